@@ -1,0 +1,13 @@
+sources += files(
+)
+
+# Everything, with its internal names: the command line, the tests and the benchmarks link this.
+core = static_library(
+  'rbc-core',
+  sources,
+  include_directories: root,
+  dependencies: dependencies,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+core_dep = declare_dependency(link_with: core, include_directories: root, dependencies: dependencies)

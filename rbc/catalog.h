@@ -1,0 +1,32 @@
+/* A catalogue: names, and a model with the units that scale it. Immutable once built. */
+#ifndef RBC_CATALOG_H
+#define RBC_CATALOG_H
+
+#include "rbc/model.h"
+#include "rbc/number.h"
+
+/* How a catalogue made from an MPS or LP file maps back to that file's terms. */
+typedef struct {
+    const int64_t *offset; /* a variable is offset + count, or offset - count if mirrored */
+    const bool *mirrored;
+    rbc_number constant; /* the objective is constant + cost, or constant - cost if maximizing */
+    bool maximizing;
+} rbc_origin;
+
+typedef struct rbc_catalog {
+    rbc_model model;
+    const char *const *component_names;
+    const char *const *resource_names;
+    const rbc_number *resource_units; /* an amount as written is model.amount times its unit */
+    rbc_number price_unit;            /* likewise for prices, setups and breaks */
+    const rbc_origin *origin;         /* NULL unless it came from a solver's file */
+    struct rbc_catalog_store *store;  /* owns all of the above */
+} rbc_catalog;
+
+/* The index of that name, or -1. */
+int32_t rbc_catalog_find_component(const rbc_catalog *catalog, const char *name);
+int32_t rbc_catalog_find_resource(const rbc_catalog *catalog, const char *name);
+
+void rbc_catalog_destroy(rbc_catalog *catalog); /* accepts NULL */
+
+#endif

@@ -1,0 +1,38 @@
+/* Exact judgement of a configuration: a count per component, against a need per resource. */
+#ifndef RBC_CONFIGURATION_H
+#define RBC_CONFIGURATION_H
+
+#include "rbc/model.h"
+
+typedef enum {
+    RBC_FAULT_NONE,
+    RBC_FAULT_SHORT, /* `subject` is a resource; below, it is a component */
+    RBC_FAULT_MIN,
+    RBC_FAULT_MAX,
+    RBC_FAULT_PACK,
+    RBC_FAULT_REQUIRES, /* `other` is missing */
+    RBC_FAULT_EXCLUDES, /* `other` is used too */
+    RBC_FAULT_KINDS,
+    RBC_FAULT_OVERFLOW /* a sum left 128 bits, so nothing is known */
+} rbc_fault_kind;
+
+typedef struct {
+    rbc_fault_kind kind;
+    int32_t subject, other;
+} rbc_fault;
+
+/* The least that `count` units of one component cost. Fails by PACK or OVERFLOW only. */
+rbc_fault_kind rbc_component_cost(const rbc_model *model, int32_t component, int64_t count,
+                                  rbc_wide *cost);
+
+/* Recounts from nothing, and returns the first fault. Without one, `net` (an amount per resource)
+ * and `cost` are filled in. */
+rbc_fault rbc_recount(const rbc_model *model, const rbc_wide *need, const int64_t *counts,
+                      rbc_wide *net, rbc_wide *cost);
+
+/* Lowers the counts of a valid configuration until no free unit is needless. It stays valid and
+ * gets no dearer. `net` and `cost` come from rbc_recount(), and are kept up to date. */
+void rbc_trim(const rbc_model *model, const rbc_wide *need, int64_t *counts, rbc_wide *net,
+              rbc_wide *cost);
+
+#endif

@@ -1,0 +1,17 @@
+#include "rbc/limits.h"
+
+#include <time.h>
+
+int64_t rbc_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+bool rbc_limits_reached(const rbc_limits *limits)
+{
+    if (limits->cancelled && limits->cancelled(limits->context))
+        return true;
+    return limits->deadline != RBC_NEVER && rbc_now() >= limits->deadline;
+}

@@ -1,0 +1,39 @@
+/* Exact rational numbers, as users write them. */
+#ifndef RBC_NUMBER_H
+#define RBC_NUMBER_H
+
+#include "rbc/error.h"
+#include "rbc/wide.h"
+
+/* In lowest terms, with a positive denominator. */
+typedef struct {
+    rbc_wide numerator, denominator;
+} rbc_number;
+
+enum { RBC_NUMBER_TEXT = 176 }; /* room for any number as text */
+
+static inline rbc_number rbc_number_whole(rbc_wide value)
+{
+    return (rbc_number){value, 1};
+}
+
+/* Reads `12`, `-0.1`, `1.5e-3` or `45/7`. The message gives the value; the caller adds the place.
+ */
+rbc_status rbc_number_parse(const char *text, rbc_number *out, rbc_error *err);
+
+/* Writes a plain decimal if there is an exact one, else a fraction. Returns `text`. */
+char *rbc_number_format(rbc_number number, char text[RBC_NUMBER_TEXT]);
+
+double rbc_number_to_double(rbc_number number);
+int rbc_number_compare(rbc_number a, rbc_number b);
+
+/* These return false on overflow. A `unit` is positive. */
+bool rbc_number_add(rbc_number a, rbc_number b, rbc_number *sum);
+bool rbc_number_multiply(rbc_number a, rbc_number b, rbc_number *product);
+bool rbc_number_units_up(rbc_number value, rbc_number unit, rbc_wide *units);
+bool rbc_number_units_down(rbc_number value, rbc_number unit, rbc_wide *units);
+
+/* The largest number of which both are whole multiples. */
+bool rbc_number_common_unit(rbc_number a, rbc_number b, rbc_number *unit);
+
+#endif

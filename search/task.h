@@ -1,0 +1,38 @@
+/* What every search is asked, and what it answers. */
+#ifndef RBC_SEARCH_TASK_H
+#define RBC_SEARCH_TASK_H
+
+#include "rbc/error.h"
+#include "rbc/limits.h"
+#include "rbc/model.h"
+
+#define RBC_NO_BUDGET RBC_WIDE_MAX
+
+/* Experience from outside. It only advises: a search may ignore it, and never trusts it. */
+typedef struct {
+    /* Writes the components worth adding when `remaining` is still needed, best first, and
+     * returns how many there are. `order` has room for every component. May be NULL. */
+    int32_t (*order)(void *context, const rbc_wide *remaining, int32_t *order);
+    void *context;
+    const int64_t *start; /* a configuration that may meet the demand, or NULL */
+} rbc_advice;
+
+typedef struct {
+    const rbc_wide *need; /* one per resource */
+    rbc_wide budget;      /* dearer configurations do not count; or RBC_NO_BUDGET */
+    double gap;           /* stop once (cost - bound) / cost is at most this; 1 takes the first */
+    int64_t max_steps;    /* or RBC_UNLIMITED */
+    uint64_t seed;
+    rbc_limits limits;
+    rbc_advice advice;
+} rbc_task;
+
+typedef struct {
+    rbc_outcome outcome;
+    int64_t *counts; /* the caller's array, one per component; set if optimal or feasible */
+    rbc_wide cost;   /* likewise */
+    rbc_wide bound;  /* no configuration is cheaper; at least 0, and meaningless if infeasible */
+    int64_t steps;
+} rbc_answer;
+
+#endif

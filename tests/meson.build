@@ -1,0 +1,23 @@
+# Each NAME is tests/test_NAME.c, which defines test_suite().
+suites = [
+  'limits',
+]
+
+check = dependency('check')
+support = static_library(
+  'support',
+  files(
+    'support/main.c',
+  ),
+  dependencies: [core_dep, check],
+)
+
+foreach name : suites
+  program = executable(
+    'test_' + name,
+    'test_' + name + '.c',
+    link_with: support,
+    dependencies: [core_dep, check],
+  )
+  test(name, program, workdir: meson.project_source_root(), verbose: true, timeout: 600)
+endforeach
