@@ -8,11 +8,23 @@
 
 #define RBC_NO_BUDGET RBC_WIDE_MAX
 
+/* The configuration that met an earlier demand. It may be invalid for this one, or stale. */
+typedef struct {
+    int32_t used;             /* how many kinds of component */
+    const int32_t *component; /* rising */
+    const int64_t *count;     /* from 1 to RBC_MAX_COUNT */
+    double scale;             /* about how many times larger the present demand is */
+} rbc_precedent;
+
 /* Experience from outside. It only advises: a search may ignore it, and never trusts it. */
 typedef struct {
     /* Writes the components worth adding when `remaining` is still needed, best first, and
      * returns how many there are. `order` has room for every component. May be NULL. */
     int32_t (*order)(void *context, const rbc_wide *remaining, int32_t *order);
+    /* Writes the configurations of up to `wanted` solved demands, nearest to `need` first, and
+     * returns how many there are. They last until the search returns. May be NULL. */
+    int32_t (*precedents)(void *context, const rbc_wide *need, int32_t wanted,
+                          rbc_precedent *nearest);
     void *context;
     const int64_t *start; /* a configuration that may meet the demand, or NULL */
 } rbc_advice;
