@@ -1,6 +1,8 @@
 # Each NAME is tests/test_NAME.c, which defines test_suite().
 suites = [
   'limits',
+  'neighbours',
+  'ranking',
 ]
 
 check = dependency('check')
