@@ -17,9 +17,19 @@ static inline rbc_number rbc_number_whole(rbc_wide value)
     return (rbc_number){value, 1};
 }
 
-/* Reads `12`, `-0.1`, `1.5e-3` or `45/7`. The message gives the value; the caller adds the place.
- */
+/* Reads `12`, `-0.1`, `1.5e-3` or `45/7`. A message gives the value; the caller adds the place. */
 rbc_status rbc_number_parse(const char *text, rbc_number *out, rbc_error *err);
+
+/* Likewise for a number that a program printed. If it has 15 to 17 significant digits, more than
+ * 9 decimals, and is a fraction with a denominator up to 1000 but for its last digits, it is read
+ * as that fraction, and `*mended` is set. A `price` must be a decimal, and stays one. */
+rbc_status rbc_number_parse_printed(const char *text, bool price, rbc_number *out, bool *mended,
+                                    rbc_error *err);
+
+/* As a count or bound: whole, and from 0 to RBC_MAX_COUNT. */
+rbc_status rbc_number_to_count(rbc_number number, int64_t *count, rbc_error *err);
+
+bool rbc_number_is_decimal(rbc_number number);
 
 /* Writes a plain decimal if there is an exact one, else a fraction. Returns `text`. */
 char *rbc_number_format(rbc_number number, char text[RBC_NUMBER_TEXT]);

@@ -1,0 +1,59 @@
+/* Text from a file, a pipe or memory, in whichever encoding it was saved. */
+#ifndef RBC_IO_SOURCE_H
+#define RBC_IO_SOURCE_H
+
+#include "rbc/error.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { RBC_MAX_LINE = 1 << 25 }; /* bytes */
+
+typedef enum { RBC_DECIMAL_AUTO, RBC_DECIMAL_POINT, RBC_DECIMAL_COMMA } rbc_decimal;
+
+/* What every reader takes. All zeros are the defaults, and so is a NULL pointer. */
+typedef struct {
+    rbc_decimal decimal;
+    rbc_notes notes;
+} rbc_read_options;
+
+typedef struct rbc_source rbc_source;
+
+/* The path "-" is standard input. Workbooks, archives and the like are refused by name. */
+rbc_status rbc_source_open(const char *path, const rbc_read_options *options, rbc_source **out,
+                           rbc_error *err);
+/* Copies the bytes. `name` stands for the path in messages. */
+rbc_status rbc_source_from_memory(const char *name, const void *bytes, size_t size,
+                                  const rbc_read_options *options, rbc_source **out,
+                                  rbc_error *err);
+void rbc_source_close(rbc_source *source); /* accepts NULL */
+
+const char *rbc_source_name(const rbc_source *source);
+const rbc_read_options *rbc_source_options(const rbc_source *source);
+
+/* The next line as UTF-8, without its end and NOT terminated; `*line` is NULL after the last.
+ * It lasts until the next call. Never waits for more than that line. */
+rbc_status rbc_source_line(rbc_source *source, const char **line, size_t *length, rbc_error *err);
+
+/* For formats whose lines have any length: the next bytes, up to and including a line end or
+ * `stop` if one comes soon. They may be Windows-1252. `*length` is 0 at the end. */
+rbc_status rbc_source_piece(rbc_source *source, char stop, const char **piece, size_t *length,
+                            rbc_error *err);
+
+/* Of the line or piece last returned, from 1. */
+int64_t rbc_source_line_number(const rbc_source *source);
+
+/* Starts again. A pipe allows it too, by keeping what it has read until rbc_source_stream(). */
+void rbc_source_rewind(rbc_source *source);
+void rbc_source_stream(rbc_source *source);
+
+/* Reads all of a pipe into memory, after which it is as good as a file. */
+rbc_status rbc_source_hold(rbc_source *source, rbc_error *err);
+bool rbc_source_is_pipe(const rbc_source *source);
+
+/* A second reader from the start, for any but a pipe. It must be closed before `source`. */
+rbc_status rbc_source_twin(const rbc_source *source, const rbc_read_options *options,
+                           rbc_source **out, rbc_error *err);
+
+#endif
