@@ -1,4 +1,5 @@
 sources += files(
+  'glpk/guard.c',
 )
 
 # Everything, with its internal names: the command line, the tests and the benchmarks link this.

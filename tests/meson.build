@@ -1,5 +1,6 @@
 # Each NAME is tests/test_NAME.c, which defines test_suite().
 suites = [
+  'glpk_guard',
   'limits',
   'neighbours',
   'ranking',
@@ -9,6 +10,8 @@ check = dependency('check')
 support = static_library(
   'support',
   files(
+    'support/enumerate.c',
+    'support/problem.c',
     'support/main.c',
   ),
   dependencies: [core_dep, check],
