@@ -37,6 +37,10 @@ typedef struct {
     uint64_t seed;
     rbc_limits limits;
     rbc_advice advice;
+    /* A rule that only code can express: true rules out these otherwise valid counts. Only the
+     * searches that add one component at a time can obey it. May be NULL. */
+    bool (*reject)(void *context, const int64_t *counts);
+    void *reject_context;
 } rbc_task;
 
 typedef struct {
