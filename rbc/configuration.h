@@ -21,6 +21,13 @@ typedef struct {
     int32_t subject, other;
 } rbc_fault;
 
+/* The fewest units to buy, in whole packs, to have at least `count` with the owned ones and to
+ * reach `tier`: 0 for the list price, k for the k-th break. */
+rbc_wide rbc_least_purchase(const rbc_rules *rules, int64_t count, int32_t tier);
+
+/* Adds what so many units provide and consume to `net`. Returns false on overflow. */
+bool rbc_add_units(const rbc_model *model, int32_t component, int64_t units, rbc_wide *net);
+
 /* The least that `count` units of one component cost. Fails by PACK or OVERFLOW only. */
 rbc_fault_kind rbc_component_cost(const rbc_model *model, int32_t component, int64_t count,
                                   rbc_wide *cost);

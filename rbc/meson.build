@@ -1,4 +1,9 @@
 sources += files(
+  'configuration.c',
   'error.c',
   'limits.c',
+  'parallel.c',
+  'suggest.c',
+  'text.c',
+  'trim.c',
 )

@@ -1,7 +1,10 @@
 # Each NAME is tests/test_NAME.c, which defines test_suite().
 suites = [
   'glpk_guard',
+  'configuration',
   'limits',
+  'parallel',
+  'text',
   'neighbours',
   'ranking',
 ]
