@@ -12,3 +12,5 @@ core = static_library(
   pic: true,
 )
 core_dep = declare_dependency(link_with: core, include_directories: root, dependencies: dependencies)
+
+subdir('cli')
