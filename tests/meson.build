@@ -1,5 +1,6 @@
 # Each NAME is tests/test_NAME.c, which defines test_suite().
 suites = [
+  'casefile',
   'glpk_guard',
   'configuration',
   'limits',
