@@ -1,6 +1,7 @@
 # Each NAME is tests/test_NAME.c, which defines test_suite().
 suites = [
   'casefile',
+  'deepening',
   'glpk_guard',
   'configuration',
   'limits',
@@ -14,6 +15,7 @@ check = dependency('check')
 support = static_library(
   'support',
   files(
+    'support/judge.c',
     'support/enumerate.c',
     'support/problem.c',
     'support/main.c',

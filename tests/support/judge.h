@@ -1,0 +1,18 @@
+/* Holding a search's answer against a known optimum. */
+#ifndef RBC_TESTS_JUDGE_H
+#define RBC_TESTS_JUDGE_H
+
+#include "search/task.h"
+
+/* A task with no budget, gap or limit. */
+rbc_task task_for(const rbc_wide *need);
+
+/* Returns what is untrue about the answer, or NULL. `optimum` may be NO_CONFIGURATION. */
+const char *untruth(const rbc_model *model, const rbc_wide *need, const rbc_answer *answer,
+                    rbc_wide optimum);
+
+/* Likewise, but the answer must also be proved. */
+const char *flaw_in_proof(const rbc_model *model, const rbc_wide *need, const rbc_answer *answer,
+                          rbc_wide optimum);
+
+#endif
