@@ -46,4 +46,5 @@ subdir('engine')
 
 if get_option('tests')
   subdir('tests')
+  subdir('benchmarks')
 endif

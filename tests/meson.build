@@ -11,6 +11,12 @@ suites = [
   'ranking',
 ]
 
+# These also run under ThreadSanitizer.
+threaded = [
+  'glpk_guard',
+  'parallel',
+]
+
 check = dependency('check')
 support = static_library(
   'support',
@@ -30,5 +36,11 @@ foreach name : suites
     link_with: support,
     dependencies: [core_dep, check],
   )
-  test(name, program, workdir: meson.project_source_root(), verbose: true, timeout: 600)
+  test(
+    name,
+    program,
+    suite: name in threaded ? ['threads'] : [],
+    workdir: meson.project_source_root(),
+    timeout: 600,
+  )
 endforeach
