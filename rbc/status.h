@@ -21,6 +21,14 @@ typedef enum {
     RBC_UNBOUNDED   /**< the resource to maximize has no limit */
 } rbc_outcome;
 
+/** GLPK's second opinion on a result. */
+typedef enum {
+    RBC_VERDICT_NONE,         /**< it was not asked */
+    RBC_VERDICT_INCONCLUSIVE, /**< it neither confirmed the result nor disproved it */
+    RBC_VERDICT_AGREES,       /**< it proved the same cost, or that there is no configuration */
+    RBC_VERDICT_REFUTES       /**< it found a valid configuration that the result rules out */
+} rbc_verdict;
+
 /** Says why a call failed. It belongs to the caller, who may pass NULL instead. */
 typedef struct {
     char message[512];
