@@ -1,5 +1,7 @@
 sources += files(
   'glpk/guard.c',
+  'plot.c',
+  'plot_scale.c',
 )
 
 # Everything, with its internal names: the command line, the tests and the benchmarks link this.
