@@ -16,6 +16,14 @@ static inline uint64_t rbc_random_next(rbc_random *random)
     return bits ^ (bits >> 31);
 }
 
+/* One of many unrelated generators from one seed, for work that threads take in any order. */
+static inline rbc_random rbc_random_stream(uint64_t seed, uint64_t stream)
+{
+    rbc_random mixer = {seed};
+    mixer.state = rbc_random_next(&mixer) + stream;
+    return (rbc_random){rbc_random_next(&mixer)};
+}
+
 /* Uniform on low..high, both included. */
 static inline int64_t rbc_random_between(rbc_random *random, int64_t low, int64_t high)
 {
