@@ -1,0 +1,191 @@
+#include "search/branch.h"
+
+#include "search/propagate.h"
+
+#include <string.h>
+
+#define INTEGRALITY 1e-6
+#define MOST_SAMPLES 32
+
+/* The least that one pivot adds to the cost per unit that the row's variable moves: down, up. */
+RBC_INLINE void first_pivot_rates(const rbc_node *node, int i, const double *inverse_reduced,
+                                  double rates[2])
+{
+    const double *row = rbc_node_row(node, i);
+    rbc_lanes down = rbc_spread(0);
+    rbc_lanes up = rbc_spread(0);
+    for (int k = 0; k < node->stride; k += RBC_LANES) {
+        rbc_lanes entry = RBC_AT(row + k);
+        rbc_lanes ease =
+            rbc_where(rbc_abs(entry) > RBC_SMALLEST_PIVOT, entry * RBC_AT(inverse_reduced + k));
+        down = rbc_larger(down, -ease);
+        up = rbc_larger(up, ease);
+    }
+    rates[0] = 1 / rbc_largest_of(down);
+    rates[1] = 1 / rbc_largest_of(up);
+}
+
+RBC_INLINE void invert_reduced(const rbc_node *node, double *inverse)
+{
+    for (int k = 0; k < node->stride; k++) {
+        int32_t slot = k < node->width ? rbc_slot(node->nonbasic[k]) : -1;
+        inverse[k] = node->lower[slot] < node->upper[slot] ? 1 : 0;
+    }
+    for (int k = 0; k < node->stride; k += RBC_LANES)
+        RBC_AT(inverse + k) /= RBC_AT(node->reduced + k) + node->tie;
+}
+
+RBC_INLINE bool choose_fractional(rbc_search *search, const rbc_node *node, double room,
+                                  double *inverse_reduced, rbc_branch *best)
+{
+    double best_score = -1;
+    for (int i = 0; i < node->rows; i++) {
+        int32_t j = node->basic[i];
+        double split = floor(node->value[i]);
+        double fraction = node->value[i] - split;
+        if (j < 0 || fraction < INTEGRALITY || fraction > 1 - INTEGRALITY)
+            continue;
+        if (best_score < 0)
+            invert_reduced(node, inverse_reduced);
+        rbc_branch branch = {j, i, split, .distance = {fraction, 1 - fraction}};
+        first_pivot_rates(node, i, inverse_reduced, branch.penalty);
+        search->work += 12 + node->stride / 4;
+
+        const rbc_pseudocost *history = &search->pseudocosts[node->problem->origin[j]];
+        double expected[2];
+        for (int up = 0; up < 2; up++) {
+            branch.penalty[up] *= branch.distance[up];
+            double usual = history->gain[up] * branch.distance[up];
+            expected[up] = 1 * rbc_min(branch.penalty[up], room) + 1 * rbc_min(usual, room * 1) +
+                           1e-6 * rbc_min(room, node->objective + 1);
+        }
+        double score = expected[0] * expected[1];
+        if (rbc_max(branch.penalty[0], branch.penalty[1]) > room)
+            score = 1e100 * (1 + rbc_min(1e100, rbc_min(branch.penalty[0], branch.penalty[1])));
+        if (score > best_score) {
+            best_score = score;
+            branch.up_first = 0 == 0 ? expected[1] < expected[0] : 0 == 1 ? 1 : fraction > 0.5;
+            *best = branch;
+        }
+    }
+    return best_score >= 0;
+}
+
+/* Splits on a literal of the broken clause whose columns hold the most money. */
+static bool choose_literal(const rbc_node *node, const double *values, rbc_branch *branch)
+{
+    const rbc_clauses *clauses = &node->problem->clauses;
+    double best_score = -1;
+    for (int32_t c = 0; c < clauses->count; c++) {
+        const rbc_literal *chosen = NULL;
+        double stake = 0;
+        for (int32_t l = clauses->start[c]; l < clauses->start[c + 1]; l++) {
+            const rbc_literal *literal = &clauses->literals[l];
+            int32_t j = literal->column;
+            double value = (double)literal->value;
+            double missing = literal->at_least ? value - values[j] : values[j] - value;
+            if (missing < INTEGRALITY) {
+                chosen = NULL;
+                break;
+            }
+            if (literal->at_least ? node->upper[j] < value : node->lower[j] > value)
+                continue;
+            stake += missing * node->problem->price[j];
+            chosen = chosen ? chosen : literal;
+        }
+        if (chosen && stake > best_score) {
+            best_score = stake;
+            *branch = (rbc_branch){chosen->column, -1, (double)(chosen->value - chosen->at_least),
+                                   .up_first = true};
+        }
+    }
+    return best_score >= 0;
+}
+
+RBC_VECTORISED bool rbc_branch_choose(rbc_search *search, const rbc_node *node, double cutoff,
+                                      rbc_branch *branch)
+{
+    rbc_arena_mark mark = search->arena.at;
+    double *scratch = RBC_TAKE(&search->arena, double, node->problem->stride);
+    if (!scratch)
+        return false;
+    bool found = false;
+    if (node->problem->clauses.count > 0) {
+        rbc_node_values(node, scratch);
+        found = choose_literal(node, scratch, branch);
+        search->work += 4 * (int64_t)node->problem->clauses.count;
+    }
+    double room = rbc_max(rbc_min(cutoff - node->objective, 1e50), 0) + 1e-6;
+    found = found || choose_fractional(search, node, room, scratch, branch);
+    rbc_arena_release(&search->arena, mark);
+    return found && branch->split >= node->lower[branch->column] &&
+           branch->split < rbc_min(node->upper[branch->column], RBC_EXACT_BELOW - 1);
+}
+
+static bool follow_clauses(rbc_search *search, rbc_node *node)
+{
+    const rbc_problem *problem = node->problem;
+    rbc_arena_mark mark = search->arena.at;
+    double *bounds = RBC_TAKE(&search->arena, double, 2 * problem->stride);
+    if (!bounds)
+        return true;
+    rbc_box box = {bounds, bounds + problem->stride, 0};
+    memcpy(box.lower, node->lower, sizeof(double) * problem->stride);
+    memcpy(box.upper, node->upper, sizeof(double) * problem->stride);
+    bool possible = rbc_propagate_clauses(search, problem, &box);
+    for (int p = 0; p < 0 && possible; p++) {
+        int before = box.changes;
+        possible =
+            rbc_propagate_rows(search, problem, &box, 0 ? problem->rows : problem->constraints);
+        if (box.changes == before)
+            break;
+    }
+    if (possible && box.changes > 0 && 0)
+        possible = rbc_propagate_clauses(search, problem, &box);
+    for (int j = 0; possible && box.changes > 0 && j < problem->columns; j++)
+        if (box.lower[j] != node->lower[j] || box.upper[j] != node->upper[j])
+            rbc_node_narrow(node, j, box.lower[j], box.upper[j]);
+    rbc_arena_release(&search->arena, mark);
+    return possible;
+}
+
+bool rbc_branch_take(rbc_search *search, rbc_node *node, const rbc_branch *branch, bool up)
+{
+    int j = branch->column;
+    if (branch->row >= 0)
+        *(up ? &node->lower[j] : &node->upper[j]) = branch->split + up;
+    else
+        rbc_node_narrow(node, j, up ? branch->split + 1 : node->lower[j],
+                        up ? node->upper[j] : branch->split);
+    return (node->problem->clauses.count == 0 && !0) || follow_clauses(search, node);
+}
+
+void rbc_branch_learn(rbc_search *search, const rbc_node *node, const rbc_branch *branch, bool up,
+                      double gain)
+{
+    if (branch->row < 0 || !(gain < 1e30))
+        return;
+    rbc_pseudocost *history = &search->pseudocosts[node->problem->origin[branch->column]];
+    history->samples[up] += history->samples[up] < MOST_SAMPLES;
+    float rate = (float)(rbc_max(gain, 0) / rbc_max(branch->distance[up], 0.1));
+    history->gain[up] += (rate - history->gain[up]) / history->samples[up];
+}
+
+bool rbc_branch_offer(rbc_search *search, const rbc_node *node)
+{
+    const rbc_problem *problem = node->problem;
+    rbc_arena_mark mark = search->arena.at;
+    double *values = RBC_TAKE(&search->arena, double, problem->stride);
+    if (!values)
+        return false;
+    rbc_node_values(node, values);
+    bool countable = true;
+    for (int j = 0; j < problem->columns; j++) {
+        countable &= fabs(values[j]) < 0x1p50;
+        values[j] = (values[j] + 0x1.8p52) - 0x1.8p52;
+    }
+    if (countable)
+        rbc_problem_expand(search, problem, values, search->point);
+    rbc_arena_release(&search->arena, mark);
+    return countable && rbc_search_offer(search);
+}

@@ -1,0 +1,170 @@
+#include "search/node.h"
+
+#include <string.h>
+
+/* Prices are lowered by about this fraction, each a little differently. That breaks ties, and it
+ * leaves the true reduced cost of a basic column clear of rounding noise. */
+#define PERTURBATION 0x1p-37
+
+RBC_INLINE void lay_out(rbc_node *node, double *block)
+{
+    int columns = node->problem->stride + RBC_LANES;
+    node->tableau = block;
+    node->reduced = block + (size_t)node->row_room * node->stride;
+    node->direction = node->reduced + node->stride;
+    node->lower = node->direction + node->stride + RBC_LANES;
+    node->upper = node->lower + columns;
+    node->value = node->upper + node->problem->stride;
+    node->basic = (int32_t *)(node->value + node->row_room);
+    node->nonbasic = node->basic + node->row_room;
+}
+
+RBC_INLINE bool allocate(rbc_search *search, rbc_node *node)
+{
+    size_t doubles = (size_t)(node->row_room + 2) * node->stride + node->row_room +
+                     2 * (size_t)(node->problem->stride + RBC_LANES);
+    node->bytes = sizeof(double) * doubles + sizeof(int32_t) * (node->row_room + node->stride);
+    double *block = rbc_arena_take(&search->arena, node->bytes);
+    if (!block)
+        return false;
+    lay_out(node, block);
+    search->work += 20 + (int64_t)node->bytes / 40;
+    return true;
+}
+
+RBC_VECTORISED bool rbc_node_start(rbc_search *search, const rbc_problem *problem, rbc_node *node)
+{
+    *node = (rbc_node){.problem = problem,
+                       .rows = problem->rows,
+                       .row_room = problem->row_room,
+                       .width = problem->columns,
+                       .stride = problem->stride};
+    if (!allocate(search, node))
+        return false;
+    node->lower[-1] = 0;
+    node->upper[-1] = INFINITY;
+    for (int j = 0; j < node->stride; j += RBC_LANES) {
+        rbc_lanes turn = (j + (rbc_lanes){0, 1, 2, 3}) * 0.6180339887;
+        rbc_lanes noise = 1.5 + (turn - rbc_nearest(turn));
+        RBC_AT(node->reduced + j) = RBC_AT(problem->price + j) * (1 - PERTURBATION * noise);
+        RBC_AT(node->direction + j) = rbc_spread(1);
+        RBC_AT(node->lower + j) = RBC_AT(problem->lower + j);
+        RBC_AT(node->upper + j) = RBC_AT(problem->upper + j);
+        for (int lane = 0; lane < RBC_LANES; lane++)
+            node->nonbasic[j + lane] = j + lane;
+    }
+    for (int i = 0; i < node->rows; i++) {
+        const double *from = rbc_problem_row(problem, i);
+        double *to = rbc_node_row(node, i);
+        double scale = problem->scale[i];
+        for (int j = 0; j < node->stride; j += RBC_LANES)
+            RBC_AT(to + j) = scale * RBC_AT(from + j);
+        node->value[i] = scale * (rbc_dot(from, problem->lower, node->stride) - problem->need[i]);
+        node->basic[i] = ~i;
+    }
+    node->objective = rbc_dot(problem->price, problem->lower, node->stride);
+    node->tie = 1e-14 * rbc_max(1, problem->columns > 0 ? problem->price[problem->columns - 1] : 0);
+    return true;
+}
+
+RBC_INLINE void gather(double *to, const double *from, const int32_t *source, int count)
+{
+    int k = 0;
+    for (; k + RBC_LANES <= count; k += RBC_LANES)
+        RBC_AT(to + k) = (rbc_lanes){from[source[k]], from[source[k + 1]], from[source[k + 2]],
+                                     from[source[k + 3]]};
+    if (k < count)
+        RBC_AT(to + k) = (rbc_lanes){from[source[k]], k + 1 < count ? from[source[k + 1]] : 0,
+                                     k + 2 < count ? from[source[k + 2]] : 0, 0};
+}
+
+RBC_VECTORISED bool rbc_node_copy(rbc_search *search, const rbc_node *from, rbc_node *node)
+{
+    int32_t *source = RBC_TAKE(&search->arena, int32_t, from->width + 1);
+    if (!source)
+        return false;
+    int width = 0;
+    for (int k = 0; k < from->width; k++) {
+        int32_t slot = rbc_slot(from->nonbasic[k]);
+        source[width] = k;
+        width += from->lower[slot] < from->upper[slot];
+    }
+    *node = *from;
+    node->width = width;
+    node->stride = rbc_padded(width);
+    node->row_room = node->rows;
+    if (!allocate(search, node))
+        return false;
+    if (width == from->width && node->stride == from->stride && node->rows == from->row_room) {
+        memcpy(node->tableau, from->tableau, node->bytes);
+        return true;
+    }
+    for (int i = 0; i < node->rows; i++) {
+        gather(rbc_node_row(node, i), rbc_node_row(from, i), source, width);
+        node->value[i] = from->value[i];
+        node->basic[i] = from->basic[i];
+    }
+    gather(node->reduced, from->reduced, source, width);
+    gather(node->direction, from->direction, source, width);
+    for (int k = 0; k < width; k++)
+        node->nonbasic[k] = from->nonbasic[source[k]];
+    memcpy(node->lower - 1, from->lower - 1,
+           sizeof(double) * (2 * node->problem->stride + RBC_LANES + 1));
+    return true;
+}
+
+void rbc_node_narrow(rbc_node *node, int column, double lower, double upper)
+{
+    for (int k = 0; k < node->width; k++) {
+        if (node->nonbasic[k] != column)
+            continue;
+        double distance =
+            node->direction[k] > 0 ? lower - node->lower[column] : node->upper[column] - upper;
+        for (int i = 0; distance != 0 && i < node->rows; i++)
+            node->value[i] += distance * rbc_node_row(node, i)[k];
+        node->objective += distance * node->reduced[k];
+        break;
+    }
+    node->lower[column] = lower;
+    node->upper[column] = upper;
+}
+
+void rbc_node_values(const rbc_node *node, double *values)
+{
+    memcpy(values, node->lower, sizeof *values * node->problem->stride);
+    for (int k = 0; k < node->width; k++)
+        if (node->direction[k] < 0)
+            values[node->nonbasic[k]] = node->upper[node->nonbasic[k]];
+    for (int i = 0; i < node->rows; i++)
+        if (node->basic[i] >= 0)
+            values[node->basic[i]] = node->value[i];
+}
+
+RBC_VECTORISED void rbc_node_add_row(rbc_search *search, rbc_node *node, int row,
+                                     const double *values)
+{
+    const rbc_problem *problem = node->problem;
+    const double *entries = rbc_problem_row(problem, row);
+    double scale = problem->scale[row];
+    double *to = rbc_node_row(node, node->rows);
+    for (int k = 0; k < node->stride; k++) {
+        bool column = k < node->width && node->nonbasic[k] >= 0;
+        to[k] = column ? scale * entries[node->nonbasic[k]] * node->direction[k] : 0;
+    }
+    for (int i = 0; i < node->rows; i++)
+        if (node->basic[i] >= 0 && entries[node->basic[i]] != 0)
+            rbc_add_multiple(to, scale * entries[node->basic[i]], rbc_node_row(node, i),
+                             node->stride);
+    node->value[node->rows] =
+        scale * (rbc_dot(entries, values, problem->stride) - problem->need[row]);
+    node->basic[node->rows++] = ~row;
+    search->work += (int64_t)(node->rows + 8) * node->stride / 8;
+}
+
+void rbc_node_remove_row(rbc_node *node, int position)
+{
+    int last = --node->rows;
+    memmove(rbc_node_row(node, position), rbc_node_row(node, last), sizeof(double) * node->stride);
+    node->value[position] = node->value[last];
+    node->basic[position] = node->basic[last];
+}

@@ -1,0 +1,133 @@
+/* Rounding a quotient never carries it past a whole number, so floor(a / b) in doubles is never
+ * too low, and ceil(a / b) never too high. */
+#include "search/propagate.h"
+
+RBC_INLINE void lower_upper_bound(rbc_box *box, int j, double upper)
+{
+    if (upper < box->upper[j] && upper < RBC_EXACT_BELOW) {
+        box->upper[j] = upper;
+        box->changes++;
+    }
+}
+
+RBC_INLINE void raise_lower_bound(rbc_box *box, int j, double lower)
+{
+    if (lower > box->lower[j] && lower < RBC_EXACT_BELOW) {
+        box->lower[j] = lower;
+        box->changes++;
+    }
+}
+
+RBC_VECTORISED bool rbc_propagate_cutoff(const rbc_problem *problem, rbc_box *box, double cutoff)
+{
+    if (cutoff == INFINITY)
+        return true;
+    double spent = rbc_dot(problem->price, box->lower, problem->stride);
+    double room = cutoff - spent;
+    if (!problem->exact_prices || spent + cutoff >= RBC_EXACT_BELOW)
+        room += (spent + fabs(cutoff)) * RBC_ROUNDING * (problem->stride + 4);
+    if (room < 0)
+        return false;
+    for (int j = 0; j < problem->stride; j += RBC_LANES) {
+        rbc_lanes range = room / RBC_AT(problem->price + j);
+        rbc_lanes upper = RBC_AT(box->lower + j) + rbc_floor(range);
+        rbc_mask tighter = (upper < RBC_AT(box->upper + j)) & (upper < 0x1p50);
+        RBC_AT(box->upper + j) = rbc_select(tighter, upper, RBC_AT(box->upper + j));
+    }
+    return true;
+}
+
+/* The one column that can make the row as large as it likes has to cover what the others cannot. */
+RBC_INLINE void raise_sole_provider(const rbc_problem *problem, rbc_box *box, const double *row,
+                                    double surplus)
+{
+    for (int j = 0; j < problem->columns; j++)
+        if (row[j] > 0 && box->upper[j] == INFINITY)
+            raise_lower_bound(box, j, ceil(-surplus / row[j]));
+}
+
+RBC_INLINE bool propagate_row(const rbc_problem *problem, rbc_box *box, int i)
+{
+    const double *row = rbc_problem_row(problem, i);
+    rbc_lanes most = rbc_spread(0);
+    rbc_lanes size = rbc_spread(0);
+    rbc_lanes swing = rbc_spread(0);
+    rbc_mask endless = {0};
+    for (int j = 0; j < problem->stride; j += RBC_LANES) {
+        rbc_lanes entry = RBC_AT(row + j);
+        rbc_lanes lower = RBC_AT(box->lower + j);
+        rbc_lanes upper = RBC_AT(box->upper + j);
+        rbc_lanes term = entry * rbc_select(entry > 0, upper, lower);
+        rbc_mask infinite = term == INFINITY;
+        term = rbc_where(~infinite, term);
+        endless -= infinite;
+        most += term;
+        size += rbc_abs(term);
+        swing = rbc_larger(rbc_abs(entry) * (upper - lower), swing); /* skips 0 * infinity */
+    }
+    int64_t unlimited = endless[0] + endless[1] + endless[2] + endless[3];
+    double magnitude = rbc_sum_of(size) + fabs(problem->need[i]);
+    double surplus = rbc_sum_of(most) - problem->need[i];
+    if (problem->doubt[i] != 0 || magnitude >= RBC_EXACT_BELOW)
+        surplus += magnitude * RBC_ROUNDING * (problem->stride + 4);
+    if (unlimited == 1 && surplus < 0)
+        raise_sole_provider(problem, box, row, surplus);
+    if (unlimited > 0 || rbc_largest_of(swing) <= surplus)
+        return true;
+    if (surplus < 0)
+        return false;
+    for (int j = 0; j < problem->columns; j++) {
+        if (!(fabs(row[j]) * (box->upper[j] - box->lower[j]) > surplus))
+            continue;
+        double range = floor(surplus / fabs(row[j]));
+        if (row[j] > 0)
+            raise_lower_bound(box, j, box->upper[j] - range);
+        else
+            lower_upper_bound(box, j, box->lower[j] + range);
+    }
+    return true;
+}
+
+RBC_VECTORISED bool rbc_propagate_rows(rbc_search *search, const rbc_problem *problem, rbc_box *box,
+                                       int rows)
+{
+    search->work += (int64_t)rows * (problem->stride + 16) / 2;
+    for (int i = 0; i < rows; i++)
+        if (problem->need[i] > -INFINITY && !propagate_row(problem, box, i))
+            return false;
+    return true;
+}
+
+static bool propagate_clause(const rbc_literal *literal, const rbc_literal *end, rbc_box *box)
+{
+    const rbc_literal *possible = NULL;
+    for (; literal < end; literal++) {
+        double value = (double)literal->value;
+        if (literal->at_least ? box->upper[literal->column] < value
+                              : box->lower[literal->column] > value)
+            continue;
+        if (possible)
+            return true;
+        possible = literal;
+    }
+    if (possible && possible->at_least)
+        raise_lower_bound(box, possible->column, (double)possible->value);
+    else if (possible)
+        lower_upper_bound(box, possible->column, (double)possible->value);
+    return possible != NULL;
+}
+
+bool rbc_propagate_clauses(rbc_search *search, const rbc_problem *problem, rbc_box *box)
+{
+    const rbc_clauses *clauses = &problem->clauses;
+    int before;
+    do {
+        before = box->changes;
+        search->work += 4 * (int64_t)clauses->count;
+        for (int32_t c = 0; c < clauses->count; c++)
+            if (!propagate_clause(clauses->literals + clauses->start[c],
+                                  clauses->literals + clauses->start[c + 1], box))
+                return false;
+    } while (box->changes > before && !rbc_search_halted(search));
+    return true;
+}

@@ -1,0 +1,206 @@
+#include "search/root.h"
+
+#include "search/dominance.h"
+#include "search/reach.h"
+
+#include <string.h>
+
+enum { MOST_ENTRIES = 1 << 21, MOST_BYTES_KEPT = 1 << 24 };
+
+typedef struct rbc_root {
+    uint64_t *pattern; /* a bit for each row with a positive need */
+    rbc_problem *problem;
+    int32_t *row; /* the program's row for each of the problem's */
+    bool *exact;  /* per row: its entries fit doubles */
+} rbc_root;
+
+static bool exact_in_double(rbc_wide value)
+{
+    return rbc_wide_abs(value) < (int64_t)RBC_EXACT_BELOW;
+}
+
+static bool countable(const rbc_program *program)
+{
+    for (int32_t j = 0; j < program->columns; j++)
+        if (!exact_in_double(program->column[j].lower))
+            return false;
+    for (int32_t l = 0; l < program->clauses.start[program->clauses.count]; l++)
+        if (!exact_in_double(program->clauses.literals[l].value))
+            return false;
+    return true;
+}
+
+static rbc_problem *spread_out(rbc_search *search, const rbc_reach *reach)
+{
+    const rbc_program *program = &search->program;
+    rbc_problem *problem = rbc_problem_create(&search->arena, reach->columns, reach->rows);
+    if (!problem)
+        return NULL;
+    problem->rows = problem->constraints = reach->rows;
+    problem->exact_prices = true;
+    memset(problem->matrix, 0, sizeof(double) * problem->rows * problem->stride);
+    memset(problem->doubt, 0, sizeof(double) * problem->rows);
+    for (int j = 0; j < problem->columns; j++) {
+        const rbc_column *column = &program->column[reach->column[j]];
+        problem->origin[j] = reach->column[j];
+        problem->price[j] = rbc_wide_to_double(column->price);
+        problem->exact_prices &= exact_in_double(column->price);
+        problem->lower[j] = (double)column->lower;
+        problem->upper[j] = exact_in_double(column->upper) ? (double)column->upper : INFINITY;
+        problem->open[j] = column->may_grow;
+        for (int32_t e = column->first; e < column->last; e++) {
+            int32_t i = reach->row_place[program->row[e]];
+            if (i < 0)
+                continue;
+            rbc_problem_row(problem, i)[j] = rbc_wide_to_double(program->amount[e]);
+            if (!exact_in_double(program->amount[e]))
+                problem->doubt[i] = 1;
+        }
+    }
+    search->work += (int64_t)problem->rows * problem->stride;
+    return problem;
+}
+
+static void take_program_clauses(rbc_search *search, rbc_arena *memory, rbc_problem *problem)
+{
+    const rbc_program *program = &search->program;
+    if (program->clauses.count == 0)
+        return;
+    int32_t *place = RBC_TAKE(&search->arena, int32_t, program->columns);
+    double *lower = RBC_TAKE(&search->arena, double, 2 * program->columns);
+    if (search->arena.failed)
+        return;
+    double *upper = lower + program->columns;
+    memset(lower, 0, sizeof *lower * 2 * program->columns);
+    memset(place, 0, sizeof *place * program->columns);
+    for (int j = 0; j < problem->columns; j++) {
+        place[problem->origin[j]] = j;
+        lower[problem->origin[j]] = problem->lower[j];
+        upper[problem->origin[j]] = problem->upper[j];
+    }
+    rbc_problem_take_clauses(memory, problem, &program->clauses, place, lower, upper, NULL);
+}
+
+/* Copies the columns that can be positive into lasting memory. */
+static rbc_problem *keep_usable(rbc_arena *memory, const rbc_problem *all)
+{
+    int columns = 0;
+    for (int j = 0; j < all->columns; j++)
+        columns += all->upper[j] > 0;
+    rbc_problem *problem = rbc_problem_create(memory, columns, all->rows);
+    if (!problem)
+        return NULL;
+    problem->rows = problem->constraints = all->rows;
+    problem->exact_prices = all->exact_prices;
+    memset(problem->matrix, 0, sizeof(double) * problem->rows * problem->stride);
+    for (int j = 0, k = 0; j < all->columns; j++) {
+        if (all->upper[j] == 0)
+            continue;
+        problem->origin[k] = all->origin[j];
+        problem->price[k] = all->price[j];
+        problem->lower[k] = all->lower[j];
+        problem->upper[k] = all->upper[j];
+        problem->open[k] = all->open[j];
+        for (int i = 0; i < all->rows; i++)
+            rbc_problem_row(problem, i)[k] = rbc_problem_row(all, i)[j];
+        k++;
+    }
+    for (int i = 0; i < problem->rows; i++)
+        rbc_problem_rescale(problem, i);
+    return problem;
+}
+
+static rbc_root_kind build(rbc_roots *roots, rbc_search *search, const uint64_t *pattern, int words)
+{
+    rbc_reach reach;
+    if (!rbc_reach_find(search, &reach))
+        return RBC_ROOT_FAILED;
+    if ((int64_t)reach.rows * reach.columns > MOST_ENTRIES)
+        return RBC_ROOT_TOO_WIDE;
+    if (!countable(&search->program))
+        return RBC_ROOT_TOO_HIGH;
+    rbc_problem *all = spread_out(search, &reach);
+    if (!all)
+        return RBC_ROOT_FAILED;
+    rbc_fix_dominated(search, all);
+
+    rbc_arena *memory = &roots->memory;
+    if (roots->count == RBC_KEPT_ROOTS || memory->held > MOST_BYTES_KEPT || memory->failed)
+        rbc_roots_free(roots);
+    rbc_root *root = RBC_TAKE(memory, rbc_root, 1);
+    rbc_root built = {.pattern = RBC_TAKE(memory, uint64_t, words)};
+    built.row = RBC_TAKE(memory, int32_t, reach.rows);
+    built.exact = RBC_TAKE(memory, bool, reach.rows);
+    built.problem = keep_usable(memory, all);
+    if (built.problem)
+        take_program_clauses(search, memory, built.problem);
+    search->arena.failed |= memory->failed;
+    if (search->arena.failed)
+        return RBC_ROOT_FAILED;
+    memcpy(built.pattern, pattern, sizeof *pattern * words);
+    for (int i = 0; i < reach.rows; i++) {
+        built.row[i] = reach.row[i];
+        built.exact[i] = all->doubt[i] == 0;
+    }
+    *root = built;
+    roots->kept[roots->count++] = root;
+    return RBC_ROOT_DENSE;
+}
+
+static void set_needs(const rbc_root *root, const rbc_program *program)
+{
+    rbc_problem *problem = root->problem;
+    for (int i = 0; i < problem->rows; i++) {
+        rbc_wide need = program->need[root->row[i]];
+        double rounded = rbc_wide_to_double(need);
+        bool exact = root->exact[i] && exact_in_double(need);
+        double error = exact ? 0 : (fabs(rounded) + 1) * 2 * RBC_ROUNDING;
+        problem->need[i] = rounded - error;
+        problem->doubt[i] = 3 * error;
+    }
+}
+
+static const rbc_root *find(const rbc_roots *roots, const uint64_t *pattern, int words)
+{
+    for (int r = roots->count - 1; r >= 0; r--) {
+        int same = 0;
+        while (same < words && roots->kept[r]->pattern[same] == pattern[same])
+            same++;
+        if (same == words)
+            return roots->kept[r];
+    }
+    return NULL;
+}
+
+rbc_root_kind rbc_roots_get(rbc_roots *roots, rbc_search *search, const rbc_problem **out)
+{
+    const rbc_program *program = &search->program;
+    int words = program->rows / 64 + 1;
+    uint64_t *pattern = RBC_TAKE(&search->arena, uint64_t, words);
+    if (!pattern)
+        return RBC_ROOT_FAILED;
+    for (int w = 0; w < words; w++) {
+        uint64_t bits = 0;
+        for (int32_t i = 64 * w; i < program->rows && i < 64 * (w + 1); i++)
+            bits = bits << 1 | (program->need[i] > 0);
+        pattern[w] = bits;
+    }
+    const rbc_root *root = find(roots, pattern, words);
+    if (!root) {
+        rbc_arena_mark mark = search->arena.at;
+        rbc_root_kind kind = build(roots, search, pattern, words);
+        rbc_arena_release(&search->arena, mark);
+        if (kind != RBC_ROOT_DENSE)
+            return kind;
+        root = roots->kept[roots->count - 1];
+    }
+    set_needs(root, program);
+    *out = root->problem;
+    return RBC_ROOT_DENSE;
+}
+
+void rbc_roots_free(rbc_roots *roots)
+{
+    rbc_arena_free(&roots->memory);
+    roots->count = 0;
+}

@@ -1,0 +1,182 @@
+#include "search/tree.h"
+
+#include "search/branch.h"
+#include "search/certify.h"
+#include "search/cuts.h"
+#include "search/presolve.h"
+#include "search/rational.h"
+
+enum { MOST_DEPTH = 2000, MOST_NESTING = 12, MOST_BYTES = 1 << 29 };
+
+/* Where a node stands in the whole search. */
+typedef struct {
+    int depth;   /* nodes above it that wait for their second branch */
+    int nesting; /* problems above its own */
+    bool split;  /* its box is less than its problem's by some branching */
+} position;
+
+static bool explore(rbc_search *search, rbc_node *node, position at, rbc_box_state state);
+
+rbc_box_state rbc_tree_solve(rbc_search *search, rbc_node *node)
+{
+    if (!rbc_search_step(search))
+        return RBC_BOX_UNSURE;
+    double cutoff = rbc_problem_cutoff(search, node->problem);
+    rbc_dual_step step;
+    rbc_lp_result result = rbc_node_solve(search, node, cutoff, &step);
+    if (result == RBC_LP_BEYOND) {
+        node->objective = rbc_max(node->objective, cutoff);
+        return rbc_certify_empty(search, node, step, cutoff) ? RBC_BOX_EMPTY : RBC_BOX_UNSURE;
+    }
+    if (result == RBC_LP_STUCK)
+        return RBC_BOX_UNSURE;
+    return cutoff == INFINITY || rbc_certify_narrow(search, node, cutoff) ? RBC_BOX_OPEN
+                                                                          : RBC_BOX_EMPTY;
+}
+
+static rbc_problem *restrict_to(rbc_search *search, const rbc_node *node, bool split)
+{
+    const rbc_problem *parent = node->problem;
+    rbc_problem *problem = rbc_problem_restrict(search, parent, node->lower, node->upper, 0);
+    if (!problem)
+        return NULL;
+    for (int j = 0, k = 0; split && j < parent->columns; j++)
+        if (node->lower[j] < node->upper[j])
+            problem->open[k++] &= node->upper[j] == parent->upper[j];
+    return problem;
+}
+
+static rbc_box_state strengthen(rbc_search *search, const rbc_node *node, bool split, int rounds,
+                                rbc_node *root)
+{
+    root->problem = NULL;
+    rbc_problem *problem = restrict_to(search, node, split);
+    if (problem)
+        problem = rbc_presolve(search, problem, rounds > 0 ? 10 + problem->constraints * 1 : 0);
+    if (!problem || !rbc_node_start(search, problem, root))
+        return rbc_search_halted(search) ? RBC_BOX_UNSURE : RBC_BOX_EMPTY;
+    rbc_box_state state = rbc_tree_solve(search, root);
+    double first = root->objective;
+    for (int round = 0, stalls = 0; state == RBC_BOX_OPEN; round++) {
+        rbc_cuts_remove_slack(problem, root);
+        double before = root->objective;
+        if (round == rounds || stalls == 2 || rbc_cuts_add(search, problem, root) == 0)
+            break;
+        state = rbc_tree_solve(search, root);
+        double room = rbc_problem_cutoff(search, problem) - before;
+        stalls = root->objective - before > 0.02 * (room < INFINITY ? room : before - first)
+                     ? 0
+                     : stalls + 1;
+    }
+    return state;
+}
+
+rbc_box_state rbc_tree_strengthen(rbc_search *search, const rbc_node *node, int rounds,
+                                  rbc_node *root)
+{
+    return strengthen(search, node, false, rounds, root);
+}
+
+static bool conquer(rbc_search *search, const rbc_node *node, position at, int rounds)
+{
+    rbc_arena_mark mark = search->arena.at;
+    rbc_node root;
+    rbc_box_state state = strengthen(search, node, at.split, rounds, &root);
+    bool proved = state == RBC_BOX_EMPTY;
+    if (!proved && !rbc_search_halted(search))
+        proved = explore(search, &root, (position){at.depth + 1, at.nesting + 1, false}, state);
+    rbc_arena_release(&search->arena, mark);
+    return proved;
+}
+
+/* Doubles could not decide. A fresh problem has smaller numbers and a tableau without drift; if
+ * this is one already, exact arithmetic has to. */
+static bool settle(rbc_search *search, const rbc_node *node, position at)
+{
+    if (rbc_search_halted(search))
+        return false;
+    if ((at.split || at.nesting == 0) && at.nesting < MOST_NESTING)
+        return conquer(search, node, at, 0);
+    return rbc_rational_search_box(search, node->problem, node->lower, node->upper);
+}
+
+/* Whether one side of the branch is proved empty without a pivot. */
+static bool refuted(rbc_search *search, const rbc_node *node, const rbc_branch *branch, bool up,
+                    double cutoff)
+{
+    if (branch->row < 0 || node->objective + branch->penalty[up] <= cutoff)
+        return false;
+    rbc_dual_step step = {branch->row, up ? 1 : -1, 0};
+    double *bound = up ? &node->lower[branch->column] : &node->upper[branch->column];
+    double before = *bound;
+    *bound = branch->split + up;
+    bool empty = rbc_node_probe(search, node, branch->distance[up], cutoff, &step) &&
+                 rbc_certify_empty(search, node, step, cutoff);
+    *bound = before;
+    if (empty)
+        rbc_branch_learn(search, node, branch, up,
+                         rbc_min(branch->penalty[up], 2 * (cutoff - node->objective)));
+    return empty;
+}
+
+static rbc_box_state descend(rbc_search *search, rbc_node *node, const rbc_branch *branch, bool up)
+{
+    double before = node->objective;
+    if (!rbc_branch_take(search, node, branch, up))
+        return RBC_BOX_EMPTY;
+    rbc_box_state state = rbc_tree_solve(search, node);
+    rbc_branch_learn(search, node, branch, up,
+                     (node->objective - before) * (state == RBC_BOX_EMPTY ? 1 : 1));
+    return state;
+}
+
+static bool explore_first_side(rbc_search *search, const rbc_node *node, const rbc_branch *branch,
+                               position at)
+{
+    if (at.depth >= MOST_DEPTH || (size_t)at.depth * node->bytes > MOST_BYTES)
+        return false;
+    rbc_arena_mark mark = search->arena.at;
+    rbc_node child;
+    bool proved = rbc_node_copy(search, node, &child) &&
+                  explore(search, &child, (position){at.depth + 1, at.nesting, true},
+                          descend(search, &child, branch, branch->up_first));
+    rbc_arena_release(&search->arena, mark);
+    return proved;
+}
+
+/* The first side of each branch gets a copy of the node, and the second the node itself. */
+static bool explore(rbc_search *search, rbc_node *node, position at, rbc_box_state state)
+{
+    while (state == RBC_BOX_OPEN) {
+        if (search->work >= search->next_assist)
+            search->assist(search);
+        double cutoff = rbc_problem_cutoff(search, node->problem);
+        rbc_branch branch;
+        if (!rbc_branch_choose(search, node, cutoff, &branch)) {
+            rbc_branch_offer(search, node);
+            cutoff = rbc_problem_cutoff(search, node->problem);
+            return rbc_certify_bound(search, node) > cutoff || settle(search, node, at);
+        }
+        bool up = branch.penalty[1] < branch.penalty[0];
+        if (!refuted(search, node, &branch, !up, cutoff)) {
+            if (!explore_first_side(search, node, &branch, at))
+                return false;
+            up = !branch.up_first;
+        } else if (refuted(search, node, &branch, up, cutoff)) {
+            return true;
+        }
+        at.split = true;
+        state = descend(search, node, &branch, up);
+    }
+    return state == RBC_BOX_EMPTY || settle(search, node, at);
+}
+
+bool rbc_tree_search(rbc_search *search, rbc_node *node)
+{
+    return explore(search, node, (position){0}, RBC_BOX_OPEN);
+}
+
+bool rbc_tree_conquer(rbc_search *search, const rbc_node *node)
+{
+    return conquer(search, node, (position){0}, 3);
+}

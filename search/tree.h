@@ -1,0 +1,25 @@
+/* Depth-first branch and cut under the search's cutoff. Every valid point met is offered.
+ *
+ * These functions return true once they have proved that their box holds no further point within
+ * the cutoff, and false if they had to stop short. */
+#ifndef RBC_SEARCH_TREE_H
+#define RBC_SEARCH_TREE_H
+
+#include "search/node.h"
+
+/* Branches on the node as it stands, and uses it up. */
+bool rbc_tree_search(rbc_search *search, rbc_node *node);
+
+/* Treats the node's box as a new problem: presolves it, adds cuts, then branches. */
+bool rbc_tree_conquer(rbc_search *search, const rbc_node *node);
+
+typedef enum { RBC_BOX_OPEN, RBC_BOX_EMPTY, RBC_BOX_UNSURE } rbc_box_state;
+
+/* Solves the node's LP and narrows its box by reduced costs. An open node is solved. */
+rbc_box_state rbc_tree_solve(rbc_search *search, rbc_node *node);
+
+/* Makes `root` the presolved box of `node`, after at most `rounds` of cuts. */
+rbc_box_state rbc_tree_strengthen(rbc_search *search, const rbc_node *node, int rounds,
+                                  rbc_node *root);
+
+#endif
