@@ -32,6 +32,7 @@ dependencies = [
   dependency('gmp'),
   dependency('sqlite3'),
   dependency('yajl'),
+  dependency('libutf8proc'),
   cc.find_library('m'),
   cc.find_library('glpk', has_headers: 'glpk.h'),
   cc.find_library('csv', has_headers: 'csv.h'),

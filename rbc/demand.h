@@ -17,6 +17,9 @@ typedef struct rbc_demand {
 rbc_status rbc_demand_create(const rbc_catalog *catalog, rbc_demand **out, rbc_error *err);
 void rbc_demand_destroy(rbc_demand *demand); /* accepts NULL */
 
+/* Makes it that again. */
+void rbc_demand_clear(rbc_demand *demand);
+
 rbc_status rbc_demand_rename(rbc_demand *demand, const char *name, rbc_error *err);
 
 /* Fills `need`, one per resource, in the model's units and rounded up. */

@@ -2,6 +2,7 @@
 #ifndef RBC_IO_ESCAPE_H
 #define RBC_IO_ESCAPE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
 
@@ -19,6 +20,9 @@ size_t rbc_escape(rbc_escape_style style, const char *text, char *out);
 
 /* A failed write shows in ferror(). */
 void rbc_write_escaped(FILE *stream, rbc_escape_style style, const char *text);
+
+/* Whether a spreadsheet would run it, once any apostrophes before it are gone. */
+bool rbc_looks_like_formula(const char *text);
 
 /* The columns that RBC_ESCAPE_TERMINAL's result takes up. */
 int rbc_terminal_width(const char *text);

@@ -41,6 +41,9 @@ rbc_status rbc_source_line(rbc_source *source, const char **line, size_t *length
 rbc_status rbc_source_piece(rbc_source *source, char stop, const char **piece, size_t *length,
                             rbc_error *err);
 
+/* Points `*text`, taken from such pieces, at a UTF-8 copy if it needs one. */
+rbc_status rbc_source_recode(rbc_source *source, const char **text, size_t *length, rbc_error *err);
+
 /* Of the line or piece last returned, from 1. */
 int64_t rbc_source_line_number(const rbc_source *source);
 
