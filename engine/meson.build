@@ -1,4 +1,5 @@
 sources += files(
+  'input.c',
   'glpk/guard.c',
   'plot.c',
   'plot_scale.c',

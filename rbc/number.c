@@ -2,6 +2,9 @@
 
 #include "rbc/model.h"
 
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_DIGITS = 37, MAX_POWER = 38 }; /* of ten, in 127 bits */
@@ -170,6 +173,17 @@ rbc_status rbc_number_parse_printed(const char *text, bool price, rbc_number *ou
     return parse(text, price, out, mended, err);
 }
 
+bool rbc_double_parse(const char *text, double *out)
+{
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return false;
+    char *end;
+    *out = strtod_l(text, &end, plain);
+    freelocale(plain);
+    return end != text && *end == '\0' && isfinite(*out);
+}
+
 rbc_status rbc_number_to_count(rbc_number number, int64_t *count, rbc_error *err)
 {
     char text[RBC_NUMBER_TEXT];
@@ -232,7 +246,7 @@ static char next_decimal(rbc_wide *rest, rbc_wide denominator)
     return digit;
 }
 
-char *rbc_number_format(rbc_number number, char text[RBC_NUMBER_TEXT])
+static char *format(rbc_number number, bool as_fraction, char *text)
 {
     char *end = text;
     if (number.numerator < 0)
@@ -240,7 +254,7 @@ char *rbc_number_format(rbc_number number, char text[RBC_NUMBER_TEXT])
     rbc_wide size = rbc_wide_abs(number.numerator);
     if (number.denominator == 1) {
         end = put_whole(end, size);
-    } else if (rbc_number_is_decimal(number)) {
+    } else if (!as_fraction && rbc_number_is_decimal(number)) {
         rbc_wide whole = rbc_wide_floor_divide(size, number.denominator);
         end = put_whole(end, whole);
         *end++ = '.';
@@ -252,6 +266,21 @@ char *rbc_number_format(rbc_number number, char text[RBC_NUMBER_TEXT])
         end = put_whole(end, number.denominator);
     }
     *end = '\0';
+    return text;
+}
+
+char *rbc_number_format(rbc_number number, char text[RBC_NUMBER_TEXT])
+{
+    return format(number, false, text);
+}
+
+char *rbc_number_format_lasting(rbc_number number, char text[RBC_NUMBER_TEXT])
+{
+    rbc_number read;
+    bool mended = false;
+    format(number, false, text);
+    if (number.denominator != 1 && (parse(text, false, &read, &mended, NULL) != RBC_OK || mended))
+        format(number, true, text);
     return text;
 }
 

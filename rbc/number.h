@@ -26,6 +26,9 @@ rbc_status rbc_number_parse(const char *text, rbc_number *out, rbc_error *err);
 rbc_status rbc_number_parse_printed(const char *text, bool price, rbc_number *out, bool *mended,
                                     rbc_error *err);
 
+/* strtod() on all of `text`, whatever the host's locale. False unless that gives a finite value. */
+bool rbc_double_parse(const char *text, double *out);
+
 /* As a count or bound: whole, and from 0 to RBC_MAX_COUNT. */
 rbc_status rbc_number_to_count(rbc_number number, int64_t *count, rbc_error *err);
 
@@ -33,6 +36,10 @@ bool rbc_number_is_decimal(rbc_number number);
 
 /* Writes a plain decimal if there is an exact one, else a fraction. Returns `text`. */
 char *rbc_number_format(rbc_number number, char text[RBC_NUMBER_TEXT]);
+
+/* Likewise for a file: a decimal that rbc_number_parse_printed() would mend, or that is too long
+ * for it, is written as a fraction. */
+char *rbc_number_format_lasting(rbc_number number, char text[RBC_NUMBER_TEXT]);
 
 double rbc_number_to_double(rbc_number number);
 int rbc_number_compare(rbc_number a, rbc_number b);

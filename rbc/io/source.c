@@ -35,8 +35,15 @@ struct rbc_source {
     char *recoded;
     size_t recoded_room;
     int64_t line;
-    bool exhausted, after_return, in_line, noted_encoding;
+    bool exhausted, after_return, in_line, noted_encoding, noted_fraction;
 };
+
+void rbc_error_at(rbc_error *err, const char *file, int64_t line, const char *message)
+{
+    enum { LONGEST_PATH = 240 }; /* so that a long one leaves room for what is wrong */
+    size_t length = strlen(file), cut = length > LONGEST_PATH ? length - LONGEST_PATH : 0;
+    rbc_error_set(err, "%s%s:%" PRId64 ": %s", cut ? "..." : "", file + cut, line, message);
+}
 
 static rbc_status cannot_read(const char *name, rbc_error *err)
 {
@@ -297,9 +304,30 @@ rbc_status rbc_source_recode(rbc_source *source, const char **text, size_t *leng
     return RBC_OK;
 }
 
+void rbc_source_note_fraction(rbc_source *source, const char *written, rbc_number value)
+{
+    char text[RBC_NUMBER_TEXT];
+    if (!source->noted_fraction)
+        rbc_note(&source->options.notes,
+                 "%s:%" PRId64 ": %s is read as %s, and other rounded fractions likewise",
+                 source->medium->name, source->line, written, rbc_number_format(value, text));
+    source->noted_fraction = true;
+}
+
 static bool ends_line(char c)
 {
     return c == '\n' || c == '\r';
+}
+
+bool rbc_source_has_plain_line(const rbc_source *source)
+{
+    bool has_digit = false;
+    for (size_t i = source->start; i < source->end && source->text[i] != '"'; i++) {
+        if (has_digit && ends_line(source->text[i]))
+            return true;
+        has_digit |= source->text[i] >= '0' && source->text[i] <= '9';
+    }
+    return false;
 }
 
 /* Stops at a line end, a NUL or `end`. `*bits` gathers the bits of the bytes that it passed. */

@@ -2,7 +2,7 @@
 #ifndef RBC_IO_SOURCE_H
 #define RBC_IO_SOURCE_H
 
-#include "rbc/error.h"
+#include "rbc/number.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -55,8 +55,17 @@ void rbc_source_stream(rbc_source *source);
 rbc_status rbc_source_hold(rbc_source *source, rbc_error *err);
 bool rbc_source_is_pipe(const rbc_source *source);
 
+/* Whether a whole line has arrived that holds a digit and no quote: a row that needs no wait. */
+bool rbc_source_has_plain_line(const rbc_source *source);
+
 /* A second reader from the start, for any but a pipe. It must be closed before `source`. */
 rbc_status rbc_source_twin(const rbc_source *source, const rbc_read_options *options,
                            rbc_source **out, rbc_error *err);
+
+/* Says, once for the file, that rbc_number_parse_printed() took `written` for `value`. */
+void rbc_source_note_fraction(rbc_source *source, const char *written, rbc_number value);
+
+/* Sets "FILE:LINE: message". The message may be the one that `err` holds. */
+void rbc_error_at(rbc_error *err, const char *file, int64_t line, const char *message);
 
 #endif

@@ -5,10 +5,9 @@
 #ifndef RBC_IO_TABLE_H
 #define RBC_IO_TABLE_H
 
+#include "rbc/io/cell.h"
 #include "rbc/io/source.h"
 #include "rbc/number.h"
-
-enum { RBC_MAX_COLUMNS = 200000 };
 
 /* Whether a cell is a heading that the caller expects. The header is the early line with the most
  * of these, and among equals the first with the most words. */
@@ -27,13 +26,6 @@ typedef struct {
     struct rbc_table_state *state;
 } rbc_table;
 
-typedef enum {
-    RBC_CELL_EMPTY,
-    RBC_CELL_NUMBER,
-    RBC_CELL_ALMOST, /* meant as a number: `8 GB`, `15%`, `#DIV/0!`, `NaN` */
-    RBC_CELL_TEXT
-} rbc_cell_kind;
-
 /* Reads from the start of `source`, which must outlive the table, to the end of the header. */
 rbc_status rbc_table_open(rbc_source *source, rbc_headings headings, rbc_table **out,
                           rbc_error *err);
@@ -48,12 +40,24 @@ rbc_status rbc_table_twin(const rbc_table *table, rbc_table **out, rbc_error *er
 /* Says that a column holds names, so that a `1.5` in it does not settle the decimal mark. */
 void rbc_table_mark_text(rbc_table *table, int32_t column);
 
-rbc_cell_kind rbc_cell_classify(const char *cell);
+/* The first cell that a column holds. */
+typedef struct {
+    bool wanted;
+    rbc_cell_kind kind;
+    int64_t line;
+    char text[44]; /* cut short if need be */
+} rbc_first_cell;
+
+/* Looks ahead for it in each `wanted` column. In a pipe, they all stay RBC_CELL_EMPTY. */
+rbc_status rbc_table_survey(const rbc_table *table, int skipped_rows, rbc_first_cell *columns,
+                            rbc_error *err);
 
 /* A cell of the current row; an empty one is 0. Errors name the file, line, column and cell. */
 rbc_status rbc_table_number(rbc_table *table, int32_t column, rbc_number *out, rbc_error *err);
 /* Likewise for a price, which is never a fraction. */
 rbc_status rbc_table_decimal(rbc_table *table, int32_t column, rbc_number *out, rbc_error *err);
+/* Likewise for a count or a bound. */
+rbc_status rbc_table_count(rbc_table *table, int32_t column, int64_t *out, rbc_error *err);
 /* Likewise for a measurement, which need not be exact and may have any size. */
 rbc_status rbc_table_double(rbc_table *table, int32_t column, double *out, rbc_error *err);
 
@@ -61,5 +65,8 @@ rbc_status rbc_table_double(rbc_table *table, int32_t column, double *out, rbc_e
 void rbc_table_error(const rbc_table *table, rbc_error *err, const char *format, ...) RBC_PRINTF(3);
 void rbc_table_note(const rbc_table *table, const char *format, ...) RBC_PRINTF(2);
 #define rbc_table_fail(table, err, status, ...) (rbc_table_error(table, err, __VA_ARGS__), (status))
+
+/* Puts "FILE:LINE: " before the message in `err` if `status` is a failure, and returns it. */
+rbc_status rbc_table_locate(const rbc_table *table, rbc_status status, rbc_error *err);
 
 #endif
