@@ -1,4 +1,6 @@
 sources += files(
+  'bounds.c',
+  'linear.c',
   'io/catalog_csv.c',
   'io/cell.c',
   'io/demands.c',
