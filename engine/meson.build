@@ -1,5 +1,7 @@
 sources += files(
   'input.c',
+  'glpk/problem.c',
+  'glpk/verify.c',
   'glpk/guard.c',
   'plot.c',
   'plot_scale.c',

@@ -1,5 +1,8 @@
 # Each NAME is tests/test_NAME.c, which defines test_suite().
 suites = [
+  'awkward',
+  'agreement',
+  'verify',
   'casefile',
   'deepening',
   'glpk_guard',

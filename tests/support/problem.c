@@ -3,6 +3,7 @@
 #include "rbc/random.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { LARGEST_BOX = 6000 };
@@ -165,6 +166,13 @@ unsigned rules_for_seed(uint64_t seed)
     if (turn < 7)
         return 1U << turn;
     return turn < 9 ? WITH_EVERY_RULE : rbc_random_next(&(rbc_random){~seed}) & WITH_EVERY_RULE;
+}
+
+int seeds(int usual)
+{
+    const char *effort = getenv("RBC_TEST_EFFORT");
+    long factor = effort ? strtol(effort, NULL, 10) : 1;
+    return factor > 1 && factor <= 10000 ? usual * (int)factor : usual;
 }
 
 static void print_wide(FILE *out, const char *label, rbc_wide value)

@@ -45,6 +45,9 @@ void random_problem(small_problem *problem, uint64_t seed, unsigned features);
 /* Cycles through each rule alone, all of them, and random mixes. */
 unsigned rules_for_seed(uint64_t seed);
 
+/* How many seeds a property test tries: `usual`, times RBC_TEST_EFFORT if that is set. */
+int seeds(int usual);
+
 /* The whole problem as text for a failure message. The next call overwrites it. */
 const char *describe_problem(const small_problem *problem);
 
