@@ -1,6 +1,7 @@
 sources += files(
   'input.c',
   'glpk/problem.c',
+  'glpk/sparse_lp.c',
   'glpk/verify.c',
   'glpk/guard.c',
   'plot.c',

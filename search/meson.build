@@ -1,4 +1,7 @@
 sources += files(
+  'sparse.c',
+  'sparse_bound.c',
+  'sparse_repair.c',
   'arena.c',
   'branch.c',
   'certify.c',

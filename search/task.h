@@ -37,6 +37,7 @@ typedef struct {
     uint64_t seed;
     rbc_limits limits;
     rbc_advice advice;
+    const struct rbc_sparse_solver *sparse; /* for very large problems; may be NULL */
     /* A rule that only code can express: true rules out these otherwise valid counts. Only the
      * searches that add one component at a time can obey it. May be NULL. */
     bool (*reject)(void *context, const int64_t *counts);

@@ -1,6 +1,7 @@
 # Each NAME is tests/test_NAME.c, which defines test_suite().
 suites = [
   'awkward',
+  'sparse',
   'agreement',
   'verify',
   'casefile',
@@ -16,6 +17,7 @@ suites = [
 
 # These also run under ThreadSanitizer.
 threaded = [
+  'sparse',
   'glpk_guard',
   'parallel',
 ]
