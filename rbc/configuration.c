@@ -2,13 +2,12 @@
 
 #include <string.h>
 
-static rbc_wide unit_price(const rbc_model *model, int32_t component, int64_t bought)
+static rbc_wide unit_price(const rbc_rules *rules, rbc_wide list_price, rbc_wide bought)
 {
-    const rbc_rules *rules = &model->rules[component];
     for (int32_t k = rules->break_count - 1; k >= 0; k--)
         if (bought >= rules->breaks[k].from)
             return rules->breaks[k].price;
-    return model->price[component];
+    return list_price;
 }
 
 rbc_wide rbc_least_purchase(const rbc_rules *rules, int64_t count, int32_t tier)
@@ -18,28 +17,51 @@ rbc_wide rbc_least_purchase(const rbc_rules *rules, int64_t count, int32_t tier)
     return rbc_wide_ceil_divide(least, rules->pack) * rules->pack;
 }
 
+/* Within a tier fewer units cost less, so only the least purchase of each can be the best. */
+static rbc_fault_kind cheapest_purchase(const rbc_rules *rules, rbc_wide list_price, int64_t count,
+                                        rbc_purchase *best)
+{
+    rbc_fault_kind fault = RBC_FAULT_PACK;
+    for (int32_t tier = 0; tier <= rules->break_count; tier++) {
+        rbc_wide bought = rbc_least_purchase(rules, count, tier);
+        if (bought > count)
+            break;
+        rbc_purchase purchase = {.bought = (int64_t)bought,
+                                 .price = unit_price(rules, list_price, bought),
+                                 .cost = bought > 0 ? rules->setup : 0};
+        if (!rbc_wide_add_product(&purchase.cost, purchase.price, bought)) {
+            fault = fault == RBC_FAULT_NONE ? fault : RBC_FAULT_OVERFLOW;
+        } else if (fault != RBC_FAULT_NONE || purchase.cost < best->cost) {
+            *best = purchase;
+            fault = RBC_FAULT_NONE;
+        }
+    }
+    return fault;
+}
+
 rbc_fault_kind rbc_component_cost(const rbc_model *model, int32_t component, int64_t count,
                                   rbc_wide *cost)
 {
     if (!model->rules)
         return rbc_wide_multiply(model->price[component], count, cost) ? RBC_FAULT_NONE
                                                                        : RBC_FAULT_OVERFLOW;
-    /* Within a tier fewer units cost less, so only the least purchase of each can be the best. */
-    const rbc_rules *rules = &model->rules[component];
-    rbc_fault_kind fault = RBC_FAULT_PACK;
-    for (int32_t tier = 0; tier <= rules->break_count; tier++) {
-        rbc_wide bought = rbc_least_purchase(rules, count, tier);
-        if (bought > count)
-            break;
-        rbc_wide total = bought > 0 ? rules->setup : 0;
-        if (!rbc_wide_add_product(&total, unit_price(model, component, (int64_t)bought), bought)) {
-            fault = fault == RBC_FAULT_NONE ? fault : RBC_FAULT_OVERFLOW;
-        } else if (fault != RBC_FAULT_NONE || total < *cost) {
-            *cost = total;
-            fault = RBC_FAULT_NONE;
-        }
-    }
+    rbc_purchase purchase = {0};
+    rbc_fault_kind fault =
+        cheapest_purchase(&model->rules[component], model->price[component], count, &purchase);
+    if (fault == RBC_FAULT_NONE)
+        *cost = purchase.cost;
     return fault;
+}
+
+rbc_purchase rbc_purchase_for(const rbc_model *model, int32_t component, int64_t count)
+{
+    rbc_rules rules = model->rules ? model->rules[component] : (rbc_rules){.pack = 1};
+    rbc_purchase purchase = {.cost = RBC_WIDE_MAX};
+    if (cheapest_purchase(&rules, model->price[component], count, &purchase) == RBC_FAULT_PACK) {
+        rules.pack = 1;
+        cheapest_purchase(&rules, model->price[component], count, &purchase);
+    }
+    return purchase;
 }
 
 static rbc_fault broken_dependency(const rbc_rules *rules, int32_t component, const int64_t *counts)

@@ -32,6 +32,15 @@ bool rbc_add_units(const rbc_model *model, int32_t component, int64_t units, rbc
 rbc_fault_kind rbc_component_cost(const rbc_model *model, int32_t component, int64_t count,
                                   rbc_wide *cost);
 
+typedef struct {
+    int64_t bought; /* the other units are owned */
+    rbc_wide price; /* of each bought unit */
+    rbc_wide cost;  /* with the setup; RBC_WIDE_MAX on overflow */
+} rbc_purchase;
+
+/* How that least cost comes about. A count that breaks a pack is priced as loose units. */
+rbc_purchase rbc_purchase_for(const rbc_model *model, int32_t component, int64_t count);
+
 /* Recounts from nothing, and returns the first fault. Without one, `net` (an amount per resource)
  * and `cost` are filled in. */
 rbc_fault rbc_recount(const rbc_model *model, const rbc_wide *need, const int64_t *counts,

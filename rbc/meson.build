@@ -28,7 +28,6 @@ sources += files(
   'error.c',
   'limits.c',
   'parallel.c',
-  'suggest.c',
   'text.c',
   'trim.c',
 )

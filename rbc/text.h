@@ -1,8 +1,9 @@
-/* Text built in memory, and names written so that they stay text wherever they go. */
+/* Text built in memory. */
 #ifndef RBC_TEXT_H
 #define RBC_TEXT_H
 
 #include "rbc/error.h"
+#include "rbc/io/escape.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -38,17 +39,24 @@ void rbc_text_add_integer(rbc_text *text, int64_t value, int digits);
 void rbc_text_add_spaces(rbc_text *text, size_t count);
 void rbc_text_print(rbc_text *text, const char *format, ...) RBC_PRINTF(2);
 
-/* A JSON string, with its quotes. Bytes that are no UTF-8 become U+FFFD. */
-void rbc_text_add_json(rbc_text *text, const char *name);
-/* A CSV cell. What a spreadsheet would run as a formula gets an apostrophe in front. */
-void rbc_text_add_csv(rbc_text *text, const char *name);
-/* For a terminal: control characters and bytes that are no UTF-8 are written as \xNN. */
-void rbc_text_add_printable(rbc_text *text, const char *name);
+void rbc_text_add_name(rbc_text *text, rbc_escape_style style, const char *name);
+
+static inline void rbc_text_add_json(rbc_text *text, const char *name)
+{
+    rbc_text_add_name(text, RBC_ESCAPE_JSON, name);
+}
+
+static inline void rbc_text_add_csv(rbc_text *text, const char *name)
+{
+    rbc_text_add_name(text, RBC_ESCAPE_CSV, name);
+}
+
+static inline void rbc_text_add_printable(rbc_text *text, const char *name)
+{
+    rbc_text_add_name(text, RBC_ESCAPE_TERMINAL, name);
+}
 
 /* The text so far, terminated; valid until the next change. Empty if memory ran out. */
 const char *rbc_text_string(rbc_text *text);
-
-/* How many terminal columns some printable UTF-8 takes. */
-size_t rbc_text_width(const char *string);
 
 #endif

@@ -29,6 +29,12 @@ typedef struct {
     const int64_t *start; /* a configuration that may meet the demand, or NULL */
 } rbc_advice;
 
+/* How a search stands, for a display of progress. */
+typedef struct {
+    bool found;
+    rbc_wide cost, bound; /* of the best configuration, if one is found; as in rbc_answer */
+} rbc_standing;
+
 typedef struct {
     const rbc_wide *need; /* one per resource */
     rbc_wide budget;      /* dearer configurations do not count; or RBC_NO_BUDGET */
@@ -36,6 +42,7 @@ typedef struct {
     int64_t max_steps;    /* or RBC_UNLIMITED */
     uint64_t seed;
     rbc_limits limits;
+    rbc_standing *standing; /* a search may update it before it asks `limits`; may be NULL */
     rbc_advice advice;
     const struct rbc_sparse_solver *sparse; /* for very large problems; may be NULL */
     /* A rule that only code can express: true rules out these otherwise valid counts. Only the

@@ -1,8 +1,9 @@
 /* One row of a table gives an option its parsing, its default, its range and its help. */
 #include "engine/cli/cli.h"
 
+#include "engine/options.h"
+#include "rbc/names.h"
 #include "rbc/parallel.h"
-#include "rbc/suggest.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -21,12 +22,26 @@ static const cli_option shared_options[] = {
      .max = RBC_MAX_THREADS},
 };
 
-/* The command's own options, then its shared ones, then NULL. */
-static const cli_option *option_at(const cli_command *command, size_t place)
+/* The first call comes from cli_parse(), before there are any threads. */
+static const cli_option *solver_option(size_t row)
+{
+    static cli_option converted[MOST_OPTIONS];
+    const rbc_option *option = &rbc_options[row];
+    if (!converted[row].name)
+        converted[row] = (cli_option){option->name,    option->value ? CLI_TEXT : CLI_FLAG,
+                                      option->value,   option->help,
+                                      option->initial, .for_solver = true};
+    return &converted[row];
+}
+
+const cli_option *cli_option_at(const cli_command *command, size_t place)
 {
     for (const cli_option *option = command->options; option && option->name; option++)
         if (place-- == 0)
             return option;
+    for (size_t row = 0; rbc_options[row].name; row++)
+        if (command->shared & CLI_SEARCH << rbc_options[row].group && place-- == 0)
+            return solver_option(row);
     for (size_t bit = 0; bit < sizeof shared_options / sizeof *shared_options; bit++)
         if (command->shared >> bit & 1 && place-- == 0)
             return &shared_options[bit];
@@ -36,22 +51,10 @@ static const cli_option *option_at(const cli_command *command, size_t place)
 static const cli_option *find_option(const cli_command *command, const char *name)
 {
     const cli_option *option;
-    for (size_t place = 0; (option = option_at(command, place)); place++)
+    for (size_t place = 0; (option = cli_option_at(command, place)); place++)
         if (strcmp(option->name, name) == 0)
             break;
     return option;
-}
-
-static int find_choice(const char *choices, const char *value)
-{
-    for (int place = 0;; place++) {
-        size_t length = strcspn(choices, "|");
-        if (length == strlen(value) && strncmp(choices, value, length) == 0)
-            return place;
-        if (!choices[length])
-            return -1;
-        choices += length + 1;
-    }
 }
 
 static bool in_range(const cli_option *option, double value)
@@ -88,7 +91,7 @@ static cli_exit check_value(const cli_option *option, const char *value)
 {
     int64_t list[CLI_LIST_ROOM];
     char *end;
-    if (option->type == CLI_CHOICE && find_choice(option->value, value) < 0)
+    if (option->type == CLI_CHOICE && rbc_find_choice(option->value, value) < 0)
         return cli_error("--%s takes one of %s, not '%s'", option->name, option->value, value);
     if (option->type == CLI_INTEGER && read_integers(option, value, list) != 1)
         return refuse_number(option, "a whole number", value);
@@ -104,10 +107,11 @@ static cli_exit check_value(const cli_option *option, const char *value)
 static cli_exit refuse_option(const cli_command *command, const char *word, const char *name)
 {
     const char *names[MOST_OPTIONS];
-    size_t count = 0;
-    for (const cli_option *option; count < MOST_OPTIONS && (option = option_at(command, count));)
+    int32_t count = 0;
+    for (const cli_option *option;
+         count < MOST_OPTIONS && (option = cli_option_at(command, count));)
         names[count++] = option->name;
-    const char *nearest = rbc_suggest(name, names, count);
+    const char *nearest = rbc_nearest_name(name, names, count);
     if (nearest)
         return cli_error("%s has no option '%s'; did you mean --%s?", command->name, word, nearest);
     return cli_error("%s has no option '%s'; see 'rbc %s --help'", command->name, word,
@@ -154,7 +158,7 @@ static cli_exit check_completeness(const cli_arguments *arguments)
         return cli_error("%s does not expect '%s'; see 'rbc %s --help'", command->name,
                          arguments->operands[allowed], command->name);
     const cli_option *option;
-    for (size_t place = 0; (option = option_at(command, place)); place++)
+    for (size_t place = 0; (option = cli_option_at(command, place)); place++)
         if (option->required && !cli_given(arguments, option->name))
             return cli_error("%s needs --%s %s", command->name, option->name, option->value);
     return CLI_SUCCESS;
@@ -196,7 +200,7 @@ void cli_print_help(const cli_command *command)
     printf("Usage: rbc %s", command->name);
     if (command->operands && *command->operands)
         printf(" %s", command->operands);
-    for (size_t place = 0; (option = option_at(command, place)); place++)
+    for (size_t place = 0; (option = cli_option_at(command, place)); place++)
         if (option->required)
             printf(" --%s %s", option->name, option->value);
     printf(" [OPTION]...\n\n%c%s.\n", toupper((unsigned char)*command->summary),
@@ -204,7 +208,7 @@ void cli_print_help(const cli_command *command)
     if (command->details)
         printf("\n%s", command->details);
     printf("\nOptions:\n");
-    for (size_t place = 0; (option = option_at(command, place)); place++) {
+    for (size_t place = 0; (option = cli_option_at(command, place)); place++) {
         int width = printf("  --%s %s", option->name, option->value ? option->value : "");
         if (width >= HELP_COLUMN) {
             printf("\n");
@@ -242,7 +246,7 @@ int cli_choice(const cli_arguments *arguments, const char *name)
 {
     const char *value = cli_text(arguments, name);
     const cli_option *option = find_option(arguments->command, name);
-    return value && option ? find_choice(option->value, value) : 0;
+    return value && option ? rbc_find_choice(option->value, value) : 0;
 }
 
 int64_t cli_integer(const cli_arguments *arguments, const char *name)

@@ -3,6 +3,7 @@
 #define RBC_CLI_H
 
 #include "rbc/error.h"
+#include "rbc/io/output.h"
 #include "rbc/limits.h"
 #include "rbc/text.h"
 
@@ -38,6 +39,7 @@ typedef struct {
     const char *initial; /* the default, as it would be typed; or NULL */
     double min, max;
     bool required;
+    bool for_solver; /* it is a row of rbc_options, and the solver checks its value */
 } cli_option;
 
 /* Options that mean the same in several commands. */
@@ -46,7 +48,11 @@ enum {
     CLI_OUTPUT = 1 << 1, /* opened before the command runs: see cli_output() */
     CLI_DECIMAL = 1 << 2,
     CLI_SEED = 1 << 3,
-    CLI_THREADS = 1 << 4
+    CLI_THREADS = 1 << 4,
+    /* The solver's own, in the order of rbc_option_group: see cli_new_solver(). */
+    CLI_SEARCH = 1 << 5,
+    CLI_WHAT_IF = 1 << 6,
+    CLI_QUESTIONS = 1 << 7
 };
 
 typedef struct cli_arguments cli_arguments;
@@ -82,6 +88,12 @@ cli_exit cli_parse(const cli_command *command, int count, char **words, cli_argu
 void cli_arguments_free(cli_arguments *arguments);
 void cli_print_help(const cli_command *command);
 
+/* A command's own options, then the solver's, then the shared ones, then NULL. */
+const cli_option *cli_option_at(const cli_command *command, size_t place);
+
+/* All of commands.def, then NULL. */
+extern const cli_command *const cli_commands[];
+
 enum { CLI_LIST_ROOM = 64 };
 typedef enum { CLI_AS_TEXT, CLI_AS_CSV, CLI_AS_JSON } cli_format;
 
@@ -114,14 +126,15 @@ void cli_catch_interrupts(void);
 /* Whether Ctrl-C was pressed. It fits rbc_limits.cancelled, and ignores its argument. */
 bool cli_interrupted(void *context);
 
+/* Between these two, one thread may wait for standard input. Ctrl-C then ends that input, as does
+ * cli_stop_reading(), so what was read last may be cut short. */
+void cli_begin_reading(void);
+void cli_end_reading(void);
+void cli_stop_reading(void);
+
 /* Results (output.c) */
 
-/* A file that takes the place of `path` only once it is complete. */
-typedef struct {
-    FILE *stream;
-    const char *path;
-    char *target, *temporary; /* NULL if `path` is a device or pipe, and is written directly */
-} cli_file;
+typedef rbc_output cli_file;
 
 /* Prints an error and returns false if `path` is one of the command's inputs. */
 bool cli_may_write(const cli_arguments *arguments, const char *path);

@@ -1,19 +1,9 @@
 /* Finds the command that was asked for. */
 #include "engine/cli/cli.h"
 
-#include "rbc/suggest.h"
+#include "rbc/names.h"
 
-#define COMMAND(name) extern const cli_command name;
-#include "engine/cli/commands.def"
-#undef COMMAND
-
-static const cli_command *const commands[] = {
-#define COMMAND(name) &(name),
-#include "engine/cli/commands.def"
-#undef COMMAND
-    NULL};
-
-enum { COMMAND_ROOM = sizeof commands / sizeof(const cli_command *) };
+enum { MOST_COMMANDS = 64 };
 
 /* What follows `group` in a command's name: "build" for "library". NULL if it is not in it. */
 static const char *within(const cli_command *command, const char *group)
@@ -25,8 +15,8 @@ static const char *within(const cli_command *command, const char *group)
 
 static bool is_group(const char *word)
 {
-    for (size_t i = 0; commands[i]; i++)
-        if (within(commands[i], word))
+    for (size_t i = 0; cli_commands[i]; i++)
+        if (within(cli_commands[i], word))
             return true;
     return false;
 }
@@ -44,24 +34,24 @@ static void list_commands(FILE *stream, const char *group)
         fputs("Finds the cheapest set of components that provides what a demand needs.\n\n",
               stream);
     fputs("Commands:\n", stream);
-    for (size_t i = 0; commands[i]; i++)
-        if (!group || within(commands[i], group))
-            fprintf(stream, "  %-25s %s\n", commands[i]->name, commands[i]->summary);
+    for (size_t i = 0; cli_commands[i]; i++)
+        if (!group || within(cli_commands[i], group))
+            fprintf(stream, "  %-25s %s\n", cli_commands[i]->name, cli_commands[i]->summary);
     fputs("\nSee 'rbc COMMAND --help' or 'man rbc' for more, and 'rbc --version'.\n", stream);
 }
 
 static const cli_command *find_command(const char *group, const char *word)
 {
-    const char *names[COMMAND_ROOM];
-    size_t count = 0;
-    for (size_t i = 0; commands[i]; i++) {
-        const char *name = group ? within(commands[i], group) : commands[i]->name;
+    const char *names[MOST_COMMANDS];
+    int32_t count = 0;
+    for (size_t i = 0; cli_commands[i]; i++) {
+        const char *name = group ? within(cli_commands[i], group) : cli_commands[i]->name;
         if (name && strcmp(name, word) == 0)
-            return commands[i];
+            return cli_commands[i];
         if (name)
             names[count++] = name;
     }
-    const char *nearest = count > 0 ? rbc_suggest(word, names, count) : NULL;
+    const char *nearest = count > 0 ? rbc_nearest_name(word, names, count) : NULL;
     if (nearest)
         cli_error("%s has no command '%s'; did you mean '%s'?", group ? group : "rbc", word,
                   nearest);

@@ -1,9 +1,16 @@
 cli_sources = files(
   'arguments.c',
+  'batch.c',
+  'bill.c',
+  'check.c',
+  'commands.c',
   'main.c',
   'output.c',
+  'report.c',
+  'solve.c',
   'table.c',
   'terminal.c',
+  'workload.c',
 )
 
 rbc = executable('rbc', cli_sources, dependencies: core_dep, install: true)

@@ -102,26 +102,15 @@ static const char *shown(const char *cell)
     return *cell != FLAG ? cell + 1 : cell[1] == 't' ? "yes" : "no";
 }
 
-/* Writes `text` at the end of `out` to measure it, and takes it away again. */
-static size_t shown_width(const char *text, rbc_text *out)
+static void widen(struct layout *layout, const char *text)
 {
-    size_t start = out->length;
-    rbc_text_add_printable(out, text);
-    const char *all = rbc_text_string(out);
-    size_t width = out->failed ? 0 : rbc_text_width(all + start);
-    out->length = start;
-    return width;
-}
-
-static void widen(struct layout *layout, const char *text, rbc_text *out)
-{
-    size_t width = shown_width(text, out);
+    size_t width = rbc_terminal_width(text);
     layout->width = width > layout->width ? width : layout->width;
 }
 
 static void add_aligned(const char *text, struct layout layout, bool last, rbc_text *out)
 {
-    size_t width = shown_width(text, out);
+    size_t width = rbc_terminal_width(text);
     size_t padding = width < layout.width ? layout.width - width : 0;
     rbc_text_add_spaces(out, layout.numeric ? padding : 0);
     rbc_text_add_printable(out, text);
@@ -142,12 +131,12 @@ static void render_aligned(const cli_table *table, rbc_text *out)
         return;
     }
     for (const char *cell = NULL; (cell = next_cell(table, cell));) {
-        widen(&layouts[column], shown(cell), out);
+        widen(&layouts[column], shown(cell));
         layouts[column].numeric |= *cell == NUMBER;
         column = next_column(table, column);
     }
     for (size_t c = 0; c < columns; c++) {
-        widen(&layouts[c], heading(table, c), out);
+        widen(&layouts[c], heading(table, c));
         add_aligned(heading(table, c), layouts[c], c + 1 == columns, out);
     }
     column = 0;
@@ -162,7 +151,7 @@ static void render_sideways(const cli_table *table, rbc_text *out)
 {
     struct layout headings = {0};
     for (size_t column = 0; table->columns[column].key; column++)
-        widen(&headings, heading(table, column), out);
+        widen(&headings, heading(table, column));
     size_t column = 0;
     for (const char *cell = NULL; (cell = next_cell(table, cell));) {
         if (*cell != EMPTY) {

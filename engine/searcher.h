@@ -1,0 +1,40 @@
+/* Runs any of the searches, and lets no answer out that has not been recounted. */
+#ifndef RBC_ENGINE_SEARCHER_H
+#define RBC_ENGINE_SEARCHER_H
+
+#include "search/exact.h"
+#include "search/state.h"
+
+/* In the order of RBC_METHOD_NAMES. */
+typedef enum { RBC_METHOD_EXACT, RBC_METHOD_DEEPENING } rbc_method;
+#define RBC_METHOD_NAMES "exact|deepening"
+
+/* Starts as {.method = ..., .model = ...}. The model must not change until it is cleared. */
+typedef struct {
+    rbc_method method;
+    const rbc_model *model;
+    rbc_wide *net; /* of the last configuration found, per resource */
+    rbc_exact *exact;
+    rbc_state *state;
+} rbc_searcher;
+
+/* Makes the method's scratch memory, unless that is done. */
+rbc_status rbc_searcher_prepare(rbc_searcher *searcher, rbc_error *err);
+
+/* Frees that memory. The searcher can be used again, and its model may change before then. */
+void rbc_searcher_clear(rbc_searcher *searcher);
+
+/* A configuration is recounted and, unless the task can reject, trimmed. */
+rbc_status rbc_searcher_run(rbc_searcher *searcher, const rbc_task *task, rbc_answer *answer,
+                            rbc_error *err);
+
+/* For a model that is asked only one thing. */
+rbc_status rbc_search_once(rbc_method method, const rbc_model *model, const rbc_task *task,
+                           rbc_answer *answer, rbc_error *err);
+
+static inline bool rbc_outcome_has_counts(rbc_outcome outcome)
+{
+    return outcome == RBC_OPTIMAL || outcome == RBC_FEASIBLE;
+}
+
+#endif

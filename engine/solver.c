@@ -1,0 +1,179 @@
+#include "engine/solver.h"
+
+#include "engine/glpk/verify.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+rbc_status rbc_solver_new(const rbc_catalog *catalog, rbc_solver **out, rbc_error *err)
+{
+    rbc_solver *solver = *out = calloc(1, sizeof *solver);
+    if (!solver)
+        return rbc_no_memory(err);
+    solver->catalog = catalog;
+    rbc_settings_init(&solver->settings);
+    solver->need = calloc(catalog->model.resources + 1, sizeof *solver->need);
+    solver->counts = calloc(catalog->model.components + 1, sizeof *solver->counts);
+    if (solver->need && solver->counts)
+        return RBC_OK;
+    rbc_solver_free(solver);
+    *out = NULL;
+    return rbc_no_memory(err);
+}
+
+static void forget_scenario(rbc_solver *solver)
+{
+    rbc_searcher_clear(&solver->searcher);
+    rbc_scenario_clear(&solver->scenario);
+}
+
+void rbc_solver_free(rbc_solver *solver)
+{
+    if (!solver)
+        return;
+    forget_scenario(solver);
+    rbc_settings_clear(&solver->settings);
+    free(solver->need);
+    free(solver->counts);
+    free(solver);
+}
+
+rbc_status rbc_solver_set(rbc_solver *solver, const char *option, const char *value, rbc_error *err)
+{
+    const rbc_option *changed;
+    rbc_status status =
+        rbc_settings_set(&solver->settings, solver->catalog, option, value, &changed, err);
+    if (status == RBC_OK && changed->group == RBC_OPTION_WHAT_IF)
+        forget_scenario(solver);
+    return status;
+}
+
+void rbc_solver_on_progress(rbc_solver *solver,
+                            bool (*stop)(void *context, const rbc_progress *progress),
+                            void *context)
+{
+    solver->stop = stop;
+    solver->stop_context = context;
+}
+
+void rbc_solver_set_reject(rbc_solver *solver, bool (*reject)(void *context, const int64_t *counts),
+                           void *context)
+{
+    solver->reject = reject;
+    solver->reject_context = context;
+}
+
+static rbc_status check_combination(const rbc_solver *solver, rbc_error *err)
+{
+    const rbc_settings *settings = &solver->settings;
+    if (solver->reject && settings->method != RBC_METHOD_DEEPENING)
+        return rbc_fail(err, RBC_ERR_INPUT, "a reject callback needs the method cblr or deepening");
+    if (solver->reject && (settings->maximize >= 0 || solver->catalog->origin))
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "a reject callback cannot be used with maximize or shifted variables");
+    return RBC_OK;
+}
+
+rbc_status rbc_solver_prepare(rbc_solver *solver, rbc_error *err)
+{
+    rbc_status status = check_combination(solver, err);
+    if (status == RBC_OK && !solver->scenario.model)
+        status =
+            rbc_scenario_init(&solver->scenario, solver->catalog, &solver->settings.what_if, err);
+    if (status != RBC_OK)
+        return status;
+    solver->searcher.method = solver->settings.method;
+    solver->searcher.model = solver->scenario.model;
+    return rbc_searcher_prepare(&solver->searcher, err);
+}
+
+static double rough_cost(const rbc_solver *solver, bool known, rbc_wide cost)
+{
+    rbc_number number;
+    known = known && rbc_scenario_cost(&solver->scenario, cost, &number);
+    return known ? rbc_number_to_double(number) : NAN;
+}
+
+static bool is_stopped(void *context)
+{
+    rbc_solver *solver = context;
+    if (!solver->stopped) {
+        const rbc_standing *standing = &solver->standing;
+        rbc_progress progress = {.seconds = (double)(rbc_now() - solver->began) / 1e9,
+                                 .cost = rough_cost(solver, standing->found, standing->cost),
+                                 .bound = rough_cost(solver, standing->bound > 0, standing->bound)};
+        solver->stopped = solver->stop(solver->stop_context, &progress);
+    }
+    return solver->stopped;
+}
+
+static rbc_limits limits_from(rbc_solver *solver, int64_t start)
+{
+    return (rbc_limits){.deadline = start + (int64_t)(solver->settings.time_limit * 1e9),
+                        .cancelled = solver->stop ? is_stopped : NULL,
+                        .context = solver};
+}
+
+static rbc_task make_task(rbc_solver *solver)
+{
+    return (rbc_task){.need = solver->need,
+                      .budget = solver->scenario.budget,
+                      .gap = solver->settings.gap,
+                      .max_steps = RBC_UNLIMITED,
+                      .seed = solver->settings.seed,
+                      .limits = limits_from(solver, solver->began),
+                      .reject = solver->reject,
+                      .reject_context = solver->reject_context};
+}
+
+/* Each kind of question leaves its first answer in `answer`, and its need in the solver. */
+static rbc_status find_cheapest(rbc_solver *solver, rbc_task *task, rbc_answer *answer,
+                                rbc_result **out, rbc_error *err)
+{
+    task->standing = &solver->standing;
+    rbc_status status = rbc_searcher_run(&solver->searcher, task, answer, err);
+    return status == RBC_OK ? rbc_result_create(&solver->scenario, answer, out, err) : status;
+}
+
+/* GLPK gets a time limit of its own. It is asked about the first rank only. */
+static rbc_status verify(rbc_solver *solver, rbc_task task, const rbc_answer *answer,
+                         rbc_result *first, rbc_error *err)
+{
+    for (rbc_result *result = first; result; result = result->next)
+        result->verdict = RBC_VERDICT_INCONCLUSIVE;
+    if (answer->outcome == RBC_UNBOUNDED)
+        return RBC_OK;
+    task.limits = limits_from(solver, rbc_now());
+    return rbc_glpk_verify(solver->scenario.model, &task, answer, &first->verdict, err);
+}
+
+rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **out, rbc_error *err)
+{
+    *out = NULL;
+    rbc_status status = rbc_solver_prepare(solver, err);
+    if (status != RBC_OK)
+        return status;
+    solver->began = rbc_now();
+    solver->stopped = false;
+    solver->standing = (rbc_standing){0};
+    status = rbc_scenario_need(&solver->scenario, demand, solver->need, err);
+    if (status != RBC_OK)
+        return status;
+
+    const rbc_settings *settings = &solver->settings;
+    rbc_task task = make_task(solver);
+    rbc_answer answer = {.counts = solver->counts};
+    rbc_result *first = NULL;
+    status = find_cheapest(solver, &task, &answer, &first, err);
+    int64_t elapsed = rbc_now() - solver->began;
+    for (rbc_result *result = first; result; result = result->next)
+        result->nanoseconds = elapsed;
+
+    if (status == RBC_OK && settings->verify)
+        status = verify(solver, task, &answer, first, err);
+    if (status == RBC_OK)
+        *out = first;
+    else
+        rbc_result_free(first);
+    return status;
+}
