@@ -1,5 +1,6 @@
 #include "engine/solver.h"
 
+#include "engine/glpk/sparse_lp.h"
 #include "engine/glpk/verify.h"
 
 #include <math.h>
@@ -117,6 +118,7 @@ static rbc_limits limits_from(rbc_solver *solver, int64_t start)
 static rbc_task make_task(rbc_solver *solver)
 {
     return (rbc_task){.need = solver->need,
+                      .sparse = &rbc_glpk_sparse_solver,
                       .budget = solver->scenario.budget,
                       .gap = solver->settings.gap,
                       .max_steps = RBC_UNLIMITED,
