@@ -6,3 +6,52 @@ benchmarks = [
 foreach name : benchmarks
   executable('bench_' + name, 'bench_' + name + '.c', dependencies: core_dep)
 endforeach
+
+# HiGHS and SCIP are measured where they are installed; neither is a dependency.
+peer_sources = files('glpk.c')
+peer_arguments = []
+peers = []
+prefix = get_option('peers')
+foreach name, header : {'highs': 'interfaces/highs_c_api.h', 'scip': 'scip/scip.h'}
+  if prefix != ''
+    flags = ['-isystem', prefix / 'include', '-isystem', prefix / 'include' / 'highs']
+    found = cc.find_library(name, dirs: prefix / 'lib', required: false)
+  else
+    flags = []
+    found = dependency(name, method: 'pkg-config', include_type: 'system', required: false)
+    if not found.found()
+      found = cc.find_library(name, required: false)
+    endif
+  endif
+  if found.found() and cc.has_header(header, args: flags, dependencies: found)
+    peer_sources += files(name + '.c')
+    peer_arguments += flags + ['-DHAVE_' + name.to_upper()]
+    peers += found
+  endif
+endforeach
+
+harness = static_library(
+  'harness',
+  peer_sources,
+  files(
+    'contest.c',
+    'families.c',
+    'plan.c',
+    'ratios.c',
+    'record.c',
+    'support.c',
+    'workload.c',
+  ),
+  c_args: peer_arguments,
+  dependencies: [core_dep, peers],
+)
+
+foreach name : ['experience', 'limits', 'ratio', 'rules', 'small', 'tail', 'threads']
+  executable(
+    'bench_' + name,
+    'bench_' + name + '.c',
+    link_with: harness,
+    dependencies: [core_dep, peers],
+    build_rpath: prefix == '' ? '' : prefix / 'lib',
+  )
+endforeach

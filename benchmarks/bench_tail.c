@@ -1,0 +1,63 @@
+/* The slow tail: demands proved, and the cost reached where nobody proves one. */
+#include "benchmarks/contest.h"
+
+#include <math.h>
+
+static bool is_open(const contest *c, int d)
+{
+    for (int k = 0; k < c->count; k++)
+        if (is_proved(c->entrants[k].attempts[d]))
+            return false;
+    return true;
+}
+
+static double least_cost(const contest *c, int d)
+{
+    double least = INFINITY;
+    for (int k = 0; k < c->count; k++)
+        if (has_cost(c->entrants[k].attempts[d]))
+            least = fmin(least, rbc_wide_to_double(c->entrants[k].attempts[d].cost));
+    return least;
+}
+
+static void print_entrant(const contest *c, const entrant *e)
+{
+    int open = 0, answered = 0;
+    double excess = 0, seconds = 0;
+    for (int d = 0; d < c->demands; d++) {
+        attempt a = e->attempts[d];
+        seconds += counted_seconds(c, a);
+        if (!is_open(c, d))
+            continue;
+        open++;
+        if (has_cost(a)) {
+            answered++;
+            excess += rbc_wide_to_double(a.cost) / fmax(least_cost(c, d), 1) - 1;
+        }
+    }
+    printf("%-18s %-10s %4d/%-3d %9.3f %10.4g", c->load->name, e->name, proved_count(c, e),
+           c->demands, seconds, 1000 * typical_seconds(c, e));
+    if (open > 0)
+        printf(" %5d/%-3d", answered, open);
+    if (answered > 0)
+        printf(" %8.3f%%", 100 * excess / answered);
+    putchar('\n');
+}
+
+int main(int argc, char **argv)
+{
+    plan p = read_plan(argc, argv, (plan){.demands = 30, .limit = 2});
+    printf("At most %g s each. Of the demands that nobody proved: how many a solver answered,\n"
+           "and its mean excess over the cheapest answer.\n"
+           "%-18s %-10s %8s %9s %10s %9s %9s\n",
+           p.limit, "catalogue", "solver", "proved", "total s", "typical ms", "answered", "excess");
+    for (const char **folder = p.folders; *folder; folder++) {
+        workload load = workload_from_folder(*folder);
+        contest c = contest_hold(&p, &load);
+        for (int k = 0; k < c.count; k++)
+            print_entrant(&c, &c.entrants[k]);
+        contest_free(&c);
+        workload_free(&load);
+    }
+    return 0;
+}
