@@ -263,6 +263,7 @@ static void report_bound(sparse *s)
     rbc_search_exclude(s->search, is_beyond(s, least) ? s->search->wanted : least - 1);
 }
 
+/* On the largest programs this takes long enough to need a look at the clock. */
 static bool prepare(sparse *s)
 {
     rbc_search *search = s->search;
@@ -272,7 +273,8 @@ static bool prepare(sparse *s)
     int64_t *widest = RBC_TAKE(&search->arena, int64_t, program->columns);
     s->values = RBC_TAKE(&search->arena, double, program->columns);
     s->multipliers = RBC_TAKE(&search->arena, double, program->rows);
-    if (search->arena.failed || !rbc_reach_find(search, &s->reach))
+    if (search->arena.failed || !rbc_reach_find(search, &s->reach) ||
+        rbc_limits_reached(&search->task->limits))
         return false;
     memset(s->lower, 0, sizeof *s->lower * program->columns);
     memset(s->upper, 0, sizeof *s->upper * program->columns);
@@ -301,7 +303,7 @@ void rbc_sparse_search(rbc_search *search)
 {
     sparse s = {.search = search, .bound = search->bound, .undecided = PROVED_EMPTY};
     const rbc_task *task = search->task;
-    if (search->stopped || !prepare(&s))
+    if (search->stopped || rbc_limits_reached(&task->limits) || !prepare(&s))
         return;
     if (lacks_a_provider(&s))
         s.bound = PROVED_EMPTY;
