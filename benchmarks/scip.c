@@ -10,12 +10,28 @@ typedef struct {
     SCIP *scip;
     SCIP_VAR **columns;
     SCIP_CONS **rows;
+    const stopwatch *watch;
 } scip;
 
 static void expect(SCIP_RETCODE code)
 {
     if (code != SCIP_OKAY)
         die("a call to SCIP failed");
+}
+
+/* SCIP's own processor clock makes a system call so often that it can double the time. */
+static SCIP_RETCODE watch_search(SCIP *own, SCIP_EVENTHDLR *handler, SCIP_EVENT *event,
+                                 SCIP_EVENTDATA *data)
+{
+    (void)event, (void)data;
+    const scip *s = (const scip *)SCIPeventhdlrGetData(handler);
+    return stopwatch_out_of_cpu(s->watch) ? SCIPinterruptSolve(own) : SCIP_OKAY;
+}
+
+static SCIP_RETCODE start_watching(SCIP *own, SCIP_EVENTHDLR *handler)
+{
+    return SCIPcatchEvent(own, SCIP_EVENTTYPE_NODESOLVED | SCIP_EVENTTYPE_LPEVENT, handler, NULL,
+                          NULL);
 }
 
 static SCIP_CONS *add_row(scip *s, const rbc_linear *linear, const rbc_linear_row *row)
@@ -41,6 +57,10 @@ static void *load(const rbc_linear *linear)
     SCIPsetMessagehdlrQuiet(s->scip, TRUE);
     expect(SCIPincludeDefaultPlugins(s->scip));
     expect(SCIPsetBoolParam(s->scip, "misc/catchctrlc", FALSE));
+    SCIP_EVENTHDLR *handler;
+    expect(SCIPincludeEventhdlrBasic(s->scip, &handler, "stopwatch", "", watch_search,
+                                     (SCIP_EVENTHDLRDATA *)s));
+    expect(SCIPsetEventhdlrInitsol(s->scip, handler, start_watching));
     expect(SCIPcreateProbBasic(s->scip, "demand"));
     for (int32_t j = 0; j < linear->column_count; j++) {
         const rbc_linear_column *column = &linear->columns[j];
@@ -80,9 +100,8 @@ static void set_bounds(void *solver, const rbc_linear *linear)
 static rbc_outcome solve(void *solver, stopwatch *watch, int32_t components, int64_t *counts)
 {
     scip *s = solver;
-    int clock = watch->cpu ? SCIP_CLOCKTYPE_CPU : SCIP_CLOCKTYPE_WALL;
-    expect(SCIPsetIntParam(s->scip, "timing/clocktype", clock));
-    expect(SCIPsetRealParam(s->scip, "limits/time", watch->limit));
+    s->watch = watch;
+    expect(SCIPsetRealParam(s->scip, "limits/time", stopwatch_wall_limit(watch)));
     if (SCIPsolve(s->scip) != SCIP_OKAY)
         return RBC_UNKNOWN;
     SCIP_STATUS status = SCIPgetStatus(s->scip);
