@@ -27,4 +27,8 @@ sources += files(
   'state.c',
   'state_index.c',
   'state_table.c',
+  'cblr.c',
+  'exploration.c',
+  'greedy.c',
+  'survey.c',
 )

@@ -5,6 +5,7 @@ suites = [
   'agreement',
   'verify',
   'casefile',
+  'cblr',
   'deepening',
   'glpk_guard',
   'configuration',
@@ -27,6 +28,7 @@ support = static_library(
   'support',
   files(
     'support/judge.c',
+    'support/mislead.c',
     'support/enumerate.c',
     'support/problem.c',
     'support/main.c',

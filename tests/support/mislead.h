@@ -1,0 +1,22 @@
+/* Advice drawn at random, which must never make an answer untrue. */
+#ifndef RBC_TESTS_MISLEAD_H
+#define RBC_TESTS_MISLEAD_H
+
+#include "rbc/random.h"
+#include "search/task.h"
+#include "tests/support/problem.h"
+
+enum { MISLEADING_PRECEDENTS = 3 };
+
+typedef struct {
+    rbc_random random;
+    int32_t components;
+    int64_t start[SMALL];
+    int32_t used[MISLEADING_PRECEDENTS][SMALL];
+    int64_t counts[MISLEADING_PRECEDENTS][SMALL];
+} misleader;
+
+/* The advice points into `liar`. */
+rbc_advice mislead(misleader *liar, const rbc_model *model, uint64_t seed);
+
+#endif
