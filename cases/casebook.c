@@ -78,7 +78,7 @@ static void clear_roll(rbc_roll *roll)
     *roll = (rbc_roll){0};
 }
 
-static void clear_shelf(rbc_shelf *shelf)
+void rbc_shelf_clear(rbc_shelf *shelf)
 {
     struct rbc_shelf_entry *entry = shelf->table;
     HASH_CLEAR(hh, shelf->table);
@@ -95,7 +95,7 @@ static void clear_shelf(rbc_shelf *shelf)
 void rbc_casebook_clear_records(rbc_casebook *book)
 {
     for (int kind = 0; kind < RBC_RECORD_KINDS; kind++)
-        clear_shelf(&book->shelves[kind]);
+        rbc_shelf_clear(&book->shelves[kind]);
     for (size_t i = 0; i < book->blob_count; i++)
         free(book->blobs[i]);
     free(book->blobs);
@@ -110,11 +110,16 @@ void rbc_casebook_clear(rbc_casebook *book)
     clear_roll(&book->resources);
 }
 
+uint64_t rbc_quantity_key(uint64_t resource_digest, double amount)
+{
+    return rbc_digest_double(resource_digest, amount);
+}
+
 uint64_t rbc_casebook_key(const rbc_casebook *book, const rbc_quantity *quantities, int32_t count)
 {
     uint64_t key = 0;
     for (const rbc_quantity *each = quantities; each < quantities + count; each++)
-        key += rbc_digest_double(book->resources.digest[each->resource], each->amount);
+        key += rbc_quantity_key(book->resources.digest[each->resource], each->amount);
     return key;
 }
 

@@ -4,6 +4,7 @@
 
 #include "rbc/error.h"
 
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -33,6 +34,9 @@ typedef struct {
 } rbc_mark;
 
 enum { RBC_PLACE_BAD = 0 };
+
+/* The cost of a demand that was proved to have none. */
+#define RBC_NO_CONFIGURATION ((double)INFINITY)
 
 typedef enum {
     RBC_CASES,  /* a remaining demand, and a ranking of the component to add next */
@@ -66,6 +70,8 @@ typedef struct {
     struct rbc_shelf_entry *table;
 } rbc_shelf;
 
+void rbc_shelf_clear(rbc_shelf *shelf);
+
 /* All zeros is an empty one. It owns copies of whatever is added to it. */
 typedef struct {
     rbc_roll components, resources;
@@ -77,7 +83,9 @@ typedef struct {
 void rbc_casebook_clear(rbc_casebook *book);         /* frees everything, and leaves it empty */
 void rbc_casebook_clear_records(rbc_casebook *book); /* likewise, but keeps the names */
 
-/* Identifies a vector by its names and amounts, whatever their order and numbers. */
+/* Identifies a vector by its names and amounts, whatever their order and numbers. It is the sum of
+ * its quantities' keys. */
+uint64_t rbc_quantity_key(uint64_t resource_digest, double amount);
 uint64_t rbc_casebook_key(const rbc_casebook *book, const rbc_quantity *quantities, int32_t count);
 
 /* Whether `record` should take the place of `old`, which has the same key. */

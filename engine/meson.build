@@ -15,6 +15,19 @@ sources += files(
   'glpk/guard.c',
   'plot.c',
   'plot_scale.c',
+  'adviser.c',
+  'experience.c',
+  'experiments/search_curve.c',
+  'generator.c',
+  'likeness.c',
+  'recorder.c',
+  'score.c',
+  'study.c',
+  'borrower.c',
+  'demand_list.c',
+  'library.c',
+  'library_build.c',
+  'sampler.c',
 )
 
 # Everything, with its internal names: the command line, the tests and the benchmarks link this.

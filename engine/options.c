@@ -238,6 +238,8 @@ static rbc_status store_pattern(const rbc_option *option, const rbc_catalog *cat
 const rbc_option rbc_options[] = {
     {"method", RBC_OPTION_SEARCH, RBC_METHOD_NAMES, "how to search", "exact",
      STORED(store_choice, method)},
+    {"steps", RBC_OPTION_SEARCH, "N", "budget of the methods guided and cblr", "100",
+     STORED(store_whole, steps)},
     {"time-limit", RBC_OPTION_SEARCH, "SECONDS", "most time for each demand", "60",
      STORED(store_real, time_limit), .max = 1e9},
     {"gap", RBC_OPTION_SEARCH, "FRACTION", "stop once (cost - bound) / cost is this small", "0",

@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
     int method; /* an rbc_method */
     double time_limit, gap;
-    int64_t seed;
+    int64_t steps, seed;
     bool verify, reason;
     rbc_what_if what_if;
     int64_t top;      /* 0 for no ranks */

@@ -4,8 +4,8 @@
  * function that fails leaves a message in `err`, which may be NULL, and sets `*out` to NULL. Every
  * function that frees or closes accepts NULL. The library never prints or exits.
  *
- * Threads may share a catalogue, which must outlive everything made from it. Any other handle is
- * for one thread at a time. */
+ * Threads may share a catalogue, which must outlive everything made from it, and a library. Any
+ * other handle is for one thread at a time. */
 #ifndef RBC_H
 #define RBC_H
 
@@ -26,6 +26,7 @@ typedef struct rbc_demand rbc_demand;
 typedef struct rbc_demand_stream rbc_demand_stream;
 typedef struct rbc_solver rbc_solver;
 typedef struct rbc_result rbc_result;
+typedef struct rbc_library rbc_library;
 
 /** An exact number, as a decimal if it has one and else as a fraction, and a double close to it. */
 typedef struct {
@@ -119,6 +120,20 @@ RBC_API rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_r
  *  is RBC_FEASIBLE, or RBC_INFEASIBLE with faults. Both have counts and a cost. */
 RBC_API rbc_status rbc_check(rbc_solver *solver, const rbc_demand *demand, const int64_t *counts,
                              rbc_result **out, rbc_error *err);
+
+/* Case libraries */
+
+/** Loads a library file for one catalogue. `reading` hears if the catalogue has been edited since.
+ *  With `learn`, a missing file is created, and solvers add each demand that they answer. */
+RBC_API rbc_status rbc_library_open(const rbc_catalog *catalog, const char *path, bool learn,
+                                    const rbc_reading *reading, rbc_library **out, rbc_error *err);
+/** Writes what has been learnt. Solving does so about once a second too, but reports no failure. */
+RBC_API rbc_status rbc_library_save(rbc_library *library, rbc_error *err);
+/** Does not save. First free the solvers that use the library. */
+RBC_API void rbc_library_free(rbc_library *library);
+
+/** Lets the library advise the solver, which must be for the same catalogue. NULL ends that. */
+RBC_API rbc_status rbc_solver_set_library(rbc_solver *solver, rbc_library *library, rbc_error *err);
 
 /* Results */
 

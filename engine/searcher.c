@@ -1,6 +1,7 @@
 #include "engine/searcher.h"
 
 #include "rbc/configuration.h"
+#include "search/cblr.h"
 #include "search/deepening.h"
 
 #include <stdlib.h>
@@ -15,6 +16,7 @@ rbc_status rbc_searcher_prepare(rbc_searcher *searcher, rbc_error *err)
     switch (searcher->method) {
     case RBC_METHOD_EXACT:
         return searcher->exact ? RBC_OK : rbc_exact_create(model, &searcher->exact, err);
+    case RBC_METHOD_CBLR:
     case RBC_METHOD_DEEPENING:
         return searcher->state ? RBC_OK : rbc_state_create(model, &searcher->state, err);
     }
@@ -33,6 +35,8 @@ static rbc_status search(rbc_searcher *searcher, const rbc_task *task, rbc_answe
                          rbc_error *err)
 {
     switch (searcher->method) {
+    case RBC_METHOD_CBLR:
+        return rbc_cblr_solve(searcher->state, task, answer, err);
     case RBC_METHOD_DEEPENING:
         return rbc_deepening_solve(searcher->state, task, answer, err);
     case RBC_METHOD_EXACT:

@@ -6,8 +6,8 @@
 #include "search/state.h"
 
 /* In the order of RBC_METHOD_NAMES. */
-typedef enum { RBC_METHOD_EXACT, RBC_METHOD_DEEPENING } rbc_method;
-#define RBC_METHOD_NAMES "exact|deepening"
+typedef enum { RBC_METHOD_EXACT, RBC_METHOD_CBLR, RBC_METHOD_DEEPENING } rbc_method;
+#define RBC_METHOD_NAMES "exact|cblr|deepening"
 
 /* Starts as {.method = ..., .model = ...}. The model must not change until it is cleared. */
 typedef struct {

@@ -32,6 +32,7 @@ void rbc_solver_free(rbc_solver *solver)
 {
     if (!solver)
         return;
+    rbc_borrower_close(&solver->borrower);
     forget_scenario(solver);
     rbc_settings_clear(&solver->settings);
     free(solver->need);
@@ -64,10 +65,19 @@ void rbc_solver_set_reject(rbc_solver *solver, bool (*reject)(void *context, con
     solver->reject_context = context;
 }
 
+rbc_status rbc_solver_set_library(rbc_solver *solver, rbc_library *library, rbc_error *err)
+{
+    if (library && library->catalog != solver->catalog)
+        return rbc_fail(err, RBC_ERR_INPUT, "the library was opened for another catalogue");
+    rbc_borrower_close(&solver->borrower);
+    return library ? rbc_borrower_open(&solver->borrower, library, err) : RBC_OK;
+}
+
 static rbc_status check_combination(const rbc_solver *solver, rbc_error *err)
 {
     const rbc_settings *settings = &solver->settings;
-    if (solver->reject && settings->method != RBC_METHOD_DEEPENING)
+    if (solver->reject && settings->method != RBC_METHOD_CBLR &&
+        settings->method != RBC_METHOD_DEEPENING)
         return rbc_fail(err, RBC_ERR_INPUT, "a reject callback needs the method cblr or deepening");
     if (solver->reject && (settings->maximize >= 0 || solver->catalog->origin))
         return rbc_fail(err, RBC_ERR_INPUT,
@@ -117,11 +127,12 @@ static rbc_limits limits_from(rbc_solver *solver, int64_t start)
 
 static rbc_task make_task(rbc_solver *solver)
 {
+    bool is_bounded = solver->settings.method == RBC_METHOD_CBLR;
     return (rbc_task){.need = solver->need,
                       .sparse = &rbc_glpk_sparse_solver,
                       .budget = solver->scenario.budget,
                       .gap = solver->settings.gap,
-                      .max_steps = RBC_UNLIMITED,
+                      .max_steps = is_bounded ? solver->settings.steps : RBC_UNLIMITED,
                       .seed = solver->settings.seed,
                       .limits = limits_from(solver, solver->began),
                       .reject = solver->reject,
@@ -149,6 +160,12 @@ static rbc_status verify(rbc_solver *solver, rbc_task task, const rbc_answer *an
     return rbc_glpk_verify(solver->scenario.model, &task, answer, &first->verdict, err);
 }
 
+static bool is_as_given(const rbc_solver *solver)
+{
+    return solver->scenario.model == &solver->catalog->model &&
+           solver->scenario.budget == RBC_NO_BUDGET && !solver->reject;
+}
+
 rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **out, rbc_error *err)
 {
     *out = NULL;
@@ -164,9 +181,12 @@ rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **
 
     const rbc_settings *settings = &solver->settings;
     rbc_task task = make_task(solver);
+    task.advice = rbc_borrower_advice(&solver->borrower, settings->method, demand);
     rbc_answer answer = {.counts = solver->counts};
     rbc_result *first = NULL;
     status = find_cheapest(solver, &task, &answer, &first, err);
+    if (status == RBC_OK && settings->maximize < 0 && settings->top == 0)
+        status = rbc_borrower_report(&solver->borrower, demand, &answer, is_as_given(solver), err);
     int64_t elapsed = rbc_now() - solver->began;
     for (rbc_result *result = first; result; result = result->next)
         result->nanoseconds = elapsed;

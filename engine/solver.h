@@ -2,6 +2,7 @@
 #ifndef RBC_ENGINE_SOLVER_H
 #define RBC_ENGINE_SOLVER_H
 
+#include "engine/borrower.h"
 #include "engine/result.h"
 
 struct rbc_solver {
@@ -9,6 +10,7 @@ struct rbc_solver {
     rbc_settings settings;
     rbc_scenario scenario; /* these two follow the settings: see rbc_solver_prepare() */
     rbc_searcher searcher;
+    rbc_borrower borrower;
     rbc_wide *need;  /* of the latest demand */
     int64_t *counts; /* of its answer */
 

@@ -11,6 +11,12 @@ cli_sources = files(
   'table.c',
   'terminal.c',
   'workload.c',
+  'generate.c',
+  'score_table.c',
+  'search_curve.c',
+  'inputs.c',
+  'library_build.c',
+  'library_file.c',
 )
 
 rbc = executable('rbc', cli_sources, dependencies: core_dep, install: true)

@@ -4,7 +4,8 @@
 struct solving {
     cli_format format;
     cli_extras extras;
-    bool told_in_full; /* the only demand got a full report, which needs no summary */
+    rbc_library *library; /* or NULL */
+    bool told_in_full;    /* the only demand got a full report, which needs no summary */
 };
 
 static void add_row(const struct solving *solving, const cli_turn *turn, const rbc_result *result,
@@ -47,6 +48,11 @@ static rbc_status answer(void *context, const cli_turn *turn, rbc_error *err)
     return status;
 }
 
+static rbc_status adopt(void *context, rbc_solver *solver, rbc_error *err)
+{
+    return rbc_solver_set_library(solver, ((struct solving *)context)->library, err);
+}
+
 static void summarize(const struct solving *solving, const cli_tally *tally, int64_t began)
 {
     rbc_text text = {0};
@@ -64,9 +70,11 @@ static void summarize(const struct solving *solving, const cli_tally *tally, int
     rbc_text_free(&text);
 }
 
-static cli_exit solve_all(const cli_arguments *arguments, cli_workload *workload)
+static cli_exit solve_all(const cli_arguments *arguments, cli_workload *workload,
+                          rbc_library *library)
 {
     struct solving solving = {.format = cli_chosen_format(arguments),
+                              .library = library,
                               .extras = {.rank = cli_given(arguments, "top"),
                                          .amount = cli_given(arguments, "maximize"),
                                          .glpk = cli_given(arguments, "verify")}};
@@ -76,6 +84,7 @@ static cli_exit solve_all(const cli_arguments *arguments, cli_workload *workload
     cli_batch batch = {.arguments = arguments,
                        .workload = workload,
                        .heading = rbc_text_string(&heading),
+                       .adopt = adopt,
                        .answer = answer,
                        .context = &solving};
     cli_tally tally = {0};
@@ -84,6 +93,27 @@ static cli_exit solve_all(const cli_arguments *arguments, cli_workload *workload
     if (code != CLI_BAD_INPUT && !solving.told_in_full)
         summarize(&solving, &tally, began);
     rbc_text_free(&heading);
+    return code;
+}
+
+static cli_exit solve_with_library(const cli_arguments *arguments, cli_workload *workload)
+{
+    const char *path = cli_text(arguments, "library");
+    bool learn = cli_given(arguments, "learn");
+    if (!path)
+        return learn ? cli_error("--learn needs --library FILE")
+                     : solve_all(arguments, workload, NULL);
+    if (learn && (cli_given(arguments, "top") || cli_given(arguments, "maximize")))
+        return cli_error("--learn cannot be used with --top or --maximize");
+    rbc_error err;
+    rbc_library *library;
+    rbc_reading reading = {.note = cli_notes.write, .context = cli_notes.context};
+    rbc_status status = rbc_library_open(workload->catalog, path, learn, &reading, &library, &err);
+    if (status != RBC_OK)
+        return cli_report(status, &err);
+    cli_exit code = solve_all(arguments, workload, library);
+    code = cli_worse(code, cli_report(rbc_library_save(library, &err), &err));
+    rbc_library_free(library);
     return code;
 }
 
@@ -97,13 +127,15 @@ static cli_exit run(const cli_arguments *arguments)
         code = cli_error("%s holds no demands: name a file of them, or give --need RESOURCE=AMOUNT",
                          arguments->operands[0]);
     if (code == CLI_SUCCESS)
-        code = solve_all(arguments, &workload);
+        code = solve_with_library(arguments, &workload);
     cli_workload_close(&workload);
     return code;
 }
 
 static const cli_option options[] = {
     CLI_NEED_OPTION,
+    {"library", CLI_INPUT, "FILE", .help = "take advice from this case library"},
+    {"learn", CLI_FLAG, .help = "also add each answer to it, and create it if need be"},
     {0},
 };
 

@@ -1,0 +1,126 @@
+#include "engine/experiments/search_curve.h"
+
+#include "engine/adviser.h"
+#include "engine/generator.h"
+#include "engine/study.h"
+#include "search/cblr.h"
+#include "search/deepening.h"
+
+enum { LIBRARY_DEMANDS = 10, STEPS = 100 };
+
+const int rbc_search_curve_sizes[RBC_SEARCH_CURVE_SIZES] = {25, 50, 100, 200, 300, 400, 500, 600};
+
+typedef rbc_status method(rbc_state *state, const rbc_task *task, rbc_answer *answer,
+                          rbc_error *err);
+
+typedef struct {
+    uint64_t seed;
+    rbc_generator *generator;
+    rbc_study published, improved;
+    rbc_adviser *adviser;
+    rbc_wide need[RBC_PAPER_SIZE];
+    rbc_wide optimum;
+} run;
+
+static rbc_status build_libraries(run *r, rbc_error *err)
+{
+    const rbc_catalog *catalog = rbc_generator_catalog(r->generator);
+    rbc_study_options published = {.seconds = INFINITY, .seed = r->seed, .as_published = true};
+    rbc_study_options improved = {.seconds = INFINITY, .seed = r->seed};
+    rbc_status status = rbc_study_open(&r->published, catalog, err);
+    if (status == RBC_OK)
+        status = rbc_study_open(&r->improved, catalog, err);
+    for (int k = 0; k < LIBRARY_DEMANDS && status == RBC_OK; k++) {
+        const rbc_demand *demand;
+        status = rbc_generator_next(r->generator, &demand, err);
+        if (status == RBC_OK)
+            status = rbc_study_demand(&r->published, demand, &published, err);
+        if (status == RBC_OK)
+            status = rbc_study_demand(&r->improved, demand, &improved, err);
+    }
+    return status;
+}
+
+/* Deepening goes first, and sets the optimum. */
+static rbc_status try_method(run *r, method *solve, rbc_advice advice, rbc_score *score,
+                             rbc_error *err)
+{
+    bool is_exact = solve == rbc_deepening_solve;
+    rbc_task task = {
+        .need = r->need,
+        .budget = RBC_NO_BUDGET,
+        .max_steps = is_exact ? RBC_UNLIMITED : STEPS,
+        .limits.deadline = RBC_NEVER,
+        .advice = advice,
+    };
+    int64_t counts[RBC_PAPER_SIZE];
+    rbc_answer answer = {.counts = counts};
+    int64_t start = rbc_now();
+    rbc_status status = solve(r->improved.state, &task, &answer, err);
+    double seconds = (double)(rbc_now() - start) * 1e-9;
+    if (is_exact)
+        r->optimum = answer.cost;
+    rbc_score_add(score, &answer, r->optimum, seconds);
+    return status;
+}
+
+static rbc_status try_library(run *r, bool as_published, int size, rbc_score *score, rbc_error *err)
+{
+    const rbc_recorder *recorder = as_published ? &r->published.recorder : &r->improved.recorder;
+    rbc_experience_options options = {true, size, r->seed, as_published};
+    rbc_experience *experience;
+    rbc_status status =
+        rbc_experience_create(&recorder->book, recorder->catalog, &options, &experience, err);
+    if (status == RBC_OK)
+        status = try_method(r, as_published ? rbc_cblr_solve_as_published : rbc_cblr_solve,
+                            rbc_adviser_advise(r->adviser, experience, rbc_vote_for_cblr, NULL),
+                            score, err);
+    rbc_experience_destroy(experience);
+    return status;
+}
+
+static rbc_status test_on_new_demand(run *r, rbc_search_curve *curve, rbc_error *err)
+{
+    const rbc_demand *demand;
+    rbc_status status = rbc_generator_next(r->generator, &demand, err);
+    if (status == RBC_OK)
+        status = rbc_demand_scale(demand, r->need, err);
+    if (status == RBC_OK)
+        status = try_method(r, rbc_deepening_solve, (rbc_advice){0}, &curve->deepening, err);
+    if (status == RBC_OK)
+        status = try_method(r, rbc_cblr_solve, (rbc_advice){0}, &curve->greedy, err);
+    for (int k = 0; k < RBC_SEARCH_CURVE_SIZES && status == RBC_OK; k++) {
+        status = try_library(r, true, rbc_search_curve_sizes[k], &curve->published[k], err);
+        if (status == RBC_OK)
+            status = try_library(r, false, rbc_search_curve_sizes[k], &curve->improved[k], err);
+    }
+    return status;
+}
+
+rbc_status rbc_search_curve_run(rbc_search_curve *curve, uint64_t seed, rbc_error *err)
+{
+    run r = {.seed = seed};
+    rbc_status status =
+        rbc_generator_create(RBC_PAPER_SIZE, RBC_PAPER_SIZE, seed, &r.generator, err);
+    if (status == RBC_OK)
+        status = rbc_adviser_create(rbc_generator_catalog(r.generator), &r.adviser, err);
+    if (status == RBC_OK)
+        status = build_libraries(&r, err);
+    if (status == RBC_OK)
+        status = test_on_new_demand(&r, curve, err);
+    rbc_adviser_destroy(r.adviser);
+    rbc_study_close(&r.published);
+    rbc_study_close(&r.improved);
+    rbc_generator_destroy(r.generator);
+    return status;
+}
+
+void rbc_search_curve_merge(rbc_search_curve *curve, const rbc_search_curve *other)
+{
+    for (int k = 0; k < RBC_SEARCH_CURVE_SIZES; k++) {
+        rbc_score_merge(&curve->published[k], &other->published[k]);
+        rbc_score_merge(&curve->improved[k], &other->improved[k]);
+    }
+    rbc_score_merge(&curve->greedy, &other->greedy);
+    rbc_score_merge(&curve->deepening, &other->deepening);
+}
