@@ -265,7 +265,7 @@ const rbc_option rbc_options[] = {
     {"budget", RBC_OPTION_WHAT_IF, "P", "spend at most P", STORED(store_budget, what_if.budget)},
 
     {"top", RBC_OPTION_QUESTION, "N", "list the N cheapest configurations",
-     STORED(store_whole, top), .min = 1, .max = 100000},
+     STORED(store_whole, top), .min = 1, .max = 10000},
     {"maximize", RBC_OPTION_QUESTION, "RESOURCE", "get the most of this while the demand holds",
      STORED(store_resource, maximize)},
 

@@ -34,6 +34,11 @@ bool rbc_scenario_cost(const rbc_scenario *scenario, rbc_wide cost, rbc_number *
 bool rbc_scenario_amount(const rbc_scenario *scenario, int32_t resource, rbc_wide amount,
                          rbc_number *out);
 
+static inline int64_t rbc_scenario_stated_max(const rbc_scenario *scenario, int32_t component)
+{
+    return (scenario->stated_max ? scenario->stated_max : scenario->model->max)[component];
+}
+
 static inline bool rbc_scenario_counts_units(const rbc_scenario *scenario, int32_t resource)
 {
     return resource == scenario->catalog->model.resources;

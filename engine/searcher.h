@@ -32,6 +32,17 @@ rbc_status rbc_searcher_run(rbc_searcher *searcher, const rbc_task *task, rbc_an
 rbc_status rbc_search_once(rbc_method method, const rbc_model *model, const rbc_task *task,
                            rbc_answer *answer, rbc_error *err);
 
+/* The same need, budget and limits, for an exact search of another question. */
+static inline rbc_task rbc_plain_task(rbc_task task)
+{
+    task.gap = 0;
+    task.max_steps = RBC_UNLIMITED;
+    task.standing = NULL;
+    task.advice = (rbc_advice){0};
+    task.reject = NULL;
+    return task;
+}
+
 static inline bool rbc_outcome_has_counts(rbc_outcome outcome)
 {
     return outcome == RBC_OPTIMAL || outcome == RBC_FEASIBLE;

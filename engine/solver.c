@@ -2,6 +2,8 @@
 
 #include "engine/glpk/sparse_lp.h"
 #include "engine/glpk/verify.h"
+#include "engine/questions.h"
+#include "engine/reason.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -139,10 +141,11 @@ static rbc_task make_task(rbc_solver *solver)
                       .reject_context = solver->reject_context};
 }
 
-/* Each kind of question leaves its first answer in `answer`, and its need in the solver. */
 static rbc_status find_cheapest(rbc_solver *solver, rbc_task *task, rbc_answer *answer,
                                 rbc_result **out, rbc_error *err)
 {
+    if (solver->settings.top > 0 || solver->settings.maximize >= 0)
+        return rbc_answer_question(solver, task, answer, out, err);
     task->standing = &solver->standing;
     rbc_status status = rbc_searcher_run(&solver->searcher, task, answer, err);
     return status == RBC_OK ? rbc_result_create(&solver->scenario, answer, out, err) : status;
@@ -157,7 +160,19 @@ static rbc_status verify(rbc_solver *solver, rbc_task task, const rbc_answer *an
     if (answer->outcome == RBC_UNBOUNDED)
         return RBC_OK;
     task.limits = limits_from(solver, rbc_now());
-    return rbc_glpk_verify(solver->scenario.model, &task, answer, &first->verdict, err);
+    rbc_status status =
+        rbc_glpk_verify(solver->scenario.model, &task, answer, &first->verdict, err);
+    if (status != RBC_OK || !first->has_amount || first->outcome != RBC_OPTIMAL ||
+        first->verdict == RBC_VERDICT_REFUTES)
+        return status;
+    /* The most that can be had is a second claim: that one more cannot. */
+    rbc_verdict verdict = RBC_VERDICT_INCONCLUSIVE;
+    solver->need[solver->settings.maximize]++;
+    rbc_answer none = {.outcome = RBC_INFEASIBLE, .counts = answer->counts};
+    status = rbc_glpk_verify(solver->scenario.model, &task, &none, &verdict, err);
+    if (verdict != RBC_VERDICT_AGREES)
+        first->verdict = verdict;
+    return status;
 }
 
 static bool is_as_given(const rbc_solver *solver)
@@ -191,6 +206,8 @@ rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **
     for (rbc_result *result = first; result; result = result->next)
         result->nanoseconds = elapsed;
 
+    if (status == RBC_OK && settings->reason && first->outcome == RBC_INFEASIBLE)
+        status = rbc_reason(&solver->scenario, demand, &task, &first->reason, err);
     if (status == RBC_OK && settings->verify)
         status = verify(solver, task, &answer, first, err);
     if (status == RBC_OK)

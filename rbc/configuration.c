@@ -87,6 +87,17 @@ bool rbc_add_units(const rbc_model *model, int32_t component, int64_t units, rbc
     return true;
 }
 
+bool rbc_net_amount(const rbc_model *model, const int64_t *counts, int32_t resource, rbc_wide *net)
+{
+    *net = 0;
+    for (int32_t j = 0; j < model->components; j++)
+        for (int32_t e = model->start[j]; counts[j] != 0 && e < model->start[j + 1]; e++)
+            if (model->resource[e] == resource &&
+                !rbc_wide_add_product(net, model->amount[e], counts[j]))
+                return false;
+    return true;
+}
+
 rbc_fault rbc_recount(const rbc_model *model, const rbc_wide *need, const int64_t *counts,
                       rbc_wide *net, rbc_wide *cost)
 {

@@ -4,6 +4,8 @@
 
 #include "rbc/model.h"
 
+#include <stddef.h>
+
 typedef enum {
     RBC_FAULT_NONE,
     RBC_FAULT_SHORT, /* `subject` is a resource; below, it is a component */
@@ -27,6 +29,16 @@ rbc_wide rbc_least_purchase(const rbc_rules *rules, int64_t count, int32_t tier)
 
 /* Adds what so many units provide and consume to `net`. Returns false on overflow. */
 bool rbc_add_units(const rbc_model *model, int32_t component, int64_t units, rbc_wide *net);
+
+/* The net amount of one resource. Returns false on overflow. */
+bool rbc_net_amount(const rbc_model *model, const int64_t *counts, int32_t resource, rbc_wide *net);
+
+/* Whether some count of a component may cost no more than a lower one. */
+static inline bool rbc_has_free_units(const rbc_model *model, int32_t component)
+{
+    const rbc_rules *rules = model->rules ? &model->rules[component] : NULL;
+    return model->price[component] == 0 || (rules && (rules->owned > 0 || rules->break_count > 0));
+}
 
 /* The least that `count` units of one component cost. Fails by PACK or OVERFLOW only. */
 rbc_fault_kind rbc_component_cost(const rbc_model *model, int32_t component, int64_t count,

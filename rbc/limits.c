@@ -15,3 +15,11 @@ bool rbc_limits_reached(const rbc_limits *limits)
         return true;
     return limits->deadline != RBC_NEVER && rbc_now() >= limits->deadline;
 }
+
+rbc_limits rbc_limits_share(rbc_limits limits, double share)
+{
+    int64_t now = rbc_now();
+    if (limits.deadline != RBC_NEVER && limits.deadline > now)
+        limits.deadline = now + (int64_t)((double)(limits.deadline - now) * share);
+    return limits;
+}

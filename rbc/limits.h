@@ -19,4 +19,7 @@ int64_t rbc_now(void);
 /* Reads the clock, so call it about once a millisecond and not in inner loops. */
 bool rbc_limits_reached(const rbc_limits *limits);
 
+/* The same limits, but with only that share of the time that is left. */
+rbc_limits rbc_limits_share(rbc_limits limits, double share);
+
 #endif

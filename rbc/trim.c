@@ -16,10 +16,7 @@ struct trim {
 
 static bool is_reducible(const struct trim *trim, int32_t j)
 {
-    const rbc_model *model = trim->model;
-    return trim->counts[j] > model->min[j] &&
-           (model->price[j] == 0 ||
-            (model->rules && (model->rules[j].owned > 0 || model->rules[j].break_count > 0)));
+    return trim->counts[j] > trim->model->min[j] && rbc_has_free_units(trim->model, j);
 }
 
 static bool is_required(const struct trim *trim, int32_t component)
