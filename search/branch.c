@@ -38,6 +38,8 @@ RBC_INLINE void invert_reduced(const rbc_node *node, double *inverse)
 RBC_INLINE bool choose_fractional(rbc_search *search, const rbc_node *node, double room,
                                   double *inverse_reduced, rbc_branch *best)
 {
+    const float *settings = search->habits.settings;
+    double least = 1e-6 * rbc_min(room, node->objective + 1);
     double best_score = -1;
     for (int i = 0; i < node->rows; i++) {
         int32_t j = node->basic[i];
@@ -51,20 +53,20 @@ RBC_INLINE bool choose_fractional(rbc_search *search, const rbc_node *node, doub
         first_pivot_rates(node, i, inverse_reduced, branch.penalty);
         search->work += 12 + node->stride / 4;
 
-        const rbc_pseudocost *history = &search->pseudocosts[node->problem->origin[j]];
+        const rbc_pseudocost *history = &search->habits.pseudocosts[node->problem->origin[j]];
         double expected[2];
         for (int up = 0; up < 2; up++) {
             branch.penalty[up] *= branch.distance[up];
             double usual = history->gain[up] * branch.distance[up];
-            expected[up] = 1 * rbc_min(branch.penalty[up], room) + 1 * rbc_min(usual, room * 1) +
-                           1e-6 * rbc_min(room, node->objective + 1);
+            expected[up] = rbc_min(branch.penalty[up], room) +
+                           settings[RBC_HISTORY] * rbc_min(usual, room) + least;
         }
         double score = expected[0] * expected[1];
         if (rbc_max(branch.penalty[0], branch.penalty[1]) > room)
             score = 1e100 * (1 + rbc_min(1e100, rbc_min(branch.penalty[0], branch.penalty[1])));
         if (score > best_score) {
             best_score = score;
-            branch.up_first = 0 == 0 ? expected[1] < expected[0] : 0 == 1 ? 1 : fraction > 0.5;
+            branch.up_first = settings[RBC_ALWAYS_UP] || expected[1] < expected[0];
             *best = branch;
         }
     }
@@ -122,7 +124,7 @@ RBC_VECTORISED bool rbc_branch_choose(rbc_search *search, const rbc_node *node, 
            branch->split < rbc_min(node->upper[branch->column], RBC_EXACT_BELOW - 1);
 }
 
-static bool follow_clauses(rbc_search *search, rbc_node *node)
+static bool follow_bounds(rbc_search *search, rbc_node *node)
 {
     const rbc_problem *problem = node->problem;
     rbc_arena_mark mark = search->arena.at;
@@ -132,16 +134,9 @@ static bool follow_clauses(rbc_search *search, rbc_node *node)
     rbc_box box = {bounds, bounds + problem->stride, 0};
     memcpy(box.lower, node->lower, sizeof(double) * problem->stride);
     memcpy(box.upper, node->upper, sizeof(double) * problem->stride);
-    bool possible = rbc_propagate_clauses(search, problem, &box);
-    for (int p = 0; p < 0 && possible; p++) {
-        int before = box.changes;
-        possible =
-            rbc_propagate_rows(search, problem, &box, 0 ? problem->rows : problem->constraints);
-        if (box.changes == before)
-            break;
-    }
-    if (possible && box.changes > 0 && 0)
-        possible = rbc_propagate_clauses(search, problem, &box);
+    bool possible = (!search->habits.settings[RBC_FOLLOW_ROWS] ||
+                     rbc_propagate_rows(search, problem, &box, problem->constraints)) &&
+                    rbc_propagate_clauses(search, problem, &box);
     for (int j = 0; possible && box.changes > 0 && j < problem->columns; j++)
         if (box.lower[j] != node->lower[j] || box.upper[j] != node->upper[j])
             rbc_node_narrow(node, j, box.lower[j], box.upper[j]);
@@ -157,7 +152,8 @@ bool rbc_branch_take(rbc_search *search, rbc_node *node, const rbc_branch *branc
     else
         rbc_node_narrow(node, j, up ? branch->split + 1 : node->lower[j],
                         up ? node->upper[j] : branch->split);
-    return (node->problem->clauses.count == 0 && !0) || follow_clauses(search, node);
+    return (node->problem->clauses.count == 0 && !search->habits.settings[RBC_FOLLOW_ROWS]) ||
+           follow_bounds(search, node);
 }
 
 void rbc_branch_learn(rbc_search *search, const rbc_node *node, const rbc_branch *branch, bool up,
@@ -165,9 +161,9 @@ void rbc_branch_learn(rbc_search *search, const rbc_node *node, const rbc_branch
 {
     if (branch->row < 0 || !(gain < 1e30))
         return;
-    rbc_pseudocost *history = &search->pseudocosts[node->problem->origin[branch->column]];
+    rbc_pseudocost *history = &search->habits.pseudocosts[node->problem->origin[branch->column]];
     history->samples[up] += history->samples[up] < MOST_SAMPLES;
-    float rate = (float)(rbc_max(gain, 0) / rbc_max(branch->distance[up], 0.1));
+    float rate = (float)(rbc_max(gain, 0) / rbc_max(branch->distance[up], 1));
     history->gain[up] += (rate - history->gain[up]) / history->samples[up];
 }
 

@@ -81,8 +81,22 @@ RBC_VECTORISED bool rbc_certify_empty(rbc_search *search, const rbc_node *node, 
     return bound_after(search, node, step, NULL) > (ray ? 0 : cutoff);
 }
 
+/* The tableau's own numbers tell at little cost whether a proof would gain anything. */
+RBC_INLINE bool worth_narrowing(const rbc_node *node, double cutoff)
+{
+    double room = cutoff - node->objective;
+    int gains = 0;
+    for (int k = 0; k < node->width; k++) {
+        int32_t slot = rbc_slot(node->nonbasic[k]);
+        gains += (slot >= 0) & (node->reduced[k] * (node->upper[slot] - node->lower[slot]) > room);
+    }
+    return room < 0 || gains > 0;
+}
+
 RBC_VECTORISED bool rbc_certify_narrow(rbc_search *search, rbc_node *node, double cutoff)
 {
+    if (!worth_narrowing(node, cutoff))
+        return true;
     rbc_arena_mark mark = search->arena.at;
     double *rates = RBC_TAKE(&search->arena, double, node->problem->stride);
     double bound = rates ? bound_after(search, node, no_step, rates) : -INFINITY;

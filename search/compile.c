@@ -1,5 +1,6 @@
 /* Builds a program from a model. It runs twice: once to count, and once to write. */
 #include "search/program.h"
+#include "search/recipes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,7 @@ typedef struct {
     bool writing, too_large;
     int64_t entries, literals;
     column_span *span;
+    rbc_recipes recipes;
     rbc_column unwritten; /* stands in for every column while counting */
 } compiler;
 
@@ -111,6 +113,24 @@ static column_span only(int32_t column)
     return (column_span){column, column + 1};
 }
 
+/* An equality is two rows: they tie a recipe's throughput to the components that run it. */
+static void add_to_recipe(compiler *c, int32_t recipe, rbc_wide speed)
+{
+    add_entry(c, c->model->resources + 2 * recipe, speed);
+    add_entry(c, c->model->resources + 2 * recipe + 1, -speed);
+}
+
+static void add_throughput(compiler *c, int32_t recipe)
+{
+    const rbc_model *model = c->model;
+    int32_t example = c->recipes.example[recipe];
+    add_column(c, example, 0, 0, RBC_UNLIMITED);
+    for (int32_t e = model->start[example]; e < model->start[example + 1]; e++)
+        if (c->recipes.shared[e])
+            add_entry(c, model->resource[e], model->amount[e] / c->recipes.speed[example]);
+    add_to_recipe(c, recipe, -1);
+}
+
 /* Rows that hold a component's total between its bounds, when it has several columns; or -1. */
 typedef struct {
     int32_t min, max;
@@ -128,8 +148,12 @@ static int32_t add_units(compiler *c, int32_t component, int64_t units, rbc_wide
                                 most_units == RBC_UNLIMITED ? RBC_UNLIMITED : most_units / units);
     for (int32_t e = model->start[component]; e < model->start[component + 1]; e++) {
         c->too_large |= !rbc_wide_multiply(model->amount[e], units, &scaled);
-        add_entry(c, model->resource[e], scaled);
+        if (!c->recipes.shared[e])
+            add_entry(c, model->resource[e], scaled);
     }
+    if (c->recipes.recipe[component] >= 0)
+        add_to_recipe(c, c->recipes.recipe[component],
+                      (rbc_wide)c->recipes.speed[component] * units);
     if (totals.min >= 0)
         add_entry(c, totals.min, units);
     if (totals.max >= 0)
@@ -193,9 +217,14 @@ static void add_everything(compiler *c)
     c->entries = c->literals = 0;
     c->program->columns = c->program->clauses.count = 0;
     c->program->rows = model->resources;
+    for (int32_t r = 0; r < 2 * c->recipes.count; r++)
+        add_row(c, 0);
     int32_t kinds_row = model->max_kinds < model->components ? add_row(c, -model->max_kinds) : -1;
     for (int32_t j = 0; j < model->components && !c->too_large; j++)
         add_component(c, j, kinds_row);
+    c->program->recipes = c->recipes.count;
+    for (int32_t r = 0; r < c->recipes.count; r++)
+        add_throughput(c, r);
     for (int32_t j = 0; model->rules && j < model->components && !c->too_large; j++) {
         const rbc_rules *rules = &model->rules[j];
         for (int32_t k = 0; k < rules->required_count; k++)
@@ -247,8 +276,10 @@ rbc_status rbc_program_compile(const rbc_model *model, rbc_program *program, rbc
     *program = (rbc_program){.model = model};
     rbc_arena *memory = &program->memory;
     compiler c = {model, program, .span = RBC_TAKE(memory, column_span, model->components)};
-    if (memory->failed)
+    if (!rbc_recipes_find(model, memory, &c.recipes)) {
+        rbc_program_free(program);
         return rbc_no_memory(err);
+    }
     add_everything(&c);
     if (c.too_large) {
         rbc_program_free(program);

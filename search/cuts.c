@@ -39,21 +39,16 @@ RBC_INLINE void keep_if_broken(separator *s)
 }
 
 /* Gomory's cut is the rounding of the rows that make up a fractional row of the tableau. */
-RBC_INLINE void round_tableau_row(separator *s, int i, double times)
+RBC_INLINE void round_tableau_row(separator *s, int i)
 {
     const rbc_node *node = s->node;
     const rbc_problem *problem = node->problem;
     const double *row = rbc_node_row(node, i);
     int count = 0;
-    if (node->basic[i] < 0) {
-        times /= problem->scale[~node->basic[i]];
-        s->multiples[count++] =
-            (rbc_multiple){~node->basic[i], -times * problem->scale[~node->basic[i]]};
-    }
     for (int k = 0; k < node->width; k++)
         if (node->nonbasic[k] < 0 && fabs(row[k]) > 1e-11)
-            s->multiples[count++] = (rbc_multiple){
-                ~node->nonbasic[k], times * row[k] * problem->scale[~node->nonbasic[k]]};
+            s->multiples[count++] =
+                (rbc_multiple){~node->nonbasic[k], row[k] * problem->scale[~node->nonbasic[k]]};
     if (rbc_round_rows(s->search, node, s->side, s->multiples, count, next_cut(s)))
         keep_if_broken(s);
 }
@@ -94,20 +89,24 @@ static bool clause_is_met(const rbc_clauses *clauses, int c, const double *value
     return false;
 }
 
+static bool has_room(separator *s)
+{
+    return s->count < MOST_CANDIDATES && !rbc_search_halted(s->search);
+}
+
 RBC_INLINE void separate(separator *s)
 {
+    const float *settings = s->search->habits.settings;
     const rbc_node *node = s->node;
     const rbc_clauses *clauses = &node->problem->clauses;
     for (int c = 0; c < clauses->count && s->count < MOST_CANDIDATES; c++)
         if (!clause_is_met(clauses, c, s->values) && rbc_round_clause(node, c, next_cut(s)))
             keep_if_broken(s);
-    for (int i = 0; i < node->rows && !rbc_search_halted(s->search); i++) {
-        if (node->basic[i] < 0 || fabs(node->value[i] - rint(node->value[i])) < 0.005)
-            continue;
-        for (int times = 1; times <= 1 && s->count < MOST_CANDIDATES; times++)
-            round_tableau_row(s, i, times);
+    for (int i = 0; settings[RBC_GOMORY_CUTS] && i < node->rows && has_room(s); i++) {
+        if (node->basic[i] >= 0 && fabs(node->value[i] - rint(node->value[i])) > 0.005)
+            round_tableau_row(s, i);
     }
-    for (int k = 0; 1 && k < node->width && !rbc_search_halted(s->search); k++)
+    for (int k = 0; settings[RBC_ROW_CUTS] && k < node->width && has_room(s); k++)
         if (node->nonbasic[k] < 0 && ~node->nonbasic[k] < node->problem->constraints)
             round_constraint(s, ~node->nonbasic[k]);
 }
@@ -139,7 +138,7 @@ RBC_INLINE int append_best(separator *s, rbc_problem *problem, rbc_node *node)
         for (int c = 0; c < s->count; c++) {
             const candidate *other = &s->candidates[c];
             if (rbc_dot(taken.cut.entries, other->cut.entries, problem->stride) <
-                0.98 * taken.norm * other->norm)
+                0.95 * taken.norm * other->norm)
                 s->candidates[left++] = *other;
         }
         s->count = left;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_WORK = 10000000, MOST_ROWS = 64 };
+enum { WORK_PER_FIND = 100, MOST_ROWS = 64 };
 
 #define MOST_MULTIPLE 0x1p30
 
@@ -61,7 +61,7 @@ static void displace_equals(const rbc_search *search, rbc_problem *problem, riva
     }
 }
 
-RBC_VECTORISED void rbc_fix_dominated(rbc_search *search, rbc_problem *problem)
+RBC_VECTORISED void rbc_fix_dominated(rbc_search *search, rbc_problem *problem, int64_t effort)
 {
     if (!comparable(problem))
         return;
@@ -77,8 +77,9 @@ RBC_VECTORISED void rbc_fix_dominated(rbc_search *search, rbc_problem *problem)
     for (int k = 0; k < r.stride; k++)
         r.price[k] = INFINITY; /* never affordable */
 
-    int64_t limit = search->work + MOST_WORK;
-    for (int j = 0; j < problem->columns && search->work < limit; j++) {
+    int64_t limit = search->work + effort;
+    for (int j = 0; j < problem->columns && search->work < limit && !rbc_search_halted(search);
+         j++) {
         if (problem->lower[j] == problem->upper[j])
             continue;
         double entries[MOST_ROWS];
@@ -87,6 +88,7 @@ RBC_VECTORISED void rbc_fix_dominated(rbc_search *search, rbc_problem *problem)
         search->work += (int64_t)(r.count + 8) * (rows + 4) / 6;
         if (may_shrink(search, problem, j) && beaten(&r, entries, rows, problem->price[j])) {
             problem->upper[j] = problem->lower[j];
+            limit += WORK_PER_FIND * rows;
         } else if (problem->open[j]) {
             displace_equals(search, problem, &r, entries, problem->price[j]);
             for (int i = 0; i < rows; i++)
@@ -123,7 +125,7 @@ RBC_INLINE double fewest_exchanged(const rbc_problem *problem, const double *tar
 
 /* Each exchange lowers the total count, so making all of them comes to an end, at a point within
  * all the new bounds. Later ones could undo these, so a column bounded here is no longer open. */
-RBC_VECTORISED void rbc_bound_by_exchange(rbc_search *search, rbc_problem *problem)
+RBC_VECTORISED void rbc_bound_by_exchange(rbc_search *search, rbc_problem *problem, int64_t effort)
 {
     if (!comparable(problem))
         return;
@@ -136,8 +138,9 @@ RBC_VECTORISED void rbc_bound_by_exchange(rbc_search *search, rbc_problem *probl
         target_price[j] =
             target && problem->lower[j] < problem->upper[j] ? problem->price[j] : INFINITY;
     }
-    int64_t limit = search->work + MOST_WORK;
-    for (int j = 0; j < problem->columns && search->work < limit; j++) {
+    int64_t limit = search->work + effort;
+    for (int j = 0; j < problem->columns && search->work < limit && !rbc_search_halted(search);
+         j++) {
         if (problem->price[j] == 0 || problem->upper[j] - problem->lower[j] < 2 ||
             !may_shrink(search, problem, j))
             continue;
@@ -145,6 +148,7 @@ RBC_VECTORISED void rbc_bound_by_exchange(rbc_search *search, rbc_problem *probl
         if (upper < problem->upper[j] && upper < RBC_EXACT_BELOW) {
             problem->upper[j] = upper;
             problem->open[j] = false;
+            limit += 10 * problem->constraints;
         }
         search->work += (int64_t)(problem->stride - j) * (problem->constraints + 4) / 10;
     }

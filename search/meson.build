@@ -1,4 +1,7 @@
 sources += files(
+  'rounds.c',
+  'recipes.c',
+  'improve.c',
   'sparse.c',
   'sparse_bound.c',
   'sparse_repair.c',

@@ -92,6 +92,14 @@ RBC_VECTORISED bool rbc_node_copy(rbc_search *search, const rbc_node *from, rbc_
     *node = *from;
     node->width = width;
     node->stride = rbc_padded(width);
+    int32_t *kept = RBC_TAKE(&search->arena, int32_t, from->rows + 1);
+    if (!kept)
+        return false;
+    node->rows = 0;
+    for (int i = 0; i < from->rows; i++) {
+        kept[node->rows] = i;
+        node->rows += ~from->basic[i] < from->problem->constraints;
+    }
     node->row_room = node->rows;
     if (!allocate(search, node))
         return false;
@@ -100,9 +108,9 @@ RBC_VECTORISED bool rbc_node_copy(rbc_search *search, const rbc_node *from, rbc_
         return true;
     }
     for (int i = 0; i < node->rows; i++) {
-        gather(rbc_node_row(node, i), rbc_node_row(from, i), source, width);
-        node->value[i] = from->value[i];
-        node->basic[i] = from->basic[i];
+        gather(rbc_node_row(node, i), rbc_node_row(from, kept[i]), source, width);
+        node->value[i] = from->value[kept[i]];
+        node->basic[i] = from->basic[kept[i]];
     }
     gather(node->reduced, from->reduced, source, width);
     gather(node->direction, from->direction, source, width);

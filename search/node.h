@@ -43,7 +43,7 @@ static inline int32_t rbc_slot(int32_t variable)
  * It has room for as many rows as the problem. These two return false without memory. */
 bool rbc_node_start(rbc_search *search, const rbc_problem *problem, rbc_node *node);
 
-/* Leaves out the nonbasic columns that have become fixed. */
+/* Leaves out the nonbasic columns that have become fixed, and the cuts that no longer bind. */
 bool rbc_node_copy(rbc_search *search, const rbc_node *from, rbc_node *node);
 
 /* Narrows one column's bounds, which must not cross. */

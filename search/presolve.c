@@ -7,15 +7,21 @@
 
 enum { MOST_PASSES = 4, MOST_SWEEPS = 12 };
 
+static int64_t common_factor(const double *numbers, int count)
+{
+    int64_t factor = 0;
+    for (int j = 0; j < count && factor != 1; j++)
+        if (numbers[j] != 0)
+            factor = (int64_t)rbc_wide_gcd((int64_t)numbers[j], factor);
+    return factor;
+}
+
 /* Counts are whole, so a row may be divided by its entries' common factor and its need rounded
  * up. */
 static void divide_row(rbc_problem *problem, int i)
 {
     double *row = rbc_problem_row(problem, i);
-    int64_t factor = 0;
-    for (int j = 0; j < problem->columns && factor != 1; j++)
-        if (row[j] != 0)
-            factor = (int64_t)rbc_wide_gcd((int64_t)row[j], factor);
+    int64_t factor = common_factor(row, problem->columns);
     if (factor <= 1)
         return;
     for (int j = 0; j < problem->columns; j++)
@@ -29,13 +35,15 @@ static void divide_rows(rbc_search *search, rbc_problem *problem)
     for (int i = 0; i < problem->constraints; i++)
         if (problem->doubt[i] == 0)
             divide_row(problem, i);
-    search->work += (int64_t)problem->constraints * (problem->columns + 40);
+    if (problem->exact_prices)
+        problem->price_step = (double)common_factor(problem->price, problem->columns);
+    search->work += (int64_t)problem->constraints * (problem->columns / 2 + 20);
 }
 
 static bool propagate(rbc_search *search, rbc_problem *problem)
 {
     rbc_box box = {problem->lower, problem->upper, 0};
-    for (int sweep = 0; sweep < MOST_SWEEPS && !rbc_search_halted(search); sweep++) {
+    for (int sweep = 0; sweep < 6 && !rbc_search_halted(search); sweep++) {
         box.changes = 0;
         if (!rbc_propagate_cutoff(problem, &box, rbc_problem_cutoff(search, problem)) ||
             !rbc_propagate_rows(search, problem, &box, problem->constraints) ||
@@ -128,7 +136,7 @@ static int count_fixed(const rbc_problem *problem)
     return fixed;
 }
 
-rbc_problem *rbc_presolve(rbc_search *search, rbc_problem *problem, int spare_rows)
+rbc_problem *rbc_presolve(rbc_search *search, rbc_problem *problem, int spare_rows, int64_t effort)
 {
     double *scratch = RBC_TAKE(&search->arena, double, problem->stride);
     if (!scratch)
@@ -138,12 +146,12 @@ rbc_problem *rbc_presolve(rbc_search *search, rbc_problem *problem, int spare_ro
         if (!propagate(search, problem))
             return NULL;
         int removed = tighten(search, problem, scratch);
-        if (pass == 1 && 1) {
-            rbc_fix_dominated(search, problem);
-            rbc_bound_by_exchange(search, problem);
+        if (pass == 1 && search->habits.settings[RBC_DOMINANCE]) {
+            rbc_fix_dominated(search, problem, effort);
+            rbc_bound_by_exchange(search, problem, effort);
         }
         removed += count_fixed(problem);
-        bool last = pass == MOST_PASSES || removed * 8 <= problem->columns;
+        bool last = pass == 4 || removed * 8 <= problem->columns;
         problem = rbc_problem_restrict(search, problem, problem->lower, problem->upper,
                                        last ? spare_rows : 0);
         if (!problem)

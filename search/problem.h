@@ -31,6 +31,7 @@ typedef struct rbc_problem {
     double *scale; /* the power of two that brings a row's largest entry near 1 */
     double *price; /* rounded, unless `exact_prices` */
     bool exact_prices;
+    double price_step;     /* every cost is a multiple of this */
     double *lower, *upper; /* whole, and below RBC_EXACT_BELOW or infinite */
     /* Whether a column may stand in for others: its upper bound only cuts off points that are too
      * dear, invalid or wasteful, and no row has been weakened by relying on it. */
@@ -71,7 +72,10 @@ static inline double rbc_problem_cutoff(const rbc_search *search, const rbc_prob
     if (search->cutoff == RBC_NO_BUDGET)
         return INFINITY;
     double cutoff = rbc_wide_to_double(search->cutoff - problem->offset);
-    return cutoff < RBC_EXACT_BELOW ? cutoff : cutoff * (1 + RBC_ROUNDING);
+    if (cutoff >= RBC_EXACT_BELOW)
+        return cutoff * (1 + RBC_ROUNDING);
+    return problem->price_step > 1 ? floor(cutoff / problem->price_step) * problem->price_step
+                                   : cutoff;
 }
 
 /* Writes whole `values`, one per column of the problem, as a value per column of the program. */

@@ -56,10 +56,27 @@ bool rbc_program_counts(const rbc_program *program, const int64_t *values, int64
     return true;
 }
 
+static void add_up_throughputs(const rbc_program *program, int64_t *values)
+{
+    int32_t first = program->columns - program->recipes;
+    memset(values + first, 0, sizeof *values * program->recipes);
+    for (int32_t j = 0; j < first; j++) {
+        for (int32_t e = program->column[j].first; values[j] && e < program->column[j].last; e++) {
+            int32_t link = program->row[e] - program->model->resources;
+            if (link < 0 || link >= 2 * program->recipes || link % 2 == 1)
+                continue;
+            rbc_wide sum = values[first + link / 2];
+            if (rbc_wide_add_product(&sum, program->amount[e], values[j]) && rbc_wide_fits_64(sum))
+                values[first + link / 2] = (int64_t)sum;
+        }
+    }
+}
+
 void rbc_program_values(const rbc_program *program, const int64_t *counts, int64_t *values)
 {
     const rbc_rules *rules = program->model->rules;
-    for (int32_t j = 0; j < program->columns;) {
+    int32_t columns = program->columns - program->recipes;
+    for (int32_t j = 0; j < columns;) {
         int32_t component = program->column[j].component;
         int64_t count = counts[component];
         int64_t pack = rules ? rules[component].pack : 1;
@@ -68,7 +85,7 @@ void rbc_program_values(const rbc_program *program, const int64_t *counts, int64
         if (owned > 0)
             values[j++] = count - packs * pack;
         int64_t unplaced = packs;
-        for (; j < program->columns && program->column[j].component == component; j++) {
+        for (; j < columns && program->column[j].component == component; j++) {
             const rbc_column *column = &program->column[j];
             if (column->units == 0) { /* a priced switch is a setup, which only buying needs */
                 values[j] = column->price > 0 ? packs > 0 : count > 0;
@@ -78,4 +95,5 @@ void rbc_program_values(const rbc_program *program, const int64_t *counts, int64
             }
         }
     }
+    add_up_throughputs(program, values);
 }

@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     rbc_wide price;
     int64_t lower, upper; /* `upper` may be RBC_UNLIMITED */
-    int64_t units;        /* of `component` that one of this stands for; 0 for a 0/1 column */
+    int64_t units; /* of `component` that one of this stands for; 0 for a switch or a throughput */
     int32_t component;
     int32_t first, last; /* its entries are first .. last - 1 */
     bool may_shrink;     /* no clause asks for more of it */
@@ -36,6 +36,7 @@ typedef struct {
 typedef struct {
     const rbc_model *model;
     int32_t columns, rows; /* the model's resources are the first rows */
+    int32_t recipes; /* the last columns are their throughputs; each has two rows after those */
     rbc_column *column;
     int32_t *row; /* per entry */
     rbc_wide *amount;

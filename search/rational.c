@@ -319,7 +319,9 @@ bool rbc_rational_search_box(rbc_search *search, const rbc_problem *problem, con
     return proved;
 }
 
-bool rbc_rational_search(rbc_search *search)
+void rbc_rational_search(rbc_search *search)
 {
-    return rbc_rational_search_box(search, NULL, NULL, NULL);
+    search->cutoff = search->wanted;
+    if (!rbc_search_halted(search) && rbc_rational_search_box(search, NULL, NULL, NULL))
+        rbc_search_exclude(search, search->cutoff);
 }

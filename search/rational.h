@@ -1,6 +1,5 @@
 /* Branch and bound in exact arithmetic. It is a hundred times slower a node than the tree of
- * doubles, but no number troubles it, and it branches on lattice directions. Like the tree, it
- * returns true once it has proved that its box holds no further point within the cutoff. */
+ * doubles, but no number troubles it, and it branches on lattice directions. */
 #ifndef RBC_SEARCH_RATIONAL_H
 #define RBC_SEARCH_RATIONAL_H
 
@@ -8,9 +7,10 @@
 
 enum { RBC_MOST_LATTICE_COLUMNS = 40 };
 
-/* Searches the whole program. */
-bool rbc_rational_search(rbc_search *search);
+/* Searches the whole program for all that is wanted, and records what that proves. */
+void rbc_rational_search(rbc_search *search);
 
+/* Like the tree, returns true once the box is proved to hold no further point within the cutoff. */
 bool rbc_rational_search_box(rbc_search *search, const rbc_problem *problem, const double *lower,
                              const double *upper);
 

@@ -122,7 +122,7 @@ static rbc_root_kind build(rbc_roots *roots, rbc_search *search, const uint64_t 
     rbc_problem *all = spread_out(search, &reach);
     if (!all)
         return RBC_ROOT_FAILED;
-    rbc_fix_dominated(search, all);
+    rbc_fix_dominated(search, all, 10000 + (int64_t)search->habits.usual_work / 8);
 
     rbc_arena *memory = &roots->memory;
     if (roots->count == RBC_KEPT_ROOTS || memory->held > MOST_BYTES_KEPT || memory->failed)

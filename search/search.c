@@ -6,6 +6,31 @@
 
 enum { WORK_BETWEEN_LOOKS = 100000 };
 
+/* Whether components feed each other through a sparse web, along which bounds carry far. */
+static bool is_chained(const rbc_model *model)
+{
+    int32_t entries = model->start[model->components];
+    int32_t consumed = 0;
+    for (int32_t e = 0; e < entries; e++)
+        consumed += model->amount[e] < 0;
+    return consumed > entries / 4 &&
+           5 * (int64_t)entries < (int64_t)model->components * model->resources;
+}
+
+static void choose_settings(const rbc_model *model, float *settings)
+{
+    settings[RBC_TOP_SHARE] = 0.1F;
+    settings[RBC_RECUT_AFTER] = 100;
+    settings[RBC_FIRST_MARGIN] = 0.7F;
+    settings[RBC_GROWTH] = 1.8F;
+    settings[RBC_FOLLOW_ROWS] = is_chained(model);
+    settings[RBC_GOMORY_CUTS] = 1;
+    settings[RBC_ROW_CUTS] = 1;
+    settings[RBC_DOMINANCE] = 1;
+    settings[RBC_ALWAYS_UP] = 1;
+    settings[RBC_HISTORY] = 1;
+}
+
 rbc_status rbc_search_init(rbc_search *search, const rbc_model *model, rbc_error *err)
 {
     *search = (rbc_search){0};
@@ -13,7 +38,7 @@ rbc_status rbc_search_init(rbc_search *search, const rbc_model *model, rbc_error
     rbc_status status = rbc_program_compile(model, program, err);
     if (status != RBC_OK)
         return status;
-    search->pseudocosts = RBC_TAKE(&program->memory, rbc_pseudocost, program->columns);
+    search->habits.pseudocosts = RBC_TAKE(&program->memory, rbc_pseudocost, program->columns);
     search->best = RBC_TAKE(&program->memory, int64_t, program->columns);
     search->point = RBC_TAKE(&program->memory, int64_t, program->columns);
     search->net = RBC_TAKE(&program->memory, rbc_wide, program->rows);
@@ -21,7 +46,8 @@ rbc_status rbc_search_init(rbc_search *search, const rbc_model *model, rbc_error
         rbc_search_free(search);
         return rbc_no_memory(err);
     }
-    memset(search->pseudocosts, 0, sizeof *search->pseudocosts * program->columns);
+    memset(search->habits.pseudocosts, 0, sizeof *search->habits.pseudocosts * program->columns);
+    choose_settings(model, search->habits.settings);
     return RBC_OK;
 }
 
@@ -68,6 +94,8 @@ static void keep(rbc_search *search, rbc_wide cost)
         return;
     memcpy(search->best, search->point, sizeof *search->best * search->program.columns);
     search->found = true;
+    if (search->until_found)
+        search->work_limit = search->work;
     search->best_cost = cost;
     search->wanted = highest_wanted(cost, search->task->gap);
     if (search->cutoff > search->wanted)
@@ -120,6 +148,8 @@ void rbc_search_overflow(rbc_search *search)
 void rbc_search_look(rbc_search *search)
 {
     search->next_look = search->work + WORK_BETWEEN_LOOKS;
+    if (search->task->standing)
+        *search->task->standing = (rbc_standing){search->found, search->best_cost, search->bound};
     search->stopped |= rbc_limits_reached(&search->task->limits);
 }
 

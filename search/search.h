@@ -2,18 +2,14 @@
 #ifndef RBC_SEARCH_SEARCH_H
 #define RBC_SEARCH_SEARCH_H
 
+#include "search/habits.h"
 #include "search/program.h"
 #include "search/task.h"
-
-/* The rise in cost per unit that branching on a column has brought: [0] down, [1] up. */
-typedef struct {
-    float gain[2], samples[2];
-} rbc_pseudocost;
 
 typedef struct rbc_search {
     rbc_program program;
     rbc_arena arena;
-    rbc_pseudocost *pseudocosts; /* per column; kept from one demand to the next */
+    rbc_habits habits;
 
     const rbc_task *task;
     rbc_error *err;
@@ -32,9 +28,11 @@ typedef struct rbc_search {
      * that runs repeat. */
     int64_t work;
     int64_t work_limit; /* of the part that is running */
+    bool until_found;   /* the running part ends at the first point */
     int64_t next_look;  /* the work at which to look at the clock again */
     /* Called between nodes once `work` reaches `next_assist`, to let other methods have a turn. */
-    void (*assist)(struct rbc_search *search);
+    void (*assist)(void *context);
+    void *assist_context;
     int64_t next_assist;
 
     int64_t *point; /* per column: the candidate that rbc_search_offer() judges */

@@ -24,7 +24,7 @@ RBC_INLINE int choose_leaving(const rbc_node *node, double *sign, double *distan
         if (!(outside > FEASIBILITY))
             continue;
         const double *row = rbc_node_row(node, i);
-        double score = outside * outside / (rbc_dot(row, row, node->stride) + 1e-6);
+        double score = outside * outside / (rbc_dot(row, row, node->stride) + 1);
         if (score > best_score) {
             best = i;
             best_score = score;

@@ -6,7 +6,7 @@
 #include "search/presolve.h"
 #include "search/rational.h"
 
-enum { MOST_DEPTH = 2000, MOST_NESTING = 12, MOST_BYTES = 1 << 29 };
+enum { MOST_DEPTH = 2000, MOST_NESTING = 60, MOST_BYTES = 1 << 29, AMPLE_WORK = 1 << 26 };
 
 /* Where a node stands in the whole search. */
 typedef struct {
@@ -46,42 +46,72 @@ static rbc_problem *restrict_to(rbc_search *search, const rbc_node *node, bool s
     return problem;
 }
 
-static rbc_box_state strengthen(rbc_search *search, const rbc_node *node, bool split, int rounds,
-                                rbc_node *root)
+/* How much to spend on making a problem tighter. */
+typedef struct {
+    int rounds; /* of cuts, at most */
+    int64_t work;
+} allowance;
+
+/* A round that closes much of the gap earns the next, whatever the allowance. */
+static rbc_box_state add_cuts(rbc_search *search, rbc_problem *problem, rbc_node *root, int rounds,
+                              int64_t work_limit)
 {
+    double gap = rbc_problem_cutoff(search, problem) - root->objective;
+    if (search->habits.usual_margin > 0 && search->cutoff == search->wanted)
+        gap = rbc_min(gap, search->habits.usual_margin);
+    double first = root->objective;
+    double gain = 0;
+    for (int round = 0, stalls = 0; round < rounds && stalls < 2; round++) {
+        double before = root->objective;
+        if ((round >= 1 && search->work > work_limit && gain < 0.3 * gap) ||
+            rbc_cuts_add(search, problem, root) == 0)
+            break;
+        rbc_box_state state = rbc_tree_solve(search, root);
+        if (state != RBC_BOX_OPEN)
+            return state;
+        rbc_cuts_remove_slack(problem, root);
+        gain = root->objective - before;
+        stalls = gain > 0.02 * (gap < INFINITY ? gap : before - first) ? 0 : stalls + 1;
+    }
+    return RBC_BOX_OPEN;
+}
+
+static rbc_box_state strengthen(rbc_search *search, const rbc_node *node, bool split,
+                                allowance allowed, rbc_node *root)
+{
+    int64_t work_limit = search->work + allowed.work;
     root->problem = NULL;
     rbc_problem *problem = restrict_to(search, node, split);
-    if (problem)
-        problem = rbc_presolve(search, problem, rounds > 0 ? 10 + problem->constraints * 1 : 0);
+    if (problem) {
+        int spare_rows = allowed.rounds > 0 ? 10 + problem->constraints : 0;
+        problem = rbc_presolve(search, problem, spare_rows, allowed.work / 8);
+    }
     if (!problem || !rbc_node_start(search, problem, root))
         return rbc_search_halted(search) ? RBC_BOX_UNSURE : RBC_BOX_EMPTY;
     rbc_box_state state = rbc_tree_solve(search, root);
-    double first = root->objective;
-    for (int round = 0, stalls = 0; state == RBC_BOX_OPEN; round++) {
-        rbc_cuts_remove_slack(problem, root);
-        double before = root->objective;
-        if (round == rounds || stalls == 2 || rbc_cuts_add(search, problem, root) == 0)
-            break;
-        state = rbc_tree_solve(search, root);
-        double room = rbc_problem_cutoff(search, problem) - before;
-        stalls = root->objective - before > 0.02 * (room < INFINITY ? room : before - first)
-                     ? 0
-                     : stalls + 1;
-    }
-    return state;
+    if (state != RBC_BOX_OPEN)
+        return state;
+    rbc_cuts_remove_slack(problem, root);
+    return add_cuts(search, problem, root, allowed.rounds, work_limit);
 }
 
 rbc_box_state rbc_tree_strengthen(rbc_search *search, const rbc_node *node, int rounds,
                                   rbc_node *root)
 {
-    return strengthen(search, node, false, rounds, root);
+    return strengthen(search, node, false, (allowance){rounds, AMPLE_WORK}, root);
 }
 
-static bool conquer(rbc_search *search, const rbc_node *node, position at, int rounds)
+rbc_box_state rbc_tree_strengthen_within(rbc_search *search, const rbc_node *node, int64_t effort,
+                                         rbc_node *root)
+{
+    return strengthen(search, node, false, (allowance){20, effort}, root);
+}
+
+static bool conquer(rbc_search *search, const rbc_node *node, position at, allowance allowed)
 {
     rbc_arena_mark mark = search->arena.at;
     rbc_node root;
-    rbc_box_state state = strengthen(search, node, at.split, rounds, &root);
+    rbc_box_state state = strengthen(search, node, at.split, allowed, &root);
     bool proved = state == RBC_BOX_EMPTY;
     if (!proved && !rbc_search_halted(search))
         proved = explore(search, &root, (position){at.depth + 1, at.nesting + 1, false}, state);
@@ -96,7 +126,7 @@ static bool settle(rbc_search *search, const rbc_node *node, position at)
     if (rbc_search_halted(search))
         return false;
     if ((at.split || at.nesting == 0) && at.nesting < MOST_NESTING)
-        return conquer(search, node, at, 0);
+        return conquer(search, node, at, (allowance){0});
     return rbc_rational_search_box(search, node->problem, node->lower, node->upper);
 }
 
@@ -125,8 +155,7 @@ static rbc_box_state descend(rbc_search *search, rbc_node *node, const rbc_branc
     if (!rbc_branch_take(search, node, branch, up))
         return RBC_BOX_EMPTY;
     rbc_box_state state = rbc_tree_solve(search, node);
-    rbc_branch_learn(search, node, branch, up,
-                     (node->objective - before) * (state == RBC_BOX_EMPTY ? 1 : 1));
+    rbc_branch_learn(search, node, branch, up, node->objective - before);
     return state;
 }
 
@@ -144,12 +173,21 @@ static bool explore_first_side(rbc_search *search, const rbc_node *node, const r
     return proved;
 }
 
+/* The two sides of a branch tend to be alike. If the first took long, the second is worth a
+ * presolve and cuts of its own, which its narrower bounds make strong. */
+static bool earns_cuts(const rbc_search *search, const rbc_node *node, position at, int64_t spent)
+{
+    double entries = (double)node->rows * (node->problem->columns + 20) + 200;
+    return (double)spent > search->habits.settings[RBC_RECUT_AFTER] * entries &&
+           at.nesting < MOST_NESTING - 2;
+}
+
 /* The first side of each branch gets a copy of the node, and the second the node itself. */
 static bool explore(rbc_search *search, rbc_node *node, position at, rbc_box_state state)
 {
     while (state == RBC_BOX_OPEN) {
         if (search->work >= search->next_assist)
-            search->assist(search);
+            search->assist(search->assist_context);
         double cutoff = rbc_problem_cutoff(search, node->problem);
         rbc_branch branch;
         if (!rbc_branch_choose(search, node, cutoff, &branch)) {
@@ -158,6 +196,7 @@ static bool explore(rbc_search *search, rbc_node *node, position at, rbc_box_sta
             return rbc_certify_bound(search, node) > cutoff || settle(search, node, at);
         }
         bool up = branch.penalty[1] < branch.penalty[0];
+        int64_t before = search->work;
         if (!refuted(search, node, &branch, !up, cutoff)) {
             if (!explore_first_side(search, node, &branch, at))
                 return false;
@@ -166,7 +205,10 @@ static bool explore(rbc_search *search, rbc_node *node, position at, rbc_box_sta
             return true;
         }
         at.split = true;
+        int64_t spent = search->work - before;
         state = descend(search, node, &branch, up);
+        if (state == RBC_BOX_OPEN && earns_cuts(search, node, at, spent))
+            return conquer(search, node, at, (allowance){3, spent / 2});
     }
     return state == RBC_BOX_EMPTY || settle(search, node, at);
 }
@@ -178,5 +220,5 @@ bool rbc_tree_search(rbc_search *search, rbc_node *node)
 
 bool rbc_tree_conquer(rbc_search *search, const rbc_node *node)
 {
-    return conquer(search, node, (position){0}, 3);
+    return conquer(search, node, (position){0}, (allowance){3, search->work / 8});
 }

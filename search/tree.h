@@ -22,4 +22,8 @@ rbc_box_state rbc_tree_solve(rbc_search *search, rbc_node *node);
 rbc_box_state rbc_tree_strengthen(rbc_search *search, const rbc_node *node, int rounds,
                                   rbc_node *root);
 
+/* Likewise, with as much presolve and as many cuts as about `effort` work buys. */
+rbc_box_state rbc_tree_strengthen_within(rbc_search *search, const rbc_node *node, int64_t effort,
+                                         rbc_node *root);
+
 #endif

@@ -1,0 +1,118 @@
+#include "search/recipes.h"
+
+#include "rbc/random.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SPEED = 1000 };
+
+typedef struct {
+    uint64_t shape; /* equal for components that may share a recipe */
+    rbc_wide size;
+    int32_t component;
+} candidate;
+
+static uint64_t mix(uint64_t hash, uint64_t value)
+{
+    return rbc_random_next(&(rbc_random){hash ^ value});
+}
+
+/* Resources that most components touch, such as floor space or power, need not be in proportion. */
+static candidate describe(const rbc_model *model, const int32_t *users, int32_t j)
+{
+    candidate c = {.component = j};
+    int32_t common = model->components / 3 + 4;
+    for (int32_t e = model->start[j]; e < model->start[j + 1]; e++)
+        if (users[model->resource[e]] <= common)
+            c.size = rbc_wide_gcd(model->amount[e], c.size);
+    for (int32_t e = model->start[j]; c.size > 0 && e < model->start[j + 1]; e++) {
+        c.shape = mix(c.shape, (uint64_t)model->resource[e]);
+        if (users[model->resource[e]] <= common)
+            c.shape = mix(c.shape, (uint64_t)rbc_wide_floor_divide(model->amount[e], c.size));
+    }
+    return c;
+}
+
+static int by_shape(const void *one, const void *other)
+{
+    const candidate *a = one;
+    const candidate *b = other;
+    return a->shape != b->shape ? (a->shape < b->shape ? -1 : 1) : a->component - b->component;
+}
+
+static bool in_proportion(const rbc_model *model, const rbc_recipes *recipes,
+                          const candidate *group, int32_t size, int32_t position)
+{
+    int32_t first = model->start[group->component] + position;
+    rbc_wide unit = model->amount[first] / recipes->speed[group->component];
+    for (int32_t g = 0; g < size; g++) {
+        int32_t j = group[g].component;
+        int32_t e = model->start[j] + position;
+        rbc_wide expected;
+        if (e >= model->start[j + 1] || model->resource[e] != model->resource[first] ||
+            !rbc_wide_multiply(unit, recipes->speed[j], &expected) || model->amount[e] != expected)
+            return false;
+    }
+    return true;
+}
+
+static void consider(const rbc_model *model, rbc_recipes *recipes, const candidate *group,
+                     int32_t size)
+{
+    rbc_wide unit = 0;
+    for (int32_t g = 0; g < size; g++)
+        unit = rbc_wide_gcd(group[g].size, unit);
+    for (int32_t g = 0; g < size; g++) {
+        if (unit == 0 || group[g].size / unit > MOST_SPEED)
+            return;
+        recipes->speed[group[g].component] = (int64_t)(group[g].size / unit);
+    }
+    int32_t first = model->start[group->component];
+    int32_t entries = model->start[group->component + 1] - first;
+    bool provides = false;
+    bool consumes = false;
+    for (int32_t p = 0; p < entries; p++)
+        if (in_proportion(model, recipes, group, size, p))
+            *(model->amount[first + p] > 0 ? &provides : &consumes) = true;
+    if (!provides || !consumes)
+        return;
+    for (int32_t p = 0; p < entries; p++)
+        if (in_proportion(model, recipes, group, size, p))
+            for (int32_t g = 0; g < size; g++)
+                recipes->shared[model->start[group[g].component] + p] = true;
+    for (int32_t g = 0; g < size; g++)
+        recipes->recipe[group[g].component] = recipes->count;
+    recipes->example[recipes->count++] = group->component;
+}
+
+bool rbc_recipes_find(const rbc_model *model, rbc_arena *memory, rbc_recipes *recipes)
+{
+    int32_t entries = model->start[model->components];
+    *recipes = (rbc_recipes){.example = RBC_TAKE(memory, int32_t, model->resources)};
+    recipes->recipe = RBC_TAKE(memory, int32_t, model->components);
+    recipes->speed = RBC_TAKE(memory, int64_t, model->components);
+    recipes->shared = RBC_TAKE(memory, bool, entries);
+    rbc_arena_mark mark = memory->at;
+    int32_t *users = RBC_TAKE(memory, int32_t, model->resources);
+    candidate *candidates = RBC_TAKE(memory, candidate, model->components);
+    if (memory->failed)
+        return false;
+    memset(recipes->recipe, -1, sizeof *recipes->recipe * model->components);
+    memset(recipes->shared, 0, entries);
+    memset(users, 0, sizeof *users * model->resources);
+    for (int32_t e = 0; e < entries; e++)
+        users[model->resource[e]]++;
+    for (int32_t j = 0; j < model->components; j++)
+        candidates[j] = describe(model, users, j);
+    qsort(candidates, model->components, sizeof *candidates, by_shape);
+    /* Each recipe costs two rows, so their number is kept in proportion to the resources. */
+    for (int32_t first = 0, last = 0; last < model->components; first = last) {
+        while (last < model->components && candidates[last].shape == candidates[first].shape)
+            last++;
+        if (last - first > 1 && recipes->count < model->resources)
+            consider(model, recipes, candidates + first, last - first);
+    }
+    rbc_arena_release(memory, mark);
+    return true;
+}

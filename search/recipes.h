@@ -1,0 +1,23 @@
+/* Components that run one recipe at different speeds, as machines of several tiers do.
+ *
+ * Their joint throughput is a whole number that no single count shows. Once it is a column of its
+ * own, rounding it up carries down a production chain, and one branch on it replaces a great many
+ * on the counts. */
+#ifndef RBC_SEARCH_RECIPES_H
+#define RBC_SEARCH_RECIPES_H
+
+#include "rbc/model.h"
+#include "search/arena.h"
+
+typedef struct {
+    int32_t count;
+    int32_t *example; /* per recipe: one component that runs it */
+    int32_t *recipe;  /* per component, or -1 */
+    int64_t *speed;   /* per component with a recipe */
+    bool *shared;     /* per entry of the model: it is its component's speed times the recipe's */
+} rbc_recipes;
+
+/* Returns false without memory. */
+bool rbc_recipes_find(const rbc_model *model, rbc_arena *memory, rbc_recipes *recipes);
+
+#endif

@@ -1,0 +1,213 @@
+#include "search/rounds.h"
+
+#include "search/certify.h"
+#include "search/improve.h"
+#include "search/rational.h"
+#include "search/tree.h"
+
+enum { FIRST_ASSIST = 3000000, REMEMBERED_DEMANDS = 16 };
+
+typedef struct {
+    rbc_search *search;
+    rbc_node top;      /* solved; its box holds a cheapest point */
+    double base;       /* the cost of its LP */
+    int64_t root_work; /* what the first LP took */
+    int64_t effort;    /* last allowed for strengthening it */
+    rbc_improver improver;
+} deepening;
+
+static rbc_wide whole_below(double value)
+{
+    return value < 0x1p62 ? (rbc_wide)(int64_t)value : (rbc_wide)fmin(value, 0x1p125);
+}
+
+static double dearest_price(const rbc_problem *problem)
+{
+    return problem->columns > 0 ? problem->price[problem->columns - 1] : 0;
+}
+
+static void record_bound(rbc_search *search, const rbc_node *node)
+{
+    double bound = rbc_certify_bound(search, node);
+    rbc_wide excluded = node->problem->offset - 1;
+    if (bound > 0)
+        rbc_wide_add(excluded, whole_below(ceil(bound)), &excluded);
+    rbc_search_exclude(search, excluded < search->cutoff ? excluded : search->cutoff);
+}
+
+/* Safe bounds need finite counts. A cutoff limits the priced columns; free ones need presolve. */
+static bool limit_counts(rbc_node *node, double cutoff)
+{
+    const rbc_problem *problem = node->problem;
+    for (int j = 0; j < problem->columns; j++) {
+        if (node->upper[j] < INFINITY)
+            continue;
+        if (problem->price[j] == 0)
+            return false;
+        double most = cutoff / problem->price[j] * (1 + 2 * RBC_ROUNDING);
+        if (most < 0x1p50)
+            node->upper[j] = rbc_max(node->lower[j], (double)(int64_t)most);
+    }
+    return true;
+}
+
+/* Searches the top under `cap`, and records what that proves. */
+static bool search_round(deepening *d, rbc_wide cap, bool thorough)
+{
+    rbc_search *search = d->search;
+    search->cutoff = cap < search->wanted ? cap : search->wanted;
+    rbc_arena_mark mark = search->arena.at;
+    rbc_node node;
+    if (!rbc_node_copy(search, &d->top, &node))
+        return false;
+    double cutoff = rbc_problem_cutoff(search, node.problem);
+    bool limited = limit_counts(&node, cutoff);
+    bool proved =
+        !rbc_certify_narrow(search, &node, cutoff) ||
+        (limited && !thorough ? rbc_tree_search(search, &node) : rbc_tree_conquer(search, &node));
+    rbc_arena_release(&search->arena, mark);
+    if (proved)
+        rbc_search_exclude(search, search->cutoff);
+    return proved;
+}
+
+/* Rounds that fail find no point, so a long search lends a steady share of its work to methods
+ * that do, and to the lattice search, which is far better on some small problems. */
+static void assist(void *context)
+{
+    deepening *d = context;
+    rbc_search *search = d->search;
+    rbc_wide cutoff = search->cutoff;
+    int64_t work_limit = search->work_limit;
+    int64_t share = search->work / 6;
+    search->next_assist = INT64_MAX;
+    if (!search->found) {
+        search->work_limit = search->work + 4 * share;
+        search->until_found = true;
+        double generous = rbc_wide_to_double(search->bound) + dearest_price(d->top.problem);
+        search_round(d, whole_below(2 * generous), true);
+        search->until_found = false;
+    }
+    search->work_limit = search->work + share;
+    rbc_improve(search, &d->improver, &d->top);
+    if (search->program.columns <= RBC_MOST_LATTICE_COLUMNS) {
+        search->work_limit = search->work + 2 * share;
+        rbc_rational_search(search);
+    }
+    search->cutoff = cutoff < search->wanted ? cutoff : search->wanted;
+    search->work_limit = work_limit;
+    search->next_assist = search->work + search->work / 2;
+}
+
+static void set_top(deepening *d, const rbc_node *node)
+{
+    d->top = *node;
+    d->base = rbc_wide_to_double(node->problem->offset) + node->objective;
+}
+
+static rbc_box_state strengthen_top(deepening *d, int64_t effort)
+{
+    rbc_search *search = d->search;
+    search->cutoff = search->wanted;
+    d->effort = effort;
+    rbc_node node;
+    rbc_box_state state = rbc_tree_strengthen_within(search, &d->top, effort, &node);
+    if (state == RBC_BOX_EMPTY)
+        rbc_search_exclude(search, search->cutoff);
+    if (state == RBC_BOX_OPEN) {
+        set_top(d, &node);
+        record_bound(search, &node);
+    }
+    return state;
+}
+
+/* Presolve and cuts cost more than an easy demand's whole tree, so they are bought only with a
+ * share of the work that has been done, or that demands usually take. */
+static void strengthen_if_earned(deepening *d)
+{
+    const rbc_search *search = d->search;
+    const rbc_problem *problem = d->top.problem;
+    double expected = rbc_max((double)search->work, search->habits.usual_work);
+    int64_t effort = (int64_t)(expected * search->habits.settings[RBC_TOP_SHARE]);
+    int64_t price = d->root_work + 4 * (int64_t)problem->rows * (problem->columns + 20) + 4000;
+    bool due = d->effort == 0 ? effort > price || search->habits.settings[RBC_FOLLOW_ROWS]
+                              : effort > 3 * (d->effort + price);
+    if (due)
+        strengthen_top(d, effort + 1);
+}
+
+static float moving_average(float average, double sample, float count)
+{
+    return average > 0 ? average * powf((float)sample / average, 1 / count) : (float)sample;
+}
+
+static void remember(rbc_search *search, double margin)
+{
+    rbc_habits *habits = &search->habits;
+    habits->demands += habits->demands < REMEMBERED_DEMANDS;
+    habits->usual_margin =
+        moving_average(habits->usual_margin, rbc_min(rbc_max(margin, 1), 1e30), habits->demands);
+    habits->usual_work =
+        moving_average(habits->usual_work, (double)search->work + 1, habits->demands);
+}
+
+/* The next cap, from a margin above the base. It is none at all where caps have stopped helping. */
+static rbc_wide cap_for(const deepening *d, double *margin)
+{
+    const rbc_search *search = d->search;
+    *margin = rbc_max(*margin, rbc_wide_to_double(search->bound) - d->base);
+    if (*margin > 4 * (d->base + dearest_price(d->top.problem)) ||
+        d->base + *margin * 1.3 > rbc_wide_to_double(search->wanted))
+        return RBC_NO_BUDGET;
+    rbc_wide cap = whole_below(d->base + *margin);
+    return cap > search->bound ? cap : search->bound;
+}
+
+static void deepen(deepening *d)
+{
+    rbc_search *search = d->search;
+    const float *settings = search->habits.settings;
+    strengthen_if_earned(d);
+    double first_base = d->base;
+    double margin = search->habits.usual_margin > 0
+                        ? search->habits.usual_margin * settings[RBC_FIRST_MARGIN]
+                        : 1e-4 * d->base;
+    while (!rbc_search_halted(search)) {
+        rbc_wide cap = cap_for(d, &margin);
+        if (!search_round(d, cap, false) && cap >= search->wanted)
+            break;
+        double next = d->base + rbc_max(margin * settings[RBC_GROWTH], 1);
+        if (!search->stopped)
+            strengthen_if_earned(d);
+        margin = rbc_max(next - d->base, margin / 4);
+    }
+    if (search->found)
+        remember(search, rbc_wide_to_double(search->best_cost) - first_base);
+}
+
+void rbc_rounds_search(rbc_search *search, const rbc_problem *root)
+{
+    deepening d = {.search = search};
+    int64_t before = search->work;
+    rbc_node node;
+    if (!rbc_node_start(search, root, &node))
+        return;
+    rbc_box_state state = rbc_tree_solve(search, &node);
+    d.root_work = search->work - before;
+    set_top(&d, &node);
+    if (state == RBC_BOX_EMPTY)
+        rbc_search_exclude(search, search->cutoff);
+    else if (state == RBC_BOX_OPEN)
+        record_bound(search, &node);
+    else if (!rbc_search_halted(search))
+        state = strengthen_top(&d, 1);
+    if (state != RBC_BOX_OPEN)
+        return;
+    rbc_improver_start(&d.improver, search->task->seed);
+    search->assist = assist;
+    search->assist_context = &d;
+    search->next_assist = search->work + FIRST_ASSIST;
+    deepen(&d);
+    search->next_assist = INT64_MAX;
+    search->assist_context = NULL;
+}
