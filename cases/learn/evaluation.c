@@ -1,0 +1,63 @@
+#include "cases/learn/evaluation.h"
+
+#include "cases/learn/tuning.h"
+
+#include <stdlib.h>
+
+void rbc_measure_sample(rbc_sample sample, const float *scores, rbc_mean measures[RBC_MEASURES])
+{
+    const rbc_examples *examples = sample.examples;
+    size_t slots = rbc_label_slots(examples->space);
+    for (int i = 0; i < sample.count; i++) {
+        double values[RBC_MEASURES];
+        rbc_measure_all(rbc_sample_preferences(sample, i),
+                        &examples->rankings[rbc_sample_row(sample, i)], examples->space,
+                        &scores[i * slots], values);
+        for (int m = 0; m < RBC_MEASURES; m++)
+            rbc_mean_add(&measures[m], values[m]);
+    }
+}
+
+/* The seconds since `start`, which moves on to now. */
+static double lap(int64_t *start)
+{
+    int64_t before = *start;
+    *start = rbc_now();
+    return (double)(*start - before) * 1e-9;
+}
+
+static rbc_status run_fold(rbc_sample kept, rbc_sample held_out, rbc_learning settings,
+                           float *scores, rbc_evaluation *evaluation, rbc_error *err)
+{
+    rbc_ranker *ranker = NULL;
+    int64_t clock = rbc_now();
+    rbc_status status = rbc_tune(kept, &settings, err);
+    evaluation->tuning_seconds += lap(&clock);
+    if (status == RBC_OK)
+        status = rbc_ranker_train(kept, &settings, &ranker, err);
+    evaluation->training_seconds += lap(&clock);
+    if (status == RBC_OK)
+        status = rbc_ranker_predict(ranker, held_out, scores, NULL, err);
+    evaluation->predicting_seconds += lap(&clock);
+    if (status == RBC_OK)
+        rbc_measure_sample(held_out, scores, evaluation->measures);
+    rbc_ranker_free(ranker);
+    return status;
+}
+
+rbc_status rbc_evaluate_fold(const rbc_examples *examples, const rbc_learning *settings, int folds,
+                             int fold, rbc_evaluation *evaluation, rbc_error *err)
+{
+    int *rows = calloc(examples->count, sizeof *rows);
+    float *scores =
+        calloc(examples->count / folds + 1, rbc_label_slots(examples->space) * sizeof *scores);
+    rbc_status status = rows && scores ? RBC_OK : rbc_no_memory(err);
+    if (status == RBC_OK) {
+        rbc_sample kept, held_out;
+        rbc_sample_split(rbc_all_examples(examples), folds, fold, rows, &kept, &held_out);
+        status = run_fold(kept, held_out, *settings, scores, evaluation, err);
+    }
+    free(rows);
+    free(scores);
+    return status;
+}

@@ -1,0 +1,200 @@
+/* Ranking by pairwise comparison: an SVM for each pair of labels votes for one of them (`pw`), or
+ * splits its vote by probability (`ppw`). See Brinker, "Active Learning of Label Ranking
+ * Functions", 2004, sections 2.2 and 3. */
+#include "cases/learn/kernel.h"
+#include "cases/learn/platt.h"
+#include "cases/learn/svm.h"
+#include "rbc/parallel.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    int first, second; /* slots; a positive output is a preference for the first */
+    bool trained;      /* if it was seen in both orders */
+    double vote;       /* otherwise: the first one's share, whatever the query */
+    rbc_sigmoid sigmoid;
+} pair;
+
+typedef struct {
+    rbc_machine machine; /* an output for each pair */
+    pair *pairs;
+    bool soft;
+    rbc_svm_points *points; /* while training */
+} pairwise_model;
+
+static void training_row(const void *context, int i, float *row)
+{
+    rbc_kernel_row(context, i, row);
+}
+
+/* Sets each example's class. A pair seen in one order only casts a full vote for that order. */
+static void classify(const rbc_training *training, pair *p, signed char *classes)
+{
+    bool ahead = false, behind = false;
+    for (int i = 0; i < training->count; i++) {
+        rbc_preferences known = rbc_sample_preferences(training->sample, i);
+        classes[i] = (signed char)rbc_preference(known, p->first, p->second);
+        ahead |= classes[i] > 0;
+        behind |= classes[i] < 0;
+    }
+    p->trained = ahead && behind;
+    p->vote = (1 + ahead - behind) / 2.0;
+}
+
+static rbc_status train_pair(void *context, int worker, int64_t index, rbc_error *err)
+{
+    (void)worker;
+    pairwise_model *model = context;
+    rbc_machine *machine = &model->machine;
+    size_t count = machine->training->count;
+    signed char *classes = malloc(count);
+    rbc_svm_task task = {classes, machine->settings->penalty, calloc(count, sizeof(double)), 0};
+    rbc_status status = classes && task.weights ? rbc_learning_may_continue(machine->settings, err)
+                                                : rbc_no_memory(err);
+    if (status == RBC_OK)
+        classify(machine->training, &model->pairs[index], classes);
+    if (status == RBC_OK && model->pairs[index].trained)
+        status = rbc_svm_train(model->points, &task, err);
+    for (size_t i = 0; status == RBC_OK && i < count; i++)
+        machine->weights[i * machine->outputs + index] = task.weights[i];
+    machine->biases[index] = task.bias;
+    free(classes);
+    free(task.weights);
+    return status;
+}
+
+typedef struct {
+    pairwise_model *model;
+    double *outputs; /* by pair and example */
+} calibration;
+
+static rbc_status record_outputs(void *context, int worker, int64_t example, rbc_error *err)
+{
+    (void)worker;
+    calibration *job = context;
+    const rbc_machine *machine = &job->model->machine;
+    size_t count = machine->training->count;
+    float *row = malloc(count * sizeof *row);
+    double *outputs = malloc(machine->outputs * sizeof *outputs);
+    bool ready = row && outputs;
+    if (ready) {
+        rbc_kernel_row(machine, (int)example, row);
+        rbc_machine_outputs(machine, row, outputs);
+        for (int p = 0; p < machine->outputs; p++)
+            job->outputs[p * count + example] = outputs[p];
+    }
+    free(row);
+    free(outputs);
+    return ready ? RBC_OK : rbc_no_memory(err);
+}
+
+static rbc_status fit_sigmoid(void *context, int worker, int64_t index, rbc_error *err)
+{
+    (void)worker;
+    calibration *job = context;
+    const rbc_training *training = job->model->machine.training;
+    pair *p = &job->model->pairs[index];
+    signed char *classes = malloc(training->count);
+    if (!classes)
+        return rbc_no_memory(err);
+    classify(training, p, classes);
+    if (p->trained)
+        p->sigmoid =
+            rbc_sigmoid_fit(&job->outputs[index * training->count], classes, training->count);
+    free(classes);
+    return RBC_OK;
+}
+
+/* Fits to the training outputs. libsvm would cross-validate, which fails on a few examples. */
+static rbc_status calibrate(pairwise_model *model, rbc_error *err)
+{
+    const rbc_machine *machine = &model->machine;
+    int count = machine->training->count;
+    int threads = machine->settings->threads;
+    calibration job = {model, malloc((size_t)count * machine->outputs * sizeof(double))};
+    if (!job.outputs)
+        return rbc_no_memory(err);
+    rbc_status status = rbc_parallel_for(threads, count, record_outputs, &job, err);
+    if (status == RBC_OK)
+        status = rbc_parallel_for(threads, machine->outputs, fit_sigmoid, &job, err);
+    free(job.outputs);
+    return status;
+}
+
+static rbc_status train(const rbc_training *training, const rbc_learning *settings, void **state,
+                        rbc_error *err)
+{
+    pairwise_model *model = *state = calloc(1, sizeof *model);
+    if (!model)
+        return rbc_no_memory(err);
+    int slots = rbc_label_slots(training->space);
+    int pairs = slots * (slots - 1) / 2;
+    rbc_status status = rbc_machine_init(&model->machine, training, settings, pairs, err);
+    if (status != RBC_OK)
+        return status;
+    model->soft = settings->learner == &rbc_ppw_learner;
+    model->pairs = calloc(pairs, sizeof *model->pairs);
+    model->points = training->count <= RBC_MOST_TABULATED
+                        ? rbc_svm_tabulate(training->count, training_row, &model->machine)
+                        : rbc_svm_copy(training, settings);
+    if (!model->pairs || !model->points)
+        return rbc_no_memory(err);
+    for (int a = 0, at = 0; a < slots; a++)
+        for (int b = a + 1; b < slots; b++)
+            model->pairs[at++] = (pair){.first = a, .second = b};
+    status = rbc_parallel_for(settings->threads, pairs, train_pair, model, err);
+    rbc_svm_points_free(model->points);
+    model->points = NULL;
+    return status == RBC_OK && model->soft ? calibrate(model, err) : status;
+}
+
+/* The paper's criterion: the least support that any classifier gives to the predicted ranking. */
+static double doubt_of(const pairwise_model *model, const double *outputs, const float *scores)
+{
+    double least = INFINITY;
+    for (int i = 0; i < model->machine.outputs; i++) {
+        const pair *p = &model->pairs[i];
+        double against = model->soft ? 1 - outputs[i] : -outputs[i];
+        double support = scores[p->first] <= scores[p->second] ? outputs[i] : against;
+        least = p->trained && support < least ? support : least;
+    }
+    return least == INFINITY ? 0 : model->soft - least;
+}
+
+/* A label's score is the votes against it. */
+static double count_votes(const void *context, double *outputs, float *scores)
+{
+    const pairwise_model *model = context;
+    rbc_label_space space = model->machine.training->space;
+    for (int slot = 0; slot < rbc_label_slots(space); slot++)
+        scores[slot] = (float)(rbc_slot_width(space, slot) - 1) / 2;
+    for (int i = 0; i < model->machine.outputs; i++) {
+        const pair *p = &model->pairs[i];
+        double vote = p->vote;
+        if (p->trained && model->soft)
+            vote = outputs[i] = rbc_sigmoid_at(p->sigmoid, outputs[i]);
+        else if (p->trained)
+            vote = outputs[i] > 0;
+        scores[p->first] += (float)((1 - vote) * rbc_slot_width(space, p->second));
+        scores[p->second] += (float)vote;
+    }
+    return doubt_of(model, outputs, scores);
+}
+
+static rbc_status predict(const void *state, const rbc_queries *queries, rbc_error *err)
+{
+    const pairwise_model *model = state;
+    return rbc_machine_predict(&model->machine, queries, count_votes, model, err);
+}
+
+static void destroy(void *state)
+{
+    pairwise_model *model = state;
+    rbc_machine_clear(&model->machine);
+    rbc_svm_points_free(model->points);
+    free(model->pairs);
+    free(model);
+}
+
+const rbc_learner rbc_pw_learner = {"pw", RBC_MACHINE_SETTINGS, NULL, train, predict, destroy};
+const rbc_learner rbc_ppw_learner = {"ppw", RBC_MACHINE_SETTINGS, NULL, train, predict, destroy};

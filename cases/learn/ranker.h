@@ -1,0 +1,25 @@
+/* A trained label ranker, whichever learner made it. */
+#ifndef RBC_RANKER_H
+#define RBC_RANKER_H
+
+#include "cases/learn/learner.h"
+
+typedef struct rbc_ranker rbc_ranker;
+
+/* Every setting is open, and has the value that tuning starts from. */
+rbc_learning rbc_learning_defaults(const rbc_learner *learner);
+
+/* Takes the settings as they are: see rbc_tune(). The sample must outlive the ranker. */
+rbc_status rbc_ranker_train(rbc_sample sample, const rbc_learning *settings, rbc_ranker **out,
+                            rbc_error *err);
+void rbc_ranker_free(rbc_ranker *ranker);
+
+/* `scores` and `doubts` are as in rbc_queries, and either may be NULL. */
+rbc_status rbc_ranker_predict(const rbc_ranker *ranker, rbc_sample queries, float *scores,
+                              double *doubts, rbc_error *err);
+
+/* Trains a ranker and predicts with it once. The caller frees the scores. */
+rbc_status rbc_train_and_predict(rbc_sample training, const rbc_learning *settings,
+                                 rbc_sample queries, float **scores, rbc_error *err);
+
+#endif

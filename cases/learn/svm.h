@@ -1,0 +1,29 @@
+/* Binary support vector machines: the one place that knows libsvm. */
+#ifndef RBC_SVM_H
+#define RBC_SVM_H
+
+#include "cases/learn/learner.h"
+
+/* Points or their kernel table in libsvm's form. Threads may share them. */
+typedef struct rbc_svm_points rbc_svm_points;
+
+enum { RBC_MOST_TABULATED = 3000 }; /* points; the table then takes 144 MB */
+
+/* Writes the kernel of one point with every point. */
+typedef void rbc_kernel_source(const void *context, int point, float *row);
+
+/* Both return NULL if there is no memory. With the second, libsvm computes the kernel itself. */
+rbc_svm_points *rbc_svm_tabulate(int count, rbc_kernel_source *kernel, const void *context);
+rbc_svm_points *rbc_svm_copy(const rbc_training *training, const rbc_learning *settings);
+void rbc_svm_points_free(rbc_svm_points *points);
+
+typedef struct {
+    const signed char *classes; /* by point: 1, -1, or 0 to leave it out. Both must occur. */
+    double penalty;
+    double *weights; /* by point: the result is bias + the sum of weight * kernel */
+    double bias;
+} rbc_svm_task;
+
+rbc_status rbc_svm_train(const rbc_svm_points *points, rbc_svm_task *task, rbc_error *err);
+
+#endif

@@ -1,0 +1,15 @@
+/* Chooses the settings that were left open, from the training examples alone. */
+#ifndef RBC_TUNING_H
+#define RBC_TUNING_H
+
+#include "cases/learn/judge.h"
+
+/* Afterwards no setting is open. */
+rbc_status rbc_tune(rbc_sample sample, rbc_learning *settings, rbc_error *err);
+
+/* Its way for learners that ask the nearest neighbours: leave-one-out, which for them costs one
+ * retrieval an example. `sample` is in random order, and `blank` has seen nothing. */
+rbc_status rbc_tune_nearest(rbc_sample sample, const rbc_judge *blank, rbc_learning *settings,
+                            rbc_error *err);
+
+#endif
