@@ -13,6 +13,12 @@ sources += files(
 sources += files(
   'examples.c',
   'extensions.c',
+  'io/dataset.c',
+  'io/notation.c',
+  'io/ranking_columns.c',
+  'io/ranking_table.c',
+  'io/reader.c',
+  'io/xarff.c',
   'learn/classification.c',
   'learn/constraints.c',
   'learn/evaluation.c',

@@ -1,0 +1,145 @@
+#include "cases/io/reader.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static const size_t MOST_VALUES = (size_t)1 << 29; /* once nominal features are spread out */
+
+static bool starts_with(const char *line, size_t length, const char *word)
+{
+    return length >= strlen(word) && strncasecmp(line, word, strlen(word)) == 0;
+}
+
+/* By content, since a file's name may be anything. */
+static rbc_status detect_xarff(rbc_source *source, bool *xarff, rbc_error *err)
+{
+    enum { SEARCHED_LINES = 20 }; /* not counting comments and empty ones */
+    *xarff = false;
+    for (int searched = 0; !*xarff && searched < SEARCHED_LINES;) {
+        const char *line;
+        size_t length;
+        rbc_status status = rbc_source_line(source, &line, &length, err);
+        if (status != RBC_OK || !line)
+            return status;
+        for (; length > 0 && (*line == ' ' || *line == '\t'); length--)
+            line++;
+        searched += length > 0 && *line != '%';
+        *xarff = starts_with(line, length, "@relation") || starts_with(line, length, "@attribute");
+    }
+    return RBC_OK;
+}
+
+static rbc_status conclude(const rbc_reader *reader, rbc_error *err)
+{
+    const char *name = rbc_source_name(reader->source);
+    const rbc_notes *notes = &rbc_source_options(reader->source)->notes;
+    if (reader->dataset->count == 0 && !reader->dataset->training)
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "%s:%" PRId64 ": the file ends, and no row has a ranking", name,
+                        rbc_source_line_number(reader->source));
+    if (reader->unranked > 0)
+        rbc_note(notes,
+                 "%s:%" PRId64 ": a row that compares no labels is left out (%" PRId64 " in all)",
+                 name, reader->first_unranked, reader->unranked);
+    if (reader->unseen > 0)
+        rbc_note(notes,
+                 "%s:%" PRId64
+                 ": a nominal value is not in the training data, and matches none there (%" PRId64
+                 " in all)",
+                 name, reader->first_unseen, reader->unseen);
+    return RBC_OK;
+}
+
+rbc_status rbc_dataset_read(rbc_dataset *dataset, rbc_source *source, rbc_error *err)
+{
+    rbc_reader reader = {.dataset = dataset, .source = source};
+    if (dataset->training) {
+        reader.present = calloc(dataset->training->feature_names.count, sizeof *reader.present);
+        if (!reader.present)
+            return rbc_no_memory(err);
+    }
+    bool xarff = false;
+    rbc_status status = rbc_source_hold(source, err);
+    if (status == RBC_OK)
+        status = detect_xarff(source, &xarff, err);
+    if (status == RBC_OK) {
+        rbc_source_rewind(source);
+        status = xarff ? rbc_read_xarff(&reader, err) : rbc_read_ranking_table(&reader, err);
+    }
+    free(reader.present);
+    return status == RBC_OK ? conclude(&reader, err) : status;
+}
+
+rbc_status rbc_dataset_load(rbc_dataset *dataset, const char *path, const rbc_read_options *options,
+                            rbc_error *err)
+{
+    rbc_source *source;
+    rbc_status status = rbc_source_open(path, options, &source, err);
+    if (status != RBC_OK)
+        return status;
+    status = rbc_dataset_read(dataset, source, err);
+    rbc_source_close(source);
+    return status;
+}
+
+void rbc_dataset_clear(rbc_dataset *dataset)
+{
+    for (int f = 0; f < dataset->feature_names.count; f++)
+        rbc_names_clear(&dataset->features[f].values);
+    rbc_names_clear(&dataset->feature_names);
+    rbc_names_clear(&dataset->labels);
+    free(dataset->features);
+    free(dataset->values);
+    free(dataset->preferences);
+    free(dataset->lines);
+    *dataset = (rbc_dataset){0};
+}
+
+static int width_of(const rbc_feature *feature)
+{
+    return feature->nominal ? feature->values.count : 1;
+}
+
+static void encode(const rbc_dataset *dataset, rbc_examples *examples)
+{
+    const rbc_dataset *schema = rbc_schema_of(dataset);
+    const double *value = dataset->values;
+    for (int row = 0; row < dataset->count; row++) {
+        double *out = rbc_example_features(examples, row);
+        for (int f = 0, d = 0; f < schema->feature_names.count; f++, value++) {
+            const rbc_feature *feature = &schema->features[f];
+            for (int i = 0; i < width_of(feature); i++, d++) {
+                out[d] = feature->nominal && !isnan(*value) ? *value == i : *value;
+                examples->indicator[d] = feature->nominal;
+            }
+        }
+    }
+}
+
+rbc_status rbc_dataset_examples(const rbc_dataset *dataset, int neutral, rbc_examples *examples,
+                                rbc_error *err)
+{
+    const rbc_dataset *schema = rbc_schema_of(dataset);
+    size_t dimensions = 0;
+    for (int f = 0; f < schema->feature_names.count; f++)
+        dimensions += width_of(&schema->features[f]);
+    *examples = (rbc_examples){0};
+    if (dimensions * (dataset->count + 1) > MOST_VALUES)
+        return rbc_fail(err, RBC_ERR_RANGE,
+                        "%d rows of %zu features and nominal values are too many", dataset->count,
+                        dimensions);
+    /* Queries have no preferences, and so need no labels. */
+    rbc_label_space space = {dataset->labels.count, dataset->calibrated ? neutral : 0};
+    rbc_status status = rbc_examples_init(examples, space, dataset->count, (int)dimensions, err);
+    if (status != RBC_OK)
+        return status;
+    encode(dataset, examples);
+    if (dataset->training)
+        return RBC_OK;
+    memcpy(examples->preferences, dataset->preferences,
+           dataset->count * rbc_preferences_size(space.labels));
+    return rbc_examples_rank(examples, err);
+}

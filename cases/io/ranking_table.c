@@ -1,0 +1,235 @@
+/* Ranking data as a table. A first pass over training data finds out what each column holds. */
+#include "cases/io/notation.h"
+#include "cases/io/ranking_columns.h"
+#include "cases/io/reader.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+enum { FEWEST_TO_BE_NAMES = 10 }; /* so many texts, all different, are no categories */
+
+typedef struct {
+    int feature; /* -1 if it is none */
+    bool holds_ranking, nominal;
+    int64_t numbers, texts;
+    rbc_names distinct; /* its texts, until one comes twice */
+    bool repeats;
+} column;
+
+typedef struct {
+    rbc_reader *reader;
+    rbc_table *table;
+    column *columns;
+    rbc_ranking_columns ranking;
+} parser;
+
+static bool is_among(const char *text, const char *const *words)
+{
+    for (; words && *words; words++)
+        if (strcasecmp(text, *words) == 0)
+            return true;
+    return false;
+}
+
+static const char *const nominal_types[] = {"nominal", "string", NULL};
+
+/* KEBI's files have a line of types below the header. */
+static bool is_line_of_types(const rbc_table *table)
+{
+    static const char *const types[] = {"double", "numeric", "real", "float",
+                                        "int",    "integer", NULL};
+    bool numeric = false;
+    for (int c = 0; c < table->columns; c++) {
+        const char *cell = table->cells[c];
+        numeric |= is_among(cell, types);
+        if (*table->header[c] && !is_among(cell, types) && !is_among(cell, nominal_types))
+            return false;
+    }
+    return numeric;
+}
+
+static bool knows_heading(const void *context, const char *heading)
+{
+    const rbc_dataset *training = context;
+    return rbc_ranking_heading(heading) != RBC_NO_RANKING ||
+           (training && rbc_names_match(&training->feature_names, heading) >= 0);
+}
+
+static rbc_status survey_cell(column *own, const char *cell, rbc_error *err)
+{
+    if (own->holds_ranking || rbc_cell_is_missing(cell))
+        return RBC_OK;
+    if (rbc_cell_classify(cell) != RBC_CELL_TEXT) {
+        own->numbers++;
+        return RBC_OK;
+    }
+    own->texts++;
+    own->repeats = own->repeats || rbc_names_find(&own->distinct, cell) >= 0;
+    return own->repeats || strlen(cell) > RBC_MAX_NAME ? RBC_OK
+                                                       : rbc_names_add(&own->distinct, cell, err);
+}
+
+static rbc_status survey_row(parser *p, const rbc_table *row, bool first, rbc_error *err)
+{
+    bool types = first && is_line_of_types(row);
+    rbc_status status = RBC_OK;
+    for (int c = 0; status == RBC_OK && c < row->columns; c++) {
+        if (types)
+            p->columns[c].nominal |= is_among(row->cells[c], nominal_types);
+        else
+            status = survey_cell(&p->columns[c], row->cells[c], err);
+    }
+    const char *ranking = row->cells[p->ranking.columns[0]];
+    if (status == RBC_OK && !types && p->ranking.form == RBC_AS_NOTATION &&
+        !rbc_cell_is_missing(ranking))
+        status = rbc_labels_collect(&p->reader->dataset->labels, ranking, err);
+    return rbc_table_locate(row, status, err);
+}
+
+static rbc_status survey(parser *p, rbc_error *err)
+{
+    rbc_status status =
+        rbc_ranking_columns_find(p->table, &p->ranking, &p->reader->dataset->labels, err);
+    if (status != RBC_OK)
+        return status;
+    for (int i = 0; i < p->ranking.count; i++)
+        p->columns[p->ranking.columns[i]].holds_ranking = true;
+    rbc_table *ahead;
+    status = rbc_table_twin(p->table, &ahead, err);
+    for (bool more = true, first = true; status == RBC_OK && more; first = false) {
+        status = rbc_table_next(ahead, &more, err);
+        if (status == RBC_OK && more)
+            status = survey_row(p, ahead, first, err);
+    }
+    rbc_table_close(ahead);
+    return status;
+}
+
+static rbc_status mark_nominal(parser *p, const char *name, rbc_error *err)
+{
+    for (int c = 0; c < p->table->columns; c++)
+        if (strcasecmp(p->table->header[c], name) == 0) {
+            p->columns[c].nominal = true;
+            return RBC_OK;
+        }
+    rbc_error_unknown(err, "column", name, p->table->header, p->table->columns);
+    return rbc_table_locate(p->table, RBC_ERR_INPUT, err);
+}
+
+static bool names_the_rows(const char *heading)
+{
+    return is_among(heading, (const char *const[]){"name", "id", NULL});
+}
+
+/* Why a column of training data is no feature, or NULL if it is one. */
+static const char *reason_to_skip(const column *own, const char *heading)
+{
+    if (*heading == '\0')
+        return "has no heading";
+    if (own->nominal)
+        return NULL;
+    if (names_the_rows(heading) ||
+        (own->texts >= FEWEST_TO_BE_NAMES && !own->repeats && own->numbers < own->texts))
+        return "only tells the rows apart";
+    return own->numbers + own->texts == 0 ? "is empty" : NULL;
+}
+
+static rbc_status choose_feature(parser *p, int c, rbc_error *err)
+{
+    column *own = &p->columns[c];
+    const char *heading = p->table->header[c];
+    bool is_query = p->reader->dataset->training;
+    const char *reason = is_query ? NULL : reason_to_skip(own, heading);
+    own->feature = -1;
+    if (own->holds_ranking || (*heading == '\0' && own->numbers + own->texts == 0))
+        return RBC_OK;
+    if (reason) {
+        rbc_table_note(p->table, "skipping column %d, '%.60s', which %s", c + 1, heading, reason);
+        return RBC_OK;
+    }
+    /* Where numbers are not outnumbered, text among them is a fault, and is reported at its line.
+     */
+    bool nominal = own->nominal || own->texts > own->numbers;
+    if (nominal && !own->nominal && own->numbers > 0)
+        rbc_table_note(p->table,
+                       "column '%.60s' has more text than numbers, so it is read as nominal",
+                       heading);
+    rbc_status status = rbc_reader_feature(p->reader, heading, nominal, &own->feature, err);
+    if (status == RBC_OK && own->feature < 0 && rbc_ranking_heading(heading) == RBC_NO_RANKING &&
+        !names_the_rows(heading))
+        rbc_table_note(p->table,
+                       "skipping column %d, '%.60s', which is no feature of the training data",
+                       c + 1, heading);
+    return status;
+}
+
+static rbc_status read_header(parser *p, rbc_error *err)
+{
+    const rbc_dataset *set = p->reader->dataset;
+    rbc_status status = set->training ? RBC_OK : survey(p, err);
+    for (const char *const *name = set->nominal; status == RBC_OK && name && *name; name++)
+        status = mark_nominal(p, *name, err);
+    if (status != RBC_OK)
+        return status;
+    for (int c = 0; status == RBC_OK && c < p->table->columns; c++) {
+        status = choose_feature(p, c, err);
+        int feature = p->columns[c].feature;
+        if (status == RBC_OK && (feature < 0 || rbc_schema_of(set)->features[feature].nominal))
+            rbc_table_mark_text(p->table, c);
+    }
+    if (status == RBC_OK)
+        status = rbc_reader_check_header(p->reader, err);
+    return rbc_table_locate(p->table, status, err);
+}
+
+static rbc_status read_feature(parser *p, int c, rbc_error *err)
+{
+    const rbc_dataset *set = p->reader->dataset;
+    const char *cell = p->table->cells[c];
+    int feature = p->columns[c].feature;
+    if (feature < 0 || rbc_cell_is_missing(cell))
+        return RBC_OK;
+    if (rbc_schema_of(set)->features[feature].nominal)
+        return rbc_table_locate(p->table, rbc_reader_nominal(p->reader, feature, cell, err), err);
+    rbc_status status = rbc_table_double(p->table, c, &p->reader->values[feature], err);
+    if (status == RBC_ERR_INPUT && err && !set->training &&
+        rbc_cell_classify(cell) != RBC_CELL_NUMBER)
+        rbc_error_set(err, "%s; if the column holds categories, use --nominal", err->message);
+    return status;
+}
+
+static rbc_status read_row(parser *p, rbc_error *err)
+{
+    rbc_reader *reader = p->reader;
+    rbc_status status =
+        rbc_table_locate(p->table, rbc_reader_begin_row(reader, p->table->line, err), err);
+    for (int c = 0; status == RBC_OK && c < p->table->columns; c++)
+        status = read_feature(p, c, err);
+    if (status == RBC_OK && !reader->dataset->training)
+        status = rbc_ranking_columns_read(&p->ranking, p->table, &reader->dataset->labels,
+                                          reader->preferences, err);
+    if (status == RBC_OK)
+        rbc_reader_end_row(reader);
+    return status;
+}
+
+rbc_status rbc_read_ranking_table(rbc_reader *reader, rbc_error *err)
+{
+    parser p = {.reader = reader};
+    rbc_headings headings = {knows_heading, reader->dataset->training};
+    rbc_status status = rbc_table_open(reader->source, headings, &p.table, err);
+    if (status != RBC_OK)
+        return status;
+    p.columns = calloc(p.table->columns, sizeof *p.columns);
+    status = p.columns ? read_header(&p, err) : rbc_no_memory(err);
+    for (bool more = true, first = true; status == RBC_OK && more; first = false) {
+        status = rbc_table_next(p.table, &more, err);
+        if (status == RBC_OK && more && !(first && is_line_of_types(p.table)))
+            status = read_row(&p, err);
+    }
+    for (int c = 0; p.columns && c < p.table->columns; c++)
+        rbc_names_clear(&p.columns[c].distinct);
+    free(p.columns);
+    rbc_table_close(p.table);
+    return status;
+}

@@ -1,0 +1,258 @@
+/* XARFF: Weka's ARFF, with an attribute of the type RANKING {labels}. */
+#include "cases/io/notation.h"
+#include "cases/io/reader.h"
+#include "rbc/array.h"
+#include "rbc/io/cell.h"
+#include "rbc/number.h"
+
+#include <inttypes.h>
+#include <strings.h>
+
+static const char BLANKS[] = " \t";
+
+typedef struct {
+    int feature; /* -1 if it is none */
+    bool is_ranking;
+} attribute;
+
+typedef struct {
+    rbc_reader *reader;
+    attribute *attributes;
+    int count;
+    size_t room;
+    bool has_ranking, in_data;
+    char *line; /* a copy, which is cut into words */
+    size_t line_room;
+    char *rest;
+} parser;
+
+typedef struct {
+    const char *text;
+    bool quoted;
+    char stop; /* what ended it; 0 at the end of the line or at a comment */
+} word;
+
+/* Moves the quoted text left over its opening quote, and returns its end; NULL if it has none. */
+static char *unquote(parser *p)
+{
+    char *out = p->rest;
+    for (char quote = *p->rest++; *p->rest != quote; *out++ = *p->rest++) {
+        p->rest += *p->rest == '\\';
+        if (*p->rest == '\0')
+            return NULL;
+    }
+    p->rest++;
+    return out;
+}
+
+/* Takes the text up to one of `stops` or a comment, which quotes protect it from. */
+static rbc_status next_word(parser *p, const char *stops, word *out, rbc_error *err)
+{
+    char *start = p->rest +=
+        strspn(p->rest, strchr(stops, '\t') && !strchr(stops, ' ') ? " " : BLANKS);
+    out->quoted = *start == '\'' || *start == '"';
+    char *end = out->quoted ? unquote(p) : NULL;
+    if (out->quoted && !end)
+        return rbc_fail(err, RBC_ERR_INPUT, "a quote is never closed");
+    for (; *p->rest && !strchr(stops, *p->rest); p->rest++) {
+        if (*p->rest == '%' && (p->rest == start || out->quoted || strchr(BLANKS, p->rest[-1])))
+            break;
+        if (out->quoted && !strchr(BLANKS, *p->rest))
+            return rbc_fail(err, RBC_ERR_INPUT, "there is text after a closing quote");
+    }
+    end = end ? end : p->rest;
+    out->stop = *p->rest == '%' ? '\0' : *p->rest;
+    p->rest += out->stop ? 1 : strlen(p->rest);
+    out->text = rbc_trim_spaces(start, end);
+    return RBC_OK;
+}
+
+typedef rbc_status name_adder(rbc_names *names, const char *name, rbc_error *err);
+
+static rbc_status add_value(rbc_names *values, const char *value, rbc_error *err)
+{
+    return *value && rbc_names_find(values, value) < 0 ? rbc_names_add(values, value, err) : RBC_OK;
+}
+
+/* Reads `a, b, c}`. */
+static rbc_status read_list(parser *p, rbc_names *names, name_adder *add, rbc_error *err)
+{
+    for (word item = {.stop = ','}; item.stop != '}';) {
+        rbc_status status = next_word(p, ",}", &item, err);
+        if (status == RBC_OK && !item.stop)
+            status = rbc_fail(err, RBC_ERR_INPUT, "the list has no closing '}'");
+        if (status == RBC_OK)
+            status = add(names, item.text, err);
+        if (status != RBC_OK)
+            return status;
+    }
+    return RBC_OK;
+}
+
+/* Whether the list in braces opens here or has just opened. */
+static bool opens_list(parser *p, word before)
+{
+    if (before.stop == '{')
+        return true;
+    p->rest += strspn(p->rest, BLANKS);
+    return *p->rest == '{' && *p->rest++;
+}
+
+static rbc_status declare_ranking(parser *p, word type, rbc_error *err)
+{
+    if (p->has_ranking)
+        return rbc_fail(err, RBC_ERR_INPUT, "there is a second RANKING attribute");
+    p->has_ranking = p->attributes[p->count - 1].is_ranking = true;
+    if (p->reader->dataset->training)
+        return RBC_OK;
+    if (!opens_list(p, type))
+        return rbc_fail(err, RBC_ERR_INPUT, "RANKING needs its labels, as in {a,b,c}");
+    return read_list(p, &p->reader->dataset->labels, rbc_labels_add, err);
+}
+
+static bool is_one_of(const char *text, const char *a, const char *b, const char *c)
+{
+    return strcasecmp(text, a) == 0 || strcasecmp(text, b) == 0 || strcasecmp(text, c) == 0;
+}
+
+static rbc_status declare_feature(parser *p, const char *name, word type, rbc_error *err)
+{
+    rbc_dataset *set = p->reader->dataset;
+    bool nominal = *type.text == '\0' && type.stop == '{';
+    bool text = is_one_of(type.text, "string", "date", "relational");
+    if (!nominal && !text && !is_one_of(type.text, "numeric", "real", "integer"))
+        return rbc_fail(err, RBC_ERR_INPUT, "'%.60s' has the unknown type '%.60s'", name,
+                        type.text);
+    int *feature = &p->attributes[p->count - 1].feature;
+    rbc_status status = text && !set->training
+                            ? RBC_OK
+                            : rbc_reader_feature(p->reader, name, nominal, feature, err);
+    if (status == RBC_OK && *feature < 0 && !(text && set->training))
+        rbc_note(&rbc_source_options(p->reader->source)->notes,
+                 "%s:%" PRId64 ": skipping '%.60s', which %s", rbc_source_name(p->reader->source),
+                 rbc_source_line_number(p->reader->source), name,
+                 text ? "is neither numeric nor nominal" : "is no feature of the training data");
+    if (status == RBC_OK && nominal && !set->training)
+        status = read_list(p, &set->features[*feature].values, add_value, err);
+    return status;
+}
+
+static rbc_status read_attribute(parser *p, rbc_error *err)
+{
+    word name, type = {.text = "", .stop = '{'};
+    rbc_status status = next_word(p, " \t{", &name, err);
+    if (status == RBC_OK && name.stop != '{')
+        status = next_word(p, " \t{", &type, err);
+    if (status != RBC_OK)
+        return status;
+    if (*name.text == '\0')
+        return rbc_fail(err, RBC_ERR_INPUT, "the attribute has no name");
+    if (!rbc_reserve(p->attributes, p->room, p->count + 1))
+        return rbc_no_memory(err);
+    p->attributes[p->count++] = (attribute){.feature = -1};
+    if (strcasecmp(type.text, "ranking") == 0)
+        return declare_ranking(p, type, err);
+    return declare_feature(p, name.text, type, err);
+}
+
+static rbc_status read_declaration(parser *p, rbc_error *err)
+{
+    word keyword;
+    rbc_status status = next_word(p, BLANKS, &keyword, err);
+    if (status != RBC_OK || strcasecmp(keyword.text, "@relation") == 0)
+        return status;
+    if (strcasecmp(keyword.text, "@attribute") == 0)
+        return read_attribute(p, err);
+    if (strcasecmp(keyword.text, "@data") != 0)
+        return rbc_fail(err, RBC_ERR_INPUT, "expected @attribute or @data, not '%.60s'",
+                        keyword.text);
+    if (!p->has_ranking && !p->reader->dataset->training)
+        return rbc_fail(err, RBC_ERR_INPUT, "no attribute has the type RANKING");
+    p->in_data = true;
+    return rbc_reader_check_header(p->reader, err);
+}
+
+static rbc_status read_value(parser *p, attribute column, word value, rbc_error *err)
+{
+    rbc_reader *reader = p->reader;
+    const rbc_dataset *set = reader->dataset;
+    if (*value.text == '\0' || (!value.quoted && strcmp(value.text, "?") == 0))
+        return RBC_OK;
+    if (column.is_ranking && !set->training)
+        return rbc_preferences_parse(value.text, &set->labels, reader->preferences, err);
+    if (column.feature < 0)
+        return RBC_OK;
+    const rbc_feature *feature = &rbc_schema_of(set)->features[column.feature];
+    const char *name = rbc_schema_of(set)->feature_names.names[column.feature];
+    if (feature->nominal && !set->training &&
+        rbc_names_find_any_case(&feature->values, value.text) < 0)
+        return rbc_fail(err, RBC_ERR_INPUT, "'%.60s' is not among the values of '%.60s'",
+                        value.text, name);
+    if (feature->nominal)
+        return rbc_reader_nominal(reader, column.feature, value.text, err);
+    rbc_cell_number number;
+    if (!rbc_cell_read(value.text, RBC_DECIMAL_POINT, &number) || strchr(value.text, ',') ||
+        !rbc_double_parse(number.plain, &reader->values[column.feature]))
+        return rbc_fail(err, RBC_ERR_INPUT, "'%.60s' under '%.60s' is not a number", value.text,
+                        name);
+    return RBC_OK;
+}
+
+static rbc_status read_row(parser *p, rbc_error *err)
+{
+    if (*p->rest == '{')
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "sparse rows are not supported; save the file as dense");
+    const char *separator = strchr(p->rest, ',') ? "," : "\t";
+    rbc_status status =
+        rbc_reader_begin_row(p->reader, rbc_source_line_number(p->reader->source), err);
+    int count = 0;
+    for (word value = {.stop = ','}; status == RBC_OK && value.stop; count++) {
+        status = next_word(p, separator, &value, err);
+        if (status == RBC_OK && count < p->count)
+            status = read_value(p, p->attributes[count], value, err);
+        else if (status == RBC_OK && *value.text == '\0')
+            count--; /* a separator at the end */
+    }
+    /* A query may leave off its ranking. */
+    bool optional = p->reader->dataset->training && p->attributes[p->count - 1].is_ranking;
+    if (status == RBC_OK && count != p->count && !(optional && count == p->count - 1))
+        return rbc_fail(err, RBC_ERR_INPUT, "the row has %d values, but there are %d attributes",
+                        count, p->count);
+    if (status == RBC_OK)
+        rbc_reader_end_row(p->reader);
+    return status;
+}
+
+static rbc_status read_line(parser *p, const char *line, size_t length, rbc_error *err)
+{
+    if (!rbc_reserve(p->line, p->line_room, length + 1))
+        return rbc_no_memory(err);
+    memcpy(p->line, line, length);
+    p->rest = rbc_trim_spaces(p->line, p->line + length);
+    if (*p->rest == '\0' || *p->rest == '%')
+        return RBC_OK;
+    return p->in_data ? read_row(p, err) : read_declaration(p, err);
+}
+
+rbc_status rbc_read_xarff(rbc_reader *reader, rbc_error *err)
+{
+    parser p = {.reader = reader};
+    rbc_status status = RBC_OK;
+    for (const char *line = ""; status == RBC_OK && line;) {
+        size_t length;
+        status = rbc_source_line(reader->source, &line, &length, err);
+        if (status != RBC_OK)
+            break;
+        if (line)
+            status = read_line(&p, line, length, err);
+        else if (!p.in_data)
+            status = rbc_fail(err, RBC_ERR_INPUT, "the file ends before @data");
+        if (status != RBC_OK && err)
+            rbc_error_at(err, rbc_source_name(reader->source),
+                         rbc_source_line_number(reader->source), err->message);
+    }
+    free(p.attributes);
+    free(p.line);
+    return status;
+}
