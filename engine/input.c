@@ -1,17 +1,21 @@
 #include "engine/input.h"
 
+#include "engine/glpk/reader.h"
 #include "rbc/io/catalog_csv.h"
+#include "rbc/io/format.h"
 #include "rbc/io/instance.h"
 
 rbc_status rbc_input_read(rbc_source *source, rbc_catalog **out, rbc_error *err)
 {
     *out = NULL;
-    bool is_json;
-    rbc_status status = rbc_json_detect(source, &is_json, err);
-    if (status == RBC_OK && is_json)
+    rbc_file_format format;
+    rbc_status status = rbc_format_of_source(source, &format, err);
+    if (status == RBC_OK && format == RBC_FILE_JSON)
         return rbc_instance_read(source, out, err);
     if (status == RBC_OK)
-        status = rbc_catalog_read_csv(source, out, err);
+        status = format == RBC_FILE_MPS  ? rbc_glpk_read_mps(source, out, err)
+                 : format == RBC_FILE_LP ? rbc_glpk_read_lp(source, out, err)
+                                         : rbc_catalog_read_csv(source, out, err);
     rbc_source_close(source);
     return status;
 }

@@ -1,4 +1,9 @@
 sources += files(
+  'convert.c',
+  'glpk/reader.c',
+  'glpk/transcribe_lp.c',
+  'glpk/transcribe_mps.c',
+  'glpk/transcript.c',
   'input.c',
   'glpk/problem.c',
   'glpk/sparse_lp.c',

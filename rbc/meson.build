@@ -1,4 +1,9 @@
 sources += files(
+  'io/csv_writer.c',
+  'io/format.c',
+  'io/listing.c',
+  'io/program.c',
+  'io/program_writer.c',
   'bounds.c',
   'linear.c',
   'io/catalog_csv.c',

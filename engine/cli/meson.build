@@ -1,5 +1,6 @@
 cli_sources = files(
   'active_table.c',
+  'convert.c',
   'arguments.c',
   'batch.c',
   'bill.c',

@@ -15,6 +15,7 @@ typedef struct {
     column_use use;
     int32_t resource;
     int64_t from;
+    double sum;
     bool has_words; /* and not only numbers with units */
 } column;
 
@@ -27,7 +28,6 @@ typedef struct {
     bool has_units_row;
     int64_t *lines; /* of each component */
     size_t count, line_room;
-    double price_sum;
 } reader;
 
 static bool is_reserved(const void *context, const char *heading)
@@ -235,7 +235,7 @@ static rbc_status check_text(reader *r, int32_t i, rbc_error *err)
 
 static rbc_status read_cell(reader *r, int32_t i, rbc_error *err)
 {
-    const column *c = &r->columns[i];
+    column *c = &r->columns[i];
     if (c->use == TEXT)
         return check_text(r, i, err);
     if (c->use != RESOURCE && c->use != BREAK)
@@ -245,17 +245,28 @@ static rbc_status read_cell(reader *r, int32_t i, rbc_error *err)
                                         : rbc_table_number(r->table, i, &value, err);
     if (status != RBC_OK)
         return status;
+    c->sum += rbc_number_to_double(value);
     status = c->use == BREAK ? rbc_builder_break(r->builder, c->from, value, err)
                              : rbc_builder_amount(r->builder, c->resource, value, err);
     return rbc_table_locate(r->table, status, err);
 }
 
-/* A spreadsheet sums its cells before it rounds them, so the total is only close. */
-static bool is_totals_row(const reader *r, const char *name, double price)
+/* A spreadsheet sums its cells before it rounds them, so a total is only close. */
+static bool sums_column(reader *r, int32_t i)
+{
+    double total;
+    return rbc_table_double(r->table, i, &total, NULL) == RBC_OK &&
+           fabs(total - r->columns[i].sum) <= 0.01 * fabs(r->columns[i].sum) + 1e-9;
+}
+
+static bool is_totals_row(reader *r, const char *name)
 {
     if (r->count == 0 || !rbc_names_a_total(name))
         return false;
-    bool sums = fabs(price - r->price_sum) <= 0.01 * r->price_sum;
+    bool sums = true;
+    for (int32_t i = 0; sums && i < r->table->columns; i++)
+        if (r->columns[i].use == RESOURCE || i == r->reserved[RBC_HEADING_PRICE])
+            sums = *r->table->cells[i] == '\0' || sums_column(r, i);
     rbc_table_note(r->table,
                    sums ? "'%s' sums the rows above it, and is skipped"
                         : "'%s' is read as a component; if it sums others, remove it",
@@ -269,11 +280,13 @@ static rbc_status read_row(reader *r, rbc_error *err)
     const char *name = cell_in_role(r, table, RBC_HEADING_NAME);
     if (*name == '\0')
         return rbc_table_fail(table, err, RBC_ERR_INPUT, "the row has no name");
+    if (is_totals_row(r, name))
+        return RBC_OK;
     rbc_terms terms;
     rbc_status status = read_terms(r, &terms, err);
-    if (status != RBC_OK || is_totals_row(r, name, rbc_number_to_double(terms.price)))
+    if (status != RBC_OK)
         return status;
-    r->price_sum += rbc_number_to_double(terms.price);
+    r->columns[r->reserved[RBC_HEADING_PRICE]].sum += rbc_number_to_double(terms.price);
     if (!rbc_reserve(r->lines, r->line_room, r->count + 1))
         return rbc_no_memory(err);
     r->lines[r->count++] = table->line;

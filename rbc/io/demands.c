@@ -1,6 +1,7 @@
 #include "rbc/io/demands.h"
 
 #include "rbc/io/demands_csv.h"
+#include "rbc/io/format.h"
 #include "rbc/io/instance.h"
 #include "rbc/store.h"
 
@@ -18,12 +19,13 @@ struct rbc_demand_stream {
 static rbc_status start_reading(rbc_demand_stream *stream, const rbc_catalog *catalog,
                                 rbc_error *err)
 {
-    bool is_json;
-    rbc_status status = rbc_json_detect(stream->source, &is_json, err);
+    rbc_file_format format;
+    rbc_status status = rbc_format_of_source(stream->source, &format, err);
     if (status != RBC_OK)
         return status;
-    return is_json ? rbc_instance_demands_open(catalog, stream->source, &stream->instance, err)
-                   : rbc_demand_table_open(catalog, stream->source, &stream->table, err);
+    if (format == RBC_FILE_JSON)
+        return rbc_instance_demands_open(catalog, stream->source, &stream->instance, err);
+    return rbc_demand_table_open(catalog, stream->source, &stream->table, err);
 }
 
 /* `source` is NULL for the catalogue's one demand or none. */

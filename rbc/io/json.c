@@ -127,25 +127,6 @@ static int on_close(void *context)
     return push(context, RBC_JSON_CLOSE, "", 0);
 }
 
-rbc_status rbc_json_detect(rbc_source *source, bool *is_json, rbc_error *err)
-{
-    rbc_source_rewind(source);
-    rbc_status status;
-    const char *piece;
-    size_t length;
-    char first = '\0';
-    do {
-        status = rbc_source_piece(source, '{', &piece, &length, err);
-        for (size_t i = 0; i < length && first == '\0'; i++)
-            if (!strchr(" \t\r\n", piece[i]))
-                first = piece[i];
-    } while (status == RBC_OK && length > 0 && first == '\0');
-    const char *extension = strrchr(rbc_source_name(source), '.');
-    *is_json = first == '{' || (extension && strcasecmp(extension, ".json") == 0);
-    rbc_source_rewind(source);
-    return status;
-}
-
 static rbc_status create_parser(state *s, rbc_error *err)
 {
     static const yajl_callbacks callbacks = {.yajl_null = on_null,
@@ -349,7 +330,8 @@ rbc_status rbc_json_number(rbc_json *json, bool price, rbc_number *out, rbc_erro
     bool mended;
     rbc_status status = rbc_number_parse_printed(json->text, price, out, &mended, err);
     if (mended)
-        rbc_source_note_fraction(json->source, json->text, *out);
+        rbc_source_note_fraction(json->source, rbc_source_line_number(json->source), json->text,
+                                 *out);
     return rbc_json_locate(json, status, err);
 }
 

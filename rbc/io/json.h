@@ -23,9 +23,6 @@ typedef struct {
     struct rbc_json_state *state;
 } rbc_json;
 
-/* Whether the source is named or starts like JSON. Leaves it at the start. */
-rbc_status rbc_json_detect(rbc_source *source, bool *is_json, rbc_error *err);
-
 /* `json` needs closing even if this fails. */
 rbc_status rbc_json_open(rbc_json *json, rbc_source *source, rbc_error *err);
 void rbc_json_close(rbc_json *json); /* harmless on zeros */

@@ -304,13 +304,14 @@ rbc_status rbc_source_recode(rbc_source *source, const char **text, size_t *leng
     return RBC_OK;
 }
 
-void rbc_source_note_fraction(rbc_source *source, const char *written, rbc_number value)
+void rbc_source_note_fraction(rbc_source *source, int64_t line, const char *written,
+                              rbc_number value)
 {
     char text[RBC_NUMBER_TEXT];
     if (!source->noted_fraction)
         rbc_note(&source->options.notes,
                  "%s:%" PRId64 ": %s is read as %s, and other rounded fractions likewise",
-                 source->medium->name, source->line, written, rbc_number_format(value, text));
+                 source->medium->name, line, written, rbc_number_format(value, text));
     source->noted_fraction = true;
 }
 

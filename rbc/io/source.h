@@ -63,7 +63,8 @@ rbc_status rbc_source_twin(const rbc_source *source, const rbc_read_options *opt
                            rbc_source **out, rbc_error *err);
 
 /* Says, once for the file, that rbc_number_parse_printed() took `written` for `value`. */
-void rbc_source_note_fraction(rbc_source *source, const char *written, rbc_number value);
+void rbc_source_note_fraction(rbc_source *source, int64_t line, const char *written,
+                              rbc_number value);
 
 /* Sets "FILE:LINE: message". The message may be the one that `err` holds. */
 void rbc_error_at(rbc_error *err, const char *file, int64_t line, const char *message);

@@ -140,7 +140,7 @@ static rbc_status read_exact(rbc_table *table, int32_t column, bool price, rbc_n
             return locate(table, column, status, err);
     }
     if (mended)
-        rbc_source_note_fraction(table->state->source, cell, *out);
+        rbc_source_note_fraction(table->state->source, table->line, cell, *out);
     return RBC_OK;
 }
 

@@ -1,0 +1,57 @@
+/* An MPS or LP file, written again for GLPK's readers.
+ *
+ * They know one dialect of each format, and round every number to a double. So the transcript is in
+ * that dialect, line for line, and each number in it is a ticket that is redeemed for the number
+ * as written. Tickets start at 2: a 0 or 1 that comes back is a default of GLPK's own. */
+#ifndef RBC_ENGINE_GLPK_TRANSCRIPT_H
+#define RBC_ENGINE_GLPK_TRANSCRIPT_H
+
+#include "rbc/io/source.h"
+#include "rbc/text.h"
+
+#define RBC_FIRST_TICKET 2
+#define RBC_TICKET_LIMIT (INT64_C(1) << 26)
+/* GLPK adds a range to a right-hand side. With the range's ticket so scaled, both can be told. */
+#define RBC_RANGE_SCALE (2 * RBC_TICKET_LIMIT)
+
+/* Starts the name of a column whose cost is a constant of the objective. */
+#define RBC_CONSTANT_COLUMN "~k"
+
+typedef struct {
+    size_t start; /* of its digits in `numerals`; the sign stays on the ticket */
+    int64_t line;
+} rbc_ticket;
+
+/* Starts as zeros but for `source`. */
+typedef struct {
+    rbc_source *source;
+    rbc_text text, numerals;
+    rbc_ticket *tickets;
+    size_t ticket_count, ticket_room;
+    int added_lines; /* before the first of the source */
+
+    /* What GLPK's MPS reader is not told. */
+    bool maximizing;
+    bool negated;         /* the objective is the negative of the one that was maximised */
+    bool constant_as_rhs; /* and not as its negative, which all but GLPK write */
+} rbc_transcript;
+
+void rbc_transcript_clear(rbc_transcript *transcript);
+
+rbc_status rbc_transcribe_mps(rbc_transcript *transcript, rbc_error *err);
+rbc_status rbc_transcribe_lp(rbc_transcript *transcript, rbc_error *err);
+
+/* These add a space, and then the name or ticket. Bytes that GLPK would not take become `~XX`. */
+void rbc_transcript_add_name(rbc_transcript *transcript, const char *name, size_t length);
+rbc_status rbc_transcript_add_number(rbc_transcript *transcript, const char *number, size_t length,
+                                     int64_t scale, rbc_error *err);
+
+/* Undoes `~XX`, in place. */
+void rbc_transcript_restore(char *text);
+
+/* A failure at the line that is being read. */
+void rbc_transcript_locate(const rbc_transcript *transcript, rbc_error *err);
+#define rbc_transcript_fail(transcript, err, ...) \
+    (rbc_error_set(err, __VA_ARGS__), rbc_transcript_locate(transcript, err), RBC_ERR_INPUT)
+
+#endif
