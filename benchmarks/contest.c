@@ -120,7 +120,11 @@ void contest_run_rbc(contest *c, const char *name, const char *library)
     require(rbc_solver_set(solver, "time-limit", limit, &err), &err);
     if (watch.cpu)
         rbc_solver_on_progress(solver, out_of_cpu, &watch);
-    (void)library;
+    rbc_library *opened = NULL;
+    if (library) {
+        require(rbc_library_open(c->load->catalog, library, false, NULL, &opened, &err), &err);
+        require(rbc_solver_set_library(solver, opened, &err), &err);
+    }
 
     size_t components = rbc_component_count(c->load->catalog);
     int64_t *counts = allocate(components, sizeof *counts);
@@ -137,6 +141,7 @@ void contest_run_rbc(contest *c, const char *name, const char *library)
     }
     free(counts);
     rbc_solver_free(solver);
+    rbc_library_free(opened);
 }
 
 static void judge_demand(contest *c, int d)
