@@ -51,3 +51,11 @@ foreach name : suites
     timeout: 600,
   )
 endforeach
+
+test(
+  'batches',
+  find_program('test_batches.sh'),
+  args: rbc,
+  workdir: meson.project_source_root(),
+  timeout: 600,
+)
