@@ -19,7 +19,7 @@ enum {
     MOST_HELD_OUT = 1000,
     MOST_TRIALS = 64
 };
-static const double LEAST_GAIN = 0.0005;
+static const double LEAST_GAIN = 0.001;
 
 /* A point of the grid. The last three are exponents. */
 enum { KERNEL, SCALE, PENALTY, GAMMA, LEAF, AXES };
@@ -30,8 +30,8 @@ typedef struct {
 static const unsigned setting_of[AXES] = {RBC_SETS_KERNEL, RBC_SETS_SCALE, RBC_SETS_PENALTY,
                                           RBC_SETS_GAMMA, RBC_SETS_LEAF};
 static const grid_point lowest = {{0, RBC_SCALE_STANDARD, -3, -5, 0}};
-static const grid_point highest = {{1, RBC_SCALE_RANGE, 6, 3, 4}};
-enum { HIGHEST_LINEAR_PENALTY = 4 };
+static const grid_point highest = {{1, RBC_SCALE_RANGE, 5, 3, 4}};
+enum { HIGHEST_LINEAR_PENALTY = 3 };
 
 /* Good settings lie along a ridge on which the penalty rises as gamma falls. */
 static const grid_point moves[] = {
@@ -133,7 +133,7 @@ static bool make_move(const climber *c, grid_point *p, grid_point move)
             p->at[axis] > highest.at[axis])
             return false;
     }
-    if (linear && (move.at[GAMMA] || p->at[PENALTY] > HIGHEST_LINEAR_PENALTY))
+    if (linear && (move.at[GAMMA] || move.at[SCALE] || p->at[PENALTY] > HIGHEST_LINEAR_PENALTY))
         return false;
     for (int i = 0; i < c->trials; i++)
         if (memcmp(&c->tried[i], p, sizeof *p) == 0)
@@ -142,10 +142,10 @@ static bool make_move(const climber *c, grid_point *p, grid_point move)
 }
 
 /* Repeats a move while it gains, and stops when none does. */
-static rbc_status climb(climber *c, rbc_kernel_type kernel, foothold *best, rbc_error *err)
+static rbc_status climb(climber *c, grid_point start, foothold *best, rbc_error *err)
 {
     c->trials = 0;
-    rbc_status status = judge_point(c, (grid_point){{[KERNEL] = kernel}}, best, err);
+    rbc_status status = judge_point(c, start, best, err);
     for (int move = 0, failures = 0; status == RBC_OK && failures < MOVES;) {
         grid_point p = best->point;
         foothold next = {.judgement.quality = -INFINITY};
@@ -193,11 +193,13 @@ static rbc_status tune_by_climbing(rbc_sample sample, const rbc_judge *blank,
             return rbc_no_memory(err);
     }
     foothold best;
-    rbc_status status =
-        climb(&c, is_open(&c, KERNEL) ? RBC_KERNEL_RBF : settings->kernel, &best, err);
-    if (status == RBC_OK && is_open(&c, KERNEL)) {
+    grid_point start = {{[KERNEL] = is_open(&c, KERNEL) ? RBC_KERNEL_RBF : settings->kernel}};
+    rbc_status status = climb(&c, start, &best, err);
+    /* The linear kernel is the limit of a falling gamma, so it needs a try only if gamma fell. */
+    if (status == RBC_OK && is_open(&c, KERNEL) && best.point.at[GAMMA] < 0) {
         foothold linear;
-        status = climb(&c, RBC_KERNEL_LINEAR, &linear, err);
+        start = (grid_point){{[KERNEL] = RBC_KERNEL_LINEAR, [SCALE] = best.point.at[SCALE]}};
+        status = climb(&c, start, &linear, err);
         best = linear.judgement.quality > best.judgement.quality ? linear : best;
     }
     *settings = settings_at(&c, best.point);
