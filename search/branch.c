@@ -131,15 +131,17 @@ static bool follow_bounds(rbc_search *search, rbc_node *node)
     double *bounds = RBC_TAKE(&search->arena, double, 2 * problem->stride);
     if (!bounds)
         return true;
-    rbc_box box = {bounds, bounds + problem->stride, 0};
+    rbc_box box = {bounds, bounds + problem->stride, .settled = node->settled};
     memcpy(box.lower, node->lower, sizeof(double) * problem->stride);
     memcpy(box.upper, node->upper, sizeof(double) * problem->stride);
-    bool possible = (!search->habits.settings[RBC_FOLLOW_ROWS] ||
-                     rbc_propagate_rows(search, problem, &box, problem->constraints)) &&
-                    rbc_propagate_clauses(search, problem, &box);
-    for (int j = 0; possible && box.changes > 0 && j < problem->columns; j++)
-        if (box.lower[j] != node->lower[j] || box.upper[j] != node->upper[j])
-            rbc_node_narrow(node, j, box.lower[j], box.upper[j]);
+    bool possible = true;
+    for (int sweep = 0; possible && search->habits.settings[RBC_FOLLOW_ROWS] && sweep < 4; sweep++)
+        possible = rbc_propagate_rows(search, problem, &box, problem->constraints);
+    if (possible && problem->clauses.count > 0)
+        possible = rbc_propagate_clauses(search, problem, &box);
+    if (possible && box.changes > 0)
+        rbc_node_narrow_all(node, box.lower, box.upper);
+    node->settled = box.settled;
     rbc_arena_release(&search->arena, mark);
     return possible;
 }
@@ -147,6 +149,7 @@ static bool follow_bounds(rbc_search *search, rbc_node *node)
 bool rbc_branch_take(rbc_search *search, rbc_node *node, const rbc_branch *branch, bool up)
 {
     int j = branch->column;
+    node->settled &= ~(up ? node->problem->consumes : node->problem->provides)[j];
     if (branch->row >= 0)
         *(up ? &node->lower[j] : &node->upper[j]) = branch->split + up;
     else

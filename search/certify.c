@@ -109,6 +109,8 @@ RBC_VECTORISED bool rbc_certify_narrow(rbc_search *search, rbc_node *node, doubl
         if (!(rate * (node->upper[j] - node->lower[j]) > room))
             continue;
         double range = floor(room / rate);
+        node->settled &=
+            ~(node->direction[k] < 0 ? node->problem->consumes : node->problem->provides)[j];
         if (node->direction[k] < 0)
             node->lower[j] = rbc_max(node->lower[j], node->upper[j] - range);
         else if (node->lower[j] + range < RBC_EXACT_BELOW)

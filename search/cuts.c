@@ -125,7 +125,8 @@ static void append(separator *s, rbc_problem *problem, rbc_node *node, const rbc
 RBC_INLINE int append_best(separator *s, rbc_problem *problem, rbc_node *node)
 {
     int added = 0;
-    while (s->count > 0 && problem->rows < problem->row_room && added < 50) {
+    while (s->count > 0 && problem->rows < problem->row_room &&
+           added < (int)s->search->habits.settings[RBC_CUTS_PER_ROUND]) {
         int best = 0;
         for (int c = 1; c < s->count; c++)
             if (s->candidates[c].depth > s->candidates[best].depth)

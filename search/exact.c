@@ -1,16 +1,10 @@
-#include "search/exact.h"
+#include "search/exact_state.h"
 
 #include "search/rational.h"
-#include "search/root.h"
 #include "search/rounds.h"
 #include "search/sparse.h"
 
 #include <stdlib.h>
-
-struct rbc_exact {
-    rbc_search search;
-    rbc_roots roots;
-};
 
 rbc_status rbc_exact_create(const rbc_model *model, rbc_exact **out, rbc_error *err)
 {
@@ -44,7 +38,11 @@ rbc_status rbc_exact_solve(rbc_exact *exact, const rbc_task *task, rbc_answer *a
     const rbc_problem *root = NULL;
     rbc_root_kind kind =
         search->stopped ? RBC_ROOT_FAILED : rbc_roots_get(&exact->roots, search, &root);
-    if (kind == RBC_ROOT_DENSE)
+    rbc_projection *projection =
+        kind == RBC_ROOT_DENSE ? rbc_roots_projection(&exact->roots, search) : NULL;
+    if (projection)
+        rbc_projection_search(search, projection);
+    if (kind == RBC_ROOT_DENSE && !search->stopped)
         rbc_rounds_search(search, root);
     if (kind == RBC_ROOT_TOO_WIDE)
         rbc_sparse_search(search);

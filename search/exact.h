@@ -4,6 +4,8 @@
 
 #include "search/task.h"
 
+#include <stddef.h>
+
 /* Scratch memory for one model, and what its earlier demands taught. Use one per thread. */
 typedef struct rbc_exact rbc_exact;
 
@@ -14,5 +16,16 @@ void rbc_exact_destroy(rbc_exact *exact); /* accepts NULL */
 /* A step is one LP solve. The caller recounts the answer, and trims its free components. */
 rbc_status rbc_exact_solve(rbc_exact *exact, const rbc_task *task, rbc_answer *answer,
                            rbc_error *err);
+
+/* Races the search's settings on `count` earlier demands, whose needs lie end to end, and keeps
+ * the winners. It takes some seconds at most. */
+rbc_status rbc_exact_train(rbc_exact *exact, const rbc_wide *needs, int32_t count,
+                           const rbc_limits *limits, rbc_error *err);
+
+/* What the search has learnt, as bytes that the caller frees. */
+rbc_status rbc_exact_export(const rbc_exact *exact, void **data, size_t *size, rbc_error *err);
+
+/* Takes what it can use of such bytes. No bytes can make an answer wrong. */
+void rbc_exact_import(rbc_exact *exact, const void *data, size_t size);
 
 #endif

@@ -2,32 +2,51 @@
 #ifndef RBC_SEARCH_HABITS_H
 #define RBC_SEARCH_HABITS_H
 
+#include "rbc/model.h"
+
 /* The rise in cost per unit that branching on a column has brought: [0] down, [1] up. */
 typedef struct {
     float gain[2], samples[2];
 } rbc_pseudocost;
 
-/* The choices on which catalogues disagree. Switches are 0 or 1. */
+/* The choices on which catalogues disagree, the weightiest first. Switches are 0 or 1. */
 typedef enum {
     RBC_TOP_SHARE,    /* of the work, to spend on strengthening the whole problem */
     RBC_RECUT_AFTER,  /* the work on one branch, per matrix entry, that earns the other new cuts */
+    RBC_FOLLOW_ROWS,  /* propagate bounds through the rows at every node */
     RBC_FIRST_MARGIN, /* of the first cap, as a share of the usual margin */
     RBC_GROWTH,       /* of the margin, from round to round */
-    RBC_FOLLOW_ROWS,  /* propagate bounds through the rows at every node */
     RBC_GOMORY_CUTS,
     RBC_ROW_CUTS,
-    RBC_DOMINANCE, /* look for dominated columns again in presolve */
-    RBC_ALWAYS_UP, /* take the upper branch first, rather than the cheaper one */
-    RBC_HISTORY,   /* the weight of pseudocosts beside penalties */
+    RBC_CUTS_PER_ROUND,
+    RBC_LEAST_ROUNDS, /* of cuts after a presolve, however little work is allowed */
+    RBC_DOMINANCE,    /* look for dominated columns again in presolve */
+    RBC_ALWAYS_UP,    /* take the upper branch first, rather than the cheaper one */
+    RBC_HISTORY,      /* the weight of pseudocosts beside penalties */
     RBC_SETTINGS
 } rbc_setting;
 
 typedef struct {
+    int count;
+    float values[4]; /* the default comes first */
+} rbc_setting_values;
+
+extern const rbc_setting_values rbc_setting_table[RBC_SETTINGS];
+
+/* Geometric means over recent demands; 0 until there is one. */
+typedef struct {
+    float margin; /* between the LP's cost and the optimum */
+    float work;
+    float demands; /* that they rest on */
+} rbc_averages;
+
+typedef struct {
     float settings[RBC_SETTINGS];
-    float usual_margin;          /* between the LP's cost and the optimum; 0 until known */
-    float usual_work;            /* per demand; 0 until known */
-    float demands;               /* that these two averages rest on */
+    rbc_averages usual;
     rbc_pseudocost *pseudocosts; /* per column */
 } rbc_habits;
+
+/* Resets habits whose `pseudocosts` have room for `columns`. */
+void rbc_habits_start(rbc_habits *habits, const rbc_model *model, int32_t columns);
 
 #endif

@@ -111,4 +111,16 @@ RBC_INLINE void rbc_add_multiple(double *sum, double factor, const double *a, in
         RBC_AT(sum + k) += factor * RBC_AT(a + k);
 }
 
+/* to[k] = from[source[k]], padded with zeros. */
+RBC_INLINE void rbc_gather(double *to, const double *from, const int32_t *source, int count)
+{
+    int k = 0;
+    for (; k + RBC_LANES <= count; k += RBC_LANES)
+        RBC_AT(to + k) = (rbc_lanes){from[source[k]], from[source[k + 1]], from[source[k + 2]],
+                                     from[source[k + 3]]};
+    if (k < count)
+        RBC_AT(to + k) = (rbc_lanes){from[source[k]], k + 1 < count ? from[source[k + 1]] : 0,
+                                     k + 2 < count ? from[source[k + 2]] : 0, 0};
+}
+
 #endif

@@ -1,4 +1,8 @@
 sources += files(
+  'training.c',
+  'projection.c',
+  'habits.c',
+  'experience.c',
   'rounds.c',
   'recipes.c',
   'improve.c',

@@ -67,17 +67,6 @@ RBC_VECTORISED bool rbc_node_start(rbc_search *search, const rbc_problem *proble
     return true;
 }
 
-RBC_INLINE void gather(double *to, const double *from, const int32_t *source, int count)
-{
-    int k = 0;
-    for (; k + RBC_LANES <= count; k += RBC_LANES)
-        RBC_AT(to + k) = (rbc_lanes){from[source[k]], from[source[k + 1]], from[source[k + 2]],
-                                     from[source[k + 3]]};
-    if (k < count)
-        RBC_AT(to + k) = (rbc_lanes){from[source[k]], k + 1 < count ? from[source[k + 1]] : 0,
-                                     k + 2 < count ? from[source[k + 2]] : 0, 0};
-}
-
 RBC_VECTORISED bool rbc_node_copy(rbc_search *search, const rbc_node *from, rbc_node *node)
 {
     int32_t *source = RBC_TAKE(&search->arena, int32_t, from->width + 1);
@@ -108,12 +97,12 @@ RBC_VECTORISED bool rbc_node_copy(rbc_search *search, const rbc_node *from, rbc_
         return true;
     }
     for (int i = 0; i < node->rows; i++) {
-        gather(rbc_node_row(node, i), rbc_node_row(from, kept[i]), source, width);
+        rbc_gather(rbc_node_row(node, i), rbc_node_row(from, kept[i]), source, width);
         node->value[i] = from->value[kept[i]];
         node->basic[i] = from->basic[kept[i]];
     }
-    gather(node->reduced, from->reduced, source, width);
-    gather(node->direction, from->direction, source, width);
+    rbc_gather(node->reduced, from->reduced, source, width);
+    rbc_gather(node->direction, from->direction, source, width);
     for (int k = 0; k < width; k++)
         node->nonbasic[k] = from->nonbasic[source[k]];
     memcpy(node->lower - 1, from->lower - 1,
@@ -121,20 +110,36 @@ RBC_VECTORISED bool rbc_node_copy(rbc_search *search, const rbc_node *from, rbc_
     return true;
 }
 
+/* Moves nonbasic k along with the bound that it sits at. */
+static void follow_bound(rbc_node *node, int k, double lower, double upper)
+{
+    int32_t j = node->nonbasic[k];
+    double distance = node->direction[k] > 0 ? lower - node->lower[j] : node->upper[j] - upper;
+    if (distance == 0)
+        return;
+    for (int i = 0; i < node->rows; i++)
+        node->value[i] += distance * rbc_node_row(node, i)[k];
+    node->objective += distance * node->reduced[k];
+}
+
 void rbc_node_narrow(rbc_node *node, int column, double lower, double upper)
 {
-    for (int k = 0; k < node->width; k++) {
-        if (node->nonbasic[k] != column)
-            continue;
-        double distance =
-            node->direction[k] > 0 ? lower - node->lower[column] : node->upper[column] - upper;
-        for (int i = 0; distance != 0 && i < node->rows; i++)
-            node->value[i] += distance * rbc_node_row(node, i)[k];
-        node->objective += distance * node->reduced[k];
-        break;
-    }
+    for (int k = 0; k < node->width; k++)
+        if (node->nonbasic[k] == column)
+            follow_bound(node, k, lower, upper);
     node->lower[column] = lower;
     node->upper[column] = upper;
+    node->settled &= ~(node->problem->provides[column] | node->problem->consumes[column]);
+}
+
+void rbc_node_narrow_all(rbc_node *node, const double *lower, const double *upper)
+{
+    for (int k = 0; k < node->width; k++)
+        if (node->nonbasic[k] >= 0)
+            follow_bound(node, k, lower[node->nonbasic[k]], upper[node->nonbasic[k]]);
+    memcpy(node->lower, lower, sizeof *lower * node->problem->columns);
+    memcpy(node->upper, upper, sizeof *upper * node->problem->columns);
+    node->settled = 0;
 }
 
 void rbc_node_values(const rbc_node *node, double *values)

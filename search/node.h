@@ -24,8 +24,9 @@ typedef struct {
     int32_t *basic, *nonbasic;
     double *lower, *upper; /* per column; index -1 holds the bounds of every surplus */
     double objective;
-    double tie;   /* reduced costs closer than this count as equal */
-    size_t bytes; /* of the block that starts at `tableau` */
+    double tie;       /* reduced costs closer than this count as equal */
+    uint64_t settled; /* as in rbc_box */
+    size_t bytes;     /* of the block that starts at `tableau` */
 } rbc_node;
 
 static inline double *rbc_node_row(const rbc_node *node, int row)
@@ -48,6 +49,7 @@ bool rbc_node_copy(rbc_search *search, const rbc_node *from, rbc_node *node);
 
 /* Narrows one column's bounds, which must not cross. */
 void rbc_node_narrow(rbc_node *node, int column, double lower, double upper);
+void rbc_node_narrow_all(rbc_node *node, const double *lower, const double *upper);
 
 /* Writes the LP's value of every column; `values` has the problem's stride. */
 void rbc_node_values(const rbc_node *node, double *values);

@@ -42,7 +42,7 @@ static void divide_rows(rbc_search *search, rbc_problem *problem)
 
 static bool propagate(rbc_search *search, rbc_problem *problem)
 {
-    rbc_box box = {problem->lower, problem->upper, 0};
+    rbc_box box = {.lower = problem->lower, .upper = problem->upper};
     for (int sweep = 0; sweep < 6 && !rbc_search_halted(search); sweep++) {
         box.changes = 0;
         if (!rbc_propagate_cutoff(problem, &box, rbc_problem_cutoff(search, problem)) ||

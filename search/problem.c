@@ -9,6 +9,7 @@ rbc_problem *rbc_problem_create(rbc_arena *arena, int columns, int row_room)
     double *per_column = RBC_TAKE(arena, double, 3 * stride);
     double *per_row = RBC_TAKE(arena, double, 3 * row_room);
     double *matrix = RBC_TAKE(arena, double, (size_t)row_room *stride);
+    uint64_t *signs = RBC_TAKE(arena, uint64_t, 2 * stride);
     bool *open = RBC_TAKE(arena, bool, columns);
     int32_t *origin = RBC_TAKE(arena, int32_t, columns);
     if (arena->failed)
@@ -26,6 +27,8 @@ rbc_problem *rbc_problem_create(rbc_arena *arena, int columns, int row_room)
         .lower = per_column + stride,
         .upper = per_column + 2 * stride,
         .open = open,
+        .provides = signs,
+        .consumes = signs + stride,
         .origin = origin,
     };
     return problem;
@@ -33,9 +36,30 @@ rbc_problem *rbc_problem_create(rbc_arena *arena, int columns, int row_room)
 
 RBC_VECTORISED void rbc_problem_rescale(rbc_problem *problem, int row)
 {
-    int exponent;
-    frexp(rbc_largest_magnitude(rbc_problem_row(problem, row), problem->stride), &exponent);
-    problem->scale[row] = ldexp(1, -exponent);
+    union {
+        double number;
+        uint64_t bits;
+    } largest = {rbc_largest_magnitude(rbc_problem_row(problem, row), problem->stride)};
+    largest.bits &= UINT64_C(0x7ff) << 52; /* only its exponent */
+    problem->scale[row] = largest.number > 0 ? 0.5 / largest.number : 1;
+}
+
+RBC_VECTORISED void rbc_problem_index(rbc_problem *problem)
+{
+    problem->row_shift = 0;
+    while (problem->constraints > 64 << problem->row_shift)
+        problem->row_shift++;
+    for (int j = 0; j < problem->stride; j += RBC_LANES) {
+        rbc_mask provides = {0};
+        rbc_mask consumes = {0};
+        for (int i = 0; i < problem->constraints; i++) {
+            int64_t bit = (int64_t)(UINT64_C(1) << (i >> problem->row_shift));
+            provides |= (RBC_AT(rbc_problem_row(problem, i) + j) > 0) & bit;
+            consumes |= (RBC_AT(rbc_problem_row(problem, i) + j) < 0) & bit;
+        }
+        *(rbc_mask *)(problem->provides + j) = provides;
+        *(rbc_mask *)(problem->consumes + j) = consumes;
+    }
 }
 
 /* Appends the clause unless it holds throughout the box. */
@@ -90,10 +114,7 @@ RBC_INLINE void take_row(rbc_problem *problem, const rbc_problem *parent, int ro
 
     int i = problem->rows++;
     double *to = rbc_problem_row(problem, i);
-    for (int j = 0; j < problem->columns; j++)
-        to[j] = from[source[j]];
-    for (int j = problem->columns; j < problem->stride; j++)
-        to[j] = 0;
+    rbc_gather(to, from, source, problem->columns);
     problem->need[i] = parent->need[row] - rbc_sum_of(met) - error;
     problem->doubt[i] = parent->doubt[row] + 3 * error;
     rbc_problem_rescale(problem, i);
@@ -147,6 +168,7 @@ RBC_VECTORISED rbc_problem *rbc_problem_restrict(rbc_search *search, const rbc_p
     for (int i = 0; i < parent->rows; i++)
         if (parent->need[i] > -INFINITY)
             take_row(problem, parent, i, source, lower);
+    rbc_problem_index(problem);
     take_shifts(search, problem, lower, shifts);
     rbc_problem_take_clauses(arena, problem, &parent->clauses, place, lower, upper, lower);
     search->work += 100 + (int64_t)parent->rows * (parent->stride / 4 + columns + 20);

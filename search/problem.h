@@ -36,6 +36,10 @@ typedef struct rbc_problem {
     /* Whether a column may stand in for others: its upper bound only cuts off points that are too
      * dear, invalid or wasteful, and no row has been weakened by relying on it. */
     bool *open;
+    /* Per column, the constraints where its entry is positive, and negative: row i is bit
+     * i >> row_shift. */
+    uint64_t *provides, *consumes;
+    int row_shift;
     rbc_clauses clauses;
 
     int32_t *origin; /* each column's index in the program */
@@ -54,6 +58,9 @@ static inline double *rbc_problem_row(const rbc_problem *problem, int row)
 rbc_problem *rbc_problem_create(rbc_arena *arena, int columns, int row_room);
 
 void rbc_problem_rescale(rbc_problem *problem, int row);
+
+/* Fills in `provides` and `consumes` once the constraints are written. */
+void rbc_problem_index(rbc_problem *problem);
 
 /* The points of `parent` between `lower` and `upper`, with room for `spare_rows` cuts. Rows whose
  * need is minus infinity are left out. NULL if the search has to stop. */

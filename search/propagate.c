@@ -2,18 +2,20 @@
  * too low, and ceil(a / b) never too high. */
 #include "search/propagate.h"
 
-RBC_INLINE void lower_upper_bound(rbc_box *box, int j, double upper)
+RBC_INLINE void lower_upper_bound(const rbc_problem *problem, rbc_box *box, int j, double upper)
 {
     if (upper < box->upper[j] && upper < RBC_EXACT_BELOW) {
         box->upper[j] = upper;
+        box->settled &= ~problem->provides[j];
         box->changes++;
     }
 }
 
-RBC_INLINE void raise_lower_bound(rbc_box *box, int j, double lower)
+RBC_INLINE void raise_lower_bound(const rbc_problem *problem, rbc_box *box, int j, double lower)
 {
     if (lower > box->lower[j] && lower < RBC_EXACT_BELOW) {
         box->lower[j] = lower;
+        box->settled &= ~problem->consumes[j];
         box->changes++;
     }
 }
@@ -28,12 +30,15 @@ RBC_VECTORISED bool rbc_propagate_cutoff(const rbc_problem *problem, rbc_box *bo
         room += (spent + fabs(cutoff)) * RBC_ROUNDING * (problem->stride + 4);
     if (room < 0)
         return false;
+    rbc_mask touched = {0};
     for (int j = 0; j < problem->stride; j += RBC_LANES) {
         rbc_lanes range = room / RBC_AT(problem->price + j);
         rbc_lanes upper = RBC_AT(box->lower + j) + rbc_floor(range);
         rbc_mask tighter = (upper < RBC_AT(box->upper + j)) & (upper < 0x1p50);
         RBC_AT(box->upper + j) = rbc_select(tighter, upper, RBC_AT(box->upper + j));
+        touched |= tighter & *(rbc_mask *)(problem->provides + j);
     }
+    box->settled &= ~(uint64_t)(touched[0] | touched[1] | touched[2] | touched[3]);
     return true;
 }
 
@@ -43,7 +48,7 @@ RBC_INLINE void raise_sole_provider(const rbc_problem *problem, rbc_box *box, co
 {
     for (int j = 0; j < problem->columns; j++)
         if (row[j] > 0 && box->upper[j] == INFINITY)
-            raise_lower_bound(box, j, ceil(-surplus / row[j]));
+            raise_lower_bound(problem, box, j, ceil(-surplus / row[j]));
 }
 
 RBC_INLINE bool propagate_row(const rbc_problem *problem, rbc_box *box, int i)
@@ -76,14 +81,18 @@ RBC_INLINE bool propagate_row(const rbc_problem *problem, rbc_box *box, int i)
         return true;
     if (surplus < 0)
         return false;
-    for (int j = 0; j < problem->columns; j++) {
-        if (!(fabs(row[j]) * (box->upper[j] - box->lower[j]) > surplus))
-            continue;
-        double range = floor(surplus / fabs(row[j]));
-        if (row[j] > 0)
-            raise_lower_bound(box, j, box->upper[j] - range);
-        else
-            lower_upper_bound(box, j, box->lower[j] + range);
+    for (int j = 0; j < problem->stride; j += RBC_LANES) {
+        rbc_lanes weight = rbc_abs(RBC_AT(row + j));
+        rbc_mask too_wide = weight * (RBC_AT(box->upper + j) - RBC_AT(box->lower + j)) > surplus;
+        for (int k = j; rbc_any(too_wide) && k < j + RBC_LANES; k++) {
+            if (!too_wide[k - j])
+                continue;
+            double range = floor(surplus / weight[k - j]);
+            if (row[k] > 0)
+                raise_lower_bound(problem, box, k, box->upper[k] - range);
+            else
+                lower_upper_bound(problem, box, k, box->lower[k] + range);
+        }
     }
     return true;
 }
@@ -91,14 +100,22 @@ RBC_INLINE bool propagate_row(const rbc_problem *problem, rbc_box *box, int i)
 RBC_VECTORISED bool rbc_propagate_rows(rbc_search *search, const rbc_problem *problem, rbc_box *box,
                                        int rows)
 {
-    search->work += (int64_t)rows * (problem->stride + 16) / 2;
-    for (int i = 0; i < rows; i++)
-        if (problem->need[i] > -INFINITY && !propagate_row(problem, box, i))
-            return false;
+    int shift = problem->row_shift;
+    for (int first = 0; first < rows && first < problem->constraints; first += 1 << shift) {
+        uint64_t bit = UINT64_C(1) << (first >> shift);
+        if (box->settled & bit)
+            continue;
+        box->settled |= bit;
+        search->work += (problem->stride + 16) << shift >> 1;
+        for (int i = first; i < first + (1 << shift) && i < problem->constraints; i++)
+            if (problem->need[i] > -INFINITY && !propagate_row(problem, box, i))
+                return false;
+    }
     return true;
 }
 
-static bool propagate_clause(const rbc_literal *literal, const rbc_literal *end, rbc_box *box)
+static bool propagate_clause(const rbc_problem *problem, const rbc_literal *literal,
+                             const rbc_literal *end, rbc_box *box)
 {
     const rbc_literal *possible = NULL;
     for (; literal < end; literal++) {
@@ -111,9 +128,9 @@ static bool propagate_clause(const rbc_literal *literal, const rbc_literal *end,
         possible = literal;
     }
     if (possible && possible->at_least)
-        raise_lower_bound(box, possible->column, (double)possible->value);
+        raise_lower_bound(problem, box, possible->column, (double)possible->value);
     else if (possible)
-        lower_upper_bound(box, possible->column, (double)possible->value);
+        lower_upper_bound(problem, box, possible->column, (double)possible->value);
     return possible != NULL;
 }
 
@@ -125,7 +142,7 @@ bool rbc_propagate_clauses(rbc_search *search, const rbc_problem *problem, rbc_b
         before = box->changes;
         search->work += 4 * (int64_t)clauses->count;
         for (int32_t c = 0; c < clauses->count; c++)
-            if (!propagate_clause(clauses->literals + clauses->start[c],
+            if (!propagate_clause(problem, clauses->literals + clauses->start[c],
                                   clauses->literals + clauses->start[c + 1], box))
                 return false;
     } while (box->changes > before && !rbc_search_halted(search));

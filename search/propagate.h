@@ -7,7 +7,8 @@
 
 typedef struct {
     double *lower, *upper;
-    int changes; /* counts the bounds that moved */
+    int changes;      /* counts the bounds that moved */
+    uint64_t settled; /* the rows, as the problem numbers them in bits, with nothing new to say */
 } rbc_box;
 
 bool rbc_propagate_cutoff(const rbc_problem *problem, rbc_box *box, double cutoff);

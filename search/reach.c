@@ -95,17 +95,19 @@ bool rbc_reach_find(rbc_search *search, rbc_reach *reach)
     for (int32_t j = 0; j < program->columns; j++)
         if (program->column[j].lower > 0 || !program->column[j].may_shrink)
             reach_column(&w, j);
-    for (int32_t k = 0; k < reach->rows; k++) {
+    for (int32_t k = 0; k < reach->rows && !rbc_search_halted(search); k++) {
         int32_t row = reach->row[k];
         sources[k] = find_plain_source(program, row);
         for (int32_t p = program->provider_start[row]; p < program->provider_start[row + 1]; p++)
             reach_column(&w, program->provider[p]);
+        search->work +=
+            10 * (int64_t)(program->provider_start[row + 1] - program->provider_start[row]);
     }
-    for (int32_t k = 0; k < program->columns; k++) {
+    for (int32_t k = 0; k < program->columns && !rbc_search_halted(search); k++) {
         int32_t j = program->by_price[k];
+        search->work += 10;
         if (w.reached[j] && !replaceable(&w, sources, j))
             reach->column[reach->columns++] = j;
     }
-    search->work += 5 * (int64_t)program->provider_start[program->rows];
-    return true;
+    return !rbc_search_halted(search);
 }

@@ -13,7 +13,7 @@ typedef struct {
     int32_t *row_place; /* per row of the program: its index in `row`, or -1 */
 } rbc_reach;
 
-/* Allocates from the search's arena; false without memory. */
+/* Allocates from the search's arena; false if the search is halted. */
 bool rbc_reach_find(rbc_search *search, rbc_reach *reach);
 
 #endif

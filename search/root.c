@@ -5,13 +5,20 @@
 
 #include <string.h>
 
-enum { MOST_ENTRIES = 1 << 21, MOST_BYTES_KEPT = 1 << 24 };
+enum {
+    MOST_ENTRIES = 1 << 21,
+    MOST_BYTES_KEPT = 1 << 24,
+    LEAST_EFFORT = 10000,
+    MOST_PREPARATION = 20000000
+};
 
 typedef struct rbc_root {
-    uint64_t *pattern; /* a bit for each row with a positive need */
+    uint64_t *pattern;
     rbc_problem *problem;
     int32_t *row; /* the program's row for each of the problem's */
     bool *exact;  /* per row: its entries fit doubles */
+    rbc_projection *projection;
+    int uses;
 } rbc_root;
 
 static bool exact_in_double(rbc_wide value)
@@ -107,11 +114,14 @@ static rbc_problem *keep_usable(rbc_arena *memory, const rbc_problem *all)
     }
     for (int i = 0; i < problem->rows; i++)
         rbc_problem_rescale(problem, i);
+    rbc_problem_index(problem);
     return problem;
 }
 
-static rbc_root_kind build(rbc_roots *roots, rbc_search *search, const uint64_t *pattern, int words)
+static rbc_root_kind build(rbc_roots *roots, rbc_search *search, const uint64_t *pattern,
+                           int64_t effort)
 {
+    int words = rbc_pattern_words(&search->program);
     rbc_reach reach;
     if (!rbc_reach_find(search, &reach))
         return RBC_ROOT_FAILED;
@@ -122,7 +132,7 @@ static rbc_root_kind build(rbc_roots *roots, rbc_search *search, const uint64_t 
     rbc_problem *all = spread_out(search, &reach);
     if (!all)
         return RBC_ROOT_FAILED;
-    rbc_fix_dominated(search, all, 10000 + (int64_t)search->habits.usual_work / 8);
+    rbc_fix_dominated(search, all, effort);
 
     rbc_arena *memory = &roots->memory;
     if (roots->count == RBC_KEPT_ROOTS || memory->held > MOST_BYTES_KEPT || memory->failed)
@@ -160,7 +170,7 @@ static void set_needs(const rbc_root *root, const rbc_program *program)
     }
 }
 
-static const rbc_root *find(const rbc_roots *roots, const uint64_t *pattern, int words)
+static rbc_root *find(const rbc_roots *roots, const uint64_t *pattern, int words)
 {
     for (int r = roots->count - 1; r >= 0; r--) {
         int same = 0;
@@ -175,28 +185,68 @@ static const rbc_root *find(const rbc_roots *roots, const uint64_t *pattern, int
 rbc_root_kind rbc_roots_get(rbc_roots *roots, rbc_search *search, const rbc_problem **out)
 {
     const rbc_program *program = &search->program;
-    int words = program->rows / 64 + 1;
+    int words = rbc_pattern_words(program);
     uint64_t *pattern = RBC_TAKE(&search->arena, uint64_t, words);
     if (!pattern)
         return RBC_ROOT_FAILED;
     for (int w = 0; w < words; w++) {
         uint64_t bits = 0;
         for (int32_t i = 64 * w; i < program->rows && i < 64 * (w + 1); i++)
-            bits = bits << 1 | (program->need[i] > 0);
+            bits |= (uint64_t)(program->need[i] > 0) << i % 64;
         pattern[w] = bits;
     }
-    const rbc_root *root = find(roots, pattern, words);
+    rbc_root *root = find(roots, pattern, words);
     if (!root) {
         rbc_arena_mark mark = search->arena.at;
-        rbc_root_kind kind = build(roots, search, pattern, words);
+        rbc_root_kind kind =
+            build(roots, search, pattern, LEAST_EFFORT + (int64_t)search->habits.usual.work / 8);
         rbc_arena_release(&search->arena, mark);
         if (kind != RBC_ROOT_DENSE)
             return kind;
         root = roots->kept[roots->count - 1];
     }
     set_needs(root, program);
+    roots->latest = root;
     *out = root->problem;
     return RBC_ROOT_DENSE;
+}
+
+const uint64_t *rbc_roots_pattern(const rbc_roots *roots, int index)
+{
+    return roots->kept[index]->pattern;
+}
+
+void rbc_roots_prepare(rbc_roots *roots, rbc_search *search, const void *patterns, int count)
+{
+    static const rbc_task unlimited = {.limits.deadline = RBC_NEVER};
+    rbc_program *program = &search->program;
+    int words = rbc_pattern_words(program);
+    rbc_search_reset(search, &unlimited, NULL);
+    uint64_t *pattern = RBC_TAKE(&search->arena, uint64_t, words);
+    rbc_arena_mark mark = search->arena.at;
+    for (int p = 0; p < count && !search->arena.failed && search->work < MOST_PREPARATION; p++) {
+        memcpy(pattern, (const char *)patterns + sizeof *pattern * words * p,
+               sizeof *pattern * words);
+        bool fits = true;
+        for (int32_t i = 0; i < program->rows; i++) {
+            bool positive = pattern[i / 64] >> i % 64 & 1;
+            if (i < program->model->resources)
+                program->need[i] = positive;
+            fits &= positive == (program->need[i] > 0);
+        }
+        if (fits && !find(roots, pattern, words))
+            build(roots, search, pattern, MOST_PREPARATION / 16);
+        rbc_arena_release(&search->arena, mark);
+    }
+}
+
+rbc_projection *rbc_roots_projection(rbc_roots *roots, rbc_search *search)
+{
+    rbc_root *root = roots->latest;
+    /* It costs a few demands' time, so it waits for a pattern to come back. */
+    if (root->uses < 2 && ++root->uses == 2)
+        root->projection = rbc_projection_create(search, &roots->memory, root->problem);
+    return root->projection;
 }
 
 void rbc_roots_free(rbc_roots *roots)

@@ -2,7 +2,7 @@
 #ifndef RBC_SEARCH_ROOT_H
 #define RBC_SEARCH_ROOT_H
 
-#include "search/problem.h"
+#include "search/projection.h"
 
 enum { RBC_KEPT_ROOTS = 64 };
 
@@ -10,6 +10,7 @@ enum { RBC_KEPT_ROOTS = 64 };
 typedef struct {
     struct rbc_root *kept[RBC_KEPT_ROOTS];
     int count;
+    struct rbc_root *latest;
     rbc_arena memory;
 } rbc_roots;
 
@@ -17,11 +18,26 @@ typedef enum {
     RBC_ROOT_DENSE,
     RBC_ROOT_TOO_WIDE, /* more entries than a dense tableau should hold */
     RBC_ROOT_TOO_HIGH, /* a bound that doubles cannot count up to */
-    RBC_ROOT_FAILED    /* no memory, which the search's arena records */
+    RBC_ROOT_FAILED    /* the search is halted */
 } rbc_root_kind;
 
 /* For RBC_ROOT_DENSE, `*out` holds the search's demand until the next call. */
 rbc_root_kind rbc_roots_get(rbc_roots *roots, rbc_search *search, const rbc_problem **out);
+
+/* A pattern has a bit for each row with a positive need. */
+static inline int rbc_pattern_words(const rbc_program *program)
+{
+    return program->rows / 64 + 1;
+}
+
+const uint64_t *rbc_roots_pattern(const rbc_roots *roots, int index);
+
+/* Builds the roots of `count` patterns ahead of their demands, as far as memory allows. */
+void rbc_roots_prepare(rbc_roots *roots, rbc_search *search, const void *patterns, int count);
+
+/* The projection of the latest root, or NULL if it has none. */
+rbc_projection *rbc_roots_projection(rbc_roots *roots, rbc_search *search);
+
 void rbc_roots_free(rbc_roots *roots);
 
 #endif

@@ -71,6 +71,11 @@ static bool search_round(deepening *d, rbc_wide cap, bool thorough)
     return proved;
 }
 
+static rbc_wide generous_cap(const deepening *d)
+{
+    return whole_below(2 * (rbc_wide_to_double(d->search->bound) + dearest_price(d->top.problem)));
+}
+
 /* Rounds that fail find no point, so a long search lends a steady share of its work to methods
  * that do, and to the lattice search, which is far better on some small problems. */
 static void assist(void *context)
@@ -84,8 +89,7 @@ static void assist(void *context)
     if (!search->found) {
         search->work_limit = search->work + 4 * share;
         search->until_found = true;
-        double generous = rbc_wide_to_double(search->bound) + dearest_price(d->top.problem);
-        search_round(d, whole_below(2 * generous), true);
+        search_round(d, generous_cap(d), true);
         search->until_found = false;
     }
     search->work_limit = search->work + share;
@@ -121,15 +125,20 @@ static rbc_box_state strengthen_top(deepening *d, int64_t effort)
     return state;
 }
 
+static int64_t presolve_price(const deepening *d)
+{
+    const rbc_problem *problem = d->top.problem;
+    return d->root_work + 4 * (int64_t)problem->rows * (problem->columns + 20) + 4000;
+}
+
 /* Presolve and cuts cost more than an easy demand's whole tree, so they are bought only with a
  * share of the work that has been done, or that demands usually take. */
 static void strengthen_if_earned(deepening *d)
 {
     const rbc_search *search = d->search;
-    const rbc_problem *problem = d->top.problem;
-    double expected = rbc_max((double)search->work, search->habits.usual_work);
+    double expected = rbc_max((double)search->work, search->habits.usual.work);
     int64_t effort = (int64_t)(expected * search->habits.settings[RBC_TOP_SHARE]);
-    int64_t price = d->root_work + 4 * (int64_t)problem->rows * (problem->columns + 20) + 4000;
+    int64_t price = presolve_price(d);
     bool due = d->effort == 0 ? effort > price || search->habits.settings[RBC_FOLLOW_ROWS]
                               : effort > 3 * (d->effort + price);
     if (due)
@@ -144,11 +153,11 @@ static float moving_average(float average, double sample, float count)
 static void remember(rbc_search *search, double margin)
 {
     rbc_habits *habits = &search->habits;
-    habits->demands += habits->demands < REMEMBERED_DEMANDS;
-    habits->usual_margin =
-        moving_average(habits->usual_margin, rbc_min(rbc_max(margin, 1), 1e30), habits->demands);
-    habits->usual_work =
-        moving_average(habits->usual_work, (double)search->work + 1, habits->demands);
+    habits->usual.demands += habits->usual.demands < REMEMBERED_DEMANDS;
+    habits->usual.margin = moving_average(habits->usual.margin, rbc_min(rbc_max(margin, 1), 1e30),
+                                          habits->usual.demands);
+    habits->usual.work =
+        moving_average(habits->usual.work, (double)search->work + 1, habits->usual.demands);
 }
 
 /* The next cap, from a margin above the base. It is none at all where caps have stopped helping. */
@@ -163,15 +172,35 @@ static rbc_wide cap_for(const deepening *d, double *margin)
     return cap > search->bound ? cap : search->bound;
 }
 
+static bool is_bounded(const rbc_node *node)
+{
+    bool bounded = true;
+    for (int j = 0; j < node->problem->columns; j++)
+        bounded &= node->upper[j] < INFINITY;
+    return bounded;
+}
+
+/* Where any point will do, a cap only serves to keep the counts finite. */
+static void find_any(deepening *d)
+{
+    rbc_search *search = d->search;
+    strengthen_top(d, 8 * presolve_price(d));
+    if (!rbc_search_halted(search) && !is_bounded(&d->top))
+        search_round(d, generous_cap(d), true);
+    if (!rbc_search_halted(search))
+        search_round(d, RBC_NO_BUDGET, false);
+}
+
 static void deepen(deepening *d)
 {
     rbc_search *search = d->search;
     const float *settings = search->habits.settings;
     strengthen_if_earned(d);
     double first_base = d->base;
-    double margin = search->habits.usual_margin > 0
-                        ? search->habits.usual_margin * settings[RBC_FIRST_MARGIN]
+    double margin = search->habits.usual.margin > 0
+                        ? search->habits.usual.margin * settings[RBC_FIRST_MARGIN]
                         : 1e-4 * d->base;
+    margin = rbc_max(margin, search->task->gap * d->base);
     while (!rbc_search_halted(search)) {
         rbc_wide cap = cap_for(d, &margin);
         if (!search_round(d, cap, false) && cap >= search->wanted)
@@ -207,7 +236,7 @@ void rbc_rounds_search(rbc_search *search, const rbc_problem *root)
     search->assist = assist;
     search->assist_context = &d;
     search->next_assist = search->work + FIRST_ASSIST;
-    deepen(&d);
+    (search->task->gap >= 1 ? find_any : deepen)(&d);
     search->next_assist = INT64_MAX;
     search->assist_context = NULL;
 }

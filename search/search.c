@@ -6,31 +6,6 @@
 
 enum { WORK_BETWEEN_LOOKS = 100000 };
 
-/* Whether components feed each other through a sparse web, along which bounds carry far. */
-static bool is_chained(const rbc_model *model)
-{
-    int32_t entries = model->start[model->components];
-    int32_t consumed = 0;
-    for (int32_t e = 0; e < entries; e++)
-        consumed += model->amount[e] < 0;
-    return consumed > entries / 4 &&
-           5 * (int64_t)entries < (int64_t)model->components * model->resources;
-}
-
-static void choose_settings(const rbc_model *model, float *settings)
-{
-    settings[RBC_TOP_SHARE] = 0.1F;
-    settings[RBC_RECUT_AFTER] = 100;
-    settings[RBC_FIRST_MARGIN] = 0.7F;
-    settings[RBC_GROWTH] = 1.8F;
-    settings[RBC_FOLLOW_ROWS] = is_chained(model);
-    settings[RBC_GOMORY_CUTS] = 1;
-    settings[RBC_ROW_CUTS] = 1;
-    settings[RBC_DOMINANCE] = 1;
-    settings[RBC_ALWAYS_UP] = 1;
-    settings[RBC_HISTORY] = 1;
-}
-
 rbc_status rbc_search_init(rbc_search *search, const rbc_model *model, rbc_error *err)
 {
     *search = (rbc_search){0};
@@ -46,8 +21,7 @@ rbc_status rbc_search_init(rbc_search *search, const rbc_model *model, rbc_error
         rbc_search_free(search);
         return rbc_no_memory(err);
     }
-    memset(search->habits.pseudocosts, 0, sizeof *search->habits.pseudocosts * program->columns);
-    choose_settings(model, search->habits.settings);
+    rbc_habits_start(&search->habits, model, program->columns);
     return RBC_OK;
 }
 
@@ -57,11 +31,8 @@ void rbc_search_free(rbc_search *search)
     rbc_arena_free(&search->arena);
 }
 
-void rbc_search_begin(rbc_search *search, const rbc_task *task, rbc_error *err)
+void rbc_search_reset(rbc_search *search, const rbc_task *task, rbc_error *err)
 {
-    rbc_program *program = &search->program;
-    for (int32_t i = 0; i < program->model->resources; i++)
-        program->need[i] = task->need[i];
     rbc_arena_release(&search->arena, (rbc_arena_mark){0});
     search->arena.failed = false;
     search->task = task;
@@ -73,6 +44,14 @@ void rbc_search_begin(rbc_search *search, const rbc_task *task, rbc_error *err)
     search->steps = search->work = 0;
     search->work_limit = search->next_assist = INT64_MAX;
     search->next_look = WORK_BETWEEN_LOOKS;
+}
+
+void rbc_search_begin(rbc_search *search, const rbc_task *task, rbc_error *err)
+{
+    rbc_program *program = &search->program;
+    rbc_search_reset(search, task, err);
+    for (int32_t i = 0; i < program->model->resources; i++)
+        program->need[i] = task->need[i];
     rbc_search_exclude(search, program->contradictory ? RBC_NO_BUDGET : -1);
     if (task->advice.start && !search->stopped)
         rbc_search_offer_counts(search, task->advice.start);

@@ -42,6 +42,9 @@ typedef struct rbc_search {
 rbc_status rbc_search_init(rbc_search *search, const rbc_model *model, rbc_error *err);
 void rbc_search_free(rbc_search *search);
 
+/* Forgets the last demand, and leaves the needs as they are. */
+void rbc_search_reset(rbc_search *search, const rbc_task *task, rbc_error *err);
+
 /* Bracket one demand. rbc_search_begin() offers the advised start, if there is one. */
 void rbc_search_begin(rbc_search *search, const rbc_task *task, rbc_error *err);
 rbc_status rbc_search_end(rbc_search *search, rbc_answer *answer);

@@ -57,13 +57,14 @@ static rbc_box_state add_cuts(rbc_search *search, rbc_problem *problem, rbc_node
                               int64_t work_limit)
 {
     double gap = rbc_problem_cutoff(search, problem) - root->objective;
-    if (search->habits.usual_margin > 0 && search->cutoff == search->wanted)
-        gap = rbc_min(gap, search->habits.usual_margin);
+    if (search->habits.usual.margin > 0 && search->cutoff == search->wanted)
+        gap = rbc_min(gap, search->habits.usual.margin);
     double first = root->objective;
     double gain = 0;
     for (int round = 0, stalls = 0; round < rounds && stalls < 2; round++) {
         double before = root->objective;
-        if ((round >= 1 && search->work > work_limit && gain < 0.3 * gap) ||
+        if ((round >= (int)search->habits.settings[RBC_LEAST_ROUNDS] && search->work > work_limit &&
+             gain < 0.3 * gap) ||
             rbc_cuts_add(search, problem, root) == 0)
             break;
         rbc_box_state state = rbc_tree_solve(search, root);

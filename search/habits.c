@@ -1,0 +1,38 @@
+#include "search/habits.h"
+
+#include <string.h>
+
+const rbc_setting_values rbc_setting_table[RBC_SETTINGS] = {
+    [RBC_TOP_SHARE] = {4, {0.1F, 0, 0.4F, 1.5F}},
+    [RBC_RECUT_AFTER] = {4, {100, 25, 400, 1e4F}},
+    [RBC_FOLLOW_ROWS] = {2, {0, 1}},
+    [RBC_FIRST_MARGIN] = {4, {0.7F, 0.35F, 1.1F, 1.6F}},
+    [RBC_GROWTH] = {3, {1.8F, 1.4F, 2.5F}},
+    [RBC_GOMORY_CUTS] = {2, {1, 0}},
+    [RBC_ROW_CUTS] = {2, {1, 0}},
+    [RBC_CUTS_PER_ROUND] = {3, {50, 4, 10}},
+    [RBC_LEAST_ROUNDS] = {3, {1, 0, 3}},
+    [RBC_DOMINANCE] = {2, {1, 0}},
+    [RBC_ALWAYS_UP] = {2, {1, 0}},
+    [RBC_HISTORY] = {3, {1, 0.25F, 4}},
+};
+
+/* Whether components feed each other through a sparse web, along which bounds carry far. */
+static bool is_chained(const rbc_model *model)
+{
+    int32_t entries = model->start[model->components];
+    int32_t consumed = 0;
+    for (int32_t e = 0; e < entries; e++)
+        consumed += model->amount[e] < 0;
+    return consumed > entries / 4 &&
+           5 * (int64_t)entries < (int64_t)model->components * model->resources;
+}
+
+void rbc_habits_start(rbc_habits *habits, const rbc_model *model, int32_t columns)
+{
+    for (int s = 0; s < RBC_SETTINGS; s++)
+        habits->settings[s] = rbc_setting_table[s].values[0];
+    habits->settings[RBC_FOLLOW_ROWS] = is_chained(model);
+    habits->usual = (rbc_averages){0};
+    memset(habits->pseudocosts, 0, sizeof *habits->pseudocosts * columns);
+}
