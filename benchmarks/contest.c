@@ -175,6 +175,13 @@ void contest_judge(contest *c)
         record_attempts(c);
 }
 
+/* So that a table's columns do not depend on the order of a record. */
+static int ours_first_then_by_name(const void *left, const void *right)
+{
+    const entrant *a = left, *b = right;
+    return a->ours != b->ours ? b->ours - a->ours : strcmp(a->name, b->name);
+}
+
 contest contest_hold(const plan *p, const workload *load)
 {
     contest c = contest_start(p, load);
@@ -187,6 +194,7 @@ contest contest_hold(const plan *p, const workload *load)
         replay_attempts(&c);
     if (c.count == 0)
         die("none of '%s' is installed", p->solvers);
+    qsort(c.entrants, c.count, sizeof *c.entrants, ours_first_then_by_name);
     contest_judge(&c);
     return c;
 }
