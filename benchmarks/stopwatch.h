@@ -13,7 +13,7 @@ typedef struct {
 static inline double stopwatch_read(const stopwatch *watch)
 {
     struct timespec now;
-    clock_gettime(watch->cpu ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC, &now);
+    clock_gettime(watch->cpu ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec - watch->start;
 }
 
