@@ -44,6 +44,7 @@ subdir('rbc')
 subdir('cases')
 subdir('search')
 subdir('engine')
+subdir('examples')
 
 if get_option('tests')
   subdir('tests')

@@ -55,4 +55,24 @@ core = static_library(
 )
 core_dep = declare_dependency(link_with: core, include_directories: root, dependencies: dependencies)
 
+librbc = shared_library(
+  'rbc',
+  link_whole: core,
+  dependencies: dependencies,
+  link_args: cc.get_supported_link_arguments(
+    '-Wl,--version-script=' + meson.current_source_dir() / 'librbc.map',
+    '-Wl,--gc-sections', # drops the experiments and plots
+  ),
+  link_depends: 'librbc.map',
+  version: meson.project_version(),
+  install: true,
+)
+install_headers('rbc.h')
+install_headers('../rbc/status.h', subdir: 'rbc')
+import('pkgconfig').generate(
+  name: 'rbc',
+  description: 'Resource-based configuration',
+  libraries: ['-L${libdir}', '-lrbc'],
+)
+
 subdir('cli')

@@ -9,6 +9,11 @@ suites = [
   'deepening',
   'glpk_guard',
   'configuration',
+  'api',
+  'cli',
+  'streams',
+  'conflict',
+  'questions',
   'limits',
   'parallel',
   'text',
@@ -21,18 +26,23 @@ threaded = [
   'sparse',
   'glpk_guard',
   'parallel',
+  'streams',
 ]
 
+fs = import('fs')
 check = dependency('check')
 support = static_library(
   'support',
   files(
     'support/judge.c',
     'support/mislead.c',
+    'support/command.c',
     'support/enumerate.c',
     'support/problem.c',
+    'support/what_if.c',
     'support/main.c',
   ),
+  c_args: '-DRBC_PROGRAM_FOLDER="@0@"'.format(fs.parent(rbc.full_path())),
   dependencies: [core_dep, check],
 )
 
@@ -46,6 +56,7 @@ foreach name : suites
   test(
     name,
     program,
+    depends: rbc,
     suite: name in threaded ? ['threads'] : [],
     workdir: meson.project_source_root(),
     timeout: 600,
@@ -58,4 +69,15 @@ test(
   args: rbc,
   workdir: meson.project_source_root(),
   timeout: 600,
+sanitizers = get_option('b_sanitize')
+test(
+  'install',
+  find_program('test_install.sh'),
+  args: [
+    meson.project_build_root(),
+    cc.cmd_array(),
+    sanitizers == 'none' ? [] : ['-fsanitize=' + sanitizers],
+  ],
+  depends: [rbc, librbc, manual],
+  timeout: 120,
 )

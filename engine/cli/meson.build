@@ -8,7 +8,6 @@ cli_sources = files(
   'check.c',
   'commands.c',
   'learning.c',
-  'main.c',
   'output.c',
   'rank.c',
   'report.c',
@@ -24,4 +23,17 @@ cli_sources = files(
   'library_file.c',
 )
 
-rbc = executable('rbc', cli_sources, dependencies: core_dep, install: true)
+cli = static_library('rbc-cli', cli_sources, dependencies: core_dep)
+
+# It holds its own copy of the library, so it runs from any prefix.
+rbc = executable('rbc', 'main.c', link_with: cli, dependencies: core_dep, install: true)
+
+manual = custom_target(
+  input: 'rbc.1.in',
+  output: 'rbc.1',
+  command: executable('manual', 'manual.c', link_with: cli, dependencies: core_dep),
+  feed: true,
+  capture: true,
+  install: true,
+  install_dir: get_option('mandir') / 'man1',
+)

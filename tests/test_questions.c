@@ -1,0 +1,300 @@
+/* What-if options, --top, --maximize, check and the reject callback, against plain enumeration. */
+#include "tests/support/enumerate.h"
+#include "tests/support/suite.h"
+#include "tests/support/what_if.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BLOCKS = 4, MOST_POINTS = 6000, HUGE_COUNT = 6000 };
+
+struct point {
+    int64_t counts[SMALL], total;
+    rbc_wide cost;
+};
+
+struct points {
+    const what_if *posed;
+    bool (*reject)(void *context, const int64_t *counts);
+    struct point items[MOST_POINTS];
+    int count;
+};
+
+static struct points valid;
+
+static void keep_point(void *context, const int64_t *counts, rbc_wide cost)
+{
+    struct points *points = context;
+    if (!within_caps(points->posed, counts, cost) ||
+        (points->reject && points->reject(NULL, counts)))
+        return;
+    struct point *point = &points->items[points->count++];
+    *point = (struct point){.cost = cost};
+    for (int j = 0; j < points->posed->problem.model.components; j++)
+        point->total += point->counts[j] = counts[j];
+}
+
+static int by_cost_then_units(const void *a, const void *b)
+{
+    const struct point *x = a, *y = b;
+    return x->cost != y->cost ? (x->cost < y->cost ? -1 : 1) : (int)(x->total - y->total);
+}
+
+static void list_valid(const what_if *posed, bool (*reject)(void *context, const int64_t *counts))
+{
+    valid.posed = posed;
+    valid.reject = reject;
+    valid.count = 0;
+    enumerate(&posed->problem.model, posed->problem.need, posed->problem.box, keep_point, &valid);
+    qsort(valid.items, valid.count, sizeof *valid.items, by_cost_then_units);
+}
+
+static bool has_no_more(const struct point *small, const struct point *large)
+{
+    for (int j = 0; j < SMALL; j++)
+        if (small->counts[j] > large->counts[j])
+            return false;
+    return true;
+}
+
+/* The order puts whatever covers a point before it. */
+static void drop_covered_points(void)
+{
+    int kept = 0;
+    for (int k = 0; k < valid.count; k++) {
+        int other = 0;
+        while (other < kept && !has_no_more(&valid.items[other], &valid.items[k]))
+            other++;
+        if (other == kept)
+            valid.items[kept++] = valid.items[k];
+    }
+    valid.count = kept;
+}
+
+/* A bounded search may fall short of a proof, but whatever it says must be true. */
+static void expect_cheapest(const what_if *posed, bool must_prove)
+{
+    rbc_result *result = solve_what_if(posed);
+    rbc_outcome outcome = rbc_result_outcome(result);
+    int64_t counts[SMALL];
+    rbc_value bound;
+    expect(!must_prove || outcome == (valid.count > 0 ? RBC_OPTIMAL : RBC_INFEASIBLE));
+    expect(outcome != RBC_INFEASIBLE || valid.count == 0);
+    if (outcome == RBC_OPTIMAL || outcome == RBC_FEASIBLE) {
+        rbc_wide cost = judged_cost(posed, result, counts);
+        expect(valid.count > 0 && (outcome == RBC_FEASIBLE || cost == valid.items[0].cost));
+    }
+    if (valid.count > 0 && rbc_result_bound(result, &bound))
+        expect(bound.value <= (double)valid.items[0].cost * PRICE_UNIT);
+    rbc_result_free(result);
+}
+
+static void for_each_seed(int block, int usual, unsigned features, void (*test)(what_if *posed))
+{
+    static what_if posed;
+    for (int seed = block; seed < seeds(usual); seed += BLOCKS) {
+        pose_what_if(&posed, seed, rules_for_seed(seed) | features);
+        test(&posed);
+        free_what_if(&posed);
+    }
+}
+
+static void solve_by_each_method(what_if *posed)
+{
+    list_valid(posed, NULL);
+    expect_cheapest(posed, true);
+    set_option(posed, "method", "deepening");
+    expect_cheapest(posed, true);
+    set_option(posed, "method", "cblr");
+    expect_cheapest(posed, false);
+}
+
+START_TEST(every_method_obeys_every_rule_and_option)
+{
+    for_each_seed(_i, 3000, 0, solve_by_each_method);
+}
+END_TEST
+
+static void expect_ranks(what_if *posed, bool must_prove)
+{
+    int wanted = (int)rbc_random_between(&posed->random, 1, 12), rank = 0;
+    char text[16];
+    snprintf(text, sizeof text, "%d", wanted);
+    set_option(posed, "top", text);
+    rbc_result *first = solve_what_if(posed);
+    bool taken[MOST_POINTS] = {false};
+    rbc_value bound;
+    for (const rbc_result *result = first; result && rbc_result_cost(result, &bound);
+         result = rbc_result_next(result), rank++) {
+        struct point point = {0};
+        point.cost = judged_cost(posed, result, point.counts);
+        expect(rbc_result_bound(result, &bound));
+        expect(rank >= valid.count || bound.value <= (double)valid.items[rank].cost * PRICE_UNIT);
+        if (!must_prove && rbc_result_outcome(result) == RBC_FEASIBLE)
+            continue;
+        expect(rbc_result_outcome(result) == RBC_OPTIMAL);
+        expect(rank < valid.count && point.cost == valid.items[rank].cost);
+        int k = 0;
+        while (k < valid.count &&
+               memcmp(valid.items[k].counts, point.counts, sizeof point.counts) != 0)
+            k++;
+        expect(k < valid.count && !taken[k]);
+        taken[k] = true;
+    }
+    expect(!must_prove || rank == (wanted < valid.count ? wanted : valid.count));
+    expect(!must_prove || (rbc_result_outcome(first) == RBC_INFEASIBLE) == (valid.count == 0));
+    rbc_result_free(first);
+}
+
+static void rank_configurations(what_if *posed)
+{
+    list_valid(posed, NULL);
+    drop_covered_points();
+    expect_ranks(posed, true);
+    set_option(posed, "method", "cblr");
+    set_option(posed, "steps", "10");
+    expect_ranks(posed, false);
+}
+
+START_TEST(top_lists_the_cheapest_that_no_other_covers)
+{
+    for_each_seed(_i, 3000, 0, rank_configurations);
+}
+END_TEST
+
+static bool has_odd_total(void *context, const int64_t *counts)
+{
+    (void)context;
+    int64_t total = 0;
+    for (int j = 0; j < valid.posed->problem.model.components; j++)
+        total += counts[j];
+    return total % 2 == 1;
+}
+
+static void solve_with_callback(what_if *posed)
+{
+    list_valid(posed, has_odd_total);
+    rbc_solver_set_reject(posed->solver, has_odd_total, NULL);
+    set_option(posed, "method", "cblr");
+    expect_cheapest(posed, false);
+    set_option(posed, "method", "deepening");
+    expect_cheapest(posed, true);
+    drop_covered_points();
+    expect_ranks(posed, true);
+}
+
+START_TEST(a_callback_can_reject_any_configuration)
+{
+    for_each_seed(_i, 600, ALL_BOUNDED, solve_with_callback);
+}
+END_TEST
+
+static rbc_wide net_amount(const small_problem *p, const int64_t *counts, int resource)
+{
+    rbc_wide net = 0;
+    for (int j = 0; j < p->model.components; j++)
+        net += p->amounts[j][resource] * counts[j];
+    return net;
+}
+
+/* In these problems only a component that consumes nothing can grow without end. */
+struct growth {
+    const what_if *posed;
+    int resource;
+    bool outside_box, endless;
+};
+
+static void try_growing(void *context, const int64_t *counts, rbc_wide cost)
+{
+    struct growth *growth = context;
+    const small_problem *p = &growth->posed->problem;
+    for (int j = 0; j < p->model.components; j++) {
+        int64_t grown[SMALL];
+        memcpy(grown, counts, p->model.components * sizeof *grown);
+        grown[j] = HUGE_COUNT;
+        if (p->amounts[j][growth->resource] > 0 &&
+            (cost = plain_cost(&p->model, p->need, grown)) != NO_CONFIGURATION) {
+            growth->outside_box = true;
+            growth->endless |= within_caps(growth->posed, grown, cost);
+        }
+    }
+}
+
+static void maximize_a_resource(what_if *posed)
+{
+    const small_problem *p = &posed->problem;
+    int resource = (int)rbc_random_between(&posed->random, 0, p->model.resources - 1);
+    set_option(posed, "maximize", rbc_resource_name(posed->catalog, resource));
+    struct growth growth = {.posed = posed, .resource = resource};
+    enumerate(&p->model, p->need, p->box, try_growing, &growth);
+    list_valid(posed, NULL);
+    const struct point *best = valid.items;
+    for (const struct point *point = best; point < valid.items + valid.count; point++)
+        if (net_amount(p, point->counts, resource) > net_amount(p, best->counts, resource))
+            best = point;
+
+    rbc_result *result = solve_what_if(posed);
+    rbc_outcome outcome = rbc_result_outcome(result);
+    expect(outcome == (valid.count == 0 ? RBC_INFEASIBLE
+                       : growth.endless ? RBC_UNBOUNDED
+                                        : RBC_OPTIMAL));
+    if (outcome == RBC_OPTIMAL) {
+        int64_t counts[SMALL];
+        rbc_value amount;
+        rbc_wide cost = judged_cost(posed, result, counts), net = net_amount(p, counts, resource);
+        expect(rbc_result_amount(result, &amount) && amount.value == (double)net * AMOUNT_UNIT);
+        expect(net >= net_amount(p, best->counts, resource));
+        expect(growth.outside_box ||
+               (net == net_amount(p, best->counts, resource) && cost == best->cost));
+    }
+    rbc_result_free(result);
+}
+
+START_TEST(maximize_finds_the_most_at_the_least_cost_or_that_there_is_no_limit)
+{
+    for_each_seed(_i, 2000, 0, maximize_a_resource);
+    for_each_seed(_i, 1000, ALL_BOUNDED, maximize_a_resource);
+}
+END_TEST
+
+static void check_random_counts(what_if *posed)
+{
+    const small_problem *p = &posed->problem;
+    for (int round = 0; round < 20; round++) {
+        int64_t counts[SMALL];
+        for (int j = 0; j < p->model.components; j++)
+            counts[j] = rbc_random_between(&posed->random, 0, p->box[j] + (round % 4 == 0));
+        rbc_wide cost = plain_cost(&p->model, p->need, counts);
+        bool is_valid = cost != NO_CONFIGURATION && within_caps(posed, counts, cost);
+        rbc_result *result;
+        if (rbc_check(posed->solver, posed->demand, counts, &result, NULL) != RBC_OK ||
+            (rbc_result_outcome(result) == RBC_FEASIBLE) != is_valid ||
+            (rbc_result_fault(result, 0) == NULL) != is_valid)
+            ck_abort_msg("round %d is misjudged; %s", round, posed->description);
+        if (is_valid)
+            judged_cost(posed, result, counts);
+        rbc_result_free(result);
+    }
+}
+
+START_TEST(check_finds_a_fault_in_exactly_the_invalid_configurations)
+{
+    for_each_seed(_i, 1000, 0, check_random_counts);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("questions");
+    TCase *cases = tcase_create("questions");
+    tcase_add_loop_test(cases, every_method_obeys_every_rule_and_option, 0, BLOCKS);
+    tcase_add_loop_test(cases, top_lists_the_cheapest_that_no_other_covers, 0, BLOCKS);
+    tcase_add_loop_test(cases, a_callback_can_reject_any_configuration, 0, BLOCKS);
+    tcase_add_loop_test(cases, maximize_finds_the_most_at_the_least_cost_or_that_there_is_no_limit,
+                        0, BLOCKS);
+    tcase_add_loop_test(cases, check_finds_a_fault_in_exactly_the_invalid_configurations, 0,
+                        BLOCKS);
+    suite_add_tcase(suite, cases);
+    return suite;
+}
