@@ -69,6 +69,8 @@ test(
   args: rbc,
   workdir: meson.project_source_root(),
   timeout: 600,
+)
+
 sanitizers = get_option('b_sanitize')
 test(
   'install',
