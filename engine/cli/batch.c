@@ -53,7 +53,6 @@ struct shared {
     const cli_batch *batch;
     rbc_solver *first_solver;
     int longest_run;
-    atomic_bool abandoned;
     atomic_int_fast64_t answered;
 
     pthread_mutex_t lock; /* guards the rest */
@@ -61,7 +60,7 @@ struct shared {
     struct piece *pieces, *returned, *unused;
     size_t held_bytes;
     int busy; /* workers that may yet give demands back */
-    bool begun, reading, writing, ended;
+    bool begun, reading, writing, ended, failed;
     cli_tally tally;
 };
 
@@ -88,17 +87,12 @@ static void merge_tally(cli_tally *total, const cli_tally *part)
     total->code = cli_worse(total->code, part->code);
 }
 
-static bool must_stop(struct shared *shared)
-{
-    return atomic_load_explicit(&shared->abandoned, memory_order_relaxed) || cli_interrupted(NULL);
-}
-
 /* Call with the lock held. */
 static void abandon(struct shared *shared, cli_exit code)
 {
     shared->tally.code = cli_worse(shared->tally.code, code);
-    atomic_store(&shared->abandoned, true);
-    cli_stop_reading();
+    shared->failed = true;
+    cli_abandon();
     pthread_cond_broadcast(&shared->changed);
 }
 
@@ -148,7 +142,7 @@ static bool on_progress(void *context, const rbc_progress *progress)
                      (long long)atomic_load(&worker->shared->answered),
                      worker->items[worker->at].demand->name, progress->seconds, cost, bound);
     }
-    return must_stop(worker->shared);
+    return cli_abandoned();
 }
 
 /* Returns whether the stream has more. */
@@ -156,22 +150,15 @@ static bool read_run(struct worker *worker, rbc_status *status, rbc_error *err)
 {
     cli_workload *workload = worker->shared->batch->workload;
     for (worker->count = 0; worker->count < worker->run_length; worker->count++) {
-        bool may_wait = workload->stream && rbc_demand_stream_may_wait(workload->stream);
-        if (may_wait && worker->count > 0)
+        if (worker->count > 0 && workload->stream && rbc_demand_stream_may_wait(workload->stream))
             return true;
         struct item *item = &worker->items[worker->count];
-        if (!item->demand && (*status = rbc_demand_new(workload->catalog, &item->demand, err)))
-            return false;
-        if (may_wait)
-            cli_begin_reading();
         bool found = false;
-        if (!must_stop(worker->shared))
+        if (!item->demand)
+            *status = rbc_demand_new(workload->catalog, &item->demand, err);
+        if (*status == RBC_OK)
             *status = cli_workload_next(workload, item->demand, &found, err);
-        if (may_wait)
-            cli_end_reading();
-        if (must_stop(worker->shared))
-            *status = RBC_OK; /* the input was cut off, perhaps within a row */
-        if (*status != RBC_OK || !found || must_stop(worker->shared))
+        if (*status != RBC_OK || !found)
             return false;
         item->line = workload->stream ? rbc_demand_stream_line(workload->stream) : 0;
     }
@@ -187,6 +174,8 @@ static void take_from_stream(struct worker *worker)
     shared->reading = true;
     pthread_mutex_unlock(&shared->lock);
     bool more = read_run(worker, &status, &error);
+    if (cli_abandoned())
+        status = RBC_OK; /* a wait that was given up is no fault of the input */
     pthread_mutex_lock(&shared->lock);
     worker->first = !shared->begun;
     worker->alone = worker->first && worker->count == 1 && !more && status == RBC_OK;
@@ -223,7 +212,7 @@ static bool take_run(struct worker *worker)
             worker->items[0] = worker->piece->returned;
             worker->count = 1;
             worker->first = worker->alone = false;
-        } else if (must_stop(shared) || (shared->ended && shared->busy == 0)) {
+        } else if (cli_abandoned() || (shared->ended && shared->busy == 0)) {
             return false;
         } else if (shared->ended || shared->reading || is_backed_up(shared)) {
             pthread_cond_wait(&shared->changed, &shared->lock);
@@ -270,7 +259,7 @@ static void answer_run(struct worker *worker)
                      .out = &piece->text,
                      .tally = &worker->tally};
     worker->began = rbc_now();
-    for (worker->at = 0; worker->at < worker->count && !must_stop(worker->shared); worker->at++) {
+    for (worker->at = 0; worker->at < worker->count && !cli_abandoned(); worker->at++) {
         turn.demand = worker->items[worker->at].demand;
         piece->status = batch->answer(batch->context, &turn, &piece->error);
         if (piece->status != RBC_OK) {
@@ -299,7 +288,7 @@ static void write_pieces(struct shared *shared)
         DL_DELETE(shared->pieces, piece);
         shared->held_bytes -= piece->text.length;
         bool last = !shared->pieces || !shared->pieces->done;
-        if (!atomic_load(&shared->abandoned)) {
+        if (!shared->failed) {
             pthread_mutex_unlock(&shared->lock);
             bool written = cli_write(&piece->text) && (!last || cli_flush());
             cli_exit code = written ? cli_report(piece->status, &piece->error) : CLI_BAD_INPUT;

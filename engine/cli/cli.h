@@ -126,11 +126,9 @@ void cli_catch_interrupts(void);
 /* Whether Ctrl-C was pressed. It fits rbc_limits.cancelled, and ignores its argument. */
 bool cli_interrupted(void *context);
 
-/* Between these two, one thread may wait for standard input. Ctrl-C then ends that input, as does
- * cli_stop_reading(), so what was read last may be cut short. */
-void cli_begin_reading(void);
-void cli_end_reading(void);
-void cli_stop_reading(void);
+/* After an error, tells other threads to stop working and waiting for input. */
+void cli_abandon(void);
+bool cli_abandoned(void); /* that, or Ctrl-C */
 
 /* Results (output.c) */
 

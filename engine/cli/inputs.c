@@ -16,7 +16,6 @@ static rbc_status read_all(cli_workload *workload, rbc_demand_list *list, rbc_er
 {
     rbc_wide *need = calloc(workload->catalog->model.resources + 1, sizeof *need);
     rbc_status status = need ? RBC_OK : rbc_no_memory(err);
-    cli_begin_reading();
     for (bool found = workload->stream; status == RBC_OK && found;) {
         rbc_demand *demand;
         status = rbc_demand_list_add(list, workload->catalog, &demand, err);
@@ -27,7 +26,6 @@ static rbc_status read_all(cli_workload *workload, rbc_demand_list *list, rbc_er
         else if (status == RBC_OK)
             rbc_demand_destroy(list->items[--list->count]);
     }
-    cli_end_reading();
     free(need);
     return status;
 }

@@ -1,9 +1,6 @@
 /* Everything on standard error, and Ctrl-C. */
 #include "engine/cli/cli.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <pthread.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
@@ -16,8 +13,7 @@ enum { PROGRESS_INTERVAL = 100000000, REPEATED_INTERRUPT = 200000000 }; /* nanos
 static atomic_int_fast64_t interrupted_at;
 static atomic_int_fast64_t next_progress;
 static atomic_bool progress_on_screen;
-static atomic_bool is_reading;
-static _Atomic(pthread_t) reader;
+static atomic_bool abandoned;
 
 void cli_clear_progress(void)
 {
@@ -109,34 +105,14 @@ void cli_progress(const char *format, ...)
     rbc_text_free(&text);
 }
 
-void cli_begin_reading(void)
+void cli_abandon(void)
 {
-    atomic_store(&reader, pthread_self());
-    atomic_store(&is_reading, true);
+    atomic_store(&abandoned, true);
 }
 
-void cli_end_reading(void)
+bool cli_abandoned(void)
 {
-    atomic_store(&is_reading, false);
-}
-
-/* The signal restarts a blocked read, which then finds an empty file in the input's place. */
-void cli_stop_reading(void)
-{
-    if (!atomic_load(&is_reading))
-        return;
-    int saved = errno, empty = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    if (empty >= 0) {
-        dup2(empty, STDIN_FILENO);
-        close(empty);
-    }
-    pthread_kill(atomic_load(&reader), SIGURG);
-    errno = saved;
-}
-
-static void on_nudge(int number)
-{
-    (void)number;
+    return atomic_load(&abandoned) || cli_interrupted(NULL);
 }
 
 /* A second Ctrl-C ends the run at once. timeout(1) signals twice in a row, and that is one. */
@@ -148,7 +124,6 @@ static void on_interrupt(int number)
         signal(number, SIG_DFL);
         raise(number);
     }
-    cli_stop_reading();
 }
 
 void cli_catch_interrupts(void)
@@ -156,8 +131,6 @@ void cli_catch_interrupts(void)
     struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
     sigemptyset(&action.sa_mask);
     sigaction(SIGINT, &action, NULL);
-    action.sa_handler = on_nudge;
-    sigaction(SIGURG, &action, NULL);
 }
 
 bool cli_interrupted(void *context)

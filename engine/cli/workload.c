@@ -7,7 +7,7 @@
 
 rbc_read_options cli_read_options(const cli_arguments *arguments)
 {
-    rbc_read_options options = {.notes = cli_notes};
+    rbc_read_options options = {.notes = cli_notes, .abandoned = cli_abandoned};
     if (cli_given(arguments, "decimal"))
         options.decimal = cli_choice(arguments, "decimal") ? RBC_DECIMAL_COMMA : RBC_DECIMAL_POINT;
     return options;
@@ -46,14 +46,12 @@ cli_exit cli_workload_open(const cli_arguments *arguments, cli_workload *workloa
         return cli_error("standard input can hold the catalogue or the demands, but not both");
     rbc_read_options options = cli_read_options(arguments);
     rbc_error err;
-    cli_begin_reading();
     rbc_status status = rbc_input_load(input, &options, &workload->catalog, &err);
     if (status == RBC_OK)
         status = read_needs(arguments, workload, &err);
     if (status == RBC_OK && (demands || workload->catalog->demand_count > 0))
         status =
             rbc_demand_stream_open(workload->catalog, demands, &options, &workload->stream, &err);
-    cli_end_reading();
     return cli_interrupted(NULL) ? CLI_INTERRUPTED : cli_report(status, &err);
 }
 

@@ -9,6 +9,7 @@
 #include <string.h>
 
 struct rbc_demand_stream {
+    const rbc_catalog *catalog;
     rbc_source *source; /* with one of the next two */
     rbc_demand_table *table;
     rbc_instance_demands *instance;
@@ -37,6 +38,7 @@ static rbc_status create(const rbc_catalog *catalog, rbc_source *source, rbc_dem
         rbc_source_close(source);
         return rbc_no_memory(err);
     }
+    stream->catalog = catalog;
     stream->source = source;
     stream->needs = source ? NULL : catalog->store->needs;
     rbc_status status = source ? start_reading(stream, catalog, err) : RBC_OK;
@@ -91,6 +93,9 @@ void rbc_demand_stream_close(rbc_demand_stream *stream)
 rbc_status rbc_demand_stream_next(rbc_demand_stream *stream, rbc_demand *demand, bool *found,
                                   rbc_error *err)
 {
+    *found = false;
+    if (demand->catalog != stream->catalog)
+        return rbc_fail(err, RBC_ERR_INPUT, "the demand was made for another catalogue");
     rbc_status status = RBC_OK;
     rbc_demand_clear(demand);
     if (stream->table)

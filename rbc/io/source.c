@@ -6,16 +6,18 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { CHUNK = 1 << 14, MAX_HELD = 1 << 30 };
+enum { CHUNK = 1 << 14, MAX_HELD = 1 << 30, PATIENCE_MS = 100 };
 
 /* Where the bytes come from. Twins share it. */
 typedef struct {
     char *name;
     int descriptor; /* -1 once everything is in `held` */
     bool is_pipe, keeps;
+    bool (*abandoned)(void);
     char *held; /* the first bytes of a pipe, or all of them */
     size_t held_size, held_room;
     off_t base; /* where a file was positioned when we were given it */
@@ -50,9 +52,24 @@ static rbc_status cannot_read(const char *name, rbc_error *err)
     return rbc_fail(err, RBC_ERR_IO, "%s: cannot read: %s", name, strerror(errno));
 }
 
+/* Returns false if the caller gives up first. A signal does not end the wait by itself. */
+static bool wait_for_pipe(const medium *m)
+{
+    struct pollfd pipe = {.fd = m->descriptor, .events = POLLIN};
+    while (!m->abandoned || !m->abandoned()) {
+        int ready = poll(&pipe, 1, m->abandoned ? PATIENCE_MS : -1);
+        if (ready > 0 || (ready < 0 && errno != EINTR))
+            return true;
+    }
+    return false;
+}
+
 static rbc_status read_bytes(const medium *m, size_t offset, char *into, size_t *size,
                              rbc_error *err)
 {
+    *size = 0;
+    if (m->is_pipe && !wait_for_pipe(m))
+        return rbc_fail(err, RBC_ERR_IO, "%s: interrupted", m->name);
     ssize_t got = m->is_pipe ? read(m->descriptor, into, CHUNK)
                              : pread(m->descriptor, into, CHUNK, m->base + (off_t)offset);
     *size = got > 0 ? (size_t)got : 0;
@@ -142,7 +159,7 @@ static rbc_source *create(const char *name, const rbc_read_options *options)
         free(copy);
         return NULL;
     }
-    *m = (medium){.name = copy, .descriptor = -1};
+    *m = (medium){.name = copy, .descriptor = -1, .abandoned = options ? options->abandoned : NULL};
     *source = (rbc_source){.medium = m, .owns_medium = true};
     if (options)
         source->options = *options;

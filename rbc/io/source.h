@@ -16,6 +16,7 @@ typedef enum { RBC_DECIMAL_AUTO, RBC_DECIMAL_POINT, RBC_DECIMAL_COMMA } rbc_deci
 typedef struct {
     rbc_decimal decimal;
     rbc_notes notes;
+    bool (*abandoned)(void); /* asked now and then while a pipe is silent; may be NULL */
 } rbc_read_options;
 
 typedef struct rbc_source rbc_source;
