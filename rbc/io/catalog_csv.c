@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-typedef enum { RESERVED, IGNORED, RESOURCE, BREAK, TEXT } column_use;
+typedef enum { RESERVED, UNHEADED, SKIPPED, RESOURCE, BREAK, TEXT } column_use;
 
 typedef struct {
     column_use use;
@@ -105,7 +105,7 @@ static rbc_status find_reserved_columns(reader *r, rbc_error *err)
     if (*r->table->header[0] == '\0' && r->reserved[RBC_HEADING_NAME] < 0)
         r->reserved[RBC_HEADING_NAME] = 0;
     else if (*r->table->header[0] == '\0')
-        r->columns[0].use = IGNORED;
+        r->columns[0].use = UNHEADED;
     if (r->reserved[RBC_HEADING_PRICE] < 0)
         return missing_column(r->table, "price", "'cost'", err);
     if (r->reserved[RBC_HEADING_NAME] < 0)
@@ -172,12 +172,12 @@ static rbc_status find_resources(reader *r, rbc_error *err)
         else if (first->wanted && *table->header[i] != '\0')
             status = add_resource(r, i, &count, err);
         else if (first->wanted && first->kind == RBC_CELL_EMPTY)
-            r->columns[i].use = IGNORED;
+            r->columns[i].use = UNHEADED;
         else if (first->wanted)
             status = rbc_fail(err, RBC_ERR_INPUT,
                               "%s:%" PRId64 ": '%s' stands in column %d, which has no heading",
                               table->name, first->line, first->text, i + 1);
-        if (r->columns[i].use == TEXT || r->columns[i].use == IGNORED)
+        if (r->columns[i].use == TEXT || r->columns[i].use == UNHEADED)
             rbc_table_mark_text(table, i);
     }
     return status;
@@ -238,6 +238,10 @@ static rbc_status read_cell(reader *r, int32_t i, rbc_error *err)
     column *c = &r->columns[i];
     if (c->use == TEXT)
         return check_text(r, i, err);
+    if (c->use == UNHEADED) {
+        rbc_table_note(r->table, "column %d has no heading, and is skipped", i + 1);
+        c->use = SKIPPED;
+    }
     if (c->use != RESOURCE && c->use != BREAK)
         return RBC_OK;
     rbc_number value;

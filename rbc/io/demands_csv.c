@@ -12,7 +12,8 @@ enum {
     NAME = -1,
     UNKNOWN = -2, /* empty so far; it will prove to be text, or an error */
     TEXT = -3,
-    IGNORED = -4
+    ROW_NUMBERS = -4,
+    IGNORED = -5
 };
 
 struct rbc_demand_table {
@@ -52,6 +53,11 @@ static rbc_status judge_stray(rbc_demand_table *demands, int32_t i, rbc_cell_kin
 {
     if (kind == RBC_CELL_EMPTY)
         return RBC_OK;
+    if (demands->holds[i] == ROW_NUMBERS) {
+        rbc_table_note(demands->table, "column %d has no heading, and is skipped", i + 1);
+        demands->holds[i] = IGNORED;
+        return RBC_OK;
+    }
     if (kind == RBC_CELL_NUMBER || (kind == RBC_CELL_ALMOST && demands->holds[i] == UNKNOWN))
         return unknown_column(demands, i, line, err);
     if (demands->holds[i] == UNKNOWN)
@@ -101,7 +107,7 @@ static void find_name_column(rbc_demand_table *demands)
     if (*table->header[0] == '\0' && demands->name_column < 0)
         demands->name_column = 0;
     else if (*table->header[0] == '\0')
-        demands->holds[0] = IGNORED;
+        demands->holds[0] = ROW_NUMBERS;
     if (demands->name_column >= 0)
         demands->holds[demands->name_column] = NAME;
 }

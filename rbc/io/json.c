@@ -186,6 +186,32 @@ rbc_status rbc_json_locate(const rbc_json *json, rbc_status status, rbc_error *e
     return status;
 }
 
+/* YAJL says "KIND error: cause.", and not what it was looking at. */
+static void describe_fault(state *s, const char *piece, size_t length)
+{
+    enum { SHOWN = 12 };
+    size_t stop = length > 0 ? yajl_get_bytes_consumed(s->parser) : 0;
+    size_t from = stop > SHOWN && stop <= length ? stop - SHOWN : 0;
+    char near[2 * SHOWN + 1];
+    size_t size = length - from < sizeof near - 1 ? length - from : sizeof near - 1;
+    memcpy(near, piece + from, size);
+    const char *shown = rbc_trim_spaces(near, near + size);
+    const char *cause = (const char *)yajl_get_error(s->parser, 0, NULL, 0);
+    cause += strcspn(cause, ":");
+    cause += strspn(cause, ": ");
+    bool closes = stop > 0 && stop <= length && (piece[stop - 1] == '}' || piece[stop - 1] == ']');
+    if (closes && (strstr(cause, "invalid object key") || strstr(cause, "unallowed token")))
+        rbc_error_set(&s->fault,
+                      "not valid JSON: something is missing before '%c', or a comma is "
+                      "left over",
+                      piece[stop - 1]);
+    else if (length == 0)
+        rbc_error_set(&s->fault, "not valid JSON: the file is empty or cut short");
+    else
+        rbc_error_set(&s->fault, "not valid JSON near '%s': %.*s", shown,
+                      (int)strcspn(cause, ".\n"), cause);
+}
+
 /* An empty piece is the end. */
 static rbc_status parse(state *s, const char *piece, size_t length, rbc_error *err)
 {
@@ -195,9 +221,7 @@ static rbc_status parse(state *s, const char *piece, size_t length, rbc_error *e
     yajl_status status = s->ended ? yajl_complete_parse(s->parser)
                                   : yajl_parse(s->parser, (const unsigned char *)piece, length);
     if (status != yajl_status_ok) {
-        char *cause = (char *)yajl_get_error(s->parser, 0, NULL, 0);
-        rbc_error_set(&s->fault, "not valid JSON: %s",
-                      rbc_trim_spaces(cause, cause + strlen(cause)));
+        describe_fault(s, piece, length);
     } else if (s->ended) {
         push(s, RBC_JSON_END, "", 0);
     }
