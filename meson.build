@@ -26,6 +26,10 @@ add_project_arguments(
   language: 'c',
 )
 
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
+
 root = include_directories('.')
 dependencies = [
   dependency('threads'),

@@ -1,6 +1,7 @@
 # Each NAME is benchmarks/bench_NAME.c, which `./dev bench NAME` runs. The first sentence of the
 # file is its line in `./dev bench --help`.
 benchmarks = [
+  'load',
   'retrieval',
 ]
 

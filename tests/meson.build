@@ -1,5 +1,13 @@
 # Each NAME is tests/test_NAME.c, which defines test_suite().
 suites = [
+  'catalog_csv',
+  'convert',
+  'demands',
+  'instance',
+  'linear',
+  'models',
+  'no_memory',
+  'number',
   'awkward',
   'sparse',
   'agreement',
@@ -41,16 +49,20 @@ support = static_library(
     'support/problem.c',
     'support/what_if.c',
     'support/main.c',
+    'support/reading.c',
   ),
   c_args: '-DRBC_PROGRAM_FOLDER="@0@"'.format(fs.parent(rbc.full_path())),
   dependencies: [core_dep, check],
 )
+
+failing_allocations = ['-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=strdup']
 
 foreach name : suites
   program = executable(
     'test_' + name,
     'test_' + name + '.c',
     link_with: support,
+    link_args: name == 'no_memory' ? failing_allocations : [],
     dependencies: [core_dep, check],
   )
   test(
@@ -83,3 +95,4 @@ test(
   depends: [rbc, librbc, manual],
   timeout: 120,
 )
+subdir('fuzz')

@@ -1,0 +1,98 @@
+#include "tests/fuzz/fuzz.h"
+
+#include "engine/input.h"
+#include "rbc/io/csv_writer.h"
+#include "rbc/io/instance_writer.h"
+#include "rbc/io/program_writer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void require(bool holds, const char *promise)
+{
+    if (holds)
+        return;
+    fprintf(stderr, "broken: %s\n", promise);
+    abort();
+}
+
+static rbc_catalog *load(const char *name, const void *data, size_t size, rbc_error *err)
+{
+    rbc_source *source;
+    rbc_catalog *catalog = NULL;
+    *err = (rbc_error){""};
+    if (rbc_source_from_memory(name, data, size, NULL, &source, err) == RBC_OK)
+        rbc_input_read(source, &catalog, err);
+    require(catalog || strncmp(err->message, name, strlen(name)) == 0, "an error names its file");
+    return catalog;
+}
+
+static char *as_instance(const rbc_catalog *catalog)
+{
+    char *text;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    rbc_instance_write_catalog(stream, catalog);
+    rbc_instance_write_end(stream);
+    fclose(stream);
+    return text;
+}
+
+static void check_round_trip(const rbc_catalog *catalog)
+{
+    rbc_error err;
+    char *first = as_instance(catalog);
+    rbc_catalog *again = load("again.json", first, strlen(first), &err);
+    if (again) {
+        char *second = as_instance(again);
+        require(strcmp(first, second) == 0, "an instance file reads back the same");
+        free(second);
+    }
+    require(again || strstr(err.message, "too long to be kept"), err.message);
+    rbc_catalog_destroy(again);
+    free(first);
+}
+
+static void write_demand(FILE *sink, const rbc_demand *demand, rbc_wide *need)
+{
+    const rbc_catalog *catalog = demand->catalog;
+    rbc_linear *linear;
+    rbc_instance_write_demand(sink, demand, true);
+    rbc_csv_write_demand(sink, demand, true);
+    if (rbc_demand_scale(demand, need, NULL) != RBC_OK)
+        return;
+    for (rbc_file_format format = RBC_FILE_MPS; format <= RBC_FILE_LP; format++) {
+        if (rbc_linear_create(&catalog->model, need, 1000, &linear, NULL, NULL) == RBC_OK)
+            rbc_program_write(sink, format, catalog, linear, NULL);
+        rbc_linear_destroy(linear);
+    }
+}
+
+void fuzz_demands(const rbc_catalog *catalog, rbc_demand_stream *stream)
+{
+    FILE *sink = fopen("/dev/null", "w");
+    rbc_wide *need = calloc(catalog->model.resources + 1, sizeof *need);
+    rbc_demand *demand;
+    rbc_error err;
+    require(sink && need && rbc_demand_create(catalog, &demand, NULL) == RBC_OK, "memory");
+    rbc_csv_write_catalog(sink, catalog, NULL);
+    for (bool found; rbc_demand_stream_next(stream, demand, &found, &err) == RBC_OK && found;)
+        write_demand(sink, demand, need);
+    rbc_demand_destroy(demand);
+    rbc_demand_stream_close(stream);
+    free(need);
+    fclose(sink);
+}
+
+void fuzz_input(const char *name, const uint8_t *data, size_t size)
+{
+    rbc_error err;
+    rbc_catalog *catalog = load(name, data, size, &err);
+    if (!catalog)
+        return;
+    check_round_trip(catalog);
+    rbc_demand_stream *stream;
+    require(rbc_demand_stream_open(catalog, NULL, NULL, &stream, &err) == RBC_OK, err.message);
+    fuzz_demands(catalog, stream);
+    rbc_catalog_destroy(catalog);
+}

@@ -1,0 +1,16 @@
+/* What the fuzz targets share. Besides the sanitizers' findings, a broken promise aborts. */
+#ifndef RBC_TESTS_FUZZ_H
+#define RBC_TESTS_FUZZ_H
+
+#include "rbc/io/demands.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* Reads the bytes as a file of that name. What is accepted must be written in every format without
+ * harm, and must come back the same from an instance file. */
+void fuzz_input(const char *name, const uint8_t *data, size_t size);
+
+/* Reads the stream to its end or its first error, and closes it. */
+void fuzz_demands(const rbc_catalog *catalog, rbc_demand_stream *stream);
+
+#endif
