@@ -1,6 +1,9 @@
 /* Ranking by pairwise comparison: an SVM for each pair of labels votes for one of them (`pw`), or
  * splits its vote by probability (`ppw`). See Brinker, "Active Learning of Label Ranking
- * Functions", 2004, sections 2.2 and 3. */
+ * Functions", 2004, sections 2.2 and 3.
+ *
+ * A pair that some example ties gets two SVMs with half a vote each. One counts ties for the first
+ * label and one for the second, so they disagree where a tie is to be expected. */
 #include "cases/learn/kernel.h"
 #include "cases/learn/platt.h"
 #include "cases/learn/svm.h"
@@ -10,6 +13,7 @@
 
 typedef struct {
     int first, second; /* slots; a positive output is a preference for the first */
+    int tie_class;     /* what a tie counts as: 1 or -1; 0 if the examples have none */
     bool trained;      /* if it was seen in both orders */
     double vote;       /* otherwise: the first one's share, whatever the query */
     rbc_sigmoid sigmoid;
@@ -33,7 +37,8 @@ static void classify(const rbc_training *training, pair *p, signed char *classes
     bool ahead = false, behind = false;
     for (int i = 0; i < training->count; i++) {
         rbc_preferences known = rbc_sample_preferences(training->sample, i);
-        classes[i] = (signed char)rbc_preference(known, p->first, p->second);
+        bool tie = rbc_is_tie(known, p->first, p->second);
+        classes[i] = (signed char)(tie ? p->tie_class : rbc_preference(known, p->first, p->second));
         ahead |= classes[i] > 0;
         behind |= classes[i] < 0;
     }
@@ -121,41 +126,65 @@ static rbc_status calibrate(pairwise_model *model, rbc_error *err)
     return status;
 }
 
+static bool is_ever_tied(rbc_sample sample, int a, int b)
+{
+    for (int i = 0; i < sample.count; i++)
+        if (rbc_is_tie(rbc_sample_preferences(sample, i), a, b))
+            return true;
+    return false;
+}
+
+/* Returns how many there are. */
+static int list_pairs(const rbc_training *training, pair *pairs)
+{
+    int slots = rbc_label_slots(training->space);
+    int count = 0;
+    for (int a = 0; a < slots; a++)
+        for (int b = a + 1; b < slots; b++) {
+            bool tied = is_ever_tied(training->sample, a, b);
+            pairs[count++] = (pair){.first = a, .second = b, .tie_class = tied};
+            if (tied)
+                pairs[count++] = (pair){.first = a, .second = b, .tie_class = -1};
+        }
+    return count;
+}
+
 static rbc_status train(const rbc_training *training, const rbc_learning *settings, void **state,
                         rbc_error *err)
 {
     pairwise_model *model = *state = calloc(1, sizeof *model);
     if (!model)
         return rbc_no_memory(err);
-    int slots = rbc_label_slots(training->space);
-    int pairs = slots * (slots - 1) / 2;
+    size_t slots = rbc_label_slots(training->space);
+    model->pairs = calloc(slots * (slots - 1), sizeof *model->pairs);
+    if (!model->pairs)
+        return rbc_no_memory(err);
+    int pairs = list_pairs(training, model->pairs);
     rbc_status status = rbc_machine_init(&model->machine, training, settings, pairs, err);
     if (status != RBC_OK)
         return status;
     model->soft = settings->learner == &rbc_ppw_learner;
-    model->pairs = calloc(pairs, sizeof *model->pairs);
     model->points = training->count <= RBC_MOST_TABULATED
                         ? rbc_svm_tabulate(training->count, training_row, &model->machine)
                         : rbc_svm_copy(training, settings);
-    if (!model->pairs || !model->points)
+    if (!model->points)
         return rbc_no_memory(err);
-    for (int a = 0, at = 0; a < slots; a++)
-        for (int b = a + 1; b < slots; b++)
-            model->pairs[at++] = (pair){.first = a, .second = b};
     status = rbc_parallel_for(settings->threads, pairs, train_pair, model, err);
     rbc_svm_points_free(model->points);
     model->points = NULL;
     return status == RBC_OK && model->soft ? calibrate(model, err) : status;
 }
 
-/* The paper's criterion: the least support that any classifier gives to the predicted ranking. */
+/* The paper's criterion: the least support that any classifier gives to the predicted ranking. Two
+ * that are sure of a tie support no order, so each of those is taken at its word. */
 static double doubt_of(const pairwise_model *model, const double *outputs, const float *scores)
 {
     double least = INFINITY;
     for (int i = 0; i < model->machine.outputs; i++) {
         const pair *p = &model->pairs[i];
         double against = model->soft ? 1 - outputs[i] : -outputs[i];
-        double support = scores[p->first] <= scores[p->second] ? outputs[i] : against;
+        bool ahead = p->tie_class ? outputs[i] > against : scores[p->first] <= scores[p->second];
+        double support = ahead ? outputs[i] : against;
         least = p->trained && support < least ? support : least;
     }
     return least == INFINITY ? 0 : model->soft - least;
@@ -175,8 +204,9 @@ static double count_votes(const void *context, double *outputs, float *scores)
             vote = outputs[i] = rbc_sigmoid_at(p->sigmoid, outputs[i]);
         else if (p->trained)
             vote = outputs[i] > 0;
-        scores[p->first] += (float)((1 - vote) * rbc_slot_width(space, p->second));
-        scores[p->second] += (float)vote;
+        double weight = p->tie_class ? 0.5 : 1;
+        scores[p->first] += (float)(weight * (1 - vote) * rbc_slot_width(space, p->second));
+        scores[p->second] += (float)(weight * vote);
     }
     return doubt_of(model, outputs, scores);
 }
