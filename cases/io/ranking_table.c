@@ -3,10 +3,12 @@
 #include "cases/io/ranking_columns.h"
 #include "cases/io/reader.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <strings.h>
 
 enum { FEWEST_TO_BE_NAMES = 10 }; /* so many texts, all different, are no categories */
+enum { FEWEST_TO_BE_USUAL = 5 };  /* if labels have so many rows, one with a single row is odd */
 
 typedef struct {
     int feature; /* -1 if it is none */
@@ -147,8 +149,7 @@ static rbc_status choose_feature(parser *p, int c, rbc_error *err)
         rbc_table_note(p->table, "skipping column %d, '%.60s', which %s", c + 1, heading, reason);
         return RBC_OK;
     }
-    /* Where numbers are not outnumbered, text among them is a fault, and is reported at its line.
-     */
+    /* A little text among numbers is a fault, and is reported at its line. */
     bool nominal = own->nominal || own->texts > own->numbers;
     if (nominal && !own->nominal && own->numbers > 0)
         rbc_table_note(p->table,
@@ -213,6 +214,30 @@ static rbc_status read_row(parser *p, rbc_error *err)
     return status;
 }
 
+/* No header declares the labels of a `ranking` column, so a misspelt one would pass for new. */
+static void note_rare_labels(const rbc_reader *reader)
+{
+    const rbc_dataset *set = reader->dataset;
+    int labels = set->labels.count;
+    int rows[RBC_MAX_LABELS] = {0}, last_row[RBC_MAX_LABELS] = {0};
+    int64_t mentions = 0;
+    for (int row = 0; row < set->count; row++) {
+        rbc_preferences p = {labels + 1, &set->preferences[row * rbc_preferences_size(labels)]};
+        for (int label = 0; label < labels; label++)
+            if (rbc_is_known(p, label)) {
+                rows[label]++;
+                last_row[label] = row;
+                mentions++;
+            }
+    }
+    for (int label = 0; label < labels; label++)
+        if (rows[label] == 1 && mentions >= (int64_t)FEWEST_TO_BE_USUAL * labels)
+            rbc_note(&rbc_source_options(reader->source)->notes,
+                     "%s:%" PRId64 ": no other row has the label '%.60s'; is it misspelt?",
+                     rbc_source_name(reader->source), set->lines[last_row[label]],
+                     set->labels.names[label]);
+}
+
 rbc_status rbc_read_ranking_table(rbc_reader *reader, rbc_error *err)
 {
     parser p = {.reader = reader};
@@ -227,6 +252,8 @@ rbc_status rbc_read_ranking_table(rbc_reader *reader, rbc_error *err)
         if (status == RBC_OK && more && !(first && is_line_of_types(p.table)))
             status = read_row(&p, err);
     }
+    if (status == RBC_OK && !reader->dataset->training && p.ranking.form == RBC_AS_NOTATION)
+        note_rare_labels(reader);
     for (int c = 0; p.columns && c < p.table->columns; c++)
         rbc_names_clear(&p.columns[c].distinct);
     free(p.columns);
