@@ -27,10 +27,17 @@ suites = [
   'text',
   'neighbours',
   'ranking',
+  'ranking_tables',
+  'ranking_data',
+  'rank_command',
+  'preferences',
+  'plot',
+  'learners',
 ]
 
 # These also run under ThreadSanitizer.
 threaded = [
+  'learners',
   'sparse',
   'glpk_guard',
   'parallel',

@@ -1,0 +1,113 @@
+#include "tests/support/command.h"
+#include "tests/support/suite.h"
+
+#define TRIPS "examples/commute/trips.csv"
+#define NEW "examples/commute/new.csv"
+
+START_TEST(every_learner_puts_vehicles_last_for_a_short_way_and_first_for_a_long_one)
+{
+    static const char *const learners[] = {"cblr", "cc", "pw", "ppw", "forest"};
+    command_result r = run_command(
+        "rbc rank predict " TRIPS " " NEW " --learner %s | sed -n '1p;4p'", learners[_i]);
+    assert_contains(r.out, ">bus>taxi\n");
+    assert_contains(r.out, ">bike>walk\n");
+}
+END_TEST
+
+START_TEST(the_options_that_tuning_reports_give_the_same_predictions)
+{
+    command_result r = run_command(
+        "set -e; p='rbc rank predict " TRIPS " " TRIPS " --learner %s'; $p >$T/a 2>$T/note;"
+        "$p $(sed -n 's/.*tuning chose//p' $T/note) >$T/b; cmp $T/a $T/b; grep -c chose $T/note",
+        _i ? "ppw" : "cblr");
+    ck_assert_int_eq(r.code, 0);
+    ck_assert_str_eq(r.err, "");
+}
+END_TEST
+
+START_TEST(ties_and_the_calibration_label_are_printed)
+{
+    command_result r =
+        run_command("printf 'x,ranking\\n1,b>*|*>a|a~c\\n' >$T/t; printf 'x\\n2\\n' |"
+                    "rbc rank predict $T/t - --format json");
+    ck_assert_str_eq(r.out, "{\"row\":1,\"ranking\":\"b>*>a~c\"}\n");
+}
+END_TEST
+
+START_TEST(evaluation_holds_out_every_kth_row)
+{
+    /* Odd and even rows are opposites, so with two folds every prediction is wrong. */
+    command_result r = run_command("printf 'x,L1,L2\\n1,1,2\\n1,2,1\\n1,1,2\\n1,2,1\\n' | rbc rank "
+                                   "evaluate - --folds 2 --format json");
+    assert_contains(
+        r.out,
+        "\"kendall\":-1.0000,\"spearman\":-1.0000,\"footrule\":2.0000,\"position_error\":1.0000");
+}
+END_TEST
+
+START_TEST(select_names_the_row_between_two_opinions)
+{
+    command_result r =
+        run_command("printf 'x,ranking\\n0,a>b\\n10,b>a\\n' >$T/t; printf 'x\\n0\\n\\n5\\n9\\n' |"
+                    "rbc rank select $T/t - --count 1 --format csv");
+    ck_assert_str_eq(r.out, "row,line,doubt\n2,4,1.000000\n");
+}
+END_TEST
+
+START_TEST(a_label_that_only_one_row_has_gets_a_note)
+{
+    command_result r = run_command("sed 3s/bike/bkie/ " TRIPS " | rbc rank evaluate -");
+    assert_contains(r.err, ":3: no other row has the label 'bkie'");
+    ck_assert_str_eq(run_command("rbc rank evaluate " TRIPS).err, "");
+}
+END_TEST
+
+static const char *const refusals[][2] = {
+    {"rank evaluate " TRIPS " --learner forest --gamma 1", "forest has no use for --gamma"},
+    {"rank evaluate " TRIPS " --folds 61", "61 folds need as many examples"},
+    {"rank evaluate " NEW, "new.csv:1: no column holds a ranking"},
+    {"rank evaluate " TRIPS " --nominal bag", "did you mean 'bags'"},
+    {"experiment active-table --qrank " TRIPS, "at least 200 examples"},
+};
+
+START_TEST(bad_usage_is_explained)
+{
+    command_result r = run_command("rbc %s", refusals[_i][0]);
+    ck_assert_int_eq(r.code, 3);
+    assert_contains(r.err, refusals[_i][1]);
+}
+END_TEST
+
+START_TEST(experiments_print_the_published_figure_and_plot_at_any_thread_count)
+{
+    static const char *const experiments[][2] = {
+        {"cblr-table --labels 5", "\"spearman_published\":0.969"},
+        {"active-table --examples 20 --qrank " TRIPS, "\"published\":0.931"},
+    };
+    command_result r = run_command("set -e; e='rbc experiment %s --runs 2 --format json';"
+                                   "$e --threads 1 >$T/a; $e --threads 2 --plot $T/p.svg | cmp - "
+                                   "$T/a; cat $T/a; tail -1 $T/p.svg",
+                                   experiments[_i][0]);
+    ck_assert_int_eq(r.code, 0);
+    assert_contains(r.out, experiments[_i][1]);
+    assert_contains(r.out, "</svg>");
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("rank command");
+    TCase *cases = tcase_create("rank command");
+    tcase_add_loop_test(
+        cases, every_learner_puts_vehicles_last_for_a_short_way_and_first_for_a_long_one, 0, 5);
+    tcase_add_loop_test(cases, the_options_that_tuning_reports_give_the_same_predictions, 0, 2);
+    tcase_add_test(cases, ties_and_the_calibration_label_are_printed);
+    tcase_add_test(cases, evaluation_holds_out_every_kth_row);
+    tcase_add_test(cases, select_names_the_row_between_two_opinions);
+    tcase_add_test(cases, a_label_that_only_one_row_has_gets_a_note);
+    tcase_add_loop_test(cases, bad_usage_is_explained, 0, sizeof refusals / sizeof *refusals);
+    tcase_add_loop_test(cases, experiments_print_the_published_figure_and_plot_at_any_thread_count,
+                        0, 2);
+    suite_add_tcase(suite, cases);
+    return suite;
+}
