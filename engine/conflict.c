@@ -12,8 +12,8 @@
 enum {
     FIRST_STEPS = 300,
     STEP_GROWTH = 16,
-    REMEDY_STEPS = 300,   /* for each probe: a remedy always works, but may not be the nearest */
-    BUDGET_STEPS = 100000 /* for the one search of the lowest cost */
+    MOST_REMEDY_STEPS =
+        100000 /* for each probe: a remedy always works, but may not be the nearest */
 };
 
 struct finder {
@@ -68,7 +68,9 @@ static rbc_status filter(struct finder *finder, size_t first, size_t end, bool n
         finder->conflict->conditions[finder->open[first]].essential = needed;
         return RBC_OK;
     }
-    size_t middle = first + (end - first) / 2;
+    /* An option is nearly always to blame, and probes without it are the slow ones. */
+    bool is_option = finder->conflict->conditions[finder->open[first]].kind <= RBC_CONDITION_COUNT;
+    size_t middle = is_option ? first + 1 : first + (end - first) / 2;
     bool half_gone;
     rbc_status status = filter(finder, first, middle, false, &half_gone);
     return status == RBC_OK ? filter(finder, middle, end, needed && half_gone, &half_gone) : status;
@@ -125,18 +127,20 @@ static rbc_status nearest_need(struct finder *finder, rbc_condition *condition, 
     rbc_status status = rbc_climb_from(&relaxation->searcher, &relaxation->task, &climb,
                                        &finder->answer, finder->err);
     condition->nearest = need[condition->subject];
+    condition->settled = rbc_climb_is_proved(&climb);
     return status;
 }
 
 static rbc_status nearest_budget(struct finder *finder, rbc_condition *condition)
 {
     rbc_task task = finder->relaxation.task;
-    task.max_steps = BUDGET_STEPS;
+    task.max_steps *= STEP_GROWTH;
     condition->nearest = finder->answer.cost;
     rbc_status status =
         rbc_searcher_run(&finder->relaxation.searcher, &task, &finder->answer, finder->err);
     if (status == RBC_OK && found(finder) && finder->answer.cost < condition->nearest)
         condition->nearest = finder->answer.cost;
+    condition->settled = finder->answer.outcome == RBC_OPTIMAL;
     return status;
 }
 
@@ -155,46 +159,69 @@ static rbc_status nearest_kinds(struct finder *finder, rbc_condition *condition)
         variant->model.max_kinds = kinds - 1;
         status = probe(finder);
     }
+    condition->settled = finder->answer.outcome != RBC_UNKNOWN;
     return status;
+}
+
+static bool is_nearer(const rbc_condition *a, const rbc_condition *b)
+{
+    if (a->remedy != b->remedy)
+        return a->remedy > b->remedy;
+    bool is_cap = a->kind == RBC_CONDITION_BUDGET || a->kind == RBC_CONDITION_KINDS;
+    return is_cap ? a->nearest <= b->nearest : a->nearest >= b->nearest;
 }
 
 /* One change that meets the whole demand is worth more than one that only lifts this conflict. */
 static rbc_status find_remedy(struct finder *finder, rbc_condition *condition)
 {
+    bool doubtful = false;
     for (rbc_remedy remedy = RBC_REMEDY_FULL; remedy != RBC_REMEDY_NONE; remedy--) {
         bool all = remedy == RBC_REMEDY_FULL;
         rbc_relaxation_apply(&finder->relaxation, finder->conflict, all, condition);
         rbc_status status = probe(finder);
         if (status != RBC_OK)
             return status;
+        doubtful |= finder->answer.outcome == RBC_UNKNOWN;
         if (!found(finder))
             continue;
-        status = condition->kind == RBC_CONDITION_BUDGET  ? nearest_budget(finder, condition)
-                 : condition->kind == RBC_CONDITION_KINDS ? nearest_kinds(finder, condition)
-                                                          : nearest_need(finder, condition, all);
-        condition->remedy = status == RBC_OK ? remedy : RBC_REMEDY_NONE;
+        rbc_condition trial = *condition;
+        trial.remedy = remedy;
+        status = trial.kind == RBC_CONDITION_BUDGET  ? nearest_budget(finder, &trial)
+                 : trial.kind == RBC_CONDITION_KINDS ? nearest_kinds(finder, &trial)
+                                                     : nearest_need(finder, &trial, all);
+        trial.settled &= !doubtful;
+        if (status == RBC_OK && is_nearer(&trial, condition))
+            *condition = trial;
         return status == RBC_ERR_RANGE ? RBC_OK : status;
     }
+    condition->settled = !doubtful;
     return RBC_OK;
 }
 
-static bool has_amount(const rbc_condition *condition)
+/* With `stated_only`, it passes over the resources that the demand leaves at 0. */
+static bool wants_remedy(const struct finder *finder, const rbc_condition *condition,
+                         bool stated_only)
 {
-    return condition->kept &&
-           (condition->kind <= RBC_CONDITION_COUNT || condition->kind == RBC_CONDITION_NEED);
+    if (!condition->kept || condition->settled)
+        return false;
+    if (condition->kind != RBC_CONDITION_NEED)
+        return condition->kind <= RBC_CONDITION_COUNT;
+    return !stated_only || finder->demand->amounts[condition->subject].numerator != 0;
 }
 
-static rbc_status find_remedies(struct finder *finder, rbc_limits limits)
+static rbc_status find_remedies(struct finder *finder, rbc_limits limits, bool stated_only)
 {
     rbc_conflict *conflict = finder->conflict;
     size_t left = 0;
     for (size_t k = 0; k < conflict->count; k++)
-        left += has_amount(&conflict->conditions[k]);
+        left += wants_remedy(finder, &conflict->conditions[k], stated_only);
     rbc_status status = RBC_OK;
     for (size_t k = 0; k < conflict->count && status == RBC_OK; k++) {
-        if (has_amount(&conflict->conditions[k]) && !rbc_limits_reached(&limits)) {
-            finder->relaxation.task.limits = rbc_limits_share(limits, 1 / (double)left--);
-            status = find_remedy(finder, &conflict->conditions[k]);
+        rbc_condition *condition = &conflict->conditions[k];
+        if (wants_remedy(finder, condition, stated_only) && !rbc_limits_reached(&limits)) {
+            /* Most take far less than an even share, so each may take several. */
+            finder->relaxation.task.limits = rbc_limits_share(limits, 3 / (2 + (double)left--));
+            status = find_remedy(finder, condition);
         }
     }
     return status;
@@ -205,11 +232,17 @@ static rbc_status explain(struct finder *finder, rbc_limits limits)
     rbc_task *task = &finder->relaxation.task;
     task->limits = rbc_limits_share(limits, 0.7);
     rbc_status status = minimize(finder);
-    task->max_steps = REMEDY_STEPS;
+    task->max_steps = FIRST_STEPS;
     task->limits = rbc_limits_share(limits, 0.2);
     if (status == RBC_OK)
         status = test_fractions(finder);
-    return status == RBC_OK ? find_remedies(finder, limits) : status;
+    if (status == RBC_OK)
+        status = find_remedies(finder, limits, false);
+    /* A remedy that works is at hand by now, so a nearer one is not worth a long wait. */
+    limits = rbc_limits_share(limits, 0.1);
+    while (status == RBC_OK && (task->max_steps *= STEP_GROWTH) <= MOST_REMEDY_STEPS)
+        status = find_remedies(finder, limits, true);
+    return status;
 }
 
 rbc_status rbc_conflict_find(const rbc_scenario *scenario, const rbc_demand *demand,

@@ -31,6 +31,7 @@ typedef struct {
     bool essential; /* proved: the others in the conflict can hold without it */
     rbc_remedy remedy;
     rbc_wide nearest; /* a need, budget or number of kinds, in the model's units */
+    bool settled;     /* proved: there is no better remedy */
 } rbc_condition;
 
 typedef struct {

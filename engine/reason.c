@@ -3,25 +3,19 @@
 #include "engine/reason.h"
 
 #include "engine/maximize.h"
+#include "engine/prose.h"
 #include "engine/relaxation.h"
-#include "rbc/text.h"
 
 #include <stdlib.h>
 
-enum { WIDELY_NEEDED = 5 }; /* a resource that so many others need is told once for them all */
+enum { LONGEST_CHAIN = 6 }; /* of resources; beyond it, only the two ends are told in full */
 enum { MOST_OF_A_KIND = 12, MOST_RESOURCES = 40 }; /* beyond these, the rest are only counted */
 
-/* Items that become "a, b and c". */
-struct list {
-    rbc_text items; /* each ends with a zero byte */
-    int count;
-};
-
 struct row {
-    const rbc_condition *condition; /* NULL if the resource is no part of the conflict */
-    int32_t consumers;              /* among the providers of the row being told */
-    int32_t dependents;             /* resources whose every provider consumes this one */
-    bool queued, raw;               /* raw: nothing that may be used provides it */
+    const rbc_condition *condition;    /* NULL if the resource is no part of the conflict */
+    int32_t usable, unlimited, barred; /* how many of its providers are so */
+    int32_t consumers;                 /* among the providers of the row being told */
+    bool queued;
 };
 
 struct story {
@@ -31,28 +25,9 @@ struct story {
     const rbc_model *relaxed; /* with only the conflict in force */
     struct row *rows;
     int32_t *queue, queued; /* the conflict's resources, from what is asked to the raw inputs */
-    struct list clauses;
+    int32_t members;        /* how many there are */
+    rbc_prose_list clauses;
 };
-
-static rbc_text *next_item(struct list *list)
-{
-    if (list->count++ > 0)
-        rbc_text_add_bytes(&list->items, "", 1);
-    return &list->items;
-}
-
-/* Empties the list. `last` stands before its last item. */
-static void add_list(rbc_text *out, struct list *list, const char *last)
-{
-    const char *item = rbc_text_string(&list->items);
-    out->failed |= list->items.failed;
-    for (int k = 0; k < list->count && !out->failed; k++, item += strlen(item) + 1) {
-        rbc_text_add(out, k == 0 ? "" : k + 1 < list->count ? ", " : last);
-        rbc_text_add(out, item);
-    }
-    rbc_text_free(&list->items);
-    list->count = 0;
-}
 
 static const char *component_name(const struct story *story, int32_t j)
 {
@@ -79,37 +54,37 @@ static void enqueue(struct story *story, int32_t i)
 
 static void tell_demand(struct story *story)
 {
-    struct list asked = {0};
+    rbc_prose_list asked = {0};
     char text[RBC_NUMBER_TEXT];
     for (int32_t i = 0; i < story->scenario->catalog->model.resources; i++) {
         if (!story->rows[i].condition || story->demand->amounts[i].numerator <= 0)
             continue;
         enqueue(story, i);
         if (story->queued <= MOST_RESOURCES)
-            rbc_text_print(next_item(&asked), "%s %s", magnitude(story->demand->amounts[i], text),
-                           resource_name(story, i));
+            rbc_text_print(rbc_prose_item(&asked), "%s %s",
+                           magnitude(story->demand->amounts[i], text), resource_name(story, i));
     }
     if (story->queued > MOST_RESOURCES)
-        rbc_text_print(next_item(&asked), "%d more", story->queued - MOST_RESOURCES);
+        rbc_text_print(rbc_prose_item(&asked), "%d more", story->queued - MOST_RESOURCES);
     if (asked.count > 0)
-        rbc_text_add(next_item(&story->clauses), "the demand is for ");
-    add_list(&story->clauses.items, &asked, " and ");
+        rbc_text_add(rbc_prose_item(&story->clauses), "the demand is for ");
+    rbc_prose_join(&story->clauses.items, &asked, " and ");
 }
 
 /* For a component that a bound or rule forces in. */
 static void tell_consumption(struct story *story, int32_t j)
 {
     const rbc_model *model = story->relaxed;
-    struct list consumed = {0};
+    rbc_prose_list consumed = {0};
     for (int32_t e = model->start[j]; e < model->start[j + 1]; e++) {
         if (model->amount[e] < 0 && story->rows[model->resource[e]].condition) {
             enqueue(story, model->resource[e]);
-            rbc_text_add(next_item(&consumed), resource_name(story, model->resource[e]));
+            rbc_text_add(rbc_prose_item(&consumed), resource_name(story, model->resource[e]));
         }
     }
     if (consumed.count > 0)
-        rbc_text_print(next_item(&story->clauses), "%s consumes ", component_name(story, j));
-    add_list(&story->clauses.items, &consumed, " and ");
+        rbc_text_print(rbc_prose_item(&story->clauses), "%s consumes ", component_name(story, j));
+    rbc_prose_join(&story->clauses.items, &consumed, " and ");
 }
 
 static void tell_component_limit(struct story *story, const rbc_condition *condition)
@@ -118,7 +93,7 @@ static void tell_component_limit(struct story *story, const rbc_condition *condi
     int32_t j = condition->subject;
     const char *name = component_name(story, j);
     long long max = rbc_scenario_stated_max(story->scenario, j);
-    rbc_text *out = next_item(&story->clauses);
+    rbc_text *out = rbc_prose_item(&story->clauses);
     if (condition->kind == RBC_CONDITION_PACK) {
         rbc_text_print(out, "%s comes in packs of %lld", name, (long long)model->rules[j].pack);
     } else if (condition->kind == RBC_CONDITION_REQUIRES) {
@@ -137,16 +112,17 @@ static void tell_component_limit(struct story *story, const rbc_condition *condi
 static void tell_limit(struct story *story, const rbc_condition *condition)
 {
     const rbc_what_if *what_if = story->scenario->what_if;
-    struct list *clauses = &story->clauses;
+    rbc_prose_list *clauses = &story->clauses;
     char text[RBC_NUMBER_TEXT];
     if (condition->kind == RBC_CONDITION_BUDGET)
-        rbc_text_print(next_item(clauses), "the budget is %s", magnitude(what_if->budget, text));
+        rbc_text_print(rbc_prose_item(clauses), "the budget is %s",
+                       magnitude(what_if->budget, text));
     else if (condition->kind == RBC_CONDITION_KINDS)
-        rbc_text_print(next_item(clauses), "max-kinds is %lld", (long long)what_if->max_kinds);
+        rbc_text_print(rbc_prose_item(clauses), "max-kinds is %lld", (long long)what_if->max_kinds);
     else if (condition->kind == RBC_CONDITION_COUNT)
-        rbc_text_print(next_item(clauses), "max-count is %lld", (long long)what_if->max_count);
+        rbc_text_print(rbc_prose_item(clauses), "max-count is %lld", (long long)what_if->max_count);
     else if (condition->kind == RBC_CONDITION_PATTERN)
-        rbc_text_print(next_item(clauses), "%s is excluded",
+        rbc_text_print(rbc_prose_item(clauses), "%s is excluded",
                        what_if->exclude.items[condition->subject]);
     else
         tell_component_limit(story, condition);
@@ -165,166 +141,219 @@ static void tell_limits(struct story *story)
             untold++;
     }
     if (untold > 0)
-        rbc_text_print(next_item(&story->clauses), "there are %d more such limits", untold);
+        rbc_text_print(rbc_prose_item(&story->clauses), "there are %d more such limits", untold);
 }
 
-struct providers {
-    int32_t usable, unlimited, barred;
-    int32_t hungry; /* usable ones that consume another resource of the conflict */
-};
-
-static struct providers count_providers(struct story *story, int32_t i)
+static void count_providers(struct story *story)
 {
     const rbc_model *model = story->relaxed;
-    struct providers providers = {0};
     for (int32_t j = 0; j < model->components; j++) {
-        bool provides = false, hungry = false;
-        for (int32_t e = model->start[j]; e < model->start[j + 1]; e++)
-            provides |= model->resource[e] == i && model->amount[e] > 0;
-        providers.barred += provides && model->max[j] == 0;
-        if (!provides || model->max[j] == 0)
-            continue;
         for (int32_t e = model->start[j]; e < model->start[j + 1]; e++) {
-            if (model->amount[e] < 0 && story->rows[model->resource[e]].condition) {
-                story->rows[model->resource[e]].consumers++;
-                hungry = true;
-            }
+            if (model->amount[e] < 0)
+                continue;
+            struct row *row = &story->rows[model->resource[e]];
+            row->usable += model->max[j] > 0;
+            row->unlimited += model->max[j] == RBC_UNLIMITED;
+            row->barred += model->max[j] == 0;
         }
-        providers.usable++;
-        providers.unlimited += model->max[j] == RBC_UNLIMITED;
-        providers.hungry += hungry;
     }
-    return providers;
 }
 
-static void tell_inputs(struct story *story, int32_t i, struct providers providers)
+/* Returns how many providers of resource i consume some other resource of the conflict. */
+static int32_t count_consumers(struct story *story, int32_t i)
 {
-    struct list by_all = {0}, by_some = {0};
-    bool has_common_input = false;
+    const rbc_model *model = story->relaxed;
+    int32_t count = 0;
+    for (int32_t j = 0; j < model->components; j++) {
+        bool provides = false, consumes = false;
+        for (int32_t e = model->start[j]; e < model->start[j + 1]; e++)
+            provides |= model->resource[e] == i && model->amount[e] > 0 && model->max[j] > 0;
+        for (int32_t e = model->start[j]; provides && e < model->start[j + 1]; e++) {
+            if (model->amount[e] < 0 && story->rows[model->resource[e]].condition) {
+                story->rows[model->resource[e]].consumers++;
+                consumes = true;
+            }
+        }
+        count += consumes;
+    }
+    return count;
+}
+
+static void tell_inputs(struct story *story, int32_t i)
+{
+    rbc_prose_list by_all = {0}, by_some = {0};
+    int32_t usable = story->rows[i].usable, consuming = count_consumers(story, i);
     for (int32_t k = 0; k < story->scenario->catalog->model.resources; k++) {
         if (story->rows[k].consumers == 0)
             continue;
-        bool all = story->rows[k].consumers == providers.usable;
-        if (!all || story->rows[k].dependents < WIDELY_NEEDED)
-            rbc_text_add(next_item(all ? &by_all : &by_some), resource_name(story, k));
-        has_common_input |= all;
+        rbc_text_add(rbc_prose_item(story->rows[k].consumers == usable ? &by_all : &by_some),
+                     resource_name(story, k));
         story->rows[k].consumers = 0;
-        if (story->rows[k].dependents < WIDELY_NEEDED)
-            enqueue(story, k);
+        enqueue(story, k);
     }
     const char *name = resource_name(story, i);
-    bool one_or_other = !has_common_input && providers.hungry == providers.usable;
+    bool one_or_other = by_all.count == 0 && consuming == usable;
     if (by_all.count > 0)
-        rbc_text_print(next_item(&story->clauses), "%s needs ", name);
-    add_list(&story->clauses.items, &by_all, " and ");
+        rbc_text_print(rbc_prose_item(&story->clauses), "%s needs ", name);
+    rbc_prose_join(&story->clauses.items, &by_all, " and ");
     if (by_some.count > 0)
-        rbc_text_print(next_item(&story->clauses),
+        rbc_text_print(rbc_prose_item(&story->clauses),
                        one_or_other ? "%s needs " : "some sources of %s need ", name);
-    add_list(&story->clauses.items, &by_some, " or ");
+    rbc_prose_join(&story->clauses.items, &by_some, " or ");
 }
 
-static void tell_resource(struct story *story, int32_t i)
+static void tell_scarcity(struct story *story, int32_t i)
 {
-    struct providers providers = count_providers(story, i);
+    const struct row *row = &story->rows[i];
     rbc_number amount = story->demand->amounts[i];
-    const char *name = resource_name(story, i);
     char text[RBC_NUMBER_TEXT];
-    story->rows[i].raw = providers.usable == 0;
-    if (story->rows[i].dependents >= WIDELY_NEEDED)
-        rbc_text_print(next_item(&story->clauses), "%d of these resources need %s",
-                       (int)story->rows[i].dependents, name);
-    tell_inputs(story, i, providers);
     if (amount.numerator < 0)
-        rbc_text_print(next_item(&story->clauses), "the supply of %s is %s", name,
-                       magnitude(amount, text));
-    else if (providers.unlimited == 0)
-        rbc_text_print(next_item(&story->clauses), "nothing %sprovides %s",
-                       providers.usable + providers.barred > 0 ? "else " : "", name);
-}
-
-static void count_dependents(struct story *story)
-{
-    int32_t resources = story->scenario->catalog->model.resources;
-    for (int32_t i = 0, seen = 0; i < resources && seen < MOST_RESOURCES; i++) {
-        if (!story->rows[i].condition)
-            continue;
-        seen++;
-        int32_t usable = count_providers(story, i).usable;
-        for (int32_t k = 0; k < resources; k++) {
-            story->rows[k].dependents += usable > 0 && story->rows[k].consumers == usable;
-            story->rows[k].consumers = 0;
-        }
-    }
+        rbc_text_print(rbc_prose_item(&story->clauses), "the supply of %s is %s",
+                       resource_name(story, i), magnitude(amount, text));
+    else if (row->unlimited == 0)
+        rbc_text_print(rbc_prose_item(&story->clauses), "nothing %sprovides %s",
+                       row->usable + row->barred > 0 ? "else " : "", resource_name(story, i));
 }
 
 static void tell_chains(struct story *story)
 {
-    count_dependents(story);
-    int32_t told = 0;
-    for (int32_t i = 0; i < story->scenario->catalog->model.resources; i++) {
-        for (; told < story->queued && told < MOST_RESOURCES; told++)
-            tell_resource(story, story->queue[told]);
-        if (story->rows[i].condition)
-            enqueue(story, i);
+    for (int32_t told = 0, next = 0; told < story->members; told++) {
+        for (; told == story->queued; next++)
+            if (story->rows[next].condition)
+                enqueue(story, next);
+        tell_inputs(story, story->queue[told]);
+        tell_scarcity(story, story->queue[told]);
     }
-    for (; told < story->queued && told < MOST_RESOURCES; told++)
-        tell_resource(story, story->queue[told]);
-    if (told < story->queued)
-        rbc_text_print(next_item(&story->clauses), "%d more resources take part",
-                       story->queued - told);
+}
+
+/* In the order of what a user can most easily change. */
+enum role { INPUT, ASKED, INTERMEDIATE };
+
+static enum role role_of(const struct story *story, int32_t i)
+{
+    rbc_wide amount = story->demand->amounts[i].numerator;
+    return amount > 0 ? ASKED : amount < 0 || story->rows[i].unlimited == 0 ? INPUT : INTERMEDIATE;
+}
+
+static void list_resources(struct story *story, enum role role, rbc_prose_list *list)
+{
+    int count = 0;
+    for (int32_t i = 0; i < story->scenario->catalog->model.resources; i++) {
+        if (!story->rows[i].condition || role_of(story, i) != role)
+            continue;
+        enqueue(story, i);
+        if (count++ < MOST_RESOURCES)
+            rbc_text_add(rbc_prose_item(list), resource_name(story, i));
+    }
+    if (count > MOST_RESOURCES)
+        rbc_text_print(rbc_prose_item(list), "%d more", count - MOST_RESOURCES);
+}
+
+static void tell_ends_of_chains(struct story *story)
+{
+    rbc_prose_list inputs = {0};
+    list_resources(story, INPUT, &inputs);
+    if (inputs.count > 0)
+        rbc_text_add(rbc_prose_item(&story->clauses), "that takes ");
+    rbc_prose_join(&story->clauses.items, &inputs, " and ");
+    int most = story->clauses.count + MOST_RESOURCES;
+    for (int32_t k = story->queued; k-- > 0 && story->clauses.count < most;)
+        tell_scarcity(story, story->queue[k]);
+}
+
+static void tell_intermediates(struct story *story, rbc_text *out)
+{
+    rbc_prose_list names = {0};
+    list_resources(story, INTERMEDIATE, &names);
+    if (names.count > 0)
+        rbc_text_add(out, "; the chain runs through ");
+    rbc_prose_join(out, &names, " and ");
+}
+
+/* Those with the same lead form a group: "a supply of 3 ore or 5 coal". */
+struct remedies {
+    rbc_text *out;
+    const char *verb;
+    bool begun;
+    const char *lead;
+    rbc_prose_list group, groups;
+};
+
+static void end_group(struct remedies *remedies)
+{
+    if (remedies->group.count == 0)
+        return;
+    rbc_text *text = rbc_prose_item(&remedies->groups);
+    rbc_text_add(text, remedies->lead);
+    rbc_prose_join(text, &remedies->group, " or ");
+}
+
+static void add_remedy(struct remedies *remedies, const char *lead, const char *amount,
+                       const char *resource)
+{
+    const char *space = *resource ? " " : "";
+    if (!remedies->begun) {
+        rbc_text_print(remedies->out, "; %s%s%s%s would %s", lead, amount, space, resource,
+                       remedies->verb);
+        remedies->begun = true;
+        return;
+    }
+    if (remedies->group.count > 0 && strcmp(lead, remedies->lead) != 0)
+        end_group(remedies);
+    remedies->lead = lead;
+    rbc_text_print(rbc_prose_item(&remedies->group), "%s%s%s", amount, space, resource);
 }
 
 static void list_remedy(const struct story *story, const rbc_condition *condition,
-                        struct list *list)
+                        struct remedies *remedies)
 {
+    rbc_number number = rbc_number_whole(condition->nearest);
+    bool is_need = condition->kind == RBC_CONDITION_NEED;
+    if (is_need
+            ? !rbc_scenario_amount(story->scenario, condition->subject, condition->nearest, &number)
+            : condition->kind == RBC_CONDITION_BUDGET &&
+                  !rbc_scenario_cost(story->scenario, condition->nearest, &number))
+        return;
+    const char *lead = condition->kind == RBC_CONDITION_KINDS    ? "a max-kinds of "
+                       : condition->kind == RBC_CONDITION_COUNT  ? "a max-count of "
+                       : condition->kind == RBC_CONDITION_BUDGET ? "a budget of "
+                       : number.numerator < 0                    ? "a supply of "
+                                                                 : "a demand for ";
     char text[RBC_NUMBER_TEXT];
-    rbc_number number;
-    if (condition->kind == RBC_CONDITION_KINDS)
-        rbc_text_print(next_item(list), "a max-kinds of %lld", (long long)condition->nearest);
-    else if (condition->kind == RBC_CONDITION_COUNT)
-        rbc_text_print(next_item(list), "a max-count of %s",
-                       magnitude(rbc_number_whole(condition->nearest), text));
-    else if (condition->kind == RBC_CONDITION_BUDGET &&
-             rbc_scenario_cost(story->scenario, condition->nearest, &number))
-        rbc_text_print(next_item(list), "a budget of %s", magnitude(number, text));
-    else if (condition->kind == RBC_CONDITION_NEED &&
-             rbc_scenario_amount(story->scenario, condition->subject, condition->nearest, &number))
-        rbc_text_print(next_item(list), "a %s %s %s",
-                       number.numerator < 0 ? "supply of" : "demand for", magnitude(number, text),
-                       resource_name(story, condition->subject));
+    add_remedy(remedies, lead, magnitude(number, text),
+               is_need ? resource_name(story, condition->subject) : "");
 }
 
-/* In the order of what a user can most easily change: options, raw inputs, the demand, the rest. */
-static void tell_remedies(const struct story *story, rbc_remedy remedy, rbc_text *out)
+/* For the resources whose roles are `first` to `last`. The options go with the inputs. */
+static void tell_remedies_of(const struct story *story, rbc_remedy remedy, enum role first,
+                             enum role last, rbc_text *out)
 {
-    struct list list = {0};
-    for (size_t k = 0; k < story->conflict->count; k++) {
+    struct remedies remedies = {
+        .out = out, .verb = remedy == RBC_REMEDY_FULL ? "do" : "at least lift this conflict"};
+    for (size_t k = 0; k < story->conflict->count && first == INPUT; k++) {
         const rbc_condition *condition = &story->conflict->conditions[k];
         if (condition->remedy == remedy && condition->kind != RBC_CONDITION_NEED)
-            list_remedy(story, condition, &list);
+            list_remedy(story, condition, &remedies);
     }
-    for (int place = 0; place < 3; place++) {
-        for (int32_t k = 0; k < story->queued && k < MOST_RESOURCES; k++) {
-            const struct row *row = &story->rows[story->queue[k]];
-            rbc_wide amount = story->demand->amounts[story->queue[k]].numerator;
-            if (row->condition->remedy == remedy && place == (amount > 0               ? 1
-                                                              : amount < 0 || row->raw ? 0
-                                                                                       : 2))
-                list_remedy(story, row->condition, &list);
+    for (enum role role = first; role <= last; role++) {
+        for (int is_supply = 0, told = 0; is_supply <= 1; is_supply++) {
+            for (int32_t k = 0; k < story->queued; k++) {
+                const rbc_condition *condition = story->rows[story->queue[k]].condition;
+                if (condition->remedy == remedy && role_of(story, story->queue[k]) == role &&
+                    (condition->nearest < 0) == is_supply && told++ < MOST_RESOURCES)
+                    list_remedy(story, condition, &remedies);
+            }
         }
     }
-    if (list.count == 0)
-        return;
-    /* The first remedy is taken off the list, to stand before the verb. */
-    const char *first = rbc_text_string(&list.items);
-    size_t length = strlen(first) + (list.count > 1);
-    rbc_text_print(out, "; %s would %s%s", first,
-                   remedy == RBC_REMEDY_FULL ? "do" : "at least lift this conflict",
-                   list.count > 1 ? ", as would " : "");
-    if (!list.items.failed)
-        memmove(list.items.bytes, first + length, list.items.length -= length);
-    list.count--;
-    add_list(out, &list, " or ");
+    end_group(&remedies);
+    rbc_text_add(out, remedies.groups.count > 0 ? ", as would " : "");
+    rbc_prose_join(out, &remedies.groups, ", or ");
+}
+
+static void tell_remedies(const struct story *story, enum role first, enum role last, rbc_text *out)
+{
+    tell_remedies_of(story, RBC_REMEDY_FULL, first, last, out);
+    tell_remedies_of(story, RBC_REMEDY_PARTIAL, first, last, out);
 }
 
 /* The amounts of a model whose variables were shifted would mean nothing to its author. */
@@ -336,16 +365,16 @@ static void tell_names_only(struct story *story, rbc_text *out)
         if (condition->kept && story->clauses.count >= MOST_RESOURCES)
             untold++;
         else if (condition->kept && condition->kind == RBC_CONDITION_NEED)
-            rbc_text_print(next_item(&story->clauses), "row %s",
+            rbc_text_print(rbc_prose_item(&story->clauses), "row %s",
                            resource_name(story, condition->subject));
         else if (condition->kept)
-            rbc_text_print(next_item(&story->clauses), "the bounds of %s",
+            rbc_text_print(rbc_prose_item(&story->clauses), "the bounds of %s",
                            component_name(story, condition->subject));
     }
     if (untold > 0)
-        rbc_text_print(next_item(&story->clauses), "%d more", untold);
+        rbc_text_print(rbc_prose_item(&story->clauses), "%d more", untold);
     rbc_text_add(out, "no solution satisfies ");
-    add_list(out, &story->clauses, " and ");
+    rbc_prose_join(out, &story->clauses, " and ");
 }
 
 static void tell(struct story *story, rbc_text *out)
@@ -355,23 +384,31 @@ static void tell(struct story *story, rbc_text *out)
     for (size_t k = 0; k < conflict->count; k++) {
         const rbc_condition *condition = &conflict->conditions[k];
         minimal &= !condition->kept || condition->essential;
-        if (condition->kept && condition->kind == RBC_CONDITION_NEED)
+        if (condition->kept && condition->kind == RBC_CONDITION_NEED) {
             story->rows[condition->subject].condition = condition;
+            story->members++;
+        }
     }
+    bool is_long = story->members > LONGEST_CHAIN;
     if (shifted) {
         tell_names_only(story, out);
     } else {
+        count_providers(story);
         tell_demand(story);
         tell_limits(story);
-        tell_chains(story);
-        add_list(out, &story->clauses, ", and ");
+        (is_long ? tell_ends_of_chains : tell_chains)(story);
+        rbc_prose_join(out, &story->clauses, ", and ");
     }
-    if (!minimal)
-        rbc_text_add(out, " (a limit came before this could be narrowed down)");
     if (conflict->whole_units)
         rbc_text_add(out, "; only whole units make it impossible");
-    for (rbc_remedy remedy = RBC_REMEDY_FULL; remedy != RBC_REMEDY_NONE && !shifted; remedy--)
-        tell_remedies(story, remedy, out);
+    if (!shifted)
+        tell_remedies(story, INPUT, is_long ? ASKED : INTERMEDIATE, out);
+    if (!shifted && is_long) {
+        tell_intermediates(story, out);
+        tell_remedies(story, INTERMEDIATE, INTERMEDIATE, out);
+    }
+    if (!minimal)
+        rbc_text_add(out, "; a limit came before this could be narrowed down");
 }
 
 static rbc_status tell_conflict(const rbc_scenario *scenario, const rbc_demand *demand,
