@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
 typedef enum { RESERVED, UNHEADED, SKIPPED, RESOURCE, BREAK, TEXT } column_use;
 
@@ -16,7 +17,7 @@ typedef struct {
     int32_t resource;
     int64_t from;
     double sum;
-    bool has_words; /* and not only numbers with units */
+    bool has_words, has_near_numbers; /* of a TEXT column */
 } column;
 
 typedef struct {
@@ -59,6 +60,7 @@ static rbc_status claim_roles(reader *r, rbc_error *err)
 {
     const rbc_table *table = r->table;
     int ranks[RBC_HEADING_BREAK] = {0};
+    const char *rivals[RBC_HEADING_BREAK] = {0};
     memset(r->reserved, -1, sizeof r->reserved);
     for (int32_t i = 0; i < table->columns; i++) {
         rbc_heading heading = rbc_heading_of(table->header[i]);
@@ -67,16 +69,19 @@ static rbc_status claim_roles(reader *r, rbc_error *err)
             return RBC_ERR_INPUT;
         if (heading.role >= RBC_HEADING_BREAK)
             continue;
-        bool taken = r->reserved[heading.role] >= 0;
-        if (taken && heading.rank == ranks[heading.role])
-            return rbc_table_fail(table, err, RBC_ERR_INPUT,
-                                  "duplicate column: '%.100s' and '%.100s' mean the same",
-                                  table->header[r->reserved[heading.role]], table->header[i]);
-        if (!taken || heading.rank < ranks[heading.role]) {
+        if (r->reserved[heading.role] < 0 || heading.rank < ranks[heading.role]) {
             r->reserved[heading.role] = i;
             ranks[heading.role] = heading.rank;
+            rivals[heading.role] = NULL;
+        } else if (heading.rank == ranks[heading.role]) {
+            rivals[heading.role] = table->header[i];
         }
     }
+    for (int role = 0; role < RBC_HEADING_BREAK; role++)
+        if (rivals[role])
+            return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                                  "duplicate column: '%.100s' and '%.100s' mean the same; keep one",
+                                  table->header[r->reserved[role]], rivals[role]);
     return RBC_OK;
 }
 
@@ -196,9 +201,11 @@ static rbc_status read_terms(reader *r, rbc_terms *terms, rbc_error *err)
         status = rbc_table_decimal(table, r->reserved[RBC_HEADING_SETUP], &terms->setup, err);
     const rbc_heading_role roles[] = {RBC_HEADING_MIN, RBC_HEADING_MAX, RBC_HEADING_PACK};
     int64_t *counts[] = {&terms->min, &terms->max, &terms->pack};
-    for (int k = 0; status == RBC_OK && k < 3; k++)
-        if (*cell_in_role(r, table, roles[k]) != '\0')
+    for (int k = 0; status == RBC_OK && k < 3; k++) {
+        const char *cell = cell_in_role(r, table, roles[k]);
+        if (*cell != '\0' && !(roles[k] == RBC_HEADING_MAX && rbc_cell_is_unlimited(cell)))
             status = rbc_table_count(table, r->reserved[roles[k]], counts[k], err);
+    }
     return status;
 }
 
@@ -223,7 +230,12 @@ static rbc_status check_text(reader *r, int32_t i, rbc_error *err)
 {
     const rbc_table *table = r->table;
     rbc_cell_kind kind = rbc_cell_classify(table->cells[i]);
-    r->columns[i].has_words |= kind == RBC_CELL_TEXT;
+    r->columns[i].has_words |= kind == RBC_CELL_TEXT && !rbc_cell_is_placeholder(table->cells[i]);
+    if (kind == RBC_CELL_ALMOST && !r->columns[i].has_near_numbers) {
+        r->columns[i].has_near_numbers = true;
+        r->first[i].line = table->line;
+        snprintf(r->first[i].text, sizeof r->first[i].text, "%s", table->cells[i]);
+    }
     if (kind != RBC_CELL_NUMBER)
         return RBC_OK;
     return rbc_fail(err, RBC_ERR_INPUT,
@@ -265,16 +277,16 @@ static bool sums_column(reader *r, int32_t i)
 
 static bool is_totals_row(reader *r, const char *name)
 {
-    if (r->count == 0 || !rbc_names_a_total(name))
+    if (*name == '\0' ? r->count < 2 : r->count == 0 || !rbc_names_a_total(name))
         return false;
-    bool sums = true;
+    bool sums = *name != '\0' || *cell_in_role(r, r->table, RBC_HEADING_PRICE) != '\0';
     for (int32_t i = 0; sums && i < r->table->columns; i++)
         if (r->columns[i].use == RESOURCE || i == r->reserved[RBC_HEADING_PRICE])
             sums = *r->table->cells[i] == '\0' || sums_column(r, i);
-    rbc_table_note(r->table,
-                   sums ? "'%s' sums the rows above it, and is skipped"
-                        : "'%s' is read as a component; if it sums others, remove it",
-                   name);
+    if (sums)
+        rbc_table_note(r->table, "this row only sums the rows above it, and is skipped");
+    else if (*name != '\0')
+        rbc_table_note(r->table, "'%s' is read as a component; if it sums others, remove it", name);
     return sums;
 }
 
@@ -282,10 +294,13 @@ static rbc_status read_row(reader *r, rbc_error *err)
 {
     rbc_table *table = r->table;
     const char *name = cell_in_role(r, table, RBC_HEADING_NAME);
-    if (*name == '\0')
-        return rbc_table_fail(table, err, RBC_ERR_INPUT, "the row has no name");
     if (is_totals_row(r, name))
         return RBC_OK;
+    if (*name == '\0')
+        return rbc_table_fail(table, err, RBC_ERR_INPUT, "the row has no name");
+    if (*name == '#' && !strchr("0123456789", name[1]))
+        rbc_table_note(table, "'%.100s' is read as a component; to leave it out, delete the row",
+                       name);
     rbc_terms terms;
     rbc_status status = read_terms(r, &terms, err);
     if (status != RBC_OK)
@@ -326,11 +341,12 @@ static rbc_status read_rows(reader *r, rbc_error *err)
 static rbc_status report_text_column(const reader *r, int32_t i, rbc_error *err)
 {
     const char *heading = r->table->header[i], *meant = rbc_heading_lookalike(heading);
-    if (!r->columns[i].has_words)
+    if (r->columns[i].has_near_numbers && !r->columns[i].has_words)
         return rbc_fail(err, RBC_ERR_INPUT,
-                        "%s:%" PRId64 ": column '%.100s': '%s' is not a number; a unit belongs in "
-                        "the header, and a column that is no resource should be removed",
-                        r->table->name, r->first[i].line, heading, r->first[i].text);
+                        "%s:%" PRId64 ": column '%.100s': '%s' is not a number%s; if the column is "
+                        "no resource, remove it",
+                        r->table->name, r->first[i].line, heading, r->first[i].text,
+                        rbc_cell_advice(r->first[i].text));
     if (*heading == '\0')
         rbc_table_note(r->table, "column %d holds text, and is skipped", i + 1);
     else if (meant)

@@ -50,12 +50,18 @@ static size_t currency_at(const char *text)
                                           "DKK", "PLN", "CZK", "US$", "CA$", "AU$", "A$",
                                           "C$",  "R$",  "kr.", "kr",  "zł",  "Kč",  "円"};
     for (size_t i = 0; i < COUNT(written); i++)
-        if (*text == *written[i] && strncmp(text, written[i], strlen(written[i])) == 0)
+        if ((*text | 32) == (*written[i] | 32) &&
+            strncasecmp(text, written[i], strlen(written[i])) == 0)
             return strlen(written[i]);
     utf8proc_int32_t code;
     utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &code);
     bool is_sign = length > 0 && utf8proc_category(code) == UTF8PROC_CATEGORY_SC;
     return is_sign && code != 0xa2 && code != 0xffe0 ? (size_t)length : 0;
+}
+
+bool rbc_is_currency(const char *text)
+{
+    return *text != '\0' && text[currency_at(text)] == '\0';
 }
 
 /* The ASCII character that the next one stands for, or FOREIGN. */
@@ -140,7 +146,10 @@ static const char *copy_number(const char *text, char point, char *out)
     if (*text == point) {
         *out++ = '.';
         text++;
-        digits += copy_digits(&text, &out);
+        size_t decimals = copy_digits(&text, &out);
+        if (decimals == 0) /* `12,-` is twelve and no cents, not a minus */
+            text += strspn(text, "-");
+        digits += decimals;
     }
     if (!grouped && (*text == 'e' || *text == 'E' || *text == '/')) {
         bool fraction = *text == '/';
@@ -194,22 +203,39 @@ rbc_decimal rbc_cell_evidence(const char *cell)
     return point == comma ? RBC_DECIMAL_AUTO : point ? RBC_DECIMAL_POINT : RBC_DECIMAL_COMMA;
 }
 
+static bool is_among(const char *cell, const char *const *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcasecmp(cell, words[i]) == 0)
+            return true;
+    return false;
+}
+
 static bool is_failed_number(const char *cell)
 {
     static const char *const words[] = {"nan", "inf", "infinity", "∞", "#n/a", "#nv"};
     size_t length = strlen(cell);
     if (*cell == '#' && (strchr("!?", cell[length - 1]) || strspn(cell, "#") == length))
         return true;
-    for (size_t i = 0; i < COUNT(words); i++)
-        if (strcasecmp(cell + (*cell == '-'), words[i]) == 0)
-            return true;
-    return false;
+    return is_among(cell + (*cell == '-'), words, COUNT(words));
+}
+
+/* Such as `1 1/2` or `½`. */
+static bool is_typed_fraction(const char *cell)
+{
+    const char *rest = cell + strspn(cell, "-0123456789 ");
+    if (*rest == '/')
+        return rest > cell && is_digit(rest[1]) && rest[1 + strspn(rest + 1, "0123456789")] == '\0';
+    utf8proc_int32_t code;
+    utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)rest, -1, &code);
+    bool is_glyph = (code >= 0xbc && code <= 0xbe) || (code >= 0x2150 && code <= 0x215e);
+    return is_glyph && rest[length] == '\0';
 }
 
 /* Digits, and then at most one short word. */
 static bool has_unit(const char *cell)
 {
-    enum { LONGEST_UNIT = 8 };
+    enum { LONGEST_UNIT = 10 };
     char simple[RBC_LONGEST_NUMBER + 1] = {0};
     uint32_t currency;
     if (!simplify(cell, simple, &currency))
@@ -231,5 +257,26 @@ rbc_cell_kind rbc_cell_classify(const char *cell)
         rbc_cell_read(cell, RBC_DECIMAL_POINT, &number) ||
         rbc_cell_read(cell, RBC_DECIMAL_COMMA, &number))
         return RBC_CELL_NUMBER;
-    return is_failed_number(cell) || has_unit(cell) ? RBC_CELL_ALMOST : RBC_CELL_TEXT;
+    bool almost = is_failed_number(cell) || is_typed_fraction(cell) || has_unit(cell);
+    return almost ? RBC_CELL_ALMOST : RBC_CELL_TEXT;
+}
+
+const char *rbc_cell_advice(const char *cell)
+{
+    if (is_typed_fraction(cell))
+        return "; write a fraction like 3/2";
+    return has_unit(cell) ? "; a unit belongs in the header" : "";
+}
+
+bool rbc_cell_is_placeholder(const char *cell)
+{
+    static const char *const words[] = {"n/a", "na",      "n.a.", "none", "null",
+                                        "?",   "unknown", "tbd",  "--"};
+    return is_among(cell, words, COUNT(words));
+}
+
+bool rbc_cell_is_unlimited(const char *cell)
+{
+    static const char *const words[] = {"inf", "infinity", "∞", "unlimited", "no limit"};
+    return is_among(cell, words, COUNT(words));
 }

@@ -7,7 +7,7 @@
 typedef enum {
     RBC_CELL_EMPTY,
     RBC_CELL_NUMBER,
-    RBC_CELL_ALMOST, /* meant as a number: `8 GB`, `15%`, `#DIV/0!`, `NaN` */
+    RBC_CELL_ALMOST, /* meant as a number: `8 GB`, `15%`, `1 1/2`, `#DIV/0!`, `NaN` */
     RBC_CELL_TEXT
 } rbc_cell_kind;
 
@@ -21,6 +21,9 @@ typedef struct {
 /* Cuts spaces of any kind from both ends of `start` .. `end`, and terminates what is left. */
 char *rbc_trim_spaces(char *start, char *end);
 
+/* A sign or code such as `€` or `usd`, and nothing else. */
+bool rbc_is_currency(const char *text);
+
 /* Reads the cell with that decimal mark, and the other as a separator of thousands. */
 bool rbc_cell_read(const char *cell, rbc_decimal mark, rbc_cell_number *out);
 
@@ -28,5 +31,12 @@ bool rbc_cell_read(const char *cell, rbc_decimal mark, rbc_cell_number *out);
 rbc_decimal rbc_cell_evidence(const char *cell);
 
 rbc_cell_kind rbc_cell_classify(const char *cell);
+
+/* What to add to "is not a number"; may be "". */
+const char *rbc_cell_advice(const char *cell);
+
+/* Text such as `n/a`, which may stand in a column of any kind. */
+bool rbc_cell_is_placeholder(const char *cell);
+bool rbc_cell_is_unlimited(const char *cell);
 
 #endif

@@ -21,7 +21,7 @@ struct rbc_demand_table {
     rbc_table *table;
     int32_t *holds; /* per column */
     int32_t name_column;
-    bool started;
+    bool started, noted_empty_row;
 };
 
 static bool is_expected(const void *context, const char *heading)
@@ -121,7 +121,12 @@ static rbc_status match_columns(rbc_demand_table *demands, rbc_error *err)
     for (int32_t i = 0; status == RBC_OK && i < table->columns; i++) {
         int32_t resource = rbc_names_match(&demands->catalog->store->resources, table->header[i]);
         demands->holds[i] = resource < 0 ? UNKNOWN : resource;
-        if (resource < 0)
+        if (resource < 0 && rbc_cell_classify(table->header[i]) == RBC_CELL_NUMBER)
+            status = rbc_table_fail(table, err, RBC_ERR_INPUT,
+                                    "unknown resource '%.100s'; the header names the resources, "
+                                    "and each row below it is a demand",
+                                    table->header[i]);
+        else if (resource < 0)
             rbc_table_mark_text(table, i);
         else if (taken[resource])
             status = rbc_table_fail(table, err, RBC_ERR_INPUT, "duplicate column '%.100s'",
@@ -205,17 +210,23 @@ rbc_status rbc_demand_table_next(rbc_demand_table *demands, rbc_demand *demand, 
     demands->started = true;
     if (!found)
         return status == RBC_OK ? refuse_empty_strays(demands, err) : status;
+    bool asks = false;
     for (int32_t i = 0; status == RBC_OK && i < table->columns; i++) {
         int32_t holds = demands->holds[i];
         const char *cell = table->cells[i];
         if (*cell == '\0' || holds == IGNORED)
             continue;
+        asks |= holds >= 0;
         if (holds >= 0)
             status = rbc_table_number(table, i, &demand->amounts[holds], err);
         else if (holds == NAME)
             status = read_name(table, cell, demand, err);
         else
             status = judge_stray(demands, i, rbc_cell_classify(cell), table->line, err);
+    }
+    if (status == RBC_OK && !asks && !demands->noted_empty_row) {
+        rbc_table_note(table, "this row has no amounts, and is solved as a demand for nothing");
+        demands->noted_empty_row = true;
     }
     *line = table->line;
     return status;

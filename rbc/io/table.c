@@ -51,6 +51,9 @@ static rbc_status read_header(rbc_table *table, char separator, rbc_error *err)
         return status;
     table->columns = state->header.count;
     table->header = state->header.cells;
+    state->headed_width = table->columns;
+    while (state->headed_width > 0 && *table->header[state->headed_width - 1] == '\0')
+        state->headed_width--;
     state->columns = calloc(table->columns + 1, sizeof *state->columns);
     return state->columns ? RBC_OK : rbc_no_memory(err);
 }
@@ -141,9 +144,34 @@ static bool holds_anything(const rbc_record *row, int32_t from)
     return false;
 }
 
-static bool is_code_fence(const rbc_record *row)
+/* A comment, the end of a Markdown block, or the end mark of DOS. */
+static bool is_remark(const rbc_record *row)
 {
-    return row->count == 1 && strcmp(row->cells[0], "```") == 0;
+    const char *cell = row->cells[0];
+    return row->count == 1 &&
+           (strncmp(cell, "# ", 2) == 0 || strcmp(cell, "```") == 0 || strcmp(cell, "\x1a") == 0);
+}
+
+/* As where files were joined. */
+static bool repeats_header(const rbc_table *table)
+{
+    const rbc_record *row = &table->state->row;
+    if (row->count != table->columns)
+        return false;
+    for (int32_t i = 0; i < row->count; i++)
+        if (*row->cells[i] != *table->header[i] || strcmp(row->cells[i], table->header[i]) != 0)
+            return false;
+    return true;
+}
+
+static bool is_data(const rbc_table *table)
+{
+    if (!holds_anything(&table->state->row, 0) || is_remark(&table->state->row))
+        return false;
+    if (!repeats_header(table))
+        return true;
+    rbc_table_note(table, "this row repeats the header, and is skipped");
+    return false;
 }
 
 /* An unquoted `1,234` pushes the cells after it along, which may push only an empty one off the
@@ -158,6 +186,11 @@ static rbc_status check_width(rbc_table *table, rbc_error *err)
         if (commas && width > table->columns && !holds_anything(&state->row, table->columns))
             rbc_table_note(table, "the row has %d cells and the header %d; the rest are empty",
                            width, table->columns);
+    }
+    if (width < state->headed_width && !state->noted_short_row) {
+        rbc_table_note(table, "the row has %d cell%s and the header %d; the last are read as empty",
+                       width, width == 1 ? "" : "s", state->headed_width);
+        state->noted_short_row = true;
     }
     if (width <= table->columns && state->first_width <= table->columns)
         return RBC_OK;
@@ -182,10 +215,10 @@ rbc_status rbc_table_next(rbc_table *table, bool *found, rbc_error *err)
         rbc_status status = rbc_record_read(row, table->state->source, err);
         if (status != RBC_OK || row->count == 0)
             return status;
-    } while (!holds_anything(row, 0) || is_code_fence(row));
+        table->line = row->line;
+    } while (!is_data(table));
     if (row->count < table->columns && !rbc_record_pad(row, table->columns))
         return rbc_no_memory(err);
-    table->line = row->line;
     table->cells = row->cells;
     rbc_status status = check_width(table, err);
     *found = status == RBC_OK;

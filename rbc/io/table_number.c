@@ -39,6 +39,14 @@ static rbc_status look_for_evidence(rbc_table *table, rbc_error *err)
     return status == RBC_ERR_INPUT ? RBC_OK : status;
 }
 
+static rbc_status refuse_ambiguous(const char *cell, rbc_error *err)
+{
+    return rbc_fail(err, RBC_ERR_INPUT,
+                    "'%s' may hold a decimal mark or a thousands separator; say which with "
+                    "--decimal point or --decimal comma",
+                    cell);
+}
+
 /* For `1,234` and `1.234`. Without evidence the second has a decimal point, except between
  * semicolons, which spreadsheets write where the point separates thousands. */
 static rbc_status settle_ambiguous(rbc_table *table, const char *cell, rbc_error *err)
@@ -48,14 +56,12 @@ static rbc_status settle_ambiguous(rbc_table *table, const char *cell, rbc_error
         return status;
     char separator = table->state->header.separator;
     if (strchr(cell, ',') || separator == ';')
-        return rbc_fail(err, RBC_ERR_INPUT,
-                        "'%s' may hold a decimal mark or a thousands separator; say which with "
-                        "--decimal point or --decimal comma",
-                        cell);
+        return refuse_ambiguous(cell, err);
     if (separator == '\t')
         rbc_table_note(table, "'%s' is read with a decimal point; if not, use --decimal comma",
                        cell);
     settle(table, RBC_DECIMAL_POINT, table->line);
+    table->state->mark_is_assumed = true;
     return RBC_OK;
 }
 
@@ -70,10 +76,7 @@ static rbc_status explain_refusal(const rbc_table *table, const char *cell, rbc_
         return rbc_fail(err, RBC_ERR_INPUT,
                         "'%.60s' needs --decimal %s, but line %" PRId64 " has a decimal %s", cell,
                         mark_name(own), state->mark_line, mark_name(state->mark));
-    bool has_unit = rbc_cell_classify(cell) == RBC_CELL_ALMOST && *cell != '#' &&
-                    strpbrk(cell, "0123456789") != NULL;
-    return rbc_fail(err, RBC_ERR_INPUT, "'%.60s' is not a number%s", cell,
-                    has_unit ? "; a unit belongs in the header" : "");
+    return rbc_fail(err, RBC_ERR_INPUT, "'%.60s' is not a number%s", cell, rbc_cell_advice(cell));
 }
 
 static rbc_status read_plain(rbc_table *table, int32_t column, rbc_cell_number *number,
@@ -95,6 +98,8 @@ static rbc_status read_plain(rbc_table *table, int32_t column, rbc_cell_number *
     }
     if (!rbc_cell_read(cell, state->mark, number))
         return explain_refusal(table, cell, err);
+    if (state->mark_is_assumed && strchr(cell, ',') && rbc_cell_evidence(cell) == RBC_DECIMAL_AUTO)
+        return refuse_ambiguous(cell, err);
     uint32_t *currency = &state->columns[column].currency;
     if (*currency == 0)
         *currency = number->currency;
