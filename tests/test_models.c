@@ -109,6 +109,8 @@ START_TEST(an_mps_file_is_solved_in_its_own_terms_or_refused)
 }
 END_TEST
 
+#define RANGED(sense, rows) sense "\n x + y\nst\n " rows "\ngeneral\n x y\nend"
+
 static const reading_case lp_files[] = {
     {"\\ a comment\nmax\n obj: +3 x +2 y -1 z  +7\nst\n c1: x + y + z <= +4.5\n lo: x - y >= -2\n"
      " up: x - y =< 1\n x + z = 3\nbounds\n x <= 10\n -1 <= z <= 5\nbin\ngen\n x y\n z\nsemi\nend",
@@ -125,7 +127,16 @@ static const reading_case lp_files[] = {
     {"min\n 2 x\nst\n x >= 1\nend", "m.lp:2: variable 'x' is continuous...", NULL},
     {"min\n 2 x\nst\n x >= 1\nbounds\n x free\ngen\n x\nend", "m.lp:2: variable 'x' has no...",
      NULL},
-    {"min\n x\nst\n r: 1 <= x <= 2\nend", "m.lp:4: a row starts with its variables...", NULL},
+    {RANGED("min", "r: 2.5 <= x - y <= 7"), "3 x=3 y=0", NULL},
+    {RANGED("min", "0 >= -x - 2 y >= -7\n -9 <=\n - x <= -2"), "2 x=2 y=0", NULL},
+    {RANGED("max", "r: 7.5 >= x + 2 y >= 0"), "7 x=7 y=0", NULL},
+    {RANGED("max", "r: -1e30 <= x + 2 y <= 4"), "4 x=4 y=0", NULL},
+    {RANGED("min", "r: 1 <= x >= 2"), "m.lp:4: a range is written as 1 <= x + y <= 2", NULL},
+    {RANGED("min", "r: 1 = x"), "m.lp:4: a row starts with its variables", NULL},
+    {RANGED("min", "r: x + 2 y - ~r_1 = 2\nbounds\n 0 <= ~r_1 <= 3.5"), "1 x=0 y=1", NULL},
+    {RANGED("max", "r: x + 2 y - ~r_1 = 2\nbounds\n 0 <= ~r_1 <= 3.5"), "5 x=5 y=0", NULL},
+    {RANGED("min", "r: x - y + Rgr = 9\nbounds\n Rgr <= 5"), "4 x=4 y=0", NULL},
+    {RANGED("min", "r: x - y + s = 9\nbounds\n s <= 5"), "m.lp:6: variable 's' is cont...", NULL},
     {"min\n x\nst\n\n x + x >= 2\nend", "m.lp:5: multiple use of variable 'x' not allowed", NULL},
     {"min\n [ x^2 ]/2\nend", "m.lp:2: '[' has no place in a linear model", NULL},
     {"min\n x\nst\n x >= 1\nsemi\n x\nend", "m.lp:6: 'x' is in a section that is not...", NULL},

@@ -169,9 +169,42 @@ static rbc_status take_variable(reader *r, glp_prob *problem, int j, column_room
         status = redeem(r, room.values[k], false, &term->coefficient, err);
         variable->end += term->coefficient.numerator != 0;
     }
+    note_line(r, glp_get_col_lb(problem, j), variable);
+    note_line(r, glp_get_col_ub(problem, j), variable);
     if (variable->line == 0)
         variable->line = 1;
     return status == RBC_OK ? take_bounds(r, problem, j, &variable->bounds, err) : status;
+}
+
+static bool is_one_value(const rbc_interval *interval)
+{
+    return interval->has_lower && interval->has_upper &&
+           rbc_number_compare(interval->lower, interval->upper) == 0;
+}
+
+/* GLPK, CPLEX and Gurobi write a ranged row in LP as an equation with a slack of such a name. */
+static bool is_range_slack(const reader *r, const char *name, const rbc_variable *variable)
+{
+    if ((strncmp(name, "~r_", 3) != 0 && strncmp(name, "Rg", 2) != 0) ||
+        variable->cost.numerator != 0 || variable->end != r->term_count + 1)
+        return false;
+    const rbc_term *term = &r->program.terms[r->term_count];
+    return is_one_value(&r->program.rows[term->row]) && variable->bounds.has_lower &&
+           variable->bounds.has_upper &&
+           rbc_number_compare(variable->bounds.lower, variable->bounds.upper) <= 0;
+}
+
+static rbc_status take_range_slack(reader *r, const rbc_interval *bounds, rbc_error *err)
+{
+    const rbc_term *term = &r->program.terms[r->term_count];
+    rbc_interval *row = &r->program.rows[term->row];
+    rbc_number factor = {-term->coefficient.numerator, term->coefficient.denominator}, down, up;
+    if (rbc_number_multiply(bounds->lower, factor, factor.numerator > 0 ? &down : &up) &&
+        rbc_number_multiply(bounds->upper, factor, factor.numerator > 0 ? &up : &down) &&
+        rbc_number_add(row->lower, down, &row->lower) &&
+        rbc_number_add(row->upper, up, &row->upper))
+        return RBC_OK;
+    return rbc_fail(err, RBC_ERR_RANGE, "the range cannot be added exactly");
 }
 
 /* A fixed column in no row is how writers state a constant of the objective. */
@@ -179,8 +212,9 @@ static rbc_status take_continuous(reader *r, const char *name, const rbc_variabl
                                   rbc_error *err)
 {
     const rbc_interval *bounds = &variable->bounds;
-    if (variable->end > r->term_count || !bounds->has_lower || !bounds->has_upper ||
-        rbc_number_compare(bounds->lower, bounds->upper) != 0)
+    if (is_range_slack(r, name, variable))
+        return take_range_slack(r, bounds, err);
+    if (variable->end > r->term_count || !is_one_value(bounds))
         return rbc_fail(err, RBC_ERR_INPUT,
                         "variable '%s' is continuous; rbc solves pure integer programs", name);
     rbc_number cost;
@@ -190,13 +224,33 @@ static rbc_status take_continuous(reader *r, const char *name, const rbc_variabl
     return rbc_fail(err, RBC_ERR_RANGE, "the objective's constant is too large");
 }
 
+static rbc_status take_first_sides(reader *r, glp_prob *problem, int j, bool lower,
+                                   column_room room, rbc_error *err)
+{
+    rbc_status status = RBC_OK;
+    for (int k = glp_get_mat_col(problem, j, room.rows, room.values); status == RBC_OK && k; k--) {
+        rbc_interval *row = &r->program.rows[room.rows[k] - 1];
+        bool *finite = lower ? &row->has_lower : &row->has_upper;
+        if (*finite)
+            return locate(r, ticket_of(r, room.values[k])->line,
+                          rbc_fail(err, RBC_ERR_INPUT, "a range is written as 1 <= x + y <= 2"),
+                          err);
+        status = redeem_bound(r, room.values[k], lower ? -1 : 1, INFINITE_SIDE,
+                              lower ? &row->lower : &row->upper, finite, err);
+    }
+    return status;
+}
+
 static rbc_status take_column(reader *r, glp_prob *problem, int j, column_room room, rbc_error *err)
 {
+    const char *glpk_name = glp_get_col_name(problem, j);
+    bool lower = strcmp(glpk_name, RBC_LOWER_COLUMN) == 0;
+    if (lower || strcmp(glpk_name, RBC_UPPER_COLUMN) == 0)
+        return take_first_sides(r, problem, j, lower, room, err);
     rbc_variable *variable = &r->program.variables[r->program.variable_names.count];
     rbc_status status = take_variable(r, problem, j, room, variable, err);
     if (status != RBC_OK)
         return status;
-    const char *glpk_name = glp_get_col_name(problem, j);
     if (strncmp(glpk_name, RBC_CONSTANT_COLUMN, strlen(RBC_CONSTANT_COLUMN)) == 0)
         variable->bounds = (rbc_interval){{1, 1}, {1, 1}, true, true};
     char name[NAME_ROOM];

@@ -28,7 +28,7 @@ typedef struct {
     section section;
     size_t keyword_indent; /* a word further in than the first keyword is a name */
     int64_t line_ends;     /* held back, so that a constant's column can join its line */
-    bool has_term, has_variable, has_constraint, after_number;
+    bool has_term, has_variable, has_constraint, after_number, after_side;
     int constants;
 } transcriber;
 
@@ -102,6 +102,7 @@ static void start_section(transcriber *t, const keyword *word)
     end_lines(t);
     rbc_text_add(text, word->word);
     t->section = word->section;
+    t->has_variable = false;
 }
 
 static const char *end_of_number(const transcriber *t)
@@ -122,6 +123,20 @@ static const char *end_of_name(const transcriber *t)
     return at;
 }
 
+/* GLPK knows no row with two sides, so the first becomes the coefficient of a column. */
+static rbc_status close_first_side(transcriber *t, rbc_error *err)
+{
+    const char *start = t->next;
+    t->next = skip(t, start, "<>=");
+    bool lower = memchr(start, '<', t->next - start), upper = memchr(start, '>', t->next - start);
+    if (!t->after_number || lower == upper)
+        return rbc_transcript_fail(t->out, err, "a row starts with its variables");
+    rbc_text_add(&t->out->text, lower ? " " RBC_LOWER_COLUMN : " " RBC_UPPER_COLUMN);
+    t->after_number = false;
+    t->after_side = true;
+    return RBC_OK;
+}
+
 static rbc_status add_token(transcriber *t, rbc_error *err)
 {
     const char *start = t->next;
@@ -136,10 +151,12 @@ static rbc_status add_token(transcriber *t, rbc_error *err)
     if (strchr("[*^", *start))
         return rbc_transcript_fail(t->out, err, "'%c' has no place in a linear model", *start);
     if (t->section == CONSTRAINTS && strchr("<>=", *start) && !t->has_variable)
-        return rbc_transcript_fail(t->out, err,
-                                   "a row starts with its variables; write a range as two rows");
+        return close_first_side(t, err);
     if (strchr("+-", *start))
         close_constant(t);
+    else if (t->after_side)
+        rbc_text_add(&t->out->text, " +");
+    t->after_side = false;
     end_lines(t);
     t->has_constraint |= t->section == CONSTRAINTS;
     t->has_term = *start != ':';

@@ -16,6 +16,9 @@
 
 /* Starts the name of a column whose cost is a constant of the objective. */
 #define RBC_CONSTANT_COLUMN "~k"
+/* The columns whose coefficients are the first sides of rows such as `1 <= x + y <= 2`. */
+#define RBC_LOWER_COLUMN "~l"
+#define RBC_UPPER_COLUMN "~u"
 
 typedef struct {
     size_t start; /* of its digits in `numerals`; the sign stays on the ticket */
