@@ -45,6 +45,7 @@ dependencies = [
 
 sources = []
 subdir('rbc')
+rbc_sources = sources
 subdir('cases')
 subdir('search')
 subdir('engine')

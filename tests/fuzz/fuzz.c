@@ -72,7 +72,7 @@ void fuzz_demands(const rbc_catalog *catalog, rbc_demand_stream *stream)
 {
     FILE *sink = fopen("/dev/null", "w");
     rbc_wide *need = calloc(catalog->model.resources + 1, sizeof *need);
-    rbc_demand *demand;
+    rbc_demand *demand = NULL;
     rbc_error err;
     require(sink && need && rbc_demand_create(catalog, &demand, NULL) == RBC_OK, "memory");
     rbc_csv_write_catalog(sink, catalog, NULL);

@@ -1,5 +1,4 @@
-# Each NAME is fuzz_NAME.c, with its first inputs in seeds/NAME. Without -Dfuzz=true they are only
-# compiled, which keeps them in reach of the compiler's warnings and of static analysis.
+# Each NAME is fuzz_NAME.c, with its first inputs in seeds/NAME.
 targets = [
   'catalog',
   'demands',
@@ -7,17 +6,39 @@ targets = [
   'model',
 ]
 
-shared = static_library('fuzz', 'fuzz.c', dependencies: core_dep)
+if not get_option('fuzz')
+  # Only compiled, which keeps them in reach of the compiler's warnings and of static analysis.
+  target_sources = []
+  foreach name : targets
+    target_sources += 'fuzz_' + name + '.c'
+  endforeach
+  static_library('fuzz', 'fuzz.c', target_sources, dependencies: core_dep)
+  subdir_done()
+endif
+
+# The readers alone: instrumenting the solver would take longer than a short run does.
+readers = static_library(
+  'readers',
+  'fuzz.c',
+  rbc_sources,
+  files(
+    '../../engine/glpk/guard.c',
+    '../../engine/glpk/reader.c',
+    '../../engine/glpk/transcribe_lp.c',
+    '../../engine/glpk/transcribe_mps.c',
+    '../../engine/glpk/transcript.c',
+    '../../engine/input.c',
+  ),
+  include_directories: root,
+  dependencies: dependencies,
+)
 foreach name : targets
-  if get_option('fuzz')
-    executable(
-      'fuzz_' + name,
-      'fuzz_' + name + '.c',
-      link_with: shared,
-      link_args: '-fsanitize=fuzzer',
-      dependencies: core_dep,
-    )
-  else
-    static_library('fuzz_' + name, 'fuzz_' + name + '.c', dependencies: core_dep)
-  endif
+  executable(
+    'fuzz_' + name,
+    'fuzz_' + name + '.c',
+    link_with: readers,
+    link_args: '-fsanitize=fuzzer',
+    include_directories: root,
+    dependencies: dependencies,
+  )
 endforeach
