@@ -21,9 +21,11 @@ RBC = os.environ.get("RBC", "rbc")
 NAMES = ["a b", "a_b", "A-B", "2u", "e1", "end", "free", "inf", "RHS", "obj", "é", "x[1]", "*", "$"]
 
 
-def run(*command: object) -> str:
+def run(model: Path, *command: object) -> str:
+    """Runs in the model's folder, where HiGHS may leave its log."""
     words = [str(word) for word in command]
-    return subprocess.run(words, capture_output=True, text=True, check=False, timeout=60).stdout
+    return subprocess.run(words, cwd=model.parent, capture_output=True, text=True, check=False,
+                          timeout=60).stdout
 
 
 def random_instance(draw: random.Random) -> dict[str, Any]:
@@ -55,15 +57,16 @@ def random_instance(draw: random.Random) -> dict[str, Any]:
 def optimum(solver: str, model: Path) -> Optional[float]:
     """None if infeasible, and NaN if the solver says neither."""
     if solver == "rbc":
-        text, pattern = run(RBC, "solve", model, "--format", "json"), r'"optimal","cost":([^,]+)'
+        text = run(model, RBC, "solve", model, "--format", "json")
+        pattern = r'"optimal","cost":([^,]+)'
     elif solver == "glpsol":
         option = "--lp" if model.suffix == ".lp" else "--freemps"
-        text = run(solver, option, model, "--write", "/dev/stdout")
+        text = run(model, solver, option, model, "--write", "/dev/stdout")
         pattern = r"s mip \d+ \d+ o (\S+)"
     elif solver == "cbc":
-        text, pattern = run(solver, model, "solve"), r"Objective value: +(\S+)"
+        text, pattern = run(model, solver, model, "solve"), r"Objective value: +(\S+)"
     else:
-        text, pattern = run(solver, model), r"(?s)Status +Optimal.*Primal bound +(\S+)"
+        text, pattern = run(model, solver, model), r"(?s)Status +Optimal.*Primal bound +(\S+)"
     if found := re.search(pattern, text):
         return float(found[1])
     return None if re.search(r"(?i)infeasible|no \w+ feasible", text) else float("nan")
