@@ -102,4 +102,15 @@ test(
   depends: [rbc, librbc, manual],
   timeout: 120,
 )
+# It starts the program hundreds of times, which is slow under a sanitizer.
+if get_option('b_sanitize') == 'none'
+  test(
+    'schema',
+    find_program('test_schema.py'),
+    args: rbc,
+    workdir: meson.project_source_root(),
+    timeout: 600,
+  )
+endif
+
 subdir('fuzz')

@@ -1,3 +1,4 @@
+#include "engine/input.h"
 #include "tests/support/reading.h"
 #include "tests/support/suite.h"
 
@@ -81,12 +82,34 @@ START_TEST(its_demands_may_come_first_and_can_be_read_again)
 }
 END_TEST
 
+/* Never edit that file: users hold others like it. */
+START_TEST(a_file_of_format_1_opens_in_every_version)
+{
+    rbc_catalog *catalog;
+    rbc_demand_stream *stream;
+    rbc_error err;
+    ck_assert_msg(rbc_input_load("tests/data/format-1.json", NULL, &catalog, &err) == RBC_OK, "%s",
+                  err.message);
+    ck_assert_str_eq(describe_catalog(catalog),
+                     "psu 45.5 watts=300 min 1 max 2; "
+                     "fan 9 watts=-5 air=1/3 setup 5 pack 2 requires psu excludes vent from 10 at "
+                     "8.5; vent 70 air=2 max 4 excludes fan");
+    const rbc_origin *origin = catalog->origin;
+    ck_assert(origin->maximizing && origin->constant.numerator == 1000);
+    ck_assert(origin->mirrored[2] && origin->offset[2] == 4 && !origin->mirrored[1]);
+    ck_assert_int_eq(rbc_demand_stream_open(catalog, NULL, NULL, &stream, NULL), RBC_OK);
+    ck_assert_str_eq(describe_demands(catalog, stream), "small air=3; 2 idle=-1 air=0.0015");
+    rbc_catalog_destroy(catalog);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("instance");
     TCase *cases = tcase_create("instance");
     tcase_add_loop_test(cases, an_instance_is_read_or_refused_with_its_path, 0, COUNT(instances));
     tcase_add_test(cases, its_demands_may_come_first_and_can_be_read_again);
+    tcase_add_test(cases, a_file_of_format_1_opens_in_every_version);
     suite_add_tcase(suite, cases);
     return suite;
 }
