@@ -39,6 +39,8 @@ static const char *const alike[] = {
     ",x,L1,L2,L3\n0,1.5,1,2,3\n1,-2,3,1,2\n",
     "x\tO1\tO2\tO3\nDOUBLE\tNUMERIC\tNUMERIC\tNUMERIC\n\r\n1.5\t1\t2\t3\r\n-2\t2\t3\t1\r\n",
     "x,O1,O2,O3\n1.5,L1,L2,L3\n-2,L2,L3,L1\n",
+    "x,L1,L2,L3\nkg,-,-,-\n1.5,1,2,3\n-2,3,1,2\n",
+    "x,L1,L2,L3,Remarks\n1.5,1,2,3,checked\n-2,3,1,2,checked\n",
     "Ranking,x\nL1>L2>L3,1.5\nL2>L3>L1,-2\n",
 };
 

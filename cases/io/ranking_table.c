@@ -50,6 +50,24 @@ static bool is_line_of_types(const rbc_table *table)
     return numeric;
 }
 
+/* It holds no number and no ranking. Among queries, it also has a word for a numeric feature. */
+static bool is_line_of_units(const parser *p, const rbc_table *row)
+{
+    const rbc_dataset *set = p->reader->dataset;
+    bool over_numbers = !set->training;
+    for (int c = 0; c < row->columns; c++) {
+        const column *own = &p->columns[c];
+        if (*row->cells[c] == '\0')
+            continue;
+        if (own->holds_ranking || rbc_cell_classify(row->cells[c]) != RBC_CELL_TEXT)
+            return false;
+        over_numbers |= set->training && own->feature >= 0 &&
+                        !rbc_schema_of(set)->features[own->feature].nominal &&
+                        !rbc_cell_is_missing(row->cells[c]);
+    }
+    return over_numbers;
+}
+
 static bool knows_heading(const void *context, const char *heading)
 {
     const rbc_dataset *training = context;
@@ -74,6 +92,8 @@ static rbc_status survey_cell(column *own, const char *cell, rbc_error *err)
 static rbc_status survey_row(parser *p, const rbc_table *row, bool first, rbc_error *err)
 {
     bool types = first && is_line_of_types(row);
+    if (first && !types && is_line_of_units(p, row))
+        return RBC_OK;
     rbc_status status = RBC_OK;
     for (int c = 0; status == RBC_OK && c < row->columns; c++) {
         if (types)
@@ -123,6 +143,13 @@ static bool names_the_rows(const char *heading)
     return is_among(heading, (const char *const[]){"name", "id", NULL});
 }
 
+static bool holds_remarks(const column *own, const char *heading)
+{
+    static const char *const words[] = {"comment", "comments", "description", "note",
+                                        "notes",   "remark",   "remarks",     NULL};
+    return own->texts > own->numbers && is_among(heading, words);
+}
+
 /* Why a column of training data is no feature, or NULL if it is one. */
 static const char *reason_to_skip(const column *own, const char *heading)
 {
@@ -133,6 +160,8 @@ static const char *reason_to_skip(const column *own, const char *heading)
     if (names_the_rows(heading) ||
         (own->texts >= FEWEST_TO_BE_NAMES && !own->repeats && own->numbers < own->texts))
         return "only tells the rows apart";
+    if (holds_remarks(own, heading))
+        return "holds remarks";
     return own->numbers + own->texts == 0 ? "is empty" : NULL;
 }
 
@@ -249,7 +278,11 @@ rbc_status rbc_read_ranking_table(rbc_reader *reader, rbc_error *err)
     status = p.columns ? read_header(&p, err) : rbc_no_memory(err);
     for (bool more = true, first = true; status == RBC_OK && more; first = false) {
         status = rbc_table_next(p.table, &more, err);
-        if (status == RBC_OK && more && !(first && is_line_of_types(p.table)))
+        if (status != RBC_OK || !more || (first && is_line_of_types(p.table)))
+            continue;
+        if (first && is_line_of_units(&p, p.table))
+            rbc_table_note(p.table, "this row of units is skipped");
+        else
             status = read_row(&p, err);
     }
     if (status == RBC_OK && !reader->dataset->training && p.ranking.form == RBC_AS_NOTATION)
