@@ -49,6 +49,7 @@ rbc_sources = sources
 subdir('cases')
 subdir('search')
 subdir('engine')
+install_data('docs/instance.schema.json', install_dir: get_option('datadir') / 'rbc')
 subdir('examples')
 
 if get_option('tests')
