@@ -2,6 +2,7 @@
 #include "tests/support/reading.h"
 #include "tests/support/suite.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The cases are written with single quotes. */
@@ -72,13 +73,32 @@ START_TEST(its_demands_may_come_first_and_can_be_read_again)
                      as_json(" {'demands': [{'needs': {'u': 3, 'idle': -1}, 'name': 'small'}, {}],"
                              "'resources': ['idle'],"
                              "'components': [{'name': 'a', 'price': 1, 'provides': {'u': 1}}]}"));
-    ck_assert_int_eq(catalog->demand_count, 2);
+    ck_assert(catalog->has_demands);
     for (int round = 0; round < 2; round++) {
         rbc_demand_stream *stream;
         ck_assert_int_eq(rbc_demand_stream_open(catalog, NULL, NULL, &stream, NULL), RBC_OK);
         ck_assert_str_eq(describe_demands(catalog, stream), "small idle=-1 u=3; 2");
     }
     rbc_catalog_destroy(catalog);
+}
+END_TEST
+
+static const reading_case late_demands[] = {
+    {"{'name': '\\'][/*'} /* ]' **/, // ]'\n{'needs': {'u': '1/3'}}", "a 1 u=2", NULL},
+    {"{'needs': {'u': 1},\n'name': 'x}", "i.json:1202: demands[1200].name: not valid JSON...",
+     NULL},
+};
+
+/* Those after the first thousand are only skimmed, to reach the components. */
+START_TEST(many_demands_hide_neither_the_catalogue_nor_the_place_of_a_fault)
+{
+    char *text = malloc(8192), *end = stpcpy(text, "{\"demands\": [");
+    for (int k = 0; k < 1200; k++)
+        end = stpcpy(end, "{},\n");
+    end = stpcpy(end, as_json(late_demands[_i].text));
+    stpcpy(end, as_json("\n], 'components': [{'name': 'a', 'price': 1, 'provides': {'u': 2}}]}"));
+    check_case(&late_demands[_i], read_catalog("i.json", text));
+    free(text);
 }
 END_TEST
 
@@ -109,6 +129,8 @@ Suite *test_suite(void)
     TCase *cases = tcase_create("instance");
     tcase_add_loop_test(cases, an_instance_is_read_or_refused_with_its_path, 0, COUNT(instances));
     tcase_add_test(cases, its_demands_may_come_first_and_can_be_read_again);
+    tcase_add_loop_test(cases, many_demands_hide_neither_the_catalogue_nor_the_place_of_a_fault, 0,
+                        COUNT(late_demands));
     tcase_add_test(cases, a_file_of_format_1_opens_in_every_version);
     suite_add_tcase(suite, cases);
     return suite;

@@ -49,7 +49,7 @@ cli_exit cli_workload_open(const cli_arguments *arguments, cli_workload *workloa
     rbc_status status = rbc_input_load(input, &options, &workload->catalog, &err);
     if (status == RBC_OK)
         status = read_needs(arguments, workload, &err);
-    if (status == RBC_OK && (demands || workload->catalog->demand_count > 0))
+    if (status == RBC_OK && (demands || workload->catalog->has_demands))
         status =
             rbc_demand_stream_open(workload->catalog, demands, &options, &workload->stream, &err);
     return cli_interrupted(NULL) ? CLI_INTERRUPTED : cli_report(status, &err);

@@ -72,8 +72,8 @@ rbc_status rbc_demand_stream_open(const rbc_catalog *catalog, const char *path,
     rbc_status status = RBC_OK;
     if (path)
         status = rbc_source_open(path, options, &source, err);
-    else if (catalog->store->instance) /* silently: it had its notes when it was loaded */
-        status = rbc_source_twin(catalog->store->instance, NULL, &source, err);
+    else if (catalog->store->instance)
+        status = rbc_source_twin(catalog->store->instance, options, &source, err);
     if (status != RBC_OK)
         return status;
     return path ? rbc_demand_stream_from(catalog, source, out, err)

@@ -6,7 +6,10 @@
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
-enum { FORMAT = 1 };
+enum {
+    FORMAT = 1,
+    CHECKED_DEMANDS = 1000 /* on loading; a fault in a later one ends the stream there */
+};
 
 rbc_status rbc_instance_begin(rbc_json *json, rbc_source *source, rbc_error *err)
 {
@@ -89,7 +92,8 @@ typedef struct {
     int64_t objects;
     int64_t *lines; /* of each component */
     size_t count, line_room;
-    bool has_demands;
+    int64_t demands; /* passed over, with a check of their syntax */
+    bool skims;      /* over the rest */
 } reader;
 
 static rbc_status add_detail(reader *r, detail d, rbc_error *err)
@@ -267,8 +271,9 @@ static rbc_status read_element(reader *r, rbc_instance_part part, rbc_error *err
     if (part == RBC_PART_COMPONENTS)
         return read_component(r, err);
     if (part == RBC_PART_DEMANDS) {
-        r->has_demands = true;
-        return rbc_json_skip(&r->json, err);
+        rbc_status status = rbc_json_skip(&r->json, err);
+        bool enough = ++r->demands >= CHECKED_DEMANDS && r->skims;
+        return status == RBC_OK && enough ? rbc_json_skim(&r->json, err) : status;
     }
     int64_t resource;
     rbc_status status = rbc_json_expect(&r->json, RBC_JSON_STRING, err);
@@ -308,40 +313,52 @@ static rbc_status read_catalog(reader *r, rbc_source *source, rbc_catalog **out,
     return status;
 }
 
-/* Reads them all once, so that a fault shows when the file is loaded. */
-static rbc_status count_demands(rbc_catalog *catalog, rbc_source *source, rbc_error *err)
+static rbc_status check_demands(const rbc_catalog *catalog, rbc_source *source, rbc_error *err)
 {
     rbc_demand *demand;
     rbc_instance_demands *demands = NULL;
     rbc_status status = rbc_demand_create(catalog, &demand, err);
     if (status == RBC_OK)
         status = rbc_instance_demands_open(catalog, source, &demands, err);
-    for (int64_t line = 1; status == RBC_OK && line > 0; catalog->demand_count += line > 0)
+    for (int64_t line = 1, k = 0; status == RBC_OK && line > 0 && k < CHECKED_DEMANDS; k++)
         status = rbc_instance_demands_next(demands, demand, &line, err);
     rbc_instance_demands_close(demands);
     rbc_demand_destroy(demand);
     return status;
 }
 
+static void clear(reader *r)
+{
+    rbc_json_close(&r->json);
+    rbc_builder_destroy(r->builder);
+    rbc_names_clear(&r->linked);
+    free(r->details);
+    free(r->listed_in);
+    free(r->lines);
+    *r = (reader){0};
+}
+
 rbc_status rbc_instance_read(rbc_source *source, rbc_catalog **out, rbc_error *err)
 {
-    reader r = {0};
+    reader r = {.skims = true};
     rbc_catalog *catalog = NULL;
     rbc_status status = rbc_source_hold(source, err);
     if (status == RBC_OK)
         status = read_catalog(&r, source, &catalog, err);
-    rbc_json_close(&r.json);
-    rbc_builder_destroy(r.builder);
-    rbc_names_clear(&r.linked);
-    free(r.details);
-    free(r.listed_in);
-    free(r.lines);
-    if (status == RBC_OK && r.has_demands)
-        status = count_demands(catalog, source, err);
-    if (status == RBC_OK && r.has_demands)
+    if (status == RBC_ERR_INPUT && r.demands >= CHECKED_DEMANDS) {
+        clear(&r); /* the true fault may be among what was skimmed */
+        status = read_catalog(&r, source, &catalog, err);
+    }
+    bool has_demands = r.demands > 0;
+    clear(&r);
+    if (status == RBC_OK && has_demands)
+        status = check_demands(catalog, source, err);
+    if (status == RBC_OK && has_demands) {
+        catalog->has_demands = true;
         catalog->store->instance = source;
-    else
+    } else {
         rbc_source_close(source);
+    }
     if (status != RBC_OK)
         rbc_catalog_destroy(catalog);
     *out = status == RBC_OK ? catalog : NULL;

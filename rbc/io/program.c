@@ -180,7 +180,7 @@ static rbc_status build(converter *c, bool priced, rbc_catalog **out, rbc_error 
         return status;
     }
     (*out)->store->needs = c->needs;
-    (*out)->demand_count = 1;
+    (*out)->has_demands = true;
     return RBC_OK;
 }
 

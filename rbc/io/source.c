@@ -222,6 +222,8 @@ rbc_status rbc_source_twin(const rbc_source *source, const rbc_read_options *opt
     if (!twin)
         return rbc_no_memory(err);
     twin->medium = source->medium;
+    twin->noted_encoding = source->noted_encoding;
+    twin->noted_fraction = source->noted_fraction;
     if (options)
         twin->options = *options;
     rbc_source_rewind(twin);
