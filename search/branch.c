@@ -134,7 +134,9 @@ static bool follow_bounds(rbc_search *search, rbc_node *node)
     rbc_box box = {bounds, bounds + problem->stride, .settled = node->settled};
     memcpy(box.lower, node->lower, sizeof(double) * problem->stride);
     memcpy(box.upper, node->upper, sizeof(double) * problem->stride);
-    bool possible = true;
+    /* A count takes its place by a clause, the last place bars the others by a row, and those
+     * bar their counts by clauses again. */
+    bool possible = search->program.kinds_row < 0 || rbc_propagate_clauses(search, problem, &box);
     for (int sweep = 0; possible && search->habits.settings[RBC_FOLLOW_ROWS] && sweep < 4; sweep++)
         possible = rbc_propagate_rows(search, problem, &box, problem->constraints);
     if (possible && problem->clauses.count > 0)

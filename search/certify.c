@@ -81,6 +81,12 @@ RBC_VECTORISED bool rbc_certify_empty(rbc_search *search, const rbc_node *node, 
     return bound_after(search, node, step, NULL) > (ray ? 0 : cutoff);
 }
 
+double rbc_certify_ray(rbc_search *search, const rbc_node *node, rbc_dual_step step, double *rates)
+{
+    step.length = INFINITY;
+    return bound_after(search, node, step, rates);
+}
+
 /* The tableau's own numbers tell at little cost whether a proof would gain anything. */
 RBC_INLINE bool worth_narrowing(const rbc_node *node, double cutoff)
 {

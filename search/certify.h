@@ -17,6 +17,11 @@ double rbc_certify_bound(rbc_search *search, const rbc_node *node);
 /* Whether the duals after `step` prove that the box holds no point within the cutoff. */
 bool rbc_certify_empty(rbc_search *search, const rbc_node *node, rbc_dual_step step, double cutoff);
 
+/* For a step of infinite length. Every valid point x of the box has
+ * result + the sum of rates[j] * (x[j] - lower[j]) <= 0, over any columns whose rate is positive.
+ */
+double rbc_certify_ray(rbc_search *search, const rbc_node *node, rbc_dual_step step, double *rates);
+
 /* Narrows the bounds of the nonbasic columns to what their reduced costs leave affordable.
  * Returns false if the whole box is proved beyond the cutoff. */
 bool rbc_certify_narrow(rbc_search *search, rbc_node *node, double cutoff);

@@ -179,7 +179,18 @@ static column_span add_price_tiers(compiler *c, int32_t component, total_rows to
     return bought;
 }
 
-static void add_component(compiler *c, int32_t component, int32_t kinds_row)
+static void add_place_among_kinds(compiler *c, int32_t component)
+{
+    const rbc_model *model = c->model;
+    int32_t kinds_row = c->program->kinds_row;
+    add_implications(c, c->span[component], only(add_column(c, component, 0, 0, 1)), 1);
+    add_entry(c, kinds_row, -1);
+    for (int32_t e = model->start[component]; e < model->start[component + 1]; e++)
+        if (model->amount[e] > 0)
+            add_entry(c, kinds_row + 1 + model->resource[e], 1);
+}
+
+static void add_component(compiler *c, int32_t component)
 {
     const rbc_rules *rules = rules_of(c->model, component);
     int64_t min = c->model->min[component];
@@ -205,10 +216,8 @@ static void add_component(compiler *c, int32_t component, int32_t kinds_row)
 
     if (rules->setup > 0)
         add_implications(c, bought, only(add_column(c, component, 0, rules->setup, 1)), 1);
-    if (kinds_row >= 0) {
-        add_implications(c, all, only(add_column(c, component, 0, 0, 1)), 1);
-        add_entry(c, kinds_row, -1);
-    }
+    if (c->program->kinds_row >= 0)
+        add_place_among_kinds(c, component);
 }
 
 static void add_everything(compiler *c)
@@ -219,9 +228,12 @@ static void add_everything(compiler *c)
     c->program->rows = model->resources;
     for (int32_t r = 0; r < 2 * c->recipes.count; r++)
         add_row(c, 0);
-    int32_t kinds_row = model->max_kinds < model->components ? add_row(c, -model->max_kinds) : -1;
+    c->program->kinds_row =
+        model->max_kinds < model->components ? add_row(c, -model->max_kinds) : -1;
+    for (int32_t i = 0; i < model->resources && c->program->kinds_row >= 0; i++)
+        add_row(c, 0);
     for (int32_t j = 0; j < model->components && !c->too_large; j++)
-        add_component(c, j, kinds_row);
+        add_component(c, j);
     c->program->recipes = c->recipes.count;
     for (int32_t r = 0; r < c->recipes.count; r++)
         add_throughput(c, r);

@@ -32,7 +32,7 @@ void rbc_habits_start(rbc_habits *habits, const rbc_model *model, int32_t column
 {
     for (int s = 0; s < RBC_SETTINGS; s++)
         habits->settings[s] = rbc_setting_table[s].values[0];
-    habits->settings[RBC_FOLLOW_ROWS] = is_chained(model);
+    habits->settings[RBC_FOLLOW_ROWS] = is_chained(model) || model->max_kinds < model->components;
     habits->usual = (rbc_averages){0};
     memset(habits->pseudocosts, 0, sizeof *habits->pseudocosts * columns);
 }

@@ -11,6 +11,7 @@ sources += files(
   'sparse_repair.c',
   'arena.c',
   'branch.c',
+  'ceilings.c',
   'certify.c',
   'compile.c',
   'cuts.c',

@@ -37,6 +37,9 @@ typedef struct {
     const rbc_model *model;
     int32_t columns, rows; /* the model's resources are the first rows */
     int32_t recipes; /* the last columns are their throughputs; each has two rows after those */
+    /* Counts the places among `max_kinds`, or is -1. A row per resource follows it: one of the
+     * places must go to a provider, if the resource is needed. */
+    int32_t kinds_row;
     rbc_column *column;
     int32_t *row; /* per entry */
     rbc_wide *amount;

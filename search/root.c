@@ -118,6 +118,33 @@ static rbc_problem *keep_usable(rbc_arena *memory, const rbc_problem *all)
     return problem;
 }
 
+/* A component that wholly replaces another takes over its place among `max_kinds` too. That holds
+ * before any branching, if there is no other rule and no minimum. */
+static void fix_dominated_kinds(rbc_search *search, rbc_problem *problem, int64_t effort)
+{
+    const rbc_program *program = &search->program;
+    bool *kept = RBC_TAKE(&search->arena, bool, program->model->components);
+    bool plain = kept && !program->model->rules;
+    for (int j = 0; j < problem->columns; j++)
+        plain &= problem->lower[j] == 0;
+    if (!plain)
+        return;
+    for (int j = 0; j < problem->columns; j++)
+        problem->open[j] = program->column[problem->origin[j]].upper == RBC_UNLIMITED;
+    rbc_fix_dominated(search, problem, effort);
+    memset(kept, 0, program->model->components);
+    for (int j = 0; j < problem->columns; j++) {
+        const rbc_column *column = &program->column[problem->origin[j]];
+        problem->open[j] = column->may_grow;
+        kept[column->component] |= column->units > 0 && problem->upper[j] > 0;
+    }
+    for (int j = 0; j < problem->columns; j++) {
+        const rbc_column *column = &program->column[problem->origin[j]];
+        if (!column->may_shrink && !kept[column->component])
+            problem->upper[j] = 0;
+    }
+}
+
 static rbc_root_kind build(rbc_roots *roots, rbc_search *search, const uint64_t *pattern,
                            int64_t effort)
 {
@@ -132,7 +159,7 @@ static rbc_root_kind build(rbc_roots *roots, rbc_search *search, const uint64_t 
     rbc_problem *all = spread_out(search, &reach);
     if (!all)
         return RBC_ROOT_FAILED;
-    rbc_fix_dominated(search, all, effort);
+    (search->program.kinds_row < 0 ? rbc_fix_dominated : fix_dominated_kinds)(search, all, effort);
 
     rbc_arena *memory = &roots->memory;
     if (roots->count == RBC_KEPT_ROOTS || memory->held > MOST_BYTES_KEPT || memory->failed)

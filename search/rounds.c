@@ -1,5 +1,6 @@
 #include "search/rounds.h"
 
+#include "search/ceilings.h"
 #include "search/certify.h"
 #include "search/improve.h"
 #include "search/rational.h"
@@ -51,6 +52,14 @@ static bool limit_counts(rbc_node *node, double cutoff)
     return true;
 }
 
+static bool is_bounded(const rbc_node *node)
+{
+    bool bounded = true;
+    for (int j = 0; j < node->problem->columns; j++)
+        bounded &= node->upper[j] < INFINITY;
+    return bounded;
+}
+
 /* Searches the top under `cap`, and records what that proves. */
 static bool search_round(deepening *d, rbc_wide cap, bool thorough)
 {
@@ -61,6 +70,8 @@ static bool search_round(deepening *d, rbc_wide cap, bool thorough)
     if (!rbc_node_copy(search, &d->top, &node))
         return false;
     double cutoff = rbc_problem_cutoff(search, node.problem);
+    if (cutoff == INFINITY && !is_bounded(&node))
+        rbc_find_ceilings(search, &node);
     bool limited = limit_counts(&node, cutoff);
     bool proved =
         !rbc_certify_narrow(search, &node, cutoff) ||
@@ -172,14 +183,6 @@ static rbc_wide cap_for(const deepening *d, double *margin)
     return cap > search->bound ? cap : search->bound;
 }
 
-static bool is_bounded(const rbc_node *node)
-{
-    bool bounded = true;
-    for (int j = 0; j < node->problem->columns; j++)
-        bounded &= node->upper[j] < INFINITY;
-    return bounded;
-}
-
 /* Where any point will do, a cap only serves to keep the counts finite. */
 static void find_any(deepening *d)
 {
@@ -222,6 +225,11 @@ void rbc_rounds_search(rbc_search *search, const rbc_problem *root)
     if (!rbc_node_start(search, root, &node))
         return;
     rbc_box_state state = rbc_tree_solve(search, &node);
+    if (state == RBC_BOX_UNSURE && !is_bounded(&node) && rbc_node_start(search, root, &node)) {
+        rbc_find_ceilings(search,
+                          &node); /* a ray proves nothing while its basic counts have none */
+        state = rbc_tree_solve(search, &node);
+    }
     d.root_work = search->work - before;
     set_top(&d, &node);
     if (state == RBC_BOX_EMPTY)

@@ -52,6 +52,8 @@ void rbc_search_begin(rbc_search *search, const rbc_task *task, rbc_error *err)
     rbc_search_reset(search, task, err);
     for (int32_t i = 0; i < program->model->resources; i++)
         program->need[i] = task->need[i];
+    for (int32_t i = 0; i < program->model->resources && program->kinds_row >= 0; i++)
+        program->need[program->kinds_row + 1 + i] = task->need[i] > 0;
     rbc_search_exclude(search, program->contradictory ? RBC_NO_BUDGET : -1);
     if (task->advice.start && !search->stopped)
         rbc_search_offer_counts(search, task->advice.start);

@@ -123,6 +123,51 @@ START_TEST(a_conflict_that_fractions_share_is_not_blamed_on_whole_units)
 }
 END_TEST
 
+/* Two converters turn space into cargo and back at a loss, so no single row limits any count. */
+static void write_ship_catalog(void)
+{
+    run_command("awk 'BEGIN { print \"name,price,a,b,c,space,cargo\"; "
+                "print \"to-space,1,,,,15,-20\"; print \"to-cargo,1,,,,-20,15\"; "
+                "print \"only-c,1,,,1,-1,\"; for (i = 1; i <= 600; i++) "
+                "print \"p\" i \",\" 1000 + i \",\" i \",\" 601 - i \",,-\" 3000 + i %% 7 \",\" }' "
+                ">$T/ship.csv");
+}
+
+START_TEST(a_wide_catalogue_with_a_lossy_loop_is_proved_infeasible)
+{
+    write_ship_catalog();
+    command_result run = run_command("rbc solve $T/ship.csv --need a=9000 --need b=9000 "
+                                     "--need space=-50000 --need cargo=-20000");
+    ck_assert_int_eq(run.code, 1);
+    assert_contains(run.out, "the supply of space is 50000");
+}
+END_TEST
+
+START_TEST(too_few_kinds_for_the_resources_are_refuted_without_a_search)
+{
+    write_ship_catalog();
+    command_result run = run_command("rbc solve $T/ship.csv --need a=9 --need c=1 --max-kinds 1 "
+                                     "--need space=-50000 --format json");
+    assert_contains(run.out, "\"steps\":1,");
+    assert_contains(run.out, "a max-kinds of 2 would do");
+}
+END_TEST
+
+START_TEST(a_long_chain_is_told_by_its_ends_and_the_likeliest_remedy_comes_first)
+{
+    command_result run =
+        run_command("printf '%%s\\n' name,price,a,b,c,d,e,f,g,ore ma,1,1,-1,,,,,, mb,1,,1,-1,,,,, "
+                    "mc,1,,,1,-1,,,, "
+                    "md,1,,,,1,-1,,, me,1,,,,,1,-1,, mf,1,,,,,,1,-1, mg,1,,,,,,,1,-2 | "
+                    "rbc solve - --need a=5 --need ore=-7");
+    assert_contains(run.out,
+                    "\nthe demand is for 5 a, that takes ore, and the supply of ore is 7; "
+                    "a supply of 10 ore would do, as would a demand for 3 a; "
+                    "the chain runs through b, c, d, e, f and g; "
+                    "a supply of 2 b would do, as would a supply of 2 c, 2 d, 2 e, 2 f or 2 g\n");
+}
+END_TEST
+
 static const struct {
     const char *command, *message;
 } mistakes[] = {
@@ -199,6 +244,9 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, the_hard_and_reported_cases_get_their_known_answers, 0, 2);
     tcase_add_loop_test(cases, a_command_prints_what_it_should, 0, COUNT_OF(dialogues));
     tcase_add_test(cases, a_conflict_that_fractions_share_is_not_blamed_on_whole_units);
+    tcase_add_test(cases, a_wide_catalogue_with_a_lossy_loop_is_proved_infeasible);
+    tcase_add_test(cases, too_few_kinds_for_the_resources_are_refuted_without_a_search);
+    tcase_add_test(cases, a_long_chain_is_told_by_its_ends_and_the_likeliest_remedy_comes_first);
     tcase_add_loop_test(cases, a_mistake_gets_one_clear_line_and_code_3, 0, COUNT_OF(mistakes));
     tcase_add_test(cases, output_replaces_a_file_only_when_complete_and_never_an_input);
     tcase_add_test(cases, names_stay_text_in_every_format);
