@@ -12,6 +12,7 @@
 enum {
     FIRST_STEPS = 300,
     STEP_GROWTH = 16,
+    REFINING_NANOSECONDS = 1000000000,
     MOST_REMEDY_STEPS =
         100000 /* for each probe: a remedy always works, but may not be the nearest */
 };
@@ -239,7 +240,9 @@ static rbc_status explain(struct finder *finder, rbc_limits limits)
     if (status == RBC_OK)
         status = find_remedies(finder, limits, false);
     /* A remedy that works is at hand by now, so a nearer one is not worth a long wait. */
-    limits = rbc_limits_share(limits, 0.1);
+    int64_t soon = rbc_now() + REFINING_NANOSECONDS;
+    if (limits.deadline != RBC_NEVER && limits.deadline > soon)
+        limits.deadline = soon;
     while (status == RBC_OK && (task->max_steps *= STEP_GROWTH) <= MOST_REMEDY_STEPS)
         status = find_remedies(finder, limits, true);
     return status;
