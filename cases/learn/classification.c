@@ -22,6 +22,16 @@ static bool is_next_behind(rbc_preferences known, int a, int b)
     return true;
 }
 
+static bool is_next_tied(rbc_preferences known, int a, int b)
+{
+    if (a == b || !rbc_is_tie(known, a, b))
+        return false;
+    for (int between = (a < b ? a : b) + 1; between < a || between < b; between++)
+        if (rbc_is_tie(known, a, between))
+            return false;
+    return true;
+}
+
 /* Only consecutive labels need a constraint: the other preferences follow. */
 static bool list_constraints(const rbc_training *training, constraint_list *list)
 {
@@ -30,12 +40,13 @@ static bool list_constraints(const rbc_training *training, constraint_list *list
         rbc_preferences known = rbc_sample_preferences(training->sample, i);
         for (int a = 0; a < slots; a++)
             for (int b = 0; b < slots; b++) {
-                if (!is_next_behind(known, a, b))
+                bool strict = is_next_behind(known, a, b);
+                if (!strict && !is_next_tied(known, a, b))
                     continue;
                 if (list->count == INT_MAX - 1 ||
                     !rbc_reserve(list->items, list->room, list->count + 1))
                     return false;
-                list->items[list->count++] = (rbc_constraint){i, a, b};
+                list->items[list->count++] = (rbc_constraint){i, a, b, strict};
             }
     }
     return true;

@@ -41,7 +41,7 @@ static bool improve(ascent *a, int index)
     double *multiplier = &a->problem->multipliers[index];
     double *better = &a->utilities[c.better * a->examples];
     double *worse = &a->utilities[c.worse * a->examples];
-    double shortfall = 1 - (better[c.example] - worse[c.example]);
+    double shortfall = c.margin - (better[c.example] - worse[c.example]);
     if (fabs(shortfall) <= TOLERANCE || *multiplier == (shortfall > 0 ? a->problem->penalty : 0))
         return false;
     float *row = a->cached ? &a->rows[c.example * a->examples] : a->rows;

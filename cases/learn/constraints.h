@@ -1,5 +1,5 @@
 /* The SVM of constraint classification. Each label has a utility function, and a constraint asks
- * that at one example a label's utility exceed another's by 1.
+ * that at one example a label's utility exceed another's by a margin.
  *
  * No example is expanded. Two constraints (x, a, b) and (y, c, d) have the meta-kernel
  * k(x, y) * ([a = c] - [a = d] - [b = c] + [b = d]). */
@@ -11,6 +11,7 @@
 typedef struct {
     int example;
     int better, worse; /* slots */
+    int margin;        /* 1; or 0 for a tie, which has a constraint each way */
 } rbc_constraint;
 
 typedef struct {
