@@ -185,7 +185,7 @@ static void train_on_expansion(const rbc_examples *examples, const rbc_learning 
     rbc_svm_points *copy = rbc_svm_copy(
         &(rbc_training){.count = count, .dimensions = WIDE, .points = points}, settings);
     rbc_svm_task task = {classes, settings->penalty, calloc(count, sizeof(double)), 0};
-    ck_assert_int_eq(rbc_svm_train(copy, &task, NULL), RBC_OK);
+    ck_assert_int_eq(rbc_svm_train(copy, &task, NULL, NULL), RBC_OK);
     for (int i = 0; i < count * WIDE; i++)
         w[i % WIDE] += task.weights[i / WIDE] * points[i];
     rbc_svm_points_free(copy);
@@ -203,7 +203,7 @@ START_TEST(the_meta_kernel_gives_what_libsvm_finds_on_the_expanded_examples)
     settings.open = 0;
     settings.scale = RBC_SCALE_NONE;
     settings.kernel = RBC_KERNEL_LINEAR;
-    settings.through_origin = true;
+    settings.as_published = true;
     settings.penalty = pow(10, _i % 3);
     double w[LABELS * STATES] = {0};
     train_on_expansion(&examples, &settings, w);
@@ -232,6 +232,43 @@ START_TEST(platts_sigmoid_recovers_the_odds_that_drew_the_classes)
     rbc_sigmoid fitted = rbc_sigmoid_fit(outputs, classes, COUNT);
     ck_assert_double_eq_tol(fitted.slope, 2, 0.1);
     ck_assert_double_eq_tol(fitted.offset, -0.5, 0.1);
+}
+END_TEST
+
+/* The features say nothing, and earlier labels tend to be better. */
+static rbc_examples noisy_trend(int count, uint64_t seed)
+{
+    rbc_examples examples = compass(count, 0, seed);
+    rbc_random random = {seed + 100};
+    for (int row = 0; row < count; row++) {
+        double levels[LABELS];
+        for (int label = 0; label < LABELS; label++)
+            levels[label] = label + 6 * rbc_random_unit(&random);
+        rbc_preferences_from_levels(rbc_example_preferences(&examples, row), levels, LABELS);
+    }
+    rbc_examples_rank(&examples, NULL);
+    return examples;
+}
+
+START_TEST(soft_votes_discount_an_svm_that_has_learnt_noise)
+{
+    rbc_examples training = noisy_trend(400, 1);
+    rbc_examples tests = noisy_trend(500, 2);
+    rbc_learning settings = rbc_learning_defaults(&rbc_ppw_learner);
+    settings.open = 0;
+    settings.gamma = 50;
+    settings.penalty = 10;
+    float *scores = tuned_scores(&training, settings, &tests);
+    int ours = 0, best = 0;
+    for (int row = 0; row < tests.count; row++) {
+        rbc_preferences truth = rbc_example_preferences(&tests, row);
+        ours += rbc_concordance_of(truth, tests.space, &scores[row * LABELS]).balance;
+        best += rbc_concordance_of(truth, tests.space, (float[]){0, 1, 2, 3}).balance;
+    }
+    ck_assert_double_gt(ours, 0.9 * best);
+    free(scores);
+    rbc_examples_clear(&training);
+    rbc_examples_clear(&tests);
 }
 END_TEST
 
@@ -282,6 +319,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, the_meta_kernel_gives_what_libsvm_finds_on_the_expanded_examples, 0,
                         9);
     tcase_add_test(cases, platts_sigmoid_recovers_the_odds_that_drew_the_classes);
+    tcase_add_test(cases, soft_votes_discount_an_svm_that_has_learnt_noise);
     tcase_add_loop_test(cases, selection_prefers_a_boundary_and_puts_off_repeats, 0, LEARNERS);
     tcase_add_loop_test(cases, a_deadline_stops_every_learner, 0, LEARNERS);
     suite_add_tcase(suite, cases);

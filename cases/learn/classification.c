@@ -59,7 +59,7 @@ static rbc_status fit(rbc_machine *machine, const constraint_list *list, rbc_err
         .constraints = list->items,
         .count = (int)list->count,
         .penalty = 2 * machine->settings->penalty, /* the paper has each one twice, once negated */
-        .constant = machine->settings->through_origin ? 0 : 1,
+        .constant = machine->settings->as_published ? 0 : 1,
         .multipliers = calloc(list->count, sizeof(double)),
     };
     if (!problem.multipliers)

@@ -80,11 +80,6 @@ RBC_VECTORISED static void sum_outputs(const rbc_machine *machine, const float *
             outputs[o] += row[i] * machine->weights[i * width + o];
 }
 
-void rbc_machine_outputs(const rbc_machine *machine, const float *row, double *outputs)
-{
-    sum_outputs(machine, row, outputs);
-}
-
 rbc_status rbc_machine_predict(const rbc_machine *machine, const rbc_queries *queries,
                                rbc_output_reader *read, const void *context, rbc_error *err)
 {

@@ -27,9 +27,6 @@ void rbc_machine_clear(rbc_machine *machine);
 /* Writes the kernel of one training point with each of them. */
 void rbc_kernel_row(const rbc_machine *machine, int example, float *row);
 
-/* Writes every output, given a point's kernel row. */
-void rbc_machine_outputs(const rbc_machine *machine, const float *row, double *outputs);
-
 /* Turns a query's outputs into its scores, and returns its doubt. It may change the outputs. */
 typedef double rbc_output_reader(const void *context, double *outputs, float *scores);
 

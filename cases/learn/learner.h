@@ -34,7 +34,7 @@ typedef struct {
     rbc_weighting weighting;
     rbc_kernel_type kernel;
     double penalty, gamma; /* an SVM's C, and the RBF kernel's exp(-gamma |x - y|^2) */
-    bool through_origin;   /* cc's scores get no constant term, as in the paper */
+    bool as_published;     /* cc gets no constant term, and ppw holds nothing out for Platt */
     int trees;
     int leaf;       /* the fewest examples in a tree's leaf */
     double tie_gap; /* labels whose scores are this close are predicted as tied */

@@ -11,6 +11,8 @@
 
 #include <stdlib.h>
 
+enum { FEWEST_TO_HOLD_OUT = 10 };
+
 typedef struct {
     int first, second; /* slots; a positive output is a preference for the first */
     int tie_class;     /* what a tie counts as: 1 or -1; 0 if the examples have none */
@@ -31,19 +33,40 @@ static void training_row(const void *context, int i, float *row)
     rbc_kernel_row(context, i, row);
 }
 
-/* Sets each example's class. A pair seen in one order only casts a full vote for that order. */
-static void classify(const rbc_training *training, pair *p, signed char *classes)
+/* Sets each example's class, and returns the size of the smaller one. A pair seen in one order only
+ * casts a full vote for that order. */
+static int classify(const rbc_training *training, pair *p, signed char *classes)
 {
-    bool ahead = false, behind = false;
+    int ahead = 0, behind = 0;
     for (int i = 0; i < training->count; i++) {
         rbc_preferences known = rbc_sample_preferences(training->sample, i);
         bool tie = rbc_is_tie(known, p->first, p->second);
         classes[i] = (signed char)(tie ? p->tie_class : rbc_preference(known, p->first, p->second));
-        ahead |= classes[i] > 0;
-        behind |= classes[i] < 0;
+        ahead += classes[i] > 0;
+        behind += classes[i] < 0;
     }
-    p->trained = ahead && behind;
-    p->vote = (1 + ahead - behind) / 2.0;
+    p->trained = ahead > 0 && behind > 0;
+    p->vote = (1 + (ahead > 0) - (behind > 0)) / 2.0;
+    return ahead < behind ? ahead : behind;
+}
+
+/* An SVM is too sure of its own examples, most of all on noisy data, so the sigmoid is fitted to
+ * held-out outputs. With few examples of a class those are too erratic. */
+static rbc_status train_with_sigmoid(const pairwise_model *model, rbc_svm_task *task, int rarer,
+                                     rbc_sigmoid *sigmoid, rbc_error *err)
+{
+    int count = model->machine.training->count;
+    double *outputs = calloc(count, sizeof *outputs);
+    if (!outputs)
+        return rbc_no_memory(err);
+    bool hold_out = rarer >= FEWEST_TO_HOLD_OUT && !model->machine.settings->as_published;
+    rbc_status status = rbc_svm_train(model->points, task, hold_out ? NULL : outputs, err);
+    if (status == RBC_OK && hold_out)
+        status = rbc_svm_cross_validate(model->points, task, outputs, err);
+    if (status == RBC_OK)
+        *sigmoid = rbc_sigmoid_fit(outputs, task->classes, count);
+    free(outputs);
+    return status;
 }
 
 static rbc_status train_pair(void *context, int worker, int64_t index, rbc_error *err)
@@ -51,78 +74,21 @@ static rbc_status train_pair(void *context, int worker, int64_t index, rbc_error
     (void)worker;
     pairwise_model *model = context;
     rbc_machine *machine = &model->machine;
+    pair *p = &model->pairs[index];
     size_t count = machine->training->count;
     signed char *classes = malloc(count);
     rbc_svm_task task = {classes, machine->settings->penalty, calloc(count, sizeof(double)), 0};
     rbc_status status = classes && task.weights ? rbc_learning_may_continue(machine->settings, err)
                                                 : rbc_no_memory(err);
-    if (status == RBC_OK)
-        classify(machine->training, &model->pairs[index], classes);
-    if (status == RBC_OK && model->pairs[index].trained)
-        status = rbc_svm_train(model->points, &task, err);
+    int rarer = status == RBC_OK ? classify(machine->training, p, classes) : 0;
+    if (p->trained)
+        status = model->soft ? train_with_sigmoid(model, &task, rarer, &p->sigmoid, err)
+                             : rbc_svm_train(model->points, &task, NULL, err);
     for (size_t i = 0; status == RBC_OK && i < count; i++)
         machine->weights[i * machine->outputs + index] = task.weights[i];
     machine->biases[index] = task.bias;
     free(classes);
     free(task.weights);
-    return status;
-}
-
-typedef struct {
-    pairwise_model *model;
-    double *outputs; /* by pair and example */
-} calibration;
-
-static rbc_status record_outputs(void *context, int worker, int64_t example, rbc_error *err)
-{
-    (void)worker;
-    calibration *job = context;
-    const rbc_machine *machine = &job->model->machine;
-    size_t count = machine->training->count;
-    float *row = malloc(count * sizeof *row);
-    double *outputs = malloc(machine->outputs * sizeof *outputs);
-    bool ready = row && outputs;
-    if (ready) {
-        rbc_kernel_row(machine, (int)example, row);
-        rbc_machine_outputs(machine, row, outputs);
-        for (int p = 0; p < machine->outputs; p++)
-            job->outputs[p * count + example] = outputs[p];
-    }
-    free(row);
-    free(outputs);
-    return ready ? RBC_OK : rbc_no_memory(err);
-}
-
-static rbc_status fit_sigmoid(void *context, int worker, int64_t index, rbc_error *err)
-{
-    (void)worker;
-    calibration *job = context;
-    const rbc_training *training = job->model->machine.training;
-    pair *p = &job->model->pairs[index];
-    signed char *classes = malloc(training->count);
-    if (!classes)
-        return rbc_no_memory(err);
-    classify(training, p, classes);
-    if (p->trained)
-        p->sigmoid =
-            rbc_sigmoid_fit(&job->outputs[index * training->count], classes, training->count);
-    free(classes);
-    return RBC_OK;
-}
-
-/* Fits to the training outputs. libsvm would cross-validate, which fails on a few examples. */
-static rbc_status calibrate(pairwise_model *model, rbc_error *err)
-{
-    const rbc_machine *machine = &model->machine;
-    int count = machine->training->count;
-    int threads = machine->settings->threads;
-    calibration job = {model, malloc((size_t)count * machine->outputs * sizeof(double))};
-    if (!job.outputs)
-        return rbc_no_memory(err);
-    rbc_status status = rbc_parallel_for(threads, count, record_outputs, &job, err);
-    if (status == RBC_OK)
-        status = rbc_parallel_for(threads, machine->outputs, fit_sigmoid, &job, err);
-    free(job.outputs);
     return status;
 }
 
@@ -172,7 +138,7 @@ static rbc_status train(const rbc_training *training, const rbc_learning *settin
     status = rbc_parallel_for(settings->threads, pairs, train_pair, model, err);
     rbc_svm_points_free(model->points);
     model->points = NULL;
-    return status == RBC_OK && model->soft ? calibrate(model, err) : status;
+    return status;
 }
 
 /* The paper's criterion: the least support that any classifier gives to the predicted ranking. Two

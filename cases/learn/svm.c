@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { FOLDS = 2, NO_FOLD = -1 };
+
 struct rbc_svm_points {
     int count;
     size_t width; /* nodes for each point */
@@ -67,44 +69,100 @@ static void silence(void)
     svm_set_print_string_function(discard);
 }
 
-static void solve(const rbc_svm_points *points, const struct svm_problem *problem,
-                  rbc_svm_task *task)
+static struct svm_node *point_at(const rbc_svm_points *points, int i)
+{
+    return (struct svm_node *)&points->nodes[i * points->width];
+}
+
+/* Deals each class to the folds in turn; `dealt` starts as zeros. */
+static int next_fold(int dealt[2], int class)
+{
+    return dealt[class > 0]++ % FOLDS;
+}
+
+/* Trains on the points outside a fold. The caller frees the problem's arrays, which the model
+ * refers to. NULL if there is no memory. */
+static struct svm_model *solve(const rbc_svm_points *points, const rbc_svm_task *task, int held_out,
+                               struct svm_problem *problem)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, silence);
+    *problem = (struct svm_problem){.y = malloc(points->count * sizeof(double)),
+                                    .x = malloc(points->count * sizeof(struct svm_node *))};
+    if (!problem->y || !problem->x)
+        return NULL;
+    int dealt[2] = {0};
+    for (int i = 0; i < points->count; i++)
+        if (task->classes[i] != 0 && next_fold(dealt, task->classes[i]) != held_out) {
+            problem->y[problem->l] = task->classes[i];
+            problem->x[problem->l++] = point_at(points, i);
+        }
     struct svm_parameter parameters = {
         .svm_type = C_SVC,
         .kernel_type = points->kernel_type,
         .gamma = points->gamma,
         .cache_size = 200, /* MB */
         .eps = 1e-3,
-        .C = task->penalty,
+        /* The same penalty in all, so that outputs have the same scale with fewer points. */
+        .C = held_out == NO_FOLD ? task->penalty : task->penalty * FOLDS / (FOLDS - 1),
         .shrinking = 1,
     };
-    struct svm_model *model = svm_train(problem, &parameters);
-    int sign = model->label[0]; /* the class that libsvm takes for the positive one */
-    memset(task->weights, 0, points->count * sizeof *task->weights);
-    for (int i = 0; i < model->l; i++) {
-        size_t point = (problem->x[model->sv_indices[i] - 1] - points->nodes) / points->width;
-        task->weights[point] = sign * model->sv_coef[0][i];
-    }
-    task->bias = -sign * model->rho[0];
-    svm_free_and_destroy_model(&model);
+    return svm_train(problem, &parameters);
 }
 
-rbc_status rbc_svm_train(const rbc_svm_points *points, rbc_svm_task *task, rbc_error *err)
+static void release(struct svm_model *model, struct svm_problem *problem)
 {
-    struct svm_problem problem = {.y = malloc(points->count * sizeof(double)),
-                                  .x = malloc(points->count * sizeof(struct svm_node *))};
-    bool ready = problem.y && problem.x;
-    for (int i = 0; ready && i < points->count; i++)
-        if (task->classes[i] != 0) {
-            problem.y[problem.l] = task->classes[i];
-            problem.x[problem.l++] = (struct svm_node *)&points->nodes[i * points->width];
+    svm_free_and_destroy_model(&model);
+    free(problem->y);
+    free(problem->x);
+}
+
+/* libsvm may take either class for the positive one. */
+static double sign_of(const struct svm_model *model)
+{
+    return model->label[0];
+}
+
+static double output_at(const struct svm_model *model, const struct svm_node *point)
+{
+    double output;
+    svm_predict_values(model, point, &output);
+    return sign_of(model) * output;
+}
+
+rbc_status rbc_svm_train(const rbc_svm_points *points, rbc_svm_task *task, double *outputs,
+                         rbc_error *err)
+{
+    struct svm_problem problem;
+    struct svm_model *model = solve(points, task, NO_FOLD, &problem);
+    rbc_status status = model ? RBC_OK : rbc_no_memory(err);
+    if (model) {
+        memset(task->weights, 0, points->count * sizeof *task->weights);
+        for (int i = 0; i < model->l; i++) {
+            size_t point = (problem.x[model->sv_indices[i] - 1] - points->nodes) / points->width;
+            task->weights[point] = sign_of(model) * model->sv_coef[0][i];
         }
-    if (ready)
-        solve(points, &problem, task);
-    free(problem.y);
-    free(problem.x);
-    return ready ? RBC_OK : rbc_no_memory(err);
+        task->bias = -sign_of(model) * model->rho[0];
+        for (int i = 0; outputs && i < points->count; i++)
+            if (task->classes[i] != 0)
+                outputs[i] = output_at(model, point_at(points, i));
+    }
+    release(model, &problem);
+    return status;
+}
+
+rbc_status rbc_svm_cross_validate(const rbc_svm_points *points, const rbc_svm_task *task,
+                                  double *outputs, rbc_error *err)
+{
+    rbc_status status = RBC_OK;
+    for (int fold = 0; status == RBC_OK && fold < FOLDS; fold++) {
+        struct svm_problem problem;
+        struct svm_model *model = solve(points, task, fold, &problem);
+        status = model ? RBC_OK : rbc_no_memory(err);
+        for (int i = 0, dealt[2] = {0}; model && i < points->count; i++)
+            if (task->classes[i] != 0 && next_fold(dealt, task->classes[i]) == fold)
+                outputs[i] = output_at(model, point_at(points, i));
+        release(model, &problem);
+    }
+    return status;
 }

@@ -24,6 +24,13 @@ typedef struct {
     double bias;
 } rbc_svm_task;
 
-rbc_status rbc_svm_train(const rbc_svm_points *points, rbc_svm_task *task, rbc_error *err);
+/* `outputs`, unless it is NULL, gets the result at each point that has a class. */
+rbc_status rbc_svm_train(const rbc_svm_points *points, rbc_svm_task *task, double *outputs,
+                         rbc_error *err);
+
+/* Writes for each point that has a class the output of an SVM that was trained without it. Each
+ * class must occur twice. libsvm's own way would use rand(). */
+rbc_status rbc_svm_cross_validate(const rbc_svm_points *points, const rbc_svm_task *task,
+                                  double *outputs, rbc_error *err);
 
 #endif

@@ -15,7 +15,7 @@ static rbc_learning published_settings(const rbc_active_study *study, const rbc_
 {
     rbc_learning settings = rbc_learning_defaults(learner);
     settings.scale = RBC_SCALE_NONE;
-    settings.through_origin = true;
+    settings.as_published = true;
     settings.penalty = 100;
     settings.kernel = study->setting == RBC_LINEAR_SETTING ? RBC_KERNEL_LINEAR : RBC_KERNEL_RBF;
     settings.gamma = study->setting == RBC_QRANK_SETTING ? 1.0 / study->data->dimensions : 0.1;
