@@ -20,6 +20,7 @@ suites = [
   'api',
   'cli',
   'streams',
+  'ceilings',
   'conflict',
   'questions',
   'limits',
