@@ -151,12 +151,10 @@ static rbc_status find_cheapest(rbc_solver *solver, rbc_task *task, rbc_answer *
     return status == RBC_OK ? rbc_result_create(&solver->scenario, answer, out, err) : status;
 }
 
-/* GLPK gets a time limit of its own. It is asked about the first rank only. */
-static rbc_status verify(rbc_solver *solver, rbc_task task, const rbc_answer *answer,
-                         rbc_result *first, rbc_error *err)
+static rbc_status verify_first(rbc_solver *solver, rbc_task task, const rbc_answer *answer,
+                               rbc_result *first, rbc_error *err)
 {
-    for (rbc_result *result = first; result; result = result->next)
-        result->verdict = RBC_VERDICT_INCONCLUSIVE;
+    first->verdict = RBC_VERDICT_INCONCLUSIVE;
     if (answer->outcome == RBC_UNBOUNDED)
         return RBC_OK;
     task.limits = limits_from(solver, rbc_now());
@@ -172,6 +170,18 @@ static rbc_status verify(rbc_solver *solver, rbc_task task, const rbc_answer *an
     status = rbc_glpk_verify(solver->scenario.model, &task, &none, &verdict, err);
     if (verdict != RBC_VERDICT_AGREES)
         first->verdict = verdict;
+    return status;
+}
+
+/* GLPK gets a time limit of its own. What it proves of the first rank holds for its ties. */
+static rbc_status verify(rbc_solver *solver, const rbc_task *task, const rbc_answer *answer,
+                         rbc_result *first, rbc_error *err)
+{
+    rbc_status status = verify_first(solver, *task, answer, first, err);
+    for (rbc_result *result = first->next; result; result = result->next) {
+        bool ties = rbc_number_compare(result->cost, first->cost) == 0;
+        result->verdict = ties ? first->verdict : RBC_VERDICT_INCONCLUSIVE;
+    }
     return status;
 }
 
@@ -209,7 +219,7 @@ rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **
     if (status == RBC_OK && settings->reason && first->outcome == RBC_INFEASIBLE)
         status = rbc_reason(&solver->scenario, demand, &task, &first->reason, err);
     if (status == RBC_OK && settings->verify)
-        status = verify(solver, task, &answer, first, err);
+        status = verify(solver, &task, &answer, first, err);
     if (status == RBC_OK)
         *out = first;
     else

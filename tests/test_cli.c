@@ -73,6 +73,9 @@ static const struct {
     {"solve " RACK_DEMANDS "--verify",
      0,
      {": 5 optimal\nGLPK: 5 agrees, 0 inconclusive, 0 refutes\n"}},
+    {"solve " CASE("reports/top-n") "--top 3 --verify",
+     0,
+     {"GLPK: 2 agrees, 1 inconclusive, 0 refutes\n"}},
     {"solve examples/office/catalog.csv --need screens=9 --own power-strip=1",
      0,
      {"monitor         10    149    1490  price break\n", "1 owned"}},
@@ -92,6 +95,9 @@ static const struct {
 
     {"check " CASE("reports/top-n") "--have pack5=1", 0, {"valid, cost 11", "which saves 1: "}},
     {"check " CASE("reports/top-n") "--have pack4=1", 0, {"It is optimal"}},
+    {"check " CASE("reports/top-n") "--have pack5=1 --method cblr --steps 0",
+     0,
+     {"valid, cost 11", "No cheaper one was found"}},
     {"check examples/office/catalog.csv --need desks=3 --have laptop=1 --have monitor=1 --format "
      "json",
      1,

@@ -71,7 +71,8 @@ void cli_tally_add(cli_tally *tally, const rbc_result *result)
                                                       [RBC_UNBOUNDED] = CLI_INFEASIBLE};
     tally->demands++;
     tally->outcomes[result->outcome]++;
-    tally->verdicts[result->verdict]++;
+    for (const rbc_result *rank = result; rank; rank = rank->next)
+        tally->verdicts[rank->verdict]++;
     tally->code = cli_worse(tally->code, codes[result->outcome]);
     if (result->verdict == RBC_VERDICT_REFUTES)
         tally->code = CLI_SELF_CHECK;
@@ -352,6 +353,10 @@ cli_exit cli_batch_run(const cli_batch *batch, cli_tally *tally)
         rbc_solver_free(shared.first_solver);
         return cli_report(status, &err);
     }
+    int method = shared.first_solver->settings.method;
+    if (cli_given(batch->arguments, "steps") &&
+        (method == RBC_METHOD_EXACT || method == RBC_METHOD_DEEPENING))
+        cli_note("--steps limits only the methods guided and cblr");
     if (batch->heading) {
         fputs(batch->heading, cli_output());
         cli_flush();

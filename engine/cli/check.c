@@ -138,9 +138,11 @@ static rbc_status report(const struct checking *checking, const cli_turn *turn,
                              (best->has_bound && rbc_number_compare(given->cost, best->bound) < 0)))
         return rbc_fail(err, RBC_ERR_INTERNAL,
                         "the given configuration disproves the search; this is a bug in rbc");
+    /* The check itself is settled, however far the search for the best one came. */
+    cli_exit code = cli_worse(turn->tally->code, comparison.valid ? CLI_SUCCESS : CLI_INFEASIBLE);
     cli_tally_add(turn->tally, best);
-    if (!comparison.valid)
-        turn->tally->code = cli_worse(turn->tally->code, CLI_INFEASIBLE);
+    if (best->verdict != RBC_VERDICT_REFUTES)
+        turn->tally->code = code;
 
     if (checking->format == CLI_AS_TEXT)
         return add_text(turn, &comparison, err);

@@ -23,7 +23,7 @@ static const cli_option options[] = {
 const cli_command cli_convert = {
     .name = "convert",
     .operands = "INPUT [DEMANDS]",
-    .summary = "Write a problem in another format, or for another solver",
+    .summary = "write a problem in another format, or for another solver",
     .details = "Beside FILE.csv, the demands go to FILE-demands.csv. An MPS or LP file holds one\n"
                "demand, with the rules made linear; several make FILE-1.mps, FILE-2.mps, ...\n",
     .options = options,
