@@ -142,6 +142,17 @@ START_TEST(an_interrupt_prints_what_is_known_of_a_running_search)
 }
 END_TEST
 
+START_TEST(a_terminated_run_leaves_no_unfinished_file)
+{
+    /* The writer's open() returns once rbc has opened its demands, which is after its output. */
+    command_result run = run_command("mkdir $T/results; mkfifo $T/rows\n"
+                                     "rbc solve " RACK " $T/rows --output $T/results/out &\n"
+                                     "exec 3>$T/rows; ls -A $T/results | wc -l\n"
+                                     "kill $!; wait; ls -A $T/results");
+    ck_assert_str_eq(run.out, "1\n");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("streams");
@@ -152,6 +163,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, each_row_of_standard_input_is_answered_as_it_arrives);
     tcase_add_test(cases, an_interrupt_ends_the_wait_for_input);
     tcase_add_test(cases, an_interrupt_prints_what_is_known_of_a_running_search);
+    tcase_add_test(cases, a_terminated_run_leaves_no_unfinished_file);
     suite_add_tcase(suite, cases);
     return suite;
 }

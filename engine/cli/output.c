@@ -2,13 +2,15 @@
 #include "engine/cli/cli.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 static cli_file output;
-static atomic_int output_errno; /* of the first failure */
+static char unfinished[PATH_MAX]; /* its temporary name, which outlasts it for a signal handler */
+static atomic_int output_errno;   /* of the first failure */
 
 bool cli_may_write(const cli_arguments *arguments, const char *path)
 {
@@ -77,6 +79,23 @@ static bool may_keep_after_interrupt(void)
     return false;
 }
 
+static void on_termination(int number)
+{
+    unlink(unfinished);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void leave_nothing_if_terminated(void)
+{
+    if (!output.temporary || strlen(output.temporary) >= sizeof unfinished)
+        return;
+    memcpy(unfinished, output.temporary, strlen(output.temporary) + 1);
+    signal(SIGTERM, on_termination);
+    if (signal(SIGHUP, on_termination) == SIG_IGN) /* as under nohup */
+        signal(SIGHUP, SIG_IGN);
+}
+
 cli_exit cli_run(const cli_arguments *arguments)
 {
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a failed write like any other */
@@ -86,6 +105,7 @@ cli_exit cli_run(const cli_arguments *arguments)
     if (code != CLI_SUCCESS)
         return code;
     cli_catch_interrupts();
+    leave_nothing_if_terminated();
     code = arguments->command->run(arguments);
     cli_clear_progress();
     bool interrupted = cli_interrupted(NULL);
