@@ -4,6 +4,7 @@ targets = [
   'demands',
   'instance',
   'model',
+  'rankings',
 ]
 
 if not get_option('fuzz')
@@ -22,6 +23,17 @@ readers = static_library(
   'fuzz.c',
   rbc_sources,
   files(
+    '../../cases/examples.c',
+    '../../cases/extensions.c',
+    '../../cases/io/dataset.c',
+    '../../cases/io/notation.c',
+    '../../cases/io/ranking_columns.c',
+    '../../cases/io/ranking_table.c',
+    '../../cases/io/reader.c',
+    '../../cases/io/xarff.c',
+    '../../cases/measures.c',
+    '../../cases/preferences.c',
+    '../../cases/ranking.c',
     '../../engine/glpk/guard.c',
     '../../engine/glpk/reader.c',
     '../../engine/glpk/transcribe_lp.c',
