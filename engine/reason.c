@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 enum { LONGEST_CHAIN = 6 }; /* of resources; beyond it, only the two ends are told in full */
-enum { MOST_OF_A_KIND = 12, MOST_RESOURCES = 40 }; /* beyond these, the rest are only counted */
+enum { MOST_NAMES = 40 };   /* in one list; the rest are only counted */
 
 struct row {
     const rbc_condition *condition;    /* NULL if the resource is no part of the conflict */
@@ -60,12 +60,12 @@ static void tell_demand(struct story *story)
         if (!story->rows[i].condition || story->demand->amounts[i].numerator <= 0)
             continue;
         enqueue(story, i);
-        if (story->queued <= MOST_RESOURCES)
+        if (story->queued <= MOST_NAMES)
             rbc_text_print(rbc_prose_item(&asked), "%s %s",
                            magnitude(story->demand->amounts[i], text), resource_name(story, i));
     }
-    if (story->queued > MOST_RESOURCES)
-        rbc_text_print(rbc_prose_item(&asked), "%d more", story->queued - MOST_RESOURCES);
+    if (story->queued > MOST_NAMES)
+        rbc_text_print(rbc_prose_item(&asked), "%d more", story->queued - MOST_NAMES);
     if (asked.count > 0)
         rbc_text_add(rbc_prose_item(&story->clauses), "the demand is for ");
     rbc_prose_join(&story->clauses.items, &asked, " and ");
@@ -135,7 +135,7 @@ static void tell_limits(struct story *story)
         const rbc_condition *condition = &story->conflict->conditions[k];
         if (!condition->kept || condition->kind == RBC_CONDITION_NEED)
             continue;
-        if (told[condition->kind]++ < MOST_OF_A_KIND)
+        if (told[condition->kind]++ < MOST_NAMES)
             tell_limit(story, condition);
         else
             untold++;
@@ -242,11 +242,11 @@ static void list_resources(struct story *story, enum role role, rbc_prose_list *
         if (!story->rows[i].condition || role_of(story, i) != role)
             continue;
         enqueue(story, i);
-        if (count++ < MOST_RESOURCES)
+        if (count++ < MOST_NAMES)
             rbc_text_add(rbc_prose_item(list), resource_name(story, i));
     }
-    if (count > MOST_RESOURCES)
-        rbc_text_print(rbc_prose_item(list), "%d more", count - MOST_RESOURCES);
+    if (count > MOST_NAMES)
+        rbc_text_print(rbc_prose_item(list), "%d more", count - MOST_NAMES);
 }
 
 static void tell_ends_of_chains(struct story *story)
@@ -256,7 +256,7 @@ static void tell_ends_of_chains(struct story *story)
     if (inputs.count > 0)
         rbc_text_add(rbc_prose_item(&story->clauses), "that takes ");
     rbc_prose_join(&story->clauses.items, &inputs, " and ");
-    int most = story->clauses.count + MOST_RESOURCES;
+    int most = story->clauses.count + MOST_NAMES;
     for (int32_t k = story->queued; k-- > 0 && story->clauses.count < most;)
         tell_scarcity(story, story->queue[k]);
 }
@@ -340,7 +340,7 @@ static void tell_remedies_of(const struct story *story, rbc_remedy remedy, enum 
             for (int32_t k = 0; k < story->queued; k++) {
                 const rbc_condition *condition = story->rows[story->queue[k]].condition;
                 if (condition->remedy == remedy && role_of(story, story->queue[k]) == role &&
-                    (condition->nearest < 0) == is_supply && told++ < MOST_RESOURCES)
+                    (condition->nearest < 0) == is_supply && told++ < MOST_NAMES)
                     list_remedy(story, condition, &remedies);
             }
         }
@@ -362,7 +362,7 @@ static void tell_names_only(struct story *story, rbc_text *out)
     int untold = 0;
     for (size_t k = story->conflict->count; k-- > 0;) {
         const rbc_condition *condition = &story->conflict->conditions[k];
-        if (condition->kept && story->clauses.count >= MOST_RESOURCES)
+        if (condition->kept && story->clauses.count >= MOST_NAMES)
             untold++;
         else if (condition->kept && condition->kind == RBC_CONDITION_NEED)
             rbc_text_print(rbc_prose_item(&story->clauses), "row %s",
