@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 enum {
+    MANY_CONDITIONS = 1000,
     FIRST_STEPS = 300,
     STEP_GROWTH = 16,
     REFINING_NANOSECONDS = 1000000000,
@@ -48,6 +49,17 @@ static void keep_block(struct finder *finder, size_t first, size_t end, bool kep
         finder->conflict->conditions[finder->open[k]].kept = kept;
 }
 
+/* Puts the block back unless the rest are proved to conflict. */
+static rbc_status drop_block(struct finder *finder, size_t first, size_t end, bool *gone)
+{
+    keep_block(finder, first, end, false);
+    rbc_relaxation_apply(&finder->relaxation, finder->conflict, false, NULL);
+    rbc_status status = probe(finder);
+    *gone = status == RBC_OK && finder->answer.outcome == RBC_INFEASIBLE;
+    keep_block(finder, first, end, !*gone);
+    return status;
+}
+
 /* Lets go of a block of open conditions, or of as many as the conflict can do without. `needed`
  * says that it is known not to do without them all. */
 static rbc_status filter(struct finder *finder, size_t first, size_t end, bool needed, bool *gone)
@@ -56,11 +68,7 @@ static rbc_status filter(struct finder *finder, size_t first, size_t end, bool n
     if (out_of_time(finder))
         return RBC_OK;
     if (!needed) {
-        keep_block(finder, first, end, false);
-        rbc_relaxation_apply(&finder->relaxation, finder->conflict, false, NULL);
-        rbc_status status = probe(finder);
-        *gone = status == RBC_OK && finder->answer.outcome == RBC_INFEASIBLE;
-        keep_block(finder, first, end, !*gone);
+        rbc_status status = drop_block(finder, first, end, gone);
         if (status != RBC_OK || *gone)
             return status;
         needed = found(finder);
@@ -86,12 +94,47 @@ static size_t list_open(struct finder *finder)
     return finder->open_count;
 }
 
+/* Every probe of a huge catalogue is slow, unless its rows are gone. So this first tries without
+ * all that the demand leaves at 0. */
+static rbc_status drop_unstated_needs(struct finder *finder)
+{
+    finder->open_count = 0;
+    for (size_t k = 0; k < finder->conflict->count; k++) {
+        const rbc_condition *condition = &finder->conflict->conditions[k];
+        if (condition->kind == RBC_CONDITION_NEED &&
+            finder->demand->amounts[condition->subject].numerator == 0)
+            finder->open[finder->open_count++] = k;
+    }
+    bool gone;
+    return finder->open_count > 0 ? drop_block(finder, 0, finder->open_count, &gone) : RBC_OK;
+}
+
+/* No configuration has a use for a component that provides nothing kept, and that nothing forces
+ * in. Its max can go without a probe. */
+static void drop_idle_maxima(struct finder *finder)
+{
+    rbc_relaxation_apply(&finder->relaxation, finder->conflict, false, NULL);
+    const rbc_model *model = &finder->relaxation.variant.model;
+    for (size_t k = 0; k < finder->conflict->count && !model->rules; k++) {
+        rbc_condition *condition = &finder->conflict->conditions[k];
+        int32_t j = condition->subject;
+        if (condition->kind != RBC_CONDITION_MAX || model->min[j] > 0)
+            continue;
+        condition->kept = false;
+        for (int32_t e = model->start[j]; e < model->start[j + 1]; e++)
+            condition->kept |= model->amount[e] > 0;
+    }
+}
+
 static rbc_status minimize(struct finder *finder)
 {
-    rbc_status status = RBC_OK;
     int64_t *steps = &finder->relaxation.task.max_steps;
+    *steps = FIRST_STEPS;
+    rbc_status status =
+        finder->conflict->count > MANY_CONDITIONS ? drop_unstated_needs(finder) : RBC_OK;
+    drop_idle_maxima(finder);
     /* A probe may also be unknown because its numbers are too large, which no budget mends. */
-    for (*steps = FIRST_STEPS; *steps < INT64_MAX / STEP_GROWTH; *steps *= STEP_GROWTH) {
+    for (; *steps < INT64_MAX / STEP_GROWTH; *steps *= STEP_GROWTH) {
         bool gone;
         if (status != RBC_OK || list_open(finder) == 0 || out_of_time(finder))
             break;

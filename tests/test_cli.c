@@ -159,6 +159,18 @@ START_TEST(too_few_kinds_for_the_resources_are_refuted_without_a_search)
 }
 END_TEST
 
+START_TEST(a_conflict_among_thousands_of_bounds_names_only_its_own)
+{
+    command_result run =
+        run_command("awk 'BEGIN { print \"name,price,a,b,max\"; for (i = 0; i < 3000; i++) "
+                    "print \"c\" i \",1,\" (i %% 1500 == 7) \",\" (i %% 2 ? -1 : 1) \",2\" }' | "
+                    "rbc solve - --need a=5");
+    assert_contains(run.out,
+                    "\nthe demand is for 5 a, c7 has a max of 2, c1507 has a max of 2, and "
+                    "nothing else provides a; a demand for 4 a would do\n");
+}
+END_TEST
+
 START_TEST(a_long_chain_is_told_by_its_ends_and_the_likeliest_remedy_comes_first)
 {
     command_result run =
@@ -252,6 +264,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, a_conflict_that_fractions_share_is_not_blamed_on_whole_units);
     tcase_add_test(cases, a_wide_catalogue_with_a_lossy_loop_is_proved_infeasible);
     tcase_add_test(cases, too_few_kinds_for_the_resources_are_refuted_without_a_search);
+    tcase_add_test(cases, a_conflict_among_thousands_of_bounds_names_only_its_own);
     tcase_add_test(cases, a_long_chain_is_told_by_its_ends_and_the_likeliest_remedy_comes_first);
     tcase_add_loop_test(cases, a_mistake_gets_one_clear_line_and_code_3, 0, COUNT_OF(mistakes));
     tcase_add_test(cases, output_replaces_a_file_only_when_complete_and_never_an_input);

@@ -35,9 +35,10 @@ static void add_bound(rbc_text *out, const rbc_result *result)
     rbc_text_add(out, origin && origin->maximizing ? "none is above " : "none is below ");
     cli_add_number(out, result->bound);
     double cost = result->has_cost ? rbc_number_to_double(result->cost) : 0;
-    if (cost != 0)
-        rbc_text_print(out, ", a gap of %.2g%%",
-                       fmin(99, 100 * fabs(1 - rbc_number_to_double(result->bound) / cost)));
+    if (cost == 0)
+        return;
+    double gap = 100 * fabs(1 - rbc_number_to_double(result->bound) / cost);
+    rbc_text_print(out, gap < 10 ? ", a gap of %.2g%%" : ", a gap of %.0f%%", gap);
 }
 
 /* Why there is no configuration, or what is unproved about the one that there is. */
