@@ -5,7 +5,7 @@
 #include <string.h>
 
 #define INTEGRALITY 1e-6
-#define MOST_SAMPLES 32
+#define MOST_SAMPLES 12
 
 /* The least that one pivot adds to the cost per unit that the row's variable moves: down, up. */
 RBC_INLINE void first_pivot_rates(const rbc_node *node, int i, const double *inverse_reduced,
@@ -27,50 +27,71 @@ RBC_INLINE void first_pivot_rates(const rbc_node *node, int i, const double *inv
 
 RBC_INLINE void invert_reduced(const rbc_node *node, double *inverse)
 {
-    for (int k = 0; k < node->stride; k++) {
-        int32_t slot = k < node->width ? rbc_slot(node->nonbasic[k]) : -1;
-        inverse[k] = node->lower[slot] < node->upper[slot] ? 1 : 0;
-    }
     for (int k = 0; k < node->stride; k += RBC_LANES)
-        RBC_AT(inverse + k) /= RBC_AT(node->reduced + k) + node->tie;
+        RBC_AT(inverse + k) =
+            rbc_where(RBC_AT(node->range + k) > 0, 1 / (RBC_AT(node->reduced + k) + node->tie));
+}
+
+RBC_INLINE int list_fractional(const rbc_node *node, int32_t *restrict listed)
+{
+    int count = 0;
+    for (int i = 0; i < node->rows; i++) {
+        listed[count] = i;
+        count +=
+            (node->basic[i] >= 0) & (fabs(node->value[i] - rint(node->value[i])) >= INTEGRALITY);
+    }
+    return count;
+}
+
+/* Fills in the branch on row i, and returns how good it looks. */
+RBC_INLINE double weigh(const rbc_search *search, const rbc_node *node, int i, double room,
+                        const double *inverse_reduced, rbc_branch *branch)
+{
+    const float *settings = search->habits.settings;
+    int32_t j = node->basic[i];
+    double split = floor(node->value[i]);
+    double fraction = node->value[i] - split;
+    *branch = (rbc_branch){j, i, split, .distance = {fraction, 1 - fraction}};
+    first_pivot_rates(node, i, inverse_reduced, branch->penalty);
+
+    const rbc_pseudocost *history = &search->habits.pseudocosts[node->problem->origin[j]];
+    double expected[2];
+    for (int up = 0; up < 2; up++) {
+        branch->penalty[up] *= branch->distance[up];
+        double usual = history->gain[up] * (1 + branch->distance[up]) / 2;
+        expected[up] =
+            rbc_min(branch->penalty[up], room) + settings[RBC_HISTORY] * rbc_min(usual, room);
+    }
+    branch->up_first = (settings[RBC_ALWAYS_UP] != 0) | (expected[1] < expected[0]);
+    double dearness = node->problem->price[j] + 1;
+    double weights[] = {1, sqrt(dearness), dearness};
+    double least = 1e-6 * rbc_min(room, node->objective + 1);
+    double score =
+        (expected[0] + least) * (expected[1] + least) * weights[(int)settings[RBC_PRICE_WEIGHT]];
+    /* A side that is refuted at once costs no node. */
+    double forced = 1e100 * (1 + rbc_min(1e100, rbc_min(branch->penalty[0], branch->penalty[1])));
+    return score + forced * (rbc_max(branch->penalty[0], branch->penalty[1]) > room);
 }
 
 RBC_INLINE bool choose_fractional(rbc_search *search, const rbc_node *node, double room,
-                                  double *inverse_reduced, rbc_branch *best)
+                                  double *inverse_reduced, rbc_branch *branch)
 {
-    const float *settings = search->habits.settings;
-    double least = 1e-6 * rbc_min(room, node->objective + 1);
+    int32_t *listed = RBC_TAKE(&search->arena, int32_t, node->rows);
+    rbc_branch *candidates = RBC_TAKE(&search->arena, rbc_branch, node->rows);
+    int count = search->arena.failed ? 0 : list_fractional(node, listed);
+    if (count == 0)
+        return false;
+    invert_reduced(node, inverse_reduced);
+    int best = 0;
     double best_score = -1;
-    for (int i = 0; i < node->rows; i++) {
-        int32_t j = node->basic[i];
-        double split = floor(node->value[i]);
-        double fraction = node->value[i] - split;
-        if (j < 0 || fraction < INTEGRALITY || fraction > 1 - INTEGRALITY)
-            continue;
-        if (best_score < 0)
-            invert_reduced(node, inverse_reduced);
-        rbc_branch branch = {j, i, split, .distance = {fraction, 1 - fraction}};
-        first_pivot_rates(node, i, inverse_reduced, branch.penalty);
-        search->work += 12 + node->stride / 4;
-
-        const rbc_pseudocost *history = &search->habits.pseudocosts[node->problem->origin[j]];
-        double expected[2];
-        for (int up = 0; up < 2; up++) {
-            branch.penalty[up] *= branch.distance[up];
-            double usual = history->gain[up] * branch.distance[up];
-            expected[up] = rbc_min(branch.penalty[up], room) +
-                           settings[RBC_HISTORY] * rbc_min(usual, room) + least;
-        }
-        double score = expected[0] * expected[1];
-        if (rbc_max(branch.penalty[0], branch.penalty[1]) > room)
-            score = 1e100 * (1 + rbc_min(1e100, rbc_min(branch.penalty[0], branch.penalty[1])));
-        if (score > best_score) {
-            best_score = score;
-            branch.up_first = settings[RBC_ALWAYS_UP] || expected[1] < expected[0];
-            *best = branch;
-        }
+    for (int c = 0; c < count; c++) {
+        double score = weigh(search, node, listed[c], room, inverse_reduced, &candidates[c]);
+        best += (c - best) & -(score > best_score);
+        best_score = rbc_max(score, best_score);
     }
-    return best_score >= 0;
+    search->work += (int64_t)count * (12 + node->stride / 4);
+    *branch = candidates[best];
+    return true;
 }
 
 /* Splits on a literal of the broken clause whose columns hold the most money. */
@@ -137,8 +158,9 @@ static bool follow_bounds(rbc_search *search, rbc_node *node)
     /* A count takes its place by a clause, the last place bars the others by a row, and those
      * bar their counts by clauses again. */
     bool possible = search->program.kinds_row < 0 || rbc_propagate_clauses(search, problem, &box);
-    for (int sweep = 0; possible && search->habits.settings[RBC_FOLLOW_ROWS] && sweep < 4; sweep++)
-        possible = rbc_propagate_rows(search, problem, &box, problem->constraints);
+    int sweeps = (int)search->habits.settings[RBC_FOLLOW_ROWS];
+    for (int sweep = 0; possible && sweep < sweeps; sweep++)
+        possible = rbc_propagate_rows(search, problem, &box);
     if (possible && problem->clauses.count > 0)
         possible = rbc_propagate_clauses(search, problem, &box);
     if (possible && box.changes > 0)
@@ -157,7 +179,7 @@ bool rbc_branch_take(rbc_search *search, rbc_node *node, const rbc_branch *branc
     else
         rbc_node_narrow(node, j, up ? branch->split + 1 : node->lower[j],
                         up ? node->upper[j] : branch->split);
-    return (node->problem->clauses.count == 0 && !search->habits.settings[RBC_FOLLOW_ROWS]) ||
+    return (node->problem->clauses.count == 0 && search->habits.settings[RBC_FOLLOW_ROWS] == 0) ||
            follow_bounds(search, node);
 }
 

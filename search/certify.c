@@ -29,15 +29,20 @@ RBC_INLINE double bound_after(rbc_search *search, const rbc_node *node, rbc_dual
     const rbc_problem *problem = node->problem;
     rbc_arena_mark mark = search->arena.at;
     combination c = {.terms = RBC_TAKE(&search->arena, term, problem->rows + 1)};
-    if (!c.terms)
+    int32_t *listed = RBC_TAKE(&search->arena, int32_t, problem->rows + 1);
+    if (search->arena.failed)
         return -INFINITY;
     bool moves = step.row >= 0;
     double weight = moves && step.length == INFINITY ? 0 : 1;
     double length = !moves ? 0 : weight == 0 ? step.sign : step.sign * step.length;
     const double *along = moves ? rbc_node_row(node, step.row) : node->reduced;
-    for (int k = 0; k < node->width; k++)
-        if (node->nonbasic[k] < 0)
-            include(&c, problem, ~node->nonbasic[k], weight * node->reduced[k] - length * along[k]);
+    int tight = 0;
+    for (int k = 0; k < node->width; k++) {
+        listed[tight] = k;
+        tight += node->nonbasic[k] < 0;
+    }
+    for (const int32_t *k = listed; k < listed + tight; k++)
+        include(&c, problem, ~node->nonbasic[*k], weight * node->reduced[*k] - length * along[*k]);
     if (moves && node->basic[step.row] < 0)
         include(&c, problem, ~node->basic[step.row], length);
 
@@ -87,40 +92,50 @@ double rbc_certify_ray(rbc_search *search, const rbc_node *node, rbc_dual_step s
     return bound_after(search, node, step, rates);
 }
 
-/* The tableau's own numbers tell at little cost whether a proof would gain anything. */
-RBC_INLINE bool worth_narrowing(const rbc_node *node, double cutoff)
+/* The tableau's own numbers tell at little cost which columns a proof would narrow to two
+ * values or one. Trimming a wide range gains less than the proof costs. */
+RBC_INLINE int list_narrowable(const rbc_node *node, double room, int32_t *restrict listed)
 {
-    double room = cutoff - node->objective;
-    int gains = 0;
+    int count = 0;
     for (int k = 0; k < node->width; k++) {
-        int32_t slot = rbc_slot(node->nonbasic[k]);
-        gains += (slot >= 0) & (node->reduced[k] * (node->upper[slot] - node->lower[slot]) > room);
+        listed[count] = k;
+        count += (node->nonbasic[k] >= 0) & (node->reduced[k] * rbc_min(node->range[k], 2) > room);
     }
-    return room < 0 || gains > 0;
+    return count;
+}
+
+/* Nonbasic k can move `range` from its bound at most. */
+RBC_INLINE void narrow(rbc_node *node, int k, double range)
+{
+    int32_t j = node->nonbasic[k];
+    if (node->direction[k] < 0) {
+        node->lower[j] = node->upper[j] - range;
+        node->settled &= ~node->problem->consumes[j];
+    } else {
+        node->upper[j] = node->lower[j] + range;
+        node->settled &= ~node->problem->provides[j];
+    }
+    node->range[k] = range;
 }
 
 RBC_VECTORISED bool rbc_certify_narrow(rbc_search *search, rbc_node *node, double cutoff)
 {
-    if (!worth_narrowing(node, cutoff))
-        return true;
     rbc_arena_mark mark = search->arena.at;
+    int32_t *listed = RBC_TAKE(&search->arena, int32_t, node->width);
     double *rates = RBC_TAKE(&search->arena, double, node->problem->stride);
-    double bound = rates ? bound_after(search, node, no_step, rates) : -INFINITY;
+    if (search->arena.failed)
+        return true;
+    int count = list_narrowable(node, cutoff - node->objective, listed);
+    bool worthwhile = count > 0 || node->objective > cutoff;
+    double bound = worthwhile ? bound_after(search, node, no_step, rates) : -INFINITY;
     double room = (cutoff - bound) * (1 + 4 * RBC_ROUNDING);
-    for (int k = 0; room >= 0 && room < INFINITY && k < node->width; k++) {
-        int32_t j = node->nonbasic[k];
-        if (j < 0)
-            continue;
-        double rate = rates[j] * node->direction[k];
-        if (!(rate * (node->upper[j] - node->lower[j]) > room))
-            continue;
+    for (int c = 0; room >= 0 && room < INFINITY && c < count; c++) {
+        int k = listed[c];
+        double rate = rates[node->nonbasic[k]] * node->direction[k];
         double range = floor(room / rate);
-        node->settled &=
-            ~(node->direction[k] < 0 ? node->problem->consumes : node->problem->provides)[j];
-        if (node->direction[k] < 0)
-            node->lower[j] = rbc_max(node->lower[j], node->upper[j] - range);
-        else if (node->lower[j] + range < RBC_EXACT_BELOW)
-            node->upper[j] = rbc_min(node->upper[j], node->lower[j] + range);
+        if (rate > 0 && range < node->range[k] &&
+            node->lower[node->nonbasic[k]] + range < RBC_EXACT_BELOW)
+            narrow(node, k, range);
     }
     rbc_arena_release(&search->arena, mark);
     return !(bound > cutoff);

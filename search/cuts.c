@@ -29,13 +29,18 @@ static rbc_cut *next_cut(separator *s)
     return cut;
 }
 
+RBC_INLINE double fractionality(const rbc_node *node, int i)
+{
+    return fabs(node->value[i] - rint(node->value[i]));
+}
+
 RBC_INLINE void keep_if_broken(separator *s)
 {
     candidate *c = &s->candidates[s->count];
     int stride = s->node->problem->stride;
     c->norm = sqrt(rbc_dot(c->cut.entries, c->cut.entries, stride));
     c->depth = (c->cut.need - rbc_dot(c->cut.entries, s->values, stride)) / c->norm;
-    s->count += c->depth > 1e-5;
+    s->count += c->depth > s->search->habits.settings[RBC_LEAST_DEPTH];
 }
 
 /* Gomory's cut is the rounding of the rows that make up a fractional row of the tableau. */
@@ -61,7 +66,7 @@ RBC_INLINE void round_constraint(separator *s, int row)
     int first = s->count;
     for (int i = 0; i < node->rows && s->count < MOST_CANDIDATES; i++) {
         int32_t j = node->basic[i];
-        if (j < 0 || entries[j] == 0 || node->value[i] < node->lower[j] + 1e-6)
+        if (j < 0 || entries[j] == 0 || fractionality(node, i) < 1e-6)
             continue;
         rbc_multiple multiple = {row, 1 / fabs(entries[j])};
         if (rbc_round_rows(s->search, node, s->side, &multiple, 1, next_cut(s)))
@@ -102,11 +107,11 @@ RBC_INLINE void separate(separator *s)
     for (int c = 0; c < clauses->count && s->count < MOST_CANDIDATES; c++)
         if (!clause_is_met(clauses, c, s->values) && rbc_round_clause(node, c, next_cut(s)))
             keep_if_broken(s);
-    for (int i = 0; settings[RBC_GOMORY_CUTS] && i < node->rows && has_room(s); i++) {
-        if (node->basic[i] >= 0 && fabs(node->value[i] - rint(node->value[i])) > 0.005)
+    for (int i = 0; settings[RBC_GOMORY_CUTS] != 0 && i < node->rows && has_room(s); i++) {
+        if (node->basic[i] >= 0 && fractionality(node, i) > 0.02)
             round_tableau_row(s, i);
     }
-    for (int k = 0; settings[RBC_ROW_CUTS] && k < node->width && has_room(s); k++)
+    for (int k = 0; settings[RBC_ROW_CUTS] != 0 && k < node->width && has_room(s); k++)
         if (node->nonbasic[k] < 0 && ~node->nonbasic[k] < node->problem->constraints)
             round_constraint(s, ~node->nonbasic[k]);
 }
@@ -139,7 +144,7 @@ RBC_INLINE int append_best(separator *s, rbc_problem *problem, rbc_node *node)
         for (int c = 0; c < s->count; c++) {
             const candidate *other = &s->candidates[c];
             if (rbc_dot(taken.cut.entries, other->cut.entries, problem->stride) <
-                0.95 * taken.norm * other->norm)
+                s->search->habits.settings[RBC_MOST_PARALLEL] * taken.norm * other->norm)
                 s->candidates[left++] = *other;
         }
         s->count = left;

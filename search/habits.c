@@ -3,18 +3,22 @@
 #include <string.h>
 
 const rbc_setting_values rbc_setting_table[RBC_SETTINGS] = {
-    [RBC_TOP_SHARE] = {4, {0.1F, 0, 0.4F, 1.5F}},
+    [RBC_TOP_SHARE] = {4, {0.1F, 0, 0.04F, 0.25F}},
     [RBC_RECUT_AFTER] = {4, {100, 25, 400, 1e4F}},
-    [RBC_FOLLOW_ROWS] = {2, {0, 1}},
-    [RBC_FIRST_MARGIN] = {4, {0.7F, 0.35F, 1.1F, 1.6F}},
-    [RBC_GROWTH] = {3, {1.8F, 1.4F, 2.5F}},
+    [RBC_FOLLOW_ROWS] = {4, {0, 1, 2, 4}},
+    [RBC_FIRST_MARGIN] = {4, {0.9F, 0.6F, 1.15F, 1.5F}},
+    [RBC_GROWTH] = {3, {1.4F, 1.2F, 1.8F}},
     [RBC_GOMORY_CUTS] = {2, {1, 0}},
     [RBC_ROW_CUTS] = {2, {1, 0}},
     [RBC_CUTS_PER_ROUND] = {3, {50, 4, 10}},
+    [RBC_MOST_PARALLEL] = {2, {0.95F, 0.5F}},
+    [RBC_LEAST_DEPTH] = {2, {1e-5F, 0.02F}},
     [RBC_LEAST_ROUNDS] = {3, {1, 0, 3}},
     [RBC_DOMINANCE] = {2, {1, 0}},
+    [RBC_EXCHANGE] = {2, {1, 0}},
     [RBC_ALWAYS_UP] = {2, {1, 0}},
     [RBC_HISTORY] = {3, {1, 0.25F, 4}},
+    [RBC_PRICE_WEIGHT] = {3, {1, 0, 2}},
 };
 
 /* Whether components feed each other through a sparse web, along which bounds carry far. */
@@ -32,7 +36,8 @@ void rbc_habits_start(rbc_habits *habits, const rbc_model *model, int32_t column
 {
     for (int s = 0; s < RBC_SETTINGS; s++)
         habits->settings[s] = rbc_setting_table[s].values[0];
-    habits->settings[RBC_FOLLOW_ROWS] = is_chained(model) || model->max_kinds < model->components;
+    if (is_chained(model) || model->max_kinds < model->components)
+        habits->settings[RBC_FOLLOW_ROWS] = 2;
     habits->usual = (rbc_averages){0};
     memset(habits->pseudocosts, 0, sizeof *habits->pseudocosts * columns);
 }

@@ -13,16 +13,20 @@ typedef struct {
 typedef enum {
     RBC_TOP_SHARE,    /* of the work, to spend on strengthening the whole problem */
     RBC_RECUT_AFTER,  /* the work on one branch, per matrix entry, that earns the other new cuts */
-    RBC_FOLLOW_ROWS,  /* propagate bounds through the rows at every node */
+    RBC_FOLLOW_ROWS,  /* sweeps that carry bounds through the rows, at every node */
     RBC_FIRST_MARGIN, /* of the first cap, as a share of the usual margin */
     RBC_GROWTH,       /* of the margin, from round to round */
     RBC_GOMORY_CUTS,
     RBC_ROW_CUTS,
     RBC_CUTS_PER_ROUND,
-    RBC_LEAST_ROUNDS, /* of cuts after a presolve, however little work is allowed */
-    RBC_DOMINANCE,    /* look for dominated columns again in presolve */
-    RBC_ALWAYS_UP,    /* take the upper branch first, rather than the cheaper one */
-    RBC_HISTORY,      /* the weight of pseudocosts beside penalties */
+    RBC_MOST_PARALLEL, /* the cosine between two cuts of one round */
+    RBC_LEAST_DEPTH,   /* of a cut */
+    RBC_LEAST_ROUNDS,  /* of cuts after a presolve, however little work is allowed */
+    RBC_DOMINANCE,     /* look for dominated columns again in presolve */
+    RBC_EXCHANGE,      /* bound counts in presolve by what could replace them */
+    RBC_ALWAYS_UP,     /* take the upper branch first, rather than the cheaper one */
+    RBC_HISTORY,       /* the weight of pseudocosts beside penalties */
+    RBC_PRICE_WEIGHT,  /* how much a dear column is preferred for branching: 0, 1 or 2 */
     RBC_SETTINGS
 } rbc_setting;
 

@@ -12,7 +12,8 @@ RBC_INLINE void lay_out(rbc_node *node, double *block)
     node->tableau = block;
     node->reduced = block + (size_t)node->row_room * node->stride;
     node->direction = node->reduced + node->stride;
-    node->lower = node->direction + node->stride + RBC_LANES;
+    node->range = node->direction + node->stride;
+    node->lower = node->range + node->stride + RBC_LANES;
     node->upper = node->lower + columns;
     node->value = node->upper + node->problem->stride;
     node->basic = (int32_t *)(node->value + node->row_room);
@@ -21,7 +22,7 @@ RBC_INLINE void lay_out(rbc_node *node, double *block)
 
 RBC_INLINE bool allocate(rbc_search *search, rbc_node *node)
 {
-    size_t doubles = (size_t)(node->row_room + 2) * node->stride + node->row_room +
+    size_t doubles = (size_t)(node->row_room + 3) * node->stride + node->row_room +
                      2 * (size_t)(node->problem->stride + RBC_LANES);
     node->bytes = sizeof(double) * doubles + sizeof(int32_t) * (node->row_room + node->stride);
     double *block = rbc_arena_take(&search->arena, node->bytes);
@@ -50,6 +51,7 @@ RBC_VECTORISED bool rbc_node_start(rbc_search *search, const rbc_problem *proble
         RBC_AT(node->direction + j) = rbc_spread(1);
         RBC_AT(node->lower + j) = RBC_AT(problem->lower + j);
         RBC_AT(node->upper + j) = RBC_AT(problem->upper + j);
+        RBC_AT(node->range + j) = RBC_AT(problem->upper + j) - RBC_AT(problem->lower + j);
         for (int lane = 0; lane < RBC_LANES; lane++)
             node->nonbasic[j + lane] = j + lane;
     }
@@ -67,47 +69,101 @@ RBC_VECTORISED bool rbc_node_start(rbc_search *search, const rbc_problem *proble
     return true;
 }
 
-RBC_VECTORISED bool rbc_node_copy(rbc_search *search, const rbc_node *from, rbc_node *node)
+/* Everything but the bounds, whose layout follows `problem`. */
+RBC_INLINE bool copy_tableau(rbc_search *search, const rbc_node *from, const rbc_problem *problem,
+                             rbc_node *node)
 {
-    int32_t *source = RBC_TAKE(&search->arena, int32_t, from->width + 1);
+    int32_t *source = RBC_TAKE(&search->arena, int32_t, from->width + from->rows + 2);
     if (!source)
         return false;
     int width = 0;
     for (int k = 0; k < from->width; k++) {
-        int32_t slot = rbc_slot(from->nonbasic[k]);
         source[width] = k;
-        width += from->lower[slot] < from->upper[slot];
+        width += from->range[k] > 0;
+    }
+    int32_t *kept = source + width;
+    int rows = 0;
+    for (int i = 0; i < from->rows; i++) {
+        kept[rows] = i;
+        rows += ~from->basic[i] < problem->constraints;
     }
     *node = *from;
+    node->problem = problem;
     node->width = width;
     node->stride = rbc_padded(width);
-    int32_t *kept = RBC_TAKE(&search->arena, int32_t, from->rows + 1);
-    if (!kept)
-        return false;
-    node->rows = 0;
-    for (int i = 0; i < from->rows; i++) {
-        kept[node->rows] = i;
-        node->rows += ~from->basic[i] < from->problem->constraints;
-    }
-    node->row_room = node->rows;
+    node->rows = node->row_room = rows;
     if (!allocate(search, node))
         return false;
-    if (width == from->width && node->stride == from->stride && node->rows == from->row_room) {
+    if (width == from->width && rows == from->row_room && problem == from->problem) {
         memcpy(node->tableau, from->tableau, node->bytes);
         return true;
     }
-    for (int i = 0; i < node->rows; i++) {
+    for (int i = 0; i < rows; i++) {
         rbc_gather(rbc_node_row(node, i), rbc_node_row(from, kept[i]), source, width);
         node->value[i] = from->value[kept[i]];
         node->basic[i] = from->basic[kept[i]];
     }
     rbc_gather(node->reduced, from->reduced, source, width);
     rbc_gather(node->direction, from->direction, source, width);
+    rbc_gather(node->range, from->range, source, width);
     for (int k = 0; k < width; k++)
         node->nonbasic[k] = from->nonbasic[source[k]];
-    memcpy(node->lower - 1, from->lower - 1,
-           sizeof(double) * (2 * node->problem->stride + RBC_LANES + 1));
+    if (problem == from->problem)
+        memcpy(node->lower - 1, from->lower - 1,
+               sizeof(double) * (2 * problem->stride + RBC_LANES + 1));
     return true;
+}
+
+RBC_VECTORISED bool rbc_node_copy(rbc_search *search, const rbc_node *from, rbc_node *node)
+{
+    return copy_tableau(search, from, from->problem, node);
+}
+
+int rbc_node_movable(const rbc_node *node)
+{
+    int count = 0;
+    for (int j = 0; j < node->problem->columns; j++)
+        count += node->lower[j] < node->upper[j];
+    return count;
+}
+
+RBC_VECTORISED bool rbc_node_transfer(rbc_search *search, const rbc_node *from,
+                                      rbc_problem *problem, rbc_node *node)
+{
+    const rbc_problem *parent = from->problem;
+    int32_t *place = RBC_TAKE(&search->arena, int32_t, parent->columns);
+    if (!place || !copy_tableau(search, from, problem, node))
+        return false;
+    for (int j = 0, k = 0; j < parent->columns; j++) {
+        place[j] = k;
+        k += from->lower[j] < from->upper[j];
+    }
+    for (int i = 0; i < node->rows; i++) {
+        int32_t j = node->basic[i];
+        if (j >= 0 && from->lower[j] == from->upper[j])
+            return false;
+        node->value[i] -= from->lower[rbc_slot(j)];
+        node->basic[i] = j < 0 ? j : place[j];
+    }
+    for (int k = 0; k < node->width; k++)
+        if (node->nonbasic[k] >= 0)
+            node->nonbasic[k] = place[node->nonbasic[k]];
+    node->lower[-1] = 0;
+    node->upper[-1] = INFINITY;
+    memcpy(node->lower, problem->lower, sizeof(double) * problem->stride);
+    memcpy(node->upper, problem->upper, sizeof(double) * problem->stride);
+    node->objective -= rbc_dot(parent->price, from->lower, parent->stride);
+    memcpy(problem->scale, parent->scale, sizeof(double) * problem->rows);
+    problem->price_step = parent->price_step;
+    return true;
+}
+
+void rbc_node_measure_ranges(rbc_node *node)
+{
+    for (int k = 0; k < node->width; k++) {
+        int32_t slot = rbc_slot(node->nonbasic[k]);
+        node->range[k] = node->upper[slot] - node->lower[slot];
+    }
 }
 
 /* Moves nonbasic k along with the bound that it sits at. */
@@ -115,6 +171,7 @@ static void follow_bound(rbc_node *node, int k, double lower, double upper)
 {
     int32_t j = node->nonbasic[k];
     double distance = node->direction[k] > 0 ? lower - node->lower[j] : node->upper[j] - upper;
+    node->range[k] = upper - lower;
     if (distance == 0)
         return;
     for (int i = 0; i < node->rows; i++)

@@ -21,6 +21,7 @@ typedef struct {
     double *value;
     double *reduced;
     double *direction; /* per nonbasic: 1 if it sits at its lower bound, -1 at its upper */
+    double *range;     /* per nonbasic: between its bounds; 0 in the padding */
     int32_t *basic, *nonbasic;
     double *lower, *upper; /* per column; index -1 holds the bounds of every surplus */
     double objective;
@@ -46,6 +47,17 @@ bool rbc_node_start(rbc_search *search, const rbc_problem *problem, rbc_node *no
 
 /* Leaves out the nonbasic columns that have become fixed, and the cuts that no longer bind. */
 bool rbc_node_copy(rbc_search *search, const rbc_node *from, rbc_node *node);
+
+/* How many columns are not fixed. */
+int rbc_node_movable(const rbc_node *node);
+
+/* Carries the basis over to `problem`, the restriction to the node's box, which takes over the
+ * scale of each row. False without memory, or if a basic column is fixed. */
+bool rbc_node_transfer(rbc_search *search, const rbc_node *from, rbc_problem *problem,
+                       rbc_node *node);
+
+/* Brings `range` up to date after the caller has moved bounds that no nonbasic sits at. */
+void rbc_node_measure_ranges(rbc_node *node);
 
 /* Narrows one column's bounds, which must not cross. */
 void rbc_node_narrow(rbc_node *node, int column, double lower, double upper);
@@ -73,10 +85,5 @@ typedef enum {
 
 rbc_lp_result rbc_node_solve(rbc_search *search, rbc_node *node, double cutoff,
                              rbc_dual_step *step);
-
-/* Whether moving a row's variable by `distance` in the direction `step->sign` seems to pass the
- * cutoff, judged without a pivot. If so, it sets `step->length`. */
-bool rbc_node_probe(rbc_search *search, const rbc_node *node, double distance, double cutoff,
-                    rbc_dual_step *step);
 
 #endif

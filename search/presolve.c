@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_PASSES = 4, MOST_SWEEPS = 12 };
+enum { MOST_PASSES = 4, MOST_SWEEPS = 6, MOST_ROWS_TO_PAIR = 24 };
 
 static int64_t common_factor(const double *numbers, int count)
 {
@@ -43,10 +43,10 @@ static void divide_rows(rbc_search *search, rbc_problem *problem)
 static bool propagate(rbc_search *search, rbc_problem *problem)
 {
     rbc_box box = {.lower = problem->lower, .upper = problem->upper};
-    for (int sweep = 0; sweep < 6 && !rbc_search_halted(search); sweep++) {
+    for (int sweep = 0; sweep < MOST_SWEEPS && !rbc_search_halted(search); sweep++) {
         box.changes = 0;
         if (!rbc_propagate_cutoff(problem, &box, rbc_problem_cutoff(search, problem)) ||
-            !rbc_propagate_rows(search, problem, &box, problem->constraints) ||
+            !rbc_propagate_rows(search, problem, &box) ||
             !rbc_propagate_clauses(search, problem, &box))
             return false;
         if (box.changes == 0)
@@ -128,6 +128,46 @@ RBC_VECTORISED static int tighten(rbc_search *search, rbc_problem *problem, doub
     return dropped;
 }
 
+/* Whether row i is at least row k times a share so large that meeting row k leaves row i less than
+ * one short. Both rows are exact and their needs positive; counts are never negative. */
+RBC_INLINE bool implies(const rbc_problem *problem, int k, int i)
+{
+    const double *strong = rbc_problem_row(problem, k);
+    const double *weak = rbc_problem_row(problem, i);
+    double share = (problem->need[i] - 0.999) / problem->need[k] * (1 + 4 * RBC_ROUNDING);
+    for (int j = 0; j < problem->stride; j += RBC_LANES) {
+        rbc_lanes entry = share * RBC_AT(strong + j);
+        if (rbc_any(entry + rbc_abs(entry) * 2 * RBC_ROUNDING > RBC_AT(weak + j)))
+            return false;
+    }
+    return true;
+}
+
+static bool is_exact_need(const rbc_problem *problem, int i)
+{
+    return problem->need[i] > 0 && problem->doubt[i] == 0;
+}
+
+/* A row that cannot bind still hides dominance between columns, so it is emptied too. Returns the
+ * rows dropped. */
+RBC_VECTORISED static int drop_implied(rbc_search *search, rbc_problem *problem)
+{
+    if (problem->support || problem->constraints > MOST_ROWS_TO_PAIR)
+        return 0;
+    int dropped = 0;
+    for (int i = 0; i < problem->constraints; i++) {
+        for (int k = 0; k < problem->constraints && is_exact_need(problem, i); k++) {
+            if (k == i || !is_exact_need(problem, k) || !implies(problem, k, i))
+                continue;
+            problem->need[i] = -INFINITY;
+            memset(rbc_problem_row(problem, i), 0, sizeof(double) * problem->stride);
+            dropped++;
+        }
+    }
+    search->work += 8 * (int64_t)problem->constraints * problem->constraints;
+    return dropped;
+}
+
 static int count_fixed(const rbc_problem *problem)
 {
     int fixed = 0;
@@ -138,6 +178,7 @@ static int count_fixed(const rbc_problem *problem)
 
 rbc_problem *rbc_presolve(rbc_search *search, rbc_problem *problem, int spare_rows, int64_t effort)
 {
+    const float *settings = search->habits.settings;
     double *scratch = RBC_TAKE(&search->arena, double, problem->stride);
     if (!scratch)
         return NULL;
@@ -146,12 +187,14 @@ rbc_problem *rbc_presolve(rbc_search *search, rbc_problem *problem, int spare_ro
         if (!propagate(search, problem))
             return NULL;
         int removed = tighten(search, problem, scratch);
-        if (pass == 1 && search->habits.settings[RBC_DOMINANCE]) {
+        if (pass == 1 && settings[RBC_DOMINANCE] != 0) {
+            removed += drop_implied(search, problem);
             rbc_fix_dominated(search, problem, effort);
-            rbc_bound_by_exchange(search, problem, effort);
         }
+        if (pass == 1 && settings[RBC_EXCHANGE] != 0)
+            rbc_bound_by_exchange(search, problem, effort);
         removed += count_fixed(problem);
-        bool last = pass == 4 || removed * 8 <= problem->columns;
+        bool last = pass == MOST_PASSES || removed * 8 <= problem->columns;
         problem = rbc_problem_restrict(search, problem, problem->lower, problem->upper,
                                        last ? spare_rows : 0);
         if (!problem)

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { SPARSE_BELOW = 5 }; /* one entry in this many */
+
 rbc_problem *rbc_problem_create(rbc_arena *arena, int columns, int row_room)
 {
     int stride = rbc_padded(columns);
@@ -34,21 +36,32 @@ rbc_problem *rbc_problem_create(rbc_arena *arena, int columns, int row_room)
     return problem;
 }
 
-RBC_VECTORISED void rbc_problem_rescale(rbc_problem *problem, int row)
+RBC_INLINE double scale_for(double largest)
 {
-    union {
-        double number;
-        uint64_t bits;
-    } largest = {rbc_largest_magnitude(rbc_problem_row(problem, row), problem->stride)};
-    largest.bits &= UINT64_C(0x7ff) << 52; /* only its exponent */
-    problem->scale[row] = largest.number > 0 ? 0.5 / largest.number : 1;
+    uint64_t bits;
+    memcpy(&bits, &largest, sizeof bits);
+    bits &= UINT64_C(0x7ff) << 52; /* only its exponent */
+    memcpy(&largest, &bits, sizeof bits);
+    return largest > 0 ? 0.5 / largest : 1;
 }
 
-RBC_VECTORISED void rbc_problem_index(rbc_problem *problem)
+RBC_VECTORISED void rbc_problem_rescale(rbc_problem *problem, int row)
 {
-    problem->row_shift = 0;
-    while (problem->constraints > 64 << problem->row_shift)
+    problem->scale[row] =
+        scale_for(rbc_largest_magnitude(rbc_problem_row(problem, row), problem->stride));
+}
+
+static void fit_rows_to_bits(rbc_problem *problem, int rows)
+{
+    while (rows > 64 << problem->row_shift)
         problem->row_shift++;
+}
+
+/* Returns the number of entries that are not zero. */
+RBC_INLINE int64_t index_signs(rbc_problem *problem)
+{
+    fit_rows_to_bits(problem, problem->constraints);
+    rbc_mask entries = {0};
     for (int j = 0; j < problem->stride; j += RBC_LANES) {
         rbc_mask provides = {0};
         rbc_mask consumes = {0};
@@ -56,9 +69,37 @@ RBC_VECTORISED void rbc_problem_index(rbc_problem *problem)
             int64_t bit = (int64_t)(UINT64_C(1) << (i >> problem->row_shift));
             provides |= (RBC_AT(rbc_problem_row(problem, i) + j) > 0) & bit;
             consumes |= (RBC_AT(rbc_problem_row(problem, i) + j) < 0) & bit;
+            entries -= RBC_AT(rbc_problem_row(problem, i) + j) != 0;
         }
         *(rbc_mask *)(problem->provides + j) = provides;
         *(rbc_mask *)(problem->consumes + j) = consumes;
+    }
+    return entries[0] + entries[1] + entries[2] + entries[3];
+}
+
+static bool reserve_support(rbc_arena *arena, rbc_problem *problem, int rows, int64_t entries)
+{
+    problem->support_start = RBC_TAKE(arena, int32_t, rows + 1);
+    problem->support = RBC_TAKE(arena, int32_t, entries + 1);
+    if (arena->failed)
+        return false;
+    problem->support_start[0] = 0;
+    return true;
+}
+
+RBC_VECTORISED void rbc_problem_index(rbc_arena *arena, rbc_problem *problem)
+{
+    int64_t entries = index_signs(problem);
+    if (entries * SPARSE_BELOW >= (int64_t)problem->constraints * problem->columns ||
+        !reserve_support(arena, problem, problem->constraints, entries))
+        return;
+    int32_t count = 0;
+    for (int i = 0; i < problem->constraints; i++) {
+        for (int j = 0; j < problem->columns; j++) {
+            problem->support[count] = j;
+            count += rbc_problem_row(problem, i)[j] != 0;
+        }
+        problem->support_start[i + 1] = count;
     }
 }
 
@@ -97,28 +138,95 @@ void rbc_problem_take_clauses(rbc_arena *arena, rbc_problem *problem, const rbc_
                     clauses->literals + clauses->start[c + 1], place, lower, upper, shift);
 }
 
-RBC_INLINE void take_row(rbc_problem *problem, const rbc_problem *parent, int row,
-                         const int32_t *source, const double *lower)
+/* What the lower bounds put into a row, and the sum of the terms' magnitudes. */
+typedef struct {
+    double met, size;
+} head_start;
+
+RBC_INLINE head_start copy_dense_row(rbc_problem *problem, int row, const int32_t *source,
+                                     const double *lower)
 {
-    const double *from = rbc_problem_row(parent, row);
+    const double *from = rbc_problem_row(problem->parent, row);
     rbc_lanes met = rbc_spread(0);
     rbc_lanes size = rbc_spread(0);
-    for (int j = 0; j < parent->stride; j += RBC_LANES) {
+    for (int j = 0; j < problem->parent->stride; j += RBC_LANES) {
         rbc_lanes term = RBC_AT(from + j) * RBC_AT(lower + j);
         met += term;
         size += rbc_abs(term);
     }
-    double magnitude = rbc_sum_of(size) + fabs(parent->need[row]);
+    double *to = rbc_problem_row(problem, problem->rows);
+    rbc_gather(to, from, source, problem->columns);
+    problem->scale[problem->rows] = scale_for(rbc_largest_magnitude(to, problem->stride));
+    return (head_start){rbc_sum_of(met), rbc_sum_of(size)};
+}
+
+/* It indexes the row too. */
+RBC_INLINE head_start copy_sparse_row(rbc_problem *problem, int row, const int32_t *place,
+                                      const double *lower, const double *upper)
+{
+    const rbc_problem *parent = problem->parent;
+    const double *from = rbc_problem_row(parent, row);
+    int i = problem->rows;
+    double *to = rbc_problem_row(problem, i);
+    memset(to, 0, sizeof *to * problem->stride);
+    head_start start = {0};
+    double largest = 0;
+    int32_t count = problem->support_start[i];
+    for (int32_t e = parent->support_start[row]; e < parent->support_start[row + 1]; e++) {
+        int32_t j = parent->support[e];
+        start.met += from[j] * lower[j];
+        start.size += fabs(from[j] * lower[j]);
+        if (lower[j] >= upper[j])
+            continue;
+        int32_t k = problem->support[count++] = place[j];
+        to[k] = from[j];
+        largest = rbc_max(largest, fabs(from[j]));
+        problem->provides[k] |= (uint64_t)(from[j] > 0) << (i >> problem->row_shift);
+        problem->consumes[k] |= (uint64_t)(from[j] < 0) << (i >> problem->row_shift);
+    }
+    problem->support_start[i + 1] = count;
+    problem->scale[i] = scale_for(largest);
+    return start;
+}
+
+RBC_INLINE void finish_row(rbc_problem *problem, int row, head_start start)
+{
+    const rbc_problem *parent = problem->parent;
+    double magnitude = start.size + fabs(parent->need[row]);
     bool exact = parent->doubt[row] == 0 && magnitude < RBC_EXACT_BELOW;
     double error = exact ? 0 : magnitude * RBC_ROUNDING * (parent->stride + 4);
-
     int i = problem->rows++;
-    double *to = rbc_problem_row(problem, i);
-    rbc_gather(to, from, source, problem->columns);
-    problem->need[i] = parent->need[row] - rbc_sum_of(met) - error;
+    problem->need[i] = parent->need[row] - start.met - error;
     problem->doubt[i] = parent->doubt[row] + 3 * error;
-    rbc_problem_rescale(problem, i);
     problem->constraints += row < parent->constraints;
+}
+
+RBC_INLINE void take_rows(rbc_search *search, rbc_problem *problem, const int32_t *source,
+                          const int32_t *place, const double *lower, const double *upper)
+{
+    const rbc_problem *parent = problem->parent;
+    int sparse_rows = parent->support ? parent->constraints : 0;
+    if (parent->support) {
+        int32_t entries = parent->support_start[sparse_rows];
+        if (!reserve_support(&search->arena, problem, sparse_rows, entries))
+            return;
+        int kept = 0;
+        for (int i = 0; i < sparse_rows; i++)
+            kept += parent->need[i] > -INFINITY;
+        fit_rows_to_bits(problem, kept);
+        memset(problem->provides, 0, sizeof *problem->provides * problem->stride);
+        memset(problem->consumes, 0, sizeof *problem->consumes * problem->stride);
+        search->work += 3 * (int64_t)entries + (int64_t)sparse_rows * (20 + problem->stride / 8);
+    }
+    for (int i = 0; i < parent->rows; i++)
+        if (parent->need[i] > -INFINITY)
+            finish_row(problem, i,
+                       i < sparse_rows ? copy_sparse_row(problem, i, place, lower, upper)
+                                       : copy_dense_row(problem, i, source, lower));
+    if (!parent->support)
+        index_signs(problem);
+    search->work +=
+        (int64_t)(parent->rows - sparse_rows) * (parent->stride / 4 + problem->columns + 20);
 }
 
 static void take_shifts(rbc_search *search, rbc_problem *problem, const double *lower,
@@ -165,13 +273,10 @@ RBC_VECTORISED rbc_problem *rbc_problem_restrict(rbc_search *search, const rbc_p
         problem->open[j] = parent->open[source[j]];
         problem->upper[j] = upper[source[j]] - lower[source[j]];
     }
-    for (int i = 0; i < parent->rows; i++)
-        if (parent->need[i] > -INFINITY)
-            take_row(problem, parent, i, source, lower);
-    rbc_problem_index(problem);
+    take_rows(search, problem, source, place, lower, upper);
     take_shifts(search, problem, lower, shifts);
     rbc_problem_take_clauses(arena, problem, &parent->clauses, place, lower, upper, lower);
-    search->work += 100 + (int64_t)parent->rows * (parent->stride / 4 + columns + 20);
+    search->work += 100 + 4 * parent->columns;
     return arena->failed || search->stopped ? NULL : problem;
 }
 

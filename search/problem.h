@@ -40,6 +40,9 @@ typedef struct rbc_problem {
      * i >> row_shift. */
     uint64_t *provides, *consumes;
     int row_shift;
+    /* NULL unless most entries are zero. Constraint i is zero but in the columns from
+     * support[support_start[i]] up to the next start. */
+    int32_t *support_start, *support;
     rbc_clauses clauses;
 
     int32_t *origin; /* each column's index in the program */
@@ -59,8 +62,8 @@ rbc_problem *rbc_problem_create(rbc_arena *arena, int columns, int row_room);
 
 void rbc_problem_rescale(rbc_problem *problem, int row);
 
-/* Fills in `provides` and `consumes` once the constraints are written. */
-void rbc_problem_index(rbc_problem *problem);
+/* Fills in `provides`, `consumes` and `support` once the constraints are written. */
+void rbc_problem_index(rbc_arena *arena, rbc_problem *problem);
 
 /* The points of `parent` between `lower` and `upper`, with room for `spare_rows` cuts. Rows whose
  * need is minus infinity are left out. NULL if the search has to stop. */

@@ -42,16 +42,15 @@ RBC_VECTORISED bool rbc_propagate_cutoff(const rbc_problem *problem, rbc_box *bo
     return true;
 }
 
-/* The one column that can make the row as large as it likes has to cover what the others cannot. */
-RBC_INLINE void raise_sole_provider(const rbc_problem *problem, rbc_box *box, const double *row,
-                                    double surplus)
-{
-    for (int j = 0; j < problem->columns; j++)
-        if (row[j] > 0 && box->upper[j] == INFINITY)
-            raise_lower_bound(problem, box, j, ceil(-surplus / row[j]));
-}
+/* The most that a box can put into a row. */
+typedef struct {
+    double most;       /* without the columns that could add any amount */
+    double size;       /* the sum of its terms' magnitudes */
+    double swing;      /* the most that one column can take away from it */
+    int64_t unlimited; /* how many columns could add any amount */
+} capacity;
 
-RBC_INLINE bool propagate_row(const rbc_problem *problem, rbc_box *box, int i)
+RBC_INLINE capacity dense_capacity(const rbc_problem *problem, const rbc_box *box, int i)
 {
     const double *row = rbc_problem_row(problem, i);
     rbc_lanes most = rbc_spread(0);
@@ -70,44 +69,78 @@ RBC_INLINE bool propagate_row(const rbc_problem *problem, rbc_box *box, int i)
         size += rbc_abs(term);
         swing = rbc_larger(rbc_abs(entry) * (upper - lower), swing); /* skips 0 * infinity */
     }
-    int64_t unlimited = endless[0] + endless[1] + endless[2] + endless[3];
-    double magnitude = rbc_sum_of(size) + fabs(problem->need[i]);
-    double surplus = rbc_sum_of(most) - problem->need[i];
+    return (capacity){rbc_sum_of(most), rbc_sum_of(size), rbc_largest_of(swing),
+                      endless[0] + endless[1] + endless[2] + endless[3]};
+}
+
+RBC_INLINE capacity sparse_capacity(const rbc_problem *problem, const rbc_box *box, int i)
+{
+    const double *row = rbc_problem_row(problem, i);
+    capacity c = {0};
+    for (int32_t e = problem->support_start[i]; e < problem->support_start[i + 1]; e++) {
+        int32_t j = problem->support[e];
+        double term = rbc_max(row[j] * box->upper[j], row[j] * box->lower[j]);
+        c.swing = rbc_max(fabs(row[j]) * (box->upper[j] - box->lower[j]), c.swing);
+        if (term == INFINITY) {
+            c.unlimited++;
+            continue;
+        }
+        c.most += term;
+        c.size += fabs(term);
+    }
+    return c;
+}
+
+/* No column can take more than `surplus` away from the row's capacity. A negative one is what the
+ * sole unlimited column has to add. */
+RBC_INLINE void limit_column(const rbc_problem *problem, rbc_box *box, int j, double entry,
+                             double surplus)
+{
+    if (surplus < 0) {
+        if (entry > 0 && box->upper[j] == INFINITY)
+            raise_lower_bound(problem, box, j, ceil(-surplus / entry));
+    } else if (fabs(entry) * (box->upper[j] - box->lower[j]) > surplus) {
+        double range = floor(surplus / fabs(entry));
+        if (entry > 0)
+            raise_lower_bound(problem, box, j, box->upper[j] - range);
+        else
+            lower_upper_bound(problem, box, j, box->lower[j] + range);
+    }
+}
+
+RBC_INLINE bool propagate_row(const rbc_problem *problem, rbc_box *box, int i)
+{
+    const double *row = rbc_problem_row(problem, i);
+    capacity c =
+        (problem->support ? sparse_capacity(problem, box, i) : dense_capacity(problem, box, i));
+    double magnitude = c.size + fabs(problem->need[i]);
+    double surplus = c.most - problem->need[i];
     if (problem->doubt[i] != 0 || magnitude >= RBC_EXACT_BELOW)
         surplus += magnitude * RBC_ROUNDING * (problem->stride + 4);
-    if (unlimited == 1 && surplus < 0)
-        raise_sole_provider(problem, box, row, surplus);
-    if (unlimited > 0 || rbc_largest_of(swing) <= surplus)
-        return true;
-    if (surplus < 0)
+    if (c.unlimited == 0 && surplus < 0)
         return false;
-    for (int j = 0; j < problem->stride; j += RBC_LANES) {
-        rbc_lanes weight = rbc_abs(RBC_AT(row + j));
-        rbc_mask too_wide = weight * (RBC_AT(box->upper + j) - RBC_AT(box->lower + j)) > surplus;
-        for (int k = j; rbc_any(too_wide) && k < j + RBC_LANES; k++) {
-            if (!too_wide[k - j])
-                continue;
-            double range = floor(surplus / weight[k - j]);
-            if (row[k] > 0)
-                raise_lower_bound(problem, box, k, box->upper[k] - range);
-            else
-                lower_upper_bound(problem, box, k, box->lower[k] + range);
-        }
-    }
+    if (c.unlimited == 0 ? c.swing <= surplus : c.unlimited > 1 || !(surplus < 0))
+        return true;
+    if (problem->support)
+        for (int32_t e = problem->support_start[i]; e < problem->support_start[i + 1]; e++)
+            limit_column(problem, box, problem->support[e], row[problem->support[e]], surplus);
+    else
+        for (int j = 0; j < problem->columns; j++)
+            limit_column(problem, box, j, row[j], surplus);
     return true;
 }
 
-RBC_VECTORISED bool rbc_propagate_rows(rbc_search *search, const rbc_problem *problem, rbc_box *box,
-                                       int rows)
+RBC_VECTORISED bool rbc_propagate_rows(rbc_search *search, const rbc_problem *problem, rbc_box *box)
 {
     int shift = problem->row_shift;
-    for (int first = 0; first < rows && first < problem->constraints; first += 1 << shift) {
-        uint64_t bit = UINT64_C(1) << (first >> shift);
-        if (box->settled & bit)
-            continue;
-        box->settled |= bit;
-        search->work += (problem->stride + 16) << shift >> 1;
-        for (int i = first; i < first + (1 << shift) && i < problem->constraints; i++)
+    int groups = (problem->constraints + (1 << shift) - 1) >> shift;
+    uint64_t ahead = groups == 64 ? UINT64_MAX : (UINT64_C(1) << groups) - 1;
+    while (ahead & ~box->settled) {
+        int group = __builtin_ctzll(ahead & ~box->settled);
+        ahead &= ~UINT64_C(1) << group;
+        box->settled |= UINT64_C(1) << group;
+        search->work += (problem->support ? 25 : problem->stride / 2 + 10) << shift;
+        for (int i = group << shift; i < (group + 1) << shift && i < problem->constraints; i++)
             if (problem->need[i] > -INFINITY && !propagate_row(problem, box, i))
                 return false;
     }

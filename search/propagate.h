@@ -12,7 +12,7 @@ typedef struct {
 } rbc_box;
 
 bool rbc_propagate_cutoff(const rbc_problem *problem, rbc_box *box, double cutoff);
-bool rbc_propagate_rows(rbc_search *search, const rbc_problem *problem, rbc_box *box, int rows);
+bool rbc_propagate_rows(rbc_search *search, const rbc_problem *problem, rbc_box *box);
 bool rbc_propagate_clauses(rbc_search *search, const rbc_problem *problem, rbc_box *box);
 
 #endif

@@ -19,16 +19,20 @@ static uint64_t mix(uint64_t hash, uint64_t value)
 }
 
 /* Resources that most components touch, such as floor space or power, need not be in proportion. */
+static bool is_common(const rbc_model *model, const int32_t *users, int32_t entry)
+{
+    return users[model->resource[entry]] > model->components / 3 + 4;
+}
+
 static candidate describe(const rbc_model *model, const int32_t *users, int32_t j)
 {
     candidate c = {.component = j};
-    int32_t common = model->components / 3 + 4;
     for (int32_t e = model->start[j]; e < model->start[j + 1]; e++)
-        if (users[model->resource[e]] <= common)
+        if (!is_common(model, users, e))
             c.size = rbc_wide_gcd(model->amount[e], c.size);
     for (int32_t e = model->start[j]; c.size > 0 && e < model->start[j + 1]; e++) {
         c.shape = mix(c.shape, (uint64_t)model->resource[e]);
-        if (users[model->resource[e]] <= common)
+        if (!is_common(model, users, e))
             c.shape = mix(c.shape, (uint64_t)rbc_wide_floor_divide(model->amount[e], c.size));
     }
     return c;
@@ -57,8 +61,8 @@ static bool in_proportion(const rbc_model *model, const rbc_recipes *recipes,
     return true;
 }
 
-static void consider(const rbc_model *model, rbc_recipes *recipes, const candidate *group,
-                     int32_t size)
+static void consider(const rbc_model *model, const int32_t *users, rbc_recipes *recipes,
+                     const candidate *group, int32_t size)
 {
     rbc_wide unit = 0;
     for (int32_t g = 0; g < size; g++)
@@ -73,7 +77,7 @@ static void consider(const rbc_model *model, rbc_recipes *recipes, const candida
     bool provides = false;
     bool consumes = false;
     for (int32_t p = 0; p < entries; p++)
-        if (in_proportion(model, recipes, group, size, p))
+        if (!is_common(model, users, first + p) && in_proportion(model, recipes, group, size, p))
             *(model->amount[first + p] > 0 ? &provides : &consumes) = true;
     if (!provides || !consumes)
         return;
@@ -111,7 +115,7 @@ bool rbc_recipes_find(const rbc_model *model, rbc_arena *memory, rbc_recipes *re
         while (last < model->components && candidates[last].shape == candidates[first].shape)
             last++;
         if (last - first > 1 && recipes->count < model->resources)
-            consider(model, recipes, candidates + first, last - first);
+            consider(model, users, recipes, candidates + first, last - first);
     }
     rbc_arena_release(memory, mark);
     return true;

@@ -8,12 +8,14 @@
 enum {
     MOST_ENTRIES = 1 << 21,
     MOST_BYTES_KEPT = 1 << 24,
-    LEAST_EFFORT = 10000,
+    LEAST_EFFORT = 20000,
     MOST_PREPARATION = 20000000
 };
 
 typedef struct rbc_root {
-    uint64_t *pattern;
+    /* The rows that its latest demand needed, and those that they lead to. Any pattern between the
+     * two leads to the same rows. */
+    uint64_t *pattern, *closure;
     rbc_problem *problem;
     int32_t *row; /* the program's row for each of the problem's */
     bool *exact;  /* per row: its entries fit doubles */
@@ -114,7 +116,7 @@ static rbc_problem *keep_usable(rbc_arena *memory, const rbc_problem *all)
     }
     for (int i = 0; i < problem->rows; i++)
         rbc_problem_rescale(problem, i);
-    rbc_problem_index(problem);
+    rbc_problem_index(memory, problem);
     return problem;
 }
 
@@ -145,12 +147,10 @@ static void fix_dominated_kinds(rbc_search *search, rbc_problem *problem, int64_
     }
 }
 
-static rbc_root_kind build(rbc_roots *roots, rbc_search *search, const uint64_t *pattern,
-                           int64_t effort)
+static rbc_root_kind build(rbc_roots *roots, rbc_search *search, rbc_reach reach, int64_t effort)
 {
     int words = rbc_pattern_words(&search->program);
-    rbc_reach reach;
-    if (!rbc_reach_find(search, &reach))
+    if (!rbc_reach_columns(search, &reach))
         return RBC_ROOT_FAILED;
     if ((int64_t)reach.rows * reach.columns > MOST_ENTRIES)
         return RBC_ROOT_TOO_WIDE;
@@ -166,6 +166,7 @@ static rbc_root_kind build(rbc_roots *roots, rbc_search *search, const uint64_t 
         rbc_roots_free(roots);
     rbc_root *root = RBC_TAKE(memory, rbc_root, 1);
     rbc_root built = {.pattern = RBC_TAKE(memory, uint64_t, words)};
+    built.closure = RBC_TAKE(memory, uint64_t, words);
     built.row = RBC_TAKE(memory, int32_t, reach.rows);
     built.exact = RBC_TAKE(memory, bool, reach.rows);
     built.problem = keep_usable(memory, all);
@@ -174,13 +175,12 @@ static rbc_root_kind build(rbc_roots *roots, rbc_search *search, const uint64_t 
     search->arena.failed |= memory->failed;
     if (search->arena.failed)
         return RBC_ROOT_FAILED;
-    memcpy(built.pattern, pattern, sizeof *pattern * words);
     for (int i = 0; i < reach.rows; i++) {
         built.row[i] = reach.row[i];
         built.exact[i] = all->doubt[i] == 0;
     }
     *root = built;
-    roots->kept[roots->count++] = root;
+    roots->latest = roots->kept[roots->count++] = root;
     return RBC_ROOT_DENSE;
 }
 
@@ -200,19 +200,43 @@ static void set_needs(const rbc_root *root, const rbc_program *program)
 static rbc_root *find(const rbc_roots *roots, const uint64_t *pattern, int words)
 {
     for (int r = roots->count - 1; r >= 0; r--) {
-        int same = 0;
-        while (same < words && roots->kept[r]->pattern[same] == pattern[same])
-            same++;
-        if (same == words)
-            return roots->kept[r];
+        rbc_root *root = roots->kept[r];
+        uint64_t outside = 0;
+        for (int w = 0; w < words; w++)
+            outside |= (root->pattern[w] & ~pattern[w]) | (pattern[w] & ~root->closure[w]);
+        if (outside == 0)
+            return root;
     }
     return NULL;
 }
 
-rbc_root_kind rbc_roots_get(rbc_roots *roots, rbc_search *search, const rbc_problem **out)
+/* Follows an unfamiliar pattern to its rows, which may yet have a root. */
+static rbc_root_kind trace(rbc_roots *roots, rbc_search *search, const uint64_t *pattern,
+                           int64_t effort)
+{
+    int words = rbc_pattern_words(&search->program);
+    uint64_t *closure = RBC_TAKE(&search->arena, uint64_t, words);
+    rbc_reach reach;
+    if (!rbc_reach_rows(search, &reach))
+        return RBC_ROOT_FAILED;
+    memset(closure, 0, sizeof *closure * words);
+    for (int32_t k = 0; k < reach.rows; k++)
+        closure[reach.row[k] / 64] |= UINT64_C(1) << reach.row[k] % 64;
+    roots->latest = find(roots, closure, words);
+    rbc_root_kind kind = roots->latest ? RBC_ROOT_DENSE : build(roots, search, reach, effort);
+    if (kind == RBC_ROOT_DENSE) {
+        memcpy(roots->latest->pattern, pattern, sizeof *pattern * words);
+        memcpy(roots->latest->closure, closure, sizeof *closure * words);
+    }
+    return kind;
+}
+
+/* Sets `roots->latest` for the program's needs. */
+static rbc_root_kind choose(rbc_roots *roots, rbc_search *search, int64_t effort)
 {
     const rbc_program *program = &search->program;
     int words = rbc_pattern_words(program);
+    rbc_arena_mark mark = search->arena.at;
     uint64_t *pattern = RBC_TAKE(&search->arena, uint64_t, words);
     if (!pattern)
         return RBC_ROOT_FAILED;
@@ -222,20 +246,21 @@ rbc_root_kind rbc_roots_get(rbc_roots *roots, rbc_search *search, const rbc_prob
             bits |= (uint64_t)(program->need[i] > 0) << i % 64;
         pattern[w] = bits;
     }
-    rbc_root *root = find(roots, pattern, words);
-    if (!root) {
-        rbc_arena_mark mark = search->arena.at;
-        rbc_root_kind kind =
-            build(roots, search, pattern, LEAST_EFFORT + (int64_t)search->habits.usual.work / 8);
-        rbc_arena_release(&search->arena, mark);
-        if (kind != RBC_ROOT_DENSE)
-            return kind;
-        root = roots->kept[roots->count - 1];
+    roots->latest = find(roots, pattern, words);
+    rbc_root_kind kind = roots->latest ? RBC_ROOT_DENSE : trace(roots, search, pattern, effort);
+    rbc_arena_release(&search->arena, mark);
+    return kind;
+}
+
+rbc_root_kind rbc_roots_get(rbc_roots *roots, rbc_search *search, const rbc_problem **out)
+{
+    rbc_root_kind kind =
+        choose(roots, search, LEAST_EFFORT + (int64_t)search->habits.usual.work / 8);
+    if (kind == RBC_ROOT_DENSE) {
+        set_needs(roots->latest, &search->program);
+        *out = roots->latest->problem;
     }
-    set_needs(root, program);
-    roots->latest = root;
-    *out = root->problem;
-    return RBC_ROOT_DENSE;
+    return kind;
 }
 
 const uint64_t *rbc_roots_pattern(const rbc_roots *roots, int index)
@@ -247,23 +272,15 @@ void rbc_roots_prepare(rbc_roots *roots, rbc_search *search, const void *pattern
 {
     static const rbc_task unlimited = {.limits.deadline = RBC_NEVER};
     rbc_program *program = &search->program;
-    int words = rbc_pattern_words(program);
+    size_t words = rbc_pattern_words(program);
     rbc_search_reset(search, &unlimited, NULL);
-    uint64_t *pattern = RBC_TAKE(&search->arena, uint64_t, words);
-    rbc_arena_mark mark = search->arena.at;
     for (int p = 0; p < count && !search->arena.failed && search->work < MOST_PREPARATION; p++) {
-        memcpy(pattern, (const char *)patterns + sizeof *pattern * words * p,
-               sizeof *pattern * words);
-        bool fits = true;
-        for (int32_t i = 0; i < program->rows; i++) {
-            bool positive = pattern[i / 64] >> i % 64 & 1;
-            if (i < program->model->resources)
-                program->need[i] = positive;
-            fits &= positive == (program->need[i] > 0);
+        for (int32_t i = 0; i < program->model->resources; i++) {
+            uint64_t word; /* the patterns need not be aligned */
+            memcpy(&word, (const char *)patterns + sizeof word * (words * p + i / 64), sizeof word);
+            program->need[i] = word >> i % 64 & 1;
         }
-        if (fits && !find(roots, pattern, words))
-            build(roots, search, pattern, MOST_PREPARATION / 16);
-        rbc_arena_release(&search->arena, mark);
+        choose(roots, search, MOST_PREPARATION / 16);
     }
 }
 

@@ -1,10 +1,10 @@
-/* The root problem of each demand, kept for later demands that need the same resources. */
+/* The root problem of each demand, kept for later demands that reach the same resources. */
 #ifndef RBC_SEARCH_ROOT_H
 #define RBC_SEARCH_ROOT_H
 
 #include "search/projection.h"
 
-enum { RBC_KEPT_ROOTS = 64 };
+enum { RBC_KEPT_ROOTS = 128 };
 
 /* Zero it to start. */
 typedef struct {

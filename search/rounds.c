@@ -40,16 +40,17 @@ static void record_bound(rbc_search *search, const rbc_node *node)
 static bool limit_counts(rbc_node *node, double cutoff)
 {
     const rbc_problem *problem = node->problem;
+    bool limited = true;
     for (int j = 0; j < problem->columns; j++) {
         if (node->upper[j] < INFINITY)
             continue;
-        if (problem->price[j] == 0)
-            return false;
+        limited &= problem->price[j] > 0;
         double most = cutoff / problem->price[j] * (1 + 2 * RBC_ROUNDING);
-        if (most < 0x1p50)
+        if (most >= 0 && most < 0x1p50)
             node->upper[j] = rbc_max(node->lower[j], (double)(int64_t)most);
     }
-    return true;
+    rbc_node_measure_ranges(node);
+    return limited;
 }
 
 static bool is_bounded(const rbc_node *node)
@@ -144,15 +145,17 @@ static int64_t presolve_price(const deepening *d)
 
 /* Presolve and cuts cost more than an easy demand's whole tree, so they are bought only with a
  * share of the work that has been done, or that demands usually take. */
+static int64_t earned_effort(const rbc_search *search)
+{
+    double expected = rbc_max((double)search->work, search->habits.usual.work);
+    return (int64_t)(expected * search->habits.settings[RBC_TOP_SHARE]);
+}
+
 static void strengthen_if_earned(deepening *d)
 {
-    const rbc_search *search = d->search;
-    double expected = rbc_max((double)search->work, search->habits.usual.work);
-    int64_t effort = (int64_t)(expected * search->habits.settings[RBC_TOP_SHARE]);
+    int64_t effort = earned_effort(d->search);
     int64_t price = presolve_price(d);
-    bool due = d->effort == 0 ? effort > price || search->habits.settings[RBC_FOLLOW_ROWS]
-                              : effort > 3 * (d->effort + price);
-    if (due)
+    if (effort > (d->effort == 0 ? price : 3 * (d->effort + price)))
         strengthen_top(d, effort + 1);
 }
 
@@ -194,6 +197,13 @@ static void find_any(deepening *d)
         search_round(d, RBC_NO_BUDGET, false);
 }
 
+/* A round that was a small share of the work so far is followed by a longer stride. */
+static double growth(const rbc_search *search, int64_t round_work)
+{
+    double share = (double)(round_work + 1) / (double)(search->work + 1);
+    return search->habits.settings[RBC_GROWTH] * pow(rbc_max(share, 0.05), -0.2);
+}
+
 static void deepen(deepening *d)
 {
     rbc_search *search = d->search;
@@ -206,9 +216,10 @@ static void deepen(deepening *d)
     margin = rbc_max(margin, search->task->gap * d->base);
     while (!rbc_search_halted(search)) {
         rbc_wide cap = cap_for(d, &margin);
+        int64_t before = search->work;
         if (!search_round(d, cap, false) && cap >= search->wanted)
             break;
-        double next = d->base + rbc_max(margin * settings[RBC_GROWTH], 1);
+        double next = d->base + rbc_max(margin * growth(search, search->work - before), 1);
         if (!search->stopped)
             strengthen_if_earned(d);
         margin = rbc_max(next - d->base, margin / 4);
@@ -217,27 +228,39 @@ static void deepen(deepening *d)
         remember(search, rbc_wide_to_double(search->best_cost) - first_base);
 }
 
-void rbc_rounds_search(rbc_search *search, const rbc_problem *root)
+static rbc_box_state solve_root(deepening *d, const rbc_problem *root)
 {
-    deepening d = {.search = search};
+    rbc_search *search = d->search;
     int64_t before = search->work;
-    rbc_node node;
-    if (!rbc_node_start(search, root, &node))
-        return;
+    rbc_node node = d->top;
     rbc_box_state state = rbc_tree_solve(search, &node);
+    /* A ray proves nothing while its basic counts have no upper bound. */
     if (state == RBC_BOX_UNSURE && !is_bounded(&node) && rbc_node_start(search, root, &node)) {
-        rbc_find_ceilings(search,
-                          &node); /* a ray proves nothing while its basic counts have none */
+        rbc_find_ceilings(search, &node);
         state = rbc_tree_solve(search, &node);
     }
-    d.root_work = search->work - before;
-    set_top(&d, &node);
+    d->root_work = search->work - before;
+    set_top(d, &node);
     if (state == RBC_BOX_EMPTY)
         rbc_search_exclude(search, search->cutoff);
     else if (state == RBC_BOX_OPEN)
         record_bound(search, &node);
     else if (!rbc_search_halted(search))
-        state = strengthen_top(&d, 1);
+        state = strengthen_top(d, 1);
+    return state;
+}
+
+void rbc_rounds_search(rbc_search *search, const rbc_problem *root)
+{
+    deepening d = {.search = search};
+    if (!rbc_node_start(search, root, &d.top))
+        return;
+    rbc_box_state state = RBC_BOX_UNSURE;
+    /* Along chains, presolve does most of the first LP's work for less. */
+    if (search->habits.settings[RBC_FOLLOW_ROWS] > 0)
+        state = strengthen_top(&d, earned_effort(search) + 1);
+    if (state == RBC_BOX_UNSURE && !rbc_search_halted(search))
+        state = solve_root(&d, root);
     if (state != RBC_BOX_OPEN)
         return;
     rbc_improver_start(&d.improver, search->task->seed);

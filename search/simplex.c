@@ -6,32 +6,35 @@
 
 enum { MOST_FLIPS = 32 };
 
-RBC_INLINE double range_of(const rbc_node *node, int k)
+RBC_INLINE double outside_by(const rbc_node *node, int i)
 {
-    int32_t slot = rbc_slot(node->nonbasic[k]);
-    return node->upper[slot] - node->lower[slot];
+    int32_t slot = rbc_slot(node->basic[i]);
+    return rbc_max(node->lower[slot] - node->value[i], node->value[i] - node->upper[slot]);
 }
 
-/* The row that is furthest outside its bounds for its length, or -1 if none is. */
-RBC_INLINE int choose_leaving(const rbc_node *node, double *sign, double *distance)
+/* The row that is furthest outside its bounds for its length, or -1 if none is. Here and below,
+ * a list built without branches saves the mispredictions that would dominate so short a loop. */
+RBC_INLINE int choose_leaving(const rbc_node *node, int32_t *restrict listed, double *sign,
+                              double *distance)
 {
-    int best = -1;
-    double best_score = 0;
+    int count = 0;
     for (int i = 0; i < node->rows; i++) {
-        int32_t slot = rbc_slot(node->basic[i]);
-        double below = node->lower[slot] - node->value[i];
-        double outside = rbc_max(below, node->value[i] - node->upper[slot]);
-        if (!(outside > FEASIBILITY))
-            continue;
-        const double *row = rbc_node_row(node, i);
-        double score = outside * outside / (rbc_dot(row, row, node->stride) + 1);
-        if (score > best_score) {
-            best = i;
-            best_score = score;
-            *sign = below > 0 ? 1 : -1;
-            *distance = outside;
-        }
+        listed[count] = i;
+        count += outside_by(node, i) > FEASIBILITY;
     }
+    if (count == 0)
+        return -1;
+    int best = listed[0];
+    double best_score = 0;
+    for (int c = 0; count > 1 && c < count; c++) {
+        const double *row = rbc_node_row(node, listed[c]);
+        double outside = outside_by(node, listed[c]);
+        double score = outside * outside / (rbc_dot(row, row, node->stride) + 1);
+        best += (listed[c] - best) & -(score > best_score);
+        best_score = rbc_max(score, best_score);
+    }
+    *sign = copysign(1, node->lower[rbc_slot(node->basic[best])] - node->value[best]);
+    *distance = outside_by(node, best);
     return best;
 }
 
@@ -63,8 +66,8 @@ RBC_INLINE void test_ratios(const rbc_node *node, double distance, double cutoff
     const double *row = rbc_node_row(node, step->row);
     for (int k = 0; k < node->stride; k += RBC_LANES) {
         rbc_lanes pull = step->sign * RBC_AT(row + k);
-        RBC_AT(scores + k) =
-            rbc_where(pull > RBC_SMALLEST_PIVOT, pull / (RBC_AT(node->reduced + k) + node->tie));
+        rbc_mask helps = (pull > RBC_SMALLEST_PIVOT) & (RBC_AT(node->range + k) > 0);
+        RBC_AT(scores + k) = rbc_where(helps, pull / (RBC_AT(node->reduced + k) + node->tie));
     }
     double room = cutoff - node->objective;
     choice->entering = -1;
@@ -82,21 +85,19 @@ RBC_INLINE void test_ratios(const rbc_node *node, double distance, double cutoff
         step->length = length;
         if (room < 0)
             return;
-        double range = range_of(node, k);
-        distance -= pull * range;
-        if (distance <= FEASIBILITY || (range > 0 && choice->flip_count == MOST_FLIPS)) {
+        distance -= pull * node->range[k];
+        if (distance <= FEASIBILITY || choice->flip_count == MOST_FLIPS) {
             choice->entering = k;
             return;
         }
         scores[k] = 0;
-        if (range > 0)
-            choice->flips[choice->flip_count++] = k;
+        choice->flips[choice->flip_count++] = k;
     }
 }
 
 RBC_INLINE void flip(rbc_node *node, int k)
 {
-    double range = range_of(node, k);
+    double range = node->range[k];
     for (int i = 0; i < node->rows; i++) {
         double *entry = rbc_node_row(node, i) + k;
         node->value[i] += range * *entry;
@@ -108,7 +109,8 @@ RBC_INLINE void flip(rbc_node *node, int k)
 }
 
 /* Swaps row r's variable for column k's. Returns how many rows changed. */
-RBC_INLINE int pivot(rbc_node *node, int r, int k, double sign, double *restrict factors)
+RBC_INLINE int pivot(rbc_node *node, int r, int k, double sign, double *restrict factors,
+                     int32_t *restrict listed)
 {
     const int stride = node->stride;
     const int rows = node->rows;
@@ -118,25 +120,25 @@ RBC_INLINE int pivot(rbc_node *node, int r, int k, double sign, double *restrict
     double inverse = 1 / pivot_row[k];
     double bound = sign > 0 ? node->lower[rbc_slot(leaving)] : node->upper[rbc_slot(leaving)];
     double distance = (bound - node->value[r]) * inverse;
-    /* A fixed variable never moves again, so its column may as well be empty. */
-    bool fixed = node->lower[rbc_slot(leaving)] == node->upper[rbc_slot(leaving)];
-    double own_factor = fixed ? 0 : sign * inverse;
+    double range = node->upper[rbc_slot(leaving)] - node->lower[rbc_slot(leaving)];
+    double own_factor = sign * inverse;
     for (int j = 0; j < stride; j += RBC_LANES)
         RBC_AT(factors + j) = -inverse * RBC_AT(pivot_row + j);
 
     int changed = 0;
+    pivot_row[k] = 0;
+    for (int i = 0; i < rows; i++) {
+        double *entry = rbc_node_row(node, i) + k;
+        listed[changed] = i;
+        changed += fabs(*entry) >= NEGLIGIBLE;
+    }
     double *value = node->value;
-    double *row = node->tableau;
-    for (int i = 0; i < rows; i++, row += stride) {
+    for (int c = 0; c < changed; c++) {
+        double *row = rbc_node_row(node, listed[c]);
         double entry = row[k];
-        if (fabs(entry) < NEGLIGIBLE || i == r) {
-            row[k] = 0;
-            continue;
-        }
         rbc_add_multiple(row, entry, factors, stride);
         row[k] = entry * own_factor;
-        value[i] += entry * distance;
-        changed++;
+        value[listed[c]] += entry * distance;
     }
     double rate = node->reduced[k];
     double direction = node->direction[k];
@@ -153,6 +155,7 @@ RBC_INLINE int pivot(rbc_node *node, int r, int k, double sign, double *restrict
     node->basic[r] = entering;
     node->nonbasic[k] = leaving;
     node->direction[k] = sign;
+    node->range[k] = range;
     return changed;
 }
 
@@ -167,11 +170,13 @@ RBC_VECTORISED rbc_lp_result rbc_node_solve(rbc_search *search, rbc_node *node, 
 {
     rbc_arena_mark mark = search->arena.at;
     double *scratch = RBC_TAKE(&search->arena, double, node->stride);
+    int32_t *listed = RBC_TAKE(&search->arena, int32_t, node->rows);
     rbc_lp_result result = RBC_LP_STUCK;
     cutoff = with_margin(cutoff);
     for (int left = 200 + 20 * node->rows; left > 0 && !rbc_search_halted(search); left--) {
         double distance = 0;
-        step->row = node->objective > cutoff ? -1 : choose_leaving(node, &step->sign, &distance);
+        step->row =
+            node->objective > cutoff ? -1 : choose_leaving(node, listed, &step->sign, &distance);
         if (step->row < 0) {
             result = node->objective > cutoff ? RBC_LP_BEYOND : RBC_LP_OPTIMAL;
             break;
@@ -185,23 +190,9 @@ RBC_VECTORISED rbc_lp_result rbc_node_solve(rbc_search *search, rbc_node *node, 
         }
         for (int f = 0; f < choice.flip_count; f++)
             flip(node, choice.flips[f]);
-        int changed = pivot(node, step->row, choice.entering, step->sign, scratch);
+        int changed = pivot(node, step->row, choice.entering, step->sign, scratch, listed);
         search->work += (int64_t)(changed + 2) * (node->stride + 16) / 8;
     }
     rbc_arena_release(&search->arena, mark);
     return result;
-}
-
-RBC_VECTORISED bool rbc_node_probe(rbc_search *search, const rbc_node *node, double distance,
-                                   double cutoff, rbc_dual_step *step)
-{
-    rbc_arena_mark mark = search->arena.at;
-    double *scratch = RBC_TAKE(&search->arena, double, node->stride);
-    if (!scratch)
-        return false;
-    ratio_choice choice;
-    test_ratios(node, distance, with_margin(cutoff), scratch, step, &choice);
-    search->work += 20 + (1 + choice.flip_count) * node->stride / 2;
-    rbc_arena_release(&search->arena, mark);
-    return choice.entering < 0;
 }

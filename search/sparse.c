@@ -273,8 +273,8 @@ static bool prepare(sparse *s)
     int64_t *widest = RBC_TAKE(&search->arena, int64_t, program->columns);
     s->values = RBC_TAKE(&search->arena, double, program->columns);
     s->multipliers = RBC_TAKE(&search->arena, double, program->rows);
-    if (search->arena.failed || !rbc_reach_find(search, &s->reach) ||
-        rbc_limits_reached(&search->task->limits))
+    if (search->arena.failed || !rbc_reach_rows(search, &s->reach) ||
+        !rbc_reach_columns(search, &s->reach) || rbc_limits_reached(&search->task->limits))
         return false;
     memset(s->lower, 0, sizeof *s->lower * program->columns);
     memset(s->upper, 0, sizeof *s->upper * program->columns);

@@ -84,7 +84,7 @@ static void race_settings(race *r)
     r->most_work = TOTAL_WORK / 16 / r->count;
     double usual = run(r); /* which also warms the pseudocosts */
     copy_habits(&r->start, &search->habits, columns);
-    if (!(OUTLIER * exp(usual) / 4 < r->most_work))
+    if (!(OUTLIER * exp(usual) / 8 < r->most_work))
         return; /* too few of these demands finish to tell settings apart */
     r->most_work = fmin(r->most_work * 4, OUTLIER * exp(usual));
     double best = run(r);

@@ -85,7 +85,7 @@ static rbc_box_state strengthen(rbc_search *search, const rbc_node *node, bool s
     rbc_problem *problem = restrict_to(search, node, split);
     if (problem) {
         int spare_rows = allowed.rounds > 0 ? 10 + problem->constraints : 0;
-        problem = rbc_presolve(search, problem, spare_rows, allowed.work / 8);
+        problem = rbc_presolve(search, problem, spare_rows, allowed.work / 24);
     }
     if (!problem || !rbc_node_start(search, problem, root))
         return rbc_search_halted(search) ? RBC_BOX_UNSURE : RBC_BOX_EMPTY;
@@ -137,12 +137,13 @@ static bool refuted(rbc_search *search, const rbc_node *node, const rbc_branch *
 {
     if (branch->row < 0 || node->objective + branch->penalty[up] <= cutoff)
         return false;
-    rbc_dual_step step = {branch->row, up ? 1 : -1, 0};
+    /* Any step that passes the cutoff will do, and a short one keeps clear of rounding noise. */
+    double gain = rbc_min(branch->penalty[up], 2 * fabs(cutoff - node->objective) + 1);
+    rbc_dual_step step = {branch->row, up ? 1 : -1, gain / branch->distance[up]};
     double *bound = up ? &node->lower[branch->column] : &node->upper[branch->column];
     double before = *bound;
     *bound = branch->split + up;
-    bool empty = rbc_node_probe(search, node, branch->distance[up], cutoff, &step) &&
-                 rbc_certify_empty(search, node, step, cutoff);
+    bool empty = rbc_certify_empty(search, node, step, cutoff);
     *bound = before;
     if (empty)
         rbc_branch_learn(search, node, branch, up,
@@ -183,6 +184,20 @@ static bool earns_cuts(const rbc_search *search, const rbc_node *node, position 
            at.nesting < MOST_NESTING - 2;
 }
 
+/* A proof visits every column of the problem, fixed or not. If `work` is about to be spent on the
+ * node and most columns are fixed, it moves to a problem without them. */
+static void shed_fixed_columns(rbc_search *search, rbc_node *node, position at, double work)
+{
+    int columns = node->problem->columns;
+    if (work < 4.0 * (node->problem->rows * (columns + 20) + 200) ||
+        rbc_node_movable(node) > columns * 0.8 - 8)
+        return;
+    rbc_problem *problem = restrict_to(search, node, at.split);
+    rbc_node moved;
+    if (problem && rbc_node_transfer(search, node, problem, &moved))
+        *node = moved;
+}
+
 /* The first side of each branch gets a copy of the node, and the second the node itself. */
 static bool explore(rbc_search *search, rbc_node *node, position at, rbc_box_state state)
 {
@@ -210,12 +225,15 @@ static bool explore(rbc_search *search, rbc_node *node, position at, rbc_box_sta
         state = descend(search, node, &branch, up);
         if (state == RBC_BOX_OPEN && earns_cuts(search, node, at, spent))
             return conquer(search, node, at, (allowance){3, spent / 2});
+        if (state == RBC_BOX_OPEN)
+            shed_fixed_columns(search, node, at, (double)spent);
     }
     return state == RBC_BOX_EMPTY || settle(search, node, at);
 }
 
 bool rbc_tree_search(rbc_search *search, rbc_node *node)
 {
+    shed_fixed_columns(search, node, (position){0}, search->habits.usual.work / 2);
     return explore(search, node, (position){0}, RBC_BOX_OPEN);
 }
 
