@@ -202,7 +202,7 @@ rbc_status rbc_transcribe_lp(rbc_transcript *transcript, rbc_error *err)
     while (status == RBC_OK && t.section != END) {
         const char *line;
         size_t length;
-        if ((status = rbc_source_line(transcript->source, &line, &length, err)) != RBC_OK)
+        if ((status = rbc_transcript_line(transcript, &line, &length, err)) != RBC_OK)
             break;
         if (!line)
             return rbc_transcript_fail(transcript, err, "the file ends without End");

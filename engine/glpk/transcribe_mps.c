@@ -99,26 +99,26 @@ static section section_named(field name)
     return s;
 }
 
-static rbc_status next_line(rbc_source *source, field *line, rbc_error *err)
+static rbc_status next_line(rbc_transcript *transcript, field *line, rbc_error *err)
 {
-    return rbc_source_line(source, &line->text, &line->length, err);
+    return rbc_transcript_line(transcript, &line->text, &line->length, err);
 }
 
 /* Only then may a name hold spaces, or be left out. */
-static rbc_status is_all_fixed(rbc_source *source, bool *fixed, rbc_error *err)
+static rbc_status is_all_fixed(rbc_transcript *transcript, bool *fixed, rbc_error *err)
 {
     section in = NAME;
     field line;
     rbc_status status;
     *fixed = true;
-    while ((status = next_line(source, &line, err)) == RBC_OK && line.text && *fixed) {
+    while ((status = next_line(transcript, &line, err)) == RBC_OK && line.text && *fixed) {
         card c = split_free(line);
         if (c.count > 0 && !is_blank(*line.text) && *line.text != '*')
             in = section_named(c.fields[0]);
         else if (c.count > 0 && *line.text != '*' && in >= ROWS && in <= BOUNDS)
             *fixed = split_fixed(line, in, &c);
     }
-    rbc_source_rewind(source);
+    rbc_source_rewind(transcript->source);
     return status;
 }
 
@@ -242,9 +242,9 @@ rbc_status rbc_transcribe_mps(rbc_transcript *transcript, rbc_error *err)
     transcriber t = {.out = transcript};
     rbc_text_add(&transcript->text, "NAME model\n");
     transcript->added_lines = 1;
-    rbc_status status = is_all_fixed(transcript->source, &t.fixed, err);
+    rbc_status status = is_all_fixed(transcript, &t.fixed, err);
     for (field line; status == RBC_OK && t.section != ENDATA;) {
-        if ((status = next_line(transcript->source, &line, err)) != RBC_OK)
+        if ((status = next_line(transcript, &line, err)) != RBC_OK)
             break;
         if (!line.text)
             return rbc_transcript_fail(transcript, err, "the file ends without ENDATA");

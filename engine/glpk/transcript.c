@@ -1,11 +1,13 @@
 #include "engine/glpk/transcript.h"
 
 #include "rbc/array.h"
+#include "rbc/io/cell.h"
 
 static const char hex[] = "0123456789abcdef";
 
 void rbc_transcript_clear(rbc_transcript *transcript)
 {
+    rbc_text_free(&transcript->line);
     rbc_text_free(&transcript->text);
     rbc_text_free(&transcript->numerals);
     free(transcript->tickets);
@@ -16,6 +18,22 @@ void rbc_transcript_locate(const rbc_transcript *transcript, rbc_error *err)
     int64_t line = rbc_source_line_number(transcript->source);
     if (err)
         rbc_error_at(err, rbc_source_name(transcript->source), line > 0 ? line : 1, err->message);
+}
+
+rbc_status rbc_transcript_line(rbc_transcript *transcript, const char **line, size_t *length,
+                               rbc_error *err)
+{
+    rbc_status status = rbc_source_line(transcript->source, line, length, err);
+    if (status != RBC_OK || *length == 0)
+        return status;
+    rbc_text *copy = &transcript->line;
+    copy->length = 0;
+    rbc_text_add_bytes(copy, *line, *length);
+    if (copy->failed)
+        return rbc_no_memory(err);
+    *line = copy->bytes;
+    *length = rbc_plain_spaces(copy->bytes, *length);
+    return RBC_OK;
 }
 
 static bool is_safe(char c)

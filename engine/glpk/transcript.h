@@ -28,7 +28,7 @@ typedef struct {
 /* Starts as zeros but for `source`. */
 typedef struct {
     rbc_source *source;
-    rbc_text text, numerals;
+    rbc_text line, text, numerals;
     rbc_ticket *tickets;
     size_t ticket_count, ticket_room;
     int added_lines; /* before the first of the source */
@@ -43,6 +43,10 @@ void rbc_transcript_clear(rbc_transcript *transcript);
 
 rbc_status rbc_transcribe_mps(rbc_transcript *transcript, rbc_error *err);
 rbc_status rbc_transcribe_lp(rbc_transcript *transcript, rbc_error *err);
+
+/* The next line of the source, with plain spaces for those of a web page; NULL after the last. */
+rbc_status rbc_transcript_line(rbc_transcript *transcript, const char **line, size_t *length,
+                               rbc_error *err);
 
 /* These add a space, and then the name or ticket. Bytes that GLPK would not take become `~XX`. */
 void rbc_transcript_add_name(rbc_transcript *transcript, const char *name, size_t length);

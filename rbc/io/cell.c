@@ -37,6 +37,17 @@ char *rbc_trim_spaces(char *start, char *end)
     return start;
 }
 
+size_t rbc_plain_spaces(char *text, size_t length)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < length;) {
+        size_t space = text[i] == '\t' ? 0 : space_at(text + i, length - i);
+        text[kept++] = space > 0 ? ' ' : text[i];
+        i += space > 0 ? space : 1;
+    }
+    return kept;
+}
+
 static bool is_digit(char c)
 {
     return c >= '0' && c <= '9';

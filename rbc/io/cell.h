@@ -21,6 +21,9 @@ typedef struct {
 /* Cuts spaces of any kind from both ends of `start` .. `end`, and terminates what is left. */
 char *rbc_trim_spaces(char *start, char *end);
 
+/* Turns each space of any kind, but for a tab, into a plain one. Returns the new length. */
+size_t rbc_plain_spaces(char *text, size_t length);
+
 /* A sign or code such as `€` or `usd`, and nothing else. */
 bool rbc_is_currency(const char *text);
 
