@@ -76,6 +76,17 @@ START_TEST(a_file_is_searched_ahead_for_what_settles_it)
 }
 END_TEST
 
+START_TEST(a_file_that_names_no_resource_is_not_taken_for_empty_demands)
+{
+    rbc_catalog *catalog = catalog_from("c.csv", CATALOG);
+    ck_assert_ptr_nonnull(strstr(read_demands(catalog, "d.csv", "name|cpu\nsmall|8\n"),
+                                 "d.csv:1: unknown resource 'name|cpu'"));
+    ck_assert_str_eq(read_demands(catalog, "m.lp", "Minimize\n x\nEnd\n"),
+                     "m.lp:1: unknown resource 'Minimize'");
+    rbc_catalog_destroy(catalog);
+}
+END_TEST
+
 static const char *const line_ends[] = {"\n", "\r", "\r\n"};
 
 /* A reader that looked ahead would hang here. */
@@ -136,6 +147,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, demands_are_read_from_a_file, 0, COUNT(tables));
     tcase_add_loop_test(cases, demands_are_read_from_a_pipe_alike, 0, COUNT(tables));
     tcase_add_test(cases, a_file_is_searched_ahead_for_what_settles_it);
+    tcase_add_test(cases, a_file_that_names_no_resource_is_not_taken_for_empty_demands);
     tcase_add_loop_test(cases, each_row_of_a_pipe_is_served_before_the_next_arrives, 0,
                         COUNT(line_ends));
     tcase_add_test(cases, rows_that_straddle_the_buffer_are_whole);

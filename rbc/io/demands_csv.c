@@ -67,7 +67,8 @@ static rbc_status judge_stray(rbc_demand_table *demands, int32_t i, rbc_cell_kin
     return RBC_OK;
 }
 
-static rbc_status refuse_empty_strays(const rbc_demand_table *demands, rbc_error *err)
+/* Those that have not shown any text. */
+static rbc_status refuse_strays(const rbc_demand_table *demands, rbc_error *err)
 {
     for (int32_t i = 0; i < demands->table->columns; i++)
         if (demands->holds[i] == UNKNOWN && *demands->table->header[i] != '\0')
@@ -88,7 +89,7 @@ static rbc_status survey_strays(rbc_demand_table *demands, rbc_error *err)
     for (int32_t i = 0; status == RBC_OK && i < table->columns; i++)
         status = judge_stray(demands, i, first[i].kind, first[i].line, err);
     free(first);
-    return status == RBC_OK ? refuse_empty_strays(demands, err) : status;
+    return status == RBC_OK ? refuse_strays(demands, err) : status;
 }
 
 static void find_name_column(rbc_demand_table *demands)
@@ -115,7 +116,7 @@ static void find_name_column(rbc_demand_table *demands)
 static rbc_status match_columns(rbc_demand_table *demands, rbc_error *err)
 {
     rbc_table *table = demands->table;
-    bool *taken = calloc(demands->catalog->model.resources + 1, sizeof *taken);
+    bool any = false, *taken = calloc(demands->catalog->model.resources + 1, sizeof *taken);
     demands->holds = calloc(table->columns, sizeof *demands->holds);
     rbc_status status = taken && demands->holds ? RBC_OK : rbc_no_memory(err);
     for (int32_t i = 0; status == RBC_OK && i < table->columns; i++) {
@@ -132,12 +133,14 @@ static rbc_status match_columns(rbc_demand_table *demands, rbc_error *err)
             status = rbc_table_fail(table, err, RBC_ERR_INPUT, "duplicate column '%.100s'",
                                     table->header[i]);
         else
-            taken[resource] = true;
+            any = taken[resource] = true;
     }
     free(taken);
-    if (status == RBC_OK)
-        find_name_column(demands);
-    return status;
+    if (status != RBC_OK)
+        return status;
+    find_name_column(demands);
+    /* With no resource at all, as with another separator, text is not to be skipped. */
+    return any ? RBC_OK : refuse_strays(demands, err);
 }
 
 rbc_status rbc_demand_table_open(const rbc_catalog *catalog, rbc_source *source,
@@ -209,7 +212,7 @@ rbc_status rbc_demand_table_next(rbc_demand_table *demands, rbc_demand *demand, 
     }
     demands->started = true;
     if (!found)
-        return status == RBC_OK ? refuse_empty_strays(demands, err) : status;
+        return status == RBC_OK ? refuse_strays(demands, err) : status;
     bool asks = false;
     for (int32_t i = 0; status == RBC_OK && i < table->columns; i++) {
         int32_t holds = demands->holds[i];
