@@ -3,11 +3,17 @@
 #define RBC_ENGINE_SEARCHER_H
 
 #include "search/exact.h"
+#include "search/guided.h"
 #include "search/state.h"
 
 /* In the order of RBC_METHOD_NAMES. */
-typedef enum { RBC_METHOD_EXACT, RBC_METHOD_CBLR, RBC_METHOD_DEEPENING } rbc_method;
-#define RBC_METHOD_NAMES "exact|cblr|deepening"
+typedef enum {
+    RBC_METHOD_EXACT,
+    RBC_METHOD_GUIDED,
+    RBC_METHOD_CBLR,
+    RBC_METHOD_DEEPENING
+} rbc_method;
+#define RBC_METHOD_NAMES "exact|guided|cblr|deepening"
 
 /* Starts as {.method = ..., .model = ...}. The model must not change until it is cleared. */
 typedef struct {
@@ -15,6 +21,7 @@ typedef struct {
     const rbc_model *model;
     rbc_wide *net; /* of the last configuration found, per resource */
     rbc_exact *exact;
+    rbc_guided *guided;
     rbc_state *state;
 } rbc_searcher;
 

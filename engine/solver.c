@@ -129,7 +129,8 @@ static rbc_limits limits_from(rbc_solver *solver, int64_t start)
 
 static rbc_task make_task(rbc_solver *solver)
 {
-    bool is_bounded = solver->settings.method == RBC_METHOD_CBLR;
+    rbc_method method = solver->settings.method;
+    bool is_bounded = method == RBC_METHOD_GUIDED || method == RBC_METHOD_CBLR;
     return (rbc_task){.need = solver->need,
                       .sparse = &rbc_glpk_sparse_solver,
                       .budget = solver->scenario.budget,

@@ -38,5 +38,9 @@ sources += files(
   'cblr.c',
   'exploration.c',
   'greedy.c',
+  'guided.c',
+  'frontier.c',
+  'round_off.c',
+  'shortlist.c',
   'survey.c',
 )

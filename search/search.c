@@ -106,7 +106,7 @@ bool rbc_search_offer(rbc_search *search)
 bool rbc_search_offer_counts(rbc_search *search, const int64_t *counts)
 {
     for (int32_t j = 0; j < search->program.model->components; j++)
-        if (counts[j] < 0 || counts[j] > RBC_MAX_COUNT)
+        if (counts[j] < 0 || counts[j] > RBC_MAX_COUNT / 2) /* whole packs may double it */
             return false;
     rbc_program_values(&search->program, counts, search->point);
     return judge_and_keep(search) == RBC_POINT_VALID;

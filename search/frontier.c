@@ -1,0 +1,227 @@
+#include "search/frontier.h"
+
+#include "search/branch.h"
+#include "search/certify.h"
+#include "search/cuts.h"
+#include "search/presolve.h"
+#include "search/round_off.h"
+#include "search/shortlist.h"
+#include "search/tree.h"
+
+#include <string.h>
+
+enum { DOMINANCE_EFFORT = 20000, MOST_ENTRIES_KEPT = 1 << 23 };
+
+#define INTEGRALITY 1e-6
+#define ROUND_UP_FROM 0.15 /* a dive that rounds up finds a valid point sooner */
+#define ROUNDING_COST 0.6  /* of the money that lies between the LP's point and a whole one */
+#define DETOUR_COST 0.01   /* of the LP's cost, for each turn against the preferred side */
+#define DIVE_PATIENCE 0.3  /* of the gap: how far a dive may fall behind the best box */
+#define VOTE_WEIGHT 1
+
+/* A box that waits its turn. Costs are the program's, not the problem's. */
+typedef struct {
+    const rbc_problem *problem;
+    const double *lower, *upper;
+    rbc_wide excluded; /* proved: it holds no point this cheap */
+    double least;      /* about what its LP will cost, at least */
+    double estimate;   /* of its cheapest point */
+    int detours;
+} box;
+
+typedef struct {
+    rbc_search *search;
+    const double *votes;
+    box *waiting;
+    int count;
+    int diving;        /* the waiting box in which the dive goes on, or -1 */
+    rbc_wide excluded; /* the least of that of the boxes that were given up */
+    int64_t entries;   /* of the matrices that lie in the arena */
+} frontier;
+
+static void give_up(frontier *f, rbc_wide excluded)
+{
+    f->excluded = excluded < f->excluded ? excluded : f->excluded;
+}
+
+static rbc_box_state solve(rbc_search *search, const box *b, rbc_problem **out, rbc_node *node)
+{
+    const rbc_problem *parent = b->problem;
+    rbc_problem *problem = rbc_problem_restrict(search, parent, b->lower, b->upper, 0);
+    if (!problem)
+        return RBC_BOX_UNSURE;
+    for (int j = 0, k = 0; j < parent->columns; j++)
+        if (b->lower[j] < b->upper[j])
+            problem->open[k++] &= b->upper[j] == parent->upper[j];
+    *out = problem = rbc_presolve(search, problem, 10 + problem->constraints, DOMINANCE_EFFORT);
+    if (!problem || !rbc_node_start(search, problem, node))
+        return rbc_search_halted(search) ? RBC_BOX_UNSURE : RBC_BOX_EMPTY;
+    return rbc_tree_solve(search, node);
+}
+
+static double fraction_in(const rbc_node *node, int row)
+{
+    double fraction = node->value[row] - floor(node->value[row]);
+    bool is_whole = fraction < INTEGRALITY || fraction > 1 - INTEGRALITY;
+    return node->basic[row] < 0 || is_whole ? 0 : fraction;
+}
+
+static double money_at_stake(const rbc_node *node)
+{
+    double money = 0;
+    for (int i = 0; i < node->rows; i++) {
+        double fraction = fraction_in(node, i);
+        if (fraction > 0)
+            money += rbc_min(fraction, 1 - fraction) * node->problem->price[node->basic[i]];
+    }
+    return money;
+}
+
+/* What the first pivot would add to the cost, per unit that the row's variable moves. */
+static double first_pivot_rate(const rbc_node *node, int row, bool up)
+{
+    const double *entries = rbc_node_row(node, row);
+    double rate = INFINITY;
+    for (int k = 0; k < node->width; k++) {
+        int32_t slot = rbc_slot(node->nonbasic[k]);
+        double entry = up ? entries[k] : -entries[k];
+        if (entry > RBC_SMALLEST_PIVOT && node->lower[slot] < node->upper[slot])
+            rate = rbc_min(rate, node->reduced[k] / entry);
+    }
+    return rate;
+}
+
+/* A proof is shortest if it splits where the bound rises most. A good point comes soonest if the
+ * large purchases are settled first, for the small ones can then be fitted around them. */
+static void split_on_largest_purchase(const frontier *f, const rbc_node *node, rbc_branch *branch)
+{
+    const rbc_problem *problem = node->problem;
+    double most = 0;
+    for (int i = 0; i < node->rows; i++) {
+        int32_t j = node->basic[i];
+        double fraction = fraction_in(node, i), split = floor(node->value[i]);
+        if (fraction == 0 || split < node->lower[j] || split >= node->upper[j])
+            continue;
+        double vote = rbc_shortlist_vote(f->search, f->votes, problem, j);
+        double size = (problem->price[j] + 1e-3) * sqrt(fraction) * (1 + VOTE_WEIGHT * vote);
+        if (size > most) {
+            most = size;
+            *branch = (rbc_branch){j, i, split, .distance = {fraction, 1 - fraction}};
+        }
+    }
+    branch->up_first = branch->distance[0] > ROUND_UP_FROM;
+    for (int up = 0; up < 2; up++)
+        branch->penalty[up] = branch->distance[up] * first_pivot_rate(node, branch->row, up);
+}
+
+/* `whole` describes the node's box. The preferred half goes in last. */
+static void add_halves(frontier *f, const rbc_node *node, const rbc_branch *branch, box whole)
+{
+    int stride = node->problem->stride;
+    for (int preferred = 0; preferred < 2; preferred++) {
+        bool up = preferred == branch->up_first;
+        double *bounds = RBC_TAKE(&f->search->arena, double, 2 * stride);
+        if (!bounds) {
+            give_up(f, whole.excluded);
+            return;
+        }
+        box half = whole;
+        half.lower = memcpy(bounds, node->lower, sizeof *bounds * stride);
+        half.upper = memcpy(bounds + stride, node->upper, sizeof *bounds * stride);
+        bounds[(up ? 0 : stride) + branch->column] = branch->split + up;
+        half.detours += !preferred;
+        half.least += branch->penalty[up];
+        half.estimate += branch->penalty[up] + DETOUR_COST * half.detours * whole.least;
+        if (half.least < INFINITY && half.least <= rbc_wide_to_double(f->search->cutoff) + 0.5)
+            f->diving = f->count;
+        f->waiting[f->count++] = half;
+    }
+}
+
+static void visit(frontier *f, box b)
+{
+    rbc_search *search = f->search;
+    rbc_problem *problem;
+    rbc_node node;
+    f->diving = -1;
+    rbc_box_state state = solve(search, &b, &problem, &node);
+    if (state == RBC_BOX_UNSURE)
+        give_up(f, b.excluded);
+    if (state != RBC_BOX_OPEN)
+        return;
+    f->entries += (int64_t)problem->row_room * problem->stride;
+    rbc_cuts_remove_slack(problem, &node);
+    rbc_round_off(search, &node);
+    rbc_wide excluded = rbc_frontier_excluded(search, &node);
+    b.excluded = excluded > b.excluded ? excluded : b.excluded;
+    if (b.excluded >= search->cutoff)
+        return;
+    rbc_branch branch;
+    if (!rbc_branch_choose(search, &node, rbc_problem_cutoff(search, problem), &branch)) {
+        rbc_branch_offer(search, &node);
+        give_up(f, b.excluded); /* which costs nothing if the point was as cheap as the bound */
+        return;
+    }
+    if (branch.row >= 0)
+        split_on_largest_purchase(f, &node, &branch);
+    b.problem = problem;
+    b.least = node.objective + rbc_wide_to_double(problem->offset);
+    b.estimate = b.least + ROUNDING_COST * money_at_stake(&node);
+    rbc_cuts_add(search, problem, &node);
+    add_halves(f, &node, &branch, b);
+}
+
+/* A box that seems to be beyond the cutoff comes last: a step on it can only add to the proof. */
+static int choose_box(const frontier *f)
+{
+    double cutoff = rbc_wide_to_double(f->search->cutoff) + 0.5;
+    int best = -1, last = -1;
+    for (int k = 0; k < f->count; k++) {
+        const box *b = &f->waiting[k];
+        if (b->excluded >= f->search->cutoff)
+            continue;
+        last = k;
+        if (b->least <= cutoff && (best < 0 || b->estimate < f->waiting[best].estimate))
+            best = k;
+    }
+    if (best < 0 || f->diving < 0)
+        return best < 0 ? last : best;
+    const box *ahead = &f->waiting[best], *dive = &f->waiting[f->diving];
+    return dive->estimate - ahead->estimate > DIVE_PATIENCE * (cutoff - ahead->least) ? best
+                                                                                      : f->diving;
+}
+
+rbc_wide rbc_frontier_excluded(rbc_search *search, const rbc_node *node)
+{
+    double bound = rbc_min(ceil(rbc_certify_bound(search, node)), 0x1p125);
+    rbc_wide excluded = node->problem->offset - 1;
+    if (bound > 0)
+        rbc_wide_add(excluded, (rbc_wide)bound, &excluded);
+    return excluded < search->cutoff ? excluded : search->cutoff;
+}
+
+rbc_wide rbc_frontier_search(rbc_search *search, const rbc_frontier_plan *plan)
+{
+    rbc_arena_mark mark = search->arena.at;
+    frontier f = {search, plan->votes, RBC_TAKE(&search->arena, box, plan->steps + 2), .diving = -1,
+                  .excluded = RBC_NO_BUDGET};
+    if (!f.waiting)
+        return -1;
+    f.waiting[f.count++] =
+        (box){plan->problem, plan->lower, plan->upper, search->bound - 1, 0, 0, 0};
+    int64_t until = search->steps + plan->steps;
+    while (search->steps < until && f.entries < MOST_ENTRIES_KEPT && !rbc_search_halted(search)) {
+        int next = choose_box(&f);
+        if (next < 0 ||
+            (!plan->proves && f.waiting[next].least > rbc_wide_to_double(search->cutoff) + 0.5))
+            break;
+        box b = f.waiting[next];
+        f.waiting[next] = f.waiting[--f.count];
+        visit(&f, b);
+    }
+    for (int k = 0; k < f.count; k++)
+        give_up(&f, f.waiting[k].excluded);
+    give_up(&f, search->cutoff);
+    rbc_arena_release(&search->arena, mark);
+    return f.excluded;
+}
