@@ -31,6 +31,7 @@ sources += files(
   'plot_scale.c',
   'adviser.c',
   'experience.c',
+  'experiments/curve.c',
   'experiments/search_curve.c',
   'generator.c',
   'likeness.c',

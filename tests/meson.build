@@ -14,6 +14,8 @@ suites = [
   'verify',
   'casefile',
   'cblr',
+  'guided',
+  'library',
   'deepening',
   'glpk_guard',
   'configuration',

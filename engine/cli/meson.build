@@ -15,6 +15,7 @@ cli_sources = files(
   'table.c',
   'terminal.c',
   'workload.c',
+  'curve.c',
   'generate.c',
   'score_table.c',
   'search_curve.c',

@@ -1,0 +1,146 @@
+#!/usr/bin/env python3
+"""How near the optimum `guided` comes in 100 steps, with a library and without.
+
+usage: ./dev bench guided FOLDER... [--active] [--steps N] [--rotate]
+
+Each folder holds catalog.csv and demands.csv. The first quarter of the demands is the test, and the
+rest builds the library. The reference is `exact` at 2 s a demand, or the folder's expected.csv
+where that has a lower cost.
+"""
+import argparse
+import csv
+import json
+import os
+import subprocess
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import fmean, geometric_mean, stdev
+from typing import Any, Iterator
+
+RBC = os.environ.get("RBC", "rbc")
+ACTIVE_SAMPLES = (10, 30)
+ACTIVE_SEEDS = 5
+Answers = list[dict[str, Any]]
+
+
+def rbc(*words: object) -> Answers:
+    command = [RBC, *map(str, words), "--threads", "1", "--format", "json"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode > 2:
+        raise SystemExit(done.stderr)
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+@dataclass
+class Score:
+    excesses: list[float] = field(default_factory=list)  # in percent, of the answered demands
+    seconds: list[float] = field(default_factory=list)
+
+    def add(self, answers: Answers, references: list[float]) -> "Score":
+        for answer, reference in zip(answers, references):
+            if reference > 0:
+                self.seconds.append(answer["seconds"])
+                if "cost" in answer:
+                    self.excesses.append(100 * (answer["cost"] / reference - 1))
+        return self
+
+    def excess(self) -> float:
+        return fmean(self.excesses) if self.excesses else float("nan")
+
+    def times(self) -> str:
+        return f"{1e3 * geometric_mean(self.seconds):8.2f}{1e3 * fmean(self.seconds):8.2f}"
+
+    def __str__(self) -> str:
+        answered = f"{len(self.excesses)}/{len(self.seconds)}"
+        return f"{self.excess():9.3f}%{answered:>10}"
+
+
+class Split:
+    """One quarter of a folder's demands to test on, and the others to build a library from."""
+
+    def __init__(self, folder: Path, quarter: int, scratch: Path) -> None:
+        self.catalog = folder / "catalog.csv"
+        self.test, self.pool = scratch / "test.csv", scratch / "pool.csv"
+        self.library = scratch / "library"
+        header, *rows = (folder / "demands.csv").read_text().splitlines()
+        first, last = len(rows) * quarter // 4, len(rows) * (quarter + 1) // 4
+        self.test.write_text("\n".join([header, *rows[first:last]]))
+        self.pool.write_text("\n".join([header, *rows[:first], *rows[last:]]))
+        self.exact = self.solve("--time-limit", 2)
+        known = {}
+        if (expected := folder / "expected.csv").exists():
+            known = {row["name"]: float(row["cost"])
+                     for row in csv.DictReader(expected.read_text().splitlines()) if row["cost"]}
+        self.references = [  # 0 for a demand that is left out
+            min({answer.get("cost"), known.get(answer["name"])} - {None}, default=0)
+            for answer in self.exact]
+
+    def solve(self, *options: object) -> Answers:
+        return rbc("solve", self.catalog, self.test, *options)
+
+    def build(self, *options: object) -> float:
+        self.library.unlink(missing_ok=True)
+        report, = rbc("library", "build", self.catalog, self.pool, "--library", self.library,
+                      *options)
+        return float(report["seconds"])
+
+
+def splits(folder: Path, rotate: bool) -> Iterator[Split]:
+    with tempfile.TemporaryDirectory() as scratch:
+        for quarter in range(4 if rotate else 1):
+            yield Split(folder, quarter, Path(scratch))
+
+
+def compare_with_none(folders: list[Path], steps: int, rotate: bool) -> None:
+    print(f"{'':14}{'no library':>20}{'library':>20}{'guided, ms':>16}{'exact, ms':>16}{'build':>8}")
+    print(f"{'':14}" + f"{'excess':>10}{'answered':>10}" * 2 + f"{'geo.':>8}{'mean':>8}" * 2)
+    guided = ("--method", "guided", "--steps", steps)
+    excesses = []
+    for folder in folders:
+        alone, advised, exact, builds = Score(), Score(), Score(), []
+        for split in splits(folder, rotate):
+            builds.append(split.build())
+            exact.add(split.exact, split.references)
+            alone.add(split.solve(*guided), split.references)
+            advised.add(split.solve(*guided, "--library", split.library), split.references)
+        excesses.append((alone.excess(), advised.excess()))
+        print(f"{folder.name:14}{alone}{advised}{advised.times()}{exact.times()}"
+              f"{max(builds):6.1f} s", flush=True)
+    without, with_library = map(fmean, zip(*excesses))
+    print(f"{'mean':14}{without:9.3f}%{with_library:19.3f}%")
+
+
+def compare_selections(folders: list[Path], steps: int, rotate: bool) -> None:
+    print(f"{'':14}{'solved':>7}{'random':>20}{'active':>20}   active - random, ± standard error")
+    for folder in folders:
+        scores = {(n, how): Score() for n in ACTIVE_SAMPLES for how in ("random", "active")}
+        differences: dict[int, list[float]] = {n: [] for n in ACTIVE_SAMPLES}
+        for split in splits(folder, rotate):
+            for n, seed in ((n, seed) for n in ACTIVE_SAMPLES for seed in range(ACTIVE_SEEDS)):
+                excess = {}
+                for how in ("random", "active"):
+                    split.build("--sample", n, "--select", how, "--seed", seed)
+                    answers = split.solve("--method", "guided", "--steps", steps,
+                                          "--library", split.library)
+                    scores[n, how].add(answers, split.references)
+                    excess[how] = Score().add(answers, split.references).excess()
+                differences[n].append(excess["active"] - excess["random"])
+        for n, each in differences.items():
+            print(f"{folder.name:14}{n:7}{scores[n, 'random']}{scores[n, 'active']}"
+                  f"{fmean(each):+10.3f} ± {stdev(each) / len(each) ** 0.5:.3f}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./dev bench guided")
+    parser.add_argument("folders", nargs="+", type=Path)
+    parser.add_argument("--active", action="store_true", help="compare --select active and random")
+    parser.add_argument("--steps", type=int, default=100)
+    parser.add_argument("--rotate", action="store_true", help="test on each quarter in turn")
+    given = parser.parse_args()
+    compare = compare_selections if given.active else compare_with_none
+    compare(given.folders, given.steps, given.rotate)
+
+
+if __name__ == "__main__":
+    main()
