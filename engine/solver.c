@@ -192,6 +192,13 @@ static bool is_as_given(const rbc_solver *solver)
            solver->scenario.budget == RBC_NO_BUDGET && !solver->reject;
 }
 
+static void record_time(rbc_result *result, int64_t nanoseconds)
+{
+    do
+        result->nanoseconds = nanoseconds;
+    while ((result = result->next));
+}
+
 rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **out, rbc_error *err)
 {
     *out = NULL;
@@ -213,10 +220,8 @@ rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **
     status = find_cheapest(solver, &task, &answer, &first, err);
     if (status == RBC_OK && settings->maximize < 0 && settings->top == 0)
         status = rbc_borrower_report(&solver->borrower, demand, &answer, is_as_given(solver), err);
-    int64_t elapsed = rbc_now() - solver->began;
-    for (rbc_result *result = first; result; result = result->next)
-        result->nanoseconds = elapsed;
-
+    if (status == RBC_OK)
+        record_time(first, rbc_now() - solver->began);
     if (status == RBC_OK && settings->reason && first->outcome == RBC_INFEASIBLE)
         status = rbc_reason(&solver->scenario, demand, &task, &first->reason, err);
     if (status == RBC_OK && settings->verify)

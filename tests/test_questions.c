@@ -108,11 +108,35 @@ static void solve_by_each_method(what_if *posed)
     expect_cheapest(posed, true);
     set_option(posed, "method", "cblr");
     expect_cheapest(posed, false);
+    set_option(posed, "method", "guided");
+    set_option(posed, "steps", "3");
+    expect_cheapest(posed, false);
+    set_option(posed, "steps", "100000");
+    expect_cheapest(posed, true);
 }
 
 START_TEST(every_method_obeys_every_rule_and_option)
 {
     for_each_seed(_i, 3000, 0, solve_by_each_method);
+}
+END_TEST
+
+static int agreements;
+
+static void ask_glpk(what_if *posed)
+{
+    set_option(posed, "verify", "true");
+    rbc_result *result = solve_what_if(posed);
+    expect(rbc_result_verdict(result) != RBC_VERDICT_REFUTES);
+    agreements += rbc_result_verdict(result) == RBC_VERDICT_AGREES;
+    rbc_result_free(result);
+}
+
+START_TEST(glpk_confirms_nearly_every_answer_under_rules_and_options)
+{
+    agreements = 0;
+    for_each_seed(_i, 1000, 0, ask_glpk);
+    ck_assert_int_gt(agreements, seeds(1000) / BLOCKS * 95 / 100);
 }
 END_TEST
 
@@ -152,8 +176,13 @@ static void rank_configurations(what_if *posed)
     list_valid(posed, NULL);
     drop_covered_points();
     expect_ranks(posed, true);
+    set_option(posed, "method", "deepening");
+    expect_ranks(posed, true);
     set_option(posed, "method", "cblr");
     set_option(posed, "steps", "10");
+    expect_ranks(posed, false);
+    set_option(posed, "method", "guided");
+    set_option(posed, "steps", "3");
     expect_ranks(posed, false);
 }
 
@@ -226,6 +255,9 @@ static void maximize_a_resource(what_if *posed)
     const small_problem *p = &posed->problem;
     int resource = (int)rbc_random_between(&posed->random, 0, p->model.resources - 1);
     set_option(posed, "maximize", rbc_resource_name(posed->catalog, resource));
+    static const char *const methods[] = {"exact", "guided", "cblr", "deepening"};
+    int method = (int)rbc_random_between(&posed->random, 0, 3);
+    set_option(posed, "method", methods[method]);
     struct growth growth = {.posed = posed, .resource = resource};
     enumerate(&p->model, p->need, p->box, try_growing, &growth);
     list_valid(posed, NULL);
@@ -236,24 +268,26 @@ static void maximize_a_resource(what_if *posed)
 
     rbc_result *result = solve_what_if(posed);
     rbc_outcome outcome = rbc_result_outcome(result);
-    expect(outcome == (valid.count == 0 ? RBC_INFEASIBLE
-                       : growth.endless ? RBC_UNBOUNDED
-                                        : RBC_OPTIMAL));
-    if (outcome == RBC_OPTIMAL) {
+    /* Only `exact` must prove the cost, since the most may take thousands of units. */
+    bool unproved = method > 0 && outcome == RBC_FEASIBLE;
+    expect((unproved ? RBC_OPTIMAL : outcome) == (valid.count == 0 ? RBC_INFEASIBLE
+                                                  : growth.endless ? RBC_UNBOUNDED
+                                                                   : RBC_OPTIMAL));
+    if (outcome == RBC_OPTIMAL || unproved) {
         int64_t counts[SMALL];
         rbc_value amount;
         rbc_wide cost = judged_cost(posed, result, counts), net = net_amount(p, counts, resource);
         expect(rbc_result_amount(result, &amount) && amount.value == (double)net * AMOUNT_UNIT);
         expect(net >= net_amount(p, best->counts, resource));
         expect(growth.outside_box ||
-               (net == net_amount(p, best->counts, resource) && cost == best->cost));
+               (net == net_amount(p, best->counts, resource) && (unproved || cost == best->cost)));
     }
     rbc_result_free(result);
 }
 
 START_TEST(maximize_finds_the_most_at_the_least_cost_or_that_there_is_no_limit)
 {
-    for_each_seed(_i, 2000, 0, maximize_a_resource);
+    for_each_seed(_i, 3000, 0, maximize_a_resource);
     for_each_seed(_i, 1000, ALL_BOUNDED, maximize_a_resource);
 }
 END_TEST
@@ -289,6 +323,8 @@ Suite *test_suite(void)
     Suite *suite = suite_create("questions");
     TCase *cases = tcase_create("questions");
     tcase_add_loop_test(cases, every_method_obeys_every_rule_and_option, 0, BLOCKS);
+    tcase_add_loop_test(cases, glpk_confirms_nearly_every_answer_under_rules_and_options, 0,
+                        BLOCKS);
     tcase_add_loop_test(cases, top_lists_the_cheapest_that_no_other_covers, 0, BLOCKS);
     tcase_add_loop_test(cases, a_callback_can_reject_any_configuration, 0, BLOCKS);
     tcase_add_loop_test(cases, maximize_finds_the_most_at_the_least_cost_or_that_there_is_no_limit,

@@ -31,6 +31,7 @@ typedef enum {
     CLI_INTEGERS /* such as 0,50,100 */
 } cli_type;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): tables give the first three in order */
 typedef struct {
     const char *name; /* without the dashes; NULL ends a table */
     cli_type type;
