@@ -75,7 +75,7 @@ static void add_resources(writer *w, const rbc_wide *need)
     for (int32_t i = 0; i < model->resources; i++)
         add_row(w, i, NULL, need[i], false);
     w->no_memory |= !rbc_reserve(linear->entries, w->entry_room, entries);
-    if (has_failed(w))
+    if (has_failed(w) || model->resources < 1)
         return;
     for (size_t k = 0; k < entries; k++)
         linear->rows[model->resource[k]].end++;

@@ -199,8 +199,9 @@ static rbc_status take_range_slack(reader *r, const rbc_interval *bounds, rbc_er
     const rbc_term *term = &r->program.terms[r->term_count];
     rbc_interval *row = &r->program.rows[term->row];
     rbc_number factor = {-term->coefficient.numerator, term->coefficient.denominator}, down, up;
-    if (rbc_number_multiply(bounds->lower, factor, factor.numerator > 0 ? &down : &up) &&
-        rbc_number_multiply(bounds->upper, factor, factor.numerator > 0 ? &up : &down) &&
+    bool rising = factor.numerator > 0;
+    if (rbc_number_multiply(rising ? bounds->lower : bounds->upper, factor, &down) &&
+        rbc_number_multiply(rising ? bounds->upper : bounds->lower, factor, &up) &&
         rbc_number_add(row->lower, down, &row->lower) &&
         rbc_number_add(row->upper, up, &row->upper))
         return RBC_OK;
