@@ -1,5 +1,7 @@
 #include "engine/borrower.h"
 
+#include "engine/training.h"
+
 rbc_status rbc_borrower_open(rbc_borrower *borrower, rbc_library *library, rbc_error *err)
 {
     *borrower = (rbc_borrower){0};
@@ -15,6 +17,19 @@ void rbc_borrower_close(rbc_borrower *borrower)
         rbc_library_give_back(borrower->library, borrower->snapshot);
     rbc_adviser_destroy(borrower->adviser);
     *borrower = (rbc_borrower){0};
+}
+
+void rbc_borrower_train(const rbc_borrower *borrower, rbc_searcher *searcher)
+{
+    rbc_library *library = borrower->library;
+    if (!library || !searcher->exact)
+        return;
+    searcher->is_trained = true;
+    if (searcher->model != &library->catalog->model)
+        return; /* a what-if has other margins, and perhaps other columns */
+    pthread_mutex_lock(&library->lock);
+    rbc_training_recall(&library->book, library->unsaved.edition, searcher->exact);
+    pthread_mutex_unlock(&library->lock);
 }
 
 rbc_vote rbc_method_vote(rbc_method method)

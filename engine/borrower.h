@@ -17,6 +17,9 @@ typedef struct {
 rbc_status rbc_borrower_open(rbc_borrower *borrower, rbc_library *library, rbc_error *err);
 void rbc_borrower_close(rbc_borrower *borrower);
 
+/* Hands a prepared search the habits that the library keeps for it. */
+void rbc_borrower_train(const rbc_borrower *borrower, rbc_searcher *searcher);
+
 /* Good until the next call. */
 rbc_advice rbc_borrower_advice(rbc_borrower *borrower, rbc_method method, const rbc_demand *demand);
 

@@ -2,6 +2,7 @@
 
 #include "engine/adviser.h"
 #include "engine/library.h"
+#include "engine/training.h"
 #include "rbc/parallel.h"
 #include "rbc/random.h"
 
@@ -167,6 +168,14 @@ static rbc_status study_all(build *b, rbc_error *err)
     return status == RBC_OK ? save(b, err) : status;
 }
 
+static rbc_status train_exact(build *b, rbc_error *err)
+{
+    const rbc_study_options *study = &b->options->study;
+    rbc_limits limits = {RBC_NEVER, study->cancelled, study->context};
+    rbc_status status = rbc_training_record(&b->unsaved, b->pool, b->done, &limits, err);
+    return status == RBC_OK && b->unsaved.book.blob_count > 0 ? save(b, err) : status;
+}
+
 /* The first write creates the file, and shows before any work is done whether it can be written. */
 static rbc_status prepare(build *b, rbc_error *err)
 {
@@ -194,6 +203,8 @@ rbc_status rbc_library_build(const rbc_catalog *catalog, rbc_demand_list *pool,
     rbc_status status = prepare(&b, err);
     if (status == RBC_OK)
         status = study_all(&b, err);
+    if (status == RBC_OK && !is_cancelled(&b))
+        status = train_exact(&b, err);
     *report = (rbc_build_report){0};
     for (rbc_study *study = b.studies; study < b.studies + b.threads; study++) {
         report->explored += study->explored;

@@ -38,6 +38,7 @@ sources += files(
   'recorder.c',
   'score.c',
   'study.c',
+  'training.c',
   'borrower.c',
   'demand_list.c',
   'library.c',

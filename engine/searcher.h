@@ -22,6 +22,7 @@ typedef struct {
     rbc_wide *net; /* of the last configuration found, per resource */
     rbc_exact *exact;
     rbc_guided *guided;
+    bool is_trained; /* `exact` has had what a library knows of it */
     rbc_state *state;
 } rbc_searcher;
 

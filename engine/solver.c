@@ -72,6 +72,7 @@ rbc_status rbc_solver_set_library(rbc_solver *solver, rbc_library *library, rbc_
     if (library && library->catalog != solver->catalog)
         return rbc_fail(err, RBC_ERR_INPUT, "the library was opened for another catalogue");
     rbc_borrower_close(&solver->borrower);
+    solver->searcher.is_trained = false;
     return library ? rbc_borrower_open(&solver->borrower, library, err) : RBC_OK;
 }
 
@@ -97,7 +98,10 @@ rbc_status rbc_solver_prepare(rbc_solver *solver, rbc_error *err)
         return status;
     solver->searcher.method = solver->settings.method;
     solver->searcher.model = solver->scenario.model;
-    return rbc_searcher_prepare(&solver->searcher, err);
+    status = rbc_searcher_prepare(&solver->searcher, err);
+    if (status == RBC_OK && !solver->searcher.is_trained)
+        rbc_borrower_train(&solver->borrower, &solver->searcher);
+    return status;
 }
 
 static double rough_cost(const rbc_solver *solver, bool known, rbc_wide cost)

@@ -17,6 +17,9 @@ void rbc_exact_destroy(rbc_exact *exact); /* accepts NULL */
 rbc_status rbc_exact_solve(rbc_exact *exact, const rbc_task *task, rbc_answer *answer,
                            rbc_error *err);
 
+/* Fewer demands cannot tell settings apart, and more tell little else. */
+enum { RBC_LEAST_TRAINING = 20, RBC_MOST_TRAINING = 200 };
+
 /* Races the search's settings on `count` earlier demands, whose needs lie end to end, and keeps
  * the winners. It takes some seconds at most. */
 rbc_status rbc_exact_train(rbc_exact *exact, const rbc_wide *needs, int32_t count,

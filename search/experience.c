@@ -55,8 +55,8 @@ static void take_header(rbc_habits *habits, const header *head)
         for (int v = 0; v < rbc_setting_table[s].count; v++)
             if (head->settings[s] == rbc_setting_table[s].values[v])
                 habits->settings[s] = head->settings[s];
-    if (in_range(head->usual.margin, 1e30F) && in_range(head->usual.work, 1e15F) &&
-        in_range(head->usual.demands, 1e6F))
+    if (in_range(head->usual.margin, 1e30F) && in_range(head->usual.rounding, 1e30F) &&
+        in_range(head->usual.work, 1e15F) && in_range(head->usual.demands, 1e6F))
         habits->usual = head->usual;
 }
 

@@ -1,13 +1,17 @@
 #include "search/habits.h"
 
+#include <math.h>
 #include <string.h>
+
+enum { REMEMBERED_DEMANDS = 128 };
 
 const rbc_setting_values rbc_setting_table[RBC_SETTINGS] = {
     [RBC_TOP_SHARE] = {4, {0.1F, 0, 0.04F, 0.25F}},
     [RBC_RECUT_AFTER] = {4, {100, 25, 400, 1e4F}},
     [RBC_FOLLOW_ROWS] = {4, {0, 1, 2, 4}},
-    [RBC_FIRST_MARGIN] = {4, {0.9F, 0.6F, 1.15F, 1.5F}},
-    [RBC_GROWTH] = {3, {1.4F, 1.2F, 1.8F}},
+    [RBC_FIRST_MARGIN] = {6, {0.9F, 0.6F, 0.8F, 1, 1.15F, 1.5F}},
+    [RBC_MARGIN_POWER] = {4, {0, 0.3F, 0.6F, 0.9F}},
+    [RBC_GROWTH] = {4, {1.4F, 1.15F, 1.25F, 1.8F}},
     [RBC_GOMORY_CUTS] = {2, {1, 0}},
     [RBC_ROW_CUTS] = {2, {1, 0}},
     [RBC_CUTS_PER_ROUND] = {3, {50, 4, 10}},
@@ -40,4 +44,31 @@ void rbc_habits_start(rbc_habits *habits, const rbc_model *model, int32_t column
         habits->settings[RBC_FOLLOW_ROWS] = 2;
     habits->usual = (rbc_averages){0};
     memset(habits->pseudocosts, 0, sizeof *habits->pseudocosts * columns);
+}
+
+/* Keeps the logarithm of a sample finite, and the sample within a float. */
+static float tame(double sample)
+{
+    return sample > 1 ? (float)(sample < 1e30 ? sample : 1e30) : 1;
+}
+
+static void move_average(float *average, double sample, float count)
+{
+    *average = *average > 0 ? *average * powf(tame(sample) / *average, 1 / count) : tame(sample);
+}
+
+void rbc_habits_remember(rbc_habits *habits, double margin, double rounding, double work)
+{
+    rbc_averages *usual = &habits->usual;
+    usual->demands += usual->demands < REMEMBERED_DEMANDS;
+    move_average(&usual->margin, margin, usual->demands);
+    move_average(&usual->rounding, rounding, usual->demands);
+    move_average(&usual->work, work, usual->demands);
+}
+
+double rbc_habits_first_margin(const rbc_habits *habits, double rounding)
+{
+    const rbc_averages *usual = &habits->usual;
+    return (double)usual->margin * habits->settings[RBC_FIRST_MARGIN] *
+           powf(tame(rounding) / tame(usual->rounding), habits->settings[RBC_MARGIN_POWER]);
 }

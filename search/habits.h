@@ -15,6 +15,7 @@ typedef enum {
     RBC_RECUT_AFTER,  /* the work on one branch, per matrix entry, that earns the other new cuts */
     RBC_FOLLOW_ROWS,  /* sweeps that carry bounds through the rows, at every node */
     RBC_FIRST_MARGIN, /* of the first cap, as a share of the usual margin */
+    RBC_MARGIN_POWER, /* with which the margin follows the cost of rounding up */
     RBC_GROWTH,       /* of the margin, from round to round */
     RBC_GOMORY_CUTS,
     RBC_ROW_CUTS,
@@ -32,14 +33,15 @@ typedef enum {
 
 typedef struct {
     int count;
-    float values[4]; /* the default comes first */
+    float values[6]; /* the default comes first */
 } rbc_setting_values;
 
 extern const rbc_setting_values rbc_setting_table[RBC_SETTINGS];
 
 /* Geometric means over recent demands; 0 until there is one. */
 typedef struct {
-    float margin; /* between the LP's cost and the optimum */
+    float margin;   /* between the LP's cost and the optimum */
+    float rounding; /* the cost of rounding the LP's counts up */
     float work;
     float demands; /* that they rest on */
 } rbc_averages;
@@ -52,5 +54,11 @@ typedef struct {
 
 /* Resets habits whose `pseudocosts` have room for `columns`. */
 void rbc_habits_start(rbc_habits *habits, const rbc_model *model, int32_t columns);
+
+/* Takes in a solved demand. */
+void rbc_habits_remember(rbc_habits *habits, double margin, double rounding, double work);
+
+/* The margin to try first, once there is a usual one. */
+double rbc_habits_first_margin(const rbc_habits *habits, double rounding);
 
 #endif

@@ -20,6 +20,7 @@ sources += files(
   'fractions.c',
   'lattice.c',
   'node.c',
+  'precedents.c',
   'presolve.c',
   'problem.c',
   'program.c',

@@ -3,10 +3,11 @@
 #include "search/ceilings.h"
 #include "search/certify.h"
 #include "search/improve.h"
+#include "search/precedents.h"
 #include "search/rational.h"
 #include "search/tree.h"
 
-enum { FIRST_ASSIST = 3000000, REMEMBERED_DEMANDS = 16 };
+enum { FIRST_ASSIST = 3000000 };
 
 typedef struct {
     rbc_search *search;
@@ -61,6 +62,17 @@ static bool is_bounded(const rbc_node *node)
     return bounded;
 }
 
+/* Searches a solved copy of the top under the cutoff. */
+static bool search_copy(rbc_search *search, rbc_node *node, bool thorough)
+{
+    double cutoff = rbc_problem_cutoff(search, node->problem);
+    if (cutoff == INFINITY && !is_bounded(node))
+        rbc_find_ceilings(search, node);
+    bool limited = limit_counts(node, cutoff);
+    return !rbc_certify_narrow(search, node, cutoff) ||
+           (limited && !thorough ? rbc_tree_search(search, node) : rbc_tree_conquer(search, node));
+}
+
 /* Searches the top under `cap`, and records what that proves. */
 static bool search_round(deepening *d, rbc_wide cap, bool thorough)
 {
@@ -68,19 +80,31 @@ static bool search_round(deepening *d, rbc_wide cap, bool thorough)
     search->cutoff = cap < search->wanted ? cap : search->wanted;
     rbc_arena_mark mark = search->arena.at;
     rbc_node node;
-    if (!rbc_node_copy(search, &d->top, &node))
-        return false;
-    double cutoff = rbc_problem_cutoff(search, node.problem);
-    if (cutoff == INFINITY && !is_bounded(&node))
-        rbc_find_ceilings(search, &node);
-    bool limited = limit_counts(&node, cutoff);
-    bool proved =
-        !rbc_certify_narrow(search, &node, cutoff) ||
-        (limited && !thorough ? rbc_tree_search(search, &node) : rbc_tree_conquer(search, &node));
+    bool proved = rbc_node_copy(search, &d->top, &node) && search_copy(search, &node, thorough);
     rbc_arena_release(&search->arena, mark);
     if (proved)
         rbc_search_exclude(search, search->cutoff);
     return proved;
+}
+
+/* Where the LP's bound is usually reached, the whole task is to find a point that reaches it, and
+ * that is quickest among the few components that similar demands used. */
+static void try_precedents(deepening *d)
+{
+    rbc_search *search = d->search;
+    const rbc_averages *usual = &search->habits.usual;
+    if (!search->task->advice.precedents || usual->margin == 0 || usual->margin > 1.5)
+        return;
+    rbc_wide cap = whole_below(ceil(d->base * (1 - 1e-9)));
+    search->cutoff = cap < search->wanted ? cap : search->wanted;
+    int64_t work_limit = search->work_limit;
+    search->work_limit = search->work + (int64_t)usual->work;
+    rbc_arena_mark mark = search->arena.at;
+    rbc_node node;
+    if (rbc_node_copy(search, &d->top, &node) && rbc_precedents_narrow(search, &node))
+        search_copy(search, &node, false);
+    rbc_arena_release(&search->arena, mark);
+    search->work_limit = work_limit;
 }
 
 static rbc_wide generous_cap(const deepening *d)
@@ -159,21 +183,6 @@ static void strengthen_if_earned(deepening *d)
         strengthen_top(d, effort + 1);
 }
 
-static float moving_average(float average, double sample, float count)
-{
-    return average > 0 ? average * powf((float)sample / average, 1 / count) : (float)sample;
-}
-
-static void remember(rbc_search *search, double margin)
-{
-    rbc_habits *habits = &search->habits;
-    habits->usual.demands += habits->usual.demands < REMEMBERED_DEMANDS;
-    habits->usual.margin = moving_average(habits->usual.margin, rbc_min(rbc_max(margin, 1), 1e30),
-                                          habits->usual.demands);
-    habits->usual.work =
-        moving_average(habits->usual.work, (double)search->work + 1, habits->usual.demands);
-}
-
 /* The next cap, from a margin above the base. It is none at all where caps have stopped helping. */
 static rbc_wide cap_for(const deepening *d, double *margin)
 {
@@ -204,14 +213,26 @@ static double growth(const rbc_search *search, int64_t round_work)
     return search->habits.settings[RBC_GROWTH] * pow(rbc_max(share, 0.05), -0.2);
 }
 
+static double cost_of_rounding_up(const rbc_node *node)
+{
+    double cost = 0;
+    for (int i = 0; i < node->rows; i++)
+        if (node->basic[i] >= 0)
+            cost += node->problem->price[node->basic[i]] *
+                    (ceil(node->value[i] - 1e-6) - node->value[i]);
+    return cost;
+}
+
 static void deepen(deepening *d)
 {
     rbc_search *search = d->search;
-    const float *settings = search->habits.settings;
+    double rounding = cost_of_rounding_up(&d->top);
     strengthen_if_earned(d);
+    if (!rbc_search_halted(search))
+        try_precedents(d);
     double first_base = d->base;
     double margin = search->habits.usual.margin > 0
-                        ? search->habits.usual.margin * settings[RBC_FIRST_MARGIN]
+                        ? rbc_habits_first_margin(&search->habits, rounding)
                         : 1e-4 * d->base;
     margin = rbc_max(margin, search->task->gap * d->base);
     while (!rbc_search_halted(search)) {
@@ -225,7 +246,8 @@ static void deepen(deepening *d)
         margin = rbc_max(next - d->base, margin / 4);
     }
     if (search->found)
-        remember(search, rbc_wide_to_double(search->best_cost) - first_base);
+        rbc_habits_remember(&search->habits, rbc_wide_to_double(search->best_cost) - first_base,
+                            rounding, (double)search->work);
 }
 
 static rbc_box_state solve_root(deepening *d, const rbc_problem *root)

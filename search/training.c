@@ -9,7 +9,7 @@
 #define TOTAL_WORK 4e9
 #define CLEAR_GAIN 0.025 /* in the mean logarithm; less is likely to be chance */
 
-enum { LEAST_DEMANDS = 20, MOST_DEMANDS = 200, PASSES = 2, OUTLIER = 12 };
+enum { PASSES = 2, OUTLIER = 12 };
 
 typedef struct {
     rbc_exact *exact;
@@ -102,10 +102,7 @@ rbc_status rbc_exact_train(rbc_exact *exact, const rbc_wide *needs, int32_t coun
                            const rbc_limits *limits, rbc_error *err)
 {
     const rbc_program *program = &exact->search.program;
-    if (count < LEAST_DEMANDS)
-        return RBC_OK;
-    race r = {exact, needs, count < MOST_DEMANDS ? count : MOST_DEMANDS, limits,
-              .work_left = TOTAL_WORK};
+    race r = {exact, needs, count, limits, .work_left = TOTAL_WORK};
     r.counts = calloc((size_t)program->model->components + 1, sizeof *r.counts);
     r.start.pseudocosts = calloc((size_t)program->columns + 1, sizeof *r.start.pseudocosts);
     bool allocated = r.counts && r.start.pseudocosts;

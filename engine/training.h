@@ -1,0 +1,18 @@
+/* Carries the habits of `exact` through a library: which settings won, what branching on each
+ * component gains, and which resources are needed together. */
+#ifndef RBC_ENGINE_TRAINING_H
+#define RBC_ENGINE_TRAINING_H
+
+#include "engine/demand_list.h"
+#include "engine/recorder.h"
+#include "search/exact.h"
+
+/* Trains on the first `count` demands, and adds the habits to the recorder's book. It adds nothing
+ * if they are too few, or if it is stopped. */
+rbc_status rbc_training_record(rbc_recorder *recorder, const rbc_demand_list *demands, size_t count,
+                               const rbc_limits *limits, rbc_error *err);
+
+/* Hands over the book's habits for that edition of the catalogue, if it has any. */
+void rbc_training_recall(const rbc_casebook *book, uint64_t edition, rbc_exact *exact);
+
+#endif
