@@ -60,7 +60,7 @@ int main(int argc, char **argv)
     for (const char **folder = p.folders; *folder; folder++) {
         workload load = workload_from_folder(*folder);
         contest c = contest_start(&p, &load);
-        contest_run_rbc(&c, "rbc", NULL);
+        contest_run_rbc(&c);
         double seconds = 0;
         int kept = keep_quick_demands(&load, &c, &seconds);
         if (kept > 0) {

@@ -3,7 +3,7 @@
 #include "benchmarks/peer.h"
 #include "benchmarks/record.h"
 #include "benchmarks/support.h"
-#include "engine/rbc.h"
+#include "engine/solver.h"
 #include "rbc/configuration.h"
 
 #include <math.h>
@@ -109,39 +109,45 @@ static bool out_of_cpu(void *watch, const rbc_progress *progress)
     return stopwatch_out_of_cpu(watch);
 }
 
-void contest_run_rbc(contest *c, const char *name, const char *library)
+rbc_solver *contest_solver(const contest *c)
 {
-    entrant *e = contest_enter(c, name, true);
     stopwatch watch = stopwatch_start(c->plan->cpu, c->plan->limit);
     rbc_error err;
     rbc_solver *solver;
     require(rbc_solver_new(c->load->catalog, &solver, &err), &err);
     const char *limit = format_text("%f", stopwatch_wall_limit(&watch));
     require(rbc_solver_set(solver, "time-limit", limit, &err), &err);
-    if (watch.cpu)
-        rbc_solver_on_progress(solver, out_of_cpu, &watch);
-    rbc_library *opened = NULL;
-    if (library) {
-        require(rbc_library_open(c->load->catalog, library, false, NULL, &opened, &err), &err);
-        require(rbc_solver_set_library(solver, opened, &err), &err);
-    }
+    return solver;
+}
 
+void contest_attempt_all(const contest *c, rbc_solver *solver, attempt *attempts)
+{
+    rbc_error err;
+    stopwatch watch;
+    rbc_solver_on_progress(solver, c->plan->cpu ? out_of_cpu : NULL, &watch);
+    require(rbc_solver_prepare(solver, &err), &err);
     size_t components = rbc_component_count(c->load->catalog);
     int64_t *counts = allocate(components, sizeof *counts);
     for (int d = 0; d < c->demands; d++) {
         rbc_result *result;
         watch = stopwatch_start(c->plan->cpu, c->plan->limit);
         require(rbc_solve(solver, c->load->demands[d], &result, &err), &err);
-        e->attempts[d].seconds = stopwatch_read(&watch);
-        e->attempts[d].outcome = rbc_result_outcome(result);
+        attempts[d] = (attempt){.seconds = stopwatch_read(&watch)};
+        attempts[d].outcome = rbc_result_outcome(result);
         for (size_t j = 0; j < components; j++)
             counts[j] = rbc_result_count(result, j);
         rbc_result_free(result);
-        recount(&e->attempts[d], c->load->demands[d], counts);
+        recount(&attempts[d], c->load->demands[d], counts);
     }
     free(counts);
+    rbc_solver_on_progress(solver, NULL, NULL);
+}
+
+void contest_run_rbc(contest *c)
+{
+    rbc_solver *solver = contest_solver(c);
+    contest_attempt_all(c, solver, contest_enter(c, "rbc", true)->attempts);
     rbc_solver_free(solver);
-    rbc_library_free(opened);
 }
 
 static void judge_demand(contest *c, int d)
@@ -186,7 +192,7 @@ contest contest_hold(const plan *p, const workload *load)
 {
     contest c = contest_start(p, load);
     if (is_listed(p->solvers, "rbc"))
-        contest_run_rbc(&c, "rbc", NULL);
+        contest_run_rbc(&c);
     for (const peer *const *other = peers; *other; other++)
         if (is_listed(p->solvers, (*other)->name))
             run_peer(&c, *other);

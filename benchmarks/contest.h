@@ -4,6 +4,7 @@
 
 #include "benchmarks/plan.h"
 #include "benchmarks/workload.h"
+#include "engine/rbc.h"
 
 enum { MOST_ENTRANTS = 8 };
 
@@ -31,8 +32,13 @@ typedef struct {
 contest contest_start(const plan *p, const workload *load);
 entrant *contest_enter(contest *c, const char *name, bool ours);
 
-/* Runs rbc through its public interface. `library` is a path, or NULL. */
-void contest_run_rbc(contest *c, const char *name, const char *library);
+/* A solver with the plan's time limit. */
+rbc_solver *contest_solver(const contest *c);
+
+/* Loads its model, untimed like a peer's, and then times each demand. */
+void contest_attempt_all(const contest *c, rbc_solver *solver, attempt *attempts);
+
+void contest_run_rbc(contest *c);
 
 /* Reports disagreements, and prints and records what the plan asks for. Dies if rbc is wrong. */
 void contest_judge(contest *c);
