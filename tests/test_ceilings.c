@@ -25,7 +25,7 @@ static rbc_problem *random_supplies(rbc_arena *arena, uint64_t seed)
         problem->need[i] = (double)rbc_random_between(&random, -20, 3);
         rbc_problem_rescale(problem, i);
     }
-    rbc_problem_index(problem);
+    rbc_problem_index(arena, problem);
     return problem;
 }
 
