@@ -164,7 +164,7 @@ static bool enter(search *s)
 
 static void try_component(search *s, int32_t component)
 {
-    if (too_dear(s, component))
+    if (too_dear(s, component) || (!s->task->reject && rbc_state_is_sated(s->state, component)))
         return;
     if (s->answer->steps >= s->task->max_steps) {
         s->stopped = true;

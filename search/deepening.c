@@ -119,6 +119,8 @@ static bool must_stop(search *s)
 
 static void try_component(search *s, int32_t component)
 {
+    if (!s->task->reject && rbc_state_is_sated(s->state, component))
+        return;
     if (s->answer->steps >= s->task->max_steps) {
         s->stopped = true;
         return;

@@ -215,6 +215,14 @@ rbc_choices rbc_state_choices(const rbc_state *state)
     return fewest;
 }
 
+bool rbc_state_is_sated(const rbc_state *state, int32_t component)
+{
+    charge now;
+    return rbc_state_complete(state) &&
+           charge_for(state->model, component, state->counts[component], &now) &&
+           now.floor == now.cost;
+}
+
 rbc_choices rbc_state_all_choices(const rbc_state *state)
 {
     return state->index->all;

@@ -66,6 +66,10 @@ rbc_wide rbc_state_bound(const rbc_state *state);
  * has more of one of them. For a complete state, any cheaper one has. */
 rbc_choices rbc_state_choices(const rbc_state *state);
 
+/* Whether the state is complete, and more of this component cannot make it cheaper. Unless a
+ * callback may reject it, a search must pass such a choice over: a free one would never run out. */
+bool rbc_state_is_sated(const rbc_state *state, int32_t component);
+
 /* Every component, for going on from a complete state that was rejected. */
 rbc_choices rbc_state_all_choices(const rbc_state *state);
 

@@ -107,6 +107,24 @@ START_TEST(a_price_break_can_make_it_cheaper_to_buy_more)
 }
 END_TEST
 
+/* The dear component's break is out of reach, and the free one's gains nothing. */
+START_TEST(a_free_component_is_not_added_for_ever_in_hope_of_a_break)
+{
+    start_problem(&p, 2, 2);
+    p.amounts[0][0] = p.amounts[1][0] = p.need[0] = p.price[1] = 1;
+    p.amounts[1][1] = -1;
+    p.need[1] = -1;
+    p.min[1] = 1;
+    for (int j = 0; j < 2; j++) {
+        p.breaks[j][0] = (rbc_price_break){.from = 3, .price = 0};
+        p.rules[j].break_count = 1;
+    }
+    finish_problem(&p);
+    rbc_answer answer = solve(task_for(p.need));
+    expect_none(flaw_in_proof(&p.model, p.need, &answer, 1), 0);
+}
+END_TEST
+
 START_TEST(advice_is_recounted)
 {
     single_provider(3, 5);
@@ -177,6 +195,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, a_budget_admits_its_own_amount_and_no_more);
     tcase_add_test(cases, the_answer_is_the_cheapest_that_a_callback_accepts);
     tcase_add_test(cases, a_price_break_can_make_it_cheaper_to_buy_more);
+    tcase_add_test(cases, a_free_component_is_not_added_for_ever_in_hope_of_a_break);
     tcase_add_test(cases, advice_is_recounted);
     tcase_add_loop_test(cases, a_count_beyond_the_depth_limit_ends_the_search_without_a_deadline, 0,
                         2);
