@@ -3,6 +3,7 @@
 #include "rbc/configuration.h"
 #include "search/cblr.h"
 #include "search/deepening.h"
+#include "search/guided.h"
 
 #include <stdlib.h>
 
@@ -15,9 +16,8 @@ rbc_status rbc_searcher_prepare(rbc_searcher *searcher, rbc_error *err)
         return rbc_no_memory(err);
     switch (searcher->method) {
     case RBC_METHOD_EXACT:
-        return searcher->exact ? RBC_OK : rbc_exact_create(model, &searcher->exact, err);
     case RBC_METHOD_GUIDED:
-        return searcher->guided ? RBC_OK : rbc_guided_create(model, &searcher->guided, err);
+        return searcher->exact ? RBC_OK : rbc_exact_create(model, &searcher->exact, err);
     case RBC_METHOD_CBLR:
     case RBC_METHOD_DEEPENING:
         return searcher->state ? RBC_OK : rbc_state_create(model, &searcher->state, err);
@@ -29,7 +29,6 @@ void rbc_searcher_clear(rbc_searcher *searcher)
 {
     free(searcher->net);
     rbc_exact_destroy(searcher->exact);
-    rbc_guided_destroy(searcher->guided);
     rbc_state_destroy(searcher->state);
     *searcher = (rbc_searcher){.method = searcher->method, .model = searcher->model};
 }
@@ -39,7 +38,7 @@ static rbc_status search(rbc_searcher *searcher, const rbc_task *task, rbc_answe
 {
     switch (searcher->method) {
     case RBC_METHOD_GUIDED:
-        return rbc_guided_solve(searcher->guided, task, answer, err);
+        return rbc_guided_solve(searcher->exact, task, answer, err);
     case RBC_METHOD_CBLR:
         return rbc_cblr_solve(searcher->state, task, answer, err);
     case RBC_METHOD_DEEPENING:

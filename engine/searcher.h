@@ -3,7 +3,6 @@
 #define RBC_ENGINE_SEARCHER_H
 
 #include "search/exact.h"
-#include "search/guided.h"
 #include "search/state.h"
 
 /* In the order of RBC_METHOD_NAMES. */
@@ -21,7 +20,6 @@ typedef struct {
     const rbc_model *model;
     rbc_wide *net; /* of the last configuration found, per resource */
     rbc_exact *exact;
-    rbc_guided *guided;
     bool is_trained; /* `exact` has had what a library knows of it */
     rbc_state *state;
 } rbc_searcher;

@@ -13,11 +13,13 @@
 enum { DOMINANCE_EFFORT = 20000, MOST_ENTRIES_KEPT = 1 << 23 };
 
 #define INTEGRALITY 1e-6
-#define ROUND_UP_FROM 0.15 /* a dive that rounds up finds a valid point sooner */
-#define ROUNDING_COST 0.6  /* of the money that lies between the LP's point and a whole one */
-#define DETOUR_COST 0.01   /* of the LP's cost, for each turn against the preferred side */
-#define DIVE_PATIENCE 0.3  /* of the gap: how far a dive may fall behind the best box */
-#define VOTE_WEIGHT 1
+#define ROUND_UP_FROM 0.15 /* with no point yet, a dive always rounds up: that finds one sooner */
+#define PRICE_WEIGHT 0.6   /* in the cost of making a point whole, beside that of pseudocosts */
+#define HISTORY_WEIGHT 1.2
+#define DETOUR_COST 0.01  /* of the LP's cost, for each turn against the preferred side */
+#define DIVE_PATIENCE 0.3 /* of the gap: how far a dive may fall behind the best box */
+#define NEAR 0.3          /* of the LP's cost */
+#define VOTE_WEIGHT 0.5
 
 /* A box that waits its turn. Costs are the program's, not the problem's. */
 typedef struct {
@@ -66,15 +68,24 @@ static double fraction_in(const rbc_node *node, int row)
     return node->basic[row] < 0 || is_whole ? 0 : fraction;
 }
 
-static double money_at_stake(const rbc_node *node)
+static const rbc_pseudocost *history_of(const rbc_search *search, const rbc_node *node, int j)
 {
-    double money = 0;
+    return &search->habits.pseudocosts[node->problem->origin[j]];
+}
+
+/* A guess at how much dearer than `cost`, the LP's, the box's cheapest point is. */
+static double cost_of_wholeness(const rbc_search *search, const rbc_node *node, double cost)
+{
+    double sum = 0;
     for (int i = 0; i < node->rows; i++) {
-        double fraction = fraction_in(node, i);
-        if (fraction > 0)
-            money += rbc_min(fraction, 1 - fraction) * node->problem->price[node->basic[i]];
+        double down = fraction_in(node, i), up = 1 - down;
+        if (down == 0)
+            continue;
+        const float *gain = history_of(search, node, node->basic[i])->gain;
+        sum += PRICE_WEIGHT * rbc_min(down, up) * node->problem->price[node->basic[i]] +
+               HISTORY_WEIGHT * rbc_min(rbc_min(down * gain[0], up * gain[1]), NEAR * cost);
     }
-    return money;
+    return sum;
 }
 
 /* What the first pivot would add to the cost, per unit that the row's variable moves. */
@@ -91,8 +102,7 @@ static double first_pivot_rate(const rbc_node *node, int row, bool up)
     return rate;
 }
 
-/* A proof is shortest if it splits where the bound rises most. A good point comes soonest if the
- * large purchases are settled first, for the small ones can then be fitted around them. */
+/* Once the large purchases are settled, the small ones can be fitted around them. */
 static void split_on_largest_purchase(const frontier *f, const rbc_node *node, rbc_branch *branch)
 {
     const rbc_problem *problem = node->problem;
@@ -109,9 +119,24 @@ static void split_on_largest_purchase(const frontier *f, const rbc_node *node, r
             *branch = (rbc_branch){j, i, split, .distance = {fraction, 1 - fraction}};
         }
     }
-    branch->up_first = branch->distance[0] > ROUND_UP_FROM;
     for (int up = 0; up < 2; up++)
         branch->penalty[up] = branch->distance[up] * first_pivot_rate(node, branch->row, up);
+}
+
+/* The split that suits a proof also suits the hunt for a slightly better point, but only if it
+ * rests on experience. */
+static void adapt_split(const frontier *f, const rbc_node *node, double cost, rbc_branch *branch)
+{
+    const rbc_search *search = f->search;
+    bool is_near = search->found && rbc_wide_to_double(search->best_cost) < (1 + NEAR) * cost;
+    if (!is_near || history_of(search, node, branch->column)->samples[1] == 0)
+        split_on_largest_purchase(f, node, branch);
+    branch->up_first = !search->found || branch->distance[0] > ROUND_UP_FROM;
+}
+
+static bool seems_worthwhile(const frontier *f, const box *b)
+{
+    return b->least <= rbc_wide_to_double(f->search->cutoff) + 0.5;
 }
 
 /* `whole` describes the node's box. The preferred half goes in last. */
@@ -132,7 +157,7 @@ static void add_halves(frontier *f, const rbc_node *node, const rbc_branch *bran
         half.detours += !preferred;
         half.least += branch->penalty[up];
         half.estimate += branch->penalty[up] + DETOUR_COST * half.detours * whole.least;
-        if (half.least < INFINITY && half.least <= rbc_wide_to_double(f->search->cutoff) + 0.5)
+        if (seems_worthwhile(f, &half))
             f->diving = f->count;
         f->waiting[f->count++] = half;
     }
@@ -162,11 +187,11 @@ static void visit(frontier *f, box b)
         give_up(f, b.excluded); /* which costs nothing if the point was as cheap as the bound */
         return;
     }
-    if (branch.row >= 0)
-        split_on_largest_purchase(f, &node, &branch);
     b.problem = problem;
     b.least = node.objective + rbc_wide_to_double(problem->offset);
-    b.estimate = b.least + ROUNDING_COST * money_at_stake(&node);
+    b.estimate = b.least + cost_of_wholeness(search, &node, b.least);
+    if (branch.row >= 0)
+        adapt_split(f, &node, b.least, &branch);
     rbc_cuts_add(search, problem, &node);
     add_halves(f, &node, &branch, b);
 }
@@ -174,21 +199,20 @@ static void visit(frontier *f, box b)
 /* A box that seems to be beyond the cutoff comes last: a step on it can only add to the proof. */
 static int choose_box(const frontier *f)
 {
-    double cutoff = rbc_wide_to_double(f->search->cutoff) + 0.5;
     int best = -1, last = -1;
     for (int k = 0; k < f->count; k++) {
         const box *b = &f->waiting[k];
         if (b->excluded >= f->search->cutoff)
             continue;
         last = k;
-        if (b->least <= cutoff && (best < 0 || b->estimate < f->waiting[best].estimate))
+        if (seems_worthwhile(f, b) && (best < 0 || b->estimate < f->waiting[best].estimate))
             best = k;
     }
     if (best < 0 || f->diving < 0)
         return best < 0 ? last : best;
     const box *ahead = &f->waiting[best], *dive = &f->waiting[f->diving];
-    return dive->estimate - ahead->estimate > DIVE_PATIENCE * (cutoff - ahead->least) ? best
-                                                                                      : f->diving;
+    double gap = rbc_wide_to_double(f->search->cutoff) - ahead->least;
+    return dive->estimate - ahead->estimate > DIVE_PATIENCE * gap ? best : f->diving;
 }
 
 rbc_wide rbc_frontier_excluded(rbc_search *search, const rbc_node *node)
@@ -212,8 +236,7 @@ rbc_wide rbc_frontier_search(rbc_search *search, const rbc_frontier_plan *plan)
     int64_t until = search->steps + plan->steps;
     while (search->steps < until && f.entries < MOST_ENTRIES_KEPT && !rbc_search_halted(search)) {
         int next = choose_box(&f);
-        if (next < 0 ||
-            (!plan->proves && f.waiting[next].least > rbc_wide_to_double(search->cutoff) + 0.5))
+        if (next < 0 || (!plan->proves && !seems_worthwhile(&f, &f.waiting[next])))
             break;
         box b = f.waiting[next];
         f.waiting[next] = f.waiting[--f.count];

@@ -2,43 +2,18 @@
  * goes to the search of `exact`, whose steps are quicker and whose proofs are surer. */
 #include "search/guided.h"
 
+#include "search/exact_state.h"
 #include "search/frontier.h"
 #include "search/rational.h"
-#include "search/root.h"
 #include "search/round_off.h"
 #include "search/rounds.h"
 #include "search/shortlist.h"
 #include "search/sparse.h"
 #include "search/tree.h"
 
-#include <stdlib.h>
+#include <string.h>
 
-enum { SHORTLIST_LENGTH = 10, MOST_FRONTIER_STEPS = 1000, MOST_SHORTLIST_STEPS = 200 };
-
-struct rbc_guided {
-    rbc_search search;
-    rbc_roots roots;
-};
-
-rbc_status rbc_guided_create(const rbc_model *model, rbc_guided **out, rbc_error *err)
-{
-    rbc_guided *guided = *out = calloc(1, sizeof *guided);
-    rbc_status status = guided ? rbc_search_init(&guided->search, model, err) : rbc_no_memory(err);
-    if (status != RBC_OK) {
-        free(guided);
-        *out = NULL;
-    }
-    return status;
-}
-
-void rbc_guided_destroy(rbc_guided *guided)
-{
-    if (!guided)
-        return;
-    rbc_roots_free(&guided->roots);
-    rbc_search_free(&guided->search);
-    free(guided);
-}
+enum { SHORTLIST_LENGTH = 8, MOST_FRONTIER_STEPS = 1000, MOST_SHORTLIST_STEPS = 200 };
 
 static int steps_left(const rbc_search *search, double share, int most)
 {
@@ -59,7 +34,7 @@ static void search_frontiers(rbc_search *search, const rbc_problem *root, const 
     rbc_search_exclude(search, rbc_frontier_excluded(search, &top));
     rbc_round_off(search, &top);
     rbc_frontier_plan plan = {root, top.lower, upper, votes,
-                              .steps = steps_left(search, 0.5, MOST_SHORTLIST_STEPS)};
+                              .steps = steps_left(search, 1.0 / 3, MOST_SHORTLIST_STEPS)};
     if (rbc_shortlist_draw(search, &top, votes, SHORTLIST_LENGTH, upper))
         rbc_frontier_search(search, &plan);
     plan.upper = top.upper;
@@ -73,17 +48,13 @@ static bool goes_on(rbc_search *search)
     return search->steps < search->task->max_steps && !rbc_search_halted(search);
 }
 
-rbc_status rbc_guided_solve(rbc_guided *guided, const rbc_task *task, rbc_answer *answer,
-                            rbc_error *err)
+static void search_all_ways(rbc_exact *exact)
 {
-    rbc_search *search = &guided->search;
-    /* An unproved answer must not depend on which demands its thread happened to get before. */
-    rbc_habits_start(&search->habits, search->program.model, search->program.columns);
-    rbc_search_begin(search, task, err);
-    const double *votes = search->stopped ? NULL : rbc_shortlist_poll(search);
+    rbc_search *search = &exact->search;
+    const double *votes = rbc_shortlist_poll(search);
     const rbc_problem *root = NULL;
     rbc_root_kind kind =
-        votes && goes_on(search) ? rbc_roots_get(&guided->roots, search, &root) : RBC_ROOT_FAILED;
+        votes && goes_on(search) ? rbc_roots_get(&exact->roots, search, &root) : RBC_ROOT_FAILED;
     if (kind == RBC_ROOT_DENSE)
         search_frontiers(search, root, votes);
     if (kind == RBC_ROOT_DENSE && goes_on(search))
@@ -92,5 +63,25 @@ rbc_status rbc_guided_solve(rbc_guided *guided, const rbc_task *task, rbc_answer
         rbc_sparse_search(search);
     else if (goes_on(search))
         rbc_rational_search(search);
+}
+
+/* It works on a copy of the pseudocosts, so that an unproved answer does not depend on the demands
+ * that its thread happened to get before. Trained settings are left aside: they save time, and what
+ * is short here is steps. */
+rbc_status rbc_guided_solve(rbc_exact *exact, const rbc_task *task, rbc_answer *answer,
+                            rbc_error *err)
+{
+    rbc_search *search = &exact->search;
+    rbc_search_begin(search, task, err);
+    rbc_habits lasting = search->habits;
+    int32_t columns = search->program.columns;
+    rbc_pseudocost *copy = RBC_TAKE(&search->arena, rbc_pseudocost, columns + 1);
+    if (copy && !search->stopped) {
+        search->habits.pseudocosts = copy;
+        rbc_habits_start(&search->habits, search->program.model, columns);
+        memcpy(copy, lasting.pseudocosts, sizeof *copy * columns);
+        search_all_ways(exact);
+        search->habits = lasting;
+    }
     return rbc_search_end(search, answer);
 }

@@ -5,8 +5,7 @@
 
 enum { PRECEDENTS = 30, VOTING_PRECEDENTS = 10 };
 
-#define RANKING_WEIGHT 0.3 /* beside that of the precedents */
-#define LP_WEIGHT 0.5
+#define LP_WEIGHT 0.3 /* of the LP's order, beside the library's */
 
 typedef struct {
     double merit;
@@ -52,7 +51,7 @@ const double *rbc_shortlist_poll(rbc_search *search)
         poll_precedents(search, votes, counts);
     int32_t ranked = advice->order ? advice->order(advice->context, search->task->need, order) : 0;
     for (int32_t k = 0; k < ranked; k++)
-        votes[order[k]] += RANKING_WEIGHT * reciprocal(k);
+        votes[order[k]] += reciprocal(k);
     return votes;
 }
 

@@ -8,18 +8,18 @@
 static small_problem p;
 static int64_t counts[SMALL];
 
-static rbc_guided *new_guided(void)
+static rbc_exact *new_memory(void)
 {
-    rbc_guided *guided;
-    ck_assert_int_eq(rbc_guided_create(&p.model, &guided, NULL), RBC_OK);
-    return guided;
+    rbc_exact *memory;
+    ck_assert_int_eq(rbc_exact_create(&p.model, &memory, NULL), RBC_OK);
+    return memory;
 }
 
-static rbc_answer solve(rbc_guided *guided, rbc_task task)
+static rbc_answer solve(rbc_exact *memory, rbc_task task)
 {
     rbc_answer answer = {.counts = counts};
     rbc_error err;
-    ck_assert_msg(rbc_guided_solve(guided, &task, &answer, &err) == RBC_OK, "%s%s", err.message,
+    ck_assert_msg(rbc_guided_solve(memory, &task, &answer, &err) == RBC_OK, "%s%s", err.message,
                   describe_problem(&p));
     ck_assert_int_le(answer.steps, task.max_steps);
     return answer;
@@ -70,16 +70,16 @@ START_TEST(no_budget_makes_an_answer_untrue_and_enough_steps_give_a_proof) /* _i
     int unproved = 0;
     for (int seed = 0; seed < seeds(3000); seed++) {
         rbc_wide optimum = draw_problem(seed);
-        rbc_guided *guided = new_guided();
+        rbc_exact *memory = new_memory();
         rbc_task task = advised_task(_i, seed);
-        rbc_answer answer = solve(guided, task);
+        rbc_answer answer = solve(memory, task);
         expect_none(flaw_in_proof(&p.model, p.need, &answer, optimum), seed);
         for (task.max_steps = 0; task.max_steps < 40; task.max_steps += 1 + task.max_steps / 2) {
-            answer = solve(guided, task);
+            answer = solve(memory, task);
             expect_none(untruth(&p.model, p.need, &answer, optimum), seed);
             unproved += task.max_steps > 3 && answer.outcome == RBC_FEASIBLE;
         }
-        rbc_guided_destroy(guided);
+        rbc_exact_destroy(memory);
     }
     ck_assert_int_gt(unproved, 100);
 }
@@ -91,19 +91,19 @@ START_TEST(a_gap_and_a_cost_budget_are_obeyed) /* _i: misled */
         rbc_wide optimum = draw_problem(seed);
         if (optimum == NO_CONFIGURATION)
             continue;
-        rbc_guided *guided = new_guided();
+        rbc_exact *memory = new_memory();
         rbc_task task = advised_task(_i, seed);
         task.gap = 0.25;
-        rbc_answer answer = solve(guided, task);
+        rbc_answer answer = solve(memory, task);
         expect_none(untruth(&p.model, p.need, &answer, optimum), seed);
         ck_assert(answer.outcome != RBC_UNKNOWN && 4 * (answer.cost - answer.bound) <= answer.cost);
         task.gap = 0;
         task.budget = optimum;
-        answer = solve(guided, task);
+        answer = solve(memory, task);
         expect_none(flaw_in_proof(&p.model, p.need, &answer, optimum), seed);
         if (task.budget-- > 0)
-            ck_assert_int_eq(solve(guided, task).outcome, RBC_INFEASIBLE);
-        rbc_guided_destroy(guided);
+            ck_assert_int_eq(solve(memory, task).outcome, RBC_INFEASIBLE);
+        rbc_exact_destroy(memory);
     }
 }
 END_TEST
@@ -113,12 +113,12 @@ START_TEST(a_hundred_steps_settle_nearly_every_small_problem)
     int problems = 200, proved = 0;
     for (int seed = 0; seed < problems; seed++) {
         draw_wide_problem(seed);
-        rbc_guided *guided = new_guided();
+        rbc_exact *memory = new_memory();
         rbc_task task = task_for(p.need);
         task.max_steps = 100;
-        rbc_outcome outcome = solve(guided, task).outcome;
+        rbc_outcome outcome = solve(memory, task).outcome;
         proved += outcome == RBC_OPTIMAL || outcome == RBC_INFEASIBLE;
-        rbc_guided_destroy(guided);
+        rbc_exact_destroy(memory);
     }
     ck_assert_int_ge(proved, problems * 95 / 100);
 }
@@ -128,19 +128,19 @@ START_TEST(an_answer_does_not_depend_on_earlier_demands)
 {
     for (int seed = 0; seed < seeds(100); seed++) {
         draw_wide_problem(seed);
-        rbc_guided *used = new_guided();
+        rbc_exact *used = new_memory();
         rbc_task task = task_for(p.need);
         task.max_steps = 8;
         for (int demand = 0; demand < 4; demand++) {
             p.need[demand] -= 15;
-            rbc_guided *fresh = new_guided();
+            rbc_exact *fresh = new_memory();
             rbc_answer first = solve(fresh, task), later = solve(used, task);
             ck_assert_msg(first.outcome == later.outcome && first.cost == later.cost &&
                               first.bound == later.bound && first.steps == later.steps,
                           "seed %d", seed);
-            rbc_guided_destroy(fresh);
+            rbc_exact_destroy(fresh);
         }
-        rbc_guided_destroy(used);
+        rbc_exact_destroy(used);
     }
 }
 END_TEST
