@@ -6,11 +6,11 @@
 enum { REMEMBERED_DEMANDS = 128 };
 
 const rbc_setting_values rbc_setting_table[RBC_SETTINGS] = {
-    [RBC_TOP_SHARE] = {4, {0.1F, 0, 0.04F, 0.25F}},
-    [RBC_RECUT_AFTER] = {4, {100, 25, 400, 1e4F}},
+    [RBC_TOP_SHARE] = {4, {0.07F, 0, 0.03F, 0.18F}},
+    [RBC_RECUT_AFTER] = {4, {150, 40, 600, 1e4F}},
     [RBC_FOLLOW_ROWS] = {4, {0, 1, 2, 4}},
     [RBC_FIRST_MARGIN] = {6, {0.9F, 0.6F, 0.8F, 1, 1.15F, 1.5F}},
-    [RBC_MARGIN_POWER] = {4, {0, 0.3F, 0.6F, 0.9F}},
+    [RBC_MARGIN_POWER] = {4, {0.3F, 0, 0.6F, 0.9F}},
     [RBC_GROWTH] = {4, {1.4F, 1.15F, 1.25F, 1.8F}},
     [RBC_GOMORY_CUTS] = {2, {1, 0}},
     [RBC_ROW_CUTS] = {2, {1, 0}},

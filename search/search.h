@@ -78,6 +78,7 @@ static inline bool rbc_search_step(rbc_search *search)
     if (rbc_search_halted(search))
         return false;
     search->steps++;
+    search->work += 120; /* the bookkeeping around it */
     return true;
 }
 
