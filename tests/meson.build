@@ -9,6 +9,7 @@ suites = [
   'no_memory',
   'number',
   'awkward',
+  'midsize',
   'sparse',
   'agreement',
   'verify',
