@@ -15,6 +15,7 @@
 
 enum {
     LONGEST_RUN = 256,
+    SPARE_PIECES = 4,
     RUN_BYTES = 1 << 18,
     RUN_NANOSECONDS = 1000000,
     /* How much finished text may pile up behind a slow demand, and behind a slow write. */
@@ -279,6 +280,21 @@ static void answer_run(struct worker *worker)
                  (long long)atomic_fetch_add(&worker->shared->answered, worker->at) + worker->at);
 }
 
+/* Call with the lock held. Few are kept, since each in time grows to the text of a whole run. */
+static void retire(struct shared *shared, struct piece *piece)
+{
+    int kept;
+    struct piece *other;
+    LL_COUNT(shared->unused, other, kept);
+    if (kept < SPARE_PIECES) {
+        piece->text.length = 0;
+        LL_PREPEND(shared->unused, piece);
+    } else {
+        rbc_text_free(&piece->text);
+        free(piece);
+    }
+}
+
 /* Call with the lock held. One thread at a time writes, and the others carry on. */
 static void write_pieces(struct shared *shared)
 {
@@ -297,8 +313,7 @@ static void write_pieces(struct shared *shared)
             if (code != CLI_SUCCESS)
                 abandon(shared, code);
         }
-        piece->text.length = 0;
-        LL_PREPEND(shared->unused, piece);
+        retire(shared, piece);
     }
     shared->writing = false;
 }
