@@ -19,8 +19,8 @@ from statistics import fmean, geometric_mean, stdev
 from typing import Any, Iterator
 
 RBC = os.environ.get("RBC", "rbc")
-ACTIVE_SAMPLES = (10, 30)
-ACTIVE_SEEDS = 5
+ACTIVE_SAMPLES = (10, 40)
+ACTIVE_SEEDS = 4
 Answers = list[dict[str, Any]]
 
 

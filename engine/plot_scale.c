@@ -44,7 +44,7 @@ rbc_scale rbc_scale_covering(double low, double high, bool logarithmic)
         low = high = 1;
     if (high - low <= fabs(high) * 1e-6) {
         double margin = high == 0 ? 1 : fabs(high) / 100;
-        low -= margin;
+        low -= high == 0 ? 0 : margin;
         high += margin;
     }
     rbc_scale scale = {.logarithmic = logarithmic};

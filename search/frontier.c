@@ -73,7 +73,22 @@ static const rbc_pseudocost *history_of(const rbc_search *search, const rbc_node
     return &search->habits.pseudocosts[node->problem->origin[j]];
 }
 
-/* A guess at how much dearer than `cost`, the LP's, the box's cheapest point is. */
+/* What one unit of the column consumes, at the LP's prices for the rows. */
+static double value_consumed(const rbc_node *node, int j)
+{
+    const rbc_problem *problem = node->problem;
+    double value = 0;
+    for (int k = 0; k < node->width; k++) {
+        int32_t row = ~node->nonbasic[k];
+        if (row >= 0 && row < problem->constraints)
+            value += node->reduced[k] * problem->scale[row] *
+                     rbc_max(0, -rbc_problem_row(problem, row)[j]);
+    }
+    return value;
+}
+
+/* A guess at how much dearer than `cost`, the LP's, the box's cheapest point is. Until some
+ * point is found, it also counts against a box that its fractions take up scarce resources. */
 static double cost_of_wholeness(const rbc_search *search, const rbc_node *node, double cost)
 {
     double sum = 0;
@@ -81,8 +96,10 @@ static double cost_of_wholeness(const rbc_search *search, const rbc_node *node, 
         double down = fraction_in(node, i), up = 1 - down;
         if (down == 0)
             continue;
-        const float *gain = history_of(search, node, node->basic[i])->gain;
-        sum += PRICE_WEIGHT * rbc_min(down, up) * node->problem->price[node->basic[i]] +
+        int32_t j = node->basic[i];
+        const float *gain = history_of(search, node, j)->gain;
+        double price = node->problem->price[j] + (search->found ? 0 : value_consumed(node, j));
+        sum += PRICE_WEIGHT * rbc_min(down, up) * price +
                HISTORY_WEIGHT * rbc_min(rbc_min(down * gain[0], up * gain[1]), NEAR * cost);
     }
     return sum;

@@ -226,7 +226,7 @@ END_TEST
 /* The witness for each ratio is `rbc solve`, and awk's arithmetic. */
 START_TEST(a_curve_reports_what_solve_finds)
 {
-    run(0, "./many 10 1 >train.csv && rbc library build rack.csv train.csv --library rack.library");
+    run(0, "./many 20 1 >train.csv && rbc library build rack.csv train.csv --library rack.library");
     command_result curve = run(0, "rbc curve rack.csv demands.csv --library rack.library --steps 5 "
                                   "--sizes 99999 --format csv --plot curve.svg >curve.csv");
     assert_contains(curve.err, "larger sizes are cut");
@@ -239,7 +239,7 @@ START_TEST(a_curve_reports_what_solve_finds)
            "awk -F, '/^guided/ { printf \"%.3f\\n\", $5 }' curve.csv | diff - ratios");
     assert_contains(run(0, "cat curve.svg").out, "no library");
     curve = run(0, "rbc curve rack.csv train.csv --library rack.library --method cblr --steps 5");
-    assert_contains(curve.err, "built the library flatters it: 10 of 10 demands");
+    assert_contains(curve.err, "built the library flatters it: 20 of 20 demands");
 }
 END_TEST
 

@@ -3,6 +3,7 @@
 #include "engine/borrower.h"
 #include "engine/glpk/sparse_lp.h"
 #include "engine/glpk/verify.h"
+#include "engine/training.h"
 #include "rbc/parallel.h"
 
 #include <stdlib.h>
@@ -82,7 +83,8 @@ static rbc_status find_optimum(void *context, int thread, int64_t d, rbc_error *
                                               &reference->verdict, err);
 }
 
-/* Each cell starts with a fresh searcher, as a run of `rbc solve` would. */
+/* Each cell starts with a fresh searcher, as a run of `rbc solve` would. A library's training rests
+ * on all its demands, so a sample of it goes without. */
 static rbc_status try_cell(void *context, int thread, int64_t cell, rbc_error *err)
 {
     measurement *m = context;
@@ -90,7 +92,10 @@ static rbc_status try_cell(void *context, int thread, int64_t cell, rbc_error *e
     worker *w = &m->workers[thread];
     rbc_searcher_clear(&w->searcher);
     w->searcher.method = plan->method;
-    rbc_status status = RBC_OK;
+    rbc_status status = rbc_searcher_prepare(&w->searcher, err);
+    int64_t size = plan->sizes[cell / plan->step_count];
+    if (w->searcher.exact && size > 0 && (size_t)size == plan->book->shelves[RBC_CASES].count)
+        rbc_training_recall(plan->book, rbc_catalog_edition(plan->catalog), w->searcher.exact);
     for (int64_t d = 0;
          d < m->demands && status == RBC_OK && goes_on(plan, "measuring", cell, m->cells); d++) {
         rbc_task task = {.max_steps = plan->steps[cell % plan->step_count]};

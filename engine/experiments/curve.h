@@ -1,5 +1,4 @@
-/* How close a bounded search comes to the optimum on a user's demands, by library size and steps.
- */
+/* How close a bounded search comes to the optimum, by library size and by steps. */
 #ifndef RBC_EXPERIMENTS_CURVE_H
 #define RBC_EXPERIMENTS_CURVE_H
 
