@@ -19,7 +19,6 @@ typedef enum {
 
 typedef struct {
     int32_t component;
-    int32_t place; /* in the predicted ranking; after all others if it is not there */
     double merit;
 } option;
 
@@ -72,8 +71,6 @@ static bool offer(search *s, const int64_t *counts, rbc_wide cost)
 static int best_first(const void *left, const void *right)
 {
     const option *a = left, *b = right;
-    if (a->place != b->place)
-        return a->place < b->place ? -1 : 1;
     if (a->merit != b->merit)
         return a->merit > b->merit ? -1 : 1;
     return a->component - b->component;
@@ -85,6 +82,18 @@ static bool too_dear(const search *s, int32_t component)
     const rbc_model *model = s->state->model;
     return s->pass != AS_PUBLISHED && !model->rules &&
            model->price[component] > s->worthwhile - s->state->cost;
+}
+
+/* On a real catalogue even the nearest cases are far away, and may rank first what this state has
+ * no use for. So a good place only multiplies the greedy merit, by up to 3. */
+static double merit_of(const search *s, int32_t component)
+{
+    int32_t place = s->place[component];
+    if (s->pass == AS_PUBLISHED)
+        return -place;
+    double merit = rbc_greedy_merit(s->state, s->weights, component);
+    double favour = place > 0 ? 1 + 2.0 / place : 1;
+    return merit > 0 ? merit * favour : merit / favour;
 }
 
 /* Orders the choices by the advice, and returns how many are left. */
@@ -100,10 +109,8 @@ static size_t list_options(search *s, rbc_choices choices, option *options)
     size_t count = 0;
     for (int32_t k = 0; k < choices.count; k++) {
         int32_t j = choices.components[k];
-        if (s->place[j] > 0)
-            options[count++] = (option){j, s->place[j], 0};
-        else if ((s->pass == COMPLETE || !asks) && !too_dear(s, j))
-            options[count++] = (option){j, INT32_MAX, rbc_greedy_merit(s->state, s->weights, j)};
+        if ((s->place[j] > 0 || s->pass == COMPLETE || !asks) && !too_dear(s, j))
+            options[count++] = (option){j, merit_of(s, j)};
     }
     for (int32_t k = 0; k < advised; k++)
         s->place[s->order[k]] = 0;

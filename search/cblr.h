@@ -11,8 +11,8 @@
  * reject, trims its free components.
  *
  * Unlike the paper's, it leaves a state that it has seen or that cannot beat the best so far. When
- * the advice runs dry it goes on past the calibration label, which can end in a proof. With no
- * advice the order is greedy. */
+ * the advice runs dry it goes on past the calibration label, which can end in a proof. Its order is
+ * the greedy one, weighted by the advice. */
 rbc_status rbc_cblr_solve(rbc_state *state, const rbc_task *task, rbc_answer *answer,
                           rbc_error *err);
 

@@ -18,7 +18,7 @@ void cli_table_score(cli_table *table, const rbc_score *score, cli_format format
     int decimals = format == CLI_AS_TEXT ? 4 : 6;
     double ratio = rbc_score_ratio(score), margin = rbc_score_margin(score);
     cli_table_real(table, ratio, decimals);
-    cli_table_real(table, ratio - margin, decimals);
+    cli_table_real(table, ratio - margin < 1 ? 1 : ratio - margin, decimals);
     cli_table_real(table, ratio + margin, decimals);
     add_share(table, rbc_score_optimal_share(score), format);
     add_share(table, rbc_score_unanswered_share(score), format);
