@@ -11,19 +11,13 @@
 static const char BLANKS[] = " \t";
 
 typedef struct {
-    int feature; /* -1 if it is none */
-    bool is_ranking;
-} attribute;
-
-typedef struct {
     rbc_reader *reader;
-    attribute *attributes;
+    int *features; /* by attribute; -1 if it is none */
     int count;
     size_t room;
-    bool has_ranking, in_data;
-    char *line; /* a copy, which is cut into words */
-    size_t line_room;
-    char *rest;
+    int ranking; /* its place among the attributes, or -1 */
+    bool in_data;
+    char *rest; /* of a copy of the line, which is cut into words */
 } parser;
 
 typedef struct {
@@ -100,9 +94,9 @@ static bool opens_list(parser *p, word before)
 
 static rbc_status declare_ranking(parser *p, word type, rbc_error *err)
 {
-    if (p->has_ranking)
+    if (p->ranking >= 0)
         return rbc_fail(err, RBC_ERR_INPUT, "there is a second RANKING attribute");
-    p->has_ranking = p->attributes[p->count - 1].is_ranking = true;
+    p->ranking = p->count - 1;
     if (p->reader->dataset->training)
         return RBC_OK;
     if (!opens_list(p, type))
@@ -123,7 +117,7 @@ static rbc_status declare_feature(parser *p, const char *name, word type, rbc_er
     if (!nominal && !text && !is_one_of(type.text, "numeric", "real", "integer"))
         return rbc_fail(err, RBC_ERR_INPUT, "'%.60s' has the unknown type '%.60s'", name,
                         type.text);
-    int *feature = &p->attributes[p->count - 1].feature;
+    int *feature = &p->features[p->count - 1];
     rbc_status status = text && !set->training
                             ? RBC_OK
                             : rbc_reader_feature(p->reader, name, nominal, feature, err);
@@ -147,9 +141,9 @@ static rbc_status read_attribute(parser *p, rbc_error *err)
         return status;
     if (*name.text == '\0')
         return rbc_fail(err, RBC_ERR_INPUT, "the attribute has no name");
-    if (!rbc_reserve(p->attributes, p->room, p->count + 1))
+    if (!rbc_reserve(p->features, p->room, p->count + 1))
         return rbc_no_memory(err);
-    p->attributes[p->count++] = (attribute){.feature = -1};
+    p->features[p->count++] = -1;
     if (strcasecmp(type.text, "ranking") == 0)
         return declare_ranking(p, type, err);
     return declare_feature(p, name.text, type, err);
@@ -166,33 +160,34 @@ static rbc_status read_declaration(parser *p, rbc_error *err)
     if (strcasecmp(keyword.text, "@data") != 0)
         return rbc_fail(err, RBC_ERR_INPUT, "expected @attribute or @data, not '%.60s'",
                         keyword.text);
-    if (!p->has_ranking && !p->reader->dataset->training)
+    if (p->ranking < 0 && !p->reader->dataset->training)
         return rbc_fail(err, RBC_ERR_INPUT, "no attribute has the type RANKING");
     p->in_data = true;
     return rbc_reader_check_header(p->reader, err);
 }
 
-static rbc_status read_value(parser *p, attribute column, word value, rbc_error *err)
+static rbc_status read_value(parser *p, int attribute, word value, rbc_error *err)
 {
     rbc_reader *reader = p->reader;
     const rbc_dataset *set = reader->dataset;
     if (*value.text == '\0' || (!value.quoted && strcmp(value.text, "?") == 0))
         return RBC_OK;
-    if (column.is_ranking && !set->training)
+    if (attribute == p->ranking && !set->training)
         return rbc_preferences_parse(value.text, &set->labels, reader->preferences, err);
-    if (column.feature < 0)
+    int index = p->features[attribute];
+    if (index < 0)
         return RBC_OK;
-    const rbc_feature *feature = &rbc_schema_of(set)->features[column.feature];
-    const char *name = rbc_schema_of(set)->feature_names.names[column.feature];
+    const rbc_feature *feature = &rbc_schema_of(set)->features[index];
+    const char *name = rbc_schema_of(set)->feature_names.names[index];
     if (feature->nominal && !set->training &&
         rbc_names_find_any_case(&feature->values, value.text) < 0)
         return rbc_fail(err, RBC_ERR_INPUT, "'%.60s' is not among the values of '%.60s'",
                         value.text, name);
     if (feature->nominal)
-        return rbc_reader_nominal(reader, column.feature, value.text, err);
+        return rbc_reader_nominal(reader, index, value.text, err);
     rbc_cell_number number;
     if (!rbc_cell_read(value.text, RBC_DECIMAL_POINT, &number) || strchr(value.text, ',') ||
-        !rbc_double_parse(number.plain, &reader->values[column.feature]))
+        !rbc_double_parse(number.plain, &reader->values[index]))
         return rbc_fail(err, RBC_ERR_INPUT, "'%.60s' under '%.60s' is not a number", value.text,
                         name);
     return RBC_OK;
@@ -210,12 +205,12 @@ static rbc_status read_row(parser *p, rbc_error *err)
     for (word value = {.stop = ','}; status == RBC_OK && value.stop; count++) {
         status = next_word(p, separator, &value, err);
         if (status == RBC_OK && count < p->count)
-            status = read_value(p, p->attributes[count], value, err);
+            status = read_value(p, count, value, err);
         else if (status == RBC_OK && *value.text == '\0')
             count--; /* a separator at the end */
     }
     /* A query may leave off its ranking. */
-    bool optional = p->reader->dataset->training && p->attributes[p->count - 1].is_ranking;
+    bool optional = p->reader->dataset->training && p->ranking == p->count - 1;
     if (status == RBC_OK && count != p->count && !(optional && count == p->count - 1))
         return rbc_fail(err, RBC_ERR_INPUT, "the row has %d values, but there are %d attributes",
                         count, p->count);
@@ -226,18 +221,21 @@ static rbc_status read_row(parser *p, rbc_error *err)
 
 static rbc_status read_line(parser *p, const char *line, size_t length, rbc_error *err)
 {
-    if (!rbc_reserve(p->line, p->line_room, length + 1))
+    char *copy = malloc(length + 1);
+    if (!copy)
         return rbc_no_memory(err);
-    memcpy(p->line, line, length);
-    p->rest = rbc_trim_spaces(p->line, p->line + length);
-    if (*p->rest == '\0' || *p->rest == '%')
-        return RBC_OK;
-    return p->in_data ? read_row(p, err) : read_declaration(p, err);
+    memcpy(copy, line, length);
+    p->rest = rbc_trim_spaces(copy, copy + length);
+    rbc_status status = RBC_OK;
+    if (*p->rest != '\0' && *p->rest != '%')
+        status = p->in_data ? read_row(p, err) : read_declaration(p, err);
+    free(copy);
+    return status;
 }
 
 rbc_status rbc_read_xarff(rbc_reader *reader, rbc_error *err)
 {
-    parser p = {.reader = reader};
+    parser p = {.reader = reader, .ranking = -1};
     rbc_status status = RBC_OK;
     for (const char *line = ""; status == RBC_OK && line;) {
         size_t length;
@@ -252,7 +250,6 @@ rbc_status rbc_read_xarff(rbc_reader *reader, rbc_error *err)
             rbc_error_at(err, rbc_source_name(reader->source),
                          rbc_source_line_number(reader->source), err->message);
     }
-    free(p.attributes);
-    free(p.line);
+    free(p.features);
     return status;
 }

@@ -137,7 +137,7 @@ static int divide(const rbc_tree_data *data, int *rows, int count, split by)
 bool rbc_tree_grow(const rbc_tree_data *data, rbc_random random, rbc_tree *tree)
 {
     tree->nodes = malloc(2 * (size_t)data->count * sizeof *tree->nodes);
-    tree->rows = malloc(data->count * sizeof *tree->rows);
+    tree->rows = calloc(data->count, sizeof *tree->rows);
     if (!tree->nodes || !tree->rows)
         return false;
     for (int row = 0; row < data->count; row++)
