@@ -44,10 +44,19 @@ static float *tuned_scores(const rbc_examples *training, rbc_learning settings,
     return scores;
 }
 
+/* Large penalties would take most of the time, so cc tunes all but its penalty. */
+static rbc_learning quick_settings(const rbc_learner *learner)
+{
+    rbc_learning settings = rbc_learning_defaults(learner);
+    if (learner == &rbc_cc_learner)
+        settings.open &= ~RBC_SETS_PENALTY;
+    return settings;
+}
+
 /* Clears both sets. */
 static double tuned_tau(rbc_examples training, const rbc_learner *learner, rbc_examples tests)
 {
-    float *scores = tuned_scores(&training, rbc_learning_defaults(learner), &tests);
+    float *scores = tuned_scores(&training, quick_settings(learner), &tests);
     rbc_mean measures[RBC_MEASURES] = {0};
     rbc_measure_sample(rbc_all_examples(&tests), scores, measures);
     free(scores);
@@ -121,7 +130,7 @@ START_TEST(the_thread_count_changes_no_bit_of_the_result)
 {
     rbc_examples examples = compass(60, 1, 1);
     rbc_examples tests = compass(50, 1, 2);
-    rbc_learning settings = rbc_learning_defaults(learners[_i]);
+    rbc_learning settings = quick_settings(learners[_i]);
     float *alone = tuned_scores(&examples, settings, &tests);
     settings.threads = 7;
     float *together = tuned_scores(&examples, settings, &tests);
@@ -139,7 +148,7 @@ START_TEST(cross_validation_finds_nothing_in_noise)
     rbc_random random = {99};
     for (int i = 0; i < 2 * examples.count; i++)
         examples.features[i] = rbc_random_unit(&random);
-    rbc_learning settings = rbc_learning_defaults(learners[_i]);
+    rbc_learning settings = quick_settings(learners[_i]);
     rbc_evaluation evaluation = {0};
     for (int fold = 0; fold < 2; fold++)
         ck_assert_int_eq(rbc_evaluate_fold(&examples, &settings, 2, fold, &evaluation, NULL),
@@ -278,7 +287,7 @@ START_TEST(selection_prefers_a_boundary_and_puts_off_repeats)
     rbc_examples pool = compass(4, 0, 2);
     const double features[] = {0.85, 0.4, 0, 0, 0, 0, -0.4, 0.85};
     memcpy(pool.features, features, sizeof features);
-    rbc_learning settings = rbc_learning_defaults(learners[_i]);
+    rbc_learning settings = quick_settings(learners[_i]);
     rbc_ranker *ranker;
     ck_assert_int_eq(rbc_ranker_train(rbc_all_examples(&training), &settings, &ranker, NULL),
                      RBC_OK);
@@ -295,7 +304,7 @@ END_TEST
 START_TEST(a_deadline_stops_every_learner)
 {
     rbc_examples examples = compass(20, 0, 1);
-    rbc_learning settings = rbc_learning_defaults(learners[_i]);
+    rbc_learning settings = quick_settings(learners[_i]);
     settings.limits = &(rbc_limits){.deadline = 0};
     ck_assert_int_ne(rbc_evaluate_fold(&examples, &settings, 2, 0, &(rbc_evaluation){0}, NULL),
                      RBC_OK);
