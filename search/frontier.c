@@ -14,12 +14,12 @@ enum { DOMINANCE_EFFORT = 20000, MOST_ENTRIES_KEPT = 1 << 23 };
 
 #define INTEGRALITY 1e-6
 #define ROUND_UP_FROM 0.15 /* with no point yet, a dive always rounds up: that finds one sooner */
-#define PRICE_WEIGHT 0.6   /* in the cost of making a point whole, beside that of pseudocosts */
-#define HISTORY_WEIGHT 1.2
+#define WHOLENESS 0.6 /* of the money that lies between the LP's point and the nearest whole one \
+                       */
 #define DETOUR_COST 0.01  /* of the LP's cost, for each turn against the preferred side */
 #define DIVE_PATIENCE 0.3 /* of the gap: how far a dive may fall behind the best box */
-#define NEAR 0.3          /* of the LP's cost */
-#define VOTE_WEIGHT 0.5
+#define NEAR 0.3          /* of the LP's cost: within this, the best point needs only polishing */
+#define VOTE_WEIGHT 0.5   /* a full vote makes a purchase count as this much larger */
 
 /* A box that waits its turn. Costs are the program's, not the problem's. */
 typedef struct {
@@ -68,11 +68,6 @@ static double fraction_in(const rbc_node *node, int row)
     return node->basic[row] < 0 || is_whole ? 0 : fraction;
 }
 
-static const rbc_pseudocost *history_of(const rbc_search *search, const rbc_node *node, int j)
-{
-    return &search->habits.pseudocosts[node->problem->origin[j]];
-}
-
 /* What one unit of the column consumes, at the LP's prices for the rows. */
 static double value_consumed(const rbc_node *node, int j)
 {
@@ -87,22 +82,20 @@ static double value_consumed(const rbc_node *node, int j)
     return value;
 }
 
-/* A guess at how much dearer than `cost`, the LP's, the box's cheapest point is. Until some
- * point is found, it also counts against a box that its fractions take up scarce resources. */
-static double cost_of_wholeness(const rbc_search *search, const rbc_node *node, double cost)
+/* A guess at how much dearer than its LP the box's cheapest point is. Until some point is found, it
+ * also counts against a box that its fractions take up scarce resources. */
+static double cost_of_wholeness(const rbc_search *search, const rbc_node *node)
 {
-    double sum = 0;
+    double money = 0;
     for (int i = 0; i < node->rows; i++) {
-        double down = fraction_in(node, i), up = 1 - down;
-        if (down == 0)
+        double fraction = fraction_in(node, i);
+        if (fraction == 0)
             continue;
         int32_t j = node->basic[i];
-        const float *gain = history_of(search, node, j)->gain;
         double price = node->problem->price[j] + (search->found ? 0 : value_consumed(node, j));
-        sum += PRICE_WEIGHT * rbc_min(down, up) * price +
-               HISTORY_WEIGHT * rbc_min(rbc_min(down * gain[0], up * gain[1]), NEAR * cost);
+        money += rbc_min(fraction, 1 - fraction) * price;
     }
-    return sum;
+    return WHOLENESS * money;
 }
 
 /* What the first pivot would add to the cost, per unit that the row's variable moves. */
@@ -146,7 +139,8 @@ static void adapt_split(const frontier *f, const rbc_node *node, double cost, rb
 {
     const rbc_search *search = f->search;
     bool is_near = search->found && rbc_wide_to_double(search->best_cost) < (1 + NEAR) * cost;
-    if (!is_near || history_of(search, node, branch->column)->samples[1] == 0)
+    int32_t column = node->problem->origin[branch->column];
+    if (!is_near || search->habits.pseudocosts[column].samples[1] == 0)
         split_on_largest_purchase(f, node, branch);
     branch->up_first = !search->found || branch->distance[0] > ROUND_UP_FROM;
 }
@@ -206,7 +200,7 @@ static void visit(frontier *f, box b)
     }
     b.problem = problem;
     b.least = node.objective + rbc_wide_to_double(problem->offset);
-    b.estimate = b.least + cost_of_wholeness(search, &node, b.least);
+    b.estimate = b.least + cost_of_wholeness(search, &node);
     if (branch.row >= 0)
         adapt_split(f, &node, b.least, &branch);
     rbc_cuts_add(search, problem, &node);
