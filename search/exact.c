@@ -47,6 +47,6 @@ rbc_status rbc_exact_solve(rbc_exact *exact, const rbc_task *task, rbc_answer *a
     if (kind == RBC_ROOT_TOO_WIDE)
         rbc_sparse_search(search);
     else if (!rbc_search_halted(search))
-        rbc_rational_search(search);
+        rbc_rational_search(search, root);
     return rbc_search_end(search, answer);
 }

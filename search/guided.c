@@ -62,7 +62,7 @@ static void search_all_ways(rbc_exact *exact)
     if (kind == RBC_ROOT_TOO_WIDE)
         rbc_sparse_search(search);
     else if (goes_on(search))
-        rbc_rational_search(search);
+        rbc_rational_search(search, root);
 }
 
 /* It works on a copy of the pseudocosts, so that an unproved answer does not depend on the demands

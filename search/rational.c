@@ -21,6 +21,7 @@ typedef struct {
     int rows, thin;
     int64_t nodes_left;
     int most_depth;
+    bool is_first_run;
 } enumeration;
 
 static rbc_wide *form(const enumeration *e, int variable)
@@ -60,6 +61,13 @@ static bool open_tableau(const enumeration *e, rbc_fractions *f)
     return true;
 }
 
+/* The first run rounds the smallest counts up. Down a chain, where each level needs more units than
+ * the one before, that leads straight to a point. */
+static bool is_diving(const enumeration *e)
+{
+    return e->is_first_run && !e->search->found;
+}
+
 /* The row of the first fractional lattice form, or else of the dearest fractional count; or -1. */
 static int choose_fractional(const enumeration *e, const rbc_fractions *f)
 {
@@ -68,7 +76,9 @@ static int choose_fractional(const enumeration *e, const rbc_fractions *f)
     for (int i = 1; i < f->rows; i++) {
         int v = f->basic[i];
         int rank = v < e->width ? v : v >= first_thin(e) ? INT32_MAX - v : -1;
-        if (rank > best_rank && !mpz_divisible_p(f->value[i], f->denominator)) {
+        bool better =
+            is_diving(e) && best >= 0 ? mpz_cmp(f->value[i], f->value[best]) < 0 : rank > best_rank;
+        if (rank >= 0 && better && !mpz_divisible_p(f->value[i], f->denominator)) {
             best = i;
             best_rank = rank;
         }
@@ -157,7 +167,7 @@ static bool enumerate(enumeration *e, rbc_fractions *f, int depth)
         mpz_init(split);
         mpz_fdiv_qr(split, f->scratch[0], f->value[row], f->denominator);
         mpz_mul_2exp(f->scratch[0], f->scratch[0], 1);
-        up_first = mpz_cmp(f->scratch[0], f->denominator) >= 0;
+        up_first = is_diving(e) || mpz_cmp(f->scratch[0], f->denominator) >= 0;
         variable = f->basic[row];
     } else {
         if (!read_point(e, f))
@@ -202,12 +212,13 @@ static bool enumerate_with_restarts(enumeration *e)
     double deepest = fmin(MOST_DEPTH, MOST_ENTRIES_HELD / (1.0 + first_thin(e) * e->width));
     for (int64_t nodes = FIRST_NODES; !rbc_search_halted(e->search); nodes *= 2) {
         rbc_arena_mark mark = e->search->arena.at;
-        if (nodes > FIRST_NODES && e->width <= RBC_MOST_LATTICE_COLUMNS)
+        e->is_first_run = nodes == FIRST_NODES;
+        if (!e->is_first_run && e->width <= RBC_MOST_LATTICE_COLUMNS)
             choose_thin_forms(e, widths);
         rbc_fractions f;
         if (rbc_search_halted(e->search) || !open_tableau(e, &f))
             return false;
-        e->nodes_left = nodes;
+        e->nodes_left = nodes + e->width;
         e->most_depth = (int)fmin(deepest, e->width + 3 * sqrt((double)nodes));
         bool proved = enumerate(e, &f, 0);
         rbc_fractions_clear(&f);
@@ -319,9 +330,11 @@ bool rbc_rational_search_box(rbc_search *search, const rbc_problem *problem, con
     return proved;
 }
 
-void rbc_rational_search(rbc_search *search)
+void rbc_rational_search(rbc_search *search, const rbc_problem *problem)
 {
+    const double *lower = problem ? problem->lower : NULL;
+    const double *upper = problem ? problem->upper : NULL;
     search->cutoff = search->wanted;
-    if (!rbc_search_halted(search) && rbc_rational_search_box(search, NULL, NULL, NULL))
+    if (!rbc_search_halted(search) && rbc_rational_search_box(search, problem, lower, upper))
         rbc_search_exclude(search, search->cutoff);
 }

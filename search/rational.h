@@ -7,8 +7,9 @@
 
 enum { RBC_MOST_LATTICE_COLUMNS = 40 };
 
-/* Searches the whole program for all that is wanted, and records what that proves. */
-void rbc_rational_search(rbc_search *search);
+/* Searches a problem that holds a cheapest point, or the whole program if it is NULL, for all that
+ * is wanted, and records what that proves. */
+void rbc_rational_search(rbc_search *search, const rbc_problem *problem);
 
 /* Like the tree, returns true once the box is proved to hold no further point within the cutoff. */
 bool rbc_rational_search_box(rbc_search *search, const rbc_problem *problem, const double *lower,

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SPEED = 1000 };
+enum { MOST_SPEED = 1000, FEWEST_TWINS = 6, SPARE_RECIPES = 16 };
 
 typedef struct {
     uint64_t shape; /* equal for components that may share a recipe */
@@ -38,6 +38,14 @@ static candidate describe(const rbc_model *model, const int32_t *users, int32_t 
     return c;
 }
 
+static candidate describe_exactly(const rbc_model *model, int32_t j)
+{
+    candidate c = {.size = 1, .component = j};
+    for (int32_t e = model->start[j]; e < model->start[j + 1]; e++)
+        c.shape = mix(mix(c.shape, (uint64_t)model->resource[e]), (uint64_t)model->amount[e]);
+    return c;
+}
+
 static int by_shape(const void *one, const void *other)
 {
     const candidate *a = one;
@@ -61,6 +69,20 @@ static bool in_proportion(const rbc_model *model, const rbc_recipes *recipes,
     return true;
 }
 
+/* The group's speeds are set. */
+static void add_recipe(const rbc_model *model, rbc_recipes *recipes, const candidate *group,
+                       int32_t size)
+{
+    int32_t entries = model->start[group->component + 1] - model->start[group->component];
+    for (int32_t p = 0; p < entries; p++)
+        if (in_proportion(model, recipes, group, size, p))
+            for (int32_t g = 0; g < size; g++)
+                recipes->shared[model->start[group[g].component] + p] = true;
+    for (int32_t g = 0; g < size; g++)
+        recipes->recipe[group[g].component] = recipes->count;
+    recipes->example[recipes->count++] = group->component;
+}
+
 static void consider(const rbc_model *model, const int32_t *users, rbc_recipes *recipes,
                      const candidate *group, int32_t size)
 {
@@ -79,21 +101,42 @@ static void consider(const rbc_model *model, const int32_t *users, rbc_recipes *
     for (int32_t p = 0; p < entries; p++)
         if (!is_common(model, users, first + p) && in_proportion(model, recipes, group, size, p))
             *(model->amount[first + p] > 0 ? &provides : &consumes) = true;
-    if (!provides || !consumes)
-        return;
-    for (int32_t p = 0; p < entries; p++)
-        if (in_proportion(model, recipes, group, size, p))
-            for (int32_t g = 0; g < size; g++)
-                recipes->shared[model->start[group[g].component] + p] = true;
-    for (int32_t g = 0; g < size; g++)
-        recipes->recipe[group[g].component] = recipes->count;
-    recipes->example[recipes->count++] = group->component;
+    if (provides && consumes)
+        add_recipe(model, recipes, group, size);
+}
+
+static int32_t end_of_group(const candidate *sorted, int32_t count, int32_t first)
+{
+    int32_t last = first;
+    while (last < count && sorted[last].shape == sorted[first].shape)
+        last++;
+    return last;
+}
+
+/* Without a max, the cheapest twin would simply dominate the others. */
+static void find_twins(const rbc_model *model, rbc_recipes *recipes, candidate *candidates)
+{
+    int32_t count = 0;
+    for (int32_t j = 0; j < model->components; j++)
+        if (recipes->recipe[j] < 0 && model->max[j] > 0 && model->max[j] != RBC_UNLIMITED &&
+            model->start[j] < model->start[j + 1])
+            candidates[count++] = describe_exactly(model, j);
+    qsort(candidates, count, sizeof *candidates, by_shape);
+    for (int32_t first = 0, last; first < count; first = last) {
+        last = end_of_group(candidates, count, first);
+        if (last - first < FEWEST_TWINS || recipes->count == model->resources + SPARE_RECIPES)
+            continue;
+        for (int32_t g = first; g < last; g++)
+            recipes->speed[candidates[g].component] = 1;
+        add_recipe(model, recipes, candidates + first, last - first);
+    }
 }
 
 bool rbc_recipes_find(const rbc_model *model, rbc_arena *memory, rbc_recipes *recipes)
 {
     int32_t entries = model->start[model->components];
-    *recipes = (rbc_recipes){.example = RBC_TAKE(memory, int32_t, model->resources)};
+    *recipes =
+        (rbc_recipes){.example = RBC_TAKE(memory, int32_t, model->resources + SPARE_RECIPES)};
     recipes->recipe = RBC_TAKE(memory, int32_t, model->components);
     recipes->speed = RBC_TAKE(memory, int64_t, model->components);
     recipes->shared = RBC_TAKE(memory, bool, entries);
@@ -111,12 +154,12 @@ bool rbc_recipes_find(const rbc_model *model, rbc_arena *memory, rbc_recipes *re
         candidates[j] = describe(model, users, j);
     qsort(candidates, model->components, sizeof *candidates, by_shape);
     /* Each recipe costs two rows, so their number is kept in proportion to the resources. */
-    for (int32_t first = 0, last = 0; last < model->components; first = last) {
-        while (last < model->components && candidates[last].shape == candidates[first].shape)
-            last++;
+    for (int32_t first = 0, last; first < model->components; first = last) {
+        last = end_of_group(candidates, model->components, first);
         if (last - first > 1 && recipes->count < model->resources)
             consider(model, users, recipes, candidates + first, last - first);
     }
+    find_twins(model, recipes, candidates);
     rbc_arena_release(memory, mark);
     return true;
 }

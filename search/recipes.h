@@ -2,7 +2,8 @@
  *
  * Their joint throughput is a whole number that no single count shows. Once it is a column of its
  * own, rounding it up carries down a production chain, and one branch on it replaces a great many
- * on the counts. */
+ * on the counts. Twins, which have a max and the same amounts, are treated alike: a branch on one
+ * of them would only move the fraction to the next. */
 #ifndef RBC_SEARCH_RECIPES_H
 #define RBC_SEARCH_RECIPES_H
 

@@ -7,7 +7,7 @@
 #include "search/rational.h"
 #include "search/tree.h"
 
-enum { FIRST_ASSIST = 3000000 };
+enum { FIRST_ASSIST = 3000000, LONG_SEARCH = 50000000 };
 
 typedef struct {
     rbc_search *search;
@@ -130,10 +130,11 @@ static void assist(void *context)
     }
     search->work_limit = search->work + share;
     rbc_improve(search, &d->improver, &d->top);
-    if (search->program.columns <= RBC_MOST_LATTICE_COLUMNS) {
-        search->work_limit = search->work + 2 * share;
-        rbc_rational_search(search);
-    }
+    search->work_limit = search->work + 2 * share;
+    if (search->program.columns <= RBC_MOST_LATTICE_COLUMNS)
+        rbc_rational_search(search, NULL);
+    else if (d->top.problem->columns <= RBC_MOST_LATTICE_COLUMNS && search->work > LONG_SEARCH)
+        rbc_rational_search(search, d->top.problem);
     search->cutoff = cutoff < search->wanted ? cutoff : search->wanted;
     search->work_limit = work_limit;
     search->next_assist = search->work + search->work / 2;

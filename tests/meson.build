@@ -9,6 +9,7 @@ suites = [
   'no_memory',
   'number',
   'awkward',
+  'stubborn',
   'midsize',
   'sparse',
   'agreement',
