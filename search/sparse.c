@@ -99,11 +99,11 @@ static bool relax(sparse *s, rbc_wide *bound)
     rbc_lp_result result = s->lp->solve(s->lp, s->lower, s->upper, s->values, s->multipliers);
     s->stopped |= result == RBC_LP_NO_TIME;
     if (result == RBC_LP_EMPTY) {
-        if (rbc_sparse_bound_empty(&s->certificate, s->multipliers))
+        if (rbc_sparse_bound_empty(&s->certificate, s->multipliers, s->lp->limits))
             *bound = PROVED_EMPTY;
         return false;
     }
-    rbc_wide proved = rbc_sparse_bound_from(&s->certificate, s->multipliers);
+    rbc_wide proved = rbc_sparse_bound_from(&s->certificate, s->multipliers, s->lp->limits);
     *bound = proved > *bound ? proved : *bound;
     if (result != RBC_LP_SOLVED || is_beyond(s, *bound))
         return false;

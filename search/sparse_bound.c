@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+enum { MOST_SWEEPS = 100 };
+
 bool rbc_sparse_bound_init(rbc_sparse_bound *b, rbc_search *search, const int64_t *lower,
                            const int64_t *upper)
 {
@@ -9,6 +11,7 @@ bool rbc_sparse_bound_init(rbc_sparse_bound *b, rbc_search *search, const int64_
     *b = (rbc_sparse_bound){.search = search, .lower = lower, .upper = upper};
     b->row_size = RBC_TAKE(&search->arena, double, program->rows);
     b->multiplier = RBC_TAKE(&search->arena, rbc_wide, program->rows);
+    b->lowered = RBC_TAKE(&search->arena, double, program->rows);
     b->rate = RBC_TAKE(&search->arena, rbc_wide, program->columns);
     if (search->arena.failed)
         return false;
@@ -115,7 +118,46 @@ static double feasible_share(const rbc_sparse_bound *b, const double *duals)
     return share;
 }
 
-rbc_wide rbc_sparse_bound_from(rbc_sparse_bound *b, const double *duals)
+/* Lowers the multipliers of what the column provides until its rate is clear of 0. Returns whether
+ * there was a need to. */
+static bool lower_outputs(rbc_sparse_bound *b, const rbc_column *column, double denominator)
+{
+    const rbc_program *program = &b->search->program;
+    double gain = 0, loss = rbc_wide_to_double(column->price) * denominator;
+    for (int32_t e = column->first; e < column->last; e++) {
+        double term = b->lowered[program->row[e]] * rbc_wide_to_double(program->amount[e]);
+        *(term > 0 ? &gain : &loss) += fabs(term);
+    }
+    if (gain * (1 + 0x1p-44) <= loss)
+        return false;
+    double share = loss / gain * (1 - 0x1p-36);
+    for (int32_t e = column->first; e < column->last; e++)
+        if (program->amount[e] > 0)
+            b->lowered[program->row[e]] = floor(b->lowered[program->row[e]] * share);
+    return true;
+}
+
+/* Like sum_up(), for when noise has left unlimited columns with a rate just below 0. Mending one
+ * harms its consumers, so this comes to an end along chains, but not around a cycle without loss.
+ */
+static bool sum_up_lowered(rbc_sparse_bound *b, const double *multipliers, double scale,
+                           rbc_wide denominator, const rbc_limits *limits)
+{
+    const rbc_program *program = &b->search->program;
+    for (int32_t i = 0; i < program->rows; i++)
+        b->lowered[i] = fmax(0, floor(multipliers[i] * scale));
+    for (int sweep = 0; sweep < MOST_SWEEPS && !rbc_limits_reached(limits); sweep++) {
+        bool changed = false;
+        for (int32_t j = 0; j < program->columns; j++)
+            if (most_of(b, j) < 0)
+                changed |= lower_outputs(b, &program->column[j], rbc_wide_to_double(denominator));
+        if (!changed)
+            return sum_up(b, b->lowered, 1, denominator);
+    }
+    return false;
+}
+
+rbc_wide rbc_sparse_bound_from(rbc_sparse_bound *b, const double *duals, const rbc_limits *limits)
 {
     const rbc_program *program = &b->search->program;
     int32_t dearest = program->by_price[program->columns - 1];
@@ -123,21 +165,24 @@ rbc_wide rbc_sparse_bound_from(rbc_sparse_bound *b, const double *duals)
     double scale = fmax(1, fine_scale(b, duals, fmax(1, price)));
     double share = b->search->wanted == RBC_NO_BUDGET ? feasible_share(b, duals) : 1;
     if (!sum_up(b, duals, share * scale, (rbc_wide)scale)) {
-        scale = common_denominator(b, duals, 1);
-        if (!sum_up(b, duals, scale, (rbc_wide)scale))
+        double common = common_denominator(b, duals, 1);
+        if (!sum_up(b, duals, common, (rbc_wide)common) &&
+            !sum_up_lowered(b, duals, scale, (rbc_wide)scale, limits))
             return 0;
     }
     return b->total > 0 ? rbc_wide_ceil_divide(b->total, b->denominator) : 0;
 }
 
-bool rbc_sparse_bound_empty(rbc_sparse_bound *b, const double *ray)
+bool rbc_sparse_bound_empty(rbc_sparse_bound *b, const double *ray, const rbc_limits *limits)
 {
     double largest = 0;
     for (int32_t i = 0; i < b->search->program.rows; i++)
         largest = fmax(largest, ray[i]);
-    return (sum_up(b, ray, fine_scale(b, ray, 0), 0) && b->total > 0) ||
+    double scale = fine_scale(b, ray, 0);
+    return (sum_up(b, ray, scale, 0) && b->total > 0) ||
            (largest > 0 && sum_up(b, ray, common_denominator(b, ray, largest) / largest, 0) &&
-            b->total > 0);
+            b->total > 0) ||
+           (sum_up_lowered(b, ray, scale, 0, limits) && b->total > 0);
 }
 
 rbc_wide rbc_sparse_bound_room(const rbc_sparse_bound *b)

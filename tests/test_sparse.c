@@ -51,6 +51,25 @@ START_TEST(the_sparse_search_agrees_with_enumeration)
 }
 END_TEST
 
+/* Its multipliers are fractions with some thirty digits, which no double holds. */
+START_TEST(a_long_chain_without_its_raw_input_is_proved_infeasible)
+{
+    for (int seed = 0; seed < seeds(50); seed++) {
+        rbc_random random = {seed};
+        start_problem(&p, SMALL - 1, SMALL);
+        for (int j = 0; j < SMALL - 1; j++) {
+            p.price[j] = rbc_random_between(&random, 0, 9);
+            p.amounts[j][j] = rbc_random_between(&random, 500, 999);
+            p.amounts[j][j + 1] = -rbc_random_between(&random, 500, 999);
+        }
+        p.need[0] = 1000;
+        finish_problem(&p);
+        rbc_answer answer = solve(&rbc_glpk_sparse_solver, 100);
+        expect_none(flaw_in_proof(&p.model, p.need, &answer, NO_CONFIGURATION), seed);
+    }
+}
+END_TEST
+
 static rbc_lp_result answer_at_random(rbc_sparse_lp *lp, const int64_t *lower, const int64_t *upper,
                                       double *values, double *multipliers)
 {
@@ -115,6 +134,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("sparse");
     TCase *cases = tcase_create("sparse");
     tcase_add_test(cases, the_sparse_search_agrees_with_enumeration);
+    tcase_add_test(cases, a_long_chain_without_its_raw_input_is_proved_infeasible);
     tcase_add_test(cases, a_lying_lp_solver_cannot_make_an_answer_untrue);
     tcase_add_test(cases, thousands_of_resources_are_solved_to_a_proof);
     suite_add_tcase(suite, cases);
