@@ -1,5 +1,6 @@
 /* The guided search against plain enumeration, with no advice and with the worst. */
 #include "search/guided.h"
+#include "tests/support/command.h"
 #include "tests/support/enumerate.h"
 #include "tests/support/judge.h"
 #include "tests/support/mislead.h"
@@ -145,6 +146,19 @@ START_TEST(an_answer_does_not_depend_on_earlier_demands)
 }
 END_TEST
 
+/* Their numbers strain doubles. The first three columns of our CSV are those of expected.csv. */
+START_TEST(what_is_proved_of_the_hard_cases_is_their_known_answer)
+{
+    command_result run = run_command(
+        "for case in tests/data/hard/*; do\n"
+        "    rbc solve $case/catalog.csv $case/demands.csv --method guided --format csv |\n"
+        "    cut -d, -f1-3 | grep -E ',(optimal|infeasible),' | uniq | tee -a \"$T/proved\" |\n"
+        "    grep -vxFf $case/expected.csv\n"
+        "done 2>&1 | grep -v '^rbc: note: '; test $(wc -l <\"$T/proved\") -ge 60");
+    ck_assert_msg(run.code == 0 && !*run.out && !*run.err, "%d: %s%s", run.code, run.out, run.err);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("guided");
@@ -154,6 +168,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, a_gap_and_a_cost_budget_are_obeyed, 0, 2);
     tcase_add_test(cases, a_hundred_steps_settle_nearly_every_small_problem);
     tcase_add_test(cases, an_answer_does_not_depend_on_earlier_demands);
+    tcase_add_test(cases, what_is_proved_of_the_hard_cases_is_their_known_answer);
     suite_add_tcase(suite, cases);
     return suite;
 }
