@@ -14,6 +14,7 @@ import os
 import subprocess
 import tempfile
 from dataclasses import dataclass, field
+from math import inf
 from pathlib import Path
 from statistics import fmean, geometric_mean, stdev
 from typing import Any, Iterator
@@ -72,9 +73,9 @@ class Split:
         if (expected := folder / "expected.csv").exists():
             known = {row["name"]: float(row["cost"])
                      for row in csv.DictReader(expected.read_text().splitlines()) if row["cost"]}
-        self.references = [  # 0 for a demand that is left out
-            min({answer.get("cost"), known.get(answer["name"])} - {None}, default=0)
-            for answer in self.exact]
+        costs = (min(answer.get("cost", inf), known.get(answer["name"], inf))
+                 for answer in self.exact)
+        self.references = [cost if cost < inf else 0 for cost in costs]  # 0 leaves it out
 
     def solve(self, *options: object) -> Answers:
         return rbc("solve", self.catalog, self.test, *options)
@@ -93,7 +94,8 @@ def splits(folder: Path, rotate: bool) -> Iterator[Split]:
 
 
 def compare_with_none(folders: list[Path], steps: int, rotate: bool) -> None:
-    print(f"{'':14}{'no library':>20}{'library':>20}{'guided, ms':>16}{'exact, ms':>16}{'build':>8}")
+    print(f"{'':14}{'no library':>20}{'library':>20}{'guided, ms':>16}{'exact, ms':>16}"
+          f"{'build':>8}")
     print(f"{'':14}" + f"{'excess':>10}{'answered':>10}" * 2 + f"{'geo.':>8}{'mean':>8}" * 2)
     guided = ("--method", "guided", "--steps", steps)
     excesses = []
