@@ -230,6 +230,15 @@ static int row_of(const rbc_fractions *f, int variable)
     return -1;
 }
 
+int rbc_fractions_compare(rbc_fractions *f, int variable, int64_t value)
+{
+    for (int k = 0; k < f->width; k++)
+        if (f->nonbasic[k] == variable)
+            return mpz_cmp_si(resting_value(f, k), value);
+    mpz_mul_si(f->scratch[0], f->denominator, value);
+    return mpz_cmp(f->value[row_of(f, variable)], f->scratch[0]);
+}
+
 /* Moves nonbasic k as far as the bounds allow. Returns false if that is without end. */
 static bool advance(rbc_fractions *f, int k)
 {

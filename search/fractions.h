@@ -52,6 +52,9 @@ typedef enum { RBC_EXACT_OPTIMAL, RBC_EXACT_EMPTY, RBC_EXACT_HALTED } rbc_exact_
  * bound. Counts need lower bounds. Bounds may have been narrowed since the last call. */
 rbc_exact_result rbc_fractions_solve(rbc_fractions *f);
 
+/* The sign of a variable of the solved tableau, less `value`. */
+int rbc_fractions_compare(rbc_fractions *f, int variable, int64_t value);
+
 /* How far the variable can move within all bounds, the cost's included; may be infinite. It needs
  * a solved tableau, and leaves one that can only be measured again or cleared. */
 double rbc_fractions_width(rbc_fractions *f, int variable);

@@ -7,7 +7,7 @@ void rbc_program_free(rbc_program *program)
     rbc_arena_free(&program->memory);
 }
 
-int32_t rbc_program_broken_clause(const rbc_program *program, const int64_t *values)
+static bool meets_clauses(const rbc_program *program, const int64_t *values)
 {
     const rbc_clauses *clauses = &program->clauses;
     for (int32_t c = 0; c < clauses->count; c++) {
@@ -15,9 +15,9 @@ int32_t rbc_program_broken_clause(const rbc_program *program, const int64_t *val
         for (int32_t l = clauses->start[c]; l < clauses->start[c + 1] && !holds; l++)
             holds = rbc_literal_holds(clauses->literals[l], values[clauses->literals[l].column]);
         if (!holds)
-            return c;
+            return false;
     }
-    return -1;
+    return true;
 }
 
 rbc_point_verdict rbc_program_judge(const rbc_program *program, const int64_t *values,
@@ -40,7 +40,7 @@ rbc_point_verdict rbc_program_judge(const rbc_program *program, const int64_t *v
     for (int32_t i = 0; i < program->rows; i++)
         if (net[i] < program->need[i])
             return RBC_POINT_INVALID;
-    return rbc_program_broken_clause(program, values) < 0 ? RBC_POINT_VALID : RBC_POINT_INVALID;
+    return meets_clauses(program, values) ? RBC_POINT_VALID : RBC_POINT_INVALID;
 }
 
 bool rbc_program_counts(const rbc_program *program, const int64_t *values, int64_t *counts)

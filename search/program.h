@@ -59,9 +59,6 @@ static inline bool rbc_literal_holds(rbc_literal literal, int64_t value)
     return literal.at_least ? value >= literal.value : value <= literal.value;
 }
 
-/* The first clause that `values`, one per column, break; or -1. */
-int32_t rbc_program_broken_clause(const rbc_program *program, const int64_t *values);
-
 typedef enum { RBC_POINT_VALID, RBC_POINT_INVALID, RBC_POINT_TOO_LARGE } rbc_point_verdict;
 
 /* Judges a value per column exactly. `net` is scratch, one per row. */

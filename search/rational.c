@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum { MOST_ENTRIES = 1 << 17, MOST_ENTRIES_HELD = 1 << 21, FIRST_NODES = 32, MOST_DEPTH = 1000 };
+enum { MOST_MARGIN_BITS = 100 };
 
 /* A box of the program, and the forms that its tableau tracks. */
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
     int64_t nodes_left;
     int most_depth;
     bool is_first_run;
+    double largest_split; /* of its dive */
 } enumeration;
 
 static rbc_wide *form(const enumeration *e, int variable)
@@ -68,6 +70,13 @@ static bool is_diving(const enumeration *e)
     return e->is_first_run && !e->search->found;
 }
 
+/* A count smaller than one already rounded only takes up the slack that this left. */
+static bool dives_up(enumeration *e, double split)
+{
+    e->largest_split = fmax(e->largest_split, split);
+    return split == e->largest_split;
+}
+
 /* The row of the first fractional lattice form, or else of the dearest fractional count; or -1. */
 static int choose_fractional(const enumeration *e, const rbc_fractions *f)
 {
@@ -107,6 +116,30 @@ static bool read_point(const enumeration *e, rbc_fractions *f)
         point[e->column[v]] = mpz_get_si(f->scratch[0]);
     }
     return true;
+}
+
+static bool literal_holds(const enumeration *e, rbc_fractions *f, rbc_literal literal)
+{
+    int variable = e->place[literal.column];
+    if (variable < 0)
+        return rbc_literal_holds(literal, e->lower[literal.column]);
+    int order = rbc_fractions_compare(f, variable, literal.value);
+    return literal.at_least ? order >= 0 : order <= 0;
+}
+
+/* The first clause that the tableau's point breaks, or -1. */
+static int32_t broken_clause(const enumeration *e, rbc_fractions *f)
+{
+    const rbc_clauses *clauses = &e->search->program.clauses;
+    e->search->work += (int64_t)clauses->count * (20 + e->width);
+    for (int32_t c = 0; c < clauses->count; c++) {
+        int32_t l = clauses->start[c];
+        while (l < clauses->start[c + 1] && !literal_holds(e, f, clauses->literals[l]))
+            l++;
+        if (l == clauses->start[c + 1])
+            return c;
+    }
+    return -1;
 }
 
 /* A literal of the broken clause that the bounds still allow, or NULL. */
@@ -159,27 +192,24 @@ static bool enumerate(enumeration *e, rbc_fractions *f, int depth)
     if (result != RBC_EXACT_OPTIMAL)
         return result == RBC_EXACT_EMPTY;
 
+    /* Clauses go first: their branches come to an end, and those on fractions may not. */
+    int32_t clause = broken_clause(e, f);
+    const rbc_literal *literal = clause >= 0 ? open_literal(e, f, clause) : NULL;
+    if (clause >= 0 && !literal)
+        return true;
+    int row = literal ? -1 : choose_fractional(e, f);
+    if (!literal && row < 0)
+        return read_point(e, f) && rbc_search_offer(e->search);
+
     mpz_t split;
-    int variable;
+    mpz_init_set_si(split, literal ? literal->value - literal->at_least : 0);
+    int variable = literal ? e->place[literal->column] : f->basic[row];
     bool up_first = true;
-    int row = choose_fractional(e, f);
-    if (row >= 0) {
-        mpz_init(split);
+    if (!literal) {
         mpz_fdiv_qr(split, f->scratch[0], f->value[row], f->denominator);
         mpz_mul_2exp(f->scratch[0], f->scratch[0], 1);
-        up_first = is_diving(e) || mpz_cmp(f->scratch[0], f->denominator) >= 0;
-        variable = f->basic[row];
-    } else {
-        if (!read_point(e, f))
-            return false;
-        int32_t clause = rbc_program_broken_clause(&e->search->program, e->search->point);
-        if (clause < 0)
-            return rbc_search_offer(e->search);
-        const rbc_literal *literal = open_literal(e, f, clause);
-        if (!literal)
-            return true;
-        mpz_init_set_si(split, literal->value - literal->at_least);
-        variable = e->place[literal->column];
+        up_first = is_diving(e) ? dives_up(e, mpz_get_d(split))
+                                : mpz_cmp(f->scratch[0], f->denominator) >= 0;
     }
     bool proved = enumerate_sides(e, f, depth, variable, split, up_first);
     mpz_clear(split);
@@ -330,11 +360,25 @@ bool rbc_rational_search_box(rbc_search *search, const rbc_problem *problem, con
     return proved;
 }
 
-void rbc_rational_search(rbc_search *search, const rbc_problem *problem)
+static void search_up_to(rbc_search *search, const rbc_problem *problem, rbc_wide cap)
 {
     const double *lower = problem ? problem->lower : NULL;
     const double *upper = problem ? problem->upper : NULL;
-    search->cutoff = search->wanted;
+    search->cutoff = cap < search->wanted ? cap : search->wanted;
     if (!rbc_search_halted(search) && rbc_rational_search_box(search, problem, lower, upper))
         rbc_search_exclude(search, search->cutoff);
+}
+
+/* A region without a cap can be wide every way, which leaves the lattice nothing to go by. So if
+ * that search gives up, caps rise from the bound. */
+void rbc_rational_search(rbc_search *search, const rbc_problem *problem)
+{
+    search_up_to(search, problem, RBC_NO_BUDGET);
+    rbc_wide cap = search->bound;
+    for (int bits = 0; bits < MOST_MARGIN_BITS && cap < search->wanted; bits += 2) {
+        if (rbc_search_halted(search) || !rbc_wide_add(search->bound, (rbc_wide)1 << bits, &cap))
+            break;
+        search_up_to(search, problem, cap);
+    }
+    search->cutoff = search->wanted;
 }

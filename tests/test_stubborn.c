@@ -1,5 +1,6 @@
 /* Catalogues on which a branch on one count settles next to nothing. */
 #include "engine/rbc.h"
+#include "engine/searcher.h"
 #include "rbc/catalog.h"
 #include "rbc/random.h"
 #include "rbc/text.h"
@@ -95,24 +96,76 @@ static rbc_wide cheapest_chain(int level, rbc_wide wanted)
     return best;
 }
 
-static void add_machine(rbc_text *table, const char *name, int level, machine m)
+static rbc_text chain_table(int levels, const machine (*choices)[2])
 {
-    rbc_text_print(table, "%s%d,%d", name, level, m.price);
-    for (int i = 0; i < LEVELS; i++)
-        rbc_text_print(table, ",%d", i == level ? m.makes : i == level + 1 ? -m.takes : 0);
-    rbc_text_add(table, "\n");
+    rbc_text table = {0};
+    rbc_text_add(&table, "name,price");
+    for (int i = 0; i < levels; i++)
+        rbc_text_print(&table, ",r%d", i);
+    for (int j = 0; j < 2 * levels; j++) {
+        int level = j / 2;
+        machine m = choices[level][j % 2];
+        if (m.makes == 0)
+            continue;
+        rbc_text_print(&table, "\nmachine%d,%d", j, m.price);
+        for (int i = 0; i < levels; i++)
+            rbc_text_print(&table, ",%d", i == level ? m.makes : i == level + 1 ? -m.takes : 0);
+    }
+    return table;
 }
 
 START_TEST(a_chain_with_choices_reaches_trillions)
 {
-    rbc_text table = {0};
-    rbc_text_add(&table, "name,price,r0,r1,r2,r3,r4,r5,r6\n");
-    for (int level = 0; level < LEVELS; level++) {
-        add_machine(&table, "first", level, machines[level][0]);
-        if (machines[level][1].makes > 0)
-            add_machine(&table, "second", level, machines[level][1]);
-    }
+    rbc_text table = chain_table(LEVELS, machines);
     expect_proof(&table, (rbc_wide[LEVELS]){_i}, cheapest_chain(0, _i));
+}
+END_TEST
+
+/* Rounding one level up leaves slack for a sliver of a worse machine on the level before. */
+START_TEST(a_chain_with_slivers_has_a_first_configuration)
+{
+    static const machine choices[][2] = {
+        {{1, 4, 56}},
+        {{1, 3, 28}, {1, 7, 75}},
+        {{1, 6, 75}, {1, 2, 17}},
+        {{1, 3, 30}},
+        {{1, 7, 65}},
+        {{1, 9, 121}},
+        {{1, 6, 48}, {1, 9, 134}},
+        {{1, 6, 90}},
+        {{1, 9, 84}},
+        {{1, 9, 113}, {1, 6, 67}},
+        {{1, 8, 0}},
+    };
+    enum { LENGTH = sizeof choices / sizeof *choices };
+    rbc_text table = chain_table(LENGTH, choices);
+    rbc_catalog *catalog = catalog_from("stubborn.csv", rbc_text_string(&table));
+    rbc_task task = task_for((rbc_wide[LENGTH]){_i});
+    task.gap = 1;
+    task.max_steps = 3000;
+    rbc_answer answer = {.counts = (int64_t[MOST_COMPONENTS]){0}};
+    ck_assert_int_eq(rbc_search_once(RBC_METHOD_EXACT, &catalog->model, &task, &answer, NULL),
+                     RBC_OK);
+    ck_assert(rbc_outcome_has_counts(answer.outcome));
+    rbc_catalog_free(catalog);
+    rbc_text_free(&table);
+}
+END_TEST
+
+/* The fractions of the cycle never run out, so a search must not wait for a whole point before it
+ * looks at the setup. The packs of `a` repeat their remainders after 55. */
+START_TEST(a_free_cycle_does_not_hide_a_rule)
+{
+    rbc_text table = {0};
+    rbc_text_add(&table, "name,price,p,q,r,s,pack,setup\na,0,1,-1,,,24,\nb,0,,3,-3,,,530019201070\n"
+                         "c,0,,,2,-1000,,\nd,0,-1,,,500,55,\nshop,9,,,,1,,\n");
+    int fewest = INT32_MAX;
+    for (int a = 24; a <= 24 * 55; a += 24) {
+        int b = a / 3 + 1, c = (3 * b + 1) / 2, d = (a - 5) / 55 * 55;
+        int shop = 2 + 1000 * c - 500 * d;
+        fewest = shop < fewest ? shop : fewest;
+    }
+    expect_proof(&table, (rbc_wide[]){5, 1, 0, 2}, 530019201070 + 9 * (rbc_wide)fewest);
 }
 END_TEST
 
@@ -134,6 +187,8 @@ Suite *test_suite(void)
     TCase *cases = tcase_create("stubborn");
     tcase_add_loop_test(cases, many_offers_of_a_few_sizes_make_an_exact_total, 0, 20);
     tcase_add_loop_test(cases, a_chain_with_choices_reaches_trillions, 1, 30);
+    tcase_add_loop_test(cases, a_chain_with_slivers_has_a_first_configuration, 1, 4);
+    tcase_add_test(cases, a_free_cycle_does_not_hide_a_rule);
     tcase_add_test(cases, unrelated_components_do_not_hide_an_empty_tube);
     suite_add_tcase(suite, cases);
     return suite;
