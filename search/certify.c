@@ -79,6 +79,11 @@ RBC_VECTORISED double rbc_certify_bound(rbc_search *search, const rbc_node *node
     return bound_after(search, node, no_step, NULL);
 }
 
+RBC_VECTORISED double rbc_certify_rates(rbc_search *search, const rbc_node *node, double *rates)
+{
+    return bound_after(search, node, no_step, rates);
+}
+
 RBC_VECTORISED bool rbc_certify_empty(rbc_search *search, const rbc_node *node, rbc_dual_step step,
                                       double cutoff)
 {

@@ -14,6 +14,10 @@
 /* No point of the node's box is cheaper than the result, which may be minus infinity. */
 double rbc_certify_bound(rbc_search *search, const rbc_node *node);
 
+/* Likewise, and each unit above a lower bound adds at least its column's rate, if that is positive.
+ */
+double rbc_certify_rates(rbc_search *search, const rbc_node *node, double *rates);
+
 /* Whether the duals after `step` prove that the box holds no point within the cutoff. */
 bool rbc_certify_empty(rbc_search *search, const rbc_node *node, rbc_dual_step step, double cutoff);
 

@@ -20,13 +20,13 @@ rbc_status rbc_exact_solve(rbc_exact *exact, const rbc_task *task, rbc_answer *a
 /* Fewer demands cannot tell settings apart, and more tell little else. */
 enum { RBC_LEAST_TRAINING = 20, RBC_MOST_TRAINING = 200 };
 
-/* Races the search's settings on `count` earlier demands, whose needs lie end to end, and keeps
- * the winners. It takes some seconds at most. */
+/* Learns from that many earlier demands, whose needs lie end to end: it builds ladders where they
+ * pay, and races the search's settings. It takes about ten seconds at most. */
 rbc_status rbc_exact_train(rbc_exact *exact, const rbc_wide *needs, int32_t count,
                            const rbc_limits *limits, rbc_error *err);
 
 /* What the search has learnt, as bytes that the caller frees. */
-rbc_status rbc_exact_export(const rbc_exact *exact, void **data, size_t *size, rbc_error *err);
+rbc_status rbc_exact_export(rbc_exact *exact, void **data, size_t *size, rbc_error *err);
 
 /* Takes what it can use of such bytes. No bytes can make an answer wrong. */
 void rbc_exact_import(rbc_exact *exact, const void *data, size_t size);

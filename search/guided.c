@@ -58,7 +58,7 @@ static void search_all_ways(rbc_exact *exact)
     if (kind == RBC_ROOT_DENSE)
         search_frontiers(search, root, votes);
     if (kind == RBC_ROOT_DENSE && goes_on(search))
-        rbc_rounds_search(search, root);
+        rbc_rounds_search(search, root, NULL);
     if (kind == RBC_ROOT_TOO_WIDE)
         rbc_sparse_search(search);
     else if (goes_on(search))

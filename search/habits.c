@@ -6,23 +6,24 @@
 enum { REMEMBERED_DEMANDS = 128 };
 
 const rbc_setting_values rbc_setting_table[RBC_SETTINGS] = {
-    [RBC_TOP_SHARE] = {4, {0.07F, 0, 0.03F, 0.18F}},
-    [RBC_RECUT_AFTER] = {4, {150, 40, 600, 1e4F}},
+    [RBC_CLIMB_WORK] = {3, {1e6F, 4e4F, 2e5F}},
+    [RBC_GOMORY_CUTS] = {2, {1, 0}},
+    [RBC_MARGIN_POWER] = {4, {0.3F, 0, 0.6F, 0.9F}},
     [RBC_FOLLOW_ROWS] = {4, {0, 1, 2, 4}},
     [RBC_FIRST_MARGIN] = {6, {0.9F, 0.6F, 0.8F, 1, 1.15F, 1.5F}},
-    [RBC_MARGIN_POWER] = {4, {0.3F, 0, 0.6F, 0.9F}},
-    [RBC_GROWTH] = {4, {1.4F, 1.15F, 1.25F, 1.8F}},
-    [RBC_GOMORY_CUTS] = {2, {1, 0}},
-    [RBC_ROW_CUTS] = {2, {1, 0}},
-    [RBC_CUTS_PER_ROUND] = {3, {50, 4, 10}},
+    [RBC_TOP_SHARE] = {4, {0.07F, 0, 0.03F, 0.18F}},
     [RBC_MOST_PARALLEL] = {2, {0.95F, 0.5F}},
+    [RBC_PRICE_WEIGHT] = {3, {1, 0, 2}},
+    [RBC_ROW_CUTS] = {2, {1, 0}},
     [RBC_LEAST_DEPTH] = {2, {1e-5F, 0.02F}},
-    [RBC_LEAST_ROUNDS] = {3, {1, 0, 3}},
+    [RBC_GROWTH] = {4, {1.4F, 1.15F, 1.25F, 1.8F}},
+    [RBC_RECUT_AFTER] = {4, {150, 40, 600, 1e4F}},
+    [RBC_HISTORY] = {3, {1, 0.25F, 4}},
     [RBC_DOMINANCE] = {2, {1, 0}},
     [RBC_EXCHANGE] = {2, {1, 0}},
+    [RBC_CUTS_PER_ROUND] = {3, {50, 4, 10}},
+    [RBC_LEAST_ROUNDS] = {3, {1, 0, 3}},
     [RBC_ALWAYS_UP] = {2, {1, 0}},
-    [RBC_HISTORY] = {3, {1, 0.25F, 4}},
-    [RBC_PRICE_WEIGHT] = {3, {1, 0, 2}},
 };
 
 /* Whether components feed each other through a sparse web, along which bounds carry far. */

@@ -11,23 +11,24 @@ typedef struct {
 
 /* The choices on which catalogues disagree, the weightiest first. Switches are 0 or 1. */
 typedef enum {
-    RBC_TOP_SHARE,    /* of the work, to spend on strengthening the whole problem */
-    RBC_RECUT_AFTER,  /* the work on one branch, per matrix entry, that earns the other new cuts */
-    RBC_FOLLOW_ROWS,  /* sweeps that carry bounds through the rows, at every node */
-    RBC_FIRST_MARGIN, /* of the first cap, as a share of the usual margin */
-    RBC_MARGIN_POWER, /* with which the margin follows the cost of rounding up */
-    RBC_GROWTH,       /* of the margin, from round to round */
+    RBC_CLIMB_WORK, /* that a demand may spend on a ladder before the tree takes over */
     RBC_GOMORY_CUTS,
-    RBC_ROW_CUTS,
-    RBC_CUTS_PER_ROUND,
+    RBC_MARGIN_POWER,  /* with which the first margin follows the cost of rounding up */
+    RBC_FOLLOW_ROWS,   /* sweeps that carry bounds through the rows, at every node */
+    RBC_FIRST_MARGIN,  /* of the first cap, as a share of the usual margin */
+    RBC_TOP_SHARE,     /* of the work, to spend on strengthening the whole problem */
     RBC_MOST_PARALLEL, /* the cosine between two cuts of one round */
-    RBC_LEAST_DEPTH,   /* of a cut */
-    RBC_LEAST_ROUNDS,  /* of cuts after a presolve, however little work is allowed */
-    RBC_DOMINANCE,     /* look for dominated columns again in presolve */
-    RBC_EXCHANGE,      /* bound counts in presolve by what could replace them */
-    RBC_ALWAYS_UP,     /* take the upper branch first, rather than the cheaper one */
-    RBC_HISTORY,       /* the weight of pseudocosts beside penalties */
     RBC_PRICE_WEIGHT,  /* how much a dear column is preferred for branching: 0, 1 or 2 */
+    RBC_ROW_CUTS,
+    RBC_LEAST_DEPTH, /* of a cut */
+    RBC_GROWTH,      /* of the margin, from round to round */
+    RBC_RECUT_AFTER, /* the work on one branch, per matrix entry, that earns the other new cuts */
+    RBC_HISTORY,     /* the weight of pseudocosts beside penalties */
+    RBC_DOMINANCE,   /* look for dominated columns and implied rows in presolve */
+    RBC_EXCHANGE,    /* bound counts in presolve by what could replace them */
+    RBC_CUTS_PER_ROUND,
+    RBC_LEAST_ROUNDS, /* of cuts after a presolve, however little work is allowed */
+    RBC_ALWAYS_UP,    /* take the upper branch first, rather than the cheaper one */
     RBC_SETTINGS
 } rbc_setting;
 
@@ -57,6 +58,12 @@ void rbc_habits_start(rbc_habits *habits, const rbc_model *model, int32_t column
 
 /* Takes in a solved demand. */
 void rbc_habits_remember(rbc_habits *habits, double margin, double rounding, double work);
+
+/* Whether the LP's cost, rounded up, is usually the optimum. */
+static inline bool rbc_habits_are_tight(const rbc_habits *habits)
+{
+    return habits->usual.margin > 0 && habits->usual.margin <= 1.5;
+}
 
 /* The margin to try first, once there is a usual one. */
 double rbc_habits_first_margin(const rbc_habits *habits, double rounding);

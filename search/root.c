@@ -9,17 +9,19 @@ enum {
     MOST_ENTRIES = 1 << 21,
     MOST_BYTES_KEPT = 1 << 24,
     LEAST_EFFORT = 20000,
-    MOST_PREPARATION = 20000000
+    CAREFUL_EFFORT = 1000000
 };
 
 typedef struct rbc_root {
     /* The rows that its latest demand needed, and those that they lead to. Any pattern between the
      * two leads to the same rows. */
     uint64_t *pattern, *closure;
+    uint64_t *first_pattern; /* which decided the order of the rows */
     rbc_problem *problem;
     int32_t *row; /* the program's row for each of the problem's */
     bool *exact;  /* per row: its entries fit doubles */
     rbc_projection *projection;
+    rbc_ladder *ladder;
     int uses;
 } rbc_root;
 
@@ -167,6 +169,7 @@ static rbc_root_kind build(rbc_roots *roots, rbc_search *search, rbc_reach reach
     rbc_root *root = RBC_TAKE(memory, rbc_root, 1);
     rbc_root built = {.pattern = RBC_TAKE(memory, uint64_t, words)};
     built.closure = RBC_TAKE(memory, uint64_t, words);
+    built.first_pattern = RBC_TAKE(memory, uint64_t, words);
     built.row = RBC_TAKE(memory, int32_t, reach.rows);
     built.exact = RBC_TAKE(memory, bool, reach.rows);
     built.problem = keep_usable(memory, all);
@@ -223,12 +226,15 @@ static rbc_root_kind trace(rbc_roots *roots, rbc_search *search, const uint64_t 
     for (int32_t k = 0; k < reach.rows; k++)
         closure[reach.row[k] / 64] |= UINT64_C(1) << reach.row[k] % 64;
     roots->latest = find(roots, closure, words);
-    rbc_root_kind kind = roots->latest ? RBC_ROOT_DENSE : build(roots, search, reach, effort);
-    if (kind == RBC_ROOT_DENSE) {
-        memcpy(roots->latest->pattern, pattern, sizeof *pattern * words);
+    if (!roots->latest) {
+        rbc_root_kind kind = build(roots, search, reach, effort);
+        if (kind != RBC_ROOT_DENSE)
+            return kind;
+        memcpy(roots->latest->first_pattern, pattern, sizeof *pattern * words);
         memcpy(roots->latest->closure, closure, sizeof *closure * words);
     }
-    return kind;
+    memcpy(roots->latest->pattern, pattern, sizeof *pattern * words);
+    return RBC_ROOT_DENSE;
 }
 
 /* Sets `roots->latest` for the program's needs. */
@@ -263,25 +269,28 @@ rbc_root_kind rbc_roots_get(rbc_roots *roots, rbc_search *search, const rbc_prob
     return kind;
 }
 
-const uint64_t *rbc_roots_pattern(const rbc_roots *roots, int index)
+const uint64_t *rbc_roots_select(rbc_roots *roots, int index)
 {
-    return roots->kept[index]->pattern;
+    roots->latest = roots->kept[index];
+    return roots->latest->first_pattern;
 }
 
-void rbc_roots_prepare(rbc_roots *roots, rbc_search *search, const void *patterns, int count)
+bool rbc_roots_prepare(rbc_roots *roots, rbc_search *search, const uint64_t *pattern)
 {
-    static const rbc_task unlimited = {.limits.deadline = RBC_NEVER};
     rbc_program *program = &search->program;
-    size_t words = rbc_pattern_words(program);
-    rbc_search_reset(search, &unlimited, NULL);
-    for (int p = 0; p < count && !search->arena.failed && search->work < MOST_PREPARATION; p++) {
-        for (int32_t i = 0; i < program->model->resources; i++) {
-            uint64_t word; /* the patterns need not be aligned */
-            memcpy(&word, (const char *)patterns + sizeof word * (words * p + i / 64), sizeof word);
-            program->need[i] = word >> i % 64 & 1;
-        }
-        choose(roots, search, MOST_PREPARATION / 16);
-    }
+    for (int32_t i = 0; i < program->model->resources; i++)
+        program->need[i] = pattern[i / 64] >> i % 64 & 1;
+    return choose(roots, search, CAREFUL_EFFORT) == RBC_ROOT_DENSE;
+}
+
+rbc_ladder *rbc_roots_ladder(rbc_roots *roots)
+{
+    rbc_root *root = roots->latest;
+    if (!root->ladder && roots->teaches)
+        root->ladder = rbc_ladder_create(&roots->memory, root->problem);
+    if (root->ladder)
+        root->ladder->learns = roots->teaches;
+    return root->ladder;
 }
 
 rbc_projection *rbc_roots_projection(rbc_roots *roots, rbc_search *search)

@@ -2,6 +2,7 @@
 #ifndef RBC_SEARCH_ROOT_H
 #define RBC_SEARCH_ROOT_H
 
+#include "search/ladder.h"
 #include "search/projection.h"
 
 enum { RBC_KEPT_ROOTS = 128 };
@@ -11,6 +12,7 @@ typedef struct {
     struct rbc_root *kept[RBC_KEPT_ROOTS];
     int count;
     struct rbc_root *latest;
+    bool teaches; /* ladders are made for all roots, and learn */
     rbc_arena memory;
 } rbc_roots;
 
@@ -30,10 +32,15 @@ static inline int rbc_pattern_words(const rbc_program *program)
     return program->rows / 64 + 1;
 }
 
-const uint64_t *rbc_roots_pattern(const rbc_roots *roots, int index);
+/* Makes a kept root the latest, and returns the pattern that builds it again. */
+const uint64_t *rbc_roots_select(rbc_roots *roots, int index);
 
-/* Builds the roots of `count` patterns ahead of their demands, as far as memory allows. */
-void rbc_roots_prepare(rbc_roots *roots, rbc_search *search, const void *patterns, int count);
+/* Builds the root of a pattern ahead of its demands, with more care than a demand could afford,
+ * and makes it the latest. Returns whether there is one. The search must have been reset. */
+bool rbc_roots_prepare(rbc_roots *roots, rbc_search *search, const uint64_t *pattern);
+
+/* The ladder of the latest root, or NULL if it has none. */
+rbc_ladder *rbc_roots_ladder(rbc_roots *roots);
 
 /* The projection of the latest root, or NULL if it has none. */
 rbc_projection *rbc_roots_projection(rbc_roots *roots, rbc_search *search);

@@ -2,6 +2,7 @@
 
 #include "search/ceilings.h"
 #include "search/certify.h"
+#include "search/climb.h"
 #include "search/improve.h"
 #include "search/precedents.h"
 #include "search/rational.h"
@@ -11,10 +12,11 @@ enum { FIRST_ASSIST = 3000000, LONG_SEARCH = 50000000 };
 
 typedef struct {
     rbc_search *search;
-    rbc_node top;      /* solved; its box holds a cheapest point */
-    double base;       /* the cost of its LP */
-    int64_t root_work; /* what the first LP took */
-    int64_t effort;    /* last allowed for strengthening it */
+    rbc_node top;       /* solved; its box holds a cheapest point */
+    double base;        /* the cost of its LP */
+    int64_t root_work;  /* what the first LP took */
+    int64_t effort;     /* last allowed for strengthening it */
+    rbc_ladder *ladder; /* NULL unless the top is its problem, and climbing is still affordable */
     rbc_improver improver;
 } deepening;
 
@@ -73,6 +75,17 @@ static bool search_copy(rbc_search *search, rbc_node *node, bool thorough)
            (limited && !thorough ? rbc_tree_search(search, node) : rbc_tree_conquer(search, node));
 }
 
+static bool climb_top(deepening *d)
+{
+    rbc_search *search = d->search;
+    int64_t work_limit = search->work_limit;
+    search->work_limit = (int64_t)search->habits.settings[RBC_CLIMB_WORK] *
+                         (d->ladder->learns ? RBC_LEARNING_SLOWDOWN : 1);
+    bool proved = rbc_climb(search, d->ladder, &d->top);
+    search->work_limit = work_limit;
+    return proved;
+}
+
 /* Searches the top under `cap`, and records what that proves. */
 static bool search_round(deepening *d, rbc_wide cap, bool thorough)
 {
@@ -80,7 +93,9 @@ static bool search_round(deepening *d, rbc_wide cap, bool thorough)
     search->cutoff = cap < search->wanted ? cap : search->wanted;
     rbc_arena_mark mark = search->arena.at;
     rbc_node node;
-    bool proved = rbc_node_copy(search, &d->top, &node) && search_copy(search, &node, thorough);
+    bool proved =
+        d->ladder ? climb_top(d)
+                  : rbc_node_copy(search, &d->top, &node) && search_copy(search, &node, thorough);
     rbc_arena_release(&search->arena, mark);
     if (proved)
         rbc_search_exclude(search, search->cutoff);
@@ -92,13 +107,12 @@ static bool search_round(deepening *d, rbc_wide cap, bool thorough)
 static void try_precedents(deepening *d)
 {
     rbc_search *search = d->search;
-    const rbc_averages *usual = &search->habits.usual;
-    if (!search->task->advice.precedents || usual->margin == 0 || usual->margin > 1.5)
+    if (!search->task->advice.precedents || !rbc_habits_are_tight(&search->habits))
         return;
     rbc_wide cap = whole_below(ceil(d->base * (1 - 1e-9)));
     search->cutoff = cap < search->wanted ? cap : search->wanted;
     int64_t work_limit = search->work_limit;
-    search->work_limit = search->work + (int64_t)usual->work;
+    search->work_limit = search->work + (int64_t)search->habits.usual.work;
     rbc_arena_mark mark = search->arena.at;
     rbc_node node;
     if (rbc_node_copy(search, &d->top, &node) && rbc_precedents_narrow(search, &node))
@@ -224,13 +238,15 @@ static double cost_of_rounding_up(const rbc_node *node)
     return cost;
 }
 
-static void deepen(deepening *d)
+static void deepen(deepening *d, rbc_ladder *ladder)
 {
     rbc_search *search = d->search;
     double rounding = cost_of_rounding_up(&d->top);
-    strengthen_if_earned(d);
+    if (!ladder)
+        strengthen_if_earned(d);
     if (!rbc_search_halted(search))
         try_precedents(d);
+    d->ladder = ladder;
     double first_base = d->base;
     double margin = search->habits.usual.margin > 0
                         ? rbc_habits_first_margin(&search->habits, rounding)
@@ -239,10 +255,15 @@ static void deepen(deepening *d)
     while (!rbc_search_halted(search)) {
         rbc_wide cap = cap_for(d, &margin);
         int64_t before = search->work;
-        if (!search_round(d, cap, false) && cap >= search->wanted)
-            break;
+        bool proved = search_round(d, cap, false);
         double next = d->base + rbc_max(margin * growth(search, search->work - before), 1);
-        if (!search->stopped)
+        if (!proved && d->ladder) {
+            d->ladder = NULL; /* the tree takes over this round */
+            next = d->base + margin;
+        } else if (!proved && cap >= search->wanted) {
+            break;
+        }
+        if (!search->stopped && !d->ladder)
             strengthen_if_earned(d);
         margin = rbc_max(next - d->base, margin / 4);
     }
@@ -273,14 +294,14 @@ static rbc_box_state solve_root(deepening *d, const rbc_problem *root)
     return state;
 }
 
-void rbc_rounds_search(rbc_search *search, const rbc_problem *root)
+void rbc_rounds_search(rbc_search *search, const rbc_problem *root, rbc_ladder *ladder)
 {
     deepening d = {.search = search};
     if (!rbc_node_start(search, root, &d.top))
         return;
     rbc_box_state state = RBC_BOX_UNSURE;
     /* Along chains, presolve does most of the first LP's work for less. */
-    if (search->habits.settings[RBC_FOLLOW_ROWS] > 0)
+    if (search->habits.settings[RBC_FOLLOW_ROWS] > 0 && !ladder)
         state = strengthen_top(&d, earned_effort(search) + 1);
     if (state == RBC_BOX_UNSURE && !rbc_search_halted(search))
         state = solve_root(&d, root);
@@ -290,7 +311,10 @@ void rbc_rounds_search(rbc_search *search, const rbc_problem *root)
     search->assist = assist;
     search->assist_context = &d;
     search->next_assist = search->work + FIRST_ASSIST;
-    (search->task->gap >= 1 ? find_any : deepen)(&d);
+    if (search->task->gap >= 1)
+        find_any(&d);
+    else
+        deepen(&d, d.top.problem == root ? ladder : NULL);
     search->next_assist = INT64_MAX;
     search->assist_context = NULL;
 }

@@ -4,9 +4,10 @@
 #ifndef RBC_SEARCH_ROUNDS_H
 #define RBC_SEARCH_ROUNDS_H
 
-#include "search/problem.h"
+#include "search/ladder.h"
 
-/* Returns with the search stopped, unless doubles cannot settle the problem. */
-void rbc_rounds_search(rbc_search *search, const rbc_problem *root);
+/* Returns with the search stopped, unless doubles cannot settle the problem. `ladder` is the
+ * root's, or NULL. */
+void rbc_rounds_search(rbc_search *search, const rbc_problem *root, rbc_ladder *ladder);
 
 #endif

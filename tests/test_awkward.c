@@ -1,6 +1,6 @@
 /* Problems that break floating-point solvers, each built so that its optimum is known exactly. */
 #include "rbc/random.h"
-#include "search/exact.h"
+#include "search/exact_state.h"
 #include "tests/support/enumerate.h"
 #include "tests/support/judge.h"
 #include "tests/support/problem.h"
@@ -236,24 +236,32 @@ static const struct {
     {"huge knapsack", huge_knapsack},
 };
 
-START_TEST(exact_proves_the_known_optimum)
+static void expect_proof(rbc_exact *exact, rbc_wide optimum, const char *family, int seed)
+{
+    rbc_error err;
+    rbc_task task = task_for(p.need);
+    task.max_steps = 1000000; /* so that an endless search fails, and does not hang */
+    rbc_answer answer = {.counts = (int64_t[SMALL]){0}};
+    const char *flaw = rbc_exact_solve(exact, &task, &answer, &err) == RBC_OK
+                           ? flaw_in_proof(&p.model, p.need, &answer, optimum)
+                           : err.message;
+    ck_assert_msg(!flaw, "%s, seed %d: %s%s", family, seed, flaw, describe_problem(&p));
+}
+
+START_TEST(exact_proves_the_known_optimum) /* by the tree, and again by a ladder that it learns */
 {
     for (int seed = 0; seed < seeds(400); seed++) {
         random_state = (rbc_random){seed};
         rbc_wide optimum = families[_i].build();
         finish_problem(&p);
-        rbc_exact *exact;
-        rbc_error err;
-        rbc_task task = task_for(p.need);
-        task.max_steps = 1000000; /* so that an endless search fails, and does not hang */
-        rbc_answer answer = {.counts = (int64_t[SMALL]){0}};
-        ck_assert_int_eq(rbc_exact_create(&p.model, &exact, NULL), RBC_OK);
-        const char *flaw = rbc_exact_solve(exact, &task, &answer, &err) == RBC_OK
-                               ? flaw_in_proof(&p.model, p.need, &answer, optimum)
-                               : err.message;
-        ck_assert_msg(!flaw, "%s, seed %d: %s%s", families[_i].name, seed, flaw,
-                      describe_problem(&p));
-        rbc_exact_destroy(exact);
+        for (int with_ladder = 0; with_ladder < 2; with_ladder++) {
+            rbc_exact *exact;
+            ck_assert_int_eq(rbc_exact_create(&p.model, &exact, NULL), RBC_OK);
+            exact->roots.teaches = with_ladder;
+            for (int solve = 0; solve <= with_ladder; solve++)
+                expect_proof(exact, optimum, families[_i].name, seed);
+            rbc_exact_destroy(exact);
+        }
     }
 }
 END_TEST

@@ -166,6 +166,7 @@ START_TEST(every_mix_of_settings_proves_the_witness_cost) /* _i is the shape */
                     rbc_setting_table[s].values[draw(0, rbc_setting_table[s].count - 1)];
             /* As if earlier demands had been hard, or tight, so that every device comes into play.
              */
+            exact->roots.teaches = seed % 2 && draw(0, 1);
             habits->usual.work = draw(0, 1) ? 1e7F : habits->usual.work;
             habits->usual.margin = draw(0, 2) ? habits->usual.margin : 1;
         }
@@ -184,22 +185,39 @@ static void *train_and_export(rbc_exact *exact, int shape, size_t *size)
     void *bytes;
     rbc_limits none = {.deadline = RBC_NEVER};
     ck_assert_int_eq(rbc_exact_train(exact, needs, TRAINING, &none, NULL), RBC_OK);
+    exact->roots.teaches = true; /* so that there are ladders, whether or not they won */
+    for (int d = 0; d < TRAINING / 4; d++)
+        check_demand(exact, shape, d);
+    exact->roots.teaches = false;
     ck_assert_int_eq(rbc_exact_export(exact, &bytes, size, NULL), RBC_OK);
     return bytes;
+}
+
+static int count_limits(rbc_roots *roots)
+{
+    int limits = 0;
+    for (int r = 0; r < roots->count; r++) {
+        rbc_roots_select(roots, r);
+        limits += rbc_roots_ladder(roots) ? rbc_roots_ladder(roots)->limits : 0;
+    }
+    return limits;
 }
 
 START_TEST(imported_habits_are_the_exported_ones)
 {
     rbc_exact *teacher = draw_catalog(_i, 0), *pupil = draw_catalog(_i, 0);
-    size_t size, size_again;
-    void *bytes = train_and_export(teacher, _i, &size), *again;
+    size_t size;
+    void *bytes = train_and_export(teacher, _i, &size);
     rbc_exact_import(pupil, bytes, size);
-    ck_assert(pupil->search.habits.usual.work > 0 && pupil->roots.count > 0);
-    ck_assert_int_eq(rbc_exact_export(pupil, &again, &size_again, NULL), RBC_OK);
-    ck_assert_uint_eq(size, size_again);
-    ck_assert_mem_eq(bytes, again, size);
+    const rbc_habits *taught = &teacher->search.habits, *learnt = &pupil->search.habits;
+    ck_assert_mem_eq(learnt->settings, taught->settings, sizeof learnt->settings);
+    ck_assert_mem_eq(&learnt->usual, &taught->usual, sizeof learnt->usual);
+    ck_assert_mem_eq(learnt->pseudocosts, taught->pseudocosts,
+                     sizeof *learnt->pseudocosts * pupil->search.program.columns);
+    ck_assert_int_eq(pupil->roots.count, teacher->roots.count);
+    ck_assert_int_gt(count_limits(&teacher->roots), 0);
+    ck_assert_int_ge(count_limits(&pupil->roots), count_limits(&teacher->roots) * 9 / 10);
     free(bytes);
-    free(again);
     rbc_exact_destroy(teacher);
     rbc_exact_destroy(pupil);
 }
@@ -209,15 +227,17 @@ START_TEST(damaged_habits_change_no_cost)
 {
     rbc_exact *exact = draw_catalog(_i, 1);
     size_t size;
-    unsigned char *bytes = train_and_export(exact, _i, &size);
+    unsigned char *bytes = train_and_export(exact, _i, &size), *damaged = malloc(size);
     for (int seed = 0; seed < seeds(40); seed++) {
-        for (int damage = 0; damage < 8;
-             damage++) /* the first 16 bytes would only get it ignored */
-            bytes[draw(16, damage < 2 ? 100 : (int)size - 1)] = (unsigned char)draw(0, 255);
-        rbc_exact_import(exact, bytes, seed % 8 ? size : (size_t)draw(0, (int)size));
+        memcpy(damaged, bytes, size);
+        for (int k = 0; k < 10 + seed; k++) /* a change to the first 16 only gets them ignored */
+            damaged[draw(16, k < 2 ? 100 : (int)size - 1)] = (unsigned char)draw(0, 255);
+        rbc_roots_free(&exact->roots);
+        rbc_exact_import(exact, damaged, seed % 8 ? size : (size_t)draw(0, (int)size));
         check_demand(exact, _i, seed);
     }
     free(bytes);
+    free(damaged);
     rbc_exact_destroy(exact);
 }
 END_TEST
