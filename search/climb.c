@@ -137,8 +137,12 @@ RBC_VECTORISED static bool descend(climb *c, const stop *at, const state *from, 
     double most = rbc_min(floor(tightest(rung, 0, terms, values, money) + c->error), at->upper);
     double least = rbc_max(ceil(-tightest(rung, 1, terms, values, money) - c->error), at->lower);
     c->search->work += 20 + (rung->count[0] + rung->count[1]) * terms / 16;
-    if (most >= MOST_COUNT && least <= most && at->upper == INFINITY)
+    if (most >= MOST_COUNT && least <= most && at->upper == INFINITY) {
+        c->counts[at->column] = MOST_COUNT;
+        if (c->ladder->learns)
+            learn(c, at, values); /* for the next demand */
         return false;
+    }
     for (double count = least; count <= most && count * at->rate <= room; count++) {
         state next;
         for (int b = 0; b < RBC_STATE_SIZE / RBC_LANES; b++)

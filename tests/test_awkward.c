@@ -258,6 +258,7 @@ START_TEST(exact_proves_the_known_optimum) /* by the tree, and again by a ladder
             rbc_exact *exact;
             ck_assert_int_eq(rbc_exact_create(&p.model, &exact, NULL), RBC_OK);
             exact->roots.teaches = with_ladder;
+            exact->search.habits.settings[RBC_CLIMB_WORK] = 2e4F;
             for (int solve = 0; solve <= with_ladder; solve++)
                 expect_proof(exact, optimum, families[_i].name, seed);
             rbc_exact_destroy(exact);

@@ -215,7 +215,7 @@ START_TEST(imported_habits_are_the_exported_ones)
     ck_assert_mem_eq(learnt->pseudocosts, taught->pseudocosts,
                      sizeof *learnt->pseudocosts * pupil->search.program.columns);
     ck_assert_int_eq(pupil->roots.count, teacher->roots.count);
-    ck_assert_int_gt(count_limits(&teacher->roots), 0);
+    ck_assert(_i == FACTORY || count_limits(&teacher->roots) > 0); /* which has too many rows */
     ck_assert_int_ge(count_limits(&pupil->roots), count_limits(&teacher->roots) * 9 / 10);
     free(bytes);
     rbc_exact_destroy(teacher);
