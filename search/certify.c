@@ -67,7 +67,7 @@ RBC_INLINE double bound_after(rbc_search *search, const rbc_node *node, rbc_dual
     }
     search->work += 30 + 2 * node->width + (int64_t)(c.count + 4) * problem->stride / 7;
     rbc_arena_release(&search->arena, mark);
-    double error = (c.count + problem->stride / RBC_LANES + 6) * RBC_ROUNDING;
+    double error = (c.count + rbc_per_lane(problem->stride) + 6) * RBC_ROUNDING;
     double bound = c.sum + rbc_sum_of(sum) - error * (c.size + rbc_sum_of(size));
     return isfinite(bound) ? bound : -INFINITY;
 }

@@ -20,6 +20,12 @@ RBC_INLINE int rbc_padded(int count)
     return (count + RBC_LANES - 1) & -RBC_LANES;
 }
 
+/* How many terms each lane adds up, in a sum over `stride` numbers. */
+RBC_INLINE int rbc_per_lane(int stride)
+{
+    return stride / RBC_LANES;
+}
+
 /* Unlike fmin() and fmax(), these are single instructions. */
 RBC_INLINE double rbc_min(double a, double b)
 {

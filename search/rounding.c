@@ -45,7 +45,7 @@ RBC_INLINE double move_need(const rbc_node *node, const double *side, const doub
         size += rbc_abs(term);
     }
     return need + sign * rbc_sum_of(sum) -
-           (stride / RBC_LANES + 5) * RBC_ROUNDING * (rbc_sum_of(size) + fabs(need));
+           (rbc_per_lane(stride) + 5) * RBC_ROUNDING * (rbc_sum_of(size) + fabs(need));
 }
 
 /* The rounding function for a whole variable, erring upwards. */
@@ -73,7 +73,7 @@ RBC_INLINE bool tidy(const rbc_node *node, rbc_cut *cut, double noise)
         RBC_AT(cut->entries + j) = rbc_where(~clear, entry);
     }
     cut->need -= rbc_sum_of(lost) +
-                 (stride / RBC_LANES + 5) * RBC_ROUNDING * (rbc_sum_of(size) + fabs(cut->need));
+                 (rbc_per_lane(stride) + 5) * RBC_ROUNDING * (rbc_sum_of(size) + fabs(cut->need));
     double largest = rbc_largest_magnitude(cut->entries, stride);
     return largest > 1e-6 && largest < 1e6 && isfinite(cut->need);
 }
