@@ -84,6 +84,15 @@ RBC_VECTORISED double rbc_certify_rates(rbc_search *search, const rbc_node *node
     return bound_after(search, node, no_step, rates);
 }
 
+rbc_wide rbc_certify_excluded(rbc_search *search, const rbc_node *node)
+{
+    double bound = rbc_certify_bound(search, node);
+    rbc_wide excluded = node->problem->offset - 1;
+    if (bound > 0)
+        rbc_wide_add(excluded, rbc_whole_below(ceil(bound)), &excluded);
+    return excluded < search->cutoff ? excluded : search->cutoff;
+}
+
 RBC_VECTORISED bool rbc_certify_empty(rbc_search *search, const rbc_node *node, rbc_dual_step step,
                                       double cutoff)
 {

@@ -18,6 +18,9 @@ double rbc_certify_bound(rbc_search *search, const rbc_node *node);
  */
 double rbc_certify_rates(rbc_search *search, const rbc_node *node, double *rates);
 
+/* The same bound in the program's terms: no point costs the result or less. At most the cutoff. */
+rbc_wide rbc_certify_excluded(rbc_search *search, const rbc_node *node);
+
 /* Whether the duals after `step` prove that the box holds no point within the cutoff. */
 bool rbc_certify_empty(rbc_search *search, const rbc_node *node, rbc_dual_step step, double cutoff);
 

@@ -14,8 +14,9 @@ enum { DOMINANCE_EFFORT = 20000, MOST_ENTRIES_KEPT = 1 << 23 };
 
 #define INTEGRALITY 1e-6
 #define ROUND_UP_FROM 0.15 /* with no point yet, a dive always rounds up: that finds one sooner */
-#define WHOLENESS 0.6 /* of the money that lies between the LP's point and the nearest whole one \
-                       */
+#define WHOLENESS                                                                  \
+    0.6 /* of the money that lies between the LP's point and the nearest whole one \
+         */
 #define DETOUR_COST 0.01  /* of the LP's cost, for each turn against the preferred side */
 #define DIVE_PATIENCE 0.3 /* of the gap: how far a dive may fall behind the best box */
 #define NEAR 0.3          /* of the LP's cost: within this, the best point needs only polishing */
@@ -188,7 +189,7 @@ static void visit(frontier *f, box b)
     f->entries += (int64_t)problem->row_room * problem->stride;
     rbc_cuts_remove_slack(problem, &node);
     rbc_round_off(search, &node);
-    rbc_wide excluded = rbc_frontier_excluded(search, &node);
+    rbc_wide excluded = rbc_certify_excluded(search, &node);
     b.excluded = excluded > b.excluded ? excluded : b.excluded;
     if (b.excluded >= search->cutoff)
         return;
@@ -224,15 +225,6 @@ static int choose_box(const frontier *f)
     const box *ahead = &f->waiting[best], *dive = &f->waiting[f->diving];
     double gap = rbc_wide_to_double(f->search->cutoff) - ahead->least;
     return dive->estimate - ahead->estimate > DIVE_PATIENCE * gap ? best : f->diving;
-}
-
-rbc_wide rbc_frontier_excluded(rbc_search *search, const rbc_node *node)
-{
-    double bound = rbc_min(ceil(rbc_certify_bound(search, node)), 0x1p125);
-    rbc_wide excluded = node->problem->offset - 1;
-    if (bound > 0)
-        rbc_wide_add(excluded, (rbc_wide)bound, &excluded);
-    return excluded < search->cutoff ? excluded : search->cutoff;
 }
 
 rbc_wide rbc_frontier_search(rbc_search *search, const rbc_frontier_plan *plan)

@@ -17,7 +17,4 @@ typedef struct {
 /* Offers every valid point met. Returns a cost up to which the box is proved to hold no other. */
 rbc_wide rbc_frontier_search(rbc_search *search, const rbc_frontier_plan *plan);
 
-/* The same cost for a solved node, from its LP alone. Neither is above the cutoff. */
-rbc_wide rbc_frontier_excluded(rbc_search *search, const rbc_node *node);
-
 #endif

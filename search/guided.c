@@ -2,6 +2,7 @@
  * goes to the search of `exact`, whose steps are quicker and whose proofs are surer. */
 #include "search/guided.h"
 
+#include "search/certify.h"
 #include "search/exact_state.h"
 #include "search/frontier.h"
 #include "search/rational.h"
@@ -31,7 +32,7 @@ static void search_frontiers(rbc_search *search, const rbc_problem *root, const 
         rbc_search_exclude(search, search->cutoff);
     if (state != RBC_BOX_OPEN)
         return;
-    rbc_search_exclude(search, rbc_frontier_excluded(search, &top));
+    rbc_search_exclude(search, rbc_certify_excluded(search, &top));
     rbc_round_off(search, &top);
     rbc_frontier_plan plan = {root, top.lower, upper, votes,
                               .steps = steps_left(search, 1.0 / 3, MOST_SHORTLIST_STEPS)};

@@ -14,6 +14,12 @@
 /* Twice the largest relative error of one operation. */
 #define RBC_ROUNDING 0x1p-52
 
+/* For a cost of 0 or more. The result leaves room for a sum. */
+static inline rbc_wide rbc_whole_below(double cost)
+{
+    return cost < 0x1p62 ? (rbc_wide)(int64_t)cost : (rbc_wide)fmin(cost, 0x1p125);
+}
+
 typedef struct {
     int32_t column; /* of the program */
     int64_t value;

@@ -20,23 +20,9 @@ typedef struct {
     rbc_improver improver;
 } deepening;
 
-static rbc_wide whole_below(double value)
-{
-    return value < 0x1p62 ? (rbc_wide)(int64_t)value : (rbc_wide)fmin(value, 0x1p125);
-}
-
 static double dearest_price(const rbc_problem *problem)
 {
     return problem->columns > 0 ? problem->price[problem->columns - 1] : 0;
-}
-
-static void record_bound(rbc_search *search, const rbc_node *node)
-{
-    double bound = rbc_certify_bound(search, node);
-    rbc_wide excluded = node->problem->offset - 1;
-    if (bound > 0)
-        rbc_wide_add(excluded, whole_below(ceil(bound)), &excluded);
-    rbc_search_exclude(search, excluded < search->cutoff ? excluded : search->cutoff);
 }
 
 /* Safe bounds need finite counts. A cutoff limits the priced columns; free ones need presolve. */
@@ -109,7 +95,7 @@ static void try_precedents(deepening *d)
     rbc_search *search = d->search;
     if (!search->task->advice.precedents || !rbc_habits_are_tight(&search->habits))
         return;
-    rbc_wide cap = whole_below(ceil(d->base * (1 - 1e-9)));
+    rbc_wide cap = rbc_whole_below(ceil(d->base * (1 - 1e-9)));
     search->cutoff = cap < search->wanted ? cap : search->wanted;
     int64_t work_limit = search->work_limit;
     search->work_limit = search->work + (int64_t)search->habits.usual.work;
@@ -123,7 +109,8 @@ static void try_precedents(deepening *d)
 
 static rbc_wide generous_cap(const deepening *d)
 {
-    return whole_below(2 * (rbc_wide_to_double(d->search->bound) + dearest_price(d->top.problem)));
+    return rbc_whole_below(2 *
+                           (rbc_wide_to_double(d->search->bound) + dearest_price(d->top.problem)));
 }
 
 /* Rounds that fail find no point, so a long search lends a steady share of its work to methods
@@ -171,7 +158,7 @@ static rbc_box_state strengthen_top(deepening *d, int64_t effort)
         rbc_search_exclude(search, search->cutoff);
     if (state == RBC_BOX_OPEN) {
         set_top(d, &node);
-        record_bound(search, &node);
+        rbc_search_exclude(search, rbc_certify_excluded(search, &node));
     }
     return state;
 }
@@ -206,7 +193,7 @@ static rbc_wide cap_for(const deepening *d, double *margin)
     if (*margin > 4 * (d->base + dearest_price(d->top.problem)) ||
         d->base + *margin * 1.3 > rbc_wide_to_double(search->wanted))
         return RBC_NO_BUDGET;
-    rbc_wide cap = whole_below(d->base + *margin);
+    rbc_wide cap = rbc_whole_below(d->base + *margin);
     return cap > search->bound ? cap : search->bound;
 }
 
@@ -288,7 +275,7 @@ static rbc_box_state solve_root(deepening *d, const rbc_problem *root)
     if (state == RBC_BOX_EMPTY)
         rbc_search_exclude(search, search->cutoff);
     else if (state == RBC_BOX_OPEN)
-        record_bound(search, &node);
+        rbc_search_exclude(search, rbc_certify_excluded(search, &node));
     else if (!rbc_search_halted(search))
         state = strengthen_top(d, 1);
     return state;
