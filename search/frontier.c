@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { DOMINANCE_EFFORT = 20000, MOST_ENTRIES_KEPT = 1 << 23 };
+enum { DOMINANCE_EFFORT = 20000, MOST_ENTRIES_KEPT = 1 << 22 };
 
 #define INTEGRALITY 1e-6
 #define ROUND_UP_FROM 0.15 /* with no point yet, a dive always rounds up: that finds one sooner */
