@@ -36,6 +36,7 @@ static const char *const alike[] = {
     "x,L1,L2,L3\n1.5,1,2,3\n-2,3,1,2\n",
     "My data\n\nl3;X;l1;l2;id\n3;1,5;1;2;7\n;;;;\n2,0;\xe2\x88\x92"
     "2;3;1;8\n",
+    "Unnamed: 0,x,L1,L2,L3\n0,1.5,1,2,3\n1,-2,3,1,2\n",
     ",x,L1,L2,L3\n0,1.5,1,2,3\n1,-2,3,1,2\n",
     "x\tO1\tO2\tO3\nDOUBLE\tNUMERIC\tNUMERIC\tNUMERIC\n\r\n1.5\t1\t2\t3\r\n-2\t2\t3\t1\r\n",
     "x,O1,O2,O3\n1.5,L1,L2,L3\n-2,L2,L3,L1\n",
@@ -105,12 +106,34 @@ START_TEST(queries_take_their_features_and_nominal_values_from_the_training_data
 }
 END_TEST
 
+#define DOORS(type) "@relation r\n@attribute Doors " type "\n@attribute L RANKING {a,b}\n@data\n"
+
+static const char *const with_three_kinds_of_door[] = {
+    "Doors,ranking\n2,a>b\n4,b>a\n5more,a>b\n",
+    DOORS("numeric") "2,a>b\n4,b>a\n5,a>b\n",
+    DOORS("string") "2,a>b\n4,b>a\n5more,a>b\n",
+};
+
+START_TEST(declared_values_may_differ_only_in_case)
+{
+    rbc_dataset set = {0};
+    ck_assert_msg(read_text(&set, DOORS("{s,S}") "s,a>b\nS,b>a\n") == RBC_OK, "%s", err.message);
+    ck_assert(set.values[0] == 0 && set.values[1] == 1);
+    rbc_dataset_clear(&set);
+}
+END_TEST
+
 START_TEST(numbers_can_be_declared_nominal)
 {
     rbc_dataset set = {.nominal = (const char *[]){"doors", NULL}};
-    rbc_examples examples = examples_of(&set, "Doors,ranking\n2,a>b\n4,b>a\n5more,a>b\n");
+    rbc_examples examples = examples_of(&set, with_three_kinds_of_door[_i]);
     ck_assert_int_eq(examples.dimensions, 3);
     rbc_examples_clear(&examples);
+    rbc_dataset_clear(&set);
+
+    set.nominal = (const char *[]){"door", NULL};
+    ck_assert_int_eq(read_text(&set, with_three_kinds_of_door[_i]), RBC_ERR_INPUT);
+    ck_assert_msg(strstr(err.message, " 'door'"), "%s", err.message);
     rbc_dataset_clear(&set);
 }
 END_TEST
@@ -165,7 +188,8 @@ Suite *test_suite(void)
     tcase_add_test(cases, ties_may_be_numbered_in_three_ways_and_positions_left_out);
     tcase_add_loop_test(
         cases, queries_take_their_features_and_nominal_values_from_the_training_data, 0, 2);
-    tcase_add_test(cases, numbers_can_be_declared_nominal);
+    tcase_add_test(cases, declared_values_may_differ_only_in_case);
+    tcase_add_loop_test(cases, numbers_can_be_declared_nominal, 0, 3);
     tcase_add_loop_test(cases, a_fault_is_named_with_its_line, 0, sizeof faults / sizeof *faults);
     suite_add_tcase(suite, cases);
     return suite;

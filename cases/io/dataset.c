@@ -32,24 +32,45 @@ static rbc_status detect_xarff(rbc_source *source, bool *xarff, rbc_error *err)
     return RBC_OK;
 }
 
+static void note_oddity(const rbc_reader *reader, rbc_oddity oddity, const char *what)
+{
+    if (oddity.count > 0)
+        rbc_note(&rbc_source_options(reader->source)->notes,
+                 "%s:%" PRId64 ": %s (%" PRId64 " in all)", rbc_source_name(reader->source),
+                 oddity.first_line, what, oddity.count);
+}
+
+/* In a sorted file, a row's number gives its ranking away. But it may be a true time or size. */
+static bool counts_the_rows(const rbc_dataset *set, int feature)
+{
+    enum { FEWEST_TO_COUNT = 20 };
+    size_t width = set->feature_names.count;
+    const double *values = &set->values[feature];
+    for (int row = 1; row < set->count; row++)
+        if (values[row * width] != values[0] + row)
+            return false;
+    return set->count >= FEWEST_TO_COUNT && !set->features[feature].nominal;
+}
+
 static rbc_status conclude(const rbc_reader *reader, rbc_error *err)
 {
+    const rbc_dataset *set = reader->dataset;
     const char *name = rbc_source_name(reader->source);
-    const rbc_notes *notes = &rbc_source_options(reader->source)->notes;
-    if (reader->dataset->count == 0 && !reader->dataset->training)
+    if (set->count == 0 && !set->training)
         return rbc_fail(err, RBC_ERR_INPUT,
                         "%s:%" PRId64 ": the file ends, and no row has a ranking", name,
                         rbc_source_line_number(reader->source));
-    if (reader->unranked > 0)
-        rbc_note(notes,
-                 "%s:%" PRId64 ": a row that compares no labels is left out (%" PRId64 " in all)",
-                 name, reader->first_unranked, reader->unranked);
-    if (reader->unseen > 0)
-        rbc_note(notes,
-                 "%s:%" PRId64
-                 ": a nominal value is not in the training data, and matches none there (%" PRId64
-                 " in all)",
-                 name, reader->first_unseen, reader->unseen);
+    note_oddity(reader, reader->unranked, "a row that compares no labels is left out");
+    note_oddity(reader, reader->empty, "an empty row is no query; write ? for a missing value");
+    note_oddity(reader, reader->unseen,
+                "a nominal value is not in the training data, and matches none there");
+    note_oddity(reader, reader->recased,
+                "a nominal value differs from another only in case, and is read as that one");
+    for (int f = 0; f < set->feature_names.count; f++)
+        if (counts_the_rows(set, f))
+            rbc_note(&rbc_source_options(reader->source)->notes,
+                     "%s: the feature '%.60s' counts the rows; remove it if it means nothing else",
+                     name, set->feature_names.names[f]);
     return RBC_OK;
 }
 

@@ -85,7 +85,9 @@ rbc_status rbc_ranking_columns_find(const rbc_table *table, rbc_ranking_columns 
             continue;
         if (out->form != RBC_NO_RANKING)
             return rbc_table_fail(table, err, RBC_ERR_INPUT,
-                                  "rankings stand in two forms; keep one of: %s", forms);
+                                  "rankings stand in two forms; keep one, and rename any feature "
+                                  "that looks like another: %s",
+                                  forms);
         out->form = form;
     }
     if (out->form == RBC_NO_RANKING)

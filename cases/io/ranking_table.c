@@ -25,14 +25,6 @@ typedef struct {
     rbc_ranking_columns ranking;
 } parser;
 
-static bool is_among(const char *text, const char *const *words)
-{
-    for (; words && *words; words++)
-        if (strcasecmp(text, *words) == 0)
-            return true;
-    return false;
-}
-
 static const char *const nominal_types[] = {"nominal", "string", NULL};
 
 /* KEBI's files have a line of types below the header. */
@@ -43,14 +35,15 @@ static bool is_line_of_types(const rbc_table *table)
     bool numeric = false;
     for (int c = 0; c < table->columns; c++) {
         const char *cell = table->cells[c];
-        numeric |= is_among(cell, types);
-        if (*table->header[c] && !is_among(cell, types) && !is_among(cell, nominal_types))
+        numeric |= rbc_is_among(cell, types);
+        if (*table->header[c] && !rbc_is_among(cell, types) && !rbc_is_among(cell, nominal_types))
             return false;
     }
     return numeric;
 }
 
-/* It holds no number and no ranking. Among queries, it also has a word for a numeric feature. */
+/* It holds no number and no ranking. Among queries, it also has a word for a numeric feature, and
+ * no known value for a nominal one. */
 static bool is_line_of_units(const parser *p, const rbc_table *row)
 {
     const rbc_dataset *set = p->reader->dataset;
@@ -61,9 +54,12 @@ static bool is_line_of_units(const parser *p, const rbc_table *row)
             continue;
         if (own->holds_ranking || rbc_cell_classify(row->cells[c]) != RBC_CELL_TEXT)
             return false;
-        over_numbers |= set->training && own->feature >= 0 &&
-                        !rbc_schema_of(set)->features[own->feature].nominal &&
-                        !rbc_cell_is_missing(row->cells[c]);
+        if (!set->training || own->feature < 0)
+            continue;
+        const rbc_feature *feature = &set->training->features[own->feature];
+        if (rbc_names_match(&feature->values, row->cells[c]) >= 0)
+            return false;
+        over_numbers |= !feature->nominal && !rbc_cell_is_missing(row->cells[c]);
     }
     return over_numbers;
 }
@@ -97,7 +93,7 @@ static rbc_status survey_row(parser *p, const rbc_table *row, bool first, rbc_er
     rbc_status status = RBC_OK;
     for (int c = 0; status == RBC_OK && c < row->columns; c++) {
         if (types)
-            p->columns[c].nominal |= is_among(row->cells[c], nominal_types);
+            p->columns[c].nominal |= rbc_is_among(row->cells[c], nominal_types);
         else
             status = survey_cell(&p->columns[c], row->cells[c], err);
     }
@@ -140,14 +136,15 @@ static rbc_status mark_nominal(parser *p, const char *name, rbc_error *err)
 
 static bool names_the_rows(const char *heading)
 {
-    return is_among(heading, (const char *const[]){"name", "id", NULL});
+    return rbc_is_among(heading,
+                        (const char *const[]){"name", "id", "unnamed: 0" /* pandas */, NULL});
 }
 
 static bool holds_remarks(const column *own, const char *heading)
 {
     static const char *const words[] = {"comment", "comments", "description", "note",
                                         "notes",   "remark",   "remarks",     NULL};
-    return own->texts > own->numbers && is_among(heading, words);
+    return own->texts > own->numbers && rbc_is_among(heading, words);
 }
 
 /* Why a column of training data is no feature, or NULL if it is one. */
@@ -244,7 +241,7 @@ static rbc_status read_row(parser *p, rbc_error *err)
 }
 
 /* No header declares the labels of a `ranking` column, so a misspelt one would pass for new. */
-static void note_rare_labels(const rbc_reader *reader)
+static void note_odd_labels(const rbc_reader *reader)
 {
     const rbc_dataset *set = reader->dataset;
     int labels = set->labels.count;
@@ -265,6 +262,14 @@ static void note_rare_labels(const rbc_reader *reader)
                      "%s:%" PRId64 ": no other row has the label '%.60s'; is it misspelt?",
                      rbc_source_name(reader->source), set->lines[last_row[label]],
                      set->labels.names[label]);
+    for (int label = 0; label < labels; label++)
+        if (strchr(set->labels.names[label], ',')) {
+            rbc_note(&rbc_source_options(reader->source)->notes,
+                     "%s:%" PRId64 ": '%.60s' is read as one label; write a tie as in b>a~c",
+                     rbc_source_name(reader->source), set->lines[last_row[label]],
+                     set->labels.names[label]);
+            break;
+        }
 }
 
 rbc_status rbc_read_ranking_table(rbc_reader *reader, rbc_error *err)
@@ -277,16 +282,22 @@ rbc_status rbc_read_ranking_table(rbc_reader *reader, rbc_error *err)
     p.columns = calloc(p.table->columns, sizeof *p.columns);
     status = p.columns ? read_header(&p, err) : rbc_no_memory(err);
     for (bool more = true, first = true; status == RBC_OK && more; first = false) {
+        int64_t next_line =
+            1 + (first ? p.table->header_line : rbc_source_line_number(reader->source));
         status = rbc_table_next(p.table, &more, err);
         if (status != RBC_OK || !more || (first && is_line_of_types(p.table)))
             continue;
+        /* Answers are matched to queries by their order, which a row that is passed over shifts. */
+        if (reader->dataset->training && (first || reader->dataset->count > 0) &&
+            p.table->line > next_line)
+            rbc_oddity_add(&reader->empty, next_line);
         if (first && is_line_of_units(&p, p.table))
             rbc_table_note(p.table, "this row of units is skipped");
         else
             status = read_row(&p, err);
     }
     if (status == RBC_OK && !reader->dataset->training && p.ranking.form == RBC_AS_NOTATION)
-        note_rare_labels(reader);
+        note_odd_labels(reader);
     for (int c = 0; p.columns && c < p.table->columns; c++)
         rbc_names_clear(&p.columns[c].distinct);
     free(p.columns);

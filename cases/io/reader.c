@@ -3,9 +3,18 @@
 #include "rbc/array.h"
 
 #include <math.h>
+#include <strings.h>
 
 static const size_t MOST_BYTES = (size_t)1 << 32;
 enum { MOST_ROWS = 100000000 };
+
+bool rbc_is_among(const char *text, const char *const *words)
+{
+    for (; words && *words; words++)
+        if (strcasecmp(text, *words) == 0)
+            return true;
+    return false;
+}
 
 rbc_status rbc_reader_feature(rbc_reader *reader, const char *name, bool nominal, int *feature,
                               rbc_error *err)
@@ -68,8 +77,7 @@ void rbc_reader_end_row(rbc_reader *reader)
 {
     rbc_dataset *set = reader->dataset;
     if (!set->training && !rbc_preferences_have_pair(reader->preferences)) {
-        if (reader->unranked++ == 0)
-            reader->first_unranked = set->lines[set->count];
+        rbc_oddity_add(&reader->unranked, set->lines[set->count]);
         return;
     }
     set->calibrated |= !set->training && rbc_is_known(reader->preferences, set->labels.count);
@@ -81,14 +89,16 @@ rbc_status rbc_reader_nominal(rbc_reader *reader, int feature, const char *value
     rbc_dataset *set = reader->dataset;
     rbc_names *known = &rbc_schema_of(set)->features[feature].values;
     int index = rbc_names_find(known, value);
-    if (index < 0)
+    if (index < 0) {
         index = rbc_names_find_any_case(known, value);
+        if (index >= 0 && !set->training)
+            rbc_oddity_add(&reader->recased, set->lines[set->count]);
+    }
     reader->values[feature] = index >= 0 ? index : known->count;
     if (index >= 0)
         return RBC_OK;
     if (!set->training)
         return rbc_names_add(known, value, err);
-    if (reader->unseen++ == 0)
-        reader->first_unseen = set->lines[set->count];
+    rbc_oddity_add(&reader->unseen, set->lines[set->count]);
     return RBC_OK;
 }

@@ -4,14 +4,27 @@
 
 #include "cases/io/dataset.h"
 
+/* Something that earns one note, however often it occurs. */
+typedef struct {
+    int64_t count, first_line;
+} rbc_oddity;
+
+static inline void rbc_oddity_add(rbc_oddity *oddity, int64_t line)
+{
+    if (oddity->count++ == 0)
+        oddity->first_line = line;
+}
+
 typedef struct {
     rbc_dataset *dataset;
     rbc_source *source;
     bool *present;               /* for queries, by feature: whether the file has it */
     double *values;              /* of the current row */
     rbc_preferences preferences; /* likewise, unless it is a query */
-    int64_t unranked, unseen;    /* rows left out, and nominal values that training never had */
-    int64_t first_unranked, first_unseen;
+    rbc_oddity unranked;         /* training rows that are left out */
+    rbc_oddity empty;            /* places where empty rows stand among queries */
+    rbc_oddity unseen;           /* nominal values that training never had */
+    rbc_oddity recased; /* nominal values of training data that differ from another only in case */
 } rbc_reader;
 
 rbc_status rbc_read_xarff(rbc_reader *reader, rbc_error *err);
@@ -22,6 +35,9 @@ static inline const rbc_dataset *rbc_schema_of(const rbc_dataset *dataset)
 {
     return dataset->training ? dataset->training : dataset;
 }
+
+/* In any letter case. `words` ends with NULL, or is NULL. */
+bool rbc_is_among(const char *text, const char *const *words);
 
 /* Adds a feature, or for queries finds it: `*feature` is -1 if training had none of that name. */
 rbc_status rbc_reader_feature(rbc_reader *reader, const char *name, bool nominal, int *feature,

@@ -104,21 +104,19 @@ static rbc_status declare_ranking(parser *p, word type, rbc_error *err)
     return read_list(p, &p->reader->dataset->labels, rbc_labels_add, err);
 }
 
-static bool is_one_of(const char *text, const char *a, const char *b, const char *c)
-{
-    return strcasecmp(text, a) == 0 || strcasecmp(text, b) == 0 || strcasecmp(text, c) == 0;
-}
-
 static rbc_status declare_feature(parser *p, const char *name, word type, rbc_error *err)
 {
     rbc_dataset *set = p->reader->dataset;
-    bool nominal = *type.text == '\0' && type.stop == '{';
-    bool text = is_one_of(type.text, "string", "date", "relational");
-    if (!nominal && !text && !is_one_of(type.text, "numeric", "real", "integer"))
+    static const char *const texts[] = {"string", "date", "relational", NULL};
+    static const char *const numbers[] = {"numeric", "real", "integer", NULL};
+    bool listed = *type.text == '\0' && type.stop == '{';
+    bool text = rbc_is_among(type.text, texts);
+    if (!listed && !text && !rbc_is_among(type.text, numbers))
         return rbc_fail(err, RBC_ERR_INPUT, "'%.60s' has the unknown type '%.60s'", name,
                         type.text);
     int *feature = &p->features[p->count - 1];
-    rbc_status status = text && !set->training
+    bool nominal = listed || rbc_is_among(name, set->nominal);
+    rbc_status status = text && !nominal && !set->training
                             ? RBC_OK
                             : rbc_reader_feature(p->reader, name, nominal, feature, err);
     if (status == RBC_OK && *feature < 0 && !(text && set->training))
@@ -126,7 +124,7 @@ static rbc_status declare_feature(parser *p, const char *name, word type, rbc_er
                  "%s:%" PRId64 ": skipping '%.60s', which %s", rbc_source_name(p->reader->source),
                  rbc_source_line_number(p->reader->source), name,
                  text ? "is neither numeric nor nominal" : "is no feature of the training data");
-    if (status == RBC_OK && nominal && !set->training)
+    if (status == RBC_OK && listed && !set->training)
         status = read_list(p, &set->features[*feature].values, add_value, err);
     return status;
 }
@@ -162,6 +160,13 @@ static rbc_status read_declaration(parser *p, rbc_error *err)
                         keyword.text);
     if (p->ranking < 0 && !p->reader->dataset->training)
         return rbc_fail(err, RBC_ERR_INPUT, "no attribute has the type RANKING");
+    const rbc_dataset *set = p->reader->dataset;
+    for (const char *const *name = set->nominal; name && *name; name++)
+        if (rbc_names_match(&set->feature_names, *name) < 0) {
+            rbc_error_unknown(err, "feature", *name, (const char *const *)set->feature_names.names,
+                              set->feature_names.count);
+            return RBC_ERR_INPUT;
+        }
     p->in_data = true;
     return rbc_reader_check_header(p->reader, err);
 }
@@ -179,7 +184,8 @@ static rbc_status read_value(parser *p, int attribute, word value, rbc_error *er
         return RBC_OK;
     const rbc_feature *feature = &rbc_schema_of(set)->features[index];
     const char *name = rbc_schema_of(set)->feature_names.names[index];
-    if (feature->nominal && !set->training &&
+    if (feature->nominal && !set->training && !rbc_is_among(name, set->nominal) &&
+        rbc_names_find(&feature->values, value.text) < 0 &&
         rbc_names_find_any_case(&feature->values, value.text) < 0)
         return rbc_fail(err, RBC_ERR_INPUT, "'%.60s' is not among the values of '%.60s'",
                         value.text, name);
