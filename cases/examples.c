@@ -3,6 +3,7 @@
 #include "rbc/error.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 rbc_status rbc_examples_init(rbc_examples *examples, rbc_label_space space, int count,
                              int dimensions, rbc_error *err)
@@ -42,6 +43,29 @@ rbc_status rbc_examples_rank(rbc_examples *examples, rbc_error *err)
             rbc_preferences_ranking(rbc_example_preferences(examples, row), examples->space,
                                     &examples->entries[row * slots], &examples->rankings[row], err);
     return status;
+}
+
+rbc_status rbc_sample_restrict(rbc_sample sample, const int *labels, int count, rbc_examples *out,
+                               rbc_error *err)
+{
+    const rbc_examples *all = sample.examples;
+    rbc_label_space space = {count, all->space.neutral};
+    rbc_status status = rbc_examples_init(out, space, sample.count, all->dimensions, err);
+    if (status != RBC_OK)
+        return status;
+    memcpy(out->indicator, all->indicator, all->dimensions * sizeof *all->indicator);
+    for (int i = 0; i < sample.count; i++) {
+        memcpy(rbc_example_features(out, i), rbc_example_features(all, rbc_sample_row(sample, i)),
+               all->dimensions * sizeof *all->features);
+        rbc_preferences from = rbc_sample_preferences(sample, i);
+        rbc_preferences to = rbc_example_preferences(out, i);
+        for (int a = 0; a <= count; a++)
+            for (int b = 0; b <= count; b++)
+                to.at_least[a * to.side + b] =
+                    rbc_at_least(from, a < count ? labels[a] : all->space.labels,
+                                 b < count ? labels[b] : all->space.labels);
+    }
+    return rbc_examples_rank(out, err);
 }
 
 void rbc_shuffle(int *items, int count, rbc_random *random)

@@ -57,6 +57,11 @@ static inline rbc_preferences rbc_sample_preferences(rbc_sample sample, int i)
     return rbc_example_preferences(sample.examples, rbc_sample_row(sample, i));
 }
 
+/* Copies the sample with only `count` of its labels, and the calibration label if it has one. Clear
+ * the copy even if this fails. */
+rbc_status rbc_sample_restrict(rbc_sample sample, const int *labels, int count, rbc_examples *out,
+                               rbc_error *err);
+
 void rbc_shuffle(int *items, int count, rbc_random *random);
 
 /* The numbers below `count` in a random order, for the caller to free; NULL without memory. */

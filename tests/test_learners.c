@@ -292,12 +292,54 @@ START_TEST(selection_prefers_a_boundary_and_puts_off_repeats)
     ck_assert_int_eq(rbc_ranker_train(rbc_all_examples(&training), &settings, &ranker, NULL),
                      RBC_OK);
     rbc_choice choices[4];
-    ck_assert_int_eq(rbc_select(ranker, rbc_all_examples(&pool), 4, choices, NULL), RBC_OK);
+    ck_assert_int_eq(rbc_select_examples(ranker, rbc_all_examples(&pool), 4, choices, NULL),
+                     RBC_OK);
     ck_assert_int_eq(choices[0].place, 1);
     ck_assert_int_eq(choices[3].place, 2);
     rbc_ranker_free(ranker);
     rbc_examples_clear(&training);
     rbc_examples_clear(&pool);
+}
+END_TEST
+
+static void count_steps(const void *context, int trial, rbc_learning_step step)
+{
+    int *const *largest = context; /* the count of a step, in training and in tuning */
+    ck_assert(step.index >= 0 && step.index < step.count);
+    if (strcmp(step.unit, "query") != 0 && step.count > (*largest)[trial > 0])
+        (*largest)[trial > 0] = step.count;
+}
+
+/* Also finds the largest counts that progress reports, and clears the examples. */
+static double watched_tau(rbc_examples *examples, rbc_learning settings, int *largest)
+{
+    settings.progress = count_steps;
+    settings.progress_context = &largest;
+    rbc_evaluation evaluation = {0};
+    ck_assert_int_eq(rbc_evaluate_fold(examples, &settings, 2, 0, &evaluation, NULL), RBC_OK);
+    rbc_examples_clear(examples);
+    return evaluation.measures[RBC_KENDALL].mean;
+}
+
+START_TEST(tuning_reports_its_progress)
+{
+    rbc_examples examples = compass(20, 0, 1);
+    int largest[2] = {0};
+    watched_tau(&examples, quick_settings(learners[_i]), largest);
+    ck_assert_int_gt(largest[1], 0);
+}
+END_TEST
+
+START_TEST(many_pairs_are_tuned_on_some_and_all_are_trained)
+{
+    rbc_examples examples;
+    rbc_decision_problem problem = {RBC_EXPECTED_UTILITY_UNIT_LENGTH, 30, STATES, 50};
+    ck_assert_int_eq(rbc_draw_decisions(problem, &(rbc_random){1}, &examples, NULL), RBC_OK);
+    int largest[2] = {0};
+    ck_assert_double_gt(watched_tau(&examples, rbc_learning_defaults(&rbc_pw_learner), largest),
+                        0.85);
+    ck_assert_int_eq(largest[0], 30 * 29 / 2);
+    ck_assert_int_eq(largest[1], 16 * 15 / 2);
 }
 END_TEST
 
@@ -330,6 +372,8 @@ Suite *test_suite(void)
     tcase_add_test(cases, platts_sigmoid_recovers_the_odds_that_drew_the_classes);
     tcase_add_test(cases, soft_votes_discount_an_svm_that_has_learnt_noise);
     tcase_add_loop_test(cases, selection_prefers_a_boundary_and_puts_off_repeats, 0, LEARNERS);
+    tcase_add_loop_test(cases, tuning_reports_its_progress, 0, LEARNERS);
+    tcase_add_test(cases, many_pairs_are_tuned_on_some_and_all_are_trained);
     tcase_add_loop_test(cases, a_deadline_stops_every_learner, 0, LEARNERS);
     suite_add_tcase(suite, cases);
     return suite;

@@ -62,9 +62,49 @@ START_TEST(a_label_that_only_one_row_has_gets_a_note)
 }
 END_TEST
 
+START_TEST(select_puts_off_rows_like_an_earlier_choice_and_those_already_labelled)
+{
+    command_result r = run_command(
+        "printf 'x,ranking\\n0,a>b\\n10,b>a\\n20,a>b\\n' >$T/t;"
+        "printf 'x\\n10\\n5\\n5.01\\n4.9\\n18\\n' | rbc rank select $T/t - --format csv |"
+        "sed 1d | cut -d, -f1 | tr -d '\\n'");
+    ck_assert_msg(strncmp(r.out + 1, "5", 1) == 0 && strcmp(r.out + 4, "1") == 0, "%s", r.out);
+}
+END_TEST
+
+START_TEST(no_doubt_is_printed_without_a_sign)
+{
+    command_result r = run_command("printf 'x,ranking\\n1,a~b\\n' >$T/t;"
+                                   "rbc rank select $T/t $T/t --learner cc --format csv");
+    ck_assert_str_eq(r.out, "row,line,doubt\n1,2,0.000000\n");
+}
+END_TEST
+
+#define COLOURS "x,c,ranking\\n1,red,a>b\\n9,blue,b>a\\n"
+
+/* Training data, queries, and what standard error must say. */
+static const char *const remarks[][3] = {
+    {COLOURS, "x,c\\n1,red\\n,\\n9,blue\\n", "q:3: an empty row is no query"},
+    {COLOURS, "x,c\\n,\\n9,blue\\n", "q:2: an empty row is no query"},
+    {COLOURS, "x,c\\nsome,red\\n9,blue\\n", "q:2: column 'x': 'some' is not a number"},
+    {COLOURS "2,Red,a>b\\n", "x,c\\n", "t:4: a nominal value differs from another only in case"},
+    {"x,ranking\\n1,\"a>b,c\"\\n", "x\\n", "t:2: 'b,c' is read as one label"},
+    {"n,ranking\\n'\"$(seq -f %g,a~b 20)\"'", "n\\n", "the feature 'n' counts the rows"},
+    {"x,ranking\\n1,a>b>c\\n5,c>b~a\\n", "x\\n", " --tie-gap 0\n"},
+};
+
+START_TEST(what_may_be_misread_is_not_passed_in_silence)
+{
+    command_result r = run_command("cd $T; printf '%s' >t; printf '%s' >q; rbc rank predict t q",
+                                   remarks[_i][0], remarks[_i][1]);
+    assert_contains(r.err, remarks[_i][2]);
+}
+END_TEST
+
 static const char *const refusals[][2] = {
     {"rank evaluate " TRIPS " --learner forest --gamma 1", "forest has no use for --gamma"},
     {"rank evaluate " TRIPS " --folds 61", "61 folds need as many examples"},
+    {"rank evaluate - <<E\nx,ranking\n1,a>b\nE\n", "needs at least two examples"},
     {"rank evaluate " NEW, "new.csv:1: no column holds a ranking"},
     {"rank evaluate " TRIPS " --nominal bag", "did you mean 'bags'"},
     {"experiment active-table --qrank " TRIPS, "at least 200 examples"},
@@ -108,6 +148,10 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, bad_usage_is_explained, 0, sizeof refusals / sizeof *refusals);
     tcase_add_loop_test(cases, experiments_print_the_published_figure_and_plot_at_any_thread_count,
                         0, 2);
+    tcase_add_test(cases, select_puts_off_rows_like_an_earlier_choice_and_those_already_labelled);
+    tcase_add_loop_test(cases, what_may_be_misread_is_not_passed_in_silence, 0,
+                        sizeof remarks / sizeof *remarks);
+    tcase_add_test(cases, no_doubt_is_printed_without_a_sign);
     suite_add_tcase(suite, cases);
     return suite;
 }

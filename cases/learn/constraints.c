@@ -96,9 +96,10 @@ rbc_status rbc_constraints_solve(const rbc_constraint_problem *problem, rbc_erro
     /* Most multipliers soon rest at a bound, so most sweeps leave those out. */
     for (int round = 0; status == RBC_OK && round < MOST_ROUNDS && sweep(&a, problem->count);
          round++) {
+        rbc_learning_step step = {"round", round, MOST_ROUNDS};
         int unsettled = gather_free(&a);
         for (int i = 0; status == RBC_OK && i < SWEEPS_A_ROUND && sweep(&a, unsettled); i++)
-            status = rbc_learning_may_continue(machine->settings, err);
+            status = rbc_learning_proceed(machine->settings, step, err);
     }
     free(a.rows);
     free(a.utilities);

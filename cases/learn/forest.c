@@ -42,7 +42,8 @@ static rbc_status grow(void *context, int worker, int64_t index, rbc_error *err)
     if (!rbc_tree_grow(&model->data, rbc_random_stream(model->settings->seed, index),
                        &model->trees[index]))
         return rbc_no_memory(err);
-    return rbc_learning_may_continue(model->settings, err);
+    rbc_learning_step step = {"tree", (int)index, model->settings->trees};
+    return rbc_learning_proceed(model->settings, step, err);
 }
 
 static rbc_status train(const rbc_training *training, const rbc_learning *settings, void **state,

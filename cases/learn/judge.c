@@ -41,7 +41,8 @@ void rbc_judge_merge(rbc_judge *judge, const rbc_judge *other)
 rbc_judgement rbc_judge_best(const rbc_judge *judge)
 {
     int best = 0;
+    /* To tie everything scores 0, and would win wherever chance makes the others negative. */
     for (int g = 1; g < judge->gap_count; g++)
-        best = judge->sums[g] > judge->sums[best] ? g : best;
+        best = judge->sums[g] > judge->sums[best] && judge->sums[g] > 0 ? g : best;
     return (rbc_judgement){judge->count ? judge->sums[best] / judge->count : 0, judge->gaps[best]};
 }

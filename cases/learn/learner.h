@@ -26,6 +26,12 @@ enum {
 
 typedef struct rbc_learner rbc_learner;
 
+/* A piece of work, as in "tree 3 of 100". */
+typedef struct {
+    const char *unit;
+    int index, count;
+} rbc_learning_step;
+
 typedef struct {
     const rbc_learner *learner;
     unsigned open; /* the settings that are left to rbc_tune() */
@@ -41,6 +47,10 @@ typedef struct {
     uint64_t seed;
     int threads;              /* never changes a result */
     const rbc_limits *limits; /* may be NULL */
+    /* Called from any thread; may be NULL. `trial` counts the candidates of tuning, or is 0. */
+    void (*progress)(const void *context, int trial, rbc_learning_step step);
+    const void *progress_context;
+    int trial;
 } rbc_learning;
 
 /* It outlives the model that is trained on it. */
@@ -74,9 +84,12 @@ struct rbc_learner {
 extern const rbc_learner rbc_cblr_learner, rbc_vote_learner, rbc_cc_learner, rbc_pw_learner,
     rbc_ppw_learner, rbc_forest_learner;
 
-/* Half a model is of no use, so being told to stop is a failure. */
-static inline rbc_status rbc_learning_may_continue(const rbc_learning *settings, rbc_error *err)
+/* Reports a step. Half a model is of no use, so being told to stop is a failure. */
+static inline rbc_status rbc_learning_proceed(const rbc_learning *settings, rbc_learning_step step,
+                                              rbc_error *err)
 {
+    if (settings->progress)
+        settings->progress(settings->progress_context, settings->trial, step);
     if (settings->limits && rbc_limits_reached(settings->limits))
         return rbc_fail(err, RBC_ERR_RANGE, "stopped before the end");
     return RBC_OK;

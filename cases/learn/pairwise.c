@@ -78,7 +78,8 @@ static rbc_status train_pair(void *context, int worker, int64_t index, rbc_error
     size_t count = machine->training->count;
     signed char *classes = malloc(count);
     rbc_svm_task task = {classes, machine->settings->penalty, calloc(count, sizeof(double)), 0};
-    rbc_status status = classes && task.weights ? rbc_learning_may_continue(machine->settings, err)
+    rbc_learning_step step = {"SVM", (int)index, machine->outputs};
+    rbc_status status = classes && task.weights ? rbc_learning_proceed(machine->settings, step, err)
                                                 : rbc_no_memory(err);
     int rarer = status == RBC_OK ? classify(machine->training, p, classes) : 0;
     if (p->trained)

@@ -79,6 +79,16 @@ void rbc_ranker_free(rbc_ranker *ranker)
     free(ranker);
 }
 
+const rbc_training *rbc_ranker_training(const rbc_ranker *ranker)
+{
+    return &ranker->training;
+}
+
+float *rbc_ranker_points(const rbc_ranker *ranker, rbc_sample sample)
+{
+    return rbc_scaling_apply(ranker->scaling, sample);
+}
+
 typedef struct {
     const rbc_ranker *ranker;
     rbc_queries all;
@@ -99,7 +109,8 @@ static rbc_status predict_batch(void *context, int worker, int64_t index, rbc_er
         .scores = &job->all.scores[first * slots],
         .doubts = job->all.doubts ? &job->all.doubts[first] : NULL,
     };
-    rbc_status status = rbc_learning_may_continue(&ranker->settings, err);
+    rbc_learning_step step = {"query", first, job->all.count};
+    rbc_status status = rbc_learning_proceed(&ranker->settings, step, err);
     if (status == RBC_OK)
         status = ranker->settings.learner->predict(ranker->state, &batch, err);
     for (int i = 0; status == RBC_OK && i < batch.count; i++)
@@ -115,7 +126,7 @@ static float *new_scores(rbc_label_space space, int count)
 rbc_status rbc_ranker_predict(const rbc_ranker *ranker, rbc_sample queries, float *scores,
                               double *doubts, rbc_error *err)
 {
-    float *points = rbc_scaling_apply(ranker->scaling, queries);
+    float *points = rbc_ranker_points(ranker, queries);
     float *unwanted = scores ? NULL : new_scores(ranker->training.space, queries.count);
     int threads = ranker->settings.threads;
     int share = queries.count / threads + 1;

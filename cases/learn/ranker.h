@@ -14,6 +14,11 @@ rbc_status rbc_ranker_train(rbc_sample sample, const rbc_learning *settings, rbc
                             rbc_error *err);
 void rbc_ranker_free(rbc_ranker *ranker);
 
+const rbc_training *rbc_ranker_training(const rbc_ranker *ranker);
+
+/* The rows as its learner sees them, for the caller to free; NULL if there is no memory. */
+float *rbc_ranker_points(const rbc_ranker *ranker, rbc_sample sample);
+
 /* `scores` and `doubts` are as in rbc_queries, and either may be NULL. */
 rbc_status rbc_ranker_predict(const rbc_ranker *ranker, rbc_sample queries, float *scores,
                               double *doubts, rbc_error *err);

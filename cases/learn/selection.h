@@ -9,9 +9,10 @@ typedef struct {
     double doubt;
 } rbc_choice;
 
-/* Writes `count` choices, which is at most the pool's size, the most doubtful first. Examples with
- * the same features as an earlier choice would teach little, so they come after all others. */
-rbc_status rbc_select(const rbc_ranker *ranker, rbc_sample pool, int count, rbc_choice *choices,
-                      rbc_error *err);
+/* Writes `count` choices, which is at most the pool's size, the most doubtful first. An example
+ * is put off if an earlier choice is nearer to it than any training example, since that choice may
+ * settle the doubt. Exact repeats of either come last. */
+rbc_status rbc_select_examples(const rbc_ranker *ranker, rbc_sample pool, int count,
+                               rbc_choice *choices, rbc_error *err);
 
 #endif

@@ -17,7 +17,8 @@ enum {
     MOST_FOR_MACHINES = 600,
     MOST_FOR_TREES = 2000,
     MOST_HELD_OUT = 1000,
-    MOST_TRIALS = 64
+    MOST_TRIALS = 64,
+    ENOUGH_LABELS = 16 /* in an example, to tune the SVMs of all pairs by */
 };
 static const double LEAST_GAIN = 0.001;
 
@@ -49,7 +50,7 @@ enum { MOVES = sizeof moves / sizeof *moves };
 typedef struct {
     rbc_sample sample;
     rbc_learning given;
-    const rbc_judge *blank;
+    rbc_judge blank;
     double spread[RBC_SCALES]; /* the total variance of the points, which sets the grid's units */
     int folds;
     grid_point tried[MOST_TRIALS];
@@ -101,8 +102,8 @@ static rbc_status judge_fold(void *context, int worker, int64_t fold, rbc_error 
     held_out.count = held_out.count < MOST_HELD_OUT ? held_out.count : MOST_HELD_OUT;
     float *scores;
     rbc_status status = rbc_train_and_predict(kept, &c->candidate, held_out, &scores, err);
-    size_t slots = rbc_label_slots(c->blank->space);
-    c->judges[fold] = *c->blank;
+    size_t slots = rbc_label_slots(c->blank.space);
+    c->judges[fold] = c->blank;
     for (int i = 0; status == RBC_OK && i < held_out.count; i++)
         rbc_judge_add(&c->judges[fold], rbc_sample_preferences(held_out, i), &scores[i * slots]);
     free(scores);
@@ -113,7 +114,9 @@ static rbc_status judge_fold(void *context, int worker, int64_t fold, rbc_error 
 static rbc_status judge_point(climber *c, grid_point p, foothold *out, rbc_error *err)
 {
     c->tried[c->trials++] = p;
+    int trial = c->candidate.trial + 1;
     c->candidate = settings_at(c, p);
+    c->candidate.trial = trial;
     c->candidate.tie_gap = 0;
     c->candidate.threads = (c->given.threads + c->folds - 1) / c->folds;
     rbc_status status = rbc_parallel_for(c->given.threads, c->folds, judge_fold, c, err);
@@ -180,10 +183,9 @@ static double total_variance(rbc_sample sample, rbc_feature_scale scale)
     return total;
 }
 
-static rbc_status tune_by_climbing(rbc_sample sample, const rbc_judge *blank,
-                                   rbc_learning *settings, rbc_error *err)
+static rbc_status tune_by_climbing(rbc_sample sample, rbc_learning *settings, rbc_error *err)
 {
-    climber c = {.sample = sample, .given = *settings, .blank = blank};
+    climber c = {.sample = sample, .given = *settings, .blank = rbc_judge_for(sample, settings)};
     c.folds = sample.count > FEW_EXAMPLES ? 3
               : sample.count < MOST_FOLDS ? sample.count
                                           : MOST_FOLDS;
@@ -207,19 +209,59 @@ static rbc_status tune_by_climbing(rbc_sample sample, const rbc_judge *blank,
     return status;
 }
 
-/* More trees are never worse, so their number is not tuned. Nor is a tie gap without ties. */
-static unsigned worth_tuning(const rbc_learning *settings, const rbc_judge *blank)
+static bool is_pairwise(const rbc_learner *learner)
 {
+    return learner == &rbc_pw_learner || learner == &rbc_ppw_learner;
+}
+
+static double mean_labels_ranked(rbc_sample sample)
+{
+    int64_t ranked = 0;
+    for (int i = 0; i < sample.count; i++)
+        for (int label = 0; label < sample.examples->space.labels; label++)
+            ranked += rbc_is_known(rbc_sample_preferences(sample, i), label);
+    return (double)ranked / sample.count;
+}
+
+/* All pairs share their settings, so some of them are enough to choose by. The tie gap is counted
+ * in votes, and needs one trial with every label. */
+static rbc_status tune_on_some_labels(rbc_sample sample, rbc_learning *settings, rbc_error *err)
+{
+    double share = ENOUGH_LABELS / mean_labels_ranked(sample);
+    if (share >= 1)
+        return tune_by_climbing(sample, settings, err);
+    int labels = sample.examples->space.labels;
+    int *order = rbc_permutation(labels, &(rbc_random){settings->seed});
+    if (!order)
+        return rbc_no_memory(err);
+    rbc_examples fewer;
+    rbc_learning tuned = *settings;
+    rbc_status status =
+        rbc_sample_restrict(sample, order, (int)lround(share * labels), &fewer, err);
+    if (status == RBC_OK)
+        status = tune_by_climbing(rbc_all_examples(&fewer), &tuned, err);
+    rbc_examples_clear(&fewer);
+    free(order);
+    tuned.tie_gap = settings->tie_gap;
+    tuned.open &= RBC_SETS_TIE_GAP;
+    *settings = tuned;
+    return status == RBC_OK && settings->open ? tune_by_climbing(sample, settings, err) : status;
+}
+
+/* More trees are never worse, so their number is not tuned. Nor is a tie gap without ties. */
+unsigned rbc_worth_tuning(rbc_sample sample, const rbc_learning *settings)
+{
+    if (sample.count < 2)
+        return 0;
     unsigned open = settings->open & settings->learner->settings & ~RBC_SETS_TREES;
     if (!(open & RBC_SETS_KERNEL) && settings->kernel == RBC_KERNEL_LINEAR)
         open &= ~RBC_SETS_GAMMA;
-    return blank->ties ? open : open & ~RBC_SETS_TIE_GAP;
+    return rbc_judge_for(sample, settings).ties ? open : open & ~RBC_SETS_TIE_GAP;
 }
 
 rbc_status rbc_tune(rbc_sample sample, rbc_learning *settings, rbc_error *err)
 {
-    rbc_judge blank = rbc_judge_for(sample, settings);
-    settings->open = sample.count < 2 ? 0 : worth_tuning(settings, &blank);
+    settings->open = rbc_worth_tuning(sample, settings);
     if (!settings->open)
         return RBC_OK;
     int *rows = rbc_permutation(sample.count, &(rbc_random){settings->seed});
@@ -228,9 +270,13 @@ rbc_status rbc_tune(rbc_sample sample, rbc_learning *settings, rbc_error *err)
     for (int i = 0; i < sample.count; i++)
         rows[i] = rbc_sample_row(sample, rows[i]);
     sample.rows = rows;
-    rbc_status status = settings->learner->aggregation
-                            ? rbc_tune_nearest(sample, &blank, settings, err)
-                            : tune_by_climbing(sample, &blank, settings, err);
+    rbc_status status;
+    if (settings->learner->aggregation)
+        status = rbc_tune_nearest(sample, settings, err);
+    else if (is_pairwise(settings->learner))
+        status = tune_on_some_labels(sample, settings, err);
+    else
+        status = tune_by_climbing(sample, settings, err);
     settings->open = 0;
     free(rows);
     return status;

@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     rbc_sample sample;
-    const rbc_learning *settings;
+    rbc_learning *settings;
     rbc_ranking *rankings;
     candidate candidates[CANDIDATES];
     int count;
@@ -78,7 +78,8 @@ static rbc_status judge_batch(void *context, int worker, int64_t batch, rbc_erro
     }
     free(nearest);
     rbc_tally_free(tally);
-    return ready ? rbc_learning_may_continue(t->settings, err) : rbc_no_memory(err);
+    rbc_learning_step step = {"batch", (int)batch, BATCHES};
+    return ready ? rbc_learning_proceed(t->settings, step, err) : rbc_no_memory(err);
 }
 
 /* Leaves each candidate's result in the first batch's judge. */
@@ -113,6 +114,7 @@ static rbc_status choose(trial *t, const rbc_judge *blank, rbc_learning *chosen,
     for (rbc_feature_scale scale = 0; scale < RBC_SCALES; scale++) {
         if (!(t->settings->open & RBC_SETS_SCALE) && scale != t->settings->scale)
             continue;
+        t->settings->trial++;
         rbc_status status = try_scale(t, scale, blank, err);
         if (status != RBC_OK)
             return status;
@@ -131,8 +133,7 @@ static rbc_status choose(trial *t, const rbc_judge *blank, rbc_learning *chosen,
     return RBC_OK;
 }
 
-rbc_status rbc_tune_nearest(rbc_sample sample, const rbc_judge *blank, rbc_learning *settings,
-                            rbc_error *err)
+rbc_status rbc_tune_nearest(rbc_sample sample, rbc_learning *settings, rbc_error *err)
 {
     rbc_learning given = *settings;
     trial *t = calloc(1, sizeof *t);
@@ -145,7 +146,8 @@ rbc_status rbc_tune_nearest(rbc_sample sample, const rbc_judge *blank, rbc_learn
         t->settings = &given;
         t->rankings = rankings;
         list_candidates(t);
-        status = choose(t, blank, settings, err);
+        rbc_judge blank = rbc_judge_for(sample, settings);
+        status = choose(t, &blank, settings, err);
     }
     free(rankings);
     free(t);

@@ -23,6 +23,16 @@ static const struct {
     {"tie-gap", RBC_SETS_TIE_GAP},
 };
 
+/* The context, if any, is text to put in front. */
+static void show_progress(const void *context, int trial, rbc_learning_step step)
+{
+    char stage[32] = "";
+    if (trial > 0)
+        snprintf(stage, sizeof stage, "tuning, trial %d, ", trial);
+    cli_progress("%s%s%s %d of %d", context ? (const char *)context : "", stage, step.unit,
+                 step.index + 1, step.count);
+}
+
 static void read_given(const cli_arguments *arguments, rbc_learning *s)
 {
     if (!(s->open & RBC_SETS_SCALE))
@@ -44,6 +54,7 @@ static void read_given(const cli_arguments *arguments, rbc_learning *s)
     s->seed = cli_integer(arguments, "seed");
     s->threads = cli_threads(arguments);
     s->limits = &cli_until_interrupted;
+    s->progress = show_progress;
 }
 
 rbc_status cli_learning_settings(const cli_arguments *arguments, rbc_learning *settings,
@@ -116,7 +127,7 @@ static void note_tuned(const rbc_learning *s, unsigned tuned)
         rbc_text_print(&text, " --gamma %g", s->gamma);
     if (tuned & RBC_SETS_LEAF)
         rbc_text_print(&text, " --leaf %d", s->leaf);
-    if (tuned & RBC_SETS_TIE_GAP && s->tie_gap > 0)
+    if (tuned & RBC_SETS_TIE_GAP)
         rbc_text_print(&text, " --tie-gap %g", s->tie_gap);
     if (text.length > 0)
         cli_note("tuning chose%s", rbc_text_string(&text));
@@ -126,13 +137,11 @@ static void note_tuned(const rbc_learning *s, unsigned tuned)
 rbc_status cli_tune_and_train(const cli_ranking_data *data, rbc_learning settings, rbc_ranker **out,
                               rbc_error *err)
 {
-    unsigned open = settings.open & settings.learner->settings;
     rbc_sample all = rbc_all_examples(&data->examples);
-    cli_progress("tuning");
+    unsigned open = rbc_worth_tuning(all, &settings);
     rbc_status status = rbc_tune(all, &settings, err);
     if (status != RBC_OK)
         return status;
     note_tuned(&settings, open);
-    cli_progress("training");
     return rbc_ranker_train(all, &settings, out, err);
 }

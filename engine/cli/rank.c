@@ -42,21 +42,26 @@ static void print_evaluation(const rbc_examples *examples, const rbc_learner *le
 }
 
 static rbc_status cross_validate(const cli_arguments *arguments, const rbc_examples *examples,
-                                 const rbc_learning *settings, rbc_error *err)
+                                 rbc_learning settings, rbc_error *err)
 {
     int folds = (int)cli_integer(arguments, "folds");
-    if (folds > examples->count && (cli_given(arguments, "folds") || examples->count < 2))
+    if (examples->count < 2)
+        return rbc_fail(err, RBC_ERR_INPUT, "%s: cross-validation needs at least two examples",
+                        arguments->operands[0]);
+    if (folds > examples->count && cli_given(arguments, "folds"))
         return rbc_fail(err, RBC_ERR_INPUT, "%s: %d folds need as many examples, and it has %d",
                         arguments->operands[0], folds, examples->count);
     folds = folds < examples->count ? folds : examples->count;
     rbc_evaluation evaluation = {0};
+    char heading[48];
+    settings.progress_context = heading;
     for (int fold = 0; fold < folds; fold++) {
-        cli_progress("fold %d of %d", fold + 1, folds);
-        rbc_status status = rbc_evaluate_fold(examples, settings, folds, fold, &evaluation, err);
+        snprintf(heading, sizeof heading, "fold %d of %d, ", fold + 1, folds);
+        rbc_status status = rbc_evaluate_fold(examples, &settings, folds, fold, &evaluation, err);
         if (status != RBC_OK)
             return status;
     }
-    print_evaluation(examples, settings->learner, folds, &evaluation, cli_chosen_format(arguments));
+    print_evaluation(examples, settings.learner, folds, &evaluation, cli_chosen_format(arguments));
     return RBC_OK;
 }
 
@@ -69,7 +74,7 @@ static cli_exit evaluate(const cli_arguments *arguments)
     if (status == RBC_OK)
         status = cli_load_rankings(arguments, arguments->operands[0], NULL, &data, &err);
     if (status == RBC_OK)
-        status = cross_validate(arguments, &data.examples, &settings, &err);
+        status = cross_validate(arguments, &data.examples, settings, &err);
     cli_ranking_data_clear(&data);
     return cli_report(status, &err);
 }
@@ -156,7 +161,7 @@ static rbc_status select_some(const cli_arguments *arguments, const consultation
     int count = wanted < pool.count ? (int)wanted : pool.count;
     rbc_choice *choices = calloc(count + 1, sizeof *choices);
     rbc_status status =
-        choices ? rbc_select(c->ranker, pool, count, choices, err) : rbc_no_memory(err);
+        choices ? rbc_select_examples(c->ranker, pool, count, choices, err) : rbc_no_memory(err);
     if (status == RBC_OK) {
         cli_table table = {.columns = columns};
         for (int i = 0; i < count; i++) {
@@ -221,8 +226,9 @@ const cli_command cli_rank_select = {
     .name = "rank select",
     .operands = "TRAIN POOL",
     .summary = "name the rows most worth labelling next",
-    .details = "Prints the rows of POOL that the learner has most doubt about, counted from 1, and "
-               "their lines.\n\n" CLI_LEARNING_DETAILS,
+    .details =
+        "Prints the rows of POOL that the learner has most doubt about, counted from 1, and "
+        "their lines.\nA row is put off if it is much like one before it.\n\n" CLI_LEARNING_DETAILS,
     .options = select_options,
     .shared = SHARED,
     .run = select_rows,

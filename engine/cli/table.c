@@ -38,7 +38,8 @@ void cli_table_real(cli_table *table, double value, int decimals)
 {
     char text[400];
     snprintf(text, sizeof text, "%.*f", decimals, value);
-    cli_table_number(table, isfinite(value) ? text : NULL);
+    bool minus_zero = text[0] == '-' && text[strspn(text, "-0.")] == '\0';
+    cli_table_number(table, isfinite(value) ? text + minus_zero : NULL);
 }
 
 void cli_table_flag(cli_table *table, bool value)

@@ -62,7 +62,8 @@ static rbc_status bring_forward(const rbc_ranker *ranker, const rbc_examples *ex
                                 int count, rbc_error *err)
 {
     rbc_choice choice;
-    rbc_status status = rbc_select(ranker, (rbc_sample){examples, pool, count}, 1, &choice, err);
+    rbc_status status =
+        rbc_select_examples(ranker, (rbc_sample){examples, pool, count}, 1, &choice, err);
     if (status == RBC_OK) {
         int row = pool[choice.place];
         pool[choice.place] = pool[0];
