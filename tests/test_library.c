@@ -245,11 +245,10 @@ END_TEST
 
 START_TEST(the_papers_figure_falls_with_the_size_of_the_library)
 {
-    run(0,
-        "rbc experiment search-curve --runs 12 --format csv | awk -F, '"
-        "$2 == 25 { small[$1] = $4 } $2 == 600 { large[$1] = $4 } END { exit !("
-        "large[\"published\"] < small[\"published\"]"
-        " && large[\"improved\"] < large[\"published\"] && large[\"improved\"] >= 1) }'");
+    run(0, "rbc experiment search-curve --runs 12 --format csv | awk -F, '"
+           "$2 == 25 { small[$1] = $4 } $2 == 600 { large[$1] = $4 } END { exit !("
+           "large[\"published\"] < small[\"published\"]"
+           " && large[\"improved\"] < large[\"published\"] && large[\"improved\"] >= 1) }'");
 }
 END_TEST
 
