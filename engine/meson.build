@@ -1,5 +1,6 @@
 sources += files(
   'convert.c',
+  'glpk/collation.c',
   'glpk/reader.c',
   'glpk/transcribe_lp.c',
   'glpk/transcribe_mps.c',

@@ -1,5 +1,6 @@
 /* MPS and LP files, from their text to the answer in their own terms. */
 #include "engine/rbc.h"
+#include "rbc/text.h"
 #include "tests/support/reading.h"
 #include "tests/support/suite.h"
 
@@ -72,7 +73,8 @@ static const reading_case mps_files[] = {
     {ONE("", "L", "RHS\n R r 1000.1\nRANGES\n R r 999.1\n" WIDE), "1 x=1", NULL},
     {ONE("", "G", "RHS\n r 9007199254740993\nBOUNDS\n PL x\n"),
      "9007199254740993 x=9007199254740993", NULL},
-    {ONE("OBJSENSE MAXIMIZE\n", "L", "RHS\n R r 9\n"), "1 x=1", NULL},
+    {ONE("OBJSENSE MAXIMIZE\n", "L", "RHS\n R r 9\n"), "1 x=1", "m.mps:7: 'x' and any other"},
+    {ONE("", "L", "RHS\n R r 9\nBOUNDS\n BV B x\n LO B x 1\n"), "1 x=1", NULL},
     {ONE("*SENSE:Maximize\n", "L", "RHS\n R r 9.5\nBOUNDS\n LO B x 0\n"), "9 x=9", NULL},
     {ONE(MAX, "L", "RHS\n R r 9\nBOUNDS\n UP B x 1e30\n"), "9 x=9", NULL},
     {ONE(MAX, "L", "RHS\n R r 9\nBOUNDS\n LO B x 0\n UP B x 1\n"), "1 x=1", NULL},
@@ -80,7 +82,7 @@ static const reading_case mps_files[] = {
     {ONE(MAX, "L", "RHS\n R r 9\nBOUNDS\n BV B x 1\n"), "1 x=1", NULL},
     {ONE("", "G", "BOUNDS\n\u00a0FX\u00a0B x 2\v\n"), "2 x=2", NULL},
     {ONE("", "L", "BOUNDS\n FX B x -3\n"), "-3 x=-3", NULL},
-    {ONE("* Non-zeros:  2\n", "G", "RHS\n R obj 5\n"), "5 x=0", NULL},
+    {ONE("* Non-zeros:  2\n", "G", "RHS\n R obj 5\n"), "5 x=0", "is read as 0 or 1"},
     {ONE("", "G", "BOUNDS\n LO B x 3\n UP B x 2\n"), "infeasible", NULL},
     {"NAME\r\nROWS\r\n N  COST\r\n G  MY ROW\r\n G  my row\r\nCOLUMNS\r\n"
      "    MARKER    'MARKER'                 'INTORG'\r\n"
@@ -139,6 +141,16 @@ static const reading_case lp_files[] = {
     {RANGED("max", "r: x + 2 y - ~r_1 = 2\nbounds\n 0 <= ~r_1 <= 3.5"), "5 x=5 y=0", NULL},
     {RANGED("min", "r: x - y + Rgr = 9\nbounds\n Rgr <= 5"), "4 x=4 y=0", NULL},
     {RANGED("min", "r: x - y + s = 9\nbounds\n s <= 5"), "m.lp:6: variable 's' is cont...", NULL},
+    {RANGED("min", "1: x + -2 y >= - -3\n 2 : y >= 1"), "6 x=5 y=1", NULL},
+    {RANGED("min", "x >= 1\nbounds\n x <= inf\n 2 <= y <= Infinity"), "3 x=1 y=2", NULL},
+    {RANGED("min", "x + y >="), "m.lp:5: the row above has no right-hand side", NULL},
+    {"min\n x\nst\n x >= 1\ngeneral\n x\nbounds\n x >= 3\nend", "3 x=3", NULL},
+    {"max\n x - y\nst\n x - y <= 9\nbounds\n 0 <= x <= +inf\n y free\nbinary\n x y\nend",
+     "1 x=1 y=0", NULL},
+    {"min\n x - y\nbounds\n x = 1\n y <= 0\nbinary\n x y\nend", "1 x=1 y=0", NULL},
+    {"max\n x\nbounds\n x <= 5\nbinary\n x\nend", "m.lp:4: variable 'x' is binary, but...", NULL},
+    {"max\n x + y\nst\n x + y <= 9\ngeneral\n x\n Binary\n y\nend",
+     "m.lp:1: 'Binary' starts a section only if it is not indented", NULL},
     {"min\n x\nst\n\n x + x >= 2\nend", "m.lp:5: multiple use of variable 'x' not allowed", NULL},
     {"min\n [ x^2 ]/2\nend", "m.lp:2: '[' has no place in a linear model", NULL},
     {"min\n x\nst\n x >= 1\nsemi\n x\nend", "m.lp:6: 'x' is in a section that is not...", NULL},
@@ -149,6 +161,43 @@ static const reading_case lp_files[] = {
 START_TEST(an_lp_file_is_solved_in_its_own_terms_or_refused)
 {
     check_case(&lp_files[_i], optimum_of("m.lp", lp_files[_i].text));
+}
+END_TEST
+
+/* Row i stands on line 4 + i and asks for x_i - x_(i+1) >= i. Then come `tail`, and a name a line.
+ */
+static const char *long_lp_file(rbc_text *text, int rows, const char *tail)
+{
+    text->length = 0;
+    rbc_text_add(text, "min\n x0\nst\n");
+    for (int i = 0; i < rows; i++)
+        rbc_text_print(text, " x%d - x%d >= %d\n", i, i + 1, i);
+    rbc_text_print(text, "%sgeneral\n", tail);
+    for (int i = 0; i <= rows; i++)
+        rbc_text_print(text, " x%d\n", i);
+    rbc_text_add(text, "end\n");
+    return rbc_text_string(text);
+}
+
+START_TEST(a_long_lp_file_keeps_its_terms_and_its_line_numbers)
+{
+    rbc_text text = {0};
+    rbc_catalog *catalog = catalog_from("m.lp", long_lp_file(&text, 2000, ""));
+    const rbc_model *model = &catalog->model;
+    ck_assert(model->components == 2001 && model->resources == 2000);
+    ck_assert_str_eq(catalog->resource_names[1999], "r.2003");
+    for (int j = 1; j < 2000; j++) {
+        int32_t k = model->start[j];
+        ck_assert(model->start[j + 1] == k + 2 && model->price[j] == 0);
+        ck_assert(model->resource[k] == j - 1 && model->amount[k] == -1);
+        ck_assert(model->resource[k + 1] == j && model->amount[k + 1] == 1);
+    }
+    rbc_catalog_free(catalog);
+    ck_assert_str_eq(read_catalog("m.lp", long_lp_file(&text, 2000, " x1 + >= 1\n")),
+                     "m.lp:2004: missing variable name");
+    ck_assert_str_eq(read_catalog("m.lp", long_lp_file(&text, 2000, "bounds\n x1 <= y\n")),
+                     "m.lp:2005: missing upper bound");
+    rbc_text_free(&text);
 }
 END_TEST
 
@@ -212,6 +261,7 @@ Suite *test_suite(void)
                         COUNT(mps_files));
     tcase_add_loop_test(cases, an_lp_file_is_solved_in_its_own_terms_or_refused, 0,
                         COUNT(lp_files));
+    tcase_add_test(cases, a_long_lp_file_keeps_its_terms_and_its_line_numbers);
     tcase_add_test(cases, a_model_is_known_by_how_it_starts);
     tcase_add_test(cases, the_bound_of_a_maximum_lies_above_it);
     tcase_add_test(cases, a_shifted_model_takes_no_other_demands);

@@ -1,17 +1,13 @@
 #include "engine/glpk/reader.h"
 
-#include "engine/glpk/guard.h"
-#include "engine/glpk/transcript.h"
+#include "engine/glpk/collation.h"
 #include "rbc/io/program.h"
 
-#include <errno.h>
-#include <glpk.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#include <strings.h>
 
 enum { NAME_ROOM = 256 }; /* GLPK's limit */
 
@@ -21,12 +17,10 @@ enum { NAME_ROOM = 256 }; /* GLPK's limit */
 
 typedef struct {
     rbc_transcript transcript;
-    bool is_mps;
-    char path[32]; /* of the transcript */
+    rbc_collation collation;
     rbc_program program;
     size_t term_count;
-    const rbc_ticket *mended; /* the first rounded fraction, noted on the caller's thread */
-    rbc_number mended_value;
+    bool noted_default_bounds;
 } reader;
 
 static const rbc_ticket *ticket_of(const reader *r, double value)
@@ -57,10 +51,8 @@ static rbc_status redeem(reader *r, double value, bool price, rbc_number *out, r
         return RBC_OK;
     bool mended;
     rbc_status status = rbc_number_parse_printed(numeral_of(r, ticket), price, out, &mended, err);
-    if (mended && !r->mended) {
-        r->mended = ticket;
-        r->mended_value = *out;
-    }
+    if (status == RBC_OK && mended)
+        rbc_source_note_fraction(r->transcript.source, ticket->line, numeral_of(r, ticket), *out);
     if (value < 0)
         out->numerator = -out->numerator;
     return locate(r, ticket->line, status, err);
@@ -107,44 +99,38 @@ static rbc_status add_range(reader *r, double ticket, bool upwards, rbc_interval
 
 static const char *restored(const char *name, char room[NAME_ROOM])
 {
-    snprintf(room, NAME_ROOM, "%s", name ? name : "row");
+    snprintf(room, NAME_ROOM, "%s", name);
     rbc_transcript_restore(room);
     return room;
 }
 
-static rbc_status take_row(reader *r, glp_prob *problem, int i, rbc_error *err)
+static rbc_status take_row(reader *r, int32_t i, rbc_error *err)
 {
     char name[NAME_ROOM];
-    double lower = glp_get_row_lb(problem, i), upper = glp_get_row_ub(problem, i);
-    rbc_interval *row = &r->program.rows[i - 1];
+    double lower = r->collation.rows[i].lower, upper = r->collation.rows[i].upper;
+    rbc_interval *row = &r->program.rows[i];
     rbc_status status = redeem_interval(r, lower, upper, INFINITE_SIDE, row, err);
-    if (status == RBC_OK && r->is_mps && glp_get_row_type(problem, i) == GLP_DB)
+    if (status == RBC_OK && r->collation.rows[i].ranged)
         status =
             add_range(r, (upper - lower) / RBC_RANGE_SCALE, upper >= RBC_TICKET_LIMIT, row, err);
     if (status != RBC_OK)
         return status;
-    return rbc_names_add(&r->program.row_names, restored(glp_get_row_name(problem, i), name), err);
+    return rbc_names_add(&r->program.row_names, restored(r->collation.row_names.names[i], name),
+                         err);
 }
 
-static rbc_status take_bounds(reader *r, glp_prob *problem, int j, rbc_interval *bounds,
+static rbc_status take_bounds(reader *r, double lower, double upper, rbc_interval *bounds,
                               rbc_error *err)
 {
-    double lower = glp_get_col_lb(problem, j), upper = glp_get_col_ub(problem, j);
     rbc_status status = redeem_interval(r, lower, upper, INFINITE_BOUND, bounds, err);
     /* Two customs of MPS that GLPK does not keep: a lower bound lifts an integer's default upper
      * bound of 1, and a negative upper bound lifts the default lower bound of 0. */
-    if (r->is_mps && upper == 1 && lower != 0)
+    if (r->transcript.is_mps && upper == 1 && lower != 0)
         bounds->has_upper = false;
-    if (r->is_mps && lower == 0 && bounds->has_upper && bounds->upper.numerator < 0)
+    if (r->transcript.is_mps && lower == 0 && bounds->has_upper && bounds->upper.numerator < 0)
         bounds->has_lower = false;
     return status;
 }
-
-/* Room for one column, indexed from 1. */
-typedef struct {
-    int *rows;
-    double *values;
-} column_room;
 
 static void note_line(const reader *r, double value, rbc_variable *variable)
 {
@@ -153,27 +139,29 @@ static void note_line(const reader *r, double value, rbc_variable *variable)
         variable->line = ticket->line;
 }
 
-static rbc_status take_variable(reader *r, glp_prob *problem, int j, column_room room,
+static rbc_status take_variable(reader *r, const rbc_collated_column *column,
                                 rbc_variable *variable, rbc_error *err)
 {
     *variable = (rbc_variable){.end = r->term_count};
-    note_line(r, glp_get_obj_coef(problem, j), variable);
-    rbc_status status = redeem(r, glp_get_obj_coef(problem, j), true, &variable->cost, err);
+    note_line(r, column->cost, variable);
+    rbc_status status = redeem(r, column->cost, true, &variable->cost, err);
     if (r->transcript.negated)
         variable->cost.numerator = -variable->cost.numerator;
-    int length = glp_get_mat_col(problem, j, room.rows, room.values);
-    for (int k = 1; status == RBC_OK && k <= length; k++) {
+    for (size_t k = 0; status == RBC_OK && k < column->count; k++) {
+        const rbc_collated_entry *entry = &r->collation.entries[column->start + k];
         rbc_term *term = &r->program.terms[variable->end];
-        term->row = room.rows[k] - 1;
-        note_line(r, room.values[k], variable);
-        status = redeem(r, room.values[k], false, &term->coefficient, err);
+        term->row = entry->row;
+        note_line(r, entry->value, variable);
+        status = redeem(r, entry->value, false, &term->coefficient, err);
         variable->end += term->coefficient.numerator != 0;
     }
-    note_line(r, glp_get_col_lb(problem, j), variable);
-    note_line(r, glp_get_col_ub(problem, j), variable);
+    note_line(r, column->lower, variable);
+    note_line(r, column->upper, variable);
     if (variable->line == 0)
         variable->line = 1;
-    return status == RBC_OK ? take_bounds(r, problem, j, &variable->bounds, err) : status;
+    if (status != RBC_OK)
+        return status;
+    return take_bounds(r, column->lower, column->upper, &variable->bounds, err);
 }
 
 static bool is_one_value(const rbc_interval *interval)
@@ -225,128 +213,125 @@ static rbc_status take_continuous(reader *r, const char *name, const rbc_variabl
     return rbc_fail(err, RBC_ERR_RANGE, "the objective's constant is too large");
 }
 
-static rbc_status take_first_sides(reader *r, glp_prob *problem, int j, bool lower,
-                                   column_room room, rbc_error *err)
+static rbc_status take_first_sides(reader *r, const rbc_collated_column *column, bool lower,
+                                   rbc_error *err)
 {
     rbc_status status = RBC_OK;
-    for (int k = glp_get_mat_col(problem, j, room.rows, room.values); status == RBC_OK && k; k--) {
-        rbc_interval *row = &r->program.rows[room.rows[k] - 1];
+    for (size_t k = 0; status == RBC_OK && k < column->count; k++) {
+        const rbc_collated_entry *entry = &r->collation.entries[column->start + k];
+        rbc_interval *row = &r->program.rows[entry->row];
         bool *finite = lower ? &row->has_lower : &row->has_upper;
         if (*finite)
-            return locate(r, ticket_of(r, room.values[k])->line,
+            return locate(r, ticket_of(r, entry->value)->line,
                           rbc_fail(err, RBC_ERR_INPUT, "a range is written as 1 <= x + y <= 2"),
                           err);
-        status = redeem_bound(r, room.values[k], lower ? -1 : 1, INFINITE_SIDE,
+        status = redeem_bound(r, entry->value, lower ? -1 : 1, INFINITE_SIDE,
                               lower ? &row->lower : &row->upper, finite, err);
     }
     return status;
 }
 
-static rbc_status take_column(reader *r, glp_prob *problem, int j, column_room room, rbc_error *err)
+/* Solvers disagree on whether such a bound or the word Binary wins. */
+static rbc_status make_binary(const char *name, rbc_interval *bounds, rbc_error *err)
 {
-    const char *glpk_name = glp_get_col_name(problem, j);
+    rbc_number zero = rbc_number_whole(0), one = rbc_number_whole(1);
+    if ((bounds->has_lower && rbc_number_compare(bounds->lower, zero) < 0) ||
+        (bounds->has_upper && rbc_number_compare(bounds->upper, one) > 0))
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "variable '%s' is binary, but has wider bounds; remove them, or list it "
+                        "under General",
+                        name);
+    *bounds = (rbc_interval){bounds->has_lower ? bounds->lower : zero,
+                             bounds->has_upper ? bounds->upper : one, true, true};
+    return RBC_OK;
+}
+
+/* Taken for a variable, it would leave those below it general. */
+static bool is_indented_keyword(const reader *r, const rbc_collated_column *column,
+                                const char *name)
+{
+    return !r->transcript.is_mps && column->count == 0 && column->cost == 0 &&
+           (!strcasecmp(name, "bin") || !strcasecmp(name, "binary") ||
+            !strcasecmp(name, "binaries"));
+}
+
+static rbc_status take_integer(reader *r, const rbc_collated_column *column, const char *name,
+                               rbc_variable *variable, rbc_error *err)
+{
+    if (is_indented_keyword(r, column, name))
+        return rbc_fail(err, RBC_ERR_INPUT, "'%s' starts a section only if it is not indented",
+                        name);
+    if (r->transcript.is_mps && column->lower == 0 && column->upper == 1 &&
+        !r->noted_default_bounds) {
+        rbc_note(&rbc_source_options(r->transcript.source)->notes,
+                 "%s:%" PRId64 ": '%s' and any other integer with no bounds is read as 0 or 1; "
+                 "a PL bound lifts that",
+                 rbc_source_name(r->transcript.source), variable->line, name);
+        r->noted_default_bounds = true;
+    }
+    r->term_count = variable->end;
+    rbc_status status = column->binary ? make_binary(name, &variable->bounds, err) : RBC_OK;
+    return status == RBC_OK ? rbc_names_add(&r->program.variable_names, name, err) : status;
+}
+
+static rbc_status take_column(reader *r, int32_t j, rbc_error *err)
+{
+    const rbc_collated_column *column = &r->collation.columns[j];
+    const char *glpk_name = r->collation.column_names.names[j];
     bool lower = strcmp(glpk_name, RBC_LOWER_COLUMN) == 0;
     if (lower || strcmp(glpk_name, RBC_UPPER_COLUMN) == 0)
-        return take_first_sides(r, problem, j, lower, room, err);
+        return take_first_sides(r, column, lower, err);
     rbc_variable *variable = &r->program.variables[r->program.variable_names.count];
-    rbc_status status = take_variable(r, problem, j, room, variable, err);
+    rbc_status status = take_variable(r, column, variable, err);
     if (status != RBC_OK)
         return status;
     if (strncmp(glpk_name, RBC_CONSTANT_COLUMN, strlen(RBC_CONSTANT_COLUMN)) == 0)
         variable->bounds = (rbc_interval){{1, 1}, {1, 1}, true, true};
     char name[NAME_ROOM];
     restored(glpk_name, name);
-    if (glp_get_col_kind(problem, j) == GLP_CV)
-        return locate(r, variable->line, take_continuous(r, name, variable, err), err);
-    r->term_count = variable->end;
-    return rbc_names_add(&r->program.variable_names, name, err);
+    status = column->integer ? take_integer(r, column, name, variable, err)
+                             : take_continuous(r, name, variable, err);
+    return locate(r, variable->line, status, err);
 }
 
-static rbc_status take_program(reader *r, glp_prob *problem, rbc_error *err)
+static rbc_status take_program(reader *r, rbc_error *err)
 {
     rbc_program *program = &r->program;
-    int rows = glp_get_num_rows(problem), columns = glp_get_num_cols(problem);
+    const rbc_collation *collation = &r->collation;
+    int32_t rows = collation->row_names.count, columns = collation->column_names.count;
     program->rows = calloc(rows + 1, sizeof *program->rows);
     program->variables = calloc(columns + 1, sizeof *program->variables);
-    program->terms = calloc(glp_get_num_nz(problem) + 1, sizeof *program->terms);
+    program->terms = calloc(collation->entry_count + 1, sizeof *program->terms);
     if (!program->rows || !program->variables || !program->terms)
         return rbc_no_memory(err);
     const rbc_transcript *transcript = &r->transcript;
-    program->maximizing =
-        (transcript->maximizing || glp_get_obj_dir(problem) == GLP_MAX) != transcript->negated;
-    rbc_status status = redeem(r, glp_get_obj_coef(problem, 0), true, &program->constant, err);
+    program->maximizing = (transcript->maximizing || collation->maximizing) != transcript->negated;
+    rbc_status status = redeem(r, collation->constant, true, &program->constant, err);
     if (transcript->constant_as_rhs == transcript->negated)
         program->constant.numerator = -program->constant.numerator;
-    for (int i = 1; status == RBC_OK && i <= rows; i++)
-        status = take_row(r, problem, i, err);
-    column_room room = {glp_alloc(rows + 1, sizeof(int)), glp_alloc(rows + 1, sizeof(double))};
-    for (int j = 1; status == RBC_OK && j <= columns; j++)
-        status = take_column(r, problem, j, room, err);
+    for (int32_t i = 0; status == RBC_OK && i < rows; i++)
+        status = take_row(r, i, err);
+    for (int32_t j = 0; status == RBC_OK && j < columns; j++)
+        status = take_column(r, j, err);
     if (status == RBC_OK && program->variable_names.count == 0)
         return locate(r, 1, rbc_fail(err, RBC_ERR_INPUT, "the model has no variables"), err);
     return status;
 }
 
-/* GLPK has said "PATH:LINE: what is wrong". */
-static rbc_status report_fault(const reader *r, const rbc_glpk_call *call, rbc_error *err)
-{
-    for (int k = 0; k < 2; k++) {
-        rbc_error said = call->said[k];
-        size_t length = strlen(r->path);
-        if (strncmp(said.message, r->path, length) != 0 || said.message[length] != ':')
-            continue;
-        char *rest;
-        int64_t line = strtoll(said.message + length + 1, &rest, 10) - r->transcript.added_lines;
-        rbc_transcript_restore(rest);
-        rbc_error_set(err, "%s", rest + strspn(rest, ": "));
-        return locate(r, line, RBC_ERR_INPUT, err);
-    }
-    return rbc_fail(err, RBC_ERR_IO, "%s: GLPK could not read it: %s",
-                    rbc_source_name(r->transcript.source), call->said[1].message);
-}
-
-static rbc_status read_transcript(void *context, const rbc_glpk_call *call, rbc_error *err)
-{
-    reader *r = context;
-    glp_prob *problem = glp_create_prob();
-    int failed = r->is_mps ? glp_read_mps(problem, GLP_MPS_FILE, NULL, r->path)
-                           : glp_read_lp(problem, NULL, r->path);
-    return failed ? report_fault(r, call, err) : take_program(r, problem, err);
-}
-
-/* GLPK reads only from a path, so the transcript gets one that needs no disk. */
-static rbc_status hand_to_glpk(reader *r, rbc_error *err)
-{
-    rbc_text *text = &r->transcript.text;
-    if (text->failed || r->transcript.numerals.failed)
-        return rbc_no_memory(err);
-    int descriptor = memfd_create("rbc", MFD_CLOEXEC);
-    ssize_t written = descriptor < 0 ? -1 : 0;
-    for (size_t done = 0; written >= 0 && done < text->length; done += written)
-        written = write(descriptor, text->bytes + done, text->length - done);
-    snprintf(r->path, sizeof r->path, "/proc/self/fd/%d", descriptor);
-    rbc_status status = written < 0
-                            ? rbc_fail(err, RBC_ERR_IO, "%s: cannot copy it for GLPK: %s",
-                                       rbc_source_name(r->transcript.source), strerror(errno))
-                            : rbc_glpk_run(read_transcript, r, NULL, err);
-    if (descriptor >= 0)
-        close(descriptor);
-    /* What makes GLPK give up here is the file, not a fault of ours. */
-    return status == RBC_ERR_INTERNAL ? locate(r, 1, RBC_ERR_INPUT, err) : status;
-}
-
 static rbc_status read_model(rbc_source *source, bool is_mps, rbc_catalog **out, rbc_error *err)
 {
     *out = NULL;
-    reader r = {.transcript.source = source, .is_mps = is_mps};
+    reader r = {.transcript = {.source = source, .is_mps = is_mps}};
     rbc_status status = rbc_source_hold(source, err);
     rbc_source_rewind(source);
     if (status == RBC_OK)
         status = (is_mps ? rbc_transcribe_mps : rbc_transcribe_lp)(&r.transcript, err);
     if (status == RBC_OK)
-        status = hand_to_glpk(&r, err);
-    if (status == RBC_OK && r.mended)
-        rbc_source_note_fraction(source, r.mended->line, numeral_of(&r, r.mended), r.mended_value);
+        status = rbc_collate(&r.transcript, &r.collation, err);
+    rbc_text_free(&r.transcript.text);
+    if (status == RBC_OK)
+        status = take_program(&r, err);
+    rbc_collation_clear(&r.collation);
     rbc_transcript_clear(&r.transcript);
     if (status == RBC_OK)
         status = rbc_program_to_catalog(&r.program, rbc_source_name(source), out, err);

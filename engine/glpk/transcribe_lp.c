@@ -3,7 +3,13 @@
 
 #include <strings.h>
 
-typedef enum { START, OBJECTIVE, CONSTRAINTS, DECLARATIONS, UNSUPPORTED, END } section;
+enum { PIECE_BYTES = 1 << 13 };
+
+/* GLPK takes no empty objective, and no empty list of constraints. */
+#define NO_TERM " 0 " RBC_CONSTANT_COLUMN
+#define FILLER " " RBC_FILLER_ROW ":" NO_TERM " >= 0"
+
+typedef enum { START, OBJECTIVE, CONSTRAINTS, BOUNDS, TYPES, UNSUPPORTED, END } section;
 
 typedef struct {
     const char *spellings; /* each between bars */
@@ -15,9 +21,9 @@ static const keyword keywords[] = {
     {"|min|minimize|minimise|minimum|", "minimize", OBJECTIVE},
     {"|max|maximize|maximise|maximum|", "maximize", OBJECTIVE},
     {"|subject to|such that|st|s.t.|st.|", "subject to", CONSTRAINTS},
-    {"|bound|bounds|", "bounds", DECLARATIONS},
-    {"|gen|general|generals|int|integer|integers|", "general", DECLARATIONS},
-    {"|bin|binary|binaries|", "binary", DECLARATIONS},
+    {"|bound|bounds|", "bounds", BOUNDS},
+    {"|gen|general|generals|int|integer|integers|", "general", TYPES},
+    {"|bin|binary|binaries|", "binary", TYPES},
     {"|semi|semis|semi-continuous|sos|general constraints|lazy constraints|", "", UNSUPPORTED},
     {"|end|", "end", END},
 };
@@ -26,9 +32,12 @@ typedef struct {
     rbc_transcript *out;
     const char *next, *end; /* the rest of the line */
     section section;
-    size_t keyword_indent; /* a word further in than the first keyword is a name */
-    int64_t line_ends;     /* held back, so that a constant's column can join its line */
+    const keyword *opening; /* of that section */
+    size_t keyword_indent;  /* a word further in than the first keyword is a name */
+    int64_t line_ends;      /* held back, so that a constant's column can join its line */
     bool has_term, has_variable, has_constraint, after_number, after_side;
+    bool in_row, after_sense;
+    char last; /* the start of the token before */
     int constants;
 } transcriber;
 
@@ -86,23 +95,49 @@ static void close_constant(transcriber *t)
     t->after_number = false;
 }
 
-/* Nor does it take an empty objective, or an empty list of constraints. */
-static void start_section(transcriber *t, const keyword *word)
+static bool piece_is_full(const transcriber *t)
+{
+    const rbc_transcript *out = t->out;
+    return !out->text.failed &&
+           out->text.length - out->pieces[out->piece_count - 1].start >= PIECE_BYTES;
+}
+
+/* Ends the piece, and starts the next in the section of `word`, on the line that is being read. */
+static void cut_piece(transcriber *t, const keyword *word)
 {
     rbc_text *text = &t->out->text;
+    if (t->section == OBJECTIVE)
+        rbc_text_add(text, "\nsubject to");
+    if (!t->has_constraint)
+        rbc_text_add(text, FILLER);
+    end_lines(t);
+    rbc_text_add(text, "\nend\n");
+    t->has_constraint = word->section != CONSTRAINTS;
+    int64_t line = rbc_source_line_number(t->out->source);
+    rbc_transcript_start_piece(t->out, line - 1 - t->has_constraint);
+    rbc_text_add(text, "minimize" NO_TERM "\n");
+    if (t->has_constraint)
+        rbc_text_add(text, "subject to" FILLER "\n");
+    rbc_text_add(text, word->word);
+}
+
+static rbc_status start_section(transcriber *t, const keyword *word, rbc_error *err)
+{
+    if (t->in_row)
+        return rbc_transcript_fail(t->out, err, "the row above has no right-hand side");
     close_constant(t);
     if (t->section == OBJECTIVE && !t->has_term)
-        rbc_text_add(text, " 0 " RBC_CONSTANT_COLUMN);
-    if (t->section == OBJECTIVE && word->section != CONSTRAINTS)
-        rbc_text_add(text, "\nsubject to");
-    if (word->section > CONSTRAINTS && !t->has_constraint) {
-        rbc_text_add(text, " 0 " RBC_CONSTANT_COLUMN " >= 0");
-        t->has_constraint = true;
+        rbc_text_add(&t->out->text, NO_TERM);
+    if (t->section == START) {
+        end_lines(t);
+        rbc_text_add(&t->out->text, word->word);
+    } else {
+        cut_piece(t, word);
     }
-    end_lines(t);
-    rbc_text_add(text, word->word);
+    t->opening = word;
     t->section = word->section;
     t->has_variable = false;
+    return RBC_OK;
 }
 
 static const char *end_of_number(const transcriber *t)
@@ -137,6 +172,38 @@ static rbc_status close_first_side(transcriber *t, rbc_error *err)
     return RBC_OK;
 }
 
+/* A row with no label is named after its line. GLPK would do so too, but by the piece's lines. */
+static void start_row(transcriber *t)
+{
+    end_lines(t);
+    const char *end = end_of_name(t), *colon = skip(t, end, " \t");
+    if (end > t->next && is_one_of(t, colon, ":")) {
+        rbc_transcript_add_name(t->out, t->next, end - t->next);
+        t->next = colon + 1;
+    } else {
+        rbc_text_add(&t->out->text, " r.");
+        rbc_text_add_integer(&t->out->text, rbc_source_line_number(t->out->source), 1);
+    }
+    rbc_text_add(&t->out->text, ":");
+    t->in_row = t->has_constraint = true;
+    t->after_number = false;
+}
+
+/* Scripts write `x + -2 y`. */
+static void add_signs(transcriber *t)
+{
+    bool negative = false;
+    for (; is_one_of(t, t->next, "+- \t"); t->next++)
+        negative ^= *t->next == '-';
+    rbc_text_add(&t->out->text, negative ? " -" : " +");
+}
+
+static bool is_infinity(const transcriber *t)
+{
+    size_t length = end_of_name(t) - t->next;
+    return (length == 3 || length == 8) && strncasecmp(t->next, "infinity", length) == 0;
+}
+
 static rbc_status add_token(transcriber *t, rbc_error *err)
 {
     const char *start = t->next;
@@ -148,6 +215,10 @@ static rbc_status add_token(transcriber *t, rbc_error *err)
                                    "'%.*s' is in a section that is not supported: "
                                    "only plain integer variables and linear rows are",
                                    (int)(end_of_name(t) - start), start);
+    if (t->section == CONSTRAINTS && !t->in_row) {
+        start_row(t);
+        return RBC_OK;
+    }
     if (strchr("[*^", *start))
         return rbc_transcript_fail(t->out, err, "'%c' has no place in a linear model", *start);
     if (t->section == CONSTRAINTS && strchr("<>=", *start) && !t->has_variable)
@@ -158,16 +229,24 @@ static rbc_status add_token(transcriber *t, rbc_error *err)
         rbc_text_add(&t->out->text, " +");
     t->after_side = false;
     end_lines(t);
-    t->has_constraint |= t->section == CONSTRAINTS;
+    if (t->after_sense && !strchr("+-", *start)) /* the right-hand side */
+        t->in_row = t->after_sense = false;
+    else if (t->section == CONSTRAINTS && strchr("<>=", *start))
+        t->after_sense = true;
     t->has_term = *start != ':';
+    if (t->section == BOUNDS && t->last != '+' && t->last != '-' && is_infinity(t))
+        rbc_text_add(&t->out->text, " +"); /* GLPK wants a sign */
+    t->last = *start;
     t->after_number = is_digit(t, start) || *start == '.';
     if (t->after_number) {
         t->next = end_of_number(t);
         return rbc_transcript_add_number(t->out, start, t->next - start, 1, err);
     }
-    if (strchr("+-:<>=", *start)) {
-        t->next = strchr("<>=", *start) ? skip(t, start, "<>=") : start + 1;
-        t->has_variable &= strchr("+-", *start) != NULL;
+    if (strchr("+-", *start)) {
+        add_signs(t);
+    } else if (strchr(":<>=", *start)) {
+        t->next = *start == ':' ? start + 1 : skip(t, start, "<>=");
+        t->has_variable = false;
         rbc_text_add(&t->out->text, *start == ':' ? "" : " ");
         rbc_text_add_bytes(&t->out->text, start, t->next - start);
     } else {
@@ -186,9 +265,10 @@ static rbc_status add_line(transcriber *t, const char *line, size_t length, rbc_
     if (t->section == START)
         t->keyword_indent = t->next - line;
     const keyword *word = (size_t)(t->next - line) <= t->keyword_indent ? take_keyword(t) : NULL;
-    if (word)
-        start_section(t, word);
-    rbc_status status = RBC_OK;
+    rbc_status status = word ? start_section(t, word, err) : RBC_OK;
+    bool between = t->section == TYPES || (t->section == CONSTRAINTS && !t->in_row);
+    if (between && piece_is_full(t))
+        cut_piece(t, t->opening);
     while (status == RBC_OK && (t->next = skip(t, t->next, " \t")) < t->end)
         status = add_token(t, err);
     t->line_ends++;
@@ -198,6 +278,7 @@ static rbc_status add_line(transcriber *t, const char *line, size_t length, rbc_
 rbc_status rbc_transcribe_lp(rbc_transcript *transcript, rbc_error *err)
 {
     transcriber t = {.out = transcript};
+    rbc_transcript_start_piece(transcript, 1);
     rbc_status status = RBC_OK;
     while (status == RBC_OK && t.section != END) {
         const char *line;

@@ -176,6 +176,11 @@ static rbc_status add_bound(transcriber *t, const card *c, rbc_error *err)
     if (is(type, "SC") || is(type, "SI"))
         return rbc_transcript_fail(t->out, err, "variable '%.*s' is semi-continuous",
                                    (int)column.length, column.text);
+    if (is(type, "BV")) { /* so that a plain 1 from GLPK is always its default */
+        type = (field){"UI", 2};
+        value = (field){"1", 1};
+        has_value = true;
+    }
     add_name(t, type);
     add_name(t, has_vector ? c->fields[1] : (field){"UNNAMED", 7});
     add_name(t, column);
@@ -240,8 +245,8 @@ static rbc_status add_card(transcriber *t, field line, rbc_error *err)
 rbc_status rbc_transcribe_mps(rbc_transcript *transcript, rbc_error *err)
 {
     transcriber t = {.out = transcript};
+    rbc_transcript_start_piece(transcript, 0);
     rbc_text_add(&transcript->text, "NAME model\n");
-    transcript->added_lines = 1;
     rbc_status status = is_all_fixed(transcript, &t.fixed, err);
     for (field line; status == RBC_OK && t.section != ENDATA;) {
         if ((status = next_line(transcript, &line, err)) != RBC_OK)

@@ -11,6 +11,16 @@ void rbc_transcript_clear(rbc_transcript *transcript)
     rbc_text_free(&transcript->text);
     rbc_text_free(&transcript->numerals);
     free(transcript->tickets);
+    free(transcript->pieces);
+}
+
+void rbc_transcript_start_piece(rbc_transcript *transcript, int64_t line)
+{
+    if (rbc_reserve(transcript->pieces, transcript->piece_room, transcript->piece_count + 1))
+        transcript->pieces[transcript->piece_count++] =
+            (rbc_piece){transcript->text.length, line - 1};
+    else
+        transcript->text.failed = true;
 }
 
 void rbc_transcript_locate(const rbc_transcript *transcript, rbc_error *err)
@@ -47,7 +57,8 @@ void rbc_transcript_add_name(rbc_transcript *transcript, const char *name, size_
     rbc_text_add(&transcript->text, " ");
     for (size_t i = 0; i < length; i++) {
         const char escaped[] = {'~', hex[(unsigned char)name[i] >> 4], hex[name[i] & 15]};
-        if (is_safe(name[i]))
+        bool like_number = i == 0 && !transcript->is_mps && strchr(".0123456789", name[0]);
+        if (is_safe(name[i]) && !like_number)
             rbc_text_add_bytes(&transcript->text, name + i, 1);
         else
             rbc_text_add_bytes(&transcript->text, escaped, sizeof escaped);

@@ -2,7 +2,11 @@
  *
  * They know one dialect of each format, and round every number to a double. So the transcript is in
  * that dialect, line for line, and each number in it is a ticket that is redeemed for the number
- * as written. Tickets start at 2: a 0 or 1 that comes back is a default of GLPK's own. */
+ * as written. Tickets start at 2: a 0 or 1 that comes back is a default of GLPK's own.
+ *
+ * GLPK finds each name in a tree, which is slow once it outgrows the cache. The rows of an LP file
+ * name their variables in no order, so they are cut into pieces, each a small file in itself.
+ * Each later section starts a piece too, so that the sections may come in any order. */
 #ifndef RBC_ENGINE_GLPK_TRANSCRIPT_H
 #define RBC_ENGINE_GLPK_TRANSCRIPT_H
 
@@ -16,6 +20,8 @@
 
 /* Starts the name of a column whose cost is a constant of the objective. */
 #define RBC_CONSTANT_COLUMN "~k"
+/* The one row, which is empty, of a piece that needs none. */
+#define RBC_FILLER_ROW "~f"
 /* The columns whose coefficients are the first sides of rows such as `1 <= x + y <= 2`. */
 #define RBC_LOWER_COLUMN "~l"
 #define RBC_UPPER_COLUMN "~u"
@@ -25,13 +31,20 @@ typedef struct {
     int64_t line;
 } rbc_ticket;
 
-/* Starts as zeros but for `source`. */
+typedef struct {
+    size_t start;       /* in `text` */
+    int64_t line_shift; /* from a line of the piece to that of the source */
+} rbc_piece;
+
+/* Starts as zeros but for `source` and `is_mps`. */
 typedef struct {
     rbc_source *source;
+    bool is_mps;
     rbc_text line, text, numerals;
     rbc_ticket *tickets;
     size_t ticket_count, ticket_room;
-    int added_lines; /* before the first of the source */
+    rbc_piece *pieces;
+    size_t piece_count, piece_room;
 
     /* What GLPK's MPS reader is not told. */
     bool maximizing;
@@ -43,6 +56,9 @@ void rbc_transcript_clear(rbc_transcript *transcript);
 
 rbc_status rbc_transcribe_mps(rbc_transcript *transcript, rbc_error *err);
 rbc_status rbc_transcribe_lp(rbc_transcript *transcript, rbc_error *err);
+
+/* What is added from now on is a new piece, whose first line stands for `line` of the source. */
+void rbc_transcript_start_piece(rbc_transcript *transcript, int64_t line);
 
 /* The next line of the source, with plain spaces for those of a web page; NULL after the last. */
 rbc_status rbc_transcript_line(rbc_transcript *transcript, const char **line, size_t *length,
