@@ -18,9 +18,10 @@ enum {
     SPARE_PIECES = 4,
     RUN_BYTES = 1 << 18,
     RUN_NANOSECONDS = 1000000,
-    /* How much finished text may pile up behind a slow demand, and behind a slow write. */
+    /* How much finished text may pile up behind a slow demand. Behind a slow write, or a thread
+     * that only waits for a processor, it is a little for each thread, so memory stays flat. */
     BEHIND_DEMAND_BYTES = 1 << 24,
-    BEHIND_WRITE_BYTES = 1 << 16
+    BYTES_PER_THREAD = 1 << 15
 };
 
 struct item {
@@ -33,7 +34,7 @@ struct piece {
     struct piece *next_returned;
     struct item returned; /* the one demand of a piece that was given back */
     rbc_text text;
-    bool done;
+    bool slow, done;
     rbc_status status; /* of what came after `text` */
     rbc_error error;
 };
@@ -53,7 +54,7 @@ struct worker {
 struct shared {
     const cli_batch *batch;
     rbc_solver *first_solver;
-    int longest_run;
+    int threads, longest_run;
     atomic_int_fast64_t answered;
 
     pthread_mutex_t lock; /* guards the rest */
@@ -130,11 +131,22 @@ static void give_back(struct worker *worker, int kept)
     pthread_mutex_unlock(&shared->lock);
 }
 
+static void mark_slow(struct worker *worker)
+{
+    if (worker->piece->slow)
+        return;
+    pthread_mutex_lock(&worker->shared->lock);
+    worker->piece->slow = true;
+    pthread_cond_broadcast(&worker->shared->changed);
+    pthread_mutex_unlock(&worker->shared->lock);
+}
+
 static bool on_progress(void *context, const rbc_progress *progress)
 {
     struct worker *worker = context;
     if (progress->seconds > 2e-9 * RUN_NANOSECONDS) {
         give_back(worker, worker->at + 1);
+        mark_slow(worker);
         char cost[40] = "", bound[40] = "";
         if (!isnan(progress->cost))
             snprintf(cost, sizeof cost, ", cost %.8g", progress->cost);
@@ -198,7 +210,9 @@ static void take_from_stream(struct worker *worker)
 
 static bool is_backed_up(const struct shared *shared)
 {
-    return shared->held_bytes > (shared->writing ? BEHIND_WRITE_BYTES : BEHIND_DEMAND_BYTES);
+    bool behind_demand = !shared->writing && shared->pieces && shared->pieces->slow;
+    return shared->held_bytes >
+           (behind_demand ? BEHIND_DEMAND_BYTES : (size_t)shared->threads * BYTES_PER_THREAD);
 }
 
 /* Call with the lock held. Returns false when there is no work left. */
@@ -376,8 +390,8 @@ cli_exit cli_batch_run(const cli_batch *batch, cli_tally *tally)
         fputs(batch->heading, cli_output());
         cli_flush();
     }
-    int threads = batch->workload->stream ? cli_threads(batch->arguments) : 1;
-    rbc_parallel_for(threads, threads, work, &shared, NULL);
+    shared.threads = batch->workload->stream ? cli_threads(batch->arguments) : 1;
+    rbc_parallel_for(shared.threads, shared.threads, work, &shared, NULL);
     free_pieces(shared.pieces);
     free_pieces(shared.unused);
     *tally = shared.tally;
