@@ -2,9 +2,11 @@
 #include "tests/support/command.h"
 #include "tests/support/suite.h"
 
+#include <fcntl.h>
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define RACK "examples/rack/catalog.csv "
 #define RACK_DEMANDS RACK "examples/rack/demands.csv "
@@ -256,6 +258,21 @@ START_TEST(names_stay_text_in_every_format)
 }
 END_TEST
 
+START_TEST(csv_keeps_control_characters_from_a_terminal_but_not_from_a_file)
+{
+    int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+    ck_assert(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
+    run_command("printf 'name,price,u\\na\\033[2Jb,1,1\\n' >$T/c.csv");
+    assert_contains(run_command("rbc solve $T/c.csv --need u=1 --format csv").out, "a\033[2Jb");
+    run_command("rbc solve $T/c.csv --need u=1 --format csv >%s", ptsname(terminal));
+    char shown[256] = {0};
+    for (ssize_t got, length = 0; (got = read(terminal, shown + length, 255 - length)) > 0;)
+        length += got;
+    assert_contains(shown, ",a\\x1b[2Jb,1\r\n");
+    close(terminal);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("cli");
@@ -270,6 +287,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, a_mistake_gets_one_clear_line_and_code_3, 0, COUNT_OF(mistakes));
     tcase_add_test(cases, output_replaces_a_file_only_when_complete_and_never_an_input);
     tcase_add_test(cases, names_stay_text_in_every_format);
+    tcase_add_test(cases, csv_keeps_control_characters_from_a_terminal_but_not_from_a_file);
     suite_add_tcase(suite, cases);
     return suite;
 }

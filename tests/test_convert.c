@@ -210,6 +210,19 @@ START_TEST(several_demands_make_numbered_models)
 }
 END_TEST
 
+START_TEST(a_name_that_looks_like_an_empty_cell_survives_a_table)
+{
+    const char *text =
+        "{\"components\": [{\"name\": \"-\", \"price\": 1, \"provides\": {\"−\": 2}},"
+        "{\"name\": \"–\", \"price\": 2, \"requires\": [\"—\"]},"
+        "{\"name\": \"—\", \"price\": 3}, {\"name\": \"'—\", \"price\": 4}]}";
+    write_file("a.json", text);
+    MUST(convert("a.json", NULL, "a.csv"));
+    ck_assert_str_eq(read_catalog("a.csv", file_text("a.csv")),
+                     "- 1 −=2; – 2 requires —; — 3; '— 4");
+}
+END_TEST
+
 START_TEST(no_input_is_overwritten_under_any_name)
 {
     write_file("a.csv", "name,price,u\na,1,2\n");
@@ -287,6 +300,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, a_maximisation_keeps_its_variables_and_sense_or_is_refused);
     tcase_add_test(cases, a_loop_with_rules_is_bounded_by_the_cost_of_a_solution);
     tcase_add_test(cases, several_demands_make_numbered_models);
+    tcase_add_test(cases, a_name_that_looks_like_an_empty_cell_survives_a_table);
     tcase_add_test(cases, no_input_is_overwritten_under_any_name);
     tcase_add_test(cases, a_bad_row_or_a_failed_write_leaves_the_old_file);
     tcase_add_test(cases, a_replaced_file_keeps_its_mode_and_the_links_to_it);

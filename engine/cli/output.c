@@ -10,7 +10,8 @@
 
 static cli_file output;
 static char unfinished[PATH_MAX]; /* its temporary name, which outlasts it for a signal handler */
-static atomic_int output_errno;   /* of the first failure */
+static bool is_terminal;
+static atomic_int output_errno; /* of the first failure */
 
 bool cli_may_write(const cli_arguments *arguments, const char *path)
 {
@@ -52,9 +53,26 @@ static bool remember_failure(int failure)
     return atomic_load(&output_errno) == 0;
 }
 
+/* CSV keeps a name's control characters for programs to read back, but a terminal would obey them.
+ */
+static void make_printable(rbc_text *text)
+{
+    rbc_text shown = {0};
+    if (*rbc_text_string(text) == '\0')
+        return;
+    for (char *rest = text->bytes; rest;) {
+        rbc_text_add_printable(&shown, strsep(&rest, "\n"));
+        rbc_text_add(&shown, rest ? "\n" : "");
+    }
+    rbc_text_free(text);
+    *text = shown;
+}
+
 bool cli_write(rbc_text *text)
 {
     cli_clear_progress();
+    if (is_terminal)
+        make_printable(text);
     size_t length = text->length;
     text->length = 0;
     if (text->failed)
@@ -104,6 +122,7 @@ cli_exit cli_run(const cli_arguments *arguments)
         cli_file_open(arguments, redirected ? cli_text(arguments, "output") : NULL, &output);
     if (code != CLI_SUCCESS)
         return code;
+    is_terminal = isatty(fileno(output.stream));
     cli_catch_interrupts();
     leave_nothing_if_terminated();
     code = arguments->command->run(arguments);

@@ -115,6 +115,9 @@ static rbc_status find_reserved_columns(reader *r, rbc_error *err)
         return missing_column(r->table, "price", "'cost'", err);
     if (r->reserved[RBC_HEADING_NAME] < 0)
         return missing_column(r->table, "name", "'component', 'part' or 'item'", err);
+    const char *price = r->table->header[r->reserved[RBC_HEADING_PRICE]];
+    if (strpbrk(price, "0123456789") || strcasestr(price, "pack"))
+        rbc_table_note(r->table, "column '%.100s' is read as the price of one unit", price);
     for (int role = 0; role < RBC_HEADING_BREAK; role++) {
         if (r->reserved[role] < 0)
             continue;

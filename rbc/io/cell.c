@@ -11,8 +11,8 @@ enum { CURRENCY = '$', FOREIGN = '?' };
 /* The length of the space that `text` starts with, or 0. */
 static size_t space_at(const char *text, size_t available)
 {
-    static const char *const wide[] = {"\u00a0", "\u2007", "\u2009", "\u200b",
-                                       "\u202f", "\u3000", "\ufeff"};
+    static const char *const wide[] = {"\u00a0", "\u2007", "\u2009", "\u200b", "\u200e",
+                                       "\u200f", "\u202f", "\u3000", "\ufeff"};
     if ((unsigned char)*text < 0x80)
         return *text == ' ' || (*text >= '\t' && *text <= '\r');
     for (size_t i = 0; i < COUNT(wide); i++)
@@ -53,35 +53,50 @@ static bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
-/* The length of the currency that `text` starts with, or 0. Cents would need scaling. */
-static size_t currency_at(const char *text)
+/* The length of the currency that `text` starts with, or 0. Its spellings share a `code`, which is
+ * that of its sign if it has one. Cents would need scaling. */
+static size_t currency_at(const char *text, int32_t *code)
 {
-    static const char *const written[] = {"USD", "EUR", "GBP", "CHF", "JPY", "CNY", "CAD",
-                                          "AUD", "NZD", "INR", "BRL", "MXN", "SEK", "NOK",
-                                          "DKK", "PLN", "CZK", "US$", "CA$", "AU$", "A$",
-                                          "C$",  "R$",  "kr.", "kr",  "zł",  "Kč",  "円"};
-    for (size_t i = 0; i < COUNT(written); i++)
-        if ((*text | 32) == (*written[i] | 32) &&
-            strncasecmp(text, written[i], strlen(written[i])) == 0)
-            return strlen(written[i]);
-    utf8proc_int32_t code;
-    utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &code);
-    bool is_sign = length > 0 && utf8proc_category(code) == UTF8PROC_CATEGORY_SC;
-    return is_sign && code != 0xa2 && code != 0xffe0 ? (size_t)length : 0;
+    enum { UNSIGNED = 0x110000 }; /* past the last code point */
+    static const struct {
+        const char *text;
+        int32_t sign;
+    } written[] = {{"USD", '$'},  {"US$", '$'},  {"EUR", U'€'}, {"GBP", U'£'},   {"JPY", U'¥'},
+                   {"円", U'¥'},  {"INR", U'₹'}, {"Rs.", U'₹'}, {"RUB", U'₽'}, {"руб.", U'₽'},
+                   {"KRW", U'₩'}, {"CHF", 0},    {"Fr.", 0},    {"CNY", 0},      {"元", 0},
+                   {"CAD", 0},    {"AUD", 0},    {"NZD", 0},    {"BRL", 0},      {"MXN", 0},
+                   {"SEK", 0},    {"NOK", 0},    {"DKK", 0},    {"PLN", 0},      {"CZK", 0},
+                   {"HUF", 0},    {"ZAR", 0},    {"SGD", 0},    {"HKD", 0},      {"CA$", 0},
+                   {"AU$", 0},    {"NZ$", 0},    {"HK$", 0},    {"A$", 0},       {"C$", 0},
+                   {"R$", 0},     {"kr.", 0},    {"kr", 0},     {"zł", 0},       {"Kč", 0}};
+    for (size_t i = 0; i < COUNT(written); i++) {
+        const char *word = written[i].text;
+        if ((*text | 32) == (*word | 32) && strncasecmp(text, word, strlen(word)) == 0) {
+            *code = written[i].sign ? written[i].sign : UNSIGNED + (int32_t)i;
+            return strlen(word);
+        }
+    }
+    utf8proc_int32_t sign;
+    utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &sign);
+    if (length < 1 || utf8proc_category(sign) != UTF8PROC_CATEGORY_SC || sign == U'¢' ||
+        sign == U'￠')
+        return 0;
+    *code = sign;
+    return (size_t)length;
 }
 
 bool rbc_is_currency(const char *text)
 {
-    return *text != '\0' && text[currency_at(text)] == '\0';
+    int32_t code;
+    return *text != '\0' && text[currency_at(text, &code)] == '\0';
 }
 
 /* The ASCII character that the next one stands for, or FOREIGN. */
-static char next_simple(const char **text, size_t available, uint32_t *currency)
+static char next_simple(const char **text, size_t available, int32_t *currency)
 {
-    size_t length = is_digit(**text) ? 0 : currency_at(*text);
+    size_t length = is_digit(**text) ? 0 : currency_at(*text, currency);
     if (length > 0) {
-        for (; length > 0; length--)
-            *currency = *currency * 257 + (unsigned char)*(*text)++;
+        *text += length;
         return CURRENCY;
     }
     if ((length = space_at(*text, available)) > 0) {
@@ -91,7 +106,7 @@ static char next_simple(const char **text, size_t available, uint32_t *currency)
     utf8proc_int32_t code;
     utf8proc_ssize_t taken = utf8proc_iterate((const utf8proc_uint8_t *)*text, -1, &code);
     *text += taken > 0 ? taken : 1;
-    if (code == 0x2212 || (code >= 0x2010 && code <= 0x2013))
+    if (code == 0x2212 || (code >= 0x2010 && code <= 0x2014))
         return '-';
     if (code == 0x2019)
         return '\'';
@@ -174,7 +189,7 @@ static const char *copy_number(const char *text, char point, char *out)
     return digits > 0 ? text : NULL;
 }
 
-static bool simplify(const char *cell, char simple[RBC_LONGEST_NUMBER + 1], uint32_t *currency)
+static bool simplify(const char *cell, char simple[RBC_LONGEST_NUMBER + 1], int32_t *currency)
 {
     size_t length = strlen(cell);
     *currency = 0;
@@ -207,7 +222,7 @@ bool rbc_cell_read(const char *cell, rbc_decimal mark, rbc_cell_number *out)
 rbc_decimal rbc_cell_evidence(const char *cell)
 {
     rbc_cell_number number;
-    if (!strpbrk(cell, ".,"))
+    if (!strpbrk(cell, ".,") && !strstr(cell, "．") && !strstr(cell, "，"))
         return RBC_DECIMAL_AUTO;
     bool point = rbc_cell_read(cell, RBC_DECIMAL_POINT, &number);
     bool comma = rbc_cell_read(cell, RBC_DECIMAL_COMMA, &number);
@@ -248,7 +263,7 @@ static bool has_unit(const char *cell)
 {
     enum { LONGEST_UNIT = 10 };
     char simple[RBC_LONGEST_NUMBER + 1] = {0};
-    uint32_t currency;
+    int32_t currency;
     if (!simplify(cell, simple, &currency))
         return false;
     const char *digits = simple + strspn(simple, "-+$ ~<>.");

@@ -15,7 +15,7 @@ enum { RBC_LONGEST_NUMBER = 200 };
 
 typedef struct {
     char plain[RBC_LONGEST_NUMBER + 2]; /* as rbc_number_parse() takes it */
-    uint32_t currency;                  /* tells one from another; 0 for none */
+    int32_t currency;                   /* tells one from another; 0 for none */
 } rbc_cell_number;
 
 /* Cuts spaces of any kind from both ends of `start` .. `end`, and terminates what is left. */

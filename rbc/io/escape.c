@@ -81,10 +81,16 @@ static inline char *put_escaped(char *out, rbc_escape_style style, int32_t code)
     return put_code(out, code);
 }
 
-bool rbc_looks_like_formula(const char *text)
+bool rbc_is_lone_dash(const char *text)
+{
+    return strcmp(text, "-") == 0 || strcmp(text, "–") == 0 || strcmp(text, "—") == 0 ||
+           strcmp(text, "−") == 0;
+}
+
+bool rbc_needs_apostrophe(const char *text)
 {
     text += strspn(text, "'");
-    return *text != '\0' && strchr("=+-@\t\r", *text);
+    return (*text != '\0' && strchr("=+-@\t\r", *text)) || (*text & 0x80 && rbc_is_lone_dash(text));
 }
 
 static bool needs_quotes(rbc_escape_style style, const char *text)
@@ -98,7 +104,7 @@ size_t rbc_escape(rbc_escape_style style, const char *text, char *out)
     bool quoted = needs_quotes(style, text);
     if (quoted)
         *end++ = '"';
-    if (style == RBC_ESCAPE_CSV && rbc_looks_like_formula(text))
+    if (style == RBC_ESCAPE_CSV && rbc_needs_apostrophe(text))
         *end++ = '\'';
     while (*text)
         end = put_escaped(end, style, next_code(&text));
@@ -113,7 +119,7 @@ void rbc_write_escaped(FILE *stream, rbc_escape_style style, const char *text)
     bool quoted = needs_quotes(style, text);
     if (quoted)
         fputc('"', stream);
-    if (style == RBC_ESCAPE_CSV && rbc_looks_like_formula(text))
+    if (style == RBC_ESCAPE_CSV && rbc_needs_apostrophe(text))
         fputc('\'', stream);
     for (char escaped[LONGEST_ESCAPE]; *text;)
         fwrite(escaped, 1, put_escaped(escaped, style, next_code(&text)) - escaped, stream);

@@ -21,8 +21,11 @@ size_t rbc_escape(rbc_escape_style style, const char *text, char *out);
 /* A failed write shows in ferror(). */
 void rbc_write_escaped(FILE *stream, rbc_escape_style style, const char *text);
 
-/* Whether a spreadsheet would run it, once any apostrophes before it are gone. */
-bool rbc_looks_like_formula(const char *text);
+/* In a table, this is an empty cell. */
+bool rbc_is_lone_dash(const char *text);
+
+/* Whether it would pass for a formula or an empty cell, once any apostrophes before it are gone. */
+bool rbc_needs_apostrophe(const char *text);
 
 /* The columns that RBC_ESCAPE_TERMINAL's result takes up. */
 int rbc_terminal_width(const char *text);

@@ -20,10 +20,9 @@ void rbc_record_clear(rbc_record *record)
 static const char *tidy(char *start, char *end)
 {
     const char *cell = rbc_trim_spaces(start, end);
-    if (strcmp(cell, "-") == 0 || strcmp(cell, "–") == 0 || strcmp(cell, "—") == 0 ||
-        strcmp(cell, "−") == 0)
+    if (rbc_is_lone_dash(cell))
         return "";
-    return cell + (*cell == '\'' && rbc_looks_like_formula(cell));
+    return cell + (*cell == '\'' && rbc_needs_apostrophe(cell));
 }
 
 static bool is_plain(char c)

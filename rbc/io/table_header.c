@@ -1,5 +1,6 @@
 /* Finds a table's header among the titles and remarks above it, and with it the separator. */
 #include "rbc/io/table_state.h"
+#include "rbc/text.h"
 
 #include <inttypes.h>
 
@@ -80,28 +81,87 @@ static rbc_status check_above(const rbc_source *source, const candidate *lines,
     return RBC_OK;
 }
 
+/* A heading that is wrapped in its cell spreads the header over several lines. */
+typedef struct {
+    rbc_text text;    /* the lines so far */
+    candidate *first; /* NULL unless a quote is open */
+    int64_t line;
+} wrapped_row;
+
+static bool opens_quoted_cell(const char *line, size_t length)
+{
+    const char *quote = memrchr(line, '"', length);
+    return quote && (quote == line || strchr(",;\t", quote[-1]));
+}
+
+/* Returns where the row began if this line closes a quote that an earlier one opened, or NULL. */
+static candidate *follow_quotes(wrapped_row *row, const char *line, size_t length, candidate *place)
+{
+    bool odd = false;
+    for (size_t i = 0; i < length; i++)
+        odd ^= line[i] == '"';
+    candidate *closed = odd ? row->first : NULL;
+    if (!row->first && odd && opens_quoted_cell(line, length)) {
+        row->first = place;
+        row->line = place->line;
+        row->text.length = 0;
+    }
+    if (row->first) {
+        rbc_text_add_bytes(&row->text, line, length);
+        rbc_text_add(&row->text, "\n");
+    }
+    if (closed)
+        row->first = NULL;
+    return closed;
+}
+
+/* The whole row takes the place of its lines, unless one of them makes a better header: the quotes
+ * were then strays in titles. */
+static bool join_lines(rbc_record *record, const wrapped_row *row, rbc_headings headings,
+                       candidate *first, candidate **last, const candidate **best)
+{
+    candidate whole;
+    if (row->text.failed ||
+        !judge_line(record, row->text.bytes, row->text.length, headings, &whole))
+        return false;
+    if (*best && *best >= first) {
+        if ((*best)->known > whole.known)
+            return true;
+        *best = NULL;
+    }
+    whole.line = row->line;
+    *first = whole;
+    *last = first;
+    return true;
+}
+
 static rbc_status judge_lines(rbc_source *source, rbc_headings headings, candidate *lines,
                               const candidate **best, rbc_error *err)
 {
     rbc_record record = {0};
+    wrapped_row wrapped = {0};
     rbc_status status = RBC_OK;
     for (candidate *next = lines; next < lines + SEARCHED_LINES;) {
         const char *line;
         size_t length;
-        status = rbc_source_line(source, &line, &length, err);
-        if (status == RBC_OK && line && !judge_line(&record, line, length, headings, next))
-            status = rbc_no_memory(err);
-        if (status != RBC_OK || !line)
+        if ((status = rbc_source_line(source, &line, &length, err)) != RBC_OK || !line)
             break;
+        bool judged = judge_line(&record, line, length, headings, next);
         next->line = rbc_source_line_number(source);
+        candidate *first = follow_quotes(&wrapped, line, length, next);
+        if (!judged || (first && !join_lines(&record, &wrapped, headings, first, &next, best))) {
+            status = rbc_no_memory(err);
+            break;
+        }
         if (next->words + next->numbers == 0)
             continue;
         if (!*best || is_better(next, *best))
             *best = next;
-        if (has_seen_enough(*best, next++, rbc_source_is_pipe(source)))
+        if (has_seen_enough(*best, next++, rbc_source_is_pipe(source)) && !wrapped.first)
             break;
     }
     rbc_record_clear(&record);
+    rbc_text_free(&wrapped.text);
     return status;
 }
 

@@ -47,6 +47,20 @@ static rbc_status refuse_ambiguous(const char *cell, rbc_error *err)
                     cell);
 }
 
+/* Where dollars and pounds are written, a point is a decimal point. `1.200 €` may well be 1200. */
+static bool needs_evidence(const char *cell, const rbc_cell_number *number)
+{
+    return strchr(cell, ',') ||
+           (number->currency != 0 && number->currency != '$' && number->currency != U'£');
+}
+
+static bool reads_two_ways(const char *cell)
+{
+    rbc_cell_number point, comma;
+    return rbc_cell_read(cell, RBC_DECIMAL_POINT, &point) &&
+           rbc_cell_read(cell, RBC_DECIMAL_COMMA, &comma) && strcmp(point.plain, comma.plain) != 0;
+}
+
 /* For `1,234` and `1.234`. Without evidence the second has a decimal point, except between
  * semicolons, which spreadsheets write where the point separates thousands. */
 static rbc_status settle_ambiguous(rbc_table *table, const char *cell, rbc_error *err)
@@ -79,32 +93,27 @@ static rbc_status explain_refusal(const rbc_table *table, const char *cell, rbc_
     return rbc_fail(err, RBC_ERR_INPUT, "'%.60s' is not a number%s", cell, rbc_cell_advice(cell));
 }
 
-static rbc_status read_plain(rbc_table *table, int32_t column, rbc_cell_number *number,
+static rbc_status read_plain(rbc_table *table, int32_t column, bool price, rbc_cell_number *number,
                              rbc_error *err)
 {
     rbc_table_state *state = table->state;
     const char *cell = table->cells[column];
-    if (state->mark == RBC_DECIMAL_AUTO) {
-        rbc_cell_number other;
-        bool point = rbc_cell_read(cell, RBC_DECIMAL_POINT, number);
-        bool comma = rbc_cell_read(cell, RBC_DECIMAL_COMMA, &other);
-        if (point != comma)
-            settle(table, point ? RBC_DECIMAL_POINT : RBC_DECIMAL_COMMA, table->line);
-        if (point && comma && strcmp(number->plain, other.plain) != 0) {
-            rbc_status status = settle_ambiguous(table, cell, err);
-            if (status != RBC_OK)
-                return status;
-        }
+    if (state->mark == RBC_DECIMAL_AUTO)
+        settle(table, rbc_cell_evidence(cell), table->line);
+    if (state->mark == RBC_DECIMAL_AUTO && reads_two_ways(cell)) {
+        rbc_status status = settle_ambiguous(table, cell, err);
+        if (status != RBC_OK)
+            return status;
     }
     if (!rbc_cell_read(cell, state->mark, number))
         return explain_refusal(table, cell, err);
-    if (state->mark_is_assumed && strchr(cell, ',') && rbc_cell_evidence(cell) == RBC_DECIMAL_AUTO)
+    if (state->mark_is_assumed && needs_evidence(cell, number) && reads_two_ways(cell))
         return refuse_ambiguous(cell, err);
-    uint32_t *currency = &state->columns[column].currency;
+    int32_t *currency = price ? &state->price_currency : &state->columns[column].currency;
     if (*currency == 0)
         *currency = number->currency;
     if (number->currency != 0 && number->currency != *currency)
-        return rbc_fail(err, RBC_ERR_INPUT, "'%s' is in another currency than the cells above it",
+        return rbc_fail(err, RBC_ERR_INPUT, "'%s' is in another currency than the cells before it",
                         cell);
     return RBC_OK;
 }
@@ -137,7 +146,7 @@ static rbc_status read_exact(rbc_table *table, int32_t column, bool price, rbc_n
     if (table->state->mark != RBC_DECIMAL_POINT ||
         rbc_number_parse_printed(cell, price, out, &mended, NULL) != RBC_OK) {
         rbc_cell_number number;
-        rbc_status status = read_plain(table, column, &number, err);
+        rbc_status status = read_plain(table, column, price, &number, err);
         if (status == RBC_OK)
             status = rbc_number_parse_printed(number.plain + (*number.plain == '+'), price, out,
                                               &mended, err);
@@ -182,7 +191,7 @@ rbc_status rbc_table_double(rbc_table *table, int32_t column, double *out, rbc_e
         return RBC_OK;
     }
     rbc_cell_number number;
-    rbc_status status = read_plain(table, column, &number, err);
+    rbc_status status = read_plain(table, column, false, &number, err);
     if (status == RBC_OK && rbc_number_parse(number.plain, &exact, NULL) == RBC_OK)
         *out = rbc_number_to_double(exact);
     else if (status == RBC_OK && !rbc_double_parse(number.plain, out))

@@ -7,7 +7,7 @@
 
 typedef struct {
     bool is_text;
-    uint32_t currency; /* the first that it held, or 0 */
+    int32_t currency; /* the first that it held, or 0 */
 } rbc_column_state;
 
 typedef struct rbc_table_state {
@@ -15,11 +15,12 @@ typedef struct rbc_table_state {
     bool owns_source;
     rbc_record header, row;
     rbc_column_state *columns;
-    int32_t headed_width; /* up to the last column with a heading */
-    int32_t first_width;  /* the cells in the first row */
-    rbc_decimal mark;     /* AUTO until it is settled */
-    int64_t mark_line;    /* what settled it; 0 for the option */
-    bool mark_is_assumed; /* for `1.234`, which proves nothing about a later `1,234` */
+    int32_t headed_width;   /* up to the last column with a heading */
+    int32_t first_width;    /* the cells in the first row */
+    rbc_decimal mark;       /* AUTO until it is settled */
+    int32_t price_currency; /* prices, setups and breaks share one */
+    int64_t mark_line;      /* what settled it; 0 for the option */
+    bool mark_is_assumed;   /* for `1.234`, which proves nothing about a later `1,234` */
     bool noted_short_row;
 } rbc_table_state;
 
