@@ -3,9 +3,10 @@
 #define RBC_SIMD_H
 
 /* Compiles a function twice, with and without AVX2 and FMA; the loader picks one. The choice is
- * made before ThreadSanitizer has started, which it does not survive. */
+ * made before ThreadSanitizer has started, which it does not survive. A build that has those
+ * instructions anyway needs no choice, and GCC 12 crashes on one under AVX-512. */
 #if defined(__x86_64__) && defined(__gnu_linux__) && !defined(__clang__) && \
-    !defined(__SANITIZE_THREAD__) && !defined(RBC_NO_DISPATCH)
+    !defined(__SANITIZE_THREAD__) && !defined(__AVX2__) && !defined(RBC_NO_DISPATCH)
 #if __GNUC__ >= 12
 #define RBC_VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default")))
 #else
