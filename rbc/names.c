@@ -10,6 +10,13 @@ struct rbc_name_slot {
     int32_t number; /* from 1; 0 is a free slot */
 };
 
+/* The names lie side by side, so that those of a large set stay in the cache. They never move. */
+struct rbc_name_block {
+    struct rbc_name_block *older;
+    size_t used, room;
+    char bytes[];
+};
+
 enum { MAX_EXPANSION = 20, MAX_COMPARED = 64 };
 
 typedef enum { SAME_BYTES, ANY_CASE, ANY_SEPARATOR } likeness;
@@ -108,10 +115,28 @@ static bool keep_half_free(rbc_names *names)
     return true;
 }
 
+static char *keep_copy(rbc_names *names, const char *name)
+{
+    size_t size = strlen(name) + 1;
+    struct rbc_name_block *block = names->block;
+    if (!block || block->room - block->used < size) {
+        size_t room = size + (block ? block->room + block->room / 2 : 64);
+        if (!(block = malloc(sizeof *block + room)))
+            return NULL;
+        *block = (struct rbc_name_block){.older = names->block, .room = room};
+        names->block = block;
+    }
+    char *copy = block->bytes + block->used;
+    block->used += size;
+    return memcpy(copy, name, size);
+}
+
 void rbc_names_clear(rbc_names *names)
 {
-    for (int32_t i = 0; i < names->count; i++)
-        free(names->names[i]);
+    for (struct rbc_name_block *older; names->block; names->block = older) {
+        older = names->block->older;
+        free(names->block);
+    }
     free(names->names);
     free(names->slots);
     *names = (rbc_names){0};
@@ -124,12 +149,26 @@ rbc_status rbc_names_add(rbc_names *names, const char *name, rbc_error *err)
                         RBC_MAX_NAME);
     if (!rbc_reserve(names->names, names->room, names->count + 1) || !keep_half_free(names))
         return rbc_no_memory(err);
-    char *copy = strdup(name);
+    char *copy = keep_copy(names, name);
     if (!copy)
         return rbc_no_memory(err);
     names->names[names->count++] = copy;
     place(names, (struct rbc_name_slot){hash_of(name), names->count});
     return RBC_OK;
+}
+
+void rbc_names_prefetch(const rbc_names *names, const char *const *wanted, int count)
+{
+    const struct rbc_name_slot *slots[RBC_NAMES_BATCH];
+    if (names->count == 0)
+        return;
+    for (int k = 0; k < count; k++) {
+        slots[k] = &names->slots[hash_of(wanted[k]) & (names->slot_count - 1)];
+        __builtin_prefetch(slots[k]);
+    }
+    for (int k = 0; k < count; k++)
+        if (slots[k]->number > 0)
+            __builtin_prefetch(names->names[slots[k]->number - 1]);
 }
 
 /* The only name that is alike, or -1. */

@@ -17,12 +17,17 @@ typedef struct {
     size_t room;
     struct rbc_name_slot *slots;
     size_t slot_count;
+    struct rbc_name_block *block; /* the newest */
 } rbc_names;
 
 void rbc_names_clear(rbc_names *names);
 
 /* Copies the name, as number `count`. The caller has checked that it is new. */
 rbc_status rbc_names_add(rbc_names *names, const char *name, rbc_error *err);
+
+/* Hints that these, at most RBC_NAMES_BATCH, are about to be found. Their cache misses overlap. */
+enum { RBC_NAMES_BATCH = 32 };
+void rbc_names_prefetch(const rbc_names *names, const char *const *wanted, int count);
 
 /* The name's number, or -1. */
 int32_t rbc_names_find(const rbc_names *names, const char *name);

@@ -71,6 +71,15 @@ static rbc_status add_column(const collator *c, glp_prob *piece, int j, int32_t 
     return *index < out->column_names.count ? RBC_OK : rbc_names_add(&out->column_names, name, err);
 }
 
+static void prefetch_columns(const rbc_collation *out, glp_prob *piece, int first)
+{
+    const char *names[RBC_NAMES_BATCH];
+    int count = 0;
+    for (; count < RBC_NAMES_BATCH && first + count <= glp_get_num_cols(piece); count++)
+        names[count] = glp_get_col_name(piece, first + count);
+    rbc_names_prefetch(&out->column_names, names, count);
+}
+
 static rbc_status add_piece(const collator *c, glp_prob *piece, rbc_error *err)
 {
     rbc_collation *out = c->out;
@@ -86,6 +95,8 @@ static rbc_status add_piece(const collator *c, glp_prob *piece, rbc_error *err)
     int *indices = glp_alloc(rows + 1, sizeof *indices);
     double *values = glp_alloc(rows + 1, sizeof *values);
     for (int j = 1; status == RBC_OK && j <= columns; j++) {
+        if (j % RBC_NAMES_BATCH == 1)
+            prefetch_columns(out, piece, j);
         int32_t column;
         if ((status = add_column(c, piece, j, &column, err)) != RBC_OK)
             break;

@@ -139,6 +139,20 @@ static void note_line(const reader *r, double value, rbc_variable *variable)
         variable->line = ticket->line;
 }
 
+/* An LP file is written row by row, so the tickets of a column lie far apart: this fetches those
+ * of the coming entries into the cache. */
+static const rbc_collated_entry *next_entry(const reader *r, size_t at)
+{
+    enum { NEAR = 6, FAR = 12 };
+    const rbc_collated_entry *entry = &r->collation.entries[at];
+    if (at + FAR < r->collation.entry_count) {
+        __builtin_prefetch(ticket_of(r, entry[FAR].value));
+        const rbc_ticket *near = ticket_of(r, entry[NEAR].value);
+        __builtin_prefetch(near ? numeral_of(r, near) : NULL);
+    }
+    return entry;
+}
+
 static rbc_status take_variable(reader *r, const rbc_collated_column *column,
                                 rbc_variable *variable, rbc_error *err)
 {
@@ -148,7 +162,7 @@ static rbc_status take_variable(reader *r, const rbc_collated_column *column,
     if (r->transcript.negated)
         variable->cost.numerator = -variable->cost.numerator;
     for (size_t k = 0; status == RBC_OK && k < column->count; k++) {
-        const rbc_collated_entry *entry = &r->collation.entries[column->start + k];
+        const rbc_collated_entry *entry = next_entry(r, column->start + k);
         rbc_term *term = &r->program.terms[variable->end];
         term->row = entry->row;
         note_line(r, entry->value, variable);
