@@ -88,20 +88,18 @@ typedef struct {
     int64_t line;
 } wrapped_row;
 
-static bool opens_quoted_cell(const char *line, size_t length)
-{
-    const char *quote = memrchr(line, '"', length);
-    return quote && (quote == line || strchr(",;\t", quote[-1]));
-}
-
 /* Returns where the row began if this line closes a quote that an earlier one opened, or NULL. */
 static candidate *follow_quotes(wrapped_row *row, const char *line, size_t length, candidate *place)
 {
-    bool odd = false;
-    for (size_t i = 0; i < length; i++)
-        odd ^= line[i] == '"';
+    bool odd = false, starts_cell = false; /* the last quote does */
+    for (size_t i = 0; i < length; i++) {
+        if (line[i] == '"') {
+            odd = !odd;
+            starts_cell = i == 0 || strchr(",;\t", line[i - 1]);
+        }
+    }
     candidate *closed = odd ? row->first : NULL;
-    if (!row->first && odd && opens_quoted_cell(line, length)) {
+    if (!row->first && odd && starts_cell) {
         row->first = place;
         row->line = place->line;
         row->text.length = 0;
