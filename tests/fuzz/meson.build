@@ -34,6 +34,7 @@ readers = static_library(
     '../../cases/measures.c',
     '../../cases/preferences.c',
     '../../cases/ranking.c',
+    '../../engine/glpk/collation.c',
     '../../engine/glpk/guard.c',
     '../../engine/glpk/reader.c',
     '../../engine/glpk/transcribe_lp.c',
