@@ -3,8 +3,12 @@
 #include "rbc/digest.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum {
     APPLICATION_ID = 0x5242434c, /* "RBCL" */
@@ -113,18 +117,40 @@ static int64_t ask(rbc_database *database, const char *sql)
     return value;
 }
 
-static void open_file(rbc_database *database, bool writing)
+static bool is_denied(const char *path)
+{
+    return faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) != 0 && (errno == EACCES || errno == EROFS);
+}
+
+/* SQLite would notice only at the first change, after the work that was to be saved. It needs the
+ * folder for its journal. */
+static void check_writable(rbc_database *database, bool exists)
+{
+    char *path = exists ? realpath(database->path, NULL) : strdup(database->path);
+    if (path && (is_denied(path) || is_denied(dirname(path))))
+        rbc_database_check(database, SQLITE_READONLY);
+    free(path);
+}
+
+static void check_path(rbc_database *database, bool writing)
 {
     struct stat file;
-    bool found = stat(database->path, &file) == 0;
-    if (!found && (!writing || errno != ENOENT))
-        fail(database, RBC_ERR_IO, "", strerror(errno));
-    if (found && !S_ISREG(file.st_mode))
+    bool exists = stat(database->path, &file) == 0;
+    int cause = errno;
+    if (strcmp(database->path, "-") == 0 || (exists && !S_ISREG(file.st_mode)))
         fail(database, RBC_ERR_INPUT, "a case library must be a regular file", "");
+    else if (!exists && (!writing || cause != ENOENT))
+        fail(database, RBC_ERR_IO, "", strerror(cause));
+    else if (writing)
+        check_writable(database, exists);
+}
+
+static void open_file(rbc_database *database, bool writing)
+{
+    check_path(database, writing);
     if (database->status != RBC_OK)
         return;
-    /* Without the prefix, SQLite gives names like ":memory:" and "file:a" a meaning of their own.
-     */
+    /* Without the prefix, SQLite reads a meaning into names like ":memory:" and "file:a". */
     char *path = sqlite3_mprintf("%s%s", database->path[0] == '/' ? "" : "./", database->path);
     /* A reader needs write access too, if it can get it, to roll back after a killed writer. */
     int flags = SQLITE_OPEN_READWRITE | (writing ? SQLITE_OPEN_CREATE : 0);
