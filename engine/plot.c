@@ -56,6 +56,12 @@ static double bar_of(rbc_plot_point point)
     return isfinite(point.error) ? fabs(point.error) : 0;
 }
 
+static double foot_of(rbc_plot_point point)
+{
+    double foot = point.y - bar_of(point);
+    return point.least > 0 ? fmax(foot, point.least) : foot;
+}
+
 static frame frame_for(const rbc_plot_panel *panel, FILE *svg)
 {
     double left = INFINITY, right = -INFINITY, bottom = INFINITY, top = -INFINITY;
@@ -64,7 +70,7 @@ static frame frame_for(const rbc_plot_panel *panel, FILE *svg)
             rbc_plot_point point = panel->series[s].points[i];
             if (!is_visible(point, panel->x.logarithmic, panel->y.logarithmic))
                 continue;
-            double foot = point.y - bar_of(point);
+            double foot = foot_of(point);
             left = fmin(left, point.x);
             right = fmax(right, point.x);
             bottom = fmin(bottom, panel->y.logarithmic && foot <= 0 ? point.y : foot);
@@ -156,7 +162,7 @@ static void write_series(const frame *f, const rbc_plot_series *series)
         double x = across(f, point.x);
         if (bar_of(point) > 0)
             fprintf(f->svg, "<path stroke-width=\"1\" d=\"M%.1f %.1fh6m-3 0V%.1fm-3 0h6\"/>\n",
-                    x - 3, down(f, point.y + bar_of(point)), down(f, point.y - bar_of(point)));
+                    x - 3, down(f, point.y + bar_of(point)), down(f, foot_of(point)));
         write_marker(f->svg, series->style, x, down(f, point.y));
     }
     fputs("</g>\n", f->svg);

@@ -30,7 +30,8 @@ END_TEST
 
 START_TEST(names_stay_text_and_points_that_cannot_be_drawn_are_left_out)
 {
-    const rbc_plot_point points[] = {{0, 1, 0}, {1, 2, NAN}, {10, NAN, 0}, {100, 3, 0.5}};
+    const rbc_plot_point points[] = {
+        {0, 1, 0, 0}, {1, 2, NAN, 0}, {10, NAN, 0, 0}, {100, 3, 0.5, 0}};
     const rbc_plot_series series[] = {{"a<b&c", 0, RBC_PLOT_SOLID, points, 4}};
     const rbc_plot_panel panels[] = {{"</svg>", {"x", true}, {"y", false}, series, 1}, {0}};
     char *svg;
@@ -49,12 +50,29 @@ START_TEST(names_stay_text_and_points_that_cannot_be_drawn_are_left_out)
 }
 END_TEST
 
+START_TEST(a_bar_and_its_axis_stop_at_the_least_possible_value)
+{
+    const rbc_plot_point points[] = {{1, 2, 30, .least = _i}};
+    const rbc_plot_series series[] = {{NULL, 0, RBC_PLOT_SOLID, points, 1}};
+    const rbc_plot_panel panel = {NULL, {"x", false}, {"y", false}, series, 1};
+    char *svg;
+    size_t size;
+    FILE *stream = open_memstream(&svg, &size);
+    rbc_plot_write(&(rbc_plot){.panels = &panel, .count = 1}, stream);
+    fclose(stream);
+    bool has_negative_tick = strstr(svg, ">-");
+    ck_assert_int_eq(has_negative_tick, _i == 0);
+    free(svg);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("plot");
     TCase *cases = tcase_create("plot");
     tcase_add_loop_test(cases, a_scale_covers_its_data_with_a_few_rising_ticks, 0, 2);
     tcase_add_test(cases, names_stay_text_and_points_that_cannot_be_drawn_are_left_out);
+    tcase_add_loop_test(cases, a_bar_and_its_axis_stop_at_the_least_possible_value, 0, 2);
     suite_add_tcase(suite, cases);
     return suite;
 }

@@ -60,11 +60,12 @@ static rbc_status measure(experiment *e, outcome *o, rbc_error *err)
                 rbc_mean_add(&on_orderings, e->curves[run].at[s][p].on_orderings);
             }
             double x = (p + 1) * RBC_ACTIVE_STRIDE;
-            o->spearman[s][p] = (rbc_plot_point){x, spearman.mean, rbc_mean_error(&spearman)};
+            o->spearman[s][p] =
+                (rbc_plot_point){x, spearman.mean, .error = rbc_mean_error(&spearman)};
             o->on_orderings[s][p] =
-                (rbc_plot_point){x, on_orderings.mean, rbc_mean_error(&on_orderings)};
+                (rbc_plot_point){x, on_orderings.mean, .error = rbc_mean_error(&on_orderings)};
             o->published[s][p] =
-                (rbc_plot_point){x, rbc_active_table_published(&o->study, s, p), 0};
+                (rbc_plot_point){.x = x, .y = rbc_active_table_published(&o->study, s, p)};
         }
     return status;
 }

@@ -115,9 +115,9 @@ static rbc_status measure_curves(experiment *e, int labels, curves *c, rbc_plot_
             return status;
         for (int l = 0; l < LEARNERS; l++) {
             c->ours[l][p] = (rbc_plot_point){cell.examples, means.spearman[l].mean,
-                                             rbc_mean_error(&means.spearman[l])};
-            c->published[l] =
-                (rbc_plot_point){cell.examples, rbc_cblr_table_published(cell, l).spearman, 0};
+                                             .error = rbc_mean_error(&means.spearman[l])};
+            c->published[l] = (rbc_plot_point){.x = cell.examples,
+                                               .y = rbc_cblr_table_published(cell, l).spearman};
         }
     }
     for (int l = 0; l < LEARNERS; l++) {

@@ -145,6 +145,8 @@ cli_exit cli_file_close(cli_file *file, bool keep);
 /* Where results go: standard output, or the file of a command with CLI_OUTPUT. That file is kept
  * unless the command returns CLI_BAD_INPUT. */
 FILE *cli_output(void);
+bool cli_is_output(
+    const char *path); /* would a file put at `path` and that one replace each other? */
 /* Writes `text` there and empties it. Returns false if this or an earlier write failed, or memory
  * ran out; that is reported when the command ends, so it need only stop. */
 bool cli_write(rbc_text *text);

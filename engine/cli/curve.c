@@ -34,7 +34,9 @@ static int choose_sizes(const cli_arguments *arguments, int64_t cases, int64_t s
             sizes[count++] = size;
     sizes[count++] = 0;
     count = sort_unique(sizes, count);
-    if (sizes[count - 1] > cases)
+    if (cases == 0)
+        cli_note("the library has no cases, so only the search with no library is measured");
+    else if (sizes[count - 1] > cases)
         cli_note("the library has only %" PRId64 " cases, so larger sizes are cut to that", cases);
     for (int i = 0; i < count; i++)
         sizes[i] = sizes[i] < cases ? sizes[i] : cases;
@@ -108,8 +110,10 @@ static cli_exit print_curve(const cli_arguments *arguments, const rbc_curve_plan
         const rbc_score *score = cell < cells ? &curve->scores[cell] : &curve->exact;
         cli_table_text(&table, cell < cells ? cli_text(arguments, "method") : "exact");
         cli_table_integer(&table, cell < cells ? plan->sizes[cell / plan->step_count] : 0);
-        cli_table_real(&table, cell < cells ? (double)plan->steps[cell % plan->step_count] : NAN,
-                       0);
+        if (cell < cells)
+            cli_table_integer(&table, plan->steps[cell % plan->step_count]);
+        else
+            cli_table_real(&table, NAN, 0);
         cli_table_integer(&table, score->demands);
         cli_table_score(&table, score, format);
         cli_table_integer(&table, unproved);
@@ -135,7 +139,7 @@ static void add_point(plot_column *column, int64_t x, const rbc_score *with,
         column->points[s][column->count] = cli_ratio_point((double)x, score);
         column->points[2 + s][column->count] = cli_optimal_point((double)x, score);
         column->points[4 + s][column->count] =
-            (rbc_plot_point){(double)x, 100 * rbc_score_unanswered_share(score), 0};
+            (rbc_plot_point){.x = (double)x, .y = 100 * rbc_score_unanswered_share(score)};
     }
     column->count++;
 }
@@ -212,12 +216,16 @@ static cli_exit measure(const cli_arguments *arguments, const rbc_catalog *catal
     rbc_error err;
     rbc_curve curve;
     code = cli_report(rbc_curve_measure(&plan, &curve, &err), &err);
-    if (code == CLI_SUCCESS && !cli_interrupted(NULL)) {
+    if (code == CLI_SUCCESS && cli_interrupted(NULL))
+        code = cli_error("interrupted before the curve was complete");
+    else if (code == CLI_SUCCESS && curve.exact.demands == 0)
+        code = cli_error("there is nothing to measure: every demand is infeasible, or got no "
+                         "configuration within --time-limit");
+    if (code == CLI_SUCCESS) {
         code = print_curve(arguments, &plan, &curve);
         code = cli_worse(code, plot_curve(arguments, &plan, &curve, &plot));
     } else {
         cli_plot_close(&plot, NULL);
-        code = code == CLI_SUCCESS ? cli_error("interrupted before the curve was complete") : code;
     }
     rbc_curve_clear(&curve);
     return code;
@@ -228,6 +236,10 @@ static cli_exit test_library(const cli_arguments *arguments, const rbc_catalog *
 {
     if (demands->count == 0)
         return cli_error("there are no demands to test on: name a file of them");
+    if (catalog->origin &&
+        (catalog->origin->maximizing || catalog->origin->constant.numerator != 0))
+        cli_note("ratios are not of this model's objective, but of its distance from the best "
+                 "value that the variables' bounds allow");
     rbc_error err;
     rbc_recorder names;
     rbc_casebook book = {0};

@@ -46,6 +46,26 @@ FILE *cli_output(void)
     return output.stream;
 }
 
+static const char *base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* Neither need exist yet. A file's temporary lies beside it, so its name finds the folder. */
+bool cli_is_output(const char *path)
+{
+    if (!output.temporary)
+        return false;
+    if (rbc_output_spare_inputs(path, (const char *[]){output.target}, 1, NULL) != RBC_OK)
+        return true;
+    const char *name = base_name(path);
+    char beside[PATH_MAX];
+    snprintf(beside, sizeof beside, "%.*s%s", (int)(name - path), path,
+             base_name(output.temporary));
+    return strcmp(name, base_name(output.target)) == 0 && access(beside, F_OK) == 0;
+}
+
 static bool remember_failure(int failure)
 {
     int none = 0;

@@ -28,18 +28,20 @@ void cli_table_score(cli_table *table, const rbc_score *score, cli_format format
 rbc_plot_point cli_ratio_point(double x, const rbc_score *score)
 {
     double margin = rbc_score_margin(score);
-    return (rbc_plot_point){x, rbc_score_ratio(score), isfinite(margin) ? margin : 0};
+    return (rbc_plot_point){x, rbc_score_ratio(score), isfinite(margin) ? margin : 0, .least = 1};
 }
 
 rbc_plot_point cli_optimal_point(double x, const rbc_score *score)
 {
-    return (rbc_plot_point){x, 100 * rbc_score_optimal_share(score), 0};
+    return (rbc_plot_point){.x = x, .y = 100 * rbc_score_optimal_share(score)};
 }
 
 cli_exit cli_plot_open(const cli_arguments *arguments, cli_file *file)
 {
     *file = (cli_file){0};
     const char *path = cli_text(arguments, "plot");
+    if (path && cli_is_output(path))
+        return cli_error("%s: --plot and --output name the same file", path);
     return path ? cli_file_open(arguments, path, file) : CLI_SUCCESS;
 }
 
