@@ -256,11 +256,11 @@ rbc_status rbc_casebook_add_blob(rbc_casebook *book, const rbc_blob *blob, rbc_e
     copy->kind = append(&end, blob->kind, kind_size);
 
     size_t i = blob_position(book, blob->kind, blob->version, blob->edition);
-    if (i < book->blob_count)
+    if (i < book->blob_count) {
         free(blobs[i]);
-    else
-        book->blob_count++;
-    blobs[i] = copy;
+        memmove(blobs + i, blobs + i + 1, (--book->blob_count - i) * sizeof(rbc_blob *));
+    }
+    blobs[book->blob_count++] = copy;
     return RBC_OK;
 }
 

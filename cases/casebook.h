@@ -64,6 +64,10 @@ typedef struct {
     size_t size;
 } rbc_blob;
 
+/* The kind that holds training. It serves one edition only, so a file keeps just the latest few. */
+#define RBC_TRAINING "exact habits"
+enum { RBC_MOST_TRAININGS = 4 };
+
 typedef struct {
     size_t count, room;
     const rbc_record **records;
@@ -77,7 +81,7 @@ typedef struct {
     rbc_roll components, resources;
     rbc_shelf shelves[RBC_RECORD_KINDS];
     size_t blob_count;
-    rbc_blob **blobs;
+    rbc_blob **blobs; /* the latest last */
 } rbc_casebook;
 
 void rbc_casebook_clear(rbc_casebook *book);         /* frees everything, and leaves it empty */

@@ -122,8 +122,8 @@ static void read_records(reader *from)
 
 static void read_blobs(rbc_database *database, rbc_casebook *book)
 {
-    sqlite3_stmt *rows =
-        rbc_database_prepare(database, "SELECT kind, version, edition, data, checksum FROM blobs");
+    sqlite3_stmt *rows = rbc_database_prepare(
+        database, "SELECT kind, version, edition, data, checksum FROM blobs ORDER BY rowid");
     while (rbc_database_step(database, rows)) {
         rbc_blob blob = {
             .kind = (const char *)sqlite3_column_text(rows, 0),

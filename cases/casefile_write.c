@@ -136,6 +136,18 @@ static void write_blobs(rbc_database *database, const rbc_casebook *book)
     sqlite3_finalize(insert);
 }
 
+/* A row that is inserted or replaced gets the highest rowid. */
+static void drop_old_training(rbc_database *database)
+{
+    sqlite3_stmt *drop = rbc_database_prepare(
+        database,
+        "DELETE FROM blobs WHERE rowid IN "
+        "(SELECT rowid FROM blobs WHERE kind = '%s' ORDER BY rowid DESC LIMIT -1 OFFSET %d)",
+        RBC_TRAINING, RBC_MOST_TRAININGS);
+    rbc_database_step(database, drop);
+    sqlite3_finalize(drop);
+}
+
 static void sql_lot(sqlite3_context *call, int count, sqlite3_value **arguments)
 {
     (void)count;
@@ -169,6 +181,8 @@ static void write_book(writer *to, const rbc_casefile_options *options)
     for (int kind = 0; kind < RBC_RECORD_KINDS; kind++)
         write_records(to, kind);
     write_blobs(database, to->book);
+    if (to->book->blob_count > 0)
+        drop_old_training(database);
     if (options && options->thin && database->status == RBC_OK)
         thin_cases(database, options);
 }

@@ -1,5 +1,6 @@
 #include "engine/experience.h"
 
+#include "engine/recorder.h"
 #include "rbc/digest.h"
 
 #include <stdlib.h>
@@ -263,10 +264,6 @@ void rbc_experience_destroy(rbc_experience *experience)
 const rbc_known_demand *rbc_experience_recall(const rbc_experience *experience,
                                               const rbc_demand *demand)
 {
-    rbc_known_demand wanted = {0};
-    for (int32_t i = 0; i < experience->catalog->model.resources; i++)
-        if (demand->amounts[i].numerator != 0)
-            wanted.key += rbc_quantity_key(experience->resource_digests[i],
-                                           rbc_number_to_double(demand->amounts[i]));
+    rbc_known_demand wanted = {.key = rbc_demand_key(demand, experience->resource_digests)};
     return bsearch(&wanted, experience->known, experience->known_count, sizeof wanted, by_key);
 }

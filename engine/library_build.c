@@ -24,7 +24,7 @@ typedef struct {
     rbc_study *studies;
     rbc_casebook known; /* the file's contents and, for active selection, all that is added */
     rbc_recorder unsaved;
-    int64_t last_save;
+    int64_t last_save, training_began;
 } build;
 
 typedef struct {
@@ -168,11 +168,20 @@ static rbc_status study_all(build *b, rbc_error *err)
     return status == RBC_OK ? save(b, err) : status;
 }
 
+/* Training keeps asking this, which is the only sign of life that it gives. */
+static bool stops_training(void *context)
+{
+    const build *b = context;
+    if (b->options->training_progress)
+        b->options->training_progress((double)(rbc_now() - b->training_began) * 1e-9);
+    return is_cancelled(b);
+}
+
 static rbc_status train_exact(build *b, rbc_error *err)
 {
-    const rbc_study_options *study = &b->options->study;
-    rbc_limits limits = {RBC_NEVER, study->cancelled, study->context};
-    rbc_status status = rbc_training_record(&b->unsaved, b->pool, b->done, &limits, err);
+    b->training_began = rbc_now();
+    rbc_limits limits = {RBC_NEVER, stops_training, b};
+    rbc_status status = rbc_training_record(&b->unsaved, b->pool, b->done, &b->known, &limits, err);
     return status == RBC_OK && b->unsaved.book.blob_count > 0 ? save(b, err) : status;
 }
 

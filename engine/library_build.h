@@ -20,6 +20,7 @@ typedef struct {
     rbc_casefile_options file;
     rbc_notes notes;
     void (*progress)(size_t done, size_t wanted); /* called from any thread; may be NULL */
+    void (*training_progress)(double seconds);    /* may be NULL */
 } rbc_build_options;
 
 typedef struct {

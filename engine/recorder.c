@@ -44,6 +44,15 @@ uint64_t rbc_catalog_edition(const rbc_catalog *catalog)
     return digest;
 }
 
+uint64_t rbc_demand_key(const rbc_demand *demand, const uint64_t *resource_digests)
+{
+    uint64_t key = 0;
+    for (int32_t i = 0; i < demand->catalog->model.resources; i++)
+        if (demand->amounts[i].numerator != 0)
+            key += rbc_quantity_key(resource_digests[i], rbc_number_to_double(demand->amounts[i]));
+    return key;
+}
+
 rbc_status rbc_recorder_open(rbc_recorder *recorder, const rbc_catalog *catalog, rbc_error *err)
 {
     const rbc_model *model = &catalog->model;

@@ -19,6 +19,9 @@ typedef struct {
 /* A digest of everything in a catalogue, the order of its rows and columns included. */
 uint64_t rbc_catalog_edition(const rbc_catalog *catalog);
 
+/* The key of the demand's record, given the digest of each resource's name. */
+uint64_t rbc_demand_key(const rbc_demand *demand, const uint64_t *resource_digests);
+
 /* Close it even on failure. */
 rbc_status rbc_recorder_open(rbc_recorder *recorder, const rbc_catalog *catalog, rbc_error *err);
 void rbc_recorder_close(rbc_recorder *recorder);

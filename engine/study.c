@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-/* Steps, and not the clock, decide between the two explorations, so that builds repeat. */
+/* Steps decide between the two explorations, so that builds repeat unless time runs out. */
 enum { DEEPENING_STEPS = 20000, EXPLORATION_STEPS = 200000, SURVEY_STEPS = 100 };
 
 rbc_status rbc_study_open(rbc_study *study, const rbc_catalog *catalog, rbc_error *err)

@@ -8,6 +8,7 @@
 #include <sqlite3.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -229,6 +230,50 @@ START_TEST(a_blob_of_unknown_kind_survives_later_writes_and_a_merge)
 }
 END_TEST
 
+static void write_blob(const char *kind, uint64_t edition)
+{
+    rbc_casebook book = numbered_cases(0, 1);
+    ck_assert_int_eq(rbc_casebook_add_blob(&book, &(rbc_blob){kind, 1, edition, "x", 1}, NULL),
+                     RBC_OK);
+    ck_assert_int_eq(rbc_casefile_write(path, &book, NULL, NULL), RBC_OK);
+    rbc_casebook_clear(&book);
+}
+
+START_TEST(only_the_editions_trained_last_keep_their_training)
+{
+    static const uint64_t editions[] = {9, 2, 7, 4, 9, 5, 1};
+    for (int k = 0; k < 7; k++) {
+        write_blob(RBC_TRAINING, editions[k]);
+        write_blob("future", editions[k]);
+    }
+    rbc_casebook book = read_file();
+    for (int k = 0; k < 7; k++) {
+        bool is_kept = rbc_casebook_find_blob(&book, RBC_TRAINING, 1, editions[k]);
+        ck_assert_int_eq(is_kept, editions[k] != 2 && editions[k] != 7);
+        ck_assert(rbc_casebook_find_blob(&book, "future", 1, editions[k]));
+    }
+    rbc_casebook_clear(&book);
+}
+END_TEST
+
+/* A write with nothing new is how a command asks, before it starts, whether it will be able to
+ * save. */
+START_TEST(a_read_only_place_is_refused_even_with_nothing_to_add) /* _i: file, folder, no file */
+{
+    enum { NOBODY = 65534 };
+    if (_i < 2)
+        ck_assert(write_cases(0, 3, NULL, NULL) == RBC_OK && chmod(path, _i ? 0666 : 0444) == 0);
+    ck_assert_int_eq(chmod(folder, _i ? 0555 : 0777), 0);
+    uid_t user = geteuid();
+    bool is_bound = user != 0 || seteuid(NOBODY) == 0; /* root may write anywhere */
+    rbc_error err = {""};
+    rbc_status status = write_cases(0, _i < 2 ? 3 : 0, NULL, &err);
+    ck_assert(seteuid(user) == 0 && chmod(folder, 0700) == 0);
+    ck_assert_int_eq(status, is_bound ? RBC_ERR_IO : RBC_OK);
+    ck_assert(!is_bound || strstr(err.message, "read-only"));
+}
+END_TEST
+
 START_TEST(foreign_newer_and_truncated_files_are_refused_and_left_alone)
 {
     static char bytes[MOST_BYTES];
@@ -399,6 +444,8 @@ Suite *test_suite(void)
     tcase_add_test(cases, a_configuration_gives_way_to_a_cheaper_one_or_a_later_catalogue);
     tcase_add_test(cases, thinning_in_instalments_keeps_the_same_sample_as_thinning_once);
     tcase_add_test(cases, a_blob_of_unknown_kind_survives_later_writes_and_a_merge);
+    tcase_add_test(cases, only_the_editions_trained_last_keep_their_training);
+    tcase_add_loop_test(cases, a_read_only_place_is_refused_even_with_nothing_to_add, 0, 3);
     tcase_add_test(cases, foreign_newer_and_truncated_files_are_refused_and_left_alone);
     tcase_add_test(cases, a_book_about_another_catalogue_is_not_added);
     tcase_add_test(cases, a_changed_byte_is_noticed_or_changes_nothing);

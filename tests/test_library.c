@@ -1,4 +1,7 @@
 /* Case libraries as a user meets them: built, used, edited, damaged and shared. */
+#include "engine/generator.h"
+#include "engine/library_build.h"
+#include "engine/sampler.h"
 #include "tests/support/command.h"
 #include "tests/support/suite.h"
 
@@ -41,14 +44,25 @@ static long info(const char *file, const char *key)
     return strtol(strstr(out, quoted) + length, NULL, 10);
 }
 
-static void execute_sql(const char *statement)
+/* Returns the first number that the statement gives, or 0. */
+static int64_t execute_sql(const char *file, const char *sql)
 {
     char path[512];
     sqlite3 *database;
-    snprintf(path, sizeof path, "%s/rack.library", scratch_folder());
+    sqlite3_stmt *statement;
+    snprintf(path, sizeof path, "%s/%s", scratch_folder(), file);
     ck_assert_int_eq(sqlite3_open(path, &database), SQLITE_OK);
-    ck_assert_int_eq(sqlite3_exec(database, statement, NULL, NULL, NULL), SQLITE_OK);
+    ck_assert_int_eq(sqlite3_prepare_v2(database, sql, -1, &statement, NULL), SQLITE_OK);
+    int64_t number = sqlite3_step(statement) == SQLITE_ROW ? sqlite3_column_int64(statement, 0) : 0;
+    ck_assert_int_eq(sqlite3_finalize(statement), SQLITE_OK);
     sqlite3_close(database);
+    return number;
+}
+
+/* The checksum of the latest one, or 0. */
+static int64_t training_of(const char *file)
+{
+    return execute_sql(file, "SELECT checksum FROM blobs ORDER BY rowid DESC");
 }
 
 /* One step is too few to find these optima, so they must come from the library. */
@@ -158,7 +172,7 @@ START_TEST(an_unusable_file_is_refused_and_left_as_it_was)
     if (spoilers[_i].shell)
         run(0, spoilers[_i].shell);
     else
-        execute_sql(spoilers[_i].sql);
+        execute_sql("rack.library", spoilers[_i].sql);
     run(0, "cp rack.library before");
     for (int k = 0; k < COUNT_OF(commands); k++) {
         command_result refusal = run(3, commands[k]);
@@ -223,6 +237,101 @@ START_TEST(a_sample_takes_only_demands_that_are_new) /* _i: actively */
 }
 END_TEST
 
+START_TEST(small_builds_train_on_earlier_demands_but_only_once_an_edition)
+{
+    run(0, "./many 16 1 | rbc solve rack.csv - --library rack.library --learn");
+    run(0, "./many 4 1 | rbc library build rack.csv - --library rack.library");
+    ck_assert_int_eq(training_of("rack.library"), 0); /* those four were not new */
+    run(0, BUILD);
+    int64_t first = training_of("rack.library");
+    ck_assert_int_ne(first, 0);
+    run(0, "./many 1 50 | rbc library build rack.csv - --library rack.library");
+    ck_assert_int_eq(training_of("rack.library"), first);
+    run(0, "sed s/7300/2100/ rack.csv >edited.csv && "
+           "./many 1 51 | rbc library build edited.csv - --library rack.library");
+    ck_assert_int_ne(training_of("rack.library"), first);
+}
+END_TEST
+
+START_TEST(a_merge_keeps_the_training_of_the_largest_library)
+{
+    run(0, "./many 20 1 | rbc solve rack.csv - --library small --learn && "
+           "./many 30 31 | rbc solve rack.csv - --library large --learn");
+    run(0, "for file in small large; do ./many 1 1 | rbc library build rack.csv - --library $file; "
+           "done");
+    run(0, "rbc library merge small large --output a && rbc library merge large small --output b");
+    ck_assert_int_ne(training_of("small"), training_of("large"));
+    ck_assert_int_eq(training_of("a"), training_of("large"));
+    ck_assert_int_eq(training_of("b"), training_of("large"));
+}
+END_TEST
+
+static int training_reports;
+
+static void count_training_report(double seconds)
+{
+    training_reports += seconds >= 0;
+}
+
+static bool has_seen_training(void *context)
+{
+    (void)context;
+    return training_reports > 10;
+}
+
+START_TEST(training_shows_progress_and_a_cancelled_one_loses_no_demand)
+{
+    char path[512];
+    snprintf(path, sizeof path, "%s/rack.library", scratch_folder());
+    rbc_generator *generator;
+    ck_assert_int_eq(rbc_generator_create(8, 30, 1, &generator, NULL), RBC_OK);
+    const rbc_catalog *catalog = rbc_generator_catalog(generator);
+    rbc_demand_list pool = {0};
+    ck_assert_int_eq(rbc_sample_demands(catalog, 22, 1, &pool, NULL), RBC_OK);
+    rbc_build_options options = {.path = path,
+                                 .wanted = pool.count,
+                                 .threads = 1,
+                                 .study = {.seconds = 0.02, .cancelled = has_seen_training},
+                                 .training_progress = count_training_report};
+    rbc_build_report report;
+    ck_assert_int_eq(rbc_library_build(catalog, &pool, &options, &report, NULL), RBC_OK);
+    ck_assert(has_seen_training(NULL));
+    ck_assert_int_eq(report.explored + report.surveyed + report.unmet, 22);
+    ck_assert_int_eq(info("rack.library", "demands"), report.explored + report.surveyed);
+    ck_assert_int_eq(training_of("rack.library"), 0);
+    rbc_demand_list_clear(&pool);
+    rbc_generator_destroy(generator);
+}
+END_TEST
+
+#define CURVE "rbc curve rack.csv demands.csv --library first.library --steps 5 "
+
+static const struct {
+    int code;
+    const char *line, *message;
+} remarks[] = {
+    {3, "rbc library build rack.csv demands.csv --library -", "must be a regular file"},
+    {3, "rbc library merge first.library --output -", "must be a regular file"},
+    {3, CURVE "--plot new.svg --output ./new.svg", "name the same file"},
+    {3, "touch a.svg && ln -s a.svg b.svg && " CURVE "--plot b.svg --output a.svg",
+     "name the same file"},
+    {0, "mkdir plots && " CURVE "--plot plots/curve --output curve", "flatters"},
+    {3, "printf 'cores\\n1e12\\n' | rbc curve rack.csv - --library first.library",
+     "nothing to measure"},
+    {0, BUILD "--size 0 && rbc curve rack.csv demands.csv --library rack.library", "has no cases"},
+    {0,
+     "printf 'Maximize\\n x\\nSubject To\\n 2 x <= 7\\nBounds\\n x <= 9\\nGeneral\\n x\\nEnd\\n' "
+     ">m.lp && "
+     "rbc library build m.lp --library m && rbc curve m.lp --library m",
+     "not of this model's objective"},
+};
+
+START_TEST(what_would_mislead_is_refused_or_noted)
+{
+    assert_contains(run(remarks[_i].code, remarks[_i].line).err, remarks[_i].message);
+}
+END_TEST
+
 /* The witness for each ratio is `rbc solve`, and awk's arithmetic. */
 START_TEST(a_curve_reports_what_solve_finds)
 {
@@ -268,6 +377,10 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, a_full_disk_is_reported_and_loses_nothing, 0, 2);
     tcase_add_test(cases, two_writers_at_once_give_what_a_merge_gives);
     tcase_add_loop_test(cases, a_sample_takes_only_demands_that_are_new, 0, 2);
+    tcase_add_test(cases, small_builds_train_on_earlier_demands_but_only_once_an_edition);
+    tcase_add_test(cases, a_merge_keeps_the_training_of_the_largest_library);
+    tcase_add_test(cases, training_shows_progress_and_a_cancelled_one_loses_no_demand);
+    tcase_add_loop_test(cases, what_would_mislead_is_refused_or_noted, 0, COUNT_OF(remarks));
     tcase_add_test(cases, a_curve_reports_what_solve_finds);
     tcase_add_test(cases, the_papers_figure_falls_with_the_size_of_the_library);
     suite_add_tcase(suite, cases);

@@ -9,6 +9,11 @@ static void show_progress(size_t done, size_t wanted)
     cli_progress("studying demand %zu of %zu", done + 1, wanted);
 }
 
+static void show_training(double seconds)
+{
+    cli_progress("training the search: %.0f s", seconds);
+}
+
 /* With --sample, draws as many demands as the user's own fall short by. */
 static rbc_status fill_pool(const cli_arguments *arguments, const rbc_catalog *catalog,
                             rbc_demand_list *pool, size_t *wanted, rbc_error *err)
@@ -19,7 +24,7 @@ static rbc_status fill_pool(const cli_arguments *arguments, const rbc_catalog *c
         return rbc_fail(err, RBC_ERR_INPUT,
                         "there are no demands: name a file of them, or draw some with --sample N");
     if (given > 0 && *wanted > given)
-        cli_note("%zu demands are given, so %zu more are drawn", given, *wanted - given);
+        cli_note("drawing %zu more to add to the %zu given", *wanted - given, given);
     if (given > 0 && *wanted >= given && cli_given(arguments, "select"))
         cli_note("every demand is studied, so --select has no effect; --sample N picks N of them");
     /* Active selection needs more than it takes. */
@@ -71,12 +76,15 @@ static cli_exit build(const cli_arguments *arguments, const rbc_catalog *catalog
                  .seed = seed},
         .notes = cli_notes,
         .progress = show_progress,
+        .training_progress = show_training,
     };
     rbc_error err;
     rbc_build_report report;
     rbc_status status = fill_pool(arguments, catalog, pool, &options.wanted, &err);
     if (status == RBC_OK)
         status = rbc_library_build(catalog, pool, &options, &report, &err);
+    if (status == RBC_OK && cli_interrupted(NULL))
+        cli_note("interrupted: the demands studied so far are saved, but training is not updated");
     if (status == RBC_OK)
         status = print_report(arguments, &report, (double)(rbc_now() - start) * 1e-9, &err);
     return cli_report(status, &err);
@@ -104,7 +112,9 @@ const cli_command cli_library_build = {
     .summary = "solve demands and keep what they teach",
     .details =
         "Each demand is solved, and explored to twice its optimum if that is affordable, or else\n"
-        "on a budget. The file is saved every few seconds, and after Ctrl-C.\n",
+        "on a budget. The file is saved every few seconds, and after Ctrl-C. With 20 demands or "
+        "more\n"
+        "in the library, it then trains the search, for up to about ten seconds.\n",
     .options = options,
     .shared = CLI_FORMAT | CLI_DECIMAL | CLI_SEED | CLI_THREADS,
     .run = run,

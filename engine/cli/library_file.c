@@ -44,7 +44,21 @@ static cli_exit info(const cli_arguments *arguments)
     return cli_report(status, &err);
 }
 
-static rbc_status absorb_file(rbc_casebook *merged, const char *path, rbc_error *err)
+/* Where both have a blob for one edition, gives `book` that of `other`. */
+static rbc_status yield_blobs(rbc_casebook *book, const rbc_casebook *other, rbc_error *err)
+{
+    rbc_status status = RBC_OK;
+    for (size_t i = 0; i < other->blob_count && status == RBC_OK; i++) {
+        const rbc_blob *blob = other->blobs[i];
+        if (rbc_casebook_find_blob(book, blob->kind, blob->version, blob->edition))
+            status = rbc_casebook_add_blob(book, blob, err);
+    }
+    return status;
+}
+
+/* Trainings cannot be joined, so that of the file with the `most_demands` so far stays. */
+static rbc_status absorb_file(rbc_casebook *merged, const char *path, size_t *most_demands,
+                              rbc_error *err)
 {
     rbc_casebook book = {0};
     rbc_status status = rbc_casefile_read(path, false, &book, err);
@@ -52,6 +66,10 @@ static rbc_status absorb_file(rbc_casebook *merged, const char *path, rbc_error 
         status =
             rbc_fail(err, RBC_ERR_INPUT,
                      "%s: the library belongs to another catalogue than those before it", path);
+    if (book.shelves[RBC_SOLVED].count >= *most_demands)
+        *most_demands = book.shelves[RBC_SOLVED].count;
+    else if (status == RBC_OK)
+        status = yield_blobs(&book, merged, err);
     if (status == RBC_OK)
         status = rbc_casebook_absorb(merged, &book, err);
     rbc_casebook_clear(&book);
@@ -63,15 +81,14 @@ static rbc_status absorb_file(rbc_casebook *merged, const char *path, rbc_error 
 static cli_exit merge(const cli_arguments *arguments)
 {
     const char *output = cli_text(arguments, "output");
-    if (strcmp(output, "-") == 0)
-        return cli_error("a library cannot be written to standard output");
     if (!cli_may_write(arguments, output))
         return CLI_BAD_INPUT;
     rbc_error err;
     rbc_casebook merged = {0};
+    size_t most_demands = 0;
     rbc_status status = RBC_OK;
     for (int i = 0; i < arguments->operand_count && status == RBC_OK; i++)
-        status = absorb_file(&merged, arguments->operands[i], &err);
+        status = absorb_file(&merged, arguments->operands[i], &most_demands, &err);
     if (status == RBC_OK)
         status =
             rbc_casefile_write(output, &merged, &(rbc_casefile_options){.replace = true}, &err);
@@ -206,7 +223,8 @@ const cli_command cli_library_merge = {
     .summary = "join libraries of one catalogue",
     .details =
         "Of two records for one demand the better is kept. If they come from different editions\n"
-        "of the catalogue, the later file's is.\n",
+        "of the catalogue, the later file's is. Training comes from the file with the most "
+        "demands.\n",
     .options = merge_options,
     .shared = CLI_FORMAT,
     .run = merge,
