@@ -35,6 +35,7 @@ sources += files(
   'simplex.c',
   'tree.c',
   'deepening.c',
+  'walk.c',
   'state.c',
   'state_index.c',
   'state_table.c',
