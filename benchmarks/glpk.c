@@ -4,12 +4,15 @@
 #include "engine/glpk/problem.h"
 
 #include <math.h>
+#include <setjmp.h>
 #include <stdlib.h>
 
 typedef struct {
     glp_prob *problem;
     glp_smcp simplex;
     glp_iocp search;
+    const rbc_linear *linear; /* of the present demand */
+    jmp_buf on_abort;
 } glpk;
 
 static void *load(const rbc_linear *linear)
@@ -43,6 +46,7 @@ static void *load_with_cuts(const rbc_linear *linear)
 static void set_bounds(void *solver, const rbc_linear *linear)
 {
     glpk *g = solver;
+    g->linear = linear;
     rbc_glpk_set_bounds(g->problem, linear);
 }
 
@@ -52,9 +56,8 @@ static void watch_tree(glp_tree *tree, void *watch)
         glp_ios_terminate(tree);
 }
 
-static rbc_outcome solve(void *solver, stopwatch *watch, int32_t components, int64_t *counts)
+static rbc_outcome search(glpk *g, stopwatch *watch, int32_t components, int64_t *counts)
 {
-    glpk *g = solver;
     g->simplex.tm_lim = g->search.tm_lim = (int)fmin(1000 * stopwatch_wall_limit(watch), 2e9);
     g->search.cb_func = watch->cpu ? watch_tree : NULL;
     g->search.cb_info = watch;
@@ -72,6 +75,27 @@ static rbc_outcome solve(void *solver, stopwatch *watch, int32_t components, int
     if (status == GLP_UNDEF || !rbc_glpk_counts(g->problem, components, counts))
         return RBC_UNKNOWN;
     return status == GLP_OPT ? RBC_OPTIMAL : RBC_FEASIBLE;
+}
+
+static void escape(void *solver)
+{
+    longjmp(((glpk *)solver)->on_abort, 1);
+}
+
+/* GLPK's pseudocost branching fails an assertion on some real demands. That loses only the one. */
+static rbc_outcome solve(void *solver, stopwatch *watch, int32_t components, int64_t *counts)
+{
+    glpk *g = solver;
+    if (setjmp(g->on_abort) == 0) {
+        glp_error_hook(escape, g);
+        rbc_outcome outcome = search(g, watch, components, counts);
+        glp_error_hook(NULL, NULL);
+        return outcome;
+    }
+    glp_free_env();
+    glp_term_out(GLP_OFF);
+    g->problem = rbc_glpk_problem(g->linear);
+    return RBC_UNKNOWN;
 }
 
 static void destroy(void *solver)
