@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#define INTEGRALITY 1e-6
 #define MOST_SAMPLES 12
 
 /* The least that one pivot adds to the cost per unit that the row's variable moves: down, up. */
@@ -37,8 +36,7 @@ RBC_INLINE int list_fractional(const rbc_node *node, int32_t *restrict listed)
     int count = 0;
     for (int i = 0; i < node->rows; i++) {
         listed[count] = i;
-        count +=
-            (node->basic[i] >= 0) & (fabs(node->value[i] - rint(node->value[i])) >= INTEGRALITY);
+        count += (node->basic[i] >= 0) & (rbc_node_fractionality(node, i) >= RBC_INTEGRALITY);
     }
     return count;
 }
@@ -107,7 +105,7 @@ static bool choose_literal(const rbc_node *node, const double *values, rbc_branc
             int32_t j = literal->column;
             double value = (double)literal->value;
             double missing = literal->at_least ? value - values[j] : values[j] - value;
-            if (missing < INTEGRALITY) {
+            if (missing < RBC_INTEGRALITY) {
                 chosen = NULL;
                 break;
             }

@@ -74,19 +74,14 @@ RBC_INLINE double bound_after(rbc_search *search, const rbc_node *node, rbc_dual
 
 static const rbc_dual_step no_step = {.row = -1};
 
-RBC_VECTORISED double rbc_certify_bound(rbc_search *search, const rbc_node *node)
-{
-    return bound_after(search, node, no_step, NULL);
-}
-
-RBC_VECTORISED double rbc_certify_rates(rbc_search *search, const rbc_node *node, double *rates)
+RBC_VECTORISED double rbc_certify_bound(rbc_search *search, const rbc_node *node, double *rates)
 {
     return bound_after(search, node, no_step, rates);
 }
 
 rbc_wide rbc_certify_excluded(rbc_search *search, const rbc_node *node)
 {
-    double bound = rbc_certify_bound(search, node);
+    double bound = rbc_certify_bound(search, node, NULL);
     rbc_wide excluded = node->problem->offset - 1;
     if (bound > 0)
         rbc_wide_add(excluded, rbc_whole_below(ceil(bound)), &excluded);

@@ -11,12 +11,10 @@
 
 #include "search/node.h"
 
-/* No point of the node's box is cheaper than the result, which may be minus infinity. */
-double rbc_certify_bound(rbc_search *search, const rbc_node *node);
-
-/* Likewise, and each unit above a lower bound adds at least its column's rate, if that is positive.
- */
-double rbc_certify_rates(rbc_search *search, const rbc_node *node, double *rates);
+/* No point of the node's box is cheaper than the result, which may be minus infinity. Unless
+ * `rates` is NULL, each unit above a lower bound adds at least its column's rate, if that is
+ * positive. */
+double rbc_certify_bound(rbc_search *search, const rbc_node *node, double *rates);
 
 /* The same bound in the program's terms: no point costs the result or less. At most the cutoff. */
 rbc_wide rbc_certify_excluded(rbc_search *search, const rbc_node *node);

@@ -188,7 +188,7 @@ RBC_VECTORISED bool rbc_climb(rbc_search *search, rbc_ladder *ladder, const rbc_
     if (arena->failed || c.cutoff == INFINITY)
         return false;
     memset(c.counts, 0, sizeof *c.counts * problem->stride);
-    c.bound = rbc_certify_rates(search, node, rates);
+    c.bound = rbc_certify_bound(search, node, rates);
     c.bound -= 1e-12 * (fabs(c.bound) + fabs(c.cutoff)); /* for the rounding of `extra` */
     if (c.bound > c.cutoff)
         return true;

@@ -29,11 +29,6 @@ static rbc_cut *next_cut(separator *s)
     return cut;
 }
 
-RBC_INLINE double fractionality(const rbc_node *node, int i)
-{
-    return fabs(node->value[i] - rint(node->value[i]));
-}
-
 RBC_INLINE void keep_if_broken(separator *s)
 {
     candidate *c = &s->candidates[s->count];
@@ -66,7 +61,7 @@ RBC_INLINE void round_constraint(separator *s, int row)
     int first = s->count;
     for (int i = 0; i < node->rows && s->count < MOST_CANDIDATES; i++) {
         int32_t j = node->basic[i];
-        if (j < 0 || entries[j] == 0 || fractionality(node, i) < 1e-6)
+        if (j < 0 || entries[j] == 0 || rbc_node_fractionality(node, i) < RBC_INTEGRALITY)
             continue;
         rbc_multiple multiple = {row, 1 / fabs(entries[j])};
         if (rbc_round_rows(s->search, node, s->side, &multiple, 1, next_cut(s)))
@@ -108,7 +103,7 @@ RBC_INLINE void separate(separator *s)
         if (!clause_is_met(clauses, c, s->values) && rbc_round_clause(node, c, next_cut(s)))
             keep_if_broken(s);
     for (int i = 0; settings[RBC_GOMORY_CUTS] != 0 && i < node->rows && has_room(s); i++) {
-        if (node->basic[i] >= 0 && fractionality(node, i) > 0.02)
+        if (node->basic[i] >= 0 && rbc_node_fractionality(node, i) > 0.02)
             round_tableau_row(s, i);
     }
     for (int k = 0; settings[RBC_ROW_CUTS] != 0 && k < node->width && has_room(s); k++)

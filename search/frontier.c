@@ -12,15 +12,12 @@
 
 enum { DOMINANCE_EFFORT = 20000, MOST_ENTRIES_KEPT = 1 << 22 };
 
-#define INTEGRALITY 1e-6
 #define ROUND_UP_FROM 0.15 /* with no point yet, a dive always rounds up: that finds one sooner */
-#define WHOLENESS                                                                  \
-    0.6 /* of the money that lies between the LP's point and the nearest whole one \
-         */
-#define DETOUR_COST 0.01  /* of the LP's cost, for each turn against the preferred side */
-#define DIVE_PATIENCE 0.3 /* of the gap: how far a dive may fall behind the best box */
-#define NEAR 0.3          /* of the LP's cost: within this, the best point needs only polishing */
-#define VOTE_WEIGHT 0.5   /* a full vote makes a purchase count as this much larger */
+#define WHOLENESS 0.6      /* of the money between the LP's point and the nearest whole one */
+#define DETOUR_COST 0.01   /* of the LP's cost, for each turn against the preferred side */
+#define DIVE_PATIENCE 0.3  /* of the gap: how far a dive may fall behind the best box */
+#define NEAR 0.3           /* of the LP's cost: within this, the best point needs only polishing */
+#define VOTE_WEIGHT 0.5    /* a full vote makes a purchase count as this much larger */
 
 /* A box that waits its turn. Costs are the program's, not the problem's. */
 typedef struct {
@@ -49,13 +46,9 @@ static void give_up(frontier *f, rbc_wide excluded)
 
 static rbc_box_state solve(rbc_search *search, const box *b, rbc_problem **out, rbc_node *node)
 {
-    const rbc_problem *parent = b->problem;
-    rbc_problem *problem = rbc_problem_restrict(search, parent, b->lower, b->upper, 0);
+    rbc_problem *problem = rbc_problem_restrict_branch(search, b->problem, b->lower, b->upper);
     if (!problem)
         return RBC_BOX_UNSURE;
-    for (int j = 0, k = 0; j < parent->columns; j++)
-        if (b->lower[j] < b->upper[j])
-            problem->open[k++] &= b->upper[j] == parent->upper[j];
     *out = problem = rbc_presolve(search, problem, 10 + problem->constraints, DOMINANCE_EFFORT);
     if (!problem || !rbc_node_start(search, problem, node))
         return rbc_search_halted(search) ? RBC_BOX_UNSURE : RBC_BOX_EMPTY;
@@ -65,7 +58,7 @@ static rbc_box_state solve(rbc_search *search, const box *b, rbc_problem **out, 
 static double fraction_in(const rbc_node *node, int row)
 {
     double fraction = node->value[row] - floor(node->value[row]);
-    bool is_whole = fraction < INTEGRALITY || fraction > 1 - INTEGRALITY;
+    bool is_whole = rbc_node_fractionality(node, row) < RBC_INTEGRALITY;
     return node->basic[row] < 0 || is_whole ? 0 : fraction;
 }
 
@@ -105,9 +98,8 @@ static double first_pivot_rate(const rbc_node *node, int row, bool up)
     const double *entries = rbc_node_row(node, row);
     double rate = INFINITY;
     for (int k = 0; k < node->width; k++) {
-        int32_t slot = rbc_slot(node->nonbasic[k]);
         double entry = up ? entries[k] : -entries[k];
-        if (entry > RBC_SMALLEST_PIVOT && node->lower[slot] < node->upper[slot])
+        if (entry > RBC_SMALLEST_PIVOT && node->range[k] > 0)
             rate = rbc_min(rate, node->reduced[k] / entry);
     }
     return rate;

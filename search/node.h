@@ -12,6 +12,7 @@
 #include "search/problem.h"
 
 #define RBC_SMALLEST_PIVOT 1e-9
+#define RBC_INTEGRALITY 1e-6 /* a value nearer than this to a whole number counts as whole */
 
 /* A variable is a column j >= 0 of the problem, or ~i for the scaled surplus of row i. */
 typedef struct {
@@ -33,6 +34,12 @@ typedef struct {
 static inline double *rbc_node_row(const rbc_node *node, int row)
 {
     return node->tableau + (size_t)row * node->stride;
+}
+
+/* How far a row's value is from the nearest whole number. */
+RBC_INLINE double rbc_node_fractionality(const rbc_node *node, int row)
+{
+    return fabs(node->value[row] - rint(node->value[row]));
 }
 
 /* Where a variable's bounds are. */

@@ -280,6 +280,16 @@ RBC_VECTORISED rbc_problem *rbc_problem_restrict(rbc_search *search, const rbc_p
     return arena->failed || search->stopped ? NULL : problem;
 }
 
+rbc_problem *rbc_problem_restrict_branch(rbc_search *search, const rbc_problem *parent,
+                                         const double *lower, const double *upper)
+{
+    rbc_problem *problem = rbc_problem_restrict(search, parent, lower, upper, 0);
+    for (int j = 0, k = 0; problem && j < parent->columns; j++)
+        if (lower[j] < upper[j])
+            problem->open[k++] &= upper[j] == parent->upper[j];
+    return problem;
+}
+
 void rbc_problem_expand(const rbc_search *search, const rbc_problem *problem, const double *values,
                         int64_t *expanded)
 {

@@ -76,6 +76,10 @@ void rbc_problem_index(rbc_arena *arena, rbc_problem *problem);
 rbc_problem *rbc_problem_restrict(rbc_search *search, const rbc_problem *parent,
                                   const double *lower, const double *upper, int spare_rows);
 
+/* Likewise for a box that branching made. A column with a lowered upper bound is no longer open. */
+rbc_problem *rbc_problem_restrict_branch(rbc_search *search, const rbc_problem *parent,
+                                         const double *lower, const double *upper);
+
 /* Sets `problem->clauses` to what is undecided of `clauses`. Their column j lies between lower[j]
  * and upper[j], and is column place[j] of the problem, counted from shift[j] (NULL for 0). */
 void rbc_problem_take_clauses(rbc_arena *arena, rbc_problem *problem, const rbc_clauses *clauses,

@@ -251,7 +251,7 @@ RBC_VECTORISED void rbc_projection_search(rbc_search *search, rbc_projection *p)
     rbc_search_exclude(search, cheapest == INFINITY ? RBC_NO_BUDGET : (int64_t)cheapest - 1);
     for (int64_t margin = 0; !search->stopped && search->bound + margin < (int64_t)LARGEST_NEED;) {
         rbc_wide cap = search->bound + margin;
-        search->cutoff = cap < search->wanted ? cap : search->wanted;
+        rbc_search_cap(search, cap);
         w.cap = rbc_problem_cutoff(search, problem);
         if (!enumerate(&w, 0, needed) || search->stopped)
             break;

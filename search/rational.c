@@ -364,7 +364,7 @@ static void search_up_to(rbc_search *search, const rbc_problem *problem, rbc_wid
 {
     const double *lower = problem ? problem->lower : NULL;
     const double *upper = problem ? problem->upper : NULL;
-    search->cutoff = cap < search->wanted ? cap : search->wanted;
+    rbc_search_cap(search, cap);
     if (!rbc_search_halted(search) && rbc_rational_search_box(search, problem, lower, upper))
         rbc_search_exclude(search, search->cutoff);
 }

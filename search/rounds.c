@@ -76,7 +76,7 @@ static bool climb_top(deepening *d)
 static bool search_round(deepening *d, rbc_wide cap, bool thorough)
 {
     rbc_search *search = d->search;
-    search->cutoff = cap < search->wanted ? cap : search->wanted;
+    rbc_search_cap(search, cap);
     rbc_arena_mark mark = search->arena.at;
     rbc_node node;
     bool proved =
@@ -96,7 +96,7 @@ static void try_precedents(deepening *d)
     if (!search->task->advice.precedents || !rbc_habits_are_tight(&search->habits))
         return;
     rbc_wide cap = rbc_whole_below(ceil(d->base * (1 - 1e-9)));
-    search->cutoff = cap < search->wanted ? cap : search->wanted;
+    rbc_search_cap(search, cap);
     int64_t work_limit = search->work_limit;
     search->work_limit = search->work + (int64_t)search->habits.usual.work;
     rbc_arena_mark mark = search->arena.at;
@@ -136,7 +136,7 @@ static void assist(void *context)
         rbc_rational_search(search, NULL);
     else if (d->top.problem->columns <= RBC_MOST_LATTICE_COLUMNS && search->work > LONG_SEARCH)
         rbc_rational_search(search, d->top.problem);
-    search->cutoff = cutoff < search->wanted ? cutoff : search->wanted;
+    rbc_search_cap(search, cutoff);
     search->work_limit = work_limit;
     search->next_assist = search->work + search->work / 2;
 }

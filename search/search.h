@@ -71,6 +71,12 @@ static inline bool rbc_search_halted(rbc_search *search)
     return search->stopped || search->arena.failed || search->work >= search->work_limit;
 }
 
+/* Searches under `cap` from now on, or under what is wanted if that is less. */
+static inline void rbc_search_cap(rbc_search *search, rbc_wide cap)
+{
+    search->cutoff = cap < search->wanted ? cap : search->wanted;
+}
+
 /* Counts one LP solve, or returns false if there must be no more. */
 static inline bool rbc_search_step(rbc_search *search)
 {

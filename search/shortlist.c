@@ -70,8 +70,7 @@ static bool may_leave_out(const rbc_search *search, const rbc_node *node, int k)
     if (j < 0 || node->direction[k] < 0 || node->lower[j] == node->upper[j])
         return false;
     int32_t origin = node->problem->origin[j];
-    return origin < search->program.columns && search->program.column[origin].units > 0 &&
-           !(search->found && search->best[origin] > 0);
+    return search->program.column[origin].units > 0 && !(search->found && search->best[origin] > 0);
 }
 
 bool rbc_shortlist_draw(rbc_search *search, const rbc_node *node, const double *votes, int length,

@@ -12,8 +12,6 @@ const double *rbc_shortlist_poll(rbc_search *search);
 static inline double rbc_shortlist_vote(const rbc_search *search, const double *votes,
                                         const rbc_problem *problem, int j)
 {
-    if (problem->origin[j] >= search->program.columns)
-        return 0;
     const rbc_column *column = &search->program.column[problem->origin[j]];
     return column->units > 0 ? votes[column->component] : 0;
 }

@@ -6,7 +6,7 @@
 #include "search/presolve.h"
 #include "search/rational.h"
 
-enum { MOST_DEPTH = 2000, MOST_NESTING = 60, MOST_BYTES = 1 << 29, AMPLE_WORK = 1 << 26 };
+enum { MOST_DEPTH = 2000, MOST_NESTING = 60, MOST_BYTES = 1 << 29 };
 
 /* Where a node stands in the whole search. */
 typedef struct {
@@ -36,14 +36,8 @@ rbc_box_state rbc_tree_solve(rbc_search *search, rbc_node *node)
 
 static rbc_problem *restrict_to(rbc_search *search, const rbc_node *node, bool split)
 {
-    const rbc_problem *parent = node->problem;
-    rbc_problem *problem = rbc_problem_restrict(search, parent, node->lower, node->upper, 0);
-    if (!problem)
-        return NULL;
-    for (int j = 0, k = 0; split && j < parent->columns; j++)
-        if (node->lower[j] < node->upper[j])
-            problem->open[k++] &= node->upper[j] == parent->upper[j];
-    return problem;
+    return split ? rbc_problem_restrict_branch(search, node->problem, node->lower, node->upper)
+                 : rbc_problem_restrict(search, node->problem, node->lower, node->upper, 0);
 }
 
 /* How much to spend on making a problem tighter. */
@@ -94,12 +88,6 @@ static rbc_box_state strengthen(rbc_search *search, const rbc_node *node, bool s
         return state;
     rbc_cuts_remove_slack(problem, root);
     return add_cuts(search, problem, root, allowed.rounds, work_limit);
-}
-
-rbc_box_state rbc_tree_strengthen(rbc_search *search, const rbc_node *node, int rounds,
-                                  rbc_node *root)
-{
-    return strengthen(search, node, false, (allowance){rounds, AMPLE_WORK}, root);
 }
 
 rbc_box_state rbc_tree_strengthen_within(rbc_search *search, const rbc_node *node, int64_t effort,
@@ -209,7 +197,7 @@ static bool explore(rbc_search *search, rbc_node *node, position at, rbc_box_sta
         if (!rbc_branch_choose(search, node, cutoff, &branch)) {
             rbc_branch_offer(search, node);
             cutoff = rbc_problem_cutoff(search, node->problem);
-            return rbc_certify_bound(search, node) > cutoff || settle(search, node, at);
+            return rbc_certify_bound(search, node, NULL) > cutoff || settle(search, node, at);
         }
         bool up = branch.penalty[1] < branch.penalty[0];
         int64_t before = search->work;

@@ -18,11 +18,7 @@ typedef enum { RBC_BOX_OPEN, RBC_BOX_EMPTY, RBC_BOX_UNSURE } rbc_box_state;
 /* Solves the node's LP and narrows its box by reduced costs. An open node is solved. */
 rbc_box_state rbc_tree_solve(rbc_search *search, rbc_node *node);
 
-/* Makes `root` the presolved box of `node`, after at most `rounds` of cuts. */
-rbc_box_state rbc_tree_strengthen(rbc_search *search, const rbc_node *node, int rounds,
-                                  rbc_node *root);
-
-/* Likewise, with as much presolve and as many cuts as about `effort` work buys. */
+/* Makes `root` the box of `node`, with as much presolve and as many cuts as `effort` work buys. */
 rbc_box_state rbc_tree_strengthen_within(rbc_search *search, const rbc_node *node, int64_t effort,
                                          rbc_node *root);
 

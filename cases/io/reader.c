@@ -3,18 +3,9 @@
 #include "rbc/array.h"
 
 #include <math.h>
-#include <strings.h>
 
 static const size_t MOST_BYTES = (size_t)1 << 32;
 enum { MOST_ROWS = 100000000 };
-
-bool rbc_is_among(const char *text, const char *const *words)
-{
-    for (; words && *words; words++)
-        if (strcasecmp(text, *words) == 0)
-            return true;
-    return false;
-}
 
 rbc_status rbc_reader_feature(rbc_reader *reader, const char *name, bool nominal, int *feature,
                               rbc_error *err)

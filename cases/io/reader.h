@@ -36,9 +36,6 @@ static inline const rbc_dataset *rbc_schema_of(const rbc_dataset *dataset)
     return dataset->training ? dataset->training : dataset;
 }
 
-/* In any letter case. `words` ends with NULL, or is NULL. */
-bool rbc_is_among(const char *text, const char *const *words);
-
 /* Adds a feature, or for queries finds it: `*feature` is -1 if training had none of that name. */
 rbc_status rbc_reader_feature(rbc_reader *reader, const char *name, bool nominal, int *feature,
                               rbc_error *err);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* A stored cell is its kind, its text and a zero byte. */
-enum { EMPTY = 'e', TEXT = 't', NUMBER = 'n', FLAG = 'f' };
+enum { EMPTY = 'e', TEXT = 't', NUMBER = 'n' };
 
 struct layout {
     size_t width;
@@ -40,11 +40,6 @@ void cli_table_real(cli_table *table, double value, int decimals)
     snprintf(text, sizeof text, "%.*f", decimals, value);
     bool minus_zero = text[0] == '-' && text[strspn(text, "-0.")] == '\0';
     cli_table_number(table, isfinite(value) ? text + minus_zero : NULL);
-}
-
-void cli_table_flag(cli_table *table, bool value)
-{
-    add_cell(table, FLAG, value ? "true" : "false");
 }
 
 /* The first cell after NULL, and NULL after the last. */
@@ -98,11 +93,6 @@ static const char *heading(const cli_table *table, size_t column)
     return spec->heading ? spec->heading : spec->key;
 }
 
-static const char *shown(const char *cell)
-{
-    return *cell != FLAG ? cell + 1 : cell[1] == 't' ? "yes" : "no";
-}
-
 static void widen(struct layout *layout, const char *text)
 {
     size_t width = rbc_terminal_width(text);
@@ -132,7 +122,7 @@ static void render_aligned(const cli_table *table, rbc_text *out)
         return;
     }
     for (const char *cell = NULL; (cell = next_cell(table, cell));) {
-        widen(&layouts[column], shown(cell));
+        widen(&layouts[column], cell + 1);
         layouts[column].numeric |= *cell == NUMBER;
         column = next_column(table, column);
     }
@@ -142,7 +132,7 @@ static void render_aligned(const cli_table *table, rbc_text *out)
     }
     column = 0;
     for (const char *cell = NULL; (cell = next_cell(table, cell));) {
-        add_aligned(shown(cell), layouts[column], column + 1 == columns, out);
+        add_aligned(cell + 1, layouts[column], column + 1 == columns, out);
         column = next_column(table, column);
     }
     free(layouts);
@@ -157,7 +147,7 @@ static void render_sideways(const cli_table *table, rbc_text *out)
     for (const char *cell = NULL; (cell = next_cell(table, cell));) {
         if (*cell != EMPTY) {
             add_aligned(heading(table, column), headings, false, out);
-            add_aligned(shown(cell), (struct layout){0}, true, out);
+            add_aligned(cell + 1, (struct layout){0}, true, out);
         }
         column = next_column(table, column);
     }

@@ -20,7 +20,6 @@ void cli_table_text(cli_table *table, const char *text);     /* NULL leaves the 
 void cli_table_number(cli_table *table, const char *number); /* as rbc_number_format() writes it */
 void cli_table_integer(cli_table *table, int64_t value);
 void cli_table_real(cli_table *table, double value, int decimals); /* empty if it is not finite */
-void cli_table_flag(cli_table *table, bool value);
 
 /* Both free the cells. An empty cell is null in JSON. */
 void cli_table_render(cli_table *table, cli_format format, rbc_text *out);

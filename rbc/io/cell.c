@@ -229,21 +229,21 @@ rbc_decimal rbc_cell_evidence(const char *cell)
     return point == comma ? RBC_DECIMAL_AUTO : point ? RBC_DECIMAL_POINT : RBC_DECIMAL_COMMA;
 }
 
-static bool is_among(const char *cell, const char *const *words, size_t count)
+bool rbc_is_among(const char *text, const char *const *words)
 {
-    for (size_t i = 0; i < count; i++)
-        if (strcasecmp(cell, words[i]) == 0)
+    for (; words && *words; words++)
+        if (strcasecmp(text, *words) == 0)
             return true;
     return false;
 }
 
 static bool is_failed_number(const char *cell)
 {
-    static const char *const words[] = {"nan", "inf", "infinity", "∞", "#n/a", "#nv"};
+    static const char *const words[] = {"nan", "inf", "infinity", "∞", "#n/a", "#nv", NULL};
     size_t length = strlen(cell);
     if (*cell == '#' && (strchr("!?", cell[length - 1]) || strspn(cell, "#") == length))
         return true;
-    return is_among(cell + (*cell == '-'), words, COUNT(words));
+    return rbc_is_among(cell + (*cell == '-'), words);
 }
 
 /* Such as `1 1/2` or `½`. */
@@ -297,12 +297,12 @@ const char *rbc_cell_advice(const char *cell)
 bool rbc_cell_is_placeholder(const char *cell)
 {
     static const char *const words[] = {"n/a", "na",      "n.a.", "none", "null",
-                                        "?",   "unknown", "tbd",  "--"};
-    return is_among(cell, words, COUNT(words));
+                                        "?",   "unknown", "tbd",  "--",   NULL};
+    return rbc_is_among(cell, words);
 }
 
 bool rbc_cell_is_unlimited(const char *cell)
 {
-    static const char *const words[] = {"inf", "infinity", "∞", "unlimited", "no limit"};
-    return is_among(cell, words, COUNT(words));
+    static const char *const words[] = {"inf", "infinity", "∞", "unlimited", "no limit", NULL};
+    return rbc_is_among(cell, words);
 }

@@ -38,6 +38,9 @@ rbc_cell_kind rbc_cell_classify(const char *cell);
 /* What to add to "is not a number"; may be "". */
 const char *rbc_cell_advice(const char *cell);
 
+/* In any letter case. `words` ends with NULL, or is NULL. */
+bool rbc_is_among(const char *text, const char *const *words);
+
 /* Text such as `n/a`, which may stand in a column of any kind. */
 bool rbc_cell_is_placeholder(const char *cell);
 bool rbc_cell_is_unlimited(const char *cell);
