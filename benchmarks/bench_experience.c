@@ -1,9 +1,9 @@
 /* Proof times with a library built from the later demands, against none.
  * The kinds of reuse are added one at a time, by taking the others away from a loaded solver. */
-#include "benchmarks/contest.h"
-#include "benchmarks/support.h"
-#include "engine/solver.h"
-#include "search/exact_state.h"
+#include "benchmarks/harness/contest.h"
+#include "benchmarks/harness/support.h"
+#include "engine/api/solver.h"
+#include "search/exact/internal.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* How far each method overruns its time limit, and its peak memory. */
-#include "benchmarks/plan.h"
-#include "benchmarks/support.h"
-#include "benchmarks/workload.h"
+#include "benchmarks/harness/demand_set.h"
+#include "benchmarks/harness/plan.h"
+#include "benchmarks/harness/support.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 /* Time and memory to load catalogues of two sizes, and to stream demands.
  *
  * Each measurement is a process of its own: the least CPU time of several, and the peak memory. */
-#include "engine/convert.h"
-#include "engine/input.h"
-#include "rbc/io/demands.h"
-#include "rbc/random.h"
+#include "engine/api/convert.h"
+#include "engine/api/load.h"
+#include "rbc/base/random.h"
+#include "rbc/io/stream/demand_stream.h"
 
 #include <stdio.h>
 #include <stdlib.h>

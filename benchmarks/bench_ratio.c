@@ -1,5 +1,5 @@
 /* How many times faster rbc is than the fastest general solver. */
-#include "benchmarks/ratios.h"
+#include "benchmarks/harness/ratios.h"
 
 int main(int argc, char **argv)
 {

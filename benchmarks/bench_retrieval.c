@@ -1,8 +1,8 @@
 /* One ranking from a case library, beside a plain scalar scan. Both find the same three
  * neighbours and take their Borda count; times are processor time, the best of several rounds. */
-#include "benchmarks/stopwatch.h"
-#include "cases/aggregation.h"
-#include "rbc/random.h"
+#include "benchmarks/harness/stopwatch.h"
+#include "cases/ranking/aggregation.h"
+#include "rbc/base/random.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -4,9 +4,9 @@
  * price (one in 4), 5 to 15% off from 5, 10 or 20 units (one in 4), packs of 2, 4 or 6 (one in 8),
  * an exclusion (one in 10) and a requirement (one in 20). A component that a rule touches has at
  * most 100 in stock, which gives the peers small big-M coefficients. */
-#include "benchmarks/ratios.h"
-#include "rbc/builder.h"
-#include "rbc/random.h"
+#include "benchmarks/harness/ratios.h"
+#include "rbc/base/random.h"
+#include "rbc/model/builder.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* The paper's 5 by 5 problems: one at a time, and a file of a million from end to end. */
-#include "benchmarks/ratios.h"
+#include "benchmarks/harness/ratios.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* The slow tail: demands proved, and the cost reached where nobody proves one. */
-#include "benchmarks/contest.h"
+#include "benchmarks/harness/contest.h"
 
 #include <math.h>
 

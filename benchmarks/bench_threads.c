@@ -1,6 +1,6 @@
 /* A batch on one thread and on two, from end to end. */
-#include "benchmarks/contest.h"
-#include "benchmarks/support.h"
+#include "benchmarks/harness/contest.h"
+#include "benchmarks/harness/support.h"
 
 #include <math.h>
 #include <stdlib.h>

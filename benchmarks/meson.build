@@ -10,7 +10,7 @@ foreach name : benchmarks
 endforeach
 
 # HiGHS and SCIP are measured where they are installed; neither is a dependency.
-peer_sources = files('glpk.c')
+peer_sources = files('peers/glpk.c')
 peer_arguments = []
 peers = []
 prefix = get_option('peers')
@@ -26,7 +26,7 @@ foreach name, header : {'highs': 'interfaces/highs_c_api.h', 'scip': 'scip/scip.
     endif
   endif
   if found.found() and cc.has_header(header, args: flags, dependencies: found)
-    peer_sources += files(name + '.c')
+    peer_sources += files('peers' / name + '.c')
     peer_arguments += flags + ['-DHAVE_' + name.to_upper()]
     peers += found
   endif
@@ -36,13 +36,13 @@ harness = static_library(
   'harness',
   peer_sources,
   files(
-    'contest.c',
-    'families.c',
-    'plan.c',
-    'ratios.c',
-    'record.c',
-    'support.c',
-    'workload.c',
+    'harness/contest.c',
+    'harness/families.c',
+    'harness/plan.c',
+    'harness/ratios.c',
+    'harness/record.c',
+    'harness/support.c',
+    'harness/demand_set.c',
   ),
   c_args: peer_arguments,
   dependencies: [core_dep, peers],

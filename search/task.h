@@ -2,9 +2,9 @@
 #ifndef RBC_SEARCH_TASK_H
 #define RBC_SEARCH_TASK_H
 
-#include "rbc/error.h"
-#include "rbc/limits.h"
-#include "rbc/model.h"
+#include "rbc/base/deadline.h"
+#include "rbc/base/error.h"
+#include "rbc/model/model.h"
 
 #define RBC_NO_BUDGET RBC_WIDE_MAX
 

@@ -1,43 +1,43 @@
-# Each NAME is tests/test_NAME.c, which defines test_suite().
+# Each FOLDER/NAME is tests/FOLDER/test_NAME.c, which defines test_suite().
 suites = [
-  'catalog_csv',
-  'convert',
-  'demands',
-  'instance',
-  'linear',
-  'models',
-  'no_memory',
-  'number',
-  'awkward',
-  'stubborn',
-  'midsize',
-  'sparse',
-  'agreement',
-  'verify',
-  'casefile',
-  'cblr',
-  'guided',
-  'library',
-  'deepening',
-  'glpk_guard',
-  'configuration',
-  'api',
-  'cli',
-  'streams',
-  'ceilings',
-  'conflict',
-  'questions',
-  'limits',
-  'parallel',
-  'text',
-  'neighbours',
-  'ranking',
-  'ranking_tables',
-  'ranking_data',
-  'rank_command',
-  'preferences',
-  'plot',
-  'learners',
+  'cases/casefile',
+  'cases/learners',
+  'cases/neighbours',
+  'cases/preferences',
+  'cases/ranking',
+  'cases/ranking_data',
+  'engine/api',
+  'engine/cli',
+  'engine/conflict',
+  'engine/convert',
+  'engine/glpk_guard',
+  'engine/library',
+  'engine/no_memory',
+  'engine/plot',
+  'engine/questions',
+  'engine/rank_command',
+  'engine/ranking_tables',
+  'engine/streams',
+  'engine/verify',
+  'rbc/catalog_csv',
+  'rbc/configuration',
+  'rbc/deadline',
+  'rbc/demands',
+  'rbc/instance',
+  'rbc/linear',
+  'rbc/models',
+  'rbc/number',
+  'rbc/parallel',
+  'rbc/text',
+  'search/agreement',
+  'search/awkward',
+  'search/cblr',
+  'search/deepening',
+  'search/guided',
+  'search/implied_bounds',
+  'search/midsize',
+  'search/sparse',
+  'search/stubborn',
 ]
 
 # These also run under ThreadSanitizer.
@@ -54,14 +54,14 @@ check = dependency('check')
 support = static_library(
   'support',
   files(
-    'support/judge.c',
-    'support/mislead.c',
     'support/command.c',
     'support/enumerate.c',
-    'support/problem.c',
-    'support/what_if.c',
-    'support/main.c',
+    'support/judge.c',
+    'support/run_suite.c',
+    'support/mislead.c',
+    'support/random_problem.c',
     'support/reading.c',
+    'support/what_if.c',
   ),
   c_args: '-DRBC_PROGRAM_FOLDER="@0@"'.format(fs.parent(rbc.full_path())),
   dependencies: [core_dep, check],
@@ -69,10 +69,11 @@ support = static_library(
 
 failing_allocations = ['-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=strdup']
 
-foreach name : suites
+foreach suite : suites
+  name = fs.name(suite)
   program = executable(
     'test_' + name,
-    'test_' + name + '.c',
+    fs.parent(suite) / 'test_' + name + '.c',
     link_with: support,
     link_args: name == 'no_memory' ? failing_allocations : [],
     dependencies: [core_dep, check],
@@ -89,7 +90,7 @@ endforeach
 
 test(
   'batches',
-  find_program('test_batches.sh'),
+  find_program('engine/test_batches.sh'),
   args: rbc,
   workdir: meson.project_source_root(),
   timeout: 600,
@@ -98,7 +99,7 @@ test(
 sanitizers = get_option('b_sanitize')
 test(
   'install',
-  find_program('test_install.sh'),
+  find_program('engine/test_install.sh'),
   args: [
     meson.project_build_root(),
     cc.cmd_array(),
@@ -111,7 +112,7 @@ test(
 if get_option('b_sanitize') == 'none'
   test(
     'schema',
-    find_program('test_schema.py'),
+    find_program('engine/test_schema.py'),
     args: rbc,
     workdir: meson.project_source_root(),
     timeout: 600,

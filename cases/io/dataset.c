@@ -1,4 +1,4 @@
-#include "cases/io/reader.h"
+#include "cases/io/dataset_reader.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,10 +1,10 @@
 /* Ranking data as a file has it: XARFF, or a table of positions, orderings or rankings as text. */
-#ifndef RBC_DATASET_H
-#define RBC_DATASET_H
+#ifndef RBC_CASES_IO_DATASET_H
+#define RBC_CASES_IO_DATASET_H
 
-#include "cases/examples.h"
+#include "cases/ranking/examples.h"
+#include "rbc/base/names.h"
 #include "rbc/io/source.h"
-#include "rbc/names.h"
 
 typedef struct {
     bool nominal;

@@ -1,11 +1,11 @@
 /* Preferences as text. `b>a~c` puts b ahead of the tied a and c, `*` is the calibration label, and
  * `|` separates statements, as in `b>*|d>*|a>c`. Of labels that are left out nothing is known. */
-#ifndef RBC_NOTATION_H
-#define RBC_NOTATION_H
+#ifndef RBC_CASES_IO_NOTATION_H
+#define RBC_CASES_IO_NOTATION_H
 
-#include "cases/preferences.h"
-#include "rbc/names.h"
-#include "rbc/text.h"
+#include "cases/ranking/preferences.h"
+#include "rbc/base/names.h"
+#include "rbc/base/text.h"
 
 /* Refuses a name that is there already or that the notation could not write. */
 rbc_status rbc_labels_add(rbc_names *labels, const char *name, rbc_error *err);

@@ -1,10 +1,10 @@
 /* The columns in which a table holds its rankings, and how a row of them is read. */
-#ifndef RBC_RANKING_COLUMNS_H
-#define RBC_RANKING_COLUMNS_H
+#ifndef RBC_CASES_IO_RANKING_COLUMNS_H
+#define RBC_CASES_IO_RANKING_COLUMNS_H
 
-#include "cases/measures.h"
-#include "rbc/io/table.h"
-#include "rbc/names.h"
+#include "cases/ranking/measures.h"
+#include "rbc/base/names.h"
+#include "rbc/io/csv/table.h"
 
 typedef enum {
     RBC_AS_POSITIONS, /* L1, L2, ...: each label's position */

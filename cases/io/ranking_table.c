@@ -1,7 +1,7 @@
 /* Ranking data as a table. A first pass over training data finds out what each column holds. */
+#include "cases/io/dataset_reader.h"
 #include "cases/io/notation.h"
 #include "cases/io/ranking_columns.h"
-#include "cases/io/reader.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

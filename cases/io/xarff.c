@@ -1,9 +1,9 @@
 /* XARFF: Weka's ARFF, with an attribute of the type RANKING {labels}. */
+#include "cases/io/dataset_reader.h"
 #include "cases/io/notation.h"
-#include "cases/io/reader.h"
-#include "rbc/array.h"
-#include "rbc/io/cell.h"
-#include "rbc/number.h"
+#include "rbc/base/array.h"
+#include "rbc/base/number.h"
+#include "rbc/io/csv/cell.h"
 
 #include <inttypes.h>
 #include <strings.h>

@@ -1,9 +1,9 @@
 /* Cross-validation of a learner, with its open settings tuned inside each training fold. */
-#ifndef RBC_EVALUATION_H
-#define RBC_EVALUATION_H
+#ifndef RBC_CASES_LEARN_EVALUATION_H
+#define RBC_CASES_LEARN_EVALUATION_H
 
 #include "cases/learn/ranker.h"
-#include "rbc/mean.h"
+#include "rbc/base/mean.h"
 
 /* Starts as {0}. */
 typedef struct {

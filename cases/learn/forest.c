@@ -1,8 +1,8 @@
 /* Extra trees that predict each label's rank. Their mean is a Borda count among the examples that
  * share a leaf with the query. */
-#include "cases/learn/tree.h"
+#include "cases/learn/regression_tree.h"
 
-#include "rbc/parallel.h"
+#include "rbc/base/parallel.h"
 
 #include <stdlib.h>
 #include <string.h>

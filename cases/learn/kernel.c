@@ -1,6 +1,6 @@
 #include "cases/learn/kernel.h"
 
-#include "rbc/simd.h"
+#include "rbc/base/simd.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Several functions of the form bias + the sum of weight * kernel(training point, x). They share
  * their points, so a query's kernel values are computed once for all of them. */
-#ifndef RBC_KERNEL_H
-#define RBC_KERNEL_H
+#ifndef RBC_CASES_LEARN_KERNEL_H
+#define RBC_CASES_LEARN_KERNEL_H
 
 #include "cases/learn/learner.h"
 

@@ -1,11 +1,11 @@
 /* What every label-ranking learner is given, and what it provides. Callers use ranker.h. */
-#ifndef RBC_LEARNER_H
-#define RBC_LEARNER_H
+#ifndef RBC_CASES_LEARN_LEARNER_H
+#define RBC_CASES_LEARN_LEARNER_H
 
-#include "cases/aggregation.h"
-#include "cases/examples.h"
-#include "rbc/error.h"
-#include "rbc/limits.h"
+#include "cases/ranking/aggregation.h"
+#include "cases/ranking/examples.h"
+#include "rbc/base/deadline.h"
+#include "rbc/base/error.h"
 
 typedef enum { RBC_SCALE_STANDARD, RBC_SCALE_RANGE, RBC_SCALE_NONE, RBC_SCALES } rbc_feature_scale;
 typedef enum { RBC_KERNEL_RBF, RBC_KERNEL_LINEAR } rbc_kernel_type;

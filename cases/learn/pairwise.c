@@ -7,7 +7,7 @@
 #include "cases/learn/kernel.h"
 #include "cases/learn/platt.h"
 #include "cases/learn/svm.h"
-#include "rbc/parallel.h"
+#include "rbc/base/parallel.h"
 
 #include <stdlib.h>
 

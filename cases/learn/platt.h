@@ -1,6 +1,6 @@
 /* Platt's sigmoid, which turns an SVM's output into the probability of the positive class. */
-#ifndef RBC_PLATT_H
-#define RBC_PLATT_H
+#ifndef RBC_CASES_LEARN_PLATT_H
+#define RBC_CASES_LEARN_PLATT_H
 
 #include <math.h>
 

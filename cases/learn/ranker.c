@@ -1,7 +1,7 @@
 #include "cases/learn/ranker.h"
 
-#include "cases/learn/scaling.h"
-#include "rbc/parallel.h"
+#include "cases/learn/feature_scaling.h"
+#include "rbc/base/parallel.h"
 
 #include <stdlib.h>
 

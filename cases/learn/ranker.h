@@ -1,6 +1,6 @@
 /* A trained label ranker, whichever learner made it. */
-#ifndef RBC_RANKER_H
-#define RBC_RANKER_H
+#ifndef RBC_CASES_LEARN_RANKER_H
+#define RBC_CASES_LEARN_RANKER_H
 
 #include "cases/learn/learner.h"
 

@@ -1,6 +1,6 @@
 /* Binary support vector machines: the one place that knows libsvm. */
-#ifndef RBC_SVM_H
-#define RBC_SVM_H
+#ifndef RBC_CASES_LEARN_SVM_H
+#define RBC_CASES_LEARN_SVM_H
 
 #include "cases/learn/learner.h"
 

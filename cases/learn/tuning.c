@@ -3,9 +3,9 @@
  * an SVM is slowest. */
 #include "cases/learn/tuning.h"
 
+#include "cases/learn/feature_scaling.h"
 #include "cases/learn/ranker.h"
-#include "cases/learn/scaling.h"
-#include "rbc/parallel.h"
+#include "rbc/base/parallel.h"
 
 #include <math.h>
 #include <stdlib.h>

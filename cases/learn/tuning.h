@@ -1,8 +1,8 @@
 /* Chooses the settings that were left open, from the training examples alone. */
-#ifndef RBC_TUNING_H
-#define RBC_TUNING_H
+#ifndef RBC_CASES_LEARN_TUNING_H
+#define RBC_CASES_LEARN_TUNING_H
 
-#include "cases/learn/judge.h"
+#include "cases/learn/tuning_score.h"
 
 /* The open settings that rbc_tune() would choose. */
 unsigned rbc_worth_tuning(rbc_sample sample, const rbc_learning *settings);

@@ -1,4 +1,4 @@
-#include "engine/cli/cli.h"
+#include "engine/cli/support/cli.h"
 
 #define COMMAND(name) extern const cli_command name;
 #include "engine/cli/commands.def"

@@ -1,7 +1,7 @@
 /* Finds the command that was asked for. */
-#include "engine/cli/cli.h"
+#include "engine/cli/support/cli.h"
 
-#include "rbc/names.h"
+#include "rbc/base/names.h"
 
 enum { MOST_COMMANDS = 64 };
 

@@ -1,6 +1,6 @@
 /* Writes the manual page at build time: the template, with @COMMANDS@ filled in from the tables
  * that --help reads. */
-#include "engine/cli/cli.h"
+#include "engine/cli/support/cli.h"
 
 #include <ctype.h>
 

@@ -1,8 +1,8 @@
 #include "engine/experiments/active_table.h"
 
+#include "cases/learn/active_selection.h"
 #include "cases/learn/evaluation.h"
-#include "cases/learn/selection.h"
-#include "engine/experiments/decisions.h"
+#include "engine/experiments/synthetic_agents.h"
 
 #include <stdlib.h>
 

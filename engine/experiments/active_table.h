@@ -1,7 +1,7 @@
 /* Table 1 of Brinker, "Active Learning of Label Ranking Functions", 2004: learning curves with
  * examples chosen by margin and at random. */
-#ifndef RBC_ACTIVE_TABLE_H
-#define RBC_ACTIVE_TABLE_H
+#ifndef RBC_ENGINE_EXPERIMENTS_ACTIVE_TABLE_H
+#define RBC_ENGINE_EXPERIMENTS_ACTIVE_TABLE_H
 
 #include "cases/learn/learner.h"
 

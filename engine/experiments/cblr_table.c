@@ -1,7 +1,7 @@
 #include "engine/experiments/cblr_table.h"
 
 #include "cases/learn/evaluation.h"
-#include "engine/experiments/decisions.h"
+#include "engine/experiments/synthetic_agents.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* Table 1 of Brinker and Hüllermeier, "Label Ranking in Case-Based Reasoning", 2007: case-based
  * label ranking against plain k-NN, on an agent that maximises expected utility. */
-#ifndef RBC_CBLR_TABLE_H
-#define RBC_CBLR_TABLE_H
+#ifndef RBC_ENGINE_EXPERIMENTS_CBLR_TABLE_H
+#define RBC_ENGINE_EXPERIMENTS_CBLR_TABLE_H
 
 #include "cases/learn/learner.h"
 

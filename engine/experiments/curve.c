@@ -1,10 +1,10 @@
 #include "engine/experiments/curve.h"
 
-#include "engine/borrower.h"
 #include "engine/glpk/sparse_lp.h"
 #include "engine/glpk/verify.h"
-#include "engine/training.h"
-#include "rbc/parallel.h"
+#include "engine/library/library_link.h"
+#include "engine/library/training.h"
+#include "rbc/base/parallel.h"
 
 #include <stdlib.h>
 

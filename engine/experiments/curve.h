@@ -1,11 +1,11 @@
 /* How close a bounded search comes to the optimum, by library size and by steps. */
-#ifndef RBC_EXPERIMENTS_CURVE_H
-#define RBC_EXPERIMENTS_CURVE_H
+#ifndef RBC_ENGINE_EXPERIMENTS_CURVE_H
+#define RBC_ENGINE_EXPERIMENTS_CURVE_H
 
-#include "cases/casebook.h"
-#include "engine/demand_list.h"
-#include "engine/score.h"
-#include "engine/searcher.h"
+#include "cases/store/casebase.h"
+#include "engine/experiments/score.h"
+#include "engine/library/demand_list.h"
+#include "engine/run/method.h"
 
 typedef struct {
     const rbc_catalog *catalog;

@@ -1,10 +1,10 @@
 #include "engine/experiments/search_curve.h"
 
-#include "engine/adviser.h"
-#include "engine/generator.h"
-#include "engine/study.h"
-#include "search/cblr.h"
-#include "search/deepening.h"
+#include "engine/api/generator.h"
+#include "engine/library/predictor.h"
+#include "engine/library/study.h"
+#include "search/graph/cblr.h"
+#include "search/graph/deepening.h"
 
 enum { LIBRARY_DEMANDS = 10, STEPS = 100 };
 

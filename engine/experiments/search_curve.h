@@ -1,9 +1,9 @@
 /* Figure 2 of Brinker and Hüllermeier (2007): the cost of a 100-step search against the size of its
  * library, on random problems of 5 resources and 5 components. */
-#ifndef RBC_EXPERIMENTS_SEARCH_CURVE_H
-#define RBC_EXPERIMENTS_SEARCH_CURVE_H
+#ifndef RBC_ENGINE_EXPERIMENTS_SEARCH_CURVE_H
+#define RBC_ENGINE_EXPERIMENTS_SEARCH_CURVE_H
 
-#include "engine/score.h"
+#include "engine/experiments/score.h"
 
 enum { RBC_SEARCH_CURVE_SIZES = 8 };
 extern const int rbc_search_curve_sizes[RBC_SEARCH_CURVE_SIZES];

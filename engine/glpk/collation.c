@@ -1,7 +1,7 @@
 #include "engine/glpk/collation.h"
 
 #include "engine/glpk/guard.h"
-#include "rbc/array.h"
+#include "rbc/base/array.h"
 
 #include <errno.h>
 #include <float.h>

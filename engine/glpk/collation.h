@@ -4,7 +4,7 @@
 #define RBC_ENGINE_GLPK_COLLATION_H
 
 #include "engine/glpk/transcript.h"
-#include "rbc/names.h"
+#include "rbc/base/names.h"
 
 typedef struct {
     double lower, upper;

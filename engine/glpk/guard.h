@@ -5,8 +5,8 @@
 #ifndef RBC_ENGINE_GLPK_GUARD_H
 #define RBC_ENGINE_GLPK_GUARD_H
 
-#include "rbc/error.h"
-#include "rbc/limits.h"
+#include "rbc/base/deadline.h"
+#include "rbc/base/error.h"
 
 typedef struct {
     rbc_limits limits; /* the caller's, in a form that is safe to read on this thread */

@@ -1,7 +1,7 @@
 #include "engine/glpk/reader.h"
 
 #include "engine/glpk/collation.h"
-#include "rbc/io/program.h"
+#include "rbc/io/mip/integer_program.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "engine/glpk/sparse_lp.h"
 
 #include "engine/glpk/guard.h"
-#include "engine/glpk/problem.h"
-#include "search/sparse_lp.h"
+#include "engine/glpk/load_problem.h"
+#include "search/sparse/lp_backend.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Fixed and free MPS, as the well-known solvers write them, into GLPK's free MPS. */
 #include "engine/glpk/transcript.h"
 
-#include "rbc/io/program_writer.h"
+#include "rbc/io/mip/mip_writer.h"
 
 #include <strings.h>
 

@@ -1,7 +1,7 @@
 #include "engine/glpk/transcript.h"
 
-#include "rbc/array.h"
-#include "rbc/io/cell.h"
+#include "rbc/base/array.h"
+#include "rbc/io/csv/cell.h"
 
 static const char hex[] = "0123456789abcdef";
 

@@ -10,8 +10,8 @@
 #ifndef RBC_ENGINE_GLPK_TRANSCRIPT_H
 #define RBC_ENGINE_GLPK_TRANSCRIPT_H
 
+#include "rbc/base/text.h"
 #include "rbc/io/source.h"
-#include "rbc/text.h"
 
 #define RBC_FIRST_TICKET 2
 #define RBC_TICKET_LIMIT (INT64_C(1) << 26)

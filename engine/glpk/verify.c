@@ -1,8 +1,8 @@
 #include "engine/glpk/verify.h"
 
 #include "engine/glpk/guard.h"
-#include "engine/glpk/problem.h"
-#include "rbc/configuration.h"
+#include "engine/glpk/load_problem.h"
+#include "rbc/model/configuration.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "rbc/io/source.h"
 
-#include "rbc/array.h"
+#include "rbc/base/array.h"
 #include "rbc/io/encoding.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef RBC_IO_SOURCE_H
 #define RBC_IO_SOURCE_H
 
-#include "rbc/number.h"
+#include "rbc/base/number.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,9 +1,9 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "engine/input.h"
-#include "rbc/io/csv_writer.h"
-#include "rbc/io/instance_writer.h"
-#include "rbc/io/program_writer.h"
+#include "engine/api/load.h"
+#include "rbc/io/csv/csv_writer.h"
+#include "rbc/io/json/instance_writer.h"
+#include "rbc/io/mip/mip_writer.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* What the fuzz targets share. Besides the sanitizers' findings, a broken promise aborts. */
-#ifndef RBC_TESTS_FUZZ_H
-#define RBC_TESTS_FUZZ_H
+#ifndef RBC_TESTS_FUZZ_FUZZ_H
+#define RBC_TESTS_FUZZ_FUZZ_H
 
-#include "rbc/io/demands.h"
+#include "rbc/io/stream/demand_stream.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

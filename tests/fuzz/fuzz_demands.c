@@ -1,5 +1,5 @@
 /* Demands, as a table or an instance file. */
-#include "engine/input.h"
+#include "engine/api/load.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>

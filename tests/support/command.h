@@ -1,8 +1,8 @@
 /* Runs the rbc program as a user would. */
-#ifndef RBC_TESTS_COMMAND_H
-#define RBC_TESTS_COMMAND_H
+#ifndef RBC_TESTS_SUPPORT_COMMAND_H
+#define RBC_TESTS_SUPPORT_COMMAND_H
 
-#include "rbc/error.h"
+#include "rbc/base/error.h"
 
 #include <check.h>
 #include <stdbool.h>

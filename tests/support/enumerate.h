@@ -1,8 +1,8 @@
 /* The plainest witness: try every configuration. It shares no code with the product. */
-#ifndef RBC_TESTS_ENUMERATE_H
-#define RBC_TESTS_ENUMERATE_H
+#ifndef RBC_TESTS_SUPPORT_ENUMERATE_H
+#define RBC_TESTS_SUPPORT_ENUMERATE_H
 
-#include "rbc/model.h"
+#include "rbc/model/model.h"
 
 #define NO_CONFIGURATION ((rbc_wide)-1)
 

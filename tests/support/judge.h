@@ -1,6 +1,6 @@
 /* Holding a search's answer against a known optimum. */
-#ifndef RBC_TESTS_JUDGE_H
-#define RBC_TESTS_JUDGE_H
+#ifndef RBC_TESTS_SUPPORT_JUDGE_H
+#define RBC_TESTS_SUPPORT_JUDGE_H
 
 #include "search/task.h"
 

@@ -1,10 +1,10 @@
 /* Advice drawn at random, which must never make an answer untrue. */
-#ifndef RBC_TESTS_MISLEAD_H
-#define RBC_TESTS_MISLEAD_H
+#ifndef RBC_TESTS_SUPPORT_MISLEAD_H
+#define RBC_TESTS_SUPPORT_MISLEAD_H
 
-#include "rbc/random.h"
+#include "rbc/base/random.h"
 #include "search/task.h"
-#include "tests/support/problem.h"
+#include "tests/support/random_problem.h"
 
 enum { MISLEADING_PRECEDENTS = 3 };
 

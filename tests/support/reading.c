@@ -1,6 +1,6 @@
 #include "tests/support/reading.h"
 
-#include "engine/input.h"
+#include "engine/api/load.h"
 
 #include <check.h>
 #include <stdarg.h>

@@ -1,8 +1,8 @@
 /* Reads text as if from a file, and says in one line what came of it. */
-#ifndef RBC_TESTS_READING_H
-#define RBC_TESTS_READING_H
+#ifndef RBC_TESTS_SUPPORT_READING_H
+#define RBC_TESTS_SUPPORT_READING_H
 
-#include "rbc/io/demands.h"
+#include "rbc/io/stream/demand_stream.h"
 
 /* The notes since the last read began, a line each, and the options that collect them. */
 extern char heard[2048];

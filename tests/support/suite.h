@@ -1,5 +1,5 @@
-#ifndef RBC_TESTS_SUITE_H
-#define RBC_TESTS_SUITE_H
+#ifndef RBC_TESTS_SUPPORT_SUITE_H
+#define RBC_TESTS_SUPPORT_SUITE_H
 
 #include <check.h>
 

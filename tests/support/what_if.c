@@ -1,6 +1,6 @@
 #include "tests/support/what_if.h"
 
-#include "rbc/text.h"
+#include "rbc/base/text.h"
 #include "tests/support/enumerate.h"
 
 #include <stdio.h>

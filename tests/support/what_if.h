@@ -1,10 +1,10 @@
 /* A small problem as a user would pose it: partly in a catalogue, and partly as what-if options. */
-#ifndef RBC_TESTS_WHAT_IF_H
-#define RBC_TESTS_WHAT_IF_H
+#ifndef RBC_TESTS_SUPPORT_WHAT_IF_H
+#define RBC_TESTS_SUPPORT_WHAT_IF_H
 
 #include "engine/rbc.h"
-#include "rbc/random.h"
-#include "tests/support/problem.h"
+#include "rbc/base/random.h"
+#include "tests/support/random_problem.h"
 
 #include <check.h>
 

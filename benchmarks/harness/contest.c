@@ -1,0 +1,235 @@
+#include "benchmarks/harness/contest.h"
+
+#include "benchmarks/harness/record.h"
+#include "benchmarks/harness/support.h"
+#include "benchmarks/peers/peer.h"
+#include "engine/api/solver.h"
+#include "rbc/model/configuration.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const peer *const peers[] = {&glpk_peer,  &glpk_pseudocost_peer, &glpk_cuts_peer,
+#ifdef HAVE_HIGHS
+                                    &highs_peer,
+#endif
+#ifdef HAVE_SCIP
+                                    &scip_peer,
+#endif
+                                    NULL};
+
+contest contest_start(const plan *p, const workload *load)
+{
+    return (contest){p, load, .demands = p->demands < load->count ? p->demands : load->count};
+}
+
+entrant *contest_enter(contest *c, const char *name, bool ours)
+{
+    if (c->count == MOST_ENTRANTS)
+        die("too many solvers");
+    c->entrants[c->count] = (entrant){name, ours, allocate(c->demands, sizeof(attempt))};
+    return &c->entrants[c->count++];
+}
+
+/* The caller frees it. */
+static rbc_wide *need_of(const rbc_demand *demand)
+{
+    rbc_error err;
+    rbc_wide *need = allocate(demand->catalog->model.resources, sizeof *need);
+    require(rbc_demand_scale(demand, need, &err), &err);
+    return need;
+}
+
+static void recount(attempt *a, const rbc_demand *demand, const int64_t *counts)
+{
+    const rbc_model *model = &demand->catalog->model;
+    rbc_wide *need = need_of(demand), *net = allocate(model->resources, sizeof *net);
+    if (has_cost(*a) && rbc_recount(model, need, counts, net, &a->cost).kind != RBC_FAULT_NONE)
+        *a = (attempt){.outcome = RBC_UNKNOWN, .seconds = a->seconds, .invalid = true};
+    free(net);
+    free(need);
+}
+
+static rbc_linear *linear_for(const rbc_demand *demand)
+{
+    rbc_error err;
+    rbc_linear *linear;
+    rbc_wide *need = need_of(demand);
+    require(rbc_linear_create(&demand->catalog->model, need, RBC_NO_CAP, &linear, NULL, &err),
+            &err);
+    free(need);
+    return linear;
+}
+
+static bool same_matrix(const rbc_linear *a, const rbc_linear *b)
+{
+    bool same = a->column_count == b->column_count && a->row_count == b->row_count &&
+                a->entry_count == b->entry_count;
+    for (int32_t j = 0; same && j < a->column_count; j++)
+        same = a->columns[j].cost == b->columns[j].cost;
+    for (int32_t i = 0; same && i < a->row_count; i++)
+        same = a->rows[i].end == b->rows[i].end;
+    for (size_t e = 0; same && e < a->entry_count; e++)
+        same = a->entries[e].column == b->entries[e].column &&
+               a->entries[e].coefficient == b->entries[e].coefficient;
+    return same;
+}
+
+/* With rules, the tightest linear form depends on the demand. Loading it anew is not timed. */
+static void run_peer(contest *c, const peer *p)
+{
+    entrant *e = contest_enter(c, p->name, false);
+    int32_t components = c->load->catalog->model.components;
+    int64_t *counts = allocate(components, sizeof *counts);
+    rbc_linear *linear = linear_for(c->load->demands[0]);
+    void *solver = p->load(linear);
+    for (int d = 0; d < c->demands; d++) {
+        rbc_linear *previous = linear;
+        linear = linear_for(c->load->demands[d]);
+        if (!same_matrix(previous, linear)) {
+            p->destroy(solver);
+            solver = p->load(linear);
+        }
+        rbc_linear_destroy(previous);
+        p->set_bounds(solver, linear);
+        stopwatch watch = stopwatch_start(c->plan->cpu, c->plan->limit);
+        e->attempts[d].outcome = p->solve(solver, &watch, components, counts);
+        e->attempts[d].seconds = stopwatch_read(&watch);
+        recount(&e->attempts[d], c->load->demands[d], counts);
+    }
+    p->destroy(solver);
+    rbc_linear_destroy(linear);
+    free(counts);
+}
+
+static bool out_of_cpu(void *watch, const rbc_progress *progress)
+{
+    (void)progress;
+    return stopwatch_out_of_cpu(watch);
+}
+
+rbc_solver *contest_solver(const contest *c)
+{
+    stopwatch watch = stopwatch_start(c->plan->cpu, c->plan->limit);
+    rbc_error err;
+    rbc_solver *solver;
+    require(rbc_solver_new(c->load->catalog, &solver, &err), &err);
+    const char *limit = format_text("%f", stopwatch_wall_limit(&watch));
+    require(rbc_solver_set(solver, "time-limit", limit, &err), &err);
+    return solver;
+}
+
+void contest_attempt_all(const contest *c, rbc_solver *solver, attempt *attempts)
+{
+    rbc_error err;
+    stopwatch watch;
+    rbc_solver_on_progress(solver, c->plan->cpu ? out_of_cpu : NULL, &watch);
+    require(rbc_solver_prepare(solver, &err), &err);
+    size_t components = rbc_component_count(c->load->catalog);
+    int64_t *counts = allocate(components, sizeof *counts);
+    for (int d = 0; d < c->demands; d++) {
+        rbc_result *result;
+        watch = stopwatch_start(c->plan->cpu, c->plan->limit);
+        require(rbc_solve(solver, c->load->demands[d], &result, &err), &err);
+        attempts[d] = (attempt){.seconds = stopwatch_read(&watch)};
+        attempts[d].outcome = rbc_result_outcome(result);
+        for (size_t j = 0; j < components; j++)
+            counts[j] = rbc_result_count(result, j);
+        rbc_result_free(result);
+        recount(&attempts[d], c->load->demands[d], counts);
+    }
+    free(counts);
+    rbc_solver_on_progress(solver, NULL, NULL);
+}
+
+void contest_run_rbc(contest *c)
+{
+    rbc_solver *solver = contest_solver(c);
+    contest_attempt_all(c, solver, contest_enter(c, "rbc", true)->attempts);
+    rbc_solver_free(solver);
+}
+
+static void judge_demand(contest *c, int d)
+{
+    const entrant *best = NULL;
+    for (const entrant *e = c->entrants; e < c->entrants + c->count; e++)
+        if (has_cost(e->attempts[d]) && (!best || e->attempts[d].cost < best->attempts[d].cost))
+            best = e;
+    for (entrant *e = c->entrants; e < c->entrants + c->count; e++) {
+        attempt *a = &e->attempts[d];
+        a->beaten = best && is_proved(*a) && (!has_cost(*a) || a->cost > best->attempts[d].cost);
+        const char *place = c->load->demands[d]->name;
+        if (a->invalid)
+            fprintf(stderr, "! %s %s: %s's configuration fails the recount\n", c->load->name, place,
+                    e->name);
+        if (a->beaten)
+            fprintf(stderr, "! %s %s: %s claims a proof, but %s found a cheaper configuration\n",
+                    c->load->name, place, e->name, best->name);
+        if (e->ours && (a->invalid || a->beaten))
+            die("rbc is wrong");
+    }
+}
+
+void contest_judge(contest *c)
+{
+    for (int d = 0; d < c->demands; d++)
+        judge_demand(c, d);
+    if (c->plan->each)
+        print_attempts(c);
+    if (c->plan->record)
+        record_attempts(c);
+}
+
+/* So that a table's columns do not depend on the order of a record. */
+static int ours_first_then_by_name(const void *left, const void *right)
+{
+    const entrant *a = left, *b = right;
+    return a->ours != b->ours ? b->ours - a->ours : strcmp(a->name, b->name);
+}
+
+contest contest_hold(const plan *p, const workload *load)
+{
+    contest c = contest_start(p, load);
+    if (is_listed(p->solvers, "rbc"))
+        contest_run_rbc(&c);
+    for (const peer *const *other = peers; *other; other++)
+        if (is_listed(p->solvers, (*other)->name))
+            run_peer(&c, *other);
+    if (p->replay)
+        replay_attempts(&c);
+    if (c.count == 0)
+        die("none of '%s' is installed", p->solvers);
+    qsort(c.entrants, c.count, sizeof *c.entrants, ours_first_then_by_name);
+    contest_judge(&c);
+    return c;
+}
+
+void contest_free(contest *c)
+{
+    for (int k = 0; k < c->count; k++)
+        free(c->entrants[k].attempts);
+}
+
+double counted_seconds(const contest *c, attempt a)
+{
+    /* A peer that stopped with a wrong answer gets its time all the same. */
+    bool finished = is_proved(a) || a.beaten || a.invalid;
+    return finished ? fmin(a.seconds, c->plan->limit) : c->plan->limit;
+}
+
+double typical_seconds(const contest *c, const entrant *e)
+{
+    rbc_mean seconds = {0};
+    for (int d = 0; d < c->demands; d++)
+        add_logarithm(&seconds, counted_seconds(c, e->attempts[d]));
+    return geometric_mean(&seconds);
+}
+
+int proved_count(const contest *c, const entrant *e)
+{
+    int count = 0;
+    for (int d = 0; d < c->demands; d++)
+        count += is_proved(e->attempts[d]) && e->attempts[d].seconds <= c->plan->limit;
+    return count;
+}

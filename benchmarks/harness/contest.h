@@ -1,0 +1,67 @@
+/* Several solvers on the same demands, with every answer recounted and held against the others. */
+#ifndef RBC_BENCHMARKS_HARNESS_CONTEST_H
+#define RBC_BENCHMARKS_HARNESS_CONTEST_H
+
+#include "benchmarks/harness/demand_set.h"
+#include "benchmarks/harness/plan.h"
+#include "engine/rbc.h"
+
+enum { MOST_ENTRANTS = 8 };
+
+typedef struct {
+    rbc_outcome outcome;
+    rbc_wide cost; /* in the model's units, if it has a configuration */
+    double seconds;
+    bool invalid; /* its configuration failed the recount, so its outcome is unknown */
+    bool beaten;  /* it claimed a proof, but another solver found something cheaper */
+} attempt;
+
+typedef struct {
+    const char *name;
+    bool ours;
+    attempt *attempts;
+} entrant;
+
+typedef struct {
+    const plan *plan;
+    const workload *load;
+    int demands, count;
+    entrant entrants[MOST_ENTRANTS];
+} contest;
+
+contest contest_start(const plan *p, const workload *load);
+entrant *contest_enter(contest *c, const char *name, bool ours);
+
+/* A solver with the plan's time limit. */
+rbc_solver *contest_solver(const contest *c);
+
+/* Loads its model, untimed like a peer's, and then times each demand. */
+void contest_attempt_all(const contest *c, rbc_solver *solver, attempt *attempts);
+
+void contest_run_rbc(contest *c);
+
+/* Reports disagreements, and prints and records what the plan asks for. Dies if rbc is wrong. */
+void contest_judge(contest *c);
+
+/* All of the above, for every solver in the plan. */
+contest contest_hold(const plan *p, const workload *load);
+void contest_free(contest *c);
+
+static inline bool has_cost(attempt a)
+{
+    return a.outcome == RBC_OPTIMAL || a.outcome == RBC_FEASIBLE;
+}
+
+static inline bool is_proved(attempt a)
+{
+    return (a.outcome == RBC_OPTIMAL || a.outcome == RBC_INFEASIBLE) && !a.beaten;
+}
+
+/* The time that counts: no more than the limit, which is what a time-out counts as. */
+double counted_seconds(const contest *c, attempt a);
+
+/* The geometric mean of those. */
+double typical_seconds(const contest *c, const entrant *e);
+int proved_count(const contest *c, const entrant *e);
+
+#endif

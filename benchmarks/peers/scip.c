@@ -1,0 +1,127 @@
+/* SCIP, whose defaults are one thread and zero gap. It tries earlier solutions on each demand. */
+#include "benchmarks/harness/support.h"
+#include "benchmarks/peers/peer.h"
+
+#include <math.h>
+#include <scip/scip.h>
+#include <scip/scipdefplugins.h>
+
+typedef struct {
+    SCIP *scip;
+    SCIP_VAR **columns;
+    SCIP_CONS **rows;
+    const stopwatch *watch;
+} scip;
+
+static void expect(SCIP_RETCODE code)
+{
+    if (code != SCIP_OKAY)
+        die("a call to SCIP failed");
+}
+
+/* SCIP's own processor clock makes a system call so often that it can double the time. */
+static SCIP_RETCODE watch_search(SCIP *own, SCIP_EVENTHDLR *handler, SCIP_EVENT *event,
+                                 SCIP_EVENTDATA *data)
+{
+    (void)event, (void)data;
+    const scip *s = (const scip *)SCIPeventhdlrGetData(handler);
+    return stopwatch_out_of_cpu(s->watch) ? SCIPinterruptSolve(own) : SCIP_OKAY;
+}
+
+static SCIP_RETCODE start_watching(SCIP *own, SCIP_EVENTHDLR *handler)
+{
+    return SCIPcatchEvent(own, SCIP_EVENTTYPE_NODESOLVED | SCIP_EVENTTYPE_LPEVENT, handler, NULL,
+                          NULL);
+}
+
+static SCIP_CONS *add_row(scip *s, const rbc_linear *linear, const rbc_linear_row *row)
+{
+    SCIP_CONS *made;
+    double infinity = SCIPinfinity(s->scip);
+    expect(SCIPcreateConsBasicLinear(s->scip, &made, "", 0, NULL, NULL, -infinity, infinity));
+    for (size_t e = row->start; e < row->end; e++)
+        expect(SCIPaddCoefLinear(s->scip, made, s->columns[linear->entries[e].column],
+                                 rbc_wide_to_double(linear->entries[e].coefficient)));
+    expect(SCIPaddCons(s->scip, made));
+    SCIP_CONS *kept = made; /* the problem holds it from here on */
+    expect(SCIPreleaseCons(s->scip, &made));
+    return kept;
+}
+
+static void *load(const rbc_linear *linear)
+{
+    scip *s = allocate(1, sizeof *s);
+    s->columns = allocate(linear->column_count, sizeof(SCIP_VAR *));
+    s->rows = allocate(linear->row_count, sizeof(SCIP_CONS *));
+    expect(SCIPcreate(&s->scip));
+    SCIPsetMessagehdlrQuiet(s->scip, TRUE);
+    expect(SCIPincludeDefaultPlugins(s->scip));
+    expect(SCIPsetBoolParam(s->scip, "misc/catchctrlc", FALSE));
+    SCIP_EVENTHDLR *handler;
+    expect(SCIPincludeEventhdlrBasic(s->scip, &handler, "stopwatch", "", watch_search,
+                                     (SCIP_EVENTHDLRDATA *)s));
+    expect(SCIPsetEventhdlrInitsol(s->scip, handler, start_watching));
+    expect(SCIPcreateProbBasic(s->scip, "demand"));
+    for (int32_t j = 0; j < linear->column_count; j++) {
+        const rbc_linear_column *column = &linear->columns[j];
+        SCIP_VAR *made;
+        expect(SCIPcreateVarBasic(s->scip, &made, NULL, 0, SCIPinfinity(s->scip),
+                                  rbc_wide_to_double(column->cost), SCIP_VARTYPE_INTEGER));
+        expect(SCIPaddVar(s->scip, made));
+        s->columns[j] = made;
+        expect(SCIPreleaseVar(s->scip, &made));
+    }
+    for (int32_t i = 0; i < linear->row_count; i++)
+        s->rows[i] = add_row(s, linear, &linear->rows[i]);
+    return s;
+}
+
+static void set_bounds(void *solver, const rbc_linear *linear)
+{
+    scip *s = solver;
+    double infinity = SCIPinfinity(s->scip);
+    expect(SCIPfreeTransform(s->scip));
+    for (int32_t j = 0; j < linear->column_count; j++) {
+        const rbc_linear_column *column = &linear->columns[j];
+        double upper = column->upper == RBC_UNLIMITED ? infinity : (double)column->upper;
+        expect(SCIPchgVarLb(s->scip, s->columns[j], 0));
+        expect(SCIPchgVarUb(s->scip, s->columns[j], upper));
+        expect(SCIPchgVarLb(s->scip, s->columns[j], (double)column->lower));
+    }
+    for (int32_t i = 0; i < linear->row_count; i++) {
+        double bound = rbc_wide_to_double(linear->rows[i].bound);
+        expect(SCIPchgRhsLinear(s->scip, s->rows[i], infinity));
+        expect(SCIPchgLhsLinear(s->scip, s->rows[i], bound));
+        if (linear->rows[i].equality)
+            expect(SCIPchgRhsLinear(s->scip, s->rows[i], bound));
+    }
+}
+
+static rbc_outcome solve(void *solver, stopwatch *watch, int32_t components, int64_t *counts)
+{
+    scip *s = solver;
+    s->watch = watch;
+    expect(SCIPsetRealParam(s->scip, "limits/time", stopwatch_wall_limit(watch)));
+    if (SCIPsolve(s->scip) != SCIP_OKAY)
+        return RBC_UNKNOWN;
+    SCIP_STATUS status = SCIPgetStatus(s->scip);
+    if (status == SCIP_STATUS_INFEASIBLE || status == SCIP_STATUS_INFORUNBD)
+        return RBC_INFEASIBLE;
+    SCIP_SOL *best = SCIPgetBestSol(s->scip);
+    if (!best)
+        return RBC_UNKNOWN;
+    for (int32_t j = 0; j < components; j++)
+        counts[j] = llround(SCIPgetSolVal(s->scip, best, s->columns[j]));
+    return status == SCIP_STATUS_OPTIMAL ? RBC_OPTIMAL : RBC_FEASIBLE;
+}
+
+static void destroy(void *solver)
+{
+    scip *s = solver;
+    expect(SCIPfree(&s->scip));
+    free(s->columns);
+    free(s->rows);
+    free(s);
+}
+
+const peer scip_peer = {"scip", load, set_bounds, solve, destroy};

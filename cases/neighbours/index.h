@@ -1,0 +1,26 @@
+/* Exact k-nearest-neighbour retrieval by Euclidean distance, in single precision. A small set is
+ * scanned with vector instructions, and a large one gets a tree of bounding boxes. An index never
+ * changes once built, so threads may share it. */
+#ifndef RBC_CASES_NEIGHBOURS_INDEX_H
+#define RBC_CASES_NEIGHBOURS_INDEX_H
+
+#include "rbc/status.h"
+
+typedef struct rbc_index rbc_index;
+
+typedef struct {
+    int index; /* the point's place among those given */
+    float squared_distance;
+} rbc_neighbour;
+
+/* Copies `count` points, which may be none, of `dimensions` coordinates each. One that is not
+ * finite is an error. */
+rbc_status rbc_index_build(const float *points, int count, int dimensions, rbc_index **out,
+                           rbc_error *err);
+void rbc_index_free(rbc_index *index);
+
+/* Writes the k points nearest to a finite query, or all if there are fewer, and returns how many.
+ * The nearest comes first, and of equally near ones the lowest index. Allocates nothing. */
+int rbc_index_nearest(const rbc_index *index, const float *query, int k, rbc_neighbour *nearest);
+
+#endif

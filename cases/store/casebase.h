@@ -1,0 +1,118 @@
+/* What a case library holds, in memory: names and raw amounts, tied to no catalogue. */
+#ifndef RBC_CASES_STORE_CASEBASE_H
+#define RBC_CASES_STORE_CASEBASE_H
+
+#include "rbc/base/error.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Names, numbered from 0 in the order of their arrival. */
+typedef struct {
+    int32_t count, room;
+    const char **text;
+    uint64_t *digest;
+    struct rbc_roll_entry *table;
+} rbc_roll;
+
+/* Finds the name's number, giving it the next one if it is new. */
+rbc_status rbc_roll_add(rbc_roll *roll, const char *name, int32_t *number, rbc_error *err);
+int32_t rbc_roll_find(const rbc_roll *roll, const char *name); /* or -1 */
+
+typedef struct {
+    int32_t resource;
+    double amount; /* in the user's units; finite and not 0 */
+} rbc_quantity;
+
+/* In a solved demand, `value` is a count of 1 or more. In a case it is a place in the ranking: from
+ * 1 ahead of the calibration label, equal for a tie, and RBC_PLACE_BAD behind it. */
+typedef struct {
+    int32_t component;
+    int64_t value;
+} rbc_mark;
+
+enum { RBC_PLACE_BAD = 0 };
+
+/* The cost of a demand that was proved to have none. */
+#define RBC_NO_CONFIGURATION ((double)INFINITY)
+
+typedef enum {
+    RBC_CASES,  /* a remaining demand, and a ranking of the component to add next */
+    RBC_SOLVED, /* a demand, and its best configuration */
+    RBC_RECORD_KINDS
+} rbc_record_kind;
+
+typedef struct {
+    uint64_t key;     /* see rbc_casebook_key() */
+    uint64_t edition; /* a digest of the catalogue that it was learnt on */
+    int32_t quantity_count, mark_count;
+    const rbc_quantity *quantities;
+    const rbc_mark *marks; /* nothing is known about a component without one */
+    const char *name;      /* of the demand; "" for a case */
+    double cost;           /* of the configuration; for a case, how far its exploration looked */
+    bool proved;
+} rbc_record;
+
+/* Whatever else was learnt. Kinds that this version does not know are passed on untouched. */
+typedef struct {
+    const char *kind;
+    int64_t version;
+    uint64_t edition;
+    const void *data;
+    size_t size;
+} rbc_blob;
+
+/* The kind that holds training. It serves one edition only, so a file keeps just the latest few. */
+#define RBC_TRAINING "exact habits"
+enum { RBC_MOST_TRAININGS = 4 };
+
+typedef struct {
+    size_t count, room;
+    const rbc_record **records;
+    struct rbc_shelf_entry *table;
+} rbc_shelf;
+
+void rbc_shelf_clear(rbc_shelf *shelf);
+
+/* All zeros is an empty one. It owns copies of whatever is added to it. */
+typedef struct {
+    rbc_roll components, resources;
+    rbc_shelf shelves[RBC_RECORD_KINDS];
+    size_t blob_count;
+    rbc_blob **blobs; /* the latest last */
+} rbc_casebook;
+
+void rbc_casebook_clear(rbc_casebook *book);         /* frees everything, and leaves it empty */
+void rbc_casebook_clear_records(rbc_casebook *book); /* likewise, but keeps the names */
+
+/* Identifies a vector by its names and amounts, whatever their order and numbers. It is the sum of
+ * its quantities' keys. */
+uint64_t rbc_quantity_key(uint64_t resource_digest, double amount);
+uint64_t rbc_casebook_key(const rbc_casebook *book, const rbc_quantity *quantities, int32_t count);
+
+/* Whether `record` should take the place of `old`, which has the same key. */
+bool rbc_record_supersedes(rbc_record_kind kind, const rbc_record *record, const rbc_record *old);
+
+/* Where a record comes in the seed's random order. The first S are a uniform sample of size S. */
+uint64_t rbc_record_lot(uint64_t key, uint64_t seed);
+
+/* Adds a record unless a better one has its key. It uses the book's numbers for names. */
+rbc_status rbc_casebook_add(rbc_casebook *book, rbc_record_kind kind, const rbc_record *record,
+                            rbc_error *err);
+const rbc_record *rbc_casebook_find(const rbc_casebook *book, rbc_record_kind kind, uint64_t key);
+
+/* Replaces any blob of the same kind, version and edition. */
+rbc_status rbc_casebook_add_blob(rbc_casebook *book, const rbc_blob *blob, rbc_error *err);
+const rbc_blob *rbc_casebook_find_blob(const rbc_casebook *book, const char *kind, int64_t version,
+                                       uint64_t edition);
+
+/* Whether they can be about editions of one catalogue: of the shorter list of components, and of
+ * the shorter list of resources, at least half is in the other. */
+bool rbc_casebook_related(const rbc_casebook *a, const rbc_casebook *b);
+
+/* Adds everything in `other`, matching by name. */
+rbc_status rbc_casebook_absorb(rbc_casebook *book, const rbc_casebook *other, rbc_error *err);
+
+#endif

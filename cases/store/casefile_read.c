@@ -1,0 +1,171 @@
+/* Reading a library file. SQLite checks its own pages but not what they hold, so each row carries
+ * a checksum. Ranges are checked as well, since a checksum can be made to fit. */
+#include "cases/store/database.h"
+
+#include "rbc/model/model.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    rbc_database database;
+    rbc_casebook *book;
+    rbc_quantity *quantities; /* room for one record */
+    rbc_mark *marks;
+    uint64_t *named_in; /* per name, the last list that had it, to notice one that has it twice */
+    uint64_t list;
+} reader;
+
+static uint64_t little_endian(const unsigned char *bytes, int size)
+{
+    uint64_t value = 0;
+    while (size-- > 0)
+        value = value << 8 | bytes[size];
+    return value;
+}
+
+/* Returns the number of pairs in that column, or -1 unless they name different ones of `names`. */
+static int32_t find_pairs(reader *from, sqlite3_stmt *row, int column, int32_t names,
+                          const unsigned char **pairs)
+{
+    *pairs = sqlite3_column_blob(row, column);
+    int size = sqlite3_column_bytes(row, column);
+    if (size % RBC_PAIR_BYTES != 0)
+        return -1;
+    from->list++;
+    for (int at = 0; at < size; at += RBC_PAIR_BYTES) {
+        uint64_t id = little_endian(*pairs + at, 4);
+        if (id >= (uint64_t)names || from->named_in[id] == from->list)
+            return -1;
+        from->named_in[id] = from->list;
+    }
+    return size / RBC_PAIR_BYTES;
+}
+
+static int32_t decode_quantities(reader *from, sqlite3_stmt *row)
+{
+    const unsigned char *pair;
+    int32_t count = find_pairs(from, row, 2, from->book->resources.count, &pair);
+    for (int32_t i = 0; i < count; i++, pair += RBC_PAIR_BYTES) {
+        uint64_t bits = little_endian(pair + 4, 8);
+        rbc_quantity *quantity = &from->quantities[i];
+        quantity->resource = (int32_t)little_endian(pair, 4);
+        memcpy(&quantity->amount, &bits, sizeof bits);
+        if (!(fabs(quantity->amount) > 1e-100 && fabs(quantity->amount) < 1e100))
+            return -1;
+    }
+    return count;
+}
+
+static int32_t decode_marks(reader *from, sqlite3_stmt *row, rbc_record_kind kind)
+{
+    const unsigned char *pair;
+    int32_t count = find_pairs(from, row, 3, from->book->components.count, &pair);
+    int64_t least = kind == RBC_CASES ? RBC_PLACE_BAD : 1;
+    int64_t most = kind == RBC_CASES ? count : RBC_MAX_COUNT;
+    for (int32_t i = 0; i < count; i++, pair += RBC_PAIR_BYTES) {
+        rbc_mark mark = {(int32_t)little_endian(pair, 4), (int64_t)little_endian(pair + 4, 8)};
+        if (mark.value < least || mark.value > most)
+            return -1;
+        from->marks[i] = mark;
+    }
+    return count;
+}
+
+static void read_record(reader *from, sqlite3_stmt *row, rbc_record_kind kind)
+{
+    rbc_record record = {
+        .key = sqlite3_column_int64(row, 0),
+        .edition = sqlite3_column_int64(row, 1),
+        .quantities = from->quantities,
+        .marks = from->marks,
+        .name = (const char *)sqlite3_column_text(row, 4),
+        .cost = sqlite3_column_double(row, 5),
+        .proved = sqlite3_column_int(row, 6) != 0,
+    };
+    record.quantity_count = decode_quantities(from, row);
+    record.mark_count = decode_marks(from, row, kind);
+    if (record.quantity_count < 0 || record.mark_count < 0 || !record.name ||
+        record.key != rbc_casebook_key(from->book, record.quantities, record.quantity_count) ||
+        (uint64_t)sqlite3_column_int64(row, 7) != rbc_record_checksum(from->book, &record))
+        rbc_database_damaged(&from->database, kind == RBC_CASES
+                                                  ? "a case fails its checksum"
+                                                  : "a solved demand fails its checksum");
+    else if (rbc_casebook_add(from->book, kind, &record, NULL) != RBC_OK)
+        rbc_database_no_memory(&from->database);
+}
+
+static void read_records(reader *from)
+{
+    size_t names = (size_t)from->book->components.count + from->book->resources.count + 1;
+    from->quantities = calloc(names, sizeof *from->quantities);
+    from->marks = calloc(names, sizeof *from->marks);
+    from->named_in = calloc(names, sizeof *from->named_in);
+    bool has_room = from->quantities && from->marks && from->named_in;
+    if (!has_room)
+        rbc_database_no_memory(&from->database);
+    for (int kind = 0; kind < RBC_RECORD_KINDS && has_room; kind++) {
+        sqlite3_stmt *rows = rbc_database_prepare(
+            &from->database, "SELECT " RBC_RECORD_COLUMNS " FROM %s ORDER BY key",
+            rbc_record_tables[kind]);
+        while (rbc_database_step(&from->database, rows))
+            read_record(from, rows, kind);
+        sqlite3_finalize(rows);
+    }
+    free(from->quantities);
+    free(from->marks);
+    free(from->named_in);
+}
+
+static void read_blobs(rbc_database *database, rbc_casebook *book)
+{
+    sqlite3_stmt *rows = rbc_database_prepare(
+        database, "SELECT kind, version, edition, data, checksum FROM blobs ORDER BY rowid");
+    while (rbc_database_step(database, rows)) {
+        rbc_blob blob = {
+            .kind = (const char *)sqlite3_column_text(rows, 0),
+            .version = sqlite3_column_int64(rows, 1),
+            .edition = sqlite3_column_int64(rows, 2),
+            .data = sqlite3_column_blob(rows, 3),
+        };
+        blob.size = sqlite3_column_bytes(rows, 3);
+        bool checked = sqlite3_column_type(rows, 4) != SQLITE_NULL;
+        if (!blob.kind ||
+            (checked && (uint64_t)sqlite3_column_int64(rows, 4) != rbc_blob_checksum(&blob)))
+            rbc_database_damaged(database, "a blob fails its checksum");
+        else if (rbc_casebook_add_blob(book, &blob, NULL) != RBC_OK)
+            rbc_database_no_memory(database);
+    }
+    sqlite3_finalize(rows);
+}
+
+static void check_pages(rbc_database *database)
+{
+    sqlite3_stmt *check = rbc_database_prepare(database, "PRAGMA integrity_check(1)");
+    if (rbc_database_step(database, check)) {
+        const char *verdict = (const char *)sqlite3_column_text(check, 0);
+        if (!verdict || strcmp(verdict, "ok") != 0)
+            rbc_database_damaged(database, "it fails SQLite's integrity check");
+    }
+    sqlite3_finalize(check);
+}
+
+rbc_status rbc_casefile_read(const char *path, bool may_be_new, rbc_casebook *book, rbc_error *err)
+{
+    if (may_be_new && access(path, F_OK) != 0 && errno == ENOENT)
+        return RBC_OK;
+    reader from = {.database = rbc_database_begin(path, false, err), .book = book};
+    if (!from.database.blank) {
+        check_pages(&from.database);
+        rbc_database_read_names(&from.database, book);
+        read_records(&from);
+        read_blobs(&from.database, book);
+    }
+    rbc_status status = rbc_database_end(&from.database);
+    if (status == RBC_OK && from.database.blank && !may_be_new)
+        return rbc_fail(err, RBC_ERR_INPUT, "%s: the file is empty, not a case library", path);
+    return status;
+}

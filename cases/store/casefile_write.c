@@ -1,0 +1,214 @@
+/* Adding to a library file. Its ids and rows are read anew under the write lock, since another
+ * process may have added to it since we last looked. */
+#include "cases/store/database.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    rbc_database database;
+    const rbc_casebook *book;
+    int32_t *component_id, *resource_id; /* in the file, of each of the book's names */
+    unsigned char *quantities, *marks;   /* room for one record */
+} writer;
+
+static void run_once(rbc_database *database, sqlite3_stmt *statement)
+{
+    rbc_database_step(database, statement);
+    sqlite3_reset(statement);
+}
+
+static void write_roll(rbc_database *database, const char *table, const rbc_roll *roll,
+                       const rbc_roll *stored, int32_t *ids)
+{
+    sqlite3_stmt *insert = rbc_database_prepare(
+        database, "INSERT INTO %s (id, name, checksum) VALUES (?, ?, ?)", table);
+    int32_t next = stored->count;
+    for (int32_t i = 0; i < roll->count && database->status == RBC_OK; i++) {
+        ids[i] = rbc_roll_find(stored, roll->text[i]);
+        if (ids[i] >= 0)
+            continue;
+        ids[i] = next++;
+        sqlite3_bind_int(insert, 1, ids[i]);
+        sqlite3_bind_text(insert, 2, roll->text[i], -1, SQLITE_STATIC);
+        sqlite3_bind_int64(insert, 3, (int64_t)roll->digest[i]);
+        run_once(database, insert);
+    }
+    sqlite3_finalize(insert);
+}
+
+static void write_names(writer *to)
+{
+    rbc_database *database = &to->database;
+    rbc_casebook stored = {0};
+    rbc_database_read_names(database, &stored);
+    if (database->status == RBC_OK && !rbc_casebook_related(to->book, &stored))
+        database->status = rbc_fail(database->err, RBC_ERR_INPUT,
+                                    "%s: the library belongs to another catalogue", database->path);
+    write_roll(database, "components", &to->book->components, &stored.components, to->component_id);
+    write_roll(database, "resources", &to->book->resources, &stored.resources, to->resource_id);
+    rbc_casebook_clear(&stored);
+}
+
+static void put_pair(unsigned char *pair, int32_t id, uint64_t value)
+{
+    for (int i = 0; i < 4; i++)
+        pair[i] = (unsigned char)(id >> 8 * i);
+    for (int i = 0; i < 8; i++)
+        pair[4 + i] = (unsigned char)(value >> 8 * i);
+}
+
+static void insert_record(writer *to, sqlite3_stmt *insert, const rbc_record *record)
+{
+    for (int32_t i = 0; i < record->quantity_count; i++) {
+        const rbc_quantity *quantity = &record->quantities[i];
+        uint64_t bits;
+        memcpy(&bits, &quantity->amount, sizeof bits);
+        put_pair(to->quantities + i * RBC_PAIR_BYTES, to->resource_id[quantity->resource], bits);
+    }
+    for (int32_t i = 0; i < record->mark_count; i++) {
+        const rbc_mark *mark = &record->marks[i];
+        put_pair(to->marks + i * RBC_PAIR_BYTES, to->component_id[mark->component], mark->value);
+    }
+    sqlite3_bind_int64(insert, 1, (int64_t)record->key);
+    sqlite3_bind_int64(insert, 2, (int64_t)record->edition);
+    sqlite3_bind_blob(insert, 3, to->quantities, record->quantity_count * RBC_PAIR_BYTES,
+                      SQLITE_STATIC);
+    sqlite3_bind_blob(insert, 4, to->marks, record->mark_count * RBC_PAIR_BYTES, SQLITE_STATIC);
+    sqlite3_bind_text(insert, 5, record->name, -1, SQLITE_STATIC);
+    sqlite3_bind_double(insert, 6, record->cost);
+    sqlite3_bind_int(insert, 7, record->proved);
+    sqlite3_bind_int64(insert, 8, (int64_t)rbc_record_checksum(to->book, record));
+    run_once(&to->database, insert);
+}
+
+/* Whether the file has nothing as good under the record's key. */
+static bool is_news(rbc_database *database, sqlite3_stmt *lookup, rbc_record_kind kind,
+                    const rbc_record *record)
+{
+    bool news = true;
+    sqlite3_bind_int64(lookup, 1, (int64_t)record->key);
+    if (rbc_database_step(database, lookup)) {
+        rbc_record old = {
+            .edition = sqlite3_column_int64(lookup, 0),
+            .cost = sqlite3_column_double(lookup, 1),
+            .proved = sqlite3_column_int(lookup, 2) != 0,
+            .mark_count = sqlite3_column_int(lookup, 3) / RBC_PAIR_BYTES,
+        };
+        news = rbc_record_supersedes(kind, record, &old);
+    }
+    sqlite3_reset(lookup);
+    return news;
+}
+
+static void write_records(writer *to, rbc_record_kind kind)
+{
+    rbc_database *database = &to->database;
+    const char *table = rbc_record_tables[kind];
+    sqlite3_stmt *lookup = rbc_database_prepare(
+        database, "SELECT edition, cost, proved, length(marks) FROM %s WHERE key = ?", table);
+    sqlite3_stmt *insert = rbc_database_prepare(
+        database, "REPLACE INTO %s (" RBC_RECORD_COLUMNS ") VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        table);
+    const rbc_shelf *shelf = &to->book->shelves[kind];
+    for (size_t i = 0; i < shelf->count && database->status == RBC_OK; i++)
+        if (is_news(database, lookup, kind, shelf->records[i]))
+            insert_record(to, insert, shelf->records[i]);
+    sqlite3_finalize(lookup);
+    sqlite3_finalize(insert);
+}
+
+static void write_blobs(rbc_database *database, const rbc_casebook *book)
+{
+    sqlite3_stmt *insert = rbc_database_prepare(
+        database,
+        "REPLACE INTO blobs (kind, version, edition, data, checksum) VALUES (?, ?, ?, ?, ?)");
+    for (size_t i = 0; i < book->blob_count && database->status == RBC_OK; i++) {
+        const rbc_blob *blob = book->blobs[i];
+        sqlite3_bind_text(insert, 1, blob->kind, -1, SQLITE_STATIC);
+        sqlite3_bind_int64(insert, 2, blob->version);
+        sqlite3_bind_int64(insert, 3, (int64_t)blob->edition);
+        rbc_database_check(database,
+                           sqlite3_bind_blob64(insert, 4, blob->data, blob->size, SQLITE_STATIC));
+        sqlite3_bind_int64(insert, 5, (int64_t)rbc_blob_checksum(blob));
+        run_once(database, insert);
+    }
+    sqlite3_finalize(insert);
+}
+
+/* A row that is inserted or replaced gets the highest rowid. */
+static void drop_old_training(rbc_database *database)
+{
+    sqlite3_stmt *drop = rbc_database_prepare(
+        database,
+        "DELETE FROM blobs WHERE rowid IN "
+        "(SELECT rowid FROM blobs WHERE kind = '%s' ORDER BY rowid DESC LIMIT -1 OFFSET %d)",
+        RBC_TRAINING, RBC_MOST_TRAININGS);
+    rbc_database_step(database, drop);
+    sqlite3_finalize(drop);
+}
+
+static void sql_lot(sqlite3_context *call, int count, sqlite3_value **arguments)
+{
+    (void)count;
+    uint64_t key = sqlite3_value_int64(arguments[0]), seed = sqlite3_value_int64(arguments[1]);
+    sqlite3_result_int64(call, (int64_t)rbc_record_lot(key, seed));
+}
+
+/* Thinning by lot after each of several writes leaves the same cases as thinning once. */
+static void thin_cases(rbc_database *database, const rbc_casefile_options *options)
+{
+    rbc_database_check(database, sqlite3_create_function(database->handle, "lot", 2, SQLITE_UTF8,
+                                                         NULL, sql_lot, NULL, NULL));
+    sqlite3_stmt *thin =
+        rbc_database_prepare(database,
+                             "DELETE FROM cases WHERE key NOT IN "
+                             "(SELECT key FROM cases ORDER BY lot(key, %lld) LIMIT %lld)",
+                             (long long)options->seed, (long long)options->most_cases);
+    rbc_database_step(database, thin);
+    sqlite3_finalize(thin);
+}
+
+static void write_book(writer *to, const rbc_casefile_options *options)
+{
+    rbc_database *database = &to->database;
+    if (database->blank)
+        rbc_database_create_tables(database);
+    else if (options && options->replace)
+        rbc_database_run(database, "DELETE FROM cases; DELETE FROM solved; DELETE FROM blobs; "
+                                   "DELETE FROM components; DELETE FROM resources");
+    write_names(to);
+    for (int kind = 0; kind < RBC_RECORD_KINDS; kind++)
+        write_records(to, kind);
+    write_blobs(database, to->book);
+    if (to->book->blob_count > 0)
+        drop_old_training(database);
+    if (options && options->thin && database->status == RBC_OK)
+        thin_cases(database, options);
+}
+
+rbc_status rbc_casefile_write(const char *path, const rbc_casebook *book,
+                              const rbc_casefile_options *options, rbc_error *err)
+{
+    size_t components = book->components.count + 1, resources = book->resources.count + 1;
+    writer to = {
+        .book = book,
+        .component_id = calloc(components, sizeof *to.component_id),
+        .resource_id = calloc(resources, sizeof *to.resource_id),
+        .quantities = calloc(resources, RBC_PAIR_BYTES),
+        .marks = calloc(components, RBC_PAIR_BYTES),
+    };
+    rbc_status status;
+    if (to.component_id && to.resource_id && to.quantities && to.marks) {
+        to.database = rbc_database_begin(path, true, err);
+        write_book(&to, options);
+        status = rbc_database_end(&to.database);
+    } else {
+        status = rbc_no_memory(err);
+    }
+    free(to.component_id);
+    free(to.resource_id);
+    free(to.quantities);
+    free(to.marks);
+    return status;
+}

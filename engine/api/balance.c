@@ -1,0 +1,105 @@
+/* What a configuration provides and consumes, and which resources hold it in place. */
+#include "engine/run/result.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* In the model's units. `consumed` is negative, and `spare` is rounded down. */
+struct sums {
+    rbc_wide provided, consumed, spare;
+    rbc_wide least_draw; /* the least that one unit in use consumes, or 0 */
+};
+
+static bool add_up(const rbc_result *result, const rbc_wide *need, struct sums *sums)
+{
+    const rbc_model *model = &result->catalog->model;
+    for (int32_t k = 0; k < result->used; k++) {
+        int32_t j = result->uses[k].component;
+        for (int32_t e = model->start[j]; e < model->start[j + 1]; e++) {
+            struct sums *sum = &sums[model->resource[e]];
+            if (model->amount[e] < 0 && (!sum->least_draw || -model->amount[e] < sum->least_draw))
+                sum->least_draw = -model->amount[e];
+            if (!rbc_wide_add_product(model->amount[e] > 0 ? &sum->provided : &sum->consumed,
+                                      model->amount[e], result->uses[k].count))
+                return false;
+        }
+    }
+    for (int32_t i = 0; i < model->resources; i++)
+        if (!rbc_wide_add(sums[i].provided + sums[i].consumed, -need[i], &sums[i].spare))
+            return false;
+    return true;
+}
+
+static bool convert(const struct sums *sums, rbc_number unit, rbc_number needed,
+                    rbc_balance *balance)
+{
+    rbc_number provided, consumed, net, spare;
+    if (!rbc_number_multiply(rbc_number_whole(sums->provided), unit, &provided) ||
+        !rbc_number_multiply(rbc_number_whole(-sums->consumed), unit, &consumed) ||
+        !rbc_number_multiply(rbc_number_whole(sums->provided + sums->consumed), unit, &net) ||
+        !rbc_number_add(net, (rbc_number){-needed.numerator, needed.denominator}, &spare))
+        return false;
+    rbc_value_set(&balance->provided, provided);
+    rbc_value_set(&balance->consumed, consumed);
+    rbc_value_set(&balance->needed, needed);
+    rbc_value_set(&balance->spare, spare);
+    balance->tight = sums->spare >= 0 && (sums->spare < sums->least_draw ||
+                                          (spare.numerator == 0 && sums->provided != 0));
+    return true;
+}
+
+/* Of the demanded resources, marks the one that runs short first when component j is cut back, if
+ * that is within one unit. */
+static void mark_first_short(const rbc_model *model, int32_t j, const rbc_wide *need,
+                             const struct sums *sums, rbc_balance *balances)
+{
+    int32_t first = -1;
+    double least_share = INFINITY;
+    for (int32_t e = model->start[j]; e < model->start[j + 1]; e++) {
+        int32_t i = model->resource[e];
+        double share = rbc_wide_to_double(sums[i].spare) / rbc_wide_to_double(model->amount[e]);
+        if (need[i] > 0 && sums[i].spare >= 0 && sums[i].spare < model->amount[e] &&
+            share < least_share) {
+            least_share = share;
+            first = i;
+        }
+    }
+    if (first >= 0)
+        balances[first].tight = true;
+}
+
+static rbc_status fill(const rbc_result *result, const rbc_demand *demand, rbc_wide *need,
+                       struct sums *sums, rbc_balance *balances, rbc_error *err)
+{
+    const rbc_catalog *catalog = result->catalog;
+    rbc_status status = rbc_demand_scale(demand, need, err);
+    if (status != RBC_OK)
+        return status;
+    bool fits = add_up(result, need, sums);
+    for (int32_t i = 0; i < catalog->model.resources && fits; i++)
+        fits = convert(&sums[i], catalog->resource_units[i], demand->amounts[i], &balances[i]);
+    if (!fits)
+        return rbc_fail(err, RBC_ERR_RANGE, "a balance has too many digits");
+    for (int32_t k = 0; k < result->used; k++)
+        mark_first_short(&catalog->model, result->uses[k].component, need, sums, balances);
+    return RBC_OK;
+}
+
+rbc_status rbc_result_balances(const rbc_result *result, const rbc_demand *demand,
+                               rbc_balance *balances, rbc_error *err)
+{
+    if (demand->catalog != result->catalog)
+        return rbc_fail(err, RBC_ERR_INPUT, "the demand was made for another catalogue");
+    if (!result->has_cost)
+        return rbc_fail(err, RBC_ERR_INPUT, "the result holds no configuration");
+    if (result->catalog->origin)
+        return rbc_fail(err, RBC_ERR_INPUT, "a model with shifted variables has no balances");
+    size_t resources = result->catalog->model.resources;
+    rbc_wide *need = calloc(resources + 1, sizeof *need);
+    struct sums *sums = calloc(resources + 1, sizeof *sums);
+    rbc_status status =
+        need && sums ? fill(result, demand, need, sums, balances, err) : rbc_no_memory(err);
+    free(need);
+    free(sums);
+    return status;
+}

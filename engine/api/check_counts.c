@@ -1,0 +1,155 @@
+/* Everything that is wrong with a given configuration. */
+#include "engine/api/solver.h"
+
+#include "rbc/base/array.h"
+#include "rbc/model/configuration.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+struct judgement {
+    const rbc_scenario *scenario;
+    const int64_t *counts;
+    rbc_result *result;
+    size_t room;
+    bool out_of_memory;
+};
+
+static void RBC_PRINTF(2) add_fault(struct judgement *judgement, const char *format, ...)
+{
+    rbc_result *result = judgement->result;
+    va_list arguments;
+    va_start(arguments, format);
+    if (rbc_reserve(result->faults, judgement->room, result->fault_count + 1) &&
+        vasprintf(&result->faults[result->fault_count], format, arguments) >= 0)
+        result->fault_count++;
+    else
+        judgement->out_of_memory = true;
+    va_end(arguments);
+}
+
+static void judge_rules(struct judgement *judgement, int32_t j)
+{
+    const rbc_model *model = judgement->scenario->model;
+    const char *const *names = judgement->scenario->catalog->component_names;
+    const rbc_rules *rules = &model->rules[j];
+    const int64_t *counts = judgement->counts;
+    rbc_wide cost;
+    if (rbc_component_cost(model, j, counts[j], &cost) == RBC_FAULT_PACK)
+        add_fault(judgement, "%s comes in packs of %lld, which do not make %lld", names[j],
+                  (long long)rules->pack, (long long)counts[j]);
+    for (int32_t k = 0; k < rules->required_count; k++)
+        if (counts[rules->required[k]] == 0)
+            add_fault(judgement, "%s requires %s", names[j], names[rules->required[k]]);
+    for (int32_t k = 0; k < rules->excluded_count; k++)
+        if (counts[rules->excluded[k]] > 0 && j < rules->excluded[k])
+            add_fault(judgement, "%s and %s exclude each other", names[j],
+                      names[rules->excluded[k]]);
+}
+
+static void judge_components(struct judgement *judgement)
+{
+    const rbc_model *model = judgement->scenario->model;
+    for (int32_t j = 0; j < model->components; j++) {
+        const char *name = judgement->scenario->catalog->component_names[j];
+        long long count = judgement->counts[j];
+        if (count < model->min[j])
+            add_fault(judgement, "%lld %s is below the min of %lld", count, name,
+                      (long long)model->min[j]);
+        if (count > model->max[j] && model->max[j] == 0)
+            add_fault(judgement, "%s is excluded", name);
+        else if (count > model->max[j])
+            add_fault(judgement, "%lld %s is above the max of %lld", count, name,
+                      (long long)model->max[j]);
+        if (count > 0 && model->rules)
+            judge_rules(judgement, j);
+    }
+    if (judgement->result->used > model->max_kinds)
+        add_fault(judgement, "%d kinds of component are more than the %lld allowed",
+                  (int)judgement->result->used, (long long)model->max_kinds);
+}
+
+/* Returns false on overflow. */
+static bool judge_resources(struct judgement *judgement, const rbc_demand *demand,
+                            const rbc_wide *need, const rbc_wide *net)
+{
+    const rbc_scenario *scenario = judgement->scenario;
+    for (int32_t i = 0; i < scenario->model->resources; i++) {
+        char text[RBC_NUMBER_TEXT];
+        rbc_number lack;
+        if (net[i] >= need[i])
+            continue;
+        if (!rbc_scenario_amount(scenario, i, -net[i], &lack))
+            return false;
+        if (rbc_scenario_counts_units(scenario, i))
+            add_fault(judgement, "%s units in all are more than the %lld allowed",
+                      rbc_number_format(lack, text), (long long)-need[i]);
+        else if (rbc_number_add(lack, demand->amounts[i], &lack))
+            add_fault(judgement, "%s is short by %s", scenario->catalog->resource_names[i],
+                      rbc_number_format(lack, text));
+        else
+            return false;
+    }
+    return true;
+}
+
+static rbc_status add_up(const rbc_scenario *scenario, const int64_t *counts, rbc_wide *net,
+                         rbc_wide *cost, rbc_error *err)
+{
+    const rbc_model *model = scenario->model;
+    memset(net, 0, model->resources * sizeof *net);
+    for (int32_t j = 0; j < model->components; j++) {
+        if (counts[j] < 0 || counts[j] > RBC_MAX_COUNT)
+            return rbc_fail(err, RBC_ERR_RANGE, "the count of '%s' is not from 0 to 1e18",
+                            scenario->catalog->component_names[j]);
+        rbc_wide part = rbc_purchase_for(model, j, counts[j]).cost;
+        if (part == RBC_WIDE_MAX || !rbc_wide_add(*cost, part, cost) ||
+            !rbc_add_units(model, j, counts[j], net))
+            return rbc_fail(err, RBC_ERR_RANGE, "the configuration's sums are too large to check");
+    }
+    return RBC_OK;
+}
+
+static rbc_status judge(rbc_solver *solver, const rbc_demand *demand, const rbc_answer *answer,
+                        rbc_result *result, rbc_error *err)
+{
+    struct judgement judgement = {&solver->scenario, answer->counts, result, 0, false};
+    if (!judge_resources(&judgement, demand, solver->need, solver->searcher.net))
+        return rbc_fail(err, RBC_ERR_RANGE, "a balance has too many digits");
+    judge_components(&judgement);
+    char cost[RBC_NUMBER_TEXT], budget[RBC_NUMBER_TEXT];
+    if (answer->cost > solver->scenario.budget)
+        add_fault(&judgement, "the cost of %s is over the budget of %s",
+                  rbc_number_format(result->cost, cost),
+                  rbc_number_format(solver->settings.what_if.budget, budget));
+    if (result->fault_count == 0 && solver->reject &&
+        solver->reject(solver->reject_context, answer->counts))
+        add_fault(&judgement, "the reject callback rules it out");
+    result->has_bound = false;
+    result->outcome = result->fault_count > 0 ? RBC_INFEASIBLE : RBC_FEASIBLE;
+    return judgement.out_of_memory ? rbc_no_memory(err) : RBC_OK;
+}
+
+rbc_status rbc_check(rbc_solver *solver, const rbc_demand *demand, const int64_t *counts,
+                     rbc_result **out, rbc_error *err)
+{
+    *out = NULL;
+    if (solver->catalog->origin)
+        return rbc_fail(err, RBC_ERR_INPUT, "a model with shifted variables cannot be checked");
+    memcpy(solver->counts, counts, solver->catalog->model.components * sizeof *counts);
+    rbc_answer answer = {.outcome = RBC_FEASIBLE, .counts = solver->counts};
+    rbc_status status = rbc_solver_prepare(solver, err);
+    if (status == RBC_OK)
+        status = rbc_scenario_need(&solver->scenario, demand, solver->need, err);
+    if (status == RBC_OK)
+        status = add_up(&solver->scenario, counts, solver->searcher.net, &answer.cost, err);
+    if (status == RBC_OK)
+        status = rbc_result_create(&solver->scenario, &answer, out, err);
+    if (status == RBC_OK)
+        status = judge(solver, demand, &answer, *out, err);
+    if (status != RBC_OK) {
+        rbc_result_free(*out);
+        *out = NULL;
+    }
+    return status;
+}

@@ -1,0 +1,209 @@
+#include "engine/api/convert.h"
+
+#include "engine/api/load.h"
+#include "rbc/io/atomic_file.h"
+#include "rbc/io/csv/csv_writer.h"
+#include "rbc/io/json/instance_writer.h"
+#include "rbc/io/mip/mip_writer.h"
+#include "rbc/io/stream/demand_stream.h"
+#include "search/exact/exact.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The search for a cost that bounds the counts. Steps, so that the file is the same each time. */
+enum { CAP_STEPS = 100000 };
+
+typedef struct {
+    const rbc_conversion *conversion;
+    rbc_file_format format;
+    rbc_catalog *catalog;
+    rbc_demand_stream *stream;
+    rbc_demand *demand, *next;
+    rbc_wide *need;
+    rbc_output outputs[2];
+} converter;
+
+static rbc_status next_demand(converter *c, rbc_demand *demand, bool *found, rbc_error *err)
+{
+    *found = false;
+    if (rbc_limits_reached(&c->conversion->limits))
+        return rbc_fail(err, RBC_ERR_IO, "interrupted");
+    return rbc_demand_stream_next(c->stream, demand, found, err);
+}
+
+/* The output's name, with `suffix` before its extension. */
+static rbc_status open_output(converter *c, const char *suffix, rbc_output *output, rbc_error *err)
+{
+    const char *name = c->conversion->output, *extension = strrchr(name, '.');
+    const char *inputs[] = {c->conversion->input, c->conversion->demands};
+    char *path;
+    if (asprintf(&path, "%.*s%s%s", (int)(extension - name), name, suffix, extension) < 0)
+        return rbc_no_memory(err);
+    rbc_status status = rbc_output_open(output, path, inputs, 2, err);
+    free(path);
+    return status;
+}
+
+static rbc_status write_instance(converter *c, rbc_error *err)
+{
+    rbc_output *output = &c->outputs[0];
+    rbc_status status = open_output(c, "", output, err);
+    if (status != RBC_OK)
+        return status;
+    rbc_instance_write_catalog(output->stream, c->catalog);
+    bool found;
+    for (bool first = true; (status = next_demand(c, c->demand, &found, err)) == RBC_OK && found;
+         first = false)
+        rbc_instance_write_demand(output->stream, c->demand, first);
+    rbc_instance_write_end(output->stream);
+    return status == RBC_OK ? rbc_output_commit(output, err) : status;
+}
+
+static rbc_status write_demands_table(converter *c, rbc_error *err)
+{
+    rbc_output *output = &c->outputs[1];
+    bool found;
+    rbc_status status = next_demand(c, c->demand, &found, err);
+    if (!found)
+        return status;
+    status = open_output(c, "-demands", output, err);
+    for (bool first = true; status == RBC_OK && found; first = false) {
+        rbc_csv_write_demand(output->stream, c->demand, first);
+        status = next_demand(c, c->demand, &found, err);
+    }
+    if (status != RBC_OK)
+        return status;
+    rbc_note(&c->conversion->reading.notes, "the demands go to %s", output->path);
+    return rbc_output_commit(output, err);
+}
+
+static rbc_status write_tables(converter *c, rbc_error *err)
+{
+    rbc_status status = open_output(c, "", &c->outputs[0], err);
+    if (status == RBC_OK)
+        status = rbc_csv_write_catalog(c->outputs[0].stream, c->catalog, err);
+    if (status == RBC_OK)
+        status = write_demands_table(c, err);
+    return status == RBC_OK ? rbc_output_commit(&c->outputs[0], err) : status;
+}
+
+/* The cost of some configuration. If there is none, any cap keeps the program infeasible. */
+static rbc_status find_cap(converter *c, rbc_wide *cap, rbc_error *err)
+{
+    const rbc_model *model = &c->catalog->model;
+    rbc_task task = {.need = c->need,
+                     .budget = RBC_NO_BUDGET,
+                     .max_steps = CAP_STEPS,
+                     .limits = c->conversion->limits};
+    rbc_answer answer = {.counts = calloc(model->components, sizeof *answer.counts)};
+    rbc_exact *exact = NULL;
+    rbc_status status = answer.counts ? rbc_exact_create(model, &exact, err) : rbc_no_memory(err);
+    if (status == RBC_OK)
+        status = rbc_exact_solve(exact, &task, &answer, err);
+    if (status == RBC_OK && answer.outcome != RBC_UNKNOWN)
+        *cap = answer.outcome == RBC_INFEASIBLE ? 0 : answer.cost;
+    rbc_exact_destroy(exact);
+    free(answer.counts);
+    return status;
+}
+
+static rbc_status linearise(converter *c, rbc_linear **linear, rbc_error *err)
+{
+    const rbc_model *model = &c->catalog->model;
+    int32_t unbounded = -1;
+    rbc_wide cap = RBC_NO_CAP;
+    rbc_status status = rbc_demand_scale(c->demand, c->need, err);
+    if (status == RBC_OK)
+        status = rbc_linear_create(model, c->need, cap, linear, &unbounded, err);
+    if (unbounded >= 0 && (status = find_cap(c, &cap, err)) == RBC_OK)
+        status = rbc_linear_create(model, c->need, cap, linear, &unbounded, err);
+    if (status == RBC_ERR_RANGE && unbounded >= 0)
+        rbc_error_set(err,
+                      "the rules of '%.100s' need a finite bound on its count, and none is known; "
+                      "give it a max",
+                      c->catalog->component_names[unbounded]);
+    if (status != RBC_OK && err)
+        rbc_error_set(err, "demand '%.100s': %s", c->demand->name, err->message);
+    return status;
+}
+
+static rbc_status write_program(converter *c, const char *suffix, rbc_error *err)
+{
+    rbc_linear *linear = NULL;
+    rbc_status status = linearise(c, &linear, err);
+    if (status == RBC_OK)
+        status = open_output(c, suffix, &c->outputs[0], err);
+    if (status == RBC_OK)
+        status = rbc_program_write(c->outputs[0].stream, c->format, c->catalog, linear, err);
+    rbc_linear_destroy(linear);
+    return status == RBC_OK ? rbc_output_commit(&c->outputs[0], err) : status;
+}
+
+static rbc_status write_programs(converter *c, rbc_error *err)
+{
+    bool found;
+    rbc_status status = next_demand(c, c->demand, &found, err);
+    if (status == RBC_OK && !found)
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "an MPS or LP file needs a demand; give a DEMANDS file");
+    int64_t count = 0;
+    while (status == RBC_OK && found && (status = next_demand(c, c->next, &found, err)) == RBC_OK) {
+        char suffix[24] = "";
+        if (++count > 1 || found)
+            snprintf(suffix, sizeof suffix, "-%" PRId64, count);
+        status = write_program(c, suffix, err);
+        rbc_demand *written = c->demand;
+        c->demand = c->next;
+        c->next = written;
+    }
+    const rbc_notes *notes = &c->conversion->reading.notes;
+    const char *name = c->conversion->output, *extension = strrchr(name, '.');
+    if (status == RBC_OK && count > 1)
+        rbc_note(notes, "%" PRId64 " demands: the models are %.*s-1%s and so on", count,
+                 (int)(extension - name), name, extension);
+    if (status == RBC_OK && c->format == RBC_FILE_MPS && c->catalog->origin &&
+        c->catalog->origin->maximizing)
+        rbc_note(notes,
+                 "the MPS file minimises the negative of the objective; .lp keeps the sense");
+    return status;
+}
+
+static rbc_status load(converter *c, rbc_error *err)
+{
+    const rbc_conversion *conversion = c->conversion;
+    rbc_status status = rbc_input_load(conversion->input, &conversion->reading, &c->catalog, err);
+    if (status == RBC_OK)
+        status = rbc_demand_stream_open(c->catalog, conversion->demands, &conversion->reading,
+                                        &c->stream, err);
+    if (status == RBC_OK)
+        status = rbc_demand_create(c->catalog, &c->demand, err);
+    if (status == RBC_OK)
+        status = rbc_demand_create(c->catalog, &c->next, err);
+    if (status != RBC_OK)
+        return status;
+    c->need = calloc(c->catalog->model.resources + 1, sizeof *c->need);
+    return c->need ? RBC_OK : rbc_no_memory(err);
+}
+
+rbc_status rbc_convert(const rbc_conversion *conversion, rbc_error *err)
+{
+    converter c = {.conversion = conversion, .format = rbc_format_of_name(conversion->output)};
+    if (c.format == RBC_FILE_UNKNOWN)
+        return rbc_fail(err, RBC_ERR_INPUT, "%s: the output must end in .json, .csv, .mps or .lp",
+                        conversion->output);
+    rbc_status status = load(&c, err);
+    if (status == RBC_OK)
+        status = c.format == RBC_FILE_JSON  ? write_instance(&c, err)
+                 : c.format == RBC_FILE_CSV ? write_tables(&c, err)
+                                            : write_programs(&c, err);
+    rbc_output_discard(&c.outputs[0]);
+    rbc_output_discard(&c.outputs[1]);
+    free(c.need);
+    rbc_demand_destroy(c.demand);
+    rbc_demand_destroy(c.next);
+    rbc_demand_stream_close(c.stream);
+    rbc_catalog_destroy(c.catalog);
+    return status;
+}

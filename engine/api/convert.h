@@ -1,0 +1,20 @@
+/* Writes a catalogue and its demands in the format that the output's extension names. */
+#ifndef RBC_ENGINE_API_CONVERT_H
+#define RBC_ENGINE_API_CONVERT_H
+
+#include "rbc/base/deadline.h"
+#include "rbc/io/source.h"
+
+typedef struct {
+    const char *input;
+    const char *demands; /* NULL for those in `input` */
+    const char *output;
+    rbc_read_options reading; /* its notes also hear of files that have other names than `output` */
+    rbc_limits limits;
+} rbc_conversion;
+
+/* Demands go to NAME-demands.csv beside NAME.csv. An MPS or LP file holds one demand, so several
+ * make NAME-1.mps, NAME-2.mps and so on. Each file appears whole or not at all. */
+rbc_status rbc_convert(const rbc_conversion *conversion, rbc_error *err);
+
+#endif

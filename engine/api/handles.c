@@ -1,0 +1,123 @@
+/* The public face of catalogues and demands. */
+#include "engine/rbc.h"
+
+#include "engine/api/load.h"
+#include "rbc/io/stream/demand_stream.h"
+
+const char *rbc_version(void)
+{
+    return RBC_VERSION;
+}
+
+static rbc_status translate(const rbc_reading *reading, rbc_read_options *options, rbc_error *err)
+{
+    *options = (rbc_read_options){0};
+    if (!reading)
+        return RBC_OK;
+    options->notes = (rbc_notes){reading->note, reading->context};
+    if (reading->decimal_mark == '.')
+        options->decimal = RBC_DECIMAL_POINT;
+    else if (reading->decimal_mark == ',')
+        options->decimal = RBC_DECIMAL_COMMA;
+    else if (reading->decimal_mark)
+        return rbc_fail(err, RBC_ERR_INPUT, "the decimal mark must be '.', ',' or 0");
+    return RBC_OK;
+}
+
+rbc_status rbc_catalog_load(const char *path, const rbc_reading *reading, rbc_catalog **out,
+                            rbc_error *err)
+{
+    *out = NULL;
+    rbc_read_options options;
+    rbc_status status = translate(reading, &options, err);
+    return status == RBC_OK ? rbc_input_load(path, &options, out, err) : status;
+}
+
+rbc_status rbc_catalog_parse(const char *text, size_t size, const rbc_reading *reading,
+                             rbc_catalog **out, rbc_error *err)
+{
+    *out = NULL;
+    rbc_read_options options;
+    rbc_source *source = NULL;
+    rbc_status status = translate(reading, &options, err);
+    if (status == RBC_OK)
+        status = rbc_source_from_memory("catalogue", text, size, &options, &source, err);
+    return status == RBC_OK ? rbc_input_read(source, out, err) : status;
+}
+
+void rbc_catalog_free(rbc_catalog *catalog)
+{
+    rbc_catalog_destroy(catalog);
+}
+
+size_t rbc_component_count(const rbc_catalog *catalog)
+{
+    return catalog->model.components;
+}
+
+size_t rbc_resource_count(const rbc_catalog *catalog)
+{
+    return catalog->model.resources;
+}
+
+const char *rbc_component_name(const rbc_catalog *catalog, size_t component)
+{
+    return component < rbc_component_count(catalog) ? catalog->component_names[component] : NULL;
+}
+
+const char *rbc_resource_name(const rbc_catalog *catalog, size_t resource)
+{
+    return resource < rbc_resource_count(catalog) ? catalog->resource_names[resource] : NULL;
+}
+
+rbc_status rbc_demand_new(const rbc_catalog *catalog, rbc_demand **out, rbc_error *err)
+{
+    *out = NULL;
+    return rbc_demand_create(catalog, out, err);
+}
+
+void rbc_demand_free(rbc_demand *demand)
+{
+    rbc_demand_destroy(demand);
+}
+
+rbc_status rbc_demand_set(rbc_demand *demand, const char *resource, const char *amount,
+                          rbc_error *err)
+{
+    if (demand->catalog->origin)
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "this model's variables were shifted, so edit its file to change a row");
+    int32_t index;
+    rbc_number number;
+    rbc_status status = rbc_catalog_match_resource(demand->catalog, resource, &index, err);
+    if (status == RBC_OK)
+        status = rbc_number_parse(amount, &number, err);
+    if (status == RBC_OK)
+        demand->amounts[index] = number;
+    return status;
+}
+
+const char *rbc_demand_name(const rbc_demand *demand)
+{
+    return demand->name;
+}
+
+rbc_status rbc_demands_open(const rbc_catalog *catalog, const char *path,
+                            const rbc_reading *reading, rbc_demand_stream **out, rbc_error *err)
+{
+    *out = NULL;
+    rbc_read_options options;
+    rbc_status status = translate(reading, &options, err);
+    return status == RBC_OK ? rbc_demand_stream_open(catalog, path, &options, out, err) : status;
+}
+
+rbc_status rbc_demands_next(rbc_demand_stream *stream, rbc_demand *demand, bool *found,
+                            rbc_error *err)
+{
+    return rbc_demand_stream_next(stream, demand, found, err);
+}
+
+void rbc_demands_close(rbc_demand_stream *stream)
+{
+    rbc_demand_stream_close(stream);
+}

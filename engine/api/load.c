@@ -1,0 +1,30 @@
+#include "engine/api/load.h"
+
+#include "engine/glpk/reader.h"
+#include "rbc/io/csv/catalog_reader.h"
+#include "rbc/io/format.h"
+#include "rbc/io/json/instance.h"
+
+rbc_status rbc_input_read(rbc_source *source, rbc_catalog **out, rbc_error *err)
+{
+    *out = NULL;
+    rbc_file_format format;
+    rbc_status status = rbc_format_of_source(source, &format, err);
+    if (status == RBC_OK && format == RBC_FILE_JSON)
+        return rbc_instance_read(source, out, err);
+    if (status == RBC_OK)
+        status = format == RBC_FILE_MPS  ? rbc_glpk_read_mps(source, out, err)
+                 : format == RBC_FILE_LP ? rbc_glpk_read_lp(source, out, err)
+                                         : rbc_catalog_read_csv(source, out, err);
+    rbc_source_close(source);
+    return status;
+}
+
+rbc_status rbc_input_load(const char *path, const rbc_read_options *options, rbc_catalog **out,
+                          rbc_error *err)
+{
+    *out = NULL;
+    rbc_source *source;
+    rbc_status status = rbc_source_open(path, options, &source, err);
+    return status == RBC_OK ? rbc_input_read(source, out, err) : status;
+}

@@ -1,0 +1,238 @@
+#include "engine/api/solver.h"
+
+#include "engine/api/questions.h"
+#include "engine/glpk/sparse_lp.h"
+#include "engine/glpk/verify.h"
+#include "engine/queries/conflict_text.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+rbc_status rbc_solver_new(const rbc_catalog *catalog, rbc_solver **out, rbc_error *err)
+{
+    rbc_solver *solver = *out = calloc(1, sizeof *solver);
+    if (!solver)
+        return rbc_no_memory(err);
+    solver->catalog = catalog;
+    rbc_settings_init(&solver->settings);
+    solver->need = calloc(catalog->model.resources + 1, sizeof *solver->need);
+    solver->counts = calloc(catalog->model.components + 1, sizeof *solver->counts);
+    if (solver->need && solver->counts)
+        return RBC_OK;
+    rbc_solver_free(solver);
+    *out = NULL;
+    return rbc_no_memory(err);
+}
+
+static void forget_scenario(rbc_solver *solver)
+{
+    rbc_searcher_clear(&solver->searcher);
+    rbc_scenario_clear(&solver->scenario);
+}
+
+void rbc_solver_free(rbc_solver *solver)
+{
+    if (!solver)
+        return;
+    rbc_borrower_close(&solver->borrower);
+    forget_scenario(solver);
+    rbc_settings_clear(&solver->settings);
+    free(solver->need);
+    free(solver->counts);
+    free(solver);
+}
+
+rbc_status rbc_solver_set(rbc_solver *solver, const char *option, const char *value, rbc_error *err)
+{
+    const rbc_option *changed;
+    rbc_status status =
+        rbc_settings_set(&solver->settings, solver->catalog, option, value, &changed, err);
+    if (status == RBC_OK && changed->group == RBC_OPTION_WHAT_IF)
+        forget_scenario(solver);
+    return status;
+}
+
+void rbc_solver_on_progress(rbc_solver *solver,
+                            bool (*stop)(void *context, const rbc_progress *progress),
+                            void *context)
+{
+    solver->stop = stop;
+    solver->stop_context = context;
+}
+
+void rbc_solver_set_reject(rbc_solver *solver, bool (*reject)(void *context, const int64_t *counts),
+                           void *context)
+{
+    solver->reject = reject;
+    solver->reject_context = context;
+}
+
+rbc_status rbc_solver_set_library(rbc_solver *solver, rbc_library *library, rbc_error *err)
+{
+    if (library && library->catalog != solver->catalog)
+        return rbc_fail(err, RBC_ERR_INPUT, "the library was opened for another catalogue");
+    rbc_borrower_close(&solver->borrower);
+    solver->searcher.is_trained = false;
+    return library ? rbc_borrower_open(&solver->borrower, library, err) : RBC_OK;
+}
+
+static rbc_status check_combination(const rbc_solver *solver, rbc_error *err)
+{
+    const rbc_settings *settings = &solver->settings;
+    if (solver->reject && settings->method != RBC_METHOD_CBLR &&
+        settings->method != RBC_METHOD_DEEPENING)
+        return rbc_fail(err, RBC_ERR_INPUT, "a reject callback needs the method cblr or deepening");
+    if (solver->reject && (settings->maximize >= 0 || solver->catalog->origin))
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "a reject callback cannot be used with maximize or shifted variables");
+    return RBC_OK;
+}
+
+rbc_status rbc_solver_prepare(rbc_solver *solver, rbc_error *err)
+{
+    rbc_status status = check_combination(solver, err);
+    if (status == RBC_OK && !solver->scenario.model)
+        status =
+            rbc_scenario_init(&solver->scenario, solver->catalog, &solver->settings.what_if, err);
+    if (status != RBC_OK)
+        return status;
+    solver->searcher.method = solver->settings.method;
+    solver->searcher.model = solver->scenario.model;
+    status = rbc_searcher_prepare(&solver->searcher, err);
+    if (status == RBC_OK && !solver->searcher.is_trained)
+        rbc_borrower_train(&solver->borrower, &solver->searcher);
+    return status;
+}
+
+static double rough_cost(const rbc_solver *solver, bool known, rbc_wide cost)
+{
+    rbc_number number;
+    known = known && rbc_scenario_cost(&solver->scenario, cost, &number);
+    return known ? rbc_number_to_double(number) : NAN;
+}
+
+static bool is_stopped(void *context)
+{
+    rbc_solver *solver = context;
+    if (!solver->stopped) {
+        const rbc_standing *standing = &solver->standing;
+        rbc_progress progress = {.seconds = (double)(rbc_now() - solver->began) / 1e9,
+                                 .cost = rough_cost(solver, standing->found, standing->cost),
+                                 .bound = rough_cost(solver, standing->bound > 0, standing->bound)};
+        solver->stopped = solver->stop(solver->stop_context, &progress);
+    }
+    return solver->stopped;
+}
+
+static rbc_limits limits_from(rbc_solver *solver, int64_t start)
+{
+    return (rbc_limits){.deadline = start + (int64_t)(solver->settings.time_limit * 1e9),
+                        .cancelled = solver->stop ? is_stopped : NULL,
+                        .context = solver};
+}
+
+static rbc_task make_task(rbc_solver *solver)
+{
+    rbc_method method = solver->settings.method;
+    bool is_bounded = method == RBC_METHOD_GUIDED || method == RBC_METHOD_CBLR;
+    return (rbc_task){.need = solver->need,
+                      .sparse = &rbc_glpk_sparse_solver,
+                      .budget = solver->scenario.budget,
+                      .gap = solver->settings.gap,
+                      .max_steps = is_bounded ? solver->settings.steps : RBC_UNLIMITED,
+                      .seed = solver->settings.seed,
+                      .limits = limits_from(solver, solver->began),
+                      .reject = solver->reject,
+                      .reject_context = solver->reject_context};
+}
+
+static rbc_status find_cheapest(rbc_solver *solver, rbc_task *task, rbc_answer *answer,
+                                rbc_result **out, rbc_error *err)
+{
+    if (solver->settings.top > 0 || solver->settings.maximize >= 0)
+        return rbc_answer_question(solver, task, answer, out, err);
+    task->standing = &solver->standing;
+    rbc_status status = rbc_searcher_run(&solver->searcher, task, answer, err);
+    return status == RBC_OK ? rbc_result_create(&solver->scenario, answer, out, err) : status;
+}
+
+static rbc_status verify_first(rbc_solver *solver, rbc_task task, const rbc_answer *answer,
+                               rbc_result *first, rbc_error *err)
+{
+    first->verdict = RBC_VERDICT_INCONCLUSIVE;
+    if (answer->outcome == RBC_UNBOUNDED)
+        return RBC_OK;
+    task.limits = limits_from(solver, rbc_now());
+    rbc_status status =
+        rbc_glpk_verify(solver->scenario.model, &task, answer, &first->verdict, err);
+    if (status != RBC_OK || !first->has_amount || first->outcome != RBC_OPTIMAL ||
+        first->verdict == RBC_VERDICT_REFUTES)
+        return status;
+    /* The most that can be had is a second claim: that one more cannot. */
+    rbc_verdict verdict = RBC_VERDICT_INCONCLUSIVE;
+    solver->need[solver->settings.maximize]++;
+    rbc_answer none = {.outcome = RBC_INFEASIBLE, .counts = answer->counts};
+    status = rbc_glpk_verify(solver->scenario.model, &task, &none, &verdict, err);
+    if (verdict != RBC_VERDICT_AGREES)
+        first->verdict = verdict;
+    return status;
+}
+
+/* GLPK gets a time limit of its own. What it proves of the first rank holds for its ties. */
+static rbc_status verify(rbc_solver *solver, const rbc_task *task, const rbc_answer *answer,
+                         rbc_result *first, rbc_error *err)
+{
+    rbc_status status = verify_first(solver, *task, answer, first, err);
+    for (rbc_result *result = first->next; result; result = result->next) {
+        bool ties = rbc_number_compare(result->cost, first->cost) == 0;
+        result->verdict = ties ? first->verdict : RBC_VERDICT_INCONCLUSIVE;
+    }
+    return status;
+}
+
+static bool is_as_given(const rbc_solver *solver)
+{
+    return solver->scenario.model == &solver->catalog->model &&
+           solver->scenario.budget == RBC_NO_BUDGET && !solver->reject;
+}
+
+static void record_time(rbc_result *result, int64_t nanoseconds)
+{
+    do
+        result->nanoseconds = nanoseconds;
+    while ((result = result->next));
+}
+
+rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **out, rbc_error *err)
+{
+    *out = NULL;
+    rbc_status status = rbc_solver_prepare(solver, err);
+    if (status != RBC_OK)
+        return status;
+    solver->began = rbc_now();
+    solver->stopped = false;
+    solver->standing = (rbc_standing){0};
+    status = rbc_scenario_need(&solver->scenario, demand, solver->need, err);
+    if (status != RBC_OK)
+        return status;
+
+    const rbc_settings *settings = &solver->settings;
+    rbc_task task = make_task(solver);
+    task.advice = rbc_borrower_advice(&solver->borrower, settings->method, demand);
+    rbc_answer answer = {.counts = solver->counts};
+    rbc_result *first = NULL;
+    status = find_cheapest(solver, &task, &answer, &first, err);
+    if (status == RBC_OK && settings->maximize < 0 && settings->top == 0)
+        status = rbc_borrower_report(&solver->borrower, demand, &answer, is_as_given(solver), err);
+    if (status == RBC_OK)
+        record_time(first, rbc_now() - solver->began);
+    if (status == RBC_OK && settings->reason && first->outcome == RBC_INFEASIBLE)
+        status = rbc_reason(&solver->scenario, demand, &task, &first->reason, err);
+    if (status == RBC_OK && settings->verify)
+        status = verify(solver, &task, &answer, first, err);
+    if (status == RBC_OK)
+        *out = first;
+    else
+        rbc_result_free(first);
+    return status;
+}

@@ -1,0 +1,29 @@
+/* The solver joins a scenario, a search and the questions that are built on searches. */
+#ifndef RBC_ENGINE_API_SOLVER_H
+#define RBC_ENGINE_API_SOLVER_H
+
+#include "engine/library/library_link.h"
+#include "engine/run/result.h"
+
+struct rbc_solver {
+    const rbc_catalog *catalog;
+    rbc_settings settings;
+    rbc_scenario scenario; /* these two follow the settings: see rbc_solver_prepare() */
+    rbc_searcher searcher;
+    rbc_borrower borrower;
+    rbc_wide *need;  /* of the latest demand */
+    int64_t *counts; /* of its answer */
+
+    bool (*reject)(void *context, const int64_t *counts);
+    void *reject_context;
+    bool (*stop)(void *context, const rbc_progress *progress);
+    void *stop_context;
+    int64_t began; /* the latest solve */
+    rbc_standing standing;
+    bool stopped;
+};
+
+/* Does what a solve would do first, and refuses options that do not go together. */
+rbc_status rbc_solver_prepare(rbc_solver *solver, rbc_error *err);
+
+#endif

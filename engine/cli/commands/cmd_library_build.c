@@ -1,0 +1,121 @@
+/* rbc library build */
+#include "engine/cli/support/result_table.h"
+#include "engine/cli/support/workload_list.h"
+#include "engine/library/library_build.h"
+#include "engine/library/sampler.h"
+
+static void show_progress(size_t done, size_t wanted)
+{
+    cli_progress("studying demand %zu of %zu", done + 1, wanted);
+}
+
+static void show_training(double seconds)
+{
+    cli_progress("training the search: %.0f s", seconds);
+}
+
+/* With --sample, draws as many demands as the user's own fall short by. */
+static rbc_status fill_pool(const cli_arguments *arguments, const rbc_catalog *catalog,
+                            rbc_demand_list *pool, size_t *wanted, rbc_error *err)
+{
+    size_t given = pool->count;
+    *wanted = cli_given(arguments, "sample") ? (size_t)cli_integer(arguments, "sample") : given;
+    if (*wanted == 0)
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "there are no demands: name a file of them, or draw some with --sample N");
+    if (given > 0 && *wanted > given)
+        cli_note("drawing %zu more to add to the %zu given", *wanted - given, given);
+    if (given > 0 && *wanted >= given && cli_given(arguments, "select"))
+        cli_note("every demand is studied, so --select has no effect; --sample N picks N of them");
+    /* Active selection needs more than it takes. */
+    bool is_active = cli_choice(arguments, "select") == RBC_SELECT_ACTIVE;
+    size_t drawn = given == 0 && is_active ? 4 * *wanted : *wanted > given ? *wanted - given : 0;
+    return rbc_sample_demands(catalog, drawn, cli_integer(arguments, "seed"), pool, err);
+}
+
+static rbc_status print_report(const cli_arguments *arguments, const rbc_build_report *report,
+                               double seconds, rbc_error *err)
+{
+    static const cli_column columns[] = {
+        {"explored", "demands explored in full"},
+        {"surveyed", "demands explored on a budget"},
+        {"unmet", "demands with no configuration"},
+        {"cases", "cases in the library"},
+        {"seconds", NULL},
+        {0},
+    };
+    rbc_casebook book = {0};
+    rbc_status status = rbc_casefile_read(cli_text(arguments, "library"), false, &book, err);
+    if (status == RBC_OK) {
+        cli_table table = {.columns = columns, .sideways = true};
+        cli_table_integer(&table, report->explored);
+        cli_table_integer(&table, report->surveyed);
+        cli_table_integer(&table, report->unmet);
+        cli_table_integer(&table, (int64_t)book.shelves[RBC_CASES].count);
+        cli_table_real(&table, seconds, 2);
+        cli_table_print(&table, cli_chosen_format(arguments));
+    }
+    rbc_casebook_clear(&book);
+    return status;
+}
+
+static cli_exit build(const cli_arguments *arguments, const rbc_catalog *catalog,
+                      rbc_demand_list *pool)
+{
+    int64_t start = rbc_now();
+    uint64_t seed = cli_integer(arguments, "seed");
+    rbc_build_options options = {
+        .path = cli_text(arguments, "library"),
+        .selection = cli_choice(arguments, "select"),
+        .threads = cli_threads(arguments),
+        .study = {.seconds = cli_real(arguments, "time-limit"),
+                  .seed = seed,
+                  .cancelled = cli_interrupted},
+        .file = {.thin = cli_given(arguments, "size"),
+                 .most_cases = cli_integer(arguments, "size"),
+                 .seed = seed},
+        .notes = cli_notes,
+        .progress = show_progress,
+        .training_progress = show_training,
+    };
+    rbc_error err;
+    rbc_build_report report;
+    rbc_status status = fill_pool(arguments, catalog, pool, &options.wanted, &err);
+    if (status == RBC_OK)
+        status = rbc_library_build(catalog, pool, &options, &report, &err);
+    if (status == RBC_OK && cli_interrupted(NULL))
+        cli_note("interrupted: the demands studied so far are saved, but training is not updated");
+    if (status == RBC_OK)
+        status = print_report(arguments, &report, (double)(rbc_now() - start) * 1e-9, &err);
+    return cli_report(status, &err);
+}
+
+static cli_exit run(const cli_arguments *arguments)
+{
+    return cli_with_inputs(arguments, build);
+}
+
+static const cli_option options[] = {
+    {"library", CLI_INPUT, "FILE", "the library to create or add to", .required = true},
+    {"size", CLI_INTEGER, "S", "thin the whole library to a random S cases", .min = 0},
+    {"sample", CLI_INTEGER, "N", "study N demands: picked from yours, or drawn", .min = 1,
+     .max = 1e6},
+    {"select", CLI_CHOICE, "random|active", "how --sample picks", .initial = "random"},
+    {"time-limit", CLI_REAL, "SECONDS", "most time for solving each demand", .initial = "0.25",
+     .max = 1e8},
+    {0},
+};
+
+const cli_command cli_library_build = {
+    .name = "library build",
+    .operands = "INPUT [DEMANDS]",
+    .summary = "solve demands and keep what they teach",
+    .details =
+        "Each demand is solved, and explored to twice its optimum if that is affordable, or else\n"
+        "on a budget. The file is saved every few seconds, and after Ctrl-C. With 20 demands or "
+        "more\n"
+        "in the library, it then trains the search, for up to about ten seconds.\n",
+    .options = options,
+    .shared = CLI_FORMAT | CLI_DECIMAL | CLI_SEED | CLI_THREADS,
+    .run = run,
+};

@@ -1,0 +1,239 @@
+/* rbc library info, merge and export: what needs no catalogue. */
+#include "cases/store/casefile.h"
+#include "engine/cli/support/result_table.h"
+
+#include <stdlib.h>
+
+static int64_t count_proved(const rbc_shelf *solved)
+{
+    int64_t proved = 0;
+    for (size_t i = 0; i < solved->count; i++)
+        proved += solved->records[i]->proved;
+    return proved;
+}
+
+static void print_info(const rbc_casebook *book, cli_format format)
+{
+    static const cli_column columns[] = {
+        {"format", NULL},
+        {"cases", NULL},
+        {"demands", NULL},
+        {"proved", "demands with a proof"},
+        {"components", NULL},
+        {"resources", NULL},
+        {0},
+    };
+    cli_table table = {.columns = columns, .sideways = true};
+    cli_table_integer(&table, RBC_CASEFILE_FORMAT);
+    cli_table_integer(&table, (int64_t)book->shelves[RBC_CASES].count);
+    cli_table_integer(&table, (int64_t)book->shelves[RBC_SOLVED].count);
+    cli_table_integer(&table, count_proved(&book->shelves[RBC_SOLVED]));
+    cli_table_integer(&table, book->components.count);
+    cli_table_integer(&table, book->resources.count);
+    cli_table_print(&table, format);
+}
+
+static cli_exit info(const cli_arguments *arguments)
+{
+    rbc_error err;
+    rbc_casebook book = {0};
+    rbc_status status = rbc_casefile_read(arguments->operands[0], false, &book, &err);
+    if (status == RBC_OK)
+        print_info(&book, cli_chosen_format(arguments));
+    rbc_casebook_clear(&book);
+    return cli_report(status, &err);
+}
+
+/* Where both have a blob for one edition, gives `book` that of `other`. */
+static rbc_status yield_blobs(rbc_casebook *book, const rbc_casebook *other, rbc_error *err)
+{
+    rbc_status status = RBC_OK;
+    for (size_t i = 0; i < other->blob_count && status == RBC_OK; i++) {
+        const rbc_blob *blob = other->blobs[i];
+        if (rbc_casebook_find_blob(book, blob->kind, blob->version, blob->edition))
+            status = rbc_casebook_add_blob(book, blob, err);
+    }
+    return status;
+}
+
+/* Trainings cannot be joined, so that of the file with the `most_demands` so far stays. */
+static rbc_status absorb_file(rbc_casebook *merged, const char *path, size_t *most_demands,
+                              rbc_error *err)
+{
+    rbc_casebook book = {0};
+    rbc_status status = rbc_casefile_read(path, false, &book, err);
+    if (status == RBC_OK && !rbc_casebook_related(merged, &book))
+        status =
+            rbc_fail(err, RBC_ERR_INPUT,
+                     "%s: the library belongs to another catalogue than those before it", path);
+    if (book.shelves[RBC_SOLVED].count >= *most_demands)
+        *most_demands = book.shelves[RBC_SOLVED].count;
+    else if (status == RBC_OK)
+        status = yield_blobs(&book, merged, err);
+    if (status == RBC_OK)
+        status = rbc_casebook_absorb(merged, &book, err);
+    rbc_casebook_clear(&book);
+    return status;
+}
+
+/* An old output is replaced in a transaction and not by renaming, which would strand its journal
+ * and any process that has it open. */
+static cli_exit merge(const cli_arguments *arguments)
+{
+    const char *output = cli_text(arguments, "output");
+    if (!cli_may_write(arguments, output))
+        return CLI_BAD_INPUT;
+    rbc_error err;
+    rbc_casebook merged = {0};
+    size_t most_demands = 0;
+    rbc_status status = RBC_OK;
+    for (int i = 0; i < arguments->operand_count && status == RBC_OK; i++)
+        status = absorb_file(&merged, arguments->operands[i], &most_demands, &err);
+    if (status == RBC_OK)
+        status =
+            rbc_casefile_write(output, &merged, &(rbc_casefile_options){.replace = true}, &err);
+    if (status == RBC_OK)
+        print_info(&merged, cli_chosen_format(arguments));
+    rbc_casebook_clear(&merged);
+    return cli_report(status, &err);
+}
+
+/* The short form if that reads back as the same double. */
+static void add_double(rbc_text *line, double value)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%.15g", value);
+    if (strtod(text, NULL) != value)
+        snprintf(text, sizeof text, "%.17g", value);
+    rbc_text_add(line, text);
+}
+
+typedef enum { GOOD, BAD, COUNTS } mark_column;
+
+/* Such as a~b>c, d|e and a=2|b=1. A case's marks are stored best first. */
+static void add_marks(rbc_text *line, const rbc_casebook *book, const rbc_record *record,
+                      mark_column column)
+{
+    rbc_text cell = {0};
+    for (const rbc_mark *mark = record->marks; mark < record->marks + record->mark_count; mark++) {
+        if ((mark->value == RBC_PLACE_BAD) != (column == BAD))
+            continue;
+        if (cell.length > 0)
+            rbc_text_add(&cell, column != GOOD ? "|" : mark->value == mark[-1].value ? "~" : ">");
+        rbc_text_add(&cell, book->components.text[mark->component]);
+        if (column == COUNTS)
+            rbc_text_print(&cell, "=%lld", (long long)mark->value);
+    }
+    if (cell.length > 0)
+        rbc_text_add_csv(line, rbc_text_string(&cell));
+    line->failed |= cell.failed;
+    rbc_text_free(&cell);
+}
+
+/* `amounts` is a zero per resource, before and after. */
+static void add_amounts(rbc_text *line, const rbc_casebook *book, const rbc_record *record,
+                        double *amounts)
+{
+    for (int32_t k = 0; k < record->quantity_count; k++)
+        amounts[record->quantities[k].resource] = record->quantities[k].amount;
+    for (int32_t i = 0; i < book->resources.count; i++) {
+        rbc_text_add(line, ",");
+        if (amounts[i] != 0)
+            add_double(line, amounts[i]);
+        amounts[i] = 0;
+    }
+    rbc_text_add(line, "\n");
+}
+
+static void add_case(rbc_text *line, const rbc_casebook *book, const rbc_record *record)
+{
+    rbc_text_add(line, "case,,,,,");
+    add_marks(line, book, record, GOOD);
+    rbc_text_add(line, ",");
+    add_marks(line, book, record, BAD);
+}
+
+static void add_solved(rbc_text *line, const rbc_casebook *book, const rbc_record *record)
+{
+    rbc_text_add(line, "demand,");
+    rbc_text_add_csv(line, record->name);
+    if (record->cost == RBC_NO_CONFIGURATION) {
+        rbc_text_add(line, ",infeasible,");
+    } else {
+        rbc_text_add(line, record->proved ? ",optimal," : ",feasible,");
+        add_double(line, record->cost);
+    }
+    rbc_text_add(line, ",");
+    add_marks(line, book, record, COUNTS);
+    rbc_text_add(line, ",,");
+}
+
+static void print_rows(const rbc_casebook *book, double *amounts)
+{
+    rbc_text line = {0};
+    rbc_text_add(&line, "kind,name,status,cost,counts,ranking,bad");
+    for (int32_t i = 0; i < book->resources.count; i++) {
+        rbc_text_add(&line, ",");
+        rbc_text_add_csv(&line, book->resources.text[i]);
+    }
+    rbc_text_add(&line, "\n");
+    bool written = cli_write(&line);
+    for (int kind = 0; kind < RBC_RECORD_KINDS; kind++) {
+        for (size_t i = 0; i < book->shelves[kind].count && written; i++) {
+            const rbc_record *record = book->shelves[kind].records[i];
+            (kind == RBC_CASES ? add_case : add_solved)(&line, book, record);
+            add_amounts(&line, book, record, amounts);
+            written = cli_write(&line);
+        }
+    }
+    rbc_text_free(&line);
+}
+
+static cli_exit export(const cli_arguments *arguments)
+{
+    rbc_error err;
+    rbc_casebook book = {0};
+    rbc_status status = rbc_casefile_read(arguments->operands[0], false, &book, &err);
+    double *amounts = calloc(book.resources.count + 1, sizeof *amounts);
+    if (status == RBC_OK && !amounts)
+        status = rbc_no_memory(&err);
+    if (status == RBC_OK)
+        print_rows(&book, amounts);
+    free(amounts);
+    rbc_casebook_clear(&book);
+    return cli_report(status, &err);
+}
+
+const cli_command cli_library_info = {
+    .name = "library info",
+    .operands = "FILE",
+    .summary = "check a library and count what it holds",
+    .shared = CLI_FORMAT,
+    .run = info,
+};
+
+static const cli_option merge_options[] = {
+    {"output", CLI_TEXT, "FILE", "the library to write; an old one is replaced", .required = true},
+    {0},
+};
+
+const cli_command cli_library_merge = {
+    .name = "library merge",
+    .operands = "FILE...",
+    .summary = "join libraries of one catalogue",
+    .details =
+        "Of two records for one demand the better is kept. If they come from different editions\n"
+        "of the catalogue, the later file's is. Training comes from the file with the most "
+        "demands.\n",
+    .options = merge_options,
+    .shared = CLI_FORMAT,
+    .run = merge,
+};
+
+const cli_command cli_library_export = {
+    .name = "library export",
+    .operands = "FILE",
+    .summary = "write a library's cases and demands as CSV",
+    .shared = CLI_OUTPUT,
+    .run = export,
+};

@@ -1,0 +1,153 @@
+/* rbc solve */
+#include "engine/cli/support/report.h"
+
+struct solving {
+    cli_format format;
+    cli_extras extras;
+    rbc_library *library; /* or NULL */
+    bool told_in_full;    /* the only demand got a full report, which needs no summary */
+};
+
+static void add_row(const struct solving *solving, const cli_turn *turn, const rbc_result *result,
+                    int64_t rank)
+{
+    const char *name = turn->demand->name;
+    if (solving->format == CLI_AS_JSON)
+        cli_add_json(turn->out, name, result, rank);
+    else if (solving->format == CLI_AS_CSV)
+        cli_add_csv(turn->out, name, result, rank, solving->extras);
+    else
+        cli_add_line(turn, result, rank);
+    if (solving->format == CLI_AS_CSV && result->reason)
+        cli_note("%s is infeasible: %s", name, result->reason);
+    if (result->cut_short)
+        cli_note("%s: a limit ended the list at rank %lld; there may be more", name,
+                 (long long)rank);
+}
+
+static rbc_status answer(void *context, const cli_turn *turn, rbc_error *err)
+{
+    struct solving *solving = context;
+    rbc_result *first;
+    rbc_status status = rbc_solve(turn->solver, turn->demand, &first, err);
+    if (status != RBC_OK)
+        return status;
+    cli_tally_add(turn->tally, first);
+    bool ranked = solving->extras.rank && first->has_cost;
+    if (solving->format == CLI_AS_TEXT && turn->alone && !ranked) {
+        solving->told_in_full = true;
+        status = cli_add_full_report(turn, first, err);
+    } else {
+        if (solving->format == CLI_AS_TEXT && turn->first)
+            cli_add_line_heading(turn->out);
+        int64_t rank = 0;
+        for (const rbc_result *result = first; result; result = result->next)
+            add_row(solving, turn, result, rank += ranked);
+    }
+    rbc_result_free(first);
+    return status;
+}
+
+static rbc_status adopt(void *context, rbc_solver *solver, rbc_error *err)
+{
+    return rbc_solver_set_library(solver, ((struct solving *)context)->library, err);
+}
+
+static void summarize(const struct solving *solving, const cli_tally *tally, int64_t began)
+{
+    rbc_text text = {0};
+    if (solving->format == CLI_AS_TEXT) {
+        rbc_text_add(&text, tally->demands > 0 ? "\n" : "");
+        cli_add_summary(&text, tally, (double)(rbc_now() - began) / 1e9);
+        if (solving->extras.glpk) {
+            cli_add_verdicts(&text, tally);
+            rbc_text_add(&text, "\n");
+        }
+        cli_write(&text);
+    } else if (solving->extras.glpk) {
+        cli_note_verdicts(tally);
+    }
+    rbc_text_free(&text);
+}
+
+static cli_exit solve_all(const cli_arguments *arguments, cli_workload *workload,
+                          rbc_library *library)
+{
+    struct solving solving = {.format = cli_chosen_format(arguments),
+                              .library = library,
+                              .extras = {.rank = cli_given(arguments, "top"),
+                                         .amount = cli_given(arguments, "maximize"),
+                                         .glpk = cli_given(arguments, "verify")}};
+    rbc_text heading = {0};
+    if (solving.format == CLI_AS_CSV)
+        cli_add_csv_heading(&heading, solving.extras);
+    cli_batch batch = {.arguments = arguments,
+                       .workload = workload,
+                       .heading = rbc_text_string(&heading),
+                       .adopt = adopt,
+                       .answer = answer,
+                       .context = &solving};
+    cli_tally tally = {0};
+    int64_t began = rbc_now();
+    cli_exit code = heading.failed ? cli_error("out of memory") : cli_batch_run(&batch, &tally);
+    if (code != CLI_BAD_INPUT && !solving.told_in_full)
+        summarize(&solving, &tally, began);
+    rbc_text_free(&heading);
+    return code;
+}
+
+static cli_exit solve_with_library(const cli_arguments *arguments, cli_workload *workload)
+{
+    const char *path = cli_text(arguments, "library");
+    bool learn = cli_given(arguments, "learn");
+    if (!path)
+        return learn ? cli_error("--learn needs --library FILE")
+                     : solve_all(arguments, workload, NULL);
+    if (learn && (cli_given(arguments, "top") || cli_given(arguments, "maximize")))
+        return cli_error("--learn cannot be used with --top or --maximize");
+    rbc_error err;
+    rbc_library *library;
+    rbc_reading reading = {.note = cli_notes.write, .context = cli_notes.context};
+    rbc_status status = rbc_library_open(workload->catalog, path, learn, &reading, &library, &err);
+    if (status != RBC_OK)
+        return cli_report(status, &err);
+    cli_exit code = solve_all(arguments, workload, library);
+    code = cli_worse(code, cli_report(rbc_library_save(library, &err), &err));
+    rbc_library_free(library);
+    return code;
+}
+
+static cli_exit run(const cli_arguments *arguments)
+{
+    cli_workload workload;
+    cli_exit code = cli_workload_open(arguments, &workload);
+    /* With these, even a demand for nothing is a question. */
+    bool asks = cli_given(arguments, "maximize") || cli_given(arguments, "min");
+    if (code == CLI_SUCCESS && !cli_workload_has_demands(&workload) && !asks)
+        code = cli_error("%s holds no demands: name a file of them, or give --need RESOURCE=AMOUNT",
+                         arguments->operands[0]);
+    if (code == CLI_SUCCESS)
+        code = solve_with_library(arguments, &workload);
+    cli_workload_close(&workload);
+    return code;
+}
+
+static const cli_option options[] = {
+    CLI_NEED_OPTION,
+    {"library", CLI_INPUT, "FILE", .help = "take advice from this case library"},
+    {"learn", CLI_FLAG, .help = "also add each answer to it, and create it if need be"},
+    {0},
+};
+
+const cli_command cli_solve = {
+    .name = "solve",
+    .operands = "INPUT [DEMANDS]",
+    .summary = "find the cheapest configuration for each demand",
+    .details = "INPUT is a catalogue in CSV, an instance file in JSON, or an MPS or LP model.\n"
+               "DEMANDS has a row for each demand; '-' answers standard input row by row.\n"
+               "Options that name a resource or a component may be given several times.\n",
+    .options = options,
+    .shared = CLI_SEARCH | CLI_WHAT_IF | CLI_QUESTIONS | CLI_FORMAT | CLI_OUTPUT | CLI_DECIMAL |
+              CLI_THREADS,
+    .run = run,
+};

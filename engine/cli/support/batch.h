@@ -1,0 +1,39 @@
+/* Answers a stream of demands on several threads, and writes the answers in the stream's order. */
+#ifndef RBC_ENGINE_CLI_SUPPORT_BATCH_H
+#define RBC_ENGINE_CLI_SUPPORT_BATCH_H
+
+#include "engine/cli/support/workload.h"
+
+typedef struct {
+    int64_t demands, outcomes[RBC_UNBOUNDED + 1], verdicts[RBC_VERDICT_REFUTES + 1];
+    cli_exit code;
+} cli_tally;
+
+/* One demand's turn on one thread. */
+typedef struct {
+    rbc_solver *solver;
+    const rbc_demand *demand;
+    bool first; /* of the stream */
+    bool alone; /* the stream is known to hold no other */
+    rbc_text *out;
+    cli_tally *tally;
+} cli_turn;
+
+typedef struct {
+    const cli_arguments *arguments;
+    cli_workload *workload;
+    /* Written before the first answer, once the options have proved sound. May be NULL. */
+    const char *heading;
+    /* Finishes setting up each thread's solver. May be NULL. Both run on any thread. */
+    rbc_status (*adopt)(void *context, rbc_solver *solver, rbc_error *err);
+    rbc_status (*answer)(void *context, const cli_turn *turn, rbc_error *err);
+    void *context;
+} cli_batch;
+
+/* An error ends the run after the answers before it. Returns the worst code of the run. */
+cli_exit cli_batch_run(const cli_batch *batch, cli_tally *tally);
+
+/* Counts a result's outcome and verdict, and the exit code that they call for. */
+void cli_tally_add(cli_tally *tally, const rbc_result *result);
+
+#endif

@@ -1,0 +1,163 @@
+/* What every command of the rbc program shares: its options, its messages and its output. */
+#ifndef RBC_ENGINE_CLI_SUPPORT_CLI_H
+#define RBC_ENGINE_CLI_SUPPORT_CLI_H
+
+#include "rbc/base/deadline.h"
+#include "rbc/base/error.h"
+#include "rbc/base/text.h"
+#include "rbc/io/atomic_file.h"
+
+#include <stdio.h>
+
+/* A run ends with the highest that applies. */
+typedef enum {
+    CLI_SUCCESS = 0,
+    CLI_INFEASIBLE = 1, /* or unbounded, or `check` found a fault */
+    CLI_UNKNOWN = 2,
+    CLI_BAD_INPUT = 3, /* or bad usage, or no memory or disk */
+    CLI_SELF_CHECK = 4,
+    CLI_INTERRUPTED = 130
+} cli_exit;
+
+/* Commands and their options (arguments.c) */
+
+typedef enum {
+    CLI_FLAG,
+    CLI_TEXT,
+    CLI_INPUT,   /* a file that is read, and so one that no output may replace */
+    CLI_CHOICE,  /* one of `value`, which is written "a|b|c" */
+    CLI_INTEGER, /* from `min` to `max`, like the next two; a `max` of 0 sets no limit */
+    CLI_REAL,
+    CLI_INTEGERS /* such as 0,50,100 */
+} cli_type;
+
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): tables give the first three in order */
+typedef struct {
+    const char *name; /* without the dashes; NULL ends a table */
+    cli_type type;
+    const char *value; /* what --help calls the value */
+    const char *help;
+    const char *initial; /* the default, as it would be typed; or NULL */
+    double min, max;
+    bool required;
+    bool for_solver; /* it is a row of rbc_options, and the solver checks its value */
+} cli_option;
+
+/* Options that mean the same in several commands. */
+enum {
+    CLI_FORMAT = 1 << 0,
+    CLI_OUTPUT = 1 << 1, /* opened before the command runs: see cli_output() */
+    CLI_DECIMAL = 1 << 2,
+    CLI_SEED = 1 << 3,
+    CLI_THREADS = 1 << 4,
+    /* The solver's own, in the order of rbc_option_group: see cli_new_solver(). */
+    CLI_SEARCH = 1 << 5,
+    CLI_WHAT_IF = 1 << 6,
+    CLI_QUESTIONS = 1 << 7
+};
+
+typedef struct cli_arguments cli_arguments;
+
+typedef struct {
+    const char *name;     /* one word or two: "solve", "library build" */
+    const char *operands; /* such as "INPUT [DEMANDS]" or "FILE..."; it sets how many are taken */
+    const char *summary;  /* one short line, with no full stop */
+    const char *details;  /* more for its --help, in lines that each end with \n; or NULL */
+    const cli_option *options; /* or NULL */
+    unsigned shared;
+    /* Where operands are files, they count as inputs. The exit code is raised afterwards if the
+     * output could not be written, or after Ctrl-C. */
+    cli_exit (*run)(const cli_arguments *arguments);
+} cli_command;
+
+typedef struct {
+    const cli_option *option;
+    const char *value; /* empty for a flag */
+} cli_setting;
+
+struct cli_arguments {
+    const cli_command *command;
+    const char **operands; /* ends with NULL */
+    int operand_count;
+    cli_setting *settings; /* as typed, in order; for options that repeat */
+    int setting_count;
+    bool wants_help;
+};
+
+/* Checks every value against its row, so the functions below cannot fail. */
+cli_exit cli_parse(const cli_command *command, int count, char **words, cli_arguments *arguments);
+void cli_arguments_free(cli_arguments *arguments);
+void cli_print_help(const cli_command *command);
+
+/* A command's own options, then the solver's, then the shared ones, then NULL. */
+const cli_option *cli_option_at(const cli_command *command, size_t place);
+
+/* All of commands.def, then NULL. */
+extern const cli_command *const cli_commands[];
+
+enum { CLI_LIST_ROOM = 64 };
+typedef enum { CLI_AS_TEXT, CLI_AS_CSV, CLI_AS_JSON } cli_format;
+
+/* These give the last value typed, else the default, else NULL or 0. */
+bool cli_given(const cli_arguments *arguments, const char *name);
+const char *cli_text(const cli_arguments *arguments, const char *name);
+int cli_choice(const cli_arguments *arguments, const char *name); /* its place in "a|b|c" */
+int64_t cli_integer(const cli_arguments *arguments, const char *name);
+double cli_real(const cli_arguments *arguments, const char *name);
+int cli_integers(const cli_arguments *arguments, const char *name, int64_t list[CLI_LIST_ROOM]);
+cli_format cli_chosen_format(const cli_arguments *arguments);
+int cli_threads(const cli_arguments *arguments); /* every core by default */
+
+/* Standard error and Ctrl-C (terminal.c). Any thread may call these. */
+
+/* Prints "rbc: MESSAGE", and returns CLI_BAD_INPUT. */
+cli_exit cli_error(const char *format, ...) RBC_PRINTF(1);
+/* The exit code for a status. Unless that is RBC_OK, it prints the message. */
+cli_exit cli_report(rbc_status status, const rbc_error *err);
+
+void cli_note(const char *format, ...) RBC_PRINTF(1);
+extern const rbc_notes cli_notes; /* passes the library's notes to cli_note() */
+
+/* Rewrites one line, on a terminal only and at most ten times a second. */
+void cli_progress(const char *format, ...) RBC_PRINTF(1);
+bool cli_progress_is_shown(void);
+void cli_clear_progress(void); /* messages and cli_write() do this themselves */
+
+void cli_catch_interrupts(void);
+/* Whether Ctrl-C was pressed. It fits rbc_limits.cancelled, and ignores its argument. */
+bool cli_interrupted(void *context);
+
+/* After an error, tells other threads to stop working and waiting for input. */
+void cli_abandon(void);
+bool cli_abandoned(void); /* that, or Ctrl-C */
+
+/* Results (output.c) */
+
+typedef rbc_output cli_file;
+
+/* Prints an error and returns false if `path` is one of the command's inputs. */
+bool cli_may_write(const cli_arguments *arguments, const char *path);
+/* For a second result, such as a plot. A `path` of NULL or "-" is standard output. */
+cli_exit cli_file_open(const cli_arguments *arguments, const char *path, cli_file *file);
+/* Puts the file in place if `keep` is set, and else discards it. Reports any failed write. */
+cli_exit cli_file_close(cli_file *file, bool keep);
+
+/* Where results go: standard output, or the file of a command with CLI_OUTPUT. That file is kept
+ * unless the command returns CLI_BAD_INPUT. */
+FILE *cli_output(void);
+bool cli_is_output(
+    const char *path); /* would a file put at `path` and that one replace each other? */
+/* Writes `text` there and empties it. Returns false if this or an earlier write failed, or memory
+ * ran out; that is reported when the command ends, so it need only stop. */
+bool cli_write(rbc_text *text);
+bool cli_flush(void);
+
+/* Runs a command between opening and closing its output. */
+cli_exit cli_run(const cli_arguments *arguments);
+
+static inline cli_exit cli_worse(cli_exit a, cli_exit b)
+{
+    return a > b ? a : b;
+}
+
+#endif

@@ -1,0 +1,169 @@
+/* These run for every demand of a batch, so they do without printf(). */
+#include "engine/cli/support/report.h"
+
+const char *cli_outcome_name(rbc_outcome outcome)
+{
+    static const char *const names[] = {[RBC_OPTIMAL] = "optimal",
+                                        [RBC_FEASIBLE] = "feasible",
+                                        [RBC_INFEASIBLE] = "infeasible",
+                                        [RBC_UNKNOWN] = "unknown",
+                                        [RBC_UNBOUNDED] = "unbounded"};
+    return names[outcome];
+}
+
+const char *cli_verdict_name(rbc_verdict verdict)
+{
+    static const char *const names[] = {[RBC_VERDICT_NONE] = "",
+                                        [RBC_VERDICT_INCONCLUSIVE] = "inconclusive",
+                                        [RBC_VERDICT_AGREES] = "agrees",
+                                        [RBC_VERDICT_REFUTES] = "refutes"};
+    return names[verdict];
+}
+
+void cli_add_number(rbc_text *out, rbc_number number)
+{
+    if (number.denominator == 1 && rbc_wide_fits_64(number.numerator))
+        rbc_text_add_integer(out, (int64_t)number.numerator, 1);
+    else if (rbc_text_grow(out, RBC_NUMBER_TEXT))
+        out->length += strlen(rbc_number_format(number, out->bytes + out->length));
+}
+
+/* Writes again what was written from `start` to `end`. */
+static void repeat(rbc_text *out, size_t start, size_t end)
+{
+    if (rbc_text_grow(out, end - start))
+        rbc_text_add_bytes(out, out->bytes + start, end - start);
+}
+
+void cli_add_json_number(rbc_text *out, rbc_number number)
+{
+    size_t start = out->length;
+    cli_add_number(out, number);
+    if (number.denominator == 1 || out->failed ||
+        !memchr(out->bytes + start, '/', out->length - start))
+        return;
+    out->length = start; /* JSON has no fractions, so it becomes a string */
+    rbc_text_add(out, "\"");
+    cli_add_number(out, number);
+    rbc_text_add(out, "\"");
+}
+
+void cli_add_json_counts(rbc_text *out, const rbc_result *result)
+{
+    rbc_text_add(out, "{");
+    for (int32_t k = 0; k < result->used; k++) {
+        if (k > 0)
+            rbc_text_add(out, ",");
+        rbc_text_add_json(out, result->catalog->component_names[result->uses[k].component]);
+        rbc_text_add(out, ":");
+        rbc_text_add_integer(out, result->uses[k].count, 1);
+    }
+    rbc_text_add(out, "}");
+}
+
+static void add_json_costs(rbc_text *out, const rbc_result *result)
+{
+    size_t start = 0, end = 0;
+    if (result->has_cost) {
+        rbc_text_add(out, ",\"cost\":");
+        start = out->length;
+        cli_add_json_number(out, result->cost);
+        end = out->length;
+    }
+    rbc_text_add(out, ",\"bound\":");
+    if (result->outcome == RBC_OPTIMAL)
+        repeat(out, start, end);
+    else if (result->has_bound)
+        cli_add_json_number(out, result->bound);
+    else
+        rbc_text_add(out, "null");
+}
+
+void cli_add_json(rbc_text *out, const char *name, const rbc_result *result, int64_t rank)
+{
+    rbc_text_add(out, "{\"name\":");
+    rbc_text_add_json(out, name);
+    if (rank > 0) {
+        rbc_text_add(out, ",\"rank\":");
+        rbc_text_add_integer(out, rank, 1);
+    }
+    rbc_text_add(out, ",\"status\":\"");
+    rbc_text_add(out, cli_outcome_name(result->outcome));
+    rbc_text_add(out, "\"");
+    if (result->has_amount) {
+        rbc_text_add(out, ",\"amount\":");
+        cli_add_json_number(out, result->amount);
+    }
+    add_json_costs(out, result);
+    if (result->has_cost) {
+        rbc_text_add(out, ",\"counts\":");
+        cli_add_json_counts(out, result);
+    }
+    rbc_text_add(out, ",\"seconds\":");
+    rbc_text_add_integer(out, result->nanoseconds / 1000000000, 1);
+    rbc_text_add(out, ".");
+    rbc_text_add_integer(out, result->nanoseconds % 1000000000, 9);
+    rbc_text_add(out, ",\"steps\":");
+    rbc_text_add_integer(out, result->steps, 1);
+    if (result->verdict != RBC_VERDICT_NONE) {
+        rbc_text_add(out, ",\"glpk\":");
+        rbc_text_add_json(out, cli_verdict_name(result->verdict));
+    }
+    if (result->reason) {
+        rbc_text_add(out, ",\"reason\":");
+        rbc_text_add_json(out, result->reason);
+    }
+    rbc_text_add(out, "}\n");
+}
+
+void cli_add_csv_heading(rbc_text *out, cli_extras extras)
+{
+    rbc_text_print(out, "name,status,cost,bound,component,count%s%s%s\n",
+                   extras.rank ? ",rank" : "", extras.amount ? ",amount" : "",
+                   extras.glpk ? ",glpk" : "");
+}
+
+void cli_add_csv_number(rbc_text *out, bool present, rbc_number number)
+{
+    rbc_text_add(out, ",");
+    if (present)
+        cli_add_number(out, number);
+}
+
+static void end_csv_row(rbc_text *out, const rbc_result *result, int64_t rank, cli_extras extras)
+{
+    if (extras.rank)
+        cli_add_csv_number(out, rank > 0, rbc_number_whole(rank));
+    if (extras.amount)
+        cli_add_csv_number(out, result->has_amount, result->amount);
+    if (extras.glpk) {
+        rbc_text_add(out, ",");
+        rbc_text_add(out, cli_verdict_name(result->verdict));
+    }
+    rbc_text_add(out, "\n");
+}
+
+void cli_add_csv(rbc_text *out, const char *name, const rbc_result *result, int64_t rank,
+                 cli_extras extras)
+{
+    size_t start = out->length;
+    rbc_text_add_csv(out, name);
+    rbc_text_add(out, ",");
+    rbc_text_add(out, cli_outcome_name(result->outcome));
+    cli_add_csv_number(out, result->has_cost, result->cost);
+    cli_add_csv_number(out, result->has_bound, result->bound);
+    rbc_text_add(out, ",");
+    size_t end = out->length;
+    for (int32_t k = 0; k < result->used; k++) {
+        if (k > 0)
+            repeat(out, start, end);
+        rbc_text_add_csv(out, result->catalog->component_names[result->uses[k].component]);
+        rbc_text_add(out, ",");
+        rbc_text_add_integer(out, result->uses[k].count, 1);
+        end_csv_row(out, result, rank, extras);
+    }
+    if (result->used == 0) {
+        rbc_text_add(out, ",");
+        end_csv_row(out, result, rank, extras);
+    }
+}

@@ -1,0 +1,60 @@
+/* A casebook made ready for one catalogue: matched by name, scaled and indexed. It keeps nothing of
+ * the book and never changes, so threads may share it. */
+#ifndef RBC_ENGINE_LIBRARY_CASE_INDEX_H
+#define RBC_ENGINE_LIBRARY_CASE_INDEX_H
+
+#include "cases/neighbours/index.h"
+#include "cases/ranking/ranking.h"
+#include "cases/store/casebase.h"
+#include "engine/library/embedding.h"
+#include "rbc/model/demand.h"
+#include "search/task.h"
+
+typedef struct {
+    uint64_t key;
+    int32_t precedent; /* or -1 if it has no configuration */
+} rbc_known_demand;
+
+typedef struct {
+    const rbc_catalog *catalog;
+    rbc_likeness likeness;
+    rbc_label_space labels;
+
+    int32_t case_count;
+    rbc_index *case_index;
+    rbc_ranking *rankings;
+
+    int32_t precedent_count;
+    rbc_index *precedent_index;
+    rbc_precedent *precedents; /* whose `scale` is the size of the demand */
+
+    int32_t known_count;
+    rbc_known_demand *known; /* by rising key */
+    uint64_t *resource_digests;
+
+    rbc_ranked *entries; /* what rankings and precedents point into */
+    int32_t *components;
+    int64_t *counts;
+} rbc_experience;
+
+/* All zeros takes the whole book. */
+typedef struct {
+    /* Takes `most_cases` of the cases, drawn by `seed`, and the same share of the solved demands.
+     * A smaller sample is part of a larger one. */
+    bool sample;
+    int64_t most_cases;
+    uint64_t seed;
+    bool as_published; /* Euclidean distance between the demands as they are */
+} rbc_experience_options;
+
+/* Names that the catalogue lacks are left out. `options` may be NULL. */
+rbc_status rbc_experience_create(const rbc_casebook *book, const rbc_catalog *catalog,
+                                 const rbc_experience_options *options, rbc_experience **out,
+                                 rbc_error *err);
+void rbc_experience_destroy(rbc_experience *experience); /* accepts NULL */
+
+/* This very demand, if it was solved before; else NULL. */
+const rbc_known_demand *rbc_experience_recall(const rbc_experience *experience,
+                                              const rbc_demand *demand);
+
+#endif

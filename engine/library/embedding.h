@@ -1,0 +1,25 @@
+/* Places demands as points, so that near ones have similar configurations.
+ *
+ * Resources come in different units, so each is divided by its typical demand. A point is the
+ * direction of the result, and the logarithm of its size as one more coordinate. */
+#ifndef RBC_ENGINE_LIBRARY_EMBEDDING_H
+#define RBC_ENGINE_LIBRARY_EMBEDDING_H
+
+#include "rbc/model/catalog.h"
+
+typedef struct {
+    int32_t resources, dimensions;
+    bool as_published; /* the point is simply the demand */
+    double *weight;    /* per resource, of one of the model's units */
+    double *floor;     /* a larger surplus than this is no more use */
+} rbc_likeness;
+
+/* `typical` is per resource and in the model's units; 0 where nothing is known. */
+rbc_status rbc_likeness_open(rbc_likeness *likeness, const rbc_catalog *catalog,
+                             const double *typical, bool as_published, rbc_error *err);
+void rbc_likeness_close(rbc_likeness *likeness);
+
+/* Writes `dimensions` finite coordinates, and returns the demand's size, which is above 0. */
+double rbc_likeness_place(const rbc_likeness *likeness, const double *need, float *point);
+
+#endif

@@ -1,0 +1,199 @@
+#include "engine/library/library.h"
+
+#include "cases/store/casefile.h"
+#include "rbc/model/configuration.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SAVE_INTERVAL = 1000000000 };
+
+static void note_edits(const char *path, const rbc_casebook *book, uint64_t edition,
+                       const rbc_notes *notes)
+{
+    size_t all = 0, stale = 0;
+    for (const rbc_shelf *shelf = book->shelves; shelf < book->shelves + RBC_RECORD_KINDS;
+         shelf++) {
+        all += shelf->count;
+        for (size_t i = 0; i < shelf->count; i++)
+            stale += shelf->records[i]->edition != edition;
+    }
+    if (stale > 0)
+        rbc_note(notes,
+                 "%s: the catalogue has changed since %s of this library was built; its cases are "
+                 "matched by name and kept as advice",
+                 path, stale == all ? "all" : "part");
+}
+
+rbc_status rbc_library_read(const char *path, bool may_be_new, const rbc_recorder *recorder,
+                            const rbc_notes *notes, rbc_casebook *book, rbc_error *err)
+{
+    rbc_status status = rbc_casefile_read(path, may_be_new, book, err);
+    if (status != RBC_OK)
+        return status;
+    if (!rbc_casebook_related(book, &recorder->book))
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "%s: the library belongs to another catalogue: fewer than half of its "
+                        "components or resources have a name in this one",
+                        path);
+    note_edits(path, book, recorder->edition, notes);
+    return RBC_OK;
+}
+
+static void release(rbc_snapshot *snapshot)
+{
+    if (!snapshot || --snapshot->holders > 0)
+        return;
+    rbc_experience_destroy(snapshot->experience);
+    free(snapshot);
+}
+
+static rbc_status take_snapshot(rbc_library *library, rbc_error *err)
+{
+    rbc_snapshot *snapshot = calloc(1, sizeof *snapshot);
+    if (!snapshot)
+        return rbc_no_memory(err);
+    snapshot->holders = 1;
+    rbc_status status =
+        rbc_experience_create(&library->book, library->catalog, NULL, &snapshot->experience, err);
+    release(status == RBC_OK ? library->current : snapshot);
+    if (status == RBC_OK)
+        library->current = snapshot;
+    library->news = 0;
+    return status;
+}
+
+/* The first write creates the file, and shows before any work is done whether it can be written. */
+static rbc_status start_learning(rbc_library *library, rbc_error *err)
+{
+    const rbc_model *model = &library->catalog->model;
+    library->need = calloc(2 * (size_t)model->resources + 1, sizeof *library->need);
+    library->last_save = rbc_now();
+    rbc_status status =
+        library->need ? rbc_survey_create(model, &library->survey, err) : rbc_no_memory(err);
+    return status == RBC_OK ? rbc_casefile_write(library->path, &library->unsaved.book, NULL, err)
+                            : status;
+}
+
+rbc_status rbc_library_open(const rbc_catalog *catalog, const char *path, bool learn,
+                            const rbc_reading *reading, rbc_library **out, rbc_error *err)
+{
+    *out = NULL;
+    rbc_library *library = calloc(1, sizeof *library);
+    if (!library)
+        return rbc_no_memory(err);
+    *library = (rbc_library){.catalog = catalog, .path = strdup(path), .learns = learn};
+    pthread_mutex_init(&library->lock, NULL);
+    rbc_notes notes = {reading ? reading->note : NULL, reading ? reading->context : NULL};
+    rbc_status status =
+        library->path ? rbc_recorder_open(&library->unsaved, catalog, err) : rbc_no_memory(err);
+    if (status == RBC_OK)
+        status = rbc_library_read(path, learn, &library->unsaved, &notes, &library->book, err);
+    if (status == RBC_OK)
+        status = take_snapshot(library, err);
+    if (status == RBC_OK && learn)
+        status = start_learning(library, err);
+    if (status != RBC_OK) {
+        rbc_library_free(library);
+        return status;
+    }
+    for (int kind = 0; kind < RBC_RECORD_KINDS && !learn; kind++)
+        rbc_shelf_clear(&library->book.shelves[kind]);
+    *out = library;
+    return RBC_OK;
+}
+
+void rbc_library_free(rbc_library *library)
+{
+    if (!library)
+        return;
+    release(library->current);
+    rbc_casebook_clear(&library->book);
+    rbc_recorder_close(&library->unsaved);
+    rbc_survey_destroy(library->survey);
+    pthread_mutex_destroy(&library->lock);
+    free(library->need);
+    free(library->path);
+    free(library);
+}
+
+/* After a failure everything is still unsaved, for the next try. */
+static rbc_status save(rbc_library *library, rbc_error *err)
+{
+    rbc_casebook *unsaved = &library->unsaved.book;
+    if (unsaved->shelves[RBC_SOLVED].count == 0 && unsaved->blob_count == 0)
+        return RBC_OK;
+    rbc_status status = rbc_casebook_absorb(&library->book, unsaved, err);
+    if (status == RBC_OK)
+        status = rbc_casefile_write(library->path, unsaved, NULL, err);
+    if (status == RBC_OK)
+        rbc_casebook_clear_records(unsaved);
+    library->last_save = rbc_now();
+    return status;
+}
+
+rbc_status rbc_library_save(rbc_library *library, rbc_error *err)
+{
+    pthread_mutex_lock(&library->lock);
+    rbc_status status = save(library, err);
+    pthread_mutex_unlock(&library->lock);
+    return status;
+}
+
+rbc_snapshot *rbc_library_borrow(rbc_library *library, rbc_snapshot *held)
+{
+    if (held && !library->learns)
+        return held;
+    pthread_mutex_lock(&library->lock);
+    rbc_snapshot *latest = library->current;
+    latest->holders++;
+    release(held);
+    pthread_mutex_unlock(&library->lock);
+    return latest;
+}
+
+void rbc_library_give_back(rbc_library *library, rbc_snapshot *held)
+{
+    pthread_mutex_lock(&library->lock);
+    release(held);
+    pthread_mutex_unlock(&library->lock);
+}
+
+/* It tries no other components, which would take far longer than the solve did. */
+static rbc_status record(rbc_library *library, const rbc_demand *demand, const int64_t *counts,
+                         bool proved, rbc_error *err)
+{
+    const rbc_model *model = &library->catalog->model;
+    rbc_wide cost = 0, *net = library->need + model->resources;
+    rbc_status status = rbc_demand_scale(demand, library->need, err);
+    if (status != RBC_OK ||
+        (counts && rbc_recount(model, library->need, counts, net, &cost).kind != RBC_FAULT_NONE))
+        return status;
+    rbc_task task = {.need = library->need, .limits.deadline = RBC_NEVER};
+    if (counts)
+        status = rbc_survey_run(library->survey, &task, counts,
+                                rbc_recorder_observer(&library->unsaved), err);
+    return status == RBC_OK
+               ? rbc_recorder_add_solved(&library->unsaved, demand, counts, cost, proved, err)
+               : status;
+}
+
+rbc_status rbc_library_learn(rbc_library *library, const rbc_demand *demand, const int64_t *counts,
+                             bool proved, rbc_error *err)
+{
+    pthread_mutex_lock(&library->lock);
+    rbc_status status = record(library, demand, counts, proved, err);
+    /* Indexing anew after each quarter of growth keeps its cost per demand constant. */
+    const rbc_experience *experience = library->current->experience;
+    if (status == RBC_OK &&
+        4 * ++library->news > experience->known_count + experience->case_count / 16) {
+        status = rbc_casebook_absorb(&library->book, &library->unsaved.book, err);
+        if (status == RBC_OK)
+            status = take_snapshot(library, err);
+    }
+    /* A full disk must not cost the caller an answer. rbc_library_save() will report it. */
+    if (status == RBC_OK && rbc_now() - library->last_save >= SAVE_INTERVAL)
+        save(library, NULL);
+    pthread_mutex_unlock(&library->lock);
+    return status;
+}

@@ -1,0 +1,47 @@
+/* A library file opened for one catalogue. Any number of threads may share it. */
+#ifndef RBC_ENGINE_LIBRARY_LIBRARY_H
+#define RBC_ENGINE_LIBRARY_LIBRARY_H
+
+#include "engine/library/case_index.h"
+#include "engine/library/recorder.h"
+#include "engine/rbc.h"
+#include "search/explore/survey.h"
+
+#include <pthread.h>
+
+/* Learning replaces the library's experience, while solves under way go on with the old one. */
+typedef struct {
+    rbc_experience *experience;
+    int holders;
+} rbc_snapshot;
+
+struct rbc_library {
+    const rbc_catalog *catalog;
+    char *path;
+    bool learns;
+
+    pthread_mutex_t lock; /* of everything below */
+    rbc_snapshot *current;
+    rbc_casebook book; /* what `current` was made from; only its blobs, unless it learns */
+    rbc_recorder unsaved;
+    rbc_survey *survey;
+    rbc_wide *need;    /* scratch: a need and a net amount per resource */
+    int64_t news;      /* demands learnt since `current` was made */
+    int64_t last_save; /* on rbc_now()'s clock */
+};
+
+/* Reads a library for use with the recorder's catalogue. It refuses an unrelated one, and notes an
+ * edited one. The caller clears the book even on failure. */
+rbc_status rbc_library_read(const char *path, bool may_be_new, const rbc_recorder *recorder,
+                            const rbc_notes *notes, rbc_casebook *book, rbc_error *err);
+
+/* Trades `held`, which may be NULL, for the latest snapshot. */
+rbc_snapshot *rbc_library_borrow(rbc_library *library, rbc_snapshot *held);
+void rbc_library_give_back(rbc_library *library, rbc_snapshot *held);
+
+/* Adds a demand, and cases on the way to `counts` if those are valid in the catalogue as given.
+ * NULL counts say that it is infeasible. It saves about once a second. */
+rbc_status rbc_library_learn(rbc_library *library, const rbc_demand *demand, const int64_t *counts,
+                             bool proved, rbc_error *err);
+
+#endif

@@ -1,0 +1,35 @@
+/* Builds a library, or adds to one, by studying demands on several threads. */
+#ifndef RBC_ENGINE_LIBRARY_LIBRARY_BUILD_H
+#define RBC_ENGINE_LIBRARY_LIBRARY_BUILD_H
+
+#include "cases/store/casefile.h"
+#include "engine/library/demand_list.h"
+#include "engine/library/study.h"
+
+typedef enum {
+    RBC_SELECT_RANDOM,
+    RBC_SELECT_ACTIVE /* next those about which the library's cases disagree most */
+} rbc_selection;
+
+typedef struct {
+    const char *path;
+    size_t wanted; /* how many of the pool to study */
+    rbc_selection selection;
+    int threads;
+    rbc_study_options study;
+    rbc_casefile_options file;
+    rbc_notes notes;
+    void (*progress)(size_t done, size_t wanted); /* called from any thread; may be NULL */
+    void (*training_progress)(double seconds);    /* may be NULL */
+} rbc_build_options;
+
+typedef struct {
+    int64_t explored, surveyed, unmet; /* demands, by how they ended */
+} rbc_build_report;
+
+/* It saves every few seconds, and after a cancellation. The pool is reordered. */
+rbc_status rbc_library_build(const rbc_catalog *catalog, rbc_demand_list *pool,
+                             const rbc_build_options *options, rbc_build_report *report,
+                             rbc_error *err);
+
+#endif

@@ -1,0 +1,33 @@
+/* One solver's use of a shared library: the scratch memory and the snapshot that are its own. */
+#ifndef RBC_ENGINE_LIBRARY_LIBRARY_LINK_H
+#define RBC_ENGINE_LIBRARY_LIBRARY_LINK_H
+
+#include "engine/library/library.h"
+#include "engine/library/predictor.h"
+#include "engine/run/method.h"
+
+/* All zeros has no library, and gives no advice. */
+typedef struct {
+    rbc_library *library;
+    rbc_snapshot *snapshot;
+    rbc_adviser *adviser;
+    int64_t solves;
+} rbc_borrower;
+
+rbc_status rbc_borrower_open(rbc_borrower *borrower, rbc_library *library, rbc_error *err);
+void rbc_borrower_close(rbc_borrower *borrower);
+
+/* Hands a prepared search the habits that the library keeps for it. */
+void rbc_borrower_train(const rbc_borrower *borrower, rbc_searcher *searcher);
+
+/* Good until the next call. */
+rbc_advice rbc_borrower_advice(rbc_borrower *borrower, rbc_method method, const rbc_demand *demand);
+
+/* Tells a library that learns how a demand was answered. `as_given` says that the question was the
+ * plain one, on the catalogue as it is: only then does a proof carry over. */
+rbc_status rbc_borrower_report(rbc_borrower *borrower, const rbc_demand *demand,
+                               const rbc_answer *answer, bool as_given, rbc_error *err);
+
+rbc_vote rbc_method_vote(rbc_method method);
+
+#endif

@@ -1,0 +1,34 @@
+/* Answers a search's questions from experience. It is scratch memory: use one per thread. */
+#ifndef RBC_ENGINE_LIBRARY_PREDICTOR_H
+#define RBC_ENGINE_LIBRARY_PREDICTOR_H
+
+#include "cases/ranking/aggregation.h"
+#include "engine/library/case_index.h"
+
+enum { RBC_MOST_NEIGHBOURS = 256 };
+
+typedef struct rbc_adviser rbc_adviser;
+
+/* How a ranking is predicted. */
+typedef struct {
+    int neighbours; /* from 1 to RBC_MOST_NEIGHBOURS */
+    rbc_weighting weighting;
+    rbc_aggregation *aggregate;
+} rbc_vote;
+
+extern const rbc_vote rbc_vote_for_cblr; /* the paper's */
+extern const rbc_vote rbc_vote_for_branching;
+
+rbc_status rbc_adviser_create(const rbc_catalog *catalog, rbc_adviser **out, rbc_error *err);
+void rbc_adviser_destroy(rbc_adviser *adviser); /* accepts NULL */
+
+/* Advice for one solve, good until the next call. Only `start` is looked up at once, and only if
+ * there is a `demand`. The search's model may have more resources than the catalogue, at its end.
+ */
+rbc_advice rbc_adviser_advise(rbc_adviser *adviser, const rbc_experience *experience, rbc_vote vote,
+                              const rbc_demand *demand);
+
+/* How unsure the last advice is about a demand, from 0 to 1. */
+double rbc_adviser_doubt(rbc_adviser *adviser, const rbc_wide *need);
+
+#endif

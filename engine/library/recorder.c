@@ -1,0 +1,173 @@
+#include "engine/library/recorder.h"
+
+#include "rbc/base/digest.h"
+
+#include <stdlib.h>
+
+/* A catalogue may have thousands of components, and only the head of a ranking is ever followed. */
+enum { MOST_GOOD = 32, MOST_BAD = 32 };
+
+static uint64_t digest_number(uint64_t digest, rbc_number number)
+{
+    return rbc_digest_wide(rbc_digest_wide(digest, number.numerator), number.denominator);
+}
+
+static uint64_t digest_rules(uint64_t digest, const rbc_rules *rules)
+{
+    digest =
+        rbc_digest(rbc_digest(rbc_digest_wide(digest, rules->setup), rules->pack), rules->owned);
+    for (int32_t k = 0; k < rules->required_count; k++)
+        digest = rbc_digest(digest, rules->required[k]);
+    for (int32_t k = 0; k < rules->excluded_count; k++)
+        digest = rbc_digest(digest, ~rules->excluded[k]);
+    for (int32_t k = 0; k < rules->break_count; k++)
+        digest = rbc_digest_wide(rbc_digest(digest, rules->breaks[k].from), rules->breaks[k].price);
+    return digest;
+}
+
+uint64_t rbc_catalog_edition(const rbc_catalog *catalog)
+{
+    const rbc_model *model = &catalog->model;
+    uint64_t digest = digest_number(model->max_kinds, catalog->price_unit);
+    for (int32_t i = 0; i < model->resources; i++)
+        digest = digest_number(rbc_digest_text(digest, catalog->resource_names[i]),
+                               catalog->resource_units[i]);
+    for (int32_t j = 0; j < model->components; j++) {
+        digest =
+            rbc_digest_wide(rbc_digest_text(digest, catalog->component_names[j]), model->price[j]);
+        digest = rbc_digest(rbc_digest(digest, model->min[j]), model->max[j]);
+        for (int32_t e = model->start[j]; e < model->start[j + 1]; e++)
+            digest = rbc_digest_wide(rbc_digest(digest, model->resource[e]), model->amount[e]);
+        if (model->rules)
+            digest = digest_rules(digest, &model->rules[j]);
+    }
+    return digest;
+}
+
+uint64_t rbc_demand_key(const rbc_demand *demand, const uint64_t *resource_digests)
+{
+    uint64_t key = 0;
+    for (int32_t i = 0; i < demand->catalog->model.resources; i++)
+        if (demand->amounts[i].numerator != 0)
+            key += rbc_quantity_key(resource_digests[i], rbc_number_to_double(demand->amounts[i]));
+    return key;
+}
+
+rbc_status rbc_recorder_open(rbc_recorder *recorder, const rbc_catalog *catalog, rbc_error *err)
+{
+    const rbc_model *model = &catalog->model;
+    *recorder = (rbc_recorder){
+        .catalog = catalog,
+        .edition = rbc_catalog_edition(catalog),
+        .quantities = calloc(model->resources + 1, sizeof *recorder->quantities),
+        .marks = calloc(model->components + 1, sizeof *recorder->marks),
+        .successors = calloc(model->components + 1, sizeof *recorder->successors),
+    };
+    if (!recorder->quantities || !recorder->marks || !recorder->successors)
+        return rbc_no_memory(err);
+    rbc_status status = RBC_OK;
+    int32_t number;
+    for (int32_t j = 0; j < model->components && status == RBC_OK; j++)
+        status =
+            rbc_roll_add(&recorder->book.components, catalog->component_names[j], &number, err);
+    for (int32_t i = 0; i < model->resources && status == RBC_OK; i++)
+        status = rbc_roll_add(&recorder->book.resources, catalog->resource_names[i], &number, err);
+    return status;
+}
+
+void rbc_recorder_close(rbc_recorder *recorder)
+{
+    rbc_casebook_clear(&recorder->book);
+    free(recorder->quantities);
+    free(recorder->marks);
+    free(recorder->successors);
+    *recorder = (rbc_recorder){0};
+}
+
+/* Dividing last gives the double nearest to the exact amount, for all but huge numbers. */
+static double in_units(rbc_wide amount, rbc_number unit)
+{
+    return rbc_wide_to_double(amount) * rbc_wide_to_double(unit.numerator) /
+           rbc_wide_to_double(unit.denominator);
+}
+
+static rbc_status file_record(rbc_recorder *recorder, rbc_record_kind kind, rbc_record *record,
+                              rbc_error *err)
+{
+    record->edition = recorder->edition;
+    record->quantities = recorder->quantities;
+    record->marks = recorder->marks;
+    record->key = rbc_casebook_key(&recorder->book, record->quantities, record->quantity_count);
+    return rbc_casebook_add(&recorder->book, kind, record, err);
+}
+
+static int cheapest_first(const void *left, const void *right)
+{
+    const rbc_successor *a = left, *b = right;
+    if (a->cost != b->cost)
+        return a->cost < b->cost ? -1 : 1;
+    return a->component - b->component;
+}
+
+/* The calibration label goes just behind the dearest finish that was within reach. */
+static int32_t rank_successors(rbc_recorder *recorder, const rbc_sighting *sighting)
+{
+    rbc_successor *sorted = recorder->successors;
+    int32_t good = 0, marks = 0;
+    for (int32_t k = 0; k < sighting->count; k++)
+        if (sighting->successors[k].cost != RBC_DEAD_END)
+            sorted[good++] = sighting->successors[k];
+    qsort(sorted, good, sizeof *sorted, cheapest_first);
+    for (int64_t place = 0; marks < good; marks++) {
+        place += marks == 0 || sorted[marks].cost != sorted[marks - 1].cost;
+        if (marks >= MOST_GOOD && place > 1)
+            break;
+        recorder->marks[marks] = (rbc_mark){sorted[marks].component, place};
+    }
+    /* Where nearly everything is bad, saying so would fill the file and steer nothing. */
+    for (int32_t k = 0; k < sighting->count && sighting->count - good <= MOST_BAD; k++)
+        if (sighting->successors[k].cost == RBC_DEAD_END)
+            recorder->marks[marks++] = (rbc_mark){sighting->successors[k].component, RBC_PLACE_BAD};
+    return marks;
+}
+
+static rbc_status add_case(void *context, const rbc_sighting *sighting, rbc_error *err)
+{
+    rbc_recorder *recorder = context;
+    const rbc_catalog *catalog = recorder->catalog;
+    rbc_record record = {
+        .mark_count = rank_successors(recorder, sighting),
+        .name = "",
+        .cost = in_units(sighting->reach, catalog->price_unit),
+    };
+    for (int32_t i = 0; i < catalog->model.resources; i++)
+        if (sighting->remaining[i] != 0)
+            recorder->quantities[record.quantity_count++] =
+                (rbc_quantity){i, in_units(sighting->remaining[i], catalog->resource_units[i])};
+    return file_record(recorder, RBC_CASES, &record, err);
+}
+
+rbc_observer rbc_recorder_observer(rbc_recorder *recorder)
+{
+    return (rbc_observer){add_case, recorder};
+}
+
+rbc_status rbc_recorder_add_solved(rbc_recorder *recorder, const rbc_demand *demand,
+                                   const int64_t *counts, rbc_wide cost, bool proved,
+                                   rbc_error *err)
+{
+    const rbc_catalog *catalog = recorder->catalog;
+    rbc_record record = {
+        .name = demand->name,
+        .cost = counts ? in_units(cost, catalog->price_unit) : RBC_NO_CONFIGURATION,
+        .proved = proved,
+    };
+    for (int32_t i = 0; i < catalog->model.resources; i++)
+        if (demand->amounts[i].numerator != 0)
+            recorder->quantities[record.quantity_count++] =
+                (rbc_quantity){i, rbc_number_to_double(demand->amounts[i])};
+    for (int32_t j = 0; counts && j < catalog->model.components; j++)
+        if (counts[j] > 0)
+            recorder->marks[record.mark_count++] = (rbc_mark){j, counts[j]};
+    return file_record(recorder, RBC_SOLVED, &record, err);
+}

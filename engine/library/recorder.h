@@ -1,0 +1,37 @@
+/* Writes what searches find on one catalogue into a casebook, by name and in the user's units. */
+#ifndef RBC_ENGINE_LIBRARY_RECORDER_H
+#define RBC_ENGINE_LIBRARY_RECORDER_H
+
+#include "cases/store/casebase.h"
+#include "rbc/model/demand.h"
+#include "search/graph/observer.h"
+
+/* The book numbers its names as the catalogue does. Empty it with rbc_casebook_clear_records(). */
+typedef struct {
+    const rbc_catalog *catalog;
+    uint64_t edition;
+    rbc_casebook book;
+    rbc_quantity *quantities; /* the rest is room for one record */
+    rbc_mark *marks;
+    rbc_successor *successors;
+} rbc_recorder;
+
+/* A digest of everything in a catalogue, the order of its rows and columns included. */
+uint64_t rbc_catalog_edition(const rbc_catalog *catalog);
+
+/* The key of the demand's record, given the digest of each resource's name. */
+uint64_t rbc_demand_key(const rbc_demand *demand, const uint64_t *resource_digests);
+
+/* Close it even on failure. */
+rbc_status rbc_recorder_open(rbc_recorder *recorder, const rbc_catalog *catalog, rbc_error *err);
+void rbc_recorder_close(rbc_recorder *recorder);
+
+/* Turns each sighting into a case. */
+rbc_observer rbc_recorder_observer(rbc_recorder *recorder);
+
+/* `counts` is NULL for a demand that has no known configuration; `proved` then means infeasible. */
+rbc_status rbc_recorder_add_solved(rbc_recorder *recorder, const rbc_demand *demand,
+                                   const int64_t *counts, rbc_wide cost, bool proved,
+                                   rbc_error *err);
+
+#endif

@@ -1,0 +1,12 @@
+/* Why a demand is infeasible, in the user's words. */
+#ifndef RBC_ENGINE_QUERIES_CONFLICT_TEXT_H
+#define RBC_ENGINE_QUERIES_CONFLICT_TEXT_H
+
+#include "engine/run/scenario.h"
+
+/* For a task that is proved infeasible; it keeps to the task's time limit. The caller frees `*out`.
+ */
+rbc_status rbc_reason(const rbc_scenario *scenario, const rbc_demand *demand, const rbc_task *task,
+                      char **out, rbc_error *err);
+
+#endif

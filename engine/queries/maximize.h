@@ -1,0 +1,36 @@
+/* The most of one resource that can be had, found by asking whether ever larger needs can be met.
+ */
+#ifndef RBC_ENGINE_QUERIES_MAXIMIZE_H
+#define RBC_ENGINE_QUERIES_MAXIMIZE_H
+
+#include "engine/run/method.h"
+
+#define RBC_NO_CEILING RBC_WIDE_MAX
+
+typedef struct {
+    int32_t resource;
+    rbc_wide *need;   /* the task's; this resource's entry ends up as the most that was reached */
+    rbc_wide ceiling; /* proved out of reach, or RBC_NO_CEILING */
+} rbc_climb;
+
+static inline bool rbc_climb_is_proved(const rbc_climb *climb)
+{
+    return climb->need[climb->resource] + 1 >= climb->ceiling;
+}
+
+/* Whether any configuration meets the task. One whose numbers are too large is unknown. The steps
+ * are added to those in `answer`. */
+rbc_status rbc_probe(rbc_searcher *searcher, const rbc_task *task, rbc_answer *answer,
+                     rbc_error *err);
+
+/* `answer` holds a configuration that is valid but for this resource, and ends up with the one that
+ * has most of it. The task's step limit holds for each probe. */
+rbc_status rbc_climb_from(rbc_searcher *searcher, const rbc_task *task, rbc_climb *climb,
+                          rbc_answer *answer, rbc_error *err);
+
+/* `answer` is infeasible, unknown, unbounded, or feasible with the most that was reached, at any
+ * cost. Part of the time limit is left for finding the cheapest. */
+rbc_status rbc_maximize(const rbc_model *model, const rbc_task *task, rbc_climb *climb,
+                        rbc_answer *answer, rbc_error *err);
+
+#endif

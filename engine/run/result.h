@@ -1,0 +1,34 @@
+/* An answer in the user's terms. */
+#ifndef RBC_ENGINE_RUN_RESULT_H
+#define RBC_ENGINE_RUN_RESULT_H
+
+#include "engine/rbc.h"
+#include "engine/run/scenario.h"
+
+typedef struct {
+    int32_t component;
+    int64_t count; /* never 0; a variable of an MPS or LP file may be negative */
+} rbc_use;
+
+struct rbc_result {
+    const rbc_catalog *catalog;
+    rbc_outcome outcome;
+    rbc_verdict verdict;
+    bool has_cost, has_bound, has_amount; /* counts come with a cost */
+    bool cut_short;                       /* a limit ended the ranks early: there may be more */
+    rbc_number cost, bound, amount;
+    int64_t nanoseconds, steps;
+    char *reason;
+    char **faults;
+    size_t fault_count;
+    rbc_result *next;
+    int32_t used;
+    rbc_use uses[]; /* by rising component */
+};
+
+rbc_status rbc_result_create(const rbc_scenario *scenario, const rbc_answer *answer,
+                             rbc_result **out, rbc_error *err);
+
+void rbc_value_set(rbc_value *value, rbc_number number);
+
+#endif

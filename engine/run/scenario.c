@@ -1,0 +1,164 @@
+#include "engine/run/scenario.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void apply_counts(const rbc_edits *edits, int64_t *counts)
+{
+    for (size_t k = 0; k < edits->count; k++)
+        counts[edits->items[k].component] = (int64_t)edits->items[k].value.numerator;
+}
+
+static rbc_status apply_exclusions(rbc_scenario *scenario, rbc_error *err)
+{
+    const rbc_patterns *patterns = &scenario->what_if->exclude;
+    int32_t components = scenario->model->components;
+    int64_t *max = scenario->variant.max;
+    scenario->stated_max = calloc(components, sizeof *max);
+    if (!scenario->stated_max)
+        return rbc_no_memory(err);
+    memcpy(scenario->stated_max, max, components * sizeof *max);
+    for (size_t k = 0; k < patterns->count; k++)
+        for (int32_t j = 0; j < components; j++)
+            if (rbc_pattern_covers(scenario->catalog, patterns->items[k], j))
+                max[j] = 0;
+    return RBC_OK;
+}
+
+static bool rescale(rbc_wide *price, rbc_wide factor)
+{
+    return rbc_wide_multiply(*price, factor, price) && *price <= RBC_MAX_SCALED;
+}
+
+/* `breaks` has room for a copy of them all. */
+static bool rescale_prices(rbc_variant *variant, rbc_price_break *breaks, rbc_wide factor)
+{
+    bool fits = true;
+    for (int32_t j = 0; j < variant->model.components; j++) {
+        rbc_rules *rules = &variant->rules[j];
+        fits = fits && rescale(&variant->price[j], factor) && rescale(&rules->setup, factor);
+        for (int32_t k = 0; k < rules->break_count; k++) {
+            breaks[k] = rules->breaks[k];
+            fits = fits && rescale(&breaks[k].price, factor);
+        }
+        rules->breaks = breaks;
+        breaks += rules->break_count;
+    }
+    return fits;
+}
+
+/* A new price may be no whole multiple of the catalogue's unit, so all move to a finer one. */
+static rbc_status apply_prices(rbc_scenario *scenario, rbc_error *err)
+{
+    const rbc_edits *edits = &scenario->what_if->price;
+    rbc_variant *variant = &scenario->variant;
+    size_t break_count = 0;
+    for (int32_t j = 0; j < variant->model.components; j++)
+        break_count += variant->rules[j].break_count;
+    scenario->breaks = calloc(break_count + 1, sizeof *scenario->breaks);
+    if (!scenario->breaks)
+        return rbc_no_memory(err);
+
+    rbc_number *unit = &scenario->price_unit;
+    rbc_wide factor = 1;
+    bool fits = true;
+    for (size_t k = 0; k < edits->count && fits; k++)
+        if (edits->items[k].value.numerator > 0)
+            fits = rbc_number_common_unit(*unit, edits->items[k].value, unit);
+    fits = fits && rbc_number_units_up(scenario->catalog->price_unit, *unit, &factor) &&
+           rescale_prices(variant, scenario->breaks, factor);
+    for (size_t k = 0; k < edits->count && fits; k++) {
+        int32_t j = edits->items[k].component;
+        variant->rules[j].break_count = 0;
+        fits = rbc_number_units_up(edits->items[k].value, *unit, &variant->price[j]) &&
+               variant->price[j] <= RBC_MAX_SCALED;
+    }
+    return fits
+               ? RBC_OK
+               : rbc_fail(err, RBC_ERR_RANGE, "the new prices and the others span too many digits");
+}
+
+static rbc_status derive_model(rbc_scenario *scenario, rbc_error *err)
+{
+    const rbc_what_if *what_if = scenario->what_if;
+    rbc_variant *variant = &scenario->variant;
+    rbc_status status = rbc_variant_init(variant, &scenario->catalog->model, err);
+    if (status != RBC_OK)
+        return status;
+    scenario->model = &variant->model;
+    apply_counts(&what_if->min, variant->min);
+    apply_counts(&what_if->max, variant->max);
+    for (size_t k = 0; k < what_if->own.count; k++) {
+        const rbc_edit *edit = &what_if->own.items[k];
+        variant->rules[edit->component].owned = (int64_t)edit->value.numerator;
+        variant->model.rules = variant->rules;
+    }
+    if (what_if->max_kinds < variant->model.components)
+        variant->model.max_kinds = what_if->max_kinds;
+    if (what_if->max_count != RBC_UNLIMITED)
+        rbc_variant_set_rows(variant, NULL, true);
+    if (what_if->exclude.count > 0)
+        status = apply_exclusions(scenario, err);
+    if (status == RBC_OK && what_if->price.count > 0)
+        status = apply_prices(scenario, err);
+    return status;
+}
+
+static bool changes_model(const rbc_what_if *what_if)
+{
+    return what_if->exclude.count > 0 || what_if->min.count > 0 || what_if->max.count > 0 ||
+           what_if->price.count > 0 || what_if->own.count > 0 ||
+           what_if->max_count != RBC_UNLIMITED || what_if->max_kinds != RBC_UNLIMITED;
+}
+
+rbc_status rbc_scenario_init(rbc_scenario *scenario, const rbc_catalog *catalog,
+                             const rbc_what_if *what_if, rbc_error *err)
+{
+    *scenario = (rbc_scenario){.catalog = catalog,
+                               .what_if = what_if,
+                               .model = &catalog->model,
+                               .price_unit = catalog->price_unit,
+                               .budget = RBC_NO_BUDGET};
+    rbc_status status = changes_model(what_if) ? derive_model(scenario, err) : RBC_OK;
+    if (status == RBC_OK && what_if->budget.numerator >= 0 &&
+        !rbc_number_units_down(what_if->budget, scenario->price_unit, &scenario->budget))
+        status = rbc_fail(err, RBC_ERR_RANGE, "the budget and the prices span too many digits");
+    if (status != RBC_OK)
+        rbc_scenario_clear(scenario);
+    return status;
+}
+
+void rbc_scenario_clear(rbc_scenario *scenario)
+{
+    rbc_variant_clear(&scenario->variant);
+    free(scenario->stated_max);
+    free(scenario->breaks);
+    *scenario = (rbc_scenario){0};
+}
+
+rbc_status rbc_scenario_need(const rbc_scenario *scenario, const rbc_demand *demand, rbc_wide *need,
+                             rbc_error *err)
+{
+    if (demand->catalog != scenario->catalog)
+        return rbc_fail(err, RBC_ERR_INPUT, "the demand was made for another catalogue");
+    if (scenario->what_if->max_count != RBC_UNLIMITED)
+        need[scenario->catalog->model.resources] = -scenario->what_if->max_count;
+    return rbc_demand_scale(demand, need, err);
+}
+
+bool rbc_scenario_cost(const rbc_scenario *scenario, rbc_wide cost, rbc_number *out)
+{
+    const rbc_origin *origin = scenario->catalog->origin;
+    rbc_number signed_cost = rbc_number_whole(origin && origin->maximizing ? -cost : cost);
+    return rbc_number_multiply(signed_cost, scenario->price_unit, out) &&
+           (!origin || rbc_number_add(*out, origin->constant, out));
+}
+
+bool rbc_scenario_amount(const rbc_scenario *scenario, int32_t resource, rbc_wide amount,
+                         rbc_number *out)
+{
+    rbc_number unit = rbc_scenario_counts_units(scenario, resource)
+                          ? rbc_number_whole(1)
+                          : scenario->catalog->resource_units[resource];
+    return rbc_number_multiply(rbc_number_whole(amount), unit, out);
+}

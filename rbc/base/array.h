@@ -1,0 +1,30 @@
+/* Arrays that grow. */
+#ifndef RBC_BASE_ARRAY_H
+#define RBC_BASE_ARRAY_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* `array` is the address of a pointer of any type. It is left as it was on failure. */
+static inline bool rbc_array_grow(void *array, size_t *room, size_t wanted, size_t item_size)
+{
+    size_t larger = *room + *room / 2 + 16;
+    if (larger < wanted)
+        larger = wanted;
+    void *items;
+    memcpy(&items, array, sizeof items);
+    items = reallocarray(items, larger, item_size);
+    if (!items)
+        return false;
+    memcpy(array, &items, sizeof items);
+    *room = larger;
+    return true;
+}
+
+/* Makes room in `items` for `wanted` of them. False if there is no memory. */
+#define rbc_reserve(items, room, wanted) \
+    ((size_t)(wanted) <= (room) || rbc_array_grow(&(items), &(room), wanted, sizeof *(items)))
+
+#endif

@@ -1,0 +1,24 @@
+/* How internal code reports failures and remarks, since the library never prints. */
+#ifndef RBC_BASE_ERROR_H
+#define RBC_BASE_ERROR_H
+
+#include "rbc/status.h"
+
+#define RBC_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+void rbc_error_set(rbc_error *err, const char *format, ...) RBC_PRINTF(2);
+
+/* Macros, so that static analysis sees which status comes back. */
+#define rbc_fail(err, status, ...) (rbc_error_set(err, __VA_ARGS__), (status))
+#define rbc_no_memory(err) rbc_fail(err, RBC_ERR_MEMORY, "out of memory")
+
+/* Receives remarks that are not errors, such as a skipped column. */
+typedef struct {
+    void (*write)(void *context, const char *note); /* NULL discards them */
+    void *context;
+} rbc_notes;
+
+/* `notes` may be NULL. */
+void rbc_note(const rbc_notes *notes, const char *format, ...) RBC_PRINTF(2);
+
+#endif

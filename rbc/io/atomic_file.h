@@ -1,0 +1,29 @@
+/* A file that takes its name only once it is complete. */
+#ifndef RBC_IO_ATOMIC_FILE_H
+#define RBC_IO_ATOMIC_FILE_H
+
+#include "rbc/base/error.h"
+
+#include <stdio.h>
+
+typedef struct {
+    FILE *stream;
+    char *path, *target, *temporary;
+} rbc_output;
+
+/* A `path` of NULL or "-" is standard output; a device or pipe is written directly. Refuses a path
+ * that is one of `inputs` under any name. Those may be NULL or "-". */
+rbc_status rbc_output_open(rbc_output *output, const char *path, const char *const *inputs,
+                           int input_count, rbc_error *err);
+
+/* Reports any write that failed, and else puts the file in place. Closes it either way. */
+rbc_status rbc_output_commit(rbc_output *output, rbc_error *err);
+
+/* Leaves an earlier file as it was. Harmless after a commit or a failed open, and on zeros. */
+void rbc_output_discard(rbc_output *output);
+
+/* The check that rbc_output_open() makes, for files that are written in another way. */
+rbc_status rbc_output_spare_inputs(const char *path, const char *const *inputs, int input_count,
+                                   rbc_error *err);
+
+#endif

@@ -1,0 +1,212 @@
+#include "rbc/io/csv/csv_writer.h"
+
+#include "rbc/base/array.h"
+#include "rbc/base/escape.h"
+#include "rbc/base/text.h"
+#include "rbc/io/csv/heading.h"
+
+#include <inttypes.h>
+
+/* Which of the optional columns the catalogue fills. */
+typedef struct {
+    bool has[RBC_HEADING_BREAK];
+    int64_t *breaks; /* rising, each once */
+    size_t break_count, break_room;
+} layout;
+
+static const char *const headings[] = {"name",  "price", "min",      "max",
+                                       "setup", "pack",  "requires", "excludes"};
+
+static const rbc_rules *rules_of(const rbc_model *model, int32_t j)
+{
+    static const rbc_rules none = {.pack = 1};
+    return model->rules ? &model->rules[j] : &none;
+}
+
+static bool fills(const rbc_model *model, int32_t j, rbc_heading_role role)
+{
+    const rbc_rules *rules = rules_of(model, j);
+    const bool filled[] = {true,
+                           true,
+                           model->min[j] != 0,
+                           model->max[j] != RBC_UNLIMITED,
+                           rules->setup != 0,
+                           rules->pack != 1,
+                           rules->required_count > 0,
+                           rules->excluded_count > 0};
+    return filled[role];
+}
+
+static int by_value(const void *a, const void *b)
+{
+    return (*(const int64_t *)a > *(const int64_t *)b) -
+           (*(const int64_t *)a < *(const int64_t *)b);
+}
+
+static bool plan(layout *columns, const rbc_model *model)
+{
+    size_t count = 0;
+    for (int32_t j = 0; j < model->components; j++) {
+        const rbc_rules *rules = rules_of(model, j);
+        for (rbc_heading_role role = 0; role < RBC_HEADING_BREAK; role++)
+            columns->has[role] |= fills(model, j, role);
+        for (int32_t k = 0; k < rules->break_count; k++) {
+            if (!rbc_reserve(columns->breaks, columns->break_room, count + 1))
+                return false;
+            columns->breaks[count++] = rules->breaks[k].from;
+        }
+    }
+    if (count > 0)
+        qsort(columns->breaks, count, sizeof *columns->breaks, by_value);
+    for (size_t k = 0; k < count; k++)
+        if (k == 0 || columns->breaks[k] != columns->breaks[columns->break_count - 1])
+            columns->breaks[columns->break_count++] = columns->breaks[k];
+    return true;
+}
+
+static rbc_status check_catalog(const rbc_catalog *catalog, rbc_error *err)
+{
+    if (catalog->origin)
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "a table cannot hold maximisation, a constant, negative costs or negative "
+                        "bounds; convert to .json");
+    for (int32_t i = 0; i < catalog->model.resources; i++) {
+        rbc_heading heading = rbc_heading_of(catalog->resource_names[i]);
+        if (heading.role != RBC_HEADING_OTHER && heading.rank == 0)
+            return rbc_fail(err, RBC_ERR_INPUT,
+                            "in a table, the resource '%.100s' would be a reserved column; rename "
+                            "it, or convert to .json",
+                            catalog->resource_names[i]);
+    }
+    return RBC_OK;
+}
+
+static void write_resource_headings(FILE *stream, const rbc_catalog *catalog)
+{
+    for (int32_t i = 0; i < catalog->model.resources; i++) {
+        fputc(',', stream);
+        rbc_write_escaped(stream, RBC_ESCAPE_CSV, catalog->resource_names[i]);
+    }
+}
+
+static void write_amount(FILE *stream, rbc_number amount)
+{
+    char text[RBC_NUMBER_TEXT];
+    fputc(',', stream);
+    if (amount.numerator != 0)
+        fputs(rbc_number_format_lasting(amount, text), stream);
+}
+
+static void write_price(FILE *stream, const rbc_catalog *catalog, rbc_wide scaled)
+{
+    char text[RBC_NUMBER_TEXT];
+    fputs(rbc_number_format(rbc_catalog_price(catalog, scaled), text), stream);
+}
+
+static rbc_status write_links(FILE *stream, const rbc_catalog *catalog, const int32_t *others,
+                              int32_t count, rbc_error *err)
+{
+    rbc_text cell = {0};
+    rbc_status status = RBC_OK;
+    for (int32_t k = 0; k < count; k++) {
+        const char *name = catalog->component_names[others[k]];
+        if (strchr(name, '|'))
+            status = rbc_fail(err, RBC_ERR_INPUT,
+                              "a rule in a table cannot name '%.100s', which holds a '|'; rename "
+                              "it, or convert to .json",
+                              name);
+        rbc_text_add(&cell, k > 0 ? "|" : "");
+        rbc_text_add(&cell, name);
+    }
+    rbc_write_escaped(stream, RBC_ESCAPE_CSV, rbc_text_string(&cell));
+    if (cell.failed)
+        status = rbc_no_memory(err);
+    rbc_text_free(&cell);
+    return status;
+}
+
+static rbc_status write_optional(FILE *stream, const rbc_catalog *catalog, int32_t j,
+                                 rbc_heading_role role, rbc_error *err)
+{
+    const rbc_model *model = &catalog->model;
+    const rbc_rules *rules = rules_of(model, j);
+    if (role == RBC_HEADING_REQUIRES)
+        return write_links(stream, catalog, rules->required, rules->required_count, err);
+    if (role == RBC_HEADING_EXCLUDES)
+        return write_links(stream, catalog, rules->excluded, rules->excluded_count, err);
+    if (role == RBC_HEADING_SETUP)
+        write_price(stream, catalog, rules->setup);
+    else
+        fprintf(stream, "%" PRId64,
+                role == RBC_HEADING_MIN   ? model->min[j]
+                : role == RBC_HEADING_MAX ? model->max[j]
+                                          : rules->pack);
+    return RBC_OK;
+}
+
+static rbc_status write_component(FILE *stream, const rbc_catalog *catalog, const layout *columns,
+                                  int32_t j, rbc_error *err)
+{
+    const rbc_model *model = &catalog->model;
+    rbc_write_escaped(stream, RBC_ESCAPE_CSV, catalog->component_names[j]);
+    fputc(',', stream);
+    write_price(stream, catalog, model->price[j]);
+    for (int32_t i = 0, k = model->start[j]; i < model->resources; i++) {
+        bool listed = k < model->start[j + 1] && model->resource[k] == i;
+        write_amount(stream, listed ? rbc_catalog_amount(catalog, k++) : rbc_number_whole(0));
+    }
+    rbc_status status = RBC_OK;
+    for (rbc_heading_role role = RBC_HEADING_MIN; role < RBC_HEADING_BREAK; role++) {
+        if (columns->has[role])
+            fputc(',', stream);
+        if (status == RBC_OK && fills(model, j, role))
+            status = write_optional(stream, catalog, j, role, err);
+    }
+    const rbc_rules *rules = rules_of(model, j);
+    for (size_t column = 0, k = 0; column < columns->break_count; column++) {
+        fputc(',', stream);
+        if (k < (size_t)rules->break_count && rules->breaks[k].from == columns->breaks[column])
+            write_price(stream, catalog, rules->breaks[k++].price);
+    }
+    fputc('\n', stream);
+    return status;
+}
+
+static void write_header(FILE *stream, const rbc_catalog *catalog, const layout *columns)
+{
+    fputs("name,price", stream);
+    write_resource_headings(stream, catalog);
+    for (rbc_heading_role role = RBC_HEADING_MIN; role < RBC_HEADING_BREAK; role++)
+        if (columns->has[role])
+            fprintf(stream, ",%s", headings[role]);
+    for (size_t k = 0; k < columns->break_count; k++)
+        fprintf(stream, ",price@%" PRId64, columns->breaks[k]);
+    fputc('\n', stream);
+}
+
+rbc_status rbc_csv_write_catalog(FILE *stream, const rbc_catalog *catalog, rbc_error *err)
+{
+    layout columns = {0};
+    rbc_status status = check_catalog(catalog, err);
+    if (status == RBC_OK && !plan(&columns, &catalog->model))
+        status = rbc_no_memory(err);
+    if (status == RBC_OK)
+        write_header(stream, catalog, &columns);
+    for (int32_t j = 0; status == RBC_OK && j < catalog->model.components; j++)
+        status = write_component(stream, catalog, &columns, j, err);
+    free(columns.breaks);
+    return status;
+}
+
+void rbc_csv_write_demand(FILE *stream, const rbc_demand *demand, bool first)
+{
+    if (first) {
+        fputs("name", stream);
+        write_resource_headings(stream, demand->catalog);
+        fputc('\n', stream);
+    }
+    rbc_write_escaped(stream, RBC_ESCAPE_CSV, demand->name);
+    for (int32_t i = 0; i < demand->catalog->model.resources; i++)
+        write_amount(stream, demand->amounts[i]);
+    fputc('\n', stream);
+}

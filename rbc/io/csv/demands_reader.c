@@ -1,0 +1,236 @@
+#include "rbc/io/csv/demands_reader.h"
+
+#include "rbc/io/csv/heading.h"
+#include "rbc/io/csv/table.h"
+#include "rbc/model/catalog_store.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* What a column holds, if not a resource. */
+enum {
+    NAME = -1,
+    UNKNOWN = -2, /* empty so far; it will prove to be text, or an error */
+    TEXT = -3,
+    ROW_NUMBERS = -4,
+    IGNORED = -5
+};
+
+struct rbc_demand_table {
+    const rbc_catalog *catalog;
+    rbc_table *table;
+    int32_t *holds; /* per column */
+    int32_t name_column;
+    bool started, noted_empty_row;
+};
+
+static bool is_expected(const void *context, const char *heading)
+{
+    const rbc_catalog *catalog = context;
+    return rbc_names_match(&catalog->store->resources, heading) >= 0 ||
+           rbc_heading_of(heading).role == RBC_HEADING_NAME;
+}
+
+static rbc_status unknown_column(const rbc_demand_table *demands, int32_t i, int64_t line,
+                                 rbc_error *err)
+{
+    const rbc_table *table = demands->table;
+    if (*table->header[i] == '\0')
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "%s:%" PRId64 ": a number in column %d, which has no "
+                        "heading",
+                        table->name, line, i + 1);
+    rbc_error cause;
+    rbc_error_unknown(&cause, "resource", table->header[i], demands->catalog->resource_names,
+                      demands->catalog->model.resources);
+    rbc_error_at(err, table->name, table->header_line, cause.message);
+    return RBC_ERR_INPUT;
+}
+
+/* A cell of a column that is no resource. Only text may be skipped. */
+static rbc_status judge_stray(rbc_demand_table *demands, int32_t i, rbc_cell_kind kind,
+                              int64_t line, rbc_error *err)
+{
+    if (kind == RBC_CELL_EMPTY)
+        return RBC_OK;
+    if (demands->holds[i] == ROW_NUMBERS) {
+        rbc_table_note(demands->table, "column %d has no heading, and is skipped", i + 1);
+        demands->holds[i] = IGNORED;
+        return RBC_OK;
+    }
+    if (kind == RBC_CELL_NUMBER || (kind == RBC_CELL_ALMOST && demands->holds[i] == UNKNOWN))
+        return unknown_column(demands, i, line, err);
+    if (demands->holds[i] == UNKNOWN)
+        rbc_table_note(demands->table, "column '%.100s' holds text, and is skipped",
+                       demands->table->header[i]);
+    demands->holds[i] = TEXT;
+    return RBC_OK;
+}
+
+/* Those that have not shown any text. */
+static rbc_status refuse_strays(const rbc_demand_table *demands, rbc_error *err)
+{
+    for (int32_t i = 0; i < demands->table->columns; i++)
+        if (demands->holds[i] == UNKNOWN && *demands->table->header[i] != '\0')
+            return unknown_column(demands, i, 0, err);
+    return RBC_OK;
+}
+
+/* In a file, a mistyped heading is found before the first demand is solved. */
+static rbc_status survey_strays(rbc_demand_table *demands, rbc_error *err)
+{
+    const rbc_table *table = demands->table;
+    rbc_first_cell *first = calloc(table->columns, sizeof *first);
+    if (!first)
+        return rbc_no_memory(err);
+    for (int32_t i = 0; i < table->columns; i++)
+        first[i].wanted = demands->holds[i] == UNKNOWN && *table->header[i] != '\0';
+    rbc_status status = rbc_table_survey(table, 0, first, err);
+    for (int32_t i = 0; status == RBC_OK && i < table->columns; i++)
+        status = judge_stray(demands, i, first[i].kind, first[i].line, err);
+    free(first);
+    return status == RBC_OK ? refuse_strays(demands, err) : status;
+}
+
+static void find_name_column(rbc_demand_table *demands)
+{
+    const rbc_table *table = demands->table;
+    int best_rank = 0;
+    for (int32_t i = 0; i < table->columns; i++) {
+        rbc_heading heading = rbc_heading_of(table->header[i]);
+        if (demands->holds[i] == UNKNOWN && heading.role == RBC_HEADING_NAME &&
+            (demands->name_column < 0 || heading.rank < best_rank)) {
+            demands->name_column = i;
+            best_rank = heading.rank;
+        }
+    }
+    /* R and pandas leave the first heading empty: for row names, or else for row numbers. */
+    if (*table->header[0] == '\0' && demands->name_column < 0)
+        demands->name_column = 0;
+    else if (*table->header[0] == '\0')
+        demands->holds[0] = ROW_NUMBERS;
+    if (demands->name_column >= 0)
+        demands->holds[demands->name_column] = NAME;
+}
+
+static rbc_status match_columns(rbc_demand_table *demands, rbc_error *err)
+{
+    rbc_table *table = demands->table;
+    bool any = false, *taken = calloc(demands->catalog->model.resources + 1, sizeof *taken);
+    demands->holds = calloc(table->columns, sizeof *demands->holds);
+    rbc_status status = taken && demands->holds ? RBC_OK : rbc_no_memory(err);
+    for (int32_t i = 0; status == RBC_OK && i < table->columns; i++) {
+        int32_t resource = rbc_names_match(&demands->catalog->store->resources, table->header[i]);
+        demands->holds[i] = resource < 0 ? UNKNOWN : resource;
+        if (resource < 0 && rbc_cell_classify(table->header[i]) == RBC_CELL_NUMBER)
+            status = rbc_table_fail(table, err, RBC_ERR_INPUT,
+                                    "unknown resource '%.100s'; the header names the resources, "
+                                    "and each row below it is a demand",
+                                    table->header[i]);
+        else if (resource < 0)
+            rbc_table_mark_text(table, i);
+        else if (taken[resource])
+            status = rbc_table_fail(table, err, RBC_ERR_INPUT, "duplicate column '%.100s'",
+                                    table->header[i]);
+        else
+            any = taken[resource] = true;
+    }
+    free(taken);
+    if (status != RBC_OK)
+        return status;
+    find_name_column(demands);
+    /* With no resource at all, as with another separator, text is not to be skipped. */
+    return any ? RBC_OK : refuse_strays(demands, err);
+}
+
+rbc_status rbc_demand_table_open(const rbc_catalog *catalog, rbc_source *source,
+                                 rbc_demand_table **out, rbc_error *err)
+{
+    *out = NULL;
+    rbc_demand_table *demands = calloc(1, sizeof *demands);
+    if (!demands)
+        return rbc_no_memory(err);
+    *demands = (rbc_demand_table){.catalog = catalog, .name_column = -1};
+    rbc_status status =
+        rbc_table_open(source, (rbc_headings){is_expected, catalog}, &demands->table, err);
+    if (status == RBC_OK)
+        status = match_columns(demands, err);
+    if (status == RBC_OK && !rbc_source_is_pipe(source))
+        status = survey_strays(demands, err);
+    if (status == RBC_OK)
+        *out = demands;
+    else
+        rbc_demand_table_close(demands);
+    return status;
+}
+
+void rbc_demand_table_close(rbc_demand_table *demands)
+{
+    if (!demands)
+        return;
+    rbc_table_close(demands->table);
+    free(demands->holds);
+    free(demands);
+}
+
+/* It has no name where the others have one, and words under every resource that it fills. */
+static bool is_units_row(const rbc_demand_table *demands)
+{
+    const rbc_table *table = demands->table;
+    if (demands->name_column < 0 || *table->cells[demands->name_column] != '\0')
+        return false;
+    bool any = false;
+    for (int32_t i = 0; i < table->columns; i++) {
+        if (demands->holds[i] < 0 || *table->cells[i] == '\0')
+            continue;
+        if (rbc_cell_classify(table->cells[i]) != RBC_CELL_TEXT)
+            return false;
+        any = true;
+    }
+    return any;
+}
+
+static rbc_status read_name(const rbc_table *table, const char *name, rbc_demand *demand,
+                            rbc_error *err)
+{
+    if (rbc_names_a_total(name))
+        rbc_table_note(table, "'%s' is solved as a demand; if it only sums others, remove it",
+                       name);
+    return rbc_demand_rename(demand, name, err);
+}
+
+rbc_status rbc_demand_table_next(rbc_demand_table *demands, rbc_demand *demand, int64_t *line,
+                                 rbc_error *err)
+{
+    rbc_table *table = demands->table;
+    bool found;
+    *line = 0;
+    rbc_status status = rbc_table_next(table, &found, err);
+    if (found && !demands->started && is_units_row(demands)) {
+        rbc_table_note(table, "this row of units is skipped");
+        status = rbc_table_next(table, &found, err);
+    }
+    demands->started = true;
+    if (!found)
+        return status == RBC_OK ? refuse_strays(demands, err) : status;
+    bool asks = false;
+    for (int32_t i = 0; status == RBC_OK && i < table->columns; i++) {
+        int32_t holds = demands->holds[i];
+        const char *cell = table->cells[i];
+        if (*cell == '\0' || holds == IGNORED)
+            continue;
+        asks |= holds >= 0;
+        if (holds >= 0)
+            status = rbc_table_number(table, i, &demand->amounts[holds], err);
+        else if (holds == NAME)
+            status = read_name(table, cell, demand, err);
+        else
+            status = judge_stray(demands, i, rbc_cell_classify(cell), table->line, err);
+    }
+    if (status == RBC_OK && !asks && !demands->noted_empty_row) {
+        rbc_table_note(table, "this row has no amounts, and is solved as a demand for nothing");
+        demands->noted_empty_row = true;
+    }
+    *line = table->line;
+    return status;
+}

@@ -1,0 +1,115 @@
+#include "rbc/io/csv/heading.h"
+
+#include "rbc/io/csv/cell.h"
+
+#include <stddef.h>
+#include <string.h>
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+/* What follows `word`, which ends at a bar, and any spaces; or NULL. Letter case is ignored,
+ * whatever the locale, and an underscore or line break passes for a space. */
+static const char *after(const char *text, const char *word)
+{
+    for (; *word != '|'; word++, text++) {
+        int plain = *text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text;
+        if (plain != *word && !(*word == ' ' && (plain == '_' || plain == '\n')))
+            return NULL;
+    }
+    return text + strspn(text, " \n");
+}
+
+/* What follows any of the `words`, each of which ends at a bar, or NULL. */
+static const char *after_any(const char *text, const char *words)
+{
+    for (; *words; words += strcspn(words, "|") + 1) {
+        const char *rest = after(text, words);
+        if (rest)
+            return rest;
+    }
+    return NULL;
+}
+
+static bool is_any(const char *text, const char *words)
+{
+    for (; *words; words += strcspn(words, "|") + 1) {
+        const char *rest = after(text, words);
+        if (rest && *rest == '\0')
+            return true;
+    }
+    return false;
+}
+
+/* As in `Price (EUR)`, `price_usd` or `Cost each`. */
+static bool qualifies_price(const char *rest)
+{
+    return *rest == '(' || *rest == '[' || rbc_is_currency(rest) || is_any(rest, "each|per unit|");
+}
+
+rbc_heading rbc_heading_of(const char *text)
+{
+    static const struct {
+        const char *words;
+        rbc_heading heading;
+    } meanings[] = {
+        {"name|", {RBC_HEADING_NAME, 0}},
+        {"component|", {RBC_HEADING_NAME, 1}},
+        {"part|", {RBC_HEADING_NAME, 2}},
+        {"item|", {RBC_HEADING_NAME, 3}},
+        {"component name|part name|item name|product name|", {RBC_HEADING_NAME, 4}},
+        {"product|", {RBC_HEADING_NAME, 5}},
+        {"price|", {RBC_HEADING_PRICE, 0}},
+        {"unit price|", {RBC_HEADING_PRICE, 2}},
+        {"cost|", {RBC_HEADING_PRICE, 4}},
+        {"unit cost|", {RBC_HEADING_PRICE, 6}},
+        {"min|", {RBC_HEADING_MIN, 0}},
+        {"max|", {RBC_HEADING_MAX, 0}},
+        {"setup|", {RBC_HEADING_SETUP, 0}},
+        {"pack|", {RBC_HEADING_PACK, 0}},
+        {"requires|", {RBC_HEADING_REQUIRES, 0}},
+        {"excludes|", {RBC_HEADING_EXCLUDES, 0}},
+    };
+    for (size_t i = 0; i < COUNT(meanings); i++) {
+        rbc_heading heading = meanings[i].heading;
+        if (is_any(text, meanings[i].words))
+            return heading;
+        const char *rest = after_any(text, meanings[i].words);
+        if (!rest || heading.role != RBC_HEADING_PRICE)
+            continue;
+        if (*rest == '@')
+            return (rbc_heading){RBC_HEADING_BREAK, 0};
+        if (qualifies_price(rest + strspn(rest, " _")))
+            return (rbc_heading){RBC_HEADING_PRICE, heading.rank + 1};
+    }
+    return (rbc_heading){RBC_HEADING_OTHER, 0};
+}
+
+const char *rbc_heading_lookalike(const char *text)
+{
+    static const char *const stems[][2] = {
+        {"minimum|min|moq|", "min"},
+        {"maximum|max|limit|", "max"},
+        {"setup|set-up|set up|", "setup"},
+        {"pack|", "pack"},
+        {"requires|required|require|", "requires"},
+        {"excludes|excluded|exclude|", "excludes"},
+    };
+    for (size_t i = 0; i < COUNT(stems); i++) {
+        const char *rest = after_any(text, stems[i][0]);
+        if (!rest)
+            continue;
+        rest += strspn(rest, " _-.:");
+        if (*rest == '\0' || *rest == '(' || *rest == '[' ||
+            after_any(rest, "count|qty|quantity|units|order|size|cost|fee|"))
+            return stems[i][1];
+    }
+    const char *rest = after_any(text, "price|");
+    return rest && strpbrk(rest, "0123456789") ? "price@N" : NULL;
+}
+
+bool rbc_names_a_total(const char *name)
+{
+    const char *rest =
+        after_any(name, "totals|total|grand total|subtotal|summe|sum|gesamt|average|");
+    return rest && (*rest == '\0' || strcmp(rest, ":") == 0);
+}

@@ -1,0 +1,111 @@
+/* The demands of an instance file, one at a time. */
+#include "rbc/io/json/instance.h"
+
+#include <stdlib.h>
+
+struct rbc_instance_demands {
+    rbc_json json;
+    unsigned seen_parts;
+    bool ended;
+    int64_t position;
+    int64_t *listed_in; /* per resource, the last demand that listed it */
+};
+
+/* To the start of the demands, or else to the end of the file. */
+static rbc_status skip_other_parts(rbc_instance_demands *demands, rbc_error *err)
+{
+    rbc_instance_part part;
+    rbc_status status;
+    while ((status = rbc_instance_next_part(&demands->json, &demands->seen_parts, &part, err)) ==
+               RBC_OK &&
+           part != RBC_PART_END && part != RBC_PART_DEMANDS)
+        if ((status = rbc_json_skip(&demands->json, err)) != RBC_OK)
+            break;
+    demands->ended = part != RBC_PART_DEMANDS;
+    return status;
+}
+
+rbc_status rbc_instance_demands_open(const rbc_catalog *catalog, rbc_source *source,
+                                     rbc_instance_demands **out, rbc_error *err)
+{
+    *out = NULL;
+    rbc_instance_demands *demands = calloc(1, sizeof *demands);
+    if (!demands)
+        return rbc_no_memory(err);
+    demands->listed_in = calloc(catalog->model.resources + 1, sizeof *demands->listed_in);
+    rbc_status status =
+        demands->listed_in ? rbc_instance_begin(&demands->json, source, err) : rbc_no_memory(err);
+    if (status == RBC_OK)
+        status = skip_other_parts(demands, err);
+    if (status == RBC_OK && demands->ended)
+        status = rbc_json_fail(&demands->json, err, "the file has no \"demands\"");
+    if (status == RBC_OK)
+        *out = demands;
+    else
+        rbc_instance_demands_close(demands);
+    return status;
+}
+
+void rbc_instance_demands_close(rbc_instance_demands *demands)
+{
+    if (!demands)
+        return;
+    rbc_json_close(&demands->json);
+    free(demands->listed_in);
+    free(demands);
+}
+
+static rbc_status read_need(rbc_instance_demands *demands, rbc_demand *demand, rbc_error *err)
+{
+    rbc_json *json = &demands->json;
+    int32_t resource;
+    rbc_status status = rbc_catalog_match_resource(demand->catalog, json->text, &resource, err);
+    if (status != RBC_OK)
+        return rbc_json_locate(json, status, err);
+    if (demands->listed_in[resource] == demands->position)
+        return rbc_json_fail(json, err, "duplicate resource '%.100s'", json->text);
+    demands->listed_in[resource] = demands->position;
+    if ((status = rbc_json_next(json, err)) != RBC_OK || json->kind == RBC_JSON_NULL)
+        return status;
+    return rbc_json_number(json, false, &demand->amounts[resource], err);
+}
+
+static rbc_status read_needs(rbc_instance_demands *demands, rbc_demand *demand, rbc_error *err)
+{
+    rbc_status status = rbc_json_expect(&demands->json, RBC_JSON_OBJECT, err);
+    while (status == RBC_OK && (status = rbc_json_next(&demands->json, err)) == RBC_OK &&
+           demands->json.kind != RBC_JSON_CLOSE)
+        status = read_need(demands, demand, err);
+    return status;
+}
+
+static rbc_status read_name(const rbc_json *json, rbc_demand *demand, rbc_error *err)
+{
+    if (json->kind != RBC_JSON_NUMBER && rbc_json_expect(json, RBC_JSON_STRING, err) != RBC_OK)
+        return RBC_ERR_INPUT;
+    return rbc_demand_rename(demand, json->text, err);
+}
+
+rbc_status rbc_instance_demands_next(rbc_instance_demands *demands, rbc_demand *demand,
+                                     int64_t *line, rbc_error *err)
+{
+    static const char *const keys[] = {"name", "needs"};
+    rbc_json *json = &demands->json;
+    *line = 0;
+    if (demands->ended)
+        return RBC_OK;
+    rbc_status status = rbc_json_next(json, err);
+    if (status != RBC_OK)
+        return status;
+    if (json->kind == RBC_JSON_CLOSE)
+        return skip_other_parts(demands, err);
+    *line = rbc_source_line_number(json->source);
+    demands->position++;
+    unsigned seen = 0;
+    int key;
+    status = rbc_json_expect(json, RBC_JSON_OBJECT, err);
+    while (status == RBC_OK &&
+           (status = rbc_json_member(json, keys, 2, &seen, &key, err)) == RBC_OK && key >= 0)
+        status = key == 0 ? read_name(json, demand, err) : read_needs(demands, demand, err);
+    return status;
+}

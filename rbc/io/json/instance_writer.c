@@ -1,0 +1,142 @@
+#include "rbc/io/json/instance_writer.h"
+
+#include "rbc/base/escape.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* What a double would not keep is written as a string, for the sake of other JSON readers. */
+static void write_number_text(FILE *stream, const char *text)
+{
+    bool plain = strlen(text) <= 15 && !strchr(text, '/');
+    fprintf(stream, plain ? "%s" : "\"%s\"", text);
+}
+
+static void write_member(FILE *stream, const char *key, rbc_number value)
+{
+    char text[RBC_NUMBER_TEXT];
+    fprintf(stream, ", \"%s\": ", key);
+    write_number_text(stream, rbc_number_format(value, text));
+}
+
+static void write_amount(FILE *stream, const char *resource, rbc_number amount)
+{
+    char text[RBC_NUMBER_TEXT];
+    rbc_write_escaped(stream, RBC_ESCAPE_JSON, resource);
+    fputs(": ", stream);
+    write_number_text(stream, rbc_number_format_lasting(amount, text));
+}
+
+static void write_amounts(FILE *stream, const rbc_catalog *catalog, int32_t j, int sign)
+{
+    const rbc_model *model = &catalog->model;
+    bool any = false;
+    for (int32_t k = model->start[j]; k < model->start[j + 1]; k++) {
+        rbc_number amount = rbc_catalog_amount(catalog, k);
+        amount.numerator *= sign;
+        if (amount.numerator < 0)
+            continue;
+        fputs(any ? ", " : sign > 0 ? ", \"provides\": {" : ", \"consumes\": {", stream);
+        write_amount(stream, catalog->resource_names[model->resource[k]], amount);
+        any = true;
+    }
+    if (any)
+        fputc('}', stream);
+}
+
+static void write_links(FILE *stream, const rbc_catalog *catalog, const char *key,
+                        const int32_t *others, int32_t count)
+{
+    if (count == 0)
+        return;
+    fprintf(stream, ", \"%s\": [", key);
+    for (int32_t k = 0; k < count; k++) {
+        rbc_write_escaped(stream, RBC_ESCAPE_JSON, catalog->component_names[others[k]]);
+        fputs(k + 1 < count ? ", " : "]", stream);
+    }
+}
+
+static void write_rules(FILE *stream, const rbc_catalog *catalog, const rbc_rules *rules)
+{
+    write_links(stream, catalog, "requires", rules->required, rules->required_count);
+    write_links(stream, catalog, "excludes", rules->excluded, rules->excluded_count);
+    if (rules->setup != 0)
+        write_member(stream, "setup", rbc_catalog_price(catalog, rules->setup));
+    if (rules->pack != 1)
+        write_member(stream, "pack", rbc_number_whole(rules->pack));
+    for (int32_t k = 0; k < rules->break_count; k++) {
+        char text[RBC_NUMBER_TEXT];
+        fprintf(stream, "%s\"%" PRId64 "\": ", k ? ", " : ", \"price_breaks\": {",
+                rules->breaks[k].from);
+        rbc_number price = rbc_catalog_price(catalog, rules->breaks[k].price);
+        write_number_text(stream, rbc_number_format(price, text));
+    }
+    if (rules->break_count > 0)
+        fputc('}', stream);
+}
+
+static void write_component(FILE *stream, const rbc_catalog *catalog, int32_t j)
+{
+    const rbc_model *model = &catalog->model;
+    fputs("    {\"name\": ", stream);
+    rbc_write_escaped(stream, RBC_ESCAPE_JSON, catalog->component_names[j]);
+    write_member(stream, "price", rbc_catalog_price(catalog, model->price[j]));
+    write_amounts(stream, catalog, j, 1);
+    write_amounts(stream, catalog, j, -1);
+    if (model->min[j] != 0)
+        write_member(stream, "min", rbc_number_whole(model->min[j]));
+    if (model->max[j] != RBC_UNLIMITED)
+        write_member(stream, "max", rbc_number_whole(model->max[j]));
+    if (model->rules)
+        write_rules(stream, catalog, &model->rules[j]);
+    if (catalog->origin && catalog->origin->offset[j] != 0)
+        write_member(stream, "offset", rbc_number_whole(catalog->origin->offset[j]));
+    if (catalog->origin && catalog->origin->mirrored[j])
+        fputs(", \"mirrored\": true", stream);
+    fputs(j + 1 < model->components ? "},\n" : "}\n", stream);
+}
+
+void rbc_instance_write_catalog(FILE *stream, const rbc_catalog *catalog)
+{
+    fputs("{\n  \"format\": 1,\n", stream);
+    if (catalog->origin) {
+        fprintf(stream, "  \"objective\": {\"maximize\": %s",
+                catalog->origin->maximizing ? "true" : "false");
+        write_member(stream, "constant", catalog->origin->constant);
+        fputs("},\n", stream);
+    }
+    fputs("  \"resources\": [", stream);
+    for (int32_t i = 0; i < catalog->model.resources; i++) {
+        fputs(i > 0 ? ", " : "", stream);
+        rbc_write_escaped(stream, RBC_ESCAPE_JSON, catalog->resource_names[i]);
+    }
+    fputs("],\n  \"components\": [\n", stream);
+    for (int32_t j = 0; j < catalog->model.components; j++)
+        write_component(stream, catalog, j);
+    fputs("  ],\n  \"demands\": [", stream);
+}
+
+void rbc_instance_write_demand(FILE *stream, const rbc_demand *demand, bool first)
+{
+    fputs(first ? "\n    {" : ",\n    {", stream);
+    if (demand->name[0] != '\0') {
+        fputs("\"name\": ", stream);
+        rbc_write_escaped(stream, RBC_ESCAPE_JSON, demand->name);
+        fputs(", ", stream);
+    }
+    fputs("\"needs\": {", stream);
+    const char *separator = "";
+    for (int32_t i = 0; i < demand->catalog->model.resources; i++) {
+        if (demand->amounts[i].numerator == 0)
+            continue;
+        fputs(separator, stream);
+        write_amount(stream, demand->catalog->resource_names[i], demand->amounts[i]);
+        separator = ", ";
+    }
+    fputs("}}", stream);
+}
+
+void rbc_instance_write_end(FILE *stream)
+{
+    fputs("\n  ]\n}\n", stream);
+}

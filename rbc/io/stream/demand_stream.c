@@ -1,0 +1,133 @@
+#include "rbc/io/stream/demand_stream.h"
+
+#include "rbc/io/csv/demands_reader.h"
+#include "rbc/io/format.h"
+#include "rbc/io/json/instance.h"
+#include "rbc/model/catalog_store.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct rbc_demand_stream {
+    const rbc_catalog *catalog;
+    rbc_source *source; /* with one of the next two */
+    rbc_demand_table *table;
+    rbc_instance_demands *instance;
+    const rbc_number *needs; /* or else the one demand that is left, or NULL */
+    int64_t position, line;
+};
+
+static rbc_status start_reading(rbc_demand_stream *stream, const rbc_catalog *catalog,
+                                rbc_error *err)
+{
+    rbc_file_format format;
+    rbc_status status = rbc_format_of_source(stream->source, &format, err);
+    if (status != RBC_OK)
+        return status;
+    if (format == RBC_FILE_JSON)
+        return rbc_instance_demands_open(catalog, stream->source, &stream->instance, err);
+    return rbc_demand_table_open(catalog, stream->source, &stream->table, err);
+}
+
+/* `source` is NULL for the catalogue's one demand or none. */
+static rbc_status create(const rbc_catalog *catalog, rbc_source *source, rbc_demand_stream **out,
+                         rbc_error *err)
+{
+    rbc_demand_stream *stream = calloc(1, sizeof *stream);
+    if (!stream) {
+        rbc_source_close(source);
+        return rbc_no_memory(err);
+    }
+    stream->catalog = catalog;
+    stream->source = source;
+    stream->needs = source ? NULL : catalog->store->needs;
+    rbc_status status = source ? start_reading(stream, catalog, err) : RBC_OK;
+    if (status == RBC_OK)
+        *out = stream;
+    else
+        rbc_demand_stream_close(stream);
+    return status;
+}
+
+rbc_status rbc_demand_stream_from(const rbc_catalog *catalog, rbc_source *source,
+                                  rbc_demand_stream **out, rbc_error *err)
+{
+    *out = NULL;
+    if (!catalog->origin)
+        return create(catalog, source, out, err);
+    rbc_error_set(err,
+                  "%s: the model's variables were shifted to fit its own right-hand side, so "
+                  "it takes no other demands",
+                  rbc_source_name(source));
+    rbc_source_close(source);
+    return RBC_ERR_INPUT;
+}
+
+rbc_status rbc_demand_stream_open(const rbc_catalog *catalog, const char *path,
+                                  const rbc_read_options *options, rbc_demand_stream **out,
+                                  rbc_error *err)
+{
+    *out = NULL;
+    rbc_source *source = NULL;
+    rbc_status status = RBC_OK;
+    if (path)
+        status = rbc_source_open(path, options, &source, err);
+    else if (catalog->store->instance)
+        status = rbc_source_twin(catalog->store->instance, options, &source, err);
+    if (status != RBC_OK)
+        return status;
+    return path ? rbc_demand_stream_from(catalog, source, out, err)
+                : create(catalog, source, out, err);
+}
+
+void rbc_demand_stream_close(rbc_demand_stream *stream)
+{
+    if (!stream)
+        return;
+    rbc_demand_table_close(stream->table);
+    rbc_instance_demands_close(stream->instance);
+    rbc_source_close(stream->source);
+    free(stream);
+}
+
+rbc_status rbc_demand_stream_next(rbc_demand_stream *stream, rbc_demand *demand, bool *found,
+                                  rbc_error *err)
+{
+    *found = false;
+    if (demand->catalog != stream->catalog)
+        return rbc_fail(err, RBC_ERR_INPUT, "the demand was made for another catalogue");
+    rbc_status status = RBC_OK;
+    rbc_demand_clear(demand);
+    if (stream->table)
+        status = rbc_demand_table_next(stream->table, demand, &stream->line, err);
+    else if (stream->instance)
+        status = rbc_instance_demands_next(stream->instance, demand, &stream->line, err);
+    else if (stream->needs)
+        memcpy(demand->amounts, stream->needs,
+               demand->catalog->model.resources * sizeof *demand->amounts);
+    *found = status == RBC_OK && (stream->line > 0 || stream->needs);
+    stream->needs = NULL;
+    stream->position += *found;
+    if (!*found || demand->name[0] != '\0')
+        return status;
+    char position[RBC_NUMBER_TEXT];
+    return rbc_demand_rename(demand,
+                             rbc_number_format(rbc_number_whole(stream->position), position), err);
+}
+
+bool rbc_demand_stream_may_wait(const rbc_demand_stream *stream)
+{
+    if (!stream->source || !rbc_source_is_pipe(stream->source))
+        return false;
+    return stream->instance || !rbc_source_has_plain_line(stream->source);
+}
+
+const char *rbc_demand_stream_file(const rbc_demand_stream *stream)
+{
+    return stream->source ? rbc_source_name(stream->source) : "";
+}
+
+int64_t rbc_demand_stream_line(const rbc_demand_stream *stream)
+{
+    return stream->line;
+}

@@ -1,0 +1,31 @@
+/* Reads demands one at a time, in memory that does not grow with their number. */
+#ifndef RBC_IO_STREAM_DEMAND_STREAM_H
+#define RBC_IO_STREAM_DEMAND_STREAM_H
+
+#include "rbc/io/source.h"
+#include "rbc/model/demand.h"
+
+typedef struct rbc_demand_stream rbc_demand_stream;
+
+/* `path` is a table, an instance file or "-". NULL gives the `demand_count` demands that came in
+ * the catalogue's own file. */
+rbc_status rbc_demand_stream_open(const rbc_catalog *catalog, const char *path,
+                                  const rbc_read_options *options, rbc_demand_stream **out,
+                                  rbc_error *err);
+/* Takes over `source`, on failure too. */
+rbc_status rbc_demand_stream_from(const rbc_catalog *catalog, rbc_source *source,
+                                  rbc_demand_stream **out, rbc_error *err);
+void rbc_demand_stream_close(rbc_demand_stream *stream); /* accepts NULL */
+
+/* Refills all of `demand`. One without a name is named by its position: "1", "2" and so on. */
+rbc_status rbc_demand_stream_next(rbc_demand_stream *stream, rbc_demand *demand, bool *found,
+                                  rbc_error *err);
+
+/* Whether the next demand may be slow to come, so that answers should be flushed first. */
+bool rbc_demand_stream_may_wait(const rbc_demand_stream *stream);
+
+/* Where the last demand stood, for a message about it. The line is 0 if there is none. */
+const char *rbc_demand_stream_file(const rbc_demand_stream *stream);
+int64_t rbc_demand_stream_line(const rbc_demand_stream *stream);
+
+#endif

@@ -1,0 +1,179 @@
+#include "rbc/model/builder.h"
+
+#include "rbc/base/array.h"
+#include "rbc/model/draft.h"
+
+#include <inttypes.h>
+
+rbc_status rbc_builder_create(rbc_builder **out, rbc_error *err)
+{
+    rbc_builder *builder = calloc(1, sizeof *builder);
+    rbc_catalog *catalog = calloc(1, sizeof *catalog);
+    rbc_catalog_store *store = calloc(1, sizeof *store);
+    *out = NULL;
+    if (!builder || !catalog || !store) {
+        free(builder);
+        free(catalog);
+        free(store);
+        return rbc_no_memory(err);
+    }
+    store->origin.constant = rbc_number_whole(0);
+    catalog->store = store;
+    builder->catalog = catalog;
+    *out = builder;
+    return RBC_OK;
+}
+
+void rbc_builder_destroy(rbc_builder *builder)
+{
+    if (!builder)
+        return;
+    rbc_catalog_destroy(builder->catalog);
+    rbc_names_clear(&builder->linked);
+    free(builder->drafts);
+    free(builder->amounts.items);
+    free(builder->breaks.items);
+    free(builder->links);
+    free(builder);
+}
+
+static rbc_status too_many(const char *what, int limit, rbc_error *err)
+{
+    return rbc_fail(err, RBC_ERR_RANGE, "too many %s: the limit is %d", what, limit);
+}
+
+rbc_status rbc_builder_resource(rbc_builder *builder, const char *name, int32_t *index,
+                                rbc_error *err)
+{
+    rbc_names *names = &builder->catalog->store->resources;
+    *index = rbc_names_find(names, name);
+    if (*index >= 0)
+        return RBC_OK;
+    if (*name == '\0')
+        return rbc_fail(err, RBC_ERR_INPUT, "a resource has no name");
+    int32_t twin = rbc_names_find_any_case(names, name);
+    if (twin >= 0)
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "the resources '%.100s' and '%.100s' differ only in letter case",
+                        names->names[twin], name);
+    if (names->count == RBC_MAX_RESOURCES)
+        return too_many("resources", RBC_MAX_RESOURCES, err);
+    *index = names->count;
+    return rbc_names_add(names, name, err);
+}
+
+static rbc_status check_price(const char *what, const char *name, rbc_number price, rbc_error *err)
+{
+    char text[RBC_NUMBER_TEXT];
+    if (price.numerator < 0)
+        return rbc_fail(err, RBC_ERR_INPUT, "'%.100s' has a negative %s, %s", name, what,
+                        rbc_number_format(price, text));
+    if (!rbc_number_is_decimal(price))
+        return rbc_fail(err, RBC_ERR_INPUT, "the %s of '%.100s' must be a decimal, not %s", what,
+                        name, rbc_number_format(price, text));
+    return RBC_OK;
+}
+
+static rbc_status check_terms(const char *name, const rbc_terms *terms, rbc_error *err)
+{
+    if (terms->pack < 1)
+        return rbc_fail(err, RBC_ERR_INPUT, "the pack of '%.100s' must be 1 or more", name);
+    if (terms->min < 0 || terms->max < 0 || terms->min > RBC_MAX_COUNT ||
+        terms->pack > RBC_MAX_COUNT || (terms->max > RBC_MAX_COUNT && terms->max != RBC_UNLIMITED))
+        return rbc_fail(err, RBC_ERR_RANGE, "the bounds and pack of '%.100s' must be 0 to 1e18",
+                        name);
+    if (terms->mirrored && terms->max == RBC_UNLIMITED)
+        return rbc_fail(err, RBC_ERR_INPUT, "'%.100s' is mirrored, so it needs a max", name);
+    rbc_status status = check_price("price", name, terms->price, err);
+    return status == RBC_OK ? check_price("setup", name, terms->setup, err) : status;
+}
+
+rbc_status rbc_builder_component(rbc_builder *builder, const char *name, const rbc_terms *terms,
+                                 rbc_error *err)
+{
+    rbc_names *names = &builder->catalog->store->components;
+    if (*name == '\0')
+        return rbc_fail(err, RBC_ERR_INPUT, "a component has no name");
+    if (rbc_names_find(names, name) >= 0)
+        return rbc_fail(err, RBC_ERR_INPUT, "duplicate name '%.100s'", name);
+    if (names->count == RBC_MAX_COMPONENTS)
+        return too_many("components", RBC_MAX_COMPONENTS, err);
+    rbc_status status = check_terms(name, terms, err);
+    if (status != RBC_OK)
+        return status;
+    if (!rbc_reserve(builder->drafts, builder->draft_room, names->count + 1))
+        return rbc_no_memory(err);
+    builder->drafts[names->count] =
+        (rbc_draft){*terms, (int32_t)builder->amounts.count, (int32_t)builder->breaks.count};
+    builder->has_rules |= terms->pack > 1 || terms->setup.numerator != 0;
+    builder->has_origin |= terms->offset != 0 || terms->mirrored;
+    return rbc_names_add(names, name, err);
+}
+
+static int32_t last_component(const rbc_builder *builder)
+{
+    return builder->catalog->store->components.count - 1;
+}
+
+static const char *component_name(const rbc_builder *builder, int32_t j)
+{
+    return builder->catalog->store->components.names[j];
+}
+
+static rbc_status append(rbc_keyed_list *list, rbc_keyed item, int32_t *end, rbc_error *err)
+{
+    if (list->count == RBC_MAX_ENTRIES)
+        return too_many("numbers", RBC_MAX_ENTRIES, err);
+    if (!rbc_reserve(list->items, list->room, list->count + 1))
+        return rbc_no_memory(err);
+    list->items[list->count++] = item;
+    *end = (int32_t)list->count;
+    return RBC_OK;
+}
+
+rbc_status rbc_builder_amount(rbc_builder *builder, int32_t resource, rbc_number amount,
+                              rbc_error *err)
+{
+    if (amount.numerator == 0)
+        return RBC_OK;
+    return append(&builder->amounts, (rbc_keyed){resource, amount},
+                  &builder->drafts[last_component(builder)].amounts_end, err);
+}
+
+rbc_status rbc_builder_break(rbc_builder *builder, int64_t from, rbc_number price, rbc_error *err)
+{
+    int32_t j = last_component(builder);
+    if (from < 1 || from > RBC_MAX_COUNT)
+        return rbc_fail(err, RBC_ERR_INPUT, "a price break starts at 1 to 1e18 units, not %" PRId64,
+                        from);
+    rbc_status status = check_price("price", component_name(builder, j), price, err);
+    if (status != RBC_OK)
+        return status;
+    builder->has_rules = true;
+    return append(&builder->breaks, (rbc_keyed){from, price}, &builder->drafts[j].breaks_end, err);
+}
+
+rbc_status rbc_builder_link(rbc_builder *builder, rbc_link link, const char *other, rbc_error *err)
+{
+    if (builder->link_count == RBC_MAX_ENTRIES)
+        return too_many("rules", RBC_MAX_ENTRIES, err);
+    int32_t name = rbc_names_find(&builder->linked, other);
+    if (name < 0) {
+        name = builder->linked.count;
+        rbc_status status = rbc_names_add(&builder->linked, other, err);
+        if (status != RBC_OK)
+            return status;
+    }
+    if (!rbc_reserve(builder->links, builder->link_room, builder->link_count + 1))
+        return rbc_no_memory(err);
+    builder->links[builder->link_count++] = (rbc_draft_link){last_component(builder), name, link};
+    builder->has_rules = true;
+    return RBC_OK;
+}
+
+void rbc_builder_objective(rbc_builder *builder, rbc_number constant, bool maximizing)
+{
+    builder->catalog->store->origin.constant = constant;
+    builder->catalog->store->origin.maximizing = maximizing;
+    builder->has_origin |= maximizing || constant.numerator != 0;
+}

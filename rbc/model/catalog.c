@@ -1,0 +1,73 @@
+#include "rbc/model/catalog.h"
+
+#include "rbc/model/catalog_store.h"
+
+#include <stdlib.h>
+
+int32_t rbc_catalog_find_component(const rbc_catalog *catalog, const char *name)
+{
+    return rbc_names_find(&catalog->store->components, name);
+}
+
+int32_t rbc_catalog_find_resource(const rbc_catalog *catalog, const char *name)
+{
+    return rbc_names_find(&catalog->store->resources, name);
+}
+
+static rbc_status match(const rbc_names *names, const char *kind, const char *name, int32_t *index,
+                        rbc_error *err)
+{
+    *index = rbc_names_match(names, name);
+    if (*index >= 0)
+        return RBC_OK;
+    rbc_error_unknown(err, kind, name, (const char *const *)names->names, names->count);
+    return RBC_ERR_INPUT;
+}
+
+rbc_status rbc_catalog_match_component(const rbc_catalog *catalog, const char *name, int32_t *index,
+                                       rbc_error *err)
+{
+    return match(&catalog->store->components, "component", name, index, err);
+}
+
+rbc_status rbc_catalog_match_resource(const rbc_catalog *catalog, const char *name, int32_t *index,
+                                      rbc_error *err)
+{
+    return match(&catalog->store->resources, "resource", name, index, err);
+}
+
+/* The product is a number that the builder was given, so it fits. */
+static rbc_number unscale(rbc_wide scaled, rbc_number unit)
+{
+    rbc_number value = {0, 1};
+    rbc_number_multiply(rbc_number_whole(scaled), unit, &value);
+    return value;
+}
+
+rbc_number rbc_catalog_amount(const rbc_catalog *catalog, int32_t entry)
+{
+    const rbc_model *model = &catalog->model;
+    return unscale(model->amount[entry], catalog->resource_units[model->resource[entry]]);
+}
+
+rbc_number rbc_catalog_price(const rbc_catalog *catalog, rbc_wide scaled)
+{
+    return unscale(scaled, catalog->price_unit);
+}
+
+void rbc_catalog_destroy(rbc_catalog *catalog)
+{
+    if (!catalog)
+        return;
+    rbc_catalog_store *store = catalog->store;
+    rbc_names_clear(&store->components);
+    rbc_names_clear(&store->resources);
+    rbc_source_close(store->instance);
+    void *arrays[] = {store->start,  store->resource, store->amount,  store->price, store->min,
+                      store->max,    store->units,    store->rules,   store->links, store->breaks,
+                      store->offset, store->needs,    store->mirrored};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
+        free(arrays[i]);
+    free(store);
+    free(catalog);
+}

@@ -1,0 +1,47 @@
+/* A catalogue: names, and a model with the units that scale it. Immutable once built. */
+#ifndef RBC_MODEL_CATALOG_H
+#define RBC_MODEL_CATALOG_H
+
+#include "rbc/base/number.h"
+#include "rbc/model/model.h"
+
+/* No scaled amount, price or need is larger, which leaves room to add them up. */
+#define RBC_MAX_SCALED ((rbc_wide)1 << 120)
+
+/* How a catalogue made from an MPS or LP file maps back to that file's terms. */
+typedef struct {
+    const int64_t *offset; /* a variable is offset + count, or offset - count if mirrored */
+    const bool *mirrored;
+    rbc_number constant; /* the objective is constant + cost, or constant - cost if maximizing */
+    bool maximizing;
+} rbc_origin;
+
+typedef struct rbc_catalog {
+    rbc_model model;
+    const char *const *component_names;
+    const char *const *resource_names;
+    const rbc_number *resource_units; /* an amount as written is model.amount times its unit */
+    rbc_number price_unit;            /* likewise for prices, setups and breaks */
+    const rbc_origin *origin;         /* NULL if counts and cost are the file's own terms */
+    bool has_demands;                 /* in the same file */
+    struct rbc_catalog_store *store;  /* owns all of the above */
+} rbc_catalog;
+
+/* The index of that name, or -1. */
+int32_t rbc_catalog_find_component(const rbc_catalog *catalog, const char *name);
+int32_t rbc_catalog_find_resource(const rbc_catalog *catalog, const char *name);
+
+/* For a name that a user typed: forgives letter case and the like where that leaves one match.
+ * The error suggests the nearest name. */
+rbc_status rbc_catalog_match_component(const rbc_catalog *catalog, const char *name, int32_t *index,
+                                       rbc_error *err);
+rbc_status rbc_catalog_match_resource(const rbc_catalog *catalog, const char *name, int32_t *index,
+                                      rbc_error *err);
+
+/* Entry `entry` of the model, and a price, setup or break in it, in the user's units. */
+rbc_number rbc_catalog_amount(const rbc_catalog *catalog, int32_t entry);
+rbc_number rbc_catalog_price(const rbc_catalog *catalog, rbc_wide scaled);
+
+void rbc_catalog_destroy(rbc_catalog *catalog); /* accepts NULL */
+
+#endif

@@ -1,0 +1,132 @@
+#include "rbc/model/configuration.h"
+
+#include <string.h>
+
+static rbc_wide unit_price(const rbc_rules *rules, rbc_wide list_price, rbc_wide bought)
+{
+    for (int32_t k = rules->break_count - 1; k >= 0; k--)
+        if (bought >= rules->breaks[k].from)
+            return rules->breaks[k].price;
+    return list_price;
+}
+
+rbc_wide rbc_least_purchase(const rbc_rules *rules, int64_t count, int32_t tier)
+{
+    int64_t from = tier > 0 ? rules->breaks[tier - 1].from : 0;
+    int64_t least = count - rules->owned > from ? count - rules->owned : from;
+    return rbc_wide_ceil_divide(least, rules->pack) * rules->pack;
+}
+
+/* Within a tier fewer units cost less, so only the least purchase of each can be the best. */
+static rbc_fault_kind cheapest_purchase(const rbc_rules *rules, rbc_wide list_price, int64_t count,
+                                        rbc_purchase *best)
+{
+    rbc_fault_kind fault = RBC_FAULT_PACK;
+    for (int32_t tier = 0; tier <= rules->break_count; tier++) {
+        rbc_wide bought = rbc_least_purchase(rules, count, tier);
+        if (bought > count)
+            break;
+        rbc_purchase purchase = {.bought = (int64_t)bought,
+                                 .price = unit_price(rules, list_price, bought),
+                                 .cost = bought > 0 ? rules->setup : 0};
+        if (!rbc_wide_add_product(&purchase.cost, purchase.price, bought)) {
+            fault = fault == RBC_FAULT_NONE ? fault : RBC_FAULT_OVERFLOW;
+        } else if (fault != RBC_FAULT_NONE || purchase.cost < best->cost) {
+            *best = purchase;
+            fault = RBC_FAULT_NONE;
+        }
+    }
+    return fault;
+}
+
+rbc_fault_kind rbc_component_cost(const rbc_model *model, int32_t component, int64_t count,
+                                  rbc_wide *cost)
+{
+    if (!model->rules)
+        return rbc_wide_multiply(model->price[component], count, cost) ? RBC_FAULT_NONE
+                                                                       : RBC_FAULT_OVERFLOW;
+    rbc_purchase purchase = {0};
+    rbc_fault_kind fault =
+        cheapest_purchase(&model->rules[component], model->price[component], count, &purchase);
+    if (fault == RBC_FAULT_NONE)
+        *cost = purchase.cost;
+    return fault;
+}
+
+rbc_purchase rbc_purchase_for(const rbc_model *model, int32_t component, int64_t count)
+{
+    rbc_rules rules = model->rules ? model->rules[component] : (rbc_rules){.pack = 1};
+    rbc_purchase purchase = {.cost = RBC_WIDE_MAX};
+    if (cheapest_purchase(&rules, model->price[component], count, &purchase) == RBC_FAULT_PACK) {
+        rules.pack = 1;
+        cheapest_purchase(&rules, model->price[component], count, &purchase);
+    }
+    return purchase;
+}
+
+static rbc_fault broken_dependency(const rbc_rules *rules, int32_t component, const int64_t *counts)
+{
+    for (int32_t k = 0; k < rules->required_count; k++)
+        if (counts[rules->required[k]] <= 0)
+            return (rbc_fault){RBC_FAULT_REQUIRES, component, rules->required[k]};
+    for (int32_t k = 0; k < rules->excluded_count; k++)
+        if (counts[rules->excluded[k]] > 0)
+            return (rbc_fault){RBC_FAULT_EXCLUDES, component, rules->excluded[k]};
+    return (rbc_fault){RBC_FAULT_NONE, -1, -1};
+}
+
+bool rbc_add_units(const rbc_model *model, int32_t component, int64_t units, rbc_wide *net)
+{
+    for (int32_t e = model->start[component]; e < model->start[component + 1]; e++) {
+        rbc_wide amount = model->amount[e], *sum = &net[model->resource[e]];
+        /* A product of two 64-bit numbers needs no check, and is one instruction. */
+        if (rbc_wide_fits_64(amount) ? !rbc_wide_add(*sum, (rbc_wide)(int64_t)amount * units, sum)
+                                     : !rbc_wide_add_product(sum, amount, units))
+            return false;
+    }
+    return true;
+}
+
+bool rbc_net_amount(const rbc_model *model, const int64_t *counts, int32_t resource, rbc_wide *net)
+{
+    *net = 0;
+    for (int32_t j = 0; j < model->components; j++)
+        for (int32_t e = model->start[j]; counts[j] != 0 && e < model->start[j + 1]; e++)
+            if (model->resource[e] == resource &&
+                !rbc_wide_add_product(net, model->amount[e], counts[j]))
+                return false;
+    return true;
+}
+
+rbc_fault rbc_recount(const rbc_model *model, const rbc_wide *need, const int64_t *counts,
+                      rbc_wide *net, rbc_wide *cost)
+{
+    memset(net, 0, model->resources * sizeof *net);
+    *cost = 0;
+    int64_t kinds = 0;
+    for (int32_t j = 0; j < model->components; j++) {
+        if (counts[j] < model->min[j])
+            return (rbc_fault){RBC_FAULT_MIN, j, -1};
+        if (counts[j] > model->max[j])
+            return (rbc_fault){RBC_FAULT_MAX, j, -1};
+        if (counts[j] == 0)
+            continue;
+        if (++kinds > model->max_kinds)
+            return (rbc_fault){RBC_FAULT_KINDS, j, -1};
+        if (model->rules) {
+            rbc_fault fault = broken_dependency(&model->rules[j], j, counts);
+            if (fault.kind != RBC_FAULT_NONE)
+                return fault;
+        }
+        rbc_wide part = 0;
+        rbc_fault_kind kind = rbc_component_cost(model, j, counts[j], &part);
+        if (kind != RBC_FAULT_NONE)
+            return (rbc_fault){kind, j, -1};
+        if (!rbc_wide_add(*cost, part, cost) || !rbc_add_units(model, j, counts[j], net))
+            return (rbc_fault){RBC_FAULT_OVERFLOW, j, -1};
+    }
+    for (int32_t i = 0; i < model->resources; i++)
+        if (net[i] < need[i])
+            return (rbc_fault){RBC_FAULT_SHORT, i, -1};
+    return (rbc_fault){RBC_FAULT_NONE, -1, -1};
+}

@@ -1,0 +1,66 @@
+/* Exact judgement of a configuration: a count per component, against a need per resource. */
+#ifndef RBC_MODEL_CONFIGURATION_H
+#define RBC_MODEL_CONFIGURATION_H
+
+#include "rbc/model/model.h"
+
+#include <stddef.h>
+
+typedef enum {
+    RBC_FAULT_NONE,
+    RBC_FAULT_SHORT, /* `subject` is a resource; below, it is a component */
+    RBC_FAULT_MIN,
+    RBC_FAULT_MAX,
+    RBC_FAULT_PACK,
+    RBC_FAULT_REQUIRES, /* `other` is missing */
+    RBC_FAULT_EXCLUDES, /* `other` is used too */
+    RBC_FAULT_KINDS,
+    RBC_FAULT_OVERFLOW /* a sum left 128 bits, so nothing is known */
+} rbc_fault_kind;
+
+typedef struct {
+    rbc_fault_kind kind;
+    int32_t subject, other;
+} rbc_fault;
+
+/* The fewest units to buy, in whole packs, to have at least `count` with the owned ones and to
+ * reach `tier`: 0 for the list price, k for the k-th break. */
+rbc_wide rbc_least_purchase(const rbc_rules *rules, int64_t count, int32_t tier);
+
+/* Adds what so many units provide and consume to `net`. Returns false on overflow. */
+bool rbc_add_units(const rbc_model *model, int32_t component, int64_t units, rbc_wide *net);
+
+/* The net amount of one resource. Returns false on overflow. */
+bool rbc_net_amount(const rbc_model *model, const int64_t *counts, int32_t resource, rbc_wide *net);
+
+/* Whether some count of a component may cost no more than a lower one. */
+static inline bool rbc_has_free_units(const rbc_model *model, int32_t component)
+{
+    const rbc_rules *rules = model->rules ? &model->rules[component] : NULL;
+    return model->price[component] == 0 || (rules && (rules->owned > 0 || rules->break_count > 0));
+}
+
+/* The least that `count` units of one component cost. Fails by PACK or OVERFLOW only. */
+rbc_fault_kind rbc_component_cost(const rbc_model *model, int32_t component, int64_t count,
+                                  rbc_wide *cost);
+
+typedef struct {
+    int64_t bought; /* the other units are owned */
+    rbc_wide price; /* of each bought unit */
+    rbc_wide cost;  /* with the setup; RBC_WIDE_MAX on overflow */
+} rbc_purchase;
+
+/* How that least cost comes about. A count that breaks a pack is priced as loose units. */
+rbc_purchase rbc_purchase_for(const rbc_model *model, int32_t component, int64_t count);
+
+/* Recounts from nothing, and returns the first fault. Without one, `net` (an amount per resource)
+ * and `cost` are filled in. */
+rbc_fault rbc_recount(const rbc_model *model, const rbc_wide *need, const int64_t *counts,
+                      rbc_wide *net, rbc_wide *cost);
+
+/* Lowers the counts of a valid configuration until no free unit is needless. It stays valid and
+ * gets no dearer. `net` and `cost` come from rbc_recount(), and are kept up to date. */
+void rbc_trim(const rbc_model *model, const rbc_wide *need, int64_t *counts, rbc_wide *net,
+              rbc_wide *cost);
+
+#endif

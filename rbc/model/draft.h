@@ -1,0 +1,41 @@
+/* A catalogue as its builder has collected it, before it is scaled. */
+#ifndef RBC_MODEL_DRAFT_H
+#define RBC_MODEL_DRAFT_H
+
+#include "rbc/model/builder.h"
+#include "rbc/model/catalog_store.h"
+
+/* An amount under its resource, or a price under the count at which it starts. */
+typedef struct {
+    int64_t key;
+    rbc_number value;
+} rbc_keyed;
+
+typedef struct {
+    rbc_keyed *items;
+    size_t count, room;
+} rbc_keyed_list;
+
+typedef struct {
+    rbc_terms terms;
+    int32_t amounts_end, breaks_end; /* each starts where the component before it ends */
+} rbc_draft;
+
+typedef struct {
+    int32_t from, to; /* `to` numbers a name in `linked` until the links are resolved */
+    rbc_link kind;
+} rbc_draft_link;
+
+struct rbc_builder {
+    rbc_catalog *catalog; /* holds the names from the start */
+    rbc_draft *drafts;
+    size_t draft_room;
+    rbc_keyed_list amounts, breaks;
+    rbc_draft_link *links;
+    size_t link_count, link_room;
+    rbc_names linked;
+    bool has_rules, has_origin;
+    int32_t culprit; /* of a failure to finish, or -1 */
+};
+
+#endif

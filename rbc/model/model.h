@@ -1,0 +1,43 @@
+/* The problem as every search sees it: nameless, and scaled to whole numbers.
+ *
+ * A model only borrows its arrays. A solve that wants other bounds, prices or rows copies the
+ * struct and points the copy at arrays of its own. */
+#ifndef RBC_MODEL_MODEL_H
+#define RBC_MODEL_MODEL_H
+
+#include "rbc/base/wide.h"
+
+#define RBC_UNLIMITED INT64_MAX
+
+typedef struct {
+    int64_t from; /* at least 1 */
+    rbc_wide price;
+} rbc_price_break;
+
+/* What does not add up about one component. "Used" means a count of 1 or more.
+ *
+ * A count is some owned units plus some bought ones, split in whichever way costs least. Price,
+ * setup, pack and breaks apply to the bought units; everything else applies to the count. */
+typedef struct {
+    rbc_wide setup; /* paid once if any unit is bought */
+    int64_t pack;   /* at least 1; units are bought in multiples of it */
+    int64_t owned;  /* units at hand, free if used */
+    int32_t required_count, excluded_count, break_count;
+    const int32_t *required;       /* if this is used, so are these; never itself */
+    const int32_t *excluded;       /* never used with this; listed on both sides; never itself */
+    const rbc_price_break *breaks; /* by rising `from`; the highest reached prices every unit */
+} rbc_rules;
+
+typedef struct {
+    int32_t components, resources;
+    /* Component j has entries start[j] .. start[j + 1] - 1, by rising resource; none is zero. */
+    const int32_t *start, *resource;
+    const rbc_wide *amount; /* provided if positive, consumed if negative */
+    const rbc_wide *price;  /* never negative */
+    const int64_t *min;
+    const int64_t *max;     /* or RBC_UNLIMITED; below `min`, nothing is feasible */
+    const rbc_rules *rules; /* one per component, or NULL if none has a rule */
+    int64_t max_kinds;      /* most components used at once, or RBC_UNLIMITED */
+} rbc_model;
+
+#endif

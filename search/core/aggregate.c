@@ -1,0 +1,165 @@
+#include "search/core/aggregate.h"
+
+#include "rbc/base/random.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SPEED = 1000, FEWEST_TWINS = 6, SPARE_RECIPES = 16 };
+
+typedef struct {
+    uint64_t shape; /* equal for components that may share a recipe */
+    rbc_wide size;
+    int32_t component;
+} candidate;
+
+static uint64_t mix(uint64_t hash, uint64_t value)
+{
+    return rbc_random_next(&(rbc_random){hash ^ value});
+}
+
+/* Resources that most components touch, such as floor space or power, need not be in proportion. */
+static bool is_common(const rbc_model *model, const int32_t *users, int32_t entry)
+{
+    return users[model->resource[entry]] > model->components / 3 + 4;
+}
+
+static candidate describe(const rbc_model *model, const int32_t *users, int32_t j)
+{
+    candidate c = {.component = j};
+    for (int32_t e = model->start[j]; e < model->start[j + 1]; e++)
+        if (!is_common(model, users, e))
+            c.size = rbc_wide_gcd(model->amount[e], c.size);
+    for (int32_t e = model->start[j]; c.size > 0 && e < model->start[j + 1]; e++) {
+        c.shape = mix(c.shape, (uint64_t)model->resource[e]);
+        if (!is_common(model, users, e))
+            c.shape = mix(c.shape, (uint64_t)rbc_wide_floor_divide(model->amount[e], c.size));
+    }
+    return c;
+}
+
+static candidate describe_exactly(const rbc_model *model, int32_t j)
+{
+    candidate c = {.size = 1, .component = j};
+    for (int32_t e = model->start[j]; e < model->start[j + 1]; e++)
+        c.shape = mix(mix(c.shape, (uint64_t)model->resource[e]), (uint64_t)model->amount[e]);
+    return c;
+}
+
+static int by_shape(const void *one, const void *other)
+{
+    const candidate *a = one;
+    const candidate *b = other;
+    return a->shape != b->shape ? (a->shape < b->shape ? -1 : 1) : a->component - b->component;
+}
+
+static bool in_proportion(const rbc_model *model, const rbc_recipes *recipes,
+                          const candidate *group, int32_t size, int32_t position)
+{
+    int32_t first = model->start[group->component] + position;
+    rbc_wide unit = model->amount[first] / recipes->speed[group->component];
+    for (int32_t g = 0; g < size; g++) {
+        int32_t j = group[g].component;
+        int32_t e = model->start[j] + position;
+        rbc_wide expected;
+        if (e >= model->start[j + 1] || model->resource[e] != model->resource[first] ||
+            !rbc_wide_multiply(unit, recipes->speed[j], &expected) || model->amount[e] != expected)
+            return false;
+    }
+    return true;
+}
+
+/* The group's speeds are set. */
+static void add_recipe(const rbc_model *model, rbc_recipes *recipes, const candidate *group,
+                       int32_t size)
+{
+    int32_t entries = model->start[group->component + 1] - model->start[group->component];
+    for (int32_t p = 0; p < entries; p++)
+        if (in_proportion(model, recipes, group, size, p))
+            for (int32_t g = 0; g < size; g++)
+                recipes->shared[model->start[group[g].component] + p] = true;
+    for (int32_t g = 0; g < size; g++)
+        recipes->recipe[group[g].component] = recipes->count;
+    recipes->example[recipes->count++] = group->component;
+}
+
+static void consider(const rbc_model *model, const int32_t *users, rbc_recipes *recipes,
+                     const candidate *group, int32_t size)
+{
+    rbc_wide unit = 0;
+    for (int32_t g = 0; g < size; g++)
+        unit = rbc_wide_gcd(group[g].size, unit);
+    for (int32_t g = 0; g < size; g++) {
+        if (unit == 0 || group[g].size / unit > MOST_SPEED)
+            return;
+        recipes->speed[group[g].component] = (int64_t)(group[g].size / unit);
+    }
+    int32_t first = model->start[group->component];
+    int32_t entries = model->start[group->component + 1] - first;
+    bool provides = false;
+    bool consumes = false;
+    for (int32_t p = 0; p < entries; p++)
+        if (!is_common(model, users, first + p) && in_proportion(model, recipes, group, size, p))
+            *(model->amount[first + p] > 0 ? &provides : &consumes) = true;
+    if (provides && consumes)
+        add_recipe(model, recipes, group, size);
+}
+
+static int32_t end_of_group(const candidate *sorted, int32_t count, int32_t first)
+{
+    int32_t last = first;
+    while (last < count && sorted[last].shape == sorted[first].shape)
+        last++;
+    return last;
+}
+
+/* Without a max, the cheapest twin would simply dominate the others. */
+static void find_twins(const rbc_model *model, rbc_recipes *recipes, candidate *candidates)
+{
+    int32_t count = 0;
+    for (int32_t j = 0; j < model->components; j++)
+        if (recipes->recipe[j] < 0 && model->max[j] > 0 && model->max[j] != RBC_UNLIMITED &&
+            model->start[j] < model->start[j + 1])
+            candidates[count++] = describe_exactly(model, j);
+    qsort(candidates, count, sizeof *candidates, by_shape);
+    for (int32_t first = 0, last; first < count; first = last) {
+        last = end_of_group(candidates, count, first);
+        if (last - first < FEWEST_TWINS || recipes->count == model->resources + SPARE_RECIPES)
+            continue;
+        for (int32_t g = first; g < last; g++)
+            recipes->speed[candidates[g].component] = 1;
+        add_recipe(model, recipes, candidates + first, last - first);
+    }
+}
+
+bool rbc_recipes_find(const rbc_model *model, rbc_arena *memory, rbc_recipes *recipes)
+{
+    int32_t entries = model->start[model->components];
+    *recipes =
+        (rbc_recipes){.example = RBC_TAKE(memory, int32_t, model->resources + SPARE_RECIPES)};
+    recipes->recipe = RBC_TAKE(memory, int32_t, model->components);
+    recipes->speed = RBC_TAKE(memory, int64_t, model->components);
+    recipes->shared = RBC_TAKE(memory, bool, entries);
+    rbc_arena_mark mark = memory->at;
+    int32_t *users = RBC_TAKE(memory, int32_t, model->resources);
+    candidate *candidates = RBC_TAKE(memory, candidate, model->components);
+    if (memory->failed)
+        return false;
+    memset(recipes->recipe, -1, sizeof *recipes->recipe * model->components);
+    memset(recipes->shared, 0, entries);
+    memset(users, 0, sizeof *users * model->resources);
+    for (int32_t e = 0; e < entries; e++)
+        users[model->resource[e]]++;
+    for (int32_t j = 0; j < model->components; j++)
+        candidates[j] = describe(model, users, j);
+    qsort(candidates, model->components, sizeof *candidates, by_shape);
+    /* Each recipe costs two rows, so their number is kept in proportion to the resources. */
+    for (int32_t first = 0, last; first < model->components; first = last) {
+        last = end_of_group(candidates, model->components, first);
+        if (last - first > 1 && recipes->count < model->resources)
+            consider(model, users, recipes, candidates + first, last - first);
+    }
+    find_twins(model, recipes, candidates);
+    rbc_arena_release(memory, mark);
+    return true;
+}

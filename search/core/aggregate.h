@@ -1,0 +1,24 @@
+/* Components that run one recipe at different speeds, as machines of several tiers do.
+ *
+ * Their joint throughput is a whole number that no single count shows. Once it is a column of its
+ * own, rounding it up carries down a production chain, and one branch on it replaces a great many
+ * on the counts. Twins, which have a max and the same amounts, are treated alike: a branch on one
+ * of them would only move the fraction to the next. */
+#ifndef RBC_SEARCH_CORE_AGGREGATE_H
+#define RBC_SEARCH_CORE_AGGREGATE_H
+
+#include "rbc/model/model.h"
+#include "search/core/arena.h"
+
+typedef struct {
+    int32_t count;
+    int32_t *example; /* per recipe: one component that runs it */
+    int32_t *recipe;  /* per component, or -1 */
+    int64_t *speed;   /* per component with a recipe */
+    bool *shared;     /* per entry of the model: it is its component's speed times the recipe's */
+} rbc_recipes;
+
+/* Returns false without memory. */
+bool rbc_recipes_find(const rbc_model *model, rbc_arena *memory, rbc_recipes *recipes);
+
+#endif

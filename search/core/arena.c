@@ -1,0 +1,48 @@
+#include "search/core/arena.h"
+
+#include <stdlib.h>
+
+enum { SMALLEST_BLOCK = 1 << 15, LARGEST_SPARE = 1 << 23 };
+
+struct rbc_arena_block {
+    struct rbc_arena_block *next;
+    size_t size;
+    _Alignas(RBC_ARENA_ALIGNMENT) char memory[];
+};
+
+static void free_blocks(rbc_arena *arena, struct rbc_arena_block **link)
+{
+    while (*link) {
+        struct rbc_arena_block *block = *link;
+        *link = block->next;
+        arena->held -= block->size;
+        free(block);
+    }
+}
+
+void *rbc_arena_grow(rbc_arena *arena, size_t bytes)
+{
+    struct rbc_arena_block **link = arena->at.block ? &arena->at.block->next : &arena->first;
+    if (!*link || (*link)->size < bytes) {
+        free_blocks(arena, link);
+        size_t spare = arena->held < LARGEST_SPARE ? arena->held : LARGEST_SPARE;
+        size_t size = bytes + spare + SMALLEST_BLOCK;
+        *link = aligned_alloc(RBC_ARENA_ALIGNMENT, sizeof **link + size);
+        if (!*link) {
+            arena->failed = true;
+            return NULL;
+        }
+        (*link)->next = NULL;
+        (*link)->size = size;
+        arena->held += size;
+    }
+    struct rbc_arena_block *block = *link;
+    arena->at = (rbc_arena_mark){block, block->memory + bytes, block->memory + block->size};
+    return block->memory;
+}
+
+void rbc_arena_free(rbc_arena *arena)
+{
+    free_blocks(arena, &arena->first);
+    *arena = (rbc_arena){0};
+}

@@ -1,0 +1,46 @@
+/* A stack of memory. A search takes from its top and gives back by mark, so that once it is warm
+ * no node calls malloc. */
+#ifndef RBC_SEARCH_CORE_ARENA_H
+#define RBC_SEARCH_CORE_ARENA_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { RBC_ARENA_ALIGNMENT = 32 };
+
+typedef struct {
+    struct rbc_arena_block *block;
+    char *top, *end;
+} rbc_arena_mark;
+
+/* Zero it to start. */
+typedef struct {
+    rbc_arena_mark at;
+    struct rbc_arena_block *first;
+    size_t held; /* bytes taken from the system */
+    bool failed; /* some request returned NULL, so that a run of them needs one check */
+} rbc_arena;
+
+void *rbc_arena_grow(rbc_arena *arena, size_t bytes);
+void rbc_arena_free(rbc_arena *arena);
+
+/* Aligned for vectors, and not cleared. */
+static inline void *rbc_arena_take(rbc_arena *arena, size_t bytes)
+{
+    bytes = (bytes + RBC_ARENA_ALIGNMENT - 1) & ~(size_t)(RBC_ARENA_ALIGNMENT - 1);
+    if (bytes >= (size_t)(arena->at.end - arena->at.top))
+        return rbc_arena_grow(arena, bytes);
+    void *memory = arena->at.top;
+    arena->at.top += bytes;
+    return memory;
+}
+
+#define RBC_TAKE(arena, type, count) ((type *)rbc_arena_take(arena, sizeof(type) * (size_t)(count)))
+
+/* Gives back everything taken since `mark` was copied from `arena->at`. */
+static inline void rbc_arena_release(rbc_arena *arena, rbc_arena_mark mark)
+{
+    arena->at = mark;
+}
+
+#endif

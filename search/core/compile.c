@@ -1,0 +1,318 @@
+/* Builds a program from a model. It runs twice: once to count, and once to write. */
+#include "search/core/aggregate.h"
+#include "search/core/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_ITEMS = 1 << 28 };
+
+/* The columns that hold one component's units. */
+typedef struct {
+    int32_t first, last;
+} column_span;
+
+typedef struct {
+    const rbc_model *model;
+    rbc_program *program;
+    bool writing, too_large;
+    int64_t entries, literals;
+    column_span *span;
+    rbc_recipes recipes;
+    rbc_column unwritten; /* stands in for every column while counting */
+} compiler;
+
+static const rbc_rules no_rules = {.pack = 1};
+
+static const rbc_rules *rules_of(const rbc_model *model, int32_t component)
+{
+    return model->rules ? &model->rules[component] : &no_rules;
+}
+
+static rbc_column *column_at(compiler *c, int32_t index)
+{
+    return c->writing ? &c->program->column[index] : &c->unwritten;
+}
+
+static int32_t add_row(compiler *c, rbc_wide need)
+{
+    if (c->writing)
+        c->program->need[c->program->rows] = need;
+    return c->program->rows++;
+}
+
+/* Adds to the newest column. */
+static void add_entry(compiler *c, int32_t row, rbc_wide amount)
+{
+    if (c->writing) {
+        c->program->row[c->entries] = row;
+        c->program->amount[c->entries] = amount;
+        c->program->column[c->program->columns - 1].last++;
+    }
+    c->entries++;
+}
+
+static int32_t add_column(compiler *c, int32_t component, int64_t units, rbc_wide price,
+                          int64_t upper)
+{
+    *column_at(c, c->program->columns) = (rbc_column){
+        .price = price,
+        .upper = upper,
+        .units = units,
+        .component = component,
+        .first = (int32_t)c->entries,
+        .last = (int32_t)c->entries,
+        .may_shrink = true,
+        .may_grow = upper == RBC_UNLIMITED,
+    };
+    return c->program->columns++;
+}
+
+static void add_literal(compiler *c, int32_t column, bool at_least, int64_t value)
+{
+    if (c->writing)
+        c->program->clauses.literals[c->literals] = (rbc_literal){column, at_least, value};
+    c->literals++;
+}
+
+static void end_clause(compiler *c)
+{
+    rbc_clauses *clauses = &c->program->clauses;
+    c->too_large |= c->literals > MOST_ITEMS;
+    if (c->too_large)
+        return;
+    clauses->count++;
+    if (c->writing)
+        clauses->start[clauses->count] = (int32_t)c->literals;
+}
+
+/* If any column of `cause` is used, one of `effect` reaches `value`. */
+static void add_implications(compiler *c, column_span cause, column_span effect, int64_t value)
+{
+    for (int32_t j = cause.first; j < cause.last; j++) {
+        add_literal(c, j, false, 0);
+        for (int32_t k = effect.first; k < effect.last; k++)
+            add_literal(c, k, true, value);
+        end_clause(c);
+    }
+}
+
+static void add_exclusions(compiler *c, column_span one, column_span other)
+{
+    for (int32_t j = one.first; j < one.last; j++) {
+        for (int32_t k = other.first; k < other.last; k++) {
+            add_literal(c, j, false, 0);
+            add_literal(c, k, false, 0);
+            end_clause(c);
+        }
+    }
+}
+
+static column_span only(int32_t column)
+{
+    return (column_span){column, column + 1};
+}
+
+/* An equality is two rows: they tie a recipe's throughput to the components that run it. */
+static void add_to_recipe(compiler *c, int32_t recipe, rbc_wide speed)
+{
+    add_entry(c, c->model->resources + 2 * recipe, speed);
+    add_entry(c, c->model->resources + 2 * recipe + 1, -speed);
+}
+
+static void add_throughput(compiler *c, int32_t recipe)
+{
+    const rbc_model *model = c->model;
+    int32_t example = c->recipes.example[recipe];
+    add_column(c, example, 0, 0, RBC_UNLIMITED);
+    for (int32_t e = model->start[example]; e < model->start[example + 1]; e++)
+        if (c->recipes.shared[e])
+            add_entry(c, model->resource[e], model->amount[e] / c->recipes.speed[example]);
+    add_to_recipe(c, recipe, -1);
+}
+
+/* Rows that hold a component's total between its bounds, when it has several columns; or -1. */
+typedef struct {
+    int32_t min, max;
+} total_rows;
+
+static int32_t add_units(compiler *c, int32_t component, int64_t units, rbc_wide price,
+                         int64_t most_units, total_rows totals)
+{
+    const rbc_model *model = c->model;
+    if (model->max[component] < most_units)
+        most_units = model->max[component];
+    rbc_wide scaled;
+    c->too_large |= !rbc_wide_multiply(price, units, &scaled);
+    int32_t column = add_column(c, component, units, scaled,
+                                most_units == RBC_UNLIMITED ? RBC_UNLIMITED : most_units / units);
+    for (int32_t e = model->start[component]; e < model->start[component + 1]; e++) {
+        c->too_large |= !rbc_wide_multiply(model->amount[e], units, &scaled);
+        if (!c->recipes.shared[e])
+            add_entry(c, model->resource[e], scaled);
+    }
+    if (c->recipes.recipe[component] >= 0)
+        add_to_recipe(c, c->recipes.recipe[component],
+                      (rbc_wide)c->recipes.speed[component] * units);
+    if (totals.min >= 0)
+        add_entry(c, totals.min, units);
+    if (totals.max >= 0)
+        add_entry(c, totals.max, -units);
+    return column;
+}
+
+static column_span add_price_tiers(compiler *c, int32_t component, total_rows totals)
+{
+    const rbc_rules *rules = rules_of(c->model, component);
+    column_span bought = {c->program->columns, c->program->columns};
+    for (int32_t tier = -1; tier < rules->break_count; tier++) {
+        int64_t from = tier < 0 ? 0 : rules->breaks[tier].from;
+        int64_t to =
+            tier + 1 < rules->break_count ? rules->breaks[tier + 1].from - 1 : RBC_UNLIMITED;
+        rbc_wide price = tier < 0 ? c->model->price[component] : rules->breaks[tier].price;
+        column_span column = only(add_units(c, component, rules->pack, price, to, totals));
+        if (from > rules->pack)
+            add_implications(c, column, column, (int64_t)rbc_wide_ceil_divide(from, rules->pack));
+        add_exclusions(c, bought, column);
+        bought.last++;
+    }
+    return bought;
+}
+
+static void add_place_among_kinds(compiler *c, int32_t component)
+{
+    const rbc_model *model = c->model;
+    int32_t kinds_row = c->program->kinds_row;
+    add_implications(c, c->span[component], only(add_column(c, component, 0, 0, 1)), 1);
+    add_entry(c, kinds_row, -1);
+    for (int32_t e = model->start[component]; e < model->start[component + 1]; e++)
+        if (model->amount[e] > 0)
+            add_entry(c, kinds_row + 1 + model->resource[e], 1);
+}
+
+static void add_component(compiler *c, int32_t component)
+{
+    const rbc_rules *rules = rules_of(c->model, component);
+    int64_t min = c->model->min[component];
+    int64_t max = c->model->max[component];
+    bool split = rules->owned > 0 || rules->break_count > 0;
+    total_rows totals = {-1, -1};
+    if (split && min > 0)
+        totals.min = add_row(c, min);
+    if (split && max != RBC_UNLIMITED)
+        totals.max = add_row(c, -max);
+
+    column_span all = {.first = c->program->columns};
+    if (rules->owned > 0)
+        add_units(c, component, 1, 0, rules->owned, totals);
+    column_span bought = add_price_tiers(c, component, totals);
+    all.last = bought.last;
+    c->span[component] = all;
+    if (!split && min > 0) {
+        rbc_column *column = column_at(c, bought.first);
+        column->lower = (int64_t)rbc_wide_ceil_divide(min, rules->pack);
+        c->program->contradictory |= column->lower > column->upper;
+    }
+
+    if (rules->setup > 0)
+        add_implications(c, bought, only(add_column(c, component, 0, rules->setup, 1)), 1);
+    if (c->program->kinds_row >= 0)
+        add_place_among_kinds(c, component);
+}
+
+static void add_everything(compiler *c)
+{
+    const rbc_model *model = c->model;
+    c->entries = c->literals = 0;
+    c->program->columns = c->program->clauses.count = 0;
+    c->program->rows = model->resources;
+    for (int32_t r = 0; r < 2 * c->recipes.count; r++)
+        add_row(c, 0);
+    c->program->kinds_row =
+        model->max_kinds < model->components ? add_row(c, -model->max_kinds) : -1;
+    for (int32_t i = 0; i < model->resources && c->program->kinds_row >= 0; i++)
+        add_row(c, 0);
+    for (int32_t j = 0; j < model->components && !c->too_large; j++)
+        add_component(c, j);
+    c->program->recipes = c->recipes.count;
+    for (int32_t r = 0; r < c->recipes.count; r++)
+        add_throughput(c, r);
+    for (int32_t j = 0; model->rules && j < model->components && !c->too_large; j++) {
+        const rbc_rules *rules = &model->rules[j];
+        for (int32_t k = 0; k < rules->required_count; k++)
+            add_implications(c, c->span[j], c->span[rules->required[k]], 1);
+        for (int32_t k = 0; k < rules->excluded_count; k++)
+            if (rules->excluded[k] > j)
+                add_exclusions(c, c->span[j], c->span[rules->excluded[k]]);
+    }
+    c->too_large |= c->entries > MOST_ITEMS;
+}
+
+static int cheaper_first(const void *one, const void *other, void *columns)
+{
+    const rbc_column *column = columns;
+    int32_t a = *(const int32_t *)one;
+    int32_t b = *(const int32_t *)other;
+    if (column[a].price != column[b].price)
+        return column[a].price < column[b].price ? -1 : 1;
+    return a - b;
+}
+
+static void index_columns(rbc_program *program, int64_t entries)
+{
+    for (int32_t l = 0; l < program->clauses.start[program->clauses.count]; l++) {
+        rbc_literal literal = program->clauses.literals[l];
+        rbc_column *column = &program->column[literal.column];
+        *(literal.at_least ? &column->may_shrink : &column->may_grow) = false;
+    }
+    for (int32_t j = 0; j < program->columns; j++)
+        program->by_price[j] = j;
+    qsort_r(program->by_price, program->columns, sizeof(int32_t), cheaper_first, program->column);
+
+    int32_t *start = program->provider_start;
+    memset(start, 0, sizeof *start * (program->rows + 1));
+    for (int64_t e = 0; e < entries; e++)
+        start[program->row[e]] += program->amount[e] > 0;
+    for (int32_t i = 0; i < program->rows; i++)
+        start[i + 1] += start[i];
+    for (int32_t k = program->columns - 1; k >= 0; k--) {
+        const rbc_column *column = &program->column[program->by_price[k]];
+        for (int32_t e = column->first; e < column->last; e++)
+            if (program->amount[e] > 0)
+                program->provider[--start[program->row[e]]] = program->by_price[k];
+    }
+}
+
+rbc_status rbc_program_compile(const rbc_model *model, rbc_program *program, rbc_error *err)
+{
+    *program = (rbc_program){.model = model};
+    rbc_arena *memory = &program->memory;
+    compiler c = {model, program, .span = RBC_TAKE(memory, column_span, model->components)};
+    if (!rbc_recipes_find(model, memory, &c.recipes)) {
+        rbc_program_free(program);
+        return rbc_no_memory(err);
+    }
+    add_everything(&c);
+    if (c.too_large) {
+        rbc_program_free(program);
+        return rbc_fail(err, RBC_ERR_RANGE, "the catalogue's packs or rules are too large");
+    }
+    program->column = RBC_TAKE(memory, rbc_column, program->columns);
+    program->by_price = RBC_TAKE(memory, int32_t, program->columns);
+    program->row = RBC_TAKE(memory, int32_t, c.entries);
+    program->amount = RBC_TAKE(memory, rbc_wide, c.entries);
+    program->provider = RBC_TAKE(memory, int32_t, c.entries);
+    program->provider_start = RBC_TAKE(memory, int32_t, program->rows + 1);
+    program->need = RBC_TAKE(memory, rbc_wide, program->rows);
+    program->clauses.start = RBC_TAKE(memory, int32_t, program->clauses.count + 1);
+    program->clauses.literals = RBC_TAKE(memory, rbc_literal, c.literals);
+    if (memory->failed) {
+        rbc_program_free(program);
+        return rbc_no_memory(err);
+    }
+    program->clauses.start[0] = 0;
+    c.writing = true;
+    add_everything(&c);
+    index_columns(program, c.entries);
+    return RBC_OK;
+}

@@ -1,0 +1,75 @@
+#include "search/core/parameters.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { REMEMBERED_DEMANDS = 128 };
+
+const rbc_setting_values rbc_setting_table[RBC_SETTINGS] = {
+    [RBC_CLIMB_WORK] = {3, {1e6F, 4e4F, 2e5F}},
+    [RBC_GOMORY_CUTS] = {2, {1, 0}},
+    [RBC_MARGIN_POWER] = {4, {0.3F, 0, 0.6F, 0.9F}},
+    [RBC_FOLLOW_ROWS] = {4, {0, 1, 2, 4}},
+    [RBC_FIRST_MARGIN] = {6, {0.9F, 0.6F, 0.8F, 1, 1.15F, 1.5F}},
+    [RBC_TOP_SHARE] = {4, {0.07F, 0, 0.03F, 0.18F}},
+    [RBC_MOST_PARALLEL] = {2, {0.95F, 0.5F}},
+    [RBC_PRICE_WEIGHT] = {3, {1, 0, 2}},
+    [RBC_ROW_CUTS] = {2, {1, 0}},
+    [RBC_LEAST_DEPTH] = {2, {1e-5F, 0.02F}},
+    [RBC_GROWTH] = {4, {1.4F, 1.15F, 1.25F, 1.8F}},
+    [RBC_RECUT_AFTER] = {4, {150, 40, 600, 1e4F}},
+    [RBC_HISTORY] = {3, {1, 0.25F, 4}},
+    [RBC_DOMINANCE] = {2, {1, 0}},
+    [RBC_EXCHANGE] = {2, {1, 0}},
+    [RBC_CUTS_PER_ROUND] = {3, {50, 4, 10}},
+    [RBC_LEAST_ROUNDS] = {3, {1, 0, 3}},
+    [RBC_ALWAYS_UP] = {2, {1, 0}},
+};
+
+/* Whether components feed each other through a sparse web, along which bounds carry far. */
+static bool is_chained(const rbc_model *model)
+{
+    int32_t entries = model->start[model->components];
+    int32_t consumed = 0;
+    for (int32_t e = 0; e < entries; e++)
+        consumed += model->amount[e] < 0;
+    return consumed > entries / 4 &&
+           5 * (int64_t)entries < (int64_t)model->components * model->resources;
+}
+
+void rbc_habits_start(rbc_habits *habits, const rbc_model *model, int32_t columns)
+{
+    for (int s = 0; s < RBC_SETTINGS; s++)
+        habits->settings[s] = rbc_setting_table[s].values[0];
+    if (is_chained(model) || model->max_kinds < model->components)
+        habits->settings[RBC_FOLLOW_ROWS] = 2;
+    habits->usual = (rbc_averages){0};
+    memset(habits->pseudocosts, 0, sizeof *habits->pseudocosts * columns);
+}
+
+/* Keeps the logarithm of a sample finite, and the sample within a float. */
+static float tame(double sample)
+{
+    return sample > 1 ? (float)(sample < 1e30 ? sample : 1e30) : 1;
+}
+
+static void move_average(float *average, double sample, float count)
+{
+    *average = *average > 0 ? *average * powf(tame(sample) / *average, 1 / count) : tame(sample);
+}
+
+void rbc_habits_remember(rbc_habits *habits, double margin, double rounding, double work)
+{
+    rbc_averages *usual = &habits->usual;
+    usual->demands += usual->demands < REMEMBERED_DEMANDS;
+    move_average(&usual->margin, margin, usual->demands);
+    move_average(&usual->rounding, rounding, usual->demands);
+    move_average(&usual->work, work, usual->demands);
+}
+
+double rbc_habits_first_margin(const rbc_habits *habits, double rounding)
+{
+    const rbc_averages *usual = &habits->usual;
+    return (double)usual->margin * habits->settings[RBC_FIRST_MARGIN] *
+           powf(tame(rounding) / tame(usual->rounding), habits->settings[RBC_MARGIN_POWER]);
+}

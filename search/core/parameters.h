@@ -1,0 +1,71 @@
+/* What a search carries from one demand to the next. All of it steers; none of it proves. */
+#ifndef RBC_SEARCH_CORE_PARAMETERS_H
+#define RBC_SEARCH_CORE_PARAMETERS_H
+
+#include "rbc/model/model.h"
+
+/* The rise in cost per unit that branching on a column has brought: [0] down, [1] up. */
+typedef struct {
+    float gain[2], samples[2];
+} rbc_pseudocost;
+
+/* The choices on which catalogues disagree, the weightiest first. Switches are 0 or 1. */
+typedef enum {
+    RBC_CLIMB_WORK, /* that a demand may spend on a ladder before the tree takes over */
+    RBC_GOMORY_CUTS,
+    RBC_MARGIN_POWER,  /* with which the first margin follows the cost of rounding up */
+    RBC_FOLLOW_ROWS,   /* sweeps that carry bounds through the rows, at every node */
+    RBC_FIRST_MARGIN,  /* of the first cap, as a share of the usual margin */
+    RBC_TOP_SHARE,     /* of the work, to spend on strengthening the whole problem */
+    RBC_MOST_PARALLEL, /* the cosine between two cuts of one round */
+    RBC_PRICE_WEIGHT,  /* how much a dear column is preferred for branching: 0, 1 or 2 */
+    RBC_ROW_CUTS,
+    RBC_LEAST_DEPTH, /* of a cut */
+    RBC_GROWTH,      /* of the margin, from round to round */
+    RBC_RECUT_AFTER, /* the work on one branch, per matrix entry, that earns the other new cuts */
+    RBC_HISTORY,     /* the weight of pseudocosts beside penalties */
+    RBC_DOMINANCE,   /* look for dominated columns and implied rows in presolve */
+    RBC_EXCHANGE,    /* bound counts in presolve by what could replace them */
+    RBC_CUTS_PER_ROUND,
+    RBC_LEAST_ROUNDS, /* of cuts after a presolve, however little work is allowed */
+    RBC_ALWAYS_UP,    /* take the upper branch first, rather than the cheaper one */
+    RBC_SETTINGS
+} rbc_setting;
+
+typedef struct {
+    int count;
+    float values[6]; /* the default comes first */
+} rbc_setting_values;
+
+extern const rbc_setting_values rbc_setting_table[RBC_SETTINGS];
+
+/* Geometric means over recent demands; 0 until there is one. */
+typedef struct {
+    float margin;   /* between the LP's cost and the optimum */
+    float rounding; /* the cost of rounding the LP's counts up */
+    float work;
+    float demands; /* that they rest on */
+} rbc_averages;
+
+typedef struct {
+    float settings[RBC_SETTINGS];
+    rbc_averages usual;
+    rbc_pseudocost *pseudocosts; /* per column */
+} rbc_habits;
+
+/* Resets habits whose `pseudocosts` have room for `columns`. */
+void rbc_habits_start(rbc_habits *habits, const rbc_model *model, int32_t columns);
+
+/* Takes in a solved demand. */
+void rbc_habits_remember(rbc_habits *habits, double margin, double rounding, double work);
+
+/* Whether the LP's cost, rounded up, is usually the optimum. */
+static inline bool rbc_habits_are_tight(const rbc_habits *habits)
+{
+    return habits->usual.margin > 0 && habits->usual.margin <= 1.5;
+}
+
+/* The margin to try first, once there is a usual one. */
+double rbc_habits_first_margin(const rbc_habits *habits, double rounding);
+
+#endif

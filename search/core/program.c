@@ -1,0 +1,99 @@
+#include "search/core/program.h"
+
+#include <string.h>
+
+void rbc_program_free(rbc_program *program)
+{
+    rbc_arena_free(&program->memory);
+}
+
+static bool meets_clauses(const rbc_program *program, const int64_t *values)
+{
+    const rbc_clauses *clauses = &program->clauses;
+    for (int32_t c = 0; c < clauses->count; c++) {
+        bool holds = false;
+        for (int32_t l = clauses->start[c]; l < clauses->start[c + 1] && !holds; l++)
+            holds = rbc_literal_holds(clauses->literals[l], values[clauses->literals[l].column]);
+        if (!holds)
+            return false;
+    }
+    return true;
+}
+
+rbc_point_verdict rbc_program_judge(const rbc_program *program, const int64_t *values,
+                                    rbc_wide *net, rbc_wide *cost)
+{
+    memset(net, 0, sizeof *net * program->rows);
+    *cost = 0;
+    for (int32_t j = 0; j < program->columns; j++) {
+        const rbc_column *column = &program->column[j];
+        if (values[j] < column->lower || values[j] > column->upper)
+            return RBC_POINT_INVALID;
+        if (values[j] == 0)
+            continue;
+        if (!rbc_wide_add_product(cost, column->price, values[j]))
+            return RBC_POINT_TOO_LARGE;
+        for (int32_t e = column->first; e < column->last; e++)
+            if (!rbc_wide_add_product(&net[program->row[e]], program->amount[e], values[j]))
+                return RBC_POINT_TOO_LARGE;
+    }
+    for (int32_t i = 0; i < program->rows; i++)
+        if (net[i] < program->need[i])
+            return RBC_POINT_INVALID;
+    return meets_clauses(program, values) ? RBC_POINT_VALID : RBC_POINT_INVALID;
+}
+
+bool rbc_program_counts(const rbc_program *program, const int64_t *values, int64_t *counts)
+{
+    memset(counts, 0, sizeof *counts * program->model->components);
+    for (int32_t j = 0; j < program->columns; j++) {
+        const rbc_column *column = &program->column[j];
+        rbc_wide count = counts[column->component] + (rbc_wide)values[j] * column->units;
+        if (count > RBC_MAX_COUNT)
+            return false;
+        counts[column->component] = (int64_t)count;
+    }
+    return true;
+}
+
+static void add_up_throughputs(const rbc_program *program, int64_t *values)
+{
+    int32_t first = program->columns - program->recipes;
+    memset(values + first, 0, sizeof *values * program->recipes);
+    for (int32_t j = 0; j < first; j++) {
+        for (int32_t e = program->column[j].first; values[j] && e < program->column[j].last; e++) {
+            int32_t link = program->row[e] - program->model->resources;
+            if (link < 0 || link >= 2 * program->recipes || link % 2 == 1)
+                continue;
+            rbc_wide sum = values[first + link / 2];
+            if (rbc_wide_add_product(&sum, program->amount[e], values[j]) && rbc_wide_fits_64(sum))
+                values[first + link / 2] = (int64_t)sum;
+        }
+    }
+}
+
+void rbc_program_values(const rbc_program *program, const int64_t *counts, int64_t *values)
+{
+    const rbc_rules *rules = program->model->rules;
+    int32_t columns = program->columns - program->recipes;
+    for (int32_t j = 0; j < columns;) {
+        int32_t component = program->column[j].component;
+        int64_t count = counts[component];
+        int64_t pack = rules ? rules[component].pack : 1;
+        int64_t owned = rules ? rules[component].owned : 0;
+        int64_t packs = count > owned ? (count - owned + pack - 1) / pack : 0;
+        if (owned > 0)
+            values[j++] = count - packs * pack;
+        int64_t unplaced = packs;
+        for (; j < columns && program->column[j].component == component; j++) {
+            const rbc_column *column = &program->column[j];
+            if (column->units == 0) { /* a priced switch is a setup, which only buying needs */
+                values[j] = column->price > 0 ? packs > 0 : count > 0;
+            } else { /* tiers come in rising order */
+                values[j] = unplaced <= column->upper ? unplaced : 0;
+                unplaced -= values[j];
+            }
+        }
+    }
+    add_up_throughputs(program, values);
+}

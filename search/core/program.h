@@ -1,0 +1,74 @@
+/* A model with its rules compiled away: exact columns and rows, plus clauses.
+ *
+ * Owned units and each price tier get a column of their own, counted in packs, so that cost is
+ * linear. A setup, or a place among `max_kinds`, is a 0/1 column. What is left of every rule is a
+ * clause over bounds, such as "x <= 0 or y >= 1", which a search enforces by branching. */
+#ifndef RBC_SEARCH_CORE_PROGRAM_H
+#define RBC_SEARCH_CORE_PROGRAM_H
+
+#include "rbc/base/error.h"
+#include "rbc/model/model.h"
+#include "search/core/arena.h"
+
+typedef struct {
+    int32_t column;
+    bool at_least; /* column >= value, or else column <= value */
+    int64_t value;
+} rbc_literal;
+
+/* Clause c says that one of literals[start[c] .. start[c + 1] - 1] holds. */
+typedef struct {
+    int32_t count;
+    int32_t *start;
+    rbc_literal *literals;
+} rbc_clauses;
+
+typedef struct {
+    rbc_wide price;
+    int64_t lower, upper; /* `upper` may be RBC_UNLIMITED */
+    int64_t units; /* of `component` that one of this stands for; 0 for a switch or a throughput */
+    int32_t component;
+    int32_t first, last; /* its entries are first .. last - 1 */
+    bool may_shrink;     /* no clause asks for more of it */
+    bool may_grow;       /* no clause asks for less of it, and it has no upper bound */
+} rbc_column;
+
+typedef struct {
+    const rbc_model *model;
+    int32_t columns, rows; /* the model's resources are the first rows */
+    int32_t recipes; /* the last columns are their throughputs; each has two rows after those */
+    /* Counts the places among `max_kinds`, or is -1. A row per resource follows it: one of the
+     * places must go to a provider, if the resource is needed. */
+    int32_t kinds_row;
+    rbc_column *column;
+    int32_t *row; /* per entry */
+    rbc_wide *amount;
+    rbc_wide *need; /* per row; each solve fills in the resources' */
+    rbc_clauses clauses;
+    int32_t *by_price;                  /* the columns, cheapest first */
+    int32_t *provider_start, *provider; /* per row, the columns with a positive entry */
+    bool contradictory;                 /* some column's bounds cross */
+    rbc_arena memory;
+} rbc_program;
+
+rbc_status rbc_program_compile(const rbc_model *model, rbc_program *program, rbc_error *err);
+void rbc_program_free(rbc_program *program);
+
+static inline bool rbc_literal_holds(rbc_literal literal, int64_t value)
+{
+    return literal.at_least ? value >= literal.value : value <= literal.value;
+}
+
+typedef enum { RBC_POINT_VALID, RBC_POINT_INVALID, RBC_POINT_TOO_LARGE } rbc_point_verdict;
+
+/* Judges a value per column exactly. `net` is scratch, one per row. */
+rbc_point_verdict rbc_program_judge(const rbc_program *program, const int64_t *values,
+                                    rbc_wide *net, rbc_wide *cost);
+
+/* Turns a valid value per column into a count per component. False if one is too large. */
+bool rbc_program_counts(const rbc_program *program, const int64_t *values, int64_t *counts);
+
+/* The reverse, owned units first. The result is only a guess, and has to be judged. */
+void rbc_program_values(const rbc_program *program, const int64_t *counts, int64_t *values);
+
+#endif

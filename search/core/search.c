@@ -1,0 +1,173 @@
+#include "search/core/search.h"
+
+#include "rbc/model/configuration.h"
+
+#include <string.h>
+
+enum { WORK_BETWEEN_LOOKS = 100000 };
+
+rbc_status rbc_search_init(rbc_search *search, const rbc_model *model, rbc_error *err)
+{
+    *search = (rbc_search){0};
+    rbc_program *program = &search->program;
+    rbc_status status = rbc_program_compile(model, program, err);
+    if (status != RBC_OK)
+        return status;
+    search->habits.pseudocosts = RBC_TAKE(&program->memory, rbc_pseudocost, program->columns);
+    search->best = RBC_TAKE(&program->memory, int64_t, program->columns);
+    search->point = RBC_TAKE(&program->memory, int64_t, program->columns);
+    search->net = RBC_TAKE(&program->memory, rbc_wide, program->rows);
+    if (program->memory.failed) {
+        rbc_search_free(search);
+        return rbc_no_memory(err);
+    }
+    rbc_habits_start(&search->habits, model, program->columns);
+    return RBC_OK;
+}
+
+void rbc_search_free(rbc_search *search)
+{
+    rbc_program_free(&search->program);
+    rbc_arena_free(&search->arena);
+}
+
+void rbc_search_reset(rbc_search *search, const rbc_task *task, rbc_error *err)
+{
+    rbc_arena_release(&search->arena, (rbc_arena_mark){0});
+    search->arena.failed = false;
+    search->task = task;
+    search->err = err;
+    search->status = RBC_OK;
+    search->stopped = search->found = false;
+    search->wanted = search->cutoff = task->budget;
+    search->bound = 0;
+    search->steps = search->work = 0;
+    search->work_limit = search->next_assist = INT64_MAX;
+    search->next_look = WORK_BETWEEN_LOOKS;
+}
+
+void rbc_search_begin(rbc_search *search, const rbc_task *task, rbc_error *err)
+{
+    rbc_program *program = &search->program;
+    rbc_search_reset(search, task, err);
+    for (int32_t i = 0; i < program->model->resources; i++)
+        program->need[i] = task->need[i];
+    for (int32_t i = 0; i < program->model->resources && program->kinds_row >= 0; i++)
+        program->need[program->kinds_row + 1 + i] = task->need[i] > 0;
+    rbc_search_exclude(search, program->contradictory ? RBC_NO_BUDGET : -1);
+    if (task->advice.start && !search->stopped)
+        rbc_search_offer_counts(search, task->advice.start);
+}
+
+/* The highest cost that would still put a point of cost `best` outside the gap. */
+static rbc_wide highest_wanted(rbc_wide best, double gap)
+{
+    if (gap >= 1)
+        return -1;
+    if (gap <= 0)
+        return best - 1;
+    return best - 1 - (rbc_wide)(rbc_wide_to_double(best) * gap * (1 - 0x1p-50));
+}
+
+static void keep(rbc_search *search, rbc_wide cost)
+{
+    if (cost > search->task->budget || (search->found && cost >= search->best_cost))
+        return;
+    memcpy(search->best, search->point, sizeof *search->best * search->program.columns);
+    search->found = true;
+    if (search->until_found)
+        search->work_limit = search->work;
+    search->best_cost = cost;
+    search->wanted = highest_wanted(cost, search->task->gap);
+    if (search->cutoff > search->wanted)
+        search->cutoff = search->wanted;
+    search->stopped |= search->bound > search->wanted;
+}
+
+static rbc_point_verdict judge_and_keep(rbc_search *search)
+{
+    rbc_wide cost;
+    rbc_point_verdict verdict =
+        rbc_program_judge(&search->program, search->point, search->net, &cost);
+    search->work += search->program.columns + 20 * search->program.rows;
+    if (verdict == RBC_POINT_VALID)
+        keep(search, cost);
+    return verdict;
+}
+
+bool rbc_search_offer(rbc_search *search)
+{
+    rbc_point_verdict verdict = judge_and_keep(search);
+    if (verdict == RBC_POINT_TOO_LARGE)
+        rbc_search_overflow(search);
+    return verdict == RBC_POINT_VALID;
+}
+
+bool rbc_search_offer_counts(rbc_search *search, const int64_t *counts)
+{
+    for (int32_t j = 0; j < search->program.model->components; j++)
+        if (counts[j] < 0 || counts[j] > RBC_MAX_COUNT / 2) /* whole packs may double it */
+            return false;
+    rbc_program_values(&search->program, counts, search->point);
+    return judge_and_keep(search) == RBC_POINT_VALID;
+}
+
+void rbc_search_exclude(rbc_search *search, rbc_wide cost)
+{
+    if (cost >= search->bound)
+        search->bound = cost == RBC_NO_BUDGET ? cost : cost + 1;
+    search->stopped |= cost >= search->wanted;
+}
+
+void rbc_search_overflow(rbc_search *search)
+{
+    search->stopped = true;
+    search->status = rbc_fail(search->err, RBC_ERR_RANGE,
+                              "the answer needs a count above 10^18 or a sum above 10^38");
+}
+
+void rbc_search_look(rbc_search *search)
+{
+    search->next_look = search->work + WORK_BETWEEN_LOOKS;
+    if (search->task->standing)
+        *search->task->standing = (rbc_standing){search->found, search->best_cost, search->bound};
+    search->stopped |= rbc_limits_reached(&search->task->limits);
+}
+
+/* The columns may split a count between owned and bought units in a dearer way than it need be. */
+static rbc_wide cost_of_counts(const rbc_search *search, const int64_t *counts)
+{
+    const rbc_model *model = search->program.model;
+    if (!model->rules)
+        return search->best_cost;
+    rbc_wide total = 0;
+    for (int32_t j = 0; j < model->components; j++) {
+        rbc_wide cost = 0;
+        if (counts[j] > 0 && rbc_component_cost(model, j, counts[j], &cost) != RBC_FAULT_NONE)
+            return search->best_cost;
+        total += cost;
+    }
+    return total;
+}
+
+rbc_status rbc_search_end(rbc_search *search, rbc_answer *answer)
+{
+    if (search->arena.failed)
+        return rbc_no_memory(search->err);
+    if (search->found && !rbc_program_counts(&search->program, search->best, answer->counts))
+        rbc_search_overflow(search);
+    if (search->status != RBC_OK)
+        return search->status;
+    answer->steps = search->steps;
+    answer->bound = search->bound;
+    if (!search->found) {
+        bool proved = search->bound > search->task->budget || search->bound == RBC_NO_BUDGET;
+        answer->outcome = proved ? RBC_INFEASIBLE : RBC_UNKNOWN;
+        return RBC_OK;
+    }
+    answer->cost = cost_of_counts(search, answer->counts);
+    if (answer->bound > answer->cost)
+        answer->bound = answer->cost;
+    answer->outcome = answer->bound == answer->cost ? RBC_OPTIMAL : RBC_FEASIBLE;
+    return RBC_OK;
+}

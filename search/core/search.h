@@ -1,0 +1,91 @@
+/* What all parts of one branch and bound share: the best point so far, and when to stop. */
+#ifndef RBC_SEARCH_CORE_SEARCH_H
+#define RBC_SEARCH_CORE_SEARCH_H
+
+#include "search/core/parameters.h"
+#include "search/core/program.h"
+#include "search/task.h"
+
+typedef struct rbc_search {
+    rbc_program program;
+    rbc_arena arena;
+    rbc_habits habits;
+
+    const rbc_task *task;
+    rbc_error *err;
+    rbc_status status;
+    bool stopped; /* by a limit, a failure, or a proof */
+
+    int64_t *best; /* per column */
+    bool found;
+    rbc_wide best_cost;
+    rbc_wide wanted; /* the highest cost still of interest, given budget, best point and gap */
+    rbc_wide cutoff; /* the highest cost being searched for just now; at most `wanted` */
+    rbc_wide bound;  /* proved: no point is cheaper */
+
+    int64_t steps;
+    /* Effort in units of roughly a nanosecond. Decisions follow this and never the clock, so
+     * that runs repeat. */
+    int64_t work;
+    int64_t work_limit; /* of the part that is running */
+    bool until_found;   /* the running part ends at the first point */
+    int64_t next_look;  /* the work at which to look at the clock again */
+    /* Called between nodes once `work` reaches `next_assist`, to let other methods have a turn. */
+    void (*assist)(void *context);
+    void *assist_context;
+    int64_t next_assist;
+
+    int64_t *point; /* per column: the candidate that rbc_search_offer() judges */
+    rbc_wide *net;  /* scratch, per row */
+} rbc_search;
+
+rbc_status rbc_search_init(rbc_search *search, const rbc_model *model, rbc_error *err);
+void rbc_search_free(rbc_search *search);
+
+/* Forgets the last demand, and leaves the needs as they are. */
+void rbc_search_reset(rbc_search *search, const rbc_task *task, rbc_error *err);
+
+/* Bracket one demand. rbc_search_begin() offers the advised start, if there is one. */
+void rbc_search_begin(rbc_search *search, const rbc_task *task, rbc_error *err);
+rbc_status rbc_search_end(rbc_search *search, rbc_answer *answer);
+
+/* Judges `search->point` exactly, and keeps it if it is the best. Returns whether it is valid. */
+bool rbc_search_offer(rbc_search *search);
+
+/* Offers a count per component. */
+bool rbc_search_offer_counts(rbc_search *search, const int64_t *counts);
+
+/* Records that no point costs `cost` or less. Stops the search if nothing else is wanted. */
+void rbc_search_exclude(rbc_search *search, rbc_wide cost);
+
+/* Stops the search because a count or a sum is beyond the number range. */
+void rbc_search_overflow(rbc_search *search);
+
+void rbc_search_look(rbc_search *search);
+
+/* Whether the running part has to return: a limit is reached, or the arena ran dry. */
+static inline bool rbc_search_halted(rbc_search *search)
+{
+    if (search->work >= search->next_look)
+        rbc_search_look(search);
+    return search->stopped || search->arena.failed || search->work >= search->work_limit;
+}
+
+/* Searches under `cap` from now on, or under what is wanted if that is less. */
+static inline void rbc_search_cap(rbc_search *search, rbc_wide cap)
+{
+    search->cutoff = cap < search->wanted ? cap : search->wanted;
+}
+
+/* Counts one LP solve, or returns false if there must be no more. */
+static inline bool rbc_search_step(rbc_search *search)
+{
+    search->stopped |= search->steps >= search->task->max_steps;
+    if (rbc_search_halted(search))
+        return false;
+    search->steps++;
+    search->work += 120; /* the bookkeeping around it */
+    return true;
+}
+
+#endif

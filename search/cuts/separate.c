@@ -1,0 +1,192 @@
+#include "search/cuts/separate.h"
+
+#include "search/cuts/mir.h"
+
+#include <string.h>
+
+enum { MOST_CANDIDATES = 100 };
+
+typedef struct {
+    rbc_cut cut;
+    double depth; /* the distance from the LP's point */
+    double norm;
+} candidate;
+
+typedef struct {
+    rbc_search *search;
+    const rbc_node *node;
+    double *values, *side;
+    rbc_multiple *multiples;
+    candidate *candidates;
+    double *storage;
+    int count;
+} separator;
+
+static rbc_cut *next_cut(separator *s)
+{
+    rbc_cut *cut = &s->candidates[s->count].cut;
+    cut->entries = s->storage + (size_t)s->count * s->node->problem->stride;
+    return cut;
+}
+
+RBC_INLINE void keep_if_broken(separator *s)
+{
+    candidate *c = &s->candidates[s->count];
+    int stride = s->node->problem->stride;
+    c->norm = sqrt(rbc_dot(c->cut.entries, c->cut.entries, stride));
+    c->depth = (c->cut.need - rbc_dot(c->cut.entries, s->values, stride)) / c->norm;
+    s->count += c->depth > s->search->habits.settings[RBC_LEAST_DEPTH];
+}
+
+/* Gomory's cut is the rounding of the rows that make up a fractional row of the tableau. */
+RBC_INLINE void round_tableau_row(separator *s, int i)
+{
+    const rbc_node *node = s->node;
+    const rbc_problem *problem = node->problem;
+    const double *row = rbc_node_row(node, i);
+    int count = 0;
+    for (int k = 0; k < node->width; k++)
+        if (node->nonbasic[k] < 0 && fabs(row[k]) > 1e-11)
+            s->multiples[count++] =
+                (rbc_multiple){~node->nonbasic[k], row[k] * problem->scale[~node->nonbasic[k]]};
+    if (rbc_round_rows(s->search, node, s->side, s->multiples, count, next_cut(s)))
+        keep_if_broken(s);
+}
+
+/* Rounds one row in units of each fractional column that it holds. */
+RBC_INLINE void round_constraint(separator *s, int row)
+{
+    const rbc_node *node = s->node;
+    const double *entries = rbc_problem_row(node->problem, row);
+    int first = s->count;
+    for (int i = 0; i < node->rows && s->count < MOST_CANDIDATES; i++) {
+        int32_t j = node->basic[i];
+        if (j < 0 || entries[j] == 0 || rbc_node_fractionality(node, i) < RBC_INTEGRALITY)
+            continue;
+        rbc_multiple multiple = {row, 1 / fabs(entries[j])};
+        if (rbc_round_rows(s->search, node, s->side, &multiple, 1, next_cut(s)))
+            keep_if_broken(s);
+        if (s->count == first + 2) {
+            candidate *c = &s->candidates[first];
+            if (c[1].depth > c[0].depth) {
+                memcpy(c[0].cut.entries, c[1].cut.entries, sizeof(double) * node->problem->stride);
+                c[1].cut.entries = c[0].cut.entries;
+                c[0] = c[1];
+            }
+            s->count--;
+        }
+    }
+}
+
+static bool clause_is_met(const rbc_clauses *clauses, int c, const double *values)
+{
+    for (int32_t l = clauses->start[c]; l < clauses->start[c + 1]; l++) {
+        rbc_literal literal = clauses->literals[l];
+        double beyond = values[literal.column] - (double)literal.value;
+        if ((literal.at_least ? beyond : -beyond) > -1e-6)
+            return true;
+    }
+    return false;
+}
+
+static bool has_room(separator *s)
+{
+    return s->count < MOST_CANDIDATES && !rbc_search_halted(s->search);
+}
+
+RBC_INLINE void separate(separator *s)
+{
+    const float *settings = s->search->habits.settings;
+    const rbc_node *node = s->node;
+    const rbc_clauses *clauses = &node->problem->clauses;
+    for (int c = 0; c < clauses->count && s->count < MOST_CANDIDATES; c++)
+        if (!clause_is_met(clauses, c, s->values) && rbc_round_clause(node, c, next_cut(s)))
+            keep_if_broken(s);
+    for (int i = 0; settings[RBC_GOMORY_CUTS] != 0 && i < node->rows && has_room(s); i++) {
+        if (node->basic[i] >= 0 && rbc_node_fractionality(node, i) > 0.02)
+            round_tableau_row(s, i);
+    }
+    for (int k = 0; settings[RBC_ROW_CUTS] != 0 && k < node->width && has_room(s); k++)
+        if (node->nonbasic[k] < 0 && ~node->nonbasic[k] < node->problem->constraints)
+            round_constraint(s, ~node->nonbasic[k]);
+}
+
+static void append(separator *s, rbc_problem *problem, rbc_node *node, const rbc_cut *cut)
+{
+    int row = problem->rows++;
+    memcpy(rbc_problem_row(problem, row), cut->entries, sizeof(double) * problem->stride);
+    problem->need[row] = cut->need;
+    problem->doubt[row] = 1;
+    rbc_problem_rescale(problem, row);
+    rbc_node_add_row(s->search, node, row, s->values);
+}
+
+/* Takes the deepest cuts, passing over those nearly parallel to one already taken. */
+RBC_INLINE int append_best(separator *s, rbc_problem *problem, rbc_node *node)
+{
+    int added = 0;
+    while (s->count > 0 && problem->rows < problem->row_room &&
+           added < (int)s->search->habits.settings[RBC_CUTS_PER_ROUND]) {
+        int best = 0;
+        for (int c = 1; c < s->count; c++)
+            if (s->candidates[c].depth > s->candidates[best].depth)
+                best = c;
+        candidate taken = s->candidates[best];
+        append(s, problem, node, &taken.cut);
+        added++;
+        s->search->work += (int64_t)s->count * (problem->stride + 16) / 8;
+        int left = 0;
+        for (int c = 0; c < s->count; c++) {
+            const candidate *other = &s->candidates[c];
+            if (rbc_dot(taken.cut.entries, other->cut.entries, problem->stride) <
+                s->search->habits.settings[RBC_MOST_PARALLEL] * taken.norm * other->norm)
+                s->candidates[left++] = *other;
+        }
+        s->count = left;
+    }
+    return added;
+}
+
+RBC_VECTORISED int rbc_cuts_add(rbc_search *search, rbc_problem *problem, rbc_node *node)
+{
+    rbc_arena *arena = &search->arena;
+    rbc_arena_mark mark = arena->at;
+    separator s = {search, node, .values = RBC_TAKE(arena, double, problem->stride)};
+    s.side = RBC_TAKE(arena, double, problem->stride);
+    s.multiples = RBC_TAKE(arena, rbc_multiple, problem->rows + 1);
+    s.candidates = RBC_TAKE(arena, candidate, MOST_CANDIDATES);
+    s.storage = RBC_TAKE(arena, double, (size_t)MOST_CANDIDATES * problem->stride);
+    if (arena->failed)
+        return 0;
+    rbc_node_values(node, s.values);
+    for (int j = 0; j < problem->stride; j++)
+        s.side[j] = s.values[j] == node->upper[j] ? -1 : 1;
+    separate(&s);
+    int added = append_best(&s, problem, node);
+    rbc_arena_release(arena, mark);
+    return added;
+}
+
+static void rename_surplus(int32_t *variables, int count, int from, int to)
+{
+    for (int k = 0; k < count; k++)
+        if (variables[k] == ~from)
+            variables[k] = ~to;
+}
+
+void rbc_cuts_remove_slack(rbc_problem *problem, rbc_node *node)
+{
+    for (int i = node->rows - 1; i >= 0; i--) {
+        int row = ~node->basic[i];
+        if (row < problem->constraints)
+            continue;
+        rbc_node_remove_row(node, i);
+        int last = --problem->rows;
+        memmove(rbc_problem_row(problem, row), rbc_problem_row(problem, last),
+                sizeof(double) * problem->stride);
+        problem->need[row] = problem->need[last];
+        problem->scale[row] = problem->scale[last];
+        rename_surplus(node->basic, node->rows, last, row);
+        rename_surplus(node->nonbasic, node->width, last, row);
+    }
+}

@@ -1,0 +1,309 @@
+#include "search/exact/root_cache.h"
+
+#include "search/core/reach.h"
+#include "search/presolve/dominance.h"
+
+#include <string.h>
+
+enum {
+    MOST_ENTRIES = 1 << 21,
+    MOST_BYTES_KEPT = 1 << 24,
+    LEAST_EFFORT = 20000,
+    CAREFUL_EFFORT = 1000000
+};
+
+typedef struct rbc_root {
+    /* The rows that its latest demand needed, and those that they lead to. Any pattern between the
+     * two leads to the same rows. */
+    uint64_t *pattern, *closure;
+    uint64_t *first_pattern; /* which decided the order of the rows */
+    rbc_problem *problem;
+    int32_t *row; /* the program's row for each of the problem's */
+    bool *exact;  /* per row: its entries fit doubles */
+    rbc_projection *projection;
+    rbc_ladder *ladder;
+    int uses;
+} rbc_root;
+
+static bool exact_in_double(rbc_wide value)
+{
+    return rbc_wide_abs(value) < (int64_t)RBC_EXACT_BELOW;
+}
+
+static bool countable(const rbc_program *program)
+{
+    for (int32_t j = 0; j < program->columns; j++)
+        if (!exact_in_double(program->column[j].lower))
+            return false;
+    for (int32_t l = 0; l < program->clauses.start[program->clauses.count]; l++)
+        if (!exact_in_double(program->clauses.literals[l].value))
+            return false;
+    return true;
+}
+
+static rbc_problem *spread_out(rbc_search *search, const rbc_reach *reach)
+{
+    const rbc_program *program = &search->program;
+    rbc_problem *problem = rbc_problem_create(&search->arena, reach->columns, reach->rows);
+    if (!problem)
+        return NULL;
+    problem->rows = problem->constraints = reach->rows;
+    problem->exact_prices = true;
+    memset(problem->matrix, 0, sizeof(double) * problem->rows * problem->stride);
+    memset(problem->doubt, 0, sizeof(double) * problem->rows);
+    for (int j = 0; j < problem->columns; j++) {
+        const rbc_column *column = &program->column[reach->column[j]];
+        problem->origin[j] = reach->column[j];
+        problem->price[j] = rbc_wide_to_double(column->price);
+        problem->exact_prices &= exact_in_double(column->price);
+        problem->lower[j] = (double)column->lower;
+        problem->upper[j] = exact_in_double(column->upper) ? (double)column->upper : INFINITY;
+        problem->open[j] = column->may_grow;
+        for (int32_t e = column->first; e < column->last; e++) {
+            int32_t i = reach->row_place[program->row[e]];
+            if (i < 0)
+                continue;
+            rbc_problem_row(problem, i)[j] = rbc_wide_to_double(program->amount[e]);
+            if (!exact_in_double(program->amount[e]))
+                problem->doubt[i] = 1;
+        }
+    }
+    search->work += (int64_t)problem->rows * problem->stride;
+    return problem;
+}
+
+static void take_program_clauses(rbc_search *search, rbc_arena *memory, rbc_problem *problem)
+{
+    const rbc_program *program = &search->program;
+    if (program->clauses.count == 0)
+        return;
+    int32_t *place = RBC_TAKE(&search->arena, int32_t, program->columns);
+    double *lower = RBC_TAKE(&search->arena, double, 2 * program->columns);
+    if (search->arena.failed)
+        return;
+    double *upper = lower + program->columns;
+    memset(lower, 0, sizeof *lower * 2 * program->columns);
+    memset(place, 0, sizeof *place * program->columns);
+    for (int j = 0; j < problem->columns; j++) {
+        place[problem->origin[j]] = j;
+        lower[problem->origin[j]] = problem->lower[j];
+        upper[problem->origin[j]] = problem->upper[j];
+    }
+    rbc_problem_take_clauses(memory, problem, &program->clauses, place, lower, upper, NULL);
+}
+
+/* Copies the columns that can be positive into lasting memory. */
+static rbc_problem *keep_usable(rbc_arena *memory, const rbc_problem *all)
+{
+    int columns = 0;
+    for (int j = 0; j < all->columns; j++)
+        columns += all->upper[j] > 0;
+    rbc_problem *problem = rbc_problem_create(memory, columns, all->rows);
+    if (!problem)
+        return NULL;
+    problem->rows = problem->constraints = all->rows;
+    problem->exact_prices = all->exact_prices;
+    memset(problem->matrix, 0, sizeof(double) * problem->rows * problem->stride);
+    for (int j = 0, k = 0; j < all->columns; j++) {
+        if (all->upper[j] == 0)
+            continue;
+        problem->origin[k] = all->origin[j];
+        problem->price[k] = all->price[j];
+        problem->lower[k] = all->lower[j];
+        problem->upper[k] = all->upper[j];
+        problem->open[k] = all->open[j];
+        for (int i = 0; i < all->rows; i++)
+            rbc_problem_row(problem, i)[k] = rbc_problem_row(all, i)[j];
+        k++;
+    }
+    for (int i = 0; i < problem->rows; i++)
+        rbc_problem_rescale(problem, i);
+    rbc_problem_index(memory, problem);
+    return problem;
+}
+
+/* A component that wholly replaces another takes over its place among `max_kinds` too. That holds
+ * before any branching, if there is no other rule and no minimum. */
+static void fix_dominated_kinds(rbc_search *search, rbc_problem *problem, int64_t effort)
+{
+    const rbc_program *program = &search->program;
+    bool *kept = RBC_TAKE(&search->arena, bool, program->model->components);
+    bool plain = kept && !program->model->rules;
+    for (int j = 0; j < problem->columns; j++)
+        plain &= problem->lower[j] == 0;
+    if (!plain)
+        return;
+    for (int j = 0; j < problem->columns; j++)
+        problem->open[j] = program->column[problem->origin[j]].upper == RBC_UNLIMITED;
+    rbc_fix_dominated(search, problem, effort);
+    memset(kept, 0, program->model->components);
+    for (int j = 0; j < problem->columns; j++) {
+        const rbc_column *column = &program->column[problem->origin[j]];
+        problem->open[j] = column->may_grow;
+        kept[column->component] |= column->units > 0 && problem->upper[j] > 0;
+    }
+    for (int j = 0; j < problem->columns; j++) {
+        const rbc_column *column = &program->column[problem->origin[j]];
+        if (!column->may_shrink && !kept[column->component])
+            problem->upper[j] = 0;
+    }
+}
+
+static rbc_root_kind build(rbc_roots *roots, rbc_search *search, rbc_reach reach, int64_t effort)
+{
+    int words = rbc_pattern_words(&search->program);
+    if (!rbc_reach_columns(search, &reach))
+        return RBC_ROOT_FAILED;
+    if ((int64_t)reach.rows * reach.columns > MOST_ENTRIES)
+        return RBC_ROOT_TOO_WIDE;
+    if (!countable(&search->program))
+        return RBC_ROOT_TOO_HIGH;
+    rbc_problem *all = spread_out(search, &reach);
+    if (!all)
+        return RBC_ROOT_FAILED;
+    (search->program.kinds_row < 0 ? rbc_fix_dominated : fix_dominated_kinds)(search, all, effort);
+
+    rbc_arena *memory = &roots->memory;
+    if (roots->count == RBC_KEPT_ROOTS || memory->held > MOST_BYTES_KEPT || memory->failed)
+        rbc_roots_free(roots);
+    rbc_root *root = RBC_TAKE(memory, rbc_root, 1);
+    rbc_root built = {.pattern = RBC_TAKE(memory, uint64_t, words)};
+    built.closure = RBC_TAKE(memory, uint64_t, words);
+    built.first_pattern = RBC_TAKE(memory, uint64_t, words);
+    built.row = RBC_TAKE(memory, int32_t, reach.rows);
+    built.exact = RBC_TAKE(memory, bool, reach.rows);
+    built.problem = keep_usable(memory, all);
+    if (built.problem)
+        take_program_clauses(search, memory, built.problem);
+    search->arena.failed |= memory->failed;
+    if (search->arena.failed)
+        return RBC_ROOT_FAILED;
+    for (int i = 0; i < reach.rows; i++) {
+        built.row[i] = reach.row[i];
+        built.exact[i] = all->doubt[i] == 0;
+    }
+    *root = built;
+    roots->latest = roots->kept[roots->count++] = root;
+    return RBC_ROOT_DENSE;
+}
+
+static void set_needs(const rbc_root *root, const rbc_program *program)
+{
+    rbc_problem *problem = root->problem;
+    for (int i = 0; i < problem->rows; i++) {
+        rbc_wide need = program->need[root->row[i]];
+        double rounded = rbc_wide_to_double(need);
+        bool exact = root->exact[i] && exact_in_double(need);
+        double error = exact ? 0 : (fabs(rounded) + 1) * 2 * RBC_ROUNDING;
+        problem->need[i] = rounded - error;
+        problem->doubt[i] = 3 * error;
+    }
+}
+
+static rbc_root *find(const rbc_roots *roots, const uint64_t *pattern, int words)
+{
+    for (int r = roots->count - 1; r >= 0; r--) {
+        rbc_root *root = roots->kept[r];
+        uint64_t outside = 0;
+        for (int w = 0; w < words; w++)
+            outside |= (root->pattern[w] & ~pattern[w]) | (pattern[w] & ~root->closure[w]);
+        if (outside == 0)
+            return root;
+    }
+    return NULL;
+}
+
+/* Follows an unfamiliar pattern to its rows, which may yet have a root. */
+static rbc_root_kind trace(rbc_roots *roots, rbc_search *search, const uint64_t *pattern,
+                           int64_t effort)
+{
+    int words = rbc_pattern_words(&search->program);
+    uint64_t *closure = RBC_TAKE(&search->arena, uint64_t, words);
+    rbc_reach reach;
+    if (!rbc_reach_rows(search, &reach))
+        return RBC_ROOT_FAILED;
+    memset(closure, 0, sizeof *closure * words);
+    for (int32_t k = 0; k < reach.rows; k++)
+        closure[reach.row[k] / 64] |= UINT64_C(1) << reach.row[k] % 64;
+    roots->latest = find(roots, closure, words);
+    if (!roots->latest) {
+        rbc_root_kind kind = build(roots, search, reach, effort);
+        if (kind != RBC_ROOT_DENSE)
+            return kind;
+        memcpy(roots->latest->first_pattern, pattern, sizeof *pattern * words);
+        memcpy(roots->latest->closure, closure, sizeof *closure * words);
+    }
+    memcpy(roots->latest->pattern, pattern, sizeof *pattern * words);
+    return RBC_ROOT_DENSE;
+}
+
+/* Sets `roots->latest` for the program's needs. */
+static rbc_root_kind choose(rbc_roots *roots, rbc_search *search, int64_t effort)
+{
+    const rbc_program *program = &search->program;
+    int words = rbc_pattern_words(program);
+    rbc_arena_mark mark = search->arena.at;
+    uint64_t *pattern = RBC_TAKE(&search->arena, uint64_t, words);
+    if (!pattern)
+        return RBC_ROOT_FAILED;
+    for (int w = 0; w < words; w++) {
+        uint64_t bits = 0;
+        for (int32_t i = 64 * w; i < program->rows && i < 64 * (w + 1); i++)
+            bits |= (uint64_t)(program->need[i] > 0) << i % 64;
+        pattern[w] = bits;
+    }
+    roots->latest = find(roots, pattern, words);
+    rbc_root_kind kind = roots->latest ? RBC_ROOT_DENSE : trace(roots, search, pattern, effort);
+    rbc_arena_release(&search->arena, mark);
+    return kind;
+}
+
+rbc_root_kind rbc_roots_get(rbc_roots *roots, rbc_search *search, const rbc_problem **out)
+{
+    rbc_root_kind kind =
+        choose(roots, search, LEAST_EFFORT + (int64_t)search->habits.usual.work / 8);
+    if (kind == RBC_ROOT_DENSE) {
+        set_needs(roots->latest, &search->program);
+        *out = roots->latest->problem;
+    }
+    return kind;
+}
+
+const uint64_t *rbc_roots_select(rbc_roots *roots, int index)
+{
+    roots->latest = roots->kept[index];
+    return roots->latest->first_pattern;
+}
+
+bool rbc_roots_prepare(rbc_roots *roots, rbc_search *search, const uint64_t *pattern)
+{
+    rbc_program *program = &search->program;
+    for (int32_t i = 0; i < program->model->resources; i++)
+        program->need[i] = pattern[i / 64] >> i % 64 & 1;
+    return choose(roots, search, CAREFUL_EFFORT) == RBC_ROOT_DENSE;
+}
+
+rbc_ladder *rbc_roots_ladder(rbc_roots *roots)
+{
+    rbc_root *root = roots->latest;
+    if (!root->ladder && roots->teaches)
+        root->ladder = rbc_ladder_create(&roots->memory, root->problem);
+    if (root->ladder)
+        root->ladder->learns = roots->teaches;
+    return root->ladder;
+}
+
+rbc_projection *rbc_roots_projection(rbc_roots *roots, rbc_search *search)
+{
+    rbc_root *root = roots->latest;
+    /* It costs a few demands' time, so it waits for a pattern to come back. */
+    if (root->uses < 2 && ++root->uses == 2)
+        root->projection = rbc_projection_create(search, &roots->memory, root->problem);
+    return root->projection;
+}
+
+void rbc_roots_free(rbc_roots *roots)
+{
+    rbc_arena_free(&roots->memory);
+    roots->count = 0;
+}

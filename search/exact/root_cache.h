@@ -1,0 +1,50 @@
+/* The root problem of each demand, kept for later demands that reach the same resources. */
+#ifndef RBC_SEARCH_EXACT_ROOT_CACHE_H
+#define RBC_SEARCH_EXACT_ROOT_CACHE_H
+
+#include "search/enumerate/dual_cache.h"
+#include "search/enumerate/fourier_motzkin.h"
+
+enum { RBC_KEPT_ROOTS = 128 };
+
+/* Zero it to start. */
+typedef struct {
+    struct rbc_root *kept[RBC_KEPT_ROOTS];
+    int count;
+    struct rbc_root *latest;
+    bool teaches; /* ladders are made for all roots, and learn */
+    rbc_arena memory;
+} rbc_roots;
+
+typedef enum {
+    RBC_ROOT_DENSE,
+    RBC_ROOT_TOO_WIDE, /* more entries than a dense tableau should hold */
+    RBC_ROOT_TOO_HIGH, /* a bound that doubles cannot count up to */
+    RBC_ROOT_FAILED    /* the search is halted */
+} rbc_root_kind;
+
+/* For RBC_ROOT_DENSE, `*out` holds the search's demand until the next call. */
+rbc_root_kind rbc_roots_get(rbc_roots *roots, rbc_search *search, const rbc_problem **out);
+
+/* A pattern has a bit for each row with a positive need. */
+static inline int rbc_pattern_words(const rbc_program *program)
+{
+    return program->rows / 64 + 1;
+}
+
+/* Makes a kept root the latest, and returns the pattern that builds it again. */
+const uint64_t *rbc_roots_select(rbc_roots *roots, int index);
+
+/* Builds the root of a pattern ahead of its demands, with more care than a demand could afford,
+ * and makes it the latest. Returns whether there is one. The search must have been reset. */
+bool rbc_roots_prepare(rbc_roots *roots, rbc_search *search, const uint64_t *pattern);
+
+/* The ladder of the latest root, or NULL if it has none. */
+rbc_ladder *rbc_roots_ladder(rbc_roots *roots);
+
+/* The projection of the latest root, or NULL if it has none. */
+rbc_projection *rbc_roots_projection(rbc_roots *roots, rbc_search *search);
+
+void rbc_roots_free(rbc_roots *roots);
+
+#endif

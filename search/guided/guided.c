@@ -1,0 +1,88 @@
+/* First a shortlist of components is searched, then all of them. What is left of a large budget
+ * goes to the search of `exact`, whose steps are quicker and whose proofs are surer. */
+#include "search/guided/guided.h"
+
+#include "search/exact/cost_cap.h"
+#include "search/exact/internal.h"
+#include "search/guided/best_first.h"
+#include "search/guided/shortlist.h"
+#include "search/heuristics/simple_rounding.h"
+#include "search/lp/safe_bound.h"
+#include "search/rational/rational_search.h"
+#include "search/sparse/sparse_search.h"
+#include "search/tree/depth_first.h"
+
+#include <string.h>
+
+enum { SHORTLIST_LENGTH = 8, MOST_FRONTIER_STEPS = 1000, MOST_SHORTLIST_STEPS = 200 };
+
+static int steps_left(const rbc_search *search, double share, int most)
+{
+    return (int)rbc_min(share * (double)(search->task->max_steps - search->steps), most);
+}
+
+static void search_frontiers(rbc_search *search, const rbc_problem *root, const double *votes)
+{
+    rbc_node top;
+    double *upper = RBC_TAKE(&search->arena, double, root->stride);
+    if (!upper || !rbc_node_start(search, root, &top))
+        return;
+    rbc_box_state state = rbc_tree_solve(search, &top);
+    if (state == RBC_BOX_EMPTY)
+        rbc_search_exclude(search, search->cutoff);
+    if (state != RBC_BOX_OPEN)
+        return;
+    rbc_search_exclude(search, rbc_certify_excluded(search, &top));
+    rbc_round_off(search, &top);
+    rbc_frontier_plan plan = {root, top.lower, upper, votes,
+                              .steps = steps_left(search, 1.0 / 3, MOST_SHORTLIST_STEPS)};
+    if (rbc_shortlist_draw(search, &top, votes, SHORTLIST_LENGTH, upper))
+        rbc_frontier_search(search, &plan);
+    plan.upper = top.upper;
+    plan.steps = steps_left(search, 1, MOST_FRONTIER_STEPS);
+    plan.proves = true;
+    rbc_search_exclude(search, rbc_frontier_search(search, &plan));
+}
+
+static bool goes_on(rbc_search *search)
+{
+    return search->steps < search->task->max_steps && !rbc_search_halted(search);
+}
+
+static void search_all_ways(rbc_exact *exact)
+{
+    rbc_search *search = &exact->search;
+    const double *votes = rbc_shortlist_poll(search);
+    const rbc_problem *root = NULL;
+    rbc_root_kind kind =
+        votes && goes_on(search) ? rbc_roots_get(&exact->roots, search, &root) : RBC_ROOT_FAILED;
+    if (kind == RBC_ROOT_DENSE)
+        search_frontiers(search, root, votes);
+    if (kind == RBC_ROOT_DENSE && goes_on(search))
+        rbc_rounds_search(search, root, NULL);
+    if (kind == RBC_ROOT_TOO_WIDE)
+        rbc_sparse_search(search);
+    else if (goes_on(search))
+        rbc_rational_search(search, root);
+}
+
+/* It works on a copy of the pseudocosts, so that an unproved answer does not depend on the demands
+ * that its thread happened to get before. Trained settings are left aside: they save time, and what
+ * is short here is steps. */
+rbc_status rbc_guided_solve(rbc_exact *exact, const rbc_task *task, rbc_answer *answer,
+                            rbc_error *err)
+{
+    rbc_search *search = &exact->search;
+    rbc_search_begin(search, task, err);
+    rbc_habits lasting = search->habits;
+    int32_t columns = search->program.columns;
+    rbc_pseudocost *copy = RBC_TAKE(&search->arena, rbc_pseudocost, columns + 1);
+    if (copy && !search->stopped) {
+        search->habits.pseudocosts = copy;
+        rbc_habits_start(&search->habits, search->program.model, columns);
+        memcpy(copy, lasting.pseudocosts, sizeof *copy * columns);
+        search_all_ways(exact);
+        search->habits = lasting;
+    }
+    return rbc_search_end(search, answer);
+}

@@ -1,0 +1,240 @@
+#include "search/lp/node.h"
+
+#include <string.h>
+
+/* Prices are lowered by about this fraction, each a little differently. That breaks ties, and it
+ * leaves the true reduced cost of a basic column clear of rounding noise. */
+#define PERTURBATION 0x1p-37
+
+RBC_INLINE void lay_out(rbc_node *node, double *block)
+{
+    int columns = node->problem->stride + RBC_LANES;
+    node->tableau = block;
+    node->reduced = block + (size_t)node->row_room * node->stride;
+    node->direction = node->reduced + node->stride;
+    node->range = node->direction + node->stride;
+    node->lower = node->range + node->stride + RBC_LANES;
+    node->upper = node->lower + columns;
+    node->value = node->upper + node->problem->stride;
+    node->basic = (int32_t *)(node->value + node->row_room);
+    node->nonbasic = node->basic + node->row_room;
+}
+
+RBC_INLINE bool allocate(rbc_search *search, rbc_node *node)
+{
+    size_t doubles = (size_t)(node->row_room + 3) * node->stride + node->row_room +
+                     2 * (size_t)(node->problem->stride + RBC_LANES);
+    node->bytes = sizeof(double) * doubles + sizeof(int32_t) * (node->row_room + node->stride);
+    double *block = rbc_arena_take(&search->arena, node->bytes);
+    if (!block)
+        return false;
+    lay_out(node, block);
+    search->work += 20 + (int64_t)node->bytes / 40;
+    return true;
+}
+
+RBC_VECTORISED bool rbc_node_start(rbc_search *search, const rbc_problem *problem, rbc_node *node)
+{
+    *node = (rbc_node){.problem = problem,
+                       .rows = problem->rows,
+                       .row_room = problem->row_room,
+                       .width = problem->columns,
+                       .stride = problem->stride};
+    if (!allocate(search, node))
+        return false;
+    node->lower[-1] = 0;
+    node->upper[-1] = INFINITY;
+    for (int j = 0; j < node->stride; j += RBC_LANES) {
+        rbc_lanes turn = (j + (rbc_lanes){0, 1, 2, 3}) * 0.6180339887;
+        rbc_lanes noise = 1.5 + (turn - rbc_nearest(turn));
+        RBC_AT(node->reduced + j) = RBC_AT(problem->price + j) * (1 - PERTURBATION * noise);
+        RBC_AT(node->direction + j) = rbc_spread(1);
+        RBC_AT(node->lower + j) = RBC_AT(problem->lower + j);
+        RBC_AT(node->upper + j) = RBC_AT(problem->upper + j);
+        RBC_AT(node->range + j) = RBC_AT(problem->upper + j) - RBC_AT(problem->lower + j);
+        for (int lane = 0; lane < RBC_LANES; lane++)
+            node->nonbasic[j + lane] = j + lane;
+    }
+    for (int i = 0; i < node->rows; i++) {
+        const double *from = rbc_problem_row(problem, i);
+        double *to = rbc_node_row(node, i);
+        double scale = problem->scale[i];
+        for (int j = 0; j < node->stride; j += RBC_LANES)
+            RBC_AT(to + j) = scale * RBC_AT(from + j);
+        node->value[i] = scale * (rbc_dot(from, problem->lower, node->stride) - problem->need[i]);
+        node->basic[i] = ~i;
+    }
+    node->objective = rbc_dot(problem->price, problem->lower, node->stride);
+    node->tie = 1e-14 * rbc_max(1, problem->columns > 0 ? problem->price[problem->columns - 1] : 0);
+    return true;
+}
+
+/* Everything but the bounds, whose layout follows `problem`. */
+RBC_INLINE bool copy_tableau(rbc_search *search, const rbc_node *from, const rbc_problem *problem,
+                             rbc_node *node)
+{
+    int32_t *source = RBC_TAKE(&search->arena, int32_t, from->width + from->rows + 2);
+    if (!source)
+        return false;
+    int width = 0;
+    for (int k = 0; k < from->width; k++) {
+        source[width] = k;
+        width += from->range[k] > 0;
+    }
+    int32_t *kept = source + width;
+    int rows = 0;
+    for (int i = 0; i < from->rows; i++) {
+        kept[rows] = i;
+        rows += ~from->basic[i] < problem->constraints;
+    }
+    *node = *from;
+    node->problem = problem;
+    node->width = width;
+    node->stride = rbc_padded(width);
+    node->rows = node->row_room = rows;
+    if (!allocate(search, node))
+        return false;
+    if (width == from->width && rows == from->row_room && problem == from->problem) {
+        memcpy(node->tableau, from->tableau, node->bytes);
+        return true;
+    }
+    for (int i = 0; i < rows; i++) {
+        rbc_gather(rbc_node_row(node, i), rbc_node_row(from, kept[i]), source, width);
+        node->value[i] = from->value[kept[i]];
+        node->basic[i] = from->basic[kept[i]];
+    }
+    rbc_gather(node->reduced, from->reduced, source, width);
+    rbc_gather(node->direction, from->direction, source, width);
+    rbc_gather(node->range, from->range, source, width);
+    for (int k = 0; k < width; k++)
+        node->nonbasic[k] = from->nonbasic[source[k]];
+    if (problem == from->problem)
+        memcpy(node->lower - 1, from->lower - 1,
+               sizeof(double) * (2 * problem->stride + RBC_LANES + 1));
+    return true;
+}
+
+RBC_VECTORISED bool rbc_node_copy(rbc_search *search, const rbc_node *from, rbc_node *node)
+{
+    return copy_tableau(search, from, from->problem, node);
+}
+
+int rbc_node_movable(const rbc_node *node)
+{
+    int count = 0;
+    for (int j = 0; j < node->problem->columns; j++)
+        count += node->lower[j] < node->upper[j];
+    return count;
+}
+
+RBC_VECTORISED bool rbc_node_transfer(rbc_search *search, const rbc_node *from,
+                                      rbc_problem *problem, rbc_node *node)
+{
+    const rbc_problem *parent = from->problem;
+    int32_t *place = RBC_TAKE(&search->arena, int32_t, parent->columns);
+    if (!place || !copy_tableau(search, from, problem, node))
+        return false;
+    for (int j = 0, k = 0; j < parent->columns; j++) {
+        place[j] = k;
+        k += from->lower[j] < from->upper[j];
+    }
+    for (int i = 0; i < node->rows; i++) {
+        int32_t j = node->basic[i];
+        if (j >= 0 && from->lower[j] == from->upper[j])
+            return false;
+        node->value[i] -= from->lower[rbc_slot(j)];
+        node->basic[i] = j < 0 ? j : place[j];
+    }
+    for (int k = 0; k < node->width; k++)
+        if (node->nonbasic[k] >= 0)
+            node->nonbasic[k] = place[node->nonbasic[k]];
+    node->lower[-1] = 0;
+    node->upper[-1] = INFINITY;
+    memcpy(node->lower, problem->lower, sizeof(double) * problem->stride);
+    memcpy(node->upper, problem->upper, sizeof(double) * problem->stride);
+    node->objective -= rbc_dot(parent->price, from->lower, parent->stride);
+    memcpy(problem->scale, parent->scale, sizeof(double) * problem->rows);
+    problem->price_step = parent->price_step;
+    return true;
+}
+
+void rbc_node_measure_ranges(rbc_node *node)
+{
+    for (int k = 0; k < node->width; k++) {
+        int32_t slot = rbc_slot(node->nonbasic[k]);
+        node->range[k] = node->upper[slot] - node->lower[slot];
+    }
+}
+
+/* Moves nonbasic k along with the bound that it sits at. */
+static void follow_bound(rbc_node *node, int k, double lower, double upper)
+{
+    int32_t j = node->nonbasic[k];
+    double distance = node->direction[k] > 0 ? lower - node->lower[j] : node->upper[j] - upper;
+    node->range[k] = upper - lower;
+    if (distance == 0)
+        return;
+    for (int i = 0; i < node->rows; i++)
+        node->value[i] += distance * rbc_node_row(node, i)[k];
+    node->objective += distance * node->reduced[k];
+}
+
+void rbc_node_narrow(rbc_node *node, int column, double lower, double upper)
+{
+    for (int k = 0; k < node->width; k++)
+        if (node->nonbasic[k] == column)
+            follow_bound(node, k, lower, upper);
+    node->lower[column] = lower;
+    node->upper[column] = upper;
+    node->settled &= ~(node->problem->provides[column] | node->problem->consumes[column]);
+}
+
+void rbc_node_narrow_all(rbc_node *node, const double *lower, const double *upper)
+{
+    for (int k = 0; k < node->width; k++)
+        if (node->nonbasic[k] >= 0)
+            follow_bound(node, k, lower[node->nonbasic[k]], upper[node->nonbasic[k]]);
+    memcpy(node->lower, lower, sizeof *lower * node->problem->columns);
+    memcpy(node->upper, upper, sizeof *upper * node->problem->columns);
+    node->settled = 0;
+}
+
+void rbc_node_values(const rbc_node *node, double *values)
+{
+    memcpy(values, node->lower, sizeof *values * node->problem->stride);
+    for (int k = 0; k < node->width; k++)
+        if (node->direction[k] < 0)
+            values[node->nonbasic[k]] = node->upper[node->nonbasic[k]];
+    for (int i = 0; i < node->rows; i++)
+        if (node->basic[i] >= 0)
+            values[node->basic[i]] = node->value[i];
+}
+
+RBC_VECTORISED void rbc_node_add_row(rbc_search *search, rbc_node *node, int row,
+                                     const double *values)
+{
+    const rbc_problem *problem = node->problem;
+    const double *entries = rbc_problem_row(problem, row);
+    double scale = problem->scale[row];
+    double *to = rbc_node_row(node, node->rows);
+    for (int k = 0; k < node->stride; k++) {
+        bool column = k < node->width && node->nonbasic[k] >= 0;
+        to[k] = column ? scale * entries[node->nonbasic[k]] * node->direction[k] : 0;
+    }
+    for (int i = 0; i < node->rows; i++)
+        if (node->basic[i] >= 0 && entries[node->basic[i]] != 0)
+            rbc_add_multiple(to, scale * entries[node->basic[i]], rbc_node_row(node, i),
+                             node->stride);
+    node->value[node->rows] =
+        scale * (rbc_dot(entries, values, problem->stride) - problem->need[row]);
+    node->basic[node->rows++] = ~row;
+    search->work += (int64_t)(node->rows + 8) * node->stride / 8;
+}
+
+void rbc_node_remove_row(rbc_node *node, int position)
+{
+    int last = --node->rows;
+    memmove(rbc_node_row(node, position), rbc_node_row(node, last), sizeof(double) * node->stride);
+    node->value[position] = node->value[last];
+    node->basic[position] = node->basic[last];
+}

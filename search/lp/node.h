@@ -1,0 +1,96 @@
+/* A box of a problem with its simplex tableau, and the dual simplex method on it.
+ *
+ * The tableau has a column for each nonbasic variable that is not fixed, oriented so that it
+ * measures a distance t >= 0 from the variable's bound:
+ *
+ *     basic variable i = value[i] + tableau[i] . t        cost = objective + reduced . t
+ *
+ * Nothing here is exact. These numbers steer; search/lp/safe_bound.h proves. */
+#ifndef RBC_SEARCH_LP_NODE_H
+#define RBC_SEARCH_LP_NODE_H
+
+#include "search/lp/problem.h"
+
+#define RBC_SMALLEST_PIVOT 1e-9
+#define RBC_INTEGRALITY 1e-6 /* a value nearer than this to a whole number counts as whole */
+
+/* A variable is a column j >= 0 of the problem, or ~i for the scaled surplus of row i. */
+typedef struct {
+    const rbc_problem *problem;
+    int rows, row_room, width, stride;
+    double *tableau;
+    double *value;
+    double *reduced;
+    double *direction; /* per nonbasic: 1 if it sits at its lower bound, -1 at its upper */
+    double *range;     /* per nonbasic: between its bounds; 0 in the padding */
+    int32_t *basic, *nonbasic;
+    double *lower, *upper; /* per column; index -1 holds the bounds of every surplus */
+    double objective;
+    double tie;       /* reduced costs closer than this count as equal */
+    uint64_t settled; /* as in rbc_box */
+    size_t bytes;     /* of the block that starts at `tableau` */
+} rbc_node;
+
+static inline double *rbc_node_row(const rbc_node *node, int row)
+{
+    return node->tableau + (size_t)row * node->stride;
+}
+
+/* How far a row's value is from the nearest whole number. */
+RBC_INLINE double rbc_node_fractionality(const rbc_node *node, int row)
+{
+    return fabs(node->value[row] - rint(node->value[row]));
+}
+
+/* Where a variable's bounds are. */
+static inline int32_t rbc_slot(int32_t variable)
+{
+    return variable < 0 ? -1 : variable;
+}
+
+/* The whole problem at the basis of all surpluses, dual feasible as no price is negative.
+ * It has room for as many rows as the problem. These two return false without memory. */
+bool rbc_node_start(rbc_search *search, const rbc_problem *problem, rbc_node *node);
+
+/* Leaves out the nonbasic columns that have become fixed, and the cuts that no longer bind. */
+bool rbc_node_copy(rbc_search *search, const rbc_node *from, rbc_node *node);
+
+/* How many columns are not fixed. */
+int rbc_node_movable(const rbc_node *node);
+
+/* Carries the basis over to `problem`, the restriction to the node's box, which takes over the
+ * scale of each row. False without memory, or if a basic column is fixed. */
+bool rbc_node_transfer(rbc_search *search, const rbc_node *from, rbc_problem *problem,
+                       rbc_node *node);
+
+/* Brings `range` up to date after the caller has moved bounds that no nonbasic sits at. */
+void rbc_node_measure_ranges(rbc_node *node);
+
+/* Narrows one column's bounds, which must not cross. */
+void rbc_node_narrow(rbc_node *node, int column, double lower, double upper);
+void rbc_node_narrow_all(rbc_node *node, const double *lower, const double *upper);
+
+/* Writes the LP's value of every column; `values` has the problem's stride. */
+void rbc_node_values(const rbc_node *node, double *values);
+
+/* Appends a row of the problem to the tableau. `values` come from rbc_node_values(). */
+void rbc_node_add_row(rbc_search *search, rbc_node *node, int row, const double *values);
+void rbc_node_remove_row(rbc_node *node, int position);
+
+/* A move of the duals along one row of the tableau. */
+typedef struct {
+    int row;       /* -1 for no move */
+    double sign;   /* 1 if the row's variable has to rise, -1 if it has to fall */
+    double length; /* infinite for a ray */
+} rbc_dual_step;
+
+typedef enum {
+    RBC_LP_OPTIMAL,
+    RBC_LP_BEYOND, /* `step` seems to show that the box holds nothing within the cutoff */
+    RBC_LP_STUCK   /* no progress, or the search is halted */
+} rbc_lp_result;
+
+rbc_lp_result rbc_node_solve(rbc_search *search, rbc_node *node, double cutoff,
+                             rbc_dual_step *step);
+
+#endif

@@ -1,0 +1,105 @@
+/* A part of the program as a small dense matrix of doubles.
+ *
+ * The root problem holds what a demand can reach. Every other one is the restriction of a parent
+ * to a box: fixed columns are gone, and the rest count from their lower bounds, so that both the
+ * matrix and its numbers shrink as the search narrows. Columns stay sorted by price. */
+#ifndef RBC_SEARCH_LP_PROBLEM_H
+#define RBC_SEARCH_LP_PROBLEM_H
+
+#include "search/core/search.h"
+#include "search/lp/lanes.h"
+
+/* Whole numbers below this, and their sums, are exact in doubles. */
+#define RBC_EXACT_BELOW 0x1p52
+/* Twice the largest relative error of one operation. */
+#define RBC_ROUNDING 0x1p-52
+
+/* For a cost of 0 or more. The result leaves room for a sum. */
+static inline rbc_wide rbc_whole_below(double cost)
+{
+    return cost < 0x1p62 ? (rbc_wide)(int64_t)cost : (rbc_wide)fmin(cost, 0x1p125);
+}
+
+typedef struct {
+    int32_t column; /* of the program */
+    int64_t value;
+} rbc_shift;
+
+typedef struct rbc_problem {
+    int columns, stride; /* `stride` is `columns`, padded */
+    int constraints;     /* the rows that define the problem; the later ones are cuts */
+    int rows, row_room;
+    double *matrix; /* by rows; each says matrix[i] . x >= need[i] */
+    double *need;
+    /* 0 for a row of exact whole numbers. Otherwise each entry may be off by one rounding, and
+     * the true need lies between `need` and `need + doubt`. */
+    double *doubt;
+    double *scale; /* the power of two that brings a row's largest entry near 1 */
+    double *price; /* rounded, unless `exact_prices` */
+    bool exact_prices;
+    double price_step;     /* every cost is a multiple of this */
+    double *lower, *upper; /* whole, and below RBC_EXACT_BELOW or infinite */
+    /* Whether a column may stand in for others: its upper bound only cuts off points that are too
+     * dear, invalid or wasteful, and no row has been weakened by relying on it. */
+    bool *open;
+    /* Per column, the constraints where its entry is positive, and negative: row i is bit
+     * i >> row_shift. */
+    uint64_t *provides, *consumes;
+    int row_shift;
+    /* NULL unless most entries are zero. Constraint i is zero but in the columns from
+     * support[support_start[i]] up to the next start. */
+    int32_t *support_start, *support;
+    rbc_clauses clauses;
+
+    int32_t *origin; /* each column's index in the program */
+    const struct rbc_problem *parent;
+    const rbc_shift *shifts; /* a point of the parent is a point of this plus these */
+    int shift_count;
+    rbc_wide offset; /* the cost of all shifts up to the root */
+} rbc_problem;
+
+static inline double *rbc_problem_row(const rbc_problem *problem, int row)
+{
+    return problem->matrix + (size_t)row * problem->stride;
+}
+
+/* A problem without rows, whose columns the caller fills in. NULL without memory. */
+rbc_problem *rbc_problem_create(rbc_arena *arena, int columns, int row_room);
+
+void rbc_problem_rescale(rbc_problem *problem, int row);
+
+/* Fills in `provides`, `consumes` and `support` once the constraints are written. */
+void rbc_problem_index(rbc_arena *arena, rbc_problem *problem);
+
+/* The points of `parent` between `lower` and `upper`, with room for `spare_rows` cuts. Rows whose
+ * need is minus infinity are left out. NULL if the search has to stop. */
+rbc_problem *rbc_problem_restrict(rbc_search *search, const rbc_problem *parent,
+                                  const double *lower, const double *upper, int spare_rows);
+
+/* Likewise for a box that branching made. A column with a lowered upper bound is no longer open. */
+rbc_problem *rbc_problem_restrict_branch(rbc_search *search, const rbc_problem *parent,
+                                         const double *lower, const double *upper);
+
+/* Sets `problem->clauses` to what is undecided of `clauses`. Their column j lies between lower[j]
+ * and upper[j], and is column place[j] of the problem, counted from shift[j] (NULL for 0). */
+void rbc_problem_take_clauses(rbc_arena *arena, rbc_problem *problem, const rbc_clauses *clauses,
+                              const int32_t *place, const double *lower, const double *upper,
+                              const double *shift);
+
+/* The search's cutoff in this problem's terms, rounded up. */
+static inline double rbc_problem_cutoff(const rbc_search *search, const rbc_problem *problem)
+{
+    if (search->cutoff == RBC_NO_BUDGET)
+        return INFINITY;
+    double cutoff = rbc_wide_to_double(search->cutoff - problem->offset);
+    if (cutoff >= RBC_EXACT_BELOW)
+        return cutoff * (1 + RBC_ROUNDING);
+    return problem->price_step > 1 ? floor(cutoff / problem->price_step) * problem->price_step
+                                   : cutoff;
+}
+
+/* Writes whole `values`, one per column of the problem, as a value per column of the program. */
+void rbc_problem_expand(const rbc_search *search, const rbc_problem *problem, const double *values,
+                        int64_t *expanded);
+
+#endif

@@ -1,0 +1,63 @@
+#include "search/presolve/implied_bounds.h"
+
+#include "search/lp/safe_bound.h"
+
+#include <string.h>
+
+/* Its last row asks for a sum of 1. */
+static rbc_problem *describe_directions(rbc_search *search, const rbc_node *node)
+{
+    const rbc_problem *problem = node->problem;
+    int sum = problem->constraints;
+    rbc_problem *directions = rbc_problem_create(&search->arena, problem->columns, sum + 1);
+    if (!directions)
+        return NULL;
+    directions->rows = directions->constraints = sum + 1;
+    memcpy(directions->matrix, problem->matrix, sizeof(double) * sum * problem->stride);
+    for (int j = 0; j < problem->stride; j++) {
+        bool unlimited = j < problem->columns && node->upper[j] == INFINITY;
+        directions->price[j] = rbc_problem_row(directions, sum)[j] = unlimited;
+        directions->upper[j] = unlimited ? INFINITY : 0;
+    }
+    for (int i = 0; i <= sum; i++) {
+        directions->need[i] = i == sum;
+        rbc_problem_rescale(directions, i);
+    }
+    return directions;
+}
+
+static void apply_ray(rbc_search *search, rbc_problem *directions, rbc_node ray, rbc_dual_step step,
+                      rbc_node *node)
+{
+    const rbc_problem *problem = node->problem;
+    double *rates = RBC_TAKE(&search->arena, double, problem->stride);
+    if (!rates)
+        return;
+    /* The same multipliers, on the real needs and the real box, and without the last row. */
+    int sum = problem->constraints;
+    memcpy(directions->need, problem->need, sizeof(double) * sum);
+    memset(rbc_problem_row(directions, sum), 0, sizeof(double) * problem->stride);
+    directions->need[sum] = 0;
+    ray.lower = node->lower;
+    ray.upper = node->upper;
+    double room = rbc_max(-rbc_certify_ray(search, &ray, step, rates), 0) * (1 + 4 * RBC_ROUNDING);
+    for (int j = 0; j < problem->columns; j++) {
+        if (node->upper[j] < INFINITY || !(rates[j] > 0))
+            continue;
+        double upper = node->lower[j] + floor(room / rates[j]);
+        if (upper < 0x1p50)
+            rbc_node_narrow(node, j, node->lower[j], upper);
+    }
+}
+
+void rbc_find_ceilings(rbc_search *search, rbc_node *node)
+{
+    rbc_arena_mark mark = search->arena.at;
+    rbc_problem *directions = describe_directions(search, node);
+    rbc_node ray;
+    rbc_dual_step step;
+    if (directions && rbc_node_start(search, directions, &ray) && rbc_search_step(search) &&
+        rbc_node_solve(search, &ray, INFINITY, &step) == RBC_LP_BEYOND && step.row >= 0)
+        apply_ray(search, directions, ray, step, node);
+    rbc_arena_release(&search->arena, mark);
+}

@@ -1,0 +1,384 @@
+#include "search/rational/rational_search.h"
+
+#include "search/rational/lll.h"
+#include "search/rational/rational_simplex.h"
+
+#include <string.h>
+
+enum { MOST_ENTRIES = 1 << 17, MOST_ENTRIES_HELD = 1 << 21, FIRST_NODES = 32, MOST_DEPTH = 1000 };
+enum { MOST_MARGIN_BITS = 100 };
+
+/* A box of the program, and the forms that its tableau tracks. */
+typedef struct {
+    rbc_search *search;
+    const int64_t *lower, *upper; /* per column of the program */
+    int32_t *column;              /* the `width` columns that are not fixed */
+    int32_t *place;               /* the reverse, or -1 */
+    int width;
+    /* Each of `width` coefficients: the counts, the cost, the rows, then `thin` lattice forms. */
+    rbc_wide *forms;
+    rbc_wide *need; /* per row, less what the fixed columns give */
+    rbc_wide fixed_cost;
+    int rows, thin;
+    int64_t nodes_left;
+    int most_depth;
+    bool is_first_run;
+    double largest_split; /* of its dive */
+} enumeration;
+
+static rbc_wide *form(const enumeration *e, int variable)
+{
+    return e->forms + (size_t)variable * e->width;
+}
+
+static int first_thin(const enumeration *e)
+{
+    return e->width + 1 + e->rows;
+}
+
+static void apply_cutoff(const enumeration *e, rbc_fractions *f)
+{
+    rbc_interval *cost = &f->bounds[e->width];
+    cost->has_upper = e->search->cutoff != RBC_NO_BUDGET;
+    rbc_mpz_set_wide(cost->upper, e->search->cutoff - e->fixed_cost);
+}
+
+static bool open_tableau(const enumeration *e, rbc_fractions *f)
+{
+    if (!rbc_fractions_init(f, e->search, e->width, 1 + e->rows + e->thin))
+        return false;
+    for (int k = 0; k < e->width; k++) {
+        rbc_mpz_set_wide(f->bounds[k].lower, e->lower[e->column[k]]);
+        rbc_mpz_set_wide(f->bounds[k].upper, e->upper[e->column[k]]);
+        f->bounds[k].has_lower = true;
+        f->bounds[k].has_upper = e->upper[e->column[k]] != RBC_UNLIMITED;
+    }
+    for (int v = e->width; v < first_thin(e) + e->thin; v++)
+        rbc_fractions_add_form(f, form(e, v));
+    for (int i = 0; i < e->rows; i++) {
+        rbc_mpz_set_wide(f->bounds[e->width + 1 + i].lower, e->need[i]);
+        f->bounds[e->width + 1 + i].has_lower = true;
+    }
+    apply_cutoff(e, f);
+    return true;
+}
+
+/* The first run rounds the smallest counts up. Down a chain, where each level needs more units than
+ * the one before, that leads straight to a point. */
+static bool is_diving(const enumeration *e)
+{
+    return e->is_first_run && !e->search->found;
+}
+
+/* A count smaller than one already rounded only takes up the slack that this left. */
+static bool dives_up(enumeration *e, double split)
+{
+    e->largest_split = fmax(e->largest_split, split);
+    return split == e->largest_split;
+}
+
+/* The row of the first fractional lattice form, or else of the dearest fractional count; or -1. */
+static int choose_fractional(const enumeration *e, const rbc_fractions *f)
+{
+    int best = -1;
+    int best_rank = -1;
+    for (int i = 1; i < f->rows; i++) {
+        int v = f->basic[i];
+        int rank = v < e->width ? v : v >= first_thin(e) ? INT32_MAX - v : -1;
+        bool better =
+            is_diving(e) && best >= 0 ? mpz_cmp(f->value[i], f->value[best]) < 0 : rank > best_rank;
+        if (rank >= 0 && better && !mpz_divisible_p(f->value[i], f->denominator)) {
+            best = i;
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+/* Writes the tableau's whole point to the search's candidate. */
+static bool read_point(const enumeration *e, rbc_fractions *f)
+{
+    int64_t *point = e->search->point;
+    memcpy(point, e->lower, sizeof *point * e->search->program.columns);
+    for (int p = 0; p < f->rows + f->width; p++) {
+        int k = p - f->rows;
+        int v = k < 0 ? f->basic[p] : f->nonbasic[k];
+        if (v >= e->width)
+            continue;
+        if (k < 0)
+            mpz_divexact(f->scratch[0], f->value[p], f->denominator);
+        else
+            mpz_set(f->scratch[0], f->at_upper[k] ? f->bounds[v].upper : f->bounds[v].lower);
+        if (mpz_cmp_si(f->scratch[0], RBC_MAX_COUNT) > 0) {
+            rbc_search_overflow(e->search);
+            return false;
+        }
+        point[e->column[v]] = mpz_get_si(f->scratch[0]);
+    }
+    return true;
+}
+
+static bool literal_holds(const enumeration *e, rbc_fractions *f, rbc_literal literal)
+{
+    int variable = e->place[literal.column];
+    if (variable < 0)
+        return rbc_literal_holds(literal, e->lower[literal.column]);
+    int order = rbc_fractions_compare(f, variable, literal.value);
+    return literal.at_least ? order >= 0 : order <= 0;
+}
+
+/* The first clause that the tableau's point breaks, or -1. */
+static int32_t broken_clause(const enumeration *e, rbc_fractions *f)
+{
+    const rbc_clauses *clauses = &e->search->program.clauses;
+    e->search->work += (int64_t)clauses->count * (20 + e->width);
+    for (int32_t c = 0; c < clauses->count; c++) {
+        int32_t l = clauses->start[c];
+        while (l < clauses->start[c + 1] && !literal_holds(e, f, clauses->literals[l]))
+            l++;
+        if (l == clauses->start[c + 1])
+            return c;
+    }
+    return -1;
+}
+
+/* A literal of the broken clause that the bounds still allow, or NULL. */
+static const rbc_literal *open_literal(const enumeration *e, const rbc_fractions *f, int32_t clause)
+{
+    const rbc_clauses *clauses = &e->search->program.clauses;
+    for (int32_t l = clauses->start[clause]; l < clauses->start[clause + 1]; l++) {
+        const rbc_literal *literal = &clauses->literals[l];
+        if (e->place[literal->column] < 0)
+            continue;
+        const rbc_interval *bounds = &f->bounds[e->place[literal->column]];
+        if (literal->at_least ? !bounds->has_upper || mpz_cmp_si(bounds->upper, literal->value) >= 0
+                              : mpz_cmp_si(bounds->lower, literal->value) <= 0)
+            return literal;
+    }
+    return NULL;
+}
+
+static bool enumerate(enumeration *e, rbc_fractions *f, int depth);
+
+static bool enumerate_side(enumeration *e, rbc_fractions *f, int depth, int variable,
+                           mpz_srcptr split, bool up)
+{
+    rbc_interval *bounds = &f->bounds[variable];
+    *(up ? &bounds->has_lower : &bounds->has_upper) = true;
+    mpz_add_ui(up ? bounds->lower : bounds->upper, split, up);
+    return enumerate(e, f, depth + 1);
+}
+
+/* Searches variable <= split and variable >= split + 1. */
+static bool enumerate_sides(enumeration *e, rbc_fractions *f, int depth, int variable,
+                            mpz_srcptr split, bool up_first)
+{
+    rbc_arena_mark mark = e->search->arena.at;
+    rbc_fractions copy;
+    if (!rbc_fractions_copy(&copy, f))
+        return false;
+    bool proved = enumerate_side(e, &copy, depth, variable, split, up_first);
+    rbc_fractions_clear(&copy);
+    rbc_arena_release(&e->search->arena, mark);
+    return enumerate_side(e, f, depth, variable, split, !up_first) && proved;
+}
+
+static bool enumerate(enumeration *e, rbc_fractions *f, int depth)
+{
+    if (e->nodes_left-- <= 0 || depth > e->most_depth || !rbc_search_step(e->search))
+        return false;
+    apply_cutoff(e, f);
+    rbc_exact_result result = rbc_fractions_solve(f);
+    if (result != RBC_EXACT_OPTIMAL)
+        return result == RBC_EXACT_EMPTY;
+
+    /* Clauses go first: their branches come to an end, and those on fractions may not. */
+    int32_t clause = broken_clause(e, f);
+    const rbc_literal *literal = clause >= 0 ? open_literal(e, f, clause) : NULL;
+    if (clause >= 0 && !literal)
+        return true;
+    int row = literal ? -1 : choose_fractional(e, f);
+    if (!literal && row < 0)
+        return read_point(e, f) && rbc_search_offer(e->search);
+
+    mpz_t split;
+    mpz_init_set_si(split, literal ? literal->value - literal->at_least : 0);
+    int variable = literal ? e->place[literal->column] : f->basic[row];
+    bool up_first = true;
+    if (!literal) {
+        mpz_fdiv_qr(split, f->scratch[0], f->value[row], f->denominator);
+        mpz_mul_2exp(f->scratch[0], f->scratch[0], 1);
+        up_first = is_diving(e) ? dives_up(e, mpz_get_d(split))
+                                : mpz_cmp(f->scratch[0], f->denominator) >= 0;
+    }
+    bool proved = enumerate_sides(e, f, depth, variable, split, up_first);
+    mpz_clear(split);
+    return proved;
+}
+
+/* Fits the lattice forms to the box as the cutoff now shapes it. */
+static void choose_thin_forms(enumeration *e, double *widths)
+{
+    e->thin = 0;
+    rbc_fractions f;
+    if (!open_tableau(e, &f))
+        return;
+    bool solved = rbc_fractions_solve(&f) == RBC_EXACT_OPTIMAL;
+    for (int v = 0; solved && v < first_thin(e); v++)
+        widths[v] = rbc_fractions_width(&f, v);
+    rbc_fractions_clear(&f);
+    if (solved) {
+        rbc_lattice_thin_forms(e->search, e->forms, widths, first_thin(e), e->width,
+                               form(e, first_thin(e)));
+        e->thin = e->width;
+    }
+}
+
+/* Restarts with ever more nodes and depth: better points reshape the box, and no dive into an
+ * endless region keeps the rest waiting. */
+static bool enumerate_with_restarts(enumeration *e)
+{
+    double *widths = RBC_TAKE(&e->search->arena, double, first_thin(e));
+    double deepest = fmin(MOST_DEPTH, MOST_ENTRIES_HELD / (1.0 + first_thin(e) * e->width));
+    for (int64_t nodes = FIRST_NODES; !rbc_search_halted(e->search); nodes *= 2) {
+        rbc_arena_mark mark = e->search->arena.at;
+        e->is_first_run = nodes == FIRST_NODES;
+        if (!e->is_first_run && e->width <= RBC_MOST_LATTICE_COLUMNS)
+            choose_thin_forms(e, widths);
+        rbc_fractions f;
+        if (rbc_search_halted(e->search) || !open_tableau(e, &f))
+            return false;
+        e->nodes_left = nodes + e->width;
+        e->most_depth = (int)fmin(deepest, e->width + 3 * sqrt((double)nodes));
+        bool proved = enumerate(e, &f, 0);
+        rbc_fractions_clear(&f);
+        rbc_arena_release(&e->search->arena, mark);
+        if (proved || (e->nodes_left > 0 && e->most_depth == (int)deepest))
+            return proved;
+    }
+    return false;
+}
+
+/* Moves the fixed columns to the right-hand side, and marks in `row_place` the rows that other
+ * columns touch. */
+static bool take_fixed_columns(enumeration *e, rbc_wide *need, int32_t *row_place)
+{
+    const rbc_program *program = &e->search->program;
+    memcpy(need, program->need, sizeof *need * program->rows);
+    memset(row_place, 0, sizeof *row_place * program->rows);
+    bool fits = true;
+    for (int32_t k = 0; k < program->columns; k++) {
+        int32_t j = program->by_price[k];
+        const rbc_column *column = &program->column[j];
+        bool fixed = e->lower[j] == e->upper[j];
+        e->place[j] = fixed ? -1 : e->width;
+        if (fixed)
+            fits &= rbc_wide_add_product(&e->fixed_cost, column->price, e->lower[j]);
+        else
+            e->column[e->width++] = j;
+        for (int32_t n = column->first; n < column->last; n++) {
+            if (fixed)
+                fits &=
+                    rbc_wide_add_product(&need[program->row[n]], -program->amount[n], e->lower[j]);
+            else
+                row_place[program->row[n]] = 1;
+        }
+    }
+    return fits;
+}
+
+static bool write_forms(enumeration *e, const int32_t *row_place)
+{
+    const rbc_program *program = &e->search->program;
+    size_t entries = (size_t)(first_thin(e) + e->width) * e->width;
+    e->forms = entries <= MOST_ENTRIES ? RBC_TAKE(&e->search->arena, rbc_wide, entries) : NULL;
+    if (!e->forms)
+        return false;
+    memset(e->forms, 0, sizeof *e->forms * entries);
+    for (int k = 0; k < e->width; k++) {
+        const rbc_column *column = &program->column[e->column[k]];
+        form(e, k)[k] = 1;
+        form(e, e->width)[k] = column->price;
+        for (int32_t n = column->first; n < column->last; n++)
+            form(e, e->width + 1 + row_place[program->row[n]])[k] = program->amount[n];
+    }
+    return true;
+}
+
+static bool search_between(rbc_search *search, const int64_t *lower, const int64_t *upper)
+{
+    const rbc_program *program = &search->program;
+    enumeration e = {search, lower, upper,
+                     .column = RBC_TAKE(&search->arena, int32_t, program->columns)};
+    e.place = RBC_TAKE(&search->arena, int32_t, program->columns);
+    e.need = RBC_TAKE(&search->arena, rbc_wide, program->rows);
+    int32_t *row_place = RBC_TAKE(&search->arena, int32_t, program->rows);
+    if (search->arena.failed)
+        return false;
+    if (!take_fixed_columns(&e, e.need, row_place)) {
+        rbc_search_overflow(search);
+        return false;
+    }
+    for (int32_t i = 0; i < program->rows; i++) {
+        if (row_place[i]) {
+            e.need[e.rows] = e.need[i];
+            row_place[i] = e.rows++;
+        } else if (e.need[i] > 0) {
+            return true;
+        }
+    }
+    return write_forms(&e, row_place) && enumerate_with_restarts(&e);
+}
+
+bool rbc_rational_search_box(rbc_search *search, const rbc_problem *problem, const double *lower,
+                             const double *upper)
+{
+    const rbc_program *program = &search->program;
+    rbc_arena_mark mark = search->arena.at;
+    int64_t *least = RBC_TAKE(&search->arena, int64_t, program->columns);
+    int64_t *most = RBC_TAKE(&search->arena, int64_t, program->columns);
+    if (search->arena.failed)
+        return false;
+    if (problem) {
+        rbc_problem_expand(search, problem, lower, least);
+        memcpy(most, least, sizeof *most * program->columns);
+        for (int j = 0; j < problem->columns; j++) {
+            int32_t column = problem->origin[j];
+            most[column] = upper[j] == INFINITY ? program->column[column].upper
+                                                : least[column] + (int64_t)(upper[j] - lower[j]);
+        }
+    }
+    bool crossed = false;
+    for (int32_t j = 0; j < program->columns; j++) {
+        least[j] = problem ? least[j] : program->column[j].lower;
+        if (!problem || most[j] > program->column[j].upper)
+            most[j] = program->column[j].upper;
+        crossed |= least[j] > most[j];
+    }
+    bool proved = crossed || search_between(search, least, most);
+    rbc_arena_release(&search->arena, mark);
+    return proved;
+}
+
+static void search_up_to(rbc_search *search, const rbc_problem *problem, rbc_wide cap)
+{
+    const double *lower = problem ? problem->lower : NULL;
+    const double *upper = problem ? problem->upper : NULL;
+    rbc_search_cap(search, cap);
+    if (!rbc_search_halted(search) && rbc_rational_search_box(search, problem, lower, upper))
+        rbc_search_exclude(search, search->cutoff);
+}
+
+/* A region without a cap can be wide every way, which leaves the lattice nothing to go by. So if
+ * that search gives up, caps rise from the bound. */
+void rbc_rational_search(rbc_search *search, const rbc_problem *problem)
+{
+    search_up_to(search, problem, RBC_NO_BUDGET);
+    rbc_wide cap = search->bound;
+    for (int bits = 0; bits < MOST_MARGIN_BITS && cap < search->wanted; bits += 2) {
+        if (rbc_search_halted(search) || !rbc_wide_add(search->bound, (rbc_wide)1 << bits, &cap))
+            break;
+        search_up_to(search, problem, cap);
+    }
+    search->cutoff = search->wanted;
+}

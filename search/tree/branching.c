@@ -1,0 +1,212 @@
+#include "search/tree/branching.h"
+
+#include "search/presolve/propagate.h"
+
+#include <string.h>
+
+#define MOST_SAMPLES 12
+
+/* The least that one pivot adds to the cost per unit that the row's variable moves: down, up. */
+RBC_INLINE void first_pivot_rates(const rbc_node *node, int i, const double *inverse_reduced,
+                                  double rates[2])
+{
+    const double *row = rbc_node_row(node, i);
+    rbc_lanes down = rbc_spread(0);
+    rbc_lanes up = rbc_spread(0);
+    for (int k = 0; k < node->stride; k += RBC_LANES) {
+        rbc_lanes entry = RBC_AT(row + k);
+        rbc_lanes ease =
+            rbc_where(rbc_abs(entry) > RBC_SMALLEST_PIVOT, entry * RBC_AT(inverse_reduced + k));
+        down = rbc_larger(down, -ease);
+        up = rbc_larger(up, ease);
+    }
+    rates[0] = 1 / rbc_largest_of(down);
+    rates[1] = 1 / rbc_largest_of(up);
+}
+
+RBC_INLINE void invert_reduced(const rbc_node *node, double *inverse)
+{
+    for (int k = 0; k < node->stride; k += RBC_LANES)
+        RBC_AT(inverse + k) =
+            rbc_where(RBC_AT(node->range + k) > 0, 1 / (RBC_AT(node->reduced + k) + node->tie));
+}
+
+RBC_INLINE int list_fractional(const rbc_node *node, int32_t *restrict listed)
+{
+    int count = 0;
+    for (int i = 0; i < node->rows; i++) {
+        listed[count] = i;
+        count += (node->basic[i] >= 0) & (rbc_node_fractionality(node, i) >= RBC_INTEGRALITY);
+    }
+    return count;
+}
+
+/* Fills in the branch on row i, and returns how good it looks. */
+RBC_INLINE double weigh(const rbc_search *search, const rbc_node *node, int i, double room,
+                        const double *inverse_reduced, rbc_branch *branch)
+{
+    const float *settings = search->habits.settings;
+    int32_t j = node->basic[i];
+    double split = floor(node->value[i]);
+    double fraction = node->value[i] - split;
+    *branch = (rbc_branch){j, i, split, .distance = {fraction, 1 - fraction}};
+    first_pivot_rates(node, i, inverse_reduced, branch->penalty);
+
+    const rbc_pseudocost *history = &search->habits.pseudocosts[node->problem->origin[j]];
+    double expected[2];
+    for (int up = 0; up < 2; up++) {
+        branch->penalty[up] *= branch->distance[up];
+        double usual = history->gain[up] * (1 + branch->distance[up]) / 2;
+        expected[up] =
+            rbc_min(branch->penalty[up], room) + settings[RBC_HISTORY] * rbc_min(usual, room);
+    }
+    branch->up_first = (settings[RBC_ALWAYS_UP] != 0) | (expected[1] < expected[0]);
+    double dearness = node->problem->price[j] + 1;
+    double weights[] = {1, sqrt(dearness), dearness};
+    double least = 1e-6 * rbc_min(room, node->objective + 1);
+    double score =
+        (expected[0] + least) * (expected[1] + least) * weights[(int)settings[RBC_PRICE_WEIGHT]];
+    /* A side that is refuted at once costs no node. */
+    double forced = 1e100 * (1 + rbc_min(1e100, rbc_min(branch->penalty[0], branch->penalty[1])));
+    return score + forced * (rbc_max(branch->penalty[0], branch->penalty[1]) > room);
+}
+
+RBC_INLINE bool choose_fractional(rbc_search *search, const rbc_node *node, double room,
+                                  double *inverse_reduced, rbc_branch *branch)
+{
+    int32_t *listed = RBC_TAKE(&search->arena, int32_t, node->rows);
+    rbc_branch *candidates = RBC_TAKE(&search->arena, rbc_branch, node->rows);
+    int count = search->arena.failed ? 0 : list_fractional(node, listed);
+    if (count == 0)
+        return false;
+    invert_reduced(node, inverse_reduced);
+    int best = 0;
+    double best_score = -1;
+    for (int c = 0; c < count; c++) {
+        double score = weigh(search, node, listed[c], room, inverse_reduced, &candidates[c]);
+        best += (c - best) & -(score > best_score);
+        best_score = rbc_max(score, best_score);
+    }
+    search->work += (int64_t)count * (12 + node->stride / 4);
+    *branch = candidates[best];
+    return true;
+}
+
+/* Splits on a literal of the broken clause whose columns hold the most money. */
+static bool choose_literal(const rbc_node *node, const double *values, rbc_branch *branch)
+{
+    const rbc_clauses *clauses = &node->problem->clauses;
+    double best_score = -1;
+    for (int32_t c = 0; c < clauses->count; c++) {
+        const rbc_literal *chosen = NULL;
+        double stake = 0;
+        for (int32_t l = clauses->start[c]; l < clauses->start[c + 1]; l++) {
+            const rbc_literal *literal = &clauses->literals[l];
+            int32_t j = literal->column;
+            double value = (double)literal->value;
+            double missing = literal->at_least ? value - values[j] : values[j] - value;
+            if (missing < RBC_INTEGRALITY) {
+                chosen = NULL;
+                break;
+            }
+            if (literal->at_least ? node->upper[j] < value : node->lower[j] > value)
+                continue;
+            stake += missing * node->problem->price[j];
+            chosen = chosen ? chosen : literal;
+        }
+        if (chosen && stake > best_score) {
+            best_score = stake;
+            *branch = (rbc_branch){chosen->column, -1, (double)(chosen->value - chosen->at_least),
+                                   .up_first = true};
+        }
+    }
+    return best_score >= 0;
+}
+
+RBC_VECTORISED bool rbc_branch_choose(rbc_search *search, const rbc_node *node, double cutoff,
+                                      rbc_branch *branch)
+{
+    rbc_arena_mark mark = search->arena.at;
+    double *scratch = RBC_TAKE(&search->arena, double, node->problem->stride);
+    if (!scratch)
+        return false;
+    bool found = false;
+    if (node->problem->clauses.count > 0) {
+        rbc_node_values(node, scratch);
+        found = choose_literal(node, scratch, branch);
+        search->work += 4 * (int64_t)node->problem->clauses.count;
+    }
+    double room = rbc_max(rbc_min(cutoff - node->objective, 1e50), 0) + 1e-6;
+    found = found || choose_fractional(search, node, room, scratch, branch);
+    rbc_arena_release(&search->arena, mark);
+    return found && branch->split >= node->lower[branch->column] &&
+           branch->split < rbc_min(node->upper[branch->column], RBC_EXACT_BELOW - 1);
+}
+
+static bool follow_bounds(rbc_search *search, rbc_node *node)
+{
+    const rbc_problem *problem = node->problem;
+    rbc_arena_mark mark = search->arena.at;
+    double *bounds = RBC_TAKE(&search->arena, double, 2 * problem->stride);
+    if (!bounds)
+        return true;
+    rbc_box box = {bounds, bounds + problem->stride, .settled = node->settled};
+    memcpy(box.lower, node->lower, sizeof(double) * problem->stride);
+    memcpy(box.upper, node->upper, sizeof(double) * problem->stride);
+    /* A count takes its place by a clause, the last place bars the others by a row, and those
+     * bar their counts by clauses again. */
+    bool possible = search->program.kinds_row < 0 || rbc_propagate_clauses(search, problem, &box);
+    int sweeps = (int)search->habits.settings[RBC_FOLLOW_ROWS];
+    for (int sweep = 0; possible && sweep < sweeps; sweep++)
+        possible = rbc_propagate_rows(search, problem, &box);
+    if (possible && problem->clauses.count > 0)
+        possible = rbc_propagate_clauses(search, problem, &box);
+    if (possible && box.changes > 0)
+        rbc_node_narrow_all(node, box.lower, box.upper);
+    node->settled = box.settled;
+    rbc_arena_release(&search->arena, mark);
+    return possible;
+}
+
+bool rbc_branch_take(rbc_search *search, rbc_node *node, const rbc_branch *branch, bool up)
+{
+    int j = branch->column;
+    node->settled &= ~(up ? node->problem->consumes : node->problem->provides)[j];
+    if (branch->row >= 0)
+        *(up ? &node->lower[j] : &node->upper[j]) = branch->split + up;
+    else
+        rbc_node_narrow(node, j, up ? branch->split + 1 : node->lower[j],
+                        up ? node->upper[j] : branch->split);
+    return (node->problem->clauses.count == 0 && search->habits.settings[RBC_FOLLOW_ROWS] == 0) ||
+           follow_bounds(search, node);
+}
+
+void rbc_branch_learn(rbc_search *search, const rbc_node *node, const rbc_branch *branch, bool up,
+                      double gain)
+{
+    if (branch->row < 0 || !(gain < 1e30))
+        return;
+    rbc_pseudocost *history = &search->habits.pseudocosts[node->problem->origin[branch->column]];
+    history->samples[up] += history->samples[up] < MOST_SAMPLES;
+    float rate = (float)(rbc_max(gain, 0) / rbc_max(branch->distance[up], 1));
+    history->gain[up] += (rate - history->gain[up]) / history->samples[up];
+}
+
+bool rbc_branch_offer(rbc_search *search, const rbc_node *node)
+{
+    const rbc_problem *problem = node->problem;
+    rbc_arena_mark mark = search->arena.at;
+    double *values = RBC_TAKE(&search->arena, double, problem->stride);
+    if (!values)
+        return false;
+    rbc_node_values(node, values);
+    bool countable = true;
+    for (int j = 0; j < problem->columns; j++) {
+        countable &= fabs(values[j]) < 0x1p50;
+        values[j] = (values[j] + 0x1.8p52) - 0x1.8p52;
+    }
+    if (countable)
+        rbc_problem_expand(search, problem, values, search->point);
+    rbc_arena_release(&search->arena, mark);
+    return countable && rbc_search_offer(search);
+}

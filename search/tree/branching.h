@@ -1,0 +1,30 @@
+/* The choice of where to split a solved node. */
+#ifndef RBC_SEARCH_TREE_BRANCHING_H
+#define RBC_SEARCH_TREE_BRANCHING_H
+
+#include "search/lp/node.h"
+
+/* Splits into column <= split and column >= split + 1. */
+typedef struct {
+    int column;
+    int row; /* the column's row in the tableau, or -1 if the split is for a clause */
+    double split;
+    double distance[2]; /* from the LP's value, down and up */
+    double penalty[2];  /* what the first pivot would add to the cost */
+    bool up_first;
+} rbc_branch;
+
+/* False if the node's point is whole and meets every clause. */
+bool rbc_branch_choose(rbc_search *search, const rbc_node *node, double cutoff, rbc_branch *branch);
+
+/* Narrows the node to one side. Returns false if the clauses then leave nothing. */
+bool rbc_branch_take(rbc_search *search, rbc_node *node, const rbc_branch *branch, bool up);
+
+/* Records by how much that side raised the LP's cost. */
+void rbc_branch_learn(rbc_search *search, const rbc_node *node, const rbc_branch *branch, bool up,
+                      double gain);
+
+/* Offers the node's point, rounded to the nearest whole numbers. Returns whether it is valid. */
+bool rbc_branch_offer(rbc_search *search, const rbc_node *node);
+
+#endif

@@ -1,0 +1,256 @@
+#include "rbc/model/builder.h"
+#include "tests/support/reading.h"
+#include "tests/support/suite.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define RACK "psu 1045.5 watts=3000 max 2; blade 310 watts=-95 cpu=16.25"
+#define ROWS "psu,1045.5,3000,,2\nblade,310,-95,16.25,\n"
+#define HEADER "name,price,watts,cpu,max\n"
+
+static const reading_case saved_otherwise[] = {
+    {HEADER ROWS, RACK, NULL},
+    {"name;price;watts;cpu;max\r\npsu;1045.5;3000;;2\r\nblade;310;-95;16.25;", RACK, NULL},
+    {"name\tprice\twatts\tcpu\tmax\rpsu\t1045.5\t3000\t\t2\rblade\t310\t-95\t16.25\t\r", RACK,
+     NULL},
+    {"name;price;watts;cpu;max\npsu;1.045,50 €;3.000;;2\nblade;310 €;−95;16,25;\n", RACK, NULL},
+    {"name;price;watts;cpu;max\npsu;1\u00a0045,5;3 000;-;2\nblade;310;95-;16,25;–\n", RACK, NULL},
+    {HEADER "psu,\"$1,045.50\",\"3,000\", $ - ,2.0\nblade,$310,(95),1.625E+01,\n", RACK, NULL},
+    {HEADER "psu,CHF 1’045.5,3'000,,2\nblade,３１０,-95,65/4,\n", RACK, NULL},
+    {"\ufeff\"Part\", \"COST\" ,watts , cpu,MAX\n psu\u00a0,1045.5,3000,,2\nblade, 310,-95,16.25",
+     RACK, "c.csv:3: the row has 4 cells and the header 5"},
+    {"name;price;watts;cpu;max\npsu;1045,5;3000,--;;2\nblade;310,- €;-95,-;16,25;\n", RACK, NULL},
+    {HEADER "psu,1045.5 usd,3000.–,,2\nblade,310,-95,16.25,Unlimited\n\x1a", RACK, NULL},
+    {"Part Name,Unit_Price,watts,cpu,max\n" ROWS "# as of May\n", RACK, NULL},
+    {"Product,price_usd,watts,cpu,max\n" ROWS, RACK, NULL},
+    {"name,Cost €,watts,cpu,max\n" ROWS, RACK, NULL},
+    {HEADER "psu,1045.5,3000,,2\n\ufeff" HEADER "blade,310,-95,16.25,inf\n", RACK,
+     "c.csv:3: this row repeats the header"},
+    {HEADER ROWS ",1355.5,2905,,\n", RACK, "c.csv:4: this row only sums"},
+    {"Item,Price (EUR),watts,cpu,max\n" ROWS, RACK, NULL},
+    {"max,watts,price,component,cpu\n2,3000,1045.5,psu,\n,-95,310,blade,16.25\n", RACK, NULL},
+    {"\n,,,,\n" HEADER "\n,,,,\n   \n" ROWS ",,,,,,\n\n", RACK, NULL},
+    {",name,price,,watts,cpu,max,\n,psu,1045.5,,3000,,2,\n,blade,310,,-95,16.25,,\n", RACK, NULL},
+    {",price,watts,cpu,max\n" ROWS, RACK, NULL},
+    {",name,price,watts,cpu,max\n0,psu,1045.5,3000,,2\n1,blade,310,-95,16.25,\n", RACK, "column 1"},
+    {"Parts; prices, \"net,,,,\nPrice,2024\n\n" HEADER ROWS, RACK, "c.csv:4: this is the header"},
+    {"\"Part\nname\";\"Price\n(EUR)\";watts;cpu;max\npsu;1045,5;3000;;2\nblade;310;-95;16,25;",
+     RACK, NULL},
+    {"\"Parts,\nby price\",,\n\"Part\nname\",\"Unit\nprice\",watts,cpu,max\n" ROWS, RACK,
+     "c.csv:3: this is the header"},
+    {HEADER "psu,1045.5 eur,3000,,2\nblade,€310,\u200e-95,16.25,\n", RACK, NULL},
+    {HEADER "psu,Fr. 1045.5,3000,,2\nblade,Fr. 310,—95,16.25,\n", RACK, NULL},
+    {"sep=,\n" HEADER ROWS, RACK, "c.csv:2: this is the header"},
+    {"```csv\n" HEADER ROWS "```\n", RACK, "c.csv:2: this is the header"},
+    {HEADER ",EUR,W,cores,\n" ROWS, RACK, "c.csv:2: this row of units is skipped"},
+    {HEADER ROWS "Total,1355.5,2905,16.25,2\n", RACK, "c.csv:4: this row only sums"},
+    {HEADER "psu,1045.5,3000,,2,\nblade,310,-95,16.25,,\n", RACK, "the rest are empty"},
+    {"name,about,price,watts,cpu,max\npsu,\"a \"\"big\"\",\nloud one\",1045.5,3000,,2\n"
+     "blade,2U,310,-95,16.25,\n",
+     RACK, "column 'about' holds text, and is skipped"},
+};
+
+START_TEST(a_catalogue_saved_in_another_way_reads_the_same)
+{
+    check_case(&saved_otherwise[_i], read_catalog("c.csv", saved_otherwise[_i].text));
+}
+END_TEST
+
+static const reading_case meanings[] = {
+    {"name,price,u\na,\"1,234\",1\nb,2.5,1", "a 1234 u=1; b 2.5 u=1", NULL},
+    {"name,price,u\na,1.234,1\nb,\"2,5\",1", "a 1234 u=1; b 2.5 u=1", NULL},
+    {"name;price;u\na;1,234;1\nb;2;0,125", "a 1.234 u=1; b 2 u=0.125", NULL},
+    {"name,price,u\na,1.234,1", "a 1.234 u=1", NULL},
+    {"name\tprice\tu\na\t1.234\t1", "a 1.234 u=1", "--decimal comma"},
+    {"name,price,u\na,\"12,34,567\",1", "a 1234567 u=1", NULL},
+    {"name,price,u\n3.5\" disk,1,1\n'=cmd,2,1", "3.5\" disk 1 u=1; =cmd 2 u=1", NULL},
+    {"name,price,u\nCaf\xe9,\x80 2,1", "Café 2 u=1", "Windows-1252"},
+    {"name,price,u\na,1,0.333333333333333", "a 1 u=1/3", "0.333333333333333 is read as 1/3"},
+    {"name,price,u\na,1,1e15\nb,1,0.12345678901234568",
+     "a 1 u=1000000000000000; b 1 u=0.12345678901234568", NULL},
+    {"name,price,cost,item\na,1,2,3", "a 1 cost=2 item=3", "'cost' is read as a resource"},
+    {"name,Price (per 100)\na,2", "a 2", "is read as the price of one unit"},
+    {"name,price\na,$1.234", "a 1.234", NULL},
+    {"name,price\na,1.200 €\nb,\"2,5 €\"", "a 1200; b 2.5", NULL},
+    {"name,price,maximum\na,1,2", "a 1 maximum=2", "did you mean 'max'?"},
+    {"name,price,Max. qty\na,1,2", "a 1 Max. qty=2", "did you mean 'max'?"},
+    {"name,price,Setup ($)\na,1,2", "a 1 Setup ($)=2", "did you mean 'setup'?"},
+    {"name,price,price 10+\na,1,2", "a 1 price 10+=2", "did you mean 'price@N'?"},
+    {"name,price,max_iops,minerals,packets\na,1,2,3,4", "a 1 max_iops=2 minerals=3 packets=4",
+     NULL},
+    {"name,cost (a),cost (b),price\na,1,2,3", "a 3 cost (a)=1 cost (b)=2", "'price' is the price"},
+    {"name,price,u\n# old,1,2", "# old 1 u=2", "to leave it out, delete the row"},
+    {"name,price,u\n#10 screw,1,2", "#10 screw 1 u=2", NULL},
+    {"name,price,u\na,1,n/a", "a 1", "column 'u' holds text"},
+    {"name,price,u\na,1,1\nb,3,1\nAverage,2,1", "a 1 u=1; b 3 u=1; Average...",
+     "if it sums others"},
+    {"name,price,u\nOats,3,1\nTotal,3,2", "Oats 3 u=1; Total 3 u=2", "is read as a component"},
+    {"name,price,min,max\na,1,3,2", "a 1 min 3 max 2", NULL},
+    {"name,price,Requires,excludes,setup,pack,price@10,Price @ 4\n"
+     "a,9,b | C|b|a,,50,6,8.5,8.75\nb,1,,c,,,,\nc,1,,,,,,",
+     "a 9 setup 50 pack 6 requires b requires c from 4 at 8.75 from 10 at 8.5; "
+     "b 1 excludes c; c 1 excludes b",
+     NULL},
+};
+
+START_TEST(cells_mean_what_their_writer_meant)
+{
+    check_case(&meanings[_i], read_catalog("c.csv", meanings[_i].text));
+}
+END_TEST
+
+static const reading_case faults[] = {
+    {"", "c.csv:1: the file is empty", NULL},
+    {"name,price,u\n", "c.csv:1: the catalogue has no components", NULL},
+    {"name,prize,u\na,1,1", "c.csv:1: the header has no 'price' column (or 'cost'); is it 'prize'?",
+     NULL},
+    {"price,u\n1,1", "c.csv:1: the header has no 'name' column...", NULL},
+    {"name|price\na|1", "c.csv:1: no header with 'name' and 'price', separated by...", NULL},
+    {"a,1,2\nname,price,u\nb,1,1", "c.csv:1: this looks like data...", NULL},
+    {"name,price,u,u\na,1,1,1", "c.csv:1: duplicate column 'u'", NULL},
+    {"name,price,u,U\na,1,1,1", "c.csv:1: the resources 'u' and 'U' differ only in...", NULL},
+    {"name,price,Price\na,1,1", "c.csv:1: duplicate column: 'price' and 'Price'...", NULL},
+    {"name,price,,u\na,1,5,1", "c.csv:2: '5' stands in column 3, which has no heading", NULL},
+    {"name,price,u\na,,1", "c.csv:2: 'a' has no price; write 0 if free", NULL},
+    {"name,price,u\na,-2,1", "c.csv:2: 'a' has a negative price, -2", NULL},
+    {"name,price,u\na,1/2,1", "c.csv:2: column 'price': '1/2' is a fraction...", NULL},
+    {"name,price,u\na,1,1\n\na,2,1", "c.csv:4: duplicate name 'a'", NULL},
+    {"name,price,u\n,1,1", "c.csv:2: the row has no name", NULL},
+    {"name,price,u\na,1,1\nb,1,n/a", "c.csv:3: column 'u': 'n/a' is not a number", NULL},
+    {"name,price,u\na,1,n/a\nb,1,1", "c.csv:2: column 'u': 'n/a' is not a number, but...", NULL},
+    {"name,price,u\na,1,300 W\nb,1,15%", "c.csv:2: column 'u': '300 W' is not a number...", NULL},
+    {"name,price,u\na,1,#DIV/0!", "c.csv:2: column 'u': '#DIV/0!' is not a number...", NULL},
+    {"name,price,u\na,1,1\nb,1,1 1/2",
+     "c.csv:3: column 'u': '1 1/2' is not a number; write a fraction like 3/2", NULL},
+    {"name,price,u\na,1,½\nb,1,2 1/4", "c.csv:2: column 'u': '½' is not a number; write...", NULL},
+    {"name,price,u\na,1,n/a\nb,1,8 gigabytes", "c.csv:3: column 'u': '8 gigabytes' is not...",
+     NULL},
+    {"name,price,u\na,1,1\nb,1,1\n,3,1", "c.csv:4: the row has no name", NULL},
+    {"name,price,u\na,1,1\nb,1,1\n,,2", "c.csv:4: the row has no name", NULL},
+    {"name,price\na,1.234\nb,\"1,234\"", "c.csv:3: column 'price': '1,234' may hold...", NULL},
+    {"name,price\na,$1\nb,€1", "c.csv:3: column 'price': '€1' is in another currency...", NULL},
+    {"name,price,setup\na,$1,€1", "c.csv:2: column 'setup': '€1' is in another currency...", NULL},
+    {"name,price\na,1.200 €\nb,3 €", "c.csv:2: column 'price': '1.200 €' may hold...", NULL},
+    {"name,price\na,50¢", "c.csv:2: column 'price': '50¢' is not a number...", NULL},
+    {"name,price\n1.5,\"1,234\"",
+     "c.csv:2: column 'price': '1,234' may hold a decimal mark or a thousands separator; say "
+     "which with --decimal point or --decimal comma",
+     NULL},
+    {"name;price\na;1.234", "c.csv:2: column 'price': '1.234' may hold a decimal mark...", NULL},
+    {"name;price\na;1.5\nb;1,5",
+     "c.csv:3: column 'price': '1,5' needs --decimal comma, but line 2 has a decimal point", NULL},
+    {"name,price,u\na,1,234,5", "c.csv:2: the row has 4 cells, the header 3...", NULL},
+    {"name,price,u,max\na,1,5,\nb,1,234,5,", "c.csv:3: the row has 5 cells, the first...", NULL},
+    {"name,price\na,1\n\"b,2\nc,3\n", "c.csv:3: a quote opens here and is never closed", NULL},
+    {"name,price\n\"a\"b,1", "c.csv:2: a quote is misplaced...", NULL},
+    {"name,price\n\"a\nb\",1\nc,x", "c.csv:4: column 'price': 'x' is not a number", NULL},
+    {"name,price,max\na,1,2.5", "c.csv:2: column 'max': 2.5 is not a whole number...", NULL},
+    {"name,price,max\na,1,1e19", "c.csv:2: column 'max': 10000000000000000000 is above...", NULL},
+    {"name,price,pack\na,1,0", "c.csv:2: the pack of 'a' must be 1 or more", NULL},
+    {"name,price,price@ten\na,1,1", "c.csv:1: column 'price@ten': a price break is...", NULL},
+    {"name,price,price@2,cost@2\na,3,1,2", "c.csv:2: 'a' has two prices from 2 units", NULL},
+    {"name,price,excludes\na,1,a", "c.csv:2: 'a' excludes itself", NULL},
+    {"name,price,requires\nfan,1,\na,1,fna\nb,1,",
+     "c.csv:3: 'a' requires an unknown component 'fna'; did you mean 'fan'?", NULL},
+    {"name,price,u\na,1,1e-20\nb,1,1e20", "c.csv:3: the amounts of 'u' need more than 36...", NULL},
+    {"PK\3\4", "c.csv: this is a workbook or zip archive; in the spreadsheet program...", NULL},
+};
+
+START_TEST(a_fault_is_refused_with_its_place_and_cause)
+{
+    check_case(&faults[_i], read_catalog("c.csv", faults[_i].text));
+}
+END_TEST
+
+START_TEST(the_decimal_option_settles_what_the_file_does_not)
+{
+    const char text[] = "name;price\na;1,234";
+    ck_assert_str_eq(read_bytes("c.csv", text, strlen(text), RBC_DECIMAL_POINT), "a 1234");
+    ck_assert_str_eq(read_bytes("c.csv", text, strlen(text), RBC_DECIMAL_COMMA), "a 1.234");
+    ck_assert_str_eq(read_bytes("c.csv", text, strlen(text) - 1, RBC_DECIMAL_POINT),
+                     "c.csv:2: column 'price': '1,23' is not a number with --decimal point");
+}
+END_TEST
+
+START_TEST(utf_16_is_read_in_both_byte_orders_with_or_without_its_mark)
+{
+    const uint16_t text[] = u"\ufeffname\tprice\r\né\U0001f50c\t2\r\n";
+    char bytes[sizeof text];
+    size_t size = 0;
+    for (const uint16_t *unit = text + _i / 2; *unit; unit++) {
+        bytes[size++] = (char)(_i % 2 ? *unit >> 8 : *unit & 255);
+        bytes[size++] = (char)(_i % 2 ? *unit & 255 : *unit >> 8);
+    }
+    ck_assert_str_eq(read_bytes("c.csv", bytes, size, RBC_DECIMAL_AUTO), "é\U0001f50c 2");
+}
+END_TEST
+
+START_TEST(a_nul_byte_is_no_end_of_a_number)
+{
+    const char text[] = "name,price\na,12\0\0\0";
+    ck_assert_str_eq(read_bytes("c.csv", text, sizeof text - 1, RBC_DECIMAL_AUTO),
+                     "c.csv:2: a NUL byte; the file is damaged, or is not text");
+}
+END_TEST
+
+START_TEST(rounded_fractions_are_noted_once)
+{
+    read_catalog("c.csv", "name,price,u\na,1,0.333333333333333\nb,1,0.666666666666667");
+    ck_assert_ptr_nonnull(strchr(heard, '\n'));
+    ck_assert_str_eq(strchr(heard, '\n'), "\n");
+}
+END_TEST
+
+START_TEST(each_resource_and_the_prices_are_scaled_to_coprime_integers)
+{
+    rbc_catalog *catalog = catalog_from("c.csv", "name,price,u,idle\na,0.5,-1/3,\nb,1.25,0.5,");
+    const rbc_model *model = &catalog->model;
+    ck_assert(model->resources == 2 && model->amount[0] == -2 && model->amount[1] == 3);
+    ck_assert(model->price[0] == 2 && model->price[1] == 5 && !model->rules);
+    rbc_demand *demand;
+    rbc_wide need[2];
+    ck_assert_int_eq(rbc_demand_create(catalog, &demand, NULL), RBC_OK);
+    demand->amounts[0] = (rbc_number){-1, 4};
+    demand->amounts[1] = (rbc_number){1, 1000};
+    ck_assert_int_eq(rbc_demand_scale(demand, need, NULL), RBC_OK);
+    ck_assert(need[0] == -1 && need[1] == 1);
+    demand->amounts[0] = rbc_number_whole(RBC_MAX_SCALED);
+    ck_assert_int_eq(rbc_demand_scale(demand, need, NULL), RBC_ERR_RANGE);
+    rbc_demand_destroy(demand);
+    rbc_catalog_destroy(catalog);
+}
+END_TEST
+
+START_TEST(a_table_may_be_as_wide_as_the_limit_and_no_wider)
+{
+    char *text = malloc(10 * (size_t)RBC_MAX_RESOURCES), *end = stpcpy(text, "name,price");
+    for (int i = 0; i < RBC_MAX_RESOURCES; i++)
+        end += sprintf(end, ",r%d", i);
+    stpcpy(end, "\na,1,2");
+    ck_assert_str_eq(read_catalog("c.csv", text), "a 1 r0=2");
+    stpcpy(end, ",more\na,1,2");
+    ck_assert_str_eq(read_catalog("c.csv", text),
+                     "c.csv:1: too many resources: the limit is 100000");
+    free(text);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("catalog_csv");
+    TCase *cases = tcase_create("catalog_csv");
+    tcase_add_loop_test(cases, a_catalogue_saved_in_another_way_reads_the_same, 0,
+                        COUNT(saved_otherwise));
+    tcase_add_loop_test(cases, cells_mean_what_their_writer_meant, 0, COUNT(meanings));
+    tcase_add_loop_test(cases, a_fault_is_refused_with_its_place_and_cause, 0, COUNT(faults));
+    tcase_add_test(cases, the_decimal_option_settles_what_the_file_does_not);
+    tcase_add_loop_test(cases, utf_16_is_read_in_both_byte_orders_with_or_without_its_mark, 0, 4);
+    tcase_add_test(cases, a_nul_byte_is_no_end_of_a_number);
+    tcase_add_test(cases, rounded_fractions_are_noted_once);
+    tcase_add_test(cases, each_resource_and_the_prices_are_scaled_to_coprime_integers);
+    tcase_add_test(cases, a_table_may_be_as_wide_as_the_limit_and_no_wider);
+    suite_add_tcase(suite, cases);
+    return suite;
+}
