@@ -33,13 +33,13 @@ static rbc_solver *solver_at(const contest *c, rbc_library *library, int stage)
     rbc_solver *solver = contest_solver(c);
     require(rbc_solver_prepare(solver, &err), &err);
     rbc_exact *exact = solver->searcher.exact;
-    rbc_habits untrained = exact->search.habits;
+    rbc_tuning untrained = exact->search.tuning;
     require(rbc_solver_set_library(solver, stage == NONE ? NULL : library, &err), &err);
     require(rbc_solver_prepare(solver, &err), &err);
     if (stage < ROOTS)
         rbc_roots_free(&exact->roots);
     if (stage < SETTINGS)
-        memcpy(exact->search.habits.settings, untrained.settings, sizeof untrained.settings);
+        memcpy(exact->search.tuning.parameters, untrained.parameters, sizeof untrained.parameters);
     if (stage < PRECEDENTS)
         require(rbc_solver_set_library(solver, NULL, &err), &err);
     return solver;

@@ -50,18 +50,18 @@ enum { MOVES = sizeof moves / sizeof *moves };
 typedef struct {
     rbc_sample sample;
     rbc_learning given;
-    rbc_judge blank;
+    rbc_tuning_score blank;
     double spread[RBC_SCALES]; /* the total variance of the points, which sets the grid's units */
     int folds;
     grid_point tried[MOST_TRIALS];
     int trials;
     rbc_learning candidate;
-    rbc_judge judges[MOST_FOLDS];
+    rbc_tuning_score judges[MOST_FOLDS];
 } climber;
 
 typedef struct {
     grid_point point;
-    rbc_judgement judgement;
+    rbc_tuning_best judgement;
 } foothold;
 
 static bool is_open(const climber *c, int axis)
@@ -105,7 +105,8 @@ static rbc_status judge_fold(void *context, int worker, int64_t fold, rbc_error 
     size_t slots = rbc_label_slots(c->blank.space);
     c->judges[fold] = c->blank;
     for (int i = 0; status == RBC_OK && i < held_out.count; i++)
-        rbc_judge_add(&c->judges[fold], rbc_sample_preferences(held_out, i), &scores[i * slots]);
+        rbc_tuning_score_add(&c->judges[fold], rbc_sample_preferences(held_out, i),
+                             &scores[i * slots]);
     free(scores);
     free(rows);
     return status;
@@ -121,8 +122,8 @@ static rbc_status judge_point(climber *c, grid_point p, foothold *out, rbc_error
     c->candidate.threads = (c->given.threads + c->folds - 1) / c->folds;
     rbc_status status = rbc_parallel_for(c->given.threads, c->folds, judge_fold, c, err);
     for (int fold = 1; fold < c->folds; fold++)
-        rbc_judge_merge(&c->judges[0], &c->judges[fold]);
-    *out = (foothold){p, rbc_judge_best(&c->judges[0])};
+        rbc_tuning_score_merge(&c->judges[0], &c->judges[fold]);
+    *out = (foothold){p, rbc_tuning_score_best(&c->judges[0])};
     return status;
 }
 
@@ -185,7 +186,8 @@ static double total_variance(rbc_sample sample, rbc_feature_scale scale)
 
 static rbc_status tune_by_climbing(rbc_sample sample, rbc_learning *settings, rbc_error *err)
 {
-    climber c = {.sample = sample, .given = *settings, .blank = rbc_judge_for(sample, settings)};
+    climber c = {
+        .sample = sample, .given = *settings, .blank = rbc_tuning_score_for(sample, settings)};
     c.folds = sample.count > FEW_EXAMPLES ? 3
               : sample.count < MOST_FOLDS ? sample.count
                                           : MOST_FOLDS;
@@ -256,7 +258,7 @@ unsigned rbc_worth_tuning(rbc_sample sample, const rbc_learning *settings)
     unsigned open = settings->open & settings->learner->settings & ~RBC_SETS_TREES;
     if (!(open & RBC_SETS_KERNEL) && settings->kernel == RBC_KERNEL_LINEAR)
         open &= ~RBC_SETS_GAMMA;
-    return rbc_judge_for(sample, settings).ties ? open : open & ~RBC_SETS_TIE_GAP;
+    return rbc_tuning_score_for(sample, settings).ties ? open : open & ~RBC_SETS_TIE_GAP;
 }
 
 rbc_status rbc_tune(rbc_sample sample, rbc_learning *settings, rbc_error *err)

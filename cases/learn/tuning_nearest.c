@@ -26,7 +26,8 @@ typedef struct {
     int count;
     const float *points;
     const rbc_index *index;
-    rbc_judge judges[BATCHES][CANDIDATES]; /* fixed batches, so that sums ignore the threads */
+    rbc_tuning_score judges[BATCHES]
+                           [CANDIDATES]; /* fixed batches, so that sums ignore the threads */
 } trial;
 
 static void list_candidates(trial *t)
@@ -73,7 +74,8 @@ static rbc_status judge_batch(void *context, int worker, int64_t batch, rbc_erro
             rbc_ranking consensus = t->settings->learner->aggregation(tally, &voters);
             float scores[RBC_MAX_LABELS + 1];
             rbc_ranking_spread(&consensus, space, scores);
-            rbc_judge_add(&t->judges[batch][c], rbc_sample_preferences(t->sample, i), scores);
+            rbc_tuning_score_add(&t->judges[batch][c], rbc_sample_preferences(t->sample, i),
+                                 scores);
         }
     }
     free(nearest);
@@ -83,7 +85,7 @@ static rbc_status judge_batch(void *context, int worker, int64_t batch, rbc_erro
 }
 
 /* Leaves each candidate's result in the first batch's judge. */
-static rbc_status try_scale(trial *t, rbc_feature_scale scale, const rbc_judge *blank,
+static rbc_status try_scale(trial *t, rbc_feature_scale scale, const rbc_tuning_score *blank,
                             rbc_error *err)
 {
     for (int batch = 0; batch < BATCHES; batch++)
@@ -101,14 +103,15 @@ static rbc_status try_scale(trial *t, rbc_feature_scale scale, const rbc_judge *
         status = rbc_parallel_for(t->settings->threads, BATCHES, judge_batch, t, err);
     for (int batch = 1; batch < BATCHES; batch++)
         for (int c = 0; c < t->count; c++)
-            rbc_judge_merge(&t->judges[0][c], &t->judges[batch][c]);
+            rbc_tuning_score_merge(&t->judges[0][c], &t->judges[batch][c]);
     rbc_index_free(index);
     free(points);
     free(scaling);
     return status;
 }
 
-static rbc_status choose(trial *t, const rbc_judge *blank, rbc_learning *chosen, rbc_error *err)
+static rbc_status choose(trial *t, const rbc_tuning_score *blank, rbc_learning *chosen,
+                         rbc_error *err)
 {
     double best = -INFINITY;
     for (rbc_feature_scale scale = 0; scale < RBC_SCALES; scale++) {
@@ -120,7 +123,7 @@ static rbc_status choose(trial *t, const rbc_judge *blank, rbc_learning *chosen,
             return status;
         double to_beat = best + CLEAR_GAIN;
         for (int c = 0; c < t->count; c++) {
-            rbc_judgement judgement = rbc_judge_best(&t->judges[0][c]);
+            rbc_tuning_best judgement = rbc_tuning_score_best(&t->judges[0][c]);
             if (judgement.quality <= to_beat)
                 continue;
             best = to_beat = judgement.quality;
@@ -146,7 +149,7 @@ rbc_status rbc_tune_nearest(rbc_sample sample, rbc_learning *settings, rbc_error
         t->settings = &given;
         t->rankings = rankings;
         list_candidates(t);
-        rbc_judge blank = rbc_judge_for(sample, settings);
+        rbc_tuning_score blank = rbc_tuning_score_for(sample, settings);
         status = choose(t, &blank, settings, err);
     }
     free(rankings);

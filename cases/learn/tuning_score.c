@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-rbc_judge rbc_judge_for(rbc_sample sample, const rbc_learning *settings)
+rbc_tuning_score rbc_tuning_score_for(rbc_sample sample, const rbc_learning *settings)
 {
     static const double gaps[RBC_TIE_GAPS] = {0, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 1, 1.4, 2};
-    rbc_judge judge = {
+    rbc_tuning_score judge = {
         .space = sample.examples->space, .gap_count = 1, .gaps = {settings->tie_gap}};
     for (int i = 0; i < sample.count && !judge.ties; i++)
         judge.ties = rbc_preferences_have_tie(rbc_sample_preferences(sample, i));
@@ -16,7 +16,7 @@ rbc_judge rbc_judge_for(rbc_sample sample, const rbc_learning *settings)
     return judge;
 }
 
-void rbc_judge_add(rbc_judge *judge, rbc_preferences truth, const float *scores)
+void rbc_tuning_score_add(rbc_tuning_score *judge, rbc_preferences truth, const float *scores)
 {
     for (int g = 0; g < judge->gap_count; g++) {
         float tied[RBC_MAX_LABELS + 1];
@@ -31,18 +31,19 @@ void rbc_judge_add(rbc_judge *judge, rbc_preferences truth, const float *scores)
     judge->count++;
 }
 
-void rbc_judge_merge(rbc_judge *judge, const rbc_judge *other)
+void rbc_tuning_score_merge(rbc_tuning_score *judge, const rbc_tuning_score *other)
 {
     for (int g = 0; g < judge->gap_count; g++)
         judge->sums[g] += other->sums[g];
     judge->count += other->count;
 }
 
-rbc_judgement rbc_judge_best(const rbc_judge *judge)
+rbc_tuning_best rbc_tuning_score_best(const rbc_tuning_score *judge)
 {
     int best = 0;
     /* To tie everything scores 0, and would win wherever chance makes the others negative. */
     for (int g = 1; g < judge->gap_count; g++)
         best = judge->sums[g] > judge->sums[best] && judge->sums[g] > 0 ? g : best;
-    return (rbc_judgement){judge->count ? judge->sums[best] / judge->count : 0, judge->gaps[best]};
+    return (rbc_tuning_best){judge->count ? judge->sums[best] / judge->count : 0,
+                             judge->gaps[best]};
 }

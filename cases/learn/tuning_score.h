@@ -13,18 +13,18 @@ typedef struct {
     int gap_count;
     double gaps[RBC_TIE_GAPS], sums[RBC_TIE_GAPS];
     int count;
-} rbc_judge;
+} rbc_tuning_score;
 
 typedef struct {
     double quality, tie_gap;
-} rbc_judgement;
+} rbc_tuning_best;
 
 /* One that has seen nothing yet. Copy it for each candidate. */
-rbc_judge rbc_judge_for(rbc_sample sample, const rbc_learning *settings);
+rbc_tuning_score rbc_tuning_score_for(rbc_sample sample, const rbc_learning *settings);
 
 /* The scores have had no tie gap applied. */
-void rbc_judge_add(rbc_judge *judge, rbc_preferences truth, const float *scores);
-void rbc_judge_merge(rbc_judge *judge, const rbc_judge *other);
-rbc_judgement rbc_judge_best(const rbc_judge *judge);
+void rbc_tuning_score_add(rbc_tuning_score *judge, rbc_preferences truth, const float *scores);
+void rbc_tuning_score_merge(rbc_tuning_score *judge, const rbc_tuning_score *other);
+rbc_tuning_best rbc_tuning_score_best(const rbc_tuning_score *judge);
 
 #endif

@@ -93,9 +93,9 @@ static void put_in_kd_order(sorter *s, keyed_point *run, int count)
     }
 }
 
-static rbc_lanes *new_lanes(size_t count)
+static rbc_float_lanes *new_lanes(size_t count)
 {
-    return aligned_alloc(sizeof(rbc_lanes), (count + 1) * sizeof(rbc_lanes));
+    return aligned_alloc(sizeof(rbc_float_lanes), (count + 1) * sizeof(rbc_float_lanes));
 }
 
 static void store_points(rbc_index *index, const float *points, const keyed_point *order)
@@ -104,16 +104,16 @@ static void store_points(rbc_index *index, const float *points, const keyed_poin
     for (size_t at = 0; at < (size_t)index->leaves * RBC_LEAF_POINTS; at++) {
         const float *point =
             at < (size_t)index->count ? &points[order[at].index * dimensions] : NULL;
-        rbc_lanes *block = &index->blocks[at / RBC_LANES * dimensions];
+        rbc_float_lanes *block = &index->blocks[at / RBC_FLOAT_LANES * dimensions];
         for (size_t d = 0; d < dimensions; d++)
-            block[d][at % RBC_LANES] = point ? point[d] : INFINITY;
+            block[d][at % RBC_FLOAT_LANES] = point ? point[d] : INFINITY;
         index->indices[at] = at < (size_t)index->count ? order[at].index : INT_MAX;
     }
 }
 
-static void widen(float ends[2], rbc_lanes low, rbc_lanes high)
+static void widen(float ends[2], rbc_float_lanes low, rbc_float_lanes high)
 {
-    for (int lane = 0; lane < RBC_LANES; lane++) {
+    for (int lane = 0; lane < RBC_FLOAT_LANES; lane++) {
         float top = high[lane] < INFINITY ? high[lane] : -INFINITY; /* padding has no extent */
         ends[0] = low[lane] < ends[0] ? low[lane] : ends[0];
         ends[1] = top > ends[1] ? top : ends[1];
@@ -124,33 +124,33 @@ static void widen(float ends[2], rbc_lanes low, rbc_lanes high)
 static void enclose(rbc_index *index, int level, size_t child)
 {
     size_t dimensions = index->dimensions;
-    rbc_lanes *node = &index->boxes[level][child / RBC_LANES * dimensions * 2];
+    rbc_float_lanes *node = &index->boxes[level][child / RBC_FLOAT_LANES * dimensions * 2];
     for (size_t d = 0; d < dimensions; d++) {
         float ends[2] = {INFINITY, -INFINITY};
         bool exists = child < (size_t)index->children[level];
         if (exists && level > 0) {
-            const rbc_lanes *below = &index->boxes[level - 1][(child * dimensions + d) * 2];
+            const rbc_float_lanes *below = &index->boxes[level - 1][(child * dimensions + d) * 2];
             widen(ends, below[0], below[1]);
         }
         for (size_t b = 0; exists && level == 0 && b < RBC_LEAF_BLOCKS; b++) {
-            rbc_lanes block = index->blocks[(child * RBC_LEAF_BLOCKS + b) * dimensions + d];
+            rbc_float_lanes block = index->blocks[(child * RBC_LEAF_BLOCKS + b) * dimensions + d];
             widen(ends, block, block);
         }
-        node[2 * d][child % RBC_LANES] = ends[0];
-        node[2 * d + 1][child % RBC_LANES] = ends[1];
+        node[2 * d][child % RBC_FLOAT_LANES] = ends[0];
+        node[2 * d + 1][child % RBC_FLOAT_LANES] = ends[1];
     }
 }
 
 static bool build_tree(rbc_index *index)
 {
     for (int children = index->leaves; children > 1;) {
-        int nodes = (children + RBC_LANES - 1) / RBC_LANES;
+        int nodes = (children + RBC_FLOAT_LANES - 1) / RBC_FLOAT_LANES;
         int level = index->levels++;
         index->children[level] = children;
         index->boxes[level] = new_lanes((size_t)nodes * index->dimensions * 2);
         if (!index->boxes[level])
             return false;
-        for (int child = 0; child < nodes * RBC_LANES; child++)
+        for (int child = 0; child < nodes * RBC_FLOAT_LANES; child++)
             enclose(index, level, child);
         children = nodes;
     }
@@ -160,7 +160,7 @@ static bool build_tree(rbc_index *index)
 static bool fill_index(rbc_index *index, const float *points)
 {
     size_t stored = (size_t)index->leaves * RBC_LEAF_POINTS;
-    index->blocks = new_lanes(stored / RBC_LANES * index->dimensions);
+    index->blocks = new_lanes(stored / RBC_FLOAT_LANES * index->dimensions);
     index->indices = malloc((stored + 1) * sizeof *index->indices);
     keyed_point *order = calloc(stored + 1, sizeof *order);
     bool ok = index->blocks && index->indices && order;

@@ -9,23 +9,23 @@
 #include "cases/neighbours/index.h"
 
 enum {
-    RBC_LANES = 8,
+    RBC_FLOAT_LANES = 8,
     RBC_LEAF_BLOCKS = 4,
-    RBC_LEAF_POINTS = RBC_LEAF_BLOCKS * RBC_LANES,
+    RBC_LEAF_POINTS = RBC_LEAF_BLOCKS * RBC_FLOAT_LANES,
     RBC_SCAN_POINTS = 1024, /* up to here a scan beats the tree */
     RBC_TREE_LEVELS = 9     /* enough for any int count */
 };
 
-typedef float rbc_lanes __attribute__((vector_size(RBC_LANES * sizeof(float))));
+typedef float rbc_float_lanes __attribute__((vector_size(RBC_FLOAT_LANES * sizeof(float))));
 
 struct rbc_index {
     int count, dimensions;
     int leaves;
-    rbc_lanes *blocks; /* padded to whole leaves with points at infinity */
-    int *indices;      /* of each stored point; INT_MAX for padding */
-    int levels;        /* 0 without a tree */
+    rbc_float_lanes *blocks; /* padded to whole leaves with points at infinity */
+    int *indices;            /* of each stored point; INT_MAX for padding */
+    int levels;              /* 0 without a tree */
     /* For each level from the leaves up, node and dimension: the low ends, then the high ends. */
-    rbc_lanes *boxes[RBC_TREE_LEVELS];
+    rbc_float_lanes *boxes[RBC_TREE_LEVELS];
     int children[RBC_TREE_LEVELS]; /* how many boxes each level has */
 };
 

@@ -13,7 +13,7 @@ struct rbc_roll_entry {
     char text[];
 };
 
-struct rbc_shelf_entry {
+struct rbc_record_table_entry {
     UT_hash_handle hh;
     uint64_t key;
     size_t position;
@@ -78,36 +78,36 @@ static void clear_roll(rbc_roll *roll)
     *roll = (rbc_roll){0};
 }
 
-void rbc_shelf_clear(rbc_shelf *shelf)
+void rbc_record_table_clear(rbc_record_table *records)
 {
-    struct rbc_shelf_entry *entry = shelf->table;
-    HASH_CLEAR(hh, shelf->table);
+    struct rbc_record_table_entry *entry = records->table;
+    HASH_CLEAR(hh, records->table);
     while (entry) {
-        struct rbc_shelf_entry *next = entry->hh.next;
-        free((void *)shelf->records[entry->position]);
+        struct rbc_record_table_entry *next = entry->hh.next;
+        free((void *)records->records[entry->position]);
         free(entry);
         entry = next;
     }
-    free(shelf->records);
-    *shelf = (rbc_shelf){0};
+    free(records->records);
+    *records = (rbc_record_table){0};
 }
 
-void rbc_casebook_clear_records(rbc_casebook *book)
+void rbc_casebase_clear_records(rbc_casebase *base)
 {
     for (int kind = 0; kind < RBC_RECORD_KINDS; kind++)
-        rbc_shelf_clear(&book->shelves[kind]);
-    for (size_t i = 0; i < book->blob_count; i++)
-        free(book->blobs[i]);
-    free(book->blobs);
-    book->blobs = NULL;
-    book->blob_count = 0;
+        rbc_record_table_clear(&base->tables[kind]);
+    for (size_t i = 0; i < base->blob_count; i++)
+        free(base->blobs[i]);
+    free(base->blobs);
+    base->blobs = NULL;
+    base->blob_count = 0;
 }
 
-void rbc_casebook_clear(rbc_casebook *book)
+void rbc_casebase_clear(rbc_casebase *base)
 {
-    rbc_casebook_clear_records(book);
-    clear_roll(&book->components);
-    clear_roll(&book->resources);
+    rbc_casebase_clear_records(base);
+    clear_roll(&base->components);
+    clear_roll(&base->resources);
 }
 
 uint64_t rbc_quantity_key(uint64_t resource_digest, double amount)
@@ -115,15 +115,15 @@ uint64_t rbc_quantity_key(uint64_t resource_digest, double amount)
     return rbc_digest_double(resource_digest, amount);
 }
 
-uint64_t rbc_casebook_key(const rbc_casebook *book, const rbc_quantity *quantities, int32_t count)
+uint64_t rbc_casebase_key(const rbc_casebase *base, const rbc_quantity *quantities, int32_t count)
 {
     uint64_t key = 0;
     for (const rbc_quantity *each = quantities; each < quantities + count; each++)
-        key += rbc_quantity_key(book->resources.digest[each->resource], each->amount);
+        key += rbc_quantity_key(base->resources.digest[each->resource], each->amount);
     return key;
 }
 
-uint64_t rbc_record_lot(uint64_t key, uint64_t seed)
+uint64_t rbc_sampling_key(uint64_t key, uint64_t seed)
 {
     return rbc_digest(seed, key) >> 1; /* SQLite's integers are signed */
 }
@@ -136,7 +136,7 @@ bool rbc_record_supersedes(rbc_record_kind kind, const rbc_record *record, const
         return record->cost < old->cost || (record->proved && !old->proved);
     /* An exploration with more to spend tells more labels apart. */
     return record->cost > old->cost ||
-           (record->cost == old->cost && record->mark_count > old->mark_count);
+           (record->cost == old->cost && record->entry_count > old->entry_count);
 }
 
 static void *append(char **end, const void *bytes, size_t size)
@@ -152,7 +152,7 @@ static void *append(char **end, const void *bytes, size_t size)
 static rbc_record *copy_record(const rbc_record *record)
 {
     size_t quantities = record->quantity_count * sizeof *record->quantities;
-    size_t marks = record->mark_count * sizeof *record->marks;
+    size_t marks = record->entry_count * sizeof *record->marks;
     size_t name = strlen(record->name) + 1;
     rbc_record *copy = malloc(sizeof *copy + quantities + marks + name);
     if (!copy)
@@ -165,87 +165,87 @@ static rbc_record *copy_record(const rbc_record *record)
     return copy;
 }
 
-static struct rbc_shelf_entry *find_entry(const rbc_shelf *shelf, uint64_t key)
+static struct rbc_record_table_entry *find_entry(const rbc_record_table *records, uint64_t key)
 {
-    struct rbc_shelf_entry *entry;
-    HASH_FIND_BYHASHVALUE(hh, shelf->table, &key, sizeof key, (unsigned)key, entry);
+    struct rbc_record_table_entry *entry;
+    HASH_FIND_BYHASHVALUE(hh, records->table, &key, sizeof key, (unsigned)key, entry);
     return entry;
 }
 
-const rbc_record *rbc_casebook_find(const rbc_casebook *book, rbc_record_kind kind, uint64_t key)
+const rbc_record *rbc_casebase_find(const rbc_casebase *base, rbc_record_kind kind, uint64_t key)
 {
-    const struct rbc_shelf_entry *entry = find_entry(&book->shelves[kind], key);
-    return entry ? book->shelves[kind].records[entry->position] : NULL;
+    const struct rbc_record_table_entry *entry = find_entry(&base->tables[kind], key);
+    return entry ? base->tables[kind].records[entry->position] : NULL;
 }
 
-static bool shelve(rbc_shelf *shelf, const rbc_record *record)
+static bool insert_record(rbc_record_table *records, const rbc_record *record)
 {
-    if (shelf->count == shelf->room) {
-        size_t room = 2 * shelf->room + 64;
-        const rbc_record **records = realloc(shelf->records, room * sizeof(const rbc_record *));
-        if (!records)
+    if (records->count == records->room) {
+        size_t room = 2 * records->room + 64;
+        const rbc_record **grown = realloc(records->records, room * sizeof(const rbc_record *));
+        if (!grown)
             return false;
-        shelf->records = records;
-        shelf->room = room;
+        records->records = grown;
+        records->room = room;
     }
-    struct rbc_shelf_entry *entry = malloc(sizeof *entry);
+    struct rbc_record_table_entry *entry = malloc(sizeof *entry);
     if (!entry)
         return false;
-    *entry = (struct rbc_shelf_entry){.key = record->key, .position = shelf->count};
-    HASH_ADD_BYHASHVALUE(hh, shelf->table, key, sizeof entry->key, (unsigned)entry->key, entry);
+    *entry = (struct rbc_record_table_entry){.key = record->key, .position = records->count};
+    HASH_ADD_BYHASHVALUE(hh, records->table, key, sizeof entry->key, (unsigned)entry->key, entry);
     if (!entry->hh.tbl) {
         free(entry);
         return false;
     }
-    shelf->records[shelf->count++] = record;
+    records->records[records->count++] = record;
     return true;
 }
 
-rbc_status rbc_casebook_add(rbc_casebook *book, rbc_record_kind kind, const rbc_record *record,
+rbc_status rbc_casebase_add(rbc_casebase *base, rbc_record_kind kind, const rbc_record *record,
                             rbc_error *err)
 {
-    rbc_shelf *shelf = &book->shelves[kind];
-    const struct rbc_shelf_entry *entry = find_entry(shelf, record->key);
-    if (entry && !rbc_record_supersedes(kind, record, shelf->records[entry->position]))
+    rbc_record_table *records = &base->tables[kind];
+    const struct rbc_record_table_entry *entry = find_entry(records, record->key);
+    if (entry && !rbc_record_supersedes(kind, record, records->records[entry->position]))
         return RBC_OK;
     rbc_record *copy = copy_record(record);
     if (!copy)
         return rbc_no_memory(err);
     if (entry) {
-        free((void *)shelf->records[entry->position]);
-        shelf->records[entry->position] = copy;
-    } else if (!shelve(shelf, copy)) {
+        free((void *)records->records[entry->position]);
+        records->records[entry->position] = copy;
+    } else if (!insert_record(records, copy)) {
         free(copy);
         return rbc_no_memory(err);
     }
     return RBC_OK;
 }
 
-static size_t blob_position(const rbc_casebook *book, const char *kind, int64_t version,
+static size_t blob_position(const rbc_casebase *base, const char *kind, int64_t version,
                             uint64_t edition)
 {
     size_t i = 0;
-    for (; i < book->blob_count; i++) {
-        const rbc_blob *blob = book->blobs[i];
+    for (; i < base->blob_count; i++) {
+        const rbc_blob *blob = base->blobs[i];
         if (blob->version == version && blob->edition == edition && strcmp(blob->kind, kind) == 0)
             break;
     }
     return i;
 }
 
-const rbc_blob *rbc_casebook_find_blob(const rbc_casebook *book, const char *kind, int64_t version,
+const rbc_blob *rbc_casebase_find_blob(const rbc_casebase *base, const char *kind, int64_t version,
                                        uint64_t edition)
 {
-    size_t i = blob_position(book, kind, version, edition);
-    return i < book->blob_count ? book->blobs[i] : NULL;
+    size_t i = blob_position(base, kind, version, edition);
+    return i < base->blob_count ? base->blobs[i] : NULL;
 }
 
-rbc_status rbc_casebook_add_blob(rbc_casebook *book, const rbc_blob *blob, rbc_error *err)
+rbc_status rbc_casebase_add_blob(rbc_casebase *base, const rbc_blob *blob, rbc_error *err)
 {
-    rbc_blob **blobs = realloc(book->blobs, (book->blob_count + 1) * sizeof(rbc_blob *));
+    rbc_blob **blobs = realloc(base->blobs, (base->blob_count + 1) * sizeof(rbc_blob *));
     if (!blobs)
         return rbc_no_memory(err);
-    book->blobs = blobs;
+    base->blobs = blobs;
     size_t kind_size = strlen(blob->kind) + 1;
     rbc_blob *copy = malloc(sizeof *copy + blob->size + kind_size);
     if (!copy)
@@ -255,12 +255,12 @@ rbc_status rbc_casebook_add_blob(rbc_casebook *book, const rbc_blob *blob, rbc_e
     copy->data = append(&end, blob->data, blob->size);
     copy->kind = append(&end, blob->kind, kind_size);
 
-    size_t i = blob_position(book, blob->kind, blob->version, blob->edition);
-    if (i < book->blob_count) {
+    size_t i = blob_position(base, blob->kind, blob->version, blob->edition);
+    if (i < base->blob_count) {
         free(blobs[i]);
-        memmove(blobs + i, blobs + i + 1, (--book->blob_count - i) * sizeof(rbc_blob *));
+        memmove(blobs + i, blobs + i + 1, (--base->blob_count - i) * sizeof(rbc_blob *));
     }
-    blobs[book->blob_count++] = copy;
+    blobs[base->blob_count++] = copy;
     return RBC_OK;
 }
 
@@ -272,7 +272,7 @@ static bool rolls_overlap(const rbc_roll *a, const rbc_roll *b)
     return 2 * common >= (a->count < b->count ? a->count : b->count);
 }
 
-bool rbc_casebook_related(const rbc_casebook *a, const rbc_casebook *b)
+bool rbc_casebase_related(const rbc_casebase *a, const rbc_casebase *b)
 {
     return rolls_overlap(&a->components, &b->components) &&
            rolls_overlap(&a->resources, &b->resources);
@@ -287,10 +287,10 @@ static rbc_status absorb_roll(rbc_roll *roll, const rbc_roll *other, int32_t *nu
     return status;
 }
 
-/* Another book's numbers in ours, and room for one record in them. */
+/* Another case base's numbers in ours, and room for one record in them. */
 typedef struct {
     int32_t *component, *resource;
-    rbc_mark *marks;
+    rbc_record_entry *marks;
     rbc_quantity *quantities;
 } translation;
 
@@ -301,16 +301,16 @@ static rbc_record translate(const translation *to, const rbc_record *record)
         const rbc_quantity *quantity = &record->quantities[i];
         to->quantities[i] = (rbc_quantity){to->resource[quantity->resource], quantity->amount};
     }
-    for (int32_t i = 0; i < record->mark_count; i++) {
-        const rbc_mark *mark = &record->marks[i];
-        to->marks[i] = (rbc_mark){to->component[mark->component], mark->value};
+    for (int32_t i = 0; i < record->entry_count; i++) {
+        const rbc_record_entry *mark = &record->marks[i];
+        to->marks[i] = (rbc_record_entry){to->component[mark->component], mark->value};
     }
     result.quantities = to->quantities;
     result.marks = to->marks;
     return result;
 }
 
-rbc_status rbc_casebook_absorb(rbc_casebook *book, const rbc_casebook *other, rbc_error *err)
+rbc_status rbc_casebase_absorb(rbc_casebase *base, const rbc_casebase *other, rbc_error *err)
 {
     size_t components = other->components.count + 1, resources = other->resources.count + 1;
     translation to = {
@@ -320,19 +320,19 @@ rbc_status rbc_casebook_absorb(rbc_casebook *book, const rbc_casebook *other, rb
         .quantities = calloc(resources, sizeof *to.quantities),
     };
     rbc_status status = to.component && to.resource && to.marks && to.quantities
-                            ? absorb_roll(&book->components, &other->components, to.component, err)
+                            ? absorb_roll(&base->components, &other->components, to.component, err)
                             : rbc_no_memory(err);
     if (status == RBC_OK)
-        status = absorb_roll(&book->resources, &other->resources, to.resource, err);
+        status = absorb_roll(&base->resources, &other->resources, to.resource, err);
     for (int kind = 0; kind < RBC_RECORD_KINDS; kind++) {
-        const rbc_shelf *shelf = &other->shelves[kind];
-        for (size_t i = 0; i < shelf->count && status == RBC_OK; i++) {
-            rbc_record record = translate(&to, shelf->records[i]);
-            status = rbc_casebook_add(book, kind, &record, err);
+        const rbc_record_table *records = &other->tables[kind];
+        for (size_t i = 0; i < records->count && status == RBC_OK; i++) {
+            rbc_record record = translate(&to, records->records[i]);
+            status = rbc_casebase_add(base, kind, &record, err);
         }
     }
     for (size_t i = 0; i < other->blob_count && status == RBC_OK; i++)
-        status = rbc_casebook_add_blob(book, other->blobs[i], err);
+        status = rbc_casebase_add_blob(base, other->blobs[i], err);
     free(to.component);
     free(to.resource);
     free(to.marks);

@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     int32_t component;
     int64_t value;
-} rbc_mark;
+} rbc_record_entry;
 
 enum { RBC_PLACE_BAD = 0 };
 
@@ -45,13 +45,13 @@ typedef enum {
 } rbc_record_kind;
 
 typedef struct {
-    uint64_t key;     /* see rbc_casebook_key() */
+    uint64_t key;     /* see rbc_casebase_key() */
     uint64_t edition; /* a digest of the catalogue that it was learnt on */
-    int32_t quantity_count, mark_count;
+    int32_t quantity_count, entry_count;
     const rbc_quantity *quantities;
-    const rbc_mark *marks; /* nothing is known about a component without one */
-    const char *name;      /* of the demand; "" for a case */
-    double cost;           /* of the configuration; for a case, how far its exploration looked */
+    const rbc_record_entry *marks; /* nothing is known about a component without one */
+    const char *name;              /* of the demand; "" for a case */
+    double cost; /* of the configuration; for a case, how far its exploration looked */
     bool proved;
 } rbc_record;
 
@@ -71,48 +71,48 @@ enum { RBC_MOST_TRAININGS = 4 };
 typedef struct {
     size_t count, room;
     const rbc_record **records;
-    struct rbc_shelf_entry *table;
-} rbc_shelf;
+    struct rbc_record_table_entry *table;
+} rbc_record_table;
 
-void rbc_shelf_clear(rbc_shelf *shelf);
+void rbc_record_table_clear(rbc_record_table *records);
 
 /* All zeros is an empty one. It owns copies of whatever is added to it. */
 typedef struct {
     rbc_roll components, resources;
-    rbc_shelf shelves[RBC_RECORD_KINDS];
+    rbc_record_table tables[RBC_RECORD_KINDS];
     size_t blob_count;
     rbc_blob **blobs; /* the latest last */
-} rbc_casebook;
+} rbc_casebase;
 
-void rbc_casebook_clear(rbc_casebook *book);         /* frees everything, and leaves it empty */
-void rbc_casebook_clear_records(rbc_casebook *book); /* likewise, but keeps the names */
+void rbc_casebase_clear(rbc_casebase *base);         /* frees everything, and leaves it empty */
+void rbc_casebase_clear_records(rbc_casebase *base); /* likewise, but keeps the names */
 
 /* Identifies a vector by its names and amounts, whatever their order and numbers. It is the sum of
  * its quantities' keys. */
 uint64_t rbc_quantity_key(uint64_t resource_digest, double amount);
-uint64_t rbc_casebook_key(const rbc_casebook *book, const rbc_quantity *quantities, int32_t count);
+uint64_t rbc_casebase_key(const rbc_casebase *base, const rbc_quantity *quantities, int32_t count);
 
 /* Whether `record` should take the place of `old`, which has the same key. */
 bool rbc_record_supersedes(rbc_record_kind kind, const rbc_record *record, const rbc_record *old);
 
 /* Where a record comes in the seed's random order. The first S are a uniform sample of size S. */
-uint64_t rbc_record_lot(uint64_t key, uint64_t seed);
+uint64_t rbc_sampling_key(uint64_t key, uint64_t seed);
 
-/* Adds a record unless a better one has its key. It uses the book's numbers for names. */
-rbc_status rbc_casebook_add(rbc_casebook *book, rbc_record_kind kind, const rbc_record *record,
+/* Adds a record unless a better one has its key. It uses the case base's numbers for names. */
+rbc_status rbc_casebase_add(rbc_casebase *base, rbc_record_kind kind, const rbc_record *record,
                             rbc_error *err);
-const rbc_record *rbc_casebook_find(const rbc_casebook *book, rbc_record_kind kind, uint64_t key);
+const rbc_record *rbc_casebase_find(const rbc_casebase *base, rbc_record_kind kind, uint64_t key);
 
 /* Replaces any blob of the same kind, version and edition. */
-rbc_status rbc_casebook_add_blob(rbc_casebook *book, const rbc_blob *blob, rbc_error *err);
-const rbc_blob *rbc_casebook_find_blob(const rbc_casebook *book, const char *kind, int64_t version,
+rbc_status rbc_casebase_add_blob(rbc_casebase *base, const rbc_blob *blob, rbc_error *err);
+const rbc_blob *rbc_casebase_find_blob(const rbc_casebase *base, const char *kind, int64_t version,
                                        uint64_t edition);
 
 /* Whether they can be about editions of one catalogue: of the shorter list of components, and of
  * the shorter list of resources, at least half is in the other. */
-bool rbc_casebook_related(const rbc_casebook *a, const rbc_casebook *b);
+bool rbc_casebase_related(const rbc_casebase *a, const rbc_casebase *b);
 
 /* Adds everything in `other`, matching by name. */
-rbc_status rbc_casebook_absorb(rbc_casebook *book, const rbc_casebook *other, rbc_error *err);
+rbc_status rbc_casebase_absorb(rbc_casebase *base, const rbc_casebase *other, rbc_error *err);
 
 #endif

@@ -12,9 +12,9 @@
 
 typedef struct {
     rbc_database database;
-    rbc_casebook *book;
+    rbc_casebase *base;
     rbc_quantity *quantities; /* room for one record */
-    rbc_mark *marks;
+    rbc_record_entry *marks;
     uint64_t *named_in; /* per name, the last list that had it, to notice one that has it twice */
     uint64_t list;
 } reader;
@@ -48,7 +48,7 @@ static int32_t find_pairs(reader *from, sqlite3_stmt *row, int column, int32_t n
 static int32_t decode_quantities(reader *from, sqlite3_stmt *row)
 {
     const unsigned char *pair;
-    int32_t count = find_pairs(from, row, 2, from->book->resources.count, &pair);
+    int32_t count = find_pairs(from, row, 2, from->base->resources.count, &pair);
     for (int32_t i = 0; i < count; i++, pair += RBC_PAIR_BYTES) {
         uint64_t bits = little_endian(pair + 4, 8);
         rbc_quantity *quantity = &from->quantities[i];
@@ -63,11 +63,12 @@ static int32_t decode_quantities(reader *from, sqlite3_stmt *row)
 static int32_t decode_marks(reader *from, sqlite3_stmt *row, rbc_record_kind kind)
 {
     const unsigned char *pair;
-    int32_t count = find_pairs(from, row, 3, from->book->components.count, &pair);
+    int32_t count = find_pairs(from, row, 3, from->base->components.count, &pair);
     int64_t least = kind == RBC_CASES ? RBC_PLACE_BAD : 1;
     int64_t most = kind == RBC_CASES ? count : RBC_MAX_COUNT;
     for (int32_t i = 0; i < count; i++, pair += RBC_PAIR_BYTES) {
-        rbc_mark mark = {(int32_t)little_endian(pair, 4), (int64_t)little_endian(pair + 4, 8)};
+        rbc_record_entry mark = {(int32_t)little_endian(pair, 4),
+                                 (int64_t)little_endian(pair + 4, 8)};
         if (mark.value < least || mark.value > most)
             return -1;
         from->marks[i] = mark;
@@ -87,20 +88,20 @@ static void read_record(reader *from, sqlite3_stmt *row, rbc_record_kind kind)
         .proved = sqlite3_column_int(row, 6) != 0,
     };
     record.quantity_count = decode_quantities(from, row);
-    record.mark_count = decode_marks(from, row, kind);
-    if (record.quantity_count < 0 || record.mark_count < 0 || !record.name ||
-        record.key != rbc_casebook_key(from->book, record.quantities, record.quantity_count) ||
-        (uint64_t)sqlite3_column_int64(row, 7) != rbc_record_checksum(from->book, &record))
+    record.entry_count = decode_marks(from, row, kind);
+    if (record.quantity_count < 0 || record.entry_count < 0 || !record.name ||
+        record.key != rbc_casebase_key(from->base, record.quantities, record.quantity_count) ||
+        (uint64_t)sqlite3_column_int64(row, 7) != rbc_record_checksum(from->base, &record))
         rbc_database_damaged(&from->database, kind == RBC_CASES
                                                   ? "a case fails its checksum"
                                                   : "a solved demand fails its checksum");
-    else if (rbc_casebook_add(from->book, kind, &record, NULL) != RBC_OK)
+    else if (rbc_casebase_add(from->base, kind, &record, NULL) != RBC_OK)
         rbc_database_no_memory(&from->database);
 }
 
 static void read_records(reader *from)
 {
-    size_t names = (size_t)from->book->components.count + from->book->resources.count + 1;
+    size_t names = (size_t)from->base->components.count + from->base->resources.count + 1;
     from->quantities = calloc(names, sizeof *from->quantities);
     from->marks = calloc(names, sizeof *from->marks);
     from->named_in = calloc(names, sizeof *from->named_in);
@@ -120,7 +121,7 @@ static void read_records(reader *from)
     free(from->named_in);
 }
 
-static void read_blobs(rbc_database *database, rbc_casebook *book)
+static void read_blobs(rbc_database *database, rbc_casebase *base)
 {
     sqlite3_stmt *rows = rbc_database_prepare(
         database, "SELECT kind, version, edition, data, checksum FROM blobs ORDER BY rowid");
@@ -136,7 +137,7 @@ static void read_blobs(rbc_database *database, rbc_casebook *book)
         if (!blob.kind ||
             (checked && (uint64_t)sqlite3_column_int64(rows, 4) != rbc_blob_checksum(&blob)))
             rbc_database_damaged(database, "a blob fails its checksum");
-        else if (rbc_casebook_add_blob(book, &blob, NULL) != RBC_OK)
+        else if (rbc_casebase_add_blob(base, &blob, NULL) != RBC_OK)
             rbc_database_no_memory(database);
     }
     sqlite3_finalize(rows);
@@ -153,16 +154,16 @@ static void check_pages(rbc_database *database)
     sqlite3_finalize(check);
 }
 
-rbc_status rbc_casefile_read(const char *path, bool may_be_new, rbc_casebook *book, rbc_error *err)
+rbc_status rbc_casefile_read(const char *path, bool may_be_new, rbc_casebase *base, rbc_error *err)
 {
     if (may_be_new && access(path, F_OK) != 0 && errno == ENOENT)
         return RBC_OK;
-    reader from = {.database = rbc_database_begin(path, false, err), .book = book};
+    reader from = {.database = rbc_database_begin(path, false, err), .base = base};
     if (!from.database.blank) {
         check_pages(&from.database);
-        rbc_database_read_names(&from.database, book);
+        rbc_database_read_names(&from.database, base);
         read_records(&from);
-        read_blobs(&from.database, book);
+        read_blobs(&from.database, base);
     }
     rbc_status status = rbc_database_end(&from.database);
     if (status == RBC_OK && from.database.blank && !may_be_new)

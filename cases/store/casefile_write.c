@@ -7,8 +7,8 @@
 
 typedef struct {
     rbc_database database;
-    const rbc_casebook *book;
-    int32_t *component_id, *resource_id; /* in the file, of each of the book's names */
+    const rbc_casebase *base;
+    int32_t *component_id, *resource_id; /* in the file, of each of the case base's names */
     unsigned char *quantities, *marks;   /* room for one record */
 } writer;
 
@@ -40,14 +40,14 @@ static void write_roll(rbc_database *database, const char *table, const rbc_roll
 static void write_names(writer *to)
 {
     rbc_database *database = &to->database;
-    rbc_casebook stored = {0};
+    rbc_casebase stored = {0};
     rbc_database_read_names(database, &stored);
-    if (database->status == RBC_OK && !rbc_casebook_related(to->book, &stored))
+    if (database->status == RBC_OK && !rbc_casebase_related(to->base, &stored))
         database->status = rbc_fail(database->err, RBC_ERR_INPUT,
                                     "%s: the library belongs to another catalogue", database->path);
-    write_roll(database, "components", &to->book->components, &stored.components, to->component_id);
-    write_roll(database, "resources", &to->book->resources, &stored.resources, to->resource_id);
-    rbc_casebook_clear(&stored);
+    write_roll(database, "components", &to->base->components, &stored.components, to->component_id);
+    write_roll(database, "resources", &to->base->resources, &stored.resources, to->resource_id);
+    rbc_casebase_clear(&stored);
 }
 
 static void put_pair(unsigned char *pair, int32_t id, uint64_t value)
@@ -66,19 +66,19 @@ static void insert_record(writer *to, sqlite3_stmt *insert, const rbc_record *re
         memcpy(&bits, &quantity->amount, sizeof bits);
         put_pair(to->quantities + i * RBC_PAIR_BYTES, to->resource_id[quantity->resource], bits);
     }
-    for (int32_t i = 0; i < record->mark_count; i++) {
-        const rbc_mark *mark = &record->marks[i];
+    for (int32_t i = 0; i < record->entry_count; i++) {
+        const rbc_record_entry *mark = &record->marks[i];
         put_pair(to->marks + i * RBC_PAIR_BYTES, to->component_id[mark->component], mark->value);
     }
     sqlite3_bind_int64(insert, 1, (int64_t)record->key);
     sqlite3_bind_int64(insert, 2, (int64_t)record->edition);
     sqlite3_bind_blob(insert, 3, to->quantities, record->quantity_count * RBC_PAIR_BYTES,
                       SQLITE_STATIC);
-    sqlite3_bind_blob(insert, 4, to->marks, record->mark_count * RBC_PAIR_BYTES, SQLITE_STATIC);
+    sqlite3_bind_blob(insert, 4, to->marks, record->entry_count * RBC_PAIR_BYTES, SQLITE_STATIC);
     sqlite3_bind_text(insert, 5, record->name, -1, SQLITE_STATIC);
     sqlite3_bind_double(insert, 6, record->cost);
     sqlite3_bind_int(insert, 7, record->proved);
-    sqlite3_bind_int64(insert, 8, (int64_t)rbc_record_checksum(to->book, record));
+    sqlite3_bind_int64(insert, 8, (int64_t)rbc_record_checksum(to->base, record));
     run_once(&to->database, insert);
 }
 
@@ -93,7 +93,7 @@ static bool is_news(rbc_database *database, sqlite3_stmt *lookup, rbc_record_kin
             .edition = sqlite3_column_int64(lookup, 0),
             .cost = sqlite3_column_double(lookup, 1),
             .proved = sqlite3_column_int(lookup, 2) != 0,
-            .mark_count = sqlite3_column_int(lookup, 3) / RBC_PAIR_BYTES,
+            .entry_count = sqlite3_column_int(lookup, 3) / RBC_PAIR_BYTES,
         };
         news = rbc_record_supersedes(kind, record, &old);
     }
@@ -110,21 +110,21 @@ static void write_records(writer *to, rbc_record_kind kind)
     sqlite3_stmt *insert = rbc_database_prepare(
         database, "REPLACE INTO %s (" RBC_RECORD_COLUMNS ") VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         table);
-    const rbc_shelf *shelf = &to->book->shelves[kind];
-    for (size_t i = 0; i < shelf->count && database->status == RBC_OK; i++)
-        if (is_news(database, lookup, kind, shelf->records[i]))
-            insert_record(to, insert, shelf->records[i]);
+    const rbc_record_table *records = &to->base->tables[kind];
+    for (size_t i = 0; i < records->count && database->status == RBC_OK; i++)
+        if (is_news(database, lookup, kind, records->records[i]))
+            insert_record(to, insert, records->records[i]);
     sqlite3_finalize(lookup);
     sqlite3_finalize(insert);
 }
 
-static void write_blobs(rbc_database *database, const rbc_casebook *book)
+static void write_blobs(rbc_database *database, const rbc_casebase *base)
 {
     sqlite3_stmt *insert = rbc_database_prepare(
         database,
         "REPLACE INTO blobs (kind, version, edition, data, checksum) VALUES (?, ?, ?, ?, ?)");
-    for (size_t i = 0; i < book->blob_count && database->status == RBC_OK; i++) {
-        const rbc_blob *blob = book->blobs[i];
+    for (size_t i = 0; i < base->blob_count && database->status == RBC_OK; i++) {
+        const rbc_blob *blob = base->blobs[i];
         sqlite3_bind_text(insert, 1, blob->kind, -1, SQLITE_STATIC);
         sqlite3_bind_int64(insert, 2, blob->version);
         sqlite3_bind_int64(insert, 3, (int64_t)blob->edition);
@@ -152,7 +152,7 @@ static void sql_lot(sqlite3_context *call, int count, sqlite3_value **arguments)
 {
     (void)count;
     uint64_t key = sqlite3_value_int64(arguments[0]), seed = sqlite3_value_int64(arguments[1]);
-    sqlite3_result_int64(call, (int64_t)rbc_record_lot(key, seed));
+    sqlite3_result_int64(call, (int64_t)rbc_sampling_key(key, seed));
 }
 
 /* Thinning by lot after each of several writes leaves the same cases as thinning once. */
@@ -180,19 +180,19 @@ static void write_book(writer *to, const rbc_casefile_options *options)
     write_names(to);
     for (int kind = 0; kind < RBC_RECORD_KINDS; kind++)
         write_records(to, kind);
-    write_blobs(database, to->book);
-    if (to->book->blob_count > 0)
+    write_blobs(database, to->base);
+    if (to->base->blob_count > 0)
         drop_old_training(database);
     if (options && options->thin && database->status == RBC_OK)
         thin_cases(database, options);
 }
 
-rbc_status rbc_casefile_write(const char *path, const rbc_casebook *book,
+rbc_status rbc_casefile_write(const char *path, const rbc_casebase *base,
                               const rbc_casefile_options *options, rbc_error *err)
 {
-    size_t components = book->components.count + 1, resources = book->resources.count + 1;
+    size_t components = base->components.count + 1, resources = base->resources.count + 1;
     writer to = {
-        .book = book,
+        .base = base,
         .component_id = calloc(components, sizeof *to.component_id),
         .resource_id = calloc(resources, sizeof *to.resource_id),
         .quantities = calloc(resources, RBC_PAIR_BYTES),

@@ -221,18 +221,19 @@ static void read_roll(rbc_database *database, const char *table, rbc_roll *roll)
     sqlite3_finalize(rows);
 }
 
-void rbc_database_read_names(rbc_database *database, rbc_casebook *book)
+void rbc_database_read_names(rbc_database *database, rbc_casebase *base)
 {
-    read_roll(database, "components", &book->components);
-    read_roll(database, "resources", &book->resources);
+    read_roll(database, "components", &base->components);
+    read_roll(database, "resources", &base->resources);
 }
 
 /* The key stands for the quantities. Like it, this depends on names and not on their numbers. */
-uint64_t rbc_record_checksum(const rbc_casebook *book, const rbc_record *record)
+uint64_t rbc_record_checksum(const rbc_casebase *base, const rbc_record *record)
 {
     uint64_t sum = rbc_digest(record->key, record->edition);
-    for (const rbc_mark *mark = record->marks; mark < record->marks + record->mark_count; mark++)
-        sum = rbc_digest(sum ^ book->components.digest[mark->component], mark->value);
+    for (const rbc_record_entry *mark = record->marks; mark < record->marks + record->entry_count;
+         mark++)
+        sum = rbc_digest(sum ^ base->components.digest[mark->component], mark->value);
     sum = rbc_digest_double(rbc_digest_text(sum, record->name), record->cost);
     return rbc_digest(sum, record->proved);
 }

@@ -136,7 +136,7 @@ static rbc_status write_program(converter *c, const char *suffix, rbc_error *err
     if (status == RBC_OK)
         status = open_output(c, suffix, &c->outputs[0], err);
     if (status == RBC_OK)
-        status = rbc_program_write(c->outputs[0].stream, c->format, c->catalog, linear, err);
+        status = rbc_mip_write(c->outputs[0].stream, c->format, c->catalog, linear, err);
     rbc_linear_destroy(linear);
     return status == RBC_OK ? rbc_output_commit(&c->outputs[0], err) : status;
 }

@@ -69,8 +69,8 @@ static rbc_status list_for_most(struct question *question, rbc_task task, rbc_an
 {
     rbc_solver *solver = question->solver;
     rbc_answer *peak = &question->peak;
-    rbc_climb climb = {solver->settings.maximize, solver->need, RBC_NO_CEILING};
-    rbc_status status = rbc_maximize(solver->scenario.model, &task, &climb, peak, err);
+    rbc_maximum maximum = {solver->settings.maximize, solver->need, RBC_NO_CEILING};
+    rbc_status status = rbc_maximize(solver->scenario.model, &task, &maximum, peak, err);
     if (status != RBC_OK)
         return status;
     if (peak->outcome != RBC_FEASIBLE) {
@@ -80,7 +80,7 @@ static rbc_status list_for_most(struct question *question, rbc_task task, rbc_an
                                .steps = peak->steps};
         return add_result(question, answer, err);
     }
-    question->peak_is_proved = rbc_climb_is_proved(&climb);
+    question->peak_is_proved = rbc_maximum_is_proved(&maximum);
     task.advice.start = peak->counts;
     return list_cheapest(question, &task, answer, err);
 }

@@ -34,7 +34,7 @@ void rbc_solver_free(rbc_solver *solver)
 {
     if (!solver)
         return;
-    rbc_borrower_close(&solver->borrower);
+    rbc_library_link_close(&solver->link);
     forget_scenario(solver);
     rbc_settings_clear(&solver->settings);
     free(solver->need);
@@ -71,9 +71,9 @@ rbc_status rbc_solver_set_library(rbc_solver *solver, rbc_library *library, rbc_
 {
     if (library && library->catalog != solver->catalog)
         return rbc_fail(err, RBC_ERR_INPUT, "the library was opened for another catalogue");
-    rbc_borrower_close(&solver->borrower);
+    rbc_library_link_close(&solver->link);
     solver->searcher.is_trained = false;
-    return library ? rbc_borrower_open(&solver->borrower, library, err) : RBC_OK;
+    return library ? rbc_library_link_open(&solver->link, library, err) : RBC_OK;
 }
 
 static rbc_status check_combination(const rbc_solver *solver, rbc_error *err)
@@ -100,7 +100,7 @@ rbc_status rbc_solver_prepare(rbc_solver *solver, rbc_error *err)
     solver->searcher.model = solver->scenario.model;
     status = rbc_searcher_prepare(&solver->searcher, err);
     if (status == RBC_OK && !solver->searcher.is_trained)
-        rbc_borrower_train(&solver->borrower, &solver->searcher);
+        rbc_library_link_train(&solver->link, &solver->searcher);
     return status;
 }
 
@@ -218,16 +218,16 @@ rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **
 
     const rbc_settings *settings = &solver->settings;
     rbc_task task = make_task(solver);
-    task.advice = rbc_borrower_advice(&solver->borrower, settings->method, demand);
+    task.advice = rbc_library_link_advice(&solver->link, settings->method, demand);
     rbc_answer answer = {.counts = solver->counts};
     rbc_result *first = NULL;
     status = find_cheapest(solver, &task, &answer, &first, err);
     if (status == RBC_OK && settings->maximize < 0 && settings->top == 0)
-        status = rbc_borrower_report(&solver->borrower, demand, &answer, is_as_given(solver), err);
+        status = rbc_library_link_report(&solver->link, demand, &answer, is_as_given(solver), err);
     if (status == RBC_OK)
         record_time(first, rbc_now() - solver->began);
     if (status == RBC_OK && settings->reason && first->outcome == RBC_INFEASIBLE)
-        status = rbc_reason(&solver->scenario, demand, &task, &first->reason, err);
+        status = rbc_conflict_text(&solver->scenario, demand, &task, &first->reason, err);
     if (status == RBC_OK && settings->verify)
         status = verify(solver, &task, &answer, first, err);
     if (status == RBC_OK)

@@ -10,7 +10,7 @@ struct rbc_solver {
     rbc_settings settings;
     rbc_scenario scenario; /* these two follow the settings: see rbc_solver_prepare() */
     rbc_searcher searcher;
-    rbc_borrower borrower;
+    rbc_library_link link;
     rbc_wide *need;  /* of the latest demand */
     int64_t *counts; /* of its answer */
 

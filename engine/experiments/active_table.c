@@ -148,7 +148,7 @@ rbc_status rbc_active_table_check(const rbc_active_study *study, rbc_error *err)
 
 double rbc_active_table_published(const rbc_active_study *study, int strategy, int point)
 {
-    static const double table[RBC_SETTINGS][RBC_ACTIVE_STRATEGIES][RBC_ACTIVE_POINTS] = {
+    static const double table[RBC_ACTIVE_SETTINGS][RBC_ACTIVE_STRATEGIES][RBC_ACTIVE_POINTS] = {
         {
             {.419, .594, .697, .753, .793, .821, .842, .856, .869, .879},
             {.412, .602, .710, .770, .809, .837, .855, .872, .885, .896},

@@ -9,7 +9,7 @@ typedef enum {
     RBC_LINEAR_SETTING,
     RBC_MINMAX_SETTING,
     RBC_QRANK_SETTING,
-    RBC_SETTINGS
+    RBC_ACTIVE_SETTINGS
 } rbc_active_setting;
 
 enum {

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     rbc_searcher searcher;
-    rbc_adviser *adviser;
+    rbc_predictor *predictor;
     rbc_wide *need;
     int64_t *counts;
 } worker;
@@ -25,8 +25,8 @@ typedef struct {
     rbc_curve *curve;
     int64_t demands, cells;
     worker *workers;
-    rbc_experience **experiences; /* per size */
-    attempt *attempts;            /* per cell and then for `exact`, a row of demands */
+    rbc_case_index **indexes; /* per size */
+    attempt *attempts;        /* per cell and then for `exact`, a row of demands */
 } measurement;
 
 static rbc_limits limits_from_now(const rbc_curve_plan *plan)
@@ -41,9 +41,9 @@ static bool goes_on(const rbc_curve_plan *plan, const char *stage, int64_t done,
     return !plan->cancelled || !plan->cancelled(NULL);
 }
 
-/* The time includes retrieval. `experience` may be NULL. */
+/* The time includes retrieval. `index` may be NULL. */
 static rbc_status try_demand(const rbc_curve_plan *plan, worker *w, const rbc_demand *demand,
-                             const rbc_experience *experience, rbc_task *task, attempt *out,
+                             const rbc_case_index *index, rbc_task *task, attempt *out,
                              rbc_error *err)
 {
     rbc_status status = rbc_searcher_prepare(&w->searcher, err);
@@ -53,9 +53,9 @@ static rbc_status try_demand(const rbc_curve_plan *plan, worker *w, const rbc_de
     task->sparse = &rbc_glpk_sparse_solver;
     task->seed = plan->seed;
     task->limits = limits_from_now(plan);
-    if (experience)
+    if (index)
         task->advice =
-            rbc_adviser_advise(w->adviser, experience, rbc_method_vote(plan->method), demand);
+            rbc_predictor_advise(w->predictor, index, rbc_method_vote(plan->method), demand);
     out->answer.counts = w->counts;
     if (status == RBC_OK)
         status = rbc_demand_scale(demand, w->need, err);
@@ -94,8 +94,8 @@ static rbc_status try_cell(void *context, int thread, int64_t cell, rbc_error *e
     w->searcher.method = plan->method;
     rbc_status status = rbc_searcher_prepare(&w->searcher, err);
     int64_t size = plan->sizes[cell / plan->step_count];
-    if (w->searcher.exact && size > 0 && (size_t)size == plan->book->shelves[RBC_CASES].count)
-        rbc_training_recall(plan->book, rbc_catalog_edition(plan->catalog), w->searcher.exact);
+    if (w->searcher.exact && size > 0 && (size_t)size == plan->base->tables[RBC_CASES].count)
+        rbc_training_recall(plan->base, rbc_catalog_edition(plan->catalog), w->searcher.exact);
     for (int64_t d = 0;
          d < m->demands && status == RBC_OK && goes_on(plan, "measuring", cell, m->cells); d++) {
         rbc_task task = {.max_steps = plan->steps[cell % plan->step_count]};
@@ -103,7 +103,7 @@ static rbc_status try_cell(void *context, int thread, int64_t cell, rbc_error *e
         out->answer.outcome = RBC_UNKNOWN;
         if (m->curve->references[d].outcome != RBC_INFEASIBLE)
             status = try_demand(plan, w, plan->demands->items[d],
-                                m->experiences[cell / plan->step_count], &task, out, err);
+                                m->indexes[cell / plan->step_count], &task, out, err);
     }
     return status;
 }
@@ -136,14 +136,14 @@ static rbc_status open_worker(worker *w, const rbc_catalog *catalog, rbc_error *
     w->searcher = (rbc_searcher){.method = RBC_METHOD_EXACT, .model = &catalog->model};
     w->need = calloc(catalog->model.resources + 1, sizeof *w->need);
     w->counts = calloc(catalog->model.components + 1, sizeof *w->counts);
-    return w->need && w->counts ? rbc_adviser_create(catalog, &w->adviser, err)
+    return w->need && w->counts ? rbc_predictor_create(catalog, &w->predictor, err)
                                 : rbc_no_memory(err);
 }
 
 static void close_worker(worker *w)
 {
     rbc_searcher_clear(&w->searcher);
-    rbc_adviser_destroy(w->adviser);
+    rbc_predictor_destroy(w->predictor);
     free(w->need);
     free(w->counts);
 }
@@ -151,18 +151,18 @@ static void close_worker(worker *w)
 static rbc_status sample_library(measurement *m, rbc_error *err)
 {
     const rbc_curve_plan *plan = m->plan;
-    rbc_experience *whole;
-    rbc_status status = rbc_experience_create(plan->book, plan->catalog, NULL, &whole, err);
+    rbc_case_index *whole;
+    rbc_status status = rbc_case_index_create(plan->base, plan->catalog, NULL, &whole, err);
     for (int64_t d = 0; d < m->demands && status == RBC_OK; d++)
         m->curve->references[d].built_library =
-            rbc_experience_recall(whole, plan->demands->items[d]);
-    rbc_experience_destroy(whole);
+            rbc_case_index_recall(whole, plan->demands->items[d]);
+    rbc_case_index_destroy(whole);
     for (int k = 0; k < plan->size_count && status == RBC_OK; k++) {
-        rbc_experience_options options = {
+        rbc_case_index_options options = {
             .sample = true, .most_cases = plan->sizes[k], .seed = plan->seed};
         if (plan->sizes[k] > 0)
             status =
-                rbc_experience_create(plan->book, plan->catalog, &options, &m->experiences[k], err);
+                rbc_case_index_create(plan->base, plan->catalog, &options, &m->indexes[k], err);
     }
     return status;
 }
@@ -191,23 +191,22 @@ rbc_status rbc_curve_measure(const rbc_curve_plan *plan, rbc_curve *curve, rbc_e
         .demands = (int64_t)plan->demands->count,
         .cells = plan->size_count * plan->step_count,
         .workers = calloc(plan->threads, sizeof *m.workers),
-        .experiences = calloc(plan->size_count, sizeof(rbc_experience *)),
+        .indexes = calloc(plan->size_count, sizeof(rbc_case_index *)),
     };
     m.attempts = calloc((m.cells + 1) * m.demands + 1, sizeof *m.attempts);
     *curve = (rbc_curve){
         .references = calloc(m.demands + 1, sizeof *curve->references),
         .scores = calloc(m.cells, sizeof *curve->scores),
     };
-    rbc_status status =
-        m.workers && m.experiences && m.attempts && curve->references && curve->scores
-            ? measure(&m, err)
-            : rbc_no_memory(err);
+    rbc_status status = m.workers && m.indexes && m.attempts && curve->references && curve->scores
+                            ? measure(&m, err)
+                            : rbc_no_memory(err);
     for (int t = 0; m.workers && t < plan->threads; t++)
         close_worker(&m.workers[t]);
-    for (int k = 0; m.experiences && k < plan->size_count; k++)
-        rbc_experience_destroy(m.experiences[k]);
+    for (int k = 0; m.indexes && k < plan->size_count; k++)
+        rbc_case_index_destroy(m.indexes[k]);
     free(m.workers);
-    free(m.experiences);
+    free(m.indexes);
     free(m.attempts);
     return status;
 }

@@ -10,7 +10,7 @@
 typedef struct {
     const rbc_catalog *catalog;
     const rbc_demand_list *demands;
-    const rbc_casebook *book;
+    const rbc_casebase *base;
     rbc_method method;
     const int64_t *sizes, *steps; /* a size of 0 is no library */
     int size_count, step_count;

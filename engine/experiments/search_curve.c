@@ -17,7 +17,7 @@ typedef struct {
     uint64_t seed;
     rbc_generator *generator;
     rbc_study published, improved;
-    rbc_adviser *adviser;
+    rbc_predictor *predictor;
     rbc_wide need[RBC_PAPER_SIZE];
     rbc_wide optimum;
 } run;
@@ -67,15 +67,15 @@ static rbc_status try_method(run *r, method *solve, rbc_advice advice, rbc_score
 static rbc_status try_library(run *r, bool as_published, int size, rbc_score *score, rbc_error *err)
 {
     const rbc_recorder *recorder = as_published ? &r->published.recorder : &r->improved.recorder;
-    rbc_experience_options options = {true, size, r->seed, as_published};
-    rbc_experience *experience;
+    rbc_case_index_options options = {true, size, r->seed, as_published};
+    rbc_case_index *index;
     rbc_status status =
-        rbc_experience_create(&recorder->book, recorder->catalog, &options, &experience, err);
+        rbc_case_index_create(&recorder->base, recorder->catalog, &options, &index, err);
     if (status == RBC_OK)
         status = try_method(r, as_published ? rbc_cblr_solve_as_published : rbc_cblr_solve,
-                            rbc_adviser_advise(r->adviser, experience, rbc_vote_for_cblr, NULL),
+                            rbc_predictor_advise(r->predictor, index, rbc_vote_for_cblr, NULL),
                             score, err);
-    rbc_experience_destroy(experience);
+    rbc_case_index_destroy(index);
     return status;
 }
 
@@ -103,12 +103,12 @@ rbc_status rbc_search_curve_run(rbc_search_curve *curve, uint64_t seed, rbc_erro
     rbc_status status =
         rbc_generator_create(RBC_PAPER_SIZE, RBC_PAPER_SIZE, seed, &r.generator, err);
     if (status == RBC_OK)
-        status = rbc_adviser_create(rbc_generator_catalog(r.generator), &r.adviser, err);
+        status = rbc_predictor_create(rbc_generator_catalog(r.generator), &r.predictor, err);
     if (status == RBC_OK)
         status = build_libraries(&r, err);
     if (status == RBC_OK)
         status = test_on_new_demand(&r, curve, err);
-    rbc_adviser_destroy(r.adviser);
+    rbc_predictor_destroy(r.predictor);
     rbc_study_close(&r.published);
     rbc_study_close(&r.improved);
     rbc_generator_destroy(r.generator);

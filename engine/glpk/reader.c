@@ -18,7 +18,7 @@ enum { NAME_ROOM = 256 }; /* GLPK's limit */
 typedef struct {
     rbc_transcript transcript;
     rbc_collation collation;
-    rbc_program program;
+    rbc_integer_program program;
     size_t term_count;
     bool noted_default_bounds;
 } reader;
@@ -310,7 +310,7 @@ static rbc_status take_column(reader *r, int32_t j, rbc_error *err)
 
 static rbc_status take_program(reader *r, rbc_error *err)
 {
-    rbc_program *program = &r->program;
+    rbc_integer_program *program = &r->program;
     const rbc_collation *collation = &r->collation;
     int32_t rows = collation->row_names.count, columns = collation->column_names.count;
     program->rows = calloc(rows + 1, sizeof *program->rows);
@@ -348,8 +348,8 @@ static rbc_status read_model(rbc_source *source, bool is_mps, rbc_catalog **out,
     rbc_collation_clear(&r.collation);
     rbc_transcript_clear(&r.transcript);
     if (status == RBC_OK)
-        status = rbc_program_to_catalog(&r.program, rbc_source_name(source), out, err);
-    rbc_program_clear(&r.program);
+        status = rbc_integer_program_to_catalog(&r.program, rbc_source_name(source), out, err);
+    rbc_integer_program_clear(&r.program);
     return status;
 }
 

@@ -96,8 +96,8 @@ static int run_simplex(sparse_lp *lp)
     return glp_simplex(lp->problem, &settings);
 }
 
-static rbc_lp_result solve(rbc_sparse_lp *interface, const int64_t *lower, const int64_t *upper,
-                           double *values, double *multipliers)
+static rbc_sparse_result solve(rbc_sparse_lp *interface, const int64_t *lower, const int64_t *upper,
+                               double *values, double *multipliers)
 {
     sparse_lp *lp = (sparse_lp *)interface;
     const rbc_reach *reach = lp->reach;

@@ -11,11 +11,12 @@ typedef struct {
 } drawn;
 
 typedef struct {
-    rbc_experience *experience;
-    int32_t *component, *resource; /* the catalogue's index for each of the book's names, or -1 */
+    rbc_case_index *index;
+    int32_t *component,
+        *resource; /* the catalogue's index for each of the case base's names, or -1 */
     drawn *chosen[RBC_RECORD_KINDS];
     int32_t chosen_count[RBC_RECORD_KINDS];
-    size_t mark_count[RBC_RECORD_KINDS];
+    size_t entry_count[RBC_RECORD_KINDS];
     double *need; /* room for one demand */
     float *points;
 } binder;
@@ -34,34 +35,35 @@ static int by_key(const void *left, const void *right)
 
 static int by_component(const void *left, const void *right)
 {
-    return ((const rbc_mark *)left)->component - ((const rbc_mark *)right)->component;
+    return ((const rbc_record_entry *)left)->component -
+           ((const rbc_record_entry *)right)->component;
 }
 
 /* The order of the lots also settles ties in distance, whatever order the records came in. */
-static bool choose(binder *b, const rbc_casebook *book, rbc_record_kind kind,
-                   const rbc_experience_options *options)
+static bool choose(binder *b, const rbc_casebase *base, rbc_record_kind kind,
+                   const rbc_case_index_options *options)
 {
-    const rbc_shelf *shelf = &book->shelves[kind];
-    drawn *chosen = b->chosen[kind] = calloc(shelf->count + 1, sizeof *chosen);
+    const rbc_record_table *records = &base->tables[kind];
+    drawn *chosen = b->chosen[kind] = calloc(records->count + 1, sizeof *chosen);
     if (!chosen)
         return false;
-    for (size_t i = 0; i < shelf->count; i++)
+    for (size_t i = 0; i < records->count; i++)
         chosen[i] =
-            (drawn){rbc_record_lot(shelf->records[i]->key, options->seed), shelf->records[i]};
-    qsort(chosen, shelf->count, sizeof *chosen, by_lot);
-    size_t count = shelf->count, cases = book->shelves[RBC_CASES].count;
+            (drawn){rbc_sampling_key(records->records[i]->key, options->seed), records->records[i]};
+    qsort(chosen, records->count, sizeof *chosen, by_lot);
+    size_t count = records->count, cases = base->tables[RBC_CASES].count;
     if (options->sample && (size_t)options->most_cases < cases)
         count = (count * options->most_cases + cases - 1) / cases;
     b->chosen_count[kind] = (int32_t)count;
     for (size_t i = 0; i < count; i++)
-        b->mark_count[kind] += chosen[i].record->mark_count;
+        b->entry_count[kind] += chosen[i].record->entry_count;
     return true;
 }
 
 /* Fills b->need, in the model's units. */
 static void spread_demand(const binder *b, const rbc_record *record)
 {
-    const rbc_catalog *catalog = b->experience->catalog;
+    const rbc_catalog *catalog = b->index->catalog;
     memset(b->need, 0, catalog->model.resources * sizeof *b->need);
     for (int32_t k = 0; k < record->quantity_count; k++) {
         int32_t i = b->resource[record->quantities[k].resource];
@@ -75,7 +77,7 @@ static void spread_demand(const binder *b, const rbc_record *record)
  * that no solved demand mentions, such as one that only other components need. */
 static rbc_status measure_resources(const binder *b, bool as_published, rbc_error *err)
 {
-    const rbc_catalog *catalog = b->experience->catalog;
+    const rbc_catalog *catalog = b->index->catalog;
     int32_t resources = catalog->model.resources;
     double *typical = calloc(3 * (size_t)resources + 1, sizeof *typical);
     if (!typical)
@@ -94,7 +96,7 @@ static rbc_status measure_resources(const binder *b, bool as_published, rbc_erro
             typical[i] = mentions[i] > 0 ? sum[i] / mentions[i] : typical[i];
     }
     rbc_status status =
-        rbc_likeness_open(&b->experience->likeness, catalog, typical, as_published, err);
+        rbc_embedding_open(&b->index->embedding, catalog, typical, as_published, err);
     free(typical);
     return status;
 }
@@ -102,134 +104,134 @@ static rbc_status measure_resources(const binder *b, bool as_published, rbc_erro
 /* Returns the demand's size. */
 static double place_record(const binder *b, const rbc_record *record, int32_t position)
 {
-    const rbc_likeness *likeness = &b->experience->likeness;
+    const rbc_embedding *embedding = &b->index->embedding;
     spread_demand(b, record);
-    return rbc_likeness_place(likeness, b->need,
-                              b->points + (size_t)position * likeness->dimensions);
+    return rbc_embedding_place(embedding, b->need,
+                               b->points + (size_t)position * embedding->dimensions);
 }
 
 static rbc_ranking bind_ranking(const binder *b, const rbc_record *record, rbc_ranked *entries)
 {
-    float calibration = (float)record->mark_count + 1;
+    float calibration = (float)record->entry_count + 1;
     int count = 0;
     entries[count++] = (rbc_ranked){RBC_CALIBRATION, calibration};
-    for (const rbc_mark *mark = record->marks; mark < record->marks + record->mark_count; mark++)
+    for (const rbc_record_entry *mark = record->marks; mark < record->marks + record->entry_count;
+         mark++)
         if (b->component[mark->component] >= 0)
             entries[count++] = (rbc_ranked){
                 b->component[mark->component],
                 mark->value == RBC_PLACE_BAD ? calibration + 1 : (float)mark->value,
             };
-    return rbc_ranking_from_levels(entries, count, b->experience->labels, RBC_UNLISTED_NEUTRAL);
+    return rbc_ranking_from_levels(entries, count, b->index->labels, RBC_UNLISTED_NEUTRAL);
 }
 
 static rbc_status bind_cases(const binder *b, rbc_error *err)
 {
-    rbc_experience *experience = b->experience;
-    int32_t count = experience->case_count = b->chosen_count[RBC_CASES];
-    experience->rankings = calloc(count + 1, sizeof *experience->rankings);
-    experience->entries = calloc(b->mark_count[RBC_CASES] + count + 1, sizeof(rbc_ranked));
-    if (!experience->rankings || !experience->entries)
+    rbc_case_index *index = b->index;
+    int32_t count = index->case_count = b->chosen_count[RBC_CASES];
+    index->rankings = calloc(count + 1, sizeof *index->rankings);
+    index->entries = calloc(b->entry_count[RBC_CASES] + count + 1, sizeof(rbc_ranked));
+    if (!index->rankings || !index->entries)
         return rbc_no_memory(err);
-    rbc_ranked *entries = experience->entries;
+    rbc_ranked *entries = index->entries;
     for (int32_t r = 0; r < count; r++) {
         const rbc_record *record = b->chosen[RBC_CASES][r].record;
         place_record(b, record, r);
-        experience->rankings[r] = bind_ranking(b, record, entries);
-        entries += record->mark_count + 1;
+        index->rankings[r] = bind_ranking(b, record, entries);
+        entries += record->entry_count + 1;
     }
-    return rbc_index_build(b->points, count, experience->likeness.dimensions,
-                           &experience->case_index, err);
+    return rbc_index_build(b->points, count, index->embedding.dimensions, &index->case_points, err);
 }
 
 /* `at` is where its components and counts go, and `marks` is room to sort them in. */
 static rbc_precedent bind_precedent(const binder *b, const rbc_record *record, size_t at,
-                                    rbc_mark *marks)
+                                    rbc_record_entry *marks)
 {
-    rbc_experience *experience = b->experience;
+    rbc_case_index *index = b->index;
     int32_t used = 0;
-    for (const rbc_mark *mark = record->marks; mark < record->marks + record->mark_count; mark++)
+    for (const rbc_record_entry *mark = record->marks; mark < record->marks + record->entry_count;
+         mark++)
         if (b->component[mark->component] >= 0)
-            marks[used++] = (rbc_mark){b->component[mark->component], mark->value};
+            marks[used++] = (rbc_record_entry){b->component[mark->component], mark->value};
     qsort(marks, used, sizeof *marks, by_component);
     for (int32_t k = 0; k < used; k++) {
-        experience->components[at + k] = marks[k].component;
-        experience->counts[at + k] = marks[k].value;
+        index->components[at + k] = marks[k].component;
+        index->counts[at + k] = marks[k].value;
     }
-    double size = place_record(b, record, experience->precedent_count);
-    return (rbc_precedent){used, experience->components + at, experience->counts + at, size};
+    double size = place_record(b, record, index->precedent_count);
+    return (rbc_precedent){used, index->components + at, index->counts + at, size};
 }
 
 static rbc_status bind_solved(const binder *b, rbc_error *err)
 {
-    rbc_experience *experience = b->experience;
-    int32_t count = experience->known_count = b->chosen_count[RBC_SOLVED];
-    experience->known = calloc(count + 1, sizeof *experience->known);
-    experience->precedents = calloc(count + 1, sizeof *experience->precedents);
-    experience->components = calloc(b->mark_count[RBC_SOLVED] + 1, sizeof(int32_t));
-    experience->counts = calloc(b->mark_count[RBC_SOLVED] + 1, sizeof(int64_t));
-    rbc_mark *marks = calloc(experience->labels.labels + 1, sizeof *marks);
-    if (!experience->known || !experience->precedents || !experience->components ||
-        !experience->counts || !marks) {
+    rbc_case_index *index = b->index;
+    int32_t count = index->known_count = b->chosen_count[RBC_SOLVED];
+    index->known = calloc(count + 1, sizeof *index->known);
+    index->precedents = calloc(count + 1, sizeof *index->precedents);
+    index->components = calloc(b->entry_count[RBC_SOLVED] + 1, sizeof(int32_t));
+    index->counts = calloc(b->entry_count[RBC_SOLVED] + 1, sizeof(int64_t));
+    rbc_record_entry *marks = calloc(index->labels.labels + 1, sizeof *marks);
+    if (!index->known || !index->precedents || !index->components || !index->counts || !marks) {
         free(marks);
         return rbc_no_memory(err);
     }
     size_t at = 0;
     for (int32_t r = 0; r < count; r++) {
         const rbc_record *record = b->chosen[RBC_SOLVED][r].record;
-        experience->known[r] = (rbc_known_demand){record->key, -1};
+        index->known[r] = (rbc_known_demand){record->key, -1};
         if (record->cost == RBC_NO_CONFIGURATION)
             continue;
-        experience->precedents[experience->precedent_count] = bind_precedent(b, record, at, marks);
-        experience->known[r].precedent = experience->precedent_count++;
-        at += record->mark_count;
+        index->precedents[index->precedent_count] = bind_precedent(b, record, at, marks);
+        index->known[r].precedent = index->precedent_count++;
+        at += record->entry_count;
     }
     free(marks);
-    qsort(experience->known, count, sizeof *experience->known, by_key);
-    return rbc_index_build(b->points, experience->precedent_count, experience->likeness.dimensions,
-                           &experience->precedent_index, err);
+    qsort(index->known, count, sizeof *index->known, by_key);
+    return rbc_index_build(b->points, index->precedent_count, index->embedding.dimensions,
+                           &index->precedent_points, err);
 }
 
-static rbc_status bind(binder *b, const rbc_casebook *book, const rbc_experience_options *options,
+static rbc_status bind(binder *b, const rbc_casebase *base, const rbc_case_index_options *options,
                        rbc_error *err)
 {
-    rbc_experience *experience = b->experience;
-    const rbc_catalog *catalog = experience->catalog;
-    for (int32_t k = 0; k < book->components.count; k++)
-        b->component[k] = rbc_catalog_find_component(catalog, book->components.text[k]);
-    for (int32_t k = 0; k < book->resources.count; k++)
-        b->resource[k] = rbc_catalog_find_resource(catalog, book->resources.text[k]);
+    rbc_case_index *index = b->index;
+    const rbc_catalog *catalog = index->catalog;
+    for (int32_t k = 0; k < base->components.count; k++)
+        b->component[k] = rbc_catalog_find_component(catalog, base->components.text[k]);
+    for (int32_t k = 0; k < base->resources.count; k++)
+        b->resource[k] = rbc_catalog_find_resource(catalog, base->resources.text[k]);
     for (int32_t i = 0; i < catalog->model.resources; i++)
-        experience->resource_digests[i] = rbc_digest_text(0, catalog->resource_names[i]);
-    if (!choose(b, book, RBC_CASES, options) || !choose(b, book, RBC_SOLVED, options))
+        index->resource_digests[i] = rbc_digest_text(0, catalog->resource_names[i]);
+    if (!choose(b, base, RBC_CASES, options) || !choose(b, base, RBC_SOLVED, options))
         return rbc_no_memory(err);
     rbc_status status = measure_resources(b, options->as_published, err);
     if (status != RBC_OK)
         return status;
     size_t records = (size_t)b->chosen_count[RBC_CASES] + b->chosen_count[RBC_SOLVED] + 1;
-    b->points = calloc(records, experience->likeness.dimensions * sizeof *b->points);
+    b->points = calloc(records, index->embedding.dimensions * sizeof *b->points);
     status = b->points ? bind_cases(b, err) : rbc_no_memory(err);
     return status == RBC_OK ? bind_solved(b, err) : status;
 }
 
-rbc_status rbc_experience_create(const rbc_casebook *book, const rbc_catalog *catalog,
-                                 const rbc_experience_options *options, rbc_experience **out,
+rbc_status rbc_case_index_create(const rbc_casebase *base, const rbc_catalog *catalog,
+                                 const rbc_case_index_options *options, rbc_case_index **out,
                                  rbc_error *err)
 {
     *out = NULL;
-    rbc_experience *experience = calloc(1, sizeof *experience);
-    if (!experience)
+    rbc_case_index *index = calloc(1, sizeof *index);
+    if (!index)
         return rbc_no_memory(err);
-    experience->catalog = catalog;
-    experience->labels = (rbc_label_space){catalog->model.components, 1};
-    experience->resource_digests = calloc(catalog->model.resources + 1, sizeof(uint64_t));
+    index->catalog = catalog;
+    index->labels = (rbc_label_space){catalog->model.components, 1};
+    index->resource_digests = calloc(catalog->model.resources + 1, sizeof(uint64_t));
     binder b = {
-        .experience = experience,
-        .component = calloc(book->components.count + 1, sizeof *b.component),
-        .resource = calloc(book->resources.count + 1, sizeof *b.resource),
+        .index = index,
+        .component = calloc(base->components.count + 1, sizeof *b.component),
+        .resource = calloc(base->resources.count + 1, sizeof *b.resource),
         .need = calloc(catalog->model.resources + 1, sizeof *b.need),
     };
-    rbc_status status = experience->resource_digests && b.component && b.resource && b.need
-                            ? bind(&b, book, options ? options : &(rbc_experience_options){0}, err)
+    rbc_status status = index->resource_digests && b.component && b.resource && b.need
+                            ? bind(&b, base, options ? options : &(rbc_case_index_options){0}, err)
                             : rbc_no_memory(err);
     for (int kind = 0; kind < RBC_RECORD_KINDS; kind++)
         free(b.chosen[kind]);
@@ -238,32 +240,31 @@ rbc_status rbc_experience_create(const rbc_casebook *book, const rbc_catalog *ca
     free(b.need);
     free(b.points);
     if (status == RBC_OK)
-        *out = experience;
+        *out = index;
     else
-        rbc_experience_destroy(experience);
+        rbc_case_index_destroy(index);
     return status;
 }
 
-void rbc_experience_destroy(rbc_experience *experience)
+void rbc_case_index_destroy(rbc_case_index *index)
 {
-    if (!experience)
+    if (!index)
         return;
-    rbc_likeness_close(&experience->likeness);
-    rbc_index_free(experience->case_index);
-    rbc_index_free(experience->precedent_index);
-    free(experience->rankings);
-    free(experience->precedents);
-    free(experience->known);
-    free(experience->resource_digests);
-    free(experience->entries);
-    free(experience->components);
-    free(experience->counts);
-    free(experience);
+    rbc_embedding_close(&index->embedding);
+    rbc_index_free(index->case_points);
+    rbc_index_free(index->precedent_points);
+    free(index->rankings);
+    free(index->precedents);
+    free(index->known);
+    free(index->resource_digests);
+    free(index->entries);
+    free(index->components);
+    free(index->counts);
+    free(index);
 }
 
-const rbc_known_demand *rbc_experience_recall(const rbc_experience *experience,
-                                              const rbc_demand *demand)
+const rbc_known_demand *rbc_case_index_recall(const rbc_case_index *index, const rbc_demand *demand)
 {
-    rbc_known_demand wanted = {.key = rbc_demand_key(demand, experience->resource_digests)};
-    return bsearch(&wanted, experience->known, experience->known_count, sizeof wanted, by_key);
+    rbc_known_demand wanted = {.key = rbc_demand_key(demand, index->resource_digests)};
+    return bsearch(&wanted, index->known, index->known_count, sizeof wanted, by_key);
 }

@@ -1,5 +1,5 @@
-/* A casebook made ready for one catalogue: matched by name, scaled and indexed. It keeps nothing of
- * the book and never changes, so threads may share it. */
+/* A case base made ready for one catalogue: matched by name, scaled and indexed. It keeps nothing
+ * of the case base and never changes, so threads may share it. */
 #ifndef RBC_ENGINE_LIBRARY_CASE_INDEX_H
 #define RBC_ENGINE_LIBRARY_CASE_INDEX_H
 
@@ -17,15 +17,15 @@ typedef struct {
 
 typedef struct {
     const rbc_catalog *catalog;
-    rbc_likeness likeness;
+    rbc_embedding embedding;
     rbc_label_space labels;
 
     int32_t case_count;
-    rbc_index *case_index;
+    rbc_index *case_points;
     rbc_ranking *rankings;
 
     int32_t precedent_count;
-    rbc_index *precedent_index;
+    rbc_index *precedent_points;
     rbc_precedent *precedents; /* whose `scale` is the size of the demand */
 
     int32_t known_count;
@@ -35,9 +35,9 @@ typedef struct {
     rbc_ranked *entries; /* what rankings and precedents point into */
     int32_t *components;
     int64_t *counts;
-} rbc_experience;
+} rbc_case_index;
 
-/* All zeros takes the whole book. */
+/* All zeros takes the whole case base. */
 typedef struct {
     /* Takes `most_cases` of the cases, drawn by `seed`, and the same share of the solved demands.
      * A smaller sample is part of a larger one. */
@@ -45,16 +45,16 @@ typedef struct {
     int64_t most_cases;
     uint64_t seed;
     bool as_published; /* Euclidean distance between the demands as they are */
-} rbc_experience_options;
+} rbc_case_index_options;
 
 /* Names that the catalogue lacks are left out. `options` may be NULL. */
-rbc_status rbc_experience_create(const rbc_casebook *book, const rbc_catalog *catalog,
-                                 const rbc_experience_options *options, rbc_experience **out,
+rbc_status rbc_case_index_create(const rbc_casebase *base, const rbc_catalog *catalog,
+                                 const rbc_case_index_options *options, rbc_case_index **out,
                                  rbc_error *err);
-void rbc_experience_destroy(rbc_experience *experience); /* accepts NULL */
+void rbc_case_index_destroy(rbc_case_index *index); /* accepts NULL */
 
 /* This very demand, if it was solved before; else NULL. */
-const rbc_known_demand *rbc_experience_recall(const rbc_experience *experience,
+const rbc_known_demand *rbc_case_index_recall(const rbc_case_index *index,
                                               const rbc_demand *demand);
 
 #endif

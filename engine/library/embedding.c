@@ -9,58 +9,58 @@ enum { MOST_AXES = 512 };
 
 static const double size_weight = 0.3;
 
-rbc_status rbc_likeness_open(rbc_likeness *likeness, const rbc_catalog *catalog,
-                             const double *typical, bool as_published, rbc_error *err)
+rbc_status rbc_embedding_open(rbc_embedding *embedding, const rbc_catalog *catalog,
+                              const double *typical, bool as_published, rbc_error *err)
 {
     const rbc_model *model = &catalog->model;
-    *likeness = (rbc_likeness){
+    *embedding = (rbc_embedding){
         .resources = model->resources,
         .dimensions = (model->resources < MOST_AXES ? model->resources : MOST_AXES) + 1,
         .as_published = as_published,
-        .weight = calloc(model->resources + 1, sizeof *likeness->weight),
-        .floor = calloc(model->resources + 1, sizeof *likeness->floor),
+        .weight = calloc(model->resources + 1, sizeof *embedding->weight),
+        .floor = calloc(model->resources + 1, sizeof *embedding->floor),
     };
-    if (!likeness->weight || !likeness->floor)
+    if (!embedding->weight || !embedding->floor)
         return rbc_no_memory(err);
-    double *largest = likeness->weight;
+    double *largest = embedding->weight;
     for (int32_t e = 0; e < model->start[model->components]; e++) {
         int32_t i = model->resource[e];
         largest[i] = fmax(largest[i], fabs(rbc_wide_to_double(model->amount[e])));
         if (model->amount[e] < 0)
-            likeness->floor[i] = -INFINITY;
+            embedding->floor[i] = -INFINITY;
     }
     for (int32_t i = 0; i < model->resources; i++) {
-        likeness->weight[i] = 1 / fmax(typical[i] > 0 ? typical[i] : largest[i], 1);
+        embedding->weight[i] = 1 / fmax(typical[i] > 0 ? typical[i] : largest[i], 1);
         if (as_published) {
-            likeness->weight[i] = rbc_number_to_double(catalog->resource_units[i]);
-            likeness->floor[i] = -INFINITY;
+            embedding->weight[i] = rbc_number_to_double(catalog->resource_units[i]);
+            embedding->floor[i] = -INFINITY;
         }
     }
     return RBC_OK;
 }
 
-void rbc_likeness_close(rbc_likeness *likeness)
+void rbc_embedding_close(rbc_embedding *embedding)
 {
-    free(likeness->weight);
-    free(likeness->floor);
-    *likeness = (rbc_likeness){0};
+    free(embedding->weight);
+    free(embedding->floor);
+    *embedding = (rbc_embedding){0};
 }
 
-static double weighed(const rbc_likeness *likeness, const double *need, int32_t i)
+static double weighed(const rbc_embedding *embedding, const double *need, int32_t i)
 {
-    return (need[i] > likeness->floor[i] ? need[i] : likeness->floor[i]) * likeness->weight[i];
+    return (need[i] > embedding->floor[i] ? need[i] : embedding->floor[i]) * embedding->weight[i];
 }
 
-double rbc_likeness_place(const rbc_likeness *likeness, const double *need, float *point)
+double rbc_embedding_place(const rbc_embedding *embedding, const double *need, float *point)
 {
     double squares = 0x1p-40;
-    for (int32_t i = 0; i < likeness->resources; i++)
-        squares += weighed(likeness, need, i) * weighed(likeness, need, i);
-    double size = sqrt(squares), shrink = likeness->as_published ? 1 : 1 / size;
-    memset(point, 0, likeness->dimensions * sizeof *point);
-    for (int32_t i = 0; i < likeness->resources; i++)
-        point[i % MOST_AXES] += (float)(weighed(likeness, need, i) * shrink);
-    if (!likeness->as_published)
-        point[likeness->dimensions - 1] = (float)(size_weight * log(size));
+    for (int32_t i = 0; i < embedding->resources; i++)
+        squares += weighed(embedding, need, i) * weighed(embedding, need, i);
+    double size = sqrt(squares), shrink = embedding->as_published ? 1 : 1 / size;
+    memset(point, 0, embedding->dimensions * sizeof *point);
+    for (int32_t i = 0; i < embedding->resources; i++)
+        point[i % MOST_AXES] += (float)(weighed(embedding, need, i) * shrink);
+    if (!embedding->as_published)
+        point[embedding->dimensions - 1] = (float)(size_weight * log(size));
     return size;
 }

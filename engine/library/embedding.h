@@ -12,14 +12,14 @@ typedef struct {
     bool as_published; /* the point is simply the demand */
     double *weight;    /* per resource, of one of the model's units */
     double *floor;     /* a larger surplus than this is no more use */
-} rbc_likeness;
+} rbc_embedding;
 
 /* `typical` is per resource and in the model's units; 0 where nothing is known. */
-rbc_status rbc_likeness_open(rbc_likeness *likeness, const rbc_catalog *catalog,
-                             const double *typical, bool as_published, rbc_error *err);
-void rbc_likeness_close(rbc_likeness *likeness);
+rbc_status rbc_embedding_open(rbc_embedding *embedding, const rbc_catalog *catalog,
+                              const double *typical, bool as_published, rbc_error *err);
+void rbc_embedding_close(rbc_embedding *embedding);
 
 /* Writes `dimensions` finite coordinates, and returns the demand's size, which is above 0. */
-double rbc_likeness_place(const rbc_likeness *likeness, const double *need, float *point);
+double rbc_embedding_place(const rbc_embedding *embedding, const double *need, float *point);
 
 #endif

@@ -8,15 +8,15 @@
 
 enum { SAVE_INTERVAL = 1000000000 };
 
-static void note_edits(const char *path, const rbc_casebook *book, uint64_t edition,
+static void note_edits(const char *path, const rbc_casebase *base, uint64_t edition,
                        const rbc_notes *notes)
 {
     size_t all = 0, stale = 0;
-    for (const rbc_shelf *shelf = book->shelves; shelf < book->shelves + RBC_RECORD_KINDS;
-         shelf++) {
-        all += shelf->count;
-        for (size_t i = 0; i < shelf->count; i++)
-            stale += shelf->records[i]->edition != edition;
+    for (const rbc_record_table *records = base->tables; records < base->tables + RBC_RECORD_KINDS;
+         records++) {
+        all += records->count;
+        for (size_t i = 0; i < records->count; i++)
+            stale += records->records[i]->edition != edition;
     }
     if (stale > 0)
         rbc_note(notes,
@@ -26,17 +26,17 @@ static void note_edits(const char *path, const rbc_casebook *book, uint64_t edit
 }
 
 rbc_status rbc_library_read(const char *path, bool may_be_new, const rbc_recorder *recorder,
-                            const rbc_notes *notes, rbc_casebook *book, rbc_error *err)
+                            const rbc_notes *notes, rbc_casebase *base, rbc_error *err)
 {
-    rbc_status status = rbc_casefile_read(path, may_be_new, book, err);
+    rbc_status status = rbc_casefile_read(path, may_be_new, base, err);
     if (status != RBC_OK)
         return status;
-    if (!rbc_casebook_related(book, &recorder->book))
+    if (!rbc_casebase_related(base, &recorder->base))
         return rbc_fail(err, RBC_ERR_INPUT,
                         "%s: the library belongs to another catalogue: fewer than half of its "
                         "components or resources have a name in this one",
                         path);
-    note_edits(path, book, recorder->edition, notes);
+    note_edits(path, base, recorder->edition, notes);
     return RBC_OK;
 }
 
@@ -44,7 +44,7 @@ static void release(rbc_snapshot *snapshot)
 {
     if (!snapshot || --snapshot->holders > 0)
         return;
-    rbc_experience_destroy(snapshot->experience);
+    rbc_case_index_destroy(snapshot->index);
     free(snapshot);
 }
 
@@ -55,7 +55,7 @@ static rbc_status take_snapshot(rbc_library *library, rbc_error *err)
         return rbc_no_memory(err);
     snapshot->holders = 1;
     rbc_status status =
-        rbc_experience_create(&library->book, library->catalog, NULL, &snapshot->experience, err);
+        rbc_case_index_create(&library->base, library->catalog, NULL, &snapshot->index, err);
     release(status == RBC_OK ? library->current : snapshot);
     if (status == RBC_OK)
         library->current = snapshot;
@@ -71,7 +71,7 @@ static rbc_status start_learning(rbc_library *library, rbc_error *err)
     library->last_save = rbc_now();
     rbc_status status =
         library->need ? rbc_survey_create(model, &library->survey, err) : rbc_no_memory(err);
-    return status == RBC_OK ? rbc_casefile_write(library->path, &library->unsaved.book, NULL, err)
+    return status == RBC_OK ? rbc_casefile_write(library->path, &library->unsaved.base, NULL, err)
                             : status;
 }
 
@@ -88,7 +88,7 @@ rbc_status rbc_library_open(const rbc_catalog *catalog, const char *path, bool l
     rbc_status status =
         library->path ? rbc_recorder_open(&library->unsaved, catalog, err) : rbc_no_memory(err);
     if (status == RBC_OK)
-        status = rbc_library_read(path, learn, &library->unsaved, &notes, &library->book, err);
+        status = rbc_library_read(path, learn, &library->unsaved, &notes, &library->base, err);
     if (status == RBC_OK)
         status = take_snapshot(library, err);
     if (status == RBC_OK && learn)
@@ -98,7 +98,7 @@ rbc_status rbc_library_open(const rbc_catalog *catalog, const char *path, bool l
         return status;
     }
     for (int kind = 0; kind < RBC_RECORD_KINDS && !learn; kind++)
-        rbc_shelf_clear(&library->book.shelves[kind]);
+        rbc_record_table_clear(&library->base.tables[kind]);
     *out = library;
     return RBC_OK;
 }
@@ -108,7 +108,7 @@ void rbc_library_free(rbc_library *library)
     if (!library)
         return;
     release(library->current);
-    rbc_casebook_clear(&library->book);
+    rbc_casebase_clear(&library->base);
     rbc_recorder_close(&library->unsaved);
     rbc_survey_destroy(library->survey);
     pthread_mutex_destroy(&library->lock);
@@ -120,14 +120,14 @@ void rbc_library_free(rbc_library *library)
 /* After a failure everything is still unsaved, for the next try. */
 static rbc_status save(rbc_library *library, rbc_error *err)
 {
-    rbc_casebook *unsaved = &library->unsaved.book;
-    if (unsaved->shelves[RBC_SOLVED].count == 0 && unsaved->blob_count == 0)
+    rbc_casebase *unsaved = &library->unsaved.base;
+    if (unsaved->tables[RBC_SOLVED].count == 0 && unsaved->blob_count == 0)
         return RBC_OK;
-    rbc_status status = rbc_casebook_absorb(&library->book, unsaved, err);
+    rbc_status status = rbc_casebase_absorb(&library->base, unsaved, err);
     if (status == RBC_OK)
         status = rbc_casefile_write(library->path, unsaved, NULL, err);
     if (status == RBC_OK)
-        rbc_casebook_clear_records(unsaved);
+        rbc_casebase_clear_records(unsaved);
     library->last_save = rbc_now();
     return status;
 }
@@ -140,7 +140,7 @@ rbc_status rbc_library_save(rbc_library *library, rbc_error *err)
     return status;
 }
 
-rbc_snapshot *rbc_library_borrow(rbc_library *library, rbc_snapshot *held)
+rbc_snapshot *rbc_library_acquire(rbc_library *library, rbc_snapshot *held)
 {
     if (held && !library->learns)
         return held;
@@ -152,7 +152,7 @@ rbc_snapshot *rbc_library_borrow(rbc_library *library, rbc_snapshot *held)
     return latest;
 }
 
-void rbc_library_give_back(rbc_library *library, rbc_snapshot *held)
+void rbc_library_release(rbc_library *library, rbc_snapshot *held)
 {
     pthread_mutex_lock(&library->lock);
     release(held);
@@ -184,10 +184,9 @@ rbc_status rbc_library_learn(rbc_library *library, const rbc_demand *demand, con
     pthread_mutex_lock(&library->lock);
     rbc_status status = record(library, demand, counts, proved, err);
     /* Indexing anew after each quarter of growth keeps its cost per demand constant. */
-    const rbc_experience *experience = library->current->experience;
-    if (status == RBC_OK &&
-        4 * ++library->news > experience->known_count + experience->case_count / 16) {
-        status = rbc_casebook_absorb(&library->book, &library->unsaved.book, err);
+    const rbc_case_index *index = library->current->index;
+    if (status == RBC_OK && 4 * ++library->news > index->known_count + index->case_count / 16) {
+        status = rbc_casebase_absorb(&library->base, &library->unsaved.base, err);
         if (status == RBC_OK)
             status = take_snapshot(library, err);
     }

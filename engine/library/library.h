@@ -9,9 +9,9 @@
 
 #include <pthread.h>
 
-/* Learning replaces the library's experience, while solves under way go on with the old one. */
+/* Learning replaces the library's case index, while solves under way go on with the old one. */
 typedef struct {
-    rbc_experience *experience;
+    rbc_case_index *index;
     int holders;
 } rbc_snapshot;
 
@@ -22,7 +22,7 @@ struct rbc_library {
 
     pthread_mutex_t lock; /* of everything below */
     rbc_snapshot *current;
-    rbc_casebook book; /* what `current` was made from; only its blobs, unless it learns */
+    rbc_casebase base; /* what `current` was made from; only its blobs, unless it learns */
     rbc_recorder unsaved;
     rbc_survey *survey;
     rbc_wide *need;    /* scratch: a need and a net amount per resource */
@@ -31,13 +31,13 @@ struct rbc_library {
 };
 
 /* Reads a library for use with the recorder's catalogue. It refuses an unrelated one, and notes an
- * edited one. The caller clears the book even on failure. */
+ * edited one. The caller clears the case base even on failure. */
 rbc_status rbc_library_read(const char *path, bool may_be_new, const rbc_recorder *recorder,
-                            const rbc_notes *notes, rbc_casebook *book, rbc_error *err);
+                            const rbc_notes *notes, rbc_casebase *base, rbc_error *err);
 
 /* Trades `held`, which may be NULL, for the latest snapshot. */
-rbc_snapshot *rbc_library_borrow(rbc_library *library, rbc_snapshot *held);
-void rbc_library_give_back(rbc_library *library, rbc_snapshot *held);
+rbc_snapshot *rbc_library_acquire(rbc_library *library, rbc_snapshot *held);
+void rbc_library_release(rbc_library *library, rbc_snapshot *held);
 
 /* Adds a demand, and cases on the way to `counts` if those are valid in the catalogue as given.
  * NULL counts say that it is infeasible. It saves about once a second. */

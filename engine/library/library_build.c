@@ -22,7 +22,7 @@ typedef struct {
     bool is_active;
     int threads;
     rbc_study *studies;
-    rbc_casebook known; /* the file's contents and, for active selection, all that is added */
+    rbc_casebase known; /* the file's contents and, for active selection, all that is added */
     rbc_recorder unsaved;
     int64_t last_save, training_began;
 } build;
@@ -59,43 +59,42 @@ static int most_doubtful_first(const void *left, const void *right)
 }
 
 /* A demand that the library has goes last. Under random selection all others tie. */
-static rbc_status weigh_candidates(build *b, const rbc_experience *experience,
-                                   candidate *candidates, rbc_error *err)
+static rbc_status weigh_candidates(build *b, const rbc_case_index *index, candidate *candidates,
+                                   rbc_error *err)
 {
-    rbc_adviser *adviser;
+    rbc_predictor *predictor;
     rbc_wide *need = b->studies[0].need;
-    rbc_status status = rbc_adviser_create(b->catalog, &adviser, err);
+    rbc_status status = rbc_predictor_create(b->catalog, &predictor, err);
     if (status == RBC_OK)
-        rbc_adviser_advise(adviser, experience, rbc_vote_for_branching, NULL);
+        rbc_predictor_advise(predictor, index, rbc_vote_for_branching, NULL);
     for (size_t i = b->done; i < b->pool->count && status == RBC_OK; i++) {
         candidate *next = candidates++;
         *next = (candidate){0, i, b->pool->items[i]};
         status = rbc_demand_scale(next->demand, need, err);
-        if (rbc_experience_recall(experience, next->demand))
+        if (rbc_case_index_recall(index, next->demand))
             next->doubt = -1;
         else if (status == RBC_OK && b->is_active)
-            next->doubt = rbc_adviser_doubt(adviser, need);
+            next->doubt = rbc_predictor_doubt(predictor, need);
     }
-    rbc_adviser_destroy(adviser);
+    rbc_predictor_destroy(predictor);
     return status;
 }
 
 static rbc_status reorder_rest(build *b, rbc_error *err)
 {
     size_t count = b->pool->count - b->done;
-    rbc_experience *experience = NULL;
+    rbc_case_index *index = NULL;
     candidate *candidates = calloc(count + 1, sizeof *candidates);
-    rbc_status status = candidates
-                            ? rbc_experience_create(&b->known, b->catalog, NULL, &experience, err)
-                            : rbc_no_memory(err);
+    rbc_status status = candidates ? rbc_case_index_create(&b->known, b->catalog, NULL, &index, err)
+                                   : rbc_no_memory(err);
     if (status == RBC_OK)
-        status = weigh_candidates(b, experience, candidates, err);
+        status = weigh_candidates(b, index, candidates, err);
     if (status == RBC_OK) {
         qsort(candidates, count, sizeof *candidates, most_doubtful_first);
         for (size_t i = 0; i < count; i++)
             b->pool->items[b->done + i] = candidates[i].demand;
     }
-    rbc_experience_destroy(experience);
+    rbc_case_index_destroy(index);
     free(candidates);
     return status;
 }
@@ -118,11 +117,11 @@ static rbc_status collect(build *b, rbc_error *err)
 {
     rbc_status status = RBC_OK;
     for (int t = 0; t < b->threads && status == RBC_OK; t++) {
-        rbc_casebook *findings = &b->studies[t].recorder.book;
-        status = rbc_casebook_absorb(&b->unsaved.book, findings, err);
+        rbc_casebase *findings = &b->studies[t].recorder.base;
+        status = rbc_casebase_absorb(&b->unsaved.base, findings, err);
         if (status == RBC_OK && b->is_active)
-            status = rbc_casebook_absorb(&b->known, findings, err);
-        rbc_casebook_clear_records(findings);
+            status = rbc_casebase_absorb(&b->known, findings, err);
+        rbc_casebase_clear_records(findings);
     }
     return status;
 }
@@ -130,8 +129,8 @@ static rbc_status collect(build *b, rbc_error *err)
 static rbc_status save(build *b, rbc_error *err)
 {
     rbc_status status =
-        rbc_casefile_write(b->options->path, &b->unsaved.book, &b->options->file, err);
-    rbc_casebook_clear_records(&b->unsaved.book);
+        rbc_casefile_write(b->options->path, &b->unsaved.base, &b->options->file, err);
+    rbc_casebase_clear_records(&b->unsaved.base);
     b->last_save = rbc_now();
     return status;
 }
@@ -182,7 +181,7 @@ static rbc_status train_exact(build *b, rbc_error *err)
     b->training_began = rbc_now();
     rbc_limits limits = {RBC_NEVER, stops_training, b};
     rbc_status status = rbc_training_record(&b->unsaved, b->pool, b->done, &b->known, &limits, err);
-    return status == RBC_OK && b->unsaved.book.blob_count > 0 ? save(b, err) : status;
+    return status == RBC_OK && b->unsaved.base.blob_count > 0 ? save(b, err) : status;
 }
 
 /* The first write creates the file, and shows before any work is done whether it can be written. */
@@ -195,7 +194,7 @@ static rbc_status prepare(build *b, rbc_error *err)
     for (int t = 0; t < b->threads && status == RBC_OK; t++)
         status = rbc_study_open(&b->studies[t], b->catalog, err);
     b->last_save = rbc_now();
-    return status == RBC_OK ? rbc_casefile_write(path, &b->unsaved.book, NULL, err) : status;
+    return status == RBC_OK ? rbc_casefile_write(path, &b->unsaved.base, NULL, err) : status;
 }
 
 rbc_status rbc_library_build(const rbc_catalog *catalog, rbc_demand_list *pool,
@@ -222,7 +221,7 @@ rbc_status rbc_library_build(const rbc_catalog *catalog, rbc_demand_list *pool,
         rbc_study_close(study);
     }
     free(b.studies);
-    rbc_casebook_clear(&b.known);
+    rbc_casebase_clear(&b.known);
     rbc_recorder_close(&b.unsaved);
     return status;
 }

@@ -2,33 +2,33 @@
 
 #include "engine/library/training.h"
 
-rbc_status rbc_borrower_open(rbc_borrower *borrower, rbc_library *library, rbc_error *err)
+rbc_status rbc_library_link_open(rbc_library_link *link, rbc_library *library, rbc_error *err)
 {
-    *borrower = (rbc_borrower){0};
-    rbc_status status = rbc_adviser_create(library->catalog, &borrower->adviser, err);
+    *link = (rbc_library_link){0};
+    rbc_status status = rbc_predictor_create(library->catalog, &link->predictor, err);
     if (status == RBC_OK)
-        borrower->library = library;
+        link->library = library;
     return status;
 }
 
-void rbc_borrower_close(rbc_borrower *borrower)
+void rbc_library_link_close(rbc_library_link *link)
 {
-    if (borrower->library)
-        rbc_library_give_back(borrower->library, borrower->snapshot);
-    rbc_adviser_destroy(borrower->adviser);
-    *borrower = (rbc_borrower){0};
+    if (link->library)
+        rbc_library_release(link->library, link->snapshot);
+    rbc_predictor_destroy(link->predictor);
+    *link = (rbc_library_link){0};
 }
 
-void rbc_borrower_train(const rbc_borrower *borrower, rbc_searcher *searcher)
+void rbc_library_link_train(const rbc_library_link *link, rbc_searcher *searcher)
 {
-    rbc_library *library = borrower->library;
+    rbc_library *library = link->library;
     if (!library || !searcher->exact)
         return;
     searcher->is_trained = true;
     if (searcher->model != &library->catalog->model)
         return; /* a what-if has other margins, and perhaps other columns */
     pthread_mutex_lock(&library->lock);
-    rbc_training_recall(&library->book, library->unsaved.edition, searcher->exact);
+    rbc_training_recall(&library->base, library->unsaved.edition, searcher->exact);
     pthread_mutex_unlock(&library->lock);
 }
 
@@ -37,24 +37,25 @@ rbc_vote rbc_method_vote(rbc_method method)
     return method == RBC_METHOD_CBLR ? rbc_vote_for_cblr : rbc_vote_for_branching;
 }
 
-rbc_advice rbc_borrower_advice(rbc_borrower *borrower, rbc_method method, const rbc_demand *demand)
+rbc_advice rbc_library_link_advice(rbc_library_link *link, rbc_method method,
+                                   const rbc_demand *demand)
 {
-    if (!borrower->library)
+    if (!link->library)
         return (rbc_advice){0};
-    borrower->snapshot = rbc_library_borrow(borrower->library, borrower->snapshot);
-    return rbc_adviser_advise(borrower->adviser, borrower->snapshot->experience,
-                              rbc_method_vote(method), demand);
+    link->snapshot = rbc_library_acquire(link->library, link->snapshot);
+    return rbc_predictor_advise(link->predictor, link->snapshot->index, rbc_method_vote(method),
+                                demand);
 }
 
-rbc_status rbc_borrower_report(rbc_borrower *borrower, const rbc_demand *demand,
-                               const rbc_answer *answer, bool as_given, rbc_error *err)
+rbc_status rbc_library_link_report(rbc_library_link *link, const rbc_demand *demand,
+                                   const rbc_answer *answer, bool as_given, rbc_error *err)
 {
-    if (!borrower->library || !borrower->library->learns)
+    if (!link->library || !link->library->learns)
         return RBC_OK;
     if (rbc_outcome_has_counts(answer->outcome))
-        return rbc_library_learn(borrower->library, demand, answer->counts,
+        return rbc_library_learn(link->library, demand, answer->counts,
                                  as_given && answer->outcome == RBC_OPTIMAL, err);
     return as_given && answer->outcome == RBC_INFEASIBLE
-               ? rbc_library_learn(borrower->library, demand, NULL, true, err)
+               ? rbc_library_learn(link->library, demand, NULL, true, err)
                : RBC_OK;
 }

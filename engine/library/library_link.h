@@ -10,23 +10,24 @@
 typedef struct {
     rbc_library *library;
     rbc_snapshot *snapshot;
-    rbc_adviser *adviser;
+    rbc_predictor *predictor;
     int64_t solves;
-} rbc_borrower;
+} rbc_library_link;
 
-rbc_status rbc_borrower_open(rbc_borrower *borrower, rbc_library *library, rbc_error *err);
-void rbc_borrower_close(rbc_borrower *borrower);
+rbc_status rbc_library_link_open(rbc_library_link *link, rbc_library *library, rbc_error *err);
+void rbc_library_link_close(rbc_library_link *link);
 
-/* Hands a prepared search the habits that the library keeps for it. */
-void rbc_borrower_train(const rbc_borrower *borrower, rbc_searcher *searcher);
+/* Hands a prepared search the tuning that the library keeps for it. */
+void rbc_library_link_train(const rbc_library_link *link, rbc_searcher *searcher);
 
 /* Good until the next call. */
-rbc_advice rbc_borrower_advice(rbc_borrower *borrower, rbc_method method, const rbc_demand *demand);
+rbc_advice rbc_library_link_advice(rbc_library_link *link, rbc_method method,
+                                   const rbc_demand *demand);
 
 /* Tells a library that learns how a demand was answered. `as_given` says that the question was the
  * plain one, on the catalogue as it is: only then does a proof carry over. */
-rbc_status rbc_borrower_report(rbc_borrower *borrower, const rbc_demand *demand,
-                               const rbc_answer *answer, bool as_given, rbc_error *err);
+rbc_status rbc_library_link_report(rbc_library_link *link, const rbc_demand *demand,
+                                   const rbc_answer *answer, bool as_given, rbc_error *err);
 
 rbc_vote rbc_method_vote(rbc_method method);
 

@@ -1,4 +1,4 @@
-/* Answers a search's questions from experience. It is scratch memory: use one per thread. */
+/* Answers a search's questions from case index. It is scratch memory: use one per thread. */
 #ifndef RBC_ENGINE_LIBRARY_PREDICTOR_H
 #define RBC_ENGINE_LIBRARY_PREDICTOR_H
 
@@ -7,7 +7,7 @@
 
 enum { RBC_MOST_NEIGHBOURS = 256 };
 
-typedef struct rbc_adviser rbc_adviser;
+typedef struct rbc_predictor rbc_predictor;
 
 /* How a ranking is predicted. */
 typedef struct {
@@ -19,16 +19,16 @@ typedef struct {
 extern const rbc_vote rbc_vote_for_cblr; /* the paper's */
 extern const rbc_vote rbc_vote_for_branching;
 
-rbc_status rbc_adviser_create(const rbc_catalog *catalog, rbc_adviser **out, rbc_error *err);
-void rbc_adviser_destroy(rbc_adviser *adviser); /* accepts NULL */
+rbc_status rbc_predictor_create(const rbc_catalog *catalog, rbc_predictor **out, rbc_error *err);
+void rbc_predictor_destroy(rbc_predictor *predictor); /* accepts NULL */
 
 /* Advice for one solve, good until the next call. Only `start` is looked up at once, and only if
  * there is a `demand`. The search's model may have more resources than the catalogue, at its end.
  */
-rbc_advice rbc_adviser_advise(rbc_adviser *adviser, const rbc_experience *experience, rbc_vote vote,
-                              const rbc_demand *demand);
+rbc_advice rbc_predictor_advise(rbc_predictor *predictor, const rbc_case_index *index,
+                                rbc_vote vote, const rbc_demand *demand);
 
 /* How unsure the last advice is about a demand, from 0 to 1. */
-double rbc_adviser_doubt(rbc_adviser *adviser, const rbc_wide *need);
+double rbc_predictor_doubt(rbc_predictor *predictor, const rbc_wide *need);
 
 #endif

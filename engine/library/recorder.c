@@ -69,15 +69,15 @@ rbc_status rbc_recorder_open(rbc_recorder *recorder, const rbc_catalog *catalog,
     int32_t number;
     for (int32_t j = 0; j < model->components && status == RBC_OK; j++)
         status =
-            rbc_roll_add(&recorder->book.components, catalog->component_names[j], &number, err);
+            rbc_roll_add(&recorder->base.components, catalog->component_names[j], &number, err);
     for (int32_t i = 0; i < model->resources && status == RBC_OK; i++)
-        status = rbc_roll_add(&recorder->book.resources, catalog->resource_names[i], &number, err);
+        status = rbc_roll_add(&recorder->base.resources, catalog->resource_names[i], &number, err);
     return status;
 }
 
 void rbc_recorder_close(rbc_recorder *recorder)
 {
-    rbc_casebook_clear(&recorder->book);
+    rbc_casebase_clear(&recorder->base);
     free(recorder->quantities);
     free(recorder->marks);
     free(recorder->successors);
@@ -97,8 +97,8 @@ static rbc_status file_record(rbc_recorder *recorder, rbc_record_kind kind, rbc_
     record->edition = recorder->edition;
     record->quantities = recorder->quantities;
     record->marks = recorder->marks;
-    record->key = rbc_casebook_key(&recorder->book, record->quantities, record->quantity_count);
-    return rbc_casebook_add(&recorder->book, kind, record, err);
+    record->key = rbc_casebase_key(&recorder->base, record->quantities, record->quantity_count);
+    return rbc_casebase_add(&recorder->base, kind, record, err);
 }
 
 static int cheapest_first(const void *left, const void *right)
@@ -122,12 +122,13 @@ static int32_t rank_successors(rbc_recorder *recorder, const rbc_sighting *sight
         place += marks == 0 || sorted[marks].cost != sorted[marks - 1].cost;
         if (marks >= MOST_GOOD && place > 1)
             break;
-        recorder->marks[marks] = (rbc_mark){sorted[marks].component, place};
+        recorder->marks[marks] = (rbc_record_entry){sorted[marks].component, place};
     }
     /* Where nearly everything is bad, saying so would fill the file and steer nothing. */
     for (int32_t k = 0; k < sighting->count && sighting->count - good <= MOST_BAD; k++)
         if (sighting->successors[k].cost == RBC_DEAD_END)
-            recorder->marks[marks++] = (rbc_mark){sighting->successors[k].component, RBC_PLACE_BAD};
+            recorder->marks[marks++] =
+                (rbc_record_entry){sighting->successors[k].component, RBC_PLACE_BAD};
     return marks;
 }
 
@@ -136,7 +137,7 @@ static rbc_status add_case(void *context, const rbc_sighting *sighting, rbc_erro
     rbc_recorder *recorder = context;
     const rbc_catalog *catalog = recorder->catalog;
     rbc_record record = {
-        .mark_count = rank_successors(recorder, sighting),
+        .entry_count = rank_successors(recorder, sighting),
         .name = "",
         .cost = in_units(sighting->reach, catalog->price_unit),
     };
@@ -168,6 +169,6 @@ rbc_status rbc_recorder_add_solved(rbc_recorder *recorder, const rbc_demand *dem
                 (rbc_quantity){i, rbc_number_to_double(demand->amounts[i])};
     for (int32_t j = 0; counts && j < catalog->model.components; j++)
         if (counts[j] > 0)
-            recorder->marks[record.mark_count++] = (rbc_mark){j, counts[j]};
+            recorder->marks[record.entry_count++] = (rbc_record_entry){j, counts[j]};
     return file_record(recorder, RBC_SOLVED, &record, err);
 }

@@ -1,4 +1,4 @@
-/* Writes what searches find on one catalogue into a casebook, by name and in the user's units. */
+/* Writes what searches find on one catalogue into a case base, by name and in the user's units. */
 #ifndef RBC_ENGINE_LIBRARY_RECORDER_H
 #define RBC_ENGINE_LIBRARY_RECORDER_H
 
@@ -6,13 +6,14 @@
 #include "rbc/model/demand.h"
 #include "search/graph/observer.h"
 
-/* The book numbers its names as the catalogue does. Empty it with rbc_casebook_clear_records(). */
+/* The case base numbers its names as the catalogue does. Empty it with
+ * rbc_casebase_clear_records(). */
 typedef struct {
     const rbc_catalog *catalog;
     uint64_t edition;
-    rbc_casebook book;
+    rbc_casebase base;
     rbc_quantity *quantities; /* the rest is room for one record */
-    rbc_mark *marks;
+    rbc_record_entry *marks;
     rbc_successor *successors;
 } rbc_recorder;
 

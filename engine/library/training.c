@@ -26,12 +26,12 @@ static rbc_wide *enrol(syllabus *s, uint64_t key)
 
 /* Stored amounts are rounded, which does no harm: a demand that is nearly the same teaches as much.
  */
-static void enrol_stored(syllabus *s, const rbc_casebook *book, const rbc_record *record)
+static void enrol_stored(syllabus *s, const rbc_casebase *base, const rbc_record *record)
 {
     rbc_wide *need = enrol(s, record->key);
     for (int32_t k = 0; need && k < record->quantity_count; k++) {
         const rbc_quantity *quantity = &record->quantities[k];
-        int32_t i = rbc_catalog_find_resource(s->catalog, book->resources.text[quantity->resource]);
+        int32_t i = rbc_catalog_find_resource(s->catalog, base->resources.text[quantity->resource]);
         if (i < 0)
             continue;
         double units = quantity->amount / rbc_number_to_double(s->catalog->resource_units[i]);
@@ -53,18 +53,18 @@ static rbc_status train(rbc_recorder *recorder, const syllabus *s, const rbc_lim
         status = rbc_exact_export(exact, &data, &blob.size, err);
     blob.data = data;
     if (status == RBC_OK && !rbc_limits_reached(limits))
-        status = rbc_casebook_add_blob(&recorder->book, &blob, err);
+        status = rbc_casebase_add_blob(&recorder->base, &blob, err);
     free(data);
     rbc_exact_destroy(exact);
     return status;
 }
 
 rbc_status rbc_training_record(rbc_recorder *recorder, const rbc_demand_list *demands, size_t count,
-                               const rbc_casebook *earlier, const rbc_limits *limits,
+                               const rbc_casebase *earlier, const rbc_limits *limits,
                                rbc_error *err)
 {
     if (count < RBC_LEAST_TRAINING &&
-        rbc_casebook_find_blob(earlier, RBC_TRAINING, VERSION, recorder->edition))
+        rbc_casebase_find_blob(earlier, RBC_TRAINING, VERSION, recorder->edition))
         return RBC_OK;
     size_t resources = recorder->catalog->model.resources;
     syllabus s = {recorder->catalog,
@@ -72,11 +72,11 @@ rbc_status rbc_training_record(rbc_recorder *recorder, const rbc_demand_list *de
     rbc_status status = s.needs ? RBC_OK : rbc_no_memory(err);
     for (size_t d = 0; d < count && status == RBC_OK; d++) {
         const rbc_demand *demand = demands->items[d];
-        rbc_wide *need = enrol(&s, rbc_demand_key(demand, recorder->book.resources.digest));
+        rbc_wide *need = enrol(&s, rbc_demand_key(demand, recorder->base.resources.digest));
         if (need)
             status = rbc_demand_scale(demand, need, err);
     }
-    const rbc_shelf *solved = &earlier->shelves[RBC_SOLVED];
+    const rbc_record_table *solved = &earlier->tables[RBC_SOLVED];
     for (size_t d = 0; d < solved->count && status == RBC_OK; d++)
         enrol_stored(&s, earlier, solved->records[d]);
     if (status == RBC_OK && s.count >= RBC_LEAST_TRAINING)
@@ -85,9 +85,9 @@ rbc_status rbc_training_record(rbc_recorder *recorder, const rbc_demand_list *de
     return status;
 }
 
-void rbc_training_recall(const rbc_casebook *book, uint64_t edition, rbc_exact *exact)
+void rbc_training_recall(const rbc_casebase *base, uint64_t edition, rbc_exact *exact)
 {
-    const rbc_blob *blob = rbc_casebook_find_blob(book, RBC_TRAINING, VERSION, edition);
+    const rbc_blob *blob = rbc_casebase_find_blob(base, RBC_TRAINING, VERSION, edition);
     if (blob)
         rbc_exact_import(exact, blob->data, blob->size);
 }

@@ -1,4 +1,4 @@
-/* Carries the habits of `exact` through a library: which settings won, what branching on each
+/* Carries the tuning of `exact` through a library: which settings won, what branching on each
  * component gains, and which resources are needed together. */
 #ifndef RBC_ENGINE_LIBRARY_TRAINING_H
 #define RBC_ENGINE_LIBRARY_TRAINING_H
@@ -7,14 +7,14 @@
 #include "engine/library/recorder.h"
 #include "search/exact/exact.h"
 
-/* Trains on the first `count` demands and then on the library's `earlier` ones, and adds the habits
- * to the recorder's book. It adds nothing if it is stopped, if all those are too few, or if `count`
- * is too few to be worth replacing the library's training. */
+/* Trains on the first `count` demands and then on the library's `earlier` ones, and adds the tuning
+ * to the recorder's case base. It adds nothing if it is stopped, if all those are too few, or if
+ * `count` is too few to be worth replacing the library's training. */
 rbc_status rbc_training_record(rbc_recorder *recorder, const rbc_demand_list *demands, size_t count,
-                               const rbc_casebook *earlier, const rbc_limits *limits,
+                               const rbc_casebase *earlier, const rbc_limits *limits,
                                rbc_error *err);
 
-/* Hands over the book's habits for that edition of the catalogue, if it has any. */
-void rbc_training_recall(const rbc_casebook *book, uint64_t edition, rbc_exact *exact);
+/* Hands over the case base's tuning for that edition of the catalogue, if it has any. */
+void rbc_training_recall(const rbc_casebase *base, uint64_t edition, rbc_exact *exact);
 
 #endif

@@ -114,7 +114,7 @@ static rbc_status drop_unstated_needs(struct finder *finder)
 static void drop_idle_maxima(struct finder *finder)
 {
     rbc_relaxation_apply(&finder->relaxation, finder->conflict, false, NULL);
-    const rbc_model *model = &finder->relaxation.variant.model;
+    const rbc_model *model = &finder->relaxation.copy.model;
     for (size_t k = 0; k < finder->conflict->count && !model->rules; k++) {
         rbc_condition *condition = &finder->conflict->conditions[k];
         int32_t j = condition->subject;
@@ -166,12 +166,12 @@ static rbc_status nearest_need(struct finder *finder, rbc_condition *condition, 
 {
     rbc_relaxation *relaxation = &finder->relaxation;
     rbc_relaxation_apply(relaxation, finder->conflict, all, NULL);
-    rbc_wide *need = relaxation->variant.need;
-    rbc_climb climb = {condition->subject, need, need[condition->subject]};
-    rbc_status status = rbc_climb_from(&relaxation->searcher, &relaxation->task, &climb,
+    rbc_wide *need = relaxation->copy.need;
+    rbc_maximum maximum = {condition->subject, need, need[condition->subject]};
+    rbc_status status = rbc_raise_need(&relaxation->searcher, &relaxation->task, &maximum,
                                        &finder->answer, finder->err);
     condition->nearest = need[condition->subject];
-    condition->settled = rbc_climb_is_proved(&climb);
+    condition->settled = rbc_maximum_is_proved(&maximum);
     return status;
 }
 
@@ -190,17 +190,17 @@ static rbc_status nearest_budget(struct finder *finder, rbc_condition *condition
 
 static rbc_status nearest_kinds(struct finder *finder, rbc_condition *condition)
 {
-    rbc_variant *variant = &finder->relaxation.variant;
+    rbc_model_copy *copy = &finder->relaxation.copy;
     rbc_status status = RBC_OK;
     while (status == RBC_OK && found(finder)) {
         int64_t kinds = 0;
-        for (int32_t j = 0; j < variant->model.components; j++)
+        for (int32_t j = 0; j < copy->model.components; j++)
             kinds += finder->answer.counts[j] > 0;
         condition->nearest = kinds;
-        if (kinds - 1 <= variant->base->max_kinds)
+        if (kinds - 1 <= copy->base->max_kinds)
             break;
         rbc_searcher_clear(&finder->relaxation.searcher);
-        variant->model.max_kinds = kinds - 1;
+        copy->model.max_kinds = kinds - 1;
         status = probe(finder);
     }
     condition->settled = finder->answer.outcome != RBC_UNKNOWN;
@@ -299,7 +299,7 @@ rbc_status rbc_conflict_find(const rbc_scenario *scenario, const rbc_demand *dem
     rbc_status status = rbc_list_conditions(scenario, task, conflict, err);
     if (status == RBC_OK)
         status = rbc_relaxation_init(&finder.relaxation, scenario, task, err);
-    finder.answer.counts = finder.relaxation.variant.counts;
+    finder.answer.counts = finder.relaxation.copy.counts;
     finder.open = calloc(conflict->count + 1, sizeof *finder.open);
     if (status == RBC_OK)
         status = finder.open ? explain(&finder, task->limits) : rbc_no_memory(err);

@@ -420,7 +420,7 @@ static rbc_status tell_conflict(const rbc_scenario *scenario, const rbc_demand *
     struct story story = {.scenario = scenario,
                           .demand = demand,
                           .conflict = &conflict,
-                          .relaxed = &relaxation.variant.model,
+                          .relaxed = &relaxation.copy.model,
                           .rows = calloc(rows, sizeof *story.rows),
                           .queue = calloc(rows, sizeof *story.queue)};
     rbc_status status = rbc_conflict_find(scenario, demand, task, &conflict, err);
@@ -453,8 +453,8 @@ static rbc_status outcome_unrejected(const rbc_model *model, const rbc_task *tas
     return status;
 }
 
-rbc_status rbc_reason(const rbc_scenario *scenario, const rbc_demand *demand, const rbc_task *task,
-                      char **out, rbc_error *err)
+rbc_status rbc_conflict_text(const rbc_scenario *scenario, const rbc_demand *demand,
+                             const rbc_task *task, char **out, rbc_error *err)
 {
     rbc_outcome outcome = RBC_INFEASIBLE;
     rbc_status status =

@@ -6,7 +6,7 @@
 
 /* For a task that is proved infeasible; it keeps to the task's time limit. The caller frees `*out`.
  */
-rbc_status rbc_reason(const rbc_scenario *scenario, const rbc_demand *demand, const rbc_task *task,
-                      char **out, rbc_error *err);
+rbc_status rbc_conflict_text(const rbc_scenario *scenario, const rbc_demand *demand,
+                             const rbc_task *task, char **out, rbc_error *err);
 
 #endif

@@ -35,30 +35,30 @@ static rbc_wide next_target(rbc_wide reached, rbc_wide too_high, int failures)
     return reached + (too_high - reached) / 2;
 }
 
-static rbc_status climb_up(rbc_searcher *searcher, const rbc_task *task, rbc_climb *climb,
+static rbc_status climb_up(rbc_searcher *searcher, const rbc_task *task, rbc_maximum *maximum,
                            rbc_wide *reached, rbc_answer *best, rbc_answer *trial, rbc_error *err)
 {
-    rbc_wide too_high = climb->ceiling; /* as far as is known: a probe may run out of time */
-    for (int failures = 0; *reached + 1 < climb->ceiling && *reached < RBC_MAX_SCALED / 2;) {
+    rbc_wide too_high = maximum->ceiling; /* as far as is known: a probe may run out of time */
+    for (int failures = 0; *reached + 1 < maximum->ceiling && *reached < RBC_MAX_SCALED / 2;) {
         if (too_high <= *reached + 1 && task->max_steps != RBC_UNLIMITED)
             break; /* a second try would have no more steps than the first */
         if (too_high <= *reached)
-            too_high = climb->ceiling;
+            too_high = maximum->ceiling;
         rbc_wide target = next_target(*reached, too_high, too_high == *reached + 1 ? 2 : failures);
         bool decisive = target == *reached + 1;
         rbc_task probe = *task;
         probe.limits = rbc_limits_share(task->limits, decisive ? 1 : 0.25);
-        climb->need[climb->resource] = target;
+        maximum->need[maximum->resource] = target;
         rbc_status status = rbc_probe(searcher, &probe, trial, err);
         if (status != RBC_OK || (decisive && trial->outcome == RBC_UNKNOWN))
             return status;
         if (rbc_outcome_has_counts(trial->outcome)) {
-            *reached = searcher->net[climb->resource];
+            *reached = searcher->net[maximum->resource];
             memcpy(best->counts, trial->counts, searcher->model->components * sizeof(int64_t));
             best->cost = trial->cost;
             failures = 0;
         } else {
-            climb->ceiling = trial->outcome == RBC_INFEASIBLE ? target : climb->ceiling;
+            maximum->ceiling = trial->outcome == RBC_INFEASIBLE ? target : maximum->ceiling;
             too_high = target;
             failures++;
         }
@@ -66,18 +66,18 @@ static rbc_status climb_up(rbc_searcher *searcher, const rbc_task *task, rbc_cli
     return RBC_OK;
 }
 
-rbc_status rbc_climb_from(rbc_searcher *searcher, const rbc_task *task, rbc_climb *climb,
+rbc_status rbc_raise_need(rbc_searcher *searcher, const rbc_task *task, rbc_maximum *maximum,
                           rbc_answer *answer, rbc_error *err)
 {
     rbc_wide reached;
-    if (!rbc_net_amount(searcher->model, answer->counts, climb->resource, &reached) ||
+    if (!rbc_net_amount(searcher->model, answer->counts, maximum->resource, &reached) ||
         rbc_wide_abs(reached) > RBC_MAX_SCALED)
         return rbc_fail(err, RBC_ERR_RANGE, "an amount has too many digits");
     rbc_answer trial = {.counts = calloc(searcher->model->components + 1, sizeof(int64_t))};
     if (!trial.counts)
         return rbc_no_memory(err);
-    rbc_status status = climb_up(searcher, task, climb, &reached, answer, &trial, err);
-    climb->need[climb->resource] = reached;
+    rbc_status status = climb_up(searcher, task, maximum, &reached, answer, &trial, err);
+    maximum->need[maximum->resource] = reached;
     answer->steps += trial.steps;
     free(trial.counts);
     return status;
@@ -88,17 +88,17 @@ rbc_status rbc_climb_from(rbc_searcher *searcher, const rbc_task *task, rbc_clim
  * already buys all that the ray uses. Adding multiples of every pack then breaks no rule. */
 struct ray_search {
     const rbc_task *task;
-    rbc_variant rays, bases;
+    rbc_model_copy rays, bases;
     rbc_answer answer;
     bool unbounded;
     rbc_error *err;
 };
 
-static rbc_status probe_variant(struct ray_search *search, rbc_variant *variant, rbc_task task,
-                                bool *found)
+static rbc_status probe_copy(struct ray_search *search, rbc_model_copy *copy, rbc_task task,
+                             bool *found)
 {
-    rbc_searcher searcher = {.method = RBC_METHOD_EXACT, .model = &variant->model};
-    search->answer.counts = variant->counts;
+    rbc_searcher searcher = {.method = RBC_METHOD_EXACT, .model = &copy->model};
+    search->answer.counts = copy->counts;
     rbc_status status = rbc_probe(&searcher, &task, &search->answer, search->err);
     rbc_searcher_clear(&searcher);
     *found = status == RBC_OK && rbc_outcome_has_counts(search->answer.outcome);
@@ -110,24 +110,24 @@ static rbc_status find_ray(struct ray_search *search, bool *found)
     rbc_task task = *search->task;
     task.need = search->rays.need;
     task.budget = RBC_NO_BUDGET;
-    return probe_variant(search, &search->rays, task, found);
+    return probe_copy(search, &search->rays, task, found);
 }
 
 /* Under a budget, a ray's last tier is free, so more units cost no more than these do. */
 static rbc_status find_base(struct ray_search *search)
 {
-    rbc_variant *bases = &search->bases;
+    rbc_model_copy *bases = &search->bases;
     for (int32_t j = 0; j < bases->model.components; j++) {
         int64_t least = search->rays.counts[j] > 0 ? bases->rules[j].owned + 1 : 0;
         bases->min[j] = bases->base->min[j] > least ? bases->base->min[j] : least;
     }
-    return probe_variant(search, bases, *search->task, &search->unbounded);
+    return probe_copy(search, bases, *search->task, &search->unbounded);
 }
 
 /* If no configuration uses all of a ray's components, any other ray lacks one of them. */
 static rbc_status search_rays(struct ray_search *search)
 {
-    rbc_variant *rays = &search->rays;
+    rbc_model_copy *rays = &search->rays;
     bool found;
     rbc_status status = find_ray(search, &found);
     if (found)
@@ -156,7 +156,7 @@ static rbc_status search_rays(struct ray_search *search)
     return status;
 }
 
-static void describe_rays(rbc_variant *rays, const rbc_task *task, int32_t resource)
+static void describe_rays(rbc_model_copy *rays, const rbc_task *task, int32_t resource)
 {
     const rbc_model *model = rays->base;
     for (int32_t j = 0; j < model->components; j++) {
@@ -167,7 +167,7 @@ static void describe_rays(rbc_variant *rays, const rbc_task *task, int32_t resou
         rays->min[j] = 0;
         rays->max[j] = model->max[j] == RBC_UNLIMITED && affordable ? RBC_UNLIMITED : 0;
     }
-    rbc_variant_level_prices(rays);
+    rbc_model_copy_level_prices(rays);
     rays->model.rules = NULL;
     rays->model.max_kinds = RBC_UNLIMITED;
     rays->need[resource] = 1;
@@ -177,9 +177,9 @@ static rbc_status test_for_limit(const rbc_model *model, const rbc_task *task, i
                                  rbc_answer *answer, rbc_error *err)
 {
     struct ray_search search = {.task = task, .err = err};
-    rbc_status status = rbc_variant_init(&search.rays, model, err);
+    rbc_status status = rbc_model_copy_init(&search.rays, model, err);
     if (status == RBC_OK)
-        status = rbc_variant_init(&search.bases, model, err);
+        status = rbc_model_copy_init(&search.bases, model, err);
     if (status == RBC_OK) {
         describe_rays(&search.rays, task, resource);
         status = search_rays(&search);
@@ -187,12 +187,12 @@ static rbc_status test_for_limit(const rbc_model *model, const rbc_task *task, i
     answer->steps += search.answer.steps;
     if (search.unbounded)
         answer->outcome = RBC_UNBOUNDED;
-    rbc_variant_clear(&search.rays);
-    rbc_variant_clear(&search.bases);
+    rbc_model_copy_clear(&search.rays);
+    rbc_model_copy_clear(&search.bases);
     return status;
 }
 
-rbc_status rbc_maximize(const rbc_model *model, const rbc_task *task, rbc_climb *climb,
+rbc_status rbc_maximize(const rbc_model *model, const rbc_task *task, rbc_maximum *maximum,
                         rbc_answer *answer, rbc_error *err)
 {
     rbc_searcher searcher = {.method = RBC_METHOD_EXACT, .model = model};
@@ -202,11 +202,11 @@ rbc_status rbc_maximize(const rbc_model *model, const rbc_task *task, rbc_climb 
     if (status == RBC_OK && rbc_outcome_has_counts(answer->outcome)) {
         answer->outcome = RBC_FEASIBLE;
         probe.limits = rbc_limits_share(task->limits, 0.5);
-        status = test_for_limit(model, &probe, climb->resource, answer, err);
+        status = test_for_limit(model, &probe, maximum->resource, answer, err);
     }
     probe.limits = rbc_limits_share(task->limits, 0.8);
     if (status == RBC_OK && answer->outcome == RBC_FEASIBLE)
-        status = rbc_climb_from(&searcher, &probe, climb, answer, err);
+        status = rbc_raise_need(&searcher, &probe, maximum, answer, err);
     rbc_searcher_clear(&searcher);
     return status;
 }

@@ -11,11 +11,11 @@ typedef struct {
     int32_t resource;
     rbc_wide *need;   /* the task's; this resource's entry ends up as the most that was reached */
     rbc_wide ceiling; /* proved out of reach, or RBC_NO_CEILING */
-} rbc_climb;
+} rbc_maximum;
 
-static inline bool rbc_climb_is_proved(const rbc_climb *climb)
+static inline bool rbc_maximum_is_proved(const rbc_maximum *maximum)
 {
-    return climb->need[climb->resource] + 1 >= climb->ceiling;
+    return maximum->need[maximum->resource] + 1 >= maximum->ceiling;
 }
 
 /* Whether any configuration meets the task. One whose numbers are too large is unknown. The steps
@@ -25,12 +25,12 @@ rbc_status rbc_probe(rbc_searcher *searcher, const rbc_task *task, rbc_answer *a
 
 /* `answer` holds a configuration that is valid but for this resource, and ends up with the one that
  * has most of it. The task's step limit holds for each probe. */
-rbc_status rbc_climb_from(rbc_searcher *searcher, const rbc_task *task, rbc_climb *climb,
+rbc_status rbc_raise_need(rbc_searcher *searcher, const rbc_task *task, rbc_maximum *maximum,
                           rbc_answer *answer, rbc_error *err);
 
 /* `answer` is infeasible, unknown, unbounded, or feasible with the most that was reached, at any
  * cost. Part of the time limit is left for finding the cheapest. */
-rbc_status rbc_maximize(const rbc_model *model, const rbc_task *task, rbc_climb *climb,
+rbc_status rbc_maximize(const rbc_model *model, const rbc_task *task, rbc_maximum *maximum,
                         rbc_answer *answer, rbc_error *err);
 
 #endif

@@ -66,20 +66,19 @@ rbc_status rbc_relaxation_init(rbc_relaxation *relaxation, const rbc_scenario *s
 {
     const rbc_model *model = scenario->model;
     *relaxation = (rbc_relaxation){.scenario = scenario, .original = task};
-    rbc_variant *variant = &relaxation->variant;
-    rbc_status status = rbc_variant_init(variant, model, err);
+    rbc_model_copy *copy = &relaxation->copy;
+    rbc_status status = rbc_model_copy_init(copy, model, err);
     if (status != RBC_OK)
         return status;
     relaxation->task = rbc_plain_task(*task);
-    relaxation->task.need = variant->need;
-    relaxation->searcher = (rbc_searcher){.method = RBC_METHOD_EXACT, .model = &variant->model};
+    relaxation->task.need = copy->need;
+    relaxation->searcher = (rbc_searcher){.method = RBC_METHOD_EXACT, .model = &copy->model};
     relaxation->kept_rows = calloc(model->resources + 1, sizeof(bool));
     size_t *first = relaxation->first_link = calloc(model->components + 1, sizeof *first);
     if (!relaxation->kept_rows || !first)
         return rbc_no_memory(err);
     for (int32_t j = 0; j < model->components; j++)
-        first[j + 1] =
-            first[j] + variant->rules[j].required_count + variant->rules[j].excluded_count;
+        first[j + 1] = first[j] + copy->rules[j].required_count + copy->rules[j].excluded_count;
     relaxation->links = calloc(first[model->components] + 1, sizeof(int32_t));
     return relaxation->links ? RBC_OK : rbc_no_memory(err);
 }
@@ -87,7 +86,7 @@ rbc_status rbc_relaxation_init(rbc_relaxation *relaxation, const rbc_scenario *s
 void rbc_relaxation_clear(rbc_relaxation *relaxation)
 {
     rbc_searcher_clear(&relaxation->searcher);
-    rbc_variant_clear(&relaxation->variant);
+    rbc_model_copy_clear(&relaxation->copy);
     free(relaxation->kept_rows);
     free(relaxation->links);
     free(relaxation->first_link);
@@ -101,29 +100,29 @@ static int32_t *required_by(const rbc_relaxation *relaxation, int32_t j)
 
 static int32_t *excluded_by(const rbc_relaxation *relaxation, int32_t j)
 {
-    return required_by(relaxation, j) + relaxation->variant.base->rules[j].required_count;
+    return required_by(relaxation, j) + relaxation->copy.base->rules[j].required_count;
 }
 
 static void lift_everything(rbc_relaxation *relaxation)
 {
-    rbc_variant *variant = &relaxation->variant;
-    const rbc_model *base = variant->base;
+    rbc_model_copy *copy = &relaxation->copy;
+    const rbc_model *base = copy->base;
     relaxation->task.budget = RBC_NO_BUDGET;
-    variant->model.max_kinds = RBC_UNLIMITED;
+    copy->model.max_kinds = RBC_UNLIMITED;
     memset(relaxation->kept_rows, 0, base->resources * sizeof(bool));
-    memset(variant->need, 0, base->resources * sizeof *variant->need);
+    memset(copy->need, 0, base->resources * sizeof *copy->need);
     for (int32_t j = 0; j < base->components; j++) {
-        variant->price[j] = base->price[j];
-        variant->min[j] = 0;
-        variant->max[j] = RBC_UNLIMITED;
+        copy->price[j] = base->price[j];
+        copy->min[j] = 0;
+        copy->max[j] = RBC_UNLIMITED;
         if (base->rules)
-            variant->rules[j] = (rbc_rules){.setup = base->rules[j].setup,
-                                            .pack = 1,
-                                            .owned = base->rules[j].owned,
-                                            .break_count = base->rules[j].break_count,
-                                            .required = required_by(relaxation, j),
-                                            .excluded = excluded_by(relaxation, j),
-                                            .breaks = base->rules[j].breaks};
+            copy->rules[j] = (rbc_rules){.setup = base->rules[j].setup,
+                                         .pack = 1,
+                                         .owned = base->rules[j].owned,
+                                         .break_count = base->rules[j].break_count,
+                                         .required = required_by(relaxation, j),
+                                         .excluded = excluded_by(relaxation, j),
+                                         .breaks = base->rules[j].breaks};
     }
 }
 
@@ -133,35 +132,35 @@ static void exclude_pattern(rbc_relaxation *relaxation, int32_t place)
     const char *pattern = scenario->what_if->exclude.items[place];
     for (int32_t j = 0; j < scenario->model->components; j++)
         if (scenario->model->max[j] == 0 && rbc_pattern_covers(scenario->catalog, pattern, j))
-            relaxation->variant.max[j] = 0;
+            relaxation->copy.max[j] = 0;
 }
 
 static void enforce(rbc_relaxation *relaxation, const rbc_condition *condition)
 {
-    rbc_variant *variant = &relaxation->variant;
+    rbc_model_copy *copy = &relaxation->copy;
     int32_t subject = condition->subject, other = condition->other;
     switch (condition->kind) {
     case RBC_CONDITION_BUDGET:
         relaxation->task.budget = relaxation->original->budget;
         break;
     case RBC_CONDITION_KINDS:
-        variant->model.max_kinds = variant->base->max_kinds;
+        copy->model.max_kinds = copy->base->max_kinds;
         break;
     case RBC_CONDITION_PACK:
-        variant->rules[subject].pack = variant->base->rules[subject].pack;
+        copy->rules[subject].pack = copy->base->rules[subject].pack;
         break;
     case RBC_CONDITION_REQUIRES:
-        required_by(relaxation, subject)[variant->rules[subject].required_count++] = other;
+        required_by(relaxation, subject)[copy->rules[subject].required_count++] = other;
         break;
     case RBC_CONDITION_EXCLUDES:
-        excluded_by(relaxation, subject)[variant->rules[subject].excluded_count++] = other;
-        excluded_by(relaxation, other)[variant->rules[other].excluded_count++] = subject;
+        excluded_by(relaxation, subject)[copy->rules[subject].excluded_count++] = other;
+        excluded_by(relaxation, other)[copy->rules[other].excluded_count++] = subject;
         break;
     case RBC_CONDITION_MIN:
-        variant->min[subject] = variant->base->min[subject];
+        copy->min[subject] = copy->base->min[subject];
         break;
     case RBC_CONDITION_MAX:
-        variant->max[subject] = rbc_scenario_stated_max(relaxation->scenario, subject);
+        copy->max[subject] = rbc_scenario_stated_max(relaxation->scenario, subject);
         break;
     case RBC_CONDITION_PATTERN:
         exclude_pattern(relaxation, subject);
@@ -169,7 +168,7 @@ static void enforce(rbc_relaxation *relaxation, const rbc_condition *condition)
     case RBC_CONDITION_COUNT:
     case RBC_CONDITION_NEED:
         relaxation->kept_rows[subject] = true;
-        variant->need[subject] = relaxation->original->need[subject];
+        copy->need[subject] = relaxation->original->need[subject];
         break;
     }
 }
@@ -182,10 +181,10 @@ void rbc_relaxation_apply(rbc_relaxation *relaxation, const rbc_conflict *confli
     for (size_t k = 0; k < conflict->count; k++)
         if ((all || conflict->conditions[k].kept) && &conflict->conditions[k] != without)
             enforce(relaxation, &conflict->conditions[k]);
-    rbc_variant_set_rows(&relaxation->variant, relaxation->kept_rows, false);
+    rbc_model_copy_set_rows(&relaxation->copy, relaxation->kept_rows, false);
     if (relaxation->task.budget == RBC_NO_BUDGET &&
         !(without && without->kind == RBC_CONDITION_BUDGET))
-        rbc_variant_level_prices(&relaxation->variant);
+        rbc_model_copy_level_prices(&relaxation->copy);
 }
 
 /* A fine grid holds a point of any region that has some width. A flat one needs the denominators of
@@ -212,7 +211,7 @@ static bool split_count(int64_t *count, int64_t parts)
 static bool split_needs(rbc_relaxation *relaxation, const rbc_demand *demand, int64_t parts)
 {
     const rbc_scenario *scenario = relaxation->scenario;
-    rbc_wide *need = relaxation->variant.need, *budget = &relaxation->task.budget;
+    rbc_wide *need = relaxation->copy.need, *budget = &relaxation->task.budget;
     rbc_number factor = rbc_number_whole(parts), scaled;
     bool fits = *budget == RBC_NO_BUDGET ||
                 (rbc_number_multiply(scenario->what_if->budget, factor, &scaled) &&
@@ -230,14 +229,14 @@ static bool split_needs(rbc_relaxation *relaxation, const rbc_demand *demand, in
 
 bool rbc_relaxation_split_units(rbc_relaxation *relaxation, const rbc_demand *demand)
 {
-    rbc_variant *variant = &relaxation->variant;
-    int64_t parts = choose_parts(&variant->model);
+    rbc_model_copy *copy = &relaxation->copy;
+    int64_t parts = choose_parts(&copy->model);
     bool fits = split_needs(relaxation, demand, parts);
-    for (int32_t j = 0; j < variant->model.components; j++) {
-        rbc_rules *rules = &variant->rules[j];
+    for (int32_t j = 0; j < copy->model.components; j++) {
+        rbc_rules *rules = &copy->rules[j];
         rules->pack = 1;
-        fits = fits && rules->break_count == 0 && split_count(&variant->min[j], parts) &&
-               split_count(&variant->max[j], parts) && split_count(&rules->owned, parts) &&
+        fits = fits && rules->break_count == 0 && split_count(&copy->min[j], parts) &&
+               split_count(&copy->max[j], parts) && split_count(&rules->owned, parts) &&
                rbc_wide_multiply(rules->setup, parts, &rules->setup) &&
                rules->setup <= RBC_MAX_SCALED;
     }

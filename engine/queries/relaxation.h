@@ -8,8 +8,8 @@
 typedef struct {
     const rbc_scenario *scenario;
     const rbc_task *original;
-    rbc_variant variant;
-    rbc_task task;         /* on `variant.model`; the caller sets its limits and steps */
+    rbc_model_copy copy;
+    rbc_task task;         /* on `copy.model`; the caller sets its limits and steps */
     rbc_searcher searcher; /* likewise */
     bool *kept_rows;
     int32_t *links;

@@ -46,7 +46,7 @@ struct top {
     rbc_searcher *searcher;
     const rbc_task *task;
     size_t wanted;
-    rbc_variant variant;
+    rbc_model_copy copy;
     struct queue unsolved, solved, ranks;
     struct point *points;
     struct box *boxes;
@@ -79,7 +79,7 @@ static void *pop(struct queue *queue)
 
 static struct point *keep_point(struct top *top, const int64_t *counts, rbc_wide cost)
 {
-    int32_t components = top->variant.model.components, used = 0;
+    int32_t components = top->copy.model.components, used = 0;
     for (int32_t j = 0; j < components; j++)
         used += counts[j] > 0;
     struct point *point = malloc(sizeof *point + used * sizeof *point->uses);
@@ -127,18 +127,18 @@ static void doubt_from(struct top *top, rbc_wide cost)
     top->doubt = cost < top->doubt ? cost : top->doubt;
 }
 
-static void load_box(rbc_variant *variant, const struct box *box)
+static void load_box(rbc_model_copy *copy, const struct box *box)
 {
-    size_t size = variant->model.components * sizeof(int64_t);
-    memcpy(variant->min, variant->base->min, size);
-    memcpy(variant->max, variant->base->max, size);
+    size_t size = copy->model.components * sizeof(int64_t);
+    memcpy(copy->min, copy->base->min, size);
+    memcpy(copy->max, copy->base->max, size);
     for (; box && box->pivot; box = box->parent) {
         for (int32_t k = 0; k <= box->position; k++) {
             rbc_use use = box->pivot->uses[k];
-            if (k < box->position && variant->min[use.component] < use.count)
-                variant->min[use.component] = use.count;
-            if (k == box->position && variant->max[use.component] >= use.count)
-                variant->max[use.component] = use.count - 1;
+            if (k < box->position && copy->min[use.component] < use.count)
+                copy->min[use.component] = use.count;
+            if (k == box->position && copy->max[use.component] >= use.count)
+                copy->max[use.component] = use.count - 1;
         }
     }
 }
@@ -157,9 +157,9 @@ static rbc_status add_box(struct top *top, struct box box)
 static rbc_status split(struct top *top, const struct box *box, const struct point *pivot)
 {
     rbc_status status = RBC_OK;
-    load_box(&top->variant, box);
+    load_box(&top->copy, box);
     for (int32_t k = 0; k < pivot->used && status == RBC_OK; k++)
-        if (pivot->uses[k].count > top->variant.min[pivot->uses[k].component])
+        if (pivot->uses[k].count > top->copy.min[pivot->uses[k].component])
             status = add_box(
                 top,
                 (struct box){.parent = box, .pivot = pivot, .position = k, .bound = box->bound});
@@ -179,14 +179,13 @@ static rbc_status solve_box(struct top *top, struct box *box)
 {
     rbc_task task = *top->task;
     task.budget = useful_budget(top);
-    rbc_answer answer = {.outcome = RBC_UNKNOWN, .counts = top->variant.counts};
+    rbc_answer answer = {.outcome = RBC_UNKNOWN, .counts = top->copy.counts};
     rbc_status status = RBC_OK;
     if (!box->pivot) {
         status = rbc_searcher_run(top->searcher, &task, &answer, top->err);
     } else if (!rbc_limits_reached(&task.limits)) {
-        load_box(&top->variant, box);
-        status =
-            rbc_search_once(top->searcher->method, &top->variant.model, &task, &answer, top->err);
+        load_box(&top->copy, box);
+        status = rbc_search_once(top->searcher->method, &top->copy.model, &task, &answer, top->err);
     }
     top->steps += answer.steps;
     if (status != RBC_OK || (answer.outcome == RBC_INFEASIBLE && task.budget == top->task->budget))
@@ -226,17 +225,17 @@ static bool may_tie_with_less(const rbc_model *model, const struct point *point)
  * bisection on a row that counts units, after a first try that nearly always settles it. */
 static rbc_status find_fewest_units(struct top *top, rbc_searcher *searcher, struct point **point)
 {
-    rbc_variant *variant = &top->variant;
-    int32_t components = variant->model.components, row = variant->base->resources;
+    rbc_model_copy *copy = &top->copy;
+    int32_t components = copy->model.components, row = copy->base->resources;
     rbc_task task = *top->task;
-    task.need = memcpy(variant->need, task.need, row * sizeof *task.need);
+    task.need = memcpy(copy->need, task.need, row * sizeof *task.need);
     task.budget = (*point)->cost;
     task.gap = 1;
-    rbc_wide low = total_units(variant->min, components);
-    rbc_wide high = total_units(variant->max, components);
+    rbc_wide low = total_units(copy->min, components);
+    rbc_wide high = total_units(copy->max, components);
     for (rbc_wide cap = high - 1; low < high; cap = low + (high - 1 - low) / 2) {
-        rbc_answer answer = {.outcome = RBC_UNKNOWN, .counts = variant->counts};
-        variant->need[row] = -cap;
+        rbc_answer answer = {.outcome = RBC_UNKNOWN, .counts = copy->counts};
+        copy->need[row] = -cap;
         rbc_status status = rbc_limits_reached(&task.limits)
                                 ? RBC_OK
                                 : rbc_searcher_run(searcher, &task, &answer, top->err);
@@ -257,27 +256,27 @@ static rbc_status find_fewest_units(struct top *top, rbc_searcher *searcher, str
 /* A box's lower bounds may have forced units on its best point that it can do without. */
 static rbc_status shrink(struct top *top, const struct point *best, struct point **out)
 {
-    rbc_variant *variant = &top->variant;
-    const rbc_model *model = variant->base;
+    rbc_model_copy *copy = &top->copy;
+    const rbc_model *model = copy->base;
     rbc_wide cost;
-    spread(best, model->components, variant->counts);
-    rbc_recount(model, top->task->need, variant->counts, variant->net, &cost);
+    spread(best, model->components, copy->counts);
+    rbc_recount(model, top->task->need, copy->counts, copy->net, &cost);
     if (!top->task->reject)
-        rbc_trim(model, top->task->need, variant->counts, variant->net, &cost);
-    *out = keep_point(top, variant->counts, cost);
+        rbc_trim(model, top->task->need, copy->counts, copy->net, &cost);
+    *out = keep_point(top, copy->counts, cost);
     if (!*out)
         return rbc_no_memory(top->err);
     (*out)->minimal = !may_tie_with_less(model, *out);
     if ((*out)->minimal || covering_rank(top, *out))
         return RBC_OK;
 
-    load_box(variant, NULL);
-    spread(*out, model->components, variant->max);
-    rbc_variant_set_rows(variant, NULL, true);
-    rbc_searcher searcher = {.method = top->searcher->method, .model = &variant->model};
+    load_box(copy, NULL);
+    spread(*out, model->components, copy->max);
+    rbc_model_copy_set_rows(copy, NULL, true);
+    rbc_searcher searcher = {.method = top->searcher->method, .model = &copy->model};
     rbc_status status = find_fewest_units(top, &searcher, out);
     rbc_searcher_clear(&searcher);
-    rbc_variant_set_rows(variant, NULL, false);
+    rbc_model_copy_set_rows(copy, NULL, false);
     return status;
 }
 
@@ -329,7 +328,7 @@ static rbc_status fill_ranks(struct top *top)
 static void describe_rank(const struct top *top, size_t place, rbc_answer *answer)
 {
     const struct point *point = peek(&top->ranks, place)->item;
-    spread(point, top->variant.model.components, answer->counts);
+    spread(point, top->copy.model.components, answer->counts);
     answer->cost = point->cost;
     answer->bound = point->cost < top->doubt ? point->cost : top->doubt;
     answer->outcome = point->minimal && answer->bound == point->cost ? RBC_OPTIMAL : RBC_FEASIBLE;
@@ -358,7 +357,7 @@ rbc_status rbc_top(rbc_searcher *searcher, const rbc_task *task, rbc_ranks *rank
 {
     struct top top = {
         .searcher = searcher, .task = task, .wanted = ranks->wanted, .doubt = NO_DOUBT, .err = err};
-    rbc_status status = rbc_variant_init(&top.variant, searcher->model, err);
+    rbc_status status = rbc_model_copy_init(&top.copy, searcher->model, err);
     if (status == RBC_OK)
         status = fill_ranks(&top);
     if (status == RBC_OK)
@@ -371,6 +370,6 @@ rbc_status rbc_top(rbc_searcher *searcher, const rbc_task *task, rbc_ranks *rank
     free(top.unsolved.entries);
     free(top.solved.entries);
     free(top.ranks.entries);
-    rbc_variant_clear(&top.variant);
+    rbc_model_copy_clear(&top.copy);
     return status;
 }

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-rbc_status rbc_variant_init(rbc_variant *variant, const rbc_model *base, rbc_error *err)
+rbc_status rbc_model_copy_init(rbc_model_copy *copy, const rbc_model *base, rbc_error *err)
 {
     size_t n = base->components, entries = base->start[n] + n + 1, rows = base->resources + 1;
-    *variant = (rbc_variant){.model = *base,
+    *copy = (rbc_model_copy){.model = *base,
                              .base = base,
                              .start = calloc(n + 1, sizeof(int32_t)),
                              .resource = calloc(entries, sizeof(int32_t)),
@@ -17,70 +17,69 @@ rbc_status rbc_variant_init(rbc_variant *variant, const rbc_model *base, rbc_err
                              .need = calloc(rows, sizeof(rbc_wide)),
                              .net = calloc(rows, sizeof(rbc_wide)),
                              .counts = calloc(n + 1, sizeof(int64_t))};
-    if (!variant->start || !variant->resource || !variant->amount || !variant->price ||
-        !variant->min || !variant->max || !variant->rules || !variant->need || !variant->net ||
-        !variant->counts) {
-        rbc_variant_clear(variant);
+    if (!copy->start || !copy->resource || !copy->amount || !copy->price || !copy->min ||
+        !copy->max || !copy->rules || !copy->need || !copy->net || !copy->counts) {
+        rbc_model_copy_clear(copy);
         return rbc_no_memory(err);
     }
     for (size_t j = 0; j < n; j++) {
-        variant->price[j] = base->price[j];
-        variant->min[j] = base->min[j];
-        variant->max[j] = base->max[j];
-        variant->rules[j] = base->rules ? base->rules[j] : (rbc_rules){.pack = 1};
+        copy->price[j] = base->price[j];
+        copy->min[j] = base->min[j];
+        copy->max[j] = base->max[j];
+        copy->rules[j] = base->rules ? base->rules[j] : (rbc_rules){.pack = 1};
     }
-    rbc_model *model = &variant->model;
-    model->start = variant->start;
-    model->resource = variant->resource;
-    model->amount = variant->amount;
-    model->price = variant->price;
-    model->min = variant->min;
-    model->max = variant->max;
-    model->rules = base->rules ? variant->rules : NULL;
-    rbc_variant_set_rows(variant, NULL, false);
+    rbc_model *model = &copy->model;
+    model->start = copy->start;
+    model->resource = copy->resource;
+    model->amount = copy->amount;
+    model->price = copy->price;
+    model->min = copy->min;
+    model->max = copy->max;
+    model->rules = base->rules ? copy->rules : NULL;
+    rbc_model_copy_set_rows(copy, NULL, false);
     return RBC_OK;
 }
 
-void rbc_variant_clear(rbc_variant *variant)
+void rbc_model_copy_clear(rbc_model_copy *copy)
 {
-    free(variant->start);
-    free(variant->resource);
-    free(variant->amount);
-    free(variant->price);
-    free(variant->min);
-    free(variant->max);
-    free(variant->rules);
-    free(variant->need);
-    free(variant->net);
-    free(variant->counts);
-    *variant = (rbc_variant){0};
+    free(copy->start);
+    free(copy->resource);
+    free(copy->amount);
+    free(copy->price);
+    free(copy->min);
+    free(copy->max);
+    free(copy->rules);
+    free(copy->need);
+    free(copy->net);
+    free(copy->counts);
+    *copy = (rbc_model_copy){0};
 }
 
-void rbc_variant_set_rows(rbc_variant *variant, const bool *kept, bool count_units)
+void rbc_model_copy_set_rows(rbc_model_copy *copy, const bool *kept, bool count_units)
 {
-    const rbc_model *base = variant->base;
+    const rbc_model *base = copy->base;
     int32_t entries = 0;
     for (int32_t j = 0; j < base->components; j++) {
         for (int32_t e = base->start[j]; e < base->start[j + 1]; e++) {
             if (!kept || kept[base->resource[e]]) {
-                variant->resource[entries] = base->resource[e];
-                variant->amount[entries++] = base->amount[e];
+                copy->resource[entries] = base->resource[e];
+                copy->amount[entries++] = base->amount[e];
             }
         }
         if (count_units) {
-            variant->resource[entries] = base->resources;
-            variant->amount[entries++] = -1;
+            copy->resource[entries] = base->resources;
+            copy->amount[entries++] = -1;
         }
-        variant->start[j + 1] = entries;
+        copy->start[j + 1] = entries;
     }
-    variant->model.resources = base->resources + count_units;
+    copy->model.resources = base->resources + count_units;
 }
 
-void rbc_variant_level_prices(rbc_variant *variant)
+void rbc_model_copy_level_prices(rbc_model_copy *copy)
 {
-    for (int32_t j = 0; j < variant->model.components; j++) {
-        rbc_rules *rules = &variant->rules[j];
-        variant->price[j] = 1;
+    for (int32_t j = 0; j < copy->model.components; j++) {
+        rbc_rules *rules = &copy->rules[j];
+        copy->price[j] = 1;
         rules->setup = 0;
         rules->break_count = 0;
         if (rules->pack == 1) /* owned units can make up a broken pack */

@@ -16,18 +16,18 @@ typedef struct {
     /* Scratch memory for a solve, with room for the extra row. `need` starts as zeros. */
     rbc_wide *need, *net;
     int64_t *counts;
-} rbc_variant;
+} rbc_model_copy;
 
-/* `base` must outlive the variant, which shares its links and breaks. */
-rbc_status rbc_variant_init(rbc_variant *variant, const rbc_model *base, rbc_error *err);
-void rbc_variant_clear(rbc_variant *variant);
+/* `base` must outlive the copy, which shares its links and breaks. */
+rbc_status rbc_model_copy_init(rbc_model_copy *copy, const rbc_model *base, rbc_error *err);
+void rbc_model_copy_clear(rbc_model_copy *copy);
 
 /* Takes the base's rows anew, but empties those that are not `kept`; NULL keeps all. With
  * `count_units`, every unit also consumes 1 of a last, extra resource. */
-void rbc_variant_set_rows(rbc_variant *variant, const bool *kept, bool count_units);
+void rbc_model_copy_set_rows(rbc_model_copy *copy, const bool *kept, bool count_units);
 
 /* For asking only whether any configuration exists: every unit costs 1, which keeps the counts of
  * a search small. */
-void rbc_variant_level_prices(rbc_variant *variant);
+void rbc_model_copy_level_prices(rbc_model_copy *copy);
 
 #endif

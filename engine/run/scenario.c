@@ -13,7 +13,7 @@ static rbc_status apply_exclusions(rbc_scenario *scenario, rbc_error *err)
 {
     const rbc_patterns *patterns = &scenario->what_if->exclude;
     int32_t components = scenario->model->components;
-    int64_t *max = scenario->variant.max;
+    int64_t *max = scenario->copy.max;
     scenario->stated_max = calloc(components, sizeof *max);
     if (!scenario->stated_max)
         return rbc_no_memory(err);
@@ -31,12 +31,12 @@ static bool rescale(rbc_wide *price, rbc_wide factor)
 }
 
 /* `breaks` has room for a copy of them all. */
-static bool rescale_prices(rbc_variant *variant, rbc_price_break *breaks, rbc_wide factor)
+static bool rescale_prices(rbc_model_copy *copy, rbc_price_break *breaks, rbc_wide factor)
 {
     bool fits = true;
-    for (int32_t j = 0; j < variant->model.components; j++) {
-        rbc_rules *rules = &variant->rules[j];
-        fits = fits && rescale(&variant->price[j], factor) && rescale(&rules->setup, factor);
+    for (int32_t j = 0; j < copy->model.components; j++) {
+        rbc_rules *rules = &copy->rules[j];
+        fits = fits && rescale(&copy->price[j], factor) && rescale(&rules->setup, factor);
         for (int32_t k = 0; k < rules->break_count; k++) {
             breaks[k] = rules->breaks[k];
             fits = fits && rescale(&breaks[k].price, factor);
@@ -51,10 +51,10 @@ static bool rescale_prices(rbc_variant *variant, rbc_price_break *breaks, rbc_wi
 static rbc_status apply_prices(rbc_scenario *scenario, rbc_error *err)
 {
     const rbc_edits *edits = &scenario->what_if->price;
-    rbc_variant *variant = &scenario->variant;
+    rbc_model_copy *copy = &scenario->copy;
     size_t break_count = 0;
-    for (int32_t j = 0; j < variant->model.components; j++)
-        break_count += variant->rules[j].break_count;
+    for (int32_t j = 0; j < copy->model.components; j++)
+        break_count += copy->rules[j].break_count;
     scenario->breaks = calloc(break_count + 1, sizeof *scenario->breaks);
     if (!scenario->breaks)
         return rbc_no_memory(err);
@@ -66,12 +66,12 @@ static rbc_status apply_prices(rbc_scenario *scenario, rbc_error *err)
         if (edits->items[k].value.numerator > 0)
             fits = rbc_number_common_unit(*unit, edits->items[k].value, unit);
     fits = fits && rbc_number_units_up(scenario->catalog->price_unit, *unit, &factor) &&
-           rescale_prices(variant, scenario->breaks, factor);
+           rescale_prices(copy, scenario->breaks, factor);
     for (size_t k = 0; k < edits->count && fits; k++) {
         int32_t j = edits->items[k].component;
-        variant->rules[j].break_count = 0;
-        fits = rbc_number_units_up(edits->items[k].value, *unit, &variant->price[j]) &&
-               variant->price[j] <= RBC_MAX_SCALED;
+        copy->rules[j].break_count = 0;
+        fits = rbc_number_units_up(edits->items[k].value, *unit, &copy->price[j]) &&
+               copy->price[j] <= RBC_MAX_SCALED;
     }
     return fits
                ? RBC_OK
@@ -81,22 +81,22 @@ static rbc_status apply_prices(rbc_scenario *scenario, rbc_error *err)
 static rbc_status derive_model(rbc_scenario *scenario, rbc_error *err)
 {
     const rbc_what_if *what_if = scenario->what_if;
-    rbc_variant *variant = &scenario->variant;
-    rbc_status status = rbc_variant_init(variant, &scenario->catalog->model, err);
+    rbc_model_copy *copy = &scenario->copy;
+    rbc_status status = rbc_model_copy_init(copy, &scenario->catalog->model, err);
     if (status != RBC_OK)
         return status;
-    scenario->model = &variant->model;
-    apply_counts(&what_if->min, variant->min);
-    apply_counts(&what_if->max, variant->max);
+    scenario->model = &copy->model;
+    apply_counts(&what_if->min, copy->min);
+    apply_counts(&what_if->max, copy->max);
     for (size_t k = 0; k < what_if->own.count; k++) {
         const rbc_edit *edit = &what_if->own.items[k];
-        variant->rules[edit->component].owned = (int64_t)edit->value.numerator;
-        variant->model.rules = variant->rules;
+        copy->rules[edit->component].owned = (int64_t)edit->value.numerator;
+        copy->model.rules = copy->rules;
     }
-    if (what_if->max_kinds < variant->model.components)
-        variant->model.max_kinds = what_if->max_kinds;
+    if (what_if->max_kinds < copy->model.components)
+        copy->model.max_kinds = what_if->max_kinds;
     if (what_if->max_count != RBC_UNLIMITED)
-        rbc_variant_set_rows(variant, NULL, true);
+        rbc_model_copy_set_rows(copy, NULL, true);
     if (what_if->exclude.count > 0)
         status = apply_exclusions(scenario, err);
     if (status == RBC_OK && what_if->price.count > 0)
@@ -130,7 +130,7 @@ rbc_status rbc_scenario_init(rbc_scenario *scenario, const rbc_catalog *catalog,
 
 void rbc_scenario_clear(rbc_scenario *scenario)
 {
-    rbc_variant_clear(&scenario->variant);
+    rbc_model_copy_clear(&scenario->copy);
     free(scenario->stated_max);
     free(scenario->breaks);
     *scenario = (rbc_scenario){0};

@@ -16,7 +16,7 @@ typedef struct {
     rbc_number price_unit;
     rbc_wide budget;     /* in price units, or RBC_NO_BUDGET */
     int64_t *stated_max; /* each max before `exclude` made it 0; NULL if nothing is excluded */
-    rbc_variant variant;
+    rbc_model_copy copy;
     rbc_price_break *breaks;
 } rbc_scenario;
 

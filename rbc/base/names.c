@@ -19,17 +19,17 @@ struct rbc_name_block {
 
 enum { MAX_EXPANSION = 20, MAX_COMPARED = 64 };
 
-typedef enum { SAME_BYTES, ANY_CASE, ANY_SEPARATOR } likeness;
+typedef enum { SAME_BYTES, ANY_CASE, ANY_SEPARATOR } embedding;
 
 /* Walks a name's code points with their case folded and their accents apart. */
 typedef struct {
     const utf8proc_uint8_t *rest;
-    likeness level;
+    embedding level;
     int next, count;
     utf8proc_int32_t pending[MAX_EXPANSION];
 } folder;
 
-static void start_folding(folder *f, const char *name, likeness level)
+static void start_folding(folder *f, const char *name, embedding level)
 {
     f->rest = (const utf8proc_uint8_t *)name;
     f->level = level;
@@ -76,7 +76,7 @@ static uint32_t hash_of(const char *name)
     return (uint32_t)(hash >> 32);
 }
 
-static bool alike(const char *a, const char *b, likeness level)
+static bool alike(const char *a, const char *b, embedding level)
 {
     if (level == SAME_BYTES)
         return strcmp(a, b) == 0;
@@ -172,7 +172,7 @@ void rbc_names_prefetch(const rbc_names *names, const char *const *wanted, int c
 }
 
 /* The only name that is alike, or -1. */
-static int32_t find(const rbc_names *names, const char *name, likeness level)
+static int32_t find(const rbc_names *names, const char *name, embedding level)
 {
     if (names->count == 0)
         return -1;
@@ -205,7 +205,7 @@ int32_t rbc_names_find_any_case(const rbc_names *names, const char *name)
 int32_t rbc_names_match(const rbc_names *names, const char *name)
 {
     int32_t found = -1;
-    for (likeness level = SAME_BYTES; found < 0 && level <= ANY_SEPARATOR; level++)
+    for (embedding level = SAME_BYTES; found < 0 && level <= ANY_SEPARATOR; level++)
         found = find(names, name, level);
     return found;
 }

@@ -53,7 +53,7 @@ static int by_shape(const void *one, const void *other)
     return a->shape != b->shape ? (a->shape < b->shape ? -1 : 1) : a->component - b->component;
 }
 
-static bool in_proportion(const rbc_model *model, const rbc_recipes *recipes,
+static bool in_proportion(const rbc_model *model, const rbc_aggregates *recipes,
                           const candidate *group, int32_t size, int32_t position)
 {
     int32_t first = model->start[group->component] + position;
@@ -70,7 +70,7 @@ static bool in_proportion(const rbc_model *model, const rbc_recipes *recipes,
 }
 
 /* The group's speeds are set. */
-static void add_recipe(const rbc_model *model, rbc_recipes *recipes, const candidate *group,
+static void add_recipe(const rbc_model *model, rbc_aggregates *recipes, const candidate *group,
                        int32_t size)
 {
     int32_t entries = model->start[group->component + 1] - model->start[group->component];
@@ -83,7 +83,7 @@ static void add_recipe(const rbc_model *model, rbc_recipes *recipes, const candi
     recipes->example[recipes->count++] = group->component;
 }
 
-static void consider(const rbc_model *model, const int32_t *users, rbc_recipes *recipes,
+static void consider(const rbc_model *model, const int32_t *users, rbc_aggregates *recipes,
                      const candidate *group, int32_t size)
 {
     rbc_wide unit = 0;
@@ -114,7 +114,7 @@ static int32_t end_of_group(const candidate *sorted, int32_t count, int32_t firs
 }
 
 /* Without a max, the cheapest twin would simply dominate the others. */
-static void find_twins(const rbc_model *model, rbc_recipes *recipes, candidate *candidates)
+static void find_twins(const rbc_model *model, rbc_aggregates *recipes, candidate *candidates)
 {
     int32_t count = 0;
     for (int32_t j = 0; j < model->components; j++)
@@ -132,11 +132,11 @@ static void find_twins(const rbc_model *model, rbc_recipes *recipes, candidate *
     }
 }
 
-bool rbc_recipes_find(const rbc_model *model, rbc_arena *memory, rbc_recipes *recipes)
+bool rbc_aggregates_find(const rbc_model *model, rbc_arena *memory, rbc_aggregates *recipes)
 {
     int32_t entries = model->start[model->components];
     *recipes =
-        (rbc_recipes){.example = RBC_TAKE(memory, int32_t, model->resources + SPARE_RECIPES)};
+        (rbc_aggregates){.example = RBC_TAKE(memory, int32_t, model->resources + SPARE_RECIPES)};
     recipes->recipe = RBC_TAKE(memory, int32_t, model->components);
     recipes->speed = RBC_TAKE(memory, int64_t, model->components);
     recipes->shared = RBC_TAKE(memory, bool, entries);

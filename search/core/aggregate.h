@@ -16,9 +16,9 @@ typedef struct {
     int32_t *recipe;  /* per component, or -1 */
     int64_t *speed;   /* per component with a recipe */
     bool *shared;     /* per entry of the model: it is its component's speed times the recipe's */
-} rbc_recipes;
+} rbc_aggregates;
 
 /* Returns false without memory. */
-bool rbc_recipes_find(const rbc_model *model, rbc_arena *memory, rbc_recipes *recipes);
+bool rbc_aggregates_find(const rbc_model *model, rbc_arena *memory, rbc_aggregates *recipes);
 
 #endif

@@ -18,7 +18,7 @@ typedef struct {
     bool writing, too_large;
     int64_t entries, literals;
     column_span *span;
-    rbc_recipes recipes;
+    rbc_aggregates recipes;
     rbc_column unwritten; /* stands in for every column while counting */
 } compiler;
 
@@ -288,7 +288,7 @@ rbc_status rbc_program_compile(const rbc_model *model, rbc_program *program, rbc
     *program = (rbc_program){.model = model};
     rbc_arena *memory = &program->memory;
     compiler c = {model, program, .span = RBC_TAKE(memory, column_span, model->components)};
-    if (!rbc_recipes_find(model, memory, &c.recipes)) {
+    if (!rbc_aggregates_find(model, memory, &c.recipes)) {
         rbc_program_free(program);
         return rbc_no_memory(err);
     }

@@ -5,8 +5,8 @@
 
 enum { REMEMBERED_DEMANDS = 128 };
 
-const rbc_setting_values rbc_setting_table[RBC_SETTINGS] = {
-    [RBC_CLIMB_WORK] = {3, {1e6F, 4e4F, 2e5F}},
+const rbc_parameter_values rbc_parameter_table[RBC_PARAMETERS] = {
+    [RBC_ENUMERATION_WORK] = {3, {1e6F, 4e4F, 2e5F}},
     [RBC_GOMORY_CUTS] = {2, {1, 0}},
     [RBC_MARGIN_POWER] = {4, {0.3F, 0, 0.6F, 0.9F}},
     [RBC_FOLLOW_ROWS] = {4, {0, 1, 2, 4}},
@@ -37,14 +37,14 @@ static bool is_chained(const rbc_model *model)
            5 * (int64_t)entries < (int64_t)model->components * model->resources;
 }
 
-void rbc_habits_start(rbc_habits *habits, const rbc_model *model, int32_t columns)
+void rbc_tuning_start(rbc_tuning *tuning, const rbc_model *model, int32_t columns)
 {
-    for (int s = 0; s < RBC_SETTINGS; s++)
-        habits->settings[s] = rbc_setting_table[s].values[0];
+    for (int s = 0; s < RBC_PARAMETERS; s++)
+        tuning->parameters[s] = rbc_parameter_table[s].values[0];
     if (is_chained(model) || model->max_kinds < model->components)
-        habits->settings[RBC_FOLLOW_ROWS] = 2;
-    habits->usual = (rbc_averages){0};
-    memset(habits->pseudocosts, 0, sizeof *habits->pseudocosts * columns);
+        tuning->parameters[RBC_FOLLOW_ROWS] = 2;
+    tuning->usual = (rbc_averages){0};
+    memset(tuning->pseudocosts, 0, sizeof *tuning->pseudocosts * columns);
 }
 
 /* Keeps the logarithm of a sample finite, and the sample within a float. */
@@ -58,18 +58,18 @@ static void move_average(float *average, double sample, float count)
     *average = *average > 0 ? *average * powf(tame(sample) / *average, 1 / count) : tame(sample);
 }
 
-void rbc_habits_remember(rbc_habits *habits, double margin, double rounding, double work)
+void rbc_tuning_remember(rbc_tuning *tuning, double margin, double rounding, double work)
 {
-    rbc_averages *usual = &habits->usual;
+    rbc_averages *usual = &tuning->usual;
     usual->demands += usual->demands < REMEMBERED_DEMANDS;
     move_average(&usual->margin, margin, usual->demands);
     move_average(&usual->rounding, rounding, usual->demands);
     move_average(&usual->work, work, usual->demands);
 }
 
-double rbc_habits_first_margin(const rbc_habits *habits, double rounding)
+double rbc_tuning_first_margin(const rbc_tuning *tuning, double rounding)
 {
-    const rbc_averages *usual = &habits->usual;
-    return (double)usual->margin * habits->settings[RBC_FIRST_MARGIN] *
-           powf(tame(rounding) / tame(usual->rounding), habits->settings[RBC_MARGIN_POWER]);
+    const rbc_averages *usual = &tuning->usual;
+    return (double)usual->margin * tuning->parameters[RBC_FIRST_MARGIN] *
+           powf(tame(rounding) / tame(usual->rounding), tuning->parameters[RBC_MARGIN_POWER]);
 }

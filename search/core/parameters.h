@@ -11,7 +11,7 @@ typedef struct {
 
 /* The choices on which catalogues disagree, the weightiest first. Switches are 0 or 1. */
 typedef enum {
-    RBC_CLIMB_WORK, /* that a demand may spend on a ladder before the tree takes over */
+    RBC_ENUMERATION_WORK, /* that a demand may spend on a dual cache before the tree takes over */
     RBC_GOMORY_CUTS,
     RBC_MARGIN_POWER,  /* with which the first margin follows the cost of rounding up */
     RBC_FOLLOW_ROWS,   /* sweeps that carry bounds through the rows, at every node */
@@ -29,15 +29,15 @@ typedef enum {
     RBC_CUTS_PER_ROUND,
     RBC_LEAST_ROUNDS, /* of cuts after a presolve, however little work is allowed */
     RBC_ALWAYS_UP,    /* take the upper branch first, rather than the cheaper one */
-    RBC_SETTINGS
-} rbc_setting;
+    RBC_PARAMETERS
+} rbc_parameter;
 
 typedef struct {
     int count;
     float values[6]; /* the default comes first */
-} rbc_setting_values;
+} rbc_parameter_values;
 
-extern const rbc_setting_values rbc_setting_table[RBC_SETTINGS];
+extern const rbc_parameter_values rbc_parameter_table[RBC_PARAMETERS];
 
 /* Geometric means over recent demands; 0 until there is one. */
 typedef struct {
@@ -48,24 +48,24 @@ typedef struct {
 } rbc_averages;
 
 typedef struct {
-    float settings[RBC_SETTINGS];
+    float parameters[RBC_PARAMETERS];
     rbc_averages usual;
     rbc_pseudocost *pseudocosts; /* per column */
-} rbc_habits;
+} rbc_tuning;
 
-/* Resets habits whose `pseudocosts` have room for `columns`. */
-void rbc_habits_start(rbc_habits *habits, const rbc_model *model, int32_t columns);
+/* Resets tuning whose `pseudocosts` have room for `columns`. */
+void rbc_tuning_start(rbc_tuning *tuning, const rbc_model *model, int32_t columns);
 
 /* Takes in a solved demand. */
-void rbc_habits_remember(rbc_habits *habits, double margin, double rounding, double work);
+void rbc_tuning_remember(rbc_tuning *tuning, double margin, double rounding, double work);
 
 /* Whether the LP's cost, rounded up, is usually the optimum. */
-static inline bool rbc_habits_are_tight(const rbc_habits *habits)
+static inline bool rbc_tuning_expects_no_gap(const rbc_tuning *tuning)
 {
-    return habits->usual.margin > 0 && habits->usual.margin <= 1.5;
+    return tuning->usual.margin > 0 && tuning->usual.margin <= 1.5;
 }
 
 /* The margin to try first, once there is a usual one. */
-double rbc_habits_first_margin(const rbc_habits *habits, double rounding);
+double rbc_tuning_first_margin(const rbc_tuning *tuning, double rounding);
 
 #endif

@@ -13,7 +13,7 @@ rbc_status rbc_search_init(rbc_search *search, const rbc_model *model, rbc_error
     rbc_status status = rbc_program_compile(model, program, err);
     if (status != RBC_OK)
         return status;
-    search->habits.pseudocosts = RBC_TAKE(&program->memory, rbc_pseudocost, program->columns);
+    search->tuning.pseudocosts = RBC_TAKE(&program->memory, rbc_pseudocost, program->columns);
     search->best = RBC_TAKE(&program->memory, int64_t, program->columns);
     search->point = RBC_TAKE(&program->memory, int64_t, program->columns);
     search->net = RBC_TAKE(&program->memory, rbc_wide, program->rows);
@@ -21,7 +21,7 @@ rbc_status rbc_search_init(rbc_search *search, const rbc_model *model, rbc_error
         rbc_search_free(search);
         return rbc_no_memory(err);
     }
-    rbc_habits_start(&search->habits, model, program->columns);
+    rbc_tuning_start(&search->tuning, model, program->columns);
     return RBC_OK;
 }
 

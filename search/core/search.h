@@ -9,7 +9,7 @@
 typedef struct rbc_search {
     rbc_program program;
     rbc_arena arena;
-    rbc_habits habits;
+    rbc_tuning tuning;
 
     const rbc_task *task;
     rbc_error *err;

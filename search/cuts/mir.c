@@ -115,8 +115,8 @@ RBC_INLINE bool round_rows(const rbc_node *node, const double *side, const rbc_m
     return tidy(node, cut, 1e-9);
 }
 
-RBC_VECTORISED bool rbc_round_rows(rbc_search *search, const rbc_node *node, const double *side,
-                                   const rbc_multiple *multiples, int count, rbc_cut *cut)
+RBC_VECTORISED bool rbc_mir_cut(rbc_search *search, const rbc_node *node, const double *side,
+                                const rbc_multiple *multiples, int count, rbc_cut *cut)
 {
     rbc_arena_mark mark = search->arena.at;
     rbc_multiple *surpluses = RBC_TAKE(&search->arena, rbc_multiple, count);
@@ -126,7 +126,7 @@ RBC_VECTORISED bool rbc_round_rows(rbc_search *search, const rbc_node *node, con
     return made;
 }
 
-bool rbc_round_clause(const rbc_node *node, int clause, rbc_cut *cut)
+bool rbc_clause_cut(const rbc_node *node, int clause, rbc_cut *cut)
 {
     const rbc_clauses *clauses = &node->problem->clauses;
     memset(cut->entries, 0, sizeof(double) * node->problem->stride);

@@ -20,11 +20,11 @@ typedef struct {
 /* Mixed-integer rounding of a combination of rows, valid in the node's box. Columns count down
  * from their upper bound where `side` is -1, and up from their lower where it is 1. Returns false
  * if the combination gives no usable cut. */
-bool rbc_round_rows(rbc_search *search, const rbc_node *node, const double *side,
-                    const rbc_multiple *multiples, int count, rbc_cut *cut);
+bool rbc_mir_cut(rbc_search *search, const rbc_node *node, const double *side,
+                 const rbc_multiple *multiples, int count, rbc_cut *cut);
 
 /* The linear form of a clause: the fractions of the way from each column's far bound to its
  * literal add up to at least 1. */
-bool rbc_round_clause(const rbc_node *node, int clause, rbc_cut *cut);
+bool rbc_clause_cut(const rbc_node *node, int clause, rbc_cut *cut);
 
 #endif

@@ -35,7 +35,7 @@ RBC_INLINE void keep_if_broken(separator *s)
     int stride = s->node->problem->stride;
     c->norm = sqrt(rbc_dot(c->cut.entries, c->cut.entries, stride));
     c->depth = (c->cut.need - rbc_dot(c->cut.entries, s->values, stride)) / c->norm;
-    s->count += c->depth > s->search->habits.settings[RBC_LEAST_DEPTH];
+    s->count += c->depth > s->search->tuning.parameters[RBC_LEAST_DEPTH];
 }
 
 /* Gomory's cut is the rounding of the rows that make up a fractional row of the tableau. */
@@ -49,7 +49,7 @@ RBC_INLINE void round_tableau_row(separator *s, int i)
         if (node->nonbasic[k] < 0 && fabs(row[k]) > 1e-11)
             s->multiples[count++] =
                 (rbc_multiple){~node->nonbasic[k], row[k] * problem->scale[~node->nonbasic[k]]};
-    if (rbc_round_rows(s->search, node, s->side, s->multiples, count, next_cut(s)))
+    if (rbc_mir_cut(s->search, node, s->side, s->multiples, count, next_cut(s)))
         keep_if_broken(s);
 }
 
@@ -64,7 +64,7 @@ RBC_INLINE void round_constraint(separator *s, int row)
         if (j < 0 || entries[j] == 0 || rbc_node_fractionality(node, i) < RBC_INTEGRALITY)
             continue;
         rbc_multiple multiple = {row, 1 / fabs(entries[j])};
-        if (rbc_round_rows(s->search, node, s->side, &multiple, 1, next_cut(s)))
+        if (rbc_mir_cut(s->search, node, s->side, &multiple, 1, next_cut(s)))
             keep_if_broken(s);
         if (s->count == first + 2) {
             candidate *c = &s->candidates[first];
@@ -96,11 +96,11 @@ static bool has_room(separator *s)
 
 RBC_INLINE void separate(separator *s)
 {
-    const float *settings = s->search->habits.settings;
+    const float *settings = s->search->tuning.parameters;
     const rbc_node *node = s->node;
     const rbc_clauses *clauses = &node->problem->clauses;
     for (int c = 0; c < clauses->count && s->count < MOST_CANDIDATES; c++)
-        if (!clause_is_met(clauses, c, s->values) && rbc_round_clause(node, c, next_cut(s)))
+        if (!clause_is_met(clauses, c, s->values) && rbc_clause_cut(node, c, next_cut(s)))
             keep_if_broken(s);
     for (int i = 0; settings[RBC_GOMORY_CUTS] != 0 && i < node->rows && has_room(s); i++) {
         if (node->basic[i] >= 0 && rbc_node_fractionality(node, i) > 0.02)
@@ -126,7 +126,7 @@ RBC_INLINE int append_best(separator *s, rbc_problem *problem, rbc_node *node)
 {
     int added = 0;
     while (s->count > 0 && problem->rows < problem->row_room &&
-           added < (int)s->search->habits.settings[RBC_CUTS_PER_ROUND]) {
+           added < (int)s->search->tuning.parameters[RBC_CUTS_PER_ROUND]) {
         int best = 0;
         for (int c = 1; c < s->count; c++)
             if (s->candidates[c].depth > s->candidates[best].depth)
@@ -139,7 +139,7 @@ RBC_INLINE int append_best(separator *s, rbc_problem *problem, rbc_node *node)
         for (int c = 0; c < s->count; c++) {
             const candidate *other = &s->candidates[c];
             if (rbc_dot(taken.cut.entries, other->cut.entries, problem->stride) <
-                s->search->habits.settings[RBC_MOST_PARALLEL] * taken.norm * other->norm)
+                s->search->tuning.parameters[RBC_MOST_PARALLEL] * taken.norm * other->norm)
                 s->candidates[left++] = *other;
         }
         s->count = left;

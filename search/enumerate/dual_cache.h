@@ -2,46 +2,46 @@
  *
  * Suppose that counts are chosen dearest column first. A sum of rows in which no cheaper column has
  * a negative rate bounds the next count by what is still needed and what may still be spent. Few
- * such sums ever decide anything, so they are kept, a rung of them per column, and evaluating a
- * rung replaces an LP. */
+ * such sums ever decide anything, so they are kept, a level of them per column, and evaluating a
+ * level replaces an LP. */
 #ifndef RBC_SEARCH_ENUMERATE_DUAL_CACHE_H
 #define RBC_SEARCH_ENUMERATE_DUAL_CACHE_H
 
 #include "search/lp/problem.h"
 
-/* A state holds the money left, a 1, and what each row still needs, padded with zeros. */
-enum { RBC_STATE_MONEY, RBC_STATE_ONE, RBC_STATE_NEED, RBC_STATE_SIZE = 16 };
-enum { RBC_RUNG_BLOCKS = 6 };
+/* A residual holds the money left, a 1, and what each row still needs, padded with zeros. */
+enum { RBC_RESIDUAL_MONEY, RBC_RESIDUAL_ONE, RBC_RESIDUAL_NEED, RBC_RESIDUAL_SIZE = 16 };
+enum { RBC_LEVEL_BLOCKS = 6 };
 enum { RBC_LEARNING_SLOWDOWN = 10 }; /* how many times more work a climb may take if it learns */
 
-/* Side 0 says count <= state . weights, and side 1 says -count <= state . weights. A block holds
- * the weights of four such limits, a lane each. */
+/* Side 0 says count <= residual . weights, and side 1 says -count <= residual . weights. A block
+ * holds the weights of four such limits, a lane each. */
 typedef struct {
     rbc_lanes *blocks[2]; /* block b starts at b * terms */
     int count[2];
-    _Alignas(rbc_lanes) double unit[RBC_STATE_SIZE]; /* what one unit takes from a state */
-} rbc_rung;
+    _Alignas(rbc_lanes) double unit[RBC_RESIDUAL_SIZE]; /* what one unit takes from a residual */
+} rbc_level;
 
 typedef struct {
     const rbc_problem *problem;
     rbc_arena *memory;
-    int terms; /* of a state, before its padding */
-    rbc_rung *rungs;
-    double largest[RBC_STATE_SIZE]; /* magnitude of any weight */
-    int limits;                     /* on all rungs */
+    int terms; /* of a residual, before its padding */
+    rbc_level *levels;
+    double largest[RBC_RESIDUAL_SIZE]; /* magnitude of any weight */
+    int limits;                        /* on all levels */
     bool learns;
-} rbc_ladder;
+} rbc_dual_cache;
 
 /* An empty one. NULL if the problem has too many rows, clauses or inexact prices, or without
  * memory. The problem's needs may change later, but nothing else. */
-rbc_ladder *rbc_ladder_create(rbc_arena *memory, const rbc_problem *problem);
+rbc_dual_cache *rbc_dual_cache_create(rbc_arena *memory, const rbc_problem *problem);
 
-/* Adds the limit that `multipliers` give, if there is one and the rung has room. They are laid out
- * like a state, and any numbers are safe. */
-void rbc_ladder_add(rbc_ladder *ladder, int column, const double *multipliers);
+/* Adds the limit that `multipliers` give, if there is one and the level has room. They are laid out
+ * like a residual, and any numbers are safe. */
+void rbc_dual_cache_add(rbc_dual_cache *dual_cache, int column, const double *multipliers);
 
-/* Multipliers that give a limit of the rung again. */
-void rbc_ladder_read(const rbc_ladder *ladder, int column, int side, int index,
-                     double *multipliers);
+/* Multipliers that give a limit of the level again. */
+void rbc_dual_cache_read(const rbc_dual_cache *dual_cache, int column, int side, int index,
+                         double *multipliers);
 
 #endif

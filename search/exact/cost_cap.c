@@ -12,13 +12,14 @@ enum { FIRST_ASSIST = 3000000, LONG_SEARCH = 50000000 };
 
 typedef struct {
     rbc_search *search;
-    rbc_node top;       /* solved; its box holds a cheapest point */
-    double base;        /* the cost of its LP */
-    int64_t root_work;  /* what the first LP took */
-    int64_t effort;     /* last allowed for strengthening it */
-    rbc_ladder *ladder; /* NULL unless the top is its problem, and climbing is still affordable */
-    rbc_improver improver;
-} deepening;
+    rbc_node top;      /* solved; its box holds a cheapest point */
+    double base;       /* the cost of its LP */
+    int64_t root_work; /* what the first LP took */
+    int64_t effort;    /* last allowed for strengthening it */
+    rbc_dual_cache
+        *dual_cache; /* NULL unless the top is its problem, and enumeration is still affordable */
+    rbc_lns lns;
+} cap_search;
 
 static double dearest_price(const rbc_problem *problem)
 {
@@ -55,33 +56,33 @@ static bool search_copy(rbc_search *search, rbc_node *node, bool thorough)
 {
     double cutoff = rbc_problem_cutoff(search, node->problem);
     if (cutoff == INFINITY && !is_bounded(node))
-        rbc_find_ceilings(search, node);
+        rbc_imply_upper_bounds(search, node);
     bool limited = limit_counts(node, cutoff);
-    return !rbc_certify_narrow(search, node, cutoff) ||
-           (limited && !thorough ? rbc_tree_search(search, node) : rbc_tree_conquer(search, node));
+    return !rbc_reduced_cost_fixing(search, node, cutoff) ||
+           (limited && !thorough ? rbc_tree_search(search, node) : rbc_tree_restart(search, node));
 }
 
-static bool climb_top(deepening *d)
+static bool enumerate_top(cap_search *d)
 {
     rbc_search *search = d->search;
     int64_t work_limit = search->work_limit;
-    search->work_limit = (int64_t)search->habits.settings[RBC_CLIMB_WORK] *
-                         (d->ladder->learns ? RBC_LEARNING_SLOWDOWN : 1);
-    bool proved = rbc_climb(search, d->ladder, &d->top);
+    search->work_limit = (int64_t)search->tuning.parameters[RBC_ENUMERATION_WORK] *
+                         (d->dual_cache->learns ? RBC_LEARNING_SLOWDOWN : 1);
+    bool proved = rbc_dual_cache_search(search, d->dual_cache, &d->top);
     search->work_limit = work_limit;
     return proved;
 }
 
 /* Searches the top under `cap`, and records what that proves. */
-static bool search_round(deepening *d, rbc_wide cap, bool thorough)
+static bool search_round(cap_search *d, rbc_wide cap, bool thorough)
 {
     rbc_search *search = d->search;
     rbc_search_cap(search, cap);
     rbc_arena_mark mark = search->arena.at;
     rbc_node node;
-    bool proved =
-        d->ladder ? climb_top(d)
-                  : rbc_node_copy(search, &d->top, &node) && search_copy(search, &node, thorough);
+    bool proved = d->dual_cache ? enumerate_top(d)
+                                : rbc_node_copy(search, &d->top, &node) &&
+                                      search_copy(search, &node, thorough);
     rbc_arena_release(&search->arena, mark);
     if (proved)
         rbc_search_exclude(search, search->cutoff);
@@ -90,15 +91,15 @@ static bool search_round(deepening *d, rbc_wide cap, bool thorough)
 
 /* Where the LP's bound is usually reached, the whole task is to find a point that reaches it, and
  * that is quickest among the few components that similar demands used. */
-static void try_precedents(deepening *d)
+static void try_precedents(cap_search *d)
 {
     rbc_search *search = d->search;
-    if (!search->task->advice.precedents || !rbc_habits_are_tight(&search->habits))
+    if (!search->task->advice.precedents || !rbc_tuning_expects_no_gap(&search->tuning))
         return;
     rbc_wide cap = rbc_whole_below(ceil(d->base * (1 - 1e-9)));
     rbc_search_cap(search, cap);
     int64_t work_limit = search->work_limit;
-    search->work_limit = search->work + (int64_t)search->habits.usual.work;
+    search->work_limit = search->work + (int64_t)search->tuning.usual.work;
     rbc_arena_mark mark = search->arena.at;
     rbc_node node;
     if (rbc_node_copy(search, &d->top, &node) && rbc_precedents_narrow(search, &node))
@@ -107,7 +108,7 @@ static void try_precedents(deepening *d)
     search->work_limit = work_limit;
 }
 
-static rbc_wide generous_cap(const deepening *d)
+static rbc_wide generous_cap(const cap_search *d)
 {
     return rbc_whole_below(2 *
                            (rbc_wide_to_double(d->search->bound) + dearest_price(d->top.problem)));
@@ -117,7 +118,7 @@ static rbc_wide generous_cap(const deepening *d)
  * that do, and to the lattice search, which is far better on some small problems. */
 static void assist(void *context)
 {
-    deepening *d = context;
+    cap_search *d = context;
     rbc_search *search = d->search;
     rbc_wide cutoff = search->cutoff;
     int64_t work_limit = search->work_limit;
@@ -130,7 +131,7 @@ static void assist(void *context)
         search->until_found = false;
     }
     search->work_limit = search->work + share;
-    rbc_improve(search, &d->improver, &d->top);
+    rbc_lns_run(search, &d->lns, &d->top);
     search->work_limit = search->work + 2 * share;
     if (search->program.columns <= RBC_MOST_LATTICE_COLUMNS)
         rbc_rational_search(search, NULL);
@@ -141,13 +142,13 @@ static void assist(void *context)
     search->next_assist = search->work + search->work / 2;
 }
 
-static void set_top(deepening *d, const rbc_node *node)
+static void set_top(cap_search *d, const rbc_node *node)
 {
     d->top = *node;
     d->base = rbc_wide_to_double(node->problem->offset) + node->objective;
 }
 
-static rbc_box_state strengthen_top(deepening *d, int64_t effort)
+static rbc_box_state strengthen_top(cap_search *d, int64_t effort)
 {
     rbc_search *search = d->search;
     search->cutoff = search->wanted;
@@ -158,12 +159,12 @@ static rbc_box_state strengthen_top(deepening *d, int64_t effort)
         rbc_search_exclude(search, search->cutoff);
     if (state == RBC_BOX_OPEN) {
         set_top(d, &node);
-        rbc_search_exclude(search, rbc_certify_excluded(search, &node));
+        rbc_search_exclude(search, rbc_safe_excluded_cost(search, &node));
     }
     return state;
 }
 
-static int64_t presolve_price(const deepening *d)
+static int64_t presolve_price(const cap_search *d)
 {
     const rbc_problem *problem = d->top.problem;
     return d->root_work + 4 * (int64_t)problem->rows * (problem->columns + 20) + 4000;
@@ -173,11 +174,11 @@ static int64_t presolve_price(const deepening *d)
  * share of the work that has been done, or that demands usually take. */
 static int64_t earned_effort(const rbc_search *search)
 {
-    double expected = rbc_max((double)search->work, search->habits.usual.work);
-    return (int64_t)(expected * search->habits.settings[RBC_TOP_SHARE]);
+    double expected = rbc_max((double)search->work, search->tuning.usual.work);
+    return (int64_t)(expected * search->tuning.parameters[RBC_TOP_SHARE]);
 }
 
-static void strengthen_if_earned(deepening *d)
+static void strengthen_if_earned(cap_search *d)
 {
     int64_t effort = earned_effort(d->search);
     int64_t price = presolve_price(d);
@@ -186,7 +187,7 @@ static void strengthen_if_earned(deepening *d)
 }
 
 /* The next cap, from a margin above the base. It is none at all where caps have stopped helping. */
-static rbc_wide cap_for(const deepening *d, double *margin)
+static rbc_wide cap_for(const cap_search *d, double *margin)
 {
     const rbc_search *search = d->search;
     *margin = rbc_max(*margin, rbc_wide_to_double(search->bound) - d->base);
@@ -198,7 +199,7 @@ static rbc_wide cap_for(const deepening *d, double *margin)
 }
 
 /* Where any point will do, a cap only serves to keep the counts finite. */
-static void find_any(deepening *d)
+static void find_any(cap_search *d)
 {
     rbc_search *search = d->search;
     strengthen_top(d, 8 * presolve_price(d));
@@ -212,7 +213,7 @@ static void find_any(deepening *d)
 static double growth(const rbc_search *search, int64_t round_work)
 {
     double share = (double)(round_work + 1) / (double)(search->work + 1);
-    return search->habits.settings[RBC_GROWTH] * pow(rbc_max(share, 0.05), -0.2);
+    return search->tuning.parameters[RBC_GROWTH] * pow(rbc_max(share, 0.05), -0.2);
 }
 
 static double cost_of_rounding_up(const rbc_node *node)
@@ -225,18 +226,18 @@ static double cost_of_rounding_up(const rbc_node *node)
     return cost;
 }
 
-static void deepen(deepening *d, rbc_ladder *ladder)
+static void deepen(cap_search *d, rbc_dual_cache *dual_cache)
 {
     rbc_search *search = d->search;
     double rounding = cost_of_rounding_up(&d->top);
-    if (!ladder)
+    if (!dual_cache)
         strengthen_if_earned(d);
     if (!rbc_search_halted(search))
         try_precedents(d);
-    d->ladder = ladder;
+    d->dual_cache = dual_cache;
     double first_base = d->base;
-    double margin = search->habits.usual.margin > 0
-                        ? rbc_habits_first_margin(&search->habits, rounding)
+    double margin = search->tuning.usual.margin > 0
+                        ? rbc_tuning_first_margin(&search->tuning, rounding)
                         : 1e-4 * d->base;
     margin = rbc_max(margin, search->task->gap * d->base);
     while (!rbc_search_halted(search)) {
@@ -244,22 +245,22 @@ static void deepen(deepening *d, rbc_ladder *ladder)
         int64_t before = search->work;
         bool proved = search_round(d, cap, false);
         double next = d->base + rbc_max(margin * growth(search, search->work - before), 1);
-        if (!proved && d->ladder) {
-            d->ladder = NULL; /* the tree takes over this round */
+        if (!proved && d->dual_cache) {
+            d->dual_cache = NULL; /* the tree takes over this round */
             next = d->base + margin;
         } else if (!proved && cap >= search->wanted) {
             break;
         }
-        if (!search->stopped && !d->ladder)
+        if (!search->stopped && !d->dual_cache)
             strengthen_if_earned(d);
         margin = rbc_max(next - d->base, margin / 4);
     }
     if (search->found)
-        rbc_habits_remember(&search->habits, rbc_wide_to_double(search->best_cost) - first_base,
+        rbc_tuning_remember(&search->tuning, rbc_wide_to_double(search->best_cost) - first_base,
                             rounding, (double)search->work);
 }
 
-static rbc_box_state solve_root(deepening *d, const rbc_problem *root)
+static rbc_box_state solve_root(cap_search *d, const rbc_problem *root)
 {
     rbc_search *search = d->search;
     int64_t before = search->work;
@@ -267,7 +268,7 @@ static rbc_box_state solve_root(deepening *d, const rbc_problem *root)
     rbc_box_state state = rbc_tree_solve(search, &node);
     /* A ray proves nothing while its basic counts have no upper bound. */
     if (state == RBC_BOX_UNSURE && !is_bounded(&node) && rbc_node_start(search, root, &node)) {
-        rbc_find_ceilings(search, &node);
+        rbc_imply_upper_bounds(search, &node);
         state = rbc_tree_solve(search, &node);
     }
     d->root_work = search->work - before;
@@ -275,33 +276,33 @@ static rbc_box_state solve_root(deepening *d, const rbc_problem *root)
     if (state == RBC_BOX_EMPTY)
         rbc_search_exclude(search, search->cutoff);
     else if (state == RBC_BOX_OPEN)
-        rbc_search_exclude(search, rbc_certify_excluded(search, &node));
+        rbc_search_exclude(search, rbc_safe_excluded_cost(search, &node));
     else if (!rbc_search_halted(search))
         state = strengthen_top(d, 1);
     return state;
 }
 
-void rbc_rounds_search(rbc_search *search, const rbc_problem *root, rbc_ladder *ladder)
+void rbc_cost_cap_search(rbc_search *search, const rbc_problem *root, rbc_dual_cache *dual_cache)
 {
-    deepening d = {.search = search};
+    cap_search d = {.search = search};
     if (!rbc_node_start(search, root, &d.top))
         return;
     rbc_box_state state = RBC_BOX_UNSURE;
     /* Along chains, presolve does most of the first LP's work for less. */
-    if (search->habits.settings[RBC_FOLLOW_ROWS] > 0 && !ladder)
+    if (search->tuning.parameters[RBC_FOLLOW_ROWS] > 0 && !dual_cache)
         state = strengthen_top(&d, earned_effort(search) + 1);
     if (state == RBC_BOX_UNSURE && !rbc_search_halted(search))
         state = solve_root(&d, root);
     if (state != RBC_BOX_OPEN)
         return;
-    rbc_improver_start(&d.improver, search->task->seed);
+    rbc_lns_start(&d.lns, search->task->seed);
     search->assist = assist;
     search->assist_context = &d;
     search->next_assist = search->work + FIRST_ASSIST;
     if (search->task->gap >= 1)
         find_any(&d);
     else
-        deepen(&d, d.top.problem == root ? ladder : NULL);
+        deepen(&d, d.top.problem == root ? dual_cache : NULL);
     search->next_assist = INT64_MAX;
     search->assist_context = NULL;
 }

@@ -6,8 +6,8 @@
 
 #include "search/enumerate/dual_cache.h"
 
-/* Returns with the search stopped, unless doubles cannot settle the problem. `ladder` is the
+/* Returns with the search stopped, unless doubles cannot settle the problem. `dual_cache` is the
  * root's, or NULL. */
-void rbc_rounds_search(rbc_search *search, const rbc_problem *root, rbc_ladder *ladder);
+void rbc_cost_cap_search(rbc_search *search, const rbc_problem *root, rbc_dual_cache *dual_cache);
 
 #endif

@@ -43,7 +43,7 @@ rbc_status rbc_exact_solve(rbc_exact *exact, const rbc_task *task, rbc_answer *a
     if (projection)
         rbc_projection_search(search, projection);
     if (kind == RBC_ROOT_DENSE && !search->stopped)
-        rbc_rounds_search(search, root, rbc_roots_ladder(&exact->roots));
+        rbc_cost_cap_search(search, root, rbc_roots_dual_cache(&exact->roots));
     if (kind == RBC_ROOT_TOO_WIDE)
         rbc_sparse_search(search);
     else if (!rbc_search_halted(search))

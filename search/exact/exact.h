@@ -20,8 +20,8 @@ rbc_status rbc_exact_solve(rbc_exact *exact, const rbc_task *task, rbc_answer *a
 /* Fewer demands cannot tell settings apart, and more tell little else. */
 enum { RBC_LEAST_TRAINING = 20, RBC_MOST_TRAINING = 200 };
 
-/* Learns from that many earlier demands, whose needs lie end to end: it builds ladders where they
- * pay, and races the search's settings. It takes about ten seconds at most. */
+/* Learns from that many earlier demands, whose needs lie end to end: it builds dual caches where
+ * they pay, and races the search's settings. It takes about ten seconds at most. */
 rbc_status rbc_exact_train(rbc_exact *exact, const rbc_wide *needs, int32_t count,
                            const rbc_limits *limits, rbc_error *err);
 

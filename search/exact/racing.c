@@ -1,17 +1,17 @@
-/* Finds what suits a catalogue. Demands differ far more than settings do, so every value is raced
- * on the same demands from the same habits, and judged by its work, which repeats. */
+/* Finds what suits a catalogue. Demands differ far more than parameters do, so every value is raced
+ * on the same demands from the same tuning, and judged by its work, which repeats. */
 #include "search/exact/internal.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define RACE_WORK 5e9
-#define LADDER_WORK 1.5e9
+#define DUAL_CACHE_WORK 1.5e9
 
 /* Differences in the mean logarithm of the work. */
-#define CLEAR_GAIN 0.025 /* less is likely to be chance */
-#define HOPELESS 0.06    /* a loss, on a third of the demands, that the rest will not make up */
-#define LADDER_GAIN 0.15 /* ladders also take time to load */
+#define CLEAR_GAIN 0.025     /* less is likely to be chance */
+#define HOPELESS 0.06        /* a loss, on a third of the demands, that the rest will not make up */
+#define DUAL_CACHE_GAIN 0.15 /* dual caches also take time to load */
 
 enum { PASSES = 2, OUTLIER = 6 };
 
@@ -25,7 +25,7 @@ typedef struct {
     const rbc_wide *needs;
     int32_t count;
     const rbc_limits *limits;
-    rbc_habits start; /* with pseudocosts of its own */
+    rbc_tuning start; /* with pseudocosts of its own */
     int64_t *counts;
     double most_work; /* for one demand */
     double work_left;
@@ -39,7 +39,7 @@ static bool over_allowance(void *context)
     return (double)r->exact->search.work > r->most_work * slowdown || rbc_limits_reached(r->limits);
 }
 
-static void copy_habits(const race *r, rbc_habits *to, const rbc_habits *from)
+static void copy_tuning(const race *r, rbc_tuning *to, const rbc_tuning *from)
 {
     rbc_pseudocost *pseudocosts = to->pseudocosts;
     memcpy(pseudocosts, from->pseudocosts, sizeof *pseudocosts * r->exact->search.program.columns);
@@ -72,7 +72,7 @@ static double run(race *r, int32_t first, int32_t last)
 
 static double run_from_start(race *r, int32_t first, int32_t last)
 {
-    copy_habits(r, &r->exact->search.habits, &r->start);
+    copy_tuning(r, &r->exact->search.tuning, &r->start);
     return run(r, first, last);
 }
 
@@ -89,14 +89,14 @@ static bool beats_best(race *r)
     return early < HOPELESS && (early + 2 * run(r, third, r->count)) / 3 < -CLEAR_GAIN;
 }
 
-/* Returns whether some other value of the setting won. */
-static bool race_setting(race *r, int setting)
+/* Returns whether some other value of the parameter won. */
+static bool race_parameter(race *r, int parameter)
 {
-    float *value = &r->start.settings[setting];
+    float *value = &r->start.parameters[parameter];
     float before = *value;
     float winner = before;
-    for (int v = 0; v < rbc_setting_table[setting].count; v++) {
-        *value = rbc_setting_table[setting].values[v];
+    for (int v = 0; v < rbc_parameter_table[parameter].count; v++) {
+        *value = rbc_parameter_table[parameter].values[v];
         if (*value != before && beats_best(r)) {
             r->best = r->latest;
             winner = *value;
@@ -106,40 +106,41 @@ static bool race_setting(race *r, int setting)
     return winner != before;
 }
 
-static void race_settings(race *r, bool with_ladders)
+static void race_parameters(race *r, bool with_dual_caches)
 {
     r->work_left = RACE_WORK;
     set_pace(r);
     bool changed = true;
     for (int pass = 0; pass < PASSES && changed; pass++) {
         changed = false;
-        for (int setting = 0; setting < RBC_SETTINGS; setting++)
-            if (setting != RBC_CLIMB_WORK || with_ladders)
-                changed |= race_setting(r, setting);
+        for (int parameter = 0; parameter < RBC_PARAMETERS; parameter++)
+            if (parameter != RBC_ENUMERATION_WORK || with_dual_caches)
+                changed |= race_parameter(r, parameter);
     }
 }
 
-static void teach_ladders(race *r, int32_t first, int32_t last)
+static void teach_dual_caches(race *r, int32_t first, int32_t last)
 {
     r->exact->roots.teaches = true;
     run_from_start(r, first, last);
     r->exact->roots.teaches = false;
 }
 
-/* A ladder fits the demands that taught it, so it is judged on others. Returns whether it won. */
-static bool try_ladders(race *r)
+/* A dual cache fits the demands that taught it, so it is judged on others. Returns whether it won.
+ */
+static bool try_dual_caches(race *r)
 {
     int32_t taught = 2 * r->count / 3;
-    r->work_left = LADDER_WORK;
+    r->work_left = DUAL_CACHE_WORK;
     run_from_start(r, taught, r->count);
     r->best = r->latest;
-    teach_ladders(r, 0, taught);
-    r->work_left = LADDER_WORK;
-    const rbc_setting_values *allowances = &rbc_setting_table[RBC_CLIMB_WORK];
+    teach_dual_caches(r, 0, taught);
+    r->work_left = DUAL_CACHE_WORK;
+    const rbc_parameter_values *allowances = &rbc_parameter_table[RBC_ENUMERATION_WORK];
     for (int v = 0; v < allowances->count; v++) {
-        r->start.settings[RBC_CLIMB_WORK] = allowances->values[v];
-        if (run_from_start(r, taught, r->count) < -LADDER_GAIN) {
-            teach_ladders(r, taught, r->count);
+        r->start.parameters[RBC_ENUMERATION_WORK] = allowances->values[v];
+        if (run_from_start(r, taught, r->count) < -DUAL_CACHE_GAIN) {
+            teach_dual_caches(r, taught, r->count);
             return true;
         }
     }
@@ -157,10 +158,10 @@ static rbc_status train(race *r, rbc_error *err)
 {
     r->work_left = INFINITY;
     r->most_work = RACE_WORK / 20 / r->count;
-    double usual = exp(run(r, 0, r->count)); /* which also warms the habits, and finds the roots */
+    double usual = exp(run(r, 0, r->count)); /* which also warms the tuning, and finds the roots */
     if (!(usual < r->most_work))
-        return RBC_OK; /* too few of these demands finish to tell settings apart */
-    copy_habits(r, &r->start, &r->exact->search.habits);
+        return RBC_OK; /* too few of these demands finish to tell parameters apart */
+    copy_tuning(r, &r->start, &r->exact->search.tuning);
     r->most_work = fmin(r->most_work * 4, OUTLIER * usual);
 
     void *bytes;
@@ -169,13 +170,14 @@ static rbc_status train(race *r, rbc_error *err)
     if (status != RBC_OK)
         return status;
     restart(r, bytes, size);
-    bool with_ladders = !rbc_habits_are_tight(&r->start) && try_ladders(r);
-    if (!with_ladders)
+    bool with_dual_caches = !rbc_tuning_expects_no_gap(&r->start) && try_dual_caches(r);
+    if (!with_dual_caches)
         restart(r, bytes, size);
     free(bytes);
-    race_settings(r, with_ladders);
+    race_parameters(r, with_dual_caches);
 
-    /* The averages must be those of the winners, as a ladder measures margins from another base. */
+    /* The averages must be those of the winners, as a dual cache measures margins from another
+     * base. */
     r->work_left = INFINITY;
     r->start.usual.demands = RBC_LEAST_TRAINING;
     set_pace(r);

@@ -21,7 +21,7 @@ typedef struct rbc_root {
     int32_t *row; /* the program's row for each of the problem's */
     bool *exact;  /* per row: its entries fit doubles */
     rbc_projection *projection;
-    rbc_ladder *ladder;
+    rbc_dual_cache *dual_cache;
     int uses;
 } rbc_root;
 
@@ -261,7 +261,7 @@ static rbc_root_kind choose(rbc_roots *roots, rbc_search *search, int64_t effort
 rbc_root_kind rbc_roots_get(rbc_roots *roots, rbc_search *search, const rbc_problem **out)
 {
     rbc_root_kind kind =
-        choose(roots, search, LEAST_EFFORT + (int64_t)search->habits.usual.work / 8);
+        choose(roots, search, LEAST_EFFORT + (int64_t)search->tuning.usual.work / 8);
     if (kind == RBC_ROOT_DENSE) {
         set_needs(roots->latest, &search->program);
         *out = roots->latest->problem;
@@ -283,14 +283,14 @@ bool rbc_roots_prepare(rbc_roots *roots, rbc_search *search, const uint64_t *pat
     return choose(roots, search, CAREFUL_EFFORT) == RBC_ROOT_DENSE;
 }
 
-rbc_ladder *rbc_roots_ladder(rbc_roots *roots)
+rbc_dual_cache *rbc_roots_dual_cache(rbc_roots *roots)
 {
     rbc_root *root = roots->latest;
-    if (!root->ladder && roots->teaches)
-        root->ladder = rbc_ladder_create(&roots->memory, root->problem);
-    if (root->ladder)
-        root->ladder->learns = roots->teaches;
-    return root->ladder;
+    if (!root->dual_cache && roots->teaches)
+        root->dual_cache = rbc_dual_cache_create(&roots->memory, root->problem);
+    if (root->dual_cache)
+        root->dual_cache->learns = roots->teaches;
+    return root->dual_cache;
 }
 
 rbc_projection *rbc_roots_projection(rbc_roots *roots, rbc_search *search)

@@ -12,7 +12,7 @@ typedef struct {
     struct rbc_root *kept[RBC_KEPT_ROOTS];
     int count;
     struct rbc_root *latest;
-    bool teaches; /* ladders are made for all roots, and learn */
+    bool teaches; /* dual caches are made for all roots, and learn */
     rbc_arena memory;
 } rbc_roots;
 
@@ -39,8 +39,8 @@ const uint64_t *rbc_roots_select(rbc_roots *roots, int index);
  * and makes it the latest. Returns whether there is one. The search must have been reset. */
 bool rbc_roots_prepare(rbc_roots *roots, rbc_search *search, const uint64_t *pattern);
 
-/* The ladder of the latest root, or NULL if it has none. */
-rbc_ladder *rbc_roots_ladder(rbc_roots *roots);
+/* The dual cache of the latest root, or NULL if it has none. */
+rbc_dual_cache *rbc_roots_dual_cache(rbc_roots *roots);
 
 /* The projection of the latest root, or NULL if it has none. */
 rbc_projection *rbc_roots_projection(rbc_roots *roots, rbc_search *search);

@@ -1,5 +1,5 @@
-/* A search's habits as bytes: a header, a pseudocost per column, and then for each root its
- * pattern, the number of limits on its ladder, and those. Nothing in them is trusted: a root is
+/* A search's tuning as bytes: a header, a pseudocost per column, and then for each root its
+ * pattern, the number of limits on its dual cache, and those. Nothing in them is trusted: a root is
  * built anew from its pattern, and a limit from its multipliers. */
 #include "search/exact/internal.h"
 
@@ -14,13 +14,13 @@ enum { MOST_PREPARATION = 30000000 };
 typedef struct {
     uint32_t layout;
     int32_t columns, rows, roots;
-    float settings[RBC_SETTINGS];
+    float settings[RBC_PARAMETERS];
     rbc_averages usual;
 } header;
 
 typedef struct {
     int64_t column; /* of the root */
-    double multipliers[RBC_STATE_SIZE];
+    double multipliers[RBC_RESIDUAL_SIZE];
 } stored_limit;
 
 static size_t pattern_bytes(const rbc_program *program)
@@ -33,15 +33,15 @@ static bool put(FILE *stream, const void *data, size_t size)
     return fwrite(data, 1, size, stream) == size;
 }
 
-static bool put_ladder(FILE *stream, const rbc_ladder *ladder)
+static bool put_dual_cache(FILE *stream, const rbc_dual_cache *dual_cache)
 {
-    int64_t limits = ladder ? ladder->limits : 0;
+    int64_t limits = dual_cache ? dual_cache->limits : 0;
     bool written = put(stream, &limits, sizeof limits);
-    for (int j = 0; ladder && j < ladder->problem->columns; j++) {
+    for (int j = 0; dual_cache && j < dual_cache->problem->columns; j++) {
         for (int side = 0; side < 2; side++) {
-            for (int k = 0; k < ladder->rungs[j].count[side]; k++) {
+            for (int k = 0; k < dual_cache->levels[j].count[side]; k++) {
                 stored_limit limit = {.column = j};
-                rbc_ladder_read(ladder, j, side, k, limit.multipliers);
+                rbc_dual_cache_read(dual_cache, j, side, k, limit.multipliers);
                 written &= put(stream, &limit, sizeof limit);
             }
         }
@@ -52,17 +52,17 @@ static bool put_ladder(FILE *stream, const rbc_ladder *ladder)
 rbc_status rbc_exact_export(rbc_exact *exact, void **data, size_t *size, rbc_error *err)
 {
     const rbc_program *program = &exact->search.program;
-    const rbc_habits *habits = &exact->search.habits;
+    const rbc_tuning *tuning = &exact->search.tuning;
     header head = {LAYOUT, program->columns, program->rows, exact->roots.count,
-                   .usual = habits->usual};
-    memcpy(head.settings, habits->settings, sizeof head.settings);
+                   .usual = tuning->usual};
+    memcpy(head.settings, tuning->parameters, sizeof head.settings);
     char *bytes = NULL;
     FILE *stream = open_memstream(&bytes, size);
     bool written = stream && put(stream, &head, sizeof head) &&
-                   put(stream, habits->pseudocosts, sizeof(rbc_pseudocost) * program->columns);
+                   put(stream, tuning->pseudocosts, sizeof(rbc_pseudocost) * program->columns);
     for (int r = 0; r < head.roots && written; r++)
         written = put(stream, rbc_roots_select(&exact->roots, r), pattern_bytes(program)) &&
-                  put_ladder(stream, rbc_roots_ladder(&exact->roots));
+                  put_dual_cache(stream, rbc_roots_dual_cache(&exact->roots));
     written &= stream && fclose(stream) == 0;
     *data = written ? bytes : NULL;
     if (written && bytes)
@@ -91,24 +91,24 @@ static bool in_range(float value, float most)
     return value >= 0 && value <= most;
 }
 
-static void take_header(rbc_habits *habits, const header *head)
+static void take_header(rbc_tuning *tuning, const header *head)
 {
-    for (int s = 0; s < RBC_SETTINGS; s++)
-        for (int v = 0; v < rbc_setting_table[s].count; v++)
-            if (head->settings[s] == rbc_setting_table[s].values[v])
-                habits->settings[s] = head->settings[s];
+    for (int s = 0; s < RBC_PARAMETERS; s++)
+        for (int v = 0; v < rbc_parameter_table[s].count; v++)
+            if (head->settings[s] == rbc_parameter_table[s].values[v])
+                tuning->parameters[s] = head->settings[s];
     if (in_range(head->usual.margin, 1e30F) && in_range(head->usual.rounding, 1e30F) &&
         in_range(head->usual.work, 1e15F) && in_range(head->usual.demands, 1e6F))
-        habits->usual = head->usual;
+        tuning->usual = head->usual;
 }
 
-static void take_pseudocosts(cursor *from, rbc_habits *habits, int32_t columns)
+static void take_pseudocosts(cursor *from, rbc_tuning *tuning, int32_t columns)
 {
     rbc_pseudocost stored;
     for (int32_t j = 0; j < columns && take(from, &stored, sizeof stored); j++)
         if (in_range(stored.gain[0], 1e30F) && in_range(stored.gain[1], 1e30F) &&
             in_range(stored.samples[0], 1e6F) && in_range(stored.samples[1], 1e6F))
-            habits->pseudocosts[j] = stored;
+            tuning->pseudocosts[j] = stored;
 }
 
 /* Returns whether it could read on. */
@@ -120,14 +120,14 @@ static bool take_root(cursor *from, rbc_exact *exact, uint64_t *pattern)
         !take(from, &limits, sizeof limits) || !rbc_roots_prepare(&exact->roots, search, pattern))
         return false;
     exact->roots.teaches = limits > 0;
-    rbc_ladder *ladder = rbc_roots_ladder(&exact->roots);
+    rbc_dual_cache *dual_cache = rbc_roots_dual_cache(&exact->roots);
     exact->roots.teaches = false;
     stored_limit limit;
     for (; limits > 0 && take(from, &limit, sizeof limit); limits--) {
-        if (!ladder || limit.column < 0 || limit.column >= ladder->problem->columns)
+        if (!dual_cache || limit.column < 0 || limit.column >= dual_cache->problem->columns)
             return false;
-        rbc_ladder_add(ladder, (int)limit.column, limit.multipliers);
-        search->work += 2 * (limit.column + 4) * ladder->terms;
+        rbc_dual_cache_add(dual_cache, (int)limit.column, limit.multipliers);
+        search->work += 2 * (limit.column + 4) * dual_cache->terms;
     }
     return true;
 }
@@ -142,8 +142,8 @@ void rbc_exact_import(rbc_exact *exact, const void *data, size_t size)
     if (!take(&from, &head, sizeof head) || head.layout != LAYOUT ||
         head.columns != program->columns || head.rows != program->rows)
         return;
-    take_header(&search->habits, &head);
-    take_pseudocosts(&from, &search->habits, program->columns);
+    take_header(&search->tuning, &head);
+    take_pseudocosts(&from, &search->tuning, program->columns);
     rbc_search_reset(search, &unlimited, NULL);
     uint64_t *pattern = RBC_TAKE(&search->arena, uint64_t, rbc_pattern_words(program));
     bool readable = pattern != NULL;

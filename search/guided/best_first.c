@@ -133,7 +133,7 @@ static void adapt_split(const frontier *f, const rbc_node *node, double cost, rb
     const rbc_search *search = f->search;
     bool is_near = search->found && rbc_wide_to_double(search->best_cost) < (1 + NEAR) * cost;
     int32_t column = node->problem->origin[branch->column];
-    if (!is_near || search->habits.pseudocosts[column].samples[1] == 0)
+    if (!is_near || search->tuning.pseudocosts[column].samples[1] == 0)
         split_on_largest_purchase(f, node, branch);
     branch->up_first = !search->found || branch->distance[0] > ROUND_UP_FROM;
 }
@@ -180,8 +180,8 @@ static void visit(frontier *f, box b)
         return;
     f->entries += (int64_t)problem->row_room * problem->stride;
     rbc_cuts_remove_slack(problem, &node);
-    rbc_round_off(search, &node);
-    rbc_wide excluded = rbc_certify_excluded(search, &node);
+    rbc_simple_rounding(search, &node);
+    rbc_wide excluded = rbc_safe_excluded_cost(search, &node);
     b.excluded = excluded > b.excluded ? excluded : b.excluded;
     if (b.excluded >= search->cutoff)
         return;
@@ -219,7 +219,7 @@ static int choose_box(const frontier *f)
     return dive->estimate - ahead->estimate > DIVE_PATIENCE * gap ? best : f->diving;
 }
 
-rbc_wide rbc_frontier_search(rbc_search *search, const rbc_frontier_plan *plan)
+rbc_wide rbc_best_first_search(rbc_search *search, const rbc_best_first_plan *plan)
 {
     rbc_arena_mark mark = search->arena.at;
     frontier f = {search, plan->votes, RBC_TAKE(&search->arena, box, plan->steps + 2), .diving = -1,

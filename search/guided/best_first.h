@@ -12,9 +12,9 @@ typedef struct {
     const double *votes;         /* a shortlist's */
     int steps;
     bool proves; /* it also spends steps on boxes that seem to hold nothing */
-} rbc_frontier_plan;
+} rbc_best_first_plan;
 
 /* Offers every valid point met. Returns a cost up to which the box is proved to hold no other. */
-rbc_wide rbc_frontier_search(rbc_search *search, const rbc_frontier_plan *plan);
+rbc_wide rbc_best_first_search(rbc_search *search, const rbc_best_first_plan *plan);
 
 #endif

@@ -14,14 +14,14 @@
 
 #include <string.h>
 
-enum { SHORTLIST_LENGTH = 8, MOST_FRONTIER_STEPS = 1000, MOST_SHORTLIST_STEPS = 200 };
+enum { SHORTLIST_LENGTH = 8, MOST_BEST_FIRST_STEPS = 1000, MOST_SHORTLIST_STEPS = 200 };
 
 static int steps_left(const rbc_search *search, double share, int most)
 {
     return (int)rbc_min(share * (double)(search->task->max_steps - search->steps), most);
 }
 
-static void search_frontiers(rbc_search *search, const rbc_problem *root, const double *votes)
+static void search_best_first(rbc_search *search, const rbc_problem *root, const double *votes)
 {
     rbc_node top;
     double *upper = RBC_TAKE(&search->arena, double, root->stride);
@@ -32,16 +32,16 @@ static void search_frontiers(rbc_search *search, const rbc_problem *root, const 
         rbc_search_exclude(search, search->cutoff);
     if (state != RBC_BOX_OPEN)
         return;
-    rbc_search_exclude(search, rbc_certify_excluded(search, &top));
-    rbc_round_off(search, &top);
-    rbc_frontier_plan plan = {root, top.lower, upper, votes,
-                              .steps = steps_left(search, 1.0 / 3, MOST_SHORTLIST_STEPS)};
+    rbc_search_exclude(search, rbc_safe_excluded_cost(search, &top));
+    rbc_simple_rounding(search, &top);
+    rbc_best_first_plan plan = {root, top.lower, upper, votes,
+                                .steps = steps_left(search, 1.0 / 3, MOST_SHORTLIST_STEPS)};
     if (rbc_shortlist_draw(search, &top, votes, SHORTLIST_LENGTH, upper))
-        rbc_frontier_search(search, &plan);
+        rbc_best_first_search(search, &plan);
     plan.upper = top.upper;
-    plan.steps = steps_left(search, 1, MOST_FRONTIER_STEPS);
+    plan.steps = steps_left(search, 1, MOST_BEST_FIRST_STEPS);
     plan.proves = true;
-    rbc_search_exclude(search, rbc_frontier_search(search, &plan));
+    rbc_search_exclude(search, rbc_best_first_search(search, &plan));
 }
 
 static bool goes_on(rbc_search *search)
@@ -57,9 +57,9 @@ static void search_all_ways(rbc_exact *exact)
     rbc_root_kind kind =
         votes && goes_on(search) ? rbc_roots_get(&exact->roots, search, &root) : RBC_ROOT_FAILED;
     if (kind == RBC_ROOT_DENSE)
-        search_frontiers(search, root, votes);
+        search_best_first(search, root, votes);
     if (kind == RBC_ROOT_DENSE && goes_on(search))
-        rbc_rounds_search(search, root, NULL);
+        rbc_cost_cap_search(search, root, NULL);
     if (kind == RBC_ROOT_TOO_WIDE)
         rbc_sparse_search(search);
     else if (goes_on(search))
@@ -74,15 +74,15 @@ rbc_status rbc_guided_solve(rbc_exact *exact, const rbc_task *task, rbc_answer *
 {
     rbc_search *search = &exact->search;
     rbc_search_begin(search, task, err);
-    rbc_habits lasting = search->habits;
+    rbc_tuning lasting = search->tuning;
     int32_t columns = search->program.columns;
     rbc_pseudocost *copy = RBC_TAKE(&search->arena, rbc_pseudocost, columns + 1);
     if (copy && !search->stopped) {
-        search->habits.pseudocosts = copy;
-        rbc_habits_start(&search->habits, search->program.model, columns);
+        search->tuning.pseudocosts = copy;
+        rbc_tuning_start(&search->tuning, search->program.model, columns);
         memcpy(copy, lasting.pseudocosts, sizeof *copy * columns);
         search_all_ways(exact);
-        search->habits = lasting;
+        search->tuning = lasting;
     }
     return rbc_search_end(search, answer);
 }

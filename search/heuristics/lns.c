@@ -17,9 +17,9 @@ typedef struct {
     int *rows; /* scratch */
 } neighbourhood;
 
-void rbc_improver_start(rbc_improver *improver, uint64_t seed)
+void rbc_lns_start(rbc_lns *lns, uint64_t seed)
 {
-    *improver = (rbc_improver){.random = {seed}, .share = {0.1, 0.3}};
+    *lns = (rbc_lns){.random = {seed}, .share = {0.1, 0.3}};
 }
 
 static void locate_best(const neighbourhood *n)
@@ -91,26 +91,27 @@ static bool search_box(const neighbourhood *n, int64_t effort)
     search->work_limit = search->work + effort;
     rbc_node box;
     bool finished = rbc_node_copy(search, n->top, &box);
-    if (finished && rbc_certify_narrow(search, &box, rbc_problem_cutoff(search, box.problem))) {
+    if (finished &&
+        rbc_reduced_cost_fixing(search, &box, rbc_problem_cutoff(search, box.problem))) {
         for (int j = 0; j < box.problem->columns; j++) {
             if (n->free[j])
                 continue;
             double at = rbc_min(rbc_max(n->best[j], box.lower[j]), box.upper[j]);
             box.lower[j] = box.upper[j] = at;
         }
-        finished = rbc_tree_conquer(search, &box);
+        finished = rbc_tree_restart(search, &box);
     }
     search->work_limit = work_limit;
     rbc_arena_release(&search->arena, mark);
     return finished;
 }
 
-void rbc_improve(rbc_search *search, rbc_improver *improver, const rbc_node *top)
+void rbc_lns_run(rbc_search *search, rbc_lns *lns, const rbc_node *top)
 {
     const rbc_problem *problem = top->problem;
     rbc_arena *arena = &search->arena;
     rbc_arena_mark mark = arena->at;
-    neighbourhood n = {search, &improver->random, top,
+    neighbourhood n = {search, &lns->random, top,
                        .relaxed = RBC_TAKE(arena, double, problem->stride)};
     n.best = RBC_TAKE(arena, double, problem->stride);
     n.free = RBC_TAKE(arena, bool, problem->columns);
@@ -121,8 +122,8 @@ void rbc_improve(rbc_search *search, rbc_improver *improver, const rbc_node *top
     int64_t effort = (search->work_limit - search->work) / 4;
     effort = effort < MOST_EFFORT ? effort : MOST_EFFORT;
     while (search->found && !rbc_search_halted(search)) {
-        int kind = improver->turn++ % RBC_NEIGHBOURHOODS;
-        double *share = &improver->share[kind];
+        int kind = lns->turn++ % RBC_NEIGHBOURHOODS;
+        double *share = &lns->share[kind];
         search->cutoff = search->wanted;
         locate_best(&n);
         (kind == 0 ? free_support : free_region)(&n, *share);

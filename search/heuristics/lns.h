@@ -12,11 +12,11 @@ typedef struct {
     rbc_random random;
     double share[RBC_NEIGHBOURHOODS]; /* of the problem that each kind of box leaves free */
     int turn;
-} rbc_improver;
+} rbc_lns;
 
-void rbc_improver_start(rbc_improver *improver, uint64_t seed);
+void rbc_lns_start(rbc_lns *lns, uint64_t seed);
 
 /* Works until the search is halted. `top` is solved. It changes the search's cutoff. */
-void rbc_improve(rbc_search *search, rbc_improver *improver, const rbc_node *top);
+void rbc_lns_run(rbc_search *search, rbc_lns *lns, const rbc_node *top);
 
 #endif

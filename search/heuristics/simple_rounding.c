@@ -52,7 +52,7 @@ RBC_INLINE void complete(rbc_search *search, const rbc_problem *problem, double 
     rbc_search_offer(search);
 }
 
-RBC_VECTORISED void rbc_round_off(rbc_search *search, const rbc_node *node)
+RBC_VECTORISED void rbc_simple_rounding(rbc_search *search, const rbc_node *node)
 {
     const rbc_problem *problem = node->problem;
     rbc_arena_mark mark = search->arena.at;

@@ -6,6 +6,6 @@
 
 /* Rounds the solved node's point down, and then to the nearest whole numbers. Each time it offers
  * the result, with the cheapest multiple of one column that makes up for what is lacking. */
-void rbc_round_off(rbc_search *search, const rbc_node *node);
+void rbc_simple_rounding(rbc_search *search, const rbc_node *node);
 
 #endif

@@ -74,28 +74,28 @@ RBC_INLINE double bound_after(rbc_search *search, const rbc_node *node, rbc_dual
 
 static const rbc_dual_step no_step = {.row = -1};
 
-RBC_VECTORISED double rbc_certify_bound(rbc_search *search, const rbc_node *node, double *rates)
+RBC_VECTORISED double rbc_safe_bound(rbc_search *search, const rbc_node *node, double *rates)
 {
     return bound_after(search, node, no_step, rates);
 }
 
-rbc_wide rbc_certify_excluded(rbc_search *search, const rbc_node *node)
+rbc_wide rbc_safe_excluded_cost(rbc_search *search, const rbc_node *node)
 {
-    double bound = rbc_certify_bound(search, node, NULL);
+    double bound = rbc_safe_bound(search, node, NULL);
     rbc_wide excluded = node->problem->offset - 1;
     if (bound > 0)
         rbc_wide_add(excluded, rbc_whole_below(ceil(bound)), &excluded);
     return excluded < search->cutoff ? excluded : search->cutoff;
 }
 
-RBC_VECTORISED bool rbc_certify_empty(rbc_search *search, const rbc_node *node, rbc_dual_step step,
-                                      double cutoff)
+RBC_VECTORISED bool rbc_safe_prune(rbc_search *search, const rbc_node *node, rbc_dual_step step,
+                                   double cutoff)
 {
     bool ray = step.row >= 0 && step.length == INFINITY;
     return bound_after(search, node, step, NULL) > (ray ? 0 : cutoff);
 }
 
-double rbc_certify_ray(rbc_search *search, const rbc_node *node, rbc_dual_step step, double *rates)
+double rbc_safe_ray(rbc_search *search, const rbc_node *node, rbc_dual_step step, double *rates)
 {
     step.length = INFINITY;
     return bound_after(search, node, step, rates);
@@ -127,7 +127,7 @@ RBC_INLINE void narrow(rbc_node *node, int k, double range)
     node->range[k] = range;
 }
 
-RBC_VECTORISED bool rbc_certify_narrow(rbc_search *search, rbc_node *node, double cutoff)
+RBC_VECTORISED bool rbc_reduced_cost_fixing(rbc_search *search, rbc_node *node, double cutoff)
 {
     rbc_arena_mark mark = search->arena.at;
     int32_t *listed = RBC_TAKE(&search->arena, int32_t, node->width);

@@ -14,21 +14,21 @@
 /* No point of the node's box is cheaper than the result, which may be minus infinity. Unless
  * `rates` is NULL, each unit above a lower bound adds at least its column's rate, if that is
  * positive. */
-double rbc_certify_bound(rbc_search *search, const rbc_node *node, double *rates);
+double rbc_safe_bound(rbc_search *search, const rbc_node *node, double *rates);
 
 /* The same bound in the program's terms: no point costs the result or less. At most the cutoff. */
-rbc_wide rbc_certify_excluded(rbc_search *search, const rbc_node *node);
+rbc_wide rbc_safe_excluded_cost(rbc_search *search, const rbc_node *node);
 
 /* Whether the duals after `step` prove that the box holds no point within the cutoff. */
-bool rbc_certify_empty(rbc_search *search, const rbc_node *node, rbc_dual_step step, double cutoff);
+bool rbc_safe_prune(rbc_search *search, const rbc_node *node, rbc_dual_step step, double cutoff);
 
 /* For a step of infinite length. Every valid point x of the box has
  * result + the sum of rates[j] * (x[j] - lower[j]) <= 0, over any columns whose rate is positive.
  */
-double rbc_certify_ray(rbc_search *search, const rbc_node *node, rbc_dual_step step, double *rates);
+double rbc_safe_ray(rbc_search *search, const rbc_node *node, rbc_dual_step step, double *rates);
 
 /* Narrows the bounds of the nonbasic columns to what their reduced costs leave affordable.
  * Returns false if the whole box is proved beyond the cutoff. */
-bool rbc_certify_narrow(rbc_search *search, rbc_node *node, double cutoff);
+bool rbc_reduced_cost_fixing(rbc_search *search, rbc_node *node, double cutoff);
 
 #endif

@@ -40,7 +40,7 @@ static void apply_ray(rbc_search *search, rbc_problem *directions, rbc_node ray,
     directions->need[sum] = 0;
     ray.lower = node->lower;
     ray.upper = node->upper;
-    double room = rbc_max(-rbc_certify_ray(search, &ray, step, rates), 0) * (1 + 4 * RBC_ROUNDING);
+    double room = rbc_max(-rbc_safe_ray(search, &ray, step, rates), 0) * (1 + 4 * RBC_ROUNDING);
     for (int j = 0; j < problem->columns; j++) {
         if (node->upper[j] < INFINITY || !(rates[j] > 0))
             continue;
@@ -50,7 +50,7 @@ static void apply_ray(rbc_search *search, rbc_problem *directions, rbc_node ray,
     }
 }
 
-void rbc_find_ceilings(rbc_search *search, rbc_node *node)
+void rbc_imply_upper_bounds(rbc_search *search, rbc_node *node)
 {
     rbc_arena_mark mark = search->arena.at;
     rbc_problem *directions = describe_directions(search, node);

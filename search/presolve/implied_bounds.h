@@ -8,6 +8,6 @@
 #include "search/lp/node.h"
 
 /* Makes the node's infinite upper bounds finite, or leaves them if it finds no such sum. */
-void rbc_find_ceilings(rbc_search *search, rbc_node *node);
+void rbc_imply_upper_bounds(rbc_search *search, rbc_node *node);
 
 #endif

@@ -178,7 +178,7 @@ static int count_fixed(const rbc_problem *problem)
 
 rbc_problem *rbc_presolve(rbc_search *search, rbc_problem *problem, int spare_rows, int64_t effort)
 {
-    const float *settings = search->habits.settings;
+    const float *settings = search->tuning.parameters;
     double *scratch = RBC_TAKE(&search->arena, double, problem->stride);
     if (!scratch)
         return NULL;

@@ -36,16 +36,16 @@ static int first_thin(const enumeration *e)
     return e->width + 1 + e->rows;
 }
 
-static void apply_cutoff(const enumeration *e, rbc_fractions *f)
+static void apply_cutoff(const enumeration *e, rbc_rational_lp *f)
 {
-    rbc_interval *cost = &f->bounds[e->width];
+    rbc_rational_bounds *cost = &f->bounds[e->width];
     cost->has_upper = e->search->cutoff != RBC_NO_BUDGET;
     rbc_mpz_set_wide(cost->upper, e->search->cutoff - e->fixed_cost);
 }
 
-static bool open_tableau(const enumeration *e, rbc_fractions *f)
+static bool open_tableau(const enumeration *e, rbc_rational_lp *f)
 {
-    if (!rbc_fractions_init(f, e->search, e->width, 1 + e->rows + e->thin))
+    if (!rbc_rational_lp_init(f, e->search, e->width, 1 + e->rows + e->thin))
         return false;
     for (int k = 0; k < e->width; k++) {
         rbc_mpz_set_wide(f->bounds[k].lower, e->lower[e->column[k]]);
@@ -54,7 +54,7 @@ static bool open_tableau(const enumeration *e, rbc_fractions *f)
         f->bounds[k].has_upper = e->upper[e->column[k]] != RBC_UNLIMITED;
     }
     for (int v = e->width; v < first_thin(e) + e->thin; v++)
-        rbc_fractions_add_form(f, form(e, v));
+        rbc_rational_lp_add_form(f, form(e, v));
     for (int i = 0; i < e->rows; i++) {
         rbc_mpz_set_wide(f->bounds[e->width + 1 + i].lower, e->need[i]);
         f->bounds[e->width + 1 + i].has_lower = true;
@@ -78,7 +78,7 @@ static bool dives_up(enumeration *e, double split)
 }
 
 /* The row of the first fractional lattice form, or else of the dearest fractional count; or -1. */
-static int choose_fractional(const enumeration *e, const rbc_fractions *f)
+static int choose_fractional(const enumeration *e, const rbc_rational_lp *f)
 {
     int best = -1;
     int best_rank = -1;
@@ -96,7 +96,7 @@ static int choose_fractional(const enumeration *e, const rbc_fractions *f)
 }
 
 /* Writes the tableau's whole point to the search's candidate. */
-static bool read_point(const enumeration *e, rbc_fractions *f)
+static bool read_point(const enumeration *e, rbc_rational_lp *f)
 {
     int64_t *point = e->search->point;
     memcpy(point, e->lower, sizeof *point * e->search->program.columns);
@@ -118,17 +118,17 @@ static bool read_point(const enumeration *e, rbc_fractions *f)
     return true;
 }
 
-static bool literal_holds(const enumeration *e, rbc_fractions *f, rbc_literal literal)
+static bool literal_holds(const enumeration *e, rbc_rational_lp *f, rbc_literal literal)
 {
     int variable = e->place[literal.column];
     if (variable < 0)
         return rbc_literal_holds(literal, e->lower[literal.column]);
-    int order = rbc_fractions_compare(f, variable, literal.value);
+    int order = rbc_rational_lp_compare(f, variable, literal.value);
     return literal.at_least ? order >= 0 : order <= 0;
 }
 
 /* The first clause that the tableau's point breaks, or -1. */
-static int32_t broken_clause(const enumeration *e, rbc_fractions *f)
+static int32_t broken_clause(const enumeration *e, rbc_rational_lp *f)
 {
     const rbc_clauses *clauses = &e->search->program.clauses;
     e->search->work += (int64_t)clauses->count * (20 + e->width);
@@ -143,14 +143,15 @@ static int32_t broken_clause(const enumeration *e, rbc_fractions *f)
 }
 
 /* A literal of the broken clause that the bounds still allow, or NULL. */
-static const rbc_literal *open_literal(const enumeration *e, const rbc_fractions *f, int32_t clause)
+static const rbc_literal *open_literal(const enumeration *e, const rbc_rational_lp *f,
+                                       int32_t clause)
 {
     const rbc_clauses *clauses = &e->search->program.clauses;
     for (int32_t l = clauses->start[clause]; l < clauses->start[clause + 1]; l++) {
         const rbc_literal *literal = &clauses->literals[l];
         if (e->place[literal->column] < 0)
             continue;
-        const rbc_interval *bounds = &f->bounds[e->place[literal->column]];
+        const rbc_rational_bounds *bounds = &f->bounds[e->place[literal->column]];
         if (literal->at_least ? !bounds->has_upper || mpz_cmp_si(bounds->upper, literal->value) >= 0
                               : mpz_cmp_si(bounds->lower, literal->value) <= 0)
             return literal;
@@ -158,39 +159,39 @@ static const rbc_literal *open_literal(const enumeration *e, const rbc_fractions
     return NULL;
 }
 
-static bool enumerate(enumeration *e, rbc_fractions *f, int depth);
+static bool enumerate(enumeration *e, rbc_rational_lp *f, int depth);
 
-static bool enumerate_side(enumeration *e, rbc_fractions *f, int depth, int variable,
+static bool enumerate_side(enumeration *e, rbc_rational_lp *f, int depth, int variable,
                            mpz_srcptr split, bool up)
 {
-    rbc_interval *bounds = &f->bounds[variable];
+    rbc_rational_bounds *bounds = &f->bounds[variable];
     *(up ? &bounds->has_lower : &bounds->has_upper) = true;
     mpz_add_ui(up ? bounds->lower : bounds->upper, split, up);
     return enumerate(e, f, depth + 1);
 }
 
 /* Searches variable <= split and variable >= split + 1. */
-static bool enumerate_sides(enumeration *e, rbc_fractions *f, int depth, int variable,
+static bool enumerate_sides(enumeration *e, rbc_rational_lp *f, int depth, int variable,
                             mpz_srcptr split, bool up_first)
 {
     rbc_arena_mark mark = e->search->arena.at;
-    rbc_fractions copy;
-    if (!rbc_fractions_copy(&copy, f))
+    rbc_rational_lp copy;
+    if (!rbc_rational_lp_copy(&copy, f))
         return false;
     bool proved = enumerate_side(e, &copy, depth, variable, split, up_first);
-    rbc_fractions_clear(&copy);
+    rbc_rational_lp_clear(&copy);
     rbc_arena_release(&e->search->arena, mark);
     return enumerate_side(e, f, depth, variable, split, !up_first) && proved;
 }
 
-static bool enumerate(enumeration *e, rbc_fractions *f, int depth)
+static bool enumerate(enumeration *e, rbc_rational_lp *f, int depth)
 {
     if (e->nodes_left-- <= 0 || depth > e->most_depth || !rbc_search_step(e->search))
         return false;
     apply_cutoff(e, f);
-    rbc_exact_result result = rbc_fractions_solve(f);
-    if (result != RBC_EXACT_OPTIMAL)
-        return result == RBC_EXACT_EMPTY;
+    rbc_rational_result result = rbc_rational_lp_solve(f);
+    if (result != RBC_RATIONAL_OPTIMAL)
+        return result == RBC_RATIONAL_EMPTY;
 
     /* Clauses go first: their branches come to an end, and those on fractions may not. */
     int32_t clause = broken_clause(e, f);
@@ -220,13 +221,13 @@ static bool enumerate(enumeration *e, rbc_fractions *f, int depth)
 static void choose_thin_forms(enumeration *e, double *widths)
 {
     e->thin = 0;
-    rbc_fractions f;
+    rbc_rational_lp f;
     if (!open_tableau(e, &f))
         return;
-    bool solved = rbc_fractions_solve(&f) == RBC_EXACT_OPTIMAL;
+    bool solved = rbc_rational_lp_solve(&f) == RBC_RATIONAL_OPTIMAL;
     for (int v = 0; solved && v < first_thin(e); v++)
-        widths[v] = rbc_fractions_width(&f, v);
-    rbc_fractions_clear(&f);
+        widths[v] = rbc_rational_lp_width(&f, v);
+    rbc_rational_lp_clear(&f);
     if (solved) {
         rbc_lattice_thin_forms(e->search, e->forms, widths, first_thin(e), e->width,
                                form(e, first_thin(e)));
@@ -245,13 +246,13 @@ static bool enumerate_with_restarts(enumeration *e)
         e->is_first_run = nodes == FIRST_NODES;
         if (!e->is_first_run && e->width <= RBC_MOST_LATTICE_COLUMNS)
             choose_thin_forms(e, widths);
-        rbc_fractions f;
+        rbc_rational_lp f;
         if (rbc_search_halted(e->search) || !open_tableau(e, &f))
             return false;
         e->nodes_left = nodes + e->width;
         e->most_depth = (int)fmin(deepest, e->width + 3 * sqrt((double)nodes));
         bool proved = enumerate(e, &f, 0);
-        rbc_fractions_clear(&f);
+        rbc_rational_lp_clear(&f);
         rbc_arena_release(&e->search->arena, mark);
         if (proved || (e->nodes_left > 0 && e->most_depth == (int)deepest))
             return proved;

@@ -13,7 +13,7 @@ void rbc_mpz_set_wide(mpz_t number, rbc_wide value)
         mpz_neg(number, number);
 }
 
-static void each_number(rbc_fractions *f, void (*apply)(mpz_ptr))
+static void each_number(rbc_rational_lp *f, void (*apply)(mpz_ptr))
 {
     for (size_t e = 0; e < (size_t)f->row_room * f->width; e++)
         apply(f->entry[e]);
@@ -28,13 +28,13 @@ static void each_number(rbc_fractions *f, void (*apply)(mpz_ptr))
     apply(f->denominator);
 }
 
-bool rbc_fractions_init(rbc_fractions *f, rbc_search *search, int width, int row_room)
+bool rbc_rational_lp_init(rbc_rational_lp *f, rbc_search *search, int width, int row_room)
 {
     rbc_arena *arena = &search->arena;
-    *f = (rbc_fractions){.search = search, .width = width, .row_room = row_room};
+    *f = (rbc_rational_lp){.search = search, .width = width, .row_room = row_room};
     f->entry = RBC_TAKE(arena, mpz_t, (size_t)row_room * width);
     f->value = RBC_TAKE(arena, mpz_t, row_room);
-    f->bounds = RBC_TAKE(arena, rbc_interval, width + row_room);
+    f->bounds = RBC_TAKE(arena, rbc_rational_bounds, width + row_room);
     f->basic = RBC_TAKE(arena, int, row_room);
     f->nonbasic = RBC_TAKE(arena, int, width);
     f->at_upper = RBC_TAKE(arena, bool, width);
@@ -52,9 +52,9 @@ bool rbc_fractions_init(rbc_fractions *f, rbc_search *search, int width, int row
     return true;
 }
 
-bool rbc_fractions_copy(rbc_fractions *f, const rbc_fractions *from)
+bool rbc_rational_lp_copy(rbc_rational_lp *f, const rbc_rational_lp *from)
 {
-    if (!rbc_fractions_init(f, from->search, from->width, from->rows))
+    if (!rbc_rational_lp_init(f, from->search, from->width, from->rows))
         return false;
     f->rows = from->rows;
     for (size_t e = 0; e < (size_t)f->rows * f->width; e++)
@@ -73,14 +73,14 @@ bool rbc_fractions_copy(rbc_fractions *f, const rbc_fractions *from)
     return true;
 }
 
-void rbc_fractions_clear(rbc_fractions *f)
+void rbc_rational_lp_clear(rbc_rational_lp *f)
 {
     each_number(f, mpz_clear);
 }
 
-int rbc_fractions_add_form(rbc_fractions *f, const rbc_wide *form)
+int rbc_rational_lp_add_form(rbc_rational_lp *f, const rbc_wide *form)
 {
-    mpz_t *row = rbc_fractions_row(f, f->rows);
+    mpz_t *row = rbc_rational_lp_row(f, f->rows);
     for (int k = 0; k < f->width; k++)
         if (form[k] != 0)
             rbc_mpz_set_wide(row[k], form[k]);
@@ -88,34 +88,34 @@ int rbc_fractions_add_form(rbc_fractions *f, const rbc_wide *form)
     return f->basic[f->rows++];
 }
 
-static mpz_srcptr resting_value(const rbc_fractions *f, int k)
+static mpz_srcptr resting_value(const rbc_rational_lp *f, int k)
 {
-    const rbc_interval *bounds = &f->bounds[f->nonbasic[k]];
+    const rbc_rational_bounds *bounds = &f->bounds[f->nonbasic[k]];
     return f->at_upper[k] ? bounds->upper : bounds->lower;
 }
 
-static bool is_fixed(const rbc_fractions *f, int k)
+static bool is_fixed(const rbc_rational_lp *f, int k)
 {
-    const rbc_interval *bounds = &f->bounds[f->nonbasic[k]];
+    const rbc_rational_bounds *bounds = &f->bounds[f->nonbasic[k]];
     return bounds->has_lower && bounds->has_upper && mpz_cmp(bounds->lower, bounds->upper) == 0;
 }
 
-static void evaluate(rbc_fractions *f)
+static void evaluate(rbc_rational_lp *f)
 {
     for (int i = 0; i < f->rows; i++)
         mpz_set_ui(f->value[i], 0);
     for (int k = 0; k < f->width; k++) {
         mpz_srcptr at = resting_value(f, k);
         for (int i = 0; mpz_sgn(at) != 0 && i < f->rows; i++)
-            mpz_addmul(f->value[i], rbc_fractions_row(f, i)[k], at);
+            mpz_addmul(f->value[i], rbc_rational_lp_row(f, i)[k], at);
     }
     f->search->work += 8 * (int64_t)f->rows * f->width;
 }
 
 /* Returns false, and leaves the tableau useless, if it has to stop. */
-static bool pivot(rbc_fractions *f, int r, int k, bool to_upper)
+static bool pivot(rbc_rational_lp *f, int r, int k, bool to_upper)
 {
-    mpz_t *pivot_row = rbc_fractions_row(f, r);
+    mpz_t *pivot_row = rbc_rational_lp_row(f, r);
     int64_t limbs = (int64_t)(mpz_size(pivot_row[k]) + mpz_size(f->denominator));
     f->too_long |= limbs * f->rows * f->width > MOST_LIMBS;
     /* Solve row r for the entering variable, over the positive denominator |pivot|. */
@@ -132,7 +132,7 @@ static bool pivot(rbc_fractions *f, int r, int k, bool to_upper)
             return false;
         if (i == r)
             continue;
-        mpz_t *row = rbc_fractions_row(f, i);
+        mpz_t *row = rbc_rational_lp_row(f, i);
         mpz_swap(old, row[k]);
         mpz_set_ui(row[k], 0);
         for (int j = 0; j < f->width; j++) {
@@ -150,9 +150,9 @@ static bool pivot(rbc_fractions *f, int r, int k, bool to_upper)
 }
 
 /* Sets `gap` to how far row i is inside one of its bounds, times the denominator. */
-static bool distance_inside(const rbc_fractions *f, int i, bool upper, mpz_ptr gap)
+static bool distance_inside(const rbc_rational_lp *f, int i, bool upper, mpz_ptr gap)
 {
-    const rbc_interval *bounds = &f->bounds[f->basic[i]];
+    const rbc_rational_bounds *bounds = &f->bounds[f->basic[i]];
     if (!(upper ? bounds->has_upper : bounds->has_lower))
         return false;
     mpz_set(gap, f->value[i]);
@@ -163,7 +163,7 @@ static bool distance_inside(const rbc_fractions *f, int i, bool upper, mpz_ptr g
 }
 
 /* 1 if row i's variable has to rise, -1 if it has to fall, else 0. */
-static int required_move(rbc_fractions *f, int i)
+static int required_move(rbc_rational_lp *f, int i)
 {
     for (int upper = 0; upper < 2; upper++)
         if (distance_inside(f, i, upper, f->scratch[0]) && mpz_sgn(f->scratch[0]) < 0)
@@ -172,23 +172,24 @@ static int required_move(rbc_fractions *f, int i)
 }
 
 /* The sign of row i's change as nonbasic k leaves its bound. */
-static int slope(const rbc_fractions *f, int i, int k)
+static int slope(const rbc_rational_lp *f, int i, int k)
 {
-    return mpz_sgn(rbc_fractions_row(f, i)[k]) * (f->at_upper[k] ? -1 : 1);
+    return mpz_sgn(rbc_rational_lp_row(f, i)[k]) * (f->at_upper[k] ? -1 : 1);
 }
 
 /* Compares |a / b| with |c / d|. */
-static int compare_ratios(rbc_fractions *f, mpz_srcptr a, mpz_srcptr b, mpz_srcptr c, mpz_srcptr d)
+static int compare_ratios(rbc_rational_lp *f, mpz_srcptr a, mpz_srcptr b, mpz_srcptr c,
+                          mpz_srcptr d)
 {
     mpz_mul(f->scratch[0], a, d);
     mpz_mul(f->scratch[1], c, b);
     return mpz_cmpabs(f->scratch[0], f->scratch[1]);
 }
 
-static int choose_entering(rbc_fractions *f, int r, int move)
+static int choose_entering(rbc_rational_lp *f, int r, int move)
 {
-    mpz_t *cost = rbc_fractions_row(f, 0);
-    mpz_t *row = rbc_fractions_row(f, r);
+    mpz_t *cost = rbc_rational_lp_row(f, 0);
+    mpz_t *row = rbc_rational_lp_row(f, r);
     int best = -1;
     for (int k = 0; k < f->width; k++) {
         if (slope(f, r, k) != move || is_fixed(f, k))
@@ -201,28 +202,28 @@ static int choose_entering(rbc_fractions *f, int r, int move)
 }
 
 /* Both methods break ties by the lowest variable, which is Bland's rule and cannot cycle. */
-rbc_exact_result rbc_fractions_solve(rbc_fractions *f)
+rbc_rational_result rbc_rational_lp_solve(rbc_rational_lp *f)
 {
     for (;;) {
         evaluate(f);
         if (required_move(f, 0) < 0)
-            return RBC_EXACT_EMPTY;
+            return RBC_RATIONAL_EMPTY;
         int r = -1;
         for (int i = 1; i < f->rows; i++)
             if ((r < 0 || f->basic[i] < f->basic[r]) && required_move(f, i) != 0)
                 r = i;
         if (r < 0)
-            return RBC_EXACT_OPTIMAL;
+            return RBC_RATIONAL_OPTIMAL;
         int move = required_move(f, r);
         int k = choose_entering(f, r, move);
         if (k < 0)
-            return RBC_EXACT_EMPTY;
+            return RBC_RATIONAL_EMPTY;
         if (!pivot(f, r, k, move < 0))
-            return RBC_EXACT_HALTED;
+            return RBC_RATIONAL_HALTED;
     }
 }
 
-static int row_of(const rbc_fractions *f, int variable)
+static int row_of(const rbc_rational_lp *f, int variable)
 {
     for (int i = 0; i < f->rows; i++)
         if (f->basic[i] == variable)
@@ -230,7 +231,7 @@ static int row_of(const rbc_fractions *f, int variable)
     return -1;
 }
 
-int rbc_fractions_compare(rbc_fractions *f, int variable, int64_t value)
+int rbc_rational_lp_compare(rbc_rational_lp *f, int variable, int64_t value)
 {
     for (int k = 0; k < f->width; k++)
         if (f->nonbasic[k] == variable)
@@ -240,9 +241,9 @@ int rbc_fractions_compare(rbc_fractions *f, int variable, int64_t value)
 }
 
 /* Moves nonbasic k as far as the bounds allow. Returns false if that is without end. */
-static bool advance(rbc_fractions *f, int k)
+static bool advance(rbc_rational_lp *f, int k)
 {
-    const rbc_interval *own = &f->bounds[f->nonbasic[k]];
+    const rbc_rational_bounds *own = &f->bounds[f->nonbasic[k]];
     mpz_t gap;
     mpz_t least;
     mpz_t rate;
@@ -254,7 +255,7 @@ static bool advance(rbc_fractions *f, int k)
     for (int i = 0; i < f->rows; i++) {
         if (slope(f, i, k) == 0 || !distance_inside(f, i, slope(f, i, k) > 0, gap))
             continue;
-        mpz_srcptr entry = rbc_fractions_row(f, i)[k];
+        mpz_srcptr entry = rbc_rational_lp_row(f, i)[k];
         int order = limited ? compare_ratios(f, gap, entry, least, rate) : -1;
         if (order < 0 || (order == 0 && r >= 0 && f->basic[i] < f->basic[r])) {
             mpz_set(least, gap);
@@ -271,7 +272,7 @@ static bool advance(rbc_fractions *f, int k)
 }
 
 /* Takes the variable to its extreme by the primal simplex method. */
-static bool reach_extreme(rbc_fractions *f, int variable, int move, mpq_t extreme)
+static bool reach_extreme(rbc_rational_lp *f, int variable, int move, mpq_t extreme)
 {
     for (;;) {
         evaluate(f);
@@ -297,7 +298,7 @@ static bool reach_extreme(rbc_fractions *f, int variable, int move, mpq_t extrem
     }
 }
 
-double rbc_fractions_width(rbc_fractions *f, int variable)
+double rbc_rational_lp_width(rbc_rational_lp *f, int variable)
 {
     mpq_t high;
     mpq_t low;

@@ -9,13 +9,13 @@ typedef enum {
     RBC_LP_EMPTY,      /* the multipliers are a ray that is meant to show it */
     RBC_LP_UNFINISHED, /* the multipliers may still give a bound */
     RBC_LP_NO_TIME     /* likewise, and there is no time for another solve */
-} rbc_lp_result;
+} rbc_sparse_result;
 
 typedef struct rbc_sparse_lp {
     /* Takes bounds and gives values per column of the program, and multipliers per row. Only
      * those within reach are touched. Each solve starts from the basis of the last. */
-    rbc_lp_result (*solve)(struct rbc_sparse_lp *lp, const int64_t *lower, const int64_t *upper,
-                           double *values, double *multipliers);
+    rbc_sparse_result (*solve)(struct rbc_sparse_lp *lp, const int64_t *lower, const int64_t *upper,
+                               double *values, double *multipliers);
     const rbc_limits *limits; /* to be used instead of the task's */
 } rbc_sparse_lp;
 

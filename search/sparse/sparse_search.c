@@ -96,7 +96,7 @@ static void fix_unaffordable(sparse *s)
 static bool relax(sparse *s, rbc_wide *bound)
 {
     s->search->steps++;
-    rbc_lp_result result = s->lp->solve(s->lp, s->lower, s->upper, s->values, s->multipliers);
+    rbc_sparse_result result = s->lp->solve(s->lp, s->lower, s->upper, s->values, s->multipliers);
     s->stopped |= result == RBC_LP_NO_TIME;
     if (result == RBC_LP_EMPTY) {
         if (rbc_sparse_bound_empty(&s->certificate, s->multipliers, s->lp->limits))

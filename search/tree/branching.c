@@ -45,27 +45,27 @@ RBC_INLINE int list_fractional(const rbc_node *node, int32_t *restrict listed)
 RBC_INLINE double weigh(const rbc_search *search, const rbc_node *node, int i, double room,
                         const double *inverse_reduced, rbc_branch *branch)
 {
-    const float *settings = search->habits.settings;
+    const float *parameters = search->tuning.parameters;
     int32_t j = node->basic[i];
     double split = floor(node->value[i]);
     double fraction = node->value[i] - split;
     *branch = (rbc_branch){j, i, split, .distance = {fraction, 1 - fraction}};
     first_pivot_rates(node, i, inverse_reduced, branch->penalty);
 
-    const rbc_pseudocost *history = &search->habits.pseudocosts[node->problem->origin[j]];
+    const rbc_pseudocost *history = &search->tuning.pseudocosts[node->problem->origin[j]];
     double expected[2];
     for (int up = 0; up < 2; up++) {
         branch->penalty[up] *= branch->distance[up];
         double usual = history->gain[up] * (1 + branch->distance[up]) / 2;
         expected[up] =
-            rbc_min(branch->penalty[up], room) + settings[RBC_HISTORY] * rbc_min(usual, room);
+            rbc_min(branch->penalty[up], room) + parameters[RBC_HISTORY] * rbc_min(usual, room);
     }
-    branch->up_first = (settings[RBC_ALWAYS_UP] != 0) | (expected[1] < expected[0]);
+    branch->up_first = (parameters[RBC_ALWAYS_UP] != 0) | (expected[1] < expected[0]);
     double dearness = node->problem->price[j] + 1;
     double weights[] = {1, sqrt(dearness), dearness};
     double least = 1e-6 * rbc_min(room, node->objective + 1);
     double score =
-        (expected[0] + least) * (expected[1] + least) * weights[(int)settings[RBC_PRICE_WEIGHT]];
+        (expected[0] + least) * (expected[1] + least) * weights[(int)parameters[RBC_PRICE_WEIGHT]];
     /* A side that is refuted at once costs no node. */
     double forced = 1e100 * (1 + rbc_min(1e100, rbc_min(branch->penalty[0], branch->penalty[1])));
     return score + forced * (rbc_max(branch->penalty[0], branch->penalty[1]) > room);
@@ -156,7 +156,7 @@ static bool follow_bounds(rbc_search *search, rbc_node *node)
     /* A count takes its place by a clause, the last place bars the others by a row, and those
      * bar their counts by clauses again. */
     bool possible = search->program.kinds_row < 0 || rbc_propagate_clauses(search, problem, &box);
-    int sweeps = (int)search->habits.settings[RBC_FOLLOW_ROWS];
+    int sweeps = (int)search->tuning.parameters[RBC_FOLLOW_ROWS];
     for (int sweep = 0; possible && sweep < sweeps; sweep++)
         possible = rbc_propagate_rows(search, problem, &box);
     if (possible && problem->clauses.count > 0)
@@ -177,7 +177,7 @@ bool rbc_branch_take(rbc_search *search, rbc_node *node, const rbc_branch *branc
     else
         rbc_node_narrow(node, j, up ? branch->split + 1 : node->lower[j],
                         up ? node->upper[j] : branch->split);
-    return (node->problem->clauses.count == 0 && search->habits.settings[RBC_FOLLOW_ROWS] == 0) ||
+    return (node->problem->clauses.count == 0 && search->tuning.parameters[RBC_FOLLOW_ROWS] == 0) ||
            follow_bounds(search, node);
 }
 
@@ -186,7 +186,7 @@ void rbc_branch_learn(rbc_search *search, const rbc_node *node, const rbc_branch
 {
     if (branch->row < 0 || !(gain < 1e30))
         return;
-    rbc_pseudocost *history = &search->habits.pseudocosts[node->problem->origin[branch->column]];
+    rbc_pseudocost *history = &search->tuning.pseudocosts[node->problem->origin[branch->column]];
     history->samples[up] += history->samples[up] < MOST_SAMPLES;
     float rate = (float)(rbc_max(gain, 0) / rbc_max(branch->distance[up], 1));
     history->gain[up] += (rate - history->gain[up]) / history->samples[up];

@@ -26,12 +26,12 @@ rbc_box_state rbc_tree_solve(rbc_search *search, rbc_node *node)
     rbc_lp_result result = rbc_node_solve(search, node, cutoff, &step);
     if (result == RBC_LP_BEYOND) {
         node->objective = rbc_max(node->objective, cutoff);
-        return rbc_certify_empty(search, node, step, cutoff) ? RBC_BOX_EMPTY : RBC_BOX_UNSURE;
+        return rbc_safe_prune(search, node, step, cutoff) ? RBC_BOX_EMPTY : RBC_BOX_UNSURE;
     }
     if (result == RBC_LP_STUCK)
         return RBC_BOX_UNSURE;
-    return cutoff == INFINITY || rbc_certify_narrow(search, node, cutoff) ? RBC_BOX_OPEN
-                                                                          : RBC_BOX_EMPTY;
+    return cutoff == INFINITY || rbc_reduced_cost_fixing(search, node, cutoff) ? RBC_BOX_OPEN
+                                                                               : RBC_BOX_EMPTY;
 }
 
 static rbc_problem *restrict_to(rbc_search *search, const rbc_node *node, bool split)
@@ -51,14 +51,14 @@ static rbc_box_state add_cuts(rbc_search *search, rbc_problem *problem, rbc_node
                               int64_t work_limit)
 {
     double gap = rbc_problem_cutoff(search, problem) - root->objective;
-    if (search->habits.usual.margin > 0 && search->cutoff == search->wanted)
-        gap = rbc_min(gap, search->habits.usual.margin);
+    if (search->tuning.usual.margin > 0 && search->cutoff == search->wanted)
+        gap = rbc_min(gap, search->tuning.usual.margin);
     double first = root->objective;
     double gain = 0;
     for (int round = 0, stalls = 0; round < rounds && stalls < 2; round++) {
         double before = root->objective;
-        if ((round >= (int)search->habits.settings[RBC_LEAST_ROUNDS] && search->work > work_limit &&
-             gain < 0.3 * gap) ||
+        if ((round >= (int)search->tuning.parameters[RBC_LEAST_ROUNDS] &&
+             search->work > work_limit && gain < 0.3 * gap) ||
             rbc_cuts_add(search, problem, root) == 0)
             break;
         rbc_box_state state = rbc_tree_solve(search, root);
@@ -96,7 +96,7 @@ rbc_box_state rbc_tree_strengthen_within(rbc_search *search, const rbc_node *nod
     return strengthen(search, node, false, (allowance){20, effort}, root);
 }
 
-static bool conquer(rbc_search *search, const rbc_node *node, position at, allowance allowed)
+static bool restart(rbc_search *search, const rbc_node *node, position at, allowance allowed)
 {
     rbc_arena_mark mark = search->arena.at;
     rbc_node root;
@@ -110,12 +110,12 @@ static bool conquer(rbc_search *search, const rbc_node *node, position at, allow
 
 /* Doubles could not decide. A fresh problem has smaller numbers and a tableau without drift; if
  * this is one already, exact arithmetic has to. */
-static bool settle(rbc_search *search, const rbc_node *node, position at)
+static bool decide_exactly(rbc_search *search, const rbc_node *node, position at)
 {
     if (rbc_search_halted(search))
         return false;
     if ((at.split || at.nesting == 0) && at.nesting < MOST_NESTING)
-        return conquer(search, node, at, (allowance){0});
+        return restart(search, node, at, (allowance){0});
     return rbc_rational_search_box(search, node->problem, node->lower, node->upper);
 }
 
@@ -131,7 +131,7 @@ static bool refuted(rbc_search *search, const rbc_node *node, const rbc_branch *
     double *bound = up ? &node->lower[branch->column] : &node->upper[branch->column];
     double before = *bound;
     *bound = branch->split + up;
-    bool empty = rbc_certify_empty(search, node, step, cutoff);
+    bool empty = rbc_safe_prune(search, node, step, cutoff);
     *bound = before;
     if (empty)
         rbc_branch_learn(search, node, branch, up,
@@ -168,7 +168,7 @@ static bool explore_first_side(rbc_search *search, const rbc_node *node, const r
 static bool earns_cuts(const rbc_search *search, const rbc_node *node, position at, int64_t spent)
 {
     double entries = (double)node->rows * (node->problem->columns + 20) + 200;
-    return (double)spent > search->habits.settings[RBC_RECUT_AFTER] * entries &&
+    return (double)spent > search->tuning.parameters[RBC_RECUT_AFTER] * entries &&
            at.nesting < MOST_NESTING - 2;
 }
 
@@ -197,7 +197,7 @@ static bool explore(rbc_search *search, rbc_node *node, position at, rbc_box_sta
         if (!rbc_branch_choose(search, node, cutoff, &branch)) {
             rbc_branch_offer(search, node);
             cutoff = rbc_problem_cutoff(search, node->problem);
-            return rbc_certify_bound(search, node, NULL) > cutoff || settle(search, node, at);
+            return rbc_safe_bound(search, node, NULL) > cutoff || decide_exactly(search, node, at);
         }
         bool up = branch.penalty[1] < branch.penalty[0];
         int64_t before = search->work;
@@ -212,20 +212,20 @@ static bool explore(rbc_search *search, rbc_node *node, position at, rbc_box_sta
         int64_t spent = search->work - before;
         state = descend(search, node, &branch, up);
         if (state == RBC_BOX_OPEN && earns_cuts(search, node, at, spent))
-            return conquer(search, node, at, (allowance){3, spent / 2});
+            return restart(search, node, at, (allowance){3, spent / 2});
         if (state == RBC_BOX_OPEN)
             shed_fixed_columns(search, node, at, (double)spent);
     }
-    return state == RBC_BOX_EMPTY || settle(search, node, at);
+    return state == RBC_BOX_EMPTY || decide_exactly(search, node, at);
 }
 
 bool rbc_tree_search(rbc_search *search, rbc_node *node)
 {
-    shed_fixed_columns(search, node, (position){0}, search->habits.usual.work / 2);
+    shed_fixed_columns(search, node, (position){0}, search->tuning.usual.work / 2);
     return explore(search, node, (position){0}, RBC_BOX_OPEN);
 }
 
-bool rbc_tree_conquer(rbc_search *search, const rbc_node *node)
+bool rbc_tree_restart(rbc_search *search, const rbc_node *node)
 {
-    return conquer(search, node, (position){0}, (allowance){3, search->work / 8});
+    return restart(search, node, (position){0}, (allowance){3, search->work / 8});
 }

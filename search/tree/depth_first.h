@@ -11,7 +11,7 @@
 bool rbc_tree_search(rbc_search *search, rbc_node *node);
 
 /* Treats the node's box as a new problem: presolves it, adds cuts, then branches. */
-bool rbc_tree_conquer(rbc_search *search, const rbc_node *node);
+bool rbc_tree_restart(rbc_search *search, const rbc_node *node);
 
 typedef enum { RBC_BOX_OPEN, RBC_BOX_EMPTY, RBC_BOX_UNSURE } rbc_box_state;
 

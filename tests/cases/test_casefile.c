@@ -37,70 +37,70 @@ static int32_t enrol(rbc_roll *roll, const char *name)
 }
 
 /* Record `n` needs n + 0.1 cpu, and marks the blade with `mark`. */
-static void add_record(rbc_casebook *book, rbc_record_kind kind, int n, int mark, double cost,
+static void add_record(rbc_casebase *base, rbc_record_kind kind, int n, int mark, double cost,
                        uint64_t edition)
 {
-    rbc_quantity quantities[] = {{enrol(&book->resources, "cpu"), n + 0.1},
-                                 {enrol(&book->resources, "watts'); --"), -3}};
-    rbc_mark marks[] = {{enrol(&book->components, "blade"), mark},
-                        {enrol(&book->components, "psu"), 1}};
+    rbc_quantity quantities[] = {{enrol(&base->resources, "cpu"), n + 0.1},
+                                 {enrol(&base->resources, "watts'); --"), -3}};
+    rbc_record_entry marks[] = {{enrol(&base->components, "blade"), mark},
+                                {enrol(&base->components, "psu"), 1}};
     rbc_record record = {
-        rbc_casebook_key(book, quantities, 2), edition, 2, 2, quantities, marks, "ä", cost, false};
-    ck_assert_int_eq(rbc_casebook_add(book, kind, &record, NULL), RBC_OK);
+        rbc_casebase_key(base, quantities, 2), edition, 2, 2, quantities, marks, "ä", cost, false};
+    ck_assert_int_eq(rbc_casebase_add(base, kind, &record, NULL), RBC_OK);
 }
 
-static rbc_casebook numbered_cases(int first, int count)
+static rbc_casebase numbered_cases(int first, int count)
 {
-    rbc_casebook book = {0};
+    rbc_casebase base = {0};
     for (int n = first; n < first + count; n++)
-        add_record(&book, RBC_CASES, n, n % 3, 0, 7);
-    return book;
+        add_record(&base, RBC_CASES, n, n % 3, 0, 7);
+    return base;
 }
 
 static rbc_status write_cases(int first, int count, const rbc_casefile_options *options,
                               rbc_error *err)
 {
-    rbc_casebook book = numbered_cases(first, count);
-    rbc_status status = rbc_casefile_write(path, &book, options, err);
-    rbc_casebook_clear(&book);
+    rbc_casebase base = numbered_cases(first, count);
+    rbc_status status = rbc_casefile_write(path, &base, options, err);
+    rbc_casebase_clear(&base);
     return status;
 }
 
-static rbc_casebook read_file(void)
+static rbc_casebase read_file(void)
 {
-    rbc_casebook book = {0};
+    rbc_casebase base = {0};
     rbc_error err = {""};
-    ck_assert_msg(rbc_casefile_read(path, true, &book, &err) == RBC_OK, "%s", err.message);
-    return book;
+    ck_assert_msg(rbc_casefile_read(path, true, &base, &err) == RBC_OK, "%s", err.message);
+    return base;
 }
 
-static int64_t blade_mark(const rbc_casebook *book, const rbc_record *record)
+static int64_t blade_mark(const rbc_casebase *base, const rbc_record *record)
 {
-    ck_assert_str_eq(book->components.text[record->marks[0].component], "blade");
+    ck_assert_str_eq(base->components.text[record->marks[0].component], "blade");
     return record->marks[0].value;
 }
 
-/* Checks that the book holds cases 0 to count - 1 as numbered_cases() makes them. */
-static int count_intact_cases(const rbc_casebook *book)
+/* Checks that the case base holds cases 0 to count - 1 as numbered_cases() makes them. */
+static int count_intact_cases(const rbc_casebase *base)
 {
-    const rbc_shelf *cases = &book->shelves[RBC_CASES];
-    rbc_casebook expected = numbered_cases(0, (int)cases->count);
+    const rbc_record_table *cases = &base->tables[RBC_CASES];
+    rbc_casebase expected = numbered_cases(0, (int)cases->count);
     for (size_t n = 0; n < cases->count; n++) {
         const rbc_record *found =
-            rbc_casebook_find(book, RBC_CASES, expected.shelves[RBC_CASES].records[n]->key);
+            rbc_casebase_find(base, RBC_CASES, expected.tables[RBC_CASES].records[n]->key);
         ck_assert_msg(found && found->quantities[0].amount == (double)n + 0.1 &&
-                          blade_mark(book, found) == (int64_t)n % 3,
+                          blade_mark(base, found) == (int64_t)n % 3,
                       "case %zu is lost or changed", n);
     }
-    rbc_casebook_clear(&expected);
+    rbc_casebase_clear(&expected);
     return (int)cases->count;
 }
 
 static int cases_in_file(void)
 {
-    rbc_casebook book = read_file();
-    int count = count_intact_cases(&book);
-    rbc_casebook_clear(&book);
+    rbc_casebase base = read_file();
+    int count = count_intact_cases(&base);
+    rbc_casebase_clear(&base);
     return count;
 }
 
@@ -134,11 +134,11 @@ static void expect_refusal(const char *words)
 {
     static char before[MOST_BYTES], after[MOST_BYTES];
     size_t size = get_bytes(before);
-    rbc_casebook book = {0};
+    rbc_casebase base = {0};
     rbc_error err;
-    ck_assert_int_eq(rbc_casefile_read(path, true, &book, &err), RBC_ERR_INPUT);
+    ck_assert_int_eq(rbc_casefile_read(path, true, &base, &err), RBC_ERR_INPUT);
     ck_assert_msg(strstr(err.message, path) && strstr(err.message, words), "%s", err.message);
-    rbc_casebook_clear(&book);
+    rbc_casebase_clear(&base);
     ck_assert_int_eq(write_cases(0, 1, NULL, &err), RBC_ERR_INPUT);
     ck_assert_uint_eq(get_bytes(after), size);
     ck_assert(memcmp(before, after, size) == 0);
@@ -156,7 +156,7 @@ END_TEST
 
 START_TEST(books_that_number_their_names_differently_match_by_name)
 {
-    rbc_casebook first = numbered_cases(0, 10), second = {0};
+    rbc_casebase first = numbered_cases(0, 10), second = {0};
     enrol(&second.components, "fan");
     enrol(&second.components, "psu");
     enrol(&second.resources, "watts'); --");
@@ -165,23 +165,23 @@ START_TEST(books_that_number_their_names_differently_match_by_name)
     ck_assert_int_eq(rbc_casefile_write(path, &first, NULL, NULL), RBC_OK);
     ck_assert_int_eq(rbc_casefile_write(path, &second, NULL, NULL), RBC_OK);
     ck_assert_int_eq(cases_in_file(), 15);
-    ck_assert_int_eq(rbc_casebook_absorb(&first, &second, NULL), RBC_OK);
+    ck_assert_int_eq(rbc_casebase_absorb(&first, &second, NULL), RBC_OK);
     ck_assert_int_eq(count_intact_cases(&first), 15);
-    rbc_casebook_clear(&first);
-    rbc_casebook_clear(&second);
+    rbc_casebase_clear(&first);
+    rbc_casebase_clear(&second);
 }
 END_TEST
 
 static int64_t blades_after_solving(int blades, double cost, uint64_t edition)
 {
-    rbc_casebook book = {0};
-    add_record(&book, RBC_SOLVED, 1, blades, cost, edition);
-    ck_assert_int_eq(rbc_casefile_write(path, &book, NULL, NULL), RBC_OK);
-    rbc_casebook_clear(&book);
-    book = read_file();
-    ck_assert_uint_eq(book.shelves[RBC_SOLVED].count, 1);
-    int64_t stored = blade_mark(&book, book.shelves[RBC_SOLVED].records[0]);
-    rbc_casebook_clear(&book);
+    rbc_casebase base = {0};
+    add_record(&base, RBC_SOLVED, 1, blades, cost, edition);
+    ck_assert_int_eq(rbc_casefile_write(path, &base, NULL, NULL), RBC_OK);
+    rbc_casebase_clear(&base);
+    base = read_file();
+    ck_assert_uint_eq(base.tables[RBC_SOLVED].count, 1);
+    int64_t stored = blade_mark(&base, base.tables[RBC_SOLVED].records[0]);
+    rbc_casebase_clear(&base);
     return stored;
 }
 
@@ -198,17 +198,17 @@ START_TEST(thinning_in_instalments_keeps_the_same_sample_as_thinning_once)
 {
     rbc_casefile_options options = {.thin = true, .most_cases = 20, .seed = 3};
     ck_assert_int_eq(write_cases(0, 100, &options, NULL), RBC_OK);
-    rbc_casebook once = read_file();
+    rbc_casebase once = read_file();
     unlink(path);
     for (int first = 0; first < 100; first += 25)
         ck_assert_int_eq(write_cases(first, 25, &options, NULL), RBC_OK);
-    rbc_casebook often = read_file();
-    ck_assert_uint_eq(once.shelves[RBC_CASES].count, 20);
-    ck_assert_uint_eq(often.shelves[RBC_CASES].count, 20);
+    rbc_casebase often = read_file();
+    ck_assert_uint_eq(once.tables[RBC_CASES].count, 20);
+    ck_assert_uint_eq(often.tables[RBC_CASES].count, 20);
     for (int i = 0; i < 20; i++)
-        ck_assert(rbc_casebook_find(&often, RBC_CASES, once.shelves[RBC_CASES].records[i]->key));
-    rbc_casebook_clear(&once);
-    rbc_casebook_clear(&often);
+        ck_assert(rbc_casebase_find(&often, RBC_CASES, once.tables[RBC_CASES].records[i]->key));
+    rbc_casebase_clear(&once);
+    rbc_casebase_clear(&often);
 }
 END_TEST
 
@@ -217,26 +217,26 @@ START_TEST(a_blob_of_unknown_kind_survives_later_writes_and_a_merge)
     ck_assert_int_eq(write_cases(0, 3, NULL, NULL), RBC_OK);
     run_sql("INSERT INTO blobs (kind, version, data) VALUES ('future', 9, x'00ff01')");
     ck_assert_int_eq(write_cases(3, 3, NULL, NULL), RBC_OK);
-    rbc_casebook book = read_file(), merged = {0};
-    ck_assert_int_eq(rbc_casebook_absorb(&merged, &book, NULL), RBC_OK);
+    rbc_casebase base = read_file(), merged = {0};
+    ck_assert_int_eq(rbc_casebase_absorb(&merged, &base, NULL), RBC_OK);
     unlink(path);
     ck_assert_int_eq(rbc_casefile_write(path, &merged, NULL, NULL), RBC_OK);
-    rbc_casebook_clear(&book);
-    book = read_file();
-    const rbc_blob *blob = rbc_casebook_find_blob(&book, "future", 9, 0);
+    rbc_casebase_clear(&base);
+    base = read_file();
+    const rbc_blob *blob = rbc_casebase_find_blob(&base, "future", 9, 0);
     ck_assert(blob && blob->size == 3 && memcmp(blob->data, "\0\xff\1", 3) == 0);
-    rbc_casebook_clear(&book);
-    rbc_casebook_clear(&merged);
+    rbc_casebase_clear(&base);
+    rbc_casebase_clear(&merged);
 }
 END_TEST
 
 static void write_blob(const char *kind, uint64_t edition)
 {
-    rbc_casebook book = numbered_cases(0, 1);
-    ck_assert_int_eq(rbc_casebook_add_blob(&book, &(rbc_blob){kind, 1, edition, "x", 1}, NULL),
+    rbc_casebase base = numbered_cases(0, 1);
+    ck_assert_int_eq(rbc_casebase_add_blob(&base, &(rbc_blob){kind, 1, edition, "x", 1}, NULL),
                      RBC_OK);
-    ck_assert_int_eq(rbc_casefile_write(path, &book, NULL, NULL), RBC_OK);
-    rbc_casebook_clear(&book);
+    ck_assert_int_eq(rbc_casefile_write(path, &base, NULL, NULL), RBC_OK);
+    rbc_casebase_clear(&base);
 }
 
 START_TEST(only_the_editions_trained_last_keep_their_training)
@@ -246,13 +246,13 @@ START_TEST(only_the_editions_trained_last_keep_their_training)
         write_blob(RBC_TRAINING, editions[k]);
         write_blob("future", editions[k]);
     }
-    rbc_casebook book = read_file();
+    rbc_casebase base = read_file();
     for (int k = 0; k < 7; k++) {
-        bool is_kept = rbc_casebook_find_blob(&book, RBC_TRAINING, 1, editions[k]);
+        bool is_kept = rbc_casebase_find_blob(&base, RBC_TRAINING, 1, editions[k]);
         ck_assert_int_eq(is_kept, editions[k] != 2 && editions[k] != 7);
-        ck_assert(rbc_casebook_find_blob(&book, "future", 1, editions[k]));
+        ck_assert(rbc_casebase_find_blob(&base, "future", 1, editions[k]));
     }
-    rbc_casebook_clear(&book);
+    rbc_casebase_clear(&base);
 }
 END_TEST
 
@@ -301,13 +301,13 @@ END_TEST
 START_TEST(a_book_about_another_catalogue_is_not_added)
 {
     ck_assert_int_eq(write_cases(0, 3, NULL, NULL), RBC_OK);
-    rbc_casebook diet = {0};
+    rbc_casebase diet = {0};
     enrol(&diet.components, "fries");
     enrol(&diet.resources, "kcal");
     rbc_error err;
     ck_assert_int_eq(rbc_casefile_write(path, &diet, NULL, &err), RBC_ERR_INPUT);
     ck_assert_ptr_nonnull(strstr(err.message, "another catalogue"));
-    rbc_casebook_clear(&diet);
+    rbc_casebase_clear(&diet);
 }
 END_TEST
 
@@ -324,12 +324,12 @@ START_TEST(a_changed_byte_is_noticed_or_changes_nothing)
         *byte = (char)(original ^ rbc_random_between(&random, 1, 255));
         put_bytes(bytes, size);
         *byte = original;
-        rbc_casebook book = {0};
-        if (rbc_casefile_read(path, false, &book, NULL) == RBC_OK)
-            ck_assert_int_eq(count_intact_cases(&book), 120);
+        rbc_casebase base = {0};
+        if (rbc_casefile_read(path, false, &base, NULL) == RBC_OK)
+            ck_assert_int_eq(count_intact_cases(&base), 120);
         else
             noticed++;
-        rbc_casebook_clear(&book);
+        rbc_casebase_clear(&base);
     }
     ck_assert_int_gt(noticed, 50);
 }
@@ -424,9 +424,9 @@ START_TEST(writers_at_once_all_get_their_cases_in)
         _exit(0);
     }
     for (int round = 0; round < 20; round++) {
-        rbc_casebook meanwhile = read_file();
-        ck_assert_uint_eq(meanwhile.shelves[RBC_CASES].count % BATCH, 0);
-        rbc_casebook_clear(&meanwhile);
+        rbc_casebase meanwhile = read_file();
+        ck_assert_uint_eq(meanwhile.tables[RBC_CASES].count % BATCH, 0);
+        rbc_casebase_clear(&meanwhile);
     }
     for (int writer = 0; writer < WRITERS; writer++)
         ck_assert_int_eq(wait_for(children[writer]), 0);

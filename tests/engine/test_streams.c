@@ -75,7 +75,7 @@ static void start(struct dialogue *dialogue, const char *method)
         dup2(in[0], STDIN_FILENO);
         dup2(out[1], STDOUT_FILENO);
         close(in[1]);
-        execl(rbc_program(), "rbc", "solve", RACK, "-", "--format", "json", "--threads", "3",
+        execl(rbc_executable(), "rbc", "solve", RACK, "-", "--format", "json", "--threads", "3",
               "--method", method, "--time-limit", "1000", NULL);
         _exit(127);
     }

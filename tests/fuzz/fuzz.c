@@ -63,7 +63,7 @@ static void write_demand(FILE *sink, const rbc_demand *demand, rbc_wide *need)
         return;
     for (rbc_file_format format = RBC_FILE_MPS; format <= RBC_FILE_LP; format++) {
         if (rbc_linear_create(&catalog->model, need, 1000, &linear, NULL, NULL) == RBC_OK)
-            rbc_program_write(sink, format, catalog, linear, NULL);
+            rbc_mip_write(sink, format, catalog, linear, NULL);
         rbc_linear_destroy(linear);
     }
 }

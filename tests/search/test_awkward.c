@@ -248,18 +248,19 @@ static void expect_proof(rbc_exact *exact, rbc_wide optimum, const char *family,
     ck_assert_msg(!flaw, "%s, seed %d: %s%s", family, seed, flaw, describe_problem(&p));
 }
 
-START_TEST(exact_proves_the_known_optimum) /* by the tree, and again by a ladder that it learns */
+START_TEST(
+    exact_proves_the_known_optimum) /* by the tree, and again by a dual cache that it learns */
 {
     for (int seed = 0; seed < seeds(400); seed++) {
         random_state = (rbc_random){seed};
         rbc_wide optimum = families[_i].build();
         finish_problem(&p);
-        for (int with_ladder = 0; with_ladder < 2; with_ladder++) {
+        for (int with_dual_cache = 0; with_dual_cache < 2; with_dual_cache++) {
             rbc_exact *exact;
             ck_assert_int_eq(rbc_exact_create(&p.model, &exact, NULL), RBC_OK);
-            exact->roots.teaches = with_ladder;
-            exact->search.habits.settings[RBC_CLIMB_WORK] = 2e4F;
-            for (int solve = 0; solve <= with_ladder; solve++)
+            exact->roots.teaches = with_dual_cache;
+            exact->search.tuning.parameters[RBC_ENUMERATION_WORK] = 2e4F;
+            for (int solve = 0; solve <= with_dual_cache; solve++)
                 expect_proof(exact, optimum, families[_i].name, seed);
             rbc_exact_destroy(exact);
         }

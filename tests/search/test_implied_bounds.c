@@ -59,7 +59,7 @@ static bool cuts_off_a_valid_point(const rbc_node *node)
     return false;
 }
 
-START_TEST(ceilings_are_often_found_and_cut_off_nothing_valid)
+START_TEST(implied_bounds_are_often_found_and_cut_off_nothing_valid)
 {
     rbc_search search = {0};
     rbc_task task = task_for(NULL);
@@ -68,7 +68,7 @@ START_TEST(ceilings_are_often_found_and_cut_off_nothing_valid)
         rbc_search_reset(&search, &task, NULL);
         rbc_node node;
         ck_assert(rbc_node_start(&search, random_supplies(&search.arena, seed), &node));
-        rbc_find_ceilings(&search, &node);
+        rbc_imply_upper_bounds(&search, &node);
         ck_assert_msg(!cuts_off_a_valid_point(&node), "seed %d", seed);
         bounded += node.upper[0] + node.upper[1] + node.upper[2] < INFINITY;
     }
@@ -81,7 +81,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("ceilings");
     TCase *cases = tcase_create("ceilings");
-    tcase_add_test(cases, ceilings_are_often_found_and_cut_off_nothing_valid);
+    tcase_add_test(cases, implied_bounds_are_often_found_and_cut_off_nothing_valid);
     suite_add_tcase(suite, cases);
     return suite;
 }

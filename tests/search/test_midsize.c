@@ -158,17 +158,17 @@ START_TEST(every_mix_of_settings_proves_the_witness_cost) /* _i is the shape */
 {
     for (int seed = 0; seed < seeds(40); seed++) {
         rbc_exact *exact = draw_catalog(_i, seed);
-        rbc_habits *habits = &exact->search.habits;
+        rbc_tuning *tuning = &exact->search.tuning;
         for (int demand = 0; demand < 6; demand++) {
             check_demand(exact, _i, seed);
-            for (int s = 0; s < RBC_SETTINGS; s++)
-                habits->settings[s] =
-                    rbc_setting_table[s].values[draw(0, rbc_setting_table[s].count - 1)];
+            for (int s = 0; s < RBC_PARAMETERS; s++)
+                tuning->parameters[s] =
+                    rbc_parameter_table[s].values[draw(0, rbc_parameter_table[s].count - 1)];
             /* As if earlier demands had been hard, or tight, so that every device comes into play.
              */
             exact->roots.teaches = seed % 2 && draw(0, 1);
-            habits->usual.work = draw(0, 1) ? 1e7F : habits->usual.work;
-            habits->usual.margin = draw(0, 2) ? habits->usual.margin : 1;
+            tuning->usual.work = draw(0, 1) ? 1e7F : tuning->usual.work;
+            tuning->usual.margin = draw(0, 2) ? tuning->usual.margin : 1;
         }
         rbc_exact_destroy(exact);
     }
@@ -185,7 +185,7 @@ static void *train_and_export(rbc_exact *exact, int shape, size_t *size)
     void *bytes;
     rbc_limits none = {.deadline = RBC_NEVER};
     ck_assert_int_eq(rbc_exact_train(exact, needs, TRAINING, &none, NULL), RBC_OK);
-    exact->roots.teaches = true; /* so that there are ladders, whether or not they won */
+    exact->roots.teaches = true; /* so that there are dual caches, whether or not they won */
     for (int d = 0; d < TRAINING / 4; d++)
         check_demand(exact, shape, d);
     exact->roots.teaches = false;
@@ -198,19 +198,19 @@ static int count_limits(rbc_roots *roots)
     int limits = 0;
     for (int r = 0; r < roots->count; r++) {
         rbc_roots_select(roots, r);
-        limits += rbc_roots_ladder(roots) ? rbc_roots_ladder(roots)->limits : 0;
+        limits += rbc_roots_dual_cache(roots) ? rbc_roots_dual_cache(roots)->limits : 0;
     }
     return limits;
 }
 
-START_TEST(imported_habits_are_the_exported_ones)
+START_TEST(imported_tuning_are_the_exported_ones)
 {
     rbc_exact *teacher = draw_catalog(_i, 0), *pupil = draw_catalog(_i, 0);
     size_t size;
     void *bytes = train_and_export(teacher, _i, &size);
     rbc_exact_import(pupil, bytes, size);
-    const rbc_habits *taught = &teacher->search.habits, *learnt = &pupil->search.habits;
-    ck_assert_mem_eq(learnt->settings, taught->settings, sizeof learnt->settings);
+    const rbc_tuning *taught = &teacher->search.tuning, *learnt = &pupil->search.tuning;
+    ck_assert_mem_eq(learnt->parameters, taught->parameters, sizeof learnt->parameters);
     ck_assert_mem_eq(&learnt->usual, &taught->usual, sizeof learnt->usual);
     ck_assert_mem_eq(learnt->pseudocosts, taught->pseudocosts,
                      sizeof *learnt->pseudocosts * pupil->search.program.columns);
@@ -223,7 +223,7 @@ START_TEST(imported_habits_are_the_exported_ones)
 }
 END_TEST
 
-START_TEST(damaged_habits_change_no_cost)
+START_TEST(damaged_tuning_change_no_cost)
 {
     rbc_exact *exact = draw_catalog(_i, 1);
     size_t size;
@@ -247,8 +247,8 @@ Suite *test_suite(void)
     Suite *suite = suite_create("midsize");
     TCase *cases = tcase_create("midsize");
     tcase_add_loop_test(cases, every_mix_of_settings_proves_the_witness_cost, 0, SHAPES);
-    tcase_add_loop_test(cases, imported_habits_are_the_exported_ones, 0, SHAPES);
-    tcase_add_loop_test(cases, damaged_habits_change_no_cost, 0, SHAPES);
+    tcase_add_loop_test(cases, imported_tuning_are_the_exported_ones, 0, SHAPES);
+    tcase_add_loop_test(cases, damaged_tuning_change_no_cost, 0, SHAPES);
     suite_add_tcase(suite, cases);
     return suite;
 }

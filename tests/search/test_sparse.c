@@ -70,8 +70,8 @@ START_TEST(a_long_chain_without_its_raw_input_is_proved_infeasible)
 }
 END_TEST
 
-static rbc_lp_result answer_at_random(rbc_sparse_lp *lp, const int64_t *lower, const int64_t *upper,
-                                      double *values, double *multipliers)
+static rbc_sparse_result answer_at_random(rbc_sparse_lp *lp, const int64_t *lower,
+                                          const int64_t *upper, double *values, double *multipliers)
 {
     (void)lp, (void)lower, (void)upper;
     static rbc_random random;

@@ -31,7 +31,7 @@ const char *scratch_folder(void)
     return folder;
 }
 
-const char *rbc_program(void)
+const char *rbc_executable(void)
 {
     return RBC_PROGRAM_FOLDER "/rbc";
 }

@@ -18,7 +18,7 @@ command_result run_command(const char *format, ...) RBC_PRINTF(1);
 
 /* The paths of that folder, and of the program. */
 const char *scratch_folder(void);
-const char *rbc_program(void);
+const char *rbc_executable(void);
 
 #define assert_contains(text, part) \
     ck_assert_msg(strstr(text, part), "expected '%s' in: %.3000s", part, text)

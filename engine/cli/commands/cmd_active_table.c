@@ -15,7 +15,7 @@ enum {
     MOST_STUDIES = 2 * CLI_LIST_ROOM + 1
 };
 
-static const char *const setting_names[RBC_SETTINGS] = {"Linear", "MinMax", "QRank"};
+static const char *const setting_names[RBC_ACTIVE_SETTINGS] = {"Linear", "MinMax", "QRank"};
 
 /* The curves of one study, as means with their standard errors. */
 typedef struct {

@@ -191,17 +191,17 @@ static void show_progress(const char *stage, int64_t done, int64_t all)
 }
 
 static cli_exit measure(const cli_arguments *arguments, const rbc_catalog *catalog,
-                        const rbc_demand_list *demands, const rbc_casebook *book)
+                        const rbc_demand_list *demands, const rbc_casebase *base)
 {
     int64_t sizes[ROOM], steps[ROOM];
     rbc_curve_plan plan = {
         .catalog = catalog,
         .demands = demands,
-        .book = book,
+        .base = base,
         .method = cli_choice(arguments, "method") == 0 ? RBC_METHOD_GUIDED : RBC_METHOD_CBLR,
         .sizes = sizes,
         .steps = steps,
-        .size_count = choose_sizes(arguments, (int64_t)book->shelves[RBC_CASES].count, sizes),
+        .size_count = choose_sizes(arguments, (int64_t)base->tables[RBC_CASES].count, sizes),
         .step_count = sort_unique(steps, cli_integers(arguments, "steps", steps)),
         .seconds = cli_real(arguments, "time-limit"),
         .seed = cli_integer(arguments, "seed"),
@@ -242,14 +242,14 @@ static cli_exit test_library(const cli_arguments *arguments, const rbc_catalog *
                  "value that the variables' bounds allow");
     rbc_error err;
     rbc_recorder names;
-    rbc_casebook book = {0};
+    rbc_casebase base = {0};
     rbc_status status = rbc_recorder_open(&names, catalog, &err);
     if (status == RBC_OK)
-        status = rbc_library_read(cli_text(arguments, "library"), false, &names, &cli_notes, &book,
+        status = rbc_library_read(cli_text(arguments, "library"), false, &names, &cli_notes, &base,
                                   &err);
     cli_exit code =
-        status == RBC_OK ? measure(arguments, catalog, demands, &book) : cli_report(status, &err);
-    rbc_casebook_clear(&book);
+        status == RBC_OK ? measure(arguments, catalog, demands, &base) : cli_report(status, &err);
+    rbc_casebase_clear(&base);
     rbc_recorder_close(&names);
     return code;
 }

@@ -44,18 +44,18 @@ static rbc_status print_report(const cli_arguments *arguments, const rbc_build_r
         {"seconds", NULL},
         {0},
     };
-    rbc_casebook book = {0};
-    rbc_status status = rbc_casefile_read(cli_text(arguments, "library"), false, &book, err);
+    rbc_casebase base = {0};
+    rbc_status status = rbc_casefile_read(cli_text(arguments, "library"), false, &base, err);
     if (status == RBC_OK) {
         cli_table table = {.columns = columns, .sideways = true};
         cli_table_integer(&table, report->explored);
         cli_table_integer(&table, report->surveyed);
         cli_table_integer(&table, report->unmet);
-        cli_table_integer(&table, (int64_t)book.shelves[RBC_CASES].count);
+        cli_table_integer(&table, (int64_t)base.tables[RBC_CASES].count);
         cli_table_real(&table, seconds, 2);
         cli_table_print(&table, cli_chosen_format(arguments));
     }
-    rbc_casebook_clear(&book);
+    rbc_casebase_clear(&base);
     return status;
 }
 

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-static int64_t count_proved(const rbc_shelf *solved)
+static int64_t count_proved(const rbc_record_table *solved)
 {
     int64_t proved = 0;
     for (size_t i = 0; i < solved->count; i++)
@@ -12,7 +12,7 @@ static int64_t count_proved(const rbc_shelf *solved)
     return proved;
 }
 
-static void print_info(const rbc_casebook *book, cli_format format)
+static void print_info(const rbc_casebase *base, cli_format format)
 {
     static const cli_column columns[] = {
         {"format", NULL},
@@ -25,54 +25,54 @@ static void print_info(const rbc_casebook *book, cli_format format)
     };
     cli_table table = {.columns = columns, .sideways = true};
     cli_table_integer(&table, RBC_CASEFILE_FORMAT);
-    cli_table_integer(&table, (int64_t)book->shelves[RBC_CASES].count);
-    cli_table_integer(&table, (int64_t)book->shelves[RBC_SOLVED].count);
-    cli_table_integer(&table, count_proved(&book->shelves[RBC_SOLVED]));
-    cli_table_integer(&table, book->components.count);
-    cli_table_integer(&table, book->resources.count);
+    cli_table_integer(&table, (int64_t)base->tables[RBC_CASES].count);
+    cli_table_integer(&table, (int64_t)base->tables[RBC_SOLVED].count);
+    cli_table_integer(&table, count_proved(&base->tables[RBC_SOLVED]));
+    cli_table_integer(&table, base->components.count);
+    cli_table_integer(&table, base->resources.count);
     cli_table_print(&table, format);
 }
 
 static cli_exit info(const cli_arguments *arguments)
 {
     rbc_error err;
-    rbc_casebook book = {0};
-    rbc_status status = rbc_casefile_read(arguments->operands[0], false, &book, &err);
+    rbc_casebase base = {0};
+    rbc_status status = rbc_casefile_read(arguments->operands[0], false, &base, &err);
     if (status == RBC_OK)
-        print_info(&book, cli_chosen_format(arguments));
-    rbc_casebook_clear(&book);
+        print_info(&base, cli_chosen_format(arguments));
+    rbc_casebase_clear(&base);
     return cli_report(status, &err);
 }
 
-/* Where both have a blob for one edition, gives `book` that of `other`. */
-static rbc_status yield_blobs(rbc_casebook *book, const rbc_casebook *other, rbc_error *err)
+/* Where both have a blob for one edition, gives `base` that of `other`. */
+static rbc_status yield_blobs(rbc_casebase *base, const rbc_casebase *other, rbc_error *err)
 {
     rbc_status status = RBC_OK;
     for (size_t i = 0; i < other->blob_count && status == RBC_OK; i++) {
         const rbc_blob *blob = other->blobs[i];
-        if (rbc_casebook_find_blob(book, blob->kind, blob->version, blob->edition))
-            status = rbc_casebook_add_blob(book, blob, err);
+        if (rbc_casebase_find_blob(base, blob->kind, blob->version, blob->edition))
+            status = rbc_casebase_add_blob(base, blob, err);
     }
     return status;
 }
 
 /* Trainings cannot be joined, so that of the file with the `most_demands` so far stays. */
-static rbc_status absorb_file(rbc_casebook *merged, const char *path, size_t *most_demands,
+static rbc_status absorb_file(rbc_casebase *merged, const char *path, size_t *most_demands,
                               rbc_error *err)
 {
-    rbc_casebook book = {0};
-    rbc_status status = rbc_casefile_read(path, false, &book, err);
-    if (status == RBC_OK && !rbc_casebook_related(merged, &book))
+    rbc_casebase base = {0};
+    rbc_status status = rbc_casefile_read(path, false, &base, err);
+    if (status == RBC_OK && !rbc_casebase_related(merged, &base))
         status =
             rbc_fail(err, RBC_ERR_INPUT,
                      "%s: the library belongs to another catalogue than those before it", path);
-    if (book.shelves[RBC_SOLVED].count >= *most_demands)
-        *most_demands = book.shelves[RBC_SOLVED].count;
+    if (base.tables[RBC_SOLVED].count >= *most_demands)
+        *most_demands = base.tables[RBC_SOLVED].count;
     else if (status == RBC_OK)
-        status = yield_blobs(&book, merged, err);
+        status = yield_blobs(&base, merged, err);
     if (status == RBC_OK)
-        status = rbc_casebook_absorb(merged, &book, err);
-    rbc_casebook_clear(&book);
+        status = rbc_casebase_absorb(merged, &base, err);
+    rbc_casebase_clear(&base);
     return status;
 }
 
@@ -84,7 +84,7 @@ static cli_exit merge(const cli_arguments *arguments)
     if (!cli_may_write(arguments, output))
         return CLI_BAD_INPUT;
     rbc_error err;
-    rbc_casebook merged = {0};
+    rbc_casebase merged = {0};
     size_t most_demands = 0;
     rbc_status status = RBC_OK;
     for (int i = 0; i < arguments->operand_count && status == RBC_OK; i++)
@@ -94,7 +94,7 @@ static cli_exit merge(const cli_arguments *arguments)
             rbc_casefile_write(output, &merged, &(rbc_casefile_options){.replace = true}, &err);
     if (status == RBC_OK)
         print_info(&merged, cli_chosen_format(arguments));
-    rbc_casebook_clear(&merged);
+    rbc_casebase_clear(&merged);
     return cli_report(status, &err);
 }
 
@@ -111,16 +111,17 @@ static void add_double(rbc_text *line, double value)
 typedef enum { GOOD, BAD, COUNTS } mark_column;
 
 /* Such as a~b>c, d|e and a=2|b=1. A case's marks are stored best first. */
-static void add_marks(rbc_text *line, const rbc_casebook *book, const rbc_record *record,
+static void add_marks(rbc_text *line, const rbc_casebase *base, const rbc_record *record,
                       mark_column column)
 {
     rbc_text cell = {0};
-    for (const rbc_mark *mark = record->marks; mark < record->marks + record->mark_count; mark++) {
+    for (const rbc_record_entry *mark = record->marks; mark < record->marks + record->entry_count;
+         mark++) {
         if ((mark->value == RBC_PLACE_BAD) != (column == BAD))
             continue;
         if (cell.length > 0)
             rbc_text_add(&cell, column != GOOD ? "|" : mark->value == mark[-1].value ? "~" : ">");
-        rbc_text_add(&cell, book->components.text[mark->component]);
+        rbc_text_add(&cell, base->components.text[mark->component]);
         if (column == COUNTS)
             rbc_text_print(&cell, "=%lld", (long long)mark->value);
     }
@@ -131,12 +132,12 @@ static void add_marks(rbc_text *line, const rbc_casebook *book, const rbc_record
 }
 
 /* `amounts` is a zero per resource, before and after. */
-static void add_amounts(rbc_text *line, const rbc_casebook *book, const rbc_record *record,
+static void add_amounts(rbc_text *line, const rbc_casebase *base, const rbc_record *record,
                         double *amounts)
 {
     for (int32_t k = 0; k < record->quantity_count; k++)
         amounts[record->quantities[k].resource] = record->quantities[k].amount;
-    for (int32_t i = 0; i < book->resources.count; i++) {
+    for (int32_t i = 0; i < base->resources.count; i++) {
         rbc_text_add(line, ",");
         if (amounts[i] != 0)
             add_double(line, amounts[i]);
@@ -145,15 +146,15 @@ static void add_amounts(rbc_text *line, const rbc_casebook *book, const rbc_reco
     rbc_text_add(line, "\n");
 }
 
-static void add_case(rbc_text *line, const rbc_casebook *book, const rbc_record *record)
+static void add_case(rbc_text *line, const rbc_casebase *base, const rbc_record *record)
 {
     rbc_text_add(line, "case,,,,,");
-    add_marks(line, book, record, GOOD);
+    add_marks(line, base, record, GOOD);
     rbc_text_add(line, ",");
-    add_marks(line, book, record, BAD);
+    add_marks(line, base, record, BAD);
 }
 
-static void add_solved(rbc_text *line, const rbc_casebook *book, const rbc_record *record)
+static void add_solved(rbc_text *line, const rbc_casebase *base, const rbc_record *record)
 {
     rbc_text_add(line, "demand,");
     rbc_text_add_csv(line, record->name);
@@ -164,25 +165,25 @@ static void add_solved(rbc_text *line, const rbc_casebook *book, const rbc_recor
         add_double(line, record->cost);
     }
     rbc_text_add(line, ",");
-    add_marks(line, book, record, COUNTS);
+    add_marks(line, base, record, COUNTS);
     rbc_text_add(line, ",,");
 }
 
-static void print_rows(const rbc_casebook *book, double *amounts)
+static void print_rows(const rbc_casebase *base, double *amounts)
 {
     rbc_text line = {0};
     rbc_text_add(&line, "kind,name,status,cost,counts,ranking,bad");
-    for (int32_t i = 0; i < book->resources.count; i++) {
+    for (int32_t i = 0; i < base->resources.count; i++) {
         rbc_text_add(&line, ",");
-        rbc_text_add_csv(&line, book->resources.text[i]);
+        rbc_text_add_csv(&line, base->resources.text[i]);
     }
     rbc_text_add(&line, "\n");
     bool written = cli_write(&line);
     for (int kind = 0; kind < RBC_RECORD_KINDS; kind++) {
-        for (size_t i = 0; i < book->shelves[kind].count && written; i++) {
-            const rbc_record *record = book->shelves[kind].records[i];
-            (kind == RBC_CASES ? add_case : add_solved)(&line, book, record);
-            add_amounts(&line, book, record, amounts);
+        for (size_t i = 0; i < base->tables[kind].count && written; i++) {
+            const rbc_record *record = base->tables[kind].records[i];
+            (kind == RBC_CASES ? add_case : add_solved)(&line, base, record);
+            add_amounts(&line, base, record, amounts);
             written = cli_write(&line);
         }
     }
@@ -192,15 +193,15 @@ static void print_rows(const rbc_casebook *book, double *amounts)
 static cli_exit export(const cli_arguments *arguments)
 {
     rbc_error err;
-    rbc_casebook book = {0};
-    rbc_status status = rbc_casefile_read(arguments->operands[0], false, &book, &err);
-    double *amounts = calloc(book.resources.count + 1, sizeof *amounts);
+    rbc_casebase base = {0};
+    rbc_status status = rbc_casefile_read(arguments->operands[0], false, &base, &err);
+    double *amounts = calloc(base.resources.count + 1, sizeof *amounts);
     if (status == RBC_OK && !amounts)
         status = rbc_no_memory(&err);
     if (status == RBC_OK)
-        print_rows(&book, amounts);
+        print_rows(&base, amounts);
     free(amounts);
-    rbc_casebook_clear(&book);
+    rbc_casebase_clear(&base);
     return cli_report(status, &err);
 }
 

@@ -7,14 +7,14 @@
 #include <csv.h>
 #include <inttypes.h>
 
-void rbc_record_clear(rbc_record *record)
+void rbc_csv_row_clear(rbc_csv_row *record)
 {
     if (record->parser)
         csv_free(record->parser);
     free(record->parser);
     free(record->cells);
     free(record->text);
-    *record = (rbc_record){0};
+    *record = (rbc_csv_row){0};
 }
 
 static const char *tidy(char *start, char *end)
@@ -31,7 +31,7 @@ static bool is_plain(char c)
 }
 
 /* Stops storing at one cell beyond the limit. */
-static inline bool add_cell(rbc_record *record, char *start, char *end)
+static inline bool add_cell(rbc_csv_row *record, char *start, char *end)
 {
     if (record->count > RBC_MAX_COLUMNS)
         return true;
@@ -44,7 +44,7 @@ static inline bool add_cell(rbc_record *record, char *start, char *end)
 }
 
 /* Cuts `text` at each `separator`. */
-static bool split(rbc_record *record, char separator)
+static bool split(rbc_csv_row *record, char separator)
 {
     char *start = record->text, *end = start + record->text_size;
     *end = separator;
@@ -58,7 +58,7 @@ static bool split(rbc_record *record, char separator)
     return true;
 }
 
-static bool add_text(rbc_record *record, const void *text, size_t length)
+static bool add_text(rbc_csv_row *record, const void *text, size_t length)
 {
     if (!rbc_reserve(record->text, record->text_room, record->text_size + length + 2))
         return false;
@@ -68,7 +68,7 @@ static bool add_text(rbc_record *record, const void *text, size_t length)
     return true;
 }
 
-bool rbc_record_skim(rbc_record *record, const char *line, size_t length)
+bool rbc_csv_row_skim(rbc_csv_row *record, const char *line, size_t length)
 {
     record->text_size = 0;
     if (!add_text(record, line, length))
@@ -100,7 +100,7 @@ static bool has_quoted_cell(const char *line, size_t length, char separator)
 
 static void on_cell(void *text, size_t length, void *context)
 {
-    rbc_record *record = context;
+    rbc_csv_row *record = context;
     if (add_text(record, text, length))
         record->text[record->text_size++] = '\0';
     else
@@ -110,10 +110,10 @@ static void on_cell(void *text, size_t length, void *context)
 static void on_end(int terminator, void *context)
 {
     (void)terminator;
-    ((rbc_record *)context)->complete = true;
+    ((rbc_csv_row *)context)->complete = true;
 }
 
-static bool create_parser(rbc_record *record)
+static bool create_parser(rbc_csv_row *record)
 {
     record->parser = malloc(sizeof *record->parser);
     if (!record->parser)
@@ -124,14 +124,14 @@ static bool create_parser(rbc_record *record)
     return true;
 }
 
-static rbc_status fail(const rbc_record *record, const rbc_source *source, const char *message,
+static rbc_status fail(const rbc_csv_row *record, const rbc_source *source, const char *message,
                        rbc_error *err)
 {
     return rbc_fail(err, RBC_ERR_INPUT, "%s:%" PRId64 ": %s", rbc_source_name(source), record->line,
                     message);
 }
 
-static rbc_status read_quoted(rbc_record *record, rbc_source *source, const char *line,
+static rbc_status read_quoted(rbc_csv_row *record, rbc_source *source, const char *line,
                               size_t length, rbc_error *err)
 {
     if (!record->parser && !create_parser(record))
@@ -156,7 +156,7 @@ static rbc_status read_quoted(rbc_record *record, rbc_source *source, const char
     return fail(record, source, "a quote opens here and is never closed", err);
 }
 
-rbc_status rbc_record_read(rbc_record *record, rbc_source *source, rbc_error *err)
+rbc_status rbc_csv_row_read(rbc_csv_row *record, rbc_source *source, rbc_error *err)
 {
     const char *line;
     size_t length;
@@ -177,7 +177,7 @@ rbc_status rbc_record_read(rbc_record *record, rbc_source *source, rbc_error *er
     return status;
 }
 
-bool rbc_record_pad(rbc_record *record, int32_t count)
+bool rbc_csv_row_pad(rbc_csv_row *record, int32_t count)
 {
     if (!rbc_reserve(record->cells, record->cell_room, count))
         return false;

@@ -18,17 +18,17 @@ typedef struct {
     size_t text_size, text_room;
     struct csv_parser *parser;
     bool complete, no_memory;
-} rbc_record;
+} rbc_csv_row;
 
-void rbc_record_clear(rbc_record *record);
+void rbc_csv_row_clear(rbc_csv_row *record);
 
 /* Reads a line, or several if a quoted cell goes on. `count` is 0 after the last. */
-rbc_status rbc_record_read(rbc_record *record, rbc_source *source, rbc_error *err);
+rbc_status rbc_csv_row_read(rbc_csv_row *record, rbc_source *source, rbc_error *err);
 
 /* Splits one line as well as it can, for a look at what it holds. False if out of memory. */
-bool rbc_record_skim(rbc_record *record, const char *line, size_t length);
+bool rbc_csv_row_skim(rbc_csv_row *record, const char *line, size_t length);
 
 /* Adds empty cells until there is room to read `count`. False if out of memory. */
-bool rbc_record_pad(rbc_record *record, int32_t count);
+bool rbc_csv_row_pad(rbc_csv_row *record, int32_t count);
 
 #endif

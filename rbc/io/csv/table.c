@@ -46,7 +46,7 @@ static rbc_status read_header(rbc_table *table, char separator, rbc_error *err)
     }
     state->header.separator = state->row.separator = separator;
     if (status == RBC_OK)
-        status = rbc_record_read(&state->header, state->source, err);
+        status = rbc_csv_row_read(&state->header, state->source, err);
     if (status != RBC_OK)
         return status;
     table->columns = state->header.count;
@@ -124,8 +124,8 @@ void rbc_table_close(rbc_table *table)
     rbc_table_state *state = table->state;
     if (state->owns_source)
         rbc_source_close(state->source);
-    rbc_record_clear(&state->header);
-    rbc_record_clear(&state->row);
+    rbc_csv_row_clear(&state->header);
+    rbc_csv_row_clear(&state->row);
     free(state->columns);
     free(state);
     free(table);
@@ -136,7 +136,7 @@ void rbc_table_mark_text(rbc_table *table, int32_t column)
     table->state->columns[column].is_text = true;
 }
 
-static bool holds_anything(const rbc_record *row, int32_t from)
+static bool holds_anything(const rbc_csv_row *row, int32_t from)
 {
     for (int32_t i = from; i < row->count; i++)
         if (*row->cells[i] != '\0')
@@ -145,7 +145,7 @@ static bool holds_anything(const rbc_record *row, int32_t from)
 }
 
 /* A comment, the end of a Markdown block, or the end mark of DOS. */
-static bool is_remark(const rbc_record *row)
+static bool is_remark(const rbc_csv_row *row)
 {
     const char *cell = row->cells[0];
     return row->count == 1 &&
@@ -155,7 +155,7 @@ static bool is_remark(const rbc_record *row)
 /* As where files were joined. */
 static bool repeats_header(const rbc_table *table)
 {
-    const rbc_record *row = &table->state->row;
+    const rbc_csv_row *row = &table->state->row;
     if (row->count != table->columns)
         return false;
     for (int32_t i = 0; i < row->count; i++)
@@ -209,15 +209,15 @@ static rbc_status check_width(rbc_table *table, rbc_error *err)
 
 rbc_status rbc_table_next(rbc_table *table, bool *found, rbc_error *err)
 {
-    rbc_record *row = &table->state->row;
+    rbc_csv_row *row = &table->state->row;
     *found = false;
     do {
-        rbc_status status = rbc_record_read(row, table->state->source, err);
+        rbc_status status = rbc_csv_row_read(row, table->state->source, err);
         if (status != RBC_OK || row->count == 0)
             return status;
         table->line = row->line;
     } while (!is_data(table));
-    if (row->count < table->columns && !rbc_record_pad(row, table->columns))
+    if (row->count < table->columns && !rbc_csv_row_pad(row, table->columns))
         return rbc_no_memory(err);
     table->cells = row->cells;
     rbc_status status = check_width(table, err);

@@ -19,7 +19,7 @@ static bool is_better(const candidate *a, const candidate *b)
     return a->words > b->words;
 }
 
-static candidate judge(const rbc_record *record, rbc_headings headings)
+static candidate judge(const rbc_csv_row *record, rbc_headings headings)
 {
     candidate c = {.separator = record->separator, .cells = record->count};
     for (int32_t i = 0; i < record->count; i++) {
@@ -36,13 +36,13 @@ static candidate judge(const rbc_record *record, rbc_headings headings)
 }
 
 /* With whichever separator suits it best. */
-static bool judge_line(rbc_record *record, const char *line, size_t length, rbc_headings headings,
+static bool judge_line(rbc_csv_row *record, const char *line, size_t length, rbc_headings headings,
                        candidate *best)
 {
     *best = (candidate){0};
     for (const char *separator = "\t;,"; *separator; separator++) {
         record->separator = *separator;
-        if (!rbc_record_skim(record, line, length))
+        if (!rbc_csv_row_skim(record, line, length))
             return false;
         candidate c = judge(record, headings);
         if (best->cells <= 1 || (c.cells > 1 && is_better(&c, best)))
@@ -115,7 +115,7 @@ static candidate *follow_quotes(wrapped_row *row, const char *line, size_t lengt
 
 /* The whole row takes the place of its lines, unless one of them makes a better header: the quotes
  * were then strays in titles. */
-static bool join_lines(rbc_record *record, const wrapped_row *row, rbc_headings headings,
+static bool join_lines(rbc_csv_row *record, const wrapped_row *row, rbc_headings headings,
                        candidate *first, candidate **last, const candidate **best)
 {
     candidate whole;
@@ -136,7 +136,7 @@ static bool join_lines(rbc_record *record, const wrapped_row *row, rbc_headings 
 static rbc_status judge_lines(rbc_source *source, rbc_headings headings, candidate *lines,
                               const candidate **best, rbc_error *err)
 {
-    rbc_record record = {0};
+    rbc_csv_row record = {0};
     wrapped_row wrapped = {0};
     rbc_status status = RBC_OK;
     for (candidate *next = lines; next < lines + SEARCHED_LINES;) {
@@ -158,7 +158,7 @@ static rbc_status judge_lines(rbc_source *source, rbc_headings headings, candida
         if (has_seen_enough(*best, next++, rbc_source_is_pipe(source)) && !wrapped.first)
             break;
     }
-    rbc_record_clear(&record);
+    rbc_csv_row_clear(&record);
     rbc_text_free(&wrapped.text);
     return status;
 }

@@ -13,7 +13,7 @@ typedef struct {
 typedef struct rbc_table_state {
     rbc_source *source;
     bool owns_source;
-    rbc_record header, row;
+    rbc_csv_row header, row;
     rbc_column_state *columns;
     int32_t headed_width;   /* up to the last column with a heading */
     int32_t first_width;    /* the cells in the first row */

@@ -10,7 +10,7 @@
 #include <string.h>
 
 typedef struct {
-    const rbc_program *program;
+    const rbc_integer_program *program;
     int64_t *lower, *upper;  /* per variable; `upper` may be RBC_UNLIMITED */
     int32_t (*resources)[2]; /* per row, for its lower and its upper side; or -1 */
     int32_t culprit;         /* the variable that a failure is about */
@@ -22,7 +22,7 @@ typedef struct {
     int32_t resource_count;
 } converter;
 
-void rbc_program_clear(rbc_program *program)
+void rbc_integer_program_clear(rbc_integer_program *program)
 {
     rbc_names_clear(&program->variable_names);
     rbc_names_clear(&program->row_names);
@@ -158,7 +158,7 @@ static rbc_status add_variable(converter *c, int32_t j, rbc_error *err)
 
 static rbc_status build(converter *c, bool priced, rbc_catalog **out, rbc_error *err)
 {
-    const rbc_program *program = c->program;
+    const rbc_integer_program *program = c->program;
     c->priced = priced;
     c->constant = program->constant;
     c->resource_count = 0;
@@ -239,8 +239,8 @@ static rbc_status convert(converter *c, rbc_catalog **out, rbc_error *err)
     return status == RBC_OK ? build(c, true, out, err) : status;
 }
 
-rbc_status rbc_program_to_catalog(const rbc_program *program, const char *file, rbc_catalog **out,
-                                  rbc_error *err)
+rbc_status rbc_integer_program_to_catalog(const rbc_integer_program *program, const char *file,
+                                          rbc_catalog **out, rbc_error *err)
 {
     *out = NULL;
     converter c = {.program = program,

@@ -30,13 +30,13 @@ typedef struct {
     rbc_term *terms;
     rbc_number constant;
     bool maximizing;
-} rbc_program;
+} rbc_integer_program;
 
-void rbc_program_clear(rbc_program *program);
+void rbc_integer_program_clear(rbc_integer_program *program);
 
 /* Each side of a row becomes a resource, and the right-hand sides the catalogue's one demand. A
  * variable that pays to be large is counted down from its upper bound, which makes it a price. */
-rbc_status rbc_program_to_catalog(const rbc_program *program, const char *file, rbc_catalog **out,
-                                  rbc_error *err);
+rbc_status rbc_integer_program_to_catalog(const rbc_integer_program *program, const char *file,
+                                          rbc_catalog **out, rbc_error *err);
 
 #endif

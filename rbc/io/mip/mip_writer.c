@@ -178,8 +178,8 @@ static void write_lp(FILE *stream, const rbc_listing *listing)
     fputs("End\n", stream);
 }
 
-rbc_status rbc_program_write(FILE *stream, rbc_file_format format, const rbc_catalog *catalog,
-                             rbc_linear *linear, rbc_error *err)
+rbc_status rbc_mip_write(FILE *stream, rbc_file_format format, const rbc_catalog *catalog,
+                         rbc_linear *linear, rbc_error *err)
 {
     rbc_listing listing;
     rbc_status status = rbc_listing_make(&listing, format, catalog, linear, err);

@@ -13,7 +13,7 @@
 
 /* `linear` was made from the catalogue's model. It is changed to the variables of the catalogue's
  * origin, if there is one. A failed write shows in ferror(). */
-rbc_status rbc_program_write(FILE *stream, rbc_file_format format, const rbc_catalog *catalog,
-                             rbc_linear *linear, rbc_error *err);
+rbc_status rbc_mip_write(FILE *stream, rbc_file_format format, const rbc_catalog *catalog,
+                         rbc_linear *linear, rbc_error *err);
 
 #endif
