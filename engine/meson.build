@@ -42,6 +42,7 @@ sources += files(
   'queries/top.c',
   'run/method.c',
   'run/model_copy.c',
+  'run/option_value.c',
   'run/options.c',
   'run/result.c',
   'run/scenario.c',

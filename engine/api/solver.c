@@ -47,7 +47,7 @@ rbc_status rbc_solver_set(rbc_solver *solver, const char *option, const char *va
     const rbc_option *changed;
     rbc_status status =
         rbc_settings_set(&solver->settings, solver->catalog, option, value, &changed, err);
-    if (status == RBC_OK && changed->group == RBC_OPTION_WHAT_IF)
+    if (status == RBC_OK && changed->groups & RBC_GROUP_WHAT_IF)
         forget_scenario(solver);
     return status;
 }

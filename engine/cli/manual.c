@@ -24,7 +24,7 @@ static void put_sentence(const char *text)
     puts(".");
 }
 
-static void put_option(const cli_option *option)
+static void put_option(const rbc_option *option)
 {
     fputs(".TP\n\\fB\\-\\-", stdout);
     put_text(option->name);
@@ -55,7 +55,7 @@ static void put_command(const cli_command *command)
     put_sentence(command->summary);
     if (command->details)
         put_text(command->details);
-    const cli_option *option;
+    const rbc_option *option;
     for (size_t place = 0; (option = cli_option_at(command, place)); place++)
         put_option(option);
 }

@@ -1,4 +1,4 @@
-/* Arrays that grow. */
+/* The length of a fixed array, and arrays that grow. */
 #ifndef RBC_BASE_ARRAY_H
 #define RBC_BASE_ARRAY_H
 
@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define RBC_COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
 /* `array` is the address of a pointer of any type. It is left as it was on failure. */
 static inline bool rbc_array_grow(void *array, size_t *room, size_t wanted, size_t item_size)

@@ -205,6 +205,11 @@ static const struct {
     {"solve " RACK_DEMANDS "--format xml", "text|csv|json"},
     {"solve " RACK_DEMANDS "--method best", "--method: 'best' is not one of"},
     {"solve " RACK_DEMANDS "--threads 0", "from 1 to"},
+    {"solve " RACK_DEMANDS "--seed 1e19", "--seed: '1e19' is not a whole number"},
+    {"generate --seed 1/2", "--seed: '1/2' is not a whole number"},
+    {"library build " RACK "--library $T/l --time-limit nan", "'nan' is not a number"},
+    {"curve " RACK "--library $T/l --steps 10,,30", "--steps: '' is not a whole number"},
+    {"curve " RACK "--library $T/l --steps $(seq -s, 65)", "at most 64 numbers"},
     {"solve " RACK_DEMANDS "--top 0 --format csv", "--top: '0' is not a whole number"},
     {"solve " RACK_DEMANDS "--verify=1", "takes no value"},
     {"solve " RACK "--need coers=1", "did you mean 'cores'?"},
@@ -228,6 +233,20 @@ START_TEST(a_mistake_gets_one_clear_line_and_code_3)
     ck_assert_str_eq(run.out, "");
     ck_assert_msg(strncmp(run.err, "rbc: ", 5) == 0 && !strchr(run.err, '\n')[1], "%s", run.err);
     assert_contains(run.err, mistakes[_i].message);
+}
+END_TEST
+
+START_TEST(a_number_means_the_same_in_every_command)
+{
+    command_result run = run_command(
+        "rbc generate --seed 1e3 --demands 6/2 >$T/a.json && "
+        "rbc generate --seed 1000 --demands ' 3' | cmp - $T/a.json && "
+        "for limit in 1/2 5e-1 0x1p-1; do set -- $T/a.json --time-limit $limit --seed 1e3; "
+        "rbc solve $@ && rbc library build $@ --library $T/l && "
+        "rbc curve $@ --library $T/l --steps '1e1, 60/2' --format csv || exit; done");
+    ck_assert_msg(run.code == 0, "%s", run.err);
+    assert_contains(run.out, "\nguided,0,10,3,");
+    assert_contains(run.out, "\nguided,0,30,3,");
 }
 END_TEST
 
@@ -285,6 +304,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, a_conflict_among_thousands_of_bounds_names_only_its_own);
     tcase_add_test(cases, a_long_chain_is_told_by_its_ends_and_the_likeliest_remedy_comes_first);
     tcase_add_loop_test(cases, a_mistake_gets_one_clear_line_and_code_3, 0, COUNT_OF(mistakes));
+    tcase_add_test(cases, a_number_means_the_same_in_every_command);
     tcase_add_test(cases, output_replaces_a_file_only_when_complete_and_never_an_input);
     tcase_add_test(cases, names_stay_text_in_every_format);
     tcase_add_test(cases, csv_keeps_control_characters_from_a_terminal_but_not_from_a_file);

@@ -12,7 +12,7 @@
 enum {
     STRATEGIES = RBC_ACTIVE_STRATEGIES,
     POINTS = RBC_ACTIVE_POINTS,
-    MOST_STUDIES = 2 * CLI_LIST_ROOM + 1
+    MOST_STUDIES = 2 * RBC_LIST_ROOM + 1
 };
 
 static const char *const setting_names[RBC_ACTIVE_SETTINGS] = {"Linear", "MinMax", "QRank"};
@@ -158,7 +158,7 @@ static rbc_status plan(const cli_arguments *arguments, experiment *e, cli_rankin
     if (examples % RBC_ACTIVE_STRIDE != 0)
         return rbc_fail(err, RBC_ERR_INPUT, "--examples takes a multiple of %d", RBC_ACTIVE_STRIDE);
     int points = examples / RBC_ACTIVE_STRIDE;
-    int64_t labels[CLI_LIST_ROOM];
+    int64_t labels[RBC_LIST_ROOM];
     int label_counts = cli_integers(arguments, "labels", labels);
     e->outcomes = calloc(2 * label_counts + 1, sizeof *e->outcomes);
     e->curves = calloc(e->runs, sizeof *e->curves);
@@ -200,14 +200,14 @@ static cli_exit run_experiment(const cli_arguments *arguments)
     return code;
 }
 
-static const cli_option options[] = {
-    {"runs", CLI_INTEGER, "N", "runs of each setting", .initial = "10", .min = 1, .max = 100000},
-    {"labels", CLI_INTEGERS, "N,...", "numbers of labels for Linear and MinMax", .initial = "10",
-     .min = 2, .max = RBC_MAX_LABELS},
-    {"examples", CLI_INTEGER, "N", "how many to label in the end", .initial = "100",
+static const rbc_option options[] = {
+    {"runs", RBC_OPTION_INTEGER, "N", "runs of each setting", .initial = "10", .min = 1,
+     .max = 100000},
+    {"labels", RBC_OPTION_INTEGERS, "N,...", "numbers of labels for Linear and MinMax",
+     .initial = "10", .min = 2, .max = RBC_MAX_LABELS},
+    {"examples", RBC_OPTION_INTEGER, "N", "how many to label in the end", .initial = "100",
      .min = RBC_ACTIVE_STRIDE, .max = RBC_ACTIVE_STRIDE * POINTS},
-    {"qrank", CLI_INPUT, "FILE", .help = "ranking data for QRank; the paper uses 'vehicle'"},
-    {"plot", CLI_TEXT, "FILE.svg", .help = "draw the learning curves"},
+    {"qrank", RBC_OPTION_INPUT, "FILE", .help = "ranking data for QRank; the paper uses 'vehicle'"},
     {0},
 };
 
@@ -220,6 +220,7 @@ const cli_command cli_active_table = {
                "figures match Spearman's formula applied to orderings, so that is shown beside "
                "true Spearman.\n",
     .options = options,
-    .shared = CLI_FORMAT | CLI_OUTPUT | CLI_DECIMAL | CLI_SEED | CLI_THREADS,
+    .groups = RBC_GROUP_PLOT | RBC_GROUP_FORMAT | RBC_GROUP_OUTPUT | RBC_GROUP_READING |
+              RBC_GROUP_SEED | RBC_GROUP_THREADS,
     .run = run_experiment,
 };

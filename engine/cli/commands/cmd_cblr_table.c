@@ -13,7 +13,7 @@ static const int state_counts[STATE_COUNTS] = {5, 10, 20};
 static const int curve_examples[CURVE_POINTS] = {10, 30, 100, 300, RBC_CBLR_TABLE_EXAMPLES};
 
 typedef struct {
-    int64_t labels[CLI_LIST_ROOM];
+    int64_t labels[RBC_LIST_ROOM];
     int label_counts;
     int runs, threads;
     uint64_t seed;
@@ -147,8 +147,8 @@ static cli_exit run_experiment(const cli_arguments *arguments)
     rbc_status status =
         e.results ? print_table(&e, cli_chosen_format(arguments), &err) : rbc_no_memory(&err);
 
-    curves all[CLI_LIST_ROOM];
-    rbc_plot_panel panels[CLI_LIST_ROOM];
+    curves all[RBC_LIST_ROOM];
+    rbc_plot_panel panels[RBC_LIST_ROOM];
     for (int i = 0; status == RBC_OK && cli_given(arguments, "plot") && i < e.label_counts; i++)
         status = measure_curves(&e, (int)e.labels[i], &all[i], &panels[i], &err);
     free(e.results);
@@ -158,12 +158,11 @@ static cli_exit run_experiment(const cli_arguments *arguments)
                      cli_plot_close(&file, status == RBC_OK ? &plot : NULL));
 }
 
-static const cli_option options[] = {
-    {"runs", CLI_INTEGER, "N", "problems to draw for each cell", .initial = "30", .min = 1,
+static const rbc_option options[] = {
+    {"runs", RBC_OPTION_INTEGER, "N", "problems to draw for each cell", .initial = "30", .min = 1,
      .max = 1000000},
-    {"labels", CLI_INTEGERS, "N,...", "numbers of labels", .initial = "5,10,15,20", .min = 2,
+    {"labels", RBC_OPTION_INTEGERS, "N,...", "numbers of labels", .initial = "5,10,15,20", .min = 2,
      .max = RBC_MAX_LABELS},
-    {"plot", CLI_TEXT, "FILE.svg", .help = "also measure and draw learning curves"},
     {0},
 };
 
@@ -175,8 +174,9 @@ const cli_command cli_cblr_table = {
         "Repeats Table 1 of Brinker and Hüllermeier, \"Label Ranking in Case-Based Reasoning\" "
         "(2007).\n"
         "'position' is the position error, rescaled so that 1 is best. Beside each mean stand its\n"
-        "standard error and the published figure.\n",
+        "standard error and the published figure. With --plot, it also measures learning curves.\n",
     .options = options,
-    .shared = CLI_FORMAT | CLI_OUTPUT | CLI_SEED | CLI_THREADS,
+    .groups =
+        RBC_GROUP_PLOT | RBC_GROUP_FORMAT | RBC_GROUP_OUTPUT | RBC_GROUP_SEED | RBC_GROUP_THREADS,
     .run = run_experiment,
 };

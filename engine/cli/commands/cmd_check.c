@@ -1,8 +1,6 @@
 /* rbc check */
 #include "engine/cli/support/report.h"
 
-#include "engine/run/options.h"
-
 #include <stdlib.h>
 
 struct checking {
@@ -213,10 +211,9 @@ static cli_exit run(const cli_arguments *arguments)
     return code;
 }
 
-static const cli_option options[] = {
-    {"have", CLI_TEXT, "NAME=N", .help = "the count of a component; all others are 0",
+static const rbc_option options[] = {
+    {"have", RBC_OPTION_TEXT, "NAME=N", .help = "the count of a component; all others are 0",
      .required = true},
-    CLI_NEED_OPTION,
     {0},
 };
 
@@ -227,6 +224,7 @@ const cli_command cli_check = {
     .details = "Give --have once for each component. Every shortage and broken rule is listed.\n"
                "With no demand, it checks that the components provide what they consume.\n",
     .options = options,
-    .shared = CLI_SEARCH | CLI_WHAT_IF | CLI_FORMAT | CLI_OUTPUT | CLI_DECIMAL | CLI_THREADS,
+    .groups = RBC_GROUP_NEED | RBC_GROUP_SEARCH | RBC_GROUP_WHAT_IF | RBC_GROUP_FORMAT |
+              RBC_GROUP_OUTPUT | RBC_GROUP_READING | RBC_GROUP_THREADS,
     .run = run,
 };

@@ -14,8 +14,8 @@ static cli_exit run(const cli_arguments *arguments)
     return cli_report(rbc_convert(&conversion, &err), &err);
 }
 
-static const cli_option options[] = {
-    {"output", CLI_TEXT, "FILE", .help = "FILE.json, FILE.csv, FILE.mps or FILE.lp",
+static const rbc_option options[] = {
+    {"output", RBC_OPTION_OUTPUT, "FILE", .help = "FILE.json, FILE.csv, FILE.mps or FILE.lp",
      .required = true},
     {0},
 };
@@ -27,6 +27,6 @@ const cli_command cli_convert = {
     .details = "Beside FILE.csv, the demands go to FILE-demands.csv. An MPS or LP file holds one\n"
                "demand, with the rules made linear; several make FILE-1.mps, FILE-2.mps, ...\n",
     .options = options,
-    .shared = CLI_DECIMAL,
+    .groups = RBC_GROUP_READING,
     .run = run,
 };

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { ROOM = CLI_LIST_ROOM + 1, MOST_NAMED = 5, USUAL_STEPS = 100 };
+enum { ROOM = RBC_LIST_ROOM + 1, MOST_NAMED = 5, USUAL_STEPS = 100 };
 
 static int rising(const void *left, const void *right)
 {
@@ -259,16 +259,15 @@ static cli_exit run(const cli_arguments *arguments)
     return cli_with_inputs(arguments, test_library);
 }
 
-static const cli_option options[] = {
-    {"library", CLI_INPUT, "FILE", "the library to test", .required = true},
-    {"method", CLI_CHOICE, "guided|cblr", "the search to test", .initial = "guided"},
-    {"sizes", CLI_INTEGERS, "S,S,...", "numbers of cases; by default 0, all, and thirds between",
-     .min = 0},
-    {"steps", CLI_INTEGERS, "N,N,...", "budgets of the search", .initial = "10,30,100,300",
+static const rbc_option options[] = {
+    {"library", RBC_OPTION_INPUT, "FILE", "the library to test", .required = true},
+    {"method", RBC_OPTION_CHOICE, "guided|cblr", "the search to test", .initial = "guided"},
+    {"sizes", RBC_OPTION_INTEGERS, "S,S,...",
+     "numbers of cases; by default 0, all, and thirds between", .min = 0},
+    {"steps", RBC_OPTION_INTEGERS, "N,N,...", "budgets of the search", .initial = "10,30,100,300",
      .min = 1},
-    {"time-limit", CLI_REAL, "SECONDS", "most time for each solve, and for GLPK", .initial = "1",
-     .max = 1e8},
-    {"plot", CLI_TEXT, "FILE.svg", "also draw the curves", .initial = NULL},
+    {"time-limit", RBC_OPTION_REAL, "SECONDS", "most time for each solve, and for GLPK",
+     .initial = "1", .max = 1e8},
     {0},
 };
 
@@ -281,6 +280,7 @@ const cli_command cli_curve = {
         "GLPK. Size 0 is the search with no library. Demands with no answer are left out of the "
         "ratio.\n",
     .options = options,
-    .shared = CLI_FORMAT | CLI_OUTPUT | CLI_DECIMAL | CLI_SEED | CLI_THREADS,
+    .groups = RBC_GROUP_PLOT | RBC_GROUP_FORMAT | RBC_GROUP_OUTPUT | RBC_GROUP_READING |
+              RBC_GROUP_SEED | RBC_GROUP_THREADS,
     .run = run,
 };

@@ -28,12 +28,12 @@ static cli_exit generate(const cli_arguments *arguments)
     return cli_report(status, &err);
 }
 
-static const cli_option options[] = {
-    {"resources", CLI_INTEGER, "M", "how many resources", .initial = "5", .min = 1,
+static const rbc_option options[] = {
+    {"resources", RBC_OPTION_INTEGER, "M", "how many resources", .initial = "5", .min = 1,
      .max = RBC_MAX_RESOURCES},
-    {"components", CLI_INTEGER, "N", "how many components", .initial = "5", .min = 1,
+    {"components", RBC_OPTION_INTEGER, "N", "how many components", .initial = "5", .min = 1,
      .max = RBC_MAX_COMPONENTS},
-    {"demands", CLI_INTEGER, "K", "how many demands", .initial = "10"},
+    {"demands", RBC_OPTION_INTEGER, "K", "how many demands", .initial = "10"},
     {0},
 };
 
@@ -46,6 +46,6 @@ const cli_command cli_generate = {
         "Up to 5 by 5, needs are from 1 to 5, and every demand can be met for 25 or less.\n"
         "Larger demands are made from a random configuration, so each can be met too.\n",
     .options = options,
-    .shared = CLI_OUTPUT | CLI_SEED,
+    .groups = RBC_GROUP_OUTPUT | RBC_GROUP_SEED,
     .run = generate,
 };

@@ -95,14 +95,14 @@ static cli_exit run(const cli_arguments *arguments)
     return cli_with_inputs(arguments, build);
 }
 
-static const cli_option options[] = {
-    {"library", CLI_INPUT, "FILE", "the library to create or add to", .required = true},
-    {"size", CLI_INTEGER, "S", "thin the whole library to a random S cases", .min = 0},
-    {"sample", CLI_INTEGER, "N", "study N demands: picked from yours, or drawn", .min = 1,
+static const rbc_option options[] = {
+    {"library", RBC_OPTION_INPUT, "FILE", "the library to create or add to", .required = true},
+    {"size", RBC_OPTION_INTEGER, "S", "thin the whole library to a random S cases", .min = 0},
+    {"sample", RBC_OPTION_INTEGER, "N", "study N demands: picked from yours, or drawn", .min = 1,
      .max = 1e6},
-    {"select", CLI_CHOICE, "random|active", "how --sample picks", .initial = "random"},
-    {"time-limit", CLI_REAL, "SECONDS", "most time for solving each demand", .initial = "0.25",
-     .max = 1e8},
+    {"select", RBC_OPTION_CHOICE, "random|active", "how --sample picks", .initial = "random"},
+    {"time-limit", RBC_OPTION_REAL, "SECONDS", "most time for solving each demand",
+     .initial = "0.25", .max = 1e8},
     {0},
 };
 
@@ -116,6 +116,6 @@ const cli_command cli_library_build = {
         "more\n"
         "in the library, it then trains the search, for up to about ten seconds.\n",
     .options = options,
-    .shared = CLI_FORMAT | CLI_DECIMAL | CLI_SEED | CLI_THREADS,
+    .groups = RBC_GROUP_FORMAT | RBC_GROUP_READING | RBC_GROUP_SEED | RBC_GROUP_THREADS,
     .run = run,
 };

@@ -209,12 +209,13 @@ const cli_command cli_library_info = {
     .name = "library info",
     .operands = "FILE",
     .summary = "check a library and count what it holds",
-    .shared = CLI_FORMAT,
+    .groups = RBC_GROUP_FORMAT,
     .run = info,
 };
 
-static const cli_option merge_options[] = {
-    {"output", CLI_TEXT, "FILE", "the library to write; an old one is replaced", .required = true},
+static const rbc_option merge_options[] = {
+    {"output", RBC_OPTION_OUTPUT, "FILE", "the library to write; an old one is replaced",
+     .required = true},
     {0},
 };
 
@@ -227,7 +228,7 @@ const cli_command cli_library_merge = {
         "of the catalogue, the later file's is. Training comes from the file with the most "
         "demands.\n",
     .options = merge_options,
-    .shared = CLI_FORMAT,
+    .groups = RBC_GROUP_FORMAT,
     .run = merge,
 };
 
@@ -235,6 +236,6 @@ const cli_command cli_library_export = {
     .name = "library export",
     .operands = "FILE",
     .summary = "write a library's cases and demands as CSV",
-    .shared = CLI_OUTPUT,
+    .groups = RBC_GROUP_OUTPUT,
     .run = export,
 };

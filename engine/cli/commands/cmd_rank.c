@@ -7,7 +7,10 @@
 
 #include <stdlib.h>
 
-enum { SHARED = CLI_FORMAT | CLI_OUTPUT | CLI_DECIMAL | CLI_SEED | CLI_THREADS };
+enum {
+    GROUPS = RBC_GROUP_LEARNER | RBC_GROUP_FORMAT | RBC_GROUP_OUTPUT | RBC_GROUP_READING |
+             RBC_GROUP_SEED | RBC_GROUP_THREADS
+};
 
 static void print_evaluation(const rbc_examples *examples, const rbc_learner *learner, int folds,
                              const rbc_evaluation *evaluation, cli_format format)
@@ -185,18 +188,14 @@ static cli_exit select_rows(const cli_arguments *arguments)
     return consult(arguments, select_some);
 }
 
-static const cli_option evaluate_options[] = {
-    {"folds", CLI_INTEGER, "K", "folds; an example's is its number mod K", .initial = "10",
+static const rbc_option evaluate_options[] = {
+    {"folds", RBC_OPTION_INTEGER, "K", "folds; an example's is its number mod K", .initial = "10",
      .min = 2, .max = 100000000},
-    CLI_LEARNING_OPTIONS,
     {0},
 };
 
-static const cli_option predict_options[] = {CLI_LEARNING_OPTIONS, {0}};
-
-static const cli_option select_options[] = {
-    {"count", CLI_INTEGER, "N", "how many rows to name", .initial = "10", .min = 1},
-    CLI_LEARNING_OPTIONS,
+static const rbc_option select_options[] = {
+    {"count", RBC_OPTION_INTEGER, "N", "how many rows to name", .initial = "10", .min = 1},
     {0},
 };
 
@@ -206,7 +205,7 @@ const cli_command cli_rank_evaluate = {
     .summary = "cross-validate a label ranker",
     .details = CLI_LEARNING_DETAILS,
     .options = evaluate_options,
-    .shared = SHARED,
+    .groups = GROUPS,
     .run = evaluate,
 };
 
@@ -217,8 +216,7 @@ const cli_command cli_rank_predict = {
     .details = "Prints a line such as L2>L1~L3 for each row of QUERIES; ~ is a tie. Features are "
                "matched by\n"
                "name, and rankings in QUERIES are ignored.\n\n" CLI_LEARNING_DETAILS,
-    .options = predict_options,
-    .shared = SHARED,
+    .groups = GROUPS,
     .run = predict,
 };
 
@@ -230,6 +228,6 @@ const cli_command cli_rank_select = {
         "Prints the rows of POOL that the learner has most doubt about, counted from 1, and "
         "their lines.\nA row is put off if it is much like one before it.\n\n" CLI_LEARNING_DETAILS,
     .options = select_options,
-    .shared = SHARED,
+    .groups = GROUPS,
     .run = select_rows,
 };

@@ -109,10 +109,9 @@ static cli_exit search_curve(const cli_arguments *arguments)
     return plot_curve(&curve, &plot);
 }
 
-static const cli_option options[] = {
-    {"runs", CLI_INTEGER, "N", "how many catalogues to draw", .initial = "400", .min = 1,
+static const rbc_option options[] = {
+    {"runs", RBC_OPTION_INTEGER, "N", "how many catalogues to draw", .initial = "400", .min = 1,
      .max = 1e5},
-    {"plot", CLI_TEXT, "FILE.svg", "also draw the curves", .initial = NULL},
     {0},
 };
 
@@ -124,6 +123,7 @@ const cli_command cli_search_curve = {
         "Each run draws a 5 by 5 catalogue, builds a library from ten demands, and gives each\n"
         "search 100 steps on one more. Runs with no answer are left out of the ratio.\n",
     .options = options,
-    .shared = CLI_FORMAT | CLI_OUTPUT | CLI_SEED | CLI_THREADS,
+    .groups =
+        RBC_GROUP_PLOT | RBC_GROUP_FORMAT | RBC_GROUP_OUTPUT | RBC_GROUP_SEED | RBC_GROUP_THREADS,
     .run = search_curve,
 };

@@ -132,10 +132,9 @@ static cli_exit run(const cli_arguments *arguments)
     return code;
 }
 
-static const cli_option options[] = {
-    CLI_NEED_OPTION,
-    {"library", CLI_INPUT, "FILE", .help = "take advice from this case library"},
-    {"learn", CLI_FLAG, .help = "also add each answer to it, and create it if need be"},
+static const rbc_option options[] = {
+    {"library", RBC_OPTION_INPUT, "FILE", .help = "take advice from this case library"},
+    {"learn", RBC_OPTION_SWITCH, .help = "also add each answer to it, and create it if need be"},
     {0},
 };
 
@@ -147,7 +146,7 @@ const cli_command cli_solve = {
                "DEMANDS has a row for each demand; '-' answers standard input row by row.\n"
                "Options that name a resource or a component may be given several times.\n",
     .options = options,
-    .shared = CLI_SEARCH | CLI_WHAT_IF | CLI_QUESTIONS | CLI_FORMAT | CLI_OUTPUT | CLI_DECIMAL |
-              CLI_THREADS,
+    .groups = RBC_GROUP_NEED | RBC_GROUP_SEARCH | RBC_GROUP_WHAT_IF | RBC_GROUP_QUESTION |
+              RBC_GROUP_FORMAT | RBC_GROUP_OUTPUT | RBC_GROUP_READING | RBC_GROUP_THREADS,
     .run = run,
 };

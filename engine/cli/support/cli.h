@@ -2,6 +2,7 @@
 #ifndef RBC_ENGINE_CLI_SUPPORT_CLI_H
 #define RBC_ENGINE_CLI_SUPPORT_CLI_H
 
+#include "engine/run/options.h"
 #include "rbc/base/deadline.h"
 #include "rbc/base/error.h"
 #include "rbc/base/text.h"
@@ -21,41 +22,6 @@ typedef enum {
 
 /* Commands and their options (arguments.c) */
 
-typedef enum {
-    CLI_FLAG,
-    CLI_TEXT,
-    CLI_INPUT,   /* a file that is read, and so one that no output may replace */
-    CLI_CHOICE,  /* one of `value`, which is written "a|b|c" */
-    CLI_INTEGER, /* from `min` to `max`, like the next two; a `max` of 0 sets no limit */
-    CLI_REAL,
-    CLI_INTEGERS /* such as 0,50,100 */
-} cli_type;
-
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): tables give the first three in order */
-typedef struct {
-    const char *name; /* without the dashes; NULL ends a table */
-    cli_type type;
-    const char *value; /* what --help calls the value */
-    const char *help;
-    const char *initial; /* the default, as it would be typed; or NULL */
-    double min, max;
-    bool required;
-    bool for_solver; /* it is a row of rbc_options, and the solver checks its value */
-} cli_option;
-
-/* Options that mean the same in several commands. */
-enum {
-    CLI_FORMAT = 1 << 0,
-    CLI_OUTPUT = 1 << 1, /* opened before the command runs: see cli_output() */
-    CLI_DECIMAL = 1 << 2,
-    CLI_SEED = 1 << 3,
-    CLI_THREADS = 1 << 4,
-    /* The solver's own, in the order of rbc_option_group: see cli_new_solver(). */
-    CLI_SEARCH = 1 << 5,
-    CLI_WHAT_IF = 1 << 6,
-    CLI_QUESTIONS = 1 << 7
-};
-
 typedef struct cli_arguments cli_arguments;
 
 typedef struct {
@@ -63,16 +29,16 @@ typedef struct {
     const char *operands; /* such as "INPUT [DEMANDS]" or "FILE..."; it sets how many are taken */
     const char *summary;  /* one short line, with no full stop */
     const char *details;  /* more for its --help, in lines that each end with \n; or NULL */
-    const cli_option *options; /* or NULL */
-    unsigned shared;
+    const rbc_option *options; /* those that are its alone; or NULL */
+    unsigned groups;           /* those that it takes from rbc_options */
     /* Where operands are files, they count as inputs. The exit code is raised afterwards if the
      * output could not be written, or after Ctrl-C. */
     cli_exit (*run)(const cli_arguments *arguments);
 } cli_command;
 
 typedef struct {
-    const cli_option *option;
-    const char *value; /* empty for a flag */
+    const rbc_option *option;
+    const char *value; /* "true" for a switch */
 } cli_setting;
 
 struct cli_arguments {
@@ -89,13 +55,12 @@ cli_exit cli_parse(const cli_command *command, int count, char **words, cli_argu
 void cli_arguments_free(cli_arguments *arguments);
 void cli_print_help(const cli_command *command);
 
-/* A command's own options, then the solver's, then the shared ones, then NULL. */
-const cli_option *cli_option_at(const cli_command *command, size_t place);
+/* A command's own options, then those of its groups, then NULL. */
+const rbc_option *cli_option_at(const cli_command *command, size_t place);
 
 /* All of commands.def, then NULL. */
 extern const cli_command *const cli_commands[];
 
-enum { CLI_LIST_ROOM = 64 };
 typedef enum { CLI_AS_TEXT, CLI_AS_CSV, CLI_AS_JSON } cli_format;
 
 /* These give the last value typed, else the default, else NULL or 0. */
@@ -104,7 +69,8 @@ const char *cli_text(const cli_arguments *arguments, const char *name);
 int cli_choice(const cli_arguments *arguments, const char *name); /* its place in "a|b|c" */
 int64_t cli_integer(const cli_arguments *arguments, const char *name);
 double cli_real(const cli_arguments *arguments, const char *name);
-int cli_integers(const cli_arguments *arguments, const char *name, int64_t list[CLI_LIST_ROOM]);
+int cli_integers(const cli_arguments *arguments, const char *name, int64_t list[RBC_LIST_ROOM]);
+int cli_reals(const cli_arguments *arguments, const char *name, double list[RBC_LIST_ROOM]);
 cli_format cli_chosen_format(const cli_arguments *arguments);
 int cli_threads(const cli_arguments *arguments); /* every core by default */
 
@@ -142,7 +108,7 @@ cli_exit cli_file_open(const cli_arguments *arguments, const char *path, cli_fil
 /* Puts the file in place if `keep` is set, and else discards it. Reports any failed write. */
 cli_exit cli_file_close(cli_file *file, bool keep);
 
-/* Where results go: standard output, or the file of a command with CLI_OUTPUT. That file is kept
+/* Where results go: standard output, or the file of RBC_GROUP_OUTPUT. That file is kept
  * unless the command returns CLI_BAD_INPUT. */
 FILE *cli_output(void);
 bool cli_is_output(

@@ -6,23 +6,6 @@
 #include "cases/learn/ranker.h"
 #include "engine/cli/support/cli.h"
 
-/* clang-format off */
-#define CLI_LEARNING_OPTIONS \
-    {"learner", CLI_CHOICE, "cblr|vote|cc|pw|ppw|forest", "how to learn", .initial = "cblr"}, \
-    {"neighbours", CLI_INTEGER, "K", "cblr, vote: cases that vote", .min = 1, .max = 100000}, \
-    {"weights", CLI_CHOICE, "equal|distance", .help = "cblr, vote: the weight of a vote"}, \
-    {"kernel", CLI_CHOICE, "rbf|linear", .help = "cc, pw, ppw: the SVM's kernel"}, \
-    {"penalty", CLI_REAL, "C", "cc, pw, ppw: the SVM's penalty", .min = 1e-12, .max = 1e9}, \
-    {"gamma", CLI_REAL, "G", "cc, pw, ppw: the rbf kernel's gamma", .min = 1e-12, .max = 1e9}, \
-    {"scale", CLI_CHOICE, "standard|range|none", .help = "all but forest: how to scale features"}, \
-    {"trees", CLI_INTEGER, "N", "forest: how many", .initial = "100", .min = 1, .max = 100000}, \
-    {"leaf", CLI_INTEGER, "N", "forest: the fewest examples in a leaf", .min = 1, .max = 1000000}, \
-    {"tie-gap", CLI_REAL, "GAP", "tie labels whose scores are this close", .max = 1000}, \
-    {"neutral", CLI_INTEGER, "N", "copies of the calibration label *", .initial = "1", .min = 1, \
-     .max = 1000}, \
-    {"nominal", CLI_TEXT, "COLUMN", .help = "read this column as categories; may be repeated"}
-/* clang-format on */
-
 #define CLI_LEARNING_DETAILS                                                                   \
     "Data is XARFF, or a table with the columns L1, L2, ... (each label's position), O1, O2, " \
     "...\n"                                                                                    \

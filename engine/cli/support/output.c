@@ -19,7 +19,7 @@ bool cli_may_write(const cli_arguments *arguments, const char *path)
     rbc_status status =
         rbc_output_spare_inputs(path, arguments->operands, arguments->operand_count, &err);
     for (int i = 0; i < arguments->setting_count && status == RBC_OK; i++)
-        if (arguments->settings[i].option->type == CLI_INPUT)
+        if (arguments->settings[i].option->type == RBC_OPTION_INPUT)
             status = rbc_output_spare_inputs(path, &arguments->settings[i].value, 1, &err);
     return cli_report(status, &err) == CLI_SUCCESS;
 }
@@ -137,7 +137,7 @@ static void leave_nothing_if_terminated(void)
 cli_exit cli_run(const cli_arguments *arguments)
 {
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a failed write like any other */
-    bool redirected = arguments->command->shared & CLI_OUTPUT;
+    bool redirected = arguments->command->groups & RBC_GROUP_OUTPUT;
     cli_exit code =
         cli_file_open(arguments, redirected ? cli_text(arguments, "output") : NULL, &output);
     if (code != CLI_SUCCESS)

@@ -1,7 +1,6 @@
 #include "engine/cli/support/workload.h"
 
 #include "engine/api/load.h"
-#include "engine/run/options.h"
 
 #include <stdlib.h>
 
@@ -85,11 +84,10 @@ rbc_status cli_new_solver(const cli_arguments *arguments, const rbc_catalog *cat
 {
     rbc_status status = rbc_solver_new(catalog, out, err);
     for (int i = 0; i < arguments->setting_count && status == RBC_OK; i++) {
-        const cli_option *option = arguments->settings[i].option;
-        if (!option->for_solver)
+        const rbc_option *option = arguments->settings[i].option;
+        if (!(option->groups & RBC_GROUP_SOLVER))
             continue;
-        const char *value = option->type == CLI_FLAG ? "true" : arguments->settings[i].value;
-        status = rbc_solver_set(*out, option->name, value, err);
+        status = rbc_solver_set(*out, option->name, arguments->settings[i].value, err);
         if (status != RBC_OK)
             rbc_error_set(err, "--%s", err->message);
     }

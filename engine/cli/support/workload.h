@@ -6,11 +6,6 @@
 #include "engine/rbc.h"
 #include "rbc/io/stream/demand_stream.h"
 
-#define CLI_NEED_OPTION                                                                      \
-    {                                                                                        \
-        "need", CLI_TEXT, "RESOURCE=AMOUNT", .help = "make a demand, or override it in each" \
-    }
-
 typedef struct {
     rbc_catalog *catalog;
     rbc_demand_stream *stream; /* NULL if no file has demands: then there is one, from --need */
