@@ -1,0 +1,123 @@
+/* Cutting planes, against enumeration. */
+#include "rbc/base/random.h"
+#include "search/cuts/mir.h"
+#include "search/cuts/separate.h"
+#include "tests/support/lp_fixture.h"
+#include "tests/support/suite.h"
+
+enum { ROUNDS = 4 };
+
+static lp_fixture f;
+
+static bool open_seed(int seed)
+{
+    random_problem(&f.small, seed, ALL_BOUNDED | (seed % 2 == 0 ? 0 : rules_for_seed(seed / 2)));
+    if (seed % 3 == 0)
+        magnify(&f.small, seed, seed % 62);
+    if (!open_fixture(&f, RBC_NO_BUDGET))
+        return false;
+    start_node(&f);
+    return true;
+}
+
+static void check_cuts(void *context, const double *point, rbc_wide cost)
+{
+    (void)cost;
+    for (int i = f.problem->constraints; i < f.problem->rows; i++)
+        if (row_surplus(f.problem, i, point) < 0)
+            ck_abort_msg("seed %d%s", *(int *)context, describe_problem(&f.small));
+}
+
+static bool is_fractional(const double *values)
+{
+    for (int j = 0; j < f.problem->columns; j++)
+        if (fabs(values[j] - rint(values[j])) > 0.05)
+            return true;
+    return false;
+}
+
+typedef struct {
+    int fractional, separated; /* LP points */
+    int raised;                /* bounds */
+} tally;
+
+static void cut_in_rounds(int seed, tally *seen)
+{
+    double before = INFINITY;
+    for (int round = 0; round < ROUNDS && solve_node(&f, INFINITY) == RBC_LP_OPTIMAL; round++) {
+        seen->raised += f.node.objective > before * (1 + 1e-6);
+        before = f.node.objective;
+        rbc_cuts_remove_slack(f.problem, &f.node);
+        column_values values;
+        rbc_node_values(&f.node, values);
+        int added = rbc_cuts_add(&f.search, f.problem, &f.node);
+        for (int i = f.problem->rows - added; i < f.problem->rows; i++)
+            ck_assert_msg(row_surplus(f.problem, i, values) < 0, "seed %d", seed);
+        seen->fractional += is_fractional(values);
+        seen->separated += is_fractional(values) && added > 0;
+        if (added == 0 || !visit_valid_points(&f, f.node.lower, f.node.upper, check_cuts, &seed))
+            return;
+    }
+}
+
+START_TEST(cuts_remove_most_fractional_points_and_no_valid_one)
+{
+    tally seen = {0};
+    for (int seed = 0; seed < seeds(2000); seed++) {
+        if (open_seed(seed))
+            cut_in_rounds(seed, &seen);
+        close_fixture(&f);
+    }
+    ck_assert_int_gt(seen.fractional, seeds(2000) / 3);
+    ck_assert_int_gt(seen.separated, seen.fractional * 9 / 10);
+    ck_assert_int_gt(seen.raised, seen.separated / 2);
+}
+END_TEST
+
+/* Appends the cut, if there is one, to the problem alone. */
+static bool round_random_combination(rbc_random *random)
+{
+    rbc_problem *problem = f.problem;
+    column_values side;
+    for (int j = 0; j < problem->stride; j++)
+        side[j] = f.node.upper[j] < INFINITY && rbc_random_between(random, 0, 1) == 0 ? -1 : 1;
+    rbc_multiple multiples[2];
+    for (int t = 0; t < 2; t++) {
+        int row = (int)rbc_random_between(random, 0, problem->constraints - 1);
+        double share = (double)rbc_random_between(random, -30, 60) / 7;
+        multiples[t] = (rbc_multiple){row, share * problem->scale[row]};
+    }
+    rbc_cut cut = {.entries = rbc_problem_row(problem, problem->rows)};
+    if (!rbc_mir_cut(&f.search, &f.node, side, multiples, 2, &cut))
+        return false;
+    problem->need[problem->rows++] = cut.need;
+    return true;
+}
+
+START_TEST(rounding_any_combination_of_rows_removes_no_valid_point)
+{
+    int checked = 0;
+    for (int seed = 0; seed < seeds(1000); seed++) {
+        rbc_random random = rbc_random_stream(seed, 2);
+        if (open_seed(seed) && f.problem->constraints > 0) {
+            int made = 0;
+            for (int k = 0; k < SPARE_ROWS; k++)
+                made += round_random_combination(&random);
+            if (visit_valid_points(&f, f.node.lower, f.node.upper, check_cuts, &seed))
+                checked += made;
+        }
+        close_fixture(&f);
+    }
+    ck_assert_int_gt(checked, 5 * seeds(1000));
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("cuts");
+    TCase *cases = tcase_create("cuts");
+    tcase_add_test(cases, cuts_remove_most_fractional_points_and_no_valid_one);
+    tcase_add_test(cases, rounding_any_combination_of_rows_removes_no_valid_point);
+    suite_add_tcase(suite, cases);
+    return suite;
+}
