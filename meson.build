@@ -37,6 +37,8 @@ dependencies = [
   dependency('sqlite3'),
   dependency('yajl'),
   dependency('libutf8proc'),
+  dependency('zlib'),
+  dependency('iconv'),
   cc.find_library('m'),
   cc.find_library('glpk', has_headers: 'glpk.h'),
   cc.find_library('csv', has_headers: 'csv.h'),

@@ -7,6 +7,7 @@ sources += files(
   'base/parallel.c',
   'base/text.c',
   'io/atomic_file.c',
+  'io/bytes.c',
   'io/csv/catalog_reader.c',
   'io/csv/cell.c',
   'io/csv/csv_writer.c',

@@ -28,6 +28,7 @@ suites = [
   'rbc/models',
   'rbc/number',
   'rbc/parallel',
+  'rbc/source',
   'rbc/text',
   'search/agreement',
   'search/awkward',

@@ -1,43 +1,32 @@
 #include "rbc/io/source.h"
 
 #include "rbc/base/array.h"
+#include "rbc/io/bytes.h"
 #include "rbc/io/encoding.h"
 
-#include <errno.h>
-#include <fcntl.h>
+#include <assert.h>
 #include <inttypes.h>
-#include <poll.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-enum { CHUNK = 1 << 14, MAX_HELD = 1 << 30, PATIENCE_MS = 100 };
-
-/* Where the bytes come from. Twins share it. */
-typedef struct {
-    char *name;
-    int descriptor; /* -1 once everything is in `held` */
-    bool is_pipe, keeps;
-    bool (*abandoned)(void);
-    char *held; /* the first bytes of a pipe, or all of them */
-    size_t held_size, held_room;
-    off_t base; /* where a file was positioned when we were given it */
-    size_t mark;
-    rbc_encoding encoding;
-} medium;
+/* Room for two chunks of one-byte characters, each of which takes at most three in UTF-8. */
+enum { RAW_ROOM = 2 * RBC_CHUNK, TEXT_ROOM = 3 * RAW_ROOM };
 
 struct rbc_source {
-    medium *medium;
-    bool owns_medium;
+    rbc_bytes *bytes;
+    char *encoding; /* as declared, or NULL */
+    bool is_twin;   /* which borrows those two */
+    size_t mark;    /* the length of the byte-order mark */
     rbc_read_options options;
+
     size_t offset; /* of the next byte to fetch */
-    rbc_utf16_decoder decoder;
+    rbc_span raw;  /* fetched and not yet decoded, in `raw_buffer` */
+    bool all_fetched;
+    rbc_decoder decoder;
 
     char *text; /* start .. end is decoded and not yet returned */
     size_t start, end, room;
-    char *recoded;
-    size_t recoded_room;
     int64_t line;
     bool exhausted, after_return, in_line, noted_encoding, noted_fraction;
+    char raw_buffer[RAW_ROOM];
 };
 
 void rbc_error_at(rbc_error *err, const char *file, int64_t line, const char *message)
@@ -47,128 +36,168 @@ void rbc_error_at(rbc_error *err, const char *file, int64_t line, const char *me
     rbc_error_set(err, "%s%s:%" PRId64 ": %s", cut ? "..." : "", file + cut, line, message);
 }
 
-static rbc_status cannot_read(const char *name, rbc_error *err)
+static bool ends_line(char c)
 {
-    return rbc_fail(err, RBC_ERR_IO, "%s: cannot read: %s", name, strerror(errno));
+    return c == '\n' || c == '\r';
 }
 
-/* Returns false if the caller gives up first. A signal does not end the wait by itself. */
-static bool wait_for_pipe(const medium *m)
+/* Of the next byte to decode: decoding waits until every whole line before it has been returned. */
+static int64_t decoding_line(const rbc_source *source)
 {
-    struct pollfd pipe = {.fd = m->descriptor, .events = POLLIN};
-    while (!m->abandoned || !m->abandoned()) {
-        int ready = poll(&pipe, 1, m->abandoned ? PATIENCE_MS : -1);
-        if (ready > 0 || (ready < 0 && errno != EINTR))
-            return true;
+    return source->line + !source->in_line;
+}
+
+static rbc_status undecodable(const rbc_source *source, const char *problem, rbc_error *err)
+{
+    return rbc_fail(
+        err, RBC_ERR_INPUT, "%s:%" PRId64 ": the %s text %s; %s", rbc_source_name(source),
+        decoding_line(source), source->decoder.encoding, problem,
+        source->mark > 0
+            ? "the file is damaged, or has a wrong byte-order mark, which --encoding obeys"
+            : "if the file has another encoding, name it with --encoding");
+}
+
+/* How much is ASCII, short of the first line that is not. */
+static size_t ascii_length(rbc_span raw)
+{
+    enum { LINE_START = RBC_CHUNK / 2 }; /* the most held back, to leave room for what follows */
+    size_t length = 0;
+    for (uint64_t word; length + sizeof word <= raw.size; length += sizeof word) {
+        memcpy(&word, raw.next + length, sizeof word);
+        if (word & 0x8080808080808080U)
+            break;
     }
-    return false;
+    while (length < raw.size && (unsigned char)raw.next[length] < 0x80)
+        length++;
+    if (length == raw.size)
+        return length;
+    size_t least = length > LINE_START ? length - LINE_START : 0;
+    while (length > least && !ends_line(raw.next[length - 1]))
+        length--;
+    return length;
 }
 
-static rbc_status read_bytes(const medium *m, size_t offset, char *into, size_t *size,
-                             rbc_error *err)
+/* Undeclared text is UTF-8 if its first line beyond ASCII is, and otherwise Windows-1252: see
+ * "Encodings" in docs/formats.md. Leaves the decoder closed if more of that line is needed. */
+static rbc_status choose_encoding(rbc_source *source, rbc_span scratch, rbc_error *err)
 {
-    *size = 0;
-    if (m->is_pipe && !wait_for_pipe(m))
-        return rbc_fail(err, RBC_ERR_IO, "%s: interrupted", m->name);
-    ssize_t got = m->is_pipe ? read(m->descriptor, into, CHUNK)
-                             : pread(m->descriptor, into, CHUNK, m->base + (off_t)offset);
-    *size = got > 0 ? (size_t)got : 0;
-    return got < 0 ? cannot_read(m->name, err) : RBC_OK;
-}
-
-static void close_descriptor(medium *m)
-{
-    if (m->descriptor >= 0)
-        close(m->descriptor);
-    m->descriptor = -1;
-}
-
-static rbc_status hold_more(medium *m, rbc_error *err)
-{
-    if (m->held_size > MAX_HELD)
-        return rbc_fail(err, RBC_ERR_RANGE, "%s: more than 1 GB in a pipe; save it as a file",
-                        m->name);
-    if (!rbc_reserve(m->held, m->held_room, m->held_size + CHUNK))
-        return rbc_no_memory(err);
-    size_t size;
-    rbc_status status = read_bytes(m, m->held_size, m->held + m->held_size, &size, err);
-    m->held_size += size;
-    if (status == RBC_OK && size == 0)
-        close_descriptor(m);
-    return status;
-}
-
-/* Up to CHUNK bytes; none at the end. */
-static rbc_status fetch(medium *m, size_t offset, char *into, size_t *size, rbc_error *err)
-{
-    *size = 0;
-    rbc_status status = RBC_OK;
-    if (m->keeps && m->descriptor >= 0 && offset == m->held_size)
-        status = hold_more(m, err);
-    if (status == RBC_OK && offset < m->held_size) {
-        *size = m->held_size - offset < CHUNK ? m->held_size - offset : CHUNK;
-        memcpy(into, m->held + offset, *size);
-    } else if (status == RBC_OK && m->descriptor >= 0) {
-        status = read_bytes(m, offset, into, size, err);
-    }
-    return status;
-}
-
-static rbc_status refill(rbc_source *source, rbc_error *err)
-{
-    size_t left = source->end - source->start, size;
-    if (!rbc_reserve(source->text, source->room, left + 2 * (size_t)CHUNK + 8))
-        return rbc_no_memory(err);
-    if (source->start > 0)
-        memmove(source->text, source->text + source->start, left);
-    source->start = 0;
-    char raw[CHUNK], *tail = source->text + left;
-    bool wide = source->medium->encoding != RBC_BYTES;
-    rbc_status status = fetch(source->medium, source->offset, wide ? raw : tail, &size, err);
-    source->offset += size;
-    source->exhausted = status == RBC_OK && size == 0;
-    source->end = left + (wide ? rbc_decode_utf16(&source->decoder, raw, size, tail) : size);
-    if (source->exhausted && source->decoder.has_byte)
-        return rbc_fail(err, RBC_ERR_INPUT, "%s: the UTF-16 text is cut short",
-                        source->medium->name);
-    return status;
-}
-
-static rbc_status identify(medium *m, rbc_error *err)
-{
-    rbc_status status = RBC_OK;
-    while (status == RBC_OK && m->descriptor >= 0 && m->held_size < RBC_SIGNATURE)
-        status = hold_more(m, err);
+    rbc_span line = {source->raw.next, 0};
+    while (line.size < source->raw.size && !ends_line(line.next[line.size]))
+        line.size++;
+    bool has_end = line.size < source->raw.size || source->all_fetched;
+    /* A JSON stream may wait for its answer in mid-line, though not in mid-character. */
+    bool may_stall = rbc_source_is_pipe(source) && (unsigned char)line.next[line.size - 1] < 0x80;
+    if (!has_end && !may_stall && line.size < RBC_CHUNK)
+        return RBC_OK;
+    rbc_status status = rbc_decoder_open(&source->decoder, "UTF-8", err);
     if (status != RBC_OK)
         return status;
-    const char *foreign = rbc_foreign_file(m->held, m->held_size);
-    if (foreign)
-        return rbc_fail(err, RBC_ERR_INPUT, "%s: this is %s", m->name, foreign);
-    m->encoding = rbc_detect_encoding(m->held, m->held_size, &m->mark);
+    if (rbc_decode(&source->decoder, &line, &scratch) && (line.size == 0 || !has_end))
+        return RBC_OK;
+    if (!source->noted_encoding)
+        rbc_note(&source->options.notes,
+                 "%s:%" PRId64 ": not UTF-8, so read as Windows-1252; --encoding names another",
+                 rbc_source_name(source), decoding_line(source));
+    source->noted_encoding = true;
+    return rbc_decoder_open(&source->decoder, "Windows-1252", err);
+}
+
+/* Adds what it can of the bytes in hand to `out`. Bad bytes fail once they come first. */
+static rbc_status decode(rbc_source *source, rbc_span *out, rbc_error *err)
+{
+    rbc_span *raw = &source->raw;
+    size_t ascii = source->encoding || source->decoder.encoding ? 0 : ascii_length(*raw);
+    if (ascii > 0) {
+        memcpy(out->next, raw->next, ascii);
+        *raw = (rbc_span){raw->next + ascii, raw->size - ascii};
+        *out = (rbc_span){out->next + ascii, out->size - ascii};
+        return RBC_OK;
+    }
+    if (!source->decoder.encoding) {
+        rbc_status status = source->encoding
+                                ? rbc_decoder_open(&source->decoder, source->encoding, err)
+                                : choose_encoding(source, *out, err);
+        if (status != RBC_OK || !source->decoder.encoding)
+            return status;
+    }
+    if (rbc_decode(&source->decoder, raw, out) || out->size < TEXT_ROOM)
+        return RBC_OK;
+    return undecodable(source, "has bytes that are no character", err);
+}
+
+static rbc_status fetch(rbc_source *source, rbc_error *err)
+{
+    rbc_span *raw = &source->raw;
+    assert(raw->size + RBC_CHUNK <= RAW_ROOM);
+    raw->next = memmove(source->raw_buffer, raw->next, raw->size);
+    size_t size;
+    rbc_status status =
+        rbc_bytes_fetch(source->bytes, source->offset, raw->next + raw->size, &size, err);
+    source->offset += size;
+    raw->size += size;
+    source->all_fetched = status == RBC_OK && size == 0;
+    return status;
+}
+
+static rbc_status finish_decoding(rbc_source *source, rbc_span *out, rbc_error *err)
+{
+    if (source->raw.size > 0)
+        return undecodable(source, "is cut short", err);
+    if (source->decoder.encoding)
+        rbc_decode(&source->decoder, NULL, out);
+    source->exhausted = true;
     return RBC_OK;
 }
 
-static rbc_source *create(const char *name, const rbc_read_options *options)
+/* Adds at least one byte of text, or finds the end. */
+static rbc_status refill(rbc_source *source, rbc_error *err)
+{
+    size_t left = source->end - source->start;
+    if (!rbc_reserve(source->text, source->room, left + TEXT_ROOM))
+        return rbc_no_memory(err);
+    if (source->start > 0)
+        memmove(source->text, source->text + source->start, left);
+    rbc_span out = {source->text + left, TEXT_ROOM};
+    rbc_status status = RBC_OK;
+    while (status == RBC_OK && !source->exhausted) {
+        if (source->raw.size > 0)
+            status = decode(source, &out, err);
+        if (status != RBC_OK || out.size < TEXT_ROOM)
+            break;
+        status = source->all_fetched ? finish_decoding(source, &out, err) : fetch(source, err);
+    }
+    source->start = 0;
+    source->end = out.next - source->text;
+    return status;
+}
+
+static rbc_status identify(rbc_source *source, rbc_error *err)
+{
+    size_t size;
+    const char *start = rbc_bytes_start(source->bytes, &size), *named = source->options.encoding;
+    const char *foreign = rbc_foreign_file(start, size);
+    if (foreign)
+        return rbc_fail(err, RBC_ERR_INPUT, "%s: this is %s", rbc_source_name(source), foreign);
+    const char *encoding = rbc_declared_encoding(start, size, named, &source->mark);
+    if (encoding && !(source->encoding = strdup(encoding)))
+        return rbc_no_memory(err);
+    /* A wrong name is refused even where it is not needed. */
+    return named ? rbc_decoder_open(&source->decoder, named, err) : RBC_OK;
+}
+
+static rbc_source *create(const rbc_read_options *options)
 {
     rbc_source *source = calloc(1, sizeof *source);
-    medium *m = calloc(1, sizeof *m);
-    char *copy = strdup(name);
-    if (!source || !m || !copy) {
-        free(source);
-        free(m);
-        free(copy);
-        return NULL;
-    }
-    *m = (medium){.name = copy, .descriptor = -1, .abandoned = options ? options->abandoned : NULL};
-    *source = (rbc_source){.medium = m, .owns_medium = true};
-    if (options)
+    if (source && options)
         source->options = *options;
     return source;
 }
 
-static rbc_status begin(rbc_source *source, rbc_source **out, rbc_error *err)
+/* `status` is that of opening the bytes. */
+static rbc_status begin(rbc_source *source, rbc_status status, rbc_source **out, rbc_error *err)
 {
-    rbc_status status = identify(source->medium, err);
+    if (status == RBC_OK)
+        status = identify(source, err);
     if (status != RBC_OK) {
         rbc_source_close(source);
         return status;
@@ -182,50 +211,37 @@ rbc_status rbc_source_open(const char *path, const rbc_read_options *options, rb
                            rbc_error *err)
 {
     *out = NULL;
-    bool standard = strcmp(path, "-") == 0;
-    rbc_source *source = create(standard ? "<stdin>" : path, options);
+    rbc_source *source = create(options);
     if (!source)
         return rbc_no_memory(err);
-    medium *m = source->medium;
-    m->descriptor =
-        standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
-    struct stat info;
-    if (m->descriptor < 0 || fstat(m->descriptor, &info) != 0) {
-        rbc_status status = cannot_read(m->name, err);
-        rbc_source_close(source);
-        return status;
-    }
-    m->base = S_ISREG(info.st_mode) ? lseek(m->descriptor, 0, SEEK_CUR) : -1;
-    m->is_pipe = m->keeps = m->base < 0;
-    return begin(source, out, err);
+    rbc_status status = rbc_bytes_open(path, source->options.abandoned, &source->bytes, err);
+    return begin(source, status, out, err);
 }
 
 rbc_status rbc_source_from_memory(const char *name, const void *bytes, size_t size,
                                   const rbc_read_options *options, rbc_source **out, rbc_error *err)
 {
     *out = NULL;
-    rbc_source *source = create(name, options);
-    if (!source || !(source->medium->held = malloc(size + 1))) {
-        rbc_source_close(source);
+    rbc_source *source = create(options);
+    if (!source)
         return rbc_no_memory(err);
-    }
-    if (size > 0)
-        memcpy(source->medium->held, bytes, size);
-    source->medium->held_size = size;
-    return begin(source, out, err);
+    rbc_status status = rbc_bytes_from_memory(name, bytes, size, &source->bytes, err);
+    return begin(source, status, out, err);
 }
 
 rbc_status rbc_source_twin(const rbc_source *source, const rbc_read_options *options,
                            rbc_source **out, rbc_error *err)
 {
-    rbc_source *twin = *out = calloc(1, sizeof *twin);
+    assert(!rbc_source_is_pipe(source));
+    rbc_source *twin = *out = create(options);
     if (!twin)
         return rbc_no_memory(err);
-    twin->medium = source->medium;
+    twin->is_twin = true;
+    twin->bytes = source->bytes;
+    twin->encoding = source->encoding;
+    twin->mark = source->mark;
     twin->noted_encoding = source->noted_encoding;
     twin->noted_fraction = source->noted_fraction;
-    if (options)
-        twin->options = *options;
     rbc_source_rewind(twin);
     return RBC_OK;
 }
@@ -234,20 +250,18 @@ void rbc_source_close(rbc_source *source)
 {
     if (!source)
         return;
-    if (source->owns_medium) {
-        close_descriptor(source->medium);
-        free(source->medium->name);
-        free(source->medium->held);
-        free(source->medium);
+    rbc_decoder_close(&source->decoder);
+    if (!source->is_twin) {
+        rbc_bytes_close(source->bytes);
+        free(source->encoding);
     }
     free(source->text);
-    free(source->recoded);
     free(source);
 }
 
 const char *rbc_source_name(const rbc_source *source)
 {
-    return source->medium->name;
+    return rbc_bytes_name(source->bytes);
 }
 
 const rbc_read_options *rbc_source_options(const rbc_source *source)
@@ -262,33 +276,27 @@ int64_t rbc_source_line_number(const rbc_source *source)
 
 bool rbc_source_is_pipe(const rbc_source *source)
 {
-    return source->medium->is_pipe;
+    return rbc_bytes_is_pipe(source->bytes);
 }
 
 void rbc_source_rewind(rbc_source *source)
 {
-    source->offset = source->medium->mark;
-    source->decoder = (rbc_utf16_decoder){.big_endian = source->medium->encoding == RBC_UTF16_BIG};
+    source->offset = source->mark;
+    source->raw = (rbc_span){source->raw_buffer, 0};
+    rbc_decoder_close(&source->decoder);
     source->start = source->end = 0;
     source->line = 0;
-    source->exhausted = source->after_return = source->in_line = false;
+    source->all_fetched = source->exhausted = source->after_return = source->in_line = false;
 }
 
 void rbc_source_stream(rbc_source *source)
 {
-    if (source->medium->keeps)
-        source->medium->keeps = false;
+    rbc_bytes_stream(source->bytes);
 }
 
 rbc_status rbc_source_hold(rbc_source *source, rbc_error *err)
 {
-    medium *m = source->medium;
-    rbc_status status = RBC_OK;
-    while (status == RBC_OK && m->is_pipe && m->descriptor >= 0)
-        status = hold_more(m, err);
-    if (status == RBC_OK)
-        m->is_pipe = false;
-    return status;
+    return rbc_bytes_hold(source->bytes, err);
 }
 
 /* Waits for a byte or the end. A carriage return ends its line at once, so that a pipe is not
@@ -308,21 +316,6 @@ static inline rbc_status reach_text(rbc_source *source, rbc_error *err)
     }
 }
 
-rbc_status rbc_source_recode(rbc_source *source, const char **text, size_t *length, rbc_error *err)
-{
-    if (rbc_is_utf8(*text, *length))
-        return RBC_OK;
-    if (!rbc_reserve(source->recoded, source->recoded_room, 3 * *length))
-        return rbc_no_memory(err);
-    *length = rbc_decode_windows_1252(*text, *length, source->recoded);
-    *text = source->recoded;
-    if (!source->noted_encoding)
-        rbc_note(&source->options.notes, "%s:%" PRId64 ": not UTF-8, so read as Windows-1252",
-                 source->medium->name, source->line);
-    source->noted_encoding = true;
-    return RBC_OK;
-}
-
 void rbc_source_note_fraction(rbc_source *source, int64_t line, const char *written,
                               rbc_number value)
 {
@@ -330,13 +323,8 @@ void rbc_source_note_fraction(rbc_source *source, int64_t line, const char *writ
     if (!source->noted_fraction)
         rbc_note(&source->options.notes,
                  "%s:%" PRId64 ": %s is read as %s, and other rounded fractions likewise",
-                 source->medium->name, line, written, rbc_number_format(value, text));
+                 rbc_source_name(source), line, written, rbc_number_format(value, text));
     source->noted_fraction = true;
-}
-
-static bool ends_line(char c)
-{
-    return c == '\n' || c == '\r';
 }
 
 bool rbc_source_has_plain_line(const rbc_source *source)
@@ -350,17 +338,14 @@ bool rbc_source_has_plain_line(const rbc_source *source)
     return false;
 }
 
-/* Stops at a line end, a NUL or `end`. `*bits` gathers the bits of the bytes that it passed. */
-static inline const char *scan_line(const char *next, const char *end, unsigned *bits)
+/* Stops at a line end, a NUL or `end`. */
+static inline const char *scan_line(const char *next, const char *end)
 {
-    unsigned seen = *bits;
     for (; next < end; next++) {
         unsigned char byte = (unsigned char)*next;
         if (byte <= '\r' && (byte == '\0' || ends_line(*next)))
             break;
-        seen |= byte;
     }
-    *bits = seen;
     return next;
 }
 
@@ -372,17 +357,17 @@ rbc_status rbc_source_line(rbc_source *source, const char **line, size_t *length
     if (status != RBC_OK || source->start == source->end)
         return status;
     source->line++;
-    unsigned bits = 0;
+    source->in_line = true;
     const char *first, *last;
     for (size_t scanned = 0;;) {
         first = source->text + source->start;
-        last = scan_line(first + scanned, source->text + source->end, &bits);
+        last = scan_line(first + scanned, source->text + source->end);
         scanned = last - first;
         if (source->start + scanned < source->end || source->exhausted)
             break;
         if (scanned > RBC_MAX_LINE)
             return rbc_fail(err, RBC_ERR_RANGE, "%s:%" PRId64 ": the line is longer than 32 MB",
-                            source->medium->name, source->line);
+                            rbc_source_name(source), source->line);
         if ((status = refill(source, err)) != RBC_OK)
             return status;
     }
@@ -390,14 +375,16 @@ rbc_status rbc_source_line(rbc_source *source, const char **line, size_t *length
     if (source->start < source->end) {
         if (*last == '\0')
             return rbc_fail(err, RBC_ERR_INPUT,
-                            "%s:%" PRId64 ": a NUL byte; the file is damaged, or is not text",
-                            source->medium->name, source->line);
+                            "%s:%" PRId64
+                            ": a NUL byte; the file is damaged, is not text, or needs --encoding",
+                            rbc_source_name(source), source->line);
         source->after_return = *last == '\r';
         source->start++;
     }
     *line = first;
     *length = last - first;
-    return bits < 0x80 ? RBC_OK : rbc_source_recode(source, line, length, err);
+    source->in_line = false;
+    return RBC_OK;
 }
 
 rbc_status rbc_source_piece(rbc_source *source, char stop, const char **piece, size_t *length,

@@ -1,4 +1,4 @@
-/* Text from a file, a pipe or memory, in whichever encoding it was saved. */
+/* Text from a file, a pipe or memory, in whichever encoding it was saved, gzipped or not. */
 #ifndef RBC_IO_SOURCE_H
 #define RBC_IO_SOURCE_H
 
@@ -15,13 +15,14 @@ typedef enum { RBC_DECIMAL_AUTO, RBC_DECIMAL_POINT, RBC_DECIMAL_COMMA } rbc_deci
 /* What every reader takes. All zeros are the defaults, and so is a NULL pointer. */
 typedef struct {
     rbc_decimal decimal;
+    const char *encoding; /* a name that iconv knows, or NULL; only read while opening */
     rbc_notes notes;
     bool (*abandoned)(void); /* asked now and then while a pipe is silent; may be NULL */
 } rbc_read_options;
 
 typedef struct rbc_source rbc_source;
 
-/* The path "-" is standard input. Workbooks, archives and the like are refused by name. */
+/* The path "-" is standard input. Workbooks, zip archives and the like are refused by name. */
 rbc_status rbc_source_open(const char *path, const rbc_read_options *options, rbc_source **out,
                            rbc_error *err);
 /* Copies the bytes. `name` stands for the path in messages. */
@@ -37,13 +38,10 @@ const rbc_read_options *rbc_source_options(const rbc_source *source);
  * It lasts until the next call. Never waits for more than that line. */
 rbc_status rbc_source_line(rbc_source *source, const char **line, size_t *length, rbc_error *err);
 
-/* For formats whose lines have any length: the next bytes, up to and including a line end or
- * `stop` if one comes soon. They may be Windows-1252. `*length` is 0 at the end. */
+/* For formats whose lines have any length: the next UTF-8, up to and including a line end or
+ * `stop` if one comes soon. `*length` is 0 at the end. */
 rbc_status rbc_source_piece(rbc_source *source, char stop, const char **piece, size_t *length,
                             rbc_error *err);
-
-/* Points `*text`, taken from such pieces, at a UTF-8 copy if it needs one. */
-rbc_status rbc_source_recode(rbc_source *source, const char **text, size_t *length, rbc_error *err);
 
 /* Of the line or piece last returned, from 1. */
 int64_t rbc_source_line_number(const rbc_source *source);

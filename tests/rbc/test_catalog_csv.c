@@ -191,7 +191,7 @@ START_TEST(a_nul_byte_is_no_end_of_a_number)
 {
     const char text[] = "name,price\na,12\0\0\0";
     ck_assert_str_eq(read_bytes("c.csv", text, sizeof text - 1, RBC_DECIMAL_AUTO),
-                     "c.csv:2: a NUL byte; the file is damaged, or is not text");
+                     "c.csv:2: a NUL byte; the file is damaged, is not text, or needs --encoding");
 }
 END_TEST
 

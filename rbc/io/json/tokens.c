@@ -143,7 +143,7 @@ static rbc_status create_parser(state *s, rbc_error *err)
     yajl_alloc_funcs memory = {allocate_block, resize_block, free_block, s};
     s->parser = yajl_alloc(&callbacks, &memory, s);
     yajl_config(s->parser, yajl_allow_comments, 1);
-    yajl_config(s->parser, yajl_dont_validate_strings, 1); /* they may be Windows-1252 */
+    yajl_config(s->parser, yajl_dont_validate_strings, 1); /* decoding has checked them */
     return RBC_OK;
 }
 
@@ -259,9 +259,6 @@ static rbc_status take_text(rbc_json *json, const token *t, rbc_error *err)
         return RBC_OK;
     if (memchr(text, '\0', length))
         return rbc_json_fail(json, err, "a string holds a NUL character");
-    rbc_status status = rbc_source_recode(json->source, &text, &length, err);
-    if (status != RBC_OK)
-        return status;
     if (!rbc_reserve(s->text, s->text_room, length + 1))
         return rbc_no_memory(err);
     memcpy(s->text, text, length);
