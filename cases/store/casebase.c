@@ -7,76 +7,11 @@
 #define HASH_NONFATAL_OOM 1
 #include <uthash.h>
 
-struct rbc_roll_entry {
-    UT_hash_handle hh;
-    int32_t number;
-    char text[];
-};
-
 struct rbc_record_table_entry {
     UT_hash_handle hh;
     uint64_t key;
     size_t position;
 };
-
-int32_t rbc_roll_find(const rbc_roll *roll, const char *name)
-{
-    struct rbc_roll_entry *entry;
-    HASH_FIND(hh, roll->table, name, (unsigned)strlen(name), entry);
-    return entry ? entry->number : -1;
-}
-
-static bool grow_roll(rbc_roll *roll)
-{
-    int32_t room = 2 * roll->room + 16;
-    const char **text = realloc(roll->text, room * sizeof *text);
-    if (!text)
-        return false;
-    roll->text = text;
-    uint64_t *digest = realloc(roll->digest, room * sizeof *digest);
-    if (!digest)
-        return false;
-    roll->digest = digest;
-    roll->room = room;
-    return true;
-}
-
-rbc_status rbc_roll_add(rbc_roll *roll, const char *name, int32_t *number, rbc_error *err)
-{
-    *number = rbc_roll_find(roll, name);
-    if (*number >= 0)
-        return RBC_OK;
-    if (roll->count == roll->room && !grow_roll(roll))
-        return rbc_no_memory(err);
-    size_t length = strlen(name);
-    struct rbc_roll_entry *entry = malloc(sizeof *entry + length + 1);
-    if (!entry)
-        return rbc_no_memory(err);
-    memcpy(entry->text, name, length + 1);
-    HASH_ADD_KEYPTR(hh, roll->table, entry->text, (unsigned)length, entry);
-    if (!entry->hh.tbl) {
-        free(entry);
-        return rbc_no_memory(err);
-    }
-    *number = entry->number = roll->count++;
-    roll->text[*number] = entry->text;
-    roll->digest[*number] = rbc_digest_text(0, name);
-    return RBC_OK;
-}
-
-static void clear_roll(rbc_roll *roll)
-{
-    struct rbc_roll_entry *entry = roll->table;
-    HASH_CLEAR(hh, roll->table);
-    while (entry) {
-        struct rbc_roll_entry *next = entry->hh.next;
-        free(entry);
-        entry = next;
-    }
-    free(roll->text);
-    free(roll->digest);
-    *roll = (rbc_roll){0};
-}
 
 void rbc_record_table_clear(rbc_record_table *records)
 {
@@ -106,8 +41,8 @@ void rbc_casebase_clear_records(rbc_casebase *base)
 void rbc_casebase_clear(rbc_casebase *base)
 {
     rbc_casebase_clear_records(base);
-    clear_roll(&base->components);
-    clear_roll(&base->resources);
+    rbc_names_clear(&base->components);
+    rbc_names_clear(&base->resources);
 }
 
 uint64_t rbc_quantity_key(uint64_t resource_digest, double amount)
@@ -119,7 +54,7 @@ uint64_t rbc_casebase_key(const rbc_casebase *base, const rbc_quantity *quantiti
 {
     uint64_t key = 0;
     for (const rbc_quantity *each = quantities; each < quantities + count; each++)
-        key += rbc_quantity_key(base->resources.digest[each->resource], each->amount);
+        key += rbc_quantity_key(base->resources.digests[each->resource], each->amount);
     return key;
 }
 
@@ -264,26 +199,26 @@ rbc_status rbc_casebase_add_blob(rbc_casebase *base, const rbc_blob *blob, rbc_e
     return RBC_OK;
 }
 
-static bool rolls_overlap(const rbc_roll *a, const rbc_roll *b)
+static bool names_overlap(const rbc_names *a, const rbc_names *b)
 {
     int32_t common = 0;
     for (int32_t i = 0; i < a->count; i++)
-        common += rbc_roll_find(b, a->text[i]) >= 0;
+        common += rbc_names_find(b, a->names[i]) >= 0;
     return 2 * common >= (a->count < b->count ? a->count : b->count);
 }
 
 bool rbc_casebase_related(const rbc_casebase *a, const rbc_casebase *b)
 {
-    return rolls_overlap(&a->components, &b->components) &&
-           rolls_overlap(&a->resources, &b->resources);
+    return names_overlap(&a->components, &b->components) &&
+           names_overlap(&a->resources, &b->resources);
 }
 
-static rbc_status absorb_roll(rbc_roll *roll, const rbc_roll *other, int32_t *numbers,
-                              rbc_error *err)
+static rbc_status absorb_names(rbc_names *names, const rbc_names *other, int32_t *numbers,
+                               rbc_error *err)
 {
     rbc_status status = RBC_OK;
     for (int32_t i = 0; i < other->count && status == RBC_OK; i++)
-        status = rbc_roll_add(roll, other->text[i], &numbers[i], err);
+        status = rbc_names_intern(names, other->names[i], &numbers[i], err);
     return status;
 }
 
@@ -320,10 +255,10 @@ rbc_status rbc_casebase_absorb(rbc_casebase *base, const rbc_casebase *other, rb
         .quantities = calloc(resources, sizeof *to.quantities),
     };
     rbc_status status = to.component && to.resource && to.marks && to.quantities
-                            ? absorb_roll(&base->components, &other->components, to.component, err)
+                            ? absorb_names(&base->components, &other->components, to.component, err)
                             : rbc_no_memory(err);
     if (status == RBC_OK)
-        status = absorb_roll(&base->resources, &other->resources, to.resource, err);
+        status = absorb_names(&base->resources, &other->resources, to.resource, err);
     for (int kind = 0; kind < RBC_RECORD_KINDS; kind++) {
         const rbc_record_table *records = &other->tables[kind];
         for (size_t i = 0; i < records->count && status == RBC_OK; i++) {

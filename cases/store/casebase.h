@@ -2,24 +2,12 @@
 #ifndef RBC_CASES_STORE_CASEBASE_H
 #define RBC_CASES_STORE_CASEBASE_H
 
-#include "rbc/base/error.h"
+#include "rbc/base/names.h"
 
 #include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-/* Names, numbered from 0 in the order of their arrival. */
-typedef struct {
-    int32_t count, room;
-    const char **text;
-    uint64_t *digest;
-    struct rbc_roll_entry *table;
-} rbc_roll;
-
-/* Finds the name's number, giving it the next one if it is new. */
-rbc_status rbc_roll_add(rbc_roll *roll, const char *name, int32_t *number, rbc_error *err);
-int32_t rbc_roll_find(const rbc_roll *roll, const char *name); /* or -1 */
 
 typedef struct {
     int32_t resource;
@@ -78,7 +66,7 @@ void rbc_record_table_clear(rbc_record_table *records);
 
 /* All zeros is an empty one. It owns copies of whatever is added to it. */
 typedef struct {
-    rbc_roll components, resources;
+    rbc_names components, resources;
     rbc_record_table tables[RBC_RECORD_KINDS];
     size_t blob_count;
     rbc_blob **blobs; /* the latest last */

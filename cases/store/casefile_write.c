@@ -18,20 +18,20 @@ static void run_once(rbc_database *database, sqlite3_stmt *statement)
     sqlite3_reset(statement);
 }
 
-static void write_roll(rbc_database *database, const char *table, const rbc_roll *roll,
-                       const rbc_roll *stored, int32_t *ids)
+static void write_name_table(rbc_database *database, const char *table, const rbc_names *names,
+                             const rbc_names *stored, int32_t *ids)
 {
     sqlite3_stmt *insert = rbc_database_prepare(
         database, "INSERT INTO %s (id, name, checksum) VALUES (?, ?, ?)", table);
     int32_t next = stored->count;
-    for (int32_t i = 0; i < roll->count && database->status == RBC_OK; i++) {
-        ids[i] = rbc_roll_find(stored, roll->text[i]);
+    for (int32_t i = 0; i < names->count && database->status == RBC_OK; i++) {
+        ids[i] = rbc_names_find(stored, names->names[i]);
         if (ids[i] >= 0)
             continue;
         ids[i] = next++;
         sqlite3_bind_int(insert, 1, ids[i]);
-        sqlite3_bind_text(insert, 2, roll->text[i], -1, SQLITE_STATIC);
-        sqlite3_bind_int64(insert, 3, (int64_t)roll->digest[i]);
+        sqlite3_bind_text(insert, 2, names->names[i], -1, SQLITE_STATIC);
+        sqlite3_bind_int64(insert, 3, (int64_t)names->digests[i]);
         run_once(database, insert);
     }
     sqlite3_finalize(insert);
@@ -45,8 +45,10 @@ static void write_names(writer *to)
     if (database->status == RBC_OK && !rbc_casebase_related(to->base, &stored))
         database->status = rbc_fail(database->err, RBC_ERR_INPUT,
                                     "%s: the library belongs to another catalogue", database->path);
-    write_roll(database, "components", &to->base->components, &stored.components, to->component_id);
-    write_roll(database, "resources", &to->base->resources, &stored.resources, to->resource_id);
+    write_name_table(database, "components", &to->base->components, &stored.components,
+                     to->component_id);
+    write_name_table(database, "resources", &to->base->resources, &stored.resources,
+                     to->resource_id);
     rbc_casebase_clear(&stored);
 }
 

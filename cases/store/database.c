@@ -205,17 +205,18 @@ rbc_status rbc_database_end(rbc_database *database)
     return database->status;
 }
 
-static void read_roll(rbc_database *database, const char *table, rbc_roll *roll)
+static void read_name_table(rbc_database *database, const char *table, rbc_names *names)
 {
     sqlite3_stmt *rows =
         rbc_database_prepare(database, "SELECT id, name, checksum FROM %s ORDER BY id", table);
     for (int32_t id = 0; rbc_database_step(database, rows); id++) {
         const char *name = (const char *)sqlite3_column_text(rows, 1);
         int32_t number;
-        if (rbc_roll_add(roll, name ? name : "", &number, NULL) != RBC_OK)
+        rbc_status status = rbc_names_intern(names, name ? name : "", &number, NULL);
+        if (status == RBC_ERR_MEMORY)
             rbc_database_no_memory(database);
-        else if (number != id || sqlite3_column_int64(rows, 0) != id ||
-                 (uint64_t)sqlite3_column_int64(rows, 2) != roll->digest[id])
+        else if (status != RBC_OK || number != id || sqlite3_column_int64(rows, 0) != id ||
+                 (uint64_t)sqlite3_column_int64(rows, 2) != names->digests[id])
             rbc_database_damaged(database, "a name is missing or has changed");
     }
     sqlite3_finalize(rows);
@@ -223,8 +224,8 @@ static void read_roll(rbc_database *database, const char *table, rbc_roll *roll)
 
 void rbc_database_read_names(rbc_database *database, rbc_casebase *base)
 {
-    read_roll(database, "components", &base->components);
-    read_roll(database, "resources", &base->resources);
+    read_name_table(database, "components", &base->components);
+    read_name_table(database, "resources", &base->resources);
 }
 
 /* The key stands for the quantities. Like it, this depends on names and not on their numbers. */
@@ -233,7 +234,7 @@ uint64_t rbc_record_checksum(const rbc_casebase *base, const rbc_record *record)
     uint64_t sum = rbc_digest(record->key, record->edition);
     for (const rbc_record_entry *mark = record->marks; mark < record->marks + record->entry_count;
          mark++)
-        sum = rbc_digest(sum ^ base->components.digest[mark->component], mark->value);
+        sum = rbc_digest(sum ^ base->components.digests[mark->component], mark->value);
     sum = rbc_digest_double(rbc_digest_text(sum, record->name), record->cost);
     return rbc_digest(sum, record->proved);
 }

@@ -37,7 +37,7 @@ void rbc_database_check(rbc_database *database, int sqlite_code);
 void rbc_database_damaged(rbc_database *database, const char *how);
 void rbc_database_no_memory(rbc_database *database);
 
-/* Fills the empty rolls of `base`, so that a name's number is its id. */
+/* Fills the empty name tables of `base`, so that a name's number is its id. */
 void rbc_database_read_names(rbc_database *database, rbc_casebase *base);
 
 uint64_t rbc_record_checksum(const rbc_casebase *base, const rbc_record *record);

@@ -197,9 +197,9 @@ static rbc_status bind(binder *b, const rbc_casebase *base, const rbc_case_index
     rbc_case_index *index = b->index;
     const rbc_catalog *catalog = index->catalog;
     for (int32_t k = 0; k < base->components.count; k++)
-        b->component[k] = rbc_catalog_find_component(catalog, base->components.text[k]);
+        b->component[k] = rbc_catalog_find_component(catalog, base->components.names[k]);
     for (int32_t k = 0; k < base->resources.count; k++)
-        b->resource[k] = rbc_catalog_find_resource(catalog, base->resources.text[k]);
+        b->resource[k] = rbc_catalog_find_resource(catalog, base->resources.names[k]);
     for (int32_t i = 0; i < catalog->model.resources; i++)
         index->resource_digests[i] = rbc_digest_text(0, catalog->resource_names[i]);
     if (!choose(b, base, RBC_CASES, options) || !choose(b, base, RBC_SOLVED, options))

@@ -69,9 +69,10 @@ rbc_status rbc_recorder_open(rbc_recorder *recorder, const rbc_catalog *catalog,
     int32_t number;
     for (int32_t j = 0; j < model->components && status == RBC_OK; j++)
         status =
-            rbc_roll_add(&recorder->base.components, catalog->component_names[j], &number, err);
+            rbc_names_intern(&recorder->base.components, catalog->component_names[j], &number, err);
     for (int32_t i = 0; i < model->resources && status == RBC_OK; i++)
-        status = rbc_roll_add(&recorder->base.resources, catalog->resource_names[i], &number, err);
+        status =
+            rbc_names_intern(&recorder->base.resources, catalog->resource_names[i], &number, err);
     return status;
 }
 

@@ -31,7 +31,8 @@ static void enrol_stored(syllabus *s, const rbc_casebase *base, const rbc_record
     rbc_wide *need = enrol(s, record->key);
     for (int32_t k = 0; need && k < record->quantity_count; k++) {
         const rbc_quantity *quantity = &record->quantities[k];
-        int32_t i = rbc_catalog_find_resource(s->catalog, base->resources.text[quantity->resource]);
+        int32_t i =
+            rbc_catalog_find_resource(s->catalog, base->resources.names[quantity->resource]);
         if (i < 0)
             continue;
         double units = quantity->amount / rbc_number_to_double(s->catalog->resource_units[i]);
@@ -72,7 +73,7 @@ rbc_status rbc_training_record(rbc_recorder *recorder, const rbc_demand_list *de
     rbc_status status = s.needs ? RBC_OK : rbc_no_memory(err);
     for (size_t d = 0; d < count && status == RBC_OK; d++) {
         const rbc_demand *demand = demands->items[d];
-        rbc_wide *need = enrol(&s, rbc_demand_key(demand, recorder->base.resources.digest));
+        rbc_wide *need = enrol(&s, rbc_demand_key(demand, recorder->base.resources.digests));
         if (need)
             status = rbc_demand_scale(demand, need, err);
     }

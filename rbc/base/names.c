@@ -1,6 +1,7 @@
 #include "rbc/base/names.h"
 
 #include "rbc/base/array.h"
+#include "rbc/base/digest.h"
 
 #include <utf8proc.h>
 
@@ -19,17 +20,17 @@ struct rbc_name_block {
 
 enum { MAX_EXPANSION = 20, MAX_COMPARED = 64 };
 
-typedef enum { SAME_BYTES, ANY_CASE, ANY_SEPARATOR } embedding;
+typedef enum { SAME_BYTES, ANY_CASE, ANY_SEPARATOR } strictness;
 
 /* Walks a name's code points with their case folded and their accents apart. */
 typedef struct {
     const utf8proc_uint8_t *rest;
-    embedding level;
+    strictness level;
     int next, count;
     utf8proc_int32_t pending[MAX_EXPANSION];
 } folder;
 
-static void start_folding(folder *f, const char *name, embedding level)
+static void start_folding(folder *f, const char *name, strictness level)
 {
     f->rest = (const utf8proc_uint8_t *)name;
     f->level = level;
@@ -76,7 +77,7 @@ static uint32_t hash_of(const char *name)
     return (uint32_t)(hash >> 32);
 }
 
-static bool alike(const char *a, const char *b, embedding level)
+static bool alike(const char *a, const char *b, strictness level)
 {
     if (level == SAME_BYTES)
         return strcmp(a, b) == 0;
@@ -138,6 +139,7 @@ void rbc_names_clear(rbc_names *names)
         free(names->block);
     }
     free(names->names);
+    free(names->digests);
     free(names->slots);
     *names = (rbc_names){0};
 }
@@ -147,14 +149,26 @@ rbc_status rbc_names_add(rbc_names *names, const char *name, rbc_error *err)
     if (strlen(name) > RBC_MAX_NAME)
         return rbc_fail(err, RBC_ERR_RANGE, "the name '%.40s...' is longer than %d bytes", name,
                         RBC_MAX_NAME);
-    if (!rbc_reserve(names->names, names->room, names->count + 1) || !keep_half_free(names))
+    if (!rbc_reserve(names->names, names->room, names->count + 1) ||
+        !rbc_reserve(names->digests, names->digest_room, names->count + 1) ||
+        !keep_half_free(names))
         return rbc_no_memory(err);
     char *copy = keep_copy(names, name);
     if (!copy)
         return rbc_no_memory(err);
+    names->digests[names->count] = rbc_digest_text(0, name);
     names->names[names->count++] = copy;
     place(names, (struct rbc_name_slot){hash_of(name), names->count});
     return RBC_OK;
+}
+
+rbc_status rbc_names_intern(rbc_names *names, const char *name, int32_t *number, rbc_error *err)
+{
+    *number = rbc_names_find(names, name);
+    if (*number >= 0)
+        return RBC_OK;
+    *number = names->count;
+    return rbc_names_add(names, name, err);
 }
 
 void rbc_names_prefetch(const rbc_names *names, const char *const *wanted, int count)
@@ -172,7 +186,7 @@ void rbc_names_prefetch(const rbc_names *names, const char *const *wanted, int c
 }
 
 /* The only name that is alike, or -1. */
-static int32_t find(const rbc_names *names, const char *name, embedding level)
+static int32_t find(const rbc_names *names, const char *name, strictness level)
 {
     if (names->count == 0)
         return -1;
@@ -205,7 +219,7 @@ int32_t rbc_names_find_any_case(const rbc_names *names, const char *name)
 int32_t rbc_names_match(const rbc_names *names, const char *name)
 {
     int32_t found = -1;
-    for (embedding level = SAME_BYTES; found < 0 && level <= ANY_SEPARATOR; level++)
+    for (strictness level = SAME_BYTES; found < 0 && level <= ANY_SEPARATOR; level++)
         found = find(names, name, level);
     return found;
 }

@@ -13,8 +13,9 @@ enum { RBC_MAX_NAME = 1000 }; /* bytes */
 /* All zeros is an empty set. */
 typedef struct {
     char **names;
+    uint64_t *digests; /* rbc_digest_text(0, name) of each, as library files hold it */
     int32_t count;
-    size_t room;
+    size_t room, digest_room;
     struct rbc_name_slot *slots;
     size_t slot_count;
     struct rbc_name_block *block; /* the newest */
@@ -24,6 +25,9 @@ void rbc_names_clear(rbc_names *names);
 
 /* Copies the name, as number `count`. The caller has checked that it is new. */
 rbc_status rbc_names_add(rbc_names *names, const char *name, rbc_error *err);
+
+/* Finds the name's number, giving it the next one if it is new. */
+rbc_status rbc_names_intern(rbc_names *names, const char *name, int32_t *number, rbc_error *err);
 
 /* Hints that these, at most RBC_NAMES_BATCH, are about to be found. Their cache misses overlap. */
 enum { RBC_NAMES_BATCH = 32 };

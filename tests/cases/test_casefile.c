@@ -29,10 +29,10 @@ static void remove_folder(void)
     ck_assert_int_eq(rmdir(folder), 0);
 }
 
-static int32_t enrol(rbc_roll *roll, const char *name)
+static int32_t enrol(rbc_names *names, const char *name)
 {
     int32_t number;
-    ck_assert_int_eq(rbc_roll_add(roll, name, &number, NULL), RBC_OK);
+    ck_assert_int_eq(rbc_names_intern(names, name, &number, NULL), RBC_OK);
     return number;
 }
 
@@ -76,7 +76,7 @@ static rbc_casebase read_file(void)
 
 static int64_t blade_mark(const rbc_casebase *base, const rbc_record *record)
 {
-    ck_assert_str_eq(base->components.text[record->marks[0].component], "blade");
+    ck_assert_str_eq(base->components.names[record->marks[0].component], "blade");
     return record->marks[0].value;
 }
 

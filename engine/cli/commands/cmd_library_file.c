@@ -121,7 +121,7 @@ static void add_marks(rbc_text *line, const rbc_casebase *base, const rbc_record
             continue;
         if (cell.length > 0)
             rbc_text_add(&cell, column != GOOD ? "|" : mark->value == mark[-1].value ? "~" : ">");
-        rbc_text_add(&cell, base->components.text[mark->component]);
+        rbc_text_add(&cell, base->components.names[mark->component]);
         if (column == COUNTS)
             rbc_text_print(&cell, "=%lld", (long long)mark->value);
     }
@@ -175,7 +175,7 @@ static void print_rows(const rbc_casebase *base, double *amounts)
     rbc_text_add(&line, "kind,name,status,cost,counts,ranking,bad");
     for (int32_t i = 0; i < base->resources.count; i++) {
         rbc_text_add(&line, ",");
-        rbc_text_add_csv(&line, base->resources.text[i]);
+        rbc_text_add_csv(&line, base->resources.names[i]);
     }
     rbc_text_add(&line, "\n");
     bool written = cli_write(&line);
