@@ -30,20 +30,46 @@ if get_option('fuzz')
   add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
 endif
 
+# A host's own build type must not bring in assertions, since the library never aborts.
+if meson.is_subproject() and get_option('b_sanitize') == 'none'
+  add_project_arguments('-DNDEBUG', language: 'c')
+endif
+
+assert(cc.has_type('__int128'), 'rbc needs 128-bit integers: GCC or Clang, for a 64-bit processor')
+
 root = include_directories('.')
+sqlite = dependency('sqlite3', version: '>=3.37') # for STRICT tables
 dependencies = [
   dependency('threads'),
-  dependency('gmp'),
-  dependency('sqlite3'),
-  dependency('yajl'),
-  dependency('libutf8proc'),
+  dependency('gmp', version: '>=6.0'),
+  sqlite,
+  dependency('yajl', version: '>=2.1'),
+  dependency('libutf8proc', version: '>=2.0'),
   dependency('zlib'),
   dependency('iconv'),
   cc.find_library('m'),
-  cc.find_library('glpk', has_headers: 'glpk.h'),
-  cc.find_library('csv', has_headers: 'csv.h'),
-  cc.find_library('svm', has_headers: 'libsvm/svm.h'),
 ]
+
+# The rest have no pkg-config file. They are also looked for beside SQLite, which is where a conda
+# environment has them. Each header must declare the newest thing that we use of it.
+beside_sqlite = sqlite.get_variable(pkgconfig: 'libdir', default_value: get_option('prefix') / 'lib')
+svm_header = cc.has_header('svm.h', dependencies: sqlite) ? 'svm.h' : 'libsvm/svm.h'
+add_project_arguments('-DRBC_SVM_HEADER=<@0@>'.format(svm_header), language: 'c')
+foreach header, symbol : {
+  'csv.h': 'csv_set_blk_size',
+  'glpk.h': 'glp_config',
+  svm_header: 'svm_get_sv_indices',
+  'uthash.h': 'HASH_NONFATAL_OOM',
+  'utlist.h': 'DL_APPEND_ELEM',
+}
+  assert(
+    cc.has_header_symbol(header, symbol, dependencies: sqlite),
+    header + ' is missing or too old; docs/api.md lists what rbc needs',
+  )
+endforeach
+foreach name : ['csv', 'glpk', 'svm']
+  dependencies += cc.find_library(name, dirs: beside_sqlite)
+endforeach
 
 sources = []
 subdir('rbc')
@@ -51,6 +77,11 @@ rbc_sources = sources
 subdir('cases')
 subdir('search')
 subdir('engine')
+if meson.is_subproject()
+  subdir_done()
+endif
+
+subdir('engine/cli')
 install_data('docs/instance.schema.json', install_dir: get_option('datadir') / 'rbc')
 subdir('examples')
 

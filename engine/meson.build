@@ -79,4 +79,9 @@ import('pkgconfig').generate(
   libraries: ['-L${libdir}', '-lrbc'],
 )
 
-subdir('cli')
+# What dependency('rbc') gives a project that has this one as a subproject.
+rbc_dep = declare_dependency(
+  link_with: get_option('default_library') == 'static' ? core : librbc,
+  include_directories: [include_directories('.'), root],
+)
+meson.override_dependency('rbc', rbc_dep)

@@ -1,5 +1,6 @@
 sources += files(
   'base/deadline.c',
+  'base/environment.c',
   'base/error.c',
   'base/escape.c',
   'base/names.c',

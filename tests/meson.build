@@ -10,9 +10,11 @@ suites = [
   'engine/cli',
   'engine/conflict',
   'engine/convert',
+  'engine/environment',
   'engine/glpk_guard',
   'engine/library',
   'engine/no_memory',
+  'engine/outputs',
   'engine/plot',
   'engine/questions',
   'engine/rank_command',
@@ -73,7 +75,7 @@ support = static_library(
   dependencies: [core_dep, check],
 )
 
-failing_allocations = ['-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=strdup']
+failing_allocations = ['-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup']
 
 foreach suite : suites
   name = fs.name(suite)
@@ -114,8 +116,40 @@ test(
   depends: [rbc, librbc, manual],
   timeout: 120,
 )
-# It starts the program hundreds of times, which is slow under a sanitizer.
-if get_option('b_sanitize') == 'none'
+
+released_programs = []
+foreach name, headers : {'then': ['data/release-0.1.0'], 'now': ['../engine', '..']}
+  released_programs += executable(
+    'released_program_' + name,
+    'engine/released_program.c',
+    include_directories: headers,
+    link_with: librbc,
+  )
+endforeach
+test(
+  'release',
+  find_program('engine/test_release.sh'),
+  args: [librbc, released_programs],
+  workdir: meson.project_source_root(),
+)
+
+# Under a sanitizer these are slow, or show nothing more, or cannot limit memory.
+if sanitizers == 'none'
+  test('setup', find_program('engine/test_setup.sh'), workdir: meson.project_source_root(), timeout: 600)
+  gmp_without_memory = executable(
+    'gmp_without_memory',
+    [cli_main, 'engine/gmp_without_memory.c'],
+    link_with: cli,
+    link_args: '-Wl,--wrap=__gmpz_init',
+    dependencies: core_dep,
+  )
+  test(
+    'memory_limit',
+    find_program('engine/test_memory_limit.sh'),
+    args: [rbc, gmp_without_memory],
+    workdir: meson.project_source_root(),
+    timeout: 600,
+  )
   test(
     'schema',
     find_program('engine/test_schema.py'),

@@ -1,11 +1,19 @@
 #include "cases/learn/svm.h"
 
-#include <libsvm/svm.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include RBC_SVM_HEADER
 
 enum { FOLDS = 2, NO_FOLD = -1 };
+
+enum {
+    MEGABYTE = 1 << 20,
+    LARGEST_CACHE = 200 * MEGABYTE, /* of kernel values */
+    BYTES_PER_POINT = 512,          /* twice what libsvm's other arrays take */
+    CACHE_PER_GAP = 4               /* as it frees and resizes columns, the heap gets gaps */
+};
 
 struct rbc_svm_points {
     int count;
@@ -80,6 +88,36 @@ static int next_fold(int dealt[2], int class)
     return dealt[class > 0]++ % FOLDS;
 }
 
+static bool can_allocate(size_t bytes)
+{
+    void *volatile block = malloc(bytes);
+    bool found = block != NULL;
+    free(block);
+    return found;
+}
+
+/* libsvm crashes if an allocation fails, so it starts only when there is room for this training
+ * beside all that are under way. A smaller cache changes only its speed. NULL if there is none. */
+static struct svm_model *train_within_memory(const struct svm_problem *problem,
+                                             struct svm_parameter *parameters)
+{
+    static atomic_size_t promised;
+    size_t count = problem->l, arrays = count * BYTES_PER_POINT;
+    size_t cache = count * count * sizeof(float) + arrays;
+    if (cache > LARGEST_CACHE)
+        cache = LARGEST_CACHE;
+    struct svm_model *model = NULL;
+    do {
+        size_t bytes = arrays + cache + cache / CACHE_PER_GAP;
+        parameters->cache_size = (double)cache / MEGABYTE;
+        if (can_allocate(atomic_fetch_add(&promised, bytes) + bytes))
+            model = svm_train(problem, parameters);
+        atomic_fetch_sub(&promised, bytes);
+        cache /= 2;
+    } while (!model && cache > arrays);
+    return model;
+}
+
 /* Trains on the points outside a fold. The caller frees the problem's arrays, which the model
  * refers to. NULL if there is no memory. */
 static struct svm_model *solve(const rbc_svm_points *points, const rbc_svm_task *task, int held_out,
@@ -101,13 +139,12 @@ static struct svm_model *solve(const rbc_svm_points *points, const rbc_svm_task 
         .svm_type = C_SVC,
         .kernel_type = points->kernel_type,
         .gamma = points->gamma,
-        .cache_size = 200, /* MB */
         .eps = 1e-3,
         /* The same penalty in all, so that outputs have the same scale with fewer points. */
         .C = held_out == NO_FOLD ? task->penalty : task->penalty * FOLDS / (FOLDS - 1),
         .shrinking = 1,
     };
-    return svm_train(problem, &parameters);
+    return train_within_memory(problem, &parameters);
 }
 
 static void release(struct svm_model *model, struct svm_problem *problem)

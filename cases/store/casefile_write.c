@@ -171,7 +171,7 @@ static void thin_cases(rbc_database *database, const rbc_casefile_options *optio
     sqlite3_finalize(thin);
 }
 
-static void write_book(writer *to, const rbc_casefile_options *options)
+static void write_casebase(writer *to, const rbc_casefile_options *options)
 {
     rbc_database *database = &to->database;
     if (database->blank)
@@ -202,9 +202,11 @@ rbc_status rbc_casefile_write(const char *path, const rbc_casebase *base,
     };
     rbc_status status;
     if (to.component_id && to.resource_id && to.quantities && to.marks) {
-        to.database = rbc_database_begin(path, true, err);
-        write_book(&to, options);
-        status = rbc_database_end(&to.database);
+        do {
+            to.database = rbc_database_begin(path, true, err);
+            write_casebase(&to, options);
+            status = rbc_database_end(&to.database);
+        } while (to.database.overtaken);
     } else {
         status = rbc_no_memory(err);
     }

@@ -1,6 +1,7 @@
 #include "cases/store/database.h"
 
 #include "rbc/base/digest.h"
+#include "rbc/base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,6 +13,7 @@
 
 enum {
     APPLICATION_ID = 0x5242434c, /* "RBCL" */
+    OLDEST_SQLITE = 3037000,     /* the first with STRICT tables */
     PATIENCE_MS = 60000          /* how long another process may keep us waiting */
 };
 
@@ -132,6 +134,26 @@ static void check_writable(rbc_database *database, bool exists)
     free(path);
 }
 
+/* SQLite would roll the journal of a deleted library back into its successor. */
+static void remove_stale_journal(rbc_database *database)
+{
+    char *journal = rbc_format("%s-journal", database->draft.target);
+    if (!journal)
+        rbc_database_no_memory(database);
+    else if (access(journal, F_OK) == 0 && access(database->path, F_OK) != 0)
+        unlink(journal);
+    free(journal);
+}
+
+static void start_draft(rbc_database *database)
+{
+    if (database->status == RBC_OK)
+        database->status =
+            rbc_output_open(&database->draft, database->path, NULL, 0, database->err);
+    if (database->draft.temporary)
+        remove_stale_journal(database);
+}
+
 static void check_path(rbc_database *database, bool writing)
 {
     struct stat file;
@@ -143,17 +165,23 @@ static void check_path(rbc_database *database, bool writing)
         fail(database, RBC_ERR_IO, "", strerror(cause));
     else if (writing)
         check_writable(database, exists);
+    if (writing && !exists)
+        start_draft(database);
 }
 
 static void open_file(rbc_database *database, bool writing)
 {
+    if (sqlite3_libversion_number() < OLDEST_SQLITE)
+        fail(database, RBC_ERR_IO, "a case library needs SQLite 3.37 or later, not ",
+             sqlite3_libversion());
     check_path(database, writing);
     if (database->status != RBC_OK)
         return;
+    const char *file = database->draft.temporary ? database->draft.temporary : database->path;
     /* Without the prefix, SQLite reads a meaning into names like ":memory:" and "file:a". */
-    char *path = sqlite3_mprintf("%s%s", database->path[0] == '/' ? "" : "./", database->path);
+    char *path = sqlite3_mprintf("%s%s", file[0] == '/' ? "" : "./", file);
     /* A reader needs write access too, if it can get it, to roll back after a killed writer. */
-    int flags = SQLITE_OPEN_READWRITE | (writing ? SQLITE_OPEN_CREATE : 0);
+    int flags = SQLITE_OPEN_READWRITE;
     rbc_database_check(database,
                        path ? sqlite3_open_v2(path, &database->handle, flags, NULL) : SQLITE_NOMEM);
     sqlite3_free(path);
@@ -164,6 +192,8 @@ static void open_file(rbc_database *database, bool writing)
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    if (database->draft.temporary) /* it is synced as a whole, or dropped */
+        rbc_database_run(database, "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF");
 }
 
 rbc_database rbc_database_begin(const char *path, bool writing, rbc_error *err)
@@ -202,6 +232,10 @@ rbc_status rbc_database_end(rbc_database *database)
 {
     rbc_database_run(database, "COMMIT");
     sqlite3_close(database->handle); /* rolls back whatever was not committed */
+    if (database->status == RBC_OK && database->draft.temporary)
+        database->status =
+            rbc_output_commit_new(&database->draft, &database->overtaken, database->err);
+    rbc_output_discard(&database->draft);
     return database->status;
 }
 

@@ -3,6 +3,7 @@
 #define RBC_CASES_STORE_DATABASE_H
 
 #include "cases/store/casefile.h"
+#include "rbc/io/atomic_file.h"
 
 #include <sqlite3.h>
 
@@ -13,6 +14,8 @@ typedef struct {
     bool blank; /* the file has no tables yet */
     rbc_status status;
     rbc_error *err;
+    rbc_output draft; /* of a new library, which gets its name once it is complete */
+    bool overtaken;   /* another process made the library first, so nothing was written */
 } rbc_database;
 
 /* The table of each kind of record. Both have these columns. */

@@ -1,5 +1,6 @@
 /* What a configuration provides and consumes, and which resources hold it in place. */
 #include "engine/run/result.h"
+#include "rbc/base/environment.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -88,6 +89,7 @@ static rbc_status fill(const rbc_result *result, const rbc_demand *demand, rbc_w
 rbc_status rbc_result_balances(const rbc_result *result, const rbc_demand *demand,
                                rbc_balance *balances, rbc_error *err)
 {
+    RBC_OWN_ENVIRONMENT;
     if (demand->catalog != result->catalog)
         return rbc_fail(err, RBC_ERR_INPUT, "the demand was made for another catalogue");
     if (!result->has_cost)

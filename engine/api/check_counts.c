@@ -2,6 +2,8 @@
 #include "engine/api/solver.h"
 
 #include "rbc/base/array.h"
+#include "rbc/base/environment.h"
+#include "rbc/base/text.h"
 #include "rbc/model/configuration.h"
 
 #include <stdarg.h>
@@ -20,12 +22,14 @@ static void RBC_PRINTF(2) add_fault(struct judgement *judgement, const char *for
     rbc_result *result = judgement->result;
     va_list arguments;
     va_start(arguments, format);
-    if (rbc_reserve(result->faults, judgement->room, result->fault_count + 1) &&
-        vasprintf(&result->faults[result->fault_count], format, arguments) >= 0)
-        result->fault_count++;
-    else
-        judgement->out_of_memory = true;
+    char *fault = rbc_vformat(format, arguments);
     va_end(arguments);
+    if (fault && rbc_reserve(result->faults, judgement->room, result->fault_count + 1)) {
+        result->faults[result->fault_count++] = fault;
+    } else {
+        free(fault);
+        judgement->out_of_memory = true;
+    }
 }
 
 static void judge_rules(struct judgement *judgement, int32_t j)
@@ -122,8 +126,7 @@ static rbc_status judge(rbc_solver *solver, const rbc_demand *demand, const rbc_
         add_fault(&judgement, "the cost of %s is over the budget of %s",
                   rbc_number_format(result->cost, cost),
                   rbc_number_format(solver->settings.what_if.budget, budget));
-    if (result->fault_count == 0 && solver->reject &&
-        solver->reject(solver->reject_context, answer->counts))
+    if (result->fault_count == 0 && solver->reject && rbc_solver_rejects(solver, answer->counts))
         add_fault(&judgement, "the reject callback rules it out");
     result->has_bound = false;
     result->outcome = result->fault_count > 0 ? RBC_INFEASIBLE : RBC_FEASIBLE;
@@ -133,6 +136,7 @@ static rbc_status judge(rbc_solver *solver, const rbc_demand *demand, const rbc_
 rbc_status rbc_check(rbc_solver *solver, const rbc_demand *demand, const int64_t *counts,
                      rbc_result **out, rbc_error *err)
 {
+    RBC_OWN_ENVIRONMENT;
     *out = NULL;
     if (solver->catalog->origin)
         return rbc_fail(err, RBC_ERR_INPUT, "a model with shifted variables cannot be checked");

@@ -1,6 +1,7 @@
 #include "engine/api/convert.h"
 
 #include "engine/api/load.h"
+#include "rbc/base/text.h"
 #include "rbc/io/atomic_file.h"
 #include "rbc/io/csv/csv_writer.h"
 #include "rbc/io/json/instance_writer.h"
@@ -18,8 +19,9 @@ enum { CAP_STEPS = 100000 };
 typedef struct {
     const rbc_conversion *conversion;
     rbc_file_format format;
-    rbc_catalog *catalog;
-    rbc_demand_stream *stream;
+    const rbc_catalog *catalog;
+    rbc_demand_supplier *supplier;
+    void *context;
     rbc_demand *demand, *next;
     rbc_wide *need;
     rbc_output outputs[2];
@@ -30,7 +32,7 @@ static rbc_status next_demand(converter *c, rbc_demand *demand, bool *found, rbc
     *found = false;
     if (rbc_limits_reached(&c->conversion->limits))
         return rbc_fail(err, RBC_ERR_IO, "interrupted");
-    return rbc_demand_stream_next(c->stream, demand, found, err);
+    return c->supplier(c->context, demand, found, err);
 }
 
 /* The output's name, with `suffix` before its extension. */
@@ -38,8 +40,8 @@ static rbc_status open_output(converter *c, const char *suffix, rbc_output *outp
 {
     const char *name = c->conversion->output, *extension = strrchr(name, '.');
     const char *inputs[] = {c->conversion->input, c->conversion->demands};
-    char *path;
-    if (asprintf(&path, "%.*s%s%s", (int)(extension - name), name, suffix, extension) < 0)
+    char *path = rbc_format("%.*s%s%s", (int)(extension - name), name, suffix, extension);
+    if (!path)
         return rbc_no_memory(err);
     rbc_status status = rbc_output_open(output, path, inputs, 2, err);
     free(path);
@@ -170,15 +172,9 @@ static rbc_status write_programs(converter *c, rbc_error *err)
     return status;
 }
 
-static rbc_status load(converter *c, rbc_error *err)
+static rbc_status allocate(converter *c, rbc_error *err)
 {
-    const rbc_conversion *conversion = c->conversion;
-    rbc_status status = rbc_input_load(conversion->input, &conversion->reading, &c->catalog, err);
-    if (status == RBC_OK)
-        status = rbc_demand_stream_open(c->catalog, conversion->demands, &conversion->reading,
-                                        &c->stream, err);
-    if (status == RBC_OK)
-        status = rbc_demand_create(c->catalog, &c->demand, err);
+    rbc_status status = rbc_demand_create(c->catalog, &c->demand, err);
     if (status == RBC_OK)
         status = rbc_demand_create(c->catalog, &c->next, err);
     if (status != RBC_OK)
@@ -187,13 +183,15 @@ static rbc_status load(converter *c, rbc_error *err)
     return c->need ? RBC_OK : rbc_no_memory(err);
 }
 
-rbc_status rbc_convert(const rbc_conversion *conversion, rbc_error *err)
+rbc_status rbc_convert_problem(const rbc_conversion *conversion, const rbc_catalog *catalog,
+                               rbc_demand_supplier *supplier, void *context, rbc_error *err)
 {
-    converter c = {.conversion = conversion, .format = rbc_format_of_name(conversion->output)};
-    if (c.format == RBC_FILE_UNKNOWN)
-        return rbc_fail(err, RBC_ERR_INPUT, "%s: the output must end in .json, .csv, .mps or .lp",
-                        conversion->output);
-    rbc_status status = load(&c, err);
+    converter c = {.conversion = conversion,
+                   .format = rbc_format_of_name(conversion->output),
+                   .catalog = catalog,
+                   .supplier = supplier,
+                   .context = context};
+    rbc_status status = allocate(&c, err);
     if (status == RBC_OK)
         status = c.format == RBC_FILE_JSON  ? write_instance(&c, err)
                  : c.format == RBC_FILE_CSV ? write_tables(&c, err)
@@ -203,7 +201,28 @@ rbc_status rbc_convert(const rbc_conversion *conversion, rbc_error *err)
     free(c.need);
     rbc_demand_destroy(c.demand);
     rbc_demand_destroy(c.next);
-    rbc_demand_stream_close(c.stream);
-    rbc_catalog_destroy(c.catalog);
+    return status;
+}
+
+static rbc_status read_demand(void *stream, rbc_demand *demand, bool *found, rbc_error *err)
+{
+    return rbc_demand_stream_next(stream, demand, found, err);
+}
+
+rbc_status rbc_convert(const rbc_conversion *conversion, rbc_error *err)
+{
+    if (rbc_format_of_name(conversion->output) == RBC_FILE_UNKNOWN)
+        return rbc_fail(err, RBC_ERR_INPUT, "%s: the output must end in .json, .csv, .mps or .lp",
+                        conversion->output);
+    rbc_catalog *catalog = NULL;
+    rbc_demand_stream *stream = NULL;
+    rbc_status status = rbc_input_load(conversion->input, &conversion->reading, &catalog, err);
+    if (status == RBC_OK)
+        status = rbc_demand_stream_open(catalog, conversion->demands, &conversion->reading, &stream,
+                                        err);
+    if (status == RBC_OK)
+        status = rbc_convert_problem(conversion, catalog, read_demand, stream, err);
+    rbc_demand_stream_close(stream);
+    rbc_catalog_destroy(catalog);
     return status;
 }

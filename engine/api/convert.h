@@ -4,6 +4,7 @@
 
 #include "rbc/base/deadline.h"
 #include "rbc/io/source.h"
+#include "rbc/model/demand.h"
 
 typedef struct {
     const char *input;
@@ -16,5 +17,13 @@ typedef struct {
 /* Demands go to NAME-demands.csv beside NAME.csv. An MPS or LP file holds one demand, so several
  * make NAME-1.mps, NAME-2.mps and so on. Each file appears whole or not at all. */
 rbc_status rbc_convert(const rbc_conversion *conversion, rbc_error *err);
+
+/* Refills `demand`, or clears `*found` at the end. */
+typedef rbc_status rbc_demand_supplier(void *context, rbc_demand *demand, bool *found,
+                                       rbc_error *err);
+
+/* Likewise for a problem that comes from no file. */
+rbc_status rbc_convert_problem(const rbc_conversion *conversion, const rbc_catalog *catalog,
+                               rbc_demand_supplier *supplier, void *context, rbc_error *err);
 
 #endif

@@ -2,6 +2,7 @@
 #include "engine/rbc.h"
 
 #include "engine/api/load.h"
+#include "rbc/base/environment.h"
 #include "rbc/io/stream/demand_stream.h"
 
 const char *rbc_version(void)
@@ -27,6 +28,7 @@ static rbc_status translate(const rbc_reading *reading, rbc_read_options *option
 rbc_status rbc_catalog_load(const char *path, const rbc_reading *reading, rbc_catalog **out,
                             rbc_error *err)
 {
+    RBC_OWN_ENVIRONMENT;
     *out = NULL;
     rbc_read_options options;
     rbc_status status = translate(reading, &options, err);
@@ -36,6 +38,7 @@ rbc_status rbc_catalog_load(const char *path, const rbc_reading *reading, rbc_ca
 rbc_status rbc_catalog_parse(const char *text, size_t size, const rbc_reading *reading,
                              rbc_catalog **out, rbc_error *err)
 {
+    RBC_OWN_ENVIRONMENT;
     *out = NULL;
     rbc_read_options options;
     rbc_source *source = NULL;
@@ -84,6 +87,7 @@ void rbc_demand_free(rbc_demand *demand)
 rbc_status rbc_demand_set(rbc_demand *demand, const char *resource, const char *amount,
                           rbc_error *err)
 {
+    RBC_OWN_ENVIRONMENT;
     if (demand->catalog->origin)
         return rbc_fail(err, RBC_ERR_INPUT,
                         "this model's variables were shifted, so edit its file to change a row");
@@ -105,6 +109,7 @@ const char *rbc_demand_name(const rbc_demand *demand)
 rbc_status rbc_demands_open(const rbc_catalog *catalog, const char *path,
                             const rbc_reading *reading, rbc_demand_stream **out, rbc_error *err)
 {
+    RBC_OWN_ENVIRONMENT;
     *out = NULL;
     rbc_read_options options;
     rbc_status status = translate(reading, &options, err);
@@ -114,6 +119,7 @@ rbc_status rbc_demands_open(const rbc_catalog *catalog, const char *path,
 rbc_status rbc_demands_next(rbc_demand_stream *stream, rbc_demand *demand, bool *found,
                             rbc_error *err)
 {
+    RBC_OWN_ENVIRONMENT;
     return rbc_demand_stream_next(stream, demand, found, err);
 }
 

@@ -4,12 +4,14 @@
 #include "engine/glpk/sparse_lp.h"
 #include "engine/glpk/verify.h"
 #include "engine/queries/conflict_text.h"
+#include "rbc/base/environment.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 rbc_status rbc_solver_new(const rbc_catalog *catalog, rbc_solver **out, rbc_error *err)
 {
+    RBC_OWN_ENVIRONMENT;
     rbc_solver *solver = *out = calloc(1, sizeof *solver);
     if (!solver)
         return rbc_no_memory(err);
@@ -32,6 +34,7 @@ static void forget_scenario(rbc_solver *solver)
 
 void rbc_solver_free(rbc_solver *solver)
 {
+    RBC_OWN_ENVIRONMENT;
     if (!solver)
         return;
     rbc_library_link_close(&solver->link);
@@ -44,6 +47,7 @@ void rbc_solver_free(rbc_solver *solver)
 
 rbc_status rbc_solver_set(rbc_solver *solver, const char *option, const char *value, rbc_error *err)
 {
+    RBC_OWN_ENVIRONMENT;
     const rbc_option *changed;
     rbc_status status =
         rbc_settings_set(&solver->settings, solver->catalog, option, value, &changed, err);
@@ -69,6 +73,7 @@ void rbc_solver_set_reject(rbc_solver *solver, bool (*reject)(void *context, con
 
 rbc_status rbc_solver_set_library(rbc_solver *solver, rbc_library *library, rbc_error *err)
 {
+    RBC_OWN_ENVIRONMENT;
     if (library && library->catalog != solver->catalog)
         return rbc_fail(err, RBC_ERR_INPUT, "the library was opened for another catalogue");
     rbc_library_link_close(&solver->link);
@@ -119,9 +124,17 @@ static bool is_stopped(void *context)
         rbc_progress progress = {.seconds = (double)(rbc_now() - solver->began) / 1e9,
                                  .cost = rough_cost(solver, standing->found, standing->cost),
                                  .bound = rough_cost(solver, standing->bound > 0, standing->bound)};
+        RBC_HOST_ENVIRONMENT;
         solver->stopped = solver->stop(solver->stop_context, &progress);
     }
     return solver->stopped;
+}
+
+bool rbc_solver_rejects(void *context, const int64_t *counts)
+{
+    const rbc_solver *solver = context;
+    RBC_HOST_ENVIRONMENT;
+    return solver->reject(solver->reject_context, counts);
 }
 
 static rbc_limits limits_from(rbc_solver *solver, int64_t start)
@@ -142,8 +155,8 @@ static rbc_task make_task(rbc_solver *solver)
                       .max_steps = is_bounded ? solver->settings.steps : RBC_UNLIMITED,
                       .seed = solver->settings.seed,
                       .limits = limits_from(solver, solver->began),
-                      .reject = solver->reject,
-                      .reject_context = solver->reject_context};
+                      .reject = solver->reject ? rbc_solver_rejects : NULL,
+                      .reject_context = solver};
 }
 
 static rbc_status find_cheapest(rbc_solver *solver, rbc_task *task, rbc_answer *answer,
@@ -205,6 +218,7 @@ static void record_time(rbc_result *result, int64_t nanoseconds)
 
 rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **out, rbc_error *err)
 {
+    RBC_OWN_ENVIRONMENT;
     *out = NULL;
     rbc_status status = rbc_solver_prepare(solver, err);
     if (status != RBC_OK)

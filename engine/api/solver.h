@@ -26,4 +26,7 @@ struct rbc_solver {
 /* Does what a solve would do first, and refuses options that do not go together. */
 rbc_status rbc_solver_prepare(rbc_solver *solver, rbc_error *err);
 
+/* Calls the reject callback, which must be set. The context is the solver. */
+bool rbc_solver_rejects(void *context, const int64_t *counts);
+
 #endif

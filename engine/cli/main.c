@@ -3,6 +3,13 @@
 
 #include "rbc/base/names.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <gmp.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
 enum { MOST_COMMANDS = 64 };
 
 /* What follows `group` in a command's name: "build" for "library". NULL if it is not in it. */
@@ -60,23 +67,37 @@ static const cli_command *find_command(const char *group, const char *word)
     return NULL;
 }
 
+/* For what is printed without running a command. */
+static cli_exit finish_printing(void)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return CLI_SUCCESS;
+    return cli_error("standard output: cannot write: %s", strerror(errno));
+}
+
+static cli_exit print_help(const cli_command *command)
+{
+    cli_print_help(command);
+    return finish_printing();
+}
+
 static cli_exit run(const cli_command *command, int count, char **words)
 {
     cli_arguments arguments;
     cli_exit code = cli_parse(command, count, words, &arguments);
     if (code == CLI_SUCCESS && arguments.wants_help)
-        cli_print_help(command);
+        code = print_help(command);
     else if (code == CLI_SUCCESS)
         code = cli_run(&arguments);
     cli_arguments_free(&arguments);
     return code;
 }
 
-int main(int argc, char **argv)
+static cli_exit dispatch(int argc, char **argv)
 {
     if (argc > 1 && strcmp(argv[1], "--version") == 0) {
         puts("rbc " RBC_VERSION);
-        return CLI_SUCCESS;
+        return finish_printing();
     }
     int at = 1;
     bool help = at < argc && asks_for_help(argv[at]);
@@ -85,13 +106,42 @@ int main(int argc, char **argv)
     if (at >= argc || asks_for_help(argv[at])) {
         help |= at < argc;
         list_commands(help ? stdout : stderr, group);
-        return help ? CLI_SUCCESS : CLI_BAD_INPUT;
+        return help ? finish_printing() : CLI_BAD_INPUT;
     }
     const cli_command *command = find_command(group, argv[at]);
     if (!command)
         return CLI_BAD_INPUT;
-    if (!help)
-        return (int)run(command, argc - at - 1, argv + at + 1);
-    cli_print_help(command);
-    return CLI_SUCCESS;
+    return help ? print_help(command) : run(command, argc - at - 1, argv + at + 1);
+}
+
+/* GMP cannot report that memory ran out, and by itself would abort. */
+static void *gmp_resize(void *block, size_t old_size, size_t size)
+{
+    (void)old_size;
+    block = realloc(block, size);
+    if (!block)
+        cli_exit_without_memory();
+    return block;
+}
+
+static void *gmp_allocate(size_t size)
+{
+    return gmp_resize(NULL, 0, size);
+}
+
+/* Else the next file to be opened would take a closed stream's place, and get its text. Each is
+ * opened the wrong way round, so that using it still fails. */
+static void occupy_closed_streams(void)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            (void)open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+int main(int argc, char **argv)
+{
+    occupy_closed_streams();
+    signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a failed write like any other */
+    mp_set_memory_functions(gmp_allocate, gmp_resize, NULL);
+    return (int)dispatch(argc, argv);
 }

@@ -27,7 +27,8 @@ cli_sources = files(
 cli = static_library('rbc-cli', cli_sources, dependencies: core_dep)
 
 # It holds its own copy of the library, so it runs from any prefix.
-rbc = executable('rbc', 'main.c', link_with: cli, dependencies: core_dep, install: true)
+cli_main = files('main.c')
+rbc = executable('rbc', cli_main, link_with: cli, dependencies: core_dep, install: true)
 
 manual = custom_target(
   input: 'rbc.1.in',

@@ -1,5 +1,7 @@
 #include "engine/glpk/guard.h"
 
+#include "rbc/base/environment.h"
+
 #include <glpk.h>
 #include <limits.h>
 #include <pthread.h>
@@ -74,6 +76,7 @@ static void run_hooked(guard *g)
 
 static void *thread_main(void *context)
 {
+    RBC_OWN_ENVIRONMENT;
     guard *g = context;
     if (glp_init_env() == 0) {
         run_hooked(g);

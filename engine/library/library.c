@@ -1,6 +1,7 @@
 #include "engine/library/library.h"
 
 #include "cases/store/casefile.h"
+#include "rbc/base/environment.h"
 #include "rbc/model/configuration.h"
 
 #include <stdlib.h>
@@ -78,6 +79,7 @@ static rbc_status start_learning(rbc_library *library, rbc_error *err)
 rbc_status rbc_library_open(const rbc_catalog *catalog, const char *path, bool learn,
                             const rbc_reading *reading, rbc_library **out, rbc_error *err)
 {
+    RBC_OWN_ENVIRONMENT;
     *out = NULL;
     rbc_library *library = calloc(1, sizeof *library);
     if (!library)
@@ -134,6 +136,7 @@ static rbc_status save(rbc_library *library, rbc_error *err)
 
 rbc_status rbc_library_save(rbc_library *library, rbc_error *err)
 {
+    RBC_OWN_ENVIRONMENT;
     pthread_mutex_lock(&library->lock);
     rbc_status status = save(library, err);
     pthread_mutex_unlock(&library->lock);

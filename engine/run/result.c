@@ -1,5 +1,7 @@
 #include "engine/run/result.h"
 
+#include "rbc/base/environment.h"
+
 #include <stdlib.h>
 
 _Static_assert(sizeof(((rbc_value *)0)->text) >= RBC_NUMBER_TEXT, "any number must fit");
@@ -87,6 +89,7 @@ int64_t rbc_result_count(const rbc_result *result, size_t component)
 
 void rbc_value_set(rbc_value *value, rbc_number number)
 {
+    RBC_OWN_ENVIRONMENT;
     rbc_number_format(number, value->text);
     value->value = rbc_number_to_double(number);
 }
@@ -115,6 +118,7 @@ bool rbc_result_amount(const rbc_result *result, rbc_value *out)
 
 double rbc_result_seconds(const rbc_result *result)
 {
+    RBC_OWN_ENVIRONMENT;
     return (double)result->nanoseconds / 1e9;
 }
 

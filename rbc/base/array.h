@@ -17,7 +17,7 @@ static inline bool rbc_array_grow(void *array, size_t *room, size_t wanted, size
         larger = wanted;
     void *items;
     memcpy(&items, array, sizeof items);
-    items = reallocarray(items, larger, item_size);
+    items = larger <= SIZE_MAX / item_size ? realloc(items, larger * item_size) : NULL;
     if (!items)
         return false;
     memcpy(array, &items, sizeof items);

@@ -1,5 +1,7 @@
 #include "rbc/base/error.h"
 
+#include "rbc/base/environment.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -24,5 +26,6 @@ void rbc_note(const rbc_notes *notes, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text.message, sizeof text.message, format, arguments);
     va_end(arguments);
+    RBC_HOST_ENVIRONMENT;
     notes->write(notes->context, text.message);
 }

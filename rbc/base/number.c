@@ -1,6 +1,7 @@
 #include "rbc/base/number.h"
 
-#include <locale.h>
+#include "rbc/base/environment.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -173,12 +174,9 @@ rbc_status rbc_number_parse_printed(const char *text, bool price, rbc_number *ou
 
 bool rbc_double_parse(const char *text, double *out)
 {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
-        return false;
+    RBC_OWN_ENVIRONMENT;
     char *end;
-    *out = strtod_l(text, &end, plain);
-    freelocale(plain);
+    *out = strtod(text, &end);
     return end != text && *end == '\0' && isfinite(*out);
 }
 

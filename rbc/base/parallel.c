@@ -1,4 +1,11 @@
+#ifdef __linux__
+#undef _GNU_SOURCE
+#define _GNU_SOURCE /* NOLINT: POSIX cannot tell which cores a process may use */
+#endif
+
 #include "rbc/base/parallel.h"
+
+#include "rbc/base/environment.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -35,6 +42,7 @@ int rbc_core_count(void)
 
 static void *work(void *argument)
 {
+    RBC_OWN_ENVIRONMENT;
     struct worker *worker = argument;
     struct loop *loop = worker->loop;
     while ((worker->index = atomic_fetch_add(&loop->next, 1)) < loop->count) {

@@ -63,6 +63,27 @@ void rbc_text_print(rbc_text *text, const char *format, ...)
     va_end(arguments);
 }
 
+char *rbc_vformat(const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    char *string = length < 0 ? NULL : malloc((size_t)length + 1);
+    if (string)
+        vsnprintf(string, (size_t)length + 1, format, again);
+    va_end(again);
+    return string;
+}
+
+char *rbc_format(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *string = rbc_vformat(format, arguments);
+    va_end(arguments);
+    return string;
+}
+
 const char *rbc_text_string(rbc_text *text)
 {
     if (text->failed || !rbc_text_grow(text, 0))

@@ -5,6 +5,7 @@
 #include "rbc/base/error.h"
 #include "rbc/base/escape.h"
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -58,5 +59,9 @@ static inline void rbc_text_add_printable(rbc_text *text, const char *name)
 
 /* The text so far, terminated; valid until the next change. Empty if memory ran out. */
 const char *rbc_text_string(rbc_text *text);
+
+/* A new string, which the caller frees; NULL if there is no memory. */
+char *rbc_format(const char *format, ...) RBC_PRINTF(1);
+char *rbc_vformat(const char *format, va_list arguments) __attribute__((format(printf, 1, 0)));
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "rbc/base/error.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 
 typedef struct {
@@ -12,12 +13,15 @@ typedef struct {
 } rbc_output;
 
 /* A `path` of NULL or "-" is standard output; a device or pipe is written directly. Refuses a path
- * that is one of `inputs` under any name. Those may be NULL or "-". */
+ * that is one of `inputs` under any name, even if neither exists yet. Those may be NULL or "-". */
 rbc_status rbc_output_open(rbc_output *output, const char *path, const char *const *inputs,
                            int input_count, rbc_error *err);
 
 /* Reports any write that failed, and else puts the file in place. Closes it either way. */
 rbc_status rbc_output_commit(rbc_output *output, rbc_error *err);
+
+/* Likewise, but never replaces a file: if the name is `*taken` by now, ours is dropped. */
+rbc_status rbc_output_commit_new(rbc_output *output, bool *taken, rbc_error *err);
 
 /* Leaves an earlier file as it was. Harmless after a commit or a failed open, and on zeros. */
 void rbc_output_discard(rbc_output *output);
@@ -25,5 +29,8 @@ void rbc_output_discard(rbc_output *output);
 /* The check that rbc_output_open() makes, for files that are written in another way. */
 rbc_status rbc_output_spare_inputs(const char *path, const char *const *inputs, int input_count,
                                    rbc_error *err);
+
+/* Whether writing to one would destroy what is written to the other. "-" is standard output. */
+bool rbc_outputs_collide(const char *path, const char *other);
 
 #endif

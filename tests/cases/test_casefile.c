@@ -4,6 +4,7 @@
 #include "tests/support/suite.h"
 
 #include <errno.h>
+#include <glob.h>
 #include <signal.h>
 #include <sqlite3.h>
 #include <stdio.h>
@@ -368,6 +369,17 @@ static int wait_for(pid_t child)
     return how;
 }
 
+static void remove_drafts(void)
+{
+    char pattern[64];
+    snprintf(pattern, sizeof pattern, "%s/.rbc-*.tmp", folder);
+    glob_t drafts = {0};
+    glob(pattern, 0, NULL, &drafts);
+    for (size_t k = 0; k < drafts.gl_pathc; k++)
+        unlink(drafts.gl_pathv[k]);
+    globfree(&drafts);
+}
+
 START_TEST(a_kill_during_any_write_loses_nothing_committed) /* _i: whether the file exists */
 {
     int before = _i * 100, kills = 0;
@@ -384,9 +396,30 @@ START_TEST(a_kill_during_any_write_loses_nothing_committed) /* _i: whether the f
             break;
         ck_assert(WIFSIGNALED(how) && WTERMSIG(how) == SIGKILL);
         ck_assert_int_eq(cases_in_file(), before);
+        if (before == 0) {
+            ck_assert_int_ne(access(path, F_OK), 0);
+            remove_drafts();
+        }
     }
     ck_assert_int_gt(kills, 8);
     ck_assert_int_eq(cases_in_file(), before + 100);
+}
+END_TEST
+
+START_TEST(the_journal_of_a_deleted_library_does_not_reach_the_next)
+{
+    for (int writes = 0, how = -1; how != 0; writes++) {
+        ck_assert_int_eq(write_cases(0, 100, NULL, NULL), RBC_OK);
+        pid_t child = fork();
+        if (child == 0) {
+            replace_writes(write_until_killed, writes);
+            _exit(write_cases(100, 100, NULL, NULL));
+        }
+        how = wait_for(child);
+        unlink(path);
+        ck_assert_int_eq(write_cases(0, 7, NULL, NULL), RBC_OK);
+        ck_assert_int_eq(cases_in_file(), 7);
+    }
 }
 END_TEST
 
@@ -450,6 +483,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, a_book_about_another_catalogue_is_not_added);
     tcase_add_test(cases, a_changed_byte_is_noticed_or_changes_nothing);
     tcase_add_loop_test(cases, a_kill_during_any_write_loses_nothing_committed, 0, 2);
+    tcase_add_test(cases, the_journal_of_a_deleted_library_does_not_reach_the_next);
     tcase_add_test(cases, a_disk_that_fills_during_any_write_loses_nothing_committed);
     tcase_add_test(cases, writers_at_once_all_get_their_cases_in);
     suite_add_tcase(suite, cases);

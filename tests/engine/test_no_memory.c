@@ -30,7 +30,6 @@ static bool fails(void)
 WRAP(malloc, (size_t size), (size))
 WRAP(calloc, (size_t count, size_t size), (count, size))
 WRAP(realloc, (void *block, size_t size), (block, size))
-WRAP(reallocarray, (void *block, size_t count, size_t size), (block, count, size))
 WRAP(strdup, (const char *text), (text))
 
 #define SEEDS "tests/fuzz/seeds/"

@@ -81,8 +81,6 @@ static rbc_status absorb_file(rbc_casebase *merged, const char *path, size_t *mo
 static cli_exit merge(const cli_arguments *arguments)
 {
     const char *output = cli_text(arguments, "output");
-    if (!cli_may_write(arguments, output))
-        return CLI_BAD_INPUT;
     rbc_error err;
     rbc_casebase merged = {0};
     size_t most_demands = 0;
@@ -192,6 +190,9 @@ static void print_rows(const rbc_casebase *base, double *amounts)
 
 static cli_exit export(const cli_arguments *arguments)
 {
+    if (cli_chosen_format(arguments) == CLI_AS_JSON)
+        cli_note("%s will hold CSV, which is all that export writes",
+                 cli_text(arguments, "output"));
     rbc_error err;
     rbc_casebase base = {0};
     rbc_status status = rbc_casefile_read(arguments->operands[0], false, &base, &err);

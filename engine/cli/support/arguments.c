@@ -228,7 +228,13 @@ int cli_reals(const cli_arguments *arguments, const char *name, double list[RBC_
 
 cli_format cli_chosen_format(const cli_arguments *arguments)
 {
-    return (cli_format)cli_choice(arguments, "format");
+    bool has_output = arguments->command->groups & RBC_GROUP_OUTPUT;
+    const char *output = has_output ? cli_text(arguments, "output") : NULL;
+    if (cli_given(arguments, "format"))
+        return (cli_format)cli_choice(arguments, "format");
+    if (cli_ends_in(output, ".json") || cli_ends_in(output, ".jsonl"))
+        return CLI_AS_JSON;
+    return cli_ends_in(output, ".csv") ? CLI_AS_CSV : CLI_AS_TEXT;
 }
 
 int cli_threads(const cli_arguments *arguments)

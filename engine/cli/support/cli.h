@@ -71,8 +71,8 @@ int64_t cli_integer(const cli_arguments *arguments, const char *name);
 double cli_real(const cli_arguments *arguments, const char *name);
 int cli_integers(const cli_arguments *arguments, const char *name, int64_t list[RBC_LIST_ROOM]);
 int cli_reals(const cli_arguments *arguments, const char *name, double list[RBC_LIST_ROOM]);
-cli_format cli_chosen_format(const cli_arguments *arguments);
-int cli_threads(const cli_arguments *arguments); /* every core by default */
+cli_format cli_chosen_format(const cli_arguments *arguments); /* or what --output ends in */
+int cli_threads(const cli_arguments *arguments);              /* every core by default */
 
 /* Standard error and Ctrl-C (terminal.c). Any thread may call these. */
 
@@ -101,25 +101,29 @@ bool cli_abandoned(void); /* that, or Ctrl-C */
 
 typedef rbc_output cli_file;
 
-/* Prints an error and returns false if `path` is one of the command's inputs. */
-bool cli_may_write(const cli_arguments *arguments, const char *path);
+/* `path` may be NULL. Letter case does not matter. */
+bool cli_ends_in(const char *path, const char *extension);
+
 /* For a second result, such as a plot. A `path` of NULL or "-" is standard output. */
-cli_exit cli_file_open(const cli_arguments *arguments, const char *path, cli_file *file);
+cli_exit cli_file_open(const char *path, cli_file *file);
 /* Puts the file in place if `keep` is set, and else discards it. Reports any failed write. */
 cli_exit cli_file_close(cli_file *file, bool keep);
 
 /* Where results go: standard output, or the file of RBC_GROUP_OUTPUT. That file is kept
  * unless the command returns CLI_BAD_INPUT. */
 FILE *cli_output(void);
-bool cli_is_output(
-    const char *path); /* would a file put at `path` and that one replace each other? */
+void cli_discard_output(void); /* for a command that writes that file in another way */
 /* Writes `text` there and empties it. Returns false if this or an earlier write failed, or memory
  * ran out; that is reported when the command ends, so it need only stop. */
 bool cli_write(rbc_text *text);
 bool cli_flush(void);
 
-/* Runs a command between opening and closing its output. */
+/* Runs a command between opening and closing its output. First refuses any output that is also an
+ * input, or another output. */
 cli_exit cli_run(const cli_arguments *arguments);
+
+/* Ends the program at once, and leaves no unfinished output. For where no error can be returned. */
+_Noreturn void cli_exit_without_memory(void);
 
 static inline cli_exit cli_worse(cli_exit a, cli_exit b)
 {

@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <unistd.h>
 
 static cli_file output;
@@ -13,22 +14,56 @@ static char unfinished[PATH_MAX]; /* its temporary name, which outlasts it for a
 static bool is_terminal;
 static atomic_int output_errno; /* of the first failure */
 
-bool cli_may_write(const cli_arguments *arguments, const char *path)
+bool cli_ends_in(const char *path, const char *extension)
 {
-    rbc_error err;
-    rbc_status status =
-        rbc_output_spare_inputs(path, arguments->operands, arguments->operand_count, &err);
-    for (int i = 0; i < arguments->setting_count && status == RBC_OK; i++)
-        if (arguments->settings[i].option->type == RBC_OPTION_INPUT)
-            status = rbc_output_spare_inputs(path, &arguments->settings[i].value, 1, &err);
-    return cli_report(status, &err) == CLI_SUCCESS;
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    return dot && strcasecmp(dot, extension) == 0;
 }
 
-cli_exit cli_file_open(const cli_arguments *arguments, const char *path, cli_file *file)
+static const char *main_output(const cli_arguments *arguments)
 {
-    *file = (cli_file){0};
-    if (path && strcmp(path, "/dev/stdout") != 0 && !cli_may_write(arguments, path))
-        return CLI_BAD_INPUT;
+    bool redirected =
+        arguments->command->groups & RBC_GROUP_OUTPUT && cli_given(arguments, "output");
+    return redirected ? cli_text(arguments, "output") : "-";
+}
+
+static rbc_status spare_inputs(const cli_arguments *arguments, const char *path, rbc_error *err)
+{
+    rbc_status status =
+        rbc_output_spare_inputs(path, arguments->operands, arguments->operand_count, err);
+    for (int i = 0; i < arguments->setting_count && status == RBC_OK; i++)
+        if (arguments->settings[i].option->type == RBC_OPTION_INPUT)
+            status = rbc_output_spare_inputs(path, &arguments->settings[i].value, 1, err);
+    return status;
+}
+
+static cli_exit check_outputs(const cli_arguments *arguments)
+{
+    const char *paths[RBC_MOST_OPTIONS + 1] = {main_output(arguments)};
+    const char *names[RBC_MOST_OPTIONS + 1] = {"output"};
+    int count = 1;
+    const rbc_option *option;
+    for (size_t place = 0; (option = cli_option_at(arguments->command, place)); place++) {
+        bool is_main = option->groups & RBC_GROUP_OUTPUT;
+        if (option->type == RBC_OPTION_OUTPUT && !is_main && cli_given(arguments, option->name)) {
+            names[count] = option->name;
+            paths[count++] = cli_text(arguments, option->name);
+        }
+    }
+    rbc_error err;
+    for (int i = 0; i < count; i++) {
+        if (spare_inputs(arguments, paths[i], &err) != RBC_OK)
+            return cli_error("%s", err.message);
+        for (int k = 0; k < i; k++)
+            if (rbc_outputs_collide(paths[i], paths[k]))
+                return cli_error("%s: --%s and %s%s name the same file", paths[i], names[i],
+                                 strcmp(paths[k], "-") == 0 ? "standard " : "--", names[k]);
+    }
+    return CLI_SUCCESS;
+}
+
+cli_exit cli_file_open(const char *path, cli_file *file)
+{
     rbc_error err;
     return cli_report(rbc_output_open(file, path, NULL, 0, &err), &err);
 }
@@ -46,24 +81,9 @@ FILE *cli_output(void)
     return output.stream;
 }
 
-static const char *base_name(const char *path)
+void cli_discard_output(void)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-/* Neither need exist yet. A file's temporary lies beside it, so its name finds the folder. */
-bool cli_is_output(const char *path)
-{
-    if (!output.temporary)
-        return false;
-    if (rbc_output_spare_inputs(path, (const char *[]){output.target}, 1, NULL) != RBC_OK)
-        return true;
-    const char *name = base_name(path);
-    char beside[PATH_MAX];
-    snprintf(beside, sizeof beside, "%.*s%s", (int)(name - path), path,
-             base_name(output.temporary));
-    return strcmp(name, base_name(output.target)) == 0 && access(beside, F_OK) == 0;
+    rbc_output_discard(&output);
 }
 
 static bool remember_failure(int failure)
@@ -80,10 +100,13 @@ static void make_printable(rbc_text *text)
     rbc_text shown = {0};
     if (*rbc_text_string(text) == '\0')
         return;
-    for (char *rest = text->bytes; rest;) {
-        rbc_text_add_printable(&shown, strsep(&rest, "\n"));
-        rbc_text_add(&shown, rest ? "\n" : "");
+    char *line = text->bytes;
+    for (char *end; (end = strchr(line, '\n')); line = end + 1) {
+        *end = '\0';
+        rbc_text_add_printable(&shown, line);
+        rbc_text_add(&shown, "\n");
     }
+    rbc_text_add_printable(&shown, line);
     rbc_text_free(text);
     *text = shown;
 }
@@ -124,6 +147,13 @@ static void on_termination(int number)
     raise(number);
 }
 
+void cli_exit_without_memory(void)
+{
+    unlink(unfinished);
+    fputs("rbc: out of memory\n", stderr);
+    _exit(CLI_BAD_INPUT);
+}
+
 static void leave_nothing_if_terminated(void)
 {
     if (!output.temporary || strlen(output.temporary) >= sizeof unfinished)
@@ -136,10 +166,9 @@ static void leave_nothing_if_terminated(void)
 
 cli_exit cli_run(const cli_arguments *arguments)
 {
-    signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a failed write like any other */
-    bool redirected = arguments->command->groups & RBC_GROUP_OUTPUT;
-    cli_exit code =
-        cli_file_open(arguments, redirected ? cli_text(arguments, "output") : NULL, &output);
+    cli_exit code = check_outputs(arguments);
+    if (code == CLI_SUCCESS)
+        code = cli_file_open(main_output(arguments), &output);
     if (code != CLI_SUCCESS)
         return code;
     is_terminal = isatty(fileno(output.stream));

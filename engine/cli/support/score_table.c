@@ -40,9 +40,9 @@ cli_exit cli_plot_open(const cli_arguments *arguments, cli_file *file)
 {
     *file = (cli_file){0};
     const char *path = cli_text(arguments, "plot");
-    if (path && cli_is_output(path))
-        return cli_error("%s: --plot and --output name the same file", path);
-    return path ? cli_file_open(arguments, path, file) : CLI_SUCCESS;
+    if (cli_ends_in(path, ".png") || cli_ends_in(path, ".pdf"))
+        cli_note("%s will hold SVG, which is all that --plot draws", path);
+    return path ? cli_file_open(path, file) : CLI_SUCCESS;
 }
 
 cli_exit cli_plot_close(cli_file *file, const rbc_plot *plot)
