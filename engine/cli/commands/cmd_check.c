@@ -1,5 +1,6 @@
 /* rbc check */
 #include "engine/cli/support/report.h"
+#include "engine/cli/support/result_table.h"
 
 #include <stdlib.h>
 
@@ -16,59 +17,62 @@ struct comparison {
     rbc_number saving;
 };
 
-static void add_json_field(rbc_text *out, const char *key, bool present, rbc_number number)
-{
-    rbc_text_print(out, ",\"%s\":", key);
-    if (present)
-        cli_add_json_number(out, number);
-    else
-        rbc_text_add(out, "null");
-}
+static const cli_column json_columns[] = {{"name", NULL},
+                                          {"valid", NULL},
+                                          {"cost", NULL},
+                                          {"faults", NULL},
+                                          {"saving", NULL},
+                                          {"best", NULL},
+                                          {0}};
+static const cli_column csv_columns[] = {
+    {"name", NULL},      {"valid", NULL},  {"cost", NULL},   {"best_status", NULL},
+    {"best_cost", NULL}, {"saving", NULL}, {"faults", NULL}, {0}};
 
-static void add_json(rbc_text *out, const struct comparison *comparison)
+static void add_json_cells(cli_table *row, const struct comparison *comparison)
 {
-    const rbc_result *given = comparison->given;
-    rbc_text_add(out, "{\"name\":");
-    rbc_text_add_json(out, comparison->name);
-    rbc_text_print(out, ",\"valid\":%s", comparison->valid ? "true" : "false");
-    add_json_field(out, "cost", true, given->cost);
-    rbc_text_add(out, ",\"faults\":[");
-    for (size_t k = 0; k < given->fault_count; k++) {
-        rbc_text_add(out, k > 0 ? "," : "");
-        rbc_text_add_json(out, given->faults[k]);
+    rbc_text faults = {0}, best = {0};
+    rbc_text_add(&faults, "[");
+    for (size_t k = 0; k < comparison->given->fault_count; k++) {
+        rbc_text_add(&faults, k > 0 ? "," : "");
+        rbc_text_add_json(&faults, comparison->given->faults[k]);
     }
-    rbc_text_add(out, "]");
-    add_json_field(out, "saving", comparison->has_saving, comparison->saving);
-    rbc_text_add(out, ",\"best\":");
-    cli_add_json(out, comparison->name, comparison->best, 0);
-    out->length -= !out->failed; /* its line end */
-    rbc_text_add(out, "}\n");
-}
-
-static void join_faults(rbc_text *out, const rbc_result *given)
-{
-    for (size_t k = 0; k < given->fault_count; k++) {
-        rbc_text_add(out, k > 0 ? "; " : "");
-        rbc_text_add_printable(out, given->faults[k]);
-    }
-}
-
-static void add_csv(rbc_text *out, const struct comparison *comparison)
-{
-    const rbc_result *best = comparison->best;
-    rbc_text_add_csv(out, comparison->name);
-    rbc_text_add(out, comparison->valid ? ",true" : ",false");
-    cli_add_csv_number(out, true, comparison->given->cost);
-    rbc_text_print(out, ",%s", cli_outcome_name(best->outcome));
-    cli_add_csv_number(out, best->has_cost, best->cost);
-    cli_add_csv_number(out, comparison->has_saving, comparison->saving);
-    rbc_text faults = {0};
-    join_faults(&faults, comparison->given);
-    rbc_text_add(out, ",");
-    rbc_text_add_csv(out, rbc_text_string(&faults));
-    rbc_text_add(out, "\n");
-    out->failed |= faults.failed;
+    rbc_text_add(&faults, "]");
+    cli_add_json(&best, comparison->name, comparison->best, 0);
+    cli_table_literal(row, rbc_text_string(&faults));
+    cli_table_exact(row, comparison->has_saving, comparison->saving);
+    cli_table_literal(row, rbc_text_string(&best));
+    row->cells.failed |= faults.failed || best.failed;
     rbc_text_free(&faults);
+    rbc_text_free(&best);
+}
+
+static void add_csv_cells(cli_table *row, const struct comparison *comparison)
+{
+    rbc_text faults = {0};
+    for (size_t k = 0; k < comparison->given->fault_count; k++) {
+        rbc_text_add(&faults, k > 0 ? "; " : "");
+        rbc_text_add_printable(&faults, comparison->given->faults[k]);
+    }
+    cli_table_text(row, cli_outcome_name(comparison->best->outcome));
+    cli_table_exact(row, comparison->best->has_cost, comparison->best->cost);
+    cli_table_exact(row, comparison->has_saving, comparison->saving);
+    cli_table_text(row, rbc_text_string(&faults));
+    row->cells.failed |= faults.failed;
+    rbc_text_free(&faults);
+}
+
+static void add_row(rbc_text *out, const struct comparison *comparison, cli_format format)
+{
+    cli_table row = {.columns = format == CLI_AS_CSV ? csv_columns : json_columns,
+                     .continues = true};
+    cli_table_text(&row, comparison->name);
+    cli_table_literal(&row, comparison->valid ? "true" : "false");
+    cli_table_exact(&row, true, comparison->given->cost);
+    if (format == CLI_AS_CSV)
+        add_csv_cells(&row, comparison);
+    else
+        add_json_cells(&row, comparison);
+    cli_table_render(&row, format, out);
 }
 
 static void add_advice(rbc_text *out, const struct comparison *comparison)
@@ -144,7 +148,7 @@ static rbc_status report(const struct checking *checking, const cli_turn *turn,
 
     if (checking->format == CLI_AS_TEXT)
         return add_text(turn, &comparison, err);
-    (checking->format == CLI_AS_CSV ? add_csv : add_json)(turn->out, &comparison);
+    add_row(turn->out, &comparison, checking->format);
     return RBC_OK;
 }
 
@@ -187,16 +191,22 @@ static cli_exit check_all(const cli_arguments *arguments, cli_workload *workload
         .counts = calloc(workload->catalog->model.components + 1, sizeof *checking.counts)};
     if (!checking.counts)
         return cli_error("out of memory");
-    cli_batch batch = {
-        .arguments = arguments, .workload = workload, .answer = answer, .context = &checking};
+    rbc_text heading = {0};
     if (checking.format == CLI_AS_CSV)
-        batch.heading = "name,valid,cost,best_status,best_cost,saving,faults\n";
+        cli_table_render(&(cli_table){.columns = csv_columns}, CLI_AS_CSV, &heading);
+    cli_batch batch = {.arguments = arguments,
+                       .workload = workload,
+                       .heading = rbc_text_string(&heading),
+                       .answer = answer,
+                       .context = &checking};
     cli_tally tally;
-    cli_exit code = read_counts(arguments, workload->catalog, checking.counts);
+    cli_exit code = heading.failed ? cli_error("out of memory")
+                                   : read_counts(arguments, workload->catalog, checking.counts);
     if (code == CLI_SUCCESS)
         code = cli_batch_run(&batch, &tally);
     if (code != CLI_BAD_INPUT && cli_given(arguments, "verify"))
         cli_note_verdicts(&tally);
+    rbc_text_free(&heading);
     free(checking.counts);
     return code;
 }

@@ -12,12 +12,14 @@ static void add_row(const struct solving *solving, const cli_turn *turn, const r
                     int64_t rank)
 {
     const char *name = turn->demand->name;
-    if (solving->format == CLI_AS_JSON)
+    if (solving->format == CLI_AS_JSON) {
         cli_add_json(turn->out, name, result, rank);
-    else if (solving->format == CLI_AS_CSV)
+        rbc_text_add(turn->out, "\n");
+    } else if (solving->format == CLI_AS_CSV) {
         cli_add_csv(turn->out, name, result, rank, solving->extras);
-    else
+    } else {
         cli_add_line(turn, result, rank);
+    }
     if (solving->format == CLI_AS_CSV && result->reason)
         cli_note("%s is infeasible: %s", name, result->reason);
     if (result->cut_short)

@@ -113,7 +113,7 @@ void cli_add_json(rbc_text *out, const char *name, const rbc_result *result, int
         rbc_text_add(out, ",\"reason\":");
         rbc_text_add_json(out, result->reason);
     }
-    rbc_text_add(out, "}\n");
+    rbc_text_add(out, "}");
 }
 
 void cli_add_csv_heading(rbc_text *out, cli_extras extras)

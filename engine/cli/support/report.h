@@ -23,7 +23,7 @@ void cli_add_csv_heading(rbc_text *out, cli_extras extras);
 void cli_add_csv(rbc_text *out, const char *name, const rbc_result *result, int64_t rank,
                  cli_extras extras);
 
-/* For people (bill.c). */
+/* For people (report_text.c). */
 void cli_add_count_list(rbc_text *out, const rbc_result *result);
 void cli_add_line_heading(rbc_text *out);
 void cli_add_line(const cli_turn *turn, const rbc_result *result, int64_t rank);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* A stored cell is its kind, its text and a zero byte. */
-enum { EMPTY = 'e', TEXT = 't', NUMBER = 'n' };
+enum { EMPTY = 'e', TEXT = 't', NUMBER = 'n', LITERAL = 'l' };
 
 struct layout {
     size_t width;
@@ -25,6 +25,17 @@ void cli_table_text(cli_table *table, const char *text)
 void cli_table_number(cli_table *table, const char *number)
 {
     add_cell(table, number ? NUMBER : EMPTY, number ? number : "");
+}
+
+void cli_table_exact(cli_table *table, bool present, rbc_number number)
+{
+    char text[RBC_NUMBER_TEXT];
+    cli_table_number(table, present ? rbc_number_format(number, text) : NULL);
+}
+
+void cli_table_literal(cli_table *table, const char *json)
+{
+    add_cell(table, LITERAL, json);
 }
 
 void cli_table_integer(cli_table *table, int64_t value)
@@ -56,7 +67,7 @@ static size_t next_column(const cli_table *table, size_t column)
 
 static void render_csv(const cli_table *table, rbc_text *out)
 {
-    for (size_t column = 0; table->columns[column].key; column++) {
+    for (size_t column = 0; !table->continues && table->columns[column].key; column++) {
         rbc_text_add_csv(out, table->columns[column].key);
         rbc_text_add(out, next_column(table, column) ? "," : "\n");
     }
@@ -78,7 +89,7 @@ static void render_json(const cli_table *table, rbc_text *out)
         rbc_text_add(out, column ? "," : "{");
         rbc_text_add_json(out, table->columns[column].key);
         rbc_text_add(out, ":");
-        if (*cell == TEXT || strchr(cell, '/')) /* JSON has no fractions */
+        if (*cell == TEXT || (*cell == NUMBER && strchr(cell, '/'))) /* JSON has no fractions */
             rbc_text_add_json(out, cell + 1);
         else
             rbc_text_add(out, *cell == EMPTY ? "null" : cell + 1);

@@ -12,12 +12,15 @@ typedef struct {
 /* Starts as {.columns = ...}. Cells are added from left to right, row after row. */
 typedef struct {
     const cli_column *columns;
-    bool sideways; /* as text, a line per column: for a table of one row */
+    bool sideways;  /* as text, a line per column: for a table of one row */
+    bool continues; /* as CSV, no heading: these rows follow others */
     rbc_text cells;
 } cli_table;
 
 void cli_table_text(cli_table *table, const char *text);     /* NULL leaves the cell empty */
 void cli_table_number(cli_table *table, const char *number); /* as rbc_number_format() writes it */
+void cli_table_exact(cli_table *table, bool present, rbc_number number);
+void cli_table_literal(cli_table *table, const char *json); /* written as it is, such as true */
 void cli_table_integer(cli_table *table, int64_t value);
 void cli_table_real(cli_table *table, double value, int decimals); /* empty if it is not finite */
 
