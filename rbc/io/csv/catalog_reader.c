@@ -1,6 +1,7 @@
 #include "rbc/io/csv/catalog_reader.h"
 
 #include "rbc/base/array.h"
+#include "rbc/base/ascii.h"
 #include "rbc/base/names.h"
 #include "rbc/io/csv/heading.h"
 #include "rbc/io/csv/table.h"
@@ -116,7 +117,7 @@ static rbc_status find_reserved_columns(reader *r, rbc_error *err)
     if (r->reserved[RBC_HEADING_NAME] < 0)
         return missing_column(r->table, "name", "'component', 'part' or 'item'", err);
     const char *price = r->table->header[r->reserved[RBC_HEADING_PRICE]];
-    if (strpbrk(price, "0123456789") || strcasestr(price, "pack"))
+    if (strpbrk(price, "0123456789") || rbc_contains_word(price, "pack"))
         rbc_table_note(r->table, "column '%.100s' is read as the price of one unit", price);
     for (int role = 0; role < RBC_HEADING_BREAK; role++) {
         if (r->reserved[role] < 0)
@@ -219,7 +220,9 @@ static rbc_status read_links(reader *r, rbc_heading_role role, rbc_link link, rb
         return RBC_OK;
     char *copy = strdup(cell);
     rbc_status status = copy ? RBC_OK : rbc_no_memory(err);
-    for (char *rest = copy, *part; status == RBC_OK && (part = strsep(&rest, "|"));) {
+    char *rest;
+    for (char *part = copy ? strtok_r(copy, "|", &rest) : NULL; status == RBC_OK && part;
+         part = strtok_r(NULL, "|", &rest)) {
         const char *name = rbc_trim_spaces(part, part + strlen(part));
         if (*name != '\0')
             status = rbc_builder_link(r->builder, link, name, err);

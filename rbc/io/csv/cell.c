@@ -1,7 +1,8 @@
 #include "rbc/io/csv/cell.h"
 
+#include "rbc/base/ascii.h"
+
 #include <string.h>
-#include <strings.h>
 #include <utf8proc.h>
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
@@ -71,7 +72,7 @@ static size_t currency_at(const char *text, int32_t *code)
                    {"R$", 0},     {"kr.", 0},    {"kr", 0},     {"zł", 0},       {"Kč", 0}};
     for (size_t i = 0; i < COUNT(written); i++) {
         const char *word = written[i].text;
-        if ((*text | 32) == (*word | 32) && strncasecmp(text, word, strlen(word)) == 0) {
+        if (rbc_starts_with_word(text, word)) {
             *code = written[i].sign ? written[i].sign : UNSIGNED + (int32_t)i;
             return strlen(word);
         }
@@ -232,7 +233,7 @@ rbc_decimal rbc_cell_evidence(const char *cell)
 bool rbc_is_among(const char *text, const char *const *words)
 {
     for (; words && *words; words++)
-        if (strcasecmp(text, *words) == 0)
+        if (rbc_is_word(text, *words))
             return true;
     return false;
 }
