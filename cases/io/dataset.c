@@ -1,16 +1,21 @@
 #include "cases/io/dataset_reader.h"
 
+#include "rbc/base/ascii.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static const size_t MOST_VALUES = (size_t)1 << 29; /* once nominal features are spread out */
 
+/* A dimension for each value takes memory in proportion to rows times values. A feature with more
+ * values than this is a category: one dimension, which holds the value's number. */
+enum { MOST_INDICATORS = 64 };
+
 static bool starts_with(const char *line, size_t length, const char *word)
 {
-    return length >= strlen(word) && strncasecmp(line, word, strlen(word)) == 0;
+    return length >= strlen(word) && rbc_starts_with_word(line, word);
 }
 
 /* By content, since a file's name may be anything. */
@@ -119,25 +124,64 @@ void rbc_dataset_clear(rbc_dataset *dataset)
     *dataset = (rbc_dataset){0};
 }
 
-static int width_of(const rbc_feature *feature)
+static bool is_category(const rbc_feature *feature)
 {
-    return feature->nominal ? feature->values.count : 1;
+    return feature->nominal && feature->values.count > MOST_INDICATORS;
 }
 
-static void encode(const rbc_dataset *dataset, rbc_examples *examples)
+static int width_of(const rbc_feature *feature)
+{
+    return feature->nominal && !is_category(feature) ? feature->values.count : 1;
+}
+
+/* Fills width_of() dimensions, from `first` on. */
+static void encode_feature(const rbc_dataset *dataset, int f, int first, rbc_examples *examples)
 {
     const rbc_dataset *schema = rbc_schema_of(dataset);
-    const double *value = dataset->values;
+    const rbc_feature *feature = &schema->features[f];
+    for (int i = 0; i < width_of(feature); i++)
+        examples->indicator[first + i] = feature->nominal;
     for (int row = 0; row < dataset->count; row++) {
-        double *out = rbc_example_features(examples, row);
-        for (int f = 0, d = 0; f < schema->feature_names.count; f++, value++) {
-            const rbc_feature *feature = &schema->features[f];
-            for (int i = 0; i < width_of(feature); i++, d++) {
-                out[d] = feature->nominal && !isnan(*value) ? *value == i : *value;
-                examples->indicator[d] = feature->nominal;
-            }
+        double value = dataset->values[(size_t)row * schema->feature_names.count + f];
+        double *out = rbc_example_features(examples, row) + first;
+        for (int i = 0; i < width_of(feature); i++)
+            out[i] = feature->nominal && !isnan(value) ? value == i : value;
+    }
+}
+
+/* The numbers are shuffled, since in a sorted file their order would give the rankings away to a
+ * forest. A missing value counts as one more. False if there is no memory. */
+static bool encode_category(const rbc_dataset *dataset, int f, int dimension,
+                            rbc_examples *examples)
+{
+    const rbc_dataset *schema = rbc_schema_of(dataset);
+    int unseen = schema->features[f].values.count, missing = unseen + 1;
+    int *numbers = rbc_permutation(missing + 1, &(rbc_random){f});
+    if (!numbers)
+        return false;
+    for (int row = 0; row < dataset->count; row++) {
+        double value = dataset->values[(size_t)row * schema->feature_names.count + f];
+        rbc_example_features(examples, row)[dimension] =
+            numbers[isnan(value) ? missing : (int)value];
+    }
+    free(numbers);
+    return true;
+}
+
+static bool encode(const rbc_dataset *dataset, rbc_examples *examples)
+{
+    const rbc_dataset *schema = rbc_schema_of(dataset);
+    for (int f = 0, next = 0; f < schema->feature_names.count; f++) {
+        if (is_category(&schema->features[f])) {
+            examples->categories++;
+            if (!encode_category(dataset, f, examples->dimensions - examples->categories, examples))
+                return false;
+        } else {
+            encode_feature(dataset, f, next, examples);
+            next += width_of(&schema->features[f]);
         }
     }
+    return true;
 }
 
 rbc_status rbc_dataset_examples(const rbc_dataset *dataset, int neutral, rbc_examples *examples,
@@ -157,7 +201,8 @@ rbc_status rbc_dataset_examples(const rbc_dataset *dataset, int neutral, rbc_exa
     rbc_status status = rbc_examples_init(examples, space, dataset->count, (int)dimensions, err);
     if (status != RBC_OK)
         return status;
-    encode(dataset, examples);
+    if (!encode(dataset, examples))
+        return rbc_no_memory(err);
     if (dataset->training)
         return RBC_OK;
     memcpy(examples->preferences, dataset->preferences,

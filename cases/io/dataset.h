@@ -37,8 +37,8 @@ rbc_status rbc_dataset_load(rbc_dataset *dataset, const char *path, const rbc_re
                             rbc_error *err);
 void rbc_dataset_clear(rbc_dataset *dataset);
 
-/* Gives each value of a nominal feature a dimension. A calibration label, if there is one, fills
- * `neutral` positions. Clear the examples even if this fails. */
+/* Gives each value of a nominal feature a dimension, unless it has very many. A calibration label,
+ * if there is one, fills `neutral` positions. Clear the examples even if this fails. */
 rbc_status rbc_dataset_examples(const rbc_dataset *dataset, int neutral, rbc_examples *examples,
                                 rbc_error *err);
 

@@ -1,11 +1,11 @@
 #include "cases/io/ranking_columns.h"
 
 #include "cases/io/notation.h"
+#include "rbc/base/ascii.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
 bool rbc_cell_is_missing(const char *cell)
 {
@@ -13,14 +13,14 @@ bool rbc_cell_is_missing(const char *cell)
     if (*cell == '-' || (*cell >= '0' && *cell <= '9'))
         return false;
     for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        if (strcasecmp(cell, words[i]) == 0)
+        if (rbc_is_word(cell, words[i]))
             return true;
     return false;
 }
 
 rbc_ranking_form rbc_ranking_heading(const char *heading)
 {
-    if (strcasecmp(heading, "ranking") == 0)
+    if (rbc_is_word(heading, "ranking"))
         return RBC_AS_NOTATION;
     size_t digits = *heading ? strspn(heading + 1, "0123456789") : 0;
     if (digits == 0 || digits > 6 || heading[1 + digits] != '\0')
@@ -102,6 +102,13 @@ rbc_status rbc_ranking_columns_find(const rbc_table *table, rbc_ranking_columns 
     return rbc_table_locate(table, status, err);
 }
 
+/* As NumPy, R and others write it. It stands for the labels behind a top k. */
+static bool is_infinite(const char *cell)
+{
+    static const char *const words[] = {"inf", "infinity", "∞", NULL};
+    return rbc_is_among(cell + (*cell == '+'), words);
+}
+
 /* Ties may be numbered 1 2 2 3, 1 2 2 4 or 1 2.5 2.5 4. Anything else is a slip. */
 static bool is_complete_ranking(const double *positions, int count)
 {
@@ -112,6 +119,8 @@ static bool is_complete_ranking(const double *positions, int count)
     bool dense = true, lowest = true, mean = true;
     for (int first = 0, end = 0, level = 1; first < count; first = end, level++) {
         double position = sorted[first].rank;
+        if (isinf(position))
+            break;
         while (end < count && sorted[end].rank == position)
             end++;
         dense &= position == level;
@@ -129,6 +138,11 @@ static rbc_status read_positions(const rbc_ranking_columns *ranking, rbc_table *
         int column = ranking->columns[label];
         if (rbc_cell_is_missing(table->cells[column]))
             continue;
+        known++;
+        if (is_infinite(table->cells[column])) {
+            levels[label] = INFINITY;
+            continue;
+        }
         rbc_status status = rbc_table_double(table, column, &levels[label], err);
         if (status != RBC_OK)
             return status;
@@ -137,7 +151,6 @@ static rbc_status read_positions(const rbc_ranking_columns *ranking, rbc_table *
             return rbc_table_fail(table, err, RBC_ERR_INPUT,
                                   "'%.60s' under '%s' is no position from 1 to %d",
                                   table->cells[column], table->header[column], ranking->count);
-        known++;
     }
     if (known == ranking->count && !is_complete_ranking(levels, known))
         return rbc_table_fail(

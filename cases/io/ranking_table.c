@@ -2,10 +2,10 @@
 #include "cases/io/dataset_reader.h"
 #include "cases/io/notation.h"
 #include "cases/io/ranking_columns.h"
+#include "rbc/base/ascii.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <strings.h>
 
 enum { FEWEST_TO_BE_NAMES = 10 }; /* so many texts, all different, are no categories */
 enum { FEWEST_TO_BE_USUAL = 5 };  /* if labels have so many rows, one with a single row is odd */
@@ -126,7 +126,7 @@ static rbc_status survey(parser *p, rbc_error *err)
 static rbc_status mark_nominal(parser *p, const char *name, rbc_error *err)
 {
     for (int c = 0; c < p->table->columns; c++)
-        if (strcasecmp(p->table->header[c], name) == 0) {
+        if (rbc_is_word(p->table->header[c], name)) {
             p->columns[c].nominal = true;
             return RBC_OK;
         }

@@ -2,11 +2,12 @@
 #include "cases/io/dataset_reader.h"
 #include "cases/io/notation.h"
 #include "rbc/base/array.h"
+#include "rbc/base/ascii.h"
 #include "rbc/base/number.h"
 #include "rbc/io/csv/cell.h"
 
 #include <inttypes.h>
-#include <strings.h>
+#include <stdio.h>
 
 static const char BLANKS[] = " \t";
 
@@ -15,7 +16,8 @@ typedef struct {
     int *features; /* by attribute; -1 if it is none */
     int count;
     size_t room;
-    int ranking; /* its place among the attributes, or -1 */
+    int ranking;        /* its place among the attributes, or -1 */
+    int open_relations; /* relational attributes whose @end is still to come */
     bool in_data;
     char *rest; /* of a copy of the line, which is cut into words */
 } parser;
@@ -107,7 +109,7 @@ static rbc_status declare_ranking(parser *p, word type, rbc_error *err)
 static rbc_status declare_feature(parser *p, const char *name, word type, rbc_error *err)
 {
     rbc_dataset *set = p->reader->dataset;
-    static const char *const texts[] = {"string", "date", "relational", NULL};
+    static const char *const texts[] = {"string", "date", NULL};
     static const char *const numbers[] = {"numeric", "real", "integer", NULL};
     bool listed = *type.text == '\0' && type.stop == '{';
     bool text = rbc_is_among(type.text, texts);
@@ -129,6 +131,16 @@ static rbc_status declare_feature(parser *p, const char *name, word type, rbc_er
     return status;
 }
 
+/* A relational attribute is one value in a row, however many attributes it holds. */
+static void open_relation(parser *p, const char *name)
+{
+    if (p->open_relations++ == 0)
+        rbc_note(&rbc_source_options(p->reader->source)->notes,
+                 "%s:%" PRId64 ": skipping '%.60s', which is a relational attribute",
+                 rbc_source_name(p->reader->source), rbc_source_line_number(p->reader->source),
+                 name);
+}
+
 static rbc_status read_attribute(parser *p, rbc_error *err)
 {
     word name, type = {.text = "", .stop = '{'};
@@ -139,23 +151,34 @@ static rbc_status read_attribute(parser *p, rbc_error *err)
         return status;
     if (*name.text == '\0')
         return rbc_fail(err, RBC_ERR_INPUT, "the attribute has no name");
+    bool inner = p->open_relations > 0, relational = rbc_is_word(type.text, "relational");
+    if (relational)
+        open_relation(p, name.text);
+    if (inner)
+        return RBC_OK;
     if (!rbc_reserve(p->features, p->room, p->count + 1))
         return rbc_no_memory(err);
     p->features[p->count++] = -1;
-    if (strcasecmp(type.text, "ranking") == 0)
+    if (rbc_is_word(type.text, "ranking"))
         return declare_ranking(p, type, err);
-    return declare_feature(p, name.text, type, err);
+    return relational ? RBC_OK : declare_feature(p, name.text, type, err);
 }
 
 static rbc_status read_declaration(parser *p, rbc_error *err)
 {
     word keyword;
     rbc_status status = next_word(p, BLANKS, &keyword, err);
-    if (status != RBC_OK || strcasecmp(keyword.text, "@relation") == 0)
+    if (status != RBC_OK || rbc_is_word(keyword.text, "@relation"))
         return status;
-    if (strcasecmp(keyword.text, "@attribute") == 0)
+    if (rbc_is_word(keyword.text, "@attribute"))
         return read_attribute(p, err);
-    if (strcasecmp(keyword.text, "@data") != 0)
+    if (p->open_relations > 0) {
+        p->open_relations--;
+        return rbc_is_word(keyword.text, "@end")
+                   ? RBC_OK
+                   : rbc_fail(err, RBC_ERR_INPUT, "a relational attribute has no @end");
+    }
+    if (!rbc_is_word(keyword.text, "@data"))
         return rbc_fail(err, RBC_ERR_INPUT, "expected @attribute or @data, not '%.60s'",
                         keyword.text);
     if (p->ranking < 0 && !p->reader->dataset->training)
@@ -199,6 +222,23 @@ static rbc_status read_value(parser *p, int attribute, word value, rbc_error *er
     return RBC_OK;
 }
 
+/* A row may end with its weight, in braces. No learner takes weights, and to
+ * drop one would change what is learnt. */
+static rbc_status check_weight(const parser *p, const char *text, rbc_error *err)
+{
+    char inside[RBC_NUMBER_TEXT];
+    int length = snprintf(inside, sizeof inside, "%s", text + 1);
+    double weight;
+    bool closed = length > 0 && length < (int)sizeof inside && inside[length - 1] == '}';
+    if (!closed || !rbc_double_parse(rbc_trim_spaces(inside, inside + length - 1), &weight))
+        return rbc_fail(err, RBC_ERR_INPUT, "'%.60s' is no instance weight", text);
+    if (weight == 1 || p->reader->dataset->training)
+        return RBC_OK;
+    return rbc_fail(err, RBC_ERR_INPUT,
+                    "instance weights such as %s are not supported; remove them, or repeat the row",
+                    text);
+}
+
 static rbc_status read_row(parser *p, rbc_error *err)
 {
     if (*p->rest == '{')
@@ -207,17 +247,21 @@ static rbc_status read_row(parser *p, rbc_error *err)
     const char *separator = strchr(p->rest, ',') ? "," : "\t";
     rbc_status status =
         rbc_reader_begin_row(p->reader, rbc_source_line_number(p->reader->source), err);
-    int count = 0;
-    for (word value = {.stop = ','}; status == RBC_OK && value.stop; count++) {
-        status = next_word(p, separator, &value, err);
-        if (status == RBC_OK && count < p->count)
-            status = read_value(p, count, value, err);
-        else if (status == RBC_OK && *value.text == '\0')
-            count--; /* a separator at the end */
-    }
     /* A query may leave off its ranking. */
-    bool optional = p->reader->dataset->training && p->ranking == p->count - 1;
-    if (status == RBC_OK && count != p->count && !(optional && count == p->count - 1))
+    int fewest = p->count - (p->reader->dataset->training && p->ranking == p->count - 1);
+    int count = 0;
+    for (word value = {.stop = ','}; status == RBC_OK && value.stop;) {
+        status = next_word(p, separator, &value, err);
+        if (status != RBC_OK)
+            return status;
+        if (count >= fewest && !value.quoted && *value.text == '{')
+            status = check_weight(p, value.text, err);
+        else if (count < p->count)
+            status = read_value(p, count++, value, err);
+        else
+            count += *value.text != '\0'; /* a row may end with a separator */
+    }
+    if (status == RBC_OK && (count < fewest || count > p->count))
         return rbc_fail(err, RBC_ERR_INPUT, "the row has %d values, but there are %d attributes",
                         count, p->count);
     if (status == RBC_OK)

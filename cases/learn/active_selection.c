@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     const float *points; /* of the pool */
-    size_t dimensions;
+    size_t dimensions, categories;
     const rbc_index *training;
     rbc_choice *choices;
     int count;
@@ -36,8 +36,11 @@ static float squared_distance(const batch *b, int first, int second)
     const float *x = &b->points[first * b->dimensions];
     const float *y = &b->points[second * b->dimensions];
     float sum = 0;
-    for (size_t d = 0; d < b->dimensions; d++)
+    size_t numeric = b->dimensions - b->categories;
+    for (size_t d = 0; d < numeric; d++)
         sum += (x[d] - y[d]) * (x[d] - y[d]);
+    for (size_t d = numeric; d < b->dimensions; d++)
+        sum += x[d] == y[d] ? 0 : RBC_MISMATCH;
     return sum;
 }
 
@@ -82,13 +85,14 @@ rbc_status rbc_select_examples(const rbc_ranker *ranker, rbc_sample pool, int co
                             ? rbc_ranker_predict(ranker, pool, NULL, doubts, err)
                             : rbc_no_memory(err);
     if (status == RBC_OK)
-        status =
-            rbc_index_build(training->points, training->count, training->dimensions, &index, err);
+        status = rbc_index_build_mixed(training->points, training->count, training->dimensions,
+                                       training->categories, &index, err);
     if (status == RBC_OK) {
         for (int i = 0; i < pool.count; i++)
             all[i] =
                 (candidate){.choice = {i, doubts[i]}, .to_training = NAN, .to_choices = INFINITY};
-        choose(&(batch){points, training->dimensions, index, choices, 0}, all, pool.count, count);
+        choose(&(batch){points, training->dimensions, training->categories, index, choices, 0}, all,
+               pool.count, count);
     }
     rbc_index_free(index);
     free(points);

@@ -51,8 +51,10 @@ rbc_scaling *rbc_scaling_fit(rbc_sample sample, rbc_feature_scale scale)
         for (int d = 0; d < dimensions; d++)
             include(&summaries[d], features[d]);
     }
+    int numeric = dimensions - sample.examples->categories;
     for (int d = 0; scaling && d < dimensions; d++)
-        scaling[d] = scaling_for(&summaries[d], scale, sample.examples->indicator[d]);
+        scaling[d] = d < numeric ? scaling_for(&summaries[d], scale, sample.examples->indicator[d])
+                                 : (rbc_scaling){.factor = 1};
     free(summaries);
     return scaling;
 }

@@ -1,5 +1,6 @@
 #include "cases/learn/kernel.h"
 
+#include "cases/neighbours/index.h"
 #include "rbc/base/simd.h"
 
 #include <math.h>
@@ -43,7 +44,13 @@ RBC_VECTORISED static void fill_row(const rbc_machine *machine, const float *poi
     size_t count = machine->training->count;
     bool linear = machine->settings->kernel == RBC_KERNEL_LINEAR;
     memset(row, 0, count * sizeof *row);
-    for (int d = 0; d < machine->training->dimensions; d++) {
+    int dimensions = machine->training->dimensions,
+        numeric = dimensions - machine->training->categories;
+    float match = linear ? 1 : 0, mismatch = linear ? 0 : RBC_MISMATCH;
+    for (int d = numeric; d < dimensions; d++)
+        for (size_t i = 0; i < count; i++)
+            row[i] += machine->columns[d * count + i] == point[d] ? match : mismatch;
+    for (int d = 0; d < numeric; d++) {
         const float *column = &machine->columns[d * count];
         float x = point[d];
         for (size_t i = 0; i < count; i++)

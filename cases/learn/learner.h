@@ -60,6 +60,7 @@ typedef struct {
     const float *points; /* scaled, with nothing missing */
     const rbc_ranking *rankings;
     rbc_sample sample; /* has the preferences */
+    int categories;    /* see rbc_examples */
 } rbc_training;
 
 typedef struct {

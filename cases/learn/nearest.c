@@ -18,8 +18,8 @@ static rbc_status train(const rbc_training *training, const rbc_learning *settin
     if (!model)
         return rbc_no_memory(err);
     *model = (nearest_model){.training = training, .settings = settings};
-    return rbc_index_build(training->points, training->count, training->dimensions, &model->index,
-                           err);
+    return rbc_index_build_mixed(training->points, training->count, training->dimensions,
+                                 training->categories, &model->index, err);
 }
 
 static rbc_status predict(const void *state, const rbc_queries *queries, rbc_error *err)

@@ -41,8 +41,9 @@ static bool prepare(rbc_ranker *ranker, rbc_sample sample)
         return false;
     for (int i = 0; i < sample.count; i++)
         ranker->rankings[i] = examples->rankings[rbc_sample_row(sample, i)];
-    ranker->training = (rbc_training){examples->space, sample.count,     examples->dimensions,
-                                      ranker->points,  ranker->rankings, sample};
+    ranker->training =
+        (rbc_training){examples->space,  sample.count, examples->dimensions, ranker->points,
+                       ranker->rankings, sample,       examples->categories};
     return true;
 }
 

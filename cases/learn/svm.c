@@ -49,6 +49,20 @@ rbc_svm_points *rbc_svm_tabulate(int count, rbc_kernel_source *kernel, const voi
     return points;
 }
 
+/* libsvm's points are sparse, so each value of a category can have an indicator of its own. */
+static void spread_categories(rbc_svm_points *points, const rbc_training *training)
+{
+    int numeric = training->dimensions - training->categories, last = numeric;
+    for (int d = numeric; d < training->dimensions; d++) {
+        int first = last + 1;
+        for (int i = 0; i < points->count; i++) {
+            struct svm_node *node = &points->nodes[i * points->width + d];
+            *node = (struct svm_node){first + (int)node->value, 1};
+            last = node->index > last ? node->index : last;
+        }
+    }
+}
+
 rbc_svm_points *rbc_svm_copy(const rbc_training *training, const rbc_learning *settings)
 {
     size_t dimensions = training->dimensions;
@@ -59,6 +73,8 @@ rbc_svm_points *rbc_svm_copy(const rbc_training *training, const rbc_learning *s
         for (size_t d = 0; d < dimensions; d++)
             points->nodes[i * points->width + d] =
                 (struct svm_node){(int)d + 1, training->points[i * dimensions + d]};
+    if (points)
+        spread_categories(points, training);
     return points;
 }
 

@@ -172,8 +172,12 @@ static double total_variance(rbc_sample sample, rbc_feature_scale scale)
     size_t dimensions = sample.examples->dimensions;
     rbc_scaling *scaling = rbc_scaling_fit(sample, scale);
     float *points = scaling ? rbc_scaling_apply(scaling, sample) : NULL;
-    double total = 0;
+    size_t numeric = dimensions - sample.examples->categories;
+    /* The variances of many indicators add up to nearly 1. */
+    double total = points ? sample.examples->categories : 0;
     for (size_t at = 0; points && at < sample.count * dimensions; at++) {
+        if (at % dimensions >= numeric)
+            continue;
         const rbc_scaling *s = &scaling[at % dimensions];
         double offset = points[at] - (s->missing - s->origin) * s->factor;
         total += offset * offset / sample.count;

@@ -94,9 +94,10 @@ static rbc_status try_scale(trial *t, rbc_feature_scale scale, const rbc_tuning_
     rbc_scaling *scaling = rbc_scaling_fit(t->sample, scale);
     float *points = scaling ? rbc_scaling_apply(scaling, t->sample) : NULL;
     rbc_index *index = NULL;
-    rbc_status status = points ? rbc_index_build(points, t->sample.count,
-                                                 t->sample.examples->dimensions, &index, err)
-                               : rbc_no_memory(err);
+    rbc_status status =
+        points ? rbc_index_build_mixed(points, t->sample.count, t->sample.examples->dimensions,
+                                       t->sample.examples->categories, &index, err)
+               : rbc_no_memory(err);
     t->points = points;
     t->index = index;
     if (status == RBC_OK)

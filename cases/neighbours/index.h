@@ -17,6 +17,12 @@ typedef struct {
  * finite is an error. */
 rbc_status rbc_index_build(const float *points, int count, int dimensions, rbc_index **out,
                            rbc_error *err);
+
+/* Likewise, but the last `categories` coordinates are whole numbers that only match or differ. Each
+ * that differs adds RBC_MISMATCH to a squared distance, as an indicator for every value would. */
+enum { RBC_MISMATCH = 2 };
+rbc_status rbc_index_build_mixed(const float *points, int count, int dimensions, int categories,
+                                 rbc_index **out, rbc_error *err);
 void rbc_index_free(rbc_index *index);
 
 /* Writes the k points nearest to a finite query, or all if there are fewer, and returns how many.

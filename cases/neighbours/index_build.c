@@ -181,6 +181,12 @@ static bool fill_index(rbc_index *index, const float *points)
 rbc_status rbc_index_build(const float *points, int count, int dimensions, rbc_index **out,
                            rbc_error *err)
 {
+    return rbc_index_build_mixed(points, count, dimensions, 0, out, err);
+}
+
+rbc_status rbc_index_build_mixed(const float *points, int count, int dimensions, int categories,
+                                 rbc_index **out, rbc_error *err)
+{
     *out = NULL;
     for (size_t i = 0; i < (size_t)count * dimensions; i++)
         if (!isfinite(points[i]))
@@ -191,6 +197,7 @@ rbc_status rbc_index_build(const float *points, int count, int dimensions, rbc_i
         return rbc_no_memory(err);
     index->count = count;
     index->dimensions = dimensions;
+    index->categories = categories;
     index->leaves = count / RBC_LEAF_POINTS + (count % RBC_LEAF_POINTS > 0);
     if (!fill_index(index, points)) {
         rbc_index_free(index);

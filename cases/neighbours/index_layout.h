@@ -19,7 +19,7 @@ enum {
 typedef float rbc_float_lanes __attribute__((vector_size(RBC_FLOAT_LANES * sizeof(float))));
 
 struct rbc_index {
-    int count, dimensions;
+    int count, dimensions, categories;
     int leaves;
     rbc_float_lanes *blocks; /* padded to whole leaves with points at infinity */
     int *indices;            /* of each stored point; INT_MAX for padding */

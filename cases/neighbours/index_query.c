@@ -82,12 +82,20 @@ RBC_INLINE void offer(search *s, rbc_neighbour candidate)
     s->nearest[at] = candidate;
 }
 
+RBC_INLINE rbc_float_lanes mismatches(rbc_float_lanes difference)
+{
+    return (rbc_float_lanes)((difference != 0) & bits_of(RBC_MISMATCH));
+}
+
 RBC_INLINE void measure_leaf(const search *s, size_t leaf, rbc_float_lanes *distances)
 {
-    size_t dimensions = s->index->dimensions;
+    size_t dimensions = s->index->dimensions, numeric = dimensions - s->index->categories;
     const rbc_float_lanes *blocks = &s->index->blocks[leaf * RBC_LEAF_BLOCKS * dimensions];
     rbc_float_lanes sums[RBC_LEAF_BLOCKS] = {0};
-    for (size_t d = 0; d < dimensions; d++)
+    for (size_t d = numeric; d < dimensions; d++)
+        for (size_t b = 0; b < RBC_LEAF_BLOCKS; b++)
+            sums[b] += mismatches(s->query[d] - blocks[b * dimensions + d]);
+    for (size_t d = 0; d < numeric; d++)
         for (size_t b = 0; b < RBC_LEAF_BLOCKS; b++) {
             rbc_float_lanes difference = s->query[d] - blocks[b * dimensions + d];
             sums[b] += difference * difference;
@@ -139,13 +147,13 @@ RBC_INLINE rbc_float_lanes positive_part(rbc_float_lanes x)
  * are shrunk by more than two sums of these terms can differ, however they are rounded. */
 RBC_INLINE int_lanes measure_node(const search *s, int level, int node)
 {
-    size_t dimensions = s->index->dimensions;
+    size_t dimensions = s->index->dimensions, numeric = dimensions - s->index->categories;
     const rbc_float_lanes *box = &s->index->boxes[level][node * dimensions * 2];
     rbc_float_lanes sum = {0};
     for (size_t d = 0; d < dimensions; d++) {
         rbc_float_lanes gap =
             positive_part(box[2 * d] - s->query[d]) + positive_part(s->query[d] - box[2 * d + 1]);
-        sum += gap * gap;
+        sum += d < numeric ? gap * gap : mismatches(gap);
     }
     sum *= 1 / (1 + 4 * FLT_EPSILON * (float)dimensions);
     const int_lanes lanes = {0, 1, 2, 3, 4, 5, 6, 7};

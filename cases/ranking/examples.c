@@ -53,6 +53,7 @@ rbc_status rbc_sample_restrict(rbc_sample sample, const int *labels, int count, 
     rbc_status status = rbc_examples_init(out, space, sample.count, all->dimensions, err);
     if (status != RBC_OK)
         return status;
+    out->categories = all->categories;
     memcpy(out->indicator, all->indicator, all->dimensions * sizeof *all->indicator);
     for (int i = 0; i < sample.count; i++) {
         memcpy(rbc_example_features(out, i), rbc_example_features(all, rbc_sample_row(sample, i)),

@@ -8,6 +8,7 @@
 typedef struct {
     rbc_label_space space;
     int count, dimensions;
+    int categories;        /* so many of the last dimensions hold the number of a nominal value */
     double *features;      /* by row; NaN where missing */
     bool *indicator;       /* by dimension: 1 or 0 for one value of a nominal feature */
     bool *preferences;     /* see rbc_example_preferences() */

@@ -1,4 +1,5 @@
 #include "cases/io/dataset.h"
+#include "rbc/base/text.h"
 #include "tests/support/suite.h"
 
 #include <math.h>
@@ -33,7 +34,12 @@ static const char *const alike[] = {
     "@attribute L ranking{ L1 , 'L2',L3 }\r\n@DATA\r\n1.5 ,'a, \\'b', 'L1>L2>L3'\r\n% "
     "no\r\n-2e0,b,l2 > l3 > l1 % yes",
     HEAD "1.5\tL1>L2>L3\n7\t?\n-2\tL3>L1|L2>L3\n",
+    HEAD "1.5,L1>L2>L3,{1}\n-2,L2>L3>L1, { 1.0 }\n",
+    "@relation r\n@attribute bag relational\n@attribute x numeric\n@attribute in RELATIONAL\n"
+    "@attribute c {u,v}\n@end in\n@END bag\n@attribute x numeric\n@attribute L RANKING {L1,L2,L3}\n"
+    "@data\n\"1,'u'\\n2,'v'\",1.5,L1>L2>L3\n?,-2,L2>L3>L1\n",
     "x,L1,L2,L3\n1.5,1,2,3\n-2,3,1,2\n",
+    "x,L1,L2,L3\n1.5,1,2,inf\n-2,+Infinity,1.0,2.0\n",
     "My data\n\nl3;X;l1;l2;id\n3;1,5;1;2;7\n;;;;\n2,0;\xe2\x88\x92"
     "2;3;1;8\n",
     "Unnamed: 0,x,L1,L2,L3\n0,1.5,1,2,3\n1,-2,3,1,2\n",
@@ -138,6 +144,30 @@ START_TEST(numbers_can_be_declared_nominal)
 }
 END_TEST
 
+START_TEST(a_column_of_many_values_takes_one_dimension)
+{
+    rbc_text text = {0};
+    rbc_text_add(&text, "town,x,ranking\n");
+    for (int row = 0; row < 20000; row++)
+        rbc_text_print(&text, "t%d,%d,a>b\n", row / 2, row % 7);
+    rbc_dataset set = {0}, asked = {.training = &set};
+    rbc_examples training = examples_of(&set, rbc_text_string(&text));
+    ck_assert_int_eq(training.dimensions, 2);
+    rbc_examples examples = examples_of(&asked, "x,town\n1,t77\n1,elsewhere\n1,?\n");
+    for (int row = 0; row < training.count; row++)
+        for (int query = 0; query < examples.count; query++)
+            if (rbc_example_features(&training, row)[1] ==
+                rbc_example_features(&examples, query)[1])
+                ck_assert(query == 0 && row / 2 == 77);
+    ck_assert(rbc_example_features(&training, 2 * 77)[1] == examples.features[1]);
+    rbc_examples_clear(&examples);
+    rbc_examples_clear(&training);
+    rbc_dataset_clear(&asked);
+    rbc_dataset_clear(&set);
+    rbc_text_free(&text);
+}
+END_TEST
+
 static const char *const faults[][2] = {
     {HEAD "1,L1>L2>L3\n2,L1>L4\n", "f:6: unknown label 'L4'"},
     {HEAD "1,L1>L2>L1\n", "f:5: 'L1' stands twice"},
@@ -149,6 +179,12 @@ static const char *const faults[][2] = {
     {HEAD "one,L1>L2\n", "f:5: 'one' under 'x' is not a number"},
     {HEAD "1e999,L1>L2\n", "f:5: '1e999' under 'x' is not a number"},
     {HEAD "1,'L1>L2\n", "f:5: a quote is never closed"},
+    {HEAD "1,L1>L2,{5}\n", "f:5: instance weights such as {5} are not supported"},
+    {HEAD "1\tL1>L2\t{0.5} % half\n", "f:5: instance weights such as {0.5}"},
+    {HEAD "1,L1>L2,{\n", "f:5: '{' is no instance weight"},
+    {"@relation r\n@attribute b relational\n@data\n", "f:3: a relational attribute has no @end"},
+    {"x,L1,L2,L3\n1,1,3,inf\n", "f:2: the positions are no ranking"},
+    {"x,L1,L2,L3\n1,1,2,-inf\n", "f:2: "},
     {HEAD "{0 1}\n", "f:5: sparse rows"},
     {HEAD, "f:4: the file ends, and no row has a ranking"},
     {"@relation r\n@attribute x numeric\n@data\n", "f:3: no attribute has the type RANKING"},
@@ -188,6 +224,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, ties_may_be_numbered_in_three_ways_and_positions_left_out);
     tcase_add_loop_test(
         cases, queries_take_their_features_and_nominal_values_from_the_training_data, 0, 2);
+    tcase_add_test(cases, a_column_of_many_values_takes_one_dimension);
     tcase_add_test(cases, declared_values_may_differ_only_in_case);
     tcase_add_loop_test(cases, numbers_can_be_declared_nominal, 0, 3);
     tcase_add_loop_test(cases, a_fault_is_named_with_its_line, 0, sizeof faults / sizeof *faults);

@@ -34,6 +34,45 @@ START_TEST(ties_and_the_calibration_label_are_printed)
 }
 END_TEST
 
+START_TEST(an_infinite_position_ties_a_label_for_last)
+{
+    command_result r =
+        run_command("printf 'x,L1,L2,L3,L4\\n1,1,2,inf,inf\\n9,Inf,INF,2,1\\n' >$T/t;"
+                    "printf 'x\\n1.5\\n9.5\\n' | rbc rank predict $T/t - --neighbours 1");
+    ck_assert_str_eq(r.out, "L1>L2>L3~L4\nL4>L3>L1~L2\n");
+}
+END_TEST
+
+/* Two columns of 70 and 75 values, as text and as a column of 0 and 1 for each value. */
+#define TOWNS                                                                                     \
+    "seq %d %d | awk -v wide=%d 'function put(v, n, s,  i) { if (!wide) printf \"%%s,\", NR < 2 " \
+    "? s : s v;"                                                                                  \
+    " else for (i = 0; i < n; i++) printf \"%%s,\", NR < 2 ? s i : v == i }"                      \
+    "{ t = $1 * 37 %% 70; put(t, 70, \"town\"); put($1 %% 75, 75, \"shop\"); x = sin($1);"        \
+    "print (NR < 2 ? \"x,ranking\" : x \",\" (t %% 3 + x > 1 ? \"a>b>c\" : x > 0 ? \"c>a>b\" : "  \
+    "\"b>c>a\")) }'"
+
+START_TEST(a_column_of_many_values_predicts_as_an_indicator_for_each_does)
+{
+    static const struct {
+        int rows;
+        const char *options;
+    } runs[] = {
+        {300, "--neighbours 5 --weights distance"},
+        {1500, "--neighbours 5 --weights distance"}, /* enough for the index to build a tree */
+        {300, "--learner pw --kernel rbf --gamma 0.5 --penalty 10"},
+        {300, "--learner pw --kernel linear --penalty 10"},
+    };
+    for (int wide = 0; wide <= 1; wide++) {
+        command_result r =
+            run_command(TOWNS " >$T/t; " TOWNS " | rbc rank predict $T/t - --scale none %s >$T/%d",
+                        0, runs[_i].rows, wide, 2000, 2200, wide, runs[_i].options, wide);
+        ck_assert_msg(r.code == 0, "%s", r.err);
+    }
+    ck_assert_str_eq(run_command("cmp $T/0 $T/1 && wc -l <$T/0").out, "200\n");
+}
+END_TEST
+
 START_TEST(evaluation_holds_out_every_kth_row)
 {
     /* Odd and even rows are opposites, so with two folds every prediction is wrong. */
@@ -142,6 +181,9 @@ Suite *test_suite(void)
         cases, every_learner_puts_vehicles_last_for_a_short_way_and_first_for_a_long_one, 0, 5);
     tcase_add_loop_test(cases, the_options_that_tuning_reports_give_the_same_predictions, 0, 2);
     tcase_add_test(cases, ties_and_the_calibration_label_are_printed);
+    tcase_add_test(cases, an_infinite_position_ties_a_label_for_last);
+    tcase_add_loop_test(cases, a_column_of_many_values_predicts_as_an_indicator_for_each_does, 0,
+                        4);
     tcase_add_test(cases, evaluation_holds_out_every_kth_row);
     tcase_add_test(cases, select_names_the_row_between_two_opinions);
     tcase_add_test(cases, a_label_that_only_one_row_has_gets_a_note);
