@@ -73,6 +73,8 @@ const rbc_option rbc_options[] = {
 
     {"decimal", RBC_OPTION_CHOICE, "point|comma", "the decimal mark of CSV input",
      .groups = RBC_GROUP_READING},
+    {"encoding", RBC_OPTION_TEXT, "NAME", "the encoding of input files; see iconv -l",
+     .groups = RBC_GROUP_READING},
 
     {"format", RBC_OPTION_CHOICE, "text|csv|json", "how to print results", .initial = "text",
      .groups = RBC_GROUP_FORMAT},

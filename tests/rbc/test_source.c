@@ -229,6 +229,24 @@ START_TEST(gzipped_files_and_pipes_give_the_same_answers)
 }
 END_TEST
 
+START_TEST(commands_take_an_encoding)
+{
+    static const char *const commands[] = {
+        "solve c.csv d.csv $E",
+        "convert c.csv d.csv --output i.json $E && rbc solve i.json",
+        "library build c.csv d.csv --library l $E && rbc library export l",
+        "rank predict r.csv r.csv $E",
+    };
+    command_result result =
+        run_command("cd $T; save() { printf \"$2\" | iconv -f utf-8 -t koi8-r >$1; };"
+                    "save c.csv 'name,price,ядра\\nузел,3,2\\n'; save d.csv 'ядра\\n5\\n';"
+                    "save r.csv 'x,ranking\\n1,узел>сеть\\n'; E='--encoding koi8-r'; rbc %s",
+                    commands[_i]);
+    ck_assert_msg(result.code == 0, "%s", result.err);
+    assert_contains(result.out, "узел");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("source");
@@ -242,6 +260,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, a_line_of_a_pipe_is_returned_before_the_next_is_written, 0,
                         2 * COUNT(streams));
     tcase_add_loop_test(cases, gzipped_files_and_pipes_give_the_same_answers, 0, 4);
+    tcase_add_loop_test(cases, commands_take_an_encoding, 0, 4);
     suite_add_tcase(suite, cases);
     return suite;
 }

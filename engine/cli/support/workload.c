@@ -9,6 +9,8 @@ rbc_read_options cli_read_options(const cli_arguments *arguments)
     rbc_read_options options = {.notes = cli_notes, .abandoned = cli_abandoned};
     if (cli_given(arguments, "decimal"))
         options.decimal = cli_choice(arguments, "decimal") ? RBC_DECIMAL_COMMA : RBC_DECIMAL_POINT;
+    if (cli_given(arguments, "encoding"))
+        options.encoding = cli_text(arguments, "encoding");
     return options;
 }
 
