@@ -89,7 +89,7 @@ static const reading_case late_demands[] = {
      NULL},
 };
 
-/* Those after the first thousand are only skimmed, to reach the components. */
+/* Those after the first thousand are only checked for their syntax on loading. */
 START_TEST(many_demands_hide_neither_the_catalogue_nor_the_place_of_a_fault)
 {
     char *text = malloc(8192), *end = stpcpy(text, "{\"demands\": [");

@@ -30,58 +30,19 @@ static bool is_plain(char c)
     return c >= '0' && c <= 'z';
 }
 
-/* Stops storing at one cell beyond the limit. */
-static inline bool add_cell(rbc_csv_row *record, char *start, char *end)
+/* Points `cells` into `text`, where each ends with a NUL. Stops at one beyond the limit. */
+static bool list_cells(rbc_csv_row *record)
 {
-    if (record->count > RBC_MAX_COLUMNS)
-        return true;
-    if (!rbc_reserve(record->cells, record->cell_room, record->count + 1))
-        return false;
-    *end = '\0';
-    bool is_tidy = start == end || (is_plain(start[*start == '-']) && is_plain(end[-1]));
-    record->cells[record->count++] = is_tidy ? start : tidy(start, end);
-    return true;
-}
-
-/* Cuts `text` at each `separator`. */
-static bool split(rbc_csv_row *record, char separator)
-{
-    char *start = record->text, *end = start + record->text_size;
-    *end = separator;
-    record->count = 0;
-    for (char *next = start; start <= end; start = ++next) {
-        while (*next != separator)
-            next++;
-        if (!add_cell(record, start, next))
+    size_t at = 0;
+    for (record->count = 0; at < record->text_size && record->count <= RBC_MAX_COLUMNS;) {
+        if (!rbc_reserve(record->cells, record->cell_room, record->count + 1))
             return false;
+        char *start = record->text + at, *end = start + strlen(start);
+        at += end - start + 1;
+        bool is_tidy = start == end || (is_plain(start[*start == '-']) && is_plain(end[-1]));
+        record->cells[record->count++] = is_tidy ? start : tidy(start, end);
     }
     return true;
-}
-
-static bool add_text(rbc_csv_row *record, const void *text, size_t length)
-{
-    if (!rbc_reserve(record->text, record->text_room, record->text_size + length + 2))
-        return false;
-    if (length > 0)
-        memcpy(record->text + record->text_size, text, length);
-    record->text_size += length;
-    return true;
-}
-
-bool rbc_csv_row_skim(rbc_csv_row *record, const char *line, size_t length)
-{
-    record->text_size = 0;
-    if (!add_text(record, line, length))
-        return false;
-    bool quoted = false;
-    for (char *c = record->text; c < record->text + length; c++) {
-        quoted ^= *c == '"';
-        if (*c == '"')
-            *c = ' ';
-        else if (*c == record->separator && !quoted)
-            *c = '\0';
-    }
-    return split(record, '\0');
 }
 
 /* A quote elsewhere, as in `3.5" disk`, is just a character. */
@@ -90,7 +51,8 @@ static bool has_quoted_cell(const char *line, size_t length, char separator)
     const char *end = line + length;
     for (const char *quote = line; (quote = memchr(quote, '"', end - quote)); quote++) {
         const char *before = quote;
-        while (before > line && before[-1] == ' ')
+        while (before > line && before[-1] != separator &&
+               (before[-1] == ' ' || before[-1] == '\t'))
             before--;
         if (before == line || before[-1] == separator)
             return true;
@@ -101,27 +63,53 @@ static bool has_quoted_cell(const char *line, size_t length, char separator)
 static void on_cell(void *text, size_t length, void *context)
 {
     rbc_csv_row *record = context;
-    if (add_text(record, text, length))
-        record->text[record->text_size++] = '\0';
-    else
+    if (!rbc_reserve(record->text, record->text_room, record->text_size + length + 1)) {
         record->no_memory = true;
+        return;
+    }
+    if (length > 0)
+        memcpy(record->text + record->text_size, text, length);
+    record->text_size += length;
+    record->text[record->text_size++] = '\0';
 }
 
 static void on_end(int terminator, void *context)
 {
     (void)terminator;
-    ((rbc_csv_row *)context)->complete = true;
+    rbc_csv_row *record = context;
+    if (record->text_size == 0) /* a blank line is one empty cell */
+        on_cell(NULL, 0, record);
+    record->complete = true;
 }
 
-static bool create_parser(rbc_csv_row *record)
+/* If `strict`, a stray quote is an error; otherwise it is a character. */
+static bool begin_row(rbc_csv_row *record, bool strict)
 {
-    record->parser = malloc(sizeof *record->parser);
-    if (!record->parser)
-        return false;
-    csv_init(record->parser, CSV_STRICT);
+    enum { BUFFER_STEP = 1 << 16 }; /* libcsv's own 128 bytes make a long cell slow */
+    if (!record->parser) {
+        if (!(record->parser = malloc(sizeof *record->parser)))
+            return false;
+        csv_init(record->parser, 0);
+        csv_set_blk_size(record->parser, BUFFER_STEP);
+    }
+    csv_set_opts(record->parser, CSV_REPALL_NL | (strict ? CSV_STRICT : 0));
     csv_set_delim(record->parser, (unsigned char)record->separator);
-    csv_set_blk_size(record->parser, 1 << 16); /* its buffer grows by this much at a time */
+    record->text_size = 0;
+    record->complete = false;
     return true;
+}
+
+static bool parse(rbc_csv_row *record, const char *text, size_t length)
+{
+    return csv_parse(record->parser, text, length, on_cell, on_end, record) == length;
+}
+
+bool rbc_csv_row_split(rbc_csv_row *record, const char *line, size_t length)
+{
+    if (!begin_row(record, false) || !parse(record, line, length))
+        return false;
+    csv_fini(record->parser, on_cell, NULL, record);
+    return !record->no_memory && list_cells(record);
 }
 
 static rbc_status fail(const rbc_csv_row *record, const rbc_source *source, const char *message,
@@ -131,24 +119,20 @@ static rbc_status fail(const rbc_csv_row *record, const rbc_source *source, cons
                     message);
 }
 
-static rbc_status read_quoted(rbc_csv_row *record, rbc_source *source, const char *line,
-                              size_t length, rbc_error *err)
+static rbc_status read_cells(rbc_csv_row *record, rbc_source *source, const char *line,
+                             size_t length, rbc_error *err)
 {
-    if (!record->parser && !create_parser(record))
+    if (!begin_row(record, has_quoted_cell(line, length, record->separator)))
         return rbc_no_memory(err);
-    record->complete = false;
     for (size_t total = length; line && total <= RBC_MAX_LINE; total += length + 1) {
-        bool parsed = csv_parse(record->parser, line, length, on_cell, on_end, record) == length &&
-                      csv_parse(record->parser, "\n", 1, on_cell, on_end, record) == 1;
+        bool parsed = parse(record, line, length) && parse(record, "\n", 1);
         if (record->no_memory || (!parsed && csv_error(record->parser) != CSV_EPARSE))
             return rbc_no_memory(err);
         if (!parsed)
             return fail(record, source,
                         "a quote is misplaced or not closed; inside quotes, write \" as \"\"", err);
-        if (record->complete) {
-            record->text_size--;
-            return split(record, '\0') ? RBC_OK : rbc_no_memory(err);
-        }
+        if (record->complete)
+            return list_cells(record) ? RBC_OK : rbc_no_memory(err);
         rbc_status status = rbc_source_line(source, &line, &length, err);
         if (status != RBC_OK)
             return status;
@@ -161,16 +145,11 @@ rbc_status rbc_csv_row_read(rbc_csv_row *record, rbc_source *source, rbc_error *
     const char *line;
     size_t length;
     record->count = 0;
-    record->text_size = 0;
     rbc_status status = rbc_source_line(source, &line, &length, err);
     if (status != RBC_OK || !line)
         return status;
     record->line = rbc_source_line_number(source);
-    /* Most lines hold no quotes, and are split several times faster without a parser. */
-    if (has_quoted_cell(line, length, record->separator))
-        status = read_quoted(record, source, line, length, err);
-    else if (!add_text(record, line, length) || !split(record, record->separator))
-        status = rbc_no_memory(err);
+    status = read_cells(record, source, line, length, err);
     if (status == RBC_OK && record->count > RBC_MAX_COLUMNS)
         return rbc_fail(err, RBC_ERR_RANGE, "%s:%" PRId64 ": too many columns: the limit is %d",
                         rbc_source_name(source), record->line, RBC_MAX_COLUMNS);

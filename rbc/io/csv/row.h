@@ -1,4 +1,4 @@
-/* Splits lines into cells. */
+/* Splits lines into cells, with libcsv. */
 #ifndef RBC_IO_CSV_ROW_H
 #define RBC_IO_CSV_ROW_H
 
@@ -26,7 +26,7 @@ void rbc_csv_row_clear(rbc_csv_row *record);
 rbc_status rbc_csv_row_read(rbc_csv_row *record, rbc_source *source, rbc_error *err);
 
 /* Splits one line as well as it can, for a look at what it holds. False if out of memory. */
-bool rbc_csv_row_skim(rbc_csv_row *record, const char *line, size_t length);
+bool rbc_csv_row_split(rbc_csv_row *record, const char *line, size_t length);
 
 /* Adds empty cells until there is room to read `count`. False if out of memory. */
 bool rbc_csv_row_pad(rbc_csv_row *record, int32_t count);

@@ -35,14 +35,28 @@ static candidate judge(const rbc_csv_row *record, rbc_headings headings)
     return c;
 }
 
+static bool occurs_outside_quotes(char c, const char *line, size_t length)
+{
+    bool quoted = false;
+    for (size_t i = 0; i < length; i++) {
+        quoted ^= line[i] == '"';
+        if (line[i] == c && !quoted)
+            return true;
+    }
+    return false;
+}
+
 /* With whichever separator suits it best. */
 static bool judge_line(rbc_csv_row *record, const char *line, size_t length, rbc_headings headings,
                        candidate *best)
 {
     *best = (candidate){0};
     for (const char *separator = "\t;,"; *separator; separator++) {
+        bool is_default = *separator == ',' && best->cells <= 1;
+        if (!is_default && !occurs_outside_quotes(*separator, line, length))
+            continue;
         record->separator = *separator;
-        if (!rbc_csv_row_skim(record, line, length))
+        if (!rbc_csv_row_split(record, line, length))
             return false;
         candidate c = judge(record, headings);
         if (best->cells <= 1 || (c.cells > 1 && is_better(&c, best)))

@@ -93,7 +93,6 @@ typedef struct {
     int64_t *lines; /* of each component */
     size_t count, line_room;
     int64_t demands; /* passed over, with a check of their syntax */
-    bool skims;      /* over the rest */
 } reader;
 
 static rbc_status add_detail(reader *r, detail d, rbc_error *err)
@@ -271,9 +270,8 @@ static rbc_status read_element(reader *r, rbc_instance_part part, rbc_error *err
     if (part == RBC_PART_COMPONENTS)
         return read_component(r, err);
     if (part == RBC_PART_DEMANDS) {
-        rbc_status status = rbc_json_skip(&r->json, err);
-        bool enough = ++r->demands >= CHECKED_DEMANDS && r->skims;
-        return status == RBC_OK && enough ? rbc_json_skim(&r->json, err) : status;
+        r->demands++;
+        return rbc_json_skip(&r->json, err);
     }
     int64_t resource;
     rbc_status status = rbc_json_expect(&r->json, RBC_JSON_STRING, err);
@@ -335,20 +333,15 @@ static void clear(reader *r)
     free(r->details);
     free(r->listed_in);
     free(r->lines);
-    *r = (reader){0};
 }
 
 rbc_status rbc_instance_read(rbc_source *source, rbc_catalog **out, rbc_error *err)
 {
-    reader r = {.skims = true};
+    reader r = {0};
     rbc_catalog *catalog = NULL;
     rbc_status status = rbc_source_hold(source, err);
     if (status == RBC_OK)
         status = read_catalog(&r, source, &catalog, err);
-    if (status == RBC_ERR_INPUT && r.demands >= CHECKED_DEMANDS) {
-        clear(&r); /* the true fault may be among what was skimmed */
-        status = read_catalog(&r, source, &catalog, err);
-    }
     bool has_demands = r.demands > 0;
     clear(&r);
     if (status == RBC_OK && has_demands)

@@ -28,9 +28,8 @@ typedef struct {
 
 typedef struct rbc_json_state {
     yajl_handle parser;
-    bool ended, ends_at_brace; /* the latter, of the last piece */
-    size_t unfinished;         /* bytes since the last token */
-    rbc_error fault;           /* of syntax, reported once the tokens before it are used up */
+    size_t unfinished; /* bytes since the last token */
+    rbc_error fault;   /* of syntax, reported once the tokens before it are used up */
 
     /* YAJL does not check its allocations, so ours jump out of it. What it holds is kept here, to
      * be freed without its help. */
@@ -217,13 +216,12 @@ static rbc_status parse(state *s, const char *piece, size_t length, rbc_error *e
 {
     if (setjmp(s->no_memory))
         return rbc_no_memory(err);
-    s->ended = length == 0;
-    s->ends_at_brace = length > 0 && piece[length - 1] == '}';
-    yajl_status status = s->ended ? yajl_complete_parse(s->parser)
-                                  : yajl_parse(s->parser, (const unsigned char *)piece, length);
+    bool ended = length == 0;
+    yajl_status status = ended ? yajl_complete_parse(s->parser)
+                               : yajl_parse(s->parser, (const unsigned char *)piece, length);
     if (status != yajl_status_ok) {
         describe_fault(s, piece, length);
-    } else if (s->ended) {
+    } else if (ended) {
         push(s, RBC_JSON_END, "", 0);
     }
     return RBC_OK;
@@ -319,55 +317,6 @@ rbc_status rbc_json_skip(rbc_json *json, rbc_error *err)
     while (status == RBC_OK && json->state->depth > outside)
         status = rbc_json_next(json, err);
     return status;
-}
-
-typedef struct {
-    enum { OUTSIDE, STRING, ESCAPE, SLASH, LINE_COMMENT, COMMENT, COMMENT_STAR } in;
-    int64_t depth; /* of arrays */
-} skimmer;
-
-static void skim_byte(skimmer *k, char c)
-{
-    switch (k->in) {
-    case OUTSIDE:
-        k->depth += (c == '[') - (c == ']');
-        k->in = c == '"' ? STRING : c == '/' ? SLASH : OUTSIDE;
-        break;
-    case STRING:
-        k->in = c == '"' ? OUTSIDE : c == '\\' ? ESCAPE : STRING;
-        break;
-    case ESCAPE:
-        k->in = STRING;
-        break;
-    case SLASH:
-        k->in = c == '*' ? COMMENT : LINE_COMMENT;
-        break;
-    case LINE_COMMENT:
-        k->in = c == '\n' ? OUTSIDE : LINE_COMMENT;
-        break;
-    default:
-        k->in = c == '*' ? COMMENT_STAR : c == '/' && k->in == COMMENT_STAR ? OUTSIDE : COMMENT;
-    }
-}
-
-/* YAJL is shown nothing between the brace that ended its last piece and the array's bracket. */
-rbc_status rbc_json_skim(rbc_json *json, rbc_error *err)
-{
-    state *s = json->state;
-    if (!s->ends_at_brace || s->next < s->count || *s->fault.message != '\0')
-        return RBC_OK;
-    s->next = s->count = s->texts_size = 0;
-    for (skimmer k = {OUTSIDE, 1};;) {
-        const char *piece;
-        size_t length;
-        rbc_status status = rbc_source_piece(json->source, ']', &piece, &length, err);
-        if (status != RBC_OK)
-            return status;
-        for (size_t i = 0; i < length; i++)
-            skim_byte(&k, piece[i]);
-        if (k.depth == 0 || length == 0)
-            return parse(s, "]", length > 0, err);
-    }
 }
 
 rbc_status rbc_json_member(rbc_json *json, const char *const *keys, int key_count, unsigned *seen,
