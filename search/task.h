@@ -5,6 +5,7 @@
 #include "rbc/base/deadline.h"
 #include "rbc/base/error.h"
 #include "rbc/model/model.h"
+#include "search/statistics.h"
 
 #define RBC_NO_BUDGET RBC_WIDE_MAX
 
@@ -42,7 +43,8 @@ typedef struct {
     int64_t max_steps;    /* or RBC_UNLIMITED */
     uint64_t seed;
     rbc_limits limits;
-    rbc_standing *standing; /* a search may update it before it asks `limits`; may be NULL */
+    rbc_standing *standing;     /* a search may update it before it asks `limits`; may be NULL */
+    rbc_statistics *statistics; /* may be NULL, which spares reading the clock */
     rbc_advice advice;
     const struct rbc_sparse_solver *sparse; /* for very large problems; may be NULL */
     /* A rule that only code can express: true rules out these otherwise valid counts. Only the

@@ -5,6 +5,9 @@
 
 enum { REMEMBERED_DEMANDS = 128 };
 
+/* In a production chain, over one entry in four is consumed and under one in five is not zero. */
+enum { CHAIN_CONSUMED = 4, CHAIN_SPARSITY = 5 };
+
 const rbc_parameter_values rbc_parameter_table[RBC_PARAMETERS] = {
     [RBC_ENUMERATION_WORK] = {3, {1e6F, 4e4F, 2e5F}},
     [RBC_GOMORY_CUTS] = {2, {1, 0}},
@@ -33,8 +36,8 @@ static bool is_chained(const rbc_model *model)
     int32_t consumed = 0;
     for (int32_t e = 0; e < entries; e++)
         consumed += model->amount[e] < 0;
-    return consumed > entries / 4 &&
-           5 * (int64_t)entries < (int64_t)model->components * model->resources;
+    return consumed > entries / CHAIN_CONSUMED &&
+           CHAIN_SPARSITY * (int64_t)entries < (int64_t)model->components * model->resources;
 }
 
 void rbc_tuning_start(rbc_tuning *tuning, const rbc_model *model, int32_t columns)

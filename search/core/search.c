@@ -2,9 +2,10 @@
 
 #include "rbc/model/configuration.h"
 
+#include <assert.h>
 #include <string.h>
 
-enum { WORK_BETWEEN_LOOKS = 100000 };
+enum { WORK_BETWEEN_POLLS = 100000 }; /* reading the clock then costs under 0.1% */
 
 rbc_status rbc_search_init(rbc_search *search, const rbc_model *model, rbc_error *err)
 {
@@ -43,7 +44,10 @@ void rbc_search_reset(rbc_search *search, const rbc_task *task, rbc_error *err)
     search->bound = 0;
     search->steps = search->work = 0;
     search->work_limit = search->next_assist = INT64_MAX;
-    search->next_look = WORK_BETWEEN_LOOKS;
+    search->next_poll = WORK_BETWEEN_POLLS;
+    search->statistics = (rbc_statistics){0};
+    search->phase = RBC_PHASE_SEARCH;
+    search->phase_began = task->statistics ? rbc_now() : 0;
 }
 
 void rbc_search_begin(rbc_search *search, const rbc_task *task, rbc_error *err)
@@ -74,6 +78,8 @@ static void keep(rbc_search *search, rbc_wide cost)
     if (cost > search->task->budget || (search->found && cost >= search->best_cost))
         return;
     memcpy(search->best, search->point, sizeof *search->best * search->program.columns);
+    assert(cost >= search->bound);
+    rbc_search_count(search, RBC_INCUMBENTS, 1);
     search->found = true;
     if (search->until_found)
         search->work_limit = search->work;
@@ -126,12 +132,19 @@ void rbc_search_overflow(rbc_search *search)
                               "the answer needs a count above 10^18 or a sum above 10^38");
 }
 
-void rbc_search_look(rbc_search *search)
+void rbc_search_poll(rbc_search *search)
 {
-    search->next_look = search->work + WORK_BETWEEN_LOOKS;
+    search->next_poll = search->work + WORK_BETWEEN_POLLS;
     if (search->task->standing)
         *search->task->standing = (rbc_standing){search->found, search->best_cost, search->bound};
     search->stopped |= rbc_limits_reached(&search->task->limits);
+}
+
+void rbc_search_charge_phase(rbc_search *search)
+{
+    int64_t now = rbc_now();
+    search->statistics.nanoseconds[search->phase] += now - search->phase_began;
+    search->phase_began = now;
 }
 
 /* The columns may split a count between owned and bought units in a dearer way than it need be. */
@@ -152,6 +165,10 @@ static rbc_wide cost_of_counts(const rbc_search *search, const int64_t *counts)
 
 rbc_status rbc_search_end(rbc_search *search, rbc_answer *answer)
 {
+    if (search->task->statistics) {
+        rbc_search_charge_phase(search);
+        rbc_statistics_add(search->task->statistics, &search->statistics);
+    }
     if (search->arena.failed)
         return rbc_no_memory(search->err);
     if (search->found && !rbc_program_counts(&search->program, search->best, answer->counts))

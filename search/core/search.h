@@ -6,6 +6,8 @@
 #include "search/core/program.h"
 #include "search/task.h"
 
+enum { RBC_WORK_PER_STEP = 120 }; /* the bookkeeping around an LP solve */
+
 typedef struct rbc_search {
     rbc_program program;
     rbc_arena arena;
@@ -29,11 +31,15 @@ typedef struct rbc_search {
     int64_t work;
     int64_t work_limit; /* of the part that is running */
     bool until_found;   /* the running part ends at the first point */
-    int64_t next_look;  /* the work at which to look at the clock again */
+    int64_t next_poll;  /* the work at which to look at the clock again */
     /* Called between nodes once `work` reaches `next_assist`, to let other methods have a turn. */
     void (*assist)(void *context);
     void *assist_context;
     int64_t next_assist;
+
+    rbc_statistics statistics; /* of this demand */
+    rbc_phase phase;
+    int64_t phase_began; /* on rbc_now()'s clock, if the task wants statistics */
 
     int64_t *point; /* per column: the candidate that rbc_search_offer() judges */
     rbc_wide *net;  /* scratch, per row */
@@ -61,13 +67,45 @@ void rbc_search_exclude(rbc_search *search, rbc_wide cost);
 /* Stops the search because a count or a sum is beyond the number range. */
 void rbc_search_overflow(rbc_search *search);
 
-void rbc_search_look(rbc_search *search);
+/* Reports progress, and stops the search if one of the task's limits is reached. */
+void rbc_search_poll(rbc_search *search);
+
+void rbc_search_charge_phase(rbc_search *search);
+
+/* Time counts for `phase` until rbc_search_leave() is given the result. */
+static inline rbc_phase rbc_search_enter(rbc_search *search, rbc_phase phase)
+{
+    rbc_phase outer = search->phase;
+    if (search->task->statistics && outer != RBC_PHASE_HEURISTICS) {
+        rbc_search_charge_phase(search);
+        search->phase = phase;
+    }
+    return outer;
+}
+
+static inline void rbc_search_leave(rbc_search *search, rbc_phase outer)
+{
+    if (search->phase != outer) {
+        rbc_search_charge_phase(search);
+        search->phase = outer;
+    }
+}
+
+static inline void rbc_search_count(rbc_search *search, rbc_counter counter, int64_t more)
+{
+    search->statistics.counts[counter] += more;
+}
+
+static inline void rbc_search_uses(rbc_search *search, rbc_algorithm algorithm)
+{
+    search->statistics.algorithms |= 1U << algorithm;
+}
 
 /* Whether the running part has to return: a limit is reached, or the arena ran dry. */
 static inline bool rbc_search_halted(rbc_search *search)
 {
-    if (search->work >= search->next_look)
-        rbc_search_look(search);
+    if (search->work >= search->next_poll)
+        rbc_search_poll(search);
     return search->stopped || search->arena.failed || search->work >= search->work_limit;
 }
 
@@ -77,6 +115,11 @@ static inline void rbc_search_cap(rbc_search *search, rbc_wide cap)
     search->cutoff = cap < search->wanted ? cap : search->wanted;
 }
 
+static inline bool rbc_search_may_step(rbc_search *search)
+{
+    return search->steps < search->task->max_steps && !rbc_search_halted(search);
+}
+
 /* Counts one LP solve, or returns false if there must be no more. */
 static inline bool rbc_search_step(rbc_search *search)
 {
@@ -84,7 +127,7 @@ static inline bool rbc_search_step(rbc_search *search)
     if (rbc_search_halted(search))
         return false;
     search->steps++;
-    search->work += 120; /* the bookkeeping around it */
+    search->work += RBC_WORK_PER_STEP;
     return true;
 }
 

@@ -161,8 +161,11 @@ RBC_VECTORISED int rbc_cuts_add(rbc_search *search, rbc_problem *problem, rbc_no
     rbc_node_values(node, s.values);
     for (int j = 0; j < problem->stride; j++)
         s.side[j] = s.values[j] == node->upper[j] ? -1 : 1;
+    rbc_phase outer = rbc_search_enter(search, RBC_PHASE_CUTS);
     separate(&s);
     int added = append_best(&s, problem, node);
+    rbc_search_leave(search, outer);
+    rbc_search_count(search, RBC_CUTS, added);
     rbc_arena_release(arena, mark);
     return added;
 }

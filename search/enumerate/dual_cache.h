@@ -12,7 +12,9 @@
 /* A residual holds the money left, a 1, and what each row still needs, padded with zeros. */
 enum { RBC_RESIDUAL_MONEY, RBC_RESIDUAL_ONE, RBC_RESIDUAL_NEED, RBC_RESIDUAL_SIZE = 16 };
 enum { RBC_LEVEL_BLOCKS = 6 };
-enum { RBC_LEARNING_SLOWDOWN = 10 }; /* how many times more work a climb may take if it learns */
+enum {
+    RBC_LEARNING_SLOWDOWN = 10
+}; /* how many times more work an enumeration may take if it learns */
 
 /* Side 0 says count <= residual . weights, and side 1 says -count <= residual . weights. A block
  * holds the weights of four such limits, a lane each. */

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* A column that nothing limits ends the climb if it could pass this. */
+/* A column that nothing limits ends the enumeration if it could pass this. */
 #define MOST_COUNT 0x1p20
 
 typedef struct {
@@ -17,18 +17,18 @@ typedef struct {
     double lower, upper;
     const rbc_level *level;
     int column;
-} stop;
+} candidate;
 
 typedef struct {
     rbc_search *search;
     rbc_dual_cache *dual_cache;
-    const stop *end;
+    const candidate *end;
     double *counts; /* per column */
     double cutoff;
-    double bound;   /* of the box; a point costs this plus rate * count for each stop, or more */
-    double error;   /* of any limit */
+    double bound; /* of the box; a point costs this plus rate * count for each candidate, or more */
+    double error; /* of any limit */
     residual reach; /* no residual has larger magnitudes */
-} climb;
+} enumeration;
 
 /* The tightest of one side's limits. */
 RBC_INLINE double tightest(const rbc_level *level, int side, int terms, const double *values,
@@ -46,7 +46,7 @@ RBC_INLINE double tightest(const rbc_level *level, int side, int terms, const do
 }
 
 /* The duals that end the LP of the columns before `column`. False if it stays within the cutoff. */
-static bool refute(const climb *c, int column, double *multipliers)
+static bool refute(const enumeration *c, int column, double *multipliers)
 {
     rbc_search *search = c->search;
     const rbc_problem *problem = c->dual_cache->problem;
@@ -78,7 +78,7 @@ static bool refute(const climb *c, int column, double *multipliers)
     return true;
 }
 
-static void estimate_error(climb *c)
+static void estimate_error(enumeration *c)
 {
     const rbc_dual_cache *dual_cache = c->dual_cache;
     c->error = 0;
@@ -87,8 +87,8 @@ static void estimate_error(climb *c)
     c->error *= (dual_cache->terms + 4) * RBC_ROUNDING;
 }
 
-/* `before` is the residual that the stop's present count was chosen from. */
-static void learn(climb *c, const stop *at, const double *before)
+/* `before` is the residual that the candidate's present count was chosen from. */
+static void learn(enumeration *c, const candidate *at, const double *before)
 {
     double count = c->counts[at->column], money = c->cutoff + before[RBC_RESIDUAL_MONEY];
     int terms = c->dual_cache->terms;
@@ -103,14 +103,14 @@ static void learn(climb *c, const stop *at, const double *before)
     estimate_error(c);
 }
 
-static void offer(climb *c)
+static void offer(enumeration *c)
 {
     rbc_problem_expand(c->search, c->dual_cache->problem, c->counts, c->search->point);
     rbc_search_offer(c->search);
     c->cutoff = rbc_problem_cutoff(c->search, c->dual_cache->problem);
 }
 
-RBC_INLINE void finish(climb *c, const double *values)
+RBC_INLINE void finish(enumeration *c, const double *values)
 {
     double worst = -(c->cutoff + values[RBC_RESIDUAL_MONEY]);
     for (int t = RBC_RESIDUAL_NEED; t < c->dual_cache->terms; t++)
@@ -121,7 +121,8 @@ RBC_INLINE void finish(climb *c, const double *values)
 
 /* The residual's money is minus what has been spent, as the cutoff may fall. `extra` is what the
  * counts so far add to the bound. Returns whether every count was tried. */
-RBC_VECTORISED static bool descend(climb *c, const stop *at, const residual *from, double extra)
+RBC_VECTORISED static bool descend(enumeration *c, const candidate *at, const residual *from,
+                                   double extra)
 {
     const double *values = (const double *)from;
     double room = c->cutoff - c->bound - extra;
@@ -136,6 +137,7 @@ RBC_VECTORISED static bool descend(climb *c, const stop *at, const residual *fro
     double money = c->cutoff + values[RBC_RESIDUAL_MONEY];
     double most = rbc_min(floor(tightest(level, 0, terms, values, money) + c->error), at->upper);
     double least = rbc_max(ceil(-tightest(level, 1, terms, values, money) - c->error), at->lower);
+    rbc_search_count(c->search, RBC_NODES, 1);
     c->search->work += 20 + (level->count[0] + level->count[1]) * terms / 16;
     if (most >= MOST_COUNT && least <= most && at->upper == INFINITY) {
         c->counts[at->column] = MOST_COUNT;
@@ -159,7 +161,8 @@ RBC_VECTORISED static bool descend(climb *c, const stop *at, const residual *fro
 }
 
 /* The list ends with a rate of 0, which no node skips. */
-RBC_INLINE void list_stops(climb *c, const rbc_node *node, const double *rates, stop *next)
+RBC_INLINE void list_candidates(enumeration *c, const rbc_node *node, const double *rates,
+                                candidate *next)
 {
     const rbc_problem *problem = node->problem;
     for (int j = problem->columns - 1; j >= 0; j--) {
@@ -168,12 +171,12 @@ RBC_INLINE void list_stops(climb *c, const rbc_node *node, const double *rates, 
             continue;
         double affordable = problem->price[j] > 0 ? floor(c->cutoff / problem->price[j]) : INFINITY;
         double upper = rbc_min(node->upper[j], affordable);
-        *next++ = (stop){rate, node->lower[j], upper, &c->dual_cache->levels[j], j};
+        *next++ = (candidate){rate, node->lower[j], upper, &c->dual_cache->levels[j], j};
         for (int b = 0; b < RBC_RESIDUAL_SIZE / RBC_LANES; b++)
             c->reach.lanes[b] += (upper < INFINITY ? fabs(upper) : MOST_COUNT) *
                                  rbc_abs(RBC_AT(c->dual_cache->levels[j].unit + b * RBC_LANES));
     }
-    *next = (stop){0};
+    *next = (candidate){0};
     c->end = next;
 }
 
@@ -183,11 +186,12 @@ RBC_VECTORISED bool rbc_dual_cache_search(rbc_search *search, rbc_dual_cache *du
     const rbc_problem *problem = dual_cache->problem;
     rbc_arena *arena = &search->arena;
     double *rates = RBC_TAKE(arena, double, problem->stride);
-    stop *stops = RBC_TAKE(arena, stop, problem->columns + 1);
-    climb c = {search, dual_cache, .counts = RBC_TAKE(arena, double, problem->stride),
-               .cutoff = rbc_problem_cutoff(search, problem)};
+    candidate *candidates = RBC_TAKE(arena, candidate, problem->columns + 1);
+    enumeration c = {search, dual_cache, .counts = RBC_TAKE(arena, double, problem->stride),
+                     .cutoff = rbc_problem_cutoff(search, problem)};
     if (arena->failed || c.cutoff == INFINITY)
         return false;
+    rbc_search_uses(search, RBC_DUAL_CACHE);
     memset(c.counts, 0, sizeof *c.counts * problem->stride);
     c.bound = rbc_safe_bound(search, node, rates);
     c.bound -= 1e-12 * (fabs(c.bound) + fabs(c.cutoff)); /* for the rounding of `extra` */
@@ -204,9 +208,9 @@ RBC_VECTORISED bool rbc_dual_cache_search(rbc_search *search, rbc_dual_cache *du
         reach[RBC_RESIDUAL_NEED + i] = fabs(problem->need[i]);
         exact &= problem->doubt[i] == 0;
     }
-    list_stops(&c, node, rates, stops);
+    list_candidates(&c, node, rates, candidates);
     estimate_error(&c);
     search->work += 100 + 3 * problem->columns;
     return exact && rbc_largest_magnitude(reach, RBC_RESIDUAL_SIZE) < RBC_EXACT_BELOW &&
-           descend(&c, stops, &start, 0);
+           descend(&c, candidates, &start, 0);
 }

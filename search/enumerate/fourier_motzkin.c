@@ -174,11 +174,11 @@ typedef struct {
     double cap;
     double counts[MOST_COLUMNS];
     int nodes_left;
-} walk;
+} enumeration;
 
 /* The whole counts that a level leaves its column; `*least` is infinite if there are none.
  * needed[0] is what has been spent. */
-RBC_INLINE void bound_count(const walk *w, int depth, const double *needed, double *least,
+RBC_INLINE void bound_count(const enumeration *w, int depth, const double *needed, double *least,
                             double *most)
 {
     const level *l = &w->projection->levels[depth];
@@ -198,7 +198,7 @@ RBC_INLINE void bound_count(const walk *w, int depth, const double *needed, doub
     *most = floor(-rbc_largest_of(-high));
 }
 
-static bool offer(walk *w)
+static bool offer(enumeration *w)
 {
     rbc_search *search = w->search;
     const rbc_problem *problem = w->projection->problem;
@@ -209,7 +209,7 @@ static bool offer(walk *w)
 }
 
 /* Returns whether every count within the cap was tried. */
-RBC_VECTORISED static bool enumerate(walk *w, int depth, const double *needed)
+RBC_VECTORISED static bool enumerate(enumeration *w, int depth, const double *needed)
 {
     const rbc_projection *p = w->projection;
     double count;
@@ -244,7 +244,7 @@ RBC_VECTORISED void rbc_projection_search(rbc_search *search, rbc_projection *p)
     }
     if (!small)
         return;
-    walk w = {search, p, .nodes_left = MOST_NODES};
+    enumeration w = {search, p, .nodes_left = MOST_NODES};
     double cheapest;
     double unused;
     bound_count(&w, problem->columns, needed, &cheapest, &unused);
@@ -260,5 +260,11 @@ RBC_VECTORISED void rbc_projection_search(rbc_search *search, rbc_projection *p)
     }
     search->cutoff = search->wanted;
     search->steps += 1 + MOST_NODES - (w.nodes_left > 0 ? w.nodes_left : 0);
-    p->patience += search->stopped ? p->patience < PATIENCE : -2;
+    rbc_search_uses(search, RBC_FOURIER_MOTZKIN);
+    rbc_search_count(search, RBC_NODES, MOST_NODES - w.nodes_left);
+    /* It stays in use while it proves two demands in three. */
+    if (!search->stopped)
+        p->patience -= 2;
+    else if (p->patience < PATIENCE)
+        p->patience++;
 }

@@ -78,6 +78,7 @@ static bool search_round(cap_search *d, rbc_wide cap, bool thorough)
 {
     rbc_search *search = d->search;
     rbc_search_cap(search, cap);
+    rbc_search_count(search, RBC_COST_CAPS, 1);
     rbc_arena_mark mark = search->arena.at;
     rbc_node node;
     bool proved = d->dual_cache ? enumerate_top(d)
@@ -131,7 +132,9 @@ static void assist(void *context)
         search->until_found = false;
     }
     search->work_limit = search->work + share;
+    rbc_phase outer = rbc_search_enter(search, RBC_PHASE_HEURISTICS);
     rbc_lns_run(search, &d->lns, &d->top);
+    rbc_search_leave(search, outer);
     search->work_limit = search->work + 2 * share;
     if (search->program.columns <= RBC_MOST_LATTICE_COLUMNS)
         rbc_rational_search(search, NULL);

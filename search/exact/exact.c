@@ -30,23 +30,38 @@ void rbc_exact_destroy(rbc_exact *exact)
     free(exact);
 }
 
+void rbc_exact_search(rbc_exact *exact, rbc_opening *opening, const void *context)
+{
+    rbc_search *search = &exact->search;
+    if (!rbc_search_may_step(search))
+        return;
+    const rbc_problem *root = NULL;
+    rbc_phase outer = rbc_search_enter(search, RBC_PHASE_SETUP);
+    rbc_root_kind kind = rbc_roots_get(&exact->roots, search, &root);
+    rbc_search_leave(search, outer);
+    rbc_dual_cache *dual_cache = kind == RBC_ROOT_DENSE ? opening(exact, root, context) : NULL;
+    if (kind == RBC_ROOT_DENSE && rbc_search_may_step(search))
+        rbc_cost_cap_search(search, root, dual_cache);
+    if (kind == RBC_ROOT_TOO_WIDE)
+        rbc_sparse_search(search);
+    else if (rbc_search_may_step(search))
+        rbc_rational_search(search, root);
+}
+
+static rbc_dual_cache *enumerate_if_tiny(rbc_exact *exact, const rbc_problem *root,
+                                         const void *context)
+{
+    (void)root, (void)context;
+    rbc_projection *projection = rbc_roots_projection(&exact->roots, &exact->search);
+    if (projection)
+        rbc_projection_search(&exact->search, projection);
+    return rbc_roots_dual_cache(&exact->roots);
+}
+
 rbc_status rbc_exact_solve(rbc_exact *exact, const rbc_task *task, rbc_answer *answer,
                            rbc_error *err)
 {
-    rbc_search *search = &exact->search;
-    rbc_search_begin(search, task, err);
-    const rbc_problem *root = NULL;
-    rbc_root_kind kind =
-        search->stopped ? RBC_ROOT_FAILED : rbc_roots_get(&exact->roots, search, &root);
-    rbc_projection *projection =
-        kind == RBC_ROOT_DENSE ? rbc_roots_projection(&exact->roots, search) : NULL;
-    if (projection)
-        rbc_projection_search(search, projection);
-    if (kind == RBC_ROOT_DENSE && !search->stopped)
-        rbc_cost_cap_search(search, root, rbc_roots_dual_cache(&exact->roots));
-    if (kind == RBC_ROOT_TOO_WIDE)
-        rbc_sparse_search(search);
-    else if (!rbc_search_halted(search))
-        rbc_rational_search(search, root);
-    return rbc_search_end(search, answer);
+    rbc_search_begin(&exact->search, task, err);
+    rbc_exact_search(exact, enumerate_if_tiny, NULL);
+    return rbc_search_end(&exact->search, answer);
 }

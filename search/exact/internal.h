@@ -10,4 +10,11 @@ struct rbc_exact {
     rbc_roots roots;
 };
 
+/* What a method tries first on a demand's root. Returns a dual cache to go on with, or NULL. */
+typedef rbc_dual_cache *rbc_opening(rbc_exact *exact, const rbc_problem *root, const void *context);
+
+/* The path of a demand, between rbc_search_begin() and rbc_search_end(): its root, the opening,
+ * branch and cut, and exact arithmetic for what is left. */
+void rbc_exact_search(rbc_exact *exact, rbc_opening *opening, const void *context);
+
 #endif

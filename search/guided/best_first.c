@@ -172,6 +172,8 @@ static void visit(frontier *f, box b)
     rbc_search *search = f->search;
     rbc_problem *problem;
     rbc_node node;
+    rbc_search_uses(search, RBC_BEST_FIRST);
+    rbc_search_count(search, RBC_NODES, 1);
     f->diving = -1;
     rbc_box_state state = solve(search, &b, &problem, &node);
     if (state == RBC_BOX_UNSURE)

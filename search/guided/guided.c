@@ -2,14 +2,11 @@
  * goes to the search of `exact`, whose steps are quicker and whose proofs are surer. */
 #include "search/guided/guided.h"
 
-#include "search/exact/cost_cap.h"
 #include "search/exact/internal.h"
 #include "search/guided/best_first.h"
 #include "search/guided/shortlist.h"
 #include "search/heuristics/simple_rounding.h"
 #include "search/lp/safe_bound.h"
-#include "search/rational/rational_search.h"
-#include "search/sparse/sparse_search.h"
 #include "search/tree/depth_first.h"
 
 #include <string.h>
@@ -44,26 +41,11 @@ static void search_best_first(rbc_search *search, const rbc_problem *root, const
     rbc_search_exclude(search, rbc_best_first_search(search, &plan));
 }
 
-static bool goes_on(rbc_search *search)
+/* Enumerating under a dual cache takes many more steps than a tree, so none is handed on. */
+static rbc_dual_cache *open_best_first(rbc_exact *exact, const rbc_problem *root, const void *votes)
 {
-    return search->steps < search->task->max_steps && !rbc_search_halted(search);
-}
-
-static void search_all_ways(rbc_exact *exact)
-{
-    rbc_search *search = &exact->search;
-    const double *votes = rbc_shortlist_poll(search);
-    const rbc_problem *root = NULL;
-    rbc_root_kind kind =
-        votes && goes_on(search) ? rbc_roots_get(&exact->roots, search, &root) : RBC_ROOT_FAILED;
-    if (kind == RBC_ROOT_DENSE)
-        search_best_first(search, root, votes);
-    if (kind == RBC_ROOT_DENSE && goes_on(search))
-        rbc_cost_cap_search(search, root, NULL);
-    if (kind == RBC_ROOT_TOO_WIDE)
-        rbc_sparse_search(search);
-    else if (goes_on(search))
-        rbc_rational_search(search, root);
+    search_best_first(&exact->search, root, votes);
+    return NULL;
 }
 
 /* It works on a copy of the pseudocosts, so that an unproved answer does not depend on the demands
@@ -81,7 +63,8 @@ rbc_status rbc_guided_solve(rbc_exact *exact, const rbc_task *task, rbc_answer *
         search->tuning.pseudocosts = copy;
         rbc_tuning_start(&search->tuning, search->program.model, columns);
         memcpy(copy, lasting.pseudocosts, sizeof *copy * columns);
-        search_all_ways(exact);
+        const double *votes = rbc_shortlist_poll(search);
+        rbc_exact_search(exact, open_best_first, votes);
         search->tuning = lasting;
     }
     return rbc_search_end(search, answer);

@@ -172,6 +172,8 @@ RBC_VECTORISED rbc_lp_result rbc_node_solve(rbc_search *search, rbc_node *node, 
     double *scratch = RBC_TAKE(&search->arena, double, node->stride);
     int32_t *listed = RBC_TAKE(&search->arena, int32_t, node->rows);
     rbc_lp_result result = RBC_LP_STUCK;
+    rbc_search_uses(search, RBC_DENSE_TREE);
+    rbc_search_count(search, RBC_LP_SOLVES, 1);
     cutoff = with_margin(cutoff);
     for (int left = 200 + 20 * node->rows; left > 0 && !rbc_search_halted(search); left--) {
         double distance = 0;
@@ -190,6 +192,7 @@ RBC_VECTORISED rbc_lp_result rbc_node_solve(rbc_search *search, rbc_node *node, 
         }
         for (int f = 0; f < choice.flip_count; f++)
             flip(node, choice.flips[f]);
+        rbc_search_count(search, RBC_PIVOTS, 1);
         int changed = pivot(node, step->row, choice.entering, step->sign, scratch, listed);
         search->work += (int64_t)(changed + 2) * (node->stride + 16) / 8;
     }

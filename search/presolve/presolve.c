@@ -176,7 +176,7 @@ static int count_fixed(const rbc_problem *problem)
     return fixed;
 }
 
-rbc_problem *rbc_presolve(rbc_search *search, rbc_problem *problem, int spare_rows, int64_t effort)
+static rbc_problem *reduce(rbc_search *search, rbc_problem *problem, int spare_rows, int64_t effort)
 {
     const float *settings = search->tuning.parameters;
     double *scratch = RBC_TAKE(&search->arena, double, problem->stride);
@@ -203,4 +203,13 @@ rbc_problem *rbc_presolve(rbc_search *search, rbc_problem *problem, int spare_ro
         if (last)
             return propagate(search, problem) ? problem : NULL;
     }
+}
+
+rbc_problem *rbc_presolve(rbc_search *search, rbc_problem *problem, int spare_rows, int64_t effort)
+{
+    rbc_search_count(search, RBC_PRESOLVES, 1);
+    rbc_phase outer = rbc_search_enter(search, RBC_PHASE_PRESOLVE);
+    problem = reduce(search, problem, spare_rows, effort);
+    rbc_search_leave(search, outer);
+    return problem;
 }

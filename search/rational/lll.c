@@ -7,6 +7,7 @@ enum { MOST_ITERATIONS = 20000 };
 
 #define LARGEST_ENTRY 0x1p50L
 #define WIDEST 1e18
+#define LOVASZ_FACTOR 0.99L /* near 1 reduces best, and the bases are small */
 #define THINNEST 0.25
 
 typedef struct {
@@ -83,7 +84,7 @@ static void reduce(rbc_search *search, basis *b)
         if (rbc_search_halted(search))
             return;
         long double coefficient = shorten(b, k);
-        if (k == 0 || b->norm[k] >= (0.99L - coefficient * coefficient) * b->norm[k - 1]) {
+        if (k == 0 || b->norm[k] >= (LOVASZ_FACTOR - coefficient * coefficient) * b->norm[k - 1]) {
             k++;
         } else {
             k--;

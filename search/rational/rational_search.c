@@ -188,6 +188,8 @@ static bool enumerate(enumeration *e, rbc_rational_lp *f, int depth)
 {
     if (e->nodes_left-- <= 0 || depth > e->most_depth || !rbc_search_step(e->search))
         return false;
+    rbc_search_count(e->search, RBC_NODES, 1);
+    rbc_search_count(e->search, RBC_LP_SOLVES, 1);
     apply_cutoff(e, f);
     rbc_rational_result result = rbc_rational_lp_solve(f);
     if (result != RBC_RATIONAL_OPTIMAL)
@@ -356,7 +358,10 @@ bool rbc_rational_search_box(rbc_search *search, const rbc_problem *problem, con
             most[j] = program->column[j].upper;
         crossed |= least[j] > most[j];
     }
+    rbc_search_uses(search, RBC_RATIONAL_TREE);
+    rbc_phase outer = rbc_search_enter(search, RBC_PHASE_RATIONAL);
     bool proved = crossed || search_between(search, least, most);
+    rbc_search_leave(search, outer);
     rbc_arena_release(&search->arena, mark);
     return proved;
 }

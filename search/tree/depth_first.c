@@ -141,6 +141,7 @@ static bool refuted(rbc_search *search, const rbc_node *node, const rbc_branch *
 
 static rbc_box_state descend(rbc_search *search, rbc_node *node, const rbc_branch *branch, bool up)
 {
+    rbc_search_count(search, RBC_NODES, 1);
     double before = node->objective;
     if (!rbc_branch_take(search, node, branch, up))
         return RBC_BOX_EMPTY;
