@@ -46,6 +46,7 @@ sources += files(
   'run/options.c',
   'run/result.c',
   'run/scenario.c',
+  'run/statistics_text.c',
 )
 
 # Everything, with its internal names: the command line, the tests and the benchmarks link this.

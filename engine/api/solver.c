@@ -169,6 +169,20 @@ static rbc_status find_cheapest(rbc_solver *solver, rbc_task *task, rbc_answer *
     return status == RBC_OK ? rbc_result_create(&solver->scenario, answer, out, err) : status;
 }
 
+static rbc_status find_with_statistics(rbc_solver *solver, rbc_task *task, rbc_answer *answer,
+                                       rbc_result **out, rbc_error *err)
+{
+    task->statistics = calloc(1, sizeof *task->statistics);
+    rbc_status status =
+        task->statistics ? find_cheapest(solver, task, answer, out, err) : rbc_no_memory(err);
+    if (status == RBC_OK)
+        (*out)->statistics = task->statistics;
+    else
+        free(task->statistics);
+    task->statistics = NULL; /* a reason's searches do not count */
+    return status;
+}
+
 static rbc_status verify_first(rbc_solver *solver, rbc_task task, const rbc_answer *answer,
                                rbc_result *first, rbc_error *err)
 {
@@ -235,7 +249,8 @@ rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **
     task.advice = rbc_library_link_advice(&solver->link, settings->method, demand);
     rbc_answer answer = {.counts = solver->counts};
     rbc_result *first = NULL;
-    status = find_cheapest(solver, &task, &answer, &first, err);
+    status = settings->stats ? find_with_statistics(solver, &task, &answer, &first, err)
+                             : find_cheapest(solver, &task, &answer, &first, err);
     if (status == RBC_OK && settings->maximize < 0 && settings->top == 0)
         status = rbc_library_link_report(&solver->link, demand, &answer, is_as_given(solver), err);
     if (status == RBC_OK)

@@ -33,20 +33,30 @@ void rbc_searcher_clear(rbc_searcher *searcher)
     *searcher = (rbc_searcher){.method = searcher->method, .model = searcher->model};
 }
 
+/* Every step of these searches is a node, and all their time is search. */
+static rbc_status search_graph(rbc_searcher *searcher, const rbc_task *task, rbc_answer *answer,
+                               rbc_error *err)
+{
+    bool is_cblr = searcher->method == RBC_METHOD_CBLR;
+    int64_t began = task->statistics ? rbc_now() : 0;
+    rbc_status status = is_cblr ? rbc_cblr_solve(searcher->state, task, answer, err)
+                                : rbc_deepening_solve(searcher->state, task, answer, err);
+    if (task->statistics) {
+        task->statistics->algorithms |= 1U << (is_cblr ? RBC_CBLR : RBC_DEEPENING);
+        task->statistics->counts[RBC_NODES] += answer->steps;
+        task->statistics->nanoseconds[RBC_PHASE_SEARCH] += rbc_now() - began;
+    }
+    return status;
+}
+
 static rbc_status search(rbc_searcher *searcher, const rbc_task *task, rbc_answer *answer,
                          rbc_error *err)
 {
-    switch (searcher->method) {
-    case RBC_METHOD_GUIDED:
+    if (searcher->method == RBC_METHOD_EXACT)
+        return rbc_exact_solve(searcher->exact, task, answer, err);
+    if (searcher->method == RBC_METHOD_GUIDED)
         return rbc_guided_solve(searcher->exact, task, answer, err);
-    case RBC_METHOD_CBLR:
-        return rbc_cblr_solve(searcher->state, task, answer, err);
-    case RBC_METHOD_DEEPENING:
-        return rbc_deepening_solve(searcher->state, task, answer, err);
-    case RBC_METHOD_EXACT:
-        break;
-    }
-    return rbc_exact_solve(searcher->exact, task, answer, err);
+    return search_graph(searcher, task, answer, err);
 }
 
 /* Recounts from the model alone: the search's own running sums may be the bug. */

@@ -44,6 +44,8 @@ const rbc_option rbc_options[] = {
      QUESTION(top)},
     {"maximize", RBC_OPTION_RESOURCE, "RESOURCE", "get the most of this while the demand holds",
      QUESTION(maximize)},
+    {"stats", RBC_OPTION_SWITCH, NULL, "say which search ran, what it did and where the time went",
+     QUESTION(stats)},
 
     {"reason", RBC_OPTION_SWITCH, NULL, "explain infeasible demands",
      SETTING(RBC_GROUP_API_ONLY, reason)},

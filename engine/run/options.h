@@ -17,7 +17,7 @@ typedef struct {
     int method; /* an rbc_method */
     double time_limit, gap;
     int64_t steps, seed;
-    bool verify, reason;
+    bool verify, reason, stats;
     rbc_what_if what_if;
     int64_t top;      /* 0 for no ranks */
     int32_t maximize; /* a resource, or -1 */

@@ -62,6 +62,7 @@ void rbc_result_free(rbc_result *result)
             free(result->faults[k]);
         free(result->faults);
         free(result->reason);
+        free(result->statistics);
         free(result);
         result = next;
     }

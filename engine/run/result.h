@@ -18,6 +18,7 @@ struct rbc_result {
     bool cut_short;                       /* a limit ended the ranks early: there may be more */
     rbc_number cost, bound, amount;
     int64_t nanoseconds, steps;
+    rbc_statistics *statistics; /* if they were asked for; only the first rank has them */
     char *reason;
     char **faults;
     size_t fault_count;

@@ -53,6 +53,17 @@ static const struct {
      0,
      {"count,rank\n", "10,10,pack2,2,", "10,10,pack4,1,", "\nfour,optimal,11,11,pack5,1,3\n"}},
 
+    /* Statistics name the search that ran. */
+    {"solve " RACK "--need cores=48 --stats --format json",
+     0,
+     {"\"stats\":{\"searches\":[\"dense-branch-and-cut\"],\"nodes\":",
+      "\"seconds\":{\"search\":0."}},
+    {"solve " RACK "--need cores=48 --stats --method cblr", 0, {"stats: cblr, nodes "}},
+    {"solve " RACK "--need cores=48 --stats --method guided",
+     0,
+     {"stats: best-first", "lp_solves "}},
+    {"solve " CASE("hard/lattice-free-tube") "--stats --format json", 1, {"\"rational\"]"}},
+
     /* Formats. */
     {"solve " CASE("reports/gpu-two-small") "--format json",
      0,

@@ -1,6 +1,8 @@
 /* rbc solve */
 #include "engine/cli/support/report.h"
 
+#include "engine/run/statistics_text.h"
+
 struct solving {
     cli_format format;
     cli_extras extras;
@@ -27,6 +29,19 @@ static void add_row(const struct solving *solving, const cli_turn *turn, const r
                  (long long)rank);
 }
 
+/* CSV has no place for them, so there they are a note. */
+static void add_statistics(cli_format format, const cli_turn *turn,
+                           const rbc_statistics *statistics)
+{
+    rbc_text line = {0};
+    rbc_text_add_statistics(&line, statistics);
+    if (format == CLI_AS_TEXT)
+        rbc_text_print(turn->out, "  stats: %s\n", rbc_text_string(&line));
+    else
+        cli_note("%s: %s", turn->demand->name, rbc_text_string(&line));
+    rbc_text_free(&line);
+}
+
 static rbc_status answer(void *context, const cli_turn *turn, rbc_error *err)
 {
     struct solving *solving = context;
@@ -46,6 +61,8 @@ static rbc_status answer(void *context, const cli_turn *turn, rbc_error *err)
         for (const rbc_result *result = first; result; result = result->next)
             add_row(solving, turn, result, rank += ranked);
     }
+    if (first->statistics && solving->format != CLI_AS_JSON)
+        add_statistics(solving->format, turn, first->statistics);
     rbc_result_free(first);
     return status;
 }

@@ -1,6 +1,8 @@
 /* These run for every demand of a batch, so they do without printf(). */
 #include "engine/cli/support/report.h"
 
+#include "engine/run/statistics_text.h"
+
 const char *cli_outcome_name(rbc_outcome outcome)
 {
     static const char *const names[] = {[RBC_OPTIMAL] = "optimal",
@@ -112,6 +114,10 @@ void cli_add_json(rbc_text *out, const char *name, const rbc_result *result, int
     if (result->reason) {
         rbc_text_add(out, ",\"reason\":");
         rbc_text_add_json(out, result->reason);
+    }
+    if (result->statistics) {
+        rbc_text_add(out, ",\"stats\":");
+        rbc_text_add_statistics_json(out, result->statistics);
     }
     rbc_text_add(out, "}");
 }
