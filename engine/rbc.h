@@ -49,7 +49,7 @@ typedef struct {
 /** Reads a CSV, JSON, MPS or LP file. The path "-" is standard input. */
 RBC_API rbc_status rbc_catalog_load(const char *path, const rbc_reading *reading, rbc_catalog **out,
                                     rbc_error *err);
-/** Likewise, from CSV or JSON in memory. */
+/** Likewise, from memory. The format is known by how the text starts. */
 RBC_API rbc_status rbc_catalog_parse(const char *text, size_t size, const rbc_reading *reading,
                                      rbc_catalog **out, rbc_error *err);
 RBC_API void rbc_catalog_free(rbc_catalog *catalog);

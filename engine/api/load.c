@@ -1,9 +1,10 @@
 #include "engine/api/load.h"
 
-#include "engine/glpk/reader.h"
+#include "engine/glpk/exact_bounds.h"
 #include "rbc/io/csv/catalog_reader.h"
 #include "rbc/io/format.h"
 #include "rbc/io/json/instance.h"
+#include "rbc/io/mip/mip_reader.h"
 
 rbc_status rbc_input_read(rbc_source *source, rbc_catalog **out, rbc_error *err)
 {
@@ -13,9 +14,9 @@ rbc_status rbc_input_read(rbc_source *source, rbc_catalog **out, rbc_error *err)
     if (status == RBC_OK && format == RBC_FILE_JSON)
         return rbc_instance_read(source, out, err);
     if (status == RBC_OK)
-        status = format == RBC_FILE_MPS  ? rbc_glpk_read_mps(source, out, err)
-                 : format == RBC_FILE_LP ? rbc_glpk_read_lp(source, out, err)
-                                         : rbc_catalog_read_csv(source, out, err);
+        status = format == RBC_FILE_CSV
+                     ? rbc_catalog_read_csv(source, out, err)
+                     : rbc_mip_read(source, format, rbc_glpk_bound_variables, out, err);
     rbc_source_close(source);
     return status;
 }

@@ -8,6 +8,8 @@
 
 enum { MAX_DIGITS = 37, MAX_POWER = 38 }; /* of ten, in 127 bits */
 
+enum { MAX_DENOMINATOR = 1000 }; /* of a fraction that is restored from its decimal */
+
 /* digits * 10^exponent, as it was written. */
 typedef struct {
     rbc_wide digits; /* without trailing zeros */
@@ -97,23 +99,20 @@ static bool value_of(const decimal *d, rbc_number *out)
     return rbc_wide_multiply(d->digits, power_of_ten(d->exponent), &out->numerator);
 }
 
-/* The first convergent of the continued fraction that is within one unit of the 15th digit. Any
- * fraction that close, with so small a denominator, is a convergent (Legendre). */
-static bool find_printed_fraction(const decimal *d, rbc_number *out)
+/* The first convergent of `digits / scale` that is less than `tolerance / scale` away, or just that
+ * far if `inclusive`. Any fraction that close, with so small a denominator, is one (Legendre). */
+static bool find_near_fraction(rbc_wide digits, rbc_wide scale, rbc_wide tolerance, bool inclusive,
+                               rbc_number *out)
 {
-    if (d->significant < 15 || d->significant > 17 || d->decimals <= 9 || d->decimals > 20)
-        return false;
-    rbc_wide digits = d->digits * power_of_ten(d->exponent + d->decimals);
-    rbc_wide scale = power_of_ten(d->decimals), tolerance = power_of_ten(d->significant - 15);
     rbc_number last = {1, 0}, before = {0, 1};
     for (rbc_wide a = digits, b = scale; b != 0;) {
         rbc_wide whole = a / b, rest = a % b;
         rbc_number next = {whole * last.numerator + before.numerator,
                            whole * last.denominator + before.denominator};
-        if (next.denominator > 1000)
+        if (next.denominator > MAX_DENOMINATOR)
             break;
         rbc_wide error = rbc_wide_abs(next.numerator * scale - digits * next.denominator);
-        if (error <= tolerance * next.denominator) {
+        if (error < tolerance * next.denominator + inclusive) {
             *out = next;
             return error != 0;
         }
@@ -123,6 +122,38 @@ static bool find_printed_fraction(const decimal *d, rbc_number *out)
         b = rest;
     }
     return false;
+}
+
+static bool find_printed_fraction(const decimal *d, rbc_number *out)
+{
+    if (d->significant < 15 || d->significant > 17 || d->decimals <= 9 || d->decimals > 20)
+        return false;
+    rbc_wide digits = d->digits * power_of_ten(d->exponent + d->decimals);
+    return find_near_fraction(digits, power_of_ten(d->decimals), power_of_ten(d->significant - 15),
+                              true, out);
+}
+
+/* Writers drop trailing zeros or add them, so those do not count as digits. The fraction is within
+ * one unit of the last digit, taken as at least the 12th and at most the 15th. */
+bool rbc_number_restore_fraction(const char *text, rbc_number *out)
+{
+    enum { FEWEST = 12, MOST = 15, SHORTEST = 7, MAX_DECIMALS = 30 };
+    enum { ODDS = 10000 }; /* against any decimal being so near such a fraction by chance */
+    decimal d;
+    if (!scan_decimal(text + (*text == '-' || *text == '+'), &d) || d.too_long)
+        return false;
+    int64_t length = d.significant - (d.exponent + d.decimals);
+    int64_t padding = length < FEWEST ? FEWEST - length : 0, decimals = padding - d.exponent;
+    if (length < SHORTEST || d.exponent >= 0 || decimals > MAX_DECIMALS || length > MAX_DECIMALS)
+        return false;
+    rbc_wide scale = power_of_ten(decimals);
+    rbc_wide unit = power_of_ten(length > MOST ? length - MOST : 0);
+    rbc_number near;
+    if (!find_near_fraction(d.digits * power_of_ten(padding), scale, unit, false, &near) ||
+        rbc_number_is_decimal(near) || near.denominator * near.denominator * unit * ODDS > scale)
+        return false;
+    *out = *text == '-' ? rbc_number_negate(near) : near;
+    return true;
 }
 
 static rbc_status parse(const char *text, bool price, rbc_number *out, bool *mended, rbc_error *err)

@@ -17,6 +17,11 @@ static inline rbc_number rbc_number_whole(rbc_wide value)
     return (rbc_number){value, 1};
 }
 
+static inline rbc_number rbc_number_negate(rbc_number number)
+{
+    return (rbc_number){-number.numerator, number.denominator};
+}
+
 /* Reads `12`, `-0.1`, `1.5e-3` or `45/7`. A message gives the value; the caller adds the place. */
 rbc_status rbc_number_parse(const char *text, rbc_number *out, rbc_error *err);
 
@@ -25,6 +30,10 @@ rbc_status rbc_number_parse(const char *text, rbc_number *out, rbc_error *err);
  * as that fraction, and `*mended` is set. A `price` must be a decimal, and stays one. */
 rbc_status rbc_number_parse_printed(const char *text, bool price, rbc_number *out, bool *mended,
                                     rbc_error *err);
+
+/* For model files, whose writers print as few as 12 digits. True if the decimal is what becomes of
+ * a fraction like 1/3, rounded or cut to 12 or more significant digits; `*out` is then that. */
+bool rbc_number_restore_fraction(const char *text, rbc_number *out);
 
 /* strtod() on all of `text`, whatever the host's locale. False unless that gives a finite value. */
 bool rbc_double_parse(const char *text, double *out);

@@ -1,36 +1,72 @@
 #include "rbc/io/format.h"
 
+#include "rbc/base/ascii.h"
+
+#include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
+#define BLANKS " \t\r\n"
 
 typedef struct {
     const char *text;
     rbc_file_format format;
 } sign;
 
-rbc_file_format rbc_format_of_name(const char *path)
+static bool ends_with(const char *text, size_t length, const char *end)
+{
+    return length >= strlen(end) && rbc_starts_with_word(text + length - strlen(end), end);
+}
+
+static rbc_file_format format_of_extension(const char *path, size_t length)
 {
     static const sign extensions[] = {{".csv", RBC_FILE_CSV},
                                       {".json", RBC_FILE_JSON},
                                       {".mps", RBC_FILE_MPS},
                                       {".lp", RBC_FILE_LP}};
-    const char *extension = strrchr(path, '.');
-    for (size_t i = 0; extension && i < COUNT(extensions); i++)
-        if (strcasecmp(extension, extensions[i].text) == 0)
+    for (size_t i = 0; i < COUNT(extensions); i++)
+        if (ends_with(path, length, extensions[i].text))
             return extensions[i].format;
     return RBC_FILE_UNKNOWN;
+}
+
+rbc_file_format rbc_format_of_name(const char *path)
+{
+    return format_of_extension(path, strlen(path));
+}
+
+/* As against the rest of a table's title, such as "Max load". */
+static bool is_objective(const char *text)
+{
+    enum { SHORT_NAME = 2 };
+    return strlen(text) <= SHORT_NAME || strchr("-0123456789", *text) || strpbrk(text, "+:\\");
+}
+
+static rbc_file_format format_of_heading(char *line)
+{
+    static const sign words[] = {{"NAME", RBC_FILE_MPS},     {"ROWS", RBC_FILE_MPS},
+                                 {"OBJSENSE", RBC_FILE_MPS}, {"OBJNAME", RBC_FILE_MPS},
+                                 {"minimize", RBC_FILE_LP},  {"maximize", RBC_FILE_LP},
+                                 {"minimise", RBC_FILE_LP},  {"maximise", RBC_FILE_LP}};
+    static const char *const everyday_words[] = {"min", "max", "minimum", "maximum"};
+    size_t length = strcspn(line, BLANKS);
+    const char *rest = line + length + strspn(line + length, BLANKS);
+    line[length] = '\0';
+    for (size_t i = 0; i < COUNT(words); i++) {
+        bool any_case = words[i].format == RBC_FILE_LP || *rest == '\0';
+        if (any_case ? rbc_is_word(line, words[i].text) : strcmp(line, words[i].text) == 0)
+            return words[i].format;
+    }
+    for (size_t i = 0; i < COUNT(everyday_words); i++)
+        if (rbc_is_word(line, everyday_words[i]) && is_objective(rest))
+            return RBC_FILE_LP;
+    return RBC_FILE_CSV;
 }
 
 /* Unknown for an empty line or a comment, which say too little. */
 static rbc_file_format format_of_line(const char *line, size_t length)
 {
-    static const sign words[] = {
-        {"NAME", RBC_FILE_MPS},    {"ROWS", RBC_FILE_MPS},    {"OBJSENSE", RBC_FILE_MPS},
-        {"Minimize", RBC_FILE_LP}, {"Maximize", RBC_FILE_LP}, {"minimize", RBC_FILE_LP},
-        {"maximize", RBC_FILE_LP}, {"MINIMIZE", RBC_FILE_LP}, {"MAXIMIZE", RBC_FILE_LP}};
-    for (; length > 0 && strchr(" \t\r\n", *line); length--)
+    for (; length > 0 && strchr(BLANKS, *line); length--)
         line++;
     if (length == 0 || *line == '*')
         return RBC_FILE_UNKNOWN;
@@ -38,17 +74,18 @@ static rbc_file_format format_of_line(const char *line, size_t length)
         return *line == '{' ? RBC_FILE_JSON : RBC_FILE_LP;
     if (memchr(line, ',', length) || memchr(line, ';', length) || memchr(line, '\t', length))
         return RBC_FILE_CSV;
-    for (size_t i = 0; i < COUNT(words); i++) {
-        size_t size = strlen(words[i].text);
-        if (size < length && memcmp(line, words[i].text, size) == 0 && strchr(" \r\n", line[size]))
-            return words[i].format;
-    }
-    return RBC_FILE_CSV;
+    char start[80];
+    snprintf(start, sizeof start, "%.*s", (int)(length < sizeof start ? length : sizeof start),
+             line);
+    start[strcspn(start, "\r\n")] = '\0';
+    return format_of_heading(start);
 }
 
 rbc_status rbc_format_of_source(rbc_source *source, rbc_file_format *format, rbc_error *err)
 {
-    *format = rbc_format_of_name(rbc_source_name(source));
+    const char *name = rbc_source_name(source);
+    size_t stem = strlen(name) - (ends_with(name, strlen(name), ".gz") ? strlen(".gz") : 0);
+    *format = format_of_extension(name, stem);
     rbc_status status = RBC_OK;
     rbc_source_rewind(source);
     while (status == RBC_OK && *format == RBC_FILE_UNKNOWN) {

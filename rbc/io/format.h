@@ -15,8 +15,9 @@ typedef enum {
 /* By its extension, in any letter case. */
 rbc_file_format rbc_format_of_name(const char *path);
 
-/* By its name, or else by how it starts. Never unknown: a table can start with anything. Leaves the
- * source at its start, and has waited for no more of a pipe than its first line of text. */
+/* By its name, less any ".gz", or else by how it starts. Never unknown: a table can start with
+ * anything. Leaves the source at its start, and has waited for no more of a pipe than its first
+ * line of text. */
 rbc_status rbc_format_of_source(rbc_source *source, rbc_file_format *format, rbc_error *err);
 
 #endif

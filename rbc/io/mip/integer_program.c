@@ -1,26 +1,12 @@
 #include "rbc/io/mip/integer_program.h"
 
+#include "rbc/base/array.h"
 #include "rbc/model/builder.h"
-#include "rbc/model/catalog_store.h"
-#include "rbc/model/count_bounds.h"
-#include "rbc/model/demand.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-typedef struct {
-    const rbc_integer_program *program;
-    int64_t *lower, *upper;  /* per variable; `upper` may be RBC_UNLIMITED */
-    int32_t (*resources)[2]; /* per row, for its lower and its upper side; or -1 */
-    int32_t culprit;         /* the variable that a failure is about */
-
-    /* Of the catalogue that is being built. */
-    bool priced;
-    rbc_builder *builder;
-    rbc_number *needs, constant;
-    int32_t resource_count;
-} converter;
+/* Not every variable becomes a component, nor every row a resource: each row may have a slack, and
+ * some have no side. The builder has the last word; this only stops a file that is far too large.
+ */
+enum { MAX_NAMES = RBC_MAX_COMPONENTS + RBC_MAX_RESOURCES };
 
 void rbc_integer_program_clear(rbc_integer_program *program)
 {
@@ -31,230 +17,128 @@ void rbc_integer_program_clear(rbc_integer_program *program)
     free(program->terms);
 }
 
-static rbc_number times(rbc_number number, int sign)
+static rbc_status too_many(const char *what, int limit, rbc_error *err)
 {
-    return (rbc_number){number.numerator * sign, number.denominator};
+    return rbc_fail(err, RBC_ERR_RANGE, "too many %s: the limit is %d", what, limit);
 }
 
-static const char *culprit_name(const converter *c)
+rbc_status rbc_integer_program_variable(rbc_integer_program *program, const char *name,
+                                        int64_t line, int32_t *index, rbc_error *err)
 {
-    return c->program->variable_names.names[c->culprit];
-}
-
-static rbc_status round_bounds(converter *c, int32_t j, rbc_error *err)
-{
-    const rbc_interval *bounds = &c->program->variables[j].bounds;
-    c->culprit = j;
-    if (!bounds->has_lower)
-        return rbc_fail(err, RBC_ERR_INPUT, "variable '%.100s' has no lower bound; give it one",
-                        culprit_name(c));
-    rbc_wide lower = rbc_wide_ceil_divide(bounds->lower.numerator, bounds->lower.denominator);
-    rbc_wide upper = bounds->has_upper
-                         ? rbc_wide_floor_divide(bounds->upper.numerator, bounds->upper.denominator)
-                         : 0;
-    if (rbc_wide_abs(lower) > RBC_MAX_COUNT || rbc_wide_abs(upper) > RBC_MAX_COUNT)
-        return rbc_fail(err, RBC_ERR_RANGE, "a bound of '%.100s' is beyond 1e18", culprit_name(c));
-    c->lower[j] = (int64_t)lower;
-    c->upper[j] = bounds->has_upper ? (int64_t)upper : RBC_UNLIMITED;
-    return RBC_OK;
-}
-
-/* Rows may differ in letter case alone, and resources may not. */
-static rbc_status add_resource(converter *c, const char *row, const char *suffix, rbc_number need,
-                               int32_t *resource, rbc_error *err)
-{
-    char name[RBC_MAX_NAME];
-    snprintf(name, sizeof name, "%s%s", row, suffix);
-    for (int attempt = 2;; attempt++) {
-        rbc_status status = rbc_builder_resource(c->builder, name, resource, err);
-        if (status == RBC_OK && *resource == c->resource_count)
-            break;
-        if (status != RBC_OK && status != RBC_ERR_INPUT)
-            return status;
-        snprintf(name, sizeof name, "%s%s (%d)", row, suffix, attempt);
-    }
-    c->needs[c->resource_count++] = need;
-    return RBC_OK;
-}
-
-static rbc_status add_row(converter *c, int32_t i, rbc_error *err)
-{
-    const rbc_interval *row = &c->program->rows[i];
-    const char *name = c->program->row_names.names[i];
-    rbc_status status = RBC_OK;
-    c->resources[i][0] = c->resources[i][1] = -1;
-    if (row->has_lower)
-        status = add_resource(c, name, "", row->lower, &c->resources[i][0], err);
-    if (status == RBC_OK && row->has_upper)
-        status = add_resource(c, name, row->has_lower ? " (upper)" : "", times(row->upper, -1),
-                              &c->resources[i][1], err);
-    return status;
-}
-
-static rbc_number minimised_cost(const converter *c, int32_t j)
-{
-    return times(c->program->variables[j].cost, c->program->maximizing ? -1 : 1);
-}
-
-static rbc_terms terms_of(const converter *c, int32_t j)
-{
-    rbc_number cost = c->priced ? minimised_cost(c, j) : rbc_number_whole(0);
-    int64_t lower = c->lower[j], upper = c->upper[j];
-    rbc_terms terms = rbc_terms_at(times(cost, cost.numerator < 0 ? -1 : 1));
-    if (upper < lower) {
-        terms.min = 1;
-        terms.max = 0;
-    } else if (cost.numerator < 0) {
-        terms.mirrored = true;
-        terms.offset = upper;
-        terms.max = upper - lower;
-    } else {
-        terms.offset = lower < 0 ? lower : 0;
-        terms.min = lower - terms.offset;
-        terms.max = upper == RBC_UNLIMITED ? upper : upper - terms.offset;
-    }
-    return terms;
-}
-
-static rbc_status add_multiple(const converter *c, rbc_number *sum, rbc_number number,
-                               int64_t factor, rbc_error *err)
-{
-    if (factor == 0 || (rbc_number_multiply(number, rbc_number_whole(factor), &number) &&
-                        rbc_number_add(*sum, number, sum)))
+    *index = rbc_names_find(&program->variable_names, name);
+    if (*index >= 0)
         return RBC_OK;
-    return rbc_fail(err, RBC_ERR_RANGE, "the bounds of '%.100s' are too wide to count exactly",
-                    culprit_name(c));
+    *index = program->variable_names.count;
+    if (*index == MAX_NAMES)
+        return too_many("variables", RBC_MAX_COMPONENTS, err);
+    if (!rbc_reserve(program->variables, program->variable_room, *index + 1))
+        return rbc_no_memory(err);
+    rbc_number zero = rbc_number_whole(0);
+    program->variables[*index] =
+        (rbc_variable){.bounds = {zero, zero, .has_lower = true}, .cost = zero, .line = line};
+    return rbc_names_add(&program->variable_names, name, err);
 }
 
-static rbc_status add_term(converter *c, const rbc_term *term, const rbc_terms *terms,
-                           rbc_error *err)
+rbc_status rbc_integer_program_add_row(rbc_integer_program *program, const char *name,
+                                       rbc_error *err)
 {
-    rbc_status status = RBC_OK;
-    for (int side = 0; status == RBC_OK && side < 2; side++) {
-        int32_t resource = c->resources[term->row][side];
-        if (resource < 0)
-            continue;
-        rbc_number amount = times(term->coefficient, side == 0 ? 1 : -1);
-        status = add_multiple(c, &c->needs[resource], amount, -terms->offset, err);
-        if (status == RBC_OK)
-            status = rbc_builder_amount(c->builder, resource,
-                                        times(amount, terms->mirrored ? -1 : 1), err);
-    }
-    return status;
+    int32_t i = program->row_names.count;
+    if (i == MAX_NAMES)
+        return too_many("rows", RBC_MAX_RESOURCES, err);
+    if (!rbc_reserve(program->rows, program->row_room, i + 1))
+        return rbc_no_memory(err);
+    program->rows[i] = (rbc_interval){.lower = {0, 1}, .upper = {0, 1}};
+    return rbc_names_add(&program->row_names, name, err);
 }
 
-static rbc_status add_variable(converter *c, int32_t j, rbc_error *err)
+rbc_status rbc_integer_program_add_term(rbc_integer_program *program, rbc_term term, rbc_error *err)
 {
-    const rbc_variable *variable = &c->program->variables[j];
-    rbc_terms terms = terms_of(c, j);
-    c->culprit = j;
-    rbc_status status = rbc_builder_component(c->builder, culprit_name(c), &terms, err);
-    if (status == RBC_OK)
-        status = add_multiple(c, &c->constant, variable->cost, terms.offset, err);
-    for (size_t k = j > 0 ? variable[-1].end : 0; status == RBC_OK && k < variable->end; k++)
-        status = add_term(c, &c->program->terms[k], &terms, err);
-    return status;
-}
-
-static rbc_status build(converter *c, bool priced, rbc_catalog **out, rbc_error *err)
-{
-    const rbc_integer_program *program = c->program;
-    c->priced = priced;
-    c->constant = program->constant;
-    c->resource_count = 0;
-    c->culprit = -1;
-    c->builder = NULL;
-    c->needs = calloc(2 * (size_t)program->row_names.count + 1, sizeof *c->needs);
-    rbc_status status = c->needs ? rbc_builder_create(&c->builder, err) : rbc_no_memory(err);
-    for (int32_t i = 0; status == RBC_OK && i < program->row_names.count; i++)
-        status = add_row(c, i, err);
-    for (int32_t j = 0; status == RBC_OK && j < program->variable_names.count; j++)
-        status = add_variable(c, j, err);
-    if (status == RBC_OK) {
-        rbc_builder_objective(c->builder, c->constant, program->maximizing);
-        status = rbc_builder_finish(c->builder, out, &c->culprit, err);
-    }
-    rbc_builder_destroy(c->builder);
-    if (status != RBC_OK) {
-        free(c->needs);
-        return status;
-    }
-    (*out)->store->needs = c->needs;
-    (*out)->has_demands = true;
+    if (term.coefficient.numerator == 0)
+        return RBC_OK;
+    if (program->term_count == RBC_MAX_ENTRIES)
+        return too_many("numbers", RBC_MAX_ENTRIES, err);
+    if (!rbc_reserve(program->terms, program->term_room, program->term_count + 1))
+        return rbc_no_memory(err);
+    program->terms[program->term_count++] = term;
     return RBC_OK;
 }
 
-static bool lacks_upper_bound(const converter *c, int32_t j)
+/* A counting sort. An MPS file has usually done it already. */
+static bool group_by_variable(rbc_integer_program *program)
 {
-    return minimised_cost(c, j).numerator < 0 && c->upper[j] == RBC_UNLIMITED;
-}
-
-static rbc_status bound_counts(const rbc_catalog *catalog, int64_t *counts, rbc_error *err)
-{
-    rbc_wide *need = calloc(catalog->model.resources + 1, sizeof *need);
-    rbc_demand demand = {.catalog = catalog, .amounts = catalog->store->needs};
-    rbc_status status = need ? rbc_demand_scale(&demand, need, err) : rbc_no_memory(err);
-    if (status == RBC_OK)
-        status = rbc_bound_valid_counts(&catalog->model, need, counts, err);
-    free(need);
-    return status;
-}
-
-/* Takes the missing upper bounds from the rows, by way of a catalogue with no prices. */
-static rbc_status imply_upper_bounds(converter *c, rbc_error *err)
-{
-    int32_t count = c->program->variable_names.count;
-    rbc_catalog *unpriced = NULL;
-    int64_t *counts = calloc(count, sizeof *counts);
-    rbc_status status = counts ? build(c, false, &unpriced, err) : rbc_no_memory(err);
-    if (status == RBC_OK)
-        status = bound_counts(unpriced, counts, err);
-    for (int32_t j = 0; status == RBC_OK && j < count; j++) {
-        if (!lacks_upper_bound(c, j))
-            continue;
-        c->culprit = j;
-        if (counts[j] == RBC_UNLIMITED)
-            status = rbc_fail(err, RBC_ERR_INPUT,
-                              "variable '%.100s' improves the objective as it grows, and has no "
-                              "upper bound; give it one",
-                              culprit_name(c));
-        else
-            c->upper[j] = counts[j] + (c->lower[j] < 0 ? c->lower[j] : 0);
+    size_t count = program->term_count;
+    size_t *next = calloc(program->variable_names.count + 1, sizeof *next);
+    if (!next)
+        return false;
+    bool grouped = true;
+    for (size_t k = 0; k < count; k++) {
+        next[program->terms[k].variable + 1]++;
+        grouped &= k == 0 || program->terms[k - 1].variable <= program->terms[k].variable;
     }
-    rbc_catalog_destroy(unpriced);
-    free(counts);
-    return status;
-}
-
-static rbc_status convert(converter *c, rbc_catalog **out, rbc_error *err)
-{
-    bool lacking = false;
-    rbc_status status = RBC_OK;
-    for (int32_t j = 0; status == RBC_OK && j < c->program->variable_names.count; j++) {
-        status = round_bounds(c, j, err);
-        lacking |= lacks_upper_bound(c, j);
+    for (int32_t j = 0; j < program->variable_names.count; j++) {
+        next[j + 1] += next[j];
+        program->variables[j].start = next[j];
+        program->variables[j].end = next[j + 1];
     }
-    if (status == RBC_OK && lacking)
-        status = imply_upper_bounds(c, err);
-    return status == RBC_OK ? build(c, true, out, err) : status;
+    rbc_term *sorted = grouped ? NULL : calloc(count, sizeof *sorted);
+    if (sorted) {
+        for (size_t k = 0; k < count; k++)
+            sorted[next[program->terms[k].variable]++] = program->terms[k];
+        free(program->terms);
+        program->terms = sorted;
+        program->term_room = count;
+    }
+    free(next);
+    return grouped || sorted;
 }
 
-rbc_status rbc_integer_program_to_catalog(const rbc_integer_program *program, const char *file,
-                                          rbc_catalog **out, rbc_error *err)
+static int by_row(const void *a, const void *b)
 {
-    *out = NULL;
-    converter c = {.program = program,
-                   .lower = calloc(program->variable_names.count + 1, sizeof *c.lower),
-                   .upper = calloc(program->variable_names.count + 1, sizeof *c.upper),
-                   .resources = calloc(program->row_names.count + 1, sizeof *c.resources),
-                   .culprit = -1};
-    rbc_status status =
-        c.lower && c.upper && c.resources ? convert(&c, out, err) : rbc_no_memory(err);
-    if (status != RBC_OK && err)
-        rbc_error_at(err, file, c.culprit < 0 ? 1 : program->variables[c.culprit].line,
-                     err->message);
-    free(c.lower);
-    free(c.upper);
-    free(c.resources);
-    return status;
+    return ((const rbc_term *)a)->row - ((const rbc_term *)b)->row;
+}
+
+static bool merge_terms(rbc_term *terms, rbc_variable *variable)
+{
+    size_t kept = variable->start, end = variable->end;
+    for (size_t k = kept + 1; k < end; k++) {
+        if (terms[k - 1].row > terms[k].row) {
+            qsort(terms + kept, end - kept, sizeof *terms, by_row);
+            break;
+        }
+    }
+    for (size_t k = kept; k < end;) {
+        rbc_term sum = terms[k++];
+        for (; k < end && terms[k].row == sum.row; k++)
+            if (!rbc_number_add(sum.coefficient, terms[k].coefficient, &sum.coefficient))
+                return false;
+        if (sum.coefficient.numerator != 0)
+            terms[kept++] = sum;
+    }
+    variable->end = kept;
+    return true;
+}
+
+rbc_status rbc_integer_program_sort(rbc_integer_program *program, rbc_error *err)
+{
+    if (!group_by_variable(program))
+        return rbc_no_memory(err);
+    for (int32_t j = 0; j < program->variable_names.count; j++)
+        if (!merge_terms(program->terms, &program->variables[j]))
+            return rbc_integer_program_refuse(program, j, "has terms too long to add exactly", err);
+    return RBC_OK;
+}
+
+rbc_status rbc_integer_program_refuse(rbc_integer_program *program, int32_t j,
+                                      const char *complaint, rbc_error *err)
+{
+    program->culprit = j;
+    return rbc_fail(err, RBC_ERR_INPUT, "variable '%.100s' %s", program->variable_names.names[j],
+                    complaint);
+}
+
+void rbc_interval_round(rbc_interval *interval)
+{
+    rbc_number lower = interval->lower, upper = interval->upper;
+    interval->lower = rbc_number_whole(rbc_wide_ceil_divide(lower.numerator, lower.denominator));
+    interval->upper = rbc_number_whole(rbc_wide_floor_divide(upper.numerator, upper.denominator));
 }

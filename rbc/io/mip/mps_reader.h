@@ -1,0 +1,10 @@
+/* Fixed and free MPS, as the well-known solvers and modelling tools write them. */
+#ifndef RBC_IO_MIP_MPS_READER_H
+#define RBC_IO_MIP_MPS_READER_H
+
+#include "rbc/io/mip/mip_input.h"
+
+/* Fills the input's program, or records a failure there. */
+void rbc_mps_read(rbc_mip_input *in);
+
+#endif
