@@ -82,8 +82,6 @@ static rbc_status check_terms(const char *name, const rbc_terms *terms, rbc_erro
         terms->pack > RBC_MAX_COUNT || (terms->max > RBC_MAX_COUNT && terms->max != RBC_UNLIMITED))
         return rbc_fail(err, RBC_ERR_RANGE, "the bounds and pack of '%.100s' must be 0 to 1e18",
                         name);
-    if (terms->mirrored && terms->max == RBC_UNLIMITED)
-        return rbc_fail(err, RBC_ERR_INPUT, "'%.100s' is mirrored, so it needs a max", name);
     rbc_status status = check_price("price", name, terms->price, err);
     return status == RBC_OK ? check_price("setup", name, terms->setup, err) : status;
 }

@@ -188,6 +188,17 @@ START_TEST(a_maximisation_keeps_its_variables_and_sense_or_is_refused)
 }
 END_TEST
 
+START_TEST(a_variable_with_no_lower_bound_survives_every_format)
+{
+    write_file("a.lp", "max\n x\nst\n r: x - y <= 4\nbounds\n -inf <= x <= 9\ngen\n x y\nend\n");
+    MUST(convert("a.lp", NULL, "b.json"));
+    MUST(convert("b.json", NULL, "c.mps"));
+    MUST(convert("c.mps", NULL, "d.lp"));
+    ck_assert_ptr_nonnull(
+        strstr(file_text("d.lp"), " r: - 1 x + 1 y >= -4\nBounds\n -inf <= x <= 9\n"));
+}
+END_TEST
+
 START_TEST(a_loop_with_rules_is_bounded_by_the_cost_of_a_solution)
 {
     write_file("d.csv", "p\n4\n");
@@ -298,6 +309,7 @@ Suite *test_suite(void)
     TCase *cases = tcase_create("convert");
     tcase_add_test(cases, a_trip_through_every_format_keeps_the_optimum);
     tcase_add_test(cases, a_maximisation_keeps_its_variables_and_sense_or_is_refused);
+    tcase_add_test(cases, a_variable_with_no_lower_bound_survives_every_format);
     tcase_add_test(cases, a_loop_with_rules_is_bounded_by_the_cost_of_a_solution);
     tcase_add_test(cases, several_demands_make_numbered_models);
     tcase_add_test(cases, a_name_that_looks_like_an_empty_cell_survives_a_table);

@@ -43,7 +43,6 @@ static const reading_case instances[] = {
     {WITH("'requires': 'b'"), AT ".requires: expected an array, not a string", NULL},
     {WITH("'max': 1.5"), AT ".max: 1.5 is not a whole number of 0 or more", NULL},
     {WITH("'price_breaks': {'0': 1}"), AT ".price_breaks.0: a price break starts at...", NULL},
-    {WITH("'mirrored': true"), AT ": 'a' is mirrored, so it needs a max", NULL},
     {WITH("'max': NaN"), AT ".max: not valid JSON near '1, \"max\": NaN}'...", NULL},
     {WITH(""), AT ".price: not valid JSON: something is missing before '}', or a comma...", NULL},
     {WITH("'min': 0") "{}", "i.json:1: not valid JSON near...", NULL},

@@ -221,6 +221,11 @@ static const reading_case lp_files[] = {
     {RANGED("min", "x + c >= 2\n c <= 1"), "m.lp:4: variable 'c' is continuous...", NULL},
     {"min\n x + c\nst\n 3 c = 1\ngen\n x\nend", "m.lp:2: variable 'c' is fixed at a frac...", NULL},
 
+    /* Only the cheaper bound is needed */
+    {RANGED("max", "x <= 4.5\n y - x <= -6\nbounds\n x free\n y free"), "2 x=4 y=-2", NULL},
+    {"min\n x\nst\n x - 2 y >= 7\nbounds\n -inf <= y <= 9\n z free\ngen\n x y z\nend",
+     "0 x=0 y=-4 z=0", NULL},
+
     /* Bounds that only the rows together imply */
     {RANGED("max", "x - 0.999999999 y <= 1\n y - x <= 0"), "2000000000 x=1000000000 y=1000000000",
      NULL},

@@ -1,8 +1,9 @@
 #include "rbc/io/mip/listing.h"
 
+#include "rbc/base/ascii.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { LONGEST_STEM = 60, NAME_ROOM = 100 }; /* CBC takes no more than 100 characters */
 
@@ -65,10 +66,10 @@ static bool is_reserved(const char *name)
                                         "qmatrix",
                                         "quadobj"};
     for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        if (strcasecmp(name, words[i]) == 0)
+        if (rbc_is_word(name, words[i]))
             return true;
-    return !is_letter(*name) || strncasecmp(name, "inf", 3) == 0 ||
-           strncasecmp(name, "nan", 3) == 0;
+    return !is_letter(*name) || rbc_starts_with_word(name, "inf") ||
+           rbc_starts_with_word(name, "nan");
 }
 
 /* Adds a name that the format allows, and that no other has in any letter case. */
@@ -117,7 +118,7 @@ static bool set_costs(rbc_listing *listing)
 
 static int64_t shifted(int64_t count, int64_t offset, int sign)
 {
-    return count == RBC_UNLIMITED ? count : offset + sign * count;
+    return count == RBC_UNLIMITED ? sign * count : offset + sign * count;
 }
 
 /* Puts sign * (variable - offset) for each count. */

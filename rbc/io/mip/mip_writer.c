@@ -79,7 +79,10 @@ static bool write_mps_columns(FILE *stream, const rbc_listing *listing)
 /* Always both, since readers disagree on an integer's default bounds. */
 static void write_mps_bounds(FILE *stream, const char *name, const rbc_linear_column *column)
 {
-    write_card(stream, "LO", "BND", name, rbc_number_whole(column->lower));
+    if (column->lower == -RBC_UNLIMITED)
+        fprintf(stream, " MI BND       %s\n", name);
+    else
+        write_card(stream, "LO", "BND", name, rbc_number_whole(column->lower));
     if (column->upper == RBC_UNLIMITED)
         fprintf(stream, " PL BND       %s\n", name);
     else
@@ -148,6 +151,8 @@ static void write_lp_bounds(FILE *stream, const char *name, const rbc_linear_col
 {
     if (column->upper == RBC_UNLIMITED)
         fprintf(stream, " %s >= %" PRId64 "\n", name, column->lower);
+    else if (column->lower == -RBC_UNLIMITED)
+        fprintf(stream, " -inf <= %s <= %" PRId64 "\n", name, column->upper);
     else
         fprintf(stream, " %" PRId64 " <= %s <= %" PRId64 "\n", column->lower, name, column->upper);
 }

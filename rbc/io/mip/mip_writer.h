@@ -12,7 +12,8 @@
 #define RBC_MPS_NEGATED "* NEGATED: the objective below is minus one that is maximised."
 
 /* `linear` was made from the catalogue's model. It is changed to the variables of the catalogue's
- * origin, if there is one. A failed write shows in ferror(). */
+ * origin, if there is one, whose lower bounds may be -RBC_UNLIMITED. A failed write shows in
+ * ferror(). */
 rbc_status rbc_mip_write(FILE *stream, rbc_file_format format, const rbc_catalog *catalog,
                          rbc_linear *linear, rbc_error *err);
 

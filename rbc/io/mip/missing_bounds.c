@@ -15,10 +15,12 @@ typedef struct {
 
 static bool lacks_bound(const rbc_integer_program *program, int32_t j, bool upper)
 {
-    const rbc_variable *variable = &program->variables[j];
-    bool improves =
-        program->maximizing ? variable->cost.numerator > 0 : variable->cost.numerator < 0;
-    return upper ? improves && !variable->bounds.has_upper : !variable->bounds.has_lower;
+    const rbc_interval *bounds = &program->variables[j].bounds;
+    rbc_wide cost = program->variables[j].cost.numerator;
+    if (cost == 0)
+        return !upper && !bounds->has_lower && !bounds->has_upper;
+    bool improves_upwards = program->maximizing == (cost > 0);
+    return upper == improves_upwards && !(upper ? bounds->has_upper : bounds->has_lower);
 }
 
 static bool list_lacking(const rbc_integer_program *program, bool upper, variable_list *list)
@@ -30,16 +32,39 @@ static bool list_lacking(const rbc_integer_program *program, bool upper, variabl
     return list->count > 0;
 }
 
-static rbc_status propagate_lower(rbc_integer_program *program, const variable_list *list,
-                                  rbc_error *err)
+/* Two such bounds are never too far apart. */
+static bool is_countable(rbc_number bound)
+{
+    return rbc_wide_abs(bound.numerator) <= RBC_MAX_COUNT / 2;
+}
+
+static void take_missing(rbc_interval *bounds, const rbc_interval *implied)
+{
+    if (!bounds->has_lower && implied->has_lower && is_countable(implied->lower)) {
+        bounds->lower = implied->lower;
+        bounds->has_lower = true;
+    }
+    if (!bounds->has_upper && implied->has_upper && is_countable(implied->upper)) {
+        bounds->upper = implied->upper;
+        bounds->has_upper = true;
+    }
+}
+
+/* A variable that nothing depends on may as well be 0. */
+static rbc_status propagate_free(rbc_integer_program *program, rbc_error *err)
 {
     rbc_interval *implied = calloc(program->variable_names.count, sizeof *implied);
     rbc_status status =
         implied ? rbc_propagate_row_bounds(program, implied, err) : rbc_no_memory(err);
-    for (int32_t k = 0; status == RBC_OK && k < list->count; k++) {
-        int32_t j = list->variables[k];
-        program->variables[j].bounds.lower = implied[j].lower;
-        program->variables[j].bounds.has_lower = implied[j].has_lower;
+    for (int32_t j = 0; status == RBC_OK && j < program->variable_names.count; j++) {
+        rbc_variable *variable = &program->variables[j];
+        if (!variable->bounds.has_lower || lacks_bound(program, j, true))
+            take_missing(&variable->bounds, &implied[j]);
+        if (variable->start == variable->end && variable->cost.numerator == 0 &&
+            lacks_bound(program, j, false)) {
+            variable->bounds.upper = rbc_number_whole(0);
+            variable->bounds.has_upper = true;
+        }
     }
     free(implied);
     return status;
@@ -56,7 +81,8 @@ static rbc_status bound_counts(const rbc_catalog *catalog, int64_t *counts, rbc_
     return status;
 }
 
-/* By way of a catalogue with no prices. Stored libraries count down from these very bounds. */
+/* For a program whose variables all have lower bounds, by way of a catalogue with no prices. Stored
+ * libraries count down from these very bounds. */
 static rbc_status propagate_upper(rbc_integer_program *program, const variable_list *list,
                                   rbc_error *err)
 {
@@ -79,13 +105,11 @@ static rbc_status propagate_upper(rbc_integer_program *program, const variable_l
     return status;
 }
 
-static rbc_status find_side(rbc_integer_program *program, rbc_lp_bounder lp, bool upper,
-                            variable_list *list, rbc_error *err)
+static rbc_status bound_by_lp(rbc_integer_program *program, rbc_lp_bounder lp, bool upper,
+                              variable_list *list, rbc_error *err)
 {
     rbc_status status = RBC_OK;
     if (list_lacking(program, upper, list))
-        status = (upper ? propagate_upper : propagate_lower)(program, list, err);
-    if (status == RBC_OK && list_lacking(program, upper, list))
         status = lp(program, list->variables, list->count, upper, err);
     if (status != RBC_OK || !list_lacking(program, upper, list))
         return status;
@@ -102,7 +126,7 @@ static void make_negative(rbc_integer_program *program, const variable_list *lis
 {
     for (int32_t k = 0; k < list->count; k++) {
         rbc_interval *bounds = &program->variables[list->variables[k]].bounds;
-        if (bounds->lower.numerator >= 0)
+        if (bounds->has_lower && bounds->lower.numerator >= 0)
             bounds->lower = rbc_number_whole(-1);
     }
 }
@@ -114,10 +138,18 @@ rbc_status rbc_find_missing_bounds(rbc_integer_program *program, rbc_lp_bounder 
     if (!room)
         return rbc_no_memory(err);
     variable_list unbounded_below = {room, 0}, lacking = {room + count, 0};
-    list_lacking(program, false, &unbounded_below);
-    rbc_status status = find_side(program, lp, false, &lacking, err);
+    for (int32_t j = 0; j < program->variable_names.count; j++)
+        if (!program->variables[j].bounds.has_lower)
+            unbounded_below.variables[unbounded_below.count++] = j;
+    rbc_status status = RBC_OK;
+    if (unbounded_below.count > 0)
+        status = propagate_free(program, err);
+    else if (list_lacking(program, true, &lacking))
+        status = propagate_upper(program, &lacking, err);
     if (status == RBC_OK)
-        status = find_side(program, lp, true, &lacking, err);
+        status = bound_by_lp(program, lp, false, &lacking, err);
+    if (status == RBC_OK)
+        status = bound_by_lp(program, lp, true, &lacking, err);
     make_negative(program, &unbounded_below);
     free(room);
     return status;

@@ -9,8 +9,8 @@
 typedef rbc_status (*rbc_lp_bounder)(rbc_integer_program *program, const int32_t *variables,
                                      int32_t count, bool upper, rbc_error *err);
 
-/* Gives every integer a lower bound, and an upper one if it improves the objective as it grows, or
- * refuses it. Single rows are tried first, and then the LP of them all. */
+/* Gives every integer the bound towards which the objective improves, or one bound if it has no
+ * cost, or refuses it. Single rows are tried first, and then the LP of them all. */
 rbc_status rbc_find_missing_bounds(rbc_integer_program *program, rbc_lp_bounder lp, rbc_error *err);
 
 #endif

@@ -57,16 +57,16 @@ static rbc_terms terms_of(const converter *c, const rbc_variable *variable)
     const rbc_interval *bounds = &variable->bounds;
     rbc_number cost =
         c->priced ? times(variable->cost, c->program->maximizing ? -1 : 1) : rbc_number_whole(0);
-    int64_t lower = (int64_t)bounds->lower.numerator;
+    int64_t lower = bounds->has_lower ? (int64_t)bounds->lower.numerator : -RBC_UNLIMITED;
     int64_t upper = bounds->has_upper ? (int64_t)bounds->upper.numerator : RBC_UNLIMITED;
     rbc_terms terms = rbc_terms_at(times(cost, cost.numerator < 0 ? -1 : 1));
     if (upper < lower) {
         terms.min = 1;
         terms.max = 0;
-    } else if (cost.numerator < 0) {
+    } else if (cost.numerator < 0 || !bounds->has_lower) {
         terms.mirrored = true;
         terms.offset = upper;
-        terms.max = upper - lower;
+        terms.max = bounds->has_lower ? upper - lower : RBC_UNLIMITED;
     } else {
         terms.offset = lower < 0 ? lower : 0;
         terms.min = lower - terms.offset;
@@ -108,7 +108,7 @@ static rbc_status add_variable(converter *c, int32_t j, rbc_error *err)
     const rbc_interval *bounds = &variable->bounds;
     const char *name = c->program->variable_names.names[j];
     c->program->culprit = j;
-    if (rbc_wide_abs(bounds->lower.numerator) > RBC_MAX_COUNT ||
+    if ((bounds->has_lower && rbc_wide_abs(bounds->lower.numerator) > RBC_MAX_COUNT) ||
         (bounds->has_upper && rbc_wide_abs(bounds->upper.numerator) > RBC_MAX_COUNT))
         return rbc_fail(err, RBC_ERR_RANGE, "a bound of '%.100s' is beyond 1e18", name);
     rbc_terms terms = terms_of(c, variable);

@@ -6,12 +6,12 @@
 #include "rbc/model/catalog.h"
 
 /* Each side of a row becomes a resource, and the right-hand sides the catalogue's one demand. Each
- * integer needs whole bounds: a lower one, and an upper one if it pays to be large. It is then
- * counted down from there, which makes its cost a price. */
+ * integer is counted from its cheaper bound, which makes its cost a price. It must have that bound,
+ * or either if it has no cost, and its bounds must be whole. */
 rbc_status rbc_integer_program_to_catalog(rbc_integer_program *program, rbc_catalog **out,
                                           rbc_error *err);
 
-/* Likewise with no prices, and so with no need of upper bounds. */
+/* Likewise with no prices, so that either bound will do. */
 rbc_status rbc_integer_program_to_unpriced(rbc_integer_program *program, rbc_catalog **out,
                                            rbc_error *err);
 
