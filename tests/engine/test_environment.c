@@ -141,6 +141,22 @@ START_TEST(every_host_gets_the_same_answers_in_the_same_steps)
 }
 END_TEST
 
+START_TEST(every_host_reads_headings_in_capitals)
+{
+    static const char text[] = "MAXIMIZE\n 0.5 x\nSUBJECT TO\n x <= INF\nBINARY\n x\nEND\n";
+    rbc_catalog *catalog;
+    hosts[_i]();
+    MUST(rbc_catalog_parse(text, strlen(text), NULL, &catalog, &err));
+    ck_assert_uint_eq(rbc_component_count(catalog), 1);
+    rbc_catalog_free(catalog);
+    MUST(rbc_catalog_load("tests/data/models/tr.lp", NULL, &catalog, &err));
+    rbc_catalog_free(catalog);
+    MUST(rbc_catalog_load("tests/data/models/tr3.lp", NULL, &catalog, &err));
+    ck_assert_uint_eq(rbc_component_count(catalog), 2); /* BINARY is not a third */
+    rbc_catalog_free(catalog);
+}
+END_TEST
+
 static void on_note(void *seen, const char *note)
 {
     (void)note;
@@ -222,6 +238,7 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(cases, NULL, be_an_ordinary_host);
     tcase_add_loop_test(cases, every_host_gets_the_same_answers_in_the_same_steps, 0,
                         RBC_COUNT(hosts));
+    tcase_add_loop_test(cases, every_host_reads_headings_in_capitals, 0, RBC_COUNT(hosts));
     tcase_add_loop_test(cases, callbacks_run_in_the_hosts_environment, 0, RBC_COUNT(hosts));
     tcase_add_loop_test(cases, our_threads_have_our_environment, 0, RBC_COUNT(hosts));
     suite_add_tcase(suite, cases);
