@@ -118,6 +118,8 @@ static rbc_status survey(parser *p, rbc_error *err)
         status = rbc_table_next(ahead, &more, err);
         if (status == RBC_OK && more)
             status = survey_row(p, ahead, first, err);
+        else if (status == RBC_OK && first)
+            status = rbc_table_fail(p->table, err, RBC_ERR_INPUT, "no row follows the header");
     }
     rbc_table_close(ahead);
     return status;

@@ -1,8 +1,11 @@
 #include "cases/io/dataset.h"
 #include "rbc/base/text.h"
+#include "tests/support/command.h"
 #include "tests/support/suite.h"
 
+#include <locale.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static rbc_error err;
@@ -64,6 +67,27 @@ START_TEST(every_format_reads_alike)
         ck_assert(rbc_ranking_rank(&examples.rankings[i / 3], i % 3) == expected[i / 3][i % 3]);
     rbc_examples_clear(&examples);
     rbc_dataset_clear(&set);
+}
+END_TEST
+
+/* It has a decimal comma, and its capital of i is not I. */
+START_TEST(a_turkish_locale_changes_no_keyword_or_number)
+{
+    static const char *const texts[] = {
+        "@RELATION r\n@ATTRIBUTE x NUMERIC\n@ATTRIBUTE L RANKING {a,b}\n@DATA\n1.5,a>b\n",
+        "ID,x,RANKING\n7,1.5,a>b\n",
+        "x,L1,L2\nINR 1.5,1,INF\n",
+    };
+    ck_assert_int_eq(run_command("localedef -i tr_TR -f ISO-8859-9 $T/tr").code, 0);
+    setenv("LOCPATH", scratch_folder(), 1);
+    ck_assert_ptr_nonnull(setlocale(LC_ALL, "tr"));
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+        rbc_dataset set = {0};
+        ck_assert_msg(read_text(&set, texts[i]) == RBC_OK, "%s", err.message);
+        ck_assert(set.feature_names.count == 1 && set.count == 1 && set.values[0] == 1.5);
+        rbc_dataset_clear(&set);
+    }
+    setlocale(LC_ALL, "C");
 }
 END_TEST
 
@@ -199,6 +223,7 @@ static const char *const faults[][2] = {
     {"x,O1,O2,O3\n1,1,2,2\n", "f:2: label 2 stands twice"},
     {"x,O1,O2,O3\n1,1,2,7\n", "f:2: unknown label '7'"},
     {"x,L1,L2,O1,O2\n1,1,2,1,2\n", "f:1: rankings stand in two forms"},
+    {"x,L1,L2\n", "f:1: no row follows the header"},
     {"x,y\n1,2\n", "f:1: no column holds a ranking"},
     {"x,x,L1,L2\n1,1,1,2\n", "f:1: there are two features called 'x'"},
     {"L1,L2\n1,2\n", "f:1: there is no feature"},
@@ -221,6 +246,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("ranking data");
     TCase *cases = tcase_create("ranking data");
     tcase_add_loop_test(cases, every_format_reads_alike, 0, sizeof alike / sizeof *alike);
+    tcase_add_test(cases, a_turkish_locale_changes_no_keyword_or_number);
     tcase_add_test(cases, ties_may_be_numbered_in_three_ways_and_positions_left_out);
     tcase_add_loop_test(
         cases, queries_take_their_features_and_nominal_values_from_the_training_data, 0, 2);

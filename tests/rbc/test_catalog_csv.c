@@ -66,6 +66,7 @@ static const reading_case meanings[] = {
     {"name\tprice\tu\na\t1.234\t1", "a 1.234 u=1", "--decimal comma"},
     {"name,price,u\na,\"12,34,567\",1", "a 1234567 u=1", NULL},
     {"name,price,u\n3.5\" disk,1,1\n'=cmd,2,1", "3.5\" disk 1 u=1; =cmd 2 u=1", NULL},
+    {"name;price;\"w, min, max, h\"\n \na;2;1", "a 2 w, min, max, h=1", NULL},
     {"name,price,u\nCaf\xe9,\x80 2,1", "Café 2 u=1", "Windows-1252"},
     {"name,price,u\na,1,0.333333333333333", "a 1 u=1/3", "0.333333333333333 is read as 1/3"},
     {"name,price,u\na,1,1e15\nb,1,0.12345678901234568",
