@@ -12,7 +12,7 @@ endforeach
 # HiGHS and SCIP are measured where they are installed; neither is a dependency.
 peer_sources = files('peers/glpk.c')
 peer_arguments = []
-peers = []
+peers = [cc.find_library('dl', required: false)] # for another build of librbc
 prefix = get_option('peers')
 foreach name, header : {'highs': 'interfaces/highs_c_api.h', 'scip': 'scip/scip.h'}
   if prefix != ''
@@ -29,6 +29,9 @@ foreach name, header : {'highs': 'interfaces/highs_c_api.h', 'scip': 'scip/scip.
     peer_sources += files('peers' / name + '.c')
     peer_arguments += flags + ['-DHAVE_' + name.to_upper()]
     peers += found
+    if name == 'scip' and cc.has_header_symbol(header, 'SCIP_WITH_EXACTSOLVE', args: flags, dependencies: found)
+      peer_arguments += '-DHAVE_SCIP_EXACT'
+    endif
   endif
 endforeach
 
@@ -36,6 +39,7 @@ harness = static_library(
   'harness',
   peer_sources,
   files(
+    'harness/baseline.c',
     'harness/contest.c',
     'harness/families.c',
     'harness/plan.c',

@@ -1,5 +1,6 @@
 #include "benchmarks/harness/contest.h"
 
+#include "benchmarks/harness/baseline.h"
 #include "benchmarks/harness/record.h"
 #include "benchmarks/harness/support.h"
 #include "benchmarks/peers/peer.h"
@@ -10,12 +11,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const peer *const peers[] = {&glpk_peer,  &glpk_pseudocost_peer, &glpk_cuts_peer,
+static const peer *const peers[] = {&glpk_peer,
+                                    &glpk_pseudocost_peer,
+                                    &glpk_cuts_peer,
 #ifdef HAVE_HIGHS
                                     &highs_peer,
 #endif
 #ifdef HAVE_SCIP
                                     &scip_peer,
+#endif
+#ifdef HAVE_SCIP_EXACT
+                                    &scip_exact_peer,
 #endif
                                     NULL};
 
@@ -41,7 +47,7 @@ static rbc_wide *need_of(const rbc_demand *demand)
     return need;
 }
 
-static void recount(attempt *a, const rbc_demand *demand, const int64_t *counts)
+void contest_recount(attempt *a, const rbc_demand *demand, const int64_t *counts)
 {
     const rbc_model *model = &demand->catalog->model;
     rbc_wide *need = need_of(demand), *net = allocate(model->resources, sizeof *net);
@@ -96,27 +102,31 @@ static void run_peer(contest *c, const peer *p)
         stopwatch watch = stopwatch_start(c->plan->cpu, c->plan->limit);
         e->attempts[d].outcome = p->solve(solver, &watch, components, counts);
         e->attempts[d].seconds = stopwatch_read(&watch);
-        recount(&e->attempts[d], c->load->demands[d], counts);
+        contest_recount(&e->attempts[d], c->load->demands[d], counts);
     }
     p->destroy(solver);
     rbc_linear_destroy(linear);
     free(counts);
 }
 
-static bool out_of_cpu(void *watch, const rbc_progress *progress)
+bool contest_out_of_cpu(void *watch, const rbc_progress *progress)
 {
     (void)progress;
     return stopwatch_out_of_cpu(watch);
 }
 
-rbc_solver *contest_solver(const contest *c)
+const char *contest_time_limit(const contest *c)
 {
     stopwatch watch = stopwatch_start(c->plan->cpu, c->plan->limit);
+    return format_text("%f", stopwatch_wall_limit(&watch));
+}
+
+rbc_solver *contest_solver(const contest *c)
+{
     rbc_error err;
     rbc_solver *solver;
     require(rbc_solver_new(c->load->catalog, &solver, &err), &err);
-    const char *limit = format_text("%f", stopwatch_wall_limit(&watch));
-    require(rbc_solver_set(solver, "time-limit", limit, &err), &err);
+    require(rbc_solver_set(solver, "time-limit", contest_time_limit(c), &err), &err);
     return solver;
 }
 
@@ -124,7 +134,7 @@ void contest_attempt_all(const contest *c, rbc_solver *solver, attempt *attempts
 {
     rbc_error err;
     stopwatch watch;
-    rbc_solver_on_progress(solver, c->plan->cpu ? out_of_cpu : NULL, &watch);
+    rbc_solver_on_progress(solver, c->plan->cpu ? contest_out_of_cpu : NULL, &watch);
     require(rbc_solver_prepare(solver, &err), &err);
     size_t components = rbc_component_count(c->load->catalog);
     int64_t *counts = allocate(components, sizeof *counts);
@@ -137,7 +147,7 @@ void contest_attempt_all(const contest *c, rbc_solver *solver, attempt *attempts
         for (size_t j = 0; j < components; j++)
             counts[j] = rbc_result_count(result, j);
         rbc_result_free(result);
-        recount(&attempts[d], c->load->demands[d], counts);
+        contest_recount(&attempts[d], c->load->demands[d], counts);
     }
     free(counts);
     rbc_solver_on_progress(solver, NULL, NULL);
@@ -193,6 +203,8 @@ contest contest_hold(const plan *p, const workload *load)
     contest c = contest_start(p, load);
     if (is_listed(p->solvers, "rbc"))
         contest_run_rbc(&c);
+    if (p->baseline)
+        run_baseline(&c);
     for (const peer *const *other = peers; *other; other++)
         if (is_listed(p->solvers, (*other)->name))
             run_peer(&c, *other);

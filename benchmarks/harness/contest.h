@@ -6,7 +6,7 @@
 #include "benchmarks/harness/plan.h"
 #include "engine/rbc.h"
 
-enum { MOST_ENTRANTS = 8 };
+enum { MOST_ENTRANTS = 10 };
 
 typedef struct {
     rbc_outcome outcome;
@@ -31,6 +31,13 @@ typedef struct {
 
 contest contest_start(const plan *p, const workload *load);
 entrant *contest_enter(contest *c, const char *name, bool ours);
+
+/* For any build of librbc: the option "time-limit", and a progress callback for a stopwatch. */
+const char *contest_time_limit(const contest *c);
+bool contest_out_of_cpu(void *watch, const rbc_progress *progress);
+
+/* Fills in the attempt's cost, or marks it invalid. */
+void contest_recount(attempt *a, const rbc_demand *demand, const int64_t *counts);
 
 /* A solver with the plan's time limit. */
 rbc_solver *contest_solver(const contest *c);

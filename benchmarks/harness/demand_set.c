@@ -54,6 +54,7 @@ void workload_replace_catalog(workload *w, rbc_catalog *catalog)
         w->demands[d]->catalog = catalog;
     rbc_catalog_destroy(w->catalog);
     w->catalog = catalog;
+    w->catalog_path = NULL;
 }
 
 const char *workload_write(const workload *w, int first, int end, int64_t rows)

@@ -17,7 +17,7 @@ workload workload_load(const char *name, const char *catalog_path, const char *d
 /* Loads a folder that holds catalog.csv and demands.csv, and is named after it. */
 workload workload_from_folder(const char *folder);
 
-/* Swaps in another catalogue with the same resources, and takes it over. */
+/* Swaps in another catalogue with the same resources, and takes it over. It has no path. */
 void workload_replace_catalog(workload *w, rbc_catalog *catalog);
 
 /* Writes `rows` demands to a scratch file: those from `first` to before `end`, over and over. */

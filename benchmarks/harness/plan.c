@@ -14,7 +14,9 @@ static void print_help(const plan *defaults)
            "A folder holds catalog.csv and demands.csv, or folders that do.\n"
            "Without one, the catalogues are generated.\n\n"
            "  --only A,B       these catalogues\n"
-           "  --solvers A,B    of rbc, glpk, glpk-pc, glpk-cuts, highs and scip (default: all)\n"
+           "  --solvers A,B    of rbc, glpk, glpk-pc, glpk-cuts, highs, scip and scip-exact\n"
+           "                   (default: all)\n"
+           "  --baseline FILE  also this librbc.so, such as an earlier release's\n"
            "  --demands N      the first N of each catalogue (default %d)\n"
            "  --limit SECONDS  for each demand (default %g)\n"
            "  --seed N         for whatever is generated (default 1)\n"
@@ -78,6 +80,9 @@ static void take_option(plan *p, int option)
     case 's':
         p->solvers = optarg;
         break;
+    case 'b':
+        p->baseline = optarg;
+        break;
     case 'd':
         p->demands = (int)number_from(optarg, 1);
         break;
@@ -110,6 +115,7 @@ plan read_plan(int argc, char **argv, plan defaults)
 {
     static const struct option options[] = {{"only", required_argument, NULL, 'o'},
                                             {"solvers", required_argument, NULL, 's'},
+                                            {"baseline", required_argument, NULL, 'b'},
                                             {"demands", required_argument, NULL, 'd'},
                                             {"limit", required_argument, NULL, 'l'},
                                             {"seed", required_argument, NULL, 'S'},

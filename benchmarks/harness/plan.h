@@ -15,6 +15,7 @@ typedef struct {
     bool cpu, each;
     FILE *record;
     const char *replay;
+    const char *baseline; /* the path of another build of librbc, or NULL */
     const char **folders; /* one per catalogue, and then NULL */
 } plan;
 

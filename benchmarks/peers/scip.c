@@ -1,6 +1,7 @@
 /* SCIP, whose defaults are one thread and zero gap. It tries earlier solutions on each demand. */
 #include "benchmarks/harness/support.h"
 #include "benchmarks/peers/peer.h"
+#include "rbc/base/number.h"
 
 #include <math.h>
 #include <scip/scip.h>
@@ -48,7 +49,7 @@ static SCIP_CONS *add_row(scip *s, const rbc_linear *linear, const rbc_linear_ro
     return kept;
 }
 
-static void *load(const rbc_linear *linear)
+static scip *create(const rbc_linear *linear)
 {
     scip *s = allocate(1, sizeof *s);
     s->columns = allocate(linear->column_count, sizeof(SCIP_VAR *));
@@ -61,6 +62,12 @@ static void *load(const rbc_linear *linear)
     expect(SCIPincludeEventhdlrBasic(s->scip, &handler, "stopwatch", "", watch_search,
                                      (SCIP_EVENTHDLRDATA *)s));
     expect(SCIPsetEventhdlrInitsol(s->scip, handler, start_watching));
+    return s;
+}
+
+static void *load(const rbc_linear *linear)
+{
+    scip *s = create(linear);
     expect(SCIPcreateProbBasic(s->scip, "demand"));
     for (int32_t j = 0; j < linear->column_count; j++) {
         const rbc_linear_column *column = &linear->columns[j];
@@ -125,3 +132,73 @@ static void destroy(void *solver)
 }
 
 const peer scip_peer = {"scip", load, set_bounds, solve, destroy};
+
+#ifdef HAVE_SCIP_EXACT
+
+static SCIP_RATIONAL *rational(rbc_wide value)
+{
+    char text[RBC_NUMBER_TEXT];
+    SCIP_RATIONAL *made;
+    expect(SCIPrationalCreate(&made));
+    SCIPrationalSetString(made, rbc_number_format(rbc_number_whole(value), text));
+    return made;
+}
+
+static SCIP_VAR *add_exact_column(scip *s, const rbc_linear_column *column)
+{
+    SCIP_RATIONAL *lower = rational(column->lower), *upper = rational(column->upper);
+    SCIP_RATIONAL *cost = rational(column->cost);
+    if (column->upper == RBC_UNLIMITED)
+        SCIPrationalSetInfinity(upper);
+    SCIP_VAR *made;
+    expect(SCIPcreateVarBasic(s->scip, &made, NULL, 0, SCIPinfinity(s->scip), 0,
+                              SCIP_VARTYPE_INTEGER));
+    expect(SCIPaddVarExactData(s->scip, made, lower, upper, cost));
+    expect(SCIPaddVar(s->scip, made));
+    SCIP_VAR *kept = made; /* the problem holds it from here on */
+    expect(SCIPreleaseVar(s->scip, &made));
+    SCIPrationalFree(&cost);
+    SCIPrationalFree(&upper);
+    SCIPrationalFree(&lower);
+    return kept;
+}
+
+static void add_exact_row(scip *s, const rbc_linear *linear, const rbc_linear_row *row)
+{
+    SCIP_RATIONAL *least = rational(row->bound), *most = rational(row->bound);
+    if (!row->equality)
+        SCIPrationalSetInfinity(most);
+    SCIP_CONS *made;
+    expect(SCIPcreateConsBasicExactLinear(s->scip, &made, "", 0, NULL, NULL, least, most));
+    for (size_t e = row->start; e < row->end; e++) {
+        SCIP_RATIONAL *value = rational(linear->entries[e].coefficient);
+        expect(SCIPaddCoefExactLinear(s->scip, made, s->columns[linear->entries[e].column], value));
+        SCIPrationalFree(&value);
+    }
+    expect(SCIPaddCons(s->scip, made));
+    expect(SCIPreleaseCons(s->scip, &made));
+    SCIPrationalFree(&most);
+    SCIPrationalFree(&least);
+}
+
+static void *load_exact(const rbc_linear *linear)
+{
+    scip *s = create(linear);
+    expect(SCIPsetBoolParam(s->scip, "exact/enable", TRUE));
+    return s;
+}
+
+/* Each demand is a new problem, which frees the last. */
+static void set_exact_problem(void *solver, const rbc_linear *linear)
+{
+    scip *s = solver;
+    expect(SCIPcreateProbBasic(s->scip, "demand"));
+    for (int32_t j = 0; j < linear->column_count; j++)
+        s->columns[j] = add_exact_column(s, &linear->columns[j]);
+    for (int32_t i = 0; i < linear->row_count; i++)
+        add_exact_row(s, linear, &linear->rows[i]);
+}
+
+const peer scip_exact_peer = {"scip-exact", load_exact, set_exact_problem, solve, destroy};
+
+#endif
