@@ -33,6 +33,8 @@ sources += files(
   'library/training.c',
   'queries/conflict.c',
   'queries/conflict_text.c',
+  'queries/cost_queue.c',
+  'queries/cover_index.c',
   'queries/maximize.c',
   'queries/relaxation.c',
   'queries/top.c',

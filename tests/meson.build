@@ -13,6 +13,7 @@ suites = [
   'engine/environment',
   'engine/glpk_guard',
   'engine/library',
+  'engine/long_questions',
   'engine/no_memory',
   'engine/outputs',
   'engine/plot',

@@ -162,9 +162,9 @@ static rbc_task make_task(rbc_solver *solver)
 static rbc_status find_cheapest(rbc_solver *solver, rbc_task *task, rbc_answer *answer,
                                 rbc_result **out, rbc_error *err)
 {
+    task->standing = &solver->standing;
     if (solver->settings.top > 0 || solver->settings.maximize >= 0)
         return rbc_answer_question(solver, task, answer, out, err);
-    task->standing = &solver->standing;
     rbc_status status = rbc_searcher_run(&solver->searcher, task, answer, err);
     return status == RBC_OK ? rbc_result_create(&solver->scenario, answer, out, err) : status;
 }

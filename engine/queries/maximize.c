@@ -12,6 +12,7 @@ rbc_status rbc_probe(rbc_searcher *searcher, const rbc_task *task, rbc_answer *a
 {
     rbc_task any = *task;
     any.gap = 1;
+    any.standing = NULL;
     int64_t steps = answer->steps;
     answer->outcome = RBC_UNKNOWN;
     if (rbc_limits_reached(&task->limits))
@@ -22,6 +23,13 @@ rbc_status rbc_probe(rbc_searcher *searcher, const rbc_task *task, rbc_answer *a
         return status;
     answer->outcome = RBC_UNKNOWN;
     return RBC_OK;
+}
+
+/* While the amount still rises, no bound on its cost is known. */
+static void show_progress(const rbc_task *task, const rbc_answer *most)
+{
+    if (task->standing)
+        *task->standing = (rbc_standing){.found = true, .cost = most->cost};
 }
 
 /* Doubles the amount until that fails, and then bisects. */
@@ -56,6 +64,7 @@ static rbc_status climb_up(rbc_searcher *searcher, const rbc_task *task, rbc_max
             *reached = searcher->net[maximum->resource];
             memcpy(best->counts, trial->counts, searcher->model->components * sizeof(int64_t));
             best->cost = trial->cost;
+            show_progress(task, best);
             failures = 0;
         } else {
             maximum->ceiling = trial->outcome == RBC_INFEASIBLE ? target : maximum->ceiling;
@@ -201,10 +210,12 @@ rbc_status rbc_maximize(const rbc_model *model, const rbc_task *task, rbc_maximu
     rbc_status status = rbc_searcher_run(&searcher, &probe, answer, err);
     if (status == RBC_OK && rbc_outcome_has_counts(answer->outcome)) {
         answer->outcome = RBC_FEASIBLE;
+        show_progress(task, answer);
         probe.limits = rbc_limits_share(task->limits, 0.5);
         status = test_for_limit(model, &probe, maximum->resource, answer, err);
     }
     probe.limits = rbc_limits_share(task->limits, 0.8);
+    probe.standing = task->standing;
     if (status == RBC_OK && answer->outcome == RBC_FEASIBLE)
         status = rbc_raise_need(&searcher, &probe, maximum, answer, err);
     rbc_searcher_clear(&searcher);

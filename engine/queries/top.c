@@ -6,40 +6,24 @@
  * of any box, unless an earlier rank covers it; then its box is split around that rank instead. */
 #include "engine/queries/top.h"
 
-#include "engine/run/result.h"
+#include "engine/queries/cost_queue.h"
+#include "engine/queries/cover_index.h"
 #include "rbc/base/array.h"
 #include "rbc/model/configuration.h"
 
 #define NO_DOUBT RBC_WIDE_MAX
 
-enum { RANKS_AFTER_LIMIT = 100 }; /* of those at hand, so many can be sorted out in no time */
-
-struct point {
-    struct point *older; /* all are freed together */
-    rbc_wide cost;
-    bool minimal; /* proved to cover no other configuration */
-    int32_t used;
-    rbc_use uses[];
+enum {
+    RANKS_AFTER_LIMIT = 100, /* of those at hand, so many can be sorted out in no time */
+    ENTRIES_PER_SORT = 16    /* the solved boxes are sorted once one in so many is new */
 };
 
 struct box {
-    struct box *older;
     const struct box *parent;
-    const struct point *pivot; /* NULL for the whole space */
-    int32_t position;          /* in the pivot's uses */
+    const rbc_point *pivot; /* NULL for the whole space */
+    int32_t position;       /* in the pivot's uses */
     rbc_wide bound;
-    const struct point *best; /* once it is solved */
-};
-
-struct entry {
-    rbc_wide cost;
-    void *item;
-};
-
-/* By falling cost, so that the cheapest comes off the end. Ties leave in the order they came. */
-struct queue {
-    struct entry *entries;
-    size_t count, room;
+    const rbc_point *best; /* once it is solved */
 };
 
 struct top {
@@ -47,79 +31,52 @@ struct top {
     const rbc_task *task;
     size_t wanted;
     rbc_model_copy copy;
-    struct queue unsolved, solved, ranks;
-    struct point *points;
-    struct box *boxes;
+    rbc_arena memory; /* of points, boxes and the index */
+    rbc_cost_queue unsolved, solved, ranks;
+    rbc_wide filling_cost; /* that of the solved box which would fill the list, as last seen */
+    int64_t next_sort;     /* the arrival in `solved` at which to look at that again */
+    rbc_cover_index index; /* of all that were ever ranks */
+    int64_t comparisons;
     rbc_wide doubt; /* the least cost at which something may have been missed */
     int64_t steps;
     rbc_error *err;
 };
 
-static rbc_status push(struct queue *queue, rbc_wide cost, void *item, rbc_error *err)
+static rbc_status push(struct top *top, rbc_cost_queue *queue, rbc_wide cost, void *item)
 {
-    if (!rbc_reserve(queue->entries, queue->room, queue->count + 1))
-        return rbc_no_memory(err);
-    size_t at = queue->count++;
-    for (; at > 0 && queue->entries[at - 1].cost <= cost; at--)
-        queue->entries[at] = queue->entries[at - 1];
-    queue->entries[at] = (struct entry){cost, item};
-    return RBC_OK;
+    return rbc_cost_queue_push(queue, cost, item) ? RBC_OK : rbc_no_memory(top->err);
 }
 
-/* The entry with so many cheaper ones before it. */
-static const struct entry *peek(const struct queue *queue, size_t place)
-{
-    return &queue->entries[queue->count - 1 - place];
-}
-
-static void *pop(struct queue *queue)
-{
-    return queue->entries[--queue->count].item;
-}
-
-static struct point *keep_point(struct top *top, const int64_t *counts, rbc_wide cost)
+static rbc_point *keep_point(struct top *top, const int64_t *counts, rbc_wide cost)
 {
     int32_t components = top->copy.model.components, used = 0;
     for (int32_t j = 0; j < components; j++)
         used += counts[j] > 0;
-    struct point *point = malloc(sizeof *point + used * sizeof *point->uses);
+    rbc_point *point = rbc_arena_take(&top->memory, sizeof *point + used * sizeof *point->uses);
     if (!point)
         return NULL;
-    *point = (struct point){.older = top->points, .cost = cost};
+    *point = (rbc_point){.cost = cost};
     for (int32_t j = 0; j < components; j++)
         if (counts[j] > 0)
             point->uses[point->used++] = (rbc_use){j, counts[j]};
-    return top->points = point;
+    rbc_standing *standing = top->task->standing;
+    if (standing && cost < standing->cost)
+        standing->cost = cost;
+    return point;
 }
 
-static void spread(const struct point *point, int32_t components, int64_t *counts)
+static void spread(const rbc_point *point, int32_t components, int64_t *counts)
 {
     memset(counts, 0, components * sizeof *counts);
     for (int32_t k = 0; k < point->used; k++)
         counts[point->uses[k].component] = point->uses[k].count;
 }
 
-static bool covers(const struct point *small, const struct point *large)
+/* It overwrites the copy's counts. */
+static const rbc_point *covering_rank(struct top *top, const rbc_point *point)
 {
-    if (small->cost > large->cost)
-        return false;
-    const rbc_use *other = large->uses, *end = other + large->used;
-    for (int32_t k = 0; k < small->used; k++) {
-        const rbc_use *use = &small->uses[k];
-        while (other < end && other->component < use->component)
-            other++;
-        if (other == end || other->component != use->component || other->count < use->count)
-            return false;
-    }
-    return true;
-}
-
-static const struct point *covering_rank(const struct top *top, const struct point *point)
-{
-    for (size_t k = 0; k < top->ranks.count; k++)
-        if (covers(peek(&top->ranks, k)->item, point))
-            return peek(&top->ranks, k)->item;
-    return NULL;
+    spread(point, top->copy.model.components, top->copy.counts);
+    return rbc_cover_index_find(&top->index, point, top->copy.counts, &top->comparisons);
 }
 
 static void doubt_from(struct top *top, rbc_wide cost)
@@ -145,16 +102,14 @@ static void load_box(rbc_model_copy *copy, const struct box *box)
 
 static rbc_status add_box(struct top *top, struct box box)
 {
-    box.older = top->boxes;
-    struct box *kept = malloc(sizeof *kept);
+    struct box *kept = RBC_TAKE(&top->memory, struct box, 1);
     if (!kept)
         return rbc_no_memory(top->err);
     *kept = box;
-    top->boxes = kept;
-    return push(&top->unsolved, box.bound, kept, top->err);
+    return push(top, &top->unsolved, box.bound, kept);
 }
 
-static rbc_status split(struct top *top, const struct box *box, const struct point *pivot)
+static rbc_status split(struct top *top, const struct box *box, const rbc_point *pivot)
 {
     rbc_status status = RBC_OK;
     load_box(&top->copy, box);
@@ -166,13 +121,20 @@ static rbc_status split(struct top *top, const struct box *box, const struct poi
     return status;
 }
 
-/* If enough points are at hand to fill the list, only cheaper ones are of interest for now. */
-static rbc_wide useful_budget(const struct top *top)
+/* If enough points are at hand to fill the list, only cheaper ones are of interest for now. A box
+ * that has none goes back into the queue, so a figure that is out of date only costs time. */
+static rbc_wide useful_budget(struct top *top)
 {
+    rbc_cost_queue *solved = &top->solved;
     size_t missing = top->wanted - top->ranks.count;
-    if (top->doubt != NO_DOUBT || top->solved.count < missing)
+    if (top->doubt != NO_DOUBT || solved->count < missing)
         return top->task->budget;
-    return peek(&top->solved, missing - 1)->cost - 1;
+    if (solved->arrivals >= top->next_sort || top->filling_cost < solved->entries[0].cost) {
+        rbc_cost_queue_sort(solved);
+        top->filling_cost = solved->entries[missing - 1].cost;
+        top->next_sort = solved->arrivals + (int64_t)(solved->count / ENTRIES_PER_SORT);
+    }
+    return top->filling_cost - 1;
 }
 
 static rbc_status solve_box(struct top *top, struct box *box)
@@ -185,6 +147,7 @@ static rbc_status solve_box(struct top *top, struct box *box)
         status = rbc_searcher_run(top->searcher, &task, &answer, top->err);
     } else if (!rbc_limits_reached(&task.limits)) {
         load_box(&top->copy, box);
+        task.standing = NULL; /* progress is that of the first rank */
         status = rbc_search_once(top->searcher->method, &top->copy.model, &task, &answer, top->err);
     }
     top->steps += answer.steps;
@@ -192,7 +155,7 @@ static rbc_status solve_box(struct top *top, struct box *box)
         return status;
     if (answer.outcome == RBC_INFEASIBLE) {
         box->bound = task.budget + 1;
-        return push(&top->unsolved, box->bound, box, top->err);
+        return push(top, &top->unsolved, box->bound, box);
     }
     box->bound = answer.bound > box->bound ? answer.bound : box->bound;
     if (answer.outcome == RBC_UNKNOWN || box->bound < answer.cost)
@@ -200,7 +163,7 @@ static rbc_status solve_box(struct top *top, struct box *box)
     if (answer.outcome == RBC_UNKNOWN)
         return RBC_OK;
     box->best = keep_point(top, answer.counts, answer.cost);
-    return box->best ? push(&top->solved, answer.cost, box, top->err) : rbc_no_memory(top->err);
+    return box->best ? push(top, &top->solved, answer.cost, box) : rbc_no_memory(top->err);
 }
 
 static rbc_wide total_units(const int64_t *counts, int32_t components)
@@ -212,7 +175,7 @@ static rbc_wide total_units(const int64_t *counts, int32_t components)
 }
 
 /* Whether fewer units can cost the same. Cheaper points need no search: they were ranked before. */
-static bool may_tie_with_less(const rbc_model *model, const struct point *point)
+static bool may_tie_with_less(const rbc_model *model, const rbc_point *point)
 {
     for (int32_t k = 0; k < point->used; k++)
         if (point->uses[k].count > model->min[point->uses[k].component] &&
@@ -223,7 +186,7 @@ static bool may_tie_with_less(const rbc_model *model, const struct point *point)
 
 /* Among the points that `point` covers, one with the fewest units covers no other. It is found by
  * bisection on a row that counts units, after a first try that nearly always settles it. */
-static rbc_status find_fewest_units(struct top *top, rbc_searcher *searcher, struct point **point)
+static rbc_status find_fewest_units(struct top *top, rbc_searcher *searcher, rbc_point **point)
 {
     rbc_model_copy *copy = &top->copy;
     int32_t components = copy->model.components, row = copy->base->resources;
@@ -231,6 +194,7 @@ static rbc_status find_fewest_units(struct top *top, rbc_searcher *searcher, str
     task.need = memcpy(copy->need, task.need, row * sizeof *task.need);
     task.budget = (*point)->cost;
     task.gap = 1;
+    task.standing = NULL;
     rbc_wide low = total_units(copy->min, components);
     rbc_wide high = total_units(copy->max, components);
     for (rbc_wide cap = high - 1; low < high; cap = low + (high - 1 - low) / 2) {
@@ -254,7 +218,7 @@ static rbc_status find_fewest_units(struct top *top, rbc_searcher *searcher, str
 }
 
 /* A box's lower bounds may have forced units on its best point that it can do without. */
-static rbc_status shrink(struct top *top, const struct point *best, struct point **out)
+static rbc_status shrink(struct top *top, const rbc_point *best, rbc_point **out)
 {
     rbc_model_copy *copy = &top->copy;
     const rbc_model *model = copy->base;
@@ -280,25 +244,33 @@ static rbc_status shrink(struct top *top, const struct point *best, struct point
     return status;
 }
 
-/* Only without proofs can a point come later than one that it covers. */
-static rbc_status add_rank(struct top *top, struct point *point)
+static rbc_status add_rank(struct top *top, rbc_point *point)
 {
     if (!point->minimal)
         doubt_from(top, point->cost);
+    if (!rbc_cover_index_add(&top->index, point, &top->memory))
+        return rbc_no_memory(top->err);
+    return push(top, &top->ranks, point->cost, point);
+}
+
+/* Sorts the ranks, and drops those that a later one covers, which only happens without proofs. */
+static void settle_ranks(struct top *top)
+{
+    rbc_cost_queue *ranks = &top->ranks;
+    rbc_cost_queue_sort(ranks);
     size_t kept = 0;
-    for (size_t k = 0; k < top->ranks.count; k++)
-        if (top->doubt == NO_DOUBT || !covers(point, top->ranks.entries[k].item))
-            top->ranks.entries[kept++] = top->ranks.entries[k];
-    top->ranks.count = kept;
-    return push(&top->ranks, point->cost, point, top->err);
+    for (size_t k = 0; k < ranks->count; k++)
+        if (top->doubt == NO_DOUBT || !covering_rank(top, ranks->entries[k].item))
+            ranks->entries[kept++] = ranks->entries[k];
+    ranks->count = kept;
 }
 
 static rbc_status take_best_of(struct top *top, const struct box *box)
 {
-    const struct point *pivot = covering_rank(top, box->best);
+    const rbc_point *pivot = covering_rank(top, box->best);
     if (pivot)
         return split(top, box, pivot);
-    struct point *point;
+    rbc_point *point;
     rbc_status status = shrink(top, box->best, &point);
     if (status != RBC_OK)
         return status;
@@ -313,21 +285,25 @@ static rbc_status fill_ranks(struct top *top)
     rbc_status status = add_box(top, (struct box){0});
     for (int64_t late = 0; status == RBC_OK && top->ranks.count < top->wanted;) {
         if (top->unsolved.count > 0 &&
-            (top->solved.count == 0 || peek(&top->unsolved, 0)->cost < peek(&top->solved, 0)->cost))
-            status = solve_box(top, pop(&top->unsolved));
+            (top->solved.count == 0 || top->unsolved.entries[0].cost < top->solved.entries[0].cost))
+            status = solve_box(top, rbc_cost_queue_pop(&top->unsolved));
         else if (top->solved.count == 0)
             break;
         else if (!rbc_limits_reached(&top->task->limits) || late++ < RANKS_AFTER_LIMIT)
-            status = take_best_of(top, pop(&top->solved));
+            status = take_best_of(top, rbc_cost_queue_pop(&top->solved));
         else
-            doubt_from(top, ((const struct box *)pop(&top->solved))->bound);
+            doubt_from(top, ((const struct box *)rbc_cost_queue_pop(&top->solved))->bound);
+        if (top->ranks.count == top->wanted)
+            settle_ranks(top);
     }
+    if (top->ranks.count < top->wanted)
+        settle_ranks(top);
     return status;
 }
 
 static void describe_rank(const struct top *top, size_t place, rbc_answer *answer)
 {
-    const struct point *point = peek(&top->ranks, place)->item;
+    const rbc_point *point = top->ranks.entries[place].item;
     spread(point, top->copy.model.components, answer->counts);
     answer->cost = point->cost;
     answer->bound = point->cost < top->doubt ? point->cost : top->doubt;
@@ -363,10 +339,8 @@ rbc_status rbc_top(rbc_searcher *searcher, const rbc_task *task, rbc_ranks *rank
     if (status == RBC_OK)
         status = report_ranks(&top, ranks, answer);
 
-    for (struct point *point; (point = top.points); free(point))
-        top.points = point->older;
-    for (struct box *box; (box = top.boxes); free(box))
-        top.boxes = box->older;
+    ranks->bookkeeping = top.comparisons + top.unsolved.moves + top.solved.moves + top.ranks.moves;
+    rbc_arena_free(&top.memory);
     free(top.unsolved.entries);
     free(top.solved.entries);
     free(top.ranks.entries);

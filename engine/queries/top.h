@@ -9,7 +9,8 @@ typedef struct {
     /* Hears of each rank in turn, or once of why there is none. */
     rbc_status (*report)(void *context, const rbc_answer *answer, rbc_error *err);
     void *context;
-    bool cut_short; /* set if a limit ended the list early */
+    bool cut_short;      /* set if a limit ended the list early */
+    int64_t bookkeeping; /* set to the comparisons and moves that it made, outside its searches */
 } rbc_ranks;
 
 /* A configuration is left out if another has no higher count and no higher cost. One is optimal if
