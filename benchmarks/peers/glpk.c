@@ -72,8 +72,11 @@ static rbc_outcome search(glpk *g, stopwatch *watch, int32_t components, int64_t
     int status = glp_mip_status(g->problem);
     if (status == GLP_NOFEAS)
         return RBC_INFEASIBLE;
-    if (status == GLP_UNDEF || !rbc_glpk_counts(g->problem, components, counts))
+    if (status == GLP_UNDEF)
         return RBC_UNKNOWN;
+    for (int32_t j = 0; j < components; j++)
+        if (!rbc_glpk_count(g->problem, j, &counts[j]))
+            return RBC_UNKNOWN;
     return status == GLP_OPT ? RBC_OPTIMAL : RBC_FEASIBLE;
 }
 

@@ -190,18 +190,20 @@ static rbc_status verify_first(rbc_solver *solver, rbc_task task, const rbc_answ
     if (answer->outcome == RBC_UNBOUNDED)
         return RBC_OK;
     task.limits = limits_from(solver, rbc_now());
-    rbc_status status =
-        rbc_glpk_verify(solver->scenario.model, &task, answer, &first->verdict, err);
+    rbc_opinion opinion;
+    rbc_status status = rbc_glpk_verify(solver->scenario.model, &task, answer, &opinion, err);
+    first->verdict = opinion.verdict;
+    first->has_glpk_bound = opinion.bound != RBC_NO_BUDGET &&
+                            rbc_scenario_cost(&solver->scenario, opinion.bound, &first->glpk_bound);
     if (status != RBC_OK || !first->has_amount || first->outcome != RBC_OPTIMAL ||
         first->verdict == RBC_VERDICT_REFUTES)
         return status;
     /* The most that can be had is a second claim: that one more cannot. */
-    rbc_verdict verdict = RBC_VERDICT_INCONCLUSIVE;
     solver->need[solver->settings.maximize]++;
     rbc_answer none = {.outcome = RBC_INFEASIBLE, .counts = answer->counts};
-    status = rbc_glpk_verify(solver->scenario.model, &task, &none, &verdict, err);
-    if (verdict != RBC_VERDICT_AGREES)
-        first->verdict = verdict;
+    status = rbc_glpk_verify(solver->scenario.model, &task, &none, &opinion, err);
+    if (opinion.verdict != RBC_VERDICT_AGREES)
+        first->verdict = opinion.verdict;
     return status;
 }
 

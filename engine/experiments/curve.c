@@ -78,9 +78,12 @@ static rbc_status find_optimum(void *context, int thread, int64_t d, rbc_error *
     reference->outcome = exact->answer.outcome;
     reference->cost = exact->answer.cost;
     task.limits = limits_from_now(m->plan);
-    return status != RBC_OK ? status
-                            : rbc_glpk_verify(&m->plan->catalog->model, &task, &exact->answer,
-                                              &reference->verdict, err);
+    if (status != RBC_OK)
+        return status;
+    rbc_opinion opinion;
+    status = rbc_glpk_verify(&m->plan->catalog->model, &task, &exact->answer, &opinion, err);
+    reference->verdict = opinion.verdict;
+    return status;
 }
 
 /* Each cell starts with a fresh searcher, as a run of `rbc solve` would. A library's training rests

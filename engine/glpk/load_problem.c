@@ -52,13 +52,11 @@ glp_prob *rbc_glpk_problem(const rbc_linear *linear)
     return problem;
 }
 
-bool rbc_glpk_counts(glp_prob *problem, int32_t count, int64_t *counts)
+bool rbc_glpk_count(glp_prob *problem, int32_t column, int64_t *count)
 {
-    for (int32_t j = 0; j < count; j++) {
-        double value = round(glp_mip_col_val(problem, j + 1));
-        if (!(value >= 0 && value <= (double)RBC_MAX_COUNT))
-            return false;
-        counts[j] = (int64_t)value;
-    }
+    double value = round(glp_mip_col_val(problem, column + 1));
+    if (!(value >= 0 && value <= (double)RBC_MAX_COUNT))
+        return false;
+    *count = (int64_t)value;
     return true;
 }

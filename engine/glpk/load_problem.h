@@ -15,7 +15,7 @@ void rbc_glpk_set_bounds(glp_prob *problem, const rbc_linear *linear);
 /* `upper` may be RBC_UNLIMITED. Columns count from 0. */
 void rbc_glpk_bound_column(glp_prob *problem, int32_t column, int64_t lower, int64_t upper);
 
-/* Rounds the first `count` columns of the best integer point. False if one is out of range. */
-bool rbc_glpk_counts(glp_prob *problem, int32_t count, int64_t *counts);
+/* Rounds a column of the best integer point. False if it is out of range. */
+bool rbc_glpk_count(glp_prob *problem, int32_t column, int64_t *count);
 
 #endif

@@ -17,6 +17,8 @@ struct rbc_result {
     bool has_cost, has_bound, has_amount; /* counts come with a cost */
     bool cut_short;                       /* a limit ended the ranks early: there may be more */
     rbc_number cost, bound, amount;
+    bool has_glpk_bound;
+    rbc_number glpk_bound; /* the cost below which GLPK found nothing */
     int64_t nanoseconds, steps;
     rbc_statistics *statistics; /* if they were asked for; only the first rank has them */
     char *reason;

@@ -86,6 +86,13 @@ static const struct {
     {"solve " RACK_DEMANDS "--verify",
      0,
      {": 5 optimal\nGLPK: 5 agrees, 0 inconclusive, 0 refutes\n"}},
+    /* One step finds nothing, and GLPK's search then ends at the optimum. */
+    {"solve " RACK "--need cores=48 --method cblr --steps 1 --verify --format json",
+     2,
+     {"\"glpk\":\"inconclusive\",\"glpk_bound\":7270}"}},
+    {"solve " RACK "--need cores=48 --method cblr --steps 1 --verify",
+     2,
+     {"GLPK: inconclusive, found nothing below 7270\n"}},
     {"solve " CASE("reports/top-n") "--top 3 --verify",
      0,
      {"GLPK: 2 agrees, 1 inconclusive, 0 refutes\n"}},

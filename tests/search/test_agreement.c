@@ -48,9 +48,9 @@ static rbc_wide check_agreement(int seed)
     expect_none(flaw_in_proof(&p.model, p.need, &answer, optimum), "deepening", seed);
     rbc_state_destroy(state);
 
-    rbc_verdict verdict;
-    ck_assert_int_eq(rbc_glpk_verify(&p.model, &task, &answer, &verdict, NULL), RBC_OK);
-    expect_none(verdict == RBC_VERDICT_AGREES ? NULL : "no agreement", "GLPK", seed);
+    rbc_opinion glpk;
+    ck_assert_int_eq(rbc_glpk_verify(&p.model, &task, &answer, &glpk, NULL), RBC_OK);
+    expect_none(glpk.verdict == RBC_VERDICT_AGREES ? NULL : "no agreement", "GLPK", seed);
     return optimum;
 }
 

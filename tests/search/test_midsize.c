@@ -144,14 +144,15 @@ static void check_demand(rbc_exact *exact, int shape, int seed)
     rbc_answer answer = {.counts = counts};
     ck_assert_int_eq(rbc_exact_solve(exact, &task, &answer, NULL), RBC_OK);
     rbc_wide optimum = answer.outcome == RBC_OPTIMAL ? answer.cost : NO_CONFIGURATION;
-    rbc_verdict verdict = RBC_VERDICT_AGREES;
+    rbc_opinion glpk = {.verdict = RBC_VERDICT_AGREES};
     if (shape == FLEET)
         optimum = cheapest_by_table();
     else
-        ck_assert_int_eq(rbc_glpk_verify(&model, &task, &answer, &verdict, NULL), RBC_OK);
+        ck_assert_int_eq(rbc_glpk_verify(&model, &task, &answer, &glpk, NULL), RBC_OK);
     const char *flaw = flaw_in_proof(&model, need, &answer, optimum);
     ck_assert_msg(!flaw, "shape %d, seed %d: %s", shape, seed, flaw);
-    ck_assert_msg(verdict == RBC_VERDICT_AGREES, "shape %d, seed %d: GLPK differs", shape, seed);
+    ck_assert_msg(glpk.verdict == RBC_VERDICT_AGREES, "shape %d, seed %d: GLPK differs", shape,
+                  seed);
 }
 
 START_TEST(every_mix_of_settings_proves_the_witness_cost) /* _i is the shape */

@@ -98,8 +98,7 @@ static void add_advice(rbc_text *out, const struct comparison *comparison)
         rbc_text_add(out, ": ");
         cli_add_count_list(out, best);
     }
-    if (best->verdict != RBC_VERDICT_NONE)
-        rbc_text_print(out, " [GLPK: %s]", cli_verdict_name(best->verdict));
+    cli_add_opinion(out, " [", best, "]");
     rbc_text_add(out, "\n");
 }
 

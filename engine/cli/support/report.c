@@ -111,6 +111,10 @@ void cli_add_json(rbc_text *out, const char *name, const rbc_result *result, int
         rbc_text_add(out, ",\"glpk\":");
         rbc_text_add_json(out, cli_verdict_name(result->verdict));
     }
+    if (result->verdict == RBC_VERDICT_INCONCLUSIVE && result->has_glpk_bound) {
+        rbc_text_add(out, ",\"glpk_bound\":");
+        cli_add_json_number(out, result->glpk_bound);
+    }
     if (result->reason) {
         rbc_text_add(out, ",\"reason\":");
         rbc_text_add_json(out, result->reason);

@@ -28,6 +28,9 @@ void cli_add_count_list(rbc_text *out, const rbc_result *result);
 void cli_add_line_heading(rbc_text *out);
 void cli_add_line(const cli_turn *turn, const rbc_result *result, int64_t rank);
 void cli_add_summary(rbc_text *out, const cli_tally *tally, double seconds);
+/* Adds nothing unless GLPK was asked. */
+void cli_add_opinion(rbc_text *out, const char *before, const rbc_result *result,
+                     const char *after);
 void cli_add_verdicts(rbc_text *out, const cli_tally *tally);
 void cli_note_verdicts(const cli_tally *tally);
 /* The whole story of one result: its status, then the two tables below. */

@@ -89,6 +89,20 @@ static void add_cost_column(rbc_text *out, const rbc_result *result)
     rbc_text_add(out, "  ");
 }
 
+void cli_add_opinion(rbc_text *out, const char *before, const rbc_result *result, const char *after)
+{
+    if (result->verdict == RBC_VERDICT_NONE)
+        return;
+    rbc_text_print(out, "%sGLPK: %s", before, cli_verdict_name(result->verdict));
+    if (result->verdict == RBC_VERDICT_INCONCLUSIVE && result->has_glpk_bound) {
+        const rbc_origin *origin = result->catalog->origin;
+        rbc_text_print(out, ", found nothing %s ",
+                       origin && origin->maximizing ? "above" : "below");
+        cli_add_number(out, result->glpk_bound);
+    }
+    rbc_text_add(out, after);
+}
+
 void cli_add_line(const cli_turn *turn, const rbc_result *result, int64_t rank)
 {
     rbc_text *out = turn->out;
@@ -112,8 +126,7 @@ void cli_add_line(const cli_turn *turn, const rbc_result *result, int64_t rank)
         add_remark(out, turn->solver, result);
         rbc_text_add(out, result->has_cost ? ")" : "");
     }
-    if (result->verdict != RBC_VERDICT_NONE)
-        rbc_text_print(out, " [GLPK: %s]", cli_verdict_name(result->verdict));
+    cli_add_opinion(out, " [", result, "]");
     rbc_text_add(out, "\n");
 }
 
@@ -297,7 +310,6 @@ rbc_status cli_add_full_report(const cli_turn *turn, const rbc_result *result, r
         add_remark(out, turn->solver, result);
         rbc_text_add(out, "\n");
     }
-    if (result->verdict != RBC_VERDICT_NONE)
-        rbc_text_print(out, "GLPK: %s\n", cli_verdict_name(result->verdict));
+    cli_add_opinion(out, "", result, "\n");
     return result->has_cost ? cli_add_tables(turn, result, err) : RBC_OK;
 }
