@@ -1,13 +1,18 @@
-/* How --top and --maximize behave over a long run: their progress, and the growth of their work. */
+/* How a long run behaves: the progress that it reports, and the growth of the work of --top. */
 #include "engine/queries/top.h"
 #include "engine/rbc.h"
 #include "rbc/base/random.h"
 #include "rbc/base/text.h"
+#include "tests/support/command.h"
 #include "tests/support/judge.h"
 #include "tests/support/random_problem.h"
 #include "tests/support/suite.h"
 
+#include <fcntl.h>
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 enum { RESOURCES = 3 };
 
@@ -94,7 +99,7 @@ static void close_handles(void)
 }
 
 typedef struct {
-    int calls_left; /* until it stops the solve */
+    int calls_left; /* with a cost, until it stops the solve */
     rbc_progress last;
 } watcher;
 
@@ -103,7 +108,7 @@ static bool watch(void *context, const rbc_progress *progress)
     watcher *w = context;
     ck_assert(isnan(w->last.cost) || !isnan(progress->cost));
     w->last = *progress;
-    return --w->calls_left == 0;
+    return !isnan(progress->cost) && --w->calls_left == 0;
 }
 
 /* Returns the cost of the result. */
@@ -144,6 +149,62 @@ START_TEST(progress_with_maximize_is_the_cost_of_the_most_so_far)
 }
 END_TEST
 
+/* A market split that may fall short at a price. A configuration and
+ * a bound are at hand at once, and a proof is out of reach. */
+static void write_market_split(rbc_text *catalog_text, rbc_text *demand_text)
+{
+    enum { MARKETS = 7, RETAILERS = 60, SHARE = 1500 };
+    rbc_random random = {1};
+    rbc_text_add(catalog_text, "name,price,min,max");
+    rbc_text_add(demand_text, "name");
+    for (int i = 0; i < MARKETS; i++) {
+        rbc_text_print(catalog_text, ",sold%d,room%d", i, i);
+        rbc_text_print(demand_text, ",sold%d,room%d", i, i);
+    }
+    rbc_text_add(demand_text, "\nsplit");
+    for (int i = 0; i < MARKETS; i++)
+        rbc_text_print(demand_text, ",%d,%d", SHARE, -SHARE);
+    for (int j = 0; j < RETAILERS; j++) {
+        rbc_text_print(catalog_text, "\nretailer%d,%s,1", j, j == 0 ? "100,1" : "0,0");
+        for (int i = 0; i < MARKETS; i++) {
+            int amount = (int)rbc_random_between(&random, 1, 99);
+            rbc_text_print(catalog_text, ",%d,%d", amount, -amount);
+        }
+    }
+    for (int k = 0; k < MARKETS; k++) {
+        rbc_text_print(catalog_text, "\nshortfall%d,1,0,", k);
+        for (int i = 0; i < MARKETS; i++)
+            rbc_text_print(catalog_text, ",%d,0", i == k);
+    }
+}
+
+START_TEST(a_terminal_shows_the_cost_and_bound_of_a_running_solve)
+{
+    rbc_text catalog_text = {0}, demand_text = {0};
+    write_market_split(&catalog_text, &demand_text);
+    int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+    ck_assert(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
+    char path[4096];
+    snprintf(path, sizeof path, "%s/c.csv", scratch_folder());
+    FILE *file = fopen(path, "w");
+    ck_assert(file && fputs(rbc_text_string(&catalog_text), file) >= 0 && fclose(file) == 0);
+    run_command("echo '%s' >$T/d.csv; exec 2>%s; "
+                "TERM=xterm rbc solve $T/c.csv $T/d.csv >/dev/null & echo $! >$T/pid",
+                rbc_text_string(&demand_text), ptsname(terminal));
+    char shown[512] = "";
+    for (ssize_t got = 1; got > 0 && !(strstr(shown, ", cost ") && strstr(shown, ", bound "));) {
+        got = read(terminal, shown, sizeof shown - 1);
+        shown[got > 0 ? got : 0] = '\0';
+    }
+    run_command("kill $(cat $T/pid)");
+    close(terminal);
+    rbc_text_free(&catalog_text);
+    rbc_text_free(&demand_text);
+    assert_contains(shown, "split: ");
+    assert_contains(shown, ", bound 10");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("long_questions");
@@ -156,5 +217,8 @@ Suite *test_suite(void)
     tcase_add_test(progress, progress_with_top_is_that_of_the_first_rank);
     tcase_add_test(progress, progress_with_maximize_is_the_cost_of_the_most_so_far);
     suite_add_tcase(suite, progress);
+    TCase *terminal = tcase_create("terminal");
+    tcase_add_test(terminal, a_terminal_shows_the_cost_and_bound_of_a_running_solve);
+    suite_add_tcase(suite, terminal);
     return suite;
 }

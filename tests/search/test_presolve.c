@@ -1,4 +1,5 @@
 /* Presolve and propagation, against enumeration. */
+#include "rbc/base/random.h"
 #include "search/presolve/presolve.h"
 #include "search/presolve/propagate.h"
 #include "tests/support/enumerate.h"
@@ -105,12 +106,34 @@ START_TEST(propagation_keeps_every_point_within_the_cutoff_and_often_narrows)
 }
 END_TEST
 
+START_TEST(propagation_allows_for_rounding_in_a_row_that_is_met_exactly)
+{
+    enum { PROVIDERS = 6 };
+    int narrowed = 0;
+    for (int seed = 0; seed < seeds(1000); seed++) {
+        rbc_random random = rbc_random_stream(seed, 0);
+        start_problem(&f.small, PROVIDERS, 1);
+        for (int j = 0; j < PROVIDERS; j++) {
+            f.small.price[j] = f.small.box[j] = f.small.max[j] = 1;
+            f.small.amounts[j][0] = rbc_random_between(&random, 1, INT64_C(1) << 60);
+            f.small.need[0] += f.small.amounts[j][0];
+        }
+        finish_problem(&f.small);
+        if (open_fixture(&f, RBC_NO_BUDGET))
+            narrowed += propagate_and_check(seed);
+        close_fixture(&f);
+    }
+    ck_assert_int_gt(narrowed, seeds(1000) / 2);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("presolve");
     TCase *cases = tcase_create("presolve");
     tcase_add_test(cases, presolve_keeps_a_cheapest_point_and_often_removes_columns);
     tcase_add_test(cases, propagation_keeps_every_point_within_the_cutoff_and_often_narrows);
+    tcase_add_test(cases, propagation_allows_for_rounding_in_a_row_that_is_met_exactly);
     suite_add_tcase(suite, cases);
     return suite;
 }
