@@ -30,7 +30,6 @@ typedef struct {
     double cutoff;     /* between the dearest cost within the cap and the next; or infinite */
     int cutoff_column; /* 0 if there is none, or once GLPK has taken it for its incumbent */
     rbc_limits depth_first;
-    glp_iocp settings;
 } inquiry;
 
 /* Every cost is a multiple of the prices' common factor. */
@@ -222,7 +221,6 @@ static void watch_tree(glp_tree *tree, void *context)
         offer_cutoff(in, tree);
     } else if (reason == GLP_IBRANCH && depth == 0) {
         note_best_node(in, tree);
-        in->settings.gmi_cuts = GLP_OFF; /* below the root they cost more than they save */
     } else if (reason == GLP_ISELECT && rbc_limits_reached(&in->depth_first)) {
         glp_ios_select_node(tree, note_best_node(in, tree));
     }
@@ -231,24 +229,25 @@ static void watch_tree(glp_tree *tree, void *context)
         glp_ios_terminate(tree);
 }
 
+/* GLPK's cuts stay off. With Gomory's, it declares some diets of thousands of foods infeasible that
+ * are not, and beside the totals they gain little. */
 static void branch(inquiry *in, glp_prob *problem)
 {
-    glp_iocp *settings = &in->settings;
-    glp_init_iocp(settings);
-    settings->tm_lim = rbc_glpk_milliseconds(in->call);
-    settings->out_frq = PROGRESS_MILLISECONDS;
-    settings->out_dly = PROGRESS_MILLISECONDS;
-    settings->tol_int = INTEGRALITY;
-    settings->tol_obj = 1e-15;
-    settings->gmi_cuts = GLP_ON;
-    settings->br_tech = GLP_BR_PCH;
-    settings->bt_tech = GLP_BT_DFS;
-    settings->sr_heur = GLP_OFF; /* its points do not reach the callback */
-    settings->cb_func = watch_tree;
-    settings->cb_info = in;
+    glp_iocp settings;
+    glp_init_iocp(&settings);
+    settings.tm_lim = rbc_glpk_milliseconds(in->call);
+    settings.out_frq = PROGRESS_MILLISECONDS;
+    settings.out_dly = PROGRESS_MILLISECONDS;
+    settings.tol_int = INTEGRALITY;
+    settings.tol_obj = 1e-15;
+    settings.br_tech = GLP_BR_PCH;
+    settings.bt_tech = GLP_BT_DFS;
+    settings.sr_heur = GLP_OFF; /* its points do not reach the callback */
+    settings.cb_func = watch_tree;
+    settings.cb_info = in;
     /* With no cutoff, depth first may never come back. */
     in->depth_first = rbc_limits_share(in->call->limits, in->cutoff_column ? DEPTH_FIRST_SHARE : 0);
-    int failure = glp_intopt(problem, settings);
+    int failure = glp_intopt(problem, &settings);
     int status = glp_mip_status(problem);
     in->question->finished = !failure && (status == GLP_OPT || status == GLP_NOFEAS);
 }
