@@ -22,10 +22,24 @@ static rbc_status too_many(const char *what, int limit, rbc_error *err)
     return rbc_fail(err, RBC_ERR_RANGE, "too many %s: the limit is %d", what, limit);
 }
 
+/* Columns, bounds and lists name the variables in order, which spares a large table's cache misses.
+ */
+int32_t rbc_integer_program_find(rbc_integer_program *program, const char *name)
+{
+    const rbc_names *names = &program->variable_names;
+    for (int32_t j = program->recent; j <= program->recent + 1 && j < names->count; j++)
+        if (strcmp(names->names[j], name) == 0)
+            return program->recent = j;
+    int32_t j = rbc_names_find(names, name);
+    if (j >= 0)
+        program->recent = j;
+    return j;
+}
+
 rbc_status rbc_integer_program_variable(rbc_integer_program *program, const char *name,
                                         int64_t line, int32_t *index, rbc_error *err)
 {
-    *index = rbc_names_find(&program->variable_names, name);
+    *index = rbc_integer_program_find(program, name);
     if (*index >= 0)
         return RBC_OK;
     *index = program->variable_names.count;

@@ -31,6 +31,7 @@ typedef struct {
     rbc_interval *rows;
     rbc_term *terms;
     size_t term_count, variable_room, row_room, term_room;
+    int32_t recent; /* the variable that was last found by name */
     rbc_number constant;
     bool maximizing;
     int32_t culprit; /* the variable that a failure is about, or -1 */
@@ -43,6 +44,8 @@ static inline rbc_integer_program rbc_integer_program_empty(void)
 
 void rbc_integer_program_clear(rbc_integer_program *program);
 
+/* The variable of that name, or -1. */
+int32_t rbc_integer_program_find(rbc_integer_program *program, const char *name);
 /* Finds the variable, or adds it as continuous and not negative. */
 rbc_status rbc_integer_program_variable(rbc_integer_program *program, const char *name,
                                         int64_t line, int32_t *index, rbc_error *err);

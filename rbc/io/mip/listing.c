@@ -139,7 +139,8 @@ static bool restore_variables(rbc_listing *listing, rbc_linear *linear)
             !rbc_number_add(listing->constant, shift, &listing->constant))
             return false;
     }
-    for (rbc_linear_row *row = linear->rows; row < linear->rows + linear->row_count; row++) {
+    for (int32_t i = 0; i < linear->row_count; i++) {
+        rbc_linear_row *row = &linear->rows[i];
         for (size_t k = row->start; k < row->end; k++) {
             rbc_linear_entry *entry = &linear->entries[k];
             if (entry->column >= components)

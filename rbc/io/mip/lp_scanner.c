@@ -59,6 +59,25 @@ static bool is_blank(char c)
     return c == ' ' || c == '\t';
 }
 
+/* A row names its variables in any order. Fetched together, their cache misses overlap. */
+static void prefetch_variables(const rbc_lp_scanner *s)
+{
+    char copy[256];
+    const char *names[RBC_NAMES_BATCH];
+    int count = 0;
+    size_t length = strnlen(s->next, sizeof copy - 1);
+    memcpy(copy, s->next, length);
+    copy[length] = '\0';
+    for (size_t i = 0; i < length && count < RBC_NAMES_BATCH; i++) {
+        if (is_blank(copy[i]))
+            copy[i] = '\0';
+        else if ((i == 0 || copy[i - 1] == '\0') && copy[i] >= 'A')
+            names[count++] = copy + i;
+    }
+    if (count > 1)
+        rbc_names_prefetch(&s->in->program.variable_names, names, count);
+}
+
 void rbc_lp_start(rbc_lp_scanner *s, rbc_mip_input *in)
 {
     *s = (rbc_lp_scanner){.in = in, .next = ""};
@@ -80,6 +99,8 @@ void rbc_lp_skip(rbc_lp_scanner *s, size_t length)
         line[strcspn(line, "\\")] = '\0';
         s->indent = strspn(line, BLANKS);
         s->next = line + s->indent;
+        if (s->section == RBC_SECTION_ROWS)
+            prefetch_variables(s);
     }
 }
 

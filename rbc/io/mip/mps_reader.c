@@ -153,11 +153,8 @@ static bool read_column(reader *r, const rbc_mps_card *card)
         rbc_number value;
         if (!read_pair(r, card, k, &row, &value))
             return false;
-        if (row == r->objective)
-            row = RBC_OBJECTIVE_ROW;
-        else if (r->rows[row].sense == 0)
-            continue;
-        if (!rbc_mip_add_term(r->in, row, r->column, value))
+        if (!rbc_mip_add_term(r->in, row == r->objective ? RBC_OBJECTIVE_ROW : row, r->column,
+                              value))
             return false;
     }
     return true;
@@ -259,7 +256,6 @@ static bool set_bound(reader *r, int32_t j, const bound_type *type, const char *
 
 static bool read_bound(reader *r, const rbc_mps_card *card)
 {
-    const rbc_names *columns = &r->program->variable_names;
     const bound_type *type = find_bound_type(card->fields[0]);
     if (!type)
         return rbc_mip_fail(r->in, "'%.60s' is no type of bound", card->fields[0]);
@@ -268,12 +264,12 @@ static bool read_bound(reader *r, const rbc_mps_card *card)
     /* The set may be left out, and a type that needs no number may still have one. */
     bool has_set = card->count == 4;
     if (card->count == 3 && !type->has_value)
-        has_set = rbc_names_find(columns, card->fields[2]) >= 0 ||
-                  rbc_names_find(columns, card->fields[1]) < 0;
+        has_set = rbc_integer_program_find(r->program, card->fields[2]) >= 0 ||
+                  rbc_integer_program_find(r->program, card->fields[1]) < 0;
     if (has_set && !is_first_set(r, &r->bound_set, card->fields[1]))
         return true;
     const char *name = card->fields[1 + has_set];
-    int32_t j = rbc_names_find(columns, name);
+    int32_t j = rbc_integer_program_find(r->program, name);
     if (j < 0)
         return r->omits_columns || rbc_mip_fail(r->in, "column '%.100s' not found", name);
     if (type->sides == 0)
