@@ -20,7 +20,8 @@ workload workload_from_folder(const char *folder);
 /* Swaps in another catalogue with the same resources, and takes it over. It has no path. */
 void workload_replace_catalog(workload *w, rbc_catalog *catalog);
 
-/* Writes `rows` demands to a scratch file: those from `first` to before `end`, over and over. */
+/* Writes `rows` demands to the scratch file demands.csv: those from `first` to before `end`, over
+ * and over. */
 const char *workload_write(const workload *w, int first, int end, int64_t rows);
 
 void workload_free(workload *w);
