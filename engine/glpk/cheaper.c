@@ -240,13 +240,13 @@ static void branch(inquiry *in, glp_prob *problem)
     settings.out_dly = PROGRESS_MILLISECONDS;
     settings.tol_int = INTEGRALITY;
     settings.tol_obj = 1e-15;
-    settings.br_tech = GLP_BR_PCH;
+    /* Pseudocosts make the smaller proof, but they are slow to reach a first point. */
+    settings.br_tech = in->cutoff_column ? GLP_BR_PCH : GLP_BR_DTH;
     settings.bt_tech = GLP_BT_DFS;
     settings.sr_heur = GLP_OFF; /* its points do not reach the callback */
     settings.cb_func = watch_tree;
     settings.cb_info = in;
-    /* With no cutoff, depth first may never come back. */
-    in->depth_first = rbc_limits_share(in->call->limits, in->cutoff_column ? DEPTH_FIRST_SHARE : 0);
+    in->depth_first = rbc_limits_share(in->call->limits, DEPTH_FIRST_SHARE);
     int failure = glp_intopt(problem, &settings);
     int status = glp_mip_status(problem);
     in->question->finished = !failure && (status == GLP_OPT || status == GLP_NOFEAS);
