@@ -207,7 +207,7 @@ static bool check_row_end(rbc_lp_scanner *s, const expression *last, int64_t lin
 static bool read_range_end(rbc_lp_scanner *s, rbc_sense first, const expression *middle,
                            int64_t line)
 {
-    rbc_sense second;
+    rbc_sense second = 0;
     expression right = {.row = middle->row, .one_line = true};
     if (!read_sense(s, &second) || !read_expression(s, &right))
         return false;
@@ -237,7 +237,7 @@ static bool read_row(rbc_lp_scanner *s)
 {
     int64_t line = rbc_mip_line_number(s->in);
     expression left = {.row = s->in->program.row_names.count, .constant = {0, 1}};
-    rbc_sense sense;
+    rbc_sense sense = 0;
     if (!start_row(s) || (!rbc_lp_at(s, SENSES) && !read_expression(s, &left)) ||
         !read_sense(s, &sense))
         return false;
@@ -265,8 +265,8 @@ static bool read_bound_value(rbc_lp_scanner *s, rbc_number *value)
 /* `1 <= x`, `x <= 2`, both at once, either the other way round, `x = 1` or `x free`. */
 static bool read_bound(rbc_lp_scanner *s)
 {
-    rbc_number value;
-    rbc_sense first = 0, second;
+    rbc_number value = rbc_number_whole(0);
+    rbc_sense first = 0, second = 0;
     bool value_first = rbc_lp_at(s, "+-.0123456789") || (peek_infinity(s) > 0 && !is_variable(s));
     if (value_first && (!read_bound_value(s, &value) || !read_sense(s, &first)))
         return false;

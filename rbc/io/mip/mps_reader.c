@@ -413,6 +413,11 @@ static bool finish(reader *r)
 void rbc_mps_read(rbc_mip_input *in)
 {
     reader r = {.in = in, .program = &in->program, .objective = -1, .column = -1};
+    r.rows = calloc(1, sizeof *r.rows);
+    if (!r.rows) {
+        rbc_mip_check(in, rbc_no_memory(&in->cause));
+        return;
+    }
     r.fixed = is_all_fixed(in);
     for (char *line; r.section != RBC_MPS_ENDATA && (line = rbc_mip_line(in));)
         read_line(&r, line);
