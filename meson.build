@@ -53,8 +53,10 @@ dependencies = [
 # The rest have no pkg-config file. They are also looked for beside SQLite, which is where a conda
 # environment has them. Each header must declare the newest thing that we use of it.
 beside_sqlite = sqlite.get_variable(pkgconfig: 'libdir', default_value: get_option('prefix') / 'lib')
+if beside_sqlite.startswith('/usr/lib')
+  beside_sqlite = [] # the system's folder must not come before LIBRARY_PATH
+endif
 svm_header = cc.has_header('svm.h', dependencies: sqlite) ? 'svm.h' : 'libsvm/svm.h'
-add_project_arguments('-DRBC_SVM_HEADER=<@0@>'.format(svm_header), language: 'c')
 foreach header, symbol : {
   'csv.h': 'csv_set_blk_size',
   'glpk.h': 'glp_config',

@@ -4,7 +4,12 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include RBC_SVM_HEADER
+
+#if __has_include(<svm.h>) /* as in conda-forge and Homebrew */
+#include <svm.h>
+#else
+#include <libsvm/svm.h>
+#endif
 
 enum { FOLDS = 2, NO_FOLD = -1 };
 
