@@ -1,4 +1,5 @@
 /* rbc solve and rbc check, from the command line to what they print. */
+#include "rbc/base/array.h"
 #include "tests/support/command.h"
 #include "tests/support/suite.h"
 
@@ -11,7 +12,6 @@
 #define RACK "examples/rack/catalog.csv "
 #define RACK_DEMANDS RACK "examples/rack/demands.csv "
 #define CASE(folder) "tests/data/" folder "/catalog.csv tests/data/" folder "/demands.csv "
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 
 /* The first three columns of our CSV are those of expected.csv. */
 START_TEST(the_hard_and_reported_cases_get_their_known_answers)
@@ -137,7 +137,7 @@ START_TEST(a_command_prints_what_it_should)
 {
     command_result run = run_command("rbc %s", dialogues[_i].command);
     ck_assert_msg(run.code == dialogues[_i].code, "exit code %d: %s", run.code, run.err);
-    for (int k = 0; k < COUNT_OF(dialogues->out) && dialogues[_i].out[k]; k++)
+    for (int k = 0; k < RBC_COUNT(dialogues->out) && dialogues[_i].out[k]; k++)
         assert_contains(run.out, dialogues[_i].out[k]);
 }
 END_TEST
@@ -315,13 +315,13 @@ Suite *test_suite(void)
     Suite *suite = suite_create("cli");
     TCase *cases = tcase_create("cli");
     tcase_add_loop_test(cases, the_hard_and_reported_cases_get_their_known_answers, 0, 2);
-    tcase_add_loop_test(cases, a_command_prints_what_it_should, 0, COUNT_OF(dialogues));
+    tcase_add_loop_test(cases, a_command_prints_what_it_should, 0, RBC_COUNT(dialogues));
     tcase_add_test(cases, a_conflict_that_fractions_share_is_not_blamed_on_whole_units);
     tcase_add_test(cases, a_wide_catalogue_with_a_lossy_loop_is_proved_infeasible);
     tcase_add_test(cases, too_few_kinds_for_the_resources_are_refuted_without_a_search);
     tcase_add_test(cases, a_conflict_among_thousands_of_bounds_names_only_its_own);
     tcase_add_test(cases, a_long_chain_is_told_by_its_ends_and_the_likeliest_remedy_comes_first);
-    tcase_add_loop_test(cases, a_mistake_gets_one_clear_line_and_code_3, 0, COUNT_OF(mistakes));
+    tcase_add_loop_test(cases, a_mistake_gets_one_clear_line_and_code_3, 0, RBC_COUNT(mistakes));
     tcase_add_test(cases, a_number_means_the_same_in_every_command);
     tcase_add_test(cases, output_replaces_a_file_only_when_complete_and_never_an_input);
     tcase_add_test(cases, names_stay_text_in_every_format);

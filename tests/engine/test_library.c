@@ -2,6 +2,7 @@
 #include "engine/api/generator.h"
 #include "engine/library/library_build.h"
 #include "engine/library/sampler.h"
+#include "rbc/base/array.h"
 #include "tests/support/command.h"
 #include "tests/support/suite.h"
 
@@ -9,7 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 #define BUILD "rbc library build rack.csv demands.csv --library rack.library "
 #define SOLVE "rbc solve rack.csv demands.csv "
 
@@ -174,7 +174,7 @@ START_TEST(an_unusable_file_is_refused_and_left_as_it_was)
     else
         execute_sql("rack.library", spoilers[_i].sql);
     run(0, "cp rack.library before");
-    for (int k = 0; k < COUNT_OF(commands); k++) {
+    for (int k = 0; k < RBC_COUNT(commands); k++) {
         command_result refusal = run(3, commands[k]);
         assert_contains(refusal.err, "rbc: rack.library: ");
         assert_contains(refusal.err, spoilers[_i].message);
@@ -372,7 +372,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, an_edited_catalogue_gets_one_note_and_its_own_optima);
     tcase_add_test(cases, reordered_rows_lose_no_stored_configuration);
     tcase_add_loop_test(cases, an_unusable_file_is_refused_and_left_as_it_was, 0,
-                        COUNT_OF(spoilers));
+                        RBC_COUNT(spoilers));
     tcase_add_test(cases, a_killed_learner_keeps_what_it_had_saved);
     tcase_add_loop_test(cases, a_full_disk_is_reported_and_loses_nothing, 0, 2);
     tcase_add_test(cases, two_writers_at_once_give_what_a_merge_gives);
@@ -380,7 +380,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, small_builds_train_on_earlier_demands_but_only_once_an_edition);
     tcase_add_test(cases, a_merge_keeps_the_training_of_the_largest_library);
     tcase_add_test(cases, training_shows_progress_and_a_cancelled_one_loses_no_demand);
-    tcase_add_loop_test(cases, what_would_mislead_is_refused_or_noted, 0, COUNT_OF(remarks));
+    tcase_add_loop_test(cases, what_would_mislead_is_refused_or_noted, 0, RBC_COUNT(remarks));
     tcase_add_test(cases, a_curve_reports_what_solve_finds);
     tcase_add_test(cases, the_papers_figure_falls_with_the_size_of_the_library);
     suite_add_tcase(suite, cases);

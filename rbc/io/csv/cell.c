@@ -1,11 +1,10 @@
 #include "rbc/io/csv/cell.h"
 
+#include "rbc/base/array.h"
 #include "rbc/base/ascii.h"
 
 #include <string.h>
 #include <utf8proc.h>
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 enum { CURRENCY = '$', FOREIGN = '?' };
 
@@ -16,7 +15,7 @@ static size_t space_at(const char *text, size_t available)
                                        "\u200f", "\u202f", "\u3000", "\ufeff"};
     if ((unsigned char)*text < 0x80)
         return *text == ' ' || (*text >= '\t' && *text <= '\r');
-    for (size_t i = 0; i < COUNT(wide); i++)
+    for (int i = 0; i < RBC_COUNT(wide); i++)
         if (strlen(wide[i]) <= available && memcmp(text, wide[i], strlen(wide[i])) == 0)
             return strlen(wide[i]);
     return 0;
@@ -70,7 +69,7 @@ static size_t currency_at(const char *text, int32_t *code)
                    {"HUF", 0},    {"ZAR", 0},    {"SGD", 0},    {"HKD", 0},      {"CA$", 0},
                    {"AU$", 0},    {"NZ$", 0},    {"HK$", 0},    {"A$", 0},       {"C$", 0},
                    {"R$", 0},     {"kr.", 0},    {"kr", 0},     {"zł", 0},       {"Kč", 0}};
-    for (size_t i = 0; i < COUNT(written); i++) {
+    for (int i = 0; i < RBC_COUNT(written); i++) {
         const char *word = written[i].text;
         if (rbc_starts_with_word(text, word)) {
             *code = written[i].sign ? written[i].sign : UNSIGNED + (int32_t)i;

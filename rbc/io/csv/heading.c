@@ -1,11 +1,10 @@
 #include "rbc/io/csv/heading.h"
 
+#include "rbc/base/array.h"
 #include "rbc/io/csv/cell.h"
 
 #include <stddef.h>
 #include <string.h>
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 /* What follows `word`, which ends at a bar, and any spaces; or NULL. Letter case is ignored,
  * whatever the locale, and an underscore or line break passes for a space. */
@@ -69,7 +68,7 @@ rbc_heading rbc_heading_of(const char *text)
         {"requires|", {RBC_HEADING_REQUIRES, 0}},
         {"excludes|", {RBC_HEADING_EXCLUDES, 0}},
     };
-    for (size_t i = 0; i < COUNT(meanings); i++) {
+    for (int i = 0; i < RBC_COUNT(meanings); i++) {
         rbc_heading heading = meanings[i].heading;
         if (is_any(text, meanings[i].words))
             return heading;
@@ -94,7 +93,7 @@ const char *rbc_heading_lookalike(const char *text)
         {"requires|required|require|", "requires"},
         {"excludes|excluded|exclude|", "excludes"},
     };
-    for (size_t i = 0; i < COUNT(stems); i++) {
+    for (int i = 0; i < RBC_COUNT(stems); i++) {
         const char *rest = after_any(text, stems[i][0]);
         if (!rest)
             continue;

@@ -4,8 +4,6 @@
 #include "rbc/model/builder.h"
 #include "rbc/model/catalog_store.h"
 
-#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
-
 enum {
     FORMAT = 1,
     CHECKED_DEMANDS = 1000 /* on loading; a fault in a later one ends the stream there */
@@ -39,7 +37,7 @@ rbc_status rbc_instance_next_part(rbc_json *json, unsigned *seen, rbc_instance_p
     int key;
     rbc_status status;
     do {
-        status = rbc_json_member(json, keys, COUNT(keys), seen, &key, err);
+        status = rbc_json_member(json, keys, RBC_COUNT(keys), seen, &key, err);
         if (status == RBC_OK && key >= FORMAT_KEY)
             status = key == FORMAT_KEY ? check_format(json, err)
                                        : rbc_json_expect(json, RBC_JSON_STRING, err);
@@ -237,8 +235,8 @@ static rbc_status read_component(reader *r, rbc_error *err)
     int key;
     rbc_status status = rbc_json_expect(&r->json, RBC_JSON_OBJECT, err);
     while (status == RBC_OK &&
-           (status = rbc_json_member(&r->json, component_keys, COUNT(component_keys), &seen, &key,
-                                     err)) == RBC_OK &&
+           (status = rbc_json_member(&r->json, component_keys, RBC_COUNT(component_keys), &seen,
+                                     &key, err)) == RBC_OK &&
            key >= 0)
         status = read_component_value(r, key, err);
     if (status == RBC_OK && r->name[0] != '\0' && !(seen & 1U << PRICE))
@@ -255,7 +253,8 @@ static rbc_status read_objective(reader *r, rbc_error *err)
     int key;
     rbc_status status = RBC_OK;
     while (status == RBC_OK &&
-           (status = rbc_json_member(&r->json, keys, COUNT(keys), &seen, &key, err)) == RBC_OK &&
+           (status = rbc_json_member(&r->json, keys, RBC_COUNT(keys), &seen, &key, err)) ==
+               RBC_OK &&
            key >= 0) {
         status = key == 0 ? rbc_json_number(&r->json, true, &constant, err)
                           : rbc_json_expect(&r->json, RBC_JSON_BOOLEAN, err);
