@@ -9,7 +9,7 @@ project(
 
 cc = meson.get_compiler('c')
 add_project_arguments(
-  '-D_GNU_SOURCE',
+  '-D_XOPEN_SOURCE=700',
   '-DRBC_VERSION="@0@"'.format(meson.project_version()),
   # None of these reorders arithmetic, which the error bounds in search/ rely on.
   cc.get_supported_arguments('-ffp-contract=fast', '-fno-math-errno', '-fno-trapping-math'),
@@ -88,6 +88,7 @@ install_data('docs/instance.schema.json', install_dir: get_option('datadir') / '
 subdir('examples')
 
 if get_option('tests')
+  gnu_extensions = declare_dependency(compile_args: '-D_GNU_SOURCE')
   subdir('tests')
   subdir('benchmarks')
 endif

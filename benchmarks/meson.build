@@ -6,7 +6,7 @@ benchmarks = [
 ]
 
 foreach name : benchmarks
-  executable('bench_' + name, 'bench_' + name + '.c', dependencies: core_dep)
+  executable('bench_' + name, 'bench_' + name + '.c', dependencies: [core_dep, gnu_extensions])
 endforeach
 
 # HiGHS and SCIP are measured where they are installed; neither is a dependency.
@@ -49,7 +49,7 @@ harness = static_library(
     'harness/demand_set.c',
   ),
   c_args: peer_arguments,
-  dependencies: [core_dep, peers],
+  dependencies: [core_dep, gnu_extensions, peers],
 )
 
 foreach name : ['experience', 'limits', 'ratio', 'rules', 'small', 'tail', 'threads']
@@ -57,7 +57,7 @@ foreach name : ['experience', 'limits', 'ratio', 'rules', 'small', 'tail', 'thre
     'bench_' + name,
     'bench_' + name + '.c',
     link_with: harness,
-    dependencies: [core_dep, peers],
+    dependencies: [core_dep, gnu_extensions, peers],
     build_rpath: prefix == '' ? '' : prefix / 'lib',
   )
 endforeach

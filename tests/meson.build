@@ -58,7 +58,7 @@ threaded = [
 ]
 
 fs = import('fs')
-check = dependency('check')
+check = [dependency('check'), gnu_extensions]
 support = static_library(
   'support',
   files(

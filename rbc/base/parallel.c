@@ -1,5 +1,4 @@
 #ifdef __linux__
-#undef _GNU_SOURCE
 #define _GNU_SOURCE /* NOLINT: POSIX cannot tell which cores a process may use */
 #endif
 

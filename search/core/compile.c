@@ -1,4 +1,6 @@
 /* Builds a program from a model. It runs twice: once to count, and once to write. */
+#define _GNU_SOURCE /* NOLINT: without it, glibc hides qsort_r() of POSIX.1-2024 */
+
 #include "search/core/aggregate.h"
 #include "search/core/program.h"
 
