@@ -1,11 +1,11 @@
 #include "rbc/io/format.h"
 
+#include "rbc/base/array.h"
 #include "rbc/base/ascii.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 #define BLANKS " \t\r\n"
 
 typedef struct {
@@ -24,7 +24,7 @@ static rbc_file_format format_of_extension(const char *path, size_t length)
                                       {".json", RBC_FILE_JSON},
                                       {".mps", RBC_FILE_MPS},
                                       {".lp", RBC_FILE_LP}};
-    for (size_t i = 0; i < COUNT(extensions); i++)
+    for (int i = 0; i < RBC_COUNT(extensions); i++)
         if (ends_with(path, length, extensions[i].text))
             return extensions[i].format;
     return RBC_FILE_UNKNOWN;
@@ -52,12 +52,12 @@ static rbc_file_format format_of_heading(char *line)
     size_t length = strcspn(line, BLANKS);
     const char *rest = line + length + strspn(line + length, BLANKS);
     line[length] = '\0';
-    for (size_t i = 0; i < COUNT(words); i++) {
+    for (int i = 0; i < RBC_COUNT(words); i++) {
         bool any_case = words[i].format == RBC_FILE_LP || *rest == '\0';
         if (any_case ? rbc_is_word(line, words[i].text) : strcmp(line, words[i].text) == 0)
             return words[i].format;
     }
-    for (size_t i = 0; i < COUNT(everyday_words); i++)
+    for (int i = 0; i < RBC_COUNT(everyday_words); i++)
         if (rbc_is_word(line, everyday_words[i]) && is_objective(rest))
             return RBC_FILE_LP;
     return RBC_FILE_CSV;

@@ -2,6 +2,7 @@
 #ifndef RBC_TESTS_SUPPORT_READING_H
 #define RBC_TESTS_SUPPORT_READING_H
 
+#include "rbc/base/array.h"
 #include "rbc/io/stream/demand_stream.h"
 
 /* The notes since the last read began, a line each, and the options that collect them. */
@@ -29,6 +30,6 @@ typedef struct {
 
 void check_case(const reading_case *c, const char *result);
 
-#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+#define COUNT RBC_COUNT
 
 #endif
