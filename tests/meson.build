@@ -105,6 +105,14 @@ test(
   timeout: 600,
 )
 
+test(
+  'curve',
+  find_program('engine/test_curve.py'),
+  args: rbc,
+  workdir: meson.project_source_root(),
+  timeout: 600,
+)
+
 sanitizers = get_option('b_sanitize')
 test(
   'install',

@@ -13,6 +13,7 @@ cli_sources = files(
   'commands/cmd_solve.c',
   'support/arguments.c',
   'support/batch.c',
+  'support/curve_table.c',
   'support/learner_options.c',
   'support/output.c',
   'support/report.c',

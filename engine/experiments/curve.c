@@ -1,5 +1,7 @@
 #include "engine/experiments/curve.h"
 
+#include "engine/experiments/curve_score.h"
+#include "engine/experiments/folds.h"
 #include "engine/glpk/sparse_lp.h"
 #include "engine/glpk/verify.h"
 #include "engine/library/library_link.h"
@@ -8,139 +10,154 @@
 
 #include <stdlib.h>
 
-typedef struct {
-    rbc_answer answer; /* without its counts */
-    double seconds;
-} attempt;
+enum { USUAL_SIZES = 5, SIZE_FACTOR = 3 };
 
 typedef struct {
     rbc_searcher searcher;
     rbc_predictor *predictor;
     rbc_wide *need;
-    int64_t *counts;
+    rbc_answer answer; /* the latest */
 } worker;
 
 typedef struct {
     const rbc_curve_plan *plan;
     rbc_curve *curve;
-    int64_t demands, cells;
+    int64_t demands;
     worker *workers;
-    rbc_case_index **indexes; /* per size */
-    attempt *attempts;        /* per cell and then for `exact`, a row of demands */
+    int64_t most_cases[RBC_CURVE_ROOM]; /* per size */
+    rbc_mean cases[RBC_CURVE_ROOM];     /* what the libraries had of those */
+
+    /* The trial under way: one fold of one repeat, on its library. */
+    int repeat, fold;
+    uint64_t seed;
+    const rbc_casebase *base;
+    rbc_case_index *indexes[RBC_CURVE_ROOM];
 } measurement;
 
-static rbc_limits limits_from_now(const rbc_curve_plan *plan)
+static rbc_limits limits_from_now(const rbc_curve_plan *plan, double seconds)
 {
-    return (rbc_limits){rbc_now() + (int64_t)(plan->seconds * 1e9), plan->cancelled, NULL};
+    return (rbc_limits){rbc_now() + (int64_t)(seconds * 1e9), plan->cancelled, NULL};
+}
+
+static bool is_cancelled(const rbc_curve_plan *plan)
+{
+    return plan->cancelled && plan->cancelled(NULL);
 }
 
 static bool goes_on(const rbc_curve_plan *plan, const char *stage, int64_t done, int64_t all)
 {
     if (plan->progress)
         plan->progress(stage, done, all);
-    return !plan->cancelled || !plan->cancelled(NULL);
+    return !is_cancelled(plan);
+}
+
+static int64_t case_count(const rbc_casebase *base)
+{
+    return (int64_t)base->tables[RBC_CASES].count;
+}
+
+static int fold_count(const rbc_curve_plan *plan)
+{
+    return plan->folds > 0 ? plan->folds : 1;
+}
+
+static bool is_in_trial(const measurement *m, int64_t d)
+{
+    return m->curve->folds[m->repeat * m->demands + d] == m->fold;
+}
+
+static rbc_task task_for(const measurement *m, const worker *w, int64_t steps, double seconds)
+{
+    return (rbc_task){.need = w->need,
+                      .budget = RBC_NO_BUDGET,
+                      .max_steps = steps,
+                      .sparse = &rbc_glpk_sparse_solver,
+                      .seed = m->seed,
+                      .limits = limits_from_now(m->plan, seconds)};
 }
 
 /* The time includes retrieval. `index` may be NULL. */
 static rbc_status try_demand(const rbc_curve_plan *plan, worker *w, const rbc_demand *demand,
-                             const rbc_case_index *index, rbc_task *task, attempt *out,
+                             const rbc_case_index *index, rbc_task *task, rbc_attempt *out,
                              rbc_error *err)
 {
-    rbc_status status = rbc_searcher_prepare(&w->searcher, err);
     int64_t start = rbc_now();
-    task->need = w->need;
-    task->budget = RBC_NO_BUDGET;
-    task->sparse = &rbc_glpk_sparse_solver;
-    task->seed = plan->seed;
-    task->limits = limits_from_now(plan);
     if (index)
         task->advice =
             rbc_predictor_advise(w->predictor, index, rbc_method_vote(plan->method), demand);
-    out->answer.counts = w->counts;
+    rbc_status status = rbc_demand_scale(demand, w->need, err);
     if (status == RBC_OK)
-        status = rbc_demand_scale(demand, w->need, err);
-    if (status == RBC_OK)
-        status = rbc_searcher_run(&w->searcher, task, &out->answer, err);
-    out->seconds = (double)(rbc_now() - start) * 1e-9;
+        status = rbc_searcher_run(&w->searcher, task, &w->answer, err);
+    *out = (rbc_attempt){w->answer.outcome, w->answer.cost, (double)(rbc_now() - start) * 1e-9};
     return status;
 }
 
 static rbc_status find_optimum(void *context, int thread, int64_t d, rbc_error *err)
 {
     measurement *m = context;
-    if (!goes_on(m->plan, "proving optima", d, m->demands))
+    const rbc_curve_plan *plan = m->plan;
+    if (!goes_on(plan, "proving optima", d, m->demands))
         return RBC_OK;
-    attempt *exact = &m->attempts[m->cells * m->demands + d];
+    worker *w = &m->workers[thread];
     rbc_reference *reference = &m->curve->references[d];
-    rbc_task task = {.max_steps = RBC_UNLIMITED};
-    rbc_status status = try_demand(m->plan, &m->workers[thread], m->plan->demands->items[d], NULL,
-                                   &task, exact, err);
-    reference->outcome = exact->answer.outcome;
-    reference->cost = exact->answer.cost;
-    task.limits = limits_from_now(m->plan);
+    rbc_status status = rbc_searcher_prepare(&w->searcher, err);
+    rbc_task task = task_for(m, w, RBC_UNLIMITED, plan->seconds);
+    if (status == RBC_OK)
+        status = try_demand(plan, w, plan->demands->items[d], NULL, &task, &reference->exact, err);
     if (status != RBC_OK)
         return status;
+    reference->outcome = reference->exact.outcome;
+    reference->cost = reference->exact.cost;
+    task.limits = limits_from_now(plan, plan->seconds);
     rbc_opinion opinion;
-    status = rbc_glpk_verify(&m->plan->catalog->model, &task, &exact->answer, &opinion, err);
+    status = rbc_glpk_verify(&plan->catalog->model, &task, &w->answer, &opinion, err);
     reference->verdict = opinion.verdict;
     return status;
 }
 
 /* Each cell starts with a fresh searcher, as a run of `rbc solve` would. A library's training rests
  * on all its demands, so a sample of it goes without. */
+static rbc_status renew_searcher(const measurement *m, worker *w, int64_t size, rbc_error *err)
+{
+    rbc_searcher_clear(&w->searcher);
+    w->searcher.method = m->plan->method;
+    rbc_status status = rbc_searcher_prepare(&w->searcher, err);
+    if (w->searcher.exact && size > 0 && size >= case_count(m->base))
+        rbc_training_recall(m->base, rbc_catalog_edition(m->plan->catalog), w->searcher.exact);
+    return status;
+}
+
 static rbc_status try_cell(void *context, int thread, int64_t cell, rbc_error *err)
 {
     measurement *m = context;
     const rbc_curve_plan *plan = m->plan;
     worker *w = &m->workers[thread];
-    rbc_searcher_clear(&w->searcher);
-    w->searcher.method = plan->method;
-    rbc_status status = rbc_searcher_prepare(&w->searcher, err);
-    int64_t size = plan->sizes[cell / plan->step_count];
-    if (w->searcher.exact && size > 0 && (size_t)size == plan->base->tables[RBC_CASES].count)
-        rbc_training_recall(plan->base, rbc_catalog_edition(plan->catalog), w->searcher.exact);
-    for (int64_t d = 0;
-         d < m->demands && status == RBC_OK && goes_on(plan, "measuring", cell, m->cells); d++) {
-        rbc_task task = {.max_steps = plan->steps[cell % plan->step_count]};
-        attempt *out = &m->attempts[cell * m->demands + d];
-        out->answer.outcome = RBC_UNKNOWN;
+    int64_t size = cell / plan->budget_count, cells = m->curve->cell_count;
+    int64_t trial = (int64_t)m->repeat * fold_count(plan) + m->fold;
+    int64_t all = cells * fold_count(plan) * plan->repeats;
+    double budget = plan->budgets[cell % plan->budget_count];
+    rbc_attempt *attempts = m->curve->cells[cell].attempts + m->repeat * m->demands;
+    rbc_status status = renew_searcher(m, w, m->most_cases[size], err);
+    for (int64_t d = 0; d < m->demands && status == RBC_OK; d++) {
+        if (!is_in_trial(m, d) || !goes_on(plan, "measuring", trial * cells + cell, all))
+            continue;
+        rbc_task task = plan->is_timed ? task_for(m, w, RBC_UNLIMITED, budget)
+                                       : task_for(m, w, (int64_t)budget, plan->seconds);
+        attempts[d].outcome = RBC_UNKNOWN;
         if (m->curve->references[d].outcome != RBC_INFEASIBLE)
-            status = try_demand(plan, w, plan->demands->items[d],
-                                m->indexes[cell / plan->step_count], &task, out, err);
+            status = try_demand(plan, w, plan->demands->items[d], m->indexes[size], &task,
+                                &attempts[d], err);
     }
     return status;
-}
-
-static rbc_status score_demand(measurement *m, int64_t d, rbc_error *err)
-{
-    rbc_reference *reference = &m->curve->references[d];
-    for (int64_t cell = 0; cell < m->cells; cell++) {
-        const rbc_answer *answer = &m->attempts[cell * m->demands + d].answer;
-        if (!rbc_outcome_has_counts(answer->outcome) ||
-            (rbc_outcome_has_counts(reference->outcome) && answer->cost >= reference->cost))
-            continue;
-        if (reference->outcome == RBC_OPTIMAL)
-            return rbc_fail(err, RBC_ERR_INTERNAL,
-                            "demand '%s': a proved optimum was beaten; this is a bug in rbc",
-                            m->plan->demands->items[d]->name);
-        reference->outcome = RBC_FEASIBLE;
-        reference->cost = answer->cost;
-    }
-    for (int64_t cell = 0; cell <= m->cells && rbc_outcome_has_counts(reference->outcome); cell++) {
-        const attempt *tried = &m->attempts[cell * m->demands + d];
-        rbc_score_add(cell < m->cells ? &m->curve->scores[cell] : &m->curve->exact, &tried->answer,
-                      reference->cost, tried->seconds);
-    }
-    return RBC_OK;
 }
 
 static rbc_status open_worker(worker *w, const rbc_catalog *catalog, rbc_error *err)
 {
     w->searcher = (rbc_searcher){.method = RBC_METHOD_EXACT, .model = &catalog->model};
     w->need = calloc(catalog->model.resources + 1, sizeof *w->need);
-    w->counts = calloc(catalog->model.components + 1, sizeof *w->counts);
-    return w->need && w->counts ? rbc_predictor_create(catalog, &w->predictor, err)
-                                : rbc_no_memory(err);
+    w->answer.counts = calloc(catalog->model.components + 1, sizeof *w->answer.counts);
+    return w->need && w->answer.counts ? rbc_predictor_create(catalog, &w->predictor, err)
+                                       : rbc_no_memory(err);
 }
 
 static void close_worker(worker *w)
@@ -148,24 +165,92 @@ static void close_worker(worker *w)
     rbc_searcher_clear(&w->searcher);
     rbc_predictor_destroy(w->predictor);
     free(w->need);
-    free(w->counts);
+    free(w->answer.counts);
+}
+
+/* A size that takes in the first library stands for the whole of each. */
+static int choose_sizes(const rbc_curve_plan *plan, int64_t cases, int64_t *sizes)
+{
+    int64_t usual[USUAL_SIZES], size = cases;
+    for (int k = USUAL_SIZES - 1; k >= 0; k--, size /= SIZE_FACTOR)
+        usual[k] = size;
+    const int64_t *wanted = plan->size_count > 0 ? plan->sizes : usual;
+    int count = 0;
+    sizes[count++] = 0;
+    for (int k = 0; k < (plan->size_count > 0 ? plan->size_count : USUAL_SIZES) && cases > 0; k++) {
+        size = wanted[k] < cases ? wanted[k] : INT64_MAX;
+        if (size > sizes[count - 1])
+            sizes[count++] = size;
+    }
+    return count;
+}
+
+static rbc_status make_cells(measurement *m, rbc_error *err)
+{
+    rbc_curve *curve = m->curve;
+    curve->size_count = choose_sizes(m->plan, case_count(m->base), m->most_cases);
+    curve->cells = calloc((size_t)curve->size_count * m->plan->budget_count, sizeof *curve->cells);
+    if (!curve->cells)
+        return rbc_no_memory(err);
+    curve->cell_count = curve->size_count * m->plan->budget_count;
+    for (rbc_curve_cell *cell = curve->cells; cell < curve->cells + curve->cell_count; cell++) {
+        cell->attempts = calloc(m->plan->repeats * m->demands + 1, sizeof *cell->attempts);
+        if (!cell->attempts)
+            return rbc_no_memory(err);
+    }
+    return RBC_OK;
 }
 
 static rbc_status sample_library(measurement *m, rbc_error *err)
 {
     const rbc_curve_plan *plan = m->plan;
     rbc_case_index *whole;
-    rbc_status status = rbc_case_index_create(plan->base, plan->catalog, NULL, &whole, err);
+    rbc_status status = rbc_case_index_create(m->base, plan->catalog, NULL, &whole, err);
     for (int64_t d = 0; d < m->demands && status == RBC_OK; d++)
-        m->curve->references[d].built_library =
-            rbc_case_index_recall(whole, plan->demands->items[d]);
+        if (is_in_trial(m, d) && rbc_case_index_recall(whole, plan->demands->items[d]))
+            m->curve->references[d].built_library = true;
     rbc_case_index_destroy(whole);
-    for (int k = 0; k < plan->size_count && status == RBC_OK; k++) {
-        rbc_case_index_options options = {
-            .sample = true, .most_cases = plan->sizes[k], .seed = plan->seed};
-        if (plan->sizes[k] > 0)
-            status =
-                rbc_case_index_create(plan->base, plan->catalog, &options, &m->indexes[k], err);
+    for (int k = 1; k < m->curve->size_count && status == RBC_OK; k++) {
+        int64_t cases = case_count(m->base);
+        cases = m->most_cases[k] < cases ? m->most_cases[k] : cases;
+        rbc_mean_add(&m->cases[k], (double)cases);
+        m->curve->sizes[k] = llround(m->cases[k].mean);
+        rbc_case_index_options options = {.sample = true, .most_cases = cases, .seed = m->seed};
+        status = rbc_case_index_create(m->base, plan->catalog, &options, &m->indexes[k], err);
+    }
+    return status;
+}
+
+static rbc_status test_library(measurement *m, const rbc_casebase *base, rbc_error *err)
+{
+    m->base = base;
+    rbc_status status = m->curve->cells ? RBC_OK : make_cells(m, err);
+    if (status == RBC_OK)
+        status = sample_library(m, err);
+    if (status == RBC_OK)
+        status = rbc_parallel_for(m->plan->threads, m->curve->cell_count, try_cell, m, err);
+    for (int k = 0; k < m->curve->size_count; k++) {
+        rbc_case_index_destroy(m->indexes[k]);
+        m->indexes[k] = NULL;
+    }
+    m->base = NULL;
+    return status;
+}
+
+static rbc_status cross_validate(measurement *m, rbc_error *err)
+{
+    const rbc_curve_plan *plan = m->plan;
+    int *folds = m->curve->folds + m->repeat * m->demands;
+    rbc_folds_draw(folds, m->demands, plan->folds, m->seed);
+    rbc_status status = RBC_OK;
+    for (m->fold = 0; m->fold < plan->folds && status == RBC_OK &&
+                      goes_on(plan, "building the library of fold", m->fold, plan->folds);
+         m->fold++) {
+        rbc_casebase base = {0};
+        status = rbc_folds_build(plan, folds, m->fold, m->seed, &base, err);
+        if (status == RBC_OK)
+            status = test_library(m, &base, err);
+        rbc_casebase_clear(&base);
     }
     return status;
 }
@@ -173,17 +258,16 @@ static rbc_status sample_library(measurement *m, rbc_error *err)
 static rbc_status measure(measurement *m, rbc_error *err)
 {
     const rbc_curve_plan *plan = m->plan;
-    rbc_status status = sample_library(m, err);
+    rbc_status status = RBC_OK;
     for (int t = 0; t < plan->threads && status == RBC_OK; t++)
         status = open_worker(&m->workers[t], plan->catalog, err);
     if (status == RBC_OK)
         status = rbc_parallel_for(plan->threads, m->demands, find_optimum, m, err);
-    if (status == RBC_OK)
-        status = rbc_parallel_for(plan->threads, m->cells, try_cell, m, err);
-    bool is_whole = goes_on(plan, "scoring", 0, 1);
-    for (int64_t d = 0; d < m->demands && status == RBC_OK && is_whole; d++)
-        status = score_demand(m, d, err);
-    return status;
+    for (; m->repeat < plan->repeats && status == RBC_OK && !is_cancelled(plan); m->repeat++) {
+        m->seed = plan->seed + m->repeat;
+        status = plan->folds > 0 ? cross_validate(m, err) : test_library(m, plan->base, err);
+    }
+    return status == RBC_OK && !is_cancelled(plan) ? rbc_curve_score(plan, m->curve, err) : status;
 }
 
 rbc_status rbc_curve_measure(const rbc_curve_plan *plan, rbc_curve *curve, rbc_error *err)
@@ -192,31 +276,27 @@ rbc_status rbc_curve_measure(const rbc_curve_plan *plan, rbc_curve *curve, rbc_e
         .plan = plan,
         .curve = curve,
         .demands = (int64_t)plan->demands->count,
-        .cells = plan->size_count * plan->step_count,
         .workers = calloc(plan->threads, sizeof *m.workers),
-        .indexes = calloc(plan->size_count, sizeof(rbc_case_index *)),
+        .seed = plan->seed,
     };
-    m.attempts = calloc((m.cells + 1) * m.demands + 1, sizeof *m.attempts);
     *curve = (rbc_curve){
         .references = calloc(m.demands + 1, sizeof *curve->references),
-        .scores = calloc(m.cells, sizeof *curve->scores),
+        .folds = calloc(plan->repeats * m.demands + 1, sizeof *curve->folds),
     };
-    rbc_status status = m.workers && m.indexes && m.attempts && curve->references && curve->scores
-                            ? measure(&m, err)
-                            : rbc_no_memory(err);
+    rbc_status status =
+        m.workers && curve->references && curve->folds ? measure(&m, err) : rbc_no_memory(err);
     for (int t = 0; m.workers && t < plan->threads; t++)
         close_worker(&m.workers[t]);
-    for (int k = 0; m.indexes && k < plan->size_count; k++)
-        rbc_case_index_destroy(m.indexes[k]);
     free(m.workers);
-    free(m.indexes);
-    free(m.attempts);
     return status;
 }
 
 void rbc_curve_clear(rbc_curve *curve)
 {
+    for (int cell = 0; cell < curve->cell_count; cell++)
+        free(curve->cells[cell].attempts);
+    free(curve->cells);
     free(curve->references);
-    free(curve->scores);
+    free(curve->folds);
     *curve = (rbc_curve){0};
 }

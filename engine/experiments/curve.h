@@ -1,20 +1,26 @@
-/* How close a bounded search comes to the optimum, by library size and by steps. */
+/* How close a bounded search comes to the optimum, by library size and by budget. */
 #ifndef RBC_ENGINE_EXPERIMENTS_CURVE_H
 #define RBC_ENGINE_EXPERIMENTS_CURVE_H
 
 #include "cases/store/casebase.h"
 #include "engine/experiments/score.h"
 #include "engine/library/demand_list.h"
-#include "engine/run/method.h"
+#include "engine/run/options.h"
+
+enum { RBC_CURVE_ROOM = RBC_LIST_ROOM + 1 }; /* for the sizes: those asked for, and 0 */
 
 typedef struct {
     const rbc_catalog *catalog;
     const rbc_demand_list *demands;
-    const rbc_casebase *base;
+    const rbc_casebase *base; /* unless there are folds */
     rbc_method method;
-    const int64_t *sizes, *steps; /* a size of 0 is no library */
-    int size_count, step_count;
-    double seconds; /* for each solve, and for GLPK */
+    const int64_t *sizes;  /* rising; with none, they are the whole library and thirds of it */
+    const double *budgets; /* rising: steps, or seconds if `is_timed` */
+    int size_count, budget_count;
+    bool is_timed;
+    int folds;      /* 0, or from 2: each is tested on a library that is built from the others */
+    int repeats;    /* from 1. Each takes the next seed, for its folds, samples and searches */
+    double seconds; /* for each optimum, for GLPK, and for each search by steps */
     uint64_t seed;
     int threads;
     bool (*cancelled)(void *context);                               /* gets NULL; may be NULL */
@@ -23,16 +29,29 @@ typedef struct {
 
 /* What a demand's answers are measured against. */
 typedef struct {
+    rbc_attempt exact;
     rbc_outcome outcome; /* of `exact`; feasible if only a bounded search found a configuration */
     rbc_wide cost;       /* the least that any search found */
     rbc_verdict verdict;
     bool built_library;
 } rbc_reference;
 
+/* One size with one budget. */
 typedef struct {
+    rbc_score all;
+    rbc_score common;      /* of the demands that every cell answered, in every repeat */
+    rbc_attempt *attempts; /* by repeat, then by demand */
+} rbc_curve_cell;
+
+typedef struct {
+    /* The first is 0, which is no library. Each fold's library has its own size, so these are
+     * means where they exceed one of those. */
+    int64_t sizes[RBC_CURVE_ROOM];
+    int size_count, cell_count;
+    rbc_curve_cell *cells;     /* by size, then by budget */
     rbc_reference *references; /* per demand; one with no configuration is in no score */
-    rbc_score *scores;         /* by size, then by steps */
-    rbc_score exact;
+    int *folds;                /* from 0: by repeat, then by demand */
+    rbc_score exact, exact_common;
 } rbc_curve;
 
 /* Clear the curve even on failure. After a cancellation its figures mean nothing. */

@@ -19,6 +19,8 @@ enum {
     TITLE_HEIGHT = 28,
     LEGEND_LINE = 20,
     SAMPLE_WIDTH = 30,
+    FONT_SIZE = 12,
+    TITLE_SIZE = 15,
     LETTER_WIDTH = 7 /* a generous mean: the viewer chooses the font */
 };
 
@@ -223,6 +225,16 @@ static int lay_out_legend(const rbc_plot *plot, int width, int top, FILE *svg)
     return lines * LEGEND_LINE + LEGEND_LINE / 2;
 }
 
+/* A long title is set smaller, so that it is not cut off. */
+static void write_title(FILE *svg, int width, const char *title)
+{
+    double fitting = (double)FONT_SIZE * width / (LETTER_WIDTH * (rbc_terminal_width(title) + 2));
+    char attributes[64];
+    snprintf(attributes, sizeof attributes, "text-anchor=\"middle\" font-size=\"%.1f\"",
+             fmin(TITLE_SIZE, fitting));
+    write_text(svg, width / 2.0, 22, attributes, title);
+}
+
 void rbc_plot_write(const rbc_plot *plot, FILE *svg)
 {
     int columns = plot->columns > 0 ? plot->columns : plot->count > 0 ? plot->count : 1;
@@ -232,10 +244,11 @@ void rbc_plot_write(const rbc_plot *plot, FILE *svg)
     int height = bottom + lay_out_legend(plot, width, bottom, NULL);
     fprintf(svg,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
-            "viewBox=\"0 0 %d %d\" font-family=\"sans-serif\" font-size=\"12\" fill=\"#222\">\n"
+            "viewBox=\"0 0 %d %d\" font-family=\"sans-serif\" font-size=\"%d\" fill=\"#222\">\n"
             "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n",
-            width, height, width, height);
-    write_text(svg, width / 2.0, 22, "text-anchor=\"middle\" font-size=\"15\"", plot->title);
+            width, height, width, height, FONT_SIZE);
+    if (plot->title)
+        write_title(svg, width, plot->title);
     for (int p = 0; p < plot->count; p++)
         write_panel(svg, &plot->panels[p], p % columns * PANEL_WIDTH,
                     top + p / columns * PANEL_HEIGHT);

@@ -1,44 +1,46 @@
 #include "engine/experiments/score.h"
 
-#include <math.h>
+#include "engine/run/method.h"
 
-void rbc_score_add(rbc_score *score, const rbc_answer *answer, rbc_wide optimum, double seconds)
+double rbc_attempt_ratio(const rbc_attempt *attempt, rbc_wide optimum)
 {
+    if (!rbc_outcome_has_counts(attempt->outcome))
+        return NAN;
+    if (optimum == 0)
+        return attempt->cost == 0 ? 1 : NAN;
+    return rbc_wide_to_double(attempt->cost) / rbc_wide_to_double(optimum);
+}
+
+double rbc_attempt_gap(const rbc_attempt *attempt, rbc_wide optimum)
+{
+    if (!rbc_outcome_has_counts(attempt->outcome))
+        return 1;
+    if (attempt->cost == 0)
+        return 0;
+    return rbc_wide_to_double(attempt->cost - optimum) / rbc_wide_to_double(attempt->cost);
+}
+
+void rbc_score_add(rbc_score *score, const rbc_attempt *attempt, rbc_wide optimum)
+{
+    bool is_answered = rbc_outcome_has_counts(attempt->outcome);
     score->demands++;
-    score->seconds += seconds;
-    if (answer->outcome != RBC_OPTIMAL && answer->outcome != RBC_FEASIBLE) {
-        score->unanswered++;
+    rbc_mean_add(&score->ratio, rbc_attempt_ratio(attempt, optimum));
+    rbc_mean_add(&score->gap, rbc_attempt_gap(attempt, optimum));
+    rbc_mean_add(&score->optimal, is_answered && attempt->cost <= optimum);
+    rbc_mean_add(&score->unanswered, !is_answered);
+    rbc_mean_add(&score->seconds, attempt->seconds);
+}
+
+void rbc_score_add_mean(rbc_score *score, const rbc_score *repeats)
+{
+    if (repeats->demands == 0)
         return;
-    }
-    score->optimal += answer->cost <= optimum;
-    if (optimum == 0 && answer->cost > 0)
-        return;
-    double excess =
-        optimum == 0 ? 0 : rbc_wide_to_double(answer->cost - optimum) / rbc_wide_to_double(optimum);
-    score->ratios++;
-    score->excess += excess;
-    score->squared_excess += excess * excess;
-}
-
-void rbc_score_merge(rbc_score *score, const rbc_score *other)
-{
-    score->demands += other->demands;
-    score->unanswered += other->unanswered;
-    score->optimal += other->optimal;
-    score->ratios += other->ratios;
-    score->excess += other->excess;
-    score->squared_excess += other->squared_excess;
-    score->seconds += other->seconds;
-}
-
-static double mean(double sum, int64_t count)
-{
-    return count > 0 ? sum / (double)count : NAN;
-}
-
-double rbc_score_ratio(const rbc_score *score)
-{
-    return 1 + mean(score->excess, score->ratios);
+    score->demands++;
+    rbc_mean_add(&score->ratio, rbc_mean_value(&repeats->ratio));
+    rbc_mean_add(&score->gap, rbc_mean_value(&repeats->gap));
+    rbc_mean_add(&score->optimal, rbc_mean_value(&repeats->optimal));
+    rbc_mean_add(&score->unanswered, rbc_mean_value(&repeats->unanswered));
+    rbc_mean_add(&score->seconds, rbc_mean_value(&repeats->seconds));
 }
 
 /* Student's t at 97.5%: a table for few degrees of freedom, and then Fisher's expansion. */
@@ -49,26 +51,7 @@ static double student(int64_t degrees)
     return degrees <= 5 ? few[degrees - 1] : 1.95996 + (2.3723 + (2.8225 + 2.5558 / d) / d) / d;
 }
 
-double rbc_score_margin(const rbc_score *score)
+double rbc_score_margin(const rbc_mean *mean)
 {
-    if (score->ratios < 2)
-        return NAN;
-    double count = (double)score->ratios;
-    double spread = fmax(0, score->squared_excess - score->excess * score->excess / count);
-    return student(score->ratios - 1) * sqrt(spread / (count - 1) / count);
-}
-
-double rbc_score_optimal_share(const rbc_score *score)
-{
-    return mean((double)score->optimal, score->demands);
-}
-
-double rbc_score_unanswered_share(const rbc_score *score)
-{
-    return mean((double)score->unanswered, score->demands);
-}
-
-double rbc_score_mean_seconds(const rbc_score *score)
-{
-    return mean(score->seconds, score->demands);
+    return mean->count < 2 ? NAN : student((int64_t)mean->count - 1) * rbc_mean_error(mean);
 }

@@ -2,24 +2,36 @@
 #ifndef RBC_ENGINE_EXPERIMENTS_SCORE_H
 #define RBC_ENGINE_EXPERIMENTS_SCORE_H
 
+#include "rbc/base/mean.h"
 #include "search/task.h"
+
+/* One search of one demand. */
+typedef struct {
+    rbc_outcome outcome;
+    rbc_wide cost; /* if the outcome has a configuration */
+    double seconds;
+} rbc_attempt;
+
+/* cost / optimum. It is NaN for no answer, and for a dearer answer to an optimum of 0. */
+double rbc_attempt_ratio(const rbc_attempt *attempt, rbc_wide optimum);
+
+/* Berthold's primal gap: (cost - optimum) / cost, and 1 for no answer. So any answer is
+ * better than none. */
+double rbc_attempt_gap(const rbc_attempt *attempt, rbc_wide optimum);
 
 /* All zeros is an empty one. */
 typedef struct {
-    int64_t demands, unanswered, optimal;
-    int64_t ratios; /* the answered demands, but for dearer answers to an optimum of 0 */
-    double excess, squared_excess; /* sums of (ratio - 1), which loses fewer digits */
-    double seconds;
+    int64_t demands;
+    rbc_mean ratio, gap, optimal, unanswered, seconds;
 } rbc_score;
 
-void rbc_score_add(rbc_score *score, const rbc_answer *answer, rbc_wide optimum, double seconds);
-void rbc_score_merge(rbc_score *score, const rbc_score *other);
+void rbc_score_add(rbc_score *score, const rbc_attempt *attempt, rbc_wide optimum);
 
-/* These are NaN where there are too few demands. */
-double rbc_score_ratio(const rbc_score *score);
-double rbc_score_margin(const rbc_score *score); /* half the 95% confidence interval of the ratio */
-double rbc_score_optimal_share(const rbc_score *score);
-double rbc_score_unanswered_share(const rbc_score *score);
-double rbc_score_mean_seconds(const rbc_score *score);
+/* Adds the means of `repeats` as one demand: attempts at one demand are not independent, and would
+ * make the intervals too narrow. */
+void rbc_score_add_mean(rbc_score *score, const rbc_score *repeats);
+
+/* Half the 95% confidence interval, or NaN if there are too few measurements. */
+double rbc_score_margin(const rbc_mean *mean);
 
 #endif

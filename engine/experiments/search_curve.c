@@ -60,7 +60,7 @@ static rbc_status try_method(run *r, method *solve, rbc_advice advice, rbc_score
     double seconds = (double)(rbc_now() - start) * 1e-9;
     if (is_exact)
         r->optimum = answer.cost;
-    rbc_score_add(score, &answer, r->optimum, seconds);
+    rbc_score_add(score, &(rbc_attempt){answer.outcome, answer.cost, seconds}, r->optimum);
     return status;
 }
 
@@ -118,9 +118,9 @@ rbc_status rbc_search_curve_run(rbc_search_curve *curve, uint64_t seed, rbc_erro
 void rbc_search_curve_merge(rbc_search_curve *curve, const rbc_search_curve *other)
 {
     for (int k = 0; k < RBC_SEARCH_CURVE_SIZES; k++) {
-        rbc_score_merge(&curve->published[k], &other->published[k]);
-        rbc_score_merge(&curve->improved[k], &other->improved[k]);
+        rbc_score_add_mean(&curve->published[k], &other->published[k]);
+        rbc_score_add_mean(&curve->improved[k], &other->improved[k]);
     }
-    rbc_score_merge(&curve->greedy, &other->greedy);
-    rbc_score_merge(&curve->deepening, &other->deepening);
+    rbc_score_add_mean(&curve->greedy, &other->greedy);
+    rbc_score_add_mean(&curve->deepening, &other->deepening);
 }

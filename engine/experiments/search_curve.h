@@ -18,6 +18,8 @@ typedef struct {
 
 /* One run: a catalogue, libraries from ten demands, and a test on one more. */
 rbc_status rbc_search_curve_run(rbc_search_curve *curve, uint64_t seed, rbc_error *err);
+
+/* Adds one run. */
 void rbc_search_curve_merge(rbc_search_curve *curve, const rbc_search_curve *other);
 
 #endif

@@ -1,46 +1,59 @@
 /* rbc curve */
+#include "engine/cli/support/curve_table.h"
 #include "engine/cli/support/score_table.h"
 #include "engine/cli/support/workload_list.h"
-#include "engine/experiments/curve.h"
+#include "engine/experiments/curve_plot.h"
 #include "engine/library/library.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { ROOM = RBC_LIST_ROOM + 1, MOST_NAMED = 5, USUAL_STEPS = 100 };
+enum { MOST_NAMED = 5 };
 
-static int rising(const void *left, const void *right)
+static int rising_integers(const void *left, const void *right)
 {
     int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
     return (a > b) - (a < b);
 }
 
-static int sort_unique(int64_t *list, int count)
+static int rising_reals(const void *left, const void *right)
 {
-    qsort(list, count, sizeof *list, rising);
-    int kept = 0;
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static int read_sizes(const cli_arguments *arguments, int64_t sizes[RBC_LIST_ROOM])
+{
+    int count = cli_integers(arguments, "sizes", sizes);
+    qsort(sizes, count, sizeof *sizes, rising_integers);
+    return count;
+}
+
+static int read_budgets(const cli_arguments *arguments, double budgets[RBC_LIST_ROOM])
+{
+    int count = cli_reals(arguments, "times", budgets), kept = 0;
+    if (count == 0) {
+        int64_t steps[RBC_LIST_ROOM];
+        count = cli_integers(arguments, "steps", steps);
+        for (int i = 0; i < count; i++)
+            budgets[i] = fmin((double)steps[i], 0x1p62); /* so that it converts back */
+    }
+    qsort(budgets, count, sizeof *budgets, rising_reals);
     for (int i = 0; i < count; i++)
-        if (kept == 0 || list[i] != list[kept - 1])
-            list[kept++] = list[i];
+        if (kept == 0 || budgets[i] != budgets[kept - 1])
+            budgets[kept++] = budgets[i];
     return kept;
 }
 
-/* The first is always 0, the baseline. */
-static int choose_sizes(const cli_arguments *arguments, int64_t cases, int64_t sizes[ROOM])
+static void note_sizes(const rbc_curve_plan *plan, const rbc_curve *curve)
 {
-    int count = cli_integers(arguments, "sizes", sizes);
-    if (count == 0)
-        for (int64_t size = cases; size > 0 && count < 5; size /= 3)
-            sizes[count++] = size;
-    sizes[count++] = 0;
-    count = sort_unique(sizes, count);
-    if (cases == 0)
+    int64_t largest = curve->sizes[curve->size_count - 1];
+    int64_t wanted = plan->size_count > 0 ? plan->sizes[plan->size_count - 1] : -1;
+    if (largest == 0 && wanted != 0)
         cli_note("the library has no cases, so only the search with no library is measured");
-    else if (sizes[count - 1] > cases)
-        cli_note("the library has only %" PRId64 " cases, so larger sizes are cut to that", cases);
-    for (int i = 0; i < count; i++)
-        sizes[i] = sizes[i] < cases ? sizes[i] : cases;
-    return sort_unique(sizes, count);
+    else if (wanted > largest)
+        cli_note("the library has only %" PRId64 " cases, so larger sizes are cut to that",
+                 largest);
 }
 
 typedef bool remark(const rbc_reference *reference);
@@ -89,10 +102,7 @@ static int64_t note_demands(const rbc_curve_plan *plan, const rbc_curve *curve, 
 static cli_exit print_curve(const cli_arguments *arguments, const rbc_curve_plan *plan,
                             const rbc_curve *curve)
 {
-    static const cli_column columns[] = {
-        {"method", NULL},  {"size", "cases"},  {"steps", NULL},       {"demands", NULL},
-        CLI_SCORE_COLUMNS, {"unproved", NULL}, {"unconfirmed", NULL}, {0},
-    };
+    note_sizes(plan, curve);
     note_demands(plan, curve, built_library,
                  "warning: testing on demands that built the library flatters it");
     note_demands(plan, curve, is_left_out, "left out, with no known configuration");
@@ -102,87 +112,45 @@ static cli_exit print_curve(const cli_arguments *arguments, const rbc_curve_plan
                                        "optimum proved, but unconfirmed by GLPK in time");
     int64_t refuted =
         note_demands(plan, curve, is_refuted, "refuted by GLPK, which is a bug in rbc");
-
-    cli_format format = cli_chosen_format(arguments);
-    cli_table table = {.columns = columns};
-    int cells = plan->size_count * plan->step_count;
-    for (int cell = 0; cell <= cells; cell++) {
-        const rbc_score *score = cell < cells ? &curve->scores[cell] : &curve->exact;
-        cli_table_text(&table, cell < cells ? cli_text(arguments, "method") : "exact");
-        cli_table_integer(&table, cell < cells ? plan->sizes[cell / plan->step_count] : 0);
-        if (cell < cells)
-            cli_table_integer(&table, plan->steps[cell % plan->step_count]);
-        else
-            cli_table_real(&table, NAN, 0);
-        cli_table_integer(&table, score->demands);
-        cli_table_score(&table, score, format);
-        cli_table_integer(&table, unproved);
-        cli_table_integer(&table, unconfirmed);
-    }
-    cli_table_print(&table, format);
+    cli_curve_report report = {
+        plan,     curve,      cli_text(arguments, "method"), cli_chosen_format(arguments),
+        unproved, unconfirmed};
+    if (cli_given(arguments, "per-demand"))
+        cli_print_attempts(&report);
+    else
+        cli_print_scores(&report);
     return refuted > 0 ? CLI_SELF_CHECK : CLI_SUCCESS;
 }
 
-/* Two panels over one axis: the ratio above, and the shares below. */
-typedef struct {
-    char title[64];
-    int count;
-    rbc_plot_point points[6][ROOM];
-    rbc_plot_series series[6];
-} plot_column;
-
-static void add_point(plot_column *column, int64_t x, const rbc_score *with,
-                      const rbc_score *without)
+/* The file's name with its folder's, since many a catalogue is called catalog.csv. */
+static const char *catalog_name(const char *path)
 {
-    for (int s = 0; s < 2; s++) {
-        const rbc_score *score = s == 0 ? with : without;
-        column->points[s][column->count] = cli_ratio_point((double)x, score);
-        column->points[2 + s][column->count] = cli_optimal_point((double)x, score);
-        column->points[4 + s][column->count] =
-            (rbc_plot_point){.x = (double)x, .y = 100 * rbc_score_unanswered_share(score)};
-    }
-    column->count++;
-}
-
-/* Fills every second panel from the first. */
-static void lay_out(plot_column *column, rbc_plot_axis x, rbc_plot_panel *panels)
-{
-    static const char *const measures[] = {"cost / optimum (mean, 95% interval)",
-                                           "solved optimally (%)", "no answer (%)"};
-    for (int s = 0; s < 6; s++)
-        column->series[s] = (rbc_plot_series){s % 2 ? "no library" : "with the library", s % 2,
-                                              s % 2 ? RBC_PLOT_DASHED : RBC_PLOT_SOLID,
-                                              column->points[s], column->count};
-    for (int row = 0; row < 3; row++)
-        panels[2 * row] = (rbc_plot_panel){row == 0 ? column->title : NULL,
-                                           x,
-                                           {measures[row], false},
-                                           column->series + 2 * row,
-                                           2};
+    if (strcmp(path, "-") == 0)
+        return "standard input";
+    const char *folder = path, *file = path;
+    for (const char *slash = path; (slash = strchr(slash, '/')); file = ++slash)
+        folder = file;
+    return folder;
 }
 
 static cli_exit plot_curve(const cli_arguments *arguments, const rbc_curve_plan *plan,
                            const rbc_curve *curve, cli_file *file)
 {
-    int usual = 0, largest = plan->size_count - 1;
-    while (usual + 1 < plan->step_count && plan->steps[usual] < USUAL_STEPS)
-        usual++;
-    plot_column by_size = {0}, by_steps = {0};
-    snprintf(by_size.title, sizeof by_size.title, "at %" PRId64 " steps", plan->steps[usual]);
-    snprintf(by_steps.title, sizeof by_steps.title, "at %" PRId64 " cases", plan->sizes[largest]);
-    for (int k = 0; k < plan->size_count; k++)
-        add_point(&by_size, plan->sizes[k], &curve->scores[k * plan->step_count + usual],
-                  &curve->scores[usual]);
-    for (int k = 0; k < plan->step_count; k++)
-        add_point(&by_steps, plan->steps[k], &curve->scores[largest * plan->step_count + k],
-                  &curve->scores[k]);
-    rbc_plot_panel panels[6];
-    lay_out(&by_size, (rbc_plot_axis){"cases in the library", false}, panels);
-    lay_out(&by_steps, (rbc_plot_axis){"steps", true}, panels + 1);
-    char title[96];
-    snprintf(title, sizeof title, "--method %s on %" PRId64 " demands",
-             cli_text(arguments, "method"), curve->exact.demands);
-    return cli_plot_close(file, &(rbc_plot){title, panels, 6, 2});
+    if (!file->stream)
+        return CLI_SUCCESS;
+    rbc_text title = {0};
+    rbc_text_print(&title, "%s: --method %s on %" PRId64 " demands",
+                   catalog_name(arguments->operands[0]), cli_text(arguments, "method"),
+                   curve->exact.demands);
+    if (plan->folds > 0)
+        rbc_text_print(&title, ", %d folds", plan->folds);
+    if (plan->repeats > 1)
+        rbc_text_print(&title, ", %d repeats", plan->repeats);
+    rbc_curve_plot(plan, curve, rbc_text_string(&title), file->stream);
+    bool is_whole = !title.failed;
+    rbc_text_free(&title);
+    cli_exit code = cli_file_close(file, is_whole);
+    return is_whole ? code : cli_error("out of memory");
 }
 
 static void show_progress(const char *stage, int64_t done, int64_t all)
@@ -193,16 +161,21 @@ static void show_progress(const char *stage, int64_t done, int64_t all)
 static cli_exit measure(const cli_arguments *arguments, const rbc_catalog *catalog,
                         const rbc_demand_list *demands, const rbc_casebase *base)
 {
-    int64_t sizes[ROOM], steps[ROOM];
+    static const rbc_method methods[] = {RBC_METHOD_GUIDED, RBC_METHOD_CBLR, RBC_METHOD_EXACT};
+    int64_t sizes[RBC_LIST_ROOM];
+    double budgets[RBC_LIST_ROOM];
     rbc_curve_plan plan = {
         .catalog = catalog,
         .demands = demands,
         .base = base,
-        .method = cli_choice(arguments, "method") == 0 ? RBC_METHOD_GUIDED : RBC_METHOD_CBLR,
+        .method = methods[cli_choice(arguments, "method")],
         .sizes = sizes,
-        .steps = steps,
-        .size_count = choose_sizes(arguments, (int64_t)base->tables[RBC_CASES].count, sizes),
-        .step_count = sort_unique(steps, cli_integers(arguments, "steps", steps)),
+        .budgets = budgets,
+        .size_count = read_sizes(arguments, sizes),
+        .budget_count = read_budgets(arguments, budgets),
+        .is_timed = cli_given(arguments, "times"),
+        .folds = (int)cli_integer(arguments, "folds"),
+        .repeats = (int)cli_integer(arguments, "repeats"),
         .seconds = cli_real(arguments, "time-limit"),
         .seed = cli_integer(arguments, "seed"),
         .threads = cli_threads(arguments),
@@ -240,6 +213,12 @@ static cli_exit test_library(const cli_arguments *arguments, const rbc_catalog *
         (catalog->origin->maximizing || catalog->origin->constant.numerator != 0))
         cli_note("ratios are not of this model's objective, but of its distance from the best "
                  "value that the variables' bounds allow");
+    int64_t folds = cli_integer(arguments, "folds");
+    if ((size_t)folds > demands->count)
+        return cli_error("--folds: %" PRId64 " folds need as many demands, but there are %zu",
+                         folds, demands->count);
+    if (!cli_given(arguments, "library"))
+        return measure(arguments, catalog, demands, NULL);
     rbc_error err;
     rbc_recorder names;
     rbc_casebase base = {0};
@@ -256,17 +235,32 @@ static cli_exit test_library(const cli_arguments *arguments, const rbc_catalog *
 
 static cli_exit run(const cli_arguments *arguments)
 {
+    if (!cli_given(arguments, "library") && !cli_given(arguments, "folds"))
+        return cli_error("curve needs --library FILE, or --folds K to build libraries of its own");
+    if (cli_given(arguments, "library") && cli_given(arguments, "folds"))
+        return cli_error("--folds builds its own libraries, so leave out --library");
+    if (cli_given(arguments, "times") && cli_given(arguments, "steps"))
+        return cli_error("--times takes the place of --steps, so give only one of them");
+    if (strcmp(cli_text(arguments, "method"), "exact") == 0 && !cli_given(arguments, "times"))
+        return cli_error("--method exact has no budget of steps, so it needs --times");
     return cli_with_inputs(arguments, test_library);
 }
 
 static const rbc_option options[] = {
-    {"library", RBC_OPTION_INPUT, "FILE", "the library to test", .required = true},
-    {"method", RBC_OPTION_CHOICE, "guided|cblr", "the search to test", .initial = "guided"},
+    {"library", RBC_OPTION_INPUT, "FILE", .help = "the library to test"},
+    {"folds", RBC_OPTION_INTEGER, "K", "or test each of K folds on a library from the others",
+     .min = 2, .max = 1e6},
+    {"method", RBC_OPTION_CHOICE, "guided|cblr|exact", "the search to test", .initial = "guided"},
     {"sizes", RBC_OPTION_INTEGERS, "S,S,...",
      "numbers of cases; by default 0, all, and thirds between", .min = 0},
     {"steps", RBC_OPTION_INTEGERS, "N,N,...", "budgets of the search", .initial = "10,30,100,300",
      .min = 1},
-    {"time-limit", RBC_OPTION_REAL, "SECONDS", "most time for each solve, and for GLPK",
+    {"times", RBC_OPTION_REALS, "S,S,...", "time limits in seconds, in place of --steps",
+     .min = 1e-6, .max = 1e8},
+    {"repeats", RBC_OPTION_INTEGER, "N", "measure with N seeds, and average", .initial = "1",
+     .min = 1, .max = 1000},
+    {"per-demand", RBC_OPTION_SWITCH, NULL, .help = "print a row for each search of each demand"},
+    {"time-limit", RBC_OPTION_REAL, "SECONDS", "most time for each optimum, GLPK, and --steps",
      .initial = "1", .max = 1e8},
     {0},
 };
@@ -274,11 +268,12 @@ static const rbc_option options[] = {
 const cli_command cli_curve = {
     .name = "curve",
     .operands = "INPUT [DEMANDS]",
-    .summary = "measure what a library gains, by its size and by steps",
+    .summary = "measure what a library gains, by its size and by steps or time",
     .details =
         "Test on demands that did not build the library. Each optimum is proved, and checked with\n"
-        "GLPK. Size 0 is the search with no library. Demands with no answer are left out of the "
-        "ratio.\n",
+        "GLPK. Size 0 is the search with no library. The cost ratio leaves out a row's unanswered\n"
+        "demands, so compare rows by the gap, in which no answer is 100%, or by the common ratio,\n"
+        "which is over the demands that every row answered.\n",
     .options = options,
     .groups = RBC_GROUP_PLOT | RBC_GROUP_FORMAT | RBC_GROUP_OUTPUT | RBC_GROUP_READING |
               RBC_GROUP_SEED | RBC_GROUP_THREADS,

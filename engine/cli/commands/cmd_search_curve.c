@@ -1,5 +1,6 @@
 /* rbc experiment search-curve */
 #include "engine/cli/support/score_table.h"
+#include "engine/experiments/curve_plot.h"
 #include "engine/experiments/search_curve.h"
 #include "rbc/base/digest.h"
 #include "rbc/base/parallel.h"
@@ -53,8 +54,8 @@ static void print_curve(const rbc_search_curve *curve, cli_format format)
             "10 times as long. Here it takes %.1f times as long as the published search, and\n"
             "%.1f times as long as the improved one (--method cblr).\n",
             rbc_search_curve_sizes[SIZES - 1],
-            curve->deepening.seconds / curve->published[SIZES - 1].seconds,
-            curve->deepening.seconds / curve->improved[SIZES - 1].seconds);
+            curve->deepening.seconds.mean / curve->published[SIZES - 1].seconds.mean,
+            curve->deepening.seconds.mean / curve->improved[SIZES - 1].seconds.mean);
 }
 
 static cli_exit plot_curve(const rbc_search_curve *curve, cli_file *file)
@@ -67,14 +68,14 @@ static cli_exit plot_curve(const rbc_search_curve *curve, cli_file *file)
     for (int s = 0; s < SEARCHES; s++) {
         for (int k = 0; k < SIZES; k++) {
             const rbc_score *scores[] = {&curve->published[k], &curve->improved[k], &curve->greedy};
-            ratios[s][k] = cli_ratio_point(rbc_search_curve_sizes[k], scores[s]);
-            optimal[s][k] = cli_optimal_point(rbc_search_curve_sizes[k], scores[s]);
+            ratios[s][k] = rbc_ratio_point(rbc_search_curve_sizes[k], scores[s]);
+            optimal[s][k] = rbc_percent_point(rbc_search_curve_sizes[k], &scores[s]->optimal);
         }
         rbc_plot_style style = s == SEARCHES - 1 ? RBC_PLOT_DASHED : RBC_PLOT_SOLID;
         series[0][s] = (rbc_plot_series){names[s], s, style, ratios[s], SIZES};
         series[1][s] = (rbc_plot_series){names[s], s, style, optimal[s], SIZES};
     }
-    rbc_plot_axis cases = {"cases in the library", false};
+    rbc_plot_axis cases = {"cases in the library", true};
     rbc_plot_panel panels[] = {
         {NULL, cases, {"cost / optimum (mean, 95% interval)", false}, series[0], SEARCHES},
         {NULL, cases, {"solved optimally (%)", false}, series[1], SEARCHES},

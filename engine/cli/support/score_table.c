@@ -2,38 +2,42 @@
 
 #include <math.h>
 
-static void add_share(cli_table *table, double share, cli_format format)
+/* `decimals` are those of the percentage. */
+static void add_share(cli_table *table, double share, int decimals, cli_format format)
 {
     if (format != CLI_AS_TEXT || !isfinite(share)) {
-        cli_table_real(table, share, 4);
+        cli_table_real(table, share, decimals + 3);
         return;
     }
     char text[16];
-    snprintf(text, sizeof text, "%.1f%%", 100 * share);
+    snprintf(text, sizeof text, "%.*f%%", decimals, 100 * share);
     cli_table_number(table, text);
+}
+
+void cli_table_ratio(cli_table *table, double ratio, cli_format format)
+{
+    cli_table_real(table, ratio, format == CLI_AS_TEXT ? 4 : 6);
+}
+
+void cli_table_gap(cli_table *table, double gap, cli_format format)
+{
+    add_share(table, gap, format == CLI_AS_TEXT ? 2 : 3, format);
+}
+
+void cli_table_seconds(cli_table *table, double seconds, cli_format format)
+{
+    cli_table_real(table, seconds, format == CLI_AS_TEXT ? 6 : 9);
 }
 
 void cli_table_score(cli_table *table, const rbc_score *score, cli_format format)
 {
-    int decimals = format == CLI_AS_TEXT ? 4 : 6;
-    double ratio = rbc_score_ratio(score), margin = rbc_score_margin(score);
-    cli_table_real(table, ratio, decimals);
-    cli_table_real(table, ratio - margin < 1 ? 1 : ratio - margin, decimals);
-    cli_table_real(table, ratio + margin, decimals);
-    add_share(table, rbc_score_optimal_share(score), format);
-    add_share(table, rbc_score_unanswered_share(score), format);
-    cli_table_real(table, rbc_score_mean_seconds(score), format == CLI_AS_TEXT ? 6 : 9);
-}
-
-rbc_plot_point cli_ratio_point(double x, const rbc_score *score)
-{
-    double margin = rbc_score_margin(score);
-    return (rbc_plot_point){x, rbc_score_ratio(score), isfinite(margin) ? margin : 0, .least = 1};
-}
-
-rbc_plot_point cli_optimal_point(double x, const rbc_score *score)
-{
-    return (rbc_plot_point){.x = x, .y = 100 * rbc_score_optimal_share(score)};
+    double ratio = rbc_mean_value(&score->ratio), margin = rbc_score_margin(&score->ratio);
+    cli_table_ratio(table, ratio, format);
+    cli_table_ratio(table, ratio - margin < 1 ? 1 : ratio - margin, format);
+    cli_table_ratio(table, ratio + margin, format);
+    add_share(table, rbc_mean_value(&score->optimal), 1, format);
+    add_share(table, rbc_mean_value(&score->unanswered), 1, format);
+    cli_table_seconds(table, rbc_mean_value(&score->seconds), format);
 }
 
 cli_exit cli_plot_open(const cli_arguments *arguments, cli_file *file)

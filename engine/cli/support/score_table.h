@@ -15,8 +15,9 @@
 /* Adds the cells of CLI_SCORE_COLUMNS. Shares are percentages in text, and else fractions. */
 void cli_table_score(cli_table *table, const rbc_score *score, cli_format format);
 
-rbc_plot_point cli_ratio_point(double x, const rbc_score *score);
-rbc_plot_point cli_optimal_point(double x, const rbc_score *score);
+void cli_table_ratio(cli_table *table, double ratio, cli_format format);
+void cli_table_gap(cli_table *table, double gap, cli_format format);
+void cli_table_seconds(cli_table *table, double seconds, cli_format format);
 
 /* Opens the file of --plot, if there is one, so that a bad path shows before the work. */
 cli_exit cli_plot_open(const cli_arguments *arguments, cli_file *file);

@@ -1,0 +1,16 @@
+/* Draws a curve: a column against the library's size and one against the budget, with a row for
+ * each measure that has something to show. */
+#ifndef RBC_ENGINE_EXPERIMENTS_CURVE_PLOT_H
+#define RBC_ENGINE_EXPERIMENTS_CURVE_PLOT_H
+
+#include "engine/experiments/curve.h"
+#include "engine/experiments/plot.h"
+
+rbc_plot_point rbc_ratio_point(double x, const rbc_score *score);
+rbc_plot_point rbc_percent_point(double x, const rbc_mean *share);
+
+/* A failed write shows in the stream's error flag. */
+void rbc_curve_plot(const rbc_curve_plan *plan, const rbc_curve *curve, const char *title,
+                    FILE *svg);
+
+#endif
