@@ -82,6 +82,8 @@ static rbc_status check_terms(const char *name, const rbc_terms *terms, rbc_erro
         terms->pack > RBC_MAX_COUNT || (terms->max > RBC_MAX_COUNT && terms->max != RBC_UNLIMITED))
         return rbc_fail(err, RBC_ERR_RANGE, "the bounds and pack of '%.100s' must be 0 to 1e18",
                         name);
+    if (terms->min_order < 0 || terms->min_order > RBC_MAX_COUNT)
+        return rbc_fail(err, RBC_ERR_RANGE, "the min_order of '%.100s' must be 0 to 1e18", name);
     rbc_status status = check_price("price", name, terms->price, err);
     return status == RBC_OK ? check_price("setup", name, terms->setup, err) : status;
 }
@@ -103,7 +105,7 @@ rbc_status rbc_builder_component(rbc_builder *builder, const char *name, const r
         return rbc_no_memory(err);
     builder->drafts[names->count] =
         (rbc_draft){*terms, (int32_t)builder->amounts.count, (int32_t)builder->breaks.count};
-    builder->has_rules |= terms->pack > 1 || terms->setup.numerator != 0;
+    builder->has_rules |= terms->pack > 1 || terms->min_order > 1 || terms->setup.numerator != 0;
     builder->has_origin |= terms->offset != 0 || terms->mirrored;
     return rbc_names_add(names, name, err);
 }

@@ -15,7 +15,7 @@ typedef struct rbc_builder rbc_builder;
 /* What a component has besides its amounts, links and breaks. Start from rbc_terms_at(). */
 typedef struct {
     rbc_number price, setup;
-    int64_t min, max, pack;
+    int64_t min, max, pack, min_order;
     int64_t offset; /* see rbc_origin */
     bool mirrored;
 } rbc_terms;

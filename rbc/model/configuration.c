@@ -14,6 +14,8 @@ rbc_wide rbc_least_purchase(const rbc_rules *rules, int64_t count, int32_t tier)
 {
     int64_t from = tier > 0 ? rules->breaks[tier - 1].from : 0;
     int64_t least = count - rules->owned > from ? count - rules->owned : from;
+    if (least > 0 && least < rules->min_order)
+        least = rules->min_order;
     return rbc_wide_ceil_divide(least, rules->pack) * rules->pack;
 }
 
@@ -58,7 +60,7 @@ rbc_purchase rbc_purchase_for(const rbc_model *model, int32_t component, int64_t
     rbc_rules rules = model->rules ? model->rules[component] : (rbc_rules){.pack = 1};
     rbc_purchase purchase = {.cost = RBC_WIDE_MAX};
     if (cheapest_purchase(&rules, model->price[component], count, &purchase) == RBC_FAULT_PACK) {
-        rules.pack = 1;
+        rules.pack = rules.min_order = 1;
         cheapest_purchase(&rules, model->price[component], count, &purchase);
     }
     return purchase;

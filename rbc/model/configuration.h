@@ -11,7 +11,7 @@ typedef enum {
     RBC_FAULT_SHORT, /* `subject` is a resource; below, it is a component */
     RBC_FAULT_MIN,
     RBC_FAULT_MAX,
-    RBC_FAULT_PACK,
+    RBC_FAULT_PACK,     /* or min_order: no purchase makes up the count */
     RBC_FAULT_REQUIRES, /* `other` is missing */
     RBC_FAULT_EXCLUDES, /* `other` is used too */
     RBC_FAULT_KINDS,
@@ -23,7 +23,15 @@ typedef struct {
     int32_t subject, other;
 } rbc_fault;
 
-/* The fewest units to buy, in whole packs, to have at least `count` with the owned ones and to
+/* The fewest units that can be bought, short of none. */
+static inline int64_t rbc_smallest_order(const rbc_rules *rules)
+{
+    if (rules->min_order <= rules->pack)
+        return rules->pack;
+    return (rules->min_order + rules->pack - 1) / rules->pack * rules->pack;
+}
+
+/* The fewest units that the rules allow to buy, to have at least `count` with the owned ones and to
  * reach `tier`: 0 for the list price, k for the k-th break. */
 rbc_wide rbc_least_purchase(const rbc_rules *rules, int64_t count, int32_t tier);
 
@@ -50,7 +58,7 @@ typedef struct {
     rbc_wide cost;  /* with the setup; RBC_WIDE_MAX on overflow */
 } rbc_purchase;
 
-/* How that least cost comes about. A count that breaks a pack is priced as loose units. */
+/* How that least cost comes about. A count that no purchase makes is priced as loose units. */
 rbc_purchase rbc_purchase_for(const rbc_model *model, int32_t component, int64_t count);
 
 /* Recounts from nothing, and returns the first fault. Without one, `net` (an amount per resource)

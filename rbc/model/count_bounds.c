@@ -66,8 +66,8 @@ static rbc_wide supplied_count(const rbc_model *model, const rbc_wide *need, con
 }
 
 /* Take, of the cheapest configurations, one with the fewest units. Were a count a whole pack above
- * `enough`, one pack could go: the rest would still be used, at the last price break, and alone
- * cover all that can be needed of what it provides. */
+ * `enough`, one pack could go: the rest would still be used, reach the min_order and the last price
+ * break, and alone cover all that can be needed of what it provides. */
 static rbc_wide useful_count(const rbc_model *model, const rbc_wide *need, const activity *rows,
                              int32_t j)
 {
@@ -75,7 +75,7 @@ static rbc_wide useful_count(const rbc_model *model, const rbc_wide *need, const
     if (model->rules) {
         const rbc_rules *rules = &model->rules[j];
         int64_t last_break = rules->break_count ? rules->breaks[rules->break_count - 1].from : 0;
-        enough = most(enough, (rbc_wide)rules->owned + last_break);
+        enough = most(enough, rules->owned + most(last_break, rules->min_order));
         pack = rules->pack;
     }
     for (int32_t k = model->start[j]; k < model->start[j + 1]; k++) {

@@ -119,8 +119,10 @@ static rbc_status set_price_rules(rbc_builder *builder, int32_t j, rbc_error *er
     rbc_price_break *breaks = catalog->store->breaks;
     int32_t start = j > 0 ? builder->drafts[j - 1].breaks_end : 0, end = draft->breaks_end;
     rbc_rules *rules = &catalog->store->rules[j];
-    *rules = (rbc_rules){
-        .pack = draft->terms.pack, .break_count = end - start, .breaks = breaks + start};
+    *rules = (rbc_rules){.pack = draft->terms.pack,
+                         .min_order = draft->terms.min_order,
+                         .break_count = end - start,
+                         .breaks = breaks + start};
     if (!scale(draft->terms.setup, catalog->price_unit, &rules->setup))
         return too_wide(builder, j, -1, err);
     sort_keyed(items, start, end);

@@ -127,6 +127,8 @@ static void add_tiers(writer *w, int32_t j)
     int64_t bound = finite_bound(w, j);
     for (int32_t t = 0; t <= rules->break_count && !has_failed(w); t++) {
         int64_t from = t > 0 ? rules->breaks[t - 1].from : 1;
+        if (from < rules->min_order)
+            from = rules->min_order;
         int64_t to = t < rules->break_count && rules->breaks[t].from <= bound
                          ? rules->breaks[t].from - 1
                          : bound;
@@ -146,7 +148,7 @@ static void add_tiers(writer *w, int32_t j)
 static void add_purchase(writer *w, int32_t j)
 {
     const rbc_rules *rules = &w->model->rules[j];
-    bool tiered = rules->setup > 0 || rules->break_count > 0;
+    bool tiered = rules->setup > 0 || rules->break_count > 0 || rules->min_order > rules->pack;
     if (has_failed(w) || (!tiered && rules->pack == 1 && rules->owned == 0))
         return;
     w->linear->columns[j].cost = 0;

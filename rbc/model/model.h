@@ -17,11 +17,12 @@ typedef struct {
 /* What does not add up about one component. "Used" means a count of 1 or more.
  *
  * A count is some owned units plus some bought ones, split in whichever way costs least. Price,
- * setup, pack and breaks apply to the bought units; everything else applies to the count. */
+ * setup, pack, min_order and breaks apply to the bought units; the rest applies to the count. */
 typedef struct {
-    rbc_wide setup; /* paid once if any unit is bought */
-    int64_t pack;   /* at least 1; units are bought in multiples of it */
-    int64_t owned;  /* units at hand, free if used */
+    rbc_wide setup;    /* paid once if any unit is bought */
+    int64_t pack;      /* at least 1; units are bought in multiples of it */
+    int64_t min_order; /* none is bought, or at least so many; 0 or 1 is no rule */
+    int64_t owned;     /* units at hand, free if used */
     int32_t required_count, excluded_count, break_count;
     const int32_t *required;       /* if this is used, so are these; never itself */
     const int32_t *excluded;       /* never used with this; listed on both sides; never itself */
