@@ -39,7 +39,11 @@ static void judge_rules(struct judgement *judgement, int32_t j)
     const rbc_rules *rules = &model->rules[j];
     const int64_t *counts = judgement->counts;
     rbc_wide cost;
-    if (rbc_component_cost(model, j, counts[j], &cost) == RBC_FAULT_PACK)
+    bool can_be_bought = rbc_component_cost(model, j, counts[j], &cost) != RBC_FAULT_PACK;
+    if (!can_be_bought && counts[j] - rules->owned < rules->min_order)
+        add_fault(judgement, "%s has a minimum order of %lld, which does not make %lld", names[j],
+                  (long long)rules->min_order, (long long)counts[j]);
+    else if (!can_be_bought)
         add_fault(judgement, "%s comes in packs of %lld, which do not make %lld", names[j],
                   (long long)rules->pack, (long long)counts[j]);
     for (int32_t k = 0; k < rules->required_count; k++)

@@ -16,6 +16,8 @@ static uint64_t digest_rules(uint64_t digest, const rbc_rules *rules)
 {
     digest =
         rbc_digest(rbc_digest(rbc_digest_wide(digest, rules->setup), rules->pack), rules->owned);
+    if (rules->min_order > 1) /* only then, so that other catalogues keep their stored editions */
+        digest = rbc_digest(digest, rules->min_order);
     for (int32_t k = 0; k < rules->required_count; k++)
         digest = rbc_digest(digest, rules->required[k]);
     for (int32_t k = 0; k < rules->excluded_count; k++)

@@ -8,8 +8,9 @@
 typedef enum {
     RBC_CONDITION_BUDGET,
     RBC_CONDITION_KINDS,
-    RBC_CONDITION_COUNT,    /* `subject` is the resource that counts units */
-    RBC_CONDITION_PACK,     /* `subject` is a component, here and in the next four */
+    RBC_CONDITION_COUNT, /* `subject` is the resource that counts units */
+    RBC_CONDITION_PACK,  /* `subject` is a component, here and in the next five */
+    RBC_CONDITION_MIN_ORDER,
     RBC_CONDITION_REQUIRES, /* `other` is one too, here and in the next */
     RBC_CONDITION_EXCLUDES,
     RBC_CONDITION_MIN,

@@ -96,6 +96,9 @@ static void tell_component_limit(struct story *story, const rbc_condition *condi
     rbc_text *out = rbc_prose_item(&story->clauses);
     if (condition->kind == RBC_CONDITION_PACK) {
         rbc_text_print(out, "%s comes in packs of %lld", name, (long long)model->rules[j].pack);
+    } else if (condition->kind == RBC_CONDITION_MIN_ORDER) {
+        rbc_text_print(out, "%s has a minimum order of %lld", name,
+                       (long long)model->rules[j].min_order);
     } else if (condition->kind == RBC_CONDITION_REQUIRES) {
         rbc_text_print(out, "%s requires %s", name, component_name(story, condition->other));
         tell_consumption(story, condition->other);

@@ -19,6 +19,9 @@ static bool list_rules(const rbc_model *model, rbc_conflict *conflict)
         if (rules[j].pack > 1)
             fits = fits && add(conflict, RBC_CONDITION_PACK, j, -1);
     for (int32_t j = 0; j < model->components; j++)
+        if (rules[j].min_order > 1)
+            fits = fits && add(conflict, RBC_CONDITION_MIN_ORDER, j, -1);
+    for (int32_t j = 0; j < model->components; j++)
         for (int32_t k = 0; k < rules[j].required_count; k++)
             fits = fits && add(conflict, RBC_CONDITION_REQUIRES, j, rules[j].required[k]);
     for (int32_t j = 0; j < model->components; j++)
@@ -149,6 +152,9 @@ static void enforce(rbc_relaxation *relaxation, const rbc_condition *condition)
     case RBC_CONDITION_PACK:
         copy->rules[subject].pack = copy->base->rules[subject].pack;
         break;
+    case RBC_CONDITION_MIN_ORDER:
+        copy->rules[subject].min_order = copy->base->rules[subject].min_order;
+        break;
     case RBC_CONDITION_REQUIRES:
         required_by(relaxation, subject)[copy->rules[subject].required_count++] = other;
         break;
@@ -237,6 +243,7 @@ bool rbc_relaxation_split_units(rbc_relaxation *relaxation, const rbc_demand *de
         rules->pack = 1;
         fits = fits && rules->break_count == 0 && split_count(&copy->min[j], parts) &&
                split_count(&copy->max[j], parts) && split_count(&rules->owned, parts) &&
+               (rules->min_order <= 1 || split_count(&rules->min_order, parts)) &&
                rbc_wide_multiply(rules->setup, parts, &rules->setup) &&
                rules->setup <= RBC_MAX_SCALED;
     }

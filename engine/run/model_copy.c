@@ -1,5 +1,7 @@
 #include "engine/run/model_copy.h"
 
+#include "rbc/model/configuration.h"
+
 #include <stdlib.h>
 
 rbc_status rbc_model_copy_init(rbc_model_copy *copy, const rbc_model *base, rbc_error *err)
@@ -82,7 +84,7 @@ void rbc_model_copy_level_prices(rbc_model_copy *copy)
         copy->price[j] = 1;
         rules->setup = 0;
         rules->break_count = 0;
-        if (rules->pack == 1) /* owned units can make up a broken pack */
+        if (rbc_smallest_order(rules) == 1) /* else owned units make more counts possible */
             rules->owned = 0;
     }
 }

@@ -169,6 +169,8 @@ static column_span add_price_tiers(compiler *c, int32_t component, total_rows to
     column_span bought = {c->program->columns, c->program->columns};
     for (int32_t tier = -1; tier < rules->break_count; tier++) {
         int64_t from = tier < 0 ? 0 : rules->breaks[tier].from;
+        if (from < rules->min_order)
+            from = rules->min_order;
         int64_t to =
             tier + 1 < rules->break_count ? rules->breaks[tier + 1].from - 1 : RBC_UNLIMITED;
         rbc_wide price = tier < 0 ? c->model->price[component] : rules->breaks[tier].price;

@@ -1,5 +1,7 @@
 #include "search/core/program.h"
 
+#include "rbc/model/configuration.h"
+
 #include <string.h>
 
 void rbc_program_free(rbc_program *program)
@@ -81,7 +83,8 @@ void rbc_program_values(const rbc_program *program, const int64_t *counts, int64
         int64_t count = counts[component];
         int64_t pack = rules ? rules[component].pack : 1;
         int64_t owned = rules ? rules[component].owned : 0;
-        int64_t packs = count > owned ? (count - owned + pack - 1) / pack : 0;
+        int64_t packs =
+            rules ? (int64_t)rbc_least_purchase(&rules[component], count, 0) / pack : count;
         if (owned > 0)
             values[j++] = count - packs * pack;
         int64_t unplaced = packs;

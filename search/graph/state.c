@@ -38,9 +38,17 @@ void rbc_state_destroy(rbc_state *state)
     free(state);
 }
 
+static bool is_below_min_order(const rbc_model *model, int32_t j, int64_t count)
+{
+    return model->rules && count > model->rules[j].owned &&
+           count < rbc_smallest_order(&model->rules[j]);
+}
+
 /* A count is possible if owned units can make up what whole packs leave over. */
 static int64_t possible_at_least(const rbc_model *model, int32_t j, int64_t count)
 {
+    if (is_below_min_order(model, j, count))
+        return rbc_smallest_order(&model->rules[j]);
     int64_t loose = model->rules ? count % model->rules[j].pack : 0;
     return loose == 0 || loose <= model->rules[j].owned ? count
                                                         : count - loose + model->rules[j].pack;
@@ -48,6 +56,8 @@ static int64_t possible_at_least(const rbc_model *model, int32_t j, int64_t coun
 
 static int64_t possible_at_most(const rbc_model *model, int32_t j, int64_t count)
 {
+    if (is_below_min_order(model, j, count))
+        return model->rules[j].owned;
     int64_t loose = model->rules ? count % model->rules[j].pack : 0;
     return loose == 0 || loose <= model->rules[j].owned ? count
                                                         : count - loose + model->rules[j].owned;

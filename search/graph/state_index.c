@@ -69,7 +69,7 @@ static void list_providers(const rbc_model *model, rbc_state_index *index, offer
 static bool has_rule(const rbc_rules *rules)
 {
     return rules->setup > 0 || rules->pack > 1 || rules->owned > 0 || rules->required_count > 0 ||
-           rules->excluded_count > 0 || rules->break_count > 0;
+           rules->excluded_count > 0 || rules->break_count > 0 || rules->min_order > 1;
 }
 
 static void list_components(const rbc_model *model, rbc_state_index *index, int32_t *room)

@@ -33,6 +33,9 @@ static void add_condition(const what_if *posed, const rbc_condition *condition, 
     case RBC_CONDITION_PACK:
         p->rules[subject].pack = whole->rules[subject].pack;
         break;
+    case RBC_CONDITION_MIN_ORDER:
+        p->rules[subject].min_order = whole->rules[subject].min_order;
+        break;
     case RBC_CONDITION_REQUIRES:
         p->required[subject][p->rules[subject].required_count++] = other;
         break;

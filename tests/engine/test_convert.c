@@ -78,7 +78,8 @@ static void add_component(rbc_builder *builder, const small_problem *p, int32_t 
 {
     const rbc_rules *rules = &p->rules[j];
     rbc_number tenth = {1, 10}, value;
-    rbc_terms terms = {.min = p->min[j], .max = p->max[j], .pack = rules->pack};
+    rbc_terms terms = {
+        .min = p->min[j], .max = p->max[j], .pack = rules->pack, .min_order = rules->min_order};
     rbc_number_multiply(rbc_number_whole(p->price[j]), tenth, &terms.price);
     rbc_number_multiply(rbc_number_whole(rules->setup), tenth, &terms.setup);
     MUST(rbc_builder_component(builder, names[j], &terms, &err));

@@ -6,7 +6,7 @@ static rbc_wide cost_with_rules(const rbc_rules *rules, rbc_wide price, int64_t 
     rbc_wide least = NO_CONFIGURATION;
     for (int64_t owned = 0; owned <= rules->owned && owned <= count; owned++) {
         int64_t bought = count - owned;
-        if (bought % rules->pack != 0)
+        if (bought % rules->pack != 0 || (bought > 0 && bought < rules->min_order))
             continue;
         rbc_wide each = price;
         for (int k = 0; k < rules->break_count; k++)

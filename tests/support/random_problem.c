@@ -43,7 +43,7 @@ void finish_problem(small_problem *p)
         p->start[j + 1] = entries;
         const rbc_rules *r = &p->rules[j];
         if (r->setup || r->pack > 1 || r->owned || r->required_count || r->excluded_count ||
-            r->break_count)
+            r->break_count || r->min_order > 1)
             p->model.rules = p->rules;
     }
 }
@@ -63,6 +63,8 @@ static void draw_pricing(small_problem *p, int j, rbc_random *random, unsigned f
         rules->pack = rbc_random_between(random, 2, 3);
     if (features & WITH_OWNED && one_in(random, 3))
         rules->owned = rbc_random_between(random, 1, 3);
+    if (features & WITH_MIN_ORDER && one_in(random, 2))
+        rules->min_order = rbc_random_between(random, 2, 5);
     int64_t from = 0;
     while (features & WITH_BREAKS && rules->break_count < 2 && one_in(random, 2)) {
         from += rbc_random_between(random, 1, 3);
@@ -123,6 +125,8 @@ static int64_t box_of_harmless(const small_problem *p, int j)
     }
     if (rules->break_count > 0 && enough < rules->breaks[rules->break_count - 1].from)
         enough = rules->breaks[rules->break_count - 1].from;
+    if (enough < rules->min_order)
+        enough = rules->min_order;
     return enough + rules->owned + rules->pack - 1;
 }
 
@@ -162,10 +166,10 @@ void random_problem(small_problem *p, uint64_t seed, unsigned features)
 
 unsigned rules_for_seed(uint64_t seed)
 {
-    uint64_t turn = seed % 12;
-    if (turn < 7)
+    uint64_t turn = seed % 13;
+    if (turn < 8)
         return 1U << turn;
-    return turn < 9 ? WITH_EVERY_RULE : rbc_random_next(&(rbc_random){~seed}) & WITH_EVERY_RULE;
+    return turn < 10 ? WITH_EVERY_RULE : rbc_random_next(&(rbc_random){~seed}) & WITH_EVERY_RULE;
 }
 
 int seeds(int usual)
@@ -189,6 +193,7 @@ static void print_rules(FILE *out, const rbc_rules *rules)
 {
     print_wide(out, "; setup ", rules->setup);
     print_wide(out, " pack ", rules->pack);
+    print_wide(out, " min_order ", rules->min_order);
     print_wide(out, " owned ", rules->owned);
     for (int k = 0; k < rules->required_count; k++)
         print_wide(out, " requires ", rules->required[k]);

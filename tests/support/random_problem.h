@@ -15,8 +15,9 @@ enum {
     WITH_BREAKS = 1 << 4,
     WITH_OWNED = 1 << 5,
     WITH_KINDS = 1 << 6,
-    WITH_EVERY_RULE = (1 << 7) - 1,
-    ALL_BOUNDED = 1 << 7 /* every component has a max */
+    WITH_MIN_ORDER = 1 << 7,
+    WITH_EVERY_RULE = (1 << 8) - 1,
+    ALL_BOUNDED = 1 << 8 /* every component has a max */
 };
 
 /* `model` points into the struct, so it must not be copied. */

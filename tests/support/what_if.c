@@ -67,7 +67,8 @@ static void add_component(what_if *posed, int j, rbc_text *csv, struct options *
     add_bounds(posed, j, csv, options);
     add_links(csv, rules->required, rules->required_count);
     add_links(csv, rules->excluded, rules->excluded_count);
-    rbc_text_print(csv, ",%g,%d", (double)rules->setup * PRICE_UNIT, (int)rules->pack);
+    rbc_text_print(csv, ",%g,%d,%d", (double)rules->setup * PRICE_UNIT, (int)rules->pack,
+                   (int)rules->min_order);
     for (int from = 1, k = 0; from <= LAST_BREAK; from++) {
         rbc_text_add(csv, repriced && from == 2 ? ",0" : ",");
         if (k < rules->break_count && rules->breaks[k].from == from)
@@ -119,7 +120,7 @@ void pose_what_if(what_if *posed, uint64_t seed, unsigned features)
     rbc_text_add(&csv, "name,price");
     for (int i = 0; i < p->model.resources; i++)
         rbc_text_print(&csv, ",r%d", i);
-    rbc_text_add(&csv, ",min,max,requires,excludes,setup,pack");
+    rbc_text_add(&csv, ",min,max,requires,excludes,setup,pack,min_order");
     for (int from = 1; from <= LAST_BREAK; from++)
         rbc_text_print(&csv, ",price@%d", from);
     rbc_text_add(&csv, "\n");

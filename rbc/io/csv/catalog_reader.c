@@ -203,9 +203,10 @@ static rbc_status read_terms(reader *r, rbc_terms *terms, rbc_error *err)
         rbc_table_decimal(table, r->reserved[RBC_HEADING_PRICE], &terms->price, err);
     if (status == RBC_OK && *cell_in_role(r, table, RBC_HEADING_SETUP) != '\0')
         status = rbc_table_decimal(table, r->reserved[RBC_HEADING_SETUP], &terms->setup, err);
-    const rbc_heading_role roles[] = {RBC_HEADING_MIN, RBC_HEADING_MAX, RBC_HEADING_PACK};
-    int64_t *counts[] = {&terms->min, &terms->max, &terms->pack};
-    for (int k = 0; status == RBC_OK && k < 3; k++) {
+    const rbc_heading_role roles[] = {RBC_HEADING_MIN, RBC_HEADING_MAX, RBC_HEADING_PACK,
+                                      RBC_HEADING_MIN_ORDER};
+    int64_t *counts[] = {&terms->min, &terms->max, &terms->pack, &terms->min_order};
+    for (int k = 0; status == RBC_OK && k < RBC_COUNT(roles); k++) {
         const char *cell = cell_in_role(r, table, roles[k]);
         if (*cell != '\0' && !(roles[k] == RBC_HEADING_MAX && rbc_cell_is_unlimited(cell)))
             status = rbc_table_count(table, r->reserved[roles[k]], counts[k], err);

@@ -14,8 +14,8 @@ typedef struct {
     size_t break_count, break_room;
 } layout;
 
-static const char *const headings[] = {"name",  "price", "min",      "max",
-                                       "setup", "pack",  "requires", "excludes"};
+static const char *const headings[] = {"name", "price",     "min",      "max",     "setup",
+                                       "pack", "min_order", "requires", "excludes"};
 
 static const rbc_rules *rules_of(const rbc_model *model, int32_t j)
 {
@@ -32,6 +32,7 @@ static bool fills(const rbc_model *model, int32_t j, rbc_heading_role role)
                            model->max[j] != RBC_UNLIMITED,
                            rules->setup != 0,
                            rules->pack != 1,
+                           rules->min_order > 1,
                            rules->required_count > 0,
                            rules->excluded_count > 0};
     return filled[role];
@@ -138,9 +139,10 @@ static rbc_status write_optional(FILE *stream, const rbc_catalog *catalog, int32
         write_price(stream, catalog, rules->setup);
     else
         fprintf(stream, "%" PRId64,
-                role == RBC_HEADING_MIN   ? model->min[j]
-                : role == RBC_HEADING_MAX ? model->max[j]
-                                          : rules->pack);
+                role == RBC_HEADING_MIN    ? model->min[j]
+                : role == RBC_HEADING_MAX  ? model->max[j]
+                : role == RBC_HEADING_PACK ? rules->pack
+                                           : rules->min_order);
     return RBC_OK;
 }
 

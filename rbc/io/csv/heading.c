@@ -65,6 +65,10 @@ rbc_heading rbc_heading_of(const char *text)
         {"max|", {RBC_HEADING_MAX, 0}},
         {"setup|", {RBC_HEADING_SETUP, 0}},
         {"pack|", {RBC_HEADING_PACK, 0}},
+        {"min order|min. order|minimum order|moq|", {RBC_HEADING_MIN_ORDER, 0}},
+        {"min order qty|min. order qty|minimum order qty|min order quantity|minimum order "
+         "quantity|",
+         {RBC_HEADING_MIN_ORDER, 0}},
         {"requires|", {RBC_HEADING_REQUIRES, 0}},
         {"excludes|", {RBC_HEADING_EXCLUDES, 0}},
     };
@@ -86,7 +90,8 @@ rbc_heading rbc_heading_of(const char *text)
 const char *rbc_heading_lookalike(const char *text)
 {
     static const char *const stems[][2] = {
-        {"minimum|min|moq|", "min"},
+        {"minimum order|min order|min. order|moq|", "min_order"},
+        {"minimum|min|", "min"},
         {"maximum|max|limit|", "max"},
         {"setup|set-up|set up|", "setup"},
         {"pack|", "pack"},

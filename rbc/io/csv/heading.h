@@ -11,6 +11,7 @@ typedef enum {
     RBC_HEADING_MAX,
     RBC_HEADING_SETUP,
     RBC_HEADING_PACK,
+    RBC_HEADING_MIN_ORDER,
     RBC_HEADING_REQUIRES,
     RBC_HEADING_EXCLUDES,
     RBC_HEADING_BREAK, /* price@N, of which there may be several */

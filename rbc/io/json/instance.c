@@ -61,14 +61,15 @@ typedef enum {
     EXCLUDES,
     SETUP,
     PACK,
+    MIN_ORDER,
     PRICE_BREAKS,
     OFFSET,
     MIRRORED
 } component_key;
 
 static const char *const component_keys[] = {
-    "name",     "price", "provides", "consumes",     "min",    "max",     "requires",
-    "excludes", "setup", "pack",     "price_breaks", "offset", "mirrored"};
+    "name",     "price", "provides", "consumes",  "min",          "max",    "requires",
+    "excludes", "setup", "pack",     "min_order", "price_breaks", "offset", "mirrored"};
 
 /* Keys come in any order, so these wait until the builder can be given the component. */
 typedef struct {
@@ -195,6 +196,8 @@ static rbc_status read_component_value(reader *r, component_key key, rbc_error *
         return rbc_json_count(json, &r->terms.max, err);
     case PACK:
         return rbc_json_count(json, &r->terms.pack, err);
+    case MIN_ORDER:
+        return rbc_json_count(json, &r->terms.min_order, err);
     case OFFSET:
         return read_offset(r, err);
     case MIRRORED:

@@ -64,6 +64,8 @@ static void write_rules(FILE *stream, const rbc_catalog *catalog, const rbc_rule
         write_member(stream, "setup", rbc_catalog_price(catalog, rules->setup));
     if (rules->pack != 1)
         write_member(stream, "pack", rbc_number_whole(rules->pack));
+    if (rules->min_order > 1)
+        write_member(stream, "min_order", rbc_number_whole(rules->min_order));
     for (int32_t k = 0; k < rules->break_count; k++) {
         char text[RBC_NUMBER_TEXT];
         fprintf(stream, "%s\"%" PRId64 "\": ", k ? ", " : ", \"price_breaks\": {",
