@@ -115,8 +115,8 @@ static bool compare(int count, int resources)
     bool agree = true;
     for (int q = 0; q < scanned; q++)
         agree &= ours[q] == theirs[q];
-    rbc_index_free(l.index);
-    rbc_tally_free(l.tally);
+    rbc_index_destroy(l.index);
+    rbc_tally_destroy(l.tally);
     free(l.points);
     free(l.queries);
     free(l.entries);

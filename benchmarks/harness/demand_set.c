@@ -67,7 +67,7 @@ const char *workload_write(const workload *w, int first, int end, int64_t rows)
         rbc_text_add_csv(&header, w->catalog->resource_names[i]);
     }
     fprintf(file, "name%s\n", rbc_text_string(&header));
-    rbc_text_free(&header);
+    rbc_text_clear(&header);
     for (int64_t row = 0; row < rows; row++) {
         const rbc_demand *demand = w->demands[first + row % (end - first)];
         char text[RBC_NUMBER_TEXT];

@@ -94,7 +94,7 @@ rbc_status rbc_select_examples(const rbc_ranker *ranker, rbc_sample pool, int co
         choose(&(batch){points, training->dimensions, training->categories, index, choices, 0}, all,
                pool.count, count);
     }
-    rbc_index_free(index);
+    rbc_index_destroy(index);
     free(points);
     free(doubts);
     free(all);

@@ -41,7 +41,7 @@ static rbc_status run_fold(rbc_sample kept, rbc_sample held_out, rbc_learning se
     evaluation->predicting_seconds += lap(&clock);
     if (status == RBC_OK)
         rbc_measure_sample(held_out, scores, evaluation->measures);
-    rbc_ranker_free(ranker);
+    rbc_ranker_destroy(ranker);
     return status;
 }
 

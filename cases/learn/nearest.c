@@ -45,14 +45,14 @@ static rbc_status predict(const void *state, const rbc_queries *queries, rbc_err
                 tally, &(rbc_voters){training->rankings, nearest, found, RBC_DISTANCE_WEIGHTS});
     }
     free(nearest);
-    rbc_tally_free(tally);
+    rbc_tally_destroy(tally);
     return ready ? RBC_OK : rbc_no_memory(err);
 }
 
 static void destroy(void *state)
 {
     nearest_model *model = state;
-    rbc_index_free(model->index);
+    rbc_index_destroy(model->index);
     free(model);
 }
 

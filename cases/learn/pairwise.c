@@ -137,7 +137,7 @@ static rbc_status train(const rbc_training *training, const rbc_learning *settin
     if (!model->points)
         return rbc_no_memory(err);
     status = rbc_parallel_for(settings->threads, pairs, train_pair, model, err);
-    rbc_svm_points_free(model->points);
+    rbc_svm_points_destroy(model->points);
     model->points = NULL;
     return status;
 }
@@ -188,7 +188,7 @@ static void destroy(void *state)
 {
     pairwise_model *model = state;
     rbc_machine_clear(&model->machine);
-    rbc_svm_points_free(model->points);
+    rbc_svm_points_destroy(model->points);
     free(model->pairs);
     free(model);
 }

@@ -64,11 +64,11 @@ rbc_status rbc_ranker_train(rbc_sample sample, const rbc_learning *settings, rbc
     if (status == RBC_OK)
         *out = ranker;
     else
-        rbc_ranker_free(ranker);
+        rbc_ranker_destroy(ranker);
     return status;
 }
 
-void rbc_ranker_free(rbc_ranker *ranker)
+void rbc_ranker_destroy(rbc_ranker *ranker)
 {
     if (!ranker)
         return;
@@ -153,6 +153,6 @@ rbc_status rbc_train_and_predict(rbc_sample training, const rbc_learning *settin
     rbc_status status = rbc_ranker_train(training, settings, &ranker, err);
     if (status == RBC_OK)
         status = rbc_ranker_predict(ranker, queries, *scores, NULL, err);
-    rbc_ranker_free(ranker);
+    rbc_ranker_destroy(ranker);
     return status;
 }

@@ -12,7 +12,7 @@ rbc_learning rbc_learning_defaults(const rbc_learner *learner);
 /* Takes the settings as they are: see rbc_tune(). The sample must outlive the ranker. */
 rbc_status rbc_ranker_train(rbc_sample sample, const rbc_learning *settings, rbc_ranker **out,
                             rbc_error *err);
-void rbc_ranker_free(rbc_ranker *ranker);
+void rbc_ranker_destroy(rbc_ranker *ranker);
 
 const rbc_training *rbc_ranker_training(const rbc_ranker *ranker);
 

@@ -83,7 +83,7 @@ rbc_svm_points *rbc_svm_copy(const rbc_training *training, const rbc_learning *s
     return points;
 }
 
-void rbc_svm_points_free(rbc_svm_points *points)
+void rbc_svm_points_destroy(rbc_svm_points *points)
 {
     free(points);
 }

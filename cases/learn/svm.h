@@ -15,7 +15,7 @@ typedef void rbc_kernel_source(const void *context, int point, float *row);
 /* Both return NULL if there is no memory. With the second, libsvm computes the kernel itself. */
 rbc_svm_points *rbc_svm_tabulate(int count, rbc_kernel_source *kernel, const void *context);
 rbc_svm_points *rbc_svm_copy(const rbc_training *training, const rbc_learning *settings);
-void rbc_svm_points_free(rbc_svm_points *points);
+void rbc_svm_points_destroy(rbc_svm_points *points);
 
 typedef struct {
     const signed char *classes; /* by point: 1, -1, or 0 to leave it out. Both must occur. */

@@ -79,7 +79,7 @@ static rbc_status judge_batch(void *context, int worker, int64_t batch, rbc_erro
         }
     }
     free(nearest);
-    rbc_tally_free(tally);
+    rbc_tally_destroy(tally);
     rbc_learning_step step = {"batch", (int)batch, BATCHES};
     return ready ? rbc_learning_proceed(t->settings, step, err) : rbc_no_memory(err);
 }
@@ -105,7 +105,7 @@ static rbc_status try_scale(trial *t, rbc_feature_scale scale, const rbc_tuning_
     for (int batch = 1; batch < BATCHES; batch++)
         for (int c = 0; c < t->count; c++)
             rbc_tuning_score_merge(&t->judges[0][c], &t->judges[batch][c]);
-    rbc_index_free(index);
+    rbc_index_destroy(index);
     free(points);
     free(scaling);
     return status;

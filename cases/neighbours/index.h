@@ -23,7 +23,7 @@ rbc_status rbc_index_build(const float *points, int count, int dimensions, rbc_i
 enum { RBC_MISMATCH = 2 };
 rbc_status rbc_index_build_mixed(const float *points, int count, int dimensions, int categories,
                                  rbc_index **out, rbc_error *err);
-void rbc_index_free(rbc_index *index);
+void rbc_index_destroy(rbc_index *index);
 
 /* Writes the k points nearest to a finite query, or all if there are fewer, and returns how many.
  * The nearest comes first, and of equally near ones the lowest index. Allocates nothing. */

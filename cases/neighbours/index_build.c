@@ -200,14 +200,14 @@ rbc_status rbc_index_build_mixed(const float *points, int count, int dimensions,
     index->categories = categories;
     index->leaves = count / RBC_LEAF_POINTS + (count % RBC_LEAF_POINTS > 0);
     if (!fill_index(index, points)) {
-        rbc_index_free(index);
+        rbc_index_destroy(index);
         return rbc_no_memory(err);
     }
     *out = index;
     return RBC_OK;
 }
 
-void rbc_index_free(rbc_index *index)
+void rbc_index_destroy(rbc_index *index)
 {
     if (!index)
         return;

@@ -24,11 +24,11 @@ rbc_tally *rbc_tally_new(rbc_label_space space)
     tally->entries = calloc(room, sizeof *tally->entries);
     if (tally->sums && tally->listed && tally->entries)
         return tally;
-    rbc_tally_free(tally);
+    rbc_tally_destroy(tally);
     return NULL;
 }
 
-void rbc_tally_free(rbc_tally *tally)
+void rbc_tally_destroy(rbc_tally *tally)
 {
     if (!tally)
         return;

@@ -11,7 +11,7 @@ typedef struct rbc_tally rbc_tally;
 
 /* NULL if there is no memory. */
 rbc_tally *rbc_tally_new(rbc_label_space space);
-void rbc_tally_free(rbc_tally *tally);
+void rbc_tally_destroy(rbc_tally *tally);
 
 typedef enum {
     RBC_EQUAL_WEIGHTS,

@@ -89,7 +89,7 @@ static cli_exit run(const cli_command *command, int count, char **words)
         code = print_help(command);
     else if (code == CLI_SUCCESS)
         code = cli_run(&arguments);
-    cli_arguments_free(&arguments);
+    cli_arguments_clear(&arguments);
     return code;
 }
 

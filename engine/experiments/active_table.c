@@ -90,7 +90,7 @@ static rbc_status follow_curve(const rbc_examples *examples, int *rows,
             status = test(ranker, tests, &curve[n / RBC_ACTIVE_STRIDE - 1], err);
         if (status == RBC_OK && active && n < last)
             status = bring_forward(ranker, examples, rows + n, half - n, err);
-        rbc_ranker_free(ranker);
+        rbc_ranker_destroy(ranker);
     }
     return status;
 }

@@ -251,8 +251,8 @@ void rbc_case_index_destroy(rbc_case_index *index)
     if (!index)
         return;
     rbc_embedding_close(&index->embedding);
-    rbc_index_free(index->case_points);
-    rbc_index_free(index->precedent_points);
+    rbc_index_destroy(index->case_points);
+    rbc_index_destroy(index->precedent_points);
     free(index->rankings);
     free(index->precedents);
     free(index->known);

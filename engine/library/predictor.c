@@ -39,7 +39,7 @@ void rbc_predictor_destroy(rbc_predictor *predictor)
 {
     if (!predictor)
         return;
-    rbc_tally_free(predictor->tally);
+    rbc_tally_destroy(predictor->tally);
     free(predictor->need);
     free(predictor->point);
     free(predictor->start);

@@ -470,6 +470,6 @@ rbc_status rbc_conflict_text(const rbc_scenario *scenario, const rbc_demand *dem
     *out = status == RBC_OK ? strdup(rbc_text_string(&text)) : NULL;
     if (status == RBC_OK && (!*out || text.failed))
         status = rbc_no_memory(err);
-    rbc_text_free(&text);
+    rbc_text_clear(&text);
     return status;
 }

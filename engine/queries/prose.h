@@ -27,7 +27,7 @@ static inline void rbc_prose_join(rbc_text *out, rbc_prose_list *list, const cha
         rbc_text_add(out, k == 0 ? "" : k + 1 < list->count ? ", " : last);
         rbc_text_add(out, item);
     }
-    rbc_text_free(&list->items);
+    rbc_text_clear(&list->items);
     list->count = 0;
 }
 

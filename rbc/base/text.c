@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-void rbc_text_free(rbc_text *text)
+void rbc_text_clear(rbc_text *text)
 {
     free(text->bytes);
     *text = (rbc_text){0};

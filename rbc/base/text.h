@@ -17,7 +17,7 @@ typedef struct {
     bool failed;
 } rbc_text;
 
-void rbc_text_free(rbc_text *text);
+void rbc_text_clear(rbc_text *text);
 
 /* Makes room for so many more bytes. */
 bool rbc_text_grow(rbc_text *text, size_t more);

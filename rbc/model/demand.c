@@ -14,7 +14,7 @@ rbc_status rbc_demand_create(const rbc_catalog *catalog, rbc_demand **out, rbc_e
         rbc_demand_destroy(demand);
         return rbc_no_memory(err);
     }
-    rbc_demand_clear(demand);
+    rbc_demand_reset(demand);
     *out = demand;
     return RBC_OK;
 }
@@ -28,7 +28,7 @@ void rbc_demand_destroy(rbc_demand *demand)
     free(demand);
 }
 
-void rbc_demand_clear(rbc_demand *demand)
+void rbc_demand_reset(rbc_demand *demand)
 {
     demand->name[0] = '\0';
     for (int32_t i = 0; i < demand->catalog->model.resources; i++)

@@ -18,7 +18,7 @@ rbc_status rbc_demand_create(const rbc_catalog *catalog, rbc_demand **out, rbc_e
 void rbc_demand_destroy(rbc_demand *demand); /* accepts NULL */
 
 /* Makes it that again. */
-void rbc_demand_clear(rbc_demand *demand);
+void rbc_demand_reset(rbc_demand *demand);
 
 rbc_status rbc_demand_rename(rbc_demand *demand, const char *name, rbc_error *err);
 

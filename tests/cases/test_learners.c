@@ -197,7 +197,7 @@ static void train_on_expansion(const rbc_examples *examples, const rbc_learning 
     ck_assert_int_eq(rbc_svm_train(copy, &task, NULL, NULL), RBC_OK);
     for (int i = 0; i < count * WIDE; i++)
         w[i % WIDE] += task.weights[i / WIDE] * points[i];
-    rbc_svm_points_free(copy);
+    rbc_svm_points_destroy(copy);
     free(task.weights);
     free(classes);
     free(points);
@@ -296,7 +296,7 @@ START_TEST(selection_prefers_a_boundary_and_puts_off_repeats)
                      RBC_OK);
     ck_assert_int_eq(choices[0].place, 1);
     ck_assert_int_eq(choices[3].place, 2);
-    rbc_ranker_free(ranker);
+    rbc_ranker_destroy(ranker);
     rbc_examples_clear(&training);
     rbc_examples_clear(&pool);
 }

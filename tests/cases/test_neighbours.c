@@ -53,7 +53,7 @@ START_TEST(the_nearest_points_are_those_that_sorting_finds)
             if (by_distance_then_index(&nearest[i], &all[i]) != 0)
                 ck_abort_msg("seed %d: neighbour %d of %d is wrong", _i, i, k);
     }
-    rbc_index_free(index);
+    rbc_index_destroy(index);
     free(all);
     free(points);
 }
@@ -71,7 +71,7 @@ START_TEST(distances_that_overflow_still_give_real_points)
     ck_assert_int_eq(nearest[0].index, 4);
     ck_assert_int_eq(nearest[1].index, 0);
     ck_assert_int_eq(nearest[2].index, 1);
-    rbc_index_free(index);
+    rbc_index_destroy(index);
 }
 END_TEST
 

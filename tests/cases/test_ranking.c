@@ -60,7 +60,7 @@ START_TEST(borda_uses_whole_rankings_and_plurality_only_their_tops)
     rbc_voters voters = {rankings, drawn, 10, RBC_EQUAL_WEIGHTS};
     expect_ranks(rbc_borda(tally, &voters), space, (double[]){1.8, 1.8, 2.4});
     expect_ranks(rbc_plurality(tally, &voters), space, (double[]){0.5, 0.8, 0.7});
-    rbc_tally_free(tally);
+    rbc_tally_destroy(tally);
 }
 END_TEST
 
@@ -73,7 +73,7 @@ START_TEST(nearer_cases_weigh_more_and_an_exact_match_decides)
     expect_ranks(rbc_borda(tally, &voters), space, (double[]){2.5, 2, 1.5});
     nearest[0].squared_distance = 0;
     expect_ranks(rbc_borda(tally, &voters), space, (double[]){3, 2, 1});
-    rbc_tally_free(tally);
+    rbc_tally_destroy(tally);
 }
 END_TEST
 
@@ -90,7 +90,7 @@ START_TEST(sparse_rankings_aggregate_as_their_spread_ranks_do)
     expect_ranks(mean, space, (double[]){5.5, 2.5, 4.5, 1.5, 4.5, 2.5});
     ck_assert_int_eq(mean.count, 4);
     ck_assert_int_eq(rbc_ranking_acceptable(&mean), 2);
-    rbc_tally_free(tally);
+    rbc_tally_destroy(tally);
 }
 END_TEST
 
@@ -103,7 +103,7 @@ START_TEST(disagreement_is_one_minus_the_mean_correlation)
     } examples[] = {{{{0, 1}, {0, 1}}, 0}, {{{0, 1}, {2, 1}}, 0.25}, {{{0, 1}, {1, 1}}, 1}};
     rbc_voters voters = {rankings, examples[_i].pair, 2, RBC_EQUAL_WEIGHTS};
     ck_assert_double_eq_tol(rbc_disagreement(tally, &voters), examples[_i].expected, 1e-6);
-    rbc_tally_free(tally);
+    rbc_tally_destroy(tally);
 }
 END_TEST
 

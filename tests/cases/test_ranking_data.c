@@ -188,7 +188,7 @@ START_TEST(a_column_of_many_values_takes_one_dimension)
     rbc_examples_clear(&training);
     rbc_dataset_clear(&asked);
     rbc_dataset_clear(&set);
-    rbc_text_free(&text);
+    rbc_text_clear(&text);
 }
 END_TEST
 

@@ -88,7 +88,7 @@ static void open_handles(void)
               !rbc_demand_new(catalog, &demand, NULL) && !rbc_solver_new(catalog, &solver, NULL) &&
               !rbc_demand_set(demand, "a", "400", NULL) &&
               !rbc_demand_set(demand, "b", "400", NULL));
-    rbc_text_free(&text);
+    rbc_text_clear(&text);
 }
 
 static void close_handles(void)
@@ -198,8 +198,8 @@ START_TEST(a_terminal_shows_the_cost_and_bound_of_a_running_solve)
     }
     run_command("kill $(cat $T/pid)");
     close(terminal);
-    rbc_text_free(&catalog_text);
-    rbc_text_free(&demand_text);
+    rbc_text_clear(&catalog_text);
+    rbc_text_clear(&demand_text);
     assert_contains(shown, "split: ");
     assert_contains(shown, ", bound 10");
 }

@@ -299,7 +299,7 @@ START_TEST(a_long_lp_file_keeps_its_terms_and_its_line_numbers)
                      "m.lp:2004: expected a number or a variable, not '>='");
     ck_assert_str_eq(read_catalog("m.lp", long_lp_file(&text, 2000, "bounds\n x1 <= y\n")),
                      "m.lp:2005: expected a number, not 'y'");
-    rbc_text_free(&text);
+    rbc_text_clear(&text);
 }
 END_TEST
 

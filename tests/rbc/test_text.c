@@ -11,7 +11,7 @@ START_TEST(text_grows_to_hold_whatever_is_added)
     }
     ck_assert_uint_eq(text.length, 12000);
     ck_assert_str_eq(rbc_text_string(&text) + 11976, "998\"\\u0001\" 999\"\\u0001\" ");
-    rbc_text_free(&text);
+    rbc_text_clear(&text);
 }
 END_TEST
 
@@ -22,7 +22,7 @@ START_TEST(integers_are_written_in_full)
     rbc_text_add_integer(&text, -42, 4);
     rbc_text_add_integer(&text, 0, 1);
     ck_assert_str_eq(rbc_text_string(&text), "-9223372036854775808-00420");
-    rbc_text_free(&text);
+    rbc_text_clear(&text);
 }
 END_TEST
 

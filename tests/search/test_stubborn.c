@@ -34,7 +34,7 @@ static void expect_proof(rbc_text *table, const rbc_wide *need, rbc_wide optimum
                   rbc_text_string(table));
     rbc_exact_destroy(exact);
     rbc_catalog_free(catalog);
-    rbc_text_free(table);
+    rbc_text_clear(table);
 }
 
 static void add_offer(rbc_text *table, rbc_wide *cheapest, int name, int price, int size)
@@ -148,7 +148,7 @@ START_TEST(a_chain_with_slivers_has_a_first_configuration)
                      RBC_OK);
     ck_assert(rbc_outcome_has_counts(answer.outcome));
     rbc_catalog_free(catalog);
-    rbc_text_free(&table);
+    rbc_text_clear(&table);
 }
 END_TEST
 

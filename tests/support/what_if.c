@@ -129,7 +129,7 @@ void pose_what_if(what_if *posed, uint64_t seed, unsigned features)
     rbc_error err;
     rbc_status status = rbc_catalog_parse(csv.bytes, csv.length, NULL, &posed->catalog, &err);
     ck_assert_msg(status == RBC_OK, "%s in\n%s", err.message, rbc_text_string(&csv));
-    rbc_text_free(&csv);
+    rbc_text_clear(&csv);
 
     make_demand(posed);
     ck_assert_int_eq(rbc_solver_new(posed->catalog, &posed->solver, NULL), RBC_OK);

@@ -78,7 +78,7 @@ static rbc_status print_table(experiment *e, cli_format format, rbc_error *err)
         cell_means means;
         rbc_status status = measure(e, cell, &means, err);
         if (status != RBC_OK) {
-            rbc_text_free(&table.cells);
+            rbc_text_clear(&table.cells);
             return status;
         }
         for (int l = 0; l < LEARNERS; l++) {

@@ -42,8 +42,8 @@ static void add_json_cells(cli_table *row, const struct comparison *comparison)
     cli_table_exact(row, comparison->has_saving, comparison->saving);
     cli_table_literal(row, rbc_text_string(&best));
     row->cells.failed |= faults.failed || best.failed;
-    rbc_text_free(&faults);
-    rbc_text_free(&best);
+    rbc_text_clear(&faults);
+    rbc_text_clear(&best);
 }
 
 static void add_csv_cells(cli_table *row, const struct comparison *comparison)
@@ -58,7 +58,7 @@ static void add_csv_cells(cli_table *row, const struct comparison *comparison)
     cli_table_exact(row, comparison->has_saving, comparison->saving);
     cli_table_text(row, rbc_text_string(&faults));
     row->cells.failed |= faults.failed;
-    rbc_text_free(&faults);
+    rbc_text_clear(&faults);
 }
 
 static void add_row(rbc_text *out, const struct comparison *comparison, cli_format format)
@@ -205,7 +205,7 @@ static cli_exit check_all(const cli_arguments *arguments, cli_workload *workload
         code = cli_batch_run(&batch, &tally);
     if (code != CLI_BAD_INPUT && cli_given(arguments, "verify"))
         cli_note_verdicts(&tally);
-    rbc_text_free(&heading);
+    rbc_text_clear(&heading);
     free(checking.counts);
     return code;
 }

@@ -95,7 +95,7 @@ static int64_t note_demands(const rbc_curve_plan *plan, const rbc_curve *curve, 
     if (count > 0)
         cli_note("%s: %" PRId64 " of %zu demands (%s%s)", what, count, plan->demands->count,
                  rbc_text_string(&names), count > MOST_NAMED ? ", ..." : "");
-    rbc_text_free(&names);
+    rbc_text_clear(&names);
     return count;
 }
 
@@ -148,7 +148,7 @@ static cli_exit plot_curve(const cli_arguments *arguments, const rbc_curve_plan 
         rbc_text_print(&title, ", %d repeats", plan->repeats);
     rbc_curve_plot(plan, curve, rbc_text_string(&title), file->stream);
     bool is_whole = !title.failed;
-    rbc_text_free(&title);
+    rbc_text_clear(&title);
     cli_exit code = cli_file_close(file, is_whole);
     return is_whole ? code : cli_error("out of memory");
 }

@@ -126,7 +126,7 @@ static void add_marks(rbc_text *line, const rbc_casebase *base, const rbc_record
     if (cell.length > 0)
         rbc_text_add_csv(line, rbc_text_string(&cell));
     line->failed |= cell.failed;
-    rbc_text_free(&cell);
+    rbc_text_clear(&cell);
 }
 
 /* `amounts` is a zero per resource, before and after. */
@@ -185,7 +185,7 @@ static void print_rows(const rbc_casebase *base, double *amounts)
             written = cli_write(&line);
         }
     }
-    rbc_text_free(&line);
+    rbc_text_clear(&line);
 }
 
 static cli_exit export(const cli_arguments *arguments)

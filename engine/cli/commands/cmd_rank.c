@@ -107,7 +107,7 @@ static cli_exit consult(const cli_arguments *arguments, answerer *answer)
         status = cli_tune_and_train(&c.training, settings, &c.ranker, &err);
     if (status == RBC_OK)
         status = answer(arguments, &c, &err);
-    rbc_ranker_free(c.ranker);
+    rbc_ranker_destroy(c.ranker);
     cli_ranking_data_clear(&c.queries);
     cli_ranking_data_clear(&c.training);
     return cli_report(status, &err);
@@ -138,8 +138,8 @@ static bool print_rankings(const consultation *c, const float *scores, cli_forma
     bool complete = !ranking.failed;
     if (complete)
         cli_write(&lines);
-    rbc_text_free(&ranking);
-    rbc_text_free(&lines);
+    rbc_text_clear(&ranking);
+    rbc_text_clear(&lines);
     return complete;
 }
 

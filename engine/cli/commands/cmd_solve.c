@@ -39,7 +39,7 @@ static void add_statistics(cli_format format, const cli_turn *turn,
         rbc_text_print(turn->out, "  stats: %s\n", rbc_text_string(&line));
     else
         cli_note("%s: %s", turn->demand->name, rbc_text_string(&line));
-    rbc_text_free(&line);
+    rbc_text_clear(&line);
 }
 
 static rbc_status answer(void *context, const cli_turn *turn, rbc_error *err)
@@ -86,7 +86,7 @@ static void summarize(const struct solving *solving, const cli_tally *tally, int
     } else if (solving->extras.glpk) {
         cli_note_verdicts(tally);
     }
-    rbc_text_free(&text);
+    rbc_text_clear(&text);
 }
 
 static cli_exit solve_all(const cli_arguments *arguments, cli_workload *workload,
@@ -111,7 +111,7 @@ static cli_exit solve_all(const cli_arguments *arguments, cli_workload *workload
     cli_exit code = heading.failed ? cli_error("out of memory") : cli_batch_run(&batch, &tally);
     if (code != CLI_BAD_INPUT && !solving.told_in_full)
         summarize(&solving, &tally, began);
-    rbc_text_free(&heading);
+    rbc_text_clear(&heading);
     return code;
 }
 

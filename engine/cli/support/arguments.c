@@ -126,7 +126,7 @@ cli_exit cli_parse(const cli_command *command, int count, char **words, cli_argu
     return check_completeness(arguments);
 }
 
-void cli_arguments_free(cli_arguments *arguments)
+void cli_arguments_clear(cli_arguments *arguments)
 {
     free(arguments->operands);
     free(arguments->settings);

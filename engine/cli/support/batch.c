@@ -304,7 +304,7 @@ static void retire(struct shared *shared, struct piece *piece)
         piece->text.length = 0;
         LL_PREPEND(shared->unused, piece);
     } else {
-        rbc_text_free(&piece->text);
+        rbc_text_clear(&piece->text);
         free(piece);
     }
 }
@@ -362,7 +362,7 @@ static void free_pieces(struct piece *piece)
 {
     for (struct piece *next; piece; piece = next) {
         next = piece->next;
-        rbc_text_free(&piece->text);
+        rbc_text_clear(&piece->text);
         free(piece);
     }
 }

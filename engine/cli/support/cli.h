@@ -52,7 +52,7 @@ struct cli_arguments {
 
 /* Checks every value against its row, so the functions below cannot fail. */
 cli_exit cli_parse(const cli_command *command, int count, char **words, cli_arguments *arguments);
-void cli_arguments_free(cli_arguments *arguments);
+void cli_arguments_clear(cli_arguments *arguments);
 void cli_print_help(const cli_command *command);
 
 /* A command's own options, then those of its groups, then NULL. */

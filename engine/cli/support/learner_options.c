@@ -131,7 +131,7 @@ static void note_tuned(const rbc_learning *s, unsigned tuned)
         rbc_text_print(&text, " --tie-gap %g", s->tie_gap);
     if (text.length > 0)
         cli_note("tuning chose%s", rbc_text_string(&text));
-    rbc_text_free(&text);
+    rbc_text_clear(&text);
 }
 
 rbc_status cli_tune_and_train(const cli_ranking_data *data, rbc_learning settings, rbc_ranker **out,

@@ -107,7 +107,7 @@ static void make_printable(rbc_text *text)
         rbc_text_add(&shown, "\n");
     }
     rbc_text_add_printable(&shown, line);
-    rbc_text_free(text);
+    rbc_text_clear(text);
     *text = shown;
 }
 

@@ -153,7 +153,7 @@ void cli_note_verdicts(const cli_tally *tally)
     rbc_text text = {0};
     cli_add_verdicts(&text, tally);
     cli_note("%s", rbc_text_string(&text));
-    rbc_text_free(&text);
+    rbc_text_clear(&text);
 }
 
 void cli_add_summary(rbc_text *out, const cli_tally *tally, double seconds)
@@ -220,7 +220,7 @@ static void add_bill(rbc_text *out, const rbc_scenario *scenario, const rbc_resu
     cli_table_number(&table, rbc_number_format(result->cost, total));
     cli_table_text(&table, NULL);
     cli_table_render(&table, CLI_AS_TEXT, out);
-    rbc_text_free(&note);
+    rbc_text_clear(&note);
 }
 
 /* For a model whose variables are not plain counts at a price. */

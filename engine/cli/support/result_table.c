@@ -176,7 +176,7 @@ void cli_table_render(cli_table *table, cli_format format, rbc_text *out)
         render_sideways(table, out);
     else
         render_aligned(table, out);
-    rbc_text_free(&table->cells);
+    rbc_text_clear(&table->cells);
 }
 
 void cli_table_print(cli_table *table, cli_format format)
@@ -184,5 +184,5 @@ void cli_table_print(cli_table *table, cli_format format)
     rbc_text out = {0};
     cli_table_render(table, format, &out);
     cli_write(&out);
-    rbc_text_free(&out);
+    rbc_text_clear(&out);
 }

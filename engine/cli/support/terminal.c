@@ -32,7 +32,7 @@ print_line(const char *prefix, const char *format, va_list arguments)
     cli_clear_progress();
     fprintf(stderr, "%s%s\n", prefix, text.failed ? "out of memory" : rbc_text_string(&text));
     funlockfile(stderr);
-    rbc_text_free(&text);
+    rbc_text_clear(&text);
 }
 
 cli_exit cli_error(const char *format, ...)
@@ -102,7 +102,7 @@ void cli_progress(const char *format, ...)
     fprintf(stderr, "\r%s\033[K", rbc_text_string(&text));
     atomic_store(&progress_on_screen, true);
     funlockfile(stderr);
-    rbc_text_free(&text);
+    rbc_text_clear(&text);
 }
 
 void cli_abandon(void)

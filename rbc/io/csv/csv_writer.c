@@ -122,7 +122,7 @@ static rbc_status write_links(FILE *stream, const rbc_catalog *catalog, const in
     rbc_write_escaped(stream, RBC_ESCAPE_CSV, rbc_text_string(&cell));
     if (cell.failed)
         status = rbc_no_memory(err);
-    rbc_text_free(&cell);
+    rbc_text_clear(&cell);
     return status;
 }
 

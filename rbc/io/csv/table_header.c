@@ -173,7 +173,7 @@ static rbc_status judge_lines(rbc_source *source, rbc_headings headings, candida
             break;
     }
     rbc_csv_row_clear(&record);
-    rbc_text_free(&wrapped.text);
+    rbc_text_clear(&wrapped.text);
     return status;
 }
 

@@ -41,7 +41,7 @@ rbc_status rbc_mip_read(rbc_source *source, rbc_file_format format, rbc_lp_bound
     in.status = rbc_source_hold(source, &in.error);
     rbc_source_rewind(source);
     (format == RBC_FILE_MPS ? rbc_mps_read : rbc_lp_read)(&in);
-    rbc_text_free(&in.line);
+    rbc_text_clear(&in.line);
     rbc_status status = in.status == RBC_OK ? convert(program, lp, out, &in.cause) : RBC_OK;
     if (status != RBC_OK)
         rbc_mip_record(&in, program->culprit < 0 ? 1 : program->variables[program->culprit].line,

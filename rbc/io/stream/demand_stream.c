@@ -97,7 +97,7 @@ rbc_status rbc_demand_stream_next(rbc_demand_stream *stream, rbc_demand *demand,
     if (demand->catalog != stream->catalog)
         return rbc_fail(err, RBC_ERR_INPUT, "the demand was made for another catalogue");
     rbc_status status = RBC_OK;
-    rbc_demand_clear(demand);
+    rbc_demand_reset(demand);
     if (stream->table)
         status = rbc_demand_table_next(stream->table, demand, &stream->line, err);
     else if (stream->instance)
