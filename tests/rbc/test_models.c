@@ -143,6 +143,7 @@ START_TEST(an_mps_file_is_solved_in_its_own_terms_or_refused)
 END_TEST
 
 #define RANGED(sense, rows) sense "\n x + y\nst\n " rows "\ngeneral\n x y\nend"
+#define LISTED(tail) "min\n x + y\nst\n x + y >= 1\ngeneral\n x y\n" tail "\nend"
 
 static const reading_case lp_files[] = {
     {"\\ a comment\nmax\n obj: +3 x +2 y -1 z  +7\nst\n c1: x + y + z <= +4.5\n lo: x - y >= -2\n"
@@ -253,6 +254,16 @@ static const reading_case lp_files[] = {
     {"min\n [ x^2 ]/2\nend", "m.lp:2: quadratic terms are not supported", NULL},
     {RANGED("min", "q: x + [ x * y ] >= 1"), "m.lp:4: quadratic terms are not supported", NULL},
     {RANGED("min", "i: x = 1 -> y >= 2"), "m.lp:4: indicator constraints are not supported", NULL},
+    {RANGED("min", "c: y >= 1\nLazy Constraints 2\n x >= 2"), "3 x=2 y=1", NULL},
+    {RANGED("min", "c: y >= 1\nLazy Constraints\n 2\n x >= 2"), "2 x=1 y=1", NULL},
+    {RANGED("min", "c: y >= 1\nDelayed Rows\n x >= 2\nModel Cuts\n y >= 2"), "4 x=2 y=2", NULL},
+    {"max\n x + y\nsubjectto\n x + 2 y <= 5\n x <= 3\ngens\n y\nbins\n x\nend", "3 x=1 y=2", NULL},
+    {"min\nobj: bins + 2 scenario\nst\nc: bins + scenario >= 2\nGeneral\nbins\nscenario\nEnd",
+     "2 bins=2 scenario=0", NULL},
+    {LISTED("s.c.\n y"), "m.lp:8: variable 'y' is semi-continuous", NULL},
+    {LISTED("Semi Integers\n y"), "m.lp:8: variable 'y' is semi-continuous", NULL},
+    {LISTED("Partial Integers\n y >= 3"), "m.lp:8: partial integers are not supported", NULL},
+    {LISTED("Scenario high\nBounds\n y >= 3"), "m.lp:7: several scenarios are not supported", NULL},
     {RANGED("min", "s: S1:: x:1 y:2"), "m.lp:4: SOS constraints are not supported", NULL},
     {RANGED("min", "SOS\n s: S1:: x:1 y:2"), "m.lp:5: SOS constraints are not supported", NULL},
     {RANGED("min", "General Constraints\n x = ABS ( y )"), "m.lp:5: general and piecewise...",

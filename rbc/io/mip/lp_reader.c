@@ -314,10 +314,15 @@ static bool read_statement(rbc_lp_scanner *s)
 {
     switch (s->section) {
     case RBC_SECTION_ROWS:
+    case RBC_SECTION_LAZY_ROWS:
     case RBC_SECTION_MORE_ROWS:
         return read_row(s);
     case RBC_SECTION_BOUNDS:
         return read_bound(s);
+    case RBC_SECTION_PARTIAL:
+        return rbc_mip_fail(s->in, "partial integers are not supported");
+    case RBC_SECTION_SCENARIO:
+        return rbc_mip_fail(s->in, "several scenarios are not supported");
     case RBC_SECTION_SOS:
         return rbc_mip_fail(s->in, "SOS constraints are not supported");
     case RBC_SECTION_NONLINEAR:

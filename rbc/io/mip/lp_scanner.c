@@ -1,5 +1,6 @@
 #include "rbc/io/mip/lp_scanner.h"
 
+#include "rbc/base/array.h"
 #include "rbc/base/ascii.h"
 
 #define BLANKS " \t"
@@ -21,10 +22,14 @@ static const struct {
     {"subject to", RBC_SECTION_ROWS},
     {"subject to:", RBC_SECTION_ROWS},
     {"such that", RBC_SECTION_ROWS},
+    {"subjectto", RBC_SECTION_ROWS},
+    {"suchthat", RBC_SECTION_ROWS},
     {"s.t.", RBC_SECTION_ROWS},
     {"st.", RBC_SECTION_ROWS},
     {"st", RBC_SECTION_ROWS},
-    {"lazy constraints", RBC_SECTION_MORE_ROWS},
+    {"lazy constraints", RBC_SECTION_LAZY_ROWS},
+    {"delayed rows", RBC_SECTION_MORE_ROWS},
+    {"model cuts", RBC_SECTION_MORE_ROWS},
     {"user cuts", RBC_SECTION_MORE_ROWS},
     {"bounds", RBC_SECTION_BOUNDS},
     {"bound", RBC_SECTION_BOUNDS},
@@ -35,19 +40,31 @@ static const struct {
     {"pwl", RBC_SECTION_NONLINEAR},
     {"generals", RBC_SECTION_GENERAL},
     {"general", RBC_SECTION_GENERAL},
+    {"gens", RBC_SECTION_GENERAL},
     {"gen", RBC_SECTION_GENERAL},
     {"integers", RBC_SECTION_GENERAL},
     {"integer", RBC_SECTION_GENERAL},
+    {"ints", RBC_SECTION_GENERAL},
     {"int", RBC_SECTION_GENERAL},
     {"binaries", RBC_SECTION_BINARY},
     {"binary", RBC_SECTION_BINARY},
+    {"bins", RBC_SECTION_BINARY},
     {"bin", RBC_SECTION_BINARY},
     {"semi-continuous", RBC_SECTION_SEMI},
     {"semi continuous", RBC_SECTION_SEMI},
     {"semicontinuous", RBC_SECTION_SEMI},
+    {"semi-integers", RBC_SECTION_SEMI},
     {"semi-integer", RBC_SECTION_SEMI},
+    {"semi integers", RBC_SECTION_SEMI},
+    {"semi integer", RBC_SECTION_SEMI},
+    {"s.c.", RBC_SECTION_SEMI},
+    {"s.i.", RBC_SECTION_SEMI},
     {"semis", RBC_SECTION_SEMI},
     {"semi", RBC_SECTION_SEMI},
+    {"partial integers", RBC_SECTION_PARTIAL},
+    {"partial integer", RBC_SECTION_PARTIAL},
+    {"p.i.", RBC_SECTION_PARTIAL},
+    {"scenario", RBC_SECTION_SCENARIO},
     {"sos1", RBC_SECTION_SOS},
     {"sos2", RBC_SECTION_SOS},
     {"sos", RBC_SECTION_SOS},
@@ -168,7 +185,7 @@ static size_t match(const char *text, const char *spelling)
 /* The section that the next words would head. Only the first is an objective. */
 static rbc_lp_section find_heading(const rbc_lp_scanner *s, size_t *length)
 {
-    for (size_t k = 0; k < sizeof headings / sizeof *headings; k++) {
+    for (int k = 0; k < RBC_COUNT(headings); k++) {
         bool objective = headings[k].section <= RBC_SECTION_MAXIMIZE;
         if (objective != (s->section == RBC_SECTION_NONE))
             continue;
@@ -230,6 +247,13 @@ bool rbc_lp_at_heading(rbc_lp_scanner *s, rbc_lp_place place)
     return !is_indented(s) && !(s->section == RBC_SECTION_BOUNDS && match(rest, "free") > 0);
 }
 
+/* Gurobi may end the line of Lazy Constraints with 1, 2 or 3, which is no coefficient. */
+static bool at_laziness(const rbc_lp_scanner *s)
+{
+    return s->section == RBC_SECTION_LAZY_ROWS && !s->starts_line && rbc_lp_at(s, "123") &&
+           rbc_lp_after(s, 1) == '\0';
+}
+
 bool rbc_lp_enter_section(rbc_lp_scanner *s)
 {
     size_t length;
@@ -242,6 +266,8 @@ bool rbc_lp_enter_section(rbc_lp_scanner *s)
     s->layout = RBC_LIST_EMPTY;
     if (section != RBC_SECTION_END) /* what follows is not ours to read */
         rbc_lp_skip(s, length);
+    if (at_laziness(s))
+        rbc_lp_skip(s, 1);
     return true;
 }
 

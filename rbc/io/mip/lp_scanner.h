@@ -9,11 +9,14 @@ typedef enum {
     RBC_SECTION_MINIMIZE,
     RBC_SECTION_MAXIMIZE,
     RBC_SECTION_ROWS,
-    RBC_SECTION_MORE_ROWS, /* lazy constraints and user cuts */
+    RBC_SECTION_LAZY_ROWS,
+    RBC_SECTION_MORE_ROWS, /* user cuts, and Xpress's delayed rows */
     RBC_SECTION_BOUNDS,
     RBC_SECTION_GENERAL, /* from here to RBC_SECTION_SEMI, lists of variables */
     RBC_SECTION_BINARY,
     RBC_SECTION_SEMI,
+    RBC_SECTION_PARTIAL,
+    RBC_SECTION_SCENARIO,
     RBC_SECTION_SOS,
     RBC_SECTION_NONLINEAR,
     RBC_SECTION_END
