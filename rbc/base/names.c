@@ -20,6 +20,9 @@ struct rbc_name_block {
 
 enum { MAX_EXPANSION = 20, MAX_COMPARED = 64 };
 
+/* Past a run of ten numbered names; and odd, so that it reaches every slot. */
+enum { PROBE_STEP = 11 };
+
 typedef enum { SAME_BYTES, ANY_CASE, ANY_SEPARATOR } strictness;
 
 /* Walks a name's code points with their case folded and their accents apart. */
@@ -67,14 +70,17 @@ static int32_t next_folded(folder *f)
     return separator && f->level == ANY_SEPARATOR ? ' ' : code;
 }
 
+/* Large sets have numbered names, which mostly come in order. The last character is added after
+ * the mixing, so that ten such names share their cache misses. */
 static uint32_t hash_of(const char *name)
 {
     folder f;
     start_folding(&f, name, ANY_SEPARATOR);
     uint64_t hash = 0;
-    for (int32_t code; (code = next_folded(&f)) != 0;)
-        hash = (hash ^ (hash >> 29) ^ (uint64_t)code) * 0x9e3779b97f4a7c15U;
-    return (uint32_t)(hash >> 32);
+    uint32_t last = 0;
+    for (int32_t code; (code = next_folded(&f)) != 0; last = (uint32_t)code)
+        hash = (hash ^ (hash >> 29) ^ last) * 0x9e3779b97f4a7c15U;
+    return (uint32_t)(hash >> 32) + last;
 }
 
 static bool alike(const char *a, const char *b, strictness level)
@@ -94,7 +100,7 @@ static void place(rbc_names *names, struct rbc_name_slot slot)
 {
     size_t mask = names->slot_count - 1, at = slot.hash & mask;
     while (names->slots[at].number != 0)
-        at = (at + 1) & mask;
+        at = (at + PROBE_STEP) & mask;
     names->slots[at] = slot;
 }
 
@@ -193,7 +199,7 @@ static int32_t find(const rbc_names *names, const char *name, strictness level)
     uint32_t hash = hash_of(name);
     size_t mask = names->slot_count - 1;
     int32_t found = -1;
-    for (size_t at = hash & mask; names->slots[at].number != 0; at = (at + 1) & mask) {
+    for (size_t at = hash & mask; names->slots[at].number != 0; at = (at + PROBE_STEP) & mask) {
         int32_t index = names->slots[at].number - 1;
         if (names->slots[at].hash != hash || !alike(name, names->names[index], level))
             continue;
