@@ -37,7 +37,8 @@ static bool list_cells(rbc_csv_row *record)
     for (record->count = 0; at < record->text_size && record->count <= RBC_MAX_COLUMNS;) {
         if (!rbc_reserve(record->cells, record->cell_room, record->count + 1))
             return false;
-        char *start = record->text + at, *end = start + strlen(start);
+        char *start = record->text + at;
+        char *end = *start == '\0' ? start : start + strlen(start); /* most of a wide table */
         at += end - start + 1;
         bool is_tidy = start == end || (is_plain(start[*start == '-']) && is_plain(end[-1]));
         record->cells[record->count++] = is_tidy ? start : tidy(start, end);
