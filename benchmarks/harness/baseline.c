@@ -7,11 +7,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FUNCTIONS(X)                                                                             \
-    X(catalog_load)                                                                              \
-    X(catalog_free) X(component_count) X(component_name) X(demand_new) X(demand_set)             \
-        X(demand_free) X(solver_new) X(solver_set) X(solver_on_progress) X(solver_free) X(check) \
-            X(solve) X(result_outcome) X(result_count) X(result_free)
+#define FUNCTIONS(X)      \
+    X(catalog_load)       \
+    X(catalog_free)       \
+    X(component_count)    \
+    X(component_name)     \
+    X(demand_new)         \
+    X(demand_set)         \
+    X(demand_free)        \
+    X(solver_new)         \
+    X(solver_set)         \
+    X(solver_on_progress) \
+    X(solver_free)        \
+    X(check)              \
+    X(solve)              \
+    X(result_outcome)     \
+    X(result_count)       \
+    X(result_free)
 
 /* Its handles are laid out as that build lays them out, so only its own functions may see them. */
 typedef struct {
