@@ -260,6 +260,8 @@ static const reading_case lp_files[] = {
     {"max\n x + y\nsubjectto\n x + 2 y <= 5\n x <= 3\ngens\n y\nbins\n x\nend", "3 x=1 y=2", NULL},
     {"min\nobj: bins + 2 scenario\nst\nc: bins + scenario >= 2\nGeneral\nbins\nscenario\nEnd",
      "2 bins=2 scenario=0", NULL},
+    {"min\nbins\nst\nbins >= 3\ngeneral\nbins\nend", "3 bins=3", NULL},
+    {"max\n x\nst\n x <= 3\ngeneral\n bins\n x\nend", "3 x=3 bins=0", NULL},
     {LISTED("s.c.\n y"), "m.lp:8: variable 'y' is semi-continuous", NULL},
     {LISTED("Semi Integers\n y"), "m.lp:8: variable 'y' is semi-continuous", NULL},
     {LISTED("Partial Integers\n y >= 3"), "m.lp:8: partial integers are not supported", NULL},

@@ -223,6 +223,19 @@ static bool ends_list(rbc_lp_scanner *s, rbc_lp_section section, const rbc_varia
     return false;
 }
 
+/* Only one solver reserves these words, and in others' files they are likely names. */
+static bool is_likely_name(const char *word)
+{
+    return rbc_is_word(word, "bins") || rbc_is_word(word, "gens") || rbc_is_word(word, "ints") ||
+           rbc_is_word(word, "scenario");
+}
+
+static bool is_free_bound(const rbc_lp_scanner *s, size_t length)
+{
+    const char *rest = s->next + length + strspn(s->next + length, BLANKS);
+    return s->section == RBC_SECTION_BOUNDS && match(rest, "free") > 0;
+}
+
 bool rbc_lp_at_heading(rbc_lp_scanner *s, rbc_lp_place place)
 {
     size_t length;
@@ -236,15 +249,17 @@ bool rbc_lp_at_heading(rbc_lp_scanner *s, rbc_lp_place place)
         return false;
     if (after == '+' || after == '-')
         return !is_indented(s) && section <= RBC_SECTION_BOUNDS;
+    int32_t j = rbc_names_find(&s->in->program.variable_names, s->word);
+    if (is_likely_name(s->word))
+        return place == RBC_BETWEEN_STATEMENTS && j < 0 && !is_indented(s) &&
+               !is_free_bound(s, length);
     if (place == RBC_BEFORE_VARIABLE)
         return !is_indented(s) || (s->starts_line && section == RBC_SECTION_ROWS);
-    int32_t j = rbc_names_find(&s->in->program.variable_names, s->word);
     if (j < 0)
         return true;
     if (s->section >= RBC_SECTION_GENERAL)
         return ends_list(s, section, &s->in->program.variables[j]);
-    const char *rest = s->next + length + strspn(s->next + length, BLANKS);
-    return !is_indented(s) && !(s->section == RBC_SECTION_BOUNDS && match(rest, "free") > 0);
+    return !is_indented(s) && !is_free_bound(s, length);
 }
 
 /* Gurobi may end the line of Lazy Constraints with 1, 2 or 3, which is no coefficient. */
