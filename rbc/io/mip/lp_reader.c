@@ -332,6 +332,14 @@ static bool read_statement(rbc_lp_scanner *s)
     }
 }
 
+/* Then the word that seemed to head this section was the end of the objective. */
+static bool is_empty_before_rows(rbc_lp_scanner *s)
+{
+    return s->section >= RBC_SECTION_BOUNDS && s->in->program.row_names.count == 0 &&
+           rbc_lp_next_section(s) == RBC_SECTION_ROWS &&
+           rbc_lp_at_heading(s, RBC_BETWEEN_STATEMENTS);
+}
+
 static bool read_section(rbc_lp_scanner *s)
 {
     rbc_lp_section before = s->section;
@@ -341,6 +349,8 @@ static bool read_section(rbc_lp_scanner *s)
         return rbc_mip_fail_at(s->in, line, "Subject To comes twice; is a variable called st?");
     if (s->section == RBC_SECTION_END)
         return true;
+    if (is_empty_before_rows(s))
+        return rbc_mip_fail_at(s->in, line, "this may be a variable or a heading; indent it");
     while (!at_end(s) && !rbc_lp_at_heading(s, RBC_BETWEEN_STATEMENTS))
         if (!read_statement(s))
             return false;

@@ -196,6 +196,12 @@ static rbc_lp_section find_heading(const rbc_lp_scanner *s, size_t *length)
     return RBC_SECTION_NONE;
 }
 
+rbc_lp_section rbc_lp_next_section(const rbc_lp_scanner *s)
+{
+    size_t length;
+    return find_heading(s, &length);
+}
+
 static bool is_indented(const rbc_lp_scanner *s)
 {
     return !s->starts_line || s->indent > s->heading_indent;

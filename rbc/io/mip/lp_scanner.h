@@ -71,4 +71,7 @@ bool rbc_lp_enter_section(rbc_lp_scanner *s);
 /* Passes a name in a list. */
 void rbc_lp_skip_listed(rbc_lp_scanner *s, size_t length);
 
+/* The section that the next words spell, whether or not they are a heading here. */
+rbc_lp_section rbc_lp_next_section(const rbc_lp_scanner *s);
+
 #endif
