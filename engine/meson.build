@@ -23,7 +23,6 @@ sources += files(
   'glpk/guard.c',
   'glpk/load_problem.c',
   'glpk/simplify.c',
-  'glpk/sparse_lp.c',
   'glpk/verify.c',
   'library/case_index.c',
   'library/demand_list.c',

@@ -15,14 +15,17 @@
     X(RBC_CBLR, "cblr")                         \
     X(RBC_DEEPENING, "deepening")
 
-#define RBC_COUNTERS(X)           \
-    X(RBC_NODES, "nodes")         \
-    X(RBC_LP_SOLVES, "lp_solves") \
-    X(RBC_PIVOTS, "pivots")       \
-    X(RBC_CUTS, "cuts")           \
-    X(RBC_PRESOLVES, "presolves") \
-    X(RBC_COST_CAPS, "cost_caps") \
-    X(RBC_INCUMBENTS, "incumbents")
+#define RBC_COUNTERS(X)                          \
+    X(RBC_NODES, "nodes")                        \
+    X(RBC_LP_SOLVES, "lp_solves")                \
+    X(RBC_PIVOTS, "pivots")                      \
+    X(RBC_CUTS, "cuts")                          \
+    X(RBC_PRESOLVES, "presolves")                \
+    X(RBC_COST_CAPS, "cost_caps")                \
+    X(RBC_INCUMBENTS, "incumbents")              \
+    X(RBC_NEIGHBOURHOOD_BOXES, "neighbourhoods") \
+    X(RBC_TOTAL_BRANCHES, "branches_on_totals")  \
+    X(RBC_SHARED_SUBTREES, "shared_subtrees")
 
 /* Time counts for the innermost phase, but a heuristic's includes all that it calls. */
 #define RBC_PHASES(X)                     \

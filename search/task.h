@@ -7,6 +7,8 @@
 #include "rbc/model/model.h"
 #include "search/statistics.h"
 
+#include <stdatomic.h>
+
 #define RBC_NO_BUDGET RBC_WIDE_MAX
 
 /* The configuration that met an earlier demand. It may be invalid for this one, or stale. */
@@ -45,8 +47,10 @@ typedef struct {
     rbc_limits limits;
     rbc_standing *standing;     /* a search may update it before it asks `limits`; may be NULL */
     rbc_statistics *statistics; /* may be NULL, which spares reading the clock */
+    /* How many threads have nothing to do. A long search takes some from the count, and gives them
+     * back as it ends. May be NULL. */
+    atomic_int *spare_threads;
     rbc_advice advice;
-    const struct rbc_sparse_solver *sparse; /* for very large problems; may be NULL */
     /* A rule that only code can express: true rules out these otherwise valid counts. Only the
      * searches that add one component at a time can obey it. May be NULL. */
     bool (*reject)(void *context, const int64_t *counts);
@@ -59,6 +63,7 @@ typedef struct {
     rbc_wide cost;   /* likewise */
     rbc_wide bound;  /* no configuration is cheaper; at least 0, and meaningless if infeasible */
     int64_t steps;
+    const char *obstacle; /* why it ended with no proof and at no limit; else NULL */
 } rbc_answer;
 
 #endif

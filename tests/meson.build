@@ -12,6 +12,7 @@ suites = [
   'engine/convert',
   'engine/environment',
   'engine/glpk_guard',
+  'engine/hard_demands',
   'engine/library',
   'engine/long_questions',
   'engine/no_memory',
@@ -42,16 +43,16 @@ suites = [
   'search/guided',
   'search/implied_bounds',
   'search/midsize',
+  'search/paths',
   'search/presolve',
   'search/safe_bound',
-  'search/sparse',
   'search/stubborn',
 ]
 
 # These also run under ThreadSanitizer.
 threaded = [
   'learners',
-  'sparse',
+  'paths',
   'glpk_guard',
   'parallel',
   'streams',

@@ -1,7 +1,6 @@
 #include "engine/api/solver.h"
 
 #include "engine/api/questions.h"
-#include "engine/glpk/sparse_lp.h"
 #include "engine/glpk/verify.h"
 #include "engine/queries/conflict_text.h"
 #include "rbc/base/environment.h"
@@ -149,11 +148,11 @@ static rbc_task make_task(rbc_solver *solver)
     rbc_method method = solver->settings.method;
     bool is_bounded = method == RBC_METHOD_GUIDED || method == RBC_METHOD_CBLR;
     return (rbc_task){.need = solver->need,
-                      .sparse = &rbc_glpk_sparse_solver,
                       .budget = solver->scenario.budget,
                       .gap = solver->settings.gap,
                       .max_steps = is_bounded ? solver->settings.steps : RBC_UNLIMITED,
                       .seed = solver->settings.seed,
+                      .spare_threads = is_bounded ? NULL : solver->spare_threads,
                       .limits = limits_from(solver, solver->began),
                       .reject = solver->reject ? rbc_solver_rejects : NULL,
                       .reject_context = solver};

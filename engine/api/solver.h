@@ -18,7 +18,8 @@ struct rbc_solver {
     void *reject_context;
     bool (*stop)(void *context, const rbc_progress *progress);
     void *stop_context;
-    int64_t began; /* the latest solve */
+    atomic_int *spare_threads; /* those that its batch leaves idle; may be NULL */
+    int64_t began;             /* the latest solve */
     rbc_standing standing;
     bool stopped;
 };

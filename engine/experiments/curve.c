@@ -2,7 +2,6 @@
 
 #include "engine/experiments/curve_score.h"
 #include "engine/experiments/folds.h"
-#include "engine/glpk/sparse_lp.h"
 #include "engine/glpk/verify.h"
 #include "engine/library/library_link.h"
 #include "engine/library/training.h"
@@ -71,7 +70,6 @@ static rbc_task task_for(const measurement *m, const worker *w, int64_t steps, d
     return (rbc_task){.need = w->need,
                       .budget = RBC_NO_BUDGET,
                       .max_steps = steps,
-                      .sparse = &rbc_glpk_sparse_solver,
                       .seed = m->seed,
                       .limits = limits_from_now(m->plan, seconds)};
 }

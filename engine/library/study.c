@@ -1,6 +1,5 @@
 #include "engine/library/study.h"
 
-#include "engine/glpk/sparse_lp.h"
 #include "rbc/model/configuration.h"
 #include "search/explore/exploration.h"
 #include "search/graph/deepening.h"
@@ -46,7 +45,6 @@ static rbc_task task_with(const rbc_study *study, const rbc_study_options *optio
         .budget = RBC_NO_BUDGET,
         .max_steps = steps,
         .seed = options->seed,
-        .sparse = &rbc_glpk_sparse_solver,
         .limits = {seconds < 1e9 ? rbc_now() + (int64_t)(seconds * 1e9) : RBC_NEVER,
                    options->cancelled, options->context},
     };

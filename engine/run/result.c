@@ -3,6 +3,7 @@
 #include "rbc/base/environment.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 _Static_assert(sizeof(((rbc_value *)0)->text) >= RBC_NUMBER_TEXT, "any number must fit");
 
@@ -47,11 +48,14 @@ rbc_status rbc_result_create(const rbc_scenario *scenario, const rbc_answer *ans
         result->uses[result->used] = (rbc_use){j, count};
         result->used += count != 0;
     }
-    if (convert_numbers(scenario, answer, result))
+    bool fits = convert_numbers(scenario, answer, result);
+    bool gave_up =
+        answer->obstacle && (answer->outcome == RBC_FEASIBLE || answer->outcome == RBC_UNKNOWN);
+    if (fits && (!gave_up || (result->reason = strdup(answer->obstacle))))
         return RBC_OK;
     free(result);
     *out = NULL;
-    return rbc_fail(err, RBC_ERR_RANGE, "the cost has too many digits");
+    return fits ? rbc_no_memory(err) : rbc_fail(err, RBC_ERR_RANGE, "the cost has too many digits");
 }
 
 void rbc_result_free(rbc_result *result)

@@ -6,7 +6,7 @@ enum { SMALLEST_BLOCK = 1 << 15, LARGEST_SPARE = 1 << 23 };
 
 struct rbc_arena_block {
     struct rbc_arena_block *next;
-    size_t size;
+    size_t size, below; /* its own bytes, and those of the blocks before it */
     _Alignas(RBC_ARENA_ALIGNMENT) char memory[];
 };
 
@@ -34,11 +34,18 @@ void *rbc_arena_grow(rbc_arena *arena, size_t bytes)
         }
         (*link)->next = NULL;
         (*link)->size = size;
+        (*link)->below = arena->held;
         arena->held += size;
     }
     struct rbc_arena_block *block = *link;
     arena->at = (rbc_arena_mark){block, block->memory + bytes, block->memory + block->size};
     return block->memory;
+}
+
+size_t rbc_arena_used(const rbc_arena *arena)
+{
+    const struct rbc_arena_block *block = arena->at.block;
+    return block ? block->below + (size_t)(arena->at.top - block->memory) : 0;
 }
 
 void rbc_arena_free(rbc_arena *arena)

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 enum { RBC_ARENA_ALIGNMENT = 32 };
 
@@ -36,6 +37,25 @@ static inline void *rbc_arena_take(rbc_arena *arena, size_t bytes)
 }
 
 #define RBC_TAKE(arena, type, count) ((type *)rbc_arena_take(arena, sizeof(type) * (size_t)(count)))
+
+static inline void *rbc_arena_take_zeros(rbc_arena *arena, size_t bytes)
+{
+    void *memory = rbc_arena_take(arena, bytes);
+    return memory ? memset(memory, 0, bytes) : NULL;
+}
+
+static inline void *rbc_arena_copy(rbc_arena *arena, const void *from, size_t bytes)
+{
+    void *memory = rbc_arena_take(arena, bytes);
+    return memory ? memcpy(memory, from, bytes) : NULL;
+}
+
+#define RBC_TAKE_ZEROS(arena, type, count) \
+    ((type *)rbc_arena_take_zeros(arena, sizeof(type) * (size_t)(count)))
+#define RBC_COPY(arena, from, count) rbc_arena_copy(arena, from, sizeof *(from) * (size_t)(count))
+
+/* The bytes below the top. */
+size_t rbc_arena_used(const rbc_arena *arena);
 
 /* Gives back everything taken since `mark` was copied from `arena->at`. */
 static inline void rbc_arena_release(rbc_arena *arena, rbc_arena_mark mark)

@@ -2,12 +2,16 @@
 #define _GNU_SOURCE /* NOLINT: without it, glibc hides qsort_r() of POSIX.1-2024 */
 
 #include "search/core/aggregate.h"
+#include "search/core/price_groups.h"
 #include "search/core/program.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ITEMS = 1 << 28 };
+enum {
+    MOST_ITEMS = 1 << 28,
+    MOST_PAIRED_BREAKS = 8 /* with more, a clause for each pair of tiers costs too much */
+};
 
 /* The columns that hold one component's units. */
 typedef struct {
@@ -62,6 +66,7 @@ static int32_t add_column(compiler *c, int32_t component, int64_t units, rbc_wid
         .upper = upper,
         .units = units,
         .component = component,
+        .total = -1,
         .first = (int32_t)c->entries,
         .last = (int32_t)c->entries,
         .may_shrink = true,
@@ -163,6 +168,19 @@ static int32_t add_units(compiler *c, int32_t component, int64_t units, rbc_wide
     return column;
 }
 
+/* A column holds the number of the one tier that may be used. */
+static void add_tier_choice(compiler *c, int32_t component, column_span tiers)
+{
+    int32_t choice = add_column(c, component, 0, 0, tiers.last - tiers.first - 1);
+    for (int32_t j = tiers.first; j < tiers.last; j++) {
+        for (int at_least = 0; at_least < 2; at_least++) {
+            add_literal(c, j, false, 0);
+            add_literal(c, choice, at_least, j - tiers.first);
+            end_clause(c);
+        }
+    }
+}
+
 static column_span add_price_tiers(compiler *c, int32_t component, total_rows totals)
 {
     const rbc_rules *rules = rules_of(c->model, component);
@@ -177,9 +195,12 @@ static column_span add_price_tiers(compiler *c, int32_t component, total_rows to
         column_span column = only(add_units(c, component, rules->pack, price, to, totals));
         if (from > rules->pack)
             add_implications(c, column, column, (int64_t)rbc_wide_ceil_divide(from, rules->pack));
-        add_exclusions(c, bought, column);
+        if (rules->break_count <= MOST_PAIRED_BREAKS)
+            add_exclusions(c, bought, column);
         bought.last++;
     }
+    if (rules->break_count > MOST_PAIRED_BREAKS)
+        add_tier_choice(c, component, bought);
     return bought;
 }
 
@@ -301,7 +322,7 @@ rbc_status rbc_program_compile(const rbc_model *model, rbc_program *program, rbc
         rbc_program_free(program);
         return rbc_fail(err, RBC_ERR_RANGE, "the catalogue's packs or rules are too large");
     }
-    program->column = RBC_TAKE(memory, rbc_column, program->columns);
+    program->column = RBC_TAKE(memory, rbc_column, program->columns + RBC_MOST_TOTALS);
     program->by_price = RBC_TAKE(memory, int32_t, program->columns);
     program->row = RBC_TAKE(memory, int32_t, c.entries);
     program->amount = RBC_TAKE(memory, rbc_wide, c.entries);
@@ -318,5 +339,6 @@ rbc_status rbc_program_compile(const rbc_model *model, rbc_program *program, rbc
     c.writing = true;
     add_everything(&c);
     index_columns(program, c.entries);
+    rbc_find_totals(program);
     return RBC_OK;
 }

@@ -14,7 +14,7 @@ const rbc_parameter_values rbc_parameter_table[RBC_PARAMETERS] = {
     [RBC_MARGIN_POWER] = {4, {0.3F, 0, 0.6F, 0.9F}},
     [RBC_FOLLOW_ROWS] = {4, {0, 1, 2, 4}},
     [RBC_FIRST_MARGIN] = {6, {0.9F, 0.6F, 0.8F, 1, 1.15F, 1.5F}},
-    [RBC_TOP_SHARE] = {4, {0.07F, 0, 0.03F, 0.18F}},
+    [RBC_ROOT_SHARE] = {4, {0.07F, 0, 0.03F, 0.18F}},
     [RBC_MOST_PARALLEL] = {2, {0.95F, 0.5F}},
     [RBC_PRICE_WEIGHT] = {3, {1, 0, 2}},
     [RBC_ROW_CUTS] = {2, {1, 0}},
@@ -27,6 +27,15 @@ const rbc_parameter_values rbc_parameter_table[RBC_PARAMETERS] = {
     [RBC_CUTS_PER_ROUND] = {3, {50, 4, 10}},
     [RBC_LEAST_ROUNDS] = {3, {1, 0, 3}},
     [RBC_ALWAYS_UP] = {2, {1, 0}},
+};
+
+const rbc_thresholds rbc_default_thresholds = {
+    .tableau_entries = 1 << 19,
+    .warm_entries = 5000,
+    .copying_bytes = 48 << 20,
+    .totals = 30,
+    .heuristics = 5000000,
+    .threads = 3000000,
 };
 
 /* Whether components feed each other through a sparse web, along which bounds carry far. */

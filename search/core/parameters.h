@@ -16,7 +16,7 @@ typedef enum {
     RBC_MARGIN_POWER,  /* with which the first margin follows the cost of rounding up */
     RBC_FOLLOW_ROWS,   /* sweeps that carry bounds through the rows, at every node */
     RBC_FIRST_MARGIN,  /* of the first cap, as a share of the usual margin */
-    RBC_TOP_SHARE,     /* of the work, to spend on strengthening the whole problem */
+    RBC_ROOT_SHARE,    /* of the work, to spend on strengthening the whole problem */
     RBC_MOST_PARALLEL, /* the cosine between two cuts of one round */
     RBC_PRICE_WEIGHT,  /* how much a dear column is preferred for branching: 0, 1 or 2 */
     RBC_ROW_CUTS,
@@ -53,6 +53,20 @@ typedef struct {
     rbc_pseudocost *pseudocosts; /* per column */
 } rbc_tuning;
 
+/* Where one method gives way to another. Tests lower these, so that small problems take every
+ * path. */
+typedef struct {
+    int64_t tableau_entries; /* the most of a dense LP: every level of the tree holds a copy */
+    int64_t warm_entries;    /* the least of an LP that gains from the last demand's basis */
+    int64_t copying_bytes;   /* of memory, above which the tree keeps only bounds */
+    /* The work that a search does before it gets */
+    int64_t totals;     /* totals to branch on, per entry of its problem */
+    int64_t heuristics; /* most demands are proved sooner, and would only lose by them */
+    int64_t threads;    /* starting one and warming its caches takes a tenth of this */
+} rbc_thresholds;
+
+extern const rbc_thresholds rbc_default_thresholds;
+
 /* Resets tuning whose `pseudocosts` have room for `columns`. */
 void rbc_tuning_start(rbc_tuning *tuning, const rbc_model *model, int32_t columns);
 
@@ -63,6 +77,12 @@ void rbc_tuning_remember(rbc_tuning *tuning, double margin, double rounding, dou
 static inline bool rbc_tuning_expects_no_gap(const rbc_tuning *tuning)
 {
     return tuning->usual.margin > 0 && tuning->usual.margin <= 1.5;
+}
+
+/* Whether bounds carry far through the rows, as they do along production chains. */
+static inline bool rbc_tuning_is_chained(const rbc_tuning *tuning)
+{
+    return tuning->parameters[RBC_FOLLOW_ROWS] > 0;
 }
 
 /* The margin to try first, once there is a usual one. */

@@ -88,13 +88,18 @@ void rbc_program_values(const rbc_program *program, const int64_t *counts, int64
         if (owned > 0)
             values[j++] = count - packs * pack;
         int64_t unplaced = packs;
+        int64_t tier = 0;
         for (; j < columns && program->column[j].component == component; j++) {
             const rbc_column *column = &program->column[j];
-            if (column->units == 0) { /* a priced switch is a setup, which only buying needs */
+            if (column->units == 0 && column->upper > 1) {
+                values[j] = tier;
+            } else if (column->units ==
+                       0) { /* a priced switch is a setup, which only buying needs */
                 values[j] = column->price > 0 ? packs > 0 : count > 0;
             } else { /* tiers come in rising order */
                 values[j] = unplaced <= column->upper ? unplaced : 0;
                 unplaced -= values[j];
+                tier += unplaced > 0;
             }
         }
     }

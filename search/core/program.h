@@ -1,8 +1,9 @@
 /* A model with its rules compiled away: exact columns and rows, plus clauses.
  *
  * Owned units and each price tier get a column of their own, counted in packs, so that cost is
- * linear. A setup, or a place among `max_kinds`, is a 0/1 column. What is left of every rule is a
- * clause over bounds, such as "x <= 0 or y >= 1", which a search enforces by branching. */
+ * linear. A setup, or a place among `max_kinds`, is a 0/1 column, and the choice among many tiers
+ * is one too. What is left of every rule is a clause over bounds, such as "x <= 0 or y >= 1", which
+ * a search enforces by branching. */
 #ifndef RBC_SEARCH_CORE_PROGRAM_H
 #define RBC_SEARCH_CORE_PROGRAM_H
 
@@ -28,6 +29,7 @@ typedef struct {
     int64_t lower, upper; /* `upper` may be RBC_UNLIMITED */
     int64_t units; /* of `component` that one of this stands for; 0 for a switch or a throughput */
     int32_t component;
+    int32_t total;       /* the column that counts it among others of its price, or -1 */
     int32_t first, last; /* its entries are first .. last - 1 */
     bool may_shrink;     /* no clause asks for more of it */
     bool may_grow;       /* no clause asks for less of it, and it has no upper bound */
@@ -36,7 +38,11 @@ typedef struct {
 typedef struct {
     const rbc_model *model;
     int32_t columns, rows; /* the model's resources are the first rows */
-    int32_t recipes; /* the last columns are their throughputs; each has two rows after those */
+    /* Columns after the last: each is the total count at one price. They have no entries, and are
+     * no part of a point, but an array with a place per column has room for them. */
+    int32_t totals;
+    rbc_wide price_unit; /* if above 0, the last total is the cost in whole units of this */
+    int32_t recipes;     /* the last columns are their throughputs; each has two rows after those */
     /* Counts the places among `max_kinds`, or is -1. A row per resource follows it: one of the
      * places must go to a provider, if the resource is needed. */
     int32_t kinds_row;
@@ -50,6 +56,34 @@ typedef struct {
     bool contradictory;                 /* some column's bounds cross */
     rbc_arena memory;
 } rbc_program;
+
+enum { RBC_MOST_TOTALS = 12 };
+
+static inline int32_t rbc_program_slots(const rbc_program *program)
+{
+    return program->columns + program->totals;
+}
+
+/* What is left of a column's price once its group's total bears the group's lowest. */
+static inline rbc_wide rbc_price_beside_group(const rbc_program *program, int32_t j)
+{
+    const rbc_column *column = &program->column[j];
+    return column->price - (column->total >= 0 ? program->column[column->total].price : 0);
+}
+
+static inline bool rbc_is_cost_in_units(const rbc_program *program, int32_t j)
+{
+    return program->price_unit > 0 && j == rbc_program_slots(program) - 1;
+}
+
+/* And once the cost in units bears the whole units of that. */
+static inline rbc_wide rbc_price_beside_totals(const rbc_program *program, int32_t j)
+{
+    rbc_wide price = rbc_price_beside_group(program, j);
+    return program->price_unit == 0 || rbc_is_cost_in_units(program, j)
+               ? price
+               : price % program->price_unit;
+}
 
 rbc_status rbc_program_compile(const rbc_model *model, rbc_program *program, rbc_error *err);
 void rbc_program_free(rbc_program *program);

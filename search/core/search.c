@@ -1,6 +1,7 @@
 #include "search/core/search.h"
 
 #include "rbc/model/configuration.h"
+#include "search/core/team.h"
 
 #include <assert.h>
 #include <string.h>
@@ -9,20 +10,21 @@ enum { WORK_BETWEEN_POLLS = 100000 }; /* reading the clock then costs under 0.1%
 
 rbc_status rbc_search_init(rbc_search *search, const rbc_model *model, rbc_error *err)
 {
-    *search = (rbc_search){0};
+    *search = (rbc_search){.thresholds = rbc_default_thresholds};
     rbc_program *program = &search->program;
     rbc_status status = rbc_program_compile(model, program, err);
     if (status != RBC_OK)
         return status;
-    search->tuning.pseudocosts = RBC_TAKE(&program->memory, rbc_pseudocost, program->columns);
-    search->best = RBC_TAKE(&program->memory, int64_t, program->columns);
-    search->point = RBC_TAKE(&program->memory, int64_t, program->columns);
+    search->tuning.pseudocosts =
+        RBC_TAKE(&program->memory, rbc_pseudocost, rbc_program_slots(program));
+    search->best = RBC_TAKE_ZEROS(&program->memory, int64_t, rbc_program_slots(program));
+    search->point = RBC_TAKE(&program->memory, int64_t, rbc_program_slots(program));
     search->net = RBC_TAKE(&program->memory, rbc_wide, program->rows);
     if (program->memory.failed) {
         rbc_search_free(search);
         return rbc_no_memory(err);
     }
-    rbc_tuning_start(&search->tuning, model, program->columns);
+    rbc_tuning_start(&search->tuning, model, rbc_program_slots(program));
     return RBC_OK;
 }
 
@@ -30,18 +32,22 @@ void rbc_search_free(rbc_search *search)
 {
     rbc_program_free(&search->program);
     rbc_arena_free(&search->arena);
+    rbc_arena_free(&search->scratch);
 }
 
 void rbc_search_reset(rbc_search *search, const rbc_task *task, rbc_error *err)
 {
     rbc_arena_release(&search->arena, (rbc_arena_mark){0});
-    search->arena.failed = false;
+    search->arena.failed = search->scratch.failed = false;
     search->task = task;
     search->err = err;
     search->status = RBC_OK;
     search->stopped = search->found = false;
     search->wanted = search->cutoff = task->budget;
     search->bound = 0;
+    search->uncountable_cost = RBC_NO_BUDGET;
+    search->obstacle = "floating point cannot decide a part of it";
+    search->set_aside = 0;
     search->steps = search->work = 0;
     search->work_limit = search->next_assist = INT64_MAX;
     search->next_poll = WORK_BETWEEN_POLLS;
@@ -73,21 +79,37 @@ static rbc_wide highest_wanted(rbc_wide best, double gap)
     return best - 1 - (rbc_wide)(rbc_wide_to_double(best) * gap * (1 - 0x1p-50));
 }
 
-static void keep(rbc_search *search, rbc_wide cost)
+static void want_at_most(rbc_search *search, rbc_wide cost)
+{
+    if (search->wanted > cost)
+        search->wanted = cost;
+    if (search->cutoff > search->wanted)
+        search->cutoff = search->wanted;
+    search->stopped |= search->bound > search->wanted;
+}
+
+void rbc_search_keep(rbc_search *search, const int64_t *point, rbc_wide cost)
 {
     if (cost > search->task->budget || (search->found && cost >= search->best_cost))
         return;
-    memcpy(search->best, search->point, sizeof *search->best * search->program.columns);
     assert(cost >= search->bound);
+    memcpy(search->best, point, sizeof *search->best * search->program.columns);
     rbc_search_count(search, RBC_INCUMBENTS, 1);
     search->found = true;
     if (search->until_found)
         search->work_limit = search->work;
     search->best_cost = cost;
-    search->wanted = highest_wanted(cost, search->task->gap);
-    if (search->cutoff > search->wanted)
-        search->cutoff = search->wanted;
-    search->stopped |= search->bound > search->wanted;
+    want_at_most(search, highest_wanted(cost, search->task->gap));
+}
+
+void rbc_search_note_uncountable(rbc_search *search, rbc_wide cost)
+{
+    if (search->is_helper) {
+        rbc_search_overflow(search); /* which leaves the job to its owner */
+    } else if (cost < search->uncountable_cost) {
+        search->uncountable_cost = cost;
+        want_at_most(search, cost);
+    }
 }
 
 static rbc_point_verdict judge_and_keep(rbc_search *search)
@@ -97,7 +119,7 @@ static rbc_point_verdict judge_and_keep(rbc_search *search)
         rbc_program_judge(&search->program, search->point, search->net, &cost);
     search->work += search->program.columns + 20 * search->program.rows;
     if (verdict == RBC_POINT_VALID)
-        keep(search, cost);
+        rbc_search_keep(search, search->point, cost);
     return verdict;
 }
 
@@ -109,13 +131,18 @@ bool rbc_search_offer(rbc_search *search)
     return verdict == RBC_POINT_VALID;
 }
 
+bool rbc_search_try(rbc_search *search)
+{
+    return judge_and_keep(search) == RBC_POINT_VALID;
+}
+
 bool rbc_search_offer_counts(rbc_search *search, const int64_t *counts)
 {
     for (int32_t j = 0; j < search->program.model->components; j++)
         if (counts[j] < 0 || counts[j] > RBC_MAX_COUNT / 2) /* whole packs may double it */
             return false;
     rbc_program_values(&search->program, counts, search->point);
-    return judge_and_keep(search) == RBC_POINT_VALID;
+    return rbc_search_try(search);
 }
 
 void rbc_search_exclude(rbc_search *search, rbc_wide cost)
@@ -135,6 +162,8 @@ void rbc_search_overflow(rbc_search *search)
 void rbc_search_poll(rbc_search *search)
 {
     search->next_poll = search->work + WORK_BETWEEN_POLLS;
+    if (search->task->spare_threads)
+        rbc_team_poll(search);
     if (search->task->standing)
         *search->task->standing = (rbc_standing){search->found, search->best_cost, search->bound};
     search->stopped |= rbc_limits_reached(&search->task->limits);
@@ -163,8 +192,29 @@ static rbc_wide cost_of_counts(const rbc_search *search, const int64_t *counts)
     return total;
 }
 
+static bool only_uncountable_is_cheapest(const rbc_search *search)
+{
+    rbc_wide cost = search->uncountable_cost;
+    return cost < RBC_NO_BUDGET && search->bound > cost &&
+           (!search->found || search->best_cost > cost);
+}
+
+bool rbc_search_reopen_uncountable(rbc_search *search)
+{
+    if (!only_uncountable_is_cheapest(search) || search->status != RBC_OK)
+        return false;
+    search->bound = search->uncountable_cost;
+    search->stopped = false;
+    return true;
+}
+
 rbc_status rbc_search_end(rbc_search *search, rbc_answer *answer)
 {
+    rbc_team_end(search);
+    if (only_uncountable_is_cheapest(search))
+        rbc_search_overflow(search);
+    if (search->bound > search->uncountable_cost)
+        search->bound = search->uncountable_cost;
     if (search->task->statistics) {
         rbc_search_charge_phase(search);
         rbc_statistics_add(search->task->statistics, &search->statistics);
@@ -177,6 +227,7 @@ rbc_status rbc_search_end(rbc_search *search, rbc_answer *answer)
         return search->status;
     answer->steps = search->steps;
     answer->bound = search->bound;
+    answer->obstacle = rbc_search_may_step(search) ? search->obstacle : NULL;
     if (!search->found) {
         bool proved = search->bound > search->task->budget || search->bound == RBC_NO_BUDGET;
         answer->outcome = proved ? RBC_INFEASIBLE : RBC_UNKNOWN;

@@ -11,7 +11,9 @@ enum { RBC_WORK_PER_STEP = 120 }; /* the bookkeeping around an LP solve */
 typedef struct rbc_search {
     rbc_program program;
     rbc_arena arena;
+    rbc_arena scratch; /* for a function that also leaves something in `arena` */
     rbc_tuning tuning;
+    rbc_thresholds thresholds;
 
     const rbc_task *task;
     rbc_error *err;
@@ -22,8 +24,14 @@ typedef struct rbc_search {
     bool found;
     rbc_wide best_cost;
     rbc_wide wanted; /* the highest cost still of interest, given budget, best point and gap */
-    rbc_wide cutoff; /* the highest cost being searched for just now; at most `wanted` */
+    rbc_wide cutoff; /* the highest cost being searched for just now */
     rbc_wide bound;  /* proved: no point is cheaper */
+
+    /* The least cost of a point with a count above RBC_MAX_COUNT, or RBC_NO_BUDGET. Such points
+     * count for no proof, and make it an error if nothing else is as cheap. */
+    rbc_wide uncountable_cost;
+    const char *obstacle; /* why a box was last set aside */
+    int64_t set_aside;    /* how many were */
 
     int64_t steps;
     /* Effort in units of roughly a nanosecond. Decisions follow this and never the clock, so
@@ -36,6 +44,10 @@ typedef struct rbc_search {
     void (*assist)(void *context);
     void *assist_context;
     int64_t next_assist;
+
+    struct rbc_team *team; /* NULL while it works alone */
+    struct rbc_job *jobs;  /* the newest that is open */
+    bool is_helper;
 
     rbc_statistics statistics; /* of this demand */
     rbc_phase phase;
@@ -57,6 +69,18 @@ rbc_status rbc_search_end(rbc_search *search, rbc_answer *answer);
 
 /* Judges `search->point` exactly, and keeps it if it is the best. Returns whether it is valid. */
 bool rbc_search_offer(rbc_search *search);
+
+/* Likewise for a mere guess, whose numbers may be too large without that being an error. */
+bool rbc_search_try(rbc_search *search);
+
+/* For a point that has been judged valid. */
+void rbc_search_keep(rbc_search *search, const int64_t *point, rbc_wide cost);
+
+/* Records a valid point that has a count above RBC_MAX_COUNT. */
+void rbc_search_note_uncountable(rbc_search *search, rbc_wide cost);
+
+/* If only such a point is proved cheapest, lets the search go on for another of that cost. */
+bool rbc_search_reopen_uncountable(rbc_search *search);
 
 /* Offers a count per component. */
 bool rbc_search_offer_counts(rbc_search *search, const int64_t *counts);
@@ -107,6 +131,18 @@ static inline bool rbc_search_halted(rbc_search *search)
     if (search->work >= search->next_poll)
         rbc_search_poll(search);
     return search->stopped || search->arena.failed || search->work >= search->work_limit;
+}
+
+static inline void rbc_search_release_scratch(rbc_search *search, rbc_arena_mark mark)
+{
+    rbc_arena_release(&search->scratch, mark);
+    search->arena.failed |= search->scratch.failed;
+}
+
+/* The highest cost that would improve on the best point, even if by less than the gap. */
+static inline rbc_wide rbc_search_improving(const rbc_search *search)
+{
+    return search->found ? search->best_cost - 1 : search->wanted;
 }
 
 /* Searches under `cap` from now on, or under what is wanted if that is less. */

@@ -6,14 +6,21 @@
 #define LEAST_FRACTION 0.005
 
 /* Adds the combination to `entries`, erring upwards, and its need to `*need`, erring downwards. */
-RBC_INLINE void combine(const rbc_problem *problem, const rbc_multiple *multiples, int count,
-                        double *entries, double *need)
+RBC_INLINE void combine(rbc_search *search, const rbc_problem *problem,
+                        const rbc_multiple *multiples, int count, double *entries, double *need)
 {
     double relative = (count + 4) * RBC_ROUNDING;
+    const double *sums =
+        problem->matrix ? NULL : rbc_problem_combine(search, problem, multiples, count);
+    int dense_terms = problem->matrix ? count : 0;
     for (int j = 0; j < problem->stride; j += RBC_LANES) {
         rbc_lanes sum = RBC_AT(entries + j);
         rbc_lanes size = rbc_abs(sum);
-        for (int t = 0; t < count; t++) {
+        if (sums) {
+            sum += RBC_AT(sums + j);
+            size += RBC_AT(sums + problem->stride + j);
+        }
+        for (int t = 0; t < dense_terms; t++) {
             rbc_lanes term =
                 multiples[t].multiplier * RBC_AT(rbc_problem_row(problem, multiples[t].row) + j);
             sum += term;
@@ -78,14 +85,15 @@ RBC_INLINE bool tidy(const rbc_node *node, rbc_cut *cut, double noise)
     return largest > 1e-6 && largest < 1e6 && isfinite(cut->need);
 }
 
-RBC_INLINE bool round_rows(const rbc_node *node, const double *side, const rbc_multiple *multiples,
-                           int count, rbc_cut *cut, rbc_multiple *surpluses)
+RBC_INLINE bool round_rows(rbc_search *search, const rbc_node *node, const double *side,
+                           const rbc_multiple *multiples, int count, rbc_cut *cut,
+                           rbc_multiple *surpluses)
 {
     const rbc_problem *problem = node->problem;
     /* entries . x - multipliers . surpluses >= need */
     memset(cut->entries, 0, sizeof(double) * problem->stride);
     double need = 0;
-    combine(problem, multiples, count, cut->entries, &need);
+    combine(search, problem, multiples, count, cut->entries, &need);
     need = move_need(node, side, cut->entries, need, -1);
     double fraction = need - floor(need);
     if (!(fraction > LEAST_FRACTION && fraction < 1 - LEAST_FRACTION && fabs(need) < 1e9) ||
@@ -111,7 +119,7 @@ RBC_INLINE bool round_rows(const rbc_node *node, const double *side, const rbc_m
         if (rounded != 0)
             surpluses[kept++] = (rbc_multiple){row, rounded};
     }
-    combine(problem, surpluses, kept, cut->entries, &cut->need);
+    combine(search, problem, surpluses, kept, cut->entries, &cut->need);
     return tidy(node, cut, 1e-9);
 }
 
@@ -120,8 +128,11 @@ RBC_VECTORISED bool rbc_mir_cut(rbc_search *search, const rbc_node *node, const 
 {
     rbc_arena_mark mark = search->arena.at;
     rbc_multiple *surpluses = RBC_TAKE(&search->arena, rbc_multiple, count);
-    bool made = !search->arena.failed && round_rows(node, side, multiples, count, cut, surpluses);
-    search->work += 60 + (int64_t)(count + 10) * node->problem->stride / 4;
+    bool made = !search->arena.failed &&
+                round_rows(search, node, side, multiples, count, cut, surpluses) &&
+                !search->arena.failed;
+    search->work +=
+        60 + (int64_t)((node->problem->matrix ? count : 0) + 10) * node->problem->stride / 4;
     rbc_arena_release(&search->arena, mark);
     return made;
 }

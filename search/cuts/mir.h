@@ -12,14 +12,9 @@ typedef struct {
     double need;
 } rbc_cut;
 
-typedef struct {
-    int row;
-    double multiplier; /* of either sign */
-} rbc_multiple;
-
-/* Mixed-integer rounding of a combination of rows, valid in the node's box. Columns count down
- * from their upper bound where `side` is -1, and up from their lower where it is 1. Returns false
- * if the combination gives no usable cut. */
+/* Mixed-integer rounding of a combination of rows, with multipliers of either sign, valid in the
+ * node's box. Columns count down from their upper bound where `side` is -1, and up from their lower
+ * where it is 1. Returns false if the combination gives no usable cut. */
 bool rbc_mir_cut(rbc_search *search, const rbc_node *node, const double *side,
                  const rbc_multiple *multiples, int count, rbc_cut *cut);
 

@@ -4,7 +4,10 @@
 
 #include <string.h>
 
-enum { MOST_CANDIDATES = 100 };
+enum { MOST_CANDIDATES = 100, MOST_CANDIDATE_ENTRIES = 1 << 20, LEAST_CANDIDATES = 4 };
+
+#define LEAST_FRACTIONALITY 0.02 /* nearer to a whole number, a Gomory cut is badly scaled */
+#define NEGLIGIBLE 1e-11         /* in a row of the tableau */
 
 typedef struct {
     rbc_cut cut;
@@ -19,7 +22,9 @@ typedef struct {
     rbc_multiple *multiples;
     candidate *candidates;
     double *storage;
-    int count;
+    int count, room;
+    int32_t *fractional; /* columns */
+    int fractional_count;
 } separator;
 
 static rbc_cut *next_cut(separator *s)
@@ -43,12 +48,14 @@ RBC_INLINE void round_tableau_row(separator *s, int i)
 {
     const rbc_node *node = s->node;
     const rbc_problem *problem = node->problem;
-    const double *row = rbc_node_row(node, i);
+    rbc_arena_mark mark = s->search->arena.at;
+    const double *row = rbc_node_get_row(s->search, node, i);
     int count = 0;
-    for (int k = 0; k < node->width; k++)
-        if (node->nonbasic[k] < 0 && fabs(row[k]) > 1e-11)
+    for (int k = 0; row && k < node->width; k++)
+        if (node->nonbasic[k] < 0 && fabs(row[k]) > NEGLIGIBLE)
             s->multiples[count++] =
                 (rbc_multiple){~node->nonbasic[k], row[k] * problem->scale[~node->nonbasic[k]]};
+    rbc_arena_release(&s->search->arena, mark);
     if (rbc_mir_cut(s->search, node, s->side, s->multiples, count, next_cut(s)))
         keep_if_broken(s);
 }
@@ -57,13 +64,14 @@ RBC_INLINE void round_tableau_row(separator *s, int i)
 RBC_INLINE void round_constraint(separator *s, int row)
 {
     const rbc_node *node = s->node;
-    const double *entries = rbc_problem_row(node->problem, row);
     int first = s->count;
-    for (int i = 0; i < node->rows && s->count < MOST_CANDIDATES; i++) {
-        int32_t j = node->basic[i];
-        if (j < 0 || entries[j] == 0 || rbc_node_fractionality(node, i) < RBC_INTEGRALITY)
-            continue;
-        rbc_multiple multiple = {row, 1 / fabs(entries[j])};
+    double last = 0;
+    for (int f = 0; f < s->fractional_count && s->count < s->room; f++) {
+        double entry = rbc_problem_entry(node->problem, row, s->fractional[f]);
+        if (entry == 0 || fabs(entry) == last || (fabs(entry) == 1 && node->problem->doubt[row] == 0))
+            continue; /* whole numbers have nothing to round */
+        last = fabs(entry);
+        rbc_multiple multiple = {row, 1 / fabs(entry)};
         if (rbc_mir_cut(s->search, node, s->side, &multiple, 1, next_cut(s)))
             keep_if_broken(s);
         if (s->count == first + 2) {
@@ -91,34 +99,24 @@ static bool clause_is_met(const rbc_clauses *clauses, int c, const double *value
 
 static bool has_room(separator *s)
 {
-    return s->count < MOST_CANDIDATES && !rbc_search_halted(s->search);
+    return s->count < s->room && !rbc_search_halted(s->search);
 }
 
 RBC_INLINE void separate(separator *s)
 {
-    const float *settings = s->search->tuning.parameters;
+    const float *parameters = s->search->tuning.parameters;
     const rbc_node *node = s->node;
     const rbc_clauses *clauses = &node->problem->clauses;
-    for (int c = 0; c < clauses->count && s->count < MOST_CANDIDATES; c++)
+    for (int c = 0; c < clauses->count && s->count < s->room; c++)
         if (!clause_is_met(clauses, c, s->values) && rbc_clause_cut(node, c, next_cut(s)))
             keep_if_broken(s);
-    for (int i = 0; settings[RBC_GOMORY_CUTS] != 0 && i < node->rows && has_room(s); i++) {
-        if (node->basic[i] >= 0 && rbc_node_fractionality(node, i) > 0.02)
+    for (int i = 0; parameters[RBC_GOMORY_CUTS] != 0 && i < node->rows && has_room(s); i++) {
+        if (node->basic[i] >= 0 && rbc_node_fractionality(node, i) > LEAST_FRACTIONALITY)
             round_tableau_row(s, i);
     }
-    for (int k = 0; settings[RBC_ROW_CUTS] != 0 && k < node->width && has_room(s); k++)
+    for (int k = 0; parameters[RBC_ROW_CUTS] != 0 && k < node->width && has_room(s); k++)
         if (node->nonbasic[k] < 0 && ~node->nonbasic[k] < node->problem->constraints)
             round_constraint(s, ~node->nonbasic[k]);
-}
-
-static void append(separator *s, rbc_problem *problem, rbc_node *node, const rbc_cut *cut)
-{
-    int row = problem->rows++;
-    memcpy(rbc_problem_row(problem, row), cut->entries, sizeof(double) * problem->stride);
-    problem->need[row] = cut->need;
-    problem->doubt[row] = 1;
-    rbc_problem_rescale(problem, row);
-    rbc_node_add_row(s->search, node, row, s->values);
 }
 
 /* Takes the deepest cuts, passing over those nearly parallel to one already taken. */
@@ -132,7 +130,9 @@ RBC_INLINE int append_best(separator *s, rbc_problem *problem, rbc_node *node)
             if (s->candidates[c].depth > s->candidates[best].depth)
                 best = c;
         candidate taken = s->candidates[best];
-        append(s, problem, node, &taken.cut);
+        if (!rbc_problem_add_cut(&s->search->arena, problem, taken.cut.entries, taken.cut.need))
+            break;
+        rbc_node_add_row(s->search, node, problem->rows - 1, s->values);
         added++;
         s->search->work += (int64_t)s->count * (problem->stride + 16) / 8;
         int left = 0;
@@ -149,15 +149,24 @@ RBC_INLINE int append_best(separator *s, rbc_problem *problem, rbc_node *node)
 
 RBC_VECTORISED int rbc_cuts_add(rbc_search *search, rbc_problem *problem, rbc_node *node)
 {
-    rbc_arena *arena = &search->arena;
-    rbc_arena_mark mark = arena->at;
-    separator s = {search, node, .values = RBC_TAKE(arena, double, problem->stride)};
-    s.side = RBC_TAKE(arena, double, problem->stride);
-    s.multiples = RBC_TAKE(arena, rbc_multiple, problem->rows + 1);
-    s.candidates = RBC_TAKE(arena, candidate, MOST_CANDIDATES);
-    s.storage = RBC_TAKE(arena, double, (size_t)MOST_CANDIDATES * problem->stride);
-    if (arena->failed)
+    assert(node->problem == problem);
+    rbc_arena *scratch = &search->scratch;
+    rbc_arena_mark mark = scratch->at;
+    separator s = {search, node, .values = RBC_TAKE(scratch, double, problem->stride)};
+    s.room = (int)rbc_min(MOST_CANDIDATES,
+                          LEAST_CANDIDATES + MOST_CANDIDATE_ENTRIES / (problem->stride + 1.0));
+    s.side = RBC_TAKE(scratch, double, problem->stride);
+    s.multiples = RBC_TAKE(scratch, rbc_multiple, problem->rows + 1);
+    s.candidates = RBC_TAKE(scratch, candidate, s.room);
+    s.storage = RBC_TAKE(scratch, double, (size_t)s.room * problem->stride);
+    s.fractional = RBC_TAKE(scratch, int32_t, node->rows);
+    if (scratch->failed) {
+        rbc_search_release_scratch(search, mark);
         return 0;
+    }
+    for (int i = 0; i < node->rows; i++)
+        if (node->basic[i] >= 0 && rbc_node_fractionality(node, i) >= RBC_INTEGRALITY)
+            s.fractional[s.fractional_count++] = node->basic[i];
     rbc_node_values(node, s.values);
     for (int j = 0; j < problem->stride; j++)
         s.side[j] = s.values[j] == node->upper[j] ? -1 : 1;
@@ -166,7 +175,7 @@ RBC_VECTORISED int rbc_cuts_add(rbc_search *search, rbc_problem *problem, rbc_no
     int added = append_best(&s, problem, node);
     rbc_search_leave(search, outer);
     rbc_search_count(search, RBC_CUTS, added);
-    rbc_arena_release(arena, mark);
+    rbc_search_release_scratch(search, mark);
     return added;
 }
 
@@ -177,19 +186,16 @@ static void rename_surplus(int32_t *variables, int count, int from, int to)
             variables[k] = ~to;
 }
 
-void rbc_cuts_remove_slack(rbc_problem *problem, rbc_node *node)
+void rbc_cuts_remove_slack(rbc_search *search, rbc_problem *problem, rbc_node *node)
 {
     for (int i = node->rows - 1; i >= 0; i--) {
         int row = ~node->basic[i];
         if (row < problem->constraints)
             continue;
         rbc_node_remove_row(node, i);
-        int last = --problem->rows;
-        memmove(rbc_problem_row(problem, row), rbc_problem_row(problem, last),
-                sizeof(double) * problem->stride);
-        problem->need[row] = problem->need[last];
-        problem->scale[row] = problem->scale[last];
-        rename_surplus(node->basic, node->rows, last, row);
-        rename_surplus(node->nonbasic, node->width, last, row);
+        rbc_problem_remove_cut(problem, row);
+        rename_surplus(node->basic, node->rows, problem->rows, row);
+        rename_surplus(node->nonbasic, node->width, problem->rows, row);
     }
+    rbc_node_factorise(search, node);
 }

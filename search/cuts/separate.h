@@ -9,6 +9,6 @@
 int rbc_cuts_add(rbc_search *search, rbc_problem *problem, rbc_node *node);
 
 /* Removes from both the cuts that do not bind. */
-void rbc_cuts_remove_slack(rbc_problem *problem, rbc_node *node);
+void rbc_cuts_remove_slack(rbc_search *search, rbc_problem *problem, rbc_node *node);
 
 #endif

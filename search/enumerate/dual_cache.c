@@ -10,7 +10,7 @@ enum { MOST_COLUMNS = 512 };
 rbc_dual_cache *rbc_dual_cache_create(rbc_arena *memory, const rbc_problem *problem)
 {
     if (RBC_RESIDUAL_NEED + problem->rows > RBC_RESIDUAL_SIZE || problem->columns > MOST_COLUMNS ||
-        problem->clauses.count > 0 || !problem->exact_prices)
+        problem->clauses.count > 0 || !problem->exact_prices || !problem->matrix)
         return NULL;
     rbc_dual_cache *dual_cache = RBC_TAKE(memory, rbc_dual_cache, 1);
     rbc_level *levels = RBC_TAKE(memory, rbc_level, problem->columns);

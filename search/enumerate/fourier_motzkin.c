@@ -158,7 +158,8 @@ static bool project(rbc_projection *p, rbc_arena *memory, combination *all, comb
 rbc_projection *rbc_projection_create(rbc_search *search, rbc_arena *memory,
                                       const rbc_problem *problem)
 {
-    if (problem->columns > MOST_COLUMNS || problem->rows >= MOST_ROWS || problem->clauses.count > 0)
+    if (problem->columns > MOST_COLUMNS || problem->rows >= MOST_ROWS ||
+        problem->clauses.count > 0 || !problem->matrix)
         return NULL;
     combination *scratch = RBC_TAKE(&search->arena, combination, 2 * MOST_COMBINATIONS);
     rbc_projection *p = RBC_TAKE(memory, rbc_projection, 1);

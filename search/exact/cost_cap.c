@@ -1,89 +1,58 @@
 #include "search/exact/cost_cap.h"
 
 #include "search/enumerate/dual_cache_search.h"
-#include "search/heuristics/lns.h"
+#include "search/exact/root_node.h"
 #include "search/heuristics/precedent_fixing.h"
-#include "search/lp/safe_bound.h"
-#include "search/presolve/implied_bounds.h"
+#include "search/heuristics/primal.h"
 #include "search/rational/rational_search.h"
-#include "search/tree/depth_first.h"
 
-enum { FIRST_ASSIST = 3000000, LONG_SEARCH = 50000000 };
+#define FIRST_MARGIN 1e-4 /* of the LP's cost, until there is a usual one */
+#define LAST_STRIDE 1.3   /* this near to the best point's margin, a round takes it all */
+#define USELESS_MARGIN 4  /* times the LP's cost: such a cap fixes nothing */
+
+enum {
+    TURN_SHARE = 4,         /* the proof's next turn is one part in this many of the work so far */
+    LONG_SEARCH = 50000000, /* that earns the lattice search on a presolved problem */
+    MOST_FAILURES = 3       /* of the last round, by setting boxes aside */
+};
 
 typedef struct {
     rbc_search *search;
-    rbc_node top;      /* solved; its box holds a cheapest point */
-    double base;       /* the cost of its LP */
-    int64_t root_work; /* what the first LP took */
-    int64_t effort;    /* last allowed for strengthening it */
+    rbc_root_node root;
     rbc_dual_cache
-        *dual_cache; /* NULL unless the top is its problem, and enumeration is still affordable */
-    rbc_lns lns;
+        *dual_cache; /* NULL unless the root is its problem, and it is still affordable */
+    rbc_primal primal;
+    int64_t assisted; /* the work when the proof last took over again */
 } cap_search;
 
-static double dearest_price(const rbc_problem *problem)
+static double dearest_price(const cap_search *s)
 {
+    const rbc_problem *problem = s->root.node.problem;
     return problem->columns > 0 ? problem->price[problem->columns - 1] : 0;
 }
 
-/* Safe bounds need finite counts. A cutoff limits the priced columns; free ones need presolve. */
-static bool limit_counts(rbc_node *node, double cutoff)
+static bool enumerate(cap_search *s)
 {
-    const rbc_problem *problem = node->problem;
-    bool limited = true;
-    for (int j = 0; j < problem->columns; j++) {
-        if (node->upper[j] < INFINITY)
-            continue;
-        limited &= problem->price[j] > 0;
-        double most = cutoff / problem->price[j] * (1 + 2 * RBC_ROUNDING);
-        if (most >= 0 && most < 0x1p50)
-            node->upper[j] = rbc_max(node->lower[j], (double)(int64_t)most);
-    }
-    rbc_node_measure_ranges(node);
-    return limited;
-}
-
-static bool is_bounded(const rbc_node *node)
-{
-    bool bounded = true;
-    for (int j = 0; j < node->problem->columns; j++)
-        bounded &= node->upper[j] < INFINITY;
-    return bounded;
-}
-
-/* Searches a solved copy of the top under the cutoff. */
-static bool search_copy(rbc_search *search, rbc_node *node, bool thorough)
-{
-    double cutoff = rbc_problem_cutoff(search, node->problem);
-    if (cutoff == INFINITY && !is_bounded(node))
-        rbc_imply_upper_bounds(search, node);
-    bool limited = limit_counts(node, cutoff);
-    return !rbc_reduced_cost_fixing(search, node, cutoff) ||
-           (limited && !thorough ? rbc_tree_search(search, node) : rbc_tree_restart(search, node));
-}
-
-static bool enumerate_top(cap_search *d)
-{
-    rbc_search *search = d->search;
+    rbc_search *search = s->search;
     int64_t work_limit = search->work_limit;
     search->work_limit = (int64_t)search->tuning.parameters[RBC_ENUMERATION_WORK] *
-                         (d->dual_cache->learns ? RBC_LEARNING_SLOWDOWN : 1);
-    bool proved = rbc_dual_cache_search(search, d->dual_cache, &d->top);
+                         (s->dual_cache->learns ? RBC_LEARNING_SLOWDOWN : 1);
+    bool proved = rbc_dual_cache_search(search, s->dual_cache, &s->root.node);
     search->work_limit = work_limit;
     return proved;
 }
 
-/* Searches the top under `cap`, and records what that proves. */
-static bool search_round(cap_search *d, rbc_wide cap, bool thorough)
+/* Searches the root under `cap`, and records what that proves. */
+static bool search_round(cap_search *s, rbc_wide cap, bool with_presolve)
 {
-    rbc_search *search = d->search;
+    rbc_search *search = s->search;
     rbc_search_cap(search, cap);
     rbc_search_count(search, RBC_COST_CAPS, 1);
     rbc_arena_mark mark = search->arena.at;
-    rbc_node node;
-    bool proved = d->dual_cache ? enumerate_top(d)
-                                : rbc_node_copy(search, &d->top, &node) &&
-                                      search_copy(search, &node, thorough);
+    rbc_node copy;
+    bool proved = s->dual_cache ? enumerate(s)
+                                : rbc_node_copy(search, &s->root.node, &copy) &&
+                                      rbc_root_node_search_copy(search, &copy, with_presolve);
     rbc_arena_release(&search->arena, mark);
     if (proved)
         rbc_search_exclude(search, search->cutoff);
@@ -92,131 +61,101 @@ static bool search_round(cap_search *d, rbc_wide cap, bool thorough)
 
 /* Where the LP's bound is usually reached, the whole task is to find a point that reaches it, and
  * that is quickest among the few components that similar demands used. */
-static void try_precedents(cap_search *d)
+static void try_precedents(cap_search *s)
 {
-    rbc_search *search = d->search;
+    rbc_search *search = s->search;
     if (!search->task->advice.precedents || !rbc_tuning_expects_no_gap(&search->tuning))
         return;
-    rbc_wide cap = rbc_whole_below(ceil(d->base * (1 - 1e-9)));
-    rbc_search_cap(search, cap);
-    int64_t work_limit = search->work_limit;
+    rbc_search_cap(search, rbc_whole_below(ceil(s->root.cost * (1 - 1e-9))));
     search->work_limit = search->work + (int64_t)search->tuning.usual.work;
     rbc_arena_mark mark = search->arena.at;
-    rbc_node node;
-    if (rbc_node_copy(search, &d->top, &node) && rbc_precedents_narrow(search, &node))
-        search_copy(search, &node, false);
+    rbc_node copy;
+    if (rbc_node_copy(search, &s->root.node, &copy) && rbc_precedents_narrow(search, &copy))
+        rbc_root_node_search_copy(search, &copy, false);
     rbc_arena_release(&search->arena, mark);
-    search->work_limit = work_limit;
+    search->work_limit = INT64_MAX;
 }
 
-static rbc_wide generous_cap(const cap_search *d)
+static rbc_wide generous_cap(const cap_search *s)
 {
-    return rbc_whole_below(2 *
-                           (rbc_wide_to_double(d->search->bound) + dearest_price(d->top.problem)));
+    return rbc_whole_below(2 * (rbc_wide_to_double(s->search->bound) + dearest_price(s)));
 }
 
-/* Rounds that fail find no point, so a long search lends a steady share of its work to methods
- * that do, and to the lattice search, which is far better on some small problems. */
-static void assist(void *context)
+/* Where supplies are tight, only a search that backtracks finds a point. */
+static void find_first(cap_search *s, int64_t effort)
 {
-    cap_search *d = context;
-    rbc_search *search = d->search;
-    rbc_wide cutoff = search->cutoff;
-    int64_t work_limit = search->work_limit;
-    int64_t share = search->work / 6;
-    search->next_assist = INT64_MAX;
-    if (!search->found) {
-        search->work_limit = search->work + 4 * share;
-        search->until_found = true;
-        search_round(d, generous_cap(d), true);
-        search->until_found = false;
-    }
-    search->work_limit = search->work + share;
+    rbc_search *search = s->search;
     rbc_phase outer = rbc_search_enter(search, RBC_PHASE_HEURISTICS);
-    rbc_lns_run(search, &d->lns, &d->top);
+    search->work_limit = search->work + effort;
+    search->until_found = true;
+    search_round(s, generous_cap(s), true);
+    search->until_found = false;
     rbc_search_leave(search, outer);
-    search->work_limit = search->work + 2 * share;
+}
+
+static void try_lattice(cap_search *s, int64_t effort)
+{
+    rbc_search *search = s->search;
+    const rbc_problem *problem = s->root.node.problem;
+    search->work_limit = search->work + effort;
     if (search->program.columns <= RBC_MOST_LATTICE_COLUMNS)
         rbc_rational_search(search, NULL);
-    else if (d->top.problem->columns <= RBC_MOST_LATTICE_COLUMNS && search->work > LONG_SEARCH)
-        rbc_rational_search(search, d->top.problem);
+    else if (problem->columns <= RBC_MOST_LATTICE_COLUMNS && search->work > LONG_SEARCH)
+        rbc_rational_search(search, problem);
+}
+
+/* Rounds that fail find no point, so a long search takes turns with methods that do, and with the
+ * lattice search, which is far better on some small problems. */
+static void assist(void *context)
+{
+    cap_search *s = context;
+    rbc_search *search = s->search;
+    rbc_wide cutoff = search->cutoff;
+    int64_t work_limit = search->work_limit;
+    int64_t turn = search->work - s->assisted;
+    search->next_assist = INT64_MAX;
+    rbc_primal_run(search, &s->primal, &s->root.node, turn);
+    if (!search->found)
+        find_first(s, 2 * turn);
+    rbc_root_node_record_bound(&s->root);
+    try_lattice(s, turn);
     rbc_search_cap(search, cutoff);
     search->work_limit = work_limit;
-    search->next_assist = search->work + search->work / 2;
+    s->assisted = search->work;
+    search->next_assist = search->work + 1 + search->work / TURN_SHARE;
 }
 
-static void set_top(cap_search *d, const rbc_node *node)
+/* The next cap, from a margin above the LP. It is none at all where caps have stopped helping. */
+static rbc_wide cap_for(const cap_search *s, double *margin)
 {
-    d->top = *node;
-    d->base = rbc_wide_to_double(node->problem->offset) + node->objective;
-}
-
-static rbc_box_state strengthen_top(cap_search *d, int64_t effort)
-{
-    rbc_search *search = d->search;
-    search->cutoff = search->wanted;
-    d->effort = effort;
-    rbc_node node;
-    rbc_box_state state = rbc_tree_strengthen_within(search, &d->top, effort, &node);
-    if (state == RBC_BOX_EMPTY)
-        rbc_search_exclude(search, search->cutoff);
-    if (state == RBC_BOX_OPEN) {
-        set_top(d, &node);
-        rbc_search_exclude(search, rbc_safe_excluded_cost(search, &node));
-    }
-    return state;
-}
-
-static int64_t presolve_price(const cap_search *d)
-{
-    const rbc_problem *problem = d->top.problem;
-    return d->root_work + 4 * (int64_t)problem->rows * (problem->columns + 20) + 4000;
-}
-
-/* Presolve and cuts cost more than an easy demand's whole tree, so they are bought only with a
- * share of the work that has been done, or that demands usually take. */
-static int64_t earned_effort(const rbc_search *search)
-{
-    double expected = rbc_max((double)search->work, search->tuning.usual.work);
-    return (int64_t)(expected * search->tuning.parameters[RBC_TOP_SHARE]);
-}
-
-static void strengthen_if_earned(cap_search *d)
-{
-    int64_t effort = earned_effort(d->search);
-    int64_t price = presolve_price(d);
-    if (effort > (d->effort == 0 ? price : 3 * (d->effort + price)))
-        strengthen_top(d, effort + 1);
-}
-
-/* The next cap, from a margin above the base. It is none at all where caps have stopped helping. */
-static rbc_wide cap_for(const cap_search *d, double *margin)
-{
-    const rbc_search *search = d->search;
-    *margin = rbc_max(*margin, rbc_wide_to_double(search->bound) - d->base);
-    if (*margin > 4 * (d->base + dearest_price(d->top.problem)) ||
-        d->base + *margin * 1.3 > rbc_wide_to_double(search->wanted))
+    const rbc_search *search = s->search;
+    double base = s->root.cost;
+    *margin = rbc_max(*margin, rbc_wide_to_double(search->bound) - base);
+    if (*margin > USELESS_MARGIN * (base + dearest_price(s)) ||
+        base + *margin * LAST_STRIDE > rbc_wide_to_double(search->wanted))
         return RBC_NO_BUDGET;
-    rbc_wide cap = rbc_whole_below(d->base + *margin);
+    rbc_wide cap = rbc_whole_below(base + *margin);
     return cap > search->bound ? cap : search->bound;
 }
 
 /* Where any point will do, a cap only serves to keep the counts finite. */
-static void find_any(cap_search *d)
+static void find_any(cap_search *s)
 {
-    rbc_search *search = d->search;
-    strengthen_top(d, 8 * presolve_price(d));
-    if (!rbc_search_halted(search) && !is_bounded(&d->top))
-        search_round(d, generous_cap(d), true);
+    enum { PRESOLVES = 8 };
+    rbc_search *search = s->search;
+    rbc_root_node_strengthen(&s->root, PRESOLVES * rbc_root_node_price(&s->root));
+    if (!rbc_search_halted(search) && !rbc_root_node_is_bounded(&s->root))
+        search_round(s, generous_cap(s), true);
     if (!rbc_search_halted(search))
-        search_round(d, RBC_NO_BUDGET, false);
+        search_round(s, RBC_NO_BUDGET, false);
 }
 
 /* A round that was a small share of the work so far is followed by a longer stride. */
 static double growth(const rbc_search *search, int64_t round_work)
 {
+    const double least_share = 0.05, power = -0.2; /* so at most 1.8 times the usual growth */
     double share = (double)(round_work + 1) / (double)(search->work + 1);
-    return search->tuning.parameters[RBC_GROWTH] * pow(rbc_max(share, 0.05), -0.2);
+    return search->tuning.parameters[RBC_GROWTH] * pow(rbc_max(share, least_share), power);
 }
 
 static double cost_of_rounding_up(const rbc_node *node)
@@ -225,87 +164,72 @@ static double cost_of_rounding_up(const rbc_node *node)
     for (int i = 0; i < node->rows; i++)
         if (node->basic[i] >= 0)
             cost += node->problem->price[node->basic[i]] *
-                    (ceil(node->value[i] - 1e-6) - node->value[i]);
+                    (ceil(node->value[i] - RBC_INTEGRALITY) - node->value[i]);
     return cost;
 }
 
-static void deepen(cap_search *d, rbc_dual_cache *dual_cache)
+/* Searches under the next cap, and widens the margin unless the round has to be done again in
+ * another way. Returns false if doubles have failed where no higher cap is left. */
+static bool next_round(cap_search *s, double *margin)
 {
-    rbc_search *search = d->search;
-    double rounding = cost_of_rounding_up(&d->top);
+    rbc_search *search = s->search;
+    rbc_wide cap = cap_for(s, margin);
+    int64_t before = search->work;
+    double until_totals = s->dual_cache ? INFINITY : rbc_root_node_until_totals(&s->root);
+    search->work_limit = until_totals < INFINITY ? before + (int64_t)until_totals : INT64_MAX;
+    search->set_aside = 0;
+    bool proved = search_round(s, cap, false);
+    bool interrupted = !proved && (search->work >= search->work_limit || s->dual_cache);
+    search->work_limit = INT64_MAX;
+    if (interrupted)
+        s->dual_cache = NULL;
+    else
+        *margin = rbc_max(*margin * growth(search, search->work - before), 1);
+    return proved || interrupted || cap < search->wanted;
+}
+
+static void deepen(cap_search *s, rbc_dual_cache *dual_cache)
+{
+    rbc_search *search = s->search;
+    double rounding = cost_of_rounding_up(&s->root.node);
     if (!dual_cache)
-        strengthen_if_earned(d);
+        rbc_root_node_strengthen_if_earned(&s->root);
     if (!rbc_search_halted(search))
-        try_precedents(d);
-    d->dual_cache = dual_cache;
-    double first_base = d->base;
+        try_precedents(s);
+    s->dual_cache = dual_cache;
+    double first_cost = s->root.cost;
     double margin = search->tuning.usual.margin > 0
                         ? rbc_tuning_first_margin(&search->tuning, rounding)
-                        : 1e-4 * d->base;
-    margin = rbc_max(margin, search->task->gap * d->base);
-    while (!rbc_search_halted(search)) {
-        rbc_wide cap = cap_for(d, &margin);
-        int64_t before = search->work;
-        bool proved = search_round(d, cap, false);
-        double next = d->base + rbc_max(margin * growth(search, search->work - before), 1);
-        if (!proved && d->dual_cache) {
-            d->dual_cache = NULL; /* the tree takes over this round */
-            next = d->base + margin;
-        } else if (!proved && cap >= search->wanted) {
+                        : FIRST_MARGIN * first_cost;
+    for (int failures = 0; !rbc_search_halted(search);) {
+        if (search->work >= search->next_assist)
+            assist(s);
+        else if (!next_round(s, &margin) && (search->set_aside == 0 || ++failures == MOST_FAILURES))
             break;
-        }
-        if (!search->stopped && !d->dual_cache)
-            strengthen_if_earned(d);
-        margin = rbc_max(next - d->base, margin / 4);
+        double cost = s->root.cost;
+        if (!search->stopped && !s->dual_cache)
+            rbc_root_node_strengthen_if_earned(&s->root);
+        margin = rbc_max(margin - (s->root.cost - cost), margin / 4); /* the cap stays, if it can */
     }
     if (search->found)
-        rbc_tuning_remember(&search->tuning, rbc_wide_to_double(search->best_cost) - first_base,
+        rbc_tuning_remember(&search->tuning, rbc_wide_to_double(search->best_cost) - first_cost,
                             rounding, (double)search->work);
 }
 
-static rbc_box_state solve_root(cap_search *d, const rbc_problem *root)
+void rbc_cost_cap_search(rbc_search *search, const rbc_problem *problem, rbc_reuse reuse)
 {
-    rbc_search *search = d->search;
-    int64_t before = search->work;
-    rbc_node node = d->top;
-    rbc_box_state state = rbc_tree_solve(search, &node);
-    /* A ray proves nothing while its basic counts have no upper bound. */
-    if (state == RBC_BOX_UNSURE && !is_bounded(&node) && rbc_node_start(search, root, &node)) {
-        rbc_imply_upper_bounds(search, &node);
-        state = rbc_tree_solve(search, &node);
-    }
-    d->root_work = search->work - before;
-    set_top(d, &node);
-    if (state == RBC_BOX_EMPTY)
-        rbc_search_exclude(search, search->cutoff);
-    else if (state == RBC_BOX_OPEN)
-        rbc_search_exclude(search, rbc_safe_excluded_cost(search, &node));
-    else if (!rbc_search_halted(search))
-        state = strengthen_top(d, 1);
-    return state;
-}
-
-void rbc_cost_cap_search(rbc_search *search, const rbc_problem *root, rbc_dual_cache *dual_cache)
-{
-    cap_search d = {.search = search};
-    if (!rbc_node_start(search, root, &d.top))
+    cap_search s = {.search = search};
+    rbc_primal_start(&s.primal, search->task->seed);
+    if (rbc_root_node_start(&s.root, search, problem, reuse.warm, reuse.dual_cache != NULL) !=
+        RBC_BOX_OPEN)
         return;
-    rbc_box_state state = RBC_BOX_UNSURE;
-    /* Along chains, presolve does most of the first LP's work for less. */
-    if (search->tuning.parameters[RBC_FOLLOW_ROWS] > 0 && !dual_cache)
-        state = strengthen_top(&d, earned_effort(search) + 1);
-    if (state == RBC_BOX_UNSURE && !rbc_search_halted(search))
-        state = solve_root(&d, root);
-    if (state != RBC_BOX_OPEN)
-        return;
-    rbc_lns_start(&d.lns, search->task->seed);
     search->assist = assist;
-    search->assist_context = &d;
-    search->next_assist = search->work + FIRST_ASSIST;
+    search->assist_context = &s;
+    search->next_assist = search->thresholds.heuristics;
     if (search->task->gap >= 1)
-        find_any(&d);
+        find_any(&s);
     else
-        deepen(&d, d.top.problem == root ? dual_cache : NULL);
+        deepen(&s, s.root.node.problem == problem ? reuse.dual_cache : NULL);
     search->next_assist = INT64_MAX;
     search->assist_context = NULL;
 }

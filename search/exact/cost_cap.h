@@ -5,9 +5,15 @@
 #define RBC_SEARCH_EXACT_COST_CAP_H
 
 #include "search/enumerate/dual_cache.h"
+#include "search/exact/warm_start.h"
 
-/* Returns with the search stopped, unless doubles cannot settle the problem. `dual_cache` is the
- * root's, or NULL. */
-void rbc_cost_cap_search(rbc_search *search, const rbc_problem *root, rbc_dual_cache *dual_cache);
+/* What earlier demands have left for this root. Either may be NULL. */
+typedef struct {
+    rbc_dual_cache *dual_cache;
+    rbc_warm_start *warm;
+} rbc_reuse;
+
+/* Returns with the search stopped, unless doubles cannot settle the problem. */
+void rbc_cost_cap_search(rbc_search *search, const rbc_problem *problem, rbc_reuse reuse);
 
 #endif

@@ -1,8 +1,8 @@
 #include "search/exact/internal.h"
 
 #include "search/exact/cost_cap.h"
+#include "search/heuristics/primal.h"
 #include "search/rational/rational_search.h"
-#include "search/sparse/sparse_search.h"
 
 #include <stdlib.h>
 
@@ -39,23 +39,25 @@ void rbc_exact_search(rbc_exact *exact, rbc_opening *opening, const void *contex
     rbc_phase outer = rbc_search_enter(search, RBC_PHASE_SETUP);
     rbc_root_kind kind = rbc_roots_get(&exact->roots, search, &root);
     rbc_search_leave(search, outer);
-    rbc_dual_cache *dual_cache = kind == RBC_ROOT_DENSE ? opening(exact, root, context) : NULL;
-    if (kind == RBC_ROOT_DENSE && rbc_search_may_step(search))
-        rbc_cost_cap_search(search, root, dual_cache);
-    if (kind == RBC_ROOT_TOO_WIDE)
-        rbc_sparse_search(search);
-    else if (rbc_search_may_step(search))
+    if (kind == RBC_ROOT_READY) {
+        rbc_primal_guess(search, root);
+        rbc_reuse reuse = opening(exact, root, context);
+        if (rbc_search_may_step(search))
+            rbc_cost_cap_search(search, root, reuse);
+    }
+    if (rbc_search_may_step(search))
         rbc_rational_search(search, root);
+    if (root && rbc_search_reopen_uncountable(search)) /* presolve may have dropped its equals */
+        rbc_rational_search(search, NULL);
 }
 
-static rbc_dual_cache *enumerate_if_tiny(rbc_exact *exact, const rbc_problem *root,
-                                         const void *context)
+static rbc_reuse enumerate_if_tiny(rbc_exact *exact, const rbc_problem *root, const void *context)
 {
     (void)root, (void)context;
     rbc_projection *projection = rbc_roots_projection(&exact->roots, &exact->search);
     if (projection)
         rbc_projection_search(&exact->search, projection);
-    return rbc_roots_dual_cache(&exact->roots);
+    return (rbc_reuse){rbc_roots_dual_cache(&exact->roots), &exact->roots.warm};
 }
 
 rbc_status rbc_exact_solve(rbc_exact *exact, const rbc_task *task, rbc_answer *answer,

@@ -2,6 +2,7 @@
 #ifndef RBC_SEARCH_EXACT_INTERNAL_H
 #define RBC_SEARCH_EXACT_INTERNAL_H
 
+#include "search/exact/cost_cap.h"
 #include "search/exact/exact.h"
 #include "search/exact/root_cache.h"
 
@@ -10,8 +11,8 @@ struct rbc_exact {
     rbc_roots roots;
 };
 
-/* What a method tries first on a demand's root. Returns a dual cache to go on with, or NULL. */
-typedef rbc_dual_cache *rbc_opening(rbc_exact *exact, const rbc_problem *root, const void *context);
+/* What a method tries first on a demand's root. Returns what the rest may reuse. */
+typedef rbc_reuse rbc_opening(rbc_exact *exact, const rbc_problem *root, const void *context);
 
 /* The path of a demand, between rbc_search_begin() and rbc_search_end(): its root, the opening,
  * branch and cut, and exact arithmetic for what is left. */

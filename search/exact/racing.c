@@ -42,7 +42,8 @@ static bool over_allowance(void *context)
 static void copy_tuning(const race *r, rbc_tuning *to, const rbc_tuning *from)
 {
     rbc_pseudocost *pseudocosts = to->pseudocosts;
-    memcpy(pseudocosts, from->pseudocosts, sizeof *pseudocosts * r->exact->search.program.columns);
+    memcpy(pseudocosts, from->pseudocosts,
+           sizeof *pseudocosts * rbc_program_slots(&r->exact->search.program));
     *to = *from;
     to->pseudocosts = pseudocosts;
 }
@@ -190,7 +191,7 @@ rbc_status rbc_exact_train(rbc_exact *exact, const rbc_wide *needs, int32_t coun
     const rbc_program *program = &exact->search.program;
     race r = {exact, needs, count, .limits = limits};
     r.counts = calloc((size_t)program->model->components + 1, sizeof *r.counts);
-    r.start.pseudocosts = calloc((size_t)program->columns + 1, sizeof *r.start.pseudocosts);
+    r.start.pseudocosts = calloc((size_t)rbc_program_slots(program) + 1, sizeof *r.start.pseudocosts);
     rbc_status status = r.counts && r.start.pseudocosts ? train(&r, err) : rbc_no_memory(err);
     free(r.counts);
     free(r.start.pseudocosts);

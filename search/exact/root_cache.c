@@ -5,12 +5,11 @@
 
 #include <string.h>
 
-enum {
-    MOST_ENTRIES = 1 << 21,
-    MOST_BYTES_KEPT = 1 << 24,
-    LEAST_EFFORT = 20000,
-    CAREFUL_EFFORT = 1000000
-};
+enum { MOST_BYTES_KEPT = 1 << 24 };
+
+/* The search for dominated columns gets this much work, and one part in so many of a usual
+ * demand's. A root that is built ahead of its demands can afford more. */
+enum { LEAST_EFFORT = 20000, DOMINANCE_SHARE = 8, CAREFUL_EFFORT = 1000000 };
 
 typedef struct rbc_root {
     /* The rows that its latest demand needed, and those that they lead to. Any pattern between the
@@ -41,34 +40,84 @@ static bool countable(const rbc_program *program)
     return true;
 }
 
-static rbc_problem *spread_out(rbc_search *search, const rbc_reach *reach)
+/* Gives each row room for its entries, in a problem that keeps them without zeros. */
+static bool reserve_rows(rbc_arena *arena, rbc_problem *problem, const int32_t *lengths,
+                         int64_t entries)
+{
+    problem->sparse = RBC_TAKE(arena, rbc_row, problem->rows);
+    rbc_row room = {.entry = RBC_TAKE(arena, double, entries)};
+    room.column = RBC_TAKE(arena, int32_t, entries);
+    for (int i = 0; i < problem->rows && !arena->failed; i++) {
+        problem->sparse[i] = room;
+        room.entry += lengths[i];
+        room.column += lengths[i];
+    }
+    return !arena->failed;
+}
+
+static void write_column(const rbc_program *program, const rbc_reach *reach, rbc_problem *problem,
+                         int j)
+{
+    const rbc_column *column = &program->column[reach->column[j]];
+    problem->origin[j] = reach->column[j];
+    problem->price[j] = rbc_wide_to_double(column->price);
+    problem->exact_prices &= exact_in_double(column->price);
+    problem->lower[j] = (double)column->lower;
+    problem->upper[j] = exact_in_double(column->upper) ? (double)column->upper : INFINITY;
+    problem->open[j] = column->may_grow;
+    for (int32_t e = column->first; e < column->last; e++) {
+        int32_t i = reach->row_place[program->row[e]];
+        if (i < 0)
+            continue;
+        double entry = rbc_wide_to_double(program->amount[e]);
+        if (problem->sparse) {
+            rbc_row *row = &problem->sparse[i];
+            row->entry[row->length] = entry;
+            row->column[row->length++] = j;
+        } else {
+            rbc_problem_row(problem, i)[j] = entry;
+        }
+        if (!exact_in_double(program->amount[e]))
+            problem->doubt[i] = 1;
+    }
+}
+
+/* The reach as a problem in `arena`, without needs or clauses. */
+static rbc_problem *spread_out(rbc_search *search, rbc_arena *arena, const rbc_reach *reach)
 {
     const rbc_program *program = &search->program;
-    rbc_problem *problem = rbc_problem_create(&search->arena, reach->columns, reach->rows);
+    int32_t *lengths = RBC_TAKE_ZEROS(&search->arena, int32_t, reach->rows);
+    if (!lengths)
+        return NULL;
+    int64_t entries = 0;
+    for (int j = 0; j < reach->columns; j++) {
+        const rbc_column *column = &program->column[reach->column[j]];
+        for (int32_t e = column->first; e < column->last; e++) {
+            int32_t i = reach->row_place[program->row[e]];
+            if (i >= 0) {
+                lengths[i]++;
+                entries++;
+            }
+        }
+    }
+    bool has_matrix = rbc_prefers_tableau(search, reach->rows, reach->columns, entries);
+    rbc_problem *problem = rbc_problem_create(arena, reach->columns, reach->rows, has_matrix);
     if (!problem)
         return NULL;
     problem->rows = problem->constraints = reach->rows;
     problem->exact_prices = true;
-    memset(problem->matrix, 0, sizeof(double) * problem->rows * problem->stride);
+    bool mostly_zeros = rbc_is_mostly_zeros(reach->rows, reach->columns, entries);
+    if ((mostly_zeros || !has_matrix) && !reserve_rows(arena, problem, lengths, entries))
+        return NULL;
+    if (has_matrix)
+        memset(problem->matrix, 0, sizeof(double) * problem->rows * problem->stride);
     memset(problem->doubt, 0, sizeof(double) * problem->rows);
-    for (int j = 0; j < problem->columns; j++) {
-        const rbc_column *column = &program->column[reach->column[j]];
-        problem->origin[j] = reach->column[j];
-        problem->price[j] = rbc_wide_to_double(column->price);
-        problem->exact_prices &= exact_in_double(column->price);
-        problem->lower[j] = (double)column->lower;
-        problem->upper[j] = exact_in_double(column->upper) ? (double)column->upper : INFINITY;
-        problem->open[j] = column->may_grow;
-        for (int32_t e = column->first; e < column->last; e++) {
-            int32_t i = reach->row_place[program->row[e]];
-            if (i < 0)
-                continue;
-            rbc_problem_row(problem, i)[j] = rbc_wide_to_double(program->amount[e]);
-            if (!exact_in_double(program->amount[e]))
-                problem->doubt[i] = 1;
-        }
-    }
-    search->work += (int64_t)problem->rows * problem->stride;
+    for (int j = 0; j < problem->columns; j++)
+        write_column(program, reach, problem, j);
+    for (int i = 0; i < problem->rows; i++)
+        rbc_problem_row_changed(problem, i);
+    rbc_problem_index(problem);
+    search->work += has_matrix ? (int64_t)problem->rows * problem->stride : 8 * entries;
     return problem;
 }
 
@@ -90,36 +139,6 @@ static void take_program_clauses(rbc_search *search, rbc_arena *memory, rbc_prob
         upper[problem->origin[j]] = problem->upper[j];
     }
     rbc_problem_take_clauses(memory, problem, &program->clauses, place, lower, upper, NULL);
-}
-
-/* Copies the columns that can be positive into lasting memory. */
-static rbc_problem *keep_usable(rbc_arena *memory, const rbc_problem *all)
-{
-    int columns = 0;
-    for (int j = 0; j < all->columns; j++)
-        columns += all->upper[j] > 0;
-    rbc_problem *problem = rbc_problem_create(memory, columns, all->rows);
-    if (!problem)
-        return NULL;
-    problem->rows = problem->constraints = all->rows;
-    problem->exact_prices = all->exact_prices;
-    memset(problem->matrix, 0, sizeof(double) * problem->rows * problem->stride);
-    for (int j = 0, k = 0; j < all->columns; j++) {
-        if (all->upper[j] == 0)
-            continue;
-        problem->origin[k] = all->origin[j];
-        problem->price[k] = all->price[j];
-        problem->lower[k] = all->lower[j];
-        problem->upper[k] = all->upper[j];
-        problem->open[k] = all->open[j];
-        for (int i = 0; i < all->rows; i++)
-            rbc_problem_row(problem, i)[k] = rbc_problem_row(all, i)[j];
-        k++;
-    }
-    for (int i = 0; i < problem->rows; i++)
-        rbc_problem_rescale(problem, i);
-    rbc_problem_index(memory, problem);
-    return problem;
 }
 
 /* A component that wholly replaces another takes over its place among `max_kinds` too. That holds
@@ -149,19 +168,28 @@ static void fix_dominated_kinds(rbc_search *search, rbc_problem *problem, int64_
     }
 }
 
+static bool drop_dominated(rbc_search *search, rbc_reach *reach, int64_t effort)
+{
+    rbc_problem *all = spread_out(search, &search->arena, reach);
+    if (!all)
+        return false;
+    (search->program.kinds_row < 0 ? rbc_fix_dominated : fix_dominated_kinds)(search, all, effort);
+    reach->columns = 0;
+    for (int j = 0; j < all->columns; j++)
+        if (all->upper[j] > 0)
+            reach->column[reach->columns++] = all->origin[j];
+    return true;
+}
+
 static rbc_root_kind build(rbc_roots *roots, rbc_search *search, rbc_reach reach, int64_t effort)
 {
     int words = rbc_pattern_words(&search->program);
     if (!rbc_reach_columns(search, &reach))
         return RBC_ROOT_FAILED;
-    if ((int64_t)reach.rows * reach.columns > MOST_ENTRIES)
-        return RBC_ROOT_TOO_WIDE;
     if (!countable(&search->program))
         return RBC_ROOT_TOO_HIGH;
-    rbc_problem *all = spread_out(search, &reach);
-    if (!all)
+    if (reach.rows <= RBC_MOST_DOMINANCE_ROWS && !drop_dominated(search, &reach, effort))
         return RBC_ROOT_FAILED;
-    (search->program.kinds_row < 0 ? rbc_fix_dominated : fix_dominated_kinds)(search, all, effort);
 
     rbc_arena *memory = &roots->memory;
     if (roots->count == RBC_KEPT_ROOTS || memory->held > MOST_BYTES_KEPT || memory->failed)
@@ -172,7 +200,7 @@ static rbc_root_kind build(rbc_roots *roots, rbc_search *search, rbc_reach reach
     built.first_pattern = RBC_TAKE(memory, uint64_t, words);
     built.row = RBC_TAKE(memory, int32_t, reach.rows);
     built.exact = RBC_TAKE(memory, bool, reach.rows);
-    built.problem = keep_usable(memory, all);
+    built.problem = spread_out(search, memory, &reach);
     if (built.problem)
         take_program_clauses(search, memory, built.problem);
     search->arena.failed |= memory->failed;
@@ -180,11 +208,11 @@ static rbc_root_kind build(rbc_roots *roots, rbc_search *search, rbc_reach reach
         return RBC_ROOT_FAILED;
     for (int i = 0; i < reach.rows; i++) {
         built.row[i] = reach.row[i];
-        built.exact[i] = all->doubt[i] == 0;
+        built.exact[i] = built.problem->doubt[i] == 0;
     }
     *root = built;
     roots->latest = roots->kept[roots->count++] = root;
-    return RBC_ROOT_DENSE;
+    return RBC_ROOT_READY;
 }
 
 static void set_needs(const rbc_root *root, const rbc_program *program)
@@ -228,13 +256,13 @@ static rbc_root_kind trace(rbc_roots *roots, rbc_search *search, const uint64_t 
     roots->latest = find(roots, closure, words);
     if (!roots->latest) {
         rbc_root_kind kind = build(roots, search, reach, effort);
-        if (kind != RBC_ROOT_DENSE)
+        if (kind != RBC_ROOT_READY)
             return kind;
         memcpy(roots->latest->first_pattern, pattern, sizeof *pattern * words);
         memcpy(roots->latest->closure, closure, sizeof *closure * words);
     }
     memcpy(roots->latest->pattern, pattern, sizeof *pattern * words);
-    return RBC_ROOT_DENSE;
+    return RBC_ROOT_READY;
 }
 
 /* Sets `roots->latest` for the program's needs. */
@@ -253,7 +281,7 @@ static rbc_root_kind choose(rbc_roots *roots, rbc_search *search, int64_t effort
         pattern[w] = bits;
     }
     roots->latest = find(roots, pattern, words);
-    rbc_root_kind kind = roots->latest ? RBC_ROOT_DENSE : trace(roots, search, pattern, effort);
+    rbc_root_kind kind = roots->latest ? RBC_ROOT_READY : trace(roots, search, pattern, effort);
     rbc_arena_release(&search->arena, mark);
     return kind;
 }
@@ -261,8 +289,8 @@ static rbc_root_kind choose(rbc_roots *roots, rbc_search *search, int64_t effort
 rbc_root_kind rbc_roots_get(rbc_roots *roots, rbc_search *search, const rbc_problem **out)
 {
     rbc_root_kind kind =
-        choose(roots, search, LEAST_EFFORT + (int64_t)search->tuning.usual.work / 8);
-    if (kind == RBC_ROOT_DENSE) {
+        choose(roots, search, LEAST_EFFORT + (int64_t)search->tuning.usual.work / DOMINANCE_SHARE);
+    if (kind == RBC_ROOT_READY) {
         set_needs(roots->latest, &search->program);
         *out = roots->latest->problem;
     }
@@ -280,7 +308,7 @@ bool rbc_roots_prepare(rbc_roots *roots, rbc_search *search, const uint64_t *pat
     rbc_program *program = &search->program;
     for (int32_t i = 0; i < program->model->resources; i++)
         program->need[i] = pattern[i / 64] >> i % 64 & 1;
-    return choose(roots, search, CAREFUL_EFFORT) == RBC_ROOT_DENSE;
+    return choose(roots, search, CAREFUL_EFFORT) == RBC_ROOT_READY;
 }
 
 rbc_dual_cache *rbc_roots_dual_cache(rbc_roots *roots)
@@ -305,5 +333,7 @@ rbc_projection *rbc_roots_projection(rbc_roots *roots, rbc_search *search)
 void rbc_roots_free(rbc_roots *roots)
 {
     rbc_arena_free(&roots->memory);
+    rbc_arena_free(&roots->warm.memory);
+    roots->warm.node.problem = NULL;
     roots->count = 0;
 }

@@ -4,6 +4,7 @@
 
 #include "search/enumerate/dual_cache.h"
 #include "search/enumerate/fourier_motzkin.h"
+#include "search/exact/warm_start.h"
 
 enum { RBC_KEPT_ROOTS = 128 };
 
@@ -13,17 +14,17 @@ typedef struct {
     int count;
     struct rbc_root *latest;
     bool teaches; /* dual caches are made for all roots, and learn */
+    rbc_warm_start warm;
     rbc_arena memory;
 } rbc_roots;
 
 typedef enum {
-    RBC_ROOT_DENSE,
-    RBC_ROOT_TOO_WIDE, /* more entries than a dense tableau should hold */
+    RBC_ROOT_READY,
     RBC_ROOT_TOO_HIGH, /* a bound that doubles cannot count up to */
     RBC_ROOT_FAILED    /* the search is halted */
 } rbc_root_kind;
 
-/* For RBC_ROOT_DENSE, `*out` holds the search's demand until the next call. */
+/* For RBC_ROOT_READY, `*out` holds the search's demand until the next call. */
 rbc_root_kind rbc_roots_get(rbc_roots *roots, rbc_search *search, const rbc_problem **out);
 
 /* A pattern has a bit for each row with a positive need. */

@@ -6,7 +6,7 @@
 #include "search/lp/safe_bound.h"
 #include "search/presolve/presolve.h"
 #include "search/tree/branching.h"
-#include "search/tree/depth_first.h"
+#include "search/tree/relaxation.h"
 
 #include <string.h>
 
@@ -71,7 +71,7 @@ static double value_consumed(const rbc_node *node, int j)
         int32_t row = ~node->nonbasic[k];
         if (row >= 0 && row < problem->constraints)
             value += node->reduced[k] * problem->scale[row] *
-                     rbc_max(0, -rbc_problem_row(problem, row)[j]);
+                     rbc_max(0, -rbc_problem_entry(problem, row, j));
     }
     return value;
 }
@@ -93,9 +93,8 @@ static double cost_of_wholeness(const rbc_search *search, const rbc_node *node)
 }
 
 /* What the first pivot would add to the cost, per unit that the row's variable moves. */
-static double first_pivot_rate(const rbc_node *node, int row, bool up)
+static double first_pivot_rate(const rbc_node *node, const double *entries, bool up)
 {
-    const double *entries = rbc_node_row(node, row);
     double rate = INFINITY;
     for (int k = 0; k < node->width; k++) {
         double entry = up ? entries[k] : -entries[k];
@@ -122,8 +121,9 @@ static void split_on_largest_purchase(const frontier *f, const rbc_node *node, r
             *branch = (rbc_branch){j, i, split, .distance = {fraction, 1 - fraction}};
         }
     }
-    for (int up = 0; up < 2; up++)
-        branch->penalty[up] = branch->distance[up] * first_pivot_rate(node, branch->row, up);
+    const double *entries = rbc_node_get_row(f->search, node, branch->row);
+    for (int up = 0; entries && up < 2; up++)
+        branch->penalty[up] = branch->distance[up] * first_pivot_rate(node, entries, up);
 }
 
 /* The split that suits a proof also suits the hunt for a slightly better point, but only if it
@@ -180,8 +180,8 @@ static void visit(frontier *f, box b)
         give_up(f, b.excluded);
     if (state != RBC_BOX_OPEN)
         return;
-    f->entries += (int64_t)problem->row_room * problem->stride;
-    rbc_cuts_remove_slack(problem, &node);
+    f->entries += (int64_t)rbc_problem_size(problem);
+    rbc_cuts_remove_slack(search, problem, &node);
     rbc_simple_rounding(search, &node);
     rbc_wide excluded = rbc_safe_excluded_cost(search, &node);
     b.excluded = excluded > b.excluded ? excluded : b.excluded;

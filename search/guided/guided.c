@@ -7,11 +7,15 @@
 #include "search/guided/shortlist.h"
 #include "search/heuristics/simple_rounding.h"
 #include "search/lp/safe_bound.h"
-#include "search/tree/depth_first.h"
+#include "search/tree/relaxation.h"
 
 #include <string.h>
 
-enum { SHORTLIST_LENGTH = 8, MOST_BEST_FIRST_STEPS = 1000, MOST_SHORTLIST_STEPS = 200 };
+enum {
+    SHORTLIST_LENGTH = 8,        /* besides the LP's own columns */
+    MOST_SHORTLIST_STEPS = 200,  /* by then it is exhausted, or too long a list */
+    MOST_BEST_FIRST_STEPS = 1000 /* beyond that, depth first gains more in the same time */
+};
 
 static int steps_left(const rbc_search *search, double share, int most)
 {
@@ -41,11 +45,11 @@ static void search_best_first(rbc_search *search, const rbc_problem *root, const
     rbc_search_exclude(search, rbc_best_first_search(search, &plan));
 }
 
-/* Enumerating under a dual cache takes many more steps than a tree, so none is handed on. */
-static rbc_dual_cache *open_best_first(rbc_exact *exact, const rbc_problem *root, const void *votes)
+/* Nothing is reused, so that an answer does not depend on the demands before it. */
+static rbc_reuse open_best_first(rbc_exact *exact, const rbc_problem *root, const void *votes)
 {
     search_best_first(&exact->search, root, votes);
-    return NULL;
+    return (rbc_reuse){0};
 }
 
 /* It works on a copy of the pseudocosts, so that an unproved answer does not depend on the demands
@@ -57,7 +61,7 @@ rbc_status rbc_guided_solve(rbc_exact *exact, const rbc_task *task, rbc_answer *
     rbc_search *search = &exact->search;
     rbc_search_begin(search, task, err);
     rbc_tuning lasting = search->tuning;
-    int32_t columns = search->program.columns;
+    int32_t columns = rbc_program_slots(&search->program);
     rbc_pseudocost *copy = RBC_TAKE(&search->arena, rbc_pseudocost, columns + 1);
     if (copy && !search->stopped) {
         search->tuning.pseudocosts = copy;

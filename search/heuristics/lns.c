@@ -1,134 +1,303 @@
 #include "search/heuristics/lns.h"
 
-#include "search/lp/safe_bound.h"
 #include "search/tree/depth_first.h"
 
-#include <string.h>
+/* A kind of box grows while the tree finishes it, and settles where it does three times in four. */
+#define GROWTH 1.05
+#define SHRINKING 0.85
+#define FIRST_SIZE 30
+#define LEAST_SIZE 4
 
-enum { MOST_EFFORT = 4000000 }; /* for one box */
+/* The work for one box. It rises with each that gains nothing, so the boxes get larger too. */
+#define LEAST_EFFORT 3e5
+#define EFFORT_GROWTH 1.01
+#define EFFORT_SHRINKING 0.8
+
+#define MEMORY 0.99    /* of gains and work, from one box to the next */
+#define PRIOR_GAIN 0.5 /* which keeps every kind in use */
+#define EXTENSION 0.3  /* of a turn, that each gain earns */
+
+enum {
+    MOST_TRIES = 16, /* for a column of low reduced cost */
+    UNIT_WEIGHT =
+        8, /* a unit that goes counts for this much size, and each size allows this many columns */
+    ROWS_AT_LEAST = 4, /* so one row's providers fill no more of a box than that part */
+    PRESOLVE_SHARE = 8 /* one part in this many of a box's work */
+};
 
 typedef struct {
     rbc_search *search;
     rbc_random *random;
-    const rbc_node *top;
+    const rbc_node *root;
     double *relaxed; /* the LP's point */
-    double *best;    /* the best point, moved into the top's box */
-    bool *free;
-    int *rows; /* scratch */
-} neighbourhood;
+    double *reduced; /* per column */
+    double *best;    /* the best point, moved into the root's box */
+    int32_t *place;  /* per column of the program: the problem's, or -1 */
+    int32_t *used;   /* the columns that the best point has above their lower bounds */
+    int used_count;
 
-void rbc_lns_start(rbc_lns *lns, uint64_t seed)
+    double *lower, *upper; /* the box: the best point, but for the columns that are freed */
+    int freed;
+    int32_t *rows; /* of the program, that freed columns touch; the first `done` are dealt with */
+    bool *is_listed;
+    int row_count;
+} chooser;
+
+static int below(const chooser *c, int count)
 {
-    *lns = (rbc_lns){.random = {seed}, .share = {0.1, 0.3}};
+    return (int)rbc_random_between(c->random, 0, count - 1);
 }
 
-static void locate_best(const neighbourhood *n)
+static void fix_at_best(chooser *c)
 {
-    const rbc_node *top = n->top;
-    const rbc_problem *problem = top->problem;
-    rbc_search *search = n->search;
-    rbc_problem_expand(search, problem, top->lower, search->point);
+    const rbc_node *root = c->root;
+    const rbc_problem *problem = root->problem;
+    rbc_search *search = c->search;
+    rbc_problem_expand(search, problem, root->lower, search->point);
+    c->used_count = c->freed = c->row_count = 0;
     for (int j = 0; j < problem->columns; j++) {
         int32_t column = problem->origin[j];
         double above = (double)(search->best[column] - search->point[column]);
-        n->best[j] = top->lower[j] + rbc_min(rbc_max(above, 0), top->upper[j] - top->lower[j]);
+        c->best[j] = root->lower[j] + rbc_min(rbc_max(above, 0), root->upper[j] - root->lower[j]);
+        bool follows = search->program.column[column].units == 0; /* a switch or a throughput */
+        c->lower[j] = follows ? root->lower[j] : c->best[j];
+        c->upper[j] = follows ? root->upper[j] : c->best[j];
+        if (c->best[j] > root->lower[j] && !follows)
+            c->used[c->used_count++] = j;
+    }
+    memset(c->is_listed, 0, search->program.rows);
+    search->work += 8 * (int64_t)problem->columns;
+}
+
+static bool is_free(const chooser *c, int j)
+{
+    return c->lower[j] == c->root->lower[j] && c->upper[j] == c->root->upper[j];
+}
+
+static void set_free(chooser *c, int j)
+{
+    c->freed += !is_free(c, j);
+    c->lower[j] = c->root->lower[j];
+    c->upper[j] = c->root->upper[j];
+}
+
+/* The better of a few random columns by reduced cost. */
+static int cheap_column(const chooser *c, int tries)
+{
+    int best = below(c, c->root->problem->columns);
+    while (--tries > 0) {
+        int j = below(c, c->root->problem->columns);
+        best = c->reduced[j] < c->reduced[best] ? j : best;
+    }
+    return best;
+}
+
+static void allow_cheap_columns(chooser *c, int count)
+{
+    int tries = 1 + c->root->problem->columns / (4 * count + 1);
+    tries = tries < MOST_TRIES ? tries : MOST_TRIES;
+    for (int k = 0; k < count; k++) {
+        int j = cheap_column(c, tries);
+        c->upper[j] = c->root->upper[j];
+    }
+    c->search->work += 10 * (int64_t)count * tries;
+}
+
+/* What either point uses, and some other columns of low reduced cost. */
+static void free_support(chooser *c, int size)
+{
+    for (int j = 0; j < c->root->problem->columns; j++)
+        if (rbc_max(c->best[j], c->relaxed[j]) > c->root->lower[j] + RBC_INTEGRALITY)
+            set_free(c, j);
+    allow_cheap_columns(c, size);
+}
+
+/* A few units go, and many columns may take their place. */
+static void free_units(chooser *c, int size)
+{
+    for (int k = 0; k < 2 + size / UNIT_WEIGHT; k++) {
+        int j = c->used[below(c, c->used_count)];
+        c->lower[j] = rbc_max(c->lower[j] - 1, c->root->lower[j]);
+    }
+    allow_cheap_columns(c, UNIT_WEIGHT * size);
+}
+
+static void list_rows(chooser *c, int32_t column, bool products)
+{
+    const rbc_program *program = &c->search->program;
+    for (int32_t e = program->column[column].first; e < program->column[column].last; e++) {
+        int32_t i = program->row[e];
+        if (!c->is_listed[i] && (products || program->amount[e] < 0)) {
+            c->is_listed[i] = true;
+            c->rows[c->row_count++] = i;
+        }
     }
 }
 
-/* Frees what either point uses, and a random share of the rest that favours low reduced costs. */
-static void free_support(const neighbourhood *n, double share)
+static void free_providers(chooser *c, int32_t row, int size, bool products)
 {
-    const rbc_node *top = n->top;
-    double room = rbc_problem_cutoff(n->search, top->problem) - top->objective;
-    for (int j = 0; j < top->problem->columns; j++)
-        n->free[j] = n->best[j] > top->lower[j] || n->relaxed[j] > top->lower[j] + 1e-6;
-    for (int k = 0; k < top->width; k++)
-        if (top->nonbasic[k] >= 0 &&
-            rbc_random_unit(n->random) < share * 2 * (1 - top->reduced[k] / room))
-            n->free[top->nonbasic[k]] = true;
+    const rbc_program *program = &c->search->program;
+    int32_t first = program->provider_start[row];
+    int count = program->provider_start[row + 1] - first;
+    double share = rbc_min(1, size / (ROWS_AT_LEAST * count + 1.0));
+    for (int k = 0; k < count; k++) {
+        int32_t column = program->provider[first + k];
+        int j = c->place[column];
+        if (j >= 0 && (c->best[j] > c->root->lower[j] || rbc_random_unit(c->random) < share)) {
+            set_free(c, j);
+            list_rows(c, column, products);
+        }
+    }
+    c->search->work += 8 * (int64_t)count;
 }
 
-/* Frees the providers of a random row, then of what those consume, and so on. */
-static void free_region(const neighbourhood *n, double share)
+static void free_consumers(chooser *c, int32_t row, int size)
 {
-    const rbc_problem *problem = n->top->problem;
-    memset(n->free, 0, problem->columns);
-    int rows = problem->constraints;
-    for (int i = 0; i < rows; i++)
-        n->rows[i] = i;
-    int left = (int)(share * problem->columns) + 2;
-    /* rows[0 .. done) are freed, and rows[done .. seen) touch a free column. */
-    for (int done = 0, seen = 0; done < rows && left > 0; done++) {
-        int pick = (int)rbc_random_between(n->random, done, (seen > done ? seen : rows) - 1);
-        seen += seen == done;
-        const double *row = rbc_problem_row(problem, n->rows[pick]);
-        n->rows[pick] = n->rows[done];
-        int start = (int)rbc_random_between(n->random, 0, problem->columns - 1);
-        for (int step = 0; step < problem->columns && left > 0; step++) {
-            int j = (start + step) % problem->columns;
-            if (n->free[j] || row[j] == 0 || (row[j] < 0 && n->best[j] == n->top->lower[j]))
-                continue;
-            n->free[j] = true;
-            left--;
-            for (int i = seen; i < rows; i++) {
-                if (rbc_problem_row(problem, n->rows[i])[j] != 0) {
-                    int touched = n->rows[i];
-                    n->rows[i] = n->rows[seen];
-                    n->rows[seen++] = touched;
-                }
+    const rbc_program *program = &c->search->program;
+    for (int k = 0, start = below(c, c->used_count); k < c->used_count && c->freed < size; k++) {
+        int j = c->used[(start + k) % c->used_count];
+        const rbc_column *column = &program->column[c->root->problem->origin[j]];
+        for (int32_t e = column->first; e < column->last && !is_free(c, j); e++) {
+            if (program->row[e] == row) {
+                set_free(c, j);
+                list_rows(c, c->root->problem->origin[j], true);
             }
         }
     }
-    n->search->work += (int64_t)rows * problem->columns;
+    c->search->work += 8 * (int64_t)c->used_count;
+}
+
+/* From a random column in use, through the rows that freed columns touch. */
+static void grow(chooser *c, int size, bool both_ways)
+{
+    for (int done = 0, seeds = 0; c->freed < size && seeds < c->used_count;) {
+        if (done == c->row_count) {
+            int j = c->used[below(c, c->used_count)];
+            set_free(c, j);
+            list_rows(c, c->root->problem->origin[j], true);
+            seeds++;
+            continue;
+        }
+        int pick = done + below(c, 1 + below(c, c->row_count - done));
+        int32_t row = c->rows[pick];
+        c->rows[pick] = c->rows[done++];
+        free_providers(c, row, size, both_ways);
+        if (both_ways)
+            free_consumers(c, row, size);
+    }
+}
+
+/* Other ways to make what one column makes, and to make their inputs. */
+static void free_upstream(chooser *c, int size)
+{
+    grow(c, size, false);
+}
+
+static void free_region(chooser *c, int size)
+{
+    grow(c, size, true);
+}
+
+static void (*const choosers[RBC_NEIGHBOURHOODS])(chooser *, int) = {free_support, free_units,
+                                                                     free_upstream, free_region};
+
+void rbc_lns_start(rbc_lns *lns, uint64_t seed)
+{
+    *lns = (rbc_lns){.random = {seed}, .effort = LEAST_EFFORT};
+    for (int k = 0; k < RBC_NEIGHBOURHOODS; k++)
+        lns->kinds[k].size = FIRST_SIZE;
+}
+
+static int choose_kind(const rbc_lns *lns)
+{
+    int best = 0;
+    double best_score = -1;
+    for (int k = 0; k < RBC_NEIGHBOURHOODS; k++) {
+        double score = (lns->kinds[k].gains + PRIOR_GAIN) / (lns->kinds[k].work + 1);
+        if (score > best_score) {
+            best = k;
+            best_score = score;
+        }
+    }
+    return best;
 }
 
 /* Returns whether the box was searched to its end. */
-static bool search_box(const neighbourhood *n, int64_t effort)
+static bool search_box(const chooser *c, int64_t effort)
 {
-    rbc_search *search = n->search;
+    rbc_search *search = c->search;
     rbc_arena_mark mark = search->arena.at;
     int64_t work_limit = search->work_limit;
+    int64_t set_aside = search->set_aside;
     search->work_limit = search->work + effort;
-    rbc_node box;
-    bool finished = rbc_node_copy(search, n->top, &box);
-    if (finished &&
-        rbc_reduced_cost_fixing(search, &box, rbc_problem_cutoff(search, box.problem))) {
-        for (int j = 0; j < box.problem->columns; j++) {
-            if (n->free[j])
-                continue;
-            double at = rbc_min(rbc_max(n->best[j], box.lower[j]), box.upper[j]);
-            box.lower[j] = box.upper[j] = at;
-        }
-        finished = rbc_tree_restart(search, &box);
-    }
+    bool finished = rbc_tree_restart(
+        search, (rbc_domain){c->root->problem, c->lower, c->upper, true}, effort / PRESOLVE_SHARE);
     search->work_limit = work_limit;
+    search->set_aside = set_aside;
     rbc_arena_release(&search->arena, mark);
     return finished;
 }
 
-void rbc_lns_run(rbc_search *search, rbc_lns *lns, const rbc_node *top)
+static void take_turn(chooser *c, rbc_lns *lns)
 {
-    const rbc_problem *problem = top->problem;
+    rbc_search *search = c->search;
+    int k = choose_kind(lns);
+    rbc_neighbourhood *kind = &lns->kinds[k];
+    int64_t work = search->work;
+    rbc_wide cost = search->best_cost;
+    rbc_search_count(search, RBC_NEIGHBOURHOOD_BOXES, 1);
+    choosers[k](c, (int)kind->size);
+    bool finished = search_box(c, (int64_t)(lns->effort + 2 * rbc_problem_size(c->root->problem)));
+    bool gained = search->best_cost < cost;
+    kind->size = rbc_max(LEAST_SIZE, rbc_min(c->root->problem->columns,
+                                             kind->size * (finished ? GROWTH : SHRINKING)));
+    for (int other = 0; other < RBC_NEIGHBOURHOODS; other++) {
+        lns->kinds[other].gains *= MEMORY;
+        lns->kinds[other].work *= MEMORY;
+    }
+    kind->gains += gained;
+    kind->work += (double)(search->work - work);
+    lns->effort = gained ? rbc_max(LEAST_EFFORT, lns->effort * EFFORT_SHRINKING)
+                         : lns->effort * EFFORT_GROWTH;
+}
+
+void rbc_lns_run(rbc_search *search, rbc_lns *lns, const rbc_node *root)
+{
+    const rbc_problem *problem = root->problem;
+    const rbc_program *program = &search->program;
     rbc_arena *arena = &search->arena;
     rbc_arena_mark mark = arena->at;
-    neighbourhood n = {search, &lns->random, top,
-                       .relaxed = RBC_TAKE(arena, double, problem->stride)};
-    n.best = RBC_TAKE(arena, double, problem->stride);
-    n.free = RBC_TAKE(arena, bool, problem->columns);
-    n.rows = RBC_TAKE(arena, int, problem->constraints);
+    chooser c = {search, &lns->random, root, .relaxed = RBC_TAKE(arena, double, problem->stride)};
+    c.reduced = RBC_TAKE_ZEROS(arena, double, problem->stride);
+    c.best = RBC_TAKE(arena, double, problem->stride);
+    c.lower = RBC_TAKE_ZEROS(arena, double, problem->stride);
+    c.upper = RBC_TAKE_ZEROS(arena, double, problem->stride);
+    c.used = RBC_TAKE(arena, int32_t, problem->columns);
+    c.place = RBC_TAKE(arena, int32_t, rbc_program_slots(program));
+    c.rows = RBC_TAKE(arena, int32_t, program->rows);
+    c.is_listed = RBC_TAKE(arena, bool, program->rows);
     if (arena->failed)
         return;
-    rbc_node_values(top, n.relaxed);
-    int64_t effort = (search->work_limit - search->work) / 4;
-    effort = effort < MOST_EFFORT ? effort : MOST_EFFORT;
+    rbc_node_values(root, c.relaxed);
+    for (int k = 0; k < root->width; k++)
+        if (root->nonbasic[k] >= 0)
+            c.reduced[root->nonbasic[k]] = root->reduced[k];
+    memset(c.place, -1, sizeof *c.place * program->columns);
+    for (int j = 0; j < problem->columns; j++)
+        c.place[problem->origin[j]] = j;
+    int64_t began = search->work;
+    int64_t effort = search->work_limit - began;
     while (search->found && !rbc_search_halted(search)) {
-        int kind = lns->turn++ % RBC_NEIGHBOURHOODS;
-        double *share = &lns->share[kind];
-        search->cutoff = search->wanted;
-        locate_best(&n);
-        (kind == 0 ? free_support : free_region)(&n, *share);
-        bool finished = search_box(&n, effort);
-        *share = rbc_max(0.01, rbc_min(1, *share * (finished ? 1.1 : 0.75)));
+        rbc_wide before = search->best_cost;
+        search->cutoff = rbc_search_improving(search);
+        fix_at_best(&c);
+        if (c.used_count == 0)
+            break;
+        take_turn(&c, lns);
+        int64_t earned =
+            search->work + (int64_t)((double)(search->work - began + effort) * EXTENSION);
+        if (search->best_cost < before && earned > search->work_limit)
+            search->work_limit = earned;
     }
     rbc_arena_release(arena, mark);
 }

@@ -1,22 +1,28 @@
-/* Better points by searching small boxes around the best one, or around the LP's (large
- * neighbourhood search: Danna, Rothberg and Le Pape, 2005). It proves nothing. */
+/* Better points by searching small boxes around the best one (large neighbourhood search: Shaw,
+ * 1998). Each kind of box adapts its size, and gets turns in proportion to what it has gained. */
 #ifndef RBC_SEARCH_HEURISTICS_LNS_H
 #define RBC_SEARCH_HEURISTICS_LNS_H
 
 #include "rbc/base/random.h"
 #include "search/lp/node.h"
 
-enum { RBC_NEIGHBOURHOODS = 2 };
+enum { RBC_NEIGHBOURHOODS = 4 };
+
+typedef struct {
+    double size;        /* about how many columns it frees */
+    double gains, work; /* recent ones */
+} rbc_neighbourhood;
 
 typedef struct {
     rbc_random random;
-    double share[RBC_NEIGHBOURHOODS]; /* of the problem that each kind of box leaves free */
-    int turn;
+    rbc_neighbourhood kinds[RBC_NEIGHBOURHOODS];
+    double effort; /* for one box; it grows while nothing is found */
 } rbc_lns;
 
 void rbc_lns_start(rbc_lns *lns, uint64_t seed);
 
-/* Works until the search is halted. `top` is solved. It changes the search's cutoff. */
-void rbc_lns_run(rbc_search *search, rbc_lns *lns, const rbc_node *top);
+/* Works until the search is halted, but raises its work limit while it gains. It proves nothing.
+ * `root` is solved. */
+void rbc_lns_run(rbc_search *search, rbc_lns *lns, const rbc_node *root);
 
 #endif

@@ -1,5 +1,7 @@
 #include "search/heuristics/simple_rounding.h"
 
+#include "search/heuristics/repair.h"
+
 #include <string.h>
 
 /* Sets the `units` of each column that alone make up for every `lack`, or infinity. */
@@ -55,6 +57,10 @@ RBC_INLINE void complete(rbc_search *search, const rbc_problem *problem, double 
 RBC_VECTORISED void rbc_simple_rounding(rbc_search *search, const rbc_node *node)
 {
     const rbc_problem *problem = node->problem;
+    if (!problem->matrix) {
+        rbc_repair_node(search, node);
+        return;
+    }
     rbc_arena_mark mark = search->arena.at;
     double *point = RBC_TAKE(&search->arena, double, problem->stride);
     double *units = RBC_TAKE(&search->arena, double, problem->stride);

@@ -1,15 +1,23 @@
-/* The dual simplex method with long steps, on a node's dense tableau. */
-#include "search/lp/node.h"
+/* The dual simplex method with long steps, on either kind of node. */
+#include "search/lp/revised.h"
 
-#define FEASIBILITY 1e-9
-#define NEGLIGIBLE 1e-13
+#define FEASIBILITY 1e-9 /* of a basic value; rows are scaled to entries near 1 */
+#define NEGLIGIBLE 1e-13 /* in a pivot's column: such a row is left as it is */
 
-enum { MOST_FLIPS = 32 };
+enum { MOST_FLIPS = 32 };                             /* each costs a pass over the row */
+enum { MOST_PIVOTS = 200, MOST_PIVOTS_PER_ROW = 20 }; /* beyond their sum, it must be cycling */
 
 RBC_INLINE double outside_by(const rbc_node *node, int i)
 {
     int32_t slot = rbc_slot(node->basic[i]);
     return rbc_max(node->lower[slot] - node->value[i], node->value[i] - node->upper[slot]);
+}
+
+RBC_INLINE double squared_length(const rbc_node *node, int i)
+{
+    if (!node->tableau)
+        return node->weight[i];
+    return rbc_dot(rbc_node_row(node, i), rbc_node_row(node, i), node->stride) + 1;
 }
 
 /* The row that is furthest outside its bounds for its length, or -1 if none is. Here and below,
@@ -27,9 +35,8 @@ RBC_INLINE int choose_leaving(const rbc_node *node, int32_t *restrict listed, do
     int best = listed[0];
     double best_score = 0;
     for (int c = 0; count > 1 && c < count; c++) {
-        const double *row = rbc_node_row(node, listed[c]);
         double outside = outside_by(node, listed[c]);
-        double score = outside * outside / (rbc_dot(row, row, node->stride) + 1);
+        double score = outside * outside / squared_length(node, listed[c]);
         best += (listed[c] - best) & -(score > best_score);
         best_score = rbc_max(score, best_score);
     }
@@ -60,10 +67,9 @@ typedef struct {
 } ratio_choice;
 
 /* Walks the duals along `step`'s row, past each column whose whole range is not enough. */
-RBC_INLINE void test_ratios(const rbc_node *node, double distance, double cutoff, double *scores,
-                            rbc_dual_step *step, ratio_choice *choice)
+RBC_INLINE void test_ratios(const rbc_node *node, const double *row, double distance, double cutoff,
+                            double *scores, rbc_dual_step *step, ratio_choice *choice)
 {
-    const double *row = rbc_node_row(node, step->row);
     for (int k = 0; k < node->stride; k += RBC_LANES) {
         rbc_lanes pull = step->sign * RBC_AT(row + k);
         rbc_mask helps = (pull > RBC_SMALLEST_PIVOT) & (RBC_AT(node->range + k) > 0);
@@ -95,7 +101,45 @@ RBC_INLINE void test_ratios(const rbc_node *node, double distance, double cutoff
     }
 }
 
-RBC_INLINE void flip(rbc_node *node, int k)
+/* What a flip does to everything but the tableau and the basic values. */
+RBC_INLINE void turn_around(rbc_node *node, int k)
+{
+    node->objective += node->range[k] * node->reduced[k];
+    node->reduced[k] = -node->reduced[k];
+    node->direction[k] = -node->direction[k];
+}
+
+/* How far nonbasic k moves as the step's variable goes to its bound. */
+RBC_INLINE double primal_step(const rbc_node *node, const rbc_dual_step *step, double inverse)
+{
+    const double *bounds = step->sign > 0 ? node->lower : node->upper;
+    return (bounds[rbc_slot(node->basic[step->row])] - node->value[step->row]) * inverse;
+}
+
+/* Likewise for a pivot that swaps the step's variable for nonbasic k. `factor` times `row` is the
+ * step's row over minus the pivot, whose inverse is given. */
+RBC_INLINE void exchange(rbc_node *node, const rbc_dual_step *step, int k, const double *row,
+                         double factor, double inverse, double distance)
+{
+    int32_t leaving = node->basic[step->row];
+    int32_t entering = node->nonbasic[k];
+    double rate = node->reduced[k];
+    for (int j = 0; j < node->stride; j += RBC_LANES) {
+        rbc_lanes reduced = RBC_AT(node->reduced + j) + rate * factor * RBC_AT(row + j);
+        RBC_AT(node->reduced + j) = rbc_where(reduced > 0, reduced);
+    }
+    double direction = node->direction[k];
+    node->reduced[k] = rate * (step->sign * inverse);
+    node->objective += rate * distance;
+    node->value[step->row] =
+        (direction > 0 ? node->lower : node->upper)[rbc_slot(entering)] + direction * distance;
+    node->basic[step->row] = entering;
+    node->nonbasic[k] = leaving;
+    node->direction[k] = step->sign;
+    node->range[k] = node->upper[rbc_slot(leaving)] - node->lower[rbc_slot(leaving)];
+}
+
+RBC_INLINE void flip_tableau(rbc_node *node, int k)
 {
     double range = node->range[k];
     for (int i = 0; i < node->rows; i++) {
@@ -103,27 +147,24 @@ RBC_INLINE void flip(rbc_node *node, int k)
         node->value[i] += range * *entry;
         *entry = -*entry;
     }
-    node->objective += range * node->reduced[k];
-    node->reduced[k] = -node->reduced[k];
-    node->direction[k] = -node->direction[k];
+    turn_around(node, k);
 }
 
-/* Swaps row r's variable for column k's. Returns how many rows changed. */
-RBC_INLINE int pivot(rbc_node *node, int r, int k, double sign, double *restrict factors,
-                     int32_t *restrict listed)
+/* Returns how many rows changed. */
+RBC_INLINE int pivot_tableau(rbc_node *node, const rbc_dual_step *step, int k,
+                             double *restrict factors, int32_t *restrict listed)
 {
     const int stride = node->stride;
     const int rows = node->rows;
-    int32_t leaving = node->basic[r];
-    int32_t entering = node->nonbasic[k];
-    double *pivot_row = rbc_node_row(node, r);
+    double *pivot_row = rbc_node_row(node, step->row);
     double inverse = 1 / pivot_row[k];
-    double bound = sign > 0 ? node->lower[rbc_slot(leaving)] : node->upper[rbc_slot(leaving)];
-    double distance = (bound - node->value[r]) * inverse;
-    double range = node->upper[rbc_slot(leaving)] - node->lower[rbc_slot(leaving)];
-    double own_factor = sign * inverse;
-    for (int j = 0; j < stride; j += RBC_LANES)
+    double distance = primal_step(node, step, inverse);
+    double own_factor = step->sign * inverse;
+    double direction = node->direction[k];
+    for (int j = 0; j < stride; j += RBC_LANES) {
         RBC_AT(factors + j) = -inverse * RBC_AT(pivot_row + j);
+        RBC_AT(pivot_row + j) = direction * RBC_AT(factors + j);
+    }
 
     int changed = 0;
     pivot_row[k] = 0;
@@ -140,23 +181,59 @@ RBC_INLINE int pivot(rbc_node *node, int r, int k, double sign, double *restrict
         row[k] = entry * own_factor;
         value[listed[c]] += entry * distance;
     }
-    double rate = node->reduced[k];
-    double direction = node->direction[k];
-    for (int j = 0; j < stride; j += RBC_LANES) {
-        rbc_lanes reduced = RBC_AT(node->reduced + j) + rate * RBC_AT(factors + j);
-        RBC_AT(node->reduced + j) = rbc_where(reduced > 0, reduced);
-        RBC_AT(pivot_row + j) = direction * RBC_AT(factors + j);
-    }
-    node->reduced[k] = rate * own_factor;
-    node->objective += rate * distance;
     pivot_row[k] = direction * own_factor;
-    value[r] =
-        (direction > 0 ? node->lower : node->upper)[rbc_slot(entering)] + direction * distance;
-    node->basic[r] = entering;
-    node->nonbasic[k] = leaving;
-    node->direction[k] = sign;
-    node->range[k] = range;
+    exchange(node, step, k, factors, 1, inverse, distance);
     return changed;
+}
+
+/* False if the basis has become singular. */
+RBC_INLINE bool pivot_revised(rbc_revised *revised, const rbc_dual_step *step,
+                              const ratio_choice *choice)
+{
+    rbc_node *node = revised->node;
+    int k = choice->entering;
+    if (!rbc_revised_column(revised, step->row, k))
+        return node->lu->updates > 0 && rbc_revised_refactorise(revised);
+    rbc_revised_flip(revised, choice->flips, choice->flip_count);
+    for (int f = 0; f < choice->flip_count; f++)
+        turn_around(node, choice->flips[f]);
+    double inverse = 1 / revised->row[k];
+    double distance = primal_step(node, step, inverse);
+    if (!rbc_revised_pivot(revised, step->row, k, distance))
+        return false;
+    exchange(node, step, k, revised->row, -inverse, inverse, distance);
+    return !rbc_lu_is_worn(node->lu) || rbc_revised_refactorise(revised);
+}
+
+/* The row's only column with a positive entry, or -1. */
+static int sole_provider(const rbc_node *node, int row)
+{
+    int found = -1;
+    for (int k = 0; k < node->width; k++) {
+        if (rbc_node_row(node, row)[k] > 0 && found >= 0)
+            return -1;
+        found = rbc_node_row(node, row)[k] > 0 ? k : found;
+    }
+    return found;
+}
+
+RBC_VECTORISED void rbc_node_crash_totals(rbc_search *search, rbc_node *node)
+{
+    const rbc_problem *problem = node->problem;
+    if (!problem->has_totals || !node->tableau)
+        return;
+    rbc_arena_mark mark = search->arena.at;
+    double *scratch = RBC_TAKE(&search->arena, double, node->stride);
+    int32_t *listed = RBC_TAKE(&search->arena, int32_t, node->rows);
+    int first = problem->constraints - 2 * search->program.totals;
+    for (int i = problem->constraints - 1; i >= 0 && i >= first && !search->arena.failed; i--) {
+        int k = sole_provider(node, i);
+        if (k >= 0 && node->nonbasic[k] >= 0 && node->range[k] > 0 &&
+            problem->origin[node->nonbasic[k]] >= search->program.columns)
+            pivot_tableau(node, &(rbc_dual_step){i, 1, 0}, k, scratch, listed);
+        search->work += node->stride;
+    }
+    rbc_arena_release(&search->arena, mark);
 }
 
 /* A cutoff is passed only by a margin that rounding cannot explain. */
@@ -165,37 +242,52 @@ RBC_INLINE double with_margin(double cutoff)
     return cutoff + 1e-6 + 1e-10 * fabs(cutoff);
 }
 
-RBC_VECTORISED rbc_lp_result rbc_node_solve(rbc_search *search, rbc_node *node, double cutoff,
-                                            rbc_dual_step *step)
+/* `revised` is NULL for a stored tableau. */
+RBC_INLINE rbc_lp_result iterate(rbc_search *search, rbc_node *node, rbc_revised *revised,
+                                 double cutoff, rbc_dual_step *step)
 {
-    rbc_arena_mark mark = search->arena.at;
-    double *scratch = RBC_TAKE(&search->arena, double, node->stride);
-    int32_t *listed = RBC_TAKE(&search->arena, int32_t, node->rows);
-    rbc_lp_result result = RBC_LP_STUCK;
-    rbc_search_uses(search, RBC_DENSE_TREE);
-    rbc_search_count(search, RBC_LP_SOLVES, 1);
-    cutoff = with_margin(cutoff);
-    for (int left = 200 + 20 * node->rows; left > 0 && !rbc_search_halted(search); left--) {
+    double *scratch = RBC_TAKE(&search->scratch, double, node->stride);
+    int32_t *listed = RBC_TAKE(&search->scratch, int32_t, node->rows);
+    int left = search->scratch.failed ? 0 : MOST_PIVOTS + MOST_PIVOTS_PER_ROW * node->rows;
+    for (; left > 0 && !rbc_search_halted(search); left--) {
         double distance = 0;
         step->row =
             node->objective > cutoff ? -1 : choose_leaving(node, listed, &step->sign, &distance);
-        if (step->row < 0) {
-            result = node->objective > cutoff ? RBC_LP_BEYOND : RBC_LP_OPTIMAL;
-            break;
-        }
+        if (step->row < 0)
+            return node->objective > cutoff ? RBC_LP_BEYOND : RBC_LP_OPTIMAL;
+        const double *row =
+            revised ? rbc_revised_row(revised, step->row) : rbc_node_row(node, step->row);
         ratio_choice choice;
-        test_ratios(node, distance, cutoff, scratch, step, &choice);
+        test_ratios(node, row, distance, cutoff, scratch, step, &choice);
         search->work += 30 + 3 * node->rows + (1 + choice.flip_count) * node->stride / 2;
-        if (choice.entering < 0) {
-            result = RBC_LP_BEYOND;
-            break;
+        if (choice.entering < 0)
+            return RBC_LP_BEYOND;
+        rbc_search_count(search, RBC_PIVOTS, 1);
+        if (revised) {
+            if (!pivot_revised(revised, step, &choice))
+                break;
+            continue;
         }
         for (int f = 0; f < choice.flip_count; f++)
-            flip(node, choice.flips[f]);
-        rbc_search_count(search, RBC_PIVOTS, 1);
-        int changed = pivot(node, step->row, choice.entering, step->sign, scratch, listed);
+            flip_tableau(node, choice.flips[f]);
+        int changed = pivot_tableau(node, step, choice.entering, scratch, listed);
         search->work += (int64_t)(changed + 2) * (node->stride + 16) / 8;
     }
-    rbc_arena_release(&search->arena, mark);
+    return RBC_LP_STUCK;
+}
+
+RBC_VECTORISED rbc_lp_result rbc_node_solve(rbc_search *search, rbc_node *node, double cutoff,
+                                            rbc_dual_step *step)
+{
+    rbc_search_uses(search, node->tableau ? RBC_DENSE_TREE : RBC_SPARSE_TREE);
+    rbc_search_count(search, RBC_LP_SOLVES, 1);
+    rbc_arena_mark mark = search->scratch.at;
+    rbc_lp_result result = RBC_LP_STUCK;
+    rbc_revised revised;
+    if (node->tableau)
+        result = iterate(search, node, NULL, with_margin(cutoff), step);
+    else if (rbc_revised_begin(&revised, search, node))
+        result = iterate(search, node, &revised, with_margin(cutoff), step);
+    rbc_search_release_scratch(search, mark);
     return result;
 }

@@ -2,15 +2,26 @@
 
 #include <string.h>
 
-/* Prices are lowered by about this fraction, each a little differently. That breaks ties, and it
- * leaves the true reduced cost of a basic column clear of rounding noise. */
-#define PERTURBATION 0x1p-37
+#define TIE 1e-14 /* of the highest price */
+
+/* The part of a node's block that holds its tableau, or what stands in for it. */
+RBC_INLINE size_t tableau_doubles(const rbc_node *node)
+{
+    return node->problem->matrix
+               ? (size_t)node->row_room * node->stride
+               : (size_t)rbc_padded(node->row_room + (int)(sizeof(rbc_lu) / sizeof(double)) + 1);
+}
 
 RBC_INLINE void lay_out(rbc_node *node, double *block)
 {
     int columns = node->problem->stride + RBC_LANES;
-    node->tableau = block;
-    node->reduced = block + (size_t)node->row_room * node->stride;
+    if (node->problem->matrix) {
+        node->tableau = block;
+    } else {
+        node->weight = block;
+        node->lu = (rbc_lu *)(block + node->row_room);
+    }
+    node->reduced = block + tableau_doubles(node);
     node->direction = node->reduced + node->stride;
     node->range = node->direction + node->stride;
     node->lower = node->range + node->stride + RBC_LANES;
@@ -22,7 +33,7 @@ RBC_INLINE void lay_out(rbc_node *node, double *block)
 
 RBC_INLINE bool allocate(rbc_search *search, rbc_node *node)
 {
-    size_t doubles = (size_t)(node->row_room + 3) * node->stride + node->row_room +
+    size_t doubles = tableau_doubles(node) + 3 * (size_t)node->stride + node->row_room +
                      2 * (size_t)(node->problem->stride + RBC_LANES);
     node->bytes = sizeof(double) * doubles + sizeof(int32_t) * (node->row_room + node->stride);
     double *block = rbc_arena_take(&search->arena, node->bytes);
@@ -31,6 +42,23 @@ RBC_INLINE bool allocate(rbc_search *search, rbc_node *node)
     lay_out(node, block);
     search->work += 20 + (int64_t)node->bytes / 40;
     return true;
+}
+
+RBC_INLINE void start_row(rbc_node *node, int i)
+{
+    const rbc_problem *problem = node->problem;
+    node->basic[i] = ~i;
+    if (!node->tableau) {
+        node->weight[i] = 1;
+        node->value[i] = 0; /* until the solve */
+        return;
+    }
+    const double *from = rbc_problem_row(problem, i);
+    double *to = rbc_node_row(node, i);
+    double scale = problem->scale[i];
+    for (int j = 0; j < node->stride; j += RBC_LANES)
+        RBC_AT(to + j) = scale * RBC_AT(from + j);
+    node->value[i] = scale * (rbc_dot(from, problem->lower, node->stride) - problem->need[i]);
 }
 
 RBC_VECTORISED bool rbc_node_start(rbc_search *search, const rbc_problem *problem, rbc_node *node)
@@ -45,9 +73,7 @@ RBC_VECTORISED bool rbc_node_start(rbc_search *search, const rbc_problem *proble
     node->lower[-1] = 0;
     node->upper[-1] = INFINITY;
     for (int j = 0; j < node->stride; j += RBC_LANES) {
-        rbc_lanes turn = (j + (rbc_lanes){0, 1, 2, 3}) * 0.6180339887;
-        rbc_lanes noise = 1.5 + (turn - rbc_nearest(turn));
-        RBC_AT(node->reduced + j) = RBC_AT(problem->price + j) * (1 - PERTURBATION * noise);
+        RBC_AT(node->reduced + j) = rbc_perturbed_prices(problem, j);
         RBC_AT(node->direction + j) = rbc_spread(1);
         RBC_AT(node->lower + j) = RBC_AT(problem->lower + j);
         RBC_AT(node->upper + j) = RBC_AT(problem->upper + j);
@@ -55,17 +81,12 @@ RBC_VECTORISED bool rbc_node_start(rbc_search *search, const rbc_problem *proble
         for (int lane = 0; lane < RBC_LANES; lane++)
             node->nonbasic[j + lane] = j + lane;
     }
-    for (int i = 0; i < node->rows; i++) {
-        const double *from = rbc_problem_row(problem, i);
-        double *to = rbc_node_row(node, i);
-        double scale = problem->scale[i];
-        for (int j = 0; j < node->stride; j += RBC_LANES)
-            RBC_AT(to + j) = scale * RBC_AT(from + j);
-        node->value[i] = scale * (rbc_dot(from, problem->lower, node->stride) - problem->need[i]);
-        node->basic[i] = ~i;
-    }
+    for (int i = 0; i < node->rows; i++)
+        start_row(node, i);
+    if (node->lu)
+        node->lu->factors = NULL;
     node->objective = rbc_dot(problem->price, problem->lower, node->stride);
-    node->tie = 1e-14 * rbc_max(1, problem->columns > 0 ? problem->price[problem->columns - 1] : 0);
+    node->tie = TIE * rbc_max(1, problem->columns > 0 ? problem->price[problem->columns - 1] : 0);
     return true;
 }
 
@@ -85,7 +106,7 @@ RBC_INLINE bool copy_tableau(rbc_search *search, const rbc_node *from, const rbc
     int rows = 0;
     for (int i = 0; i < from->rows; i++) {
         kept[rows] = i;
-        rows += ~from->basic[i] < problem->constraints;
+        rows += ~from->basic[i] < problem->constraints || !from->tableau;
     }
     *node = *from;
     node->problem = problem;
@@ -95,11 +116,17 @@ RBC_INLINE bool copy_tableau(rbc_search *search, const rbc_node *from, const rbc
     if (!allocate(search, node))
         return false;
     if (width == from->width && rows == from->row_room && problem == from->problem) {
-        memcpy(node->tableau, from->tableau, node->bytes);
+        memcpy(node->reduced - tableau_doubles(node), from->reduced - tableau_doubles(node),
+               node->bytes);
         return true;
     }
+    if (node->lu) {
+        *node->lu = *from->lu;
+        memcpy(node->weight, from->weight, sizeof *node->weight * rows);
+    }
     for (int i = 0; i < rows; i++) {
-        rbc_gather(rbc_node_row(node, i), rbc_node_row(from, kept[i]), source, width);
+        if (node->tableau)
+            rbc_gather(rbc_node_row(node, i), rbc_node_row(from, kept[i]), source, width);
         node->value[i] = from->value[kept[i]];
         node->basic[i] = from->basic[kept[i]];
     }
@@ -119,6 +146,40 @@ RBC_VECTORISED bool rbc_node_copy(rbc_search *search, const rbc_node *from, rbc_
     return copy_tableau(search, from, from->problem, node);
 }
 
+static void move_nonbasic(rbc_node *node, int k, double distance)
+{
+    for (int i = 0; i < node->rows; i++)
+        node->value[i] += distance * rbc_node_row(node, i)[k];
+    node->objective += distance * node->reduced[k];
+}
+
+bool rbc_node_keep(rbc_arena *memory, const rbc_node *from, rbc_node *node)
+{
+    double *block = rbc_arena_copy(memory, from->reduced - tableau_doubles(from), from->bytes);
+    if (!block)
+        return false;
+    *node = *from;
+    lay_out(node, block);
+    if (node->lu)
+        node->lu->factors = NULL;
+    return true;
+}
+
+void rbc_node_follow_needs(rbc_node *node, const double *old_need)
+{
+    const rbc_problem *problem = node->problem;
+    for (int i = 0; node->tableau && i < node->rows; i++) {
+        int32_t row = ~node->basic[i];
+        if (row >= 0)
+            node->value[i] -= problem->scale[row] * (problem->need[row] - old_need[row]);
+    }
+    for (int k = 0; node->tableau && k < node->width; k++) {
+        int32_t row = ~node->nonbasic[k];
+        if (row >= 0)
+            move_nonbasic(node, k, problem->scale[row] * (problem->need[row] - old_need[row]));
+    }
+}
+
 int rbc_node_movable(const rbc_node *node)
 {
     int count = 0;
@@ -131,6 +192,7 @@ RBC_VECTORISED bool rbc_node_transfer(rbc_search *search, const rbc_node *from,
                                       rbc_problem *problem, rbc_node *node)
 {
     const rbc_problem *parent = from->problem;
+    assert(from->tableau && problem->parent == parent);
     int32_t *place = RBC_TAKE(&search->arena, int32_t, parent->columns);
     if (!place || !copy_tableau(search, from, problem, node))
         return false;
@@ -172,15 +234,13 @@ static void follow_bound(rbc_node *node, int k, double lower, double upper)
     int32_t j = node->nonbasic[k];
     double distance = node->direction[k] > 0 ? lower - node->lower[j] : node->upper[j] - upper;
     node->range[k] = upper - lower;
-    if (distance == 0)
-        return;
-    for (int i = 0; i < node->rows; i++)
-        node->value[i] += distance * rbc_node_row(node, i)[k];
-    node->objective += distance * node->reduced[k];
+    if (distance != 0 && node->tableau)
+        move_nonbasic(node, k, distance);
 }
 
 void rbc_node_narrow(rbc_node *node, int column, double lower, double upper)
 {
+    assert(lower <= upper);
     for (int k = 0; k < node->width; k++)
         if (node->nonbasic[k] == column)
             follow_bound(node, k, lower, upper);
@@ -210,13 +270,29 @@ void rbc_node_values(const rbc_node *node, double *values)
             values[node->basic[i]] = node->value[i];
 }
 
-RBC_VECTORISED void rbc_node_add_row(rbc_search *search, rbc_node *node, int row,
-                                     const double *values)
+RBC_VECTORISED bool rbc_node_nearest_point(rbc_search *search, const rbc_node *node)
 {
     const rbc_problem *problem = node->problem;
-    const double *entries = rbc_problem_row(problem, row);
-    double scale = problem->scale[row];
-    double *to = rbc_node_row(node, node->rows);
+    rbc_arena_mark mark = search->arena.at;
+    double *values = RBC_TAKE(&search->arena, double, problem->stride);
+    if (!values)
+        return false;
+    rbc_node_values(node, values);
+    bool countable = true;
+    for (int j = 0; j < problem->stride; j += RBC_LANES) {
+        countable &= !rbc_any(~(rbc_abs(RBC_AT(values + j)) < RBC_EXACT_BELOW / 4));
+        RBC_AT(values + j) = rbc_nearest(RBC_AT(values + j));
+    }
+    if (countable)
+        rbc_problem_expand(search, problem, values, search->point);
+    rbc_arena_release(&search->arena, mark);
+    return countable;
+}
+
+RBC_INLINE void express_in_nonbasics(const rbc_node *node, int row, double *to)
+{
+    const double *entries = rbc_problem_row(node->problem, row);
+    double scale = node->problem->scale[row];
     for (int k = 0; k < node->stride; k++) {
         bool column = k < node->width && node->nonbasic[k] >= 0;
         to[k] = column ? scale * entries[node->nonbasic[k]] * node->direction[k] : 0;
@@ -225,16 +301,37 @@ RBC_VECTORISED void rbc_node_add_row(rbc_search *search, rbc_node *node, int row
         if (node->basic[i] >= 0 && entries[node->basic[i]] != 0)
             rbc_add_multiple(to, scale * entries[node->basic[i]], rbc_node_row(node, i),
                              node->stride);
+}
+
+RBC_VECTORISED void rbc_node_add_row(rbc_search *search, rbc_node *node, int row,
+                                     const double *values)
+{
+    const rbc_problem *problem = node->problem;
+    assert(node->rows < node->row_room);
+    if (node->tableau) {
+        express_in_nonbasics(node, row, rbc_node_row(node, node->rows));
+        search->work += (int64_t)(node->rows + 9) * node->stride / 8;
+    } else {
+        node->weight[node->rows] = 1;
+        node->lu->factors = NULL;
+    }
     node->value[node->rows] =
-        scale * (rbc_dot(entries, values, problem->stride) - problem->need[row]);
+        problem->scale[row] *
+        (rbc_row_dot(rbc_problem_entries(problem, row), values) - problem->need[row]);
     node->basic[node->rows++] = ~row;
-    search->work += (int64_t)(node->rows + 8) * node->stride / 8;
 }
 
 void rbc_node_remove_row(rbc_node *node, int position)
 {
+    assert(node->basic[position] < 0);
     int last = --node->rows;
-    memmove(rbc_node_row(node, position), rbc_node_row(node, last), sizeof(double) * node->stride);
+    if (node->tableau) {
+        memmove(rbc_node_row(node, position), rbc_node_row(node, last),
+                sizeof(double) * node->stride);
+    } else {
+        node->weight[position] = node->weight[last];
+        node->lu->factors = NULL;
+    }
     node->value[position] = node->value[last];
     node->basic[position] = node->basic[last];
 }

@@ -1,4 +1,5 @@
-/* A box of a problem with its simplex tableau, and the dual simplex method on it.
+/* A box of a problem with its simplex tableau, and the dual simplex method on it. This is the one
+ * interface to both LPs: the tableau is either stored whole, or computed from a factorised basis.
  *
  * The tableau has a column for each nonbasic variable that is not fixed, oriented so that it
  * measures a distance t >= 0 from the variable's bound:
@@ -9,6 +10,7 @@
 #ifndef RBC_SEARCH_LP_NODE_H
 #define RBC_SEARCH_LP_NODE_H
 
+#include "search/lp/lu.h"
 #include "search/lp/problem.h"
 
 #define RBC_SMALLEST_PIVOT 1e-9
@@ -18,7 +20,10 @@
 typedef struct {
     const rbc_problem *problem;
     int rows, row_room, width, stride;
-    double *tableau;
+    double *tableau; /* NULL unless the problem has a matrix; the next three then stand in */
+    rbc_lu *lu;
+    const rbc_sparse_column *columns; /* per variable */
+    double *weight;                   /* per row: the squared length of that row of the inverse */
     double *value;
     double *reduced;
     double *direction; /* per nonbasic: 1 if it sits at its lower bound, -1 at its upper */
@@ -28,12 +33,32 @@ typedef struct {
     double objective;
     double tie;       /* reduced costs closer than this count as equal */
     uint64_t settled; /* as in rbc_box */
-    size_t bytes;     /* of the block that starts at `tableau` */
+    size_t bytes;     /* of the block that holds its arrays */
 } rbc_node;
 
 static inline double *rbc_node_row(const rbc_node *node, int row)
 {
+    assert(node->tableau && row < node->row_room);
     return node->tableau + (size_t)row * node->stride;
+}
+
+const double *rbc_node_compute_row(rbc_search *search, const rbc_node *node, int row);
+
+/* A row of either kind of tableau. It may be in the arena, and is NULL if it cannot be had. */
+static inline const double *rbc_node_get_row(rbc_search *search, const rbc_node *node, int row)
+{
+    return node->tableau ? rbc_node_row(node, row) : rbc_node_compute_row(search, node, row);
+}
+
+/* Prices are lowered by about this fraction, each a little differently. That breaks ties, and it
+ * leaves the true reduced cost of a basic column clear of rounding noise. */
+#define RBC_PERTURBATION 0x1p-37
+
+RBC_INLINE rbc_lanes rbc_perturbed_prices(const rbc_problem *problem, int j)
+{
+    const double golden_ratio = 0.6180339887; /* whose multiples spread most evenly */
+    rbc_lanes turn = (j + (rbc_lanes){0, 1, 2, 3}) * golden_ratio;
+    return RBC_AT(problem->price + j) * (1 - RBC_PERTURBATION * (1.5 + (turn - rbc_nearest(turn))));
 }
 
 /* How far a row's value is from the nearest whole number. */
@@ -52,30 +77,44 @@ static inline int32_t rbc_slot(int32_t variable)
  * It has room for as many rows as the problem. These two return false without memory. */
 bool rbc_node_start(rbc_search *search, const rbc_problem *problem, rbc_node *node);
 
-/* Leaves out the nonbasic columns that have become fixed, and the cuts that no longer bind. */
+/* Leaves out the nonbasic columns that have become fixed. A stored tableau also loses the cuts that
+ * no longer bind. */
 bool rbc_node_copy(rbc_search *search, const rbc_node *from, rbc_node *node);
+
+/* A copy in other memory, which keeps everything but a factorisation. */
+bool rbc_node_keep(rbc_arena *memory, const rbc_node *from, rbc_node *node);
+
+/* Brings the values up to date once the problem's needs have changed from `old_need`. */
+void rbc_node_follow_needs(rbc_node *node, const double *old_need);
 
 /* How many columns are not fixed. */
 int rbc_node_movable(const rbc_node *node);
 
-/* Carries the basis over to `problem`, the restriction to the node's box, which takes over the
- * scale of each row. False without memory, or if a basic column is fixed. */
+/* Carries a stored tableau over to `problem`, the restriction to the node's box, which takes over
+ * the scale of each row. False without memory, or if a basic column is fixed. */
 bool rbc_node_transfer(rbc_search *search, const rbc_node *from, rbc_problem *problem,
                        rbc_node *node);
 
 /* Brings `range` up to date after the caller has moved bounds that no nonbasic sits at. */
 void rbc_node_measure_ranges(rbc_node *node);
 
-/* Narrows one column's bounds, which must not cross. */
+/* Moves one column's bounds, which must not cross; only a lower one may be relaxed. Values may lag
+ * until the next solve. */
 void rbc_node_narrow(rbc_node *node, int column, double lower, double upper);
 void rbc_node_narrow_all(rbc_node *node, const double *lower, const double *upper);
 
 /* Writes the LP's value of every column; `values` has the problem's stride. */
 void rbc_node_values(const rbc_node *node, double *values);
 
+/* Writes the nearest whole numbers to those as the search's point. False if one is too large. */
+bool rbc_node_nearest_point(rbc_search *search, const rbc_node *node);
+
 /* Appends a row of the problem to the tableau. `values` come from rbc_node_values(). */
 void rbc_node_add_row(rbc_search *search, rbc_node *node, int row, const double *values);
 void rbc_node_remove_row(rbc_node *node, int position);
+
+/* Rows can be had again after either of those two, once this or a solve has been called. */
+bool rbc_node_factorise(rbc_search *search, rbc_node *node);
 
 /* A move of the duals along one row of the tableau. */
 typedef struct {
@@ -90,6 +129,11 @@ typedef enum {
     RBC_LP_STUCK   /* no progress, or the search is halted */
 } rbc_lp_result;
 
+/* For a node just started: pivots each total into the row that defines it, so that the first ratio
+ * tests see what its columns cost. */
+void rbc_node_crash_totals(rbc_search *search, rbc_node *node);
+
+/* What it takes from the arena is part of the node. */
 rbc_lp_result rbc_node_solve(rbc_search *search, rbc_node *node, double cutoff,
                              rbc_dual_step *step);
 

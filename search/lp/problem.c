@@ -1,16 +1,38 @@
 #include "search/lp/problem.h"
 
-#include <string.h>
+#include <stdlib.h>
 
-enum { SPARSE_BELOW = 5 }; /* one entry in this many */
+/* What the revised method spends on a row, a column and an entry, in entries of a dense tableau. */
+enum { ROW_WEIGHT = 350, COLUMN_WEIGHT = 16, ENTRY_WEIGHT = 4 };
 
-rbc_problem *rbc_problem_create(rbc_arena *arena, int columns, int row_room)
+static double revised_size(int rows, int columns, int64_t entries)
+{
+    return ROW_WEIGHT * (double)rows + COLUMN_WEIGHT * (double)columns +
+           ENTRY_WEIGHT * (double)entries;
+}
+
+bool rbc_prefers_tableau(const rbc_search *search, int rows, int columns, int64_t entries)
+{
+    double size = (double)rows * columns;
+    return size <= (double)search->thresholds.tableau_entries &&
+           size <= revised_size(rows, columns, entries);
+}
+
+double rbc_problem_size(const rbc_problem *problem)
+{
+    enum { ROW_OVERHEAD = 20, OVERHEAD = 200 };
+    return OVERHEAD + (problem->matrix
+                           ? (double)problem->rows * (problem->columns + ROW_OVERHEAD)
+                           : revised_size(problem->rows, problem->columns, problem->entries));
+}
+
+rbc_problem *rbc_problem_create(rbc_arena *arena, int columns, int row_room, bool has_matrix)
 {
     int stride = rbc_padded(columns);
     rbc_problem *problem = RBC_TAKE(arena, rbc_problem, 1);
     double *per_column = RBC_TAKE(arena, double, 3 * stride);
     double *per_row = RBC_TAKE(arena, double, 3 * row_room);
-    double *matrix = RBC_TAKE(arena, double, (size_t)row_room *stride);
+    double *matrix = has_matrix ? RBC_TAKE(arena, double, (size_t)row_room *stride) : NULL;
     uint64_t *signs = RBC_TAKE(arena, uint64_t, 2 * stride);
     bool *open = RBC_TAKE(arena, bool, columns);
     int32_t *origin = RBC_TAKE(arena, int32_t, columns);
@@ -36,32 +58,80 @@ rbc_problem *rbc_problem_create(rbc_arena *arena, int columns, int row_room)
     return problem;
 }
 
-RBC_INLINE double scale_for(double largest)
+double rbc_problem_entry(const rbc_problem *problem, int row, int column)
 {
-    uint64_t bits;
-    memcpy(&bits, &largest, sizeof bits);
-    bits &= UINT64_C(0x7ff) << 52; /* only its exponent */
-    memcpy(&largest, &bits, sizeof bits);
-    return largest > 0 ? 0.5 / largest : 1;
+    if (problem->matrix)
+        return rbc_problem_row(problem, row)[column];
+    rbc_row entries = problem->sparse[row];
+    int first = 0;
+    for (int last = entries.length; first < last;) {
+        int middle = (first + last) / 2;
+        if (entries.column[middle] < column)
+            first = middle + 1;
+        else
+            last = middle;
+    }
+    return first < entries.length && entries.column[first] == column ? entries.entry[first] : 0;
 }
 
-RBC_VECTORISED void rbc_problem_rescale(rbc_problem *problem, int row)
+RBC_VECTORISED void rbc_problem_row_changed(rbc_problem *problem, int row)
 {
-    problem->scale[row] =
-        scale_for(rbc_largest_magnitude(rbc_problem_row(problem, row), problem->stride));
+    rbc_row entries = rbc_problem_entries(problem, row);
+    double largest = entries.column ? 0 : rbc_largest_magnitude(entries.entry, problem->stride);
+    for (int e = 0; entries.column && e < entries.length; e++) {
+        largest = rbc_max(largest, fabs(entries.entry[e]));
+        if (problem->matrix)
+            rbc_problem_row(problem, row)[entries.column[e]] = entries.entry[e];
+    }
+    problem->scale[row] = rbc_scale_for(largest);
 }
 
-static void fit_rows_to_bits(rbc_problem *problem, int rows)
+static bool drop_zeros(rbc_arena *arena, const double *entries, int columns, rbc_row *row)
 {
-    while (rows > 64 << problem->row_shift)
-        problem->row_shift++;
+    int length = 0;
+    for (int j = 0; j < columns; j++)
+        length += entries[j] != 0;
+    *row = (rbc_row){.entry = RBC_TAKE(arena, double, length)};
+    row->column = RBC_TAKE(arena, int32_t, length);
+    for (int j = 0; j < columns && !arena->failed; j++) {
+        if (entries[j] != 0) {
+            row->entry[row->length] = entries[j];
+            row->column[row->length++] = j;
+        }
+    }
+    return !arena->failed;
 }
 
-/* Returns the number of entries that are not zero. */
-RBC_INLINE int64_t index_signs(rbc_problem *problem)
+bool rbc_problem_add_cut(rbc_arena *arena, rbc_problem *problem, const double *entries, double need)
 {
-    fit_rows_to_bits(problem, problem->constraints);
-    rbc_mask entries = {0};
+    assert(problem->rows < problem->row_room);
+    int row = problem->rows;
+    if (problem->matrix)
+        memcpy(rbc_problem_row(problem, row), entries, sizeof *entries * problem->stride);
+    else if (!drop_zeros(arena, entries, problem->columns, &problem->sparse[row]))
+        return false;
+    problem->rows++;
+    problem->need[row] = need;
+    problem->doubt[row] = 1;
+    rbc_problem_row_changed(problem, row);
+    return true;
+}
+
+void rbc_problem_remove_cut(rbc_problem *problem, int row)
+{
+    assert(row >= problem->constraints && row < problem->rows);
+    int last = --problem->rows;
+    if (problem->matrix)
+        memmove(rbc_problem_row(problem, row), rbc_problem_row(problem, last),
+                sizeof(double) * problem->stride);
+    else
+        problem->sparse[row] = problem->sparse[last];
+    problem->need[row] = problem->need[last];
+    problem->scale[row] = problem->scale[last];
+}
+
+RBC_INLINE void index_dense(rbc_problem *problem)
+{
     for (int j = 0; j < problem->stride; j += RBC_LANES) {
         rbc_mask provides = {0};
         rbc_mask consumes = {0};
@@ -69,38 +139,54 @@ RBC_INLINE int64_t index_signs(rbc_problem *problem)
             int64_t bit = (int64_t)(UINT64_C(1) << (i >> problem->row_shift));
             provides |= (RBC_AT(rbc_problem_row(problem, i) + j) > 0) & bit;
             consumes |= (RBC_AT(rbc_problem_row(problem, i) + j) < 0) & bit;
-            entries -= RBC_AT(rbc_problem_row(problem, i) + j) != 0;
         }
         *(rbc_mask *)(problem->provides + j) = provides;
         *(rbc_mask *)(problem->consumes + j) = consumes;
     }
-    return entries[0] + entries[1] + entries[2] + entries[3];
 }
 
-static bool reserve_support(rbc_arena *arena, rbc_problem *problem, int rows, int64_t entries)
+RBC_INLINE void index_sparse(rbc_problem *problem)
 {
-    problem->support_start = RBC_TAKE(arena, int32_t, rows + 1);
-    problem->support = RBC_TAKE(arena, int32_t, entries + 1);
-    if (arena->failed)
-        return false;
-    problem->support_start[0] = 0;
-    return true;
-}
-
-RBC_VECTORISED void rbc_problem_index(rbc_arena *arena, rbc_problem *problem)
-{
-    int64_t entries = index_signs(problem);
-    if (entries * SPARSE_BELOW >= (int64_t)problem->constraints * problem->columns ||
-        !reserve_support(arena, problem, problem->constraints, entries))
-        return;
-    int32_t count = 0;
+    memset(problem->provides, 0, sizeof *problem->provides * problem->stride);
+    memset(problem->consumes, 0, sizeof *problem->consumes * problem->stride);
+    problem->entries = 0;
     for (int i = 0; i < problem->constraints; i++) {
-        for (int j = 0; j < problem->columns; j++) {
-            problem->support[count] = j;
-            count += rbc_problem_row(problem, i)[j] != 0;
-        }
-        problem->support_start[i + 1] = count;
+        rbc_row row = problem->sparse[i];
+        uint64_t bit = UINT64_C(1) << (i >> problem->row_shift);
+        for (int e = 0; e < row.length; e++)
+            (row.entry[e] > 0 ? problem->provides : problem->consumes)[row.column[e]] |= bit;
+        problem->entries += row.length;
     }
+}
+
+RBC_VECTORISED void rbc_problem_index(rbc_problem *problem)
+{
+    while (problem->constraints > 64 << problem->row_shift)
+        problem->row_shift++;
+    if (problem->sparse)
+        index_sparse(problem);
+    else
+        index_dense(problem);
+}
+
+double *rbc_problem_combine(rbc_search *search, const rbc_problem *problem,
+                            const rbc_multiple *multiples, int count)
+{
+    double *sum = RBC_TAKE(&search->arena, double, 2 * problem->stride);
+    if (!sum)
+        return NULL;
+    double *size = sum + problem->stride;
+    memset(sum, 0, sizeof *sum * 2 * problem->stride);
+    for (const rbc_multiple *multiple = multiples; multiple < multiples + count; multiple++) {
+        rbc_row row = problem->sparse[multiple->row];
+        for (int e = 0; e < row.length; e++) {
+            double term = multiple->multiplier * row.entry[e];
+            sum[row.column[e]] += term;
+            size[row.column[e]] += fabs(term);
+        }
+        search->work += 4 + row.length;
+    }
+    return sum;
 }
 
 /* Appends the clause unless it holds throughout the box. */
@@ -138,162 +224,10 @@ void rbc_problem_take_clauses(rbc_arena *arena, rbc_problem *problem, const rbc_
                     clauses->literals + clauses->start[c + 1], place, lower, upper, shift);
 }
 
-/* What the lower bounds put into a row, and the sum of the terms' magnitudes. */
-typedef struct {
-    double met, size;
-} head_start;
-
-RBC_INLINE head_start copy_dense_row(rbc_problem *problem, int row, const int32_t *source,
-                                     const double *lower)
-{
-    const double *from = rbc_problem_row(problem->parent, row);
-    rbc_lanes met = rbc_spread(0);
-    rbc_lanes size = rbc_spread(0);
-    for (int j = 0; j < problem->parent->stride; j += RBC_LANES) {
-        rbc_lanes term = RBC_AT(from + j) * RBC_AT(lower + j);
-        met += term;
-        size += rbc_abs(term);
-    }
-    double *to = rbc_problem_row(problem, problem->rows);
-    rbc_gather(to, from, source, problem->columns);
-    problem->scale[problem->rows] = scale_for(rbc_largest_magnitude(to, problem->stride));
-    return (head_start){rbc_sum_of(met), rbc_sum_of(size)};
-}
-
-/* It indexes the row too. */
-RBC_INLINE head_start copy_sparse_row(rbc_problem *problem, int row, const int32_t *place,
-                                      const double *lower, const double *upper)
-{
-    const rbc_problem *parent = problem->parent;
-    const double *from = rbc_problem_row(parent, row);
-    int i = problem->rows;
-    double *to = rbc_problem_row(problem, i);
-    memset(to, 0, sizeof *to * problem->stride);
-    head_start start = {0};
-    double largest = 0;
-    int32_t count = problem->support_start[i];
-    for (int32_t e = parent->support_start[row]; e < parent->support_start[row + 1]; e++) {
-        int32_t j = parent->support[e];
-        start.met += from[j] * lower[j];
-        start.size += fabs(from[j] * lower[j]);
-        if (lower[j] >= upper[j])
-            continue;
-        int32_t k = problem->support[count++] = place[j];
-        to[k] = from[j];
-        largest = rbc_max(largest, fabs(from[j]));
-        problem->provides[k] |= (uint64_t)(from[j] > 0) << (i >> problem->row_shift);
-        problem->consumes[k] |= (uint64_t)(from[j] < 0) << (i >> problem->row_shift);
-    }
-    problem->support_start[i + 1] = count;
-    problem->scale[i] = scale_for(largest);
-    return start;
-}
-
-RBC_INLINE void finish_row(rbc_problem *problem, int row, head_start start)
-{
-    const rbc_problem *parent = problem->parent;
-    double magnitude = start.size + fabs(parent->need[row]);
-    bool exact = parent->doubt[row] == 0 && magnitude < RBC_EXACT_BELOW;
-    double error = exact ? 0 : magnitude * RBC_ROUNDING * (parent->stride + 4);
-    int i = problem->rows++;
-    problem->need[i] = parent->need[row] - start.met - error;
-    problem->doubt[i] = parent->doubt[row] + 3 * error;
-    problem->constraints += row < parent->constraints;
-}
-
-RBC_INLINE void take_rows(rbc_search *search, rbc_problem *problem, const int32_t *source,
-                          const int32_t *place, const double *lower, const double *upper)
-{
-    const rbc_problem *parent = problem->parent;
-    int sparse_rows = parent->support ? parent->constraints : 0;
-    if (parent->support) {
-        int32_t entries = parent->support_start[sparse_rows];
-        if (!reserve_support(&search->arena, problem, sparse_rows, entries))
-            return;
-        int kept = 0;
-        for (int i = 0; i < sparse_rows; i++)
-            kept += parent->need[i] > -INFINITY;
-        fit_rows_to_bits(problem, kept);
-        memset(problem->provides, 0, sizeof *problem->provides * problem->stride);
-        memset(problem->consumes, 0, sizeof *problem->consumes * problem->stride);
-        search->work += 3 * (int64_t)entries + (int64_t)sparse_rows * (20 + problem->stride / 8);
-    }
-    for (int i = 0; i < parent->rows; i++)
-        if (parent->need[i] > -INFINITY)
-            finish_row(problem, i,
-                       i < sparse_rows ? copy_sparse_row(problem, i, place, lower, upper)
-                                       : copy_dense_row(problem, i, source, lower));
-    if (!parent->support)
-        index_signs(problem);
-    search->work +=
-        (int64_t)(parent->rows - sparse_rows) * (parent->stride / 4 + problem->columns + 20);
-}
-
-static void take_shifts(rbc_search *search, rbc_problem *problem, const double *lower,
-                        rbc_shift *shifts)
-{
-    const rbc_problem *parent = problem->parent;
-    problem->shifts = shifts;
-    problem->offset = parent->offset;
-    for (int j = 0; j < parent->columns; j++) {
-        if (lower[j] == 0)
-            continue;
-        rbc_shift shift = {parent->origin[j], (int64_t)lower[j]};
-        shifts[problem->shift_count++] = shift;
-        if (!rbc_wide_add_product(&problem->offset, search->program.column[shift.column].price,
-                                  shift.value))
-            rbc_search_overflow(search);
-    }
-}
-
-RBC_VECTORISED rbc_problem *rbc_problem_restrict(rbc_search *search, const rbc_problem *parent,
-                                                 const double *lower, const double *upper,
-                                                 int spare_rows)
-{
-    rbc_arena *arena = &search->arena;
-    int32_t *source = RBC_TAKE(arena, int32_t, parent->columns + 1);
-    int32_t *place = RBC_TAKE(arena, int32_t, parent->columns);
-    rbc_shift *shifts = RBC_TAKE(arena, rbc_shift, parent->columns);
-    if (arena->failed)
-        return NULL;
-    int columns = 0;
-    for (int j = 0; j < parent->columns; j++) {
-        source[columns] = j;
-        place[j] = columns;
-        columns += lower[j] < upper[j];
-    }
-    rbc_problem *problem = rbc_problem_create(arena, columns, parent->rows + spare_rows);
-    if (!problem)
-        return NULL;
-    problem->parent = parent;
-    problem->exact_prices = parent->exact_prices;
-    for (int j = 0; j < columns; j++) {
-        problem->origin[j] = parent->origin[source[j]];
-        problem->price[j] = parent->price[source[j]];
-        problem->open[j] = parent->open[source[j]];
-        problem->upper[j] = upper[source[j]] - lower[source[j]];
-    }
-    take_rows(search, problem, source, place, lower, upper);
-    take_shifts(search, problem, lower, shifts);
-    rbc_problem_take_clauses(arena, problem, &parent->clauses, place, lower, upper, lower);
-    search->work += 100 + 4 * parent->columns;
-    return arena->failed || search->stopped ? NULL : problem;
-}
-
-rbc_problem *rbc_problem_restrict_branch(rbc_search *search, const rbc_problem *parent,
-                                         const double *lower, const double *upper)
-{
-    rbc_problem *problem = rbc_problem_restrict(search, parent, lower, upper, 0);
-    for (int j = 0, k = 0; problem && j < parent->columns; j++)
-        if (lower[j] < upper[j])
-            problem->open[k++] &= upper[j] == parent->upper[j];
-    return problem;
-}
-
 void rbc_problem_expand(const rbc_search *search, const rbc_problem *problem, const double *values,
                         int64_t *expanded)
 {
-    memset(expanded, 0, sizeof *expanded * search->program.columns);
+    memset(expanded, 0, sizeof *expanded * rbc_program_slots(&search->program));
     for (int j = 0; j < problem->columns; j++)
         expanded[problem->origin[j]] = (int64_t)values[j];
     for (; problem; problem = problem->parent)

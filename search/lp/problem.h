@@ -1,4 +1,4 @@
-/* A part of the program as a small dense matrix of doubles.
+/* A part of the program as a matrix of doubles.
  *
  * The root problem holds what a demand can reach. Every other one is the restriction of a parent
  * to a box: fixed columns are gone, and the rest count from their lower bounds, so that both the
@@ -8,6 +8,9 @@
 
 #include "search/core/search.h"
 #include "search/lp/lanes.h"
+
+#include <assert.h>
+#include <string.h>
 
 /* Whole numbers below this, and their sums, are exact in doubles. */
 #define RBC_EXACT_BELOW 0x1p52
@@ -25,11 +28,22 @@ typedef struct {
     int64_t value;
 } rbc_shift;
 
+/* The entries of one row, by rising column. */
+typedef struct {
+    double *entry;
+    int32_t *column; /* NULL if there is an entry for every column */
+    int length;
+} rbc_row;
+
+/* At least one of `matrix` and `sparse` is there. A problem with a matrix gets a dense tableau, and
+ * one without gets the revised simplex method. */
 typedef struct rbc_problem {
     int columns, stride; /* `stride` is `columns`, padded */
     int constraints;     /* the rows that define the problem; the later ones are cuts */
     int rows, row_room;
-    double *matrix; /* by rows; each says matrix[i] . x >= need[i] */
+    double *matrix;  /* by rows; each says matrix[i] . x >= need[i] */
+    rbc_row *sparse; /* the constraints without their zeros; the cuts too, if there is no matrix */
+    int64_t entries; /* of those constraints */
     double *need;
     /* 0 for a row of exact whole numbers. Otherwise each entry may be off by one rounding, and
      * the true need lies between `need` and `need + doubt`. */
@@ -37,6 +51,7 @@ typedef struct rbc_problem {
     double *scale; /* the power of two that brings a row's largest entry near 1 */
     double *price; /* rounded, unless `exact_prices` */
     bool exact_prices;
+    bool has_totals;       /* its prices are those of rbc_price_beside_totals() */
     double price_step;     /* every cost is a multiple of this */
     double *lower, *upper; /* whole, and below RBC_EXACT_BELOW or infinite */
     /* Whether a column may stand in for others: its upper bound only cuts off points that are too
@@ -46,9 +61,6 @@ typedef struct rbc_problem {
      * i >> row_shift. */
     uint64_t *provides, *consumes;
     int row_shift;
-    /* NULL unless most entries are zero. Constraint i is zero but in the columns from
-     * support[support_start[i]] up to the next start. */
-    int32_t *support_start, *support;
     rbc_clauses clauses;
 
     int32_t *origin; /* each column's index in the program */
@@ -60,16 +72,88 @@ typedef struct rbc_problem {
 
 static inline double *rbc_problem_row(const rbc_problem *problem, int row)
 {
+    assert(problem->matrix && row < problem->row_room);
     return problem->matrix + (size_t)row * problem->stride;
 }
 
+static inline bool rbc_problem_row_is_sparse(const rbc_problem *problem, int row)
+{
+    return problem->sparse && (row < problem->constraints || !problem->matrix);
+}
+
+/* A row in the shortest form that the problem has. */
+static inline rbc_row rbc_problem_entries(const rbc_problem *problem, int row)
+{
+    return rbc_problem_row_is_sparse(problem, row)
+               ? problem->sparse[row]
+               : (rbc_row){rbc_problem_row(problem, row), NULL, problem->columns};
+}
+
+static inline int32_t rbc_row_column(rbc_row row, int e)
+{
+    return row.column ? row.column[e] : e;
+}
+
+RBC_INLINE double rbc_row_dot(rbc_row row, const double *values)
+{
+    if (!row.column)
+        return rbc_dot(row.entry, values, rbc_padded(row.length));
+    double sum = 0;
+    for (int e = 0; e < row.length; e++)
+        sum += row.entry[e] * values[row.column[e]];
+    return sum;
+}
+
+double rbc_problem_entry(const rbc_problem *problem, int row, int column);
+
+/* The power of two that brings `largest` to between 0.5 and 1. */
+RBC_INLINE double rbc_scale_for(double largest)
+{
+    uint64_t bits;
+    memcpy(&bits, &largest, sizeof bits);
+    bits &= UINT64_C(0x7ff) << 52; /* only its exponent */
+    memcpy(&largest, &bits, sizeof bits);
+    return largest > 0 ? 0.5 / largest : 1;
+}
+
+/* Whether skipping the zeros of a row is quicker than going through it with vectors. */
+static inline bool rbc_is_mostly_zeros(int rows, int columns, int64_t entries)
+{
+    enum { SPARSE_BELOW = 5 }; /* one entry in this many */
+    return entries * SPARSE_BELOW < (int64_t)rows * columns;
+}
+
+/* Whether a dense tableau is the quicker LP for a problem of that shape. */
+bool rbc_prefers_tableau(const rbc_search *search, int rows, int columns, int64_t entries);
+
+/* About how many numbers a pivot has to go through, counted as those of a dense tableau. */
+double rbc_problem_size(const rbc_problem *problem);
+
 /* A problem without rows, whose columns the caller fills in. NULL without memory. */
-rbc_problem *rbc_problem_create(rbc_arena *arena, int columns, int row_room);
+rbc_problem *rbc_problem_create(rbc_arena *arena, int columns, int row_room, bool has_matrix);
 
-void rbc_problem_rescale(rbc_problem *problem, int row);
+/* Call it after writing to rbc_problem_entries(). */
+void rbc_problem_row_changed(rbc_problem *problem, int row);
 
-/* Fills in `provides`, `consumes` and `support` once the constraints are written. */
-void rbc_problem_index(rbc_arena *arena, rbc_problem *problem);
+/* Appends a cut, given with an entry per column. There must be room. False without memory. */
+bool rbc_problem_add_cut(rbc_arena *arena, rbc_problem *problem, const double *entries,
+                         double need);
+
+/* The last row takes its place. */
+void rbc_problem_remove_cut(rbc_problem *problem, int row);
+
+/* Fills in `provides` and `consumes` once the constraints are written. */
+void rbc_problem_index(rbc_problem *problem);
+
+typedef struct {
+    int row;
+    double multiplier;
+} rbc_multiple;
+
+/* For a problem without a matrix: per column, the sum of the rows' multiples, and after those the
+ * sum of their magnitudes. It is in the arena, or NULL without memory. */
+double *rbc_problem_combine(rbc_search *search, const rbc_problem *problem,
+                            const rbc_multiple *multiples, int count);
 
 /* The points of `parent` between `lower` and `upper`, with room for `spare_rows` cuts. Rows whose
  * need is minus infinity are left out. NULL if the search has to stop. */

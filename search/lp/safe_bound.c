@@ -1,12 +1,7 @@
 #include "search/lp/safe_bound.h"
 
 typedef struct {
-    const double *row;
-    double multiplier;
-} term;
-
-typedef struct {
-    term *terms;
+    rbc_multiple *terms;
     int count;
     double sum, size; /* of multiplier * need, and of its magnitudes */
 } combination;
@@ -16,7 +11,7 @@ RBC_INLINE void include(combination *c, const rbc_problem *problem, int row, dou
     if (!(dual > 1e-100)) /* also keeps products clear of underflow */
         return;
     double multiplier = dual * problem->scale[row];
-    c->terms[c->count++] = (term){rbc_problem_row(problem, row), multiplier};
+    c->terms[c->count++] = (rbc_multiple){row, multiplier};
     c->sum += multiplier * problem->need[row];
     c->size += multiplier * fabs(problem->need[row]);
 }
@@ -28,14 +23,14 @@ RBC_INLINE double bound_after(rbc_search *search, const rbc_node *node, rbc_dual
 {
     const rbc_problem *problem = node->problem;
     rbc_arena_mark mark = search->arena.at;
-    combination c = {.terms = RBC_TAKE(&search->arena, term, problem->rows + 1)};
+    combination c = {.terms = RBC_TAKE(&search->arena, rbc_multiple, problem->rows + 1)};
     int32_t *listed = RBC_TAKE(&search->arena, int32_t, problem->rows + 1);
-    if (search->arena.failed)
-        return -INFINITY;
     bool moves = step.row >= 0;
+    const double *along = moves ? rbc_node_get_row(search, node, step.row) : node->reduced;
+    if (search->arena.failed || !along)
+        return -INFINITY;
     double weight = moves && step.length == INFINITY ? 0 : 1;
     double length = !moves ? 0 : weight == 0 ? step.sign : step.sign * step.length;
-    const double *along = moves ? rbc_node_row(node, step.row) : node->reduced;
     int tight = 0;
     for (int k = 0; k < node->width; k++) {
         listed[tight] = k;
@@ -46,14 +41,23 @@ RBC_INLINE double bound_after(rbc_search *search, const rbc_node *node, rbc_dual
     if (moves && node->basic[step.row] < 0)
         include(&c, problem, ~node->basic[step.row], length);
 
+    const double *sums =
+        problem->matrix ? NULL : rbc_problem_combine(search, problem, c.terms, c.count);
+    if (search->arena.failed)
+        return -INFINITY;
+    int dense_terms = sums ? 0 : c.count;
     double rate_error = (c.count + 4) * RBC_ROUNDING;
     rbc_lanes sum = rbc_spread(0);
     rbc_lanes size = rbc_spread(0);
     for (int j = 0; j < problem->stride; j += RBC_LANES) {
         rbc_lanes rate = weight * RBC_AT(problem->price + j);
         rbc_lanes magnitude = rate;
-        for (int t = 0; t < c.count; t++) {
-            rbc_lanes entry = RBC_AT(c.terms[t].row + j);
+        if (sums) {
+            rate -= RBC_AT(sums + j);
+            magnitude += RBC_AT(sums + problem->stride + j);
+        }
+        for (int t = 0; t < dense_terms; t++) {
+            rbc_lanes entry = RBC_AT(rbc_problem_row(problem, c.terms[t].row) + j);
             rate -= c.terms[t].multiplier * entry;
             magnitude += c.terms[t].multiplier * rbc_abs(entry);
         }
@@ -65,7 +69,7 @@ RBC_INLINE double bound_after(rbc_search *search, const rbc_node *node, rbc_dual
         if (rates)
             RBC_AT(rates + j) = rate;
     }
-    search->work += 30 + 2 * node->width + (int64_t)(c.count + 4) * problem->stride / 7;
+    search->work += 30 + 2 * node->width + (int64_t)(dense_terms + 4) * problem->stride / 7;
     rbc_arena_release(&search->arena, mark);
     double error = (c.count + rbc_per_lane(problem->stride) + 6) * RBC_ROUNDING;
     double bound = c.sum + rbc_sum_of(sum) - error * (c.size + rbc_sum_of(size));

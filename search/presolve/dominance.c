@@ -4,13 +4,14 @@
 
 #include <string.h>
 
-enum { WORK_PER_FIND = 100, MOST_ROWS = 64 };
+enum { WORK_PER_FIND = 100 }; /* per row: a find earns more searching */
 
 #define MOST_MULTIPLE 0x1p30
 
 static bool comparable(const rbc_problem *problem)
 {
-    bool exact = problem->exact_prices && problem->constraints <= MOST_ROWS;
+    bool exact =
+        problem->matrix && problem->exact_prices && problem->constraints <= RBC_MOST_DOMINANCE_ROWS;
     for (int i = 0; i < problem->constraints; i++)
         exact &= problem->doubt[i] == 0;
     return exact;
@@ -29,33 +30,58 @@ typedef struct {
     int *column;
 } rivals;
 
-/* Tries one unit of each rival, and as many as the column's price would buy. */
-RBC_INLINE bool beaten(const rivals *r, const double *entries, int rows, double price)
+/* A column's entries, with the positive ones first: those rule out most rivals. */
+typedef struct {
+    double price;
+    double entries[RBC_MOST_DOMINANCE_ROWS];
+    int order[RBC_MOST_DOMINANCE_ROWS];
+    int rows, positive;
+} column;
+
+RBC_INLINE void read_column(const rbc_problem *problem, int j, column *c)
 {
-    for (int k = 0; k < r->count; k += RBC_LANES) {
-        rbc_lanes cost = RBC_AT(r->price + k);
-        rbc_lanes many = rbc_floor(rbc_smaller(price / cost, rbc_spread(MOST_MULTIPLE)));
-        rbc_mask by_one = cost <= price;
-        rbc_mask by_many = many * cost <= price;
-        for (int i = 0; i < rows; i++) {
-            rbc_lanes entry = RBC_AT(r->matrix + (size_t)i * r->stride + k);
-            by_one &= entry >= entries[i];
-            by_many &= many * entry >= entries[i];
-        }
-        if (rbc_any(by_one | by_many))
-            return true;
+    c->price = problem->price[j];
+    c->rows = problem->constraints;
+    c->positive = 0;
+    for (int i = 0, last = c->rows; i < c->rows; i++) {
+        c->entries[i] = rbc_problem_row(problem, i)[j];
+        c->order[c->entries[i] > 0 ? c->positive++ : --last] = i;
     }
-    return false;
+}
+
+/* Tries one unit of each rival, and as many as the column's price would buy. */
+RBC_INLINE bool beaten(rbc_search *search, const rivals *r, const column *c)
+{
+    enum { ROWS_BETWEEN_CHECKS = 4 };
+    int64_t work = 0;
+    bool found = false;
+    for (int k = (r->count - 1) & -RBC_LANES; k >= 0 && !found; k -= RBC_LANES) {
+        rbc_lanes cost = RBC_AT(r->price + k);
+        rbc_lanes many = rbc_floor(rbc_smaller(c->price / cost, rbc_spread(MOST_MULTIPLE)));
+        rbc_mask by_one = cost <= c->price;
+        rbc_mask by_many = many * cost <= c->price;
+        int n = 0;
+        for (; n < c->rows && (n % ROWS_BETWEEN_CHECKS != 0 || rbc_any(by_one | by_many)); n++) {
+            rbc_lanes entry = RBC_AT(r->matrix + (size_t)c->order[n] * r->stride + k);
+            by_one &= entry >= c->entries[c->order[n]];
+            by_many &= many * entry >= c->entries[c->order[n]];
+        }
+        found = rbc_any(by_one | by_many);
+        work += 3 + n * 2 / 3;
+    }
+    search->work += work + 3 * c->rows;
+    return found;
 }
 
 /* Rivals come cheapest first, so a newcomer can only beat those of its own price. */
-static void displace_equals(const rbc_search *search, rbc_problem *problem, rivals *r,
+static void displace_equals(rbc_search *search, rbc_problem *problem, rivals *r,
                             const double *entries, double price)
 {
     for (int k = r->count - 1; k >= 0 && r->price[k] == price; k--) {
         int i = 0;
         while (i < problem->constraints && entries[i] >= r->matrix[(size_t)i * r->stride + k])
             i++;
+        search->work += 3 + i;
         if (i == problem->constraints && may_shrink(search, problem, r->column[k]))
             problem->upper[r->column[k]] = problem->lower[r->column[k]];
     }
@@ -73,7 +99,6 @@ RBC_VECTORISED void rbc_fix_dominated(rbc_search *search, rbc_problem *problem, 
     r.price = RBC_TAKE(arena, double, r.stride);
     if (arena->failed)
         return;
-    memset(r.matrix, 0, sizeof *r.matrix * rows * r.stride);
     for (int k = 0; k < r.stride; k++)
         r.price[k] = INFINITY; /* never affordable */
 
@@ -82,17 +107,17 @@ RBC_VECTORISED void rbc_fix_dominated(rbc_search *search, rbc_problem *problem, 
          j++) {
         if (problem->lower[j] == problem->upper[j])
             continue;
-        double entries[MOST_ROWS];
-        for (int i = 0; i < rows; i++)
-            entries[i] = rbc_problem_row(problem, i)[j];
-        search->work += (int64_t)(r.count + 8) * (rows + 4) / 6;
-        if (may_shrink(search, problem, j) && beaten(&r, entries, rows, problem->price[j])) {
+        column c;
+        read_column(problem, j, &c);
+        if (may_shrink(search, problem, j) && beaten(search, &r, &c)) {
             problem->upper[j] = problem->lower[j];
             limit += WORK_PER_FIND * rows;
         } else if (problem->open[j]) {
-            displace_equals(search, problem, &r, entries, problem->price[j]);
+            displace_equals(search, problem, &r, c.entries, c.price);
+            for (int i = 0; i < rows && r.count % RBC_LANES == 0; i++)
+                RBC_AT(r.matrix + (size_t)i * r.stride + r.count) = rbc_spread(0);
             for (int i = 0; i < rows; i++)
-                r.matrix[(size_t)i * r.stride + r.count] = entries[i];
+                r.matrix[(size_t)i * r.stride + r.count] = c.entries[i];
             r.price[r.count] = problem->price[j];
             r.column[r.count++] = j;
         }
@@ -105,7 +130,7 @@ RBC_INLINE double fewest_exchanged(const rbc_problem *problem, const double *tar
 {
     double price = problem->price[j];
     double range = problem->upper[j] - problem->lower[j];
-    double entries[MOST_ROWS];
+    double entries[RBC_MOST_DOMINANCE_ROWS];
     for (int i = 0; i < problem->constraints; i++)
         entries[i] = rbc_problem_row(problem, i)[j];
     for (int k = j & -RBC_LANES; k < problem->stride && problem->price[k] <= range * price;

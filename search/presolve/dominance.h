@@ -6,6 +6,8 @@
 
 #include "search/lp/problem.h"
 
+enum { RBC_MOST_DOMINANCE_ROWS = 64 }; /* with more, hardly any column beats another on all */
+
 /* Fixes each column for which a few units of an open one do as much for no more money. */
 void rbc_fix_dominated(rbc_search *search, rbc_problem *problem, int64_t effort);
 

@@ -9,21 +9,24 @@ static rbc_problem *describe_directions(rbc_search *search, const rbc_node *node
 {
     const rbc_problem *problem = node->problem;
     int sum = problem->constraints;
-    rbc_problem *directions = rbc_problem_create(&search->arena, problem->columns, sum + 1);
+    rbc_arena *arena = &search->arena;
+    rbc_problem *directions = rbc_problem_create(arena, problem->columns, sum + 1, problem->matrix);
     if (!directions)
         return NULL;
-    directions->rows = directions->constraints = sum + 1;
-    memcpy(directions->matrix, problem->matrix, sizeof(double) * sum * problem->stride);
-    for (int j = 0; j < problem->stride; j++) {
-        bool unlimited = j < problem->columns && node->upper[j] == INFINITY;
-        directions->price[j] = rbc_problem_row(directions, sum)[j] = unlimited;
-        directions->upper[j] = unlimited ? INFINITY : 0;
+    if (problem->matrix)
+        memcpy(directions->matrix, problem->matrix, sizeof(double) * sum * problem->stride);
+    else if ((directions->sparse = RBC_TAKE(arena, rbc_row, sum + 1)))
+        memcpy(directions->sparse, problem->sparse, sizeof(rbc_row) * sum);
+    else
+        return NULL;
+    directions->rows = directions->constraints = sum;
+    memcpy(directions->scale, problem->scale, sizeof(double) * sum);
+    memset(directions->need, 0, sizeof(double) * sum);
+    for (int j = 0; j < problem->columns; j++) {
+        directions->price[j] = node->upper[j] == INFINITY;
+        directions->upper[j] = node->upper[j] == INFINITY ? INFINITY : 0;
     }
-    for (int i = 0; i <= sum; i++) {
-        directions->need[i] = i == sum;
-        rbc_problem_rescale(directions, i);
-    }
-    return directions;
+    return rbc_problem_add_cut(arena, directions, directions->price, 1) ? directions : NULL;
 }
 
 static void apply_ray(rbc_search *search, rbc_problem *directions, rbc_node ray, rbc_dual_step step,
@@ -36,7 +39,8 @@ static void apply_ray(rbc_search *search, rbc_problem *directions, rbc_node ray,
     /* The same multipliers, on the real needs and the real box, and without the last row. */
     int sum = problem->constraints;
     memcpy(directions->need, problem->need, sizeof(double) * sum);
-    memset(rbc_problem_row(directions, sum), 0, sizeof(double) * problem->stride);
+    rbc_row last = rbc_problem_entries(directions, sum);
+    memset(last.entry, 0, sizeof *last.entry * last.length);
     directions->need[sum] = 0;
     ray.lower = node->lower;
     ray.upper = node->upper;

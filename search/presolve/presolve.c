@@ -5,7 +5,17 @@
 
 #include <string.h>
 
-enum { MOST_PASSES = 4, MOST_SWEEPS = 6, MOST_ROWS_TO_PAIR = 24 };
+enum {
+    MOST_PASSES = 4,
+    MOST_SWEEPS = 6,        /* around a cycle, bounds can creep for ever */
+    MOST_ROWS_TO_PAIR = 24, /* the pairs grow as the square */
+    WORTH_A_PASS = 8        /* if the last removed one column in this many */
+};
+
+static int64_t entries_of(const rbc_problem *problem)
+{
+    return problem->sparse ? 4 * problem->entries : (int64_t)problem->constraints * problem->stride;
+}
 
 static int64_t common_factor(const double *numbers, int count)
 {
@@ -20,14 +30,14 @@ static int64_t common_factor(const double *numbers, int count)
  * up. */
 static void divide_row(rbc_problem *problem, int i)
 {
-    double *row = rbc_problem_row(problem, i);
-    int64_t factor = common_factor(row, problem->columns);
+    rbc_row row = rbc_problem_entries(problem, i);
+    int64_t factor = common_factor(row.entry, row.length);
     if (factor <= 1)
         return;
-    for (int j = 0; j < problem->columns; j++)
-        row[j] /= (double)factor;
+    for (int e = 0; e < row.length; e++)
+        row.entry[e] /= (double)factor;
     problem->need[i] = (double)(int64_t)rbc_wide_ceil_divide((int64_t)problem->need[i], factor);
-    rbc_problem_rescale(problem, i);
+    rbc_problem_row_changed(problem, i);
 }
 
 static void divide_rows(rbc_search *search, rbc_problem *problem)
@@ -37,7 +47,7 @@ static void divide_rows(rbc_search *search, rbc_problem *problem)
             divide_row(problem, i);
     if (problem->exact_prices)
         problem->price_step = (double)common_factor(problem->price, problem->columns);
-    search->work += (int64_t)problem->constraints * (problem->columns / 2 + 20);
+    search->work += entries_of(problem) / 2 + 20 * (int64_t)problem->constraints;
 }
 
 static bool propagate(rbc_search *search, rbc_problem *problem)
@@ -58,11 +68,17 @@ static bool propagate(rbc_search *search, rbc_problem *problem)
 /* The most that any point of the box can lack in row i, or more. */
 RBC_INLINE double worst_shortfall(const rbc_problem *problem, int i, bool *exact)
 {
-    const double *row = rbc_problem_row(problem, i);
+    rbc_row row = rbc_problem_entries(problem, i);
     rbc_lanes least = rbc_spread(0);
     rbc_lanes size = rbc_spread(0);
-    for (int j = 0; j < problem->stride; j += RBC_LANES) {
-        rbc_lanes entry = RBC_AT(row + j);
+    for (int e = 0; row.column && e < row.length; e++) {
+        double term =
+            row.entry[e] * (row.entry[e] < 0 ? problem->upper : problem->lower)[row.column[e]];
+        least[0] += term;
+        size[0] += fabs(term);
+    }
+    for (int j = 0; !row.column && j < problem->stride; j += RBC_LANES) {
+        rbc_lanes entry = RBC_AT(row.entry + j);
         rbc_lanes term =
             entry * rbc_select(entry < 0, RBC_AT(problem->upper + j), RBC_AT(problem->lower + j));
         least += term;
@@ -75,23 +91,43 @@ RBC_INLINE double worst_shortfall(const rbc_problem *problem, int i, bool *exact
 }
 
 /* The row is about to rely on its consumers' upper bounds. */
-static void close_consumers(rbc_problem *problem, const double *row)
+static void close_consumers(rbc_problem *problem, rbc_row row)
 {
-    for (int j = 0; j < problem->columns; j++)
-        problem->open[j] &= row[j] >= 0;
+    for (int e = 0; e < row.length; e++)
+        problem->open[rbc_row_column(row, e)] &= row.entry[e] >= 0;
 }
 
 /* One unit that makes up the worst shortfall alone gains nothing by giving more. */
-static void clip_entries(rbc_problem *problem, int i, double shortfall)
+RBC_INLINE void clip_entries(rbc_problem *problem, int i, double shortfall)
 {
-    double *row = rbc_problem_row(problem, i);
+    rbc_row row = rbc_problem_entries(problem, i);
+    double largest = row.column ? 0 : rbc_largest_magnitude(row.entry, problem->stride);
+    for (int e = 0; row.column && e < row.length; e++)
+        largest = rbc_max(largest, fabs(row.entry[e]));
+    if (largest <= shortfall)
+        return;
     close_consumers(problem, row);
-    for (int j = 0; j < problem->columns; j++) {
-        if (fabs(row[j]) <= shortfall)
+    for (int e = 0; e < row.length; e++) {
+        double entry = row.entry[e];
+        if (fabs(entry) <= shortfall)
             continue;
-        double clipped = copysign(shortfall, row[j]);
-        problem->need[i] += (clipped - row[j]) * (row[j] > 0 ? problem->lower : problem->upper)[j];
-        row[j] = clipped;
+        row.entry[e] = copysign(shortfall, entry);
+        problem->need[i] += (row.entry[e] - entry) *
+                            (entry > 0 ? problem->lower : problem->upper)[rbc_row_column(row, e)];
+    }
+    rbc_problem_row_changed(problem, i);
+}
+
+/* Raises `enough` to the units of each column that would make up the shortfall alone. */
+RBC_INLINE void count_enough(const rbc_problem *problem, rbc_row row, double shortfall,
+                             double *enough)
+{
+    for (int e = 0; row.column && e < row.length; e++)
+        if (row.entry[e] > 0)
+            enough[row.column[e]] = rbc_max(enough[row.column[e]], shortfall / row.entry[e]);
+    for (int j = 0; !row.column && j < problem->stride; j += RBC_LANES) {
+        rbc_lanes units = rbc_where(RBC_AT(row.entry + j) > 0, shortfall / RBC_AT(row.entry + j));
+        RBC_AT(enough + j) = rbc_larger(RBC_AT(enough + j), units);
     }
 }
 
@@ -102,7 +138,7 @@ RBC_VECTORISED static int tighten(rbc_search *search, rbc_problem *problem, doub
     int dropped = 0;
     memset(enough, 0, sizeof *enough * problem->stride);
     for (int i = 0; i < problem->constraints; i++) {
-        const double *row = rbc_problem_row(problem, i);
+        rbc_row row = rbc_problem_entries(problem, i);
         bool exact;
         double shortfall = worst_shortfall(problem, i, &exact);
         if (shortfall <= 0) {
@@ -111,12 +147,9 @@ RBC_VECTORISED static int tighten(rbc_search *search, rbc_problem *problem, doub
             dropped++;
             continue;
         }
-        if (exact && rbc_largest_magnitude(row, problem->stride) > shortfall)
+        if (exact)
             clip_entries(problem, i, shortfall);
-        for (int j = 0; j < problem->stride; j += RBC_LANES) {
-            rbc_lanes units = rbc_where(RBC_AT(row + j) > 0, shortfall / RBC_AT(row + j));
-            RBC_AT(enough + j) = rbc_larger(RBC_AT(enough + j), units);
-        }
+        count_enough(problem, row, shortfall, enough);
     }
     for (int j = 0; j < problem->columns; j++) {
         double upper = problem->lower[j] + ceil(enough[j]);
@@ -124,7 +157,7 @@ RBC_VECTORISED static int tighten(rbc_search *search, rbc_problem *problem, doub
             search->program.column[problem->origin[j]].may_shrink)
             problem->upper[j] = upper;
     }
-    search->work += (int64_t)problem->constraints * (problem->stride + 20);
+    search->work += entries_of(problem) + 20 * (int64_t)problem->constraints;
     return dropped;
 }
 
@@ -152,7 +185,7 @@ static bool is_exact_need(const rbc_problem *problem, int i)
  * rows dropped. */
 RBC_VECTORISED static int drop_implied(rbc_search *search, rbc_problem *problem)
 {
-    if (problem->support || problem->constraints > MOST_ROWS_TO_PAIR)
+    if (problem->sparse || problem->constraints > MOST_ROWS_TO_PAIR)
         return 0;
     int dropped = 0;
     for (int i = 0; i < problem->constraints; i++) {
@@ -178,7 +211,7 @@ static int count_fixed(const rbc_problem *problem)
 
 static rbc_problem *reduce(rbc_search *search, rbc_problem *problem, int spare_rows, int64_t effort)
 {
-    const float *settings = search->tuning.parameters;
+    const float *parameters = search->tuning.parameters;
     double *scratch = RBC_TAKE(&search->arena, double, problem->stride);
     if (!scratch)
         return NULL;
@@ -187,14 +220,14 @@ static rbc_problem *reduce(rbc_search *search, rbc_problem *problem, int spare_r
         if (!propagate(search, problem))
             return NULL;
         int removed = tighten(search, problem, scratch);
-        if (pass == 1 && settings[RBC_DOMINANCE] != 0) {
+        if (pass == 1 && parameters[RBC_DOMINANCE] != 0) {
             removed += drop_implied(search, problem);
             rbc_fix_dominated(search, problem, effort);
         }
-        if (pass == 1 && settings[RBC_EXCHANGE] != 0)
+        if (pass == 1 && parameters[RBC_EXCHANGE] != 0)
             rbc_bound_by_exchange(search, problem, effort);
         removed += count_fixed(problem);
-        bool last = pass == MOST_PASSES || removed * 8 <= problem->columns;
+        bool last = pass == MOST_PASSES || removed * WORTH_A_PASS <= problem->columns;
         problem = rbc_problem_restrict(search, problem, problem->lower, problem->upper,
                                        last ? spare_rows : 0);
         if (!problem)

@@ -75,12 +75,12 @@ RBC_INLINE capacity dense_capacity(const rbc_problem *problem, const rbc_box *bo
 
 RBC_INLINE capacity sparse_capacity(const rbc_problem *problem, const rbc_box *box, int i)
 {
-    const double *row = rbc_problem_row(problem, i);
+    rbc_row row = problem->sparse[i];
     capacity c = {0};
-    for (int32_t e = problem->support_start[i]; e < problem->support_start[i + 1]; e++) {
-        int32_t j = problem->support[e];
-        double term = rbc_max(row[j] * box->upper[j], row[j] * box->lower[j]);
-        c.swing = rbc_max(fabs(row[j]) * (box->upper[j] - box->lower[j]), c.swing);
+    for (int e = 0; e < row.length; e++) {
+        int32_t j = row.column[e];
+        double term = rbc_max(row.entry[e] * box->upper[j], row.entry[e] * box->lower[j]);
+        c.swing = rbc_max(fabs(row.entry[e]) * (box->upper[j] - box->lower[j]), c.swing);
         if (term == INFINITY) {
             c.unlimited++;
             continue;
@@ -110,9 +110,8 @@ RBC_INLINE void limit_column(const rbc_problem *problem, rbc_box *box, int j, do
 
 RBC_INLINE bool propagate_row(const rbc_problem *problem, rbc_box *box, int i)
 {
-    const double *row = rbc_problem_row(problem, i);
     capacity c =
-        (problem->support ? sparse_capacity(problem, box, i) : dense_capacity(problem, box, i));
+        (problem->sparse ? sparse_capacity(problem, box, i) : dense_capacity(problem, box, i));
     double magnitude = c.size + fabs(problem->need[i]);
     double surplus = c.most - problem->need[i];
     if (problem->doubt[i] != 0 || magnitude >= RBC_EXACT_BELOW)
@@ -121,12 +120,9 @@ RBC_INLINE bool propagate_row(const rbc_problem *problem, rbc_box *box, int i)
         return false;
     if (c.unlimited == 0 ? c.swing <= surplus : c.unlimited > 1 || !(surplus < 0))
         return true;
-    if (problem->support)
-        for (int32_t e = problem->support_start[i]; e < problem->support_start[i + 1]; e++)
-            limit_column(problem, box, problem->support[e], row[problem->support[e]], surplus);
-    else
-        for (int j = 0; j < problem->columns; j++)
-            limit_column(problem, box, j, row[j], surplus);
+    rbc_row row = rbc_problem_entries(problem, i);
+    for (int e = 0; e < row.length; e++)
+        limit_column(problem, box, rbc_row_column(row, e), row.entry[e], surplus);
     return true;
 }
 
@@ -139,7 +135,9 @@ RBC_VECTORISED bool rbc_propagate_rows(rbc_search *search, const rbc_problem *pr
         int group = __builtin_ctzll(ahead & ~box->settled);
         ahead &= ~UINT64_C(1) << group;
         box->settled |= UINT64_C(1) << group;
-        search->work += (problem->support ? 25 : problem->stride / 2 + 10) << shift;
+        search->work += (problem->sparse ? 10 + 2 * problem->entries / problem->constraints
+                                         : problem->stride / 2 + 10)
+                        << shift;
         for (int i = group << shift; i < (group + 1) << shift && i < problem->constraints; i++)
             if (problem->need[i] > -INFINITY && !propagate_row(problem, box, i))
                 return false;

@@ -5,8 +5,13 @@
 
 #include <string.h>
 
-enum { MOST_ENTRIES = 1 << 17, MOST_ENTRIES_HELD = 1 << 21, FIRST_NODES = 32, MOST_DEPTH = 1000 };
-enum { MOST_MARGIN_BITS = 100 };
+enum {
+    MOST_ENTRIES = 1 << 17,      /* of one tableau; each is a number on the heap */
+    MOST_ENTRIES_HELD = 1 << 21, /* of all those on the path */
+    FIRST_NODES = 32,            /* enough for a dive */
+    MOST_DEPTH = 1000,           /* of the recursion */
+    MOST_MARGIN_BITS = 100       /* which leaves room for the bound in 128 */
+};
 
 /* A box of the program, and the forms that its tableau tracks. */
 typedef struct {
@@ -95,8 +100,9 @@ static int choose_fractional(const enumeration *e, const rbc_rational_lp *f)
     return best;
 }
 
-/* Writes the tableau's whole point to the search's candidate. */
-static bool read_point(const enumeration *e, rbc_rational_lp *f)
+/* Writes the tableau's whole point to the search's candidate. Returns a variable that is too large
+ * for that, or -1. */
+static int read_point(const enumeration *e, rbc_rational_lp *f)
 {
     int64_t *point = e->search->point;
     memcpy(point, e->lower, sizeof *point * e->search->program.columns);
@@ -109,13 +115,23 @@ static bool read_point(const enumeration *e, rbc_rational_lp *f)
             mpz_divexact(f->scratch[0], f->value[p], f->denominator);
         else
             mpz_set(f->scratch[0], f->at_upper[k] ? f->bounds[v].upper : f->bounds[v].lower);
-        if (mpz_cmp_si(f->scratch[0], RBC_MAX_COUNT) > 0) {
-            rbc_search_overflow(e->search);
-            return false;
-        }
+        if (mpz_cmp_si(f->scratch[0], RBC_MAX_COUNT) > 0)
+            return v;
         point[e->column[v]] = mpz_get_si(f->scratch[0]);
     }
-    return true;
+    return -1;
+}
+
+/* Of the tableau's whole point, or less if that is beyond the number range. */
+static rbc_wide cost_of_point(const enumeration *e, rbc_rational_lp *f)
+{
+    enum { MOST_BITS = 125 };
+    mpz_divexact(f->scratch[0], f->value[0], f->denominator);
+    unsigned __int128 cost = 0;
+    if (mpz_sizeinbase(f->scratch[0], 2) > MOST_BITS || e->fixed_cost >> MOST_BITS != 0)
+        return (rbc_wide)1 << MOST_BITS;
+    mpz_export(&cost, NULL, -1, sizeof cost, 0, 0, f->scratch[0]);
+    return (rbc_wide)cost + e->fixed_cost;
 }
 
 static bool literal_holds(const enumeration *e, rbc_rational_lp *f, rbc_literal literal)
@@ -184,6 +200,22 @@ static bool enumerate_sides(enumeration *e, rbc_rational_lp *f, int depth, int v
     return enumerate_side(e, f, depth, variable, split, !up_first) && proved;
 }
 
+/* Another point of the box may be as cheap as one that is too large, and countable. */
+static bool take_point(enumeration *e, rbc_rational_lp *f, int depth)
+{
+    int too_large = read_point(e, f);
+    if (too_large < 0)
+        return rbc_search_offer(e->search);
+    rbc_search_note_uncountable(e->search, cost_of_point(e, f));
+    if (e->search->stopped || mpz_cmp_si(f->bounds[too_large].lower, RBC_MAX_COUNT) > 0)
+        return !e->search->stopped;
+    mpz_t most;
+    mpz_init_set_si(most, RBC_MAX_COUNT);
+    bool proved = enumerate_side(e, f, depth, too_large, most, false);
+    mpz_clear(most);
+    return proved;
+}
+
 static bool enumerate(enumeration *e, rbc_rational_lp *f, int depth)
 {
     if (e->nodes_left-- <= 0 || depth > e->most_depth || !rbc_search_step(e->search))
@@ -202,7 +234,7 @@ static bool enumerate(enumeration *e, rbc_rational_lp *f, int depth)
         return true;
     int row = literal ? -1 : choose_fractional(e, f);
     if (!literal && row < 0)
-        return read_point(e, f) && rbc_search_offer(e->search);
+        return take_point(e, f, depth);
 
     mpz_t split;
     mpz_init_set_si(split, literal ? literal->value - literal->at_least : 0);
@@ -256,8 +288,13 @@ static bool enumerate_with_restarts(enumeration *e)
         bool proved = enumerate(e, &f, 0);
         rbc_rational_lp_clear(&f);
         rbc_arena_release(&e->search->arena, mark);
-        if (proved || (e->nodes_left > 0 && e->most_depth == (int)deepest))
-            return proved;
+        if (proved)
+            return true;
+        if (e->nodes_left > 0 && e->most_depth == (int)deepest) {
+            e->search->obstacle = "exact arithmetic reached its limit on the depth of the tree or "
+                                  "the length of numbers";
+            return false;
+        }
     }
     return false;
 }
@@ -295,8 +332,11 @@ static bool write_forms(enumeration *e, const int32_t *row_place)
     const rbc_program *program = &e->search->program;
     size_t entries = (size_t)(first_thin(e) + e->width) * e->width;
     e->forms = entries <= MOST_ENTRIES ? RBC_TAKE(&e->search->arena, rbc_wide, entries) : NULL;
-    if (!e->forms)
+    if (!e->forms) {
+        e->search->obstacle =
+            "floating point cannot decide a part of it that is too large for exact arithmetic";
         return false;
+    }
     memset(e->forms, 0, sizeof *e->forms * entries);
     for (int k = 0; k < e->width; k++) {
         const rbc_column *column = &program->column[e->column[k]];
@@ -338,8 +378,8 @@ bool rbc_rational_search_box(rbc_search *search, const rbc_problem *problem, con
 {
     const rbc_program *program = &search->program;
     rbc_arena_mark mark = search->arena.at;
-    int64_t *least = RBC_TAKE(&search->arena, int64_t, program->columns);
-    int64_t *most = RBC_TAKE(&search->arena, int64_t, program->columns);
+    int64_t *least = RBC_TAKE(&search->arena, int64_t, rbc_program_slots(program));
+    int64_t *most = RBC_TAKE(&search->arena, int64_t, rbc_program_slots(program));
     if (search->arena.failed)
         return false;
     if (problem) {

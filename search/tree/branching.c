@@ -4,13 +4,24 @@
 
 #include <string.h>
 
-#define MOST_SAMPLES 12
+#define MOST_SAMPLES 12 /* of a pseudocost; older ones fade */
+#define LEAST_GAIN 1e-3 /* of the price, so that a product of gains is not 0 */
+
+/* Scores on scales of their own: totals come first, then branches with a side refuted at once. */
+#define TOTAL_SCORE 1e250
+#define FORCED_SCORE 1e100
+
+enum { MOST_WEIGHED = 8 }; /* more hardly shrink the tree */
+
+static bool is_total(const rbc_search *search, const rbc_node *node, int j)
+{
+    return node->problem->origin[j] >= search->program.columns;
+}
 
 /* The least that one pivot adds to the cost per unit that the row's variable moves: down, up. */
-RBC_INLINE void first_pivot_rates(const rbc_node *node, int i, const double *inverse_reduced,
-                                  double rates[2])
+RBC_INLINE void first_pivot_rates(const rbc_node *node, const double *row,
+                                  const double *inverse_reduced, double rates[2])
 {
-    const double *row = rbc_node_row(node, i);
     rbc_lanes down = rbc_spread(0);
     rbc_lanes up = rbc_spread(0);
     for (int k = 0; k < node->stride; k += RBC_LANES) {
@@ -42,7 +53,7 @@ RBC_INLINE int list_fractional(const rbc_node *node, int32_t *restrict listed)
 }
 
 /* Fills in the branch on row i, and returns how good it looks. */
-RBC_INLINE double weigh(const rbc_search *search, const rbc_node *node, int i, double room,
+RBC_INLINE double weigh(rbc_search *search, const rbc_node *node, int i, double room,
                         const double *inverse_reduced, rbc_branch *branch)
 {
     const float *parameters = search->tuning.parameters;
@@ -50,7 +61,11 @@ RBC_INLINE double weigh(const rbc_search *search, const rbc_node *node, int i, d
     double split = floor(node->value[i]);
     double fraction = node->value[i] - split;
     *branch = (rbc_branch){j, i, split, .distance = {fraction, 1 - fraction}};
-    first_pivot_rates(node, i, inverse_reduced, branch->penalty);
+    rbc_arena_mark mark = search->arena.at;
+    const double *row = rbc_node_get_row(search, node, i);
+    if (row)
+        first_pivot_rates(node, row, inverse_reduced, branch->penalty);
+    rbc_arena_release(&search->arena, mark);
 
     const rbc_pseudocost *history = &search->tuning.pseudocosts[node->problem->origin[j]];
     double expected[2];
@@ -67,8 +82,48 @@ RBC_INLINE double weigh(const rbc_search *search, const rbc_node *node, int i, d
     double score =
         (expected[0] + least) * (expected[1] + least) * weights[(int)parameters[RBC_PRICE_WEIGHT]];
     /* A side that is refuted at once costs no node. */
-    double forced = 1e100 * (1 + rbc_min(1e100, rbc_min(branch->penalty[0], branch->penalty[1])));
+    double forced =
+        FORCED_SCORE * (1 + rbc_min(FORCED_SCORE, rbc_min(branch->penalty[0], branch->penalty[1])));
+    if (is_total(search, node, j))
+        return TOTAL_SCORE * (1 + node->problem->origin[j] - search->program.columns);
     return score + forced * (rbc_max(branch->penalty[0], branch->penalty[1]) > room);
+}
+
+/* A column without pseudocosts is taken to cost its price. */
+static double promise(const rbc_search *search, const rbc_node *node, int i)
+{
+    int32_t j = node->basic[i];
+    if (is_total(search, node, j))
+        return INFINITY;
+    double price = node->problem->price[j] + 1;
+    const rbc_pseudocost *history = &search->tuning.pseudocosts[node->problem->origin[j]];
+    double fraction = node->value[i] - floor(node->value[i]);
+    double score = sqrt(price) * (1 + fraction) * (2 - fraction);
+    for (int up = 0; up < 2; up++)
+        score *= history->samples[up] > 0 ? history->gain[up] + LEAST_GAIN * price : price;
+    return score;
+}
+
+/* Where each row has to be computed, only the few most promising are weighed. */
+static int keep_promising(rbc_search *search, const rbc_node *node, int32_t *listed, int count)
+{
+    double scores[MOST_WEIGHED + 1];
+    int32_t rows[MOST_WEIGHED + 1];
+    int kept = 0;
+    for (int c = 0; c < count; c++) {
+        double score = promise(search, node, listed[c]);
+        int at = kept;
+        for (; at > 0 && scores[at - 1] < score; at--) {
+            scores[at] = scores[at - 1];
+            rows[at] = rows[at - 1];
+        }
+        scores[at] = score;
+        rows[at] = listed[c];
+        kept += kept < MOST_WEIGHED;
+    }
+    memcpy(listed, rows, sizeof *rows * kept);
+    search->work += 10 * (int64_t)count;
+    return kept;
 }
 
 RBC_INLINE bool choose_fractional(rbc_search *search, const rbc_node *node, double room,
@@ -79,6 +134,8 @@ RBC_INLINE bool choose_fractional(rbc_search *search, const rbc_node *node, doub
     int count = search->arena.failed ? 0 : list_fractional(node, listed);
     if (count == 0)
         return false;
+    if (!node->tableau)
+        count = keep_promising(search, node, listed, count);
     invert_reduced(node, inverse_reduced);
     int best = 0;
     double best_score = -1;
@@ -123,24 +180,81 @@ static bool choose_literal(const rbc_node *node, const double *values, rbc_branc
     return best_score >= 0;
 }
 
+static bool splits_box(const rbc_node *node, const rbc_branch *branch)
+{
+    return branch->split >= node->lower[branch->column] &&
+           branch->split < rbc_min(node->upper[branch->column], RBC_EXACT_BELOW - 1);
+}
+
+bool rbc_branch_on_clause(rbc_search *search, const rbc_node *node, rbc_branch *branch)
+{
+    rbc_arena_mark mark = search->arena.at;
+    double *values = RBC_TAKE(&search->arena, double, node->problem->stride);
+    if (!values)
+        return false;
+    rbc_node_values(node, values);
+    bool found = choose_literal(node, values, branch);
+    search->work += 4 * (int64_t)node->problem->clauses.count;
+    rbc_arena_release(&search->arena, mark);
+    return found && splits_box(node, branch);
+}
+
+/* The last total is the weightiest. */
+static int32_t open_total(const rbc_search *search, const rbc_node *node)
+{
+    const rbc_problem *problem = node->problem;
+    int32_t best = -1;
+    for (int32_t j = 0; problem->has_totals && j < problem->columns; j++)
+        if (is_total(search, node, j) && node->lower[j] < node->upper[j] &&
+            (best < 0 || problem->origin[j] > problem->origin[best]))
+            best = j;
+    return best;
+}
+
+/* Splits beside the whole value of column j, so that the LP's point stays in the first side. */
+static bool split_beside(const rbc_node *node, int32_t j, rbc_branch *branch)
+{
+    double value = node->lower[j];
+    for (int i = 0; i < node->rows; i++)
+        value = node->basic[i] == j ? rint(node->value[i]) : value;
+    for (int k = 0; k < node->width; k++)
+        value = node->nonbasic[k] == j && node->direction[k] < 0 ? node->upper[j] : value;
+    bool up = value > node->lower[j];
+    *branch = (rbc_branch){j, -1, value - up, .up_first = up};
+    return splits_box(node, branch);
+}
+
+bool rbc_branch_whole(rbc_search *search, const rbc_node *node, rbc_branch *branch)
+{
+    int32_t total = open_total(search, node);
+    if (total >= 0)
+        return split_beside(node, total, branch);
+    for (int i = 0; i < node->rows; i++) {
+        int32_t j = node->basic[i];
+        if (j >= 0 && node->problem->price[j] > 0 && rint(node->value[i]) > node->lower[j])
+            return split_beside(node, j, branch);
+    }
+    return false;
+}
+
 RBC_VECTORISED bool rbc_branch_choose(rbc_search *search, const rbc_node *node, double cutoff,
                                       rbc_branch *branch)
 {
+    if (node->problem->clauses.count > 0 && rbc_branch_on_clause(search, node, branch))
+        return true;
     rbc_arena_mark mark = search->arena.at;
-    double *scratch = RBC_TAKE(&search->arena, double, node->problem->stride);
-    if (!scratch)
-        return false;
-    bool found = false;
-    if (node->problem->clauses.count > 0) {
-        rbc_node_values(node, scratch);
-        found = choose_literal(node, scratch, branch);
-        search->work += 4 * (int64_t)node->problem->clauses.count;
-    }
+    double *scratch = RBC_TAKE(&search->arena, double, node->stride);
     double room = rbc_max(rbc_min(cutoff - node->objective, 1e50), 0) + 1e-6;
-    found = found || choose_fractional(search, node, room, scratch, branch);
+    bool found = scratch && choose_fractional(search, node, room, scratch, branch);
     rbc_arena_release(&search->arena, mark);
-    return found && branch->split >= node->lower[branch->column] &&
-           branch->split < rbc_min(node->upper[branch->column], RBC_EXACT_BELOW - 1);
+    /* Once all totals are fixed the cost is all but known, and only a point has to be found. */
+    bool is_forced = found && rbc_max(branch->penalty[0], branch->penalty[1]) > room;
+    int32_t total = found && !is_forced && !is_total(search, node, branch->column)
+                        ? open_total(search, node)
+                        : -1;
+    if (total >= 0)
+        return split_beside(node, total, branch);
+    return found && splits_box(node, branch);
 }
 
 static bool follow_bounds(rbc_search *search, rbc_node *node)
@@ -171,6 +285,7 @@ static bool follow_bounds(rbc_search *search, rbc_node *node)
 bool rbc_branch_take(rbc_search *search, rbc_node *node, const rbc_branch *branch, bool up)
 {
     int j = branch->column;
+    rbc_search_count(search, RBC_TOTAL_BRANCHES, is_total(search, node, j));
     node->settled &= ~(up ? node->problem->consumes : node->problem->provides)[j];
     if (branch->row >= 0)
         *(up ? &node->lower[j] : &node->upper[j]) = branch->split + up;
@@ -194,19 +309,5 @@ void rbc_branch_learn(rbc_search *search, const rbc_node *node, const rbc_branch
 
 bool rbc_branch_offer(rbc_search *search, const rbc_node *node)
 {
-    const rbc_problem *problem = node->problem;
-    rbc_arena_mark mark = search->arena.at;
-    double *values = RBC_TAKE(&search->arena, double, problem->stride);
-    if (!values)
-        return false;
-    rbc_node_values(node, values);
-    bool countable = true;
-    for (int j = 0; j < problem->columns; j++) {
-        countable &= fabs(values[j]) < 0x1p50;
-        values[j] = (values[j] + 0x1.8p52) - 0x1.8p52;
-    }
-    if (countable)
-        rbc_problem_expand(search, problem, values, search->point);
-    rbc_arena_release(&search->arena, mark);
-    return countable && rbc_search_offer(search);
+    return rbc_node_nearest_point(search, node) && rbc_search_offer(search);
 }

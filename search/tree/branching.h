@@ -17,6 +17,13 @@ typedef struct {
 /* False if the node's point is whole and meets every clause. */
 bool rbc_branch_choose(rbc_search *search, const rbc_node *node, double cutoff, rbc_branch *branch);
 
+/* Only the clauses' part of that. */
+bool rbc_branch_on_clause(rbc_search *search, const rbc_node *node, rbc_branch *branch);
+
+/* For a whole point whose cost the bound cannot tell from the cutoff. False once every purchase is
+ * at its lower bound, where a restart counts its cost exactly. */
+bool rbc_branch_whole(rbc_search *search, const rbc_node *node, rbc_branch *branch);
+
 /* Narrows the node to one side. Returns false if the clauses then leave nothing. */
 bool rbc_branch_take(rbc_search *search, rbc_node *node, const rbc_branch *branch, bool up);
 

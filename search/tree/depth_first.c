@@ -1,12 +1,20 @@
 #include "search/tree/depth_first.h"
 
-#include "search/cuts/separate.h"
+#include "search/core/team.h"
 #include "search/lp/safe_bound.h"
-#include "search/presolve/presolve.h"
 #include "search/rational/rational_search.h"
 #include "search/tree/branching.h"
 
-enum { MOST_DEPTH = 2000, MOST_NESTING = 60, MOST_BYTES = 1 << 29 };
+enum {
+    MOST_DEPTH = 2000,   /* of the recursion; columns without bounds make endless branches */
+    MOST_NESTING = 60,   /* of restarts */
+    SPARE_NESTING = 2,   /* for those that doubles need */
+    RESTART_ROUNDS = 3,  /* of cuts */
+    MOST_SET_ASIDE = 100 /* boxes; after that a failure ends the whole tree */
+};
+
+/* Above this, and room for the bounds of that many levels, a box is set aside. */
+enum { MOST_BYTES = 96 << 20, LEAST_LEVELS = 100 };
 
 /* Where a node stands in the whole search. */
 typedef struct {
@@ -17,95 +25,41 @@ typedef struct {
 
 static bool explore(rbc_search *search, rbc_node *node, position at, rbc_box_state state);
 
-rbc_box_state rbc_tree_solve(rbc_search *search, rbc_node *node)
-{
-    if (!rbc_search_step(search))
-        return RBC_BOX_UNSURE;
-    double cutoff = rbc_problem_cutoff(search, node->problem);
-    rbc_dual_step step;
-    rbc_lp_result result = rbc_node_solve(search, node, cutoff, &step);
-    if (result == RBC_LP_BEYOND) {
-        node->objective = rbc_max(node->objective, cutoff);
-        return rbc_safe_prune(search, node, step, cutoff) ? RBC_BOX_EMPTY : RBC_BOX_UNSURE;
-    }
-    if (result == RBC_LP_STUCK)
-        return RBC_BOX_UNSURE;
-    return cutoff == INFINITY || rbc_reduced_cost_fixing(search, node, cutoff) ? RBC_BOX_OPEN
-                                                                               : RBC_BOX_EMPTY;
-}
-
-static rbc_problem *restrict_to(rbc_search *search, const rbc_node *node, bool split)
-{
-    return split ? rbc_problem_restrict_branch(search, node->problem, node->lower, node->upper)
-                 : rbc_problem_restrict(search, node->problem, node->lower, node->upper, 0);
-}
-
-/* How much to spend on making a problem tighter. */
-typedef struct {
-    int rounds; /* of cuts, at most */
-    int64_t work;
-} allowance;
-
-/* A round that closes much of the gap earns the next, whatever the allowance. */
-static rbc_box_state add_cuts(rbc_search *search, rbc_problem *problem, rbc_node *root, int rounds,
-                              int64_t work_limit)
-{
-    double gap = rbc_problem_cutoff(search, problem) - root->objective;
-    if (search->tuning.usual.margin > 0 && search->cutoff == search->wanted)
-        gap = rbc_min(gap, search->tuning.usual.margin);
-    double first = root->objective;
-    double gain = 0;
-    for (int round = 0, stalls = 0; round < rounds && stalls < 2; round++) {
-        double before = root->objective;
-        if ((round >= (int)search->tuning.parameters[RBC_LEAST_ROUNDS] &&
-             search->work > work_limit && gain < 0.3 * gap) ||
-            rbc_cuts_add(search, problem, root) == 0)
-            break;
-        rbc_box_state state = rbc_tree_solve(search, root);
-        if (state != RBC_BOX_OPEN)
-            return state;
-        rbc_cuts_remove_slack(problem, root);
-        gain = root->objective - before;
-        stalls = gain > 0.02 * (gap < INFINITY ? gap : before - first) ? 0 : stalls + 1;
-    }
-    return RBC_BOX_OPEN;
-}
-
-static rbc_box_state strengthen(rbc_search *search, const rbc_node *node, bool split,
-                                allowance allowed, rbc_node *root)
-{
-    int64_t work_limit = search->work + allowed.work;
-    root->problem = NULL;
-    rbc_problem *problem = restrict_to(search, node, split);
-    if (problem) {
-        int spare_rows = allowed.rounds > 0 ? 10 + problem->constraints : 0;
-        problem = rbc_presolve(search, problem, spare_rows, allowed.work / 24);
-    }
-    if (!problem || !rbc_node_start(search, problem, root))
-        return rbc_search_halted(search) ? RBC_BOX_UNSURE : RBC_BOX_EMPTY;
-    rbc_box_state state = rbc_tree_solve(search, root);
-    if (state != RBC_BOX_OPEN)
-        return state;
-    rbc_cuts_remove_slack(problem, root);
-    return add_cuts(search, problem, root, allowed.rounds, work_limit);
-}
-
-rbc_box_state rbc_tree_strengthen_within(rbc_search *search, const rbc_node *node, int64_t effort,
-                                         rbc_node *root)
-{
-    return strengthen(search, node, false, (allowance){20, effort}, root);
-}
-
-static bool restart(rbc_search *search, const rbc_node *node, position at, allowance allowed)
+static bool restart(rbc_search *search, rbc_domain box, position at, rbc_allowance allowed)
 {
     rbc_arena_mark mark = search->arena.at;
     rbc_node root;
-    rbc_box_state state = strengthen(search, node, at.split, allowed, &root);
+    rbc_box_state state = rbc_strengthen(search, box, allowed, &root);
     bool proved = state == RBC_BOX_EMPTY;
     if (!proved && !rbc_search_halted(search))
         proved = explore(search, &root, (position){at.depth + 1, at.nesting + 1, false}, state);
     rbc_arena_release(&search->arena, mark);
     return proved;
+}
+
+/* A small problem is better off with the lattice search at once. */
+static bool gives_up(rbc_search *search)
+{
+    return rbc_search_halted(search) || search->program.columns <= RBC_MOST_LATTICE_COLUMNS ||
+           ++search->set_aside > MOST_SET_ASIDE;
+}
+
+/* Without an LP to go by: the dearest column stays at its lower bound, or rises. */
+static bool split_blindly(rbc_search *search, const rbc_node *node, position at)
+{
+    int j = node->problem->columns - 1;
+    while (j >= 0 && node->lower[j] == node->upper[j])
+        j--;
+    if (j < 0 || at.nesting >= MOST_NESTING || node->lower[j] + 1 >= RBC_EXACT_BELOW ||
+        gives_up(search))
+        return false;
+    rbc_domain box = rbc_box_of(node, true);
+    double upper = node->upper[j];
+    node->upper[j] = node->lower[j];
+    bool proved = restart(search, box, at, (rbc_allowance){0});
+    node->upper[j] = upper;
+    node->lower[j]++;
+    return restart(search, box, at, (rbc_allowance){0}) && proved;
 }
 
 /* Doubles could not decide. A fresh problem has smaller numbers and a tableau without drift; if
@@ -115,8 +69,9 @@ static bool decide_exactly(rbc_search *search, const rbc_node *node, position at
     if (rbc_search_halted(search))
         return false;
     if ((at.split || at.nesting == 0) && at.nesting < MOST_NESTING)
-        return restart(search, node, at, (allowance){0});
-    return rbc_rational_search_box(search, node->problem, node->lower, node->upper);
+        return restart(search, rbc_box_of(node, at.split), at, (rbc_allowance){0});
+    return rbc_rational_search_box(search, node->problem, node->lower, node->upper) ||
+           split_blindly(search, node, at);
 }
 
 /* Whether one side of the branch is proved empty without a pivot. */
@@ -150,74 +105,165 @@ static rbc_box_state descend(rbc_search *search, rbc_node *node, const rbc_branc
     return state;
 }
 
-static bool explore_first_side(rbc_search *search, const rbc_node *node, const rbc_branch *branch,
-                               position at)
-{
-    if (at.depth >= MOST_DEPTH || (size_t)at.depth * node->bytes > MOST_BYTES)
-        return false;
-    rbc_arena_mark mark = search->arena.at;
-    rbc_node child;
-    bool proved = rbc_node_copy(search, node, &child) &&
-                  explore(search, &child, (position){at.depth + 1, at.nesting, true},
-                          descend(search, &child, branch, branch->up_first));
-    rbc_arena_release(&search->arena, mark);
-    return proved;
-}
-
 /* The two sides of a branch tend to be alike. If the first took long, the second is worth a
  * presolve and cuts of its own, which its narrower bounds make strong. */
 static bool earns_cuts(const rbc_search *search, const rbc_node *node, position at, int64_t spent)
 {
-    double entries = (double)node->rows * (node->problem->columns + 20) + 200;
-    return (double)spent > search->tuning.parameters[RBC_RECUT_AFTER] * entries &&
-           at.nesting < MOST_NESTING - 2;
+    return (double)spent >
+               search->tuning.parameters[RBC_RECUT_AFTER] * rbc_problem_size(node->problem) &&
+           at.nesting < MOST_NESTING - SPARE_NESTING;
 }
 
 /* A proof visits every column of the problem, fixed or not. If `work` is about to be spent on the
- * node and most columns are fixed, it moves to a problem without them. */
+ * node and a fifth of its columns are fixed, it moves to a problem without them. */
 static void shed_fixed_columns(rbc_search *search, rbc_node *node, position at, double work)
 {
+    enum { LEAST_SHED = 8 };
     int columns = node->problem->columns;
-    if (work < 4.0 * (node->problem->rows * (columns + 20) + 200) ||
-        rbc_node_movable(node) > columns * 0.8 - 8)
+    double price = rbc_problem_size(node->problem) / RBC_LANES + (double)node->rows * node->width;
+    if (!node->tableau || work < price || rbc_node_movable(node) > columns * 0.8 - LEAST_SHED)
         return;
-    rbc_problem *problem = restrict_to(search, node, at.split);
+    rbc_problem *problem = rbc_restrict_to(search, rbc_box_of(node, at.split));
     rbc_node moved;
     if (problem && rbc_node_transfer(search, node, problem, &moved))
         *node = moved;
 }
 
+/* A restart then moves that cost into the exact offset, and the rest is in small numbers. */
+static bool has_fixed_cost_in_units(const rbc_search *search, const rbc_node *node)
+{
+    int j = node->problem->columns - 1; /* no other price is as high as the unit */
+    return node->problem->has_totals && j >= 0 && node->lower[j] == node->upper[j] &&
+           rbc_is_cost_in_units(&search->program, node->problem->origin[j]);
+}
+
+/* One side of a branch, on a copy of the node. Another thread may take it on. */
+typedef struct {
+    rbc_job job;
+    const rbc_node *node;
+    const rbc_branch *branch;
+    bool up;
+    position at;
+} subtree;
+
+static bool explore_copy(rbc_search *search, const rbc_job *job)
+{
+    const subtree *side = (const subtree *)job;
+    position at = {side->at.depth + 1, side->at.nesting, true};
+    rbc_arena_mark mark = search->arena.at;
+    rbc_node child;
+    bool proved = false;
+    if (rbc_node_copy(search, side->node, &child)) {
+        rbc_box_state state = descend(search, &child, side->branch, side->up);
+        proved = state == RBC_BOX_OPEN && earns_cuts(search, &child, at, job->waited)
+                     ? restart(search, rbc_box_of(&child, true), at,
+                               (rbc_allowance){RESTART_ROUNDS, job->waited / 2})
+                     : explore(search, &child, at, state);
+    }
+    rbc_arena_release(&search->arena, mark);
+    return proved;
+}
+
+/* `*second_is_proved` tells whether another thread has done the other side meanwhile. */
+static bool explore_first_side(rbc_search *search, const rbc_node *node, const rbc_branch *branch,
+                               position at, bool *second_is_proved)
+{
+    subtree first = {.node = node, .branch = branch, .up = branch->up_first, .at = at};
+    if (!rbc_team_may_share(search))
+        return explore_copy(search, &first.job);
+    subtree second = {{.run = explore_copy}, node, branch, !branch->up_first, at};
+    rbc_job_open(search, &second.job);
+    bool proved = explore_copy(search, &first.job);
+    *second_is_proved = rbc_job_close(search, &second.job);
+    return proved;
+}
+
+static bool may_copy(const rbc_search *search, position at)
+{
+    size_t most = search->thresholds.copying_bytes;
+    return at.depth < MOST_DEPTH &&
+           (search->arena.held <= most || rbc_arena_used(&search->arena) <= most);
+}
+
+/* The first side uses up the node, and the second starts again from its bounds. */
+static bool explore_without_copy(rbc_search *search, rbc_node *node, const rbc_branch *branch,
+                                 position at)
+{
+    if (at.depth >= MOST_DEPTH || at.nesting >= MOST_NESTING ||
+        rbc_arena_used(&search->arena) >
+            MOST_BYTES + LEAST_LEVELS * 2 * sizeof(double) * node->problem->stride) {
+        search->obstacle = "the tree reached its limit on depth or memory";
+        return false;
+    }
+    double *lower = RBC_COPY(&search->arena, node->lower, node->problem->stride);
+    double *upper = RBC_COPY(&search->arena, node->upper, node->problem->stride);
+    if (search->arena.failed)
+        return false;
+    (branch->up_first ? upper : lower)[branch->column] = branch->split + !branch->up_first;
+    rbc_domain second = {node->problem, lower, upper, true};
+    rbc_arena_mark mark = search->arena.at;
+    bool proved = explore(search, node, (position){at.depth + 1, at.nesting, true},
+                          descend(search, node, branch, branch->up_first));
+    rbc_arena_release(&search->arena, mark);
+    return (proved || !gives_up(search)) && restart(search, second, at, (rbc_allowance){0}) &&
+           proved;
+}
+
+typedef enum { SPLIT, PROVED, UNDECIDED } choice;
+
+static choice choose(rbc_search *search, const rbc_node *node, rbc_branch *branch)
+{
+    if (rbc_branch_choose(search, node, rbc_problem_cutoff(search, node->problem), branch))
+        return SPLIT;
+    rbc_branch_offer(search, node);
+    if (rbc_safe_bound(search, node, NULL) > rbc_problem_cutoff(search, node->problem))
+        return PROVED;
+    bool suits_lattice = node->problem->columns <= RBC_MOST_LATTICE_COLUMNS;
+    return !suits_lattice && rbc_branch_whole(search, node, branch) ? SPLIT : UNDECIDED;
+}
+
 /* The first side of each branch gets a copy of the node, and the second the node itself. */
 static bool explore(rbc_search *search, rbc_node *node, position at, rbc_box_state state)
 {
+    bool proved = true; /* of the first sides so far */
     while (state == RBC_BOX_OPEN) {
         if (search->work >= search->next_assist)
             search->assist(search->assist_context);
-        double cutoff = rbc_problem_cutoff(search, node->problem);
+        if (at.split && at.nesting < MOST_NESTING - SPARE_NESTING &&
+            has_fixed_cost_in_units(search, node))
+            return restart(search, rbc_box_of(node, true), at,
+                           (rbc_allowance){RESTART_ROUNDS, 0}) &&
+                   proved;
         rbc_branch branch;
-        if (!rbc_branch_choose(search, node, cutoff, &branch)) {
-            rbc_branch_offer(search, node);
-            cutoff = rbc_problem_cutoff(search, node->problem);
-            return rbc_safe_bound(search, node, NULL) > cutoff || decide_exactly(search, node, at);
-        }
+        choice chosen = choose(search, node, &branch);
+        if (chosen != SPLIT)
+            return (chosen == PROVED || decide_exactly(search, node, at)) && proved;
+        double cutoff = rbc_problem_cutoff(search, node->problem);
         bool up = branch.penalty[1] < branch.penalty[0];
         int64_t before = search->work;
         if (!refuted(search, node, &branch, !up, cutoff)) {
-            if (!explore_first_side(search, node, &branch, at))
-                return false;
+            if (!may_copy(search, at))
+                return explore_without_copy(search, node, &branch, at) && proved;
+            bool second_is_proved = false;
+            bool first_is_proved = explore_first_side(search, node, &branch, at, &second_is_proved);
+            proved &= first_is_proved;
+            if (second_is_proved || (!first_is_proved && gives_up(search)))
+                return proved;
             up = !branch.up_first;
         } else if (refuted(search, node, &branch, up, cutoff)) {
-            return true;
+            return proved;
         }
         at.split = true;
         int64_t spent = search->work - before;
         state = descend(search, node, &branch, up);
         if (state == RBC_BOX_OPEN && earns_cuts(search, node, at, spent))
-            return restart(search, node, at, (allowance){3, spent / 2});
+            return restart(search, rbc_box_of(node, true), at,
+                           (rbc_allowance){RESTART_ROUNDS, spent / 2}) &&
+                   proved;
         if (state == RBC_BOX_OPEN)
             shed_fixed_columns(search, node, at, (double)spent);
     }
-    return state == RBC_BOX_EMPTY || decide_exactly(search, node, at);
+    return (state == RBC_BOX_EMPTY || decide_exactly(search, node, at)) && proved;
 }
 
 bool rbc_tree_search(rbc_search *search, rbc_node *node)
@@ -226,7 +272,7 @@ bool rbc_tree_search(rbc_search *search, rbc_node *node)
     return explore(search, node, (position){0}, RBC_BOX_OPEN);
 }
 
-bool rbc_tree_restart(rbc_search *search, const rbc_node *node)
+bool rbc_tree_restart(rbc_search *search, rbc_domain box, int64_t effort)
 {
-    return restart(search, node, (position){0}, (allowance){3, search->work / 8});
+    return restart(search, box, (position){0}, (rbc_allowance){RESTART_ROUNDS, effort});
 }

@@ -1,25 +1,16 @@
 /* Depth-first branch and cut under the search's cutoff. Every valid point met is offered.
  *
  * These functions return true once they have proved that their box holds no further point within
- * the cutoff, and false if they had to stop short. */
+ * the cutoff. They return false if the search is halted, or if they had to set a part aside. */
 #ifndef RBC_SEARCH_TREE_DEPTH_FIRST_H
 #define RBC_SEARCH_TREE_DEPTH_FIRST_H
 
-#include "search/lp/node.h"
+#include "search/tree/relaxation.h"
 
-/* Branches on the node as it stands, and uses it up. */
+/* Branches on the solved node as it stands, and uses it up. */
 bool rbc_tree_search(rbc_search *search, rbc_node *node);
 
-/* Treats the node's box as a new problem: presolves it, adds cuts, then branches. */
-bool rbc_tree_restart(rbc_search *search, const rbc_node *node);
-
-typedef enum { RBC_BOX_OPEN, RBC_BOX_EMPTY, RBC_BOX_UNSURE } rbc_box_state;
-
-/* Solves the node's LP and narrows its box by reduced costs. An open node is solved. */
-rbc_box_state rbc_tree_solve(rbc_search *search, rbc_node *node);
-
-/* Makes `root` the box of `node`, with as much presolve and as many cuts as `effort` work buys. */
-rbc_box_state rbc_tree_strengthen_within(rbc_search *search, const rbc_node *node, int64_t effort,
-                                         rbc_node *root);
+/* Treats the box as a new problem: spends about `effort` on presolve and cuts, then branches. */
+bool rbc_tree_restart(rbc_search *search, rbc_domain box, int64_t effort);
 
 #endif

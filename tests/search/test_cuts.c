@@ -47,7 +47,7 @@ static void cut_in_rounds(int seed, tally *seen)
     for (int round = 0; round < ROUNDS && solve_node(&f, INFINITY) == RBC_LP_OPTIMAL; round++) {
         seen->raised += f.node.objective > before * (1 + 1e-6);
         before = f.node.objective;
-        rbc_cuts_remove_slack(f.problem, &f.node);
+        rbc_cuts_remove_slack(&f.search, f.problem, &f.node);
         column_values values;
         rbc_node_values(&f.node, values);
         int added = rbc_cuts_add(&f.search, f.problem, &f.node);

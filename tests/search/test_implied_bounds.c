@@ -12,7 +12,7 @@ enum { COLUMNS = 3, ROWS = 3, REACH = 24 };
 static rbc_problem *random_supplies(rbc_arena *arena, uint64_t seed)
 {
     rbc_random random = rbc_random_stream(seed, 0);
-    rbc_problem *problem = rbc_problem_create(arena, COLUMNS, ROWS);
+    rbc_problem *problem = rbc_problem_create(arena, COLUMNS, ROWS, true);
     problem->rows = problem->constraints = ROWS;
     memset(problem->matrix, 0, sizeof(double) * ROWS * problem->stride);
     for (int j = 0; j < COLUMNS; j++) {
@@ -23,9 +23,9 @@ static rbc_problem *random_supplies(rbc_arena *arena, uint64_t seed)
     }
     for (int i = 0; i < ROWS; i++) {
         problem->need[i] = (double)rbc_random_between(&random, -20, 3);
-        rbc_problem_rescale(problem, i);
+        rbc_problem_row_changed(problem, i);
     }
-    rbc_problem_index(arena, problem);
+    rbc_problem_index(problem);
     return problem;
 }
 

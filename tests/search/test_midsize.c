@@ -204,7 +204,7 @@ static int count_limits(rbc_roots *roots)
     return limits;
 }
 
-START_TEST(imported_tuning_are_the_exported_ones)
+START_TEST(an_imported_tuning_is_the_exported_one)
 {
     rbc_exact *teacher = draw_catalog(_i, 0), *pupil = draw_catalog(_i, 0);
     size_t size;
@@ -224,7 +224,7 @@ START_TEST(imported_tuning_are_the_exported_ones)
 }
 END_TEST
 
-START_TEST(damaged_tuning_change_no_cost)
+START_TEST(damaged_tuning_changes_no_cost)
 {
     rbc_exact *exact = draw_catalog(_i, 1);
     size_t size;
@@ -248,8 +248,8 @@ Suite *test_suite(void)
     Suite *suite = suite_create("midsize");
     TCase *cases = tcase_create("midsize");
     tcase_add_loop_test(cases, every_mix_of_settings_proves_the_witness_cost, 0, SHAPES);
-    tcase_add_loop_test(cases, imported_tuning_are_the_exported_ones, 0, SHAPES);
-    tcase_add_loop_test(cases, damaged_tuning_change_no_cost, 0, SHAPES);
+    tcase_add_loop_test(cases, an_imported_tuning_is_the_exported_one, 0, SHAPES);
+    tcase_add_loop_test(cases, damaged_tuning_changes_no_cost, 0, SHAPES);
     suite_add_tcase(suite, cases);
     return suite;
 }

@@ -14,7 +14,7 @@ bool open_fixture(lp_fixture *f, rbc_wide budget)
     ck_assert_int_eq(rbc_search_init(&f->search, &f->small.model, NULL), RBC_OK);
     rbc_search_begin(&f->search, &f->task, NULL);
     const rbc_problem *root;
-    if (f->search.stopped || rbc_roots_get(&f->roots, &f->search, &root) != RBC_ROOT_DENSE)
+    if (f->search.stopped || rbc_roots_get(&f->roots, &f->search, &root) != RBC_ROOT_READY)
         return false;
     f->problem = rbc_problem_restrict(&f->search, root, root->lower, root->upper, SPARE_ROWS);
     ck_assert(f->problem && f->problem->stride <= MOST_COLUMNS);

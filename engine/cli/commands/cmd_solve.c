@@ -22,8 +22,10 @@ static void add_row(const struct solving *solving, const cli_turn *turn, const r
     } else {
         cli_add_line(turn, result, rank);
     }
-    if (solving->format == CLI_AS_CSV && result->reason)
-        cli_note("%s is infeasible: %s", name, result->reason);
+    if (result->reason &&
+        (solving->format == CLI_AS_CSV || (solving->format == CLI_AS_TEXT && result->has_cost)))
+        cli_note("%s is %s: %s", name,
+                 result->outcome == RBC_INFEASIBLE ? "infeasible" : "unproved", result->reason);
     if (result->cut_short)
         cli_note("%s: a limit ended the list at rank %lld; there may be more", name,
                  (long long)rank);

@@ -56,6 +56,8 @@ struct shared {
     rbc_solver *first_solver;
     int threads, longest_run;
     atomic_int_fast64_t answered;
+    atomic_int spare_threads; /* on which a long search may start threads of its own */
+    bool shares_threads;
 
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t changed;
@@ -231,7 +233,9 @@ static bool take_run(struct worker *worker)
         } else if (cli_abandoned() || (shared->ended && shared->busy == 0)) {
             return false;
         } else if (shared->ended || shared->reading || is_backed_up(shared)) {
+            atomic_fetch_add(&shared->spare_threads, 1);
             pthread_cond_wait(&shared->changed, &shared->lock);
+            atomic_fetch_sub(&shared->spare_threads, 1);
         } else {
             take_from_stream(worker);
         }
@@ -269,6 +273,8 @@ static void answer_run(struct worker *worker)
     if (!worker->solver && (piece->status = make_solver(batch, &worker->solver, &piece->error)))
         return;
     rbc_solver_on_progress(worker->solver, on_progress, worker);
+    if (worker->shared->shares_threads)
+        worker->solver->spare_threads = &worker->shared->spare_threads;
     cli_turn turn = {.solver = worker->solver,
                      .first = worker->first,
                      .alone = worker->alone,
@@ -390,7 +396,10 @@ cli_exit cli_batch_run(const cli_batch *batch, cli_tally *tally)
         fputs(batch->heading, cli_output());
         cli_flush();
     }
-    shared.threads = batch->workload->stream ? cli_threads(batch->arguments) : 1;
+    int threads = cli_threads(batch->arguments);
+    shared.threads = batch->workload->stream ? threads : 1;
+    shared.spare_threads = threads - shared.threads;
+    shared.shares_threads = threads > 1;
     rbc_parallel_for(shared.threads, shared.threads, work, &shared, NULL);
     free_pieces(shared.pieces);
     free_pieces(shared.unused);

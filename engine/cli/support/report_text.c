@@ -56,6 +56,8 @@ static void add_remark(rbc_text *out, const rbc_solver *solver, const rbc_result
         rbc_text_add(out, !result->has_cost && result->has_bound ? "; " : "");
         if (result->has_bound)
             add_bound(out, result);
+        if (result->reason)
+            rbc_text_print(out, "; the search gave up, as %s", result->reason);
     }
 }
 

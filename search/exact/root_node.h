@@ -1,0 +1,39 @@
+/* A demand's root node, which gets presolve, cuts and totals as the search earns them. */
+#ifndef RBC_SEARCH_EXACT_ROOT_NODE_H
+#define RBC_SEARCH_EXACT_ROOT_NODE_H
+
+#include "search/exact/warm_start.h"
+#include "search/tree/relaxation.h"
+
+typedef struct {
+    rbc_search *search;
+    rbc_node node;      /* solved; its box holds a cheapest point. Earlier ones stay valid. */
+    double cost;        /* of its LP */
+    int64_t first_work; /* what the first LP took */
+    int64_t effort;     /* last allowed for strengthening it */
+    bool tried_totals;
+} rbc_root_node;
+
+/* These record what they prove. `as_it_is` forbids presolve, unless the LP cannot do without.
+ * `warm` may be NULL. */
+rbc_box_state rbc_root_node_start(rbc_root_node *root, rbc_search *search,
+                                  const rbc_problem *problem, rbc_warm_start *warm, bool as_it_is);
+rbc_box_state rbc_root_node_strengthen(rbc_root_node *root, int64_t effort);
+void rbc_root_node_strengthen_if_earned(rbc_root_node *root);
+
+/* About what strengthening costs at least. */
+int64_t rbc_root_node_price(const rbc_root_node *root);
+
+/* The work after which it should get totals; infinite if never. */
+double rbc_root_node_until_totals(const rbc_root_node *root);
+
+bool rbc_root_node_is_bounded(const rbc_root_node *root);
+
+/* Records its LP's bound anew. A count without an upper bound may have spoilt that, until a point
+ * was found whose cost implies one. */
+void rbc_root_node_record_bound(rbc_root_node *root);
+
+/* Searches a copy under the cutoff, as the tree does, and uses the copy up. */
+bool rbc_root_node_search_copy(rbc_search *search, rbc_node *copy, bool with_presolve);
+
+#endif

@@ -1,0 +1,33 @@
+#include "search/exact/warm_start.h"
+
+enum { MOST_USES = 16 }; /* of one tableau, whose errors add up */
+
+static void keep(rbc_warm_start *warm, const rbc_node *node)
+{
+    rbc_arena_release(&warm->memory, (rbc_arena_mark){0});
+    warm->need = RBC_COPY(&warm->memory, node->problem->need, node->problem->rows);
+    if (!warm->need || !rbc_node_keep(&warm->memory, node, &warm->node))
+        warm->node.problem = NULL;
+}
+
+bool rbc_warm_start_node(rbc_search *search, rbc_warm_start *warm, const rbc_problem *problem,
+                         rbc_node *node)
+{
+    if (!warm || rbc_problem_size(problem) < (double)search->thresholds.warm_entries)
+        return rbc_node_start(search, problem, node);
+    bool is_warm = warm->node.problem == problem && ++warm->uses < MOST_USES;
+    if (is_warm ? !rbc_node_keep(&search->arena, &warm->node, node)
+                : !rbc_node_start(search, problem, node))
+        return false;
+    if (is_warm)
+        rbc_node_follow_needs(node, warm->need);
+    else
+        warm->uses = 0;
+    search->work += (int64_t)node->bytes / 20;
+    rbc_dual_step step;
+    if (rbc_node_solve(search, node, INFINITY, &step) == RBC_LP_OPTIMAL) {
+        keep(warm, node);
+        return true;
+    }
+    return !is_warm || rbc_node_start(search, problem, node);
+}

@@ -1,0 +1,127 @@
+#include "search/heuristics/primal.h"
+
+#include "search/heuristics/dive.h"
+#include "search/heuristics/repair.h"
+
+#include <stdlib.h>
+
+/* Of the proof's work, what neighbourhoods get: at first, after a turn that gained, and as the gap
+ * asks. A gap of 10% makes it even. */
+#define FIRST_SHARE 0.2
+#define GAINING_SHARE 0.5
+#define SHARE_PER_GAP 10
+#define LEAST_SHARE 0.1
+#define MOST_SHARE 3
+
+#define POOR_GAP 0.75 /* neighbourhoods would take long to mend such a point */
+#define SLOW_LP 1e8 /* rows times size: it then takes tens of milliseconds */
+
+enum {
+    CORE_PER_ROW = 12, /* columns, of which a dive can nearly always make a good point */
+    EARLY_TURNS = 2    /* before which the gap says little */
+};
+
+static int rising(const void *one, const void *other)
+{
+    double a = *(const double *)one;
+    double b = *(const double *)other;
+    return (a > b) - (a < b);
+}
+
+/* The node's problem with only `size` nonbasic columns, those of the lowest reduced costs. */
+static rbc_problem *restrict_to_core(rbc_search *search, const rbc_node *node, int size)
+{
+    enum { SAMPLES = 256 };
+    double *upper = RBC_COPY(&search->arena, node->upper, node->problem->stride);
+    if (!upper)
+        return NULL;
+    double sample[SAMPLES];
+    for (int s = 0; s < SAMPLES; s++)
+        sample[s] = node->reduced[(int64_t)s * node->width / SAMPLES];
+    qsort(sample, SAMPLES, sizeof *sample, rising);
+    double dearest = size == 0 ? -1 : sample[(int64_t)SAMPLES * size / node->width];
+    for (int k = 0; k < node->width; k++)
+        if (node->nonbasic[k] >= 0 && node->direction[k] > 0 && node->reduced[k] > dearest)
+            upper[node->nonbasic[k]] = node->lower[node->nonbasic[k]];
+    return rbc_problem_restrict_branch(search, node->problem, node->lower, upper);
+}
+
+/* Among very many columns, a dive keeps to those of low reduced cost. One that goes downstream
+ * first keeps to the LP's own, or each rounding would bring new fractions. */
+static void dive(rbc_search *search, const rbc_node *root, rbc_dive_order order)
+{
+    rbc_arena_mark mark = search->arena.at;
+    int size = order == RBC_DIVE_DOWNSTREAM ? 0 : CORE_PER_ROW * (root->rows + 4);
+    rbc_node node;
+    if (root->width > 2 * size) {
+        const rbc_problem *core = restrict_to_core(search, root, size);
+        if (core && rbc_node_start(search, core, &node)) {
+            rbc_node_crash_totals(search, &node);
+            rbc_dive(search, &node, order);
+        }
+    } else if (rbc_node_copy(search, root, &node)) {
+        rbc_dive(search, &node, order);
+    }
+    rbc_arena_release(&search->arena, mark);
+}
+
+void rbc_primal_guess(rbc_search *search, const rbc_problem *problem)
+{
+    bool is_long_chain = !problem->matrix && rbc_tuning_is_chained(&search->tuning);
+    if (!is_long_chain && problem->rows * rbc_problem_size(problem) < SLOW_LP)
+        return;
+    rbc_phase outer = rbc_search_enter(search, RBC_PHASE_HEURISTICS);
+    rbc_repair_node(search, NULL);
+    rbc_search_leave(search, outer);
+}
+
+void rbc_primal_start(rbc_primal *primal, uint64_t seed)
+{
+    *primal = (rbc_primal){.share = FIRST_SHARE};
+    rbc_lns_start(&primal->lns, seed);
+}
+
+static double gap(const rbc_search *search)
+{
+    return search->found ? 1 - rbc_wide_to_double(search->bound) / rbc_wide_to_double(search->best_cost) : 1;
+}
+
+/* Dives are poor along chains, and repairs are poor elsewhere. */
+static void construct(rbc_search *search, const rbc_node *root, int turn)
+{
+    bool is_chained = rbc_tuning_is_chained(&search->tuning);
+    if (turn == 0 && !is_chained)
+        dive(search, root, RBC_DIVE_NEAREST);
+    if (turn == 0 && (is_chained || !search->found)) {
+        rbc_repair_node(search, root);
+        rbc_repair_node(search, NULL);
+    }
+    if (turn == !is_chained && gap(search) > POOR_GAP)
+        dive(search, root, RBC_DIVE_DOWNSTREAM);
+    else if (turn == 1 && !search->found)
+        dive(search, root, RBC_DIVE_NEAREST);
+}
+
+/* The wider the gap, the less likely a proof, and the more a better point is worth. */
+static double share_for_gap(const rbc_search *search)
+{
+    return rbc_min(rbc_max(SHARE_PER_GAP * gap(search), LEAST_SHARE), MOST_SHARE);
+}
+
+void rbc_primal_run(rbc_search *search, rbc_primal *primal, const rbc_node *root, int64_t work)
+{
+    rbc_phase outer = rbc_search_enter(search, RBC_PHASE_HEURISTICS);
+    search->cutoff = rbc_search_improving(search);
+    search->work_limit = INT64_MAX;
+    construct(search, root, primal->turns);
+    if (search->found && !search->stopped) {
+        rbc_wide before = search->best_cost;
+        double share = primal->turns < EARLY_TURNS ? primal->share
+                                                   : rbc_max(primal->share, share_for_gap(search));
+        search->work_limit = search->work + (int64_t)(share * (double)work);
+        rbc_lns_run(search, &primal->lns, root);
+        primal->share = search->best_cost < before ? GAINING_SHARE : primal->share / 2;
+    }
+    primal->turns++;
+    rbc_search_leave(search, outer);
+}

@@ -1,0 +1,22 @@
+/* The search for good points beside the proof: a greedy one, dives, and then neighbourhoods. */
+#ifndef RBC_SEARCH_HEURISTICS_PRIMAL_H
+#define RBC_SEARCH_HEURISTICS_PRIMAL_H
+
+#include "search/heuristics/lns.h"
+
+typedef struct {
+    rbc_lns lns;
+    int turns;    /* so far */
+    double share; /* of the proof's work that the next turn gets, for what the last ones gained */
+} rbc_primal;
+
+/* Makes a greedy guess at once, if the problem's LP will be long in coming. */
+void rbc_primal_guess(rbc_search *search, const rbc_problem *problem);
+
+void rbc_primal_start(rbc_primal *primal, uint64_t seed);
+
+/* Takes a turn after the proof has had `work`. `root` is solved. It changes the search's cutoff and
+ * work limit. */
+void rbc_primal_run(rbc_search *search, rbc_primal *primal, const rbc_node *root, int64_t work);
+
+#endif

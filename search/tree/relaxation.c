@@ -1,0 +1,83 @@
+#include "search/tree/relaxation.h"
+
+#include "search/cuts/separate.h"
+#include "search/lp/safe_bound.h"
+#include "search/presolve/presolve.h"
+
+/* Shares of the gap that a round of cuts closes. */
+#define EARNS_A_ROUND 0.3
+#define STALLS 0.02
+
+enum {
+    MOST_STALLS = 2,
+    SPARE_ROWS = 10,    /* for cuts, besides one for each constraint */
+    PRESOLVE_SHARE = 24 /* dominance gets one part in this many of the work */
+};
+
+rbc_box_state rbc_tree_solve(rbc_search *search, rbc_node *node)
+{
+    if (!rbc_search_step(search))
+        return RBC_BOX_UNSURE;
+    double cutoff = rbc_problem_cutoff(search, node->problem);
+    rbc_dual_step step;
+    rbc_lp_result result = rbc_node_solve(search, node, cutoff, &step);
+    if (result == RBC_LP_BEYOND) {
+        node->objective = rbc_max(node->objective, cutoff);
+        return rbc_safe_prune(search, node, step, cutoff) ? RBC_BOX_EMPTY : RBC_BOX_UNSURE;
+    }
+    if (result == RBC_LP_STUCK)
+        return RBC_BOX_UNSURE;
+    return cutoff == INFINITY || rbc_reduced_cost_fixing(search, node, cutoff) ? RBC_BOX_OPEN
+                                                                               : RBC_BOX_EMPTY;
+}
+
+rbc_problem *rbc_restrict_to(rbc_search *search, rbc_domain box)
+{
+    return box.is_branched ? rbc_problem_restrict_branch(search, box.problem, box.lower, box.upper)
+                           : rbc_problem_restrict(search, box.problem, box.lower, box.upper, 0);
+}
+
+/* A round that closes much of the gap earns the next, whatever the allowance. */
+static rbc_box_state add_cuts(rbc_search *search, rbc_problem *problem, rbc_node *root, int rounds,
+                              int64_t work_limit)
+{
+    double gap = rbc_problem_cutoff(search, problem) - root->objective;
+    if (search->tuning.usual.margin > 0 && search->cutoff >= search->wanted)
+        gap = rbc_min(gap, search->tuning.usual.margin);
+    double first = root->objective;
+    double gain = 0;
+    for (int round = 0, stalls = 0; round < rounds && stalls < MOST_STALLS; round++) {
+        double before = root->objective;
+        if ((round >= (int)search->tuning.parameters[RBC_LEAST_ROUNDS] &&
+             search->work > work_limit && gain < EARNS_A_ROUND * gap) ||
+            rbc_cuts_add(search, problem, root) == 0)
+            break;
+        rbc_box_state state = rbc_tree_solve(search, root);
+        if (state != RBC_BOX_OPEN)
+            return state;
+        rbc_cuts_remove_slack(search, problem, root);
+        gain = root->objective - before;
+        stalls = gain > STALLS * (gap < INFINITY ? gap : before - first) ? 0 : stalls + 1;
+    }
+    return RBC_BOX_OPEN;
+}
+
+rbc_box_state rbc_strengthen(rbc_search *search, rbc_domain box, rbc_allowance allowed,
+                             rbc_node *root)
+{
+    int64_t work_limit = search->work + allowed.work;
+    root->problem = NULL;
+    rbc_problem *problem = rbc_restrict_to(search, box);
+    if (problem) {
+        int spare_rows = allowed.rounds > 0 ? SPARE_ROWS + problem->constraints : 0;
+        problem = rbc_presolve(search, problem, spare_rows, allowed.work / PRESOLVE_SHARE);
+    }
+    if (!problem || !rbc_node_start(search, problem, root))
+        return rbc_search_halted(search) ? RBC_BOX_UNSURE : RBC_BOX_EMPTY;
+    rbc_node_crash_totals(search, root);
+    rbc_box_state state = rbc_tree_solve(search, root);
+    if (state != RBC_BOX_OPEN)
+        return state;
+    rbc_cuts_remove_slack(search, problem, root);
+    return add_cuts(search, problem, root, allowed.rounds, work_limit);
+}
