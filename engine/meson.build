@@ -27,6 +27,7 @@ sources += files(
   'library/case_index.c',
   'library/demand_list.c',
   'library/embedding.c',
+  'library/labeller.c',
   'library/library.c',
   'library/library_build.c',
   'library/library_link.c',

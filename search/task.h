@@ -19,6 +19,27 @@ typedef struct {
     double scale;             /* about how many times larger the present demand is */
 } rbc_precedent;
 
+/* What one more unit of a resource cost an earlier LP, in the model's units. */
+typedef struct {
+    int32_t resource;
+    double price; /* above 0 */
+} rbc_shadow_price;
+
+/* The shadow prices at one state. Their product with any remaining demand estimates, from below,
+ * what is still to pay. */
+typedef struct {
+    uint64_t digest; /* the same for the same prices */
+    int32_t count;
+    const rbc_shadow_price *of;
+} rbc_shadow_prices;
+
+/* What the cases behind a ranking say besides. It lasts until the next ranking. */
+typedef struct {
+    const double *units; /* per component: about how many they would still add, or 0 */
+    const rbc_shadow_prices *const *prices;
+    int32_t price_count;
+} rbc_forecast;
+
 /* Experience from outside. It only advises: a search may ignore it, and never trusts it. */
 typedef struct {
     /* Writes the components worth adding when `remaining` is still needed, best first, and
@@ -29,8 +50,42 @@ typedef struct {
     int32_t (*precedents)(void *context, const rbc_wide *need, int32_t wanted,
                           rbc_precedent *nearest);
     void *context;
-    const int64_t *start; /* a configuration that may meet the demand, or NULL */
+    const int64_t *start;                    /* a configuration that may meet the demand, or NULL */
+    rbc_forecast (*forecast)(void *context); /* for the latest `order`; may be NULL */
 } rbc_advice;
+
+/* Where the ranking of `cblr` comes from, in the order of RBC_ORDER_NAMES. */
+typedef enum {
+    RBC_ORDER_CASES,     /* the advice, or greedy if there is none */
+    RBC_ORDER_PUBLISHED, /* the advice, in the paper's own search */
+    RBC_ORDER_GREEDY,
+    RBC_ORDER_RANDOM
+} rbc_order;
+#define RBC_ORDER_NAMES "cases|published|greedy|random"
+
+typedef enum {
+    RBC_TRACE_EXPANDED,
+    RBC_TRACE_BEST,   /* a valid configuration, and the cheapest so far */
+    RBC_TRACE_DROPPED /* its LP shows nothing cheaper than that */
+} rbc_trace_kind;
+
+/* A node that a search spent a step on, or that improved its answer. */
+typedef struct {
+    rbc_trace_kind kind;
+    int64_t parent;        /* what `visit` returned for it, or 0 at a root */
+    const int64_t *counts; /* what is chosen so far */
+    int32_t capped;        /* a component of which this node has at most `cap`, or -1 */
+    int64_t cap;
+    double estimate;        /* of the whole cost; 0 if there is none */
+    const int32_t *ranking; /* the components to try from here, best first */
+    int32_t ranked;
+} rbc_trace_node;
+
+typedef struct {
+    /* Returns a number for the node, from 1. May be NULL. */
+    int64_t (*visit)(void *context, const rbc_trace_node *node);
+    void *context;
+} rbc_tracer;
 
 /* How a search stands, for a display of progress. */
 typedef struct {
@@ -51,8 +106,10 @@ typedef struct {
      * back as it ends. May be NULL. */
     atomic_int *spare_threads;
     rbc_advice advice;
+    rbc_order order;
+    rbc_tracer tracer;                      /* of cblr and guided */
     /* A rule that only code can express: true rules out these otherwise valid counts. Only the
-     * searches that add one component at a time can obey it. May be NULL. */
+     * searches that add to a configuration can obey it. May be NULL. */
     bool (*reject)(void *context, const int64_t *counts);
     void *reject_context;
 } rbc_task;

@@ -160,6 +160,7 @@ if sanitizers == 'none'
     workdir: meson.project_source_root(),
     timeout: 600,
   )
+  test('trace', find_program('engine/test_trace.py'), args: rbc, timeout: 600)
   test(
     'schema',
     find_program('engine/test_schema.py'),

@@ -38,7 +38,7 @@ void rbc_tally_destroy(rbc_tally *tally)
     free(tally);
 }
 
-static double weight_of(const rbc_voters *voters, int voter)
+double rbc_voter_weight(const rbc_voters *voters, int voter)
 {
     if (voters->weighting == RBC_EQUAL_WEIGHTS)
         return 1;
@@ -83,7 +83,7 @@ rbc_ranking rbc_borda(rbc_tally *tally, const rbc_voters *voters)
     double total_weight = 0;
     for (int voter = 0; voter < voters->count; voter++) {
         rbc_ranking ranking = *ranking_of(voters, voter);
-        double weight = weight_of(voters, voter);
+        double weight = rbc_voter_weight(voters, voter);
         for (int i = 0; i < ranking.count; i++)
             add(tally, ranking.entries[i].label,
                 weight * ((double)ranking.entries[i].rank - ranking.unlisted));
@@ -98,7 +98,7 @@ rbc_ranking rbc_plurality(rbc_tally *tally, const rbc_voters *voters)
     double total_weight = 0;
     for (int voter = 0; voter < voters->count; voter++) {
         rbc_ranking ranking = *ranking_of(voters, voter);
-        double weight = weight_of(voters, voter);
+        double weight = rbc_voter_weight(voters, voter);
         int best = 0;
         while (best < ranking.count && ranking.entries[best].rank == ranking.entries[0].rank)
             best++;
@@ -129,7 +129,7 @@ double rbc_disagreement(rbc_tally *tally, const rbc_voters *voters)
     double apart = 0;
     double total_weight = 0;
     for (int voter = 0; voter < voters->count; voter++) {
-        double weight = weight_of(voters, voter);
+        double weight = rbc_voter_weight(voters, voter);
         apart += weight * decisiveness(ranking_of(voters, voter), tally->space);
         total_weight += weight;
     }

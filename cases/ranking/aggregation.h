@@ -25,6 +25,8 @@ typedef struct {
     rbc_weighting weighting;
 } rbc_voters;
 
+double rbc_voter_weight(const rbc_voters *voters, int voter); /* 1 for the nearest */
+
 /* The result lists every label that a voter lists, and lasts until the tally is used again. Its
  * ranks are scores: lower is better, and they need not be positions. */
 typedef rbc_ranking rbc_aggregation(rbc_tally *tally, const rbc_voters *voters);

@@ -67,7 +67,9 @@ bool rbc_record_supersedes(rbc_record_kind kind, const rbc_record *record, const
 {
     if (record->edition != old->edition)
         return true;
-    if (kind == RBC_SOLVED)
+    if (rbc_case_is_solved(record) != rbc_case_is_solved(old))
+        return rbc_case_is_solved(record);
+    if (kind == RBC_SOLVED || rbc_case_is_solved(record))
         return record->cost < old->cost || (record->proved && !old->proved);
     /* An exploration with more to spend tells more labels apart. */
     return record->cost > old->cost ||
@@ -88,14 +90,18 @@ static rbc_record *copy_record(const rbc_record *record)
 {
     size_t quantities = record->quantity_count * sizeof *record->quantities;
     size_t marks = record->entry_count * sizeof *record->marks;
+    size_t rest = record->rest_count * sizeof *record->rest;
+    size_t prices = record->price_count * sizeof *record->prices;
     size_t name = strlen(record->name) + 1;
-    rbc_record *copy = malloc(sizeof *copy + quantities + marks + name);
+    rbc_record *copy = malloc(sizeof *copy + quantities + marks + rest + prices + name);
     if (!copy)
         return NULL;
     char *end = (char *)(copy + 1);
     *copy = *record;
     copy->quantities = append(&end, record->quantities, quantities);
     copy->marks = append(&end, record->marks, marks);
+    copy->rest = append(&end, record->rest, rest);
+    copy->prices = append(&end, record->prices, prices);
     copy->name = append(&end, record->name, name);
     return copy;
 }
@@ -229,19 +235,33 @@ typedef struct {
     rbc_quantity *quantities;
 } translation;
 
+static const rbc_quantity *translate_quantities(const translation *to, const rbc_quantity *from,
+                                                int32_t count, rbc_quantity *room)
+{
+    for (int32_t i = 0; i < count; i++)
+        room[i] = (rbc_quantity){to->resource[from[i].resource], from[i].amount};
+    return room;
+}
+
+static const rbc_record_entry *translate_entries(const translation *to,
+                                                 const rbc_record_entry *from, int32_t count,
+                                                 rbc_record_entry *room)
+{
+    for (int32_t i = 0; i < count; i++)
+        room[i] = (rbc_record_entry){to->component[from[i].component], from[i].value};
+    return room;
+}
+
 static rbc_record translate(const translation *to, const rbc_record *record)
 {
     rbc_record result = *record;
-    for (int32_t i = 0; i < record->quantity_count; i++) {
-        const rbc_quantity *quantity = &record->quantities[i];
-        to->quantities[i] = (rbc_quantity){to->resource[quantity->resource], quantity->amount};
-    }
-    for (int32_t i = 0; i < record->entry_count; i++) {
-        const rbc_record_entry *mark = &record->marks[i];
-        to->marks[i] = (rbc_record_entry){to->component[mark->component], mark->value};
-    }
-    result.quantities = to->quantities;
-    result.marks = to->marks;
+    result.quantities =
+        translate_quantities(to, record->quantities, record->quantity_count, to->quantities);
+    result.prices = translate_quantities(to, record->prices, record->price_count,
+                                         to->quantities + record->quantity_count);
+    result.marks = translate_entries(to, record->marks, record->entry_count, to->marks);
+    result.rest =
+        translate_entries(to, record->rest, record->rest_count, to->marks + record->entry_count);
     return result;
 }
 
@@ -251,8 +271,8 @@ rbc_status rbc_casebase_absorb(rbc_casebase *base, const rbc_casebase *other, rb
     translation to = {
         .component = calloc(components, sizeof *to.component),
         .resource = calloc(resources, sizeof *to.resource),
-        .marks = calloc(components, sizeof *to.marks),
-        .quantities = calloc(resources, sizeof *to.quantities),
+        .marks = calloc(2 * components, sizeof *to.marks),
+        .quantities = calloc(2 * resources, sizeof *to.quantities),
     };
     rbc_status status = to.component && to.resource && to.marks && to.quantities
                             ? absorb_names(&base->components, &other->components, to.component, err)

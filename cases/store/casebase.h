@@ -14,8 +14,13 @@ typedef struct {
     double amount; /* in the user's units; finite and not 0 */
 } rbc_quantity;
 
-/* In a solved demand, `value` is a count of 1 or more. In a case it is a place in the ranking: from
- * 1 ahead of the calibration label, equal for a tie, and RBC_PLACE_BAD behind it. */
+static inline bool rbc_amount_is_storable(double amount)
+{
+    return fabs(amount) > 1e-100 && fabs(amount) < 1e100;
+}
+
+/* `value` is a count of 1 or more or, among a case's marks, a place in the ranking: from 1 ahead of
+ * the calibration label, equal for a tie, and RBC_PLACE_BAD behind it. */
 typedef struct {
     int32_t component;
     int64_t value;
@@ -39,9 +44,19 @@ typedef struct {
     const rbc_quantity *quantities;
     const rbc_record_entry *marks; /* nothing is known about a component without one */
     const char *name;              /* of the demand; "" for a case */
-    double cost; /* of the configuration; for a case, how far its exploration looked */
+    double cost; /* of the configuration or the rest; else how far an exploration looked */
     bool proved;
+
+    /* Of a case, if it was solved and not explored. One with prices and no rest is a dead end. */
+    int32_t rest_count, price_count;
+    const rbc_record_entry *rest; /* the counts that finish it */
+    const rbc_quantity *prices;   /* shadow prices: money for a unit of each resource */
 } rbc_record;
+
+static inline bool rbc_case_is_solved(const rbc_record *record)
+{
+    return record->rest_count > 0 || record->price_count > 0;
+}
 
 /* Whatever else was learnt. Kinds that this version does not know are passed on untouched. */
 typedef struct {
@@ -70,6 +85,7 @@ typedef struct {
     rbc_record_table tables[RBC_RECORD_KINDS];
     size_t blob_count;
     rbc_blob **blobs; /* the latest last */
+    int format;       /* of the file that it was read from, or 0 */
 } rbc_casebase;
 
 void rbc_casebase_clear(rbc_casebase *base);         /* frees everything, and leaves it empty */

@@ -7,7 +7,7 @@
 
 #include "cases/store/casebase.h"
 
-enum { RBC_CASEFILE_FORMAT = 1 };
+enum { RBC_CASEFILE_FORMAT = 2 };
 
 /* Fills an empty case base, which the caller clears even on failure. Checks every row. If
  * `may_be_new`, a missing or empty file is an empty library. */
@@ -20,7 +20,8 @@ typedef struct {
     uint64_t seed;
 } rbc_casefile_options;
 
-/* Adds the case base to the file, which is created if need be. `options` may be NULL. */
+/* Adds the case base to the file, which is created if need be. A file of an older format is
+ * brought up to date. `options` may be NULL. */
 rbc_status rbc_casefile_write(const char *path, const rbc_casebase *base,
                               const rbc_casefile_options *options, rbc_error *err);
 

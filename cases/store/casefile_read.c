@@ -15,6 +15,7 @@ typedef struct {
     rbc_casebase *base;
     rbc_quantity *quantities; /* room for one record */
     rbc_record_entry *marks;
+    size_t names;       /* each of those two has room for two lists this long */
     uint64_t *named_in; /* per name, the last list that had it, to notice one that has it twice */
     uint64_t list;
 } reader;
@@ -45,33 +46,34 @@ static int32_t find_pairs(reader *from, sqlite3_stmt *row, int column, int32_t n
     return size / RBC_PAIR_BYTES;
 }
 
-static int32_t decode_quantities(reader *from, sqlite3_stmt *row)
+static int32_t decode_quantities(reader *from, sqlite3_stmt *row, int column, rbc_quantity *room)
 {
     const unsigned char *pair;
-    int32_t count = find_pairs(from, row, 2, from->base->resources.count, &pair);
+    int32_t count = find_pairs(from, row, column, from->base->resources.count, &pair);
     for (int32_t i = 0; i < count; i++, pair += RBC_PAIR_BYTES) {
         uint64_t bits = little_endian(pair + 4, 8);
-        rbc_quantity *quantity = &from->quantities[i];
+        rbc_quantity *quantity = &room[i];
         quantity->resource = (int32_t)little_endian(pair, 4);
         memcpy(&quantity->amount, &bits, sizeof bits);
-        if (!(fabs(quantity->amount) > 1e-100 && fabs(quantity->amount) < 1e100))
+        if (!rbc_amount_is_storable(quantity->amount))
             return -1;
     }
     return count;
 }
 
-static int32_t decode_marks(reader *from, sqlite3_stmt *row, rbc_record_kind kind)
+static int32_t decode_entries(reader *from, sqlite3_stmt *row, int column, bool are_places,
+                              rbc_record_entry *room)
 {
     const unsigned char *pair;
-    int32_t count = find_pairs(from, row, 3, from->base->components.count, &pair);
-    int64_t least = kind == RBC_CASES ? RBC_PLACE_BAD : 1;
-    int64_t most = kind == RBC_CASES ? count : RBC_MAX_COUNT;
+    int32_t count = find_pairs(from, row, column, from->base->components.count, &pair);
+    int64_t least = are_places ? RBC_PLACE_BAD : 1;
+    int64_t most = are_places ? count : RBC_MAX_COUNT;
     for (int32_t i = 0; i < count; i++, pair += RBC_PAIR_BYTES) {
         rbc_record_entry mark = {(int32_t)little_endian(pair, 4),
                                  (int64_t)little_endian(pair + 4, 8)};
         if (mark.value < least || mark.value > most)
             return -1;
-        from->marks[i] = mark;
+        room[i] = mark;
     }
     return count;
 }
@@ -86,10 +88,15 @@ static void read_record(reader *from, sqlite3_stmt *row, rbc_record_kind kind)
         .name = (const char *)sqlite3_column_text(row, 4),
         .cost = sqlite3_column_double(row, 5),
         .proved = sqlite3_column_int(row, 6) != 0,
+        .rest = from->marks + from->names,
+        .prices = from->quantities + from->names,
     };
-    record.quantity_count = decode_quantities(from, row);
-    record.entry_count = decode_marks(from, row, kind);
-    if (record.quantity_count < 0 || record.entry_count < 0 || !record.name ||
+    record.quantity_count = decode_quantities(from, row, 2, from->quantities);
+    record.entry_count = decode_entries(from, row, 3, kind == RBC_CASES, from->marks);
+    record.rest_count = decode_entries(from, row, 8, false, from->marks + from->names);
+    record.price_count = decode_quantities(from, row, 9, from->quantities + from->names);
+    if (record.quantity_count < 0 || record.entry_count < 0 || record.rest_count < 0 ||
+        record.price_count < 0 || !record.name ||
         record.key != rbc_casebase_key(from->base, record.quantities, record.quantity_count) ||
         (uint64_t)sqlite3_column_int64(row, 7) != rbc_record_checksum(from->base, &record))
         rbc_database_damaged(&from->database, kind == RBC_CASES
@@ -102,15 +109,17 @@ static void read_record(reader *from, sqlite3_stmt *row, rbc_record_kind kind)
 static void read_records(reader *from)
 {
     size_t names = (size_t)from->base->components.count + from->base->resources.count + 1;
-    from->quantities = calloc(names, sizeof *from->quantities);
-    from->marks = calloc(names, sizeof *from->marks);
+    from->names = names;
+    from->quantities = calloc(2 * names, sizeof *from->quantities);
+    from->marks = calloc(2 * names, sizeof *from->marks);
     from->named_in = calloc(names, sizeof *from->named_in);
     bool has_room = from->quantities && from->marks && from->named_in;
     if (!has_room)
         rbc_database_no_memory(&from->database);
     for (int kind = 0; kind < RBC_RECORD_KINDS && has_room; kind++) {
         sqlite3_stmt *rows = rbc_database_prepare(
-            &from->database, "SELECT " RBC_RECORD_COLUMNS " FROM %s ORDER BY key",
+            &from->database, "SELECT " RBC_RECORD_COLUMNS ", %s FROM %s ORDER BY key",
+            from->database.format > 1 ? RBC_FORMAT_2_COLUMNS : "NULL, NULL",
             rbc_record_tables[kind]);
         while (rbc_database_step(&from->database, rows))
             read_record(from, rows, kind);
@@ -160,6 +169,7 @@ rbc_status rbc_casefile_read(const char *path, bool may_be_new, rbc_casebase *ba
         return RBC_OK;
     reader from = {.database = rbc_database_begin(path, false, err), .base = base};
     if (!from.database.blank) {
+        base->format = from.database.format;
         check_pages(&from.database);
         rbc_database_read_names(&from.database, base);
         read_records(&from);

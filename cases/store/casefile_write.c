@@ -9,7 +9,7 @@ typedef struct {
     rbc_database database;
     const rbc_casebase *base;
     int32_t *component_id, *resource_id; /* in the file, of each of the case base's names */
-    unsigned char *quantities, *marks;   /* room for one record */
+    unsigned char *pairs;                /* room for one list */
 } writer;
 
 static void run_once(rbc_database *database, sqlite3_stmt *statement)
@@ -60,27 +60,44 @@ static void put_pair(unsigned char *pair, int32_t id, uint64_t value)
         pair[4 + i] = (unsigned char)(value >> 8 * i);
 }
 
+static void bind_pairs(writer *to, sqlite3_stmt *insert, int column, int32_t count)
+{
+    rbc_database_check(&to->database, sqlite3_bind_blob(insert, column, to->pairs,
+                                                        count * RBC_PAIR_BYTES, SQLITE_TRANSIENT));
+}
+
+static void bind_quantities(writer *to, sqlite3_stmt *insert, int column,
+                            const rbc_quantity *quantities, int32_t count)
+{
+    for (int32_t i = 0; i < count; i++) {
+        uint64_t bits;
+        memcpy(&bits, &quantities[i].amount, sizeof bits);
+        put_pair(to->pairs + i * RBC_PAIR_BYTES, to->resource_id[quantities[i].resource], bits);
+    }
+    bind_pairs(to, insert, column, count);
+}
+
+static void bind_entries(writer *to, sqlite3_stmt *insert, int column,
+                         const rbc_record_entry *entries, int32_t count)
+{
+    for (int32_t i = 0; i < count; i++)
+        put_pair(to->pairs + i * RBC_PAIR_BYTES, to->component_id[entries[i].component],
+                 entries[i].value);
+    bind_pairs(to, insert, column, count);
+}
+
 static void insert_record(writer *to, sqlite3_stmt *insert, const rbc_record *record)
 {
-    for (int32_t i = 0; i < record->quantity_count; i++) {
-        const rbc_quantity *quantity = &record->quantities[i];
-        uint64_t bits;
-        memcpy(&bits, &quantity->amount, sizeof bits);
-        put_pair(to->quantities + i * RBC_PAIR_BYTES, to->resource_id[quantity->resource], bits);
-    }
-    for (int32_t i = 0; i < record->entry_count; i++) {
-        const rbc_record_entry *mark = &record->marks[i];
-        put_pair(to->marks + i * RBC_PAIR_BYTES, to->component_id[mark->component], mark->value);
-    }
     sqlite3_bind_int64(insert, 1, (int64_t)record->key);
     sqlite3_bind_int64(insert, 2, (int64_t)record->edition);
-    sqlite3_bind_blob(insert, 3, to->quantities, record->quantity_count * RBC_PAIR_BYTES,
-                      SQLITE_STATIC);
-    sqlite3_bind_blob(insert, 4, to->marks, record->entry_count * RBC_PAIR_BYTES, SQLITE_STATIC);
+    bind_quantities(to, insert, 3, record->quantities, record->quantity_count);
+    bind_entries(to, insert, 4, record->marks, record->entry_count);
     sqlite3_bind_text(insert, 5, record->name, -1, SQLITE_STATIC);
     sqlite3_bind_double(insert, 6, record->cost);
     sqlite3_bind_int(insert, 7, record->proved);
     sqlite3_bind_int64(insert, 8, (int64_t)rbc_record_checksum(to->base, record));
+    bind_entries(to, insert, 9, record->rest, record->rest_count);
+    bind_quantities(to, insert, 10, record->prices, record->price_count);
     run_once(&to->database, insert);
 }
 
@@ -96,6 +113,8 @@ static bool is_news(rbc_database *database, sqlite3_stmt *lookup, rbc_record_kin
             .cost = sqlite3_column_double(lookup, 1),
             .proved = sqlite3_column_int(lookup, 2) != 0,
             .entry_count = sqlite3_column_int(lookup, 3) / RBC_PAIR_BYTES,
+            .rest_count = sqlite3_column_int(lookup, 4) / RBC_PAIR_BYTES,
+            .price_count = sqlite3_column_int(lookup, 5) / RBC_PAIR_BYTES,
         };
         news = rbc_record_supersedes(kind, record, &old);
     }
@@ -108,10 +127,15 @@ static void write_records(writer *to, rbc_record_kind kind)
     rbc_database *database = &to->database;
     const char *table = rbc_record_tables[kind];
     sqlite3_stmt *lookup = rbc_database_prepare(
-        database, "SELECT edition, cost, proved, length(marks) FROM %s WHERE key = ?", table);
-    sqlite3_stmt *insert = rbc_database_prepare(
-        database, "REPLACE INTO %s (" RBC_RECORD_COLUMNS ") VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        database,
+        "SELECT edition, cost, proved, length(marks), length(rest), length(prices) "
+        "FROM %s WHERE key = ?",
         table);
+    sqlite3_stmt *insert =
+        rbc_database_prepare(database,
+                             "REPLACE INTO %s (" RBC_RECORD_COLUMNS ", " RBC_FORMAT_2_COLUMNS ") "
+                             "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                             table);
     const rbc_record_table *records = &to->base->tables[kind];
     for (size_t i = 0; i < records->count && database->status == RBC_OK; i++)
         if (is_news(database, lookup, kind, records->records[i]))
@@ -174,9 +198,8 @@ static void thin_cases(rbc_database *database, const rbc_casefile_options *optio
 static void write_casebase(writer *to, const rbc_casefile_options *options)
 {
     rbc_database *database = &to->database;
-    if (database->blank)
-        rbc_database_create_tables(database);
-    else if (options && options->replace)
+    rbc_database_upgrade(database);
+    if (options && options->replace)
         rbc_database_run(database, "DELETE FROM cases; DELETE FROM solved; DELETE FROM blobs; "
                                    "DELETE FROM components; DELETE FROM resources");
     write_names(to);
@@ -197,11 +220,10 @@ rbc_status rbc_casefile_write(const char *path, const rbc_casebase *base,
         .base = base,
         .component_id = calloc(components, sizeof *to.component_id),
         .resource_id = calloc(resources, sizeof *to.resource_id),
-        .quantities = calloc(resources, RBC_PAIR_BYTES),
-        .marks = calloc(components, RBC_PAIR_BYTES),
+        .pairs = calloc(components + resources, RBC_PAIR_BYTES),
     };
     rbc_status status;
-    if (to.component_id && to.resource_id && to.quantities && to.marks) {
+    if (to.component_id && to.resource_id && to.pairs) {
         do {
             to.database = rbc_database_begin(path, true, err);
             write_casebase(&to, options);
@@ -212,7 +234,6 @@ rbc_status rbc_casefile_write(const char *path, const rbc_casebase *base,
     }
     free(to.component_id);
     free(to.resource_id);
-    free(to.quantities);
-    free(to.marks);
+    free(to.pairs);
     return status;
 }

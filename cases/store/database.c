@@ -25,12 +25,17 @@ const char *const rbc_record_tables[RBC_RECORD_KINDS] = {"cases", "solved"};
     "marks BLOB NOT NULL, name TEXT NOT NULL, cost REAL NOT NULL, "                  \
     "proved INTEGER NOT NULL, checksum INTEGER NOT NULL) STRICT;"
 
-static const char schema[] =
+static const char format_1[] =
     "CREATE TABLE components " NAME_TABLE "CREATE TABLE resources " NAME_TABLE
     "CREATE TABLE cases " RECORD_TABLE "CREATE TABLE solved " RECORD_TABLE
     "CREATE TABLE blobs (kind TEXT NOT NULL, version INTEGER NOT NULL, data BLOB NOT NULL, "
     "edition INTEGER NOT NULL DEFAULT 0, checksum INTEGER, "
     "PRIMARY KEY (kind, version, edition)) STRICT;";
+
+#define ADD_LIST(table, column) "ALTER TABLE " table " ADD " column " BLOB NOT NULL DEFAULT x'';"
+
+static const char format_2[] = ADD_LIST("cases", "rest") ADD_LIST("cases", "prices")
+    ADD_LIST("solved", "rest") ADD_LIST("solved", "prices");
 
 static void fail(rbc_database *database, rbc_status status, const char *what, const char *detail)
 {
@@ -216,16 +221,22 @@ rbc_database rbc_database_begin(const char *path, bool writing, rbc_error *err)
                                    "%s: the library has format %lld, and this rbc reads up to "
                                    "format %d; use a newer rbc",
                                    path, (long long)format, RBC_CASEFILE_FORMAT);
+    else
+        database.format = (int)format;
     return database;
 }
 
-void rbc_database_create_tables(rbc_database *database)
+void rbc_database_upgrade(rbc_database *database)
 {
+    if (database->format == RBC_CASEFILE_FORMAT)
+        return;
     char sql[96];
     sqlite3_snprintf(sizeof sql, sql, "PRAGMA application_id = %d; PRAGMA user_version = %d",
                      APPLICATION_ID, RBC_CASEFILE_FORMAT);
     rbc_database_run(database, sql);
-    rbc_database_run(database, schema);
+    if (database->blank)
+        rbc_database_run(database, format_1);
+    rbc_database_run(database, format_2);
 }
 
 rbc_status rbc_database_end(rbc_database *database)
@@ -269,6 +280,12 @@ uint64_t rbc_record_checksum(const rbc_casebase *base, const rbc_record *record)
     for (const rbc_record_entry *mark = record->marks; mark < record->marks + record->entry_count;
          mark++)
         sum = rbc_digest(sum ^ base->components.digests[mark->component], mark->value);
+    for (int32_t k = 0; k < record->rest_count; k++)
+        sum = rbc_digest(sum ^ base->components.digests[record->rest[k].component],
+                         -record->rest[k].value);
+    for (int32_t k = 0; k < record->price_count; k++)
+        sum = rbc_digest_double(sum ^ base->resources.digests[record->prices[k].resource],
+                                record->prices[k].amount);
     sum = rbc_digest_double(rbc_digest_text(sum, record->name), record->cost);
     return rbc_digest(sum, record->proved);
 }

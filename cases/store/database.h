@@ -12,6 +12,7 @@ typedef struct {
     sqlite3 *handle;
     const char *path;
     bool blank; /* the file has no tables yet */
+    int format; /* unless it is blank */
     rbc_status status;
     rbc_error *err;
     rbc_output draft; /* of a new library, which gets its name once it is complete */
@@ -21,14 +22,17 @@ typedef struct {
 /* The table of each kind of record. Both have these columns. */
 extern const char *const rbc_record_tables[RBC_RECORD_KINDS];
 #define RBC_RECORD_COLUMNS "key, edition, quantities, marks, name, cost, proved, checksum"
+#define RBC_FORMAT_2_COLUMNS "rest, prices"
 
-/* Quantities and marks are lists of pairs: a name's id in 4 bytes and a value in 8, both
- * little-endian. A quantity's value is an IEEE double. */
+/* Quantities, marks, rests and prices are lists of pairs: a name's id in 4 bytes and a value in 8,
+ * both little-endian. A quantity's value is an IEEE double. */
 enum { RBC_PAIR_BYTES = 12 };
 
 /* Begins the transaction, and refuses any file but a blank one or a library that we can read. */
 rbc_database rbc_database_begin(const char *path, bool writing, rbc_error *err);
-void rbc_database_create_tables(rbc_database *database);
+
+/* Gives a blank file its tables, and one of an older format the columns that it lacks. */
+void rbc_database_upgrade(rbc_database *database);
 
 /* Commits unless something has failed, and closes the file. */
 rbc_status rbc_database_end(rbc_database *database);

@@ -83,6 +83,8 @@ rbc_status rbc_solver_set_library(rbc_solver *solver, rbc_library *library, rbc_
 static rbc_status check_combination(const rbc_solver *solver, rbc_error *err)
 {
     const rbc_settings *settings = &solver->settings;
+    if (settings->order != RBC_ORDER_CASES && settings->method != RBC_METHOD_CBLR)
+        return rbc_fail(err, RBC_ERR_INPUT, "an order other than cases needs the method cblr");
     if (solver->reject && settings->method != RBC_METHOD_CBLR &&
         settings->method != RBC_METHOD_DEEPENING)
         return rbc_fail(err, RBC_ERR_INPUT, "a reject callback needs the method cblr or deepening");
@@ -153,9 +155,21 @@ static rbc_task make_task(rbc_solver *solver)
                       .max_steps = is_bounded ? solver->settings.steps : RBC_UNLIMITED,
                       .seed = solver->settings.seed,
                       .spare_threads = is_bounded ? NULL : solver->spare_threads,
+                      .order = solver->settings.order,
                       .limits = limits_from(solver, solver->began),
                       .reject = solver->reject ? rbc_solver_rejects : NULL,
                       .reject_context = solver};
+}
+
+static rbc_status take_advice(rbc_solver *solver, const rbc_demand *demand, rbc_task *task,
+                              rbc_error *err)
+{
+    const rbc_settings *settings = &solver->settings;
+    rbc_vote vote = rbc_vote_for(settings->retrieval, settings->order);
+    rbc_status status = rbc_library_link_advise(&solver->link, vote, demand, &task->advice, err);
+    if (settings->what_if.price.count > 0)
+        task->advice.forecast = NULL; /* its shadow prices are those of the catalogue */
+    return status;
 }
 
 static rbc_status find_cheapest(rbc_solver *solver, rbc_task *task, rbc_answer *answer,
@@ -164,6 +178,7 @@ static rbc_status find_cheapest(rbc_solver *solver, rbc_task *task, rbc_answer *
     task->standing = &solver->standing;
     if (solver->settings.top > 0 || solver->settings.maximize >= 0)
         return rbc_answer_question(solver, task, answer, out, err);
+    task->tracer = solver->tracer;
     rbc_status status = rbc_searcher_run(&solver->searcher, task, answer, err);
     return status == RBC_OK ? rbc_result_create(&solver->scenario, answer, out, err) : status;
 }
@@ -247,7 +262,9 @@ rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **
 
     const rbc_settings *settings = &solver->settings;
     rbc_task task = make_task(solver);
-    task.advice = rbc_library_link_advice(&solver->link, settings->method, demand);
+    status = take_advice(solver, demand, &task, err);
+    if (status != RBC_OK)
+        return status;
     rbc_answer answer = {.counts = solver->counts};
     rbc_result *first = NULL;
     status = settings->stats ? find_with_statistics(solver, &task, &answer, &first, err)

@@ -20,6 +20,7 @@ struct rbc_solver {
     void *stop_context;
     atomic_int *spare_threads; /* those that its batch leaves idle; may be NULL */
     int64_t began;             /* the latest solve */
+    rbc_tracer tracer;
     rbc_standing standing;
     bool stopped;
 };

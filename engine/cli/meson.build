@@ -8,6 +8,7 @@ cli_sources = files(
   'commands/cmd_generate.c',
   'commands/cmd_library_build.c',
   'commands/cmd_library_file.c',
+  'commands/cmd_library_query.c',
   'commands/cmd_rank.c',
   'commands/cmd_search_curve.c',
   'commands/cmd_solve.c',
@@ -21,6 +22,7 @@ cli_sources = files(
   'support/result_table.c',
   'support/score_table.c',
   'support/terminal.c',
+  'support/trace.c',
   'support/workload.c',
   'support/workload_list.c',
 )

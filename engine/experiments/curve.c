@@ -71,6 +71,7 @@ static rbc_task task_for(const measurement *m, const worker *w, int64_t steps, d
                       .budget = RBC_NO_BUDGET,
                       .max_steps = steps,
                       .seed = m->seed,
+                      .order = m->plan->order,
                       .limits = limits_from_now(m->plan, seconds)};
 }
 
@@ -81,8 +82,8 @@ static rbc_status try_demand(const rbc_curve_plan *plan, worker *w, const rbc_de
 {
     int64_t start = rbc_now();
     if (index)
-        task->advice =
-            rbc_predictor_advise(w->predictor, index, rbc_method_vote(plan->method), demand);
+        task->advice = rbc_predictor_advise(w->predictor, index,
+                                            rbc_vote_for(plan->retrieval, plan->order), demand);
     rbc_status status = rbc_demand_scale(demand, w->need, err);
     if (status == RBC_OK)
         status = rbc_searcher_run(&w->searcher, task, &w->answer, err);
@@ -213,7 +214,11 @@ static rbc_status sample_library(measurement *m, rbc_error *err)
         cases = m->most_cases[k] < cases ? m->most_cases[k] : cases;
         rbc_mean_add(&m->cases[k], (double)cases);
         m->curve->sizes[k] = llround(m->cases[k].mean);
-        rbc_case_index_options options = {.sample = true, .most_cases = cases, .seed = m->seed};
+        rbc_case_index_options options = {.sample = true,
+                                          .most_cases = cases,
+                                          .seed = m->seed,
+                                          .distance =
+                                              rbc_vote_for(plan->retrieval, plan->order).distance};
         status = rbc_case_index_create(m->base, plan->catalog, &options, &m->indexes[k], err);
     }
     return status;

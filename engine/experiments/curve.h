@@ -14,6 +14,8 @@ typedef struct {
     const rbc_demand_list *demands;
     const rbc_casebase *base; /* unless there are folds */
     rbc_method method;
+    rbc_order order;
+    rbc_retrieval retrieval;
     const int64_t *sizes;  /* rising; with none, they are the whole library and thirds of it */
     const double *budgets; /* rising: steps, or seconds if `is_timed` */
     int size_count, budget_count;

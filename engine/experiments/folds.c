@@ -10,8 +10,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define STUDY_SECONDS 0.25 /* as in `rbc library build` */
-
 void rbc_folds_draw(int *folds, int64_t demands, int fold_count, uint64_t seed)
 {
     rbc_random random = {seed};
@@ -36,7 +34,7 @@ static rbc_status build(const rbc_curve_plan *plan, rbc_demand_list *pool, uint6
         .path = path,
         .wanted = pool->count,
         .threads = plan->threads,
-        .study = {.seconds = STUDY_SECONDS, .seed = seed, .cancelled = plan->cancelled},
+        .study = {.seconds = -1, .seed = seed, .cancelled = plan->cancelled},
     };
     rbc_build_report report;
     rbc_status status = rbc_library_build(plan->catalog, pool, &options, &report, err);

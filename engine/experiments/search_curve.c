@@ -1,7 +1,6 @@
 #include "engine/experiments/search_curve.h"
 
 #include "engine/api/generator.h"
-#include "engine/library/predictor.h"
 #include "engine/library/study.h"
 #include "search/graph/cblr.h"
 #include "search/graph/deepening.h"
@@ -16,34 +15,68 @@ typedef rbc_status method(rbc_state *state, const rbc_task *task, rbc_answer *an
 typedef struct {
     uint64_t seed;
     rbc_generator *generator;
-    rbc_study published, improved;
-    rbc_predictor *predictor;
+    rbc_recorder published;
+    rbc_study improved;
     rbc_wide need[RBC_PAPER_SIZE];
     rbc_wide optimum;
 } run;
 
+/* As in the paper: it deepens to the optimum, and explores to twice that cost. */
+static rbc_status explore_as_published(run *r, const rbc_demand *demand, rbc_error *err)
+{
+    rbc_state *state = r->improved.labeller.state;
+    rbc_task task = {.need = r->need,
+                     .budget = RBC_NO_BUDGET,
+                     .max_steps = RBC_UNLIMITED,
+                     .limits.deadline = RBC_NEVER};
+    rbc_answer answer = {.counts = r->improved.counts};
+    rbc_status status = rbc_demand_scale(demand, r->need, err);
+    if (status == RBC_OK)
+        status = rbc_deepening_solve(state, &task, &answer, err);
+    if (status != RBC_OK || answer.outcome != RBC_OPTIMAL)
+        return status;
+    rbc_exploration exploration = {r->need, 2 * answer.cost, RBC_UNLIMITED, task.limits,
+                                   .as_published = true};
+    bool finished;
+    return rbc_explore(state, &exploration, rbc_recorder_observer(&r->published), &finished, err);
+}
+
+static rbc_status study_as_a_build_does(run *r, const rbc_demand *demand, rbc_error *err)
+{
+    const rbc_recorder *recorder = &r->improved.recorder;
+    rbc_study_options options = {.seconds = -1, .seed = r->seed};
+    rbc_study_turn turn = {&options, demand, .share = 1, .is_last = true};
+    rbc_case_index *index = NULL;
+    rbc_status status = rbc_study_solve(&r->improved, &turn, err);
+    if (status == RBC_OK)
+        status = rbc_case_index_create(&recorder->base, recorder->catalog, NULL, &index, err);
+    turn.index = index;
+    if (status == RBC_OK)
+        status = rbc_study_visits(&r->improved, &turn, err);
+    rbc_case_index_destroy(index);
+    return status;
+}
+
 static rbc_status build_libraries(run *r, rbc_error *err)
 {
     const rbc_catalog *catalog = rbc_generator_catalog(r->generator);
-    rbc_study_options published = {.seconds = INFINITY, .seed = r->seed, .as_published = true};
-    rbc_study_options improved = {.seconds = INFINITY, .seed = r->seed};
-    rbc_status status = rbc_study_open(&r->published, catalog, err);
+    rbc_status status = rbc_recorder_open(&r->published, catalog, err);
     if (status == RBC_OK)
         status = rbc_study_open(&r->improved, catalog, err);
     for (int k = 0; k < LIBRARY_DEMANDS && status == RBC_OK; k++) {
         const rbc_demand *demand;
         status = rbc_generator_next(r->generator, &demand, err);
         if (status == RBC_OK)
-            status = rbc_study_demand(&r->published, demand, &published, err);
+            status = explore_as_published(r, demand, err);
         if (status == RBC_OK)
-            status = rbc_study_demand(&r->improved, demand, &improved, err);
+            status = study_as_a_build_does(r, demand, err);
     }
     return status;
 }
 
 /* Deepening goes first, and sets the optimum. */
-static rbc_status try_method(run *r, method *solve, rbc_advice advice, rbc_score *score,
-                             rbc_error *err)
+static rbc_status try_method(run *r, method *solve, rbc_order order, rbc_advice advice,
+                             rbc_score *score, rbc_error *err)
 {
     bool is_exact = solve == rbc_deepening_solve;
     rbc_task task = {
@@ -52,11 +85,12 @@ static rbc_status try_method(run *r, method *solve, rbc_advice advice, rbc_score
         .max_steps = is_exact ? RBC_UNLIMITED : STEPS,
         .limits.deadline = RBC_NEVER,
         .advice = advice,
+        .order = order,
     };
     int64_t counts[RBC_PAPER_SIZE];
     rbc_answer answer = {.counts = counts};
     int64_t start = rbc_now();
-    rbc_status status = solve(r->improved.state, &task, &answer, err);
+    rbc_status status = solve(r->improved.labeller.state, &task, &answer, err);
     double seconds = (double)(rbc_now() - start) * 1e-9;
     if (is_exact)
         r->optimum = answer.cost;
@@ -64,17 +98,19 @@ static rbc_status try_method(run *r, method *solve, rbc_advice advice, rbc_score
     return status;
 }
 
-static rbc_status try_library(run *r, bool as_published, int size, rbc_score *score, rbc_error *err)
+static rbc_status try_library(run *r, rbc_order order, int size, rbc_score *score, rbc_error *err)
 {
-    const rbc_recorder *recorder = as_published ? &r->published.recorder : &r->improved.recorder;
-    rbc_case_index_options options = {true, size, r->seed, as_published};
+    const rbc_recorder *recorder =
+        order == RBC_ORDER_PUBLISHED ? &r->published : &r->improved.recorder;
+    rbc_vote vote = rbc_vote_for(RBC_USUAL_RETRIEVAL, order);
+    rbc_case_index_options options = {true, size, r->seed, vote.distance};
     rbc_case_index *index;
     rbc_status status =
         rbc_case_index_create(&recorder->base, recorder->catalog, &options, &index, err);
     if (status == RBC_OK)
-        status = try_method(r, as_published ? rbc_cblr_solve_as_published : rbc_cblr_solve,
-                            rbc_predictor_advise(r->predictor, index, rbc_vote_for_cblr, NULL),
-                            score, err);
+        status =
+            try_method(r, rbc_cblr_solve, order,
+                       rbc_predictor_advise(r->improved.predictor, index, vote, NULL), score, err);
     rbc_case_index_destroy(index);
     return status;
 }
@@ -86,13 +122,17 @@ static rbc_status test_on_new_demand(run *r, rbc_search_curve *curve, rbc_error 
     if (status == RBC_OK)
         status = rbc_demand_scale(demand, r->need, err);
     if (status == RBC_OK)
-        status = try_method(r, rbc_deepening_solve, (rbc_advice){0}, &curve->deepening, err);
+        status = try_method(r, rbc_deepening_solve, RBC_ORDER_GREEDY, (rbc_advice){0},
+                            &curve->deepening, err);
     if (status == RBC_OK)
-        status = try_method(r, rbc_cblr_solve, (rbc_advice){0}, &curve->greedy, err);
+        status =
+            try_method(r, rbc_cblr_solve, RBC_ORDER_GREEDY, (rbc_advice){0}, &curve->greedy, err);
     for (int k = 0; k < RBC_SEARCH_CURVE_SIZES && status == RBC_OK; k++) {
-        status = try_library(r, true, rbc_search_curve_sizes[k], &curve->published[k], err);
+        status = try_library(r, RBC_ORDER_PUBLISHED, rbc_search_curve_sizes[k],
+                             &curve->published[k], err);
         if (status == RBC_OK)
-            status = try_library(r, false, rbc_search_curve_sizes[k], &curve->improved[k], err);
+            status = try_library(r, RBC_ORDER_CASES, rbc_search_curve_sizes[k], &curve->improved[k],
+                                 err);
     }
     return status;
 }
@@ -103,13 +143,10 @@ rbc_status rbc_search_curve_run(rbc_search_curve *curve, uint64_t seed, rbc_erro
     rbc_status status =
         rbc_generator_create(RBC_PAPER_SIZE, RBC_PAPER_SIZE, seed, &r.generator, err);
     if (status == RBC_OK)
-        status = rbc_predictor_create(rbc_generator_catalog(r.generator), &r.predictor, err);
-    if (status == RBC_OK)
         status = build_libraries(&r, err);
     if (status == RBC_OK)
         status = test_on_new_demand(&r, curve, err);
-    rbc_predictor_destroy(r.predictor);
-    rbc_study_close(&r.published);
+    rbc_recorder_close(&r.published);
     rbc_study_close(&r.improved);
     rbc_generator_destroy(r.generator);
     return status;

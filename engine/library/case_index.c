@@ -16,8 +16,11 @@ typedef struct {
         *resource; /* the catalogue's index for each of the case base's names, or -1 */
     drawn *chosen[RBC_RECORD_KINDS];
     int32_t chosen_count[RBC_RECORD_KINDS];
-    size_t entry_count[RBC_RECORD_KINDS];
-    double *need; /* room for one demand */
+    size_t entry_count[RBC_RECORD_KINDS], rest_count, price_count; /* of all that are chosen */
+    size_t counts_used, prices_used;
+    uint64_t edition;
+    rbc_record_entry *sorted; /* room for one configuration */
+    double *need;             /* room for one demand */
     float *points;
 } binder;
 
@@ -55,8 +58,11 @@ static bool choose(binder *b, const rbc_casebase *base, rbc_record_kind kind,
     if (options->sample && (size_t)options->most_cases < cases)
         count = (count * options->most_cases + cases - 1) / cases;
     b->chosen_count[kind] = (int32_t)count;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         b->entry_count[kind] += chosen[i].record->entry_count;
+        b->rest_count += chosen[i].record->rest_count;
+        b->price_count += chosen[i].record->price_count;
+    }
     return true;
 }
 
@@ -75,7 +81,7 @@ static void spread_demand(const binder *b, const rbc_record *record)
 
 /* A resource's typical demand is the mean of those that mention it. Cases stand in for a resource
  * that no solved demand mentions, such as one that only other components need. */
-static rbc_status measure_resources(const binder *b, bool as_published, rbc_error *err)
+static rbc_status measure_resources(const binder *b, rbc_distance distance, rbc_error *err)
 {
     const rbc_catalog *catalog = b->index->catalog;
     int32_t resources = catalog->model.resources;
@@ -95,8 +101,7 @@ static rbc_status measure_resources(const binder *b, bool as_published, rbc_erro
         for (int32_t i = 0; i < resources; i++)
             typical[i] = mentions[i] > 0 ? sum[i] / mentions[i] : typical[i];
     }
-    rbc_status status =
-        rbc_embedding_open(&b->index->embedding, catalog, typical, as_published, err);
+    rbc_status status = rbc_embedding_open(&b->index->embedding, catalog, typical, distance, err);
     free(typical);
     return status;
 }
@@ -125,67 +130,82 @@ static rbc_ranking bind_ranking(const binder *b, const rbc_record *record, rbc_r
     return rbc_ranking_from_levels(entries, count, b->index->labels, RBC_UNLISTED_NEUTRAL);
 }
 
-static rbc_status bind_cases(const binder *b, rbc_error *err)
+static rbc_precedent bind_counts(binder *b, const rbc_record_entry *entries, int32_t count,
+                                 double size)
+{
+    int32_t *components = b->index->components + b->counts_used, used = 0;
+    int64_t *counts = b->index->counts + b->counts_used;
+    for (const rbc_record_entry *entry = entries; entry < entries + count; entry++)
+        if (b->component[entry->component] >= 0)
+            b->sorted[used++] = (rbc_record_entry){b->component[entry->component], entry->value};
+    qsort(b->sorted, used, sizeof *b->sorted, by_component);
+    for (int32_t k = 0; k < used; k++) {
+        components[k] = b->sorted[k].component;
+        counts[k] = b->sorted[k].value;
+    }
+    b->counts_used += used;
+    return (rbc_precedent){used, components, counts, size};
+}
+
+/* A stale ranking is still a fair guess, but stale prices would make good states seem too dear. */
+static rbc_shadow_prices bind_prices(binder *b, const rbc_record *record)
+{
+    rbc_shadow_price *room = b->index->prices + b->prices_used;
+    rbc_shadow_prices prices = {.of = room};
+    for (int32_t k = 0; k < record->price_count && record->edition == b->edition; k++) {
+        rbc_quantity stored = record->prices[k];
+        int32_t i = b->resource[stored.resource];
+        if (i < 0 || stored.amount < 0)
+            continue;
+        room[prices.count++] =
+            (rbc_shadow_price){i, stored.amount / rbc_price_scale(b->index->catalog, i)};
+        prices.digest += rbc_digest_double(i, stored.amount);
+    }
+    b->prices_used += prices.count;
+    return prices;
+}
+
+static rbc_status bind_cases(binder *b, rbc_error *err)
 {
     rbc_case_index *index = b->index;
     int32_t count = index->case_count = b->chosen_count[RBC_CASES];
     index->rankings = calloc(count + 1, sizeof *index->rankings);
+    index->cases = calloc(count + 1, sizeof *index->cases);
     index->entries = calloc(b->entry_count[RBC_CASES] + count + 1, sizeof(rbc_ranked));
-    if (!index->rankings || !index->entries)
+    index->prices = calloc(b->price_count + 1, sizeof *index->prices);
+    if (!index->rankings || !index->cases || !index->entries || !index->prices)
         return rbc_no_memory(err);
     rbc_ranked *entries = index->entries;
     for (int32_t r = 0; r < count; r++) {
         const rbc_record *record = b->chosen[RBC_CASES][r].record;
-        place_record(b, record, r);
+        double size = place_record(b, record, r);
         index->rankings[r] = bind_ranking(b, record, entries);
+        index->cases[r] =
+            (rbc_indexed_case){record->key, bind_counts(b, record->rest, record->rest_count, size),
+                               bind_prices(b, record)};
         entries += record->entry_count + 1;
     }
     return rbc_index_build(b->points, count, index->embedding.dimensions, &index->case_points, err);
 }
 
-/* `at` is where its components and counts go, and `marks` is room to sort them in. */
-static rbc_precedent bind_precedent(const binder *b, const rbc_record *record, size_t at,
-                                    rbc_record_entry *marks)
-{
-    rbc_case_index *index = b->index;
-    int32_t used = 0;
-    for (const rbc_record_entry *mark = record->marks; mark < record->marks + record->entry_count;
-         mark++)
-        if (b->component[mark->component] >= 0)
-            marks[used++] = (rbc_record_entry){b->component[mark->component], mark->value};
-    qsort(marks, used, sizeof *marks, by_component);
-    for (int32_t k = 0; k < used; k++) {
-        index->components[at + k] = marks[k].component;
-        index->counts[at + k] = marks[k].value;
-    }
-    double size = place_record(b, record, index->precedent_count);
-    return (rbc_precedent){used, index->components + at, index->counts + at, size};
-}
-
-static rbc_status bind_solved(const binder *b, rbc_error *err)
+static rbc_status bind_solved(binder *b, rbc_error *err)
 {
     rbc_case_index *index = b->index;
     int32_t count = index->known_count = b->chosen_count[RBC_SOLVED];
     index->known = calloc(count + 1, sizeof *index->known);
     index->precedents = calloc(count + 1, sizeof *index->precedents);
-    index->components = calloc(b->entry_count[RBC_SOLVED] + 1, sizeof(int32_t));
-    index->counts = calloc(b->entry_count[RBC_SOLVED] + 1, sizeof(int64_t));
-    rbc_record_entry *marks = calloc(index->labels.labels + 1, sizeof *marks);
-    if (!index->known || !index->precedents || !index->components || !index->counts || !marks) {
-        free(marks);
+    if (!index->known || !index->precedents)
         return rbc_no_memory(err);
-    }
-    size_t at = 0;
     for (int32_t r = 0; r < count; r++) {
         const rbc_record *record = b->chosen[RBC_SOLVED][r].record;
         index->known[r] = (rbc_known_demand){record->key, -1};
         if (record->cost == RBC_NO_CONFIGURATION)
             continue;
-        index->precedents[index->precedent_count] = bind_precedent(b, record, at, marks);
+        double size = place_record(b, record, index->precedent_count);
+        index->precedents[index->precedent_count] =
+            bind_counts(b, record->marks, record->entry_count, size);
         index->known[r].precedent = index->precedent_count++;
-        at += record->entry_count;
     }
-    free(marks);
     qsort(index->known, count, sizeof *index->known, by_key);
     return rbc_index_build(b->points, index->precedent_count, index->embedding.dimensions,
                            &index->precedent_points, err);
@@ -204,12 +224,16 @@ static rbc_status bind(binder *b, const rbc_casebase *base, const rbc_case_index
         index->resource_digests[i] = rbc_digest_text(0, catalog->resource_names[i]);
     if (!choose(b, base, RBC_CASES, options) || !choose(b, base, RBC_SOLVED, options))
         return rbc_no_memory(err);
-    rbc_status status = measure_resources(b, options->as_published, err);
+    rbc_status status = measure_resources(b, options->distance, err);
     if (status != RBC_OK)
         return status;
     size_t records = (size_t)b->chosen_count[RBC_CASES] + b->chosen_count[RBC_SOLVED] + 1;
     b->points = calloc(records, index->embedding.dimensions * sizeof *b->points);
-    status = b->points ? bind_cases(b, err) : rbc_no_memory(err);
+    size_t counts = b->entry_count[RBC_SOLVED] + b->rest_count + 1;
+    index->components = calloc(counts, sizeof *index->components);
+    index->counts = calloc(counts, sizeof *index->counts);
+    status =
+        b->points && index->components && index->counts ? bind_cases(b, err) : rbc_no_memory(err);
     return status == RBC_OK ? bind_solved(b, err) : status;
 }
 
@@ -229,8 +253,10 @@ rbc_status rbc_case_index_create(const rbc_casebase *base, const rbc_catalog *ca
         .component = calloc(base->components.count + 1, sizeof *b.component),
         .resource = calloc(base->resources.count + 1, sizeof *b.resource),
         .need = calloc(catalog->model.resources + 1, sizeof *b.need),
+        .edition = rbc_catalog_edition(catalog),
+        .sorted = calloc(catalog->model.components + 1, sizeof *b.sorted),
     };
-    rbc_status status = index->resource_digests && b.component && b.resource && b.need
+    rbc_status status = index->resource_digests && b.component && b.resource && b.need && b.sorted
                             ? bind(&b, base, options ? options : &(rbc_case_index_options){0}, err)
                             : rbc_no_memory(err);
     for (int kind = 0; kind < RBC_RECORD_KINDS; kind++)
@@ -238,6 +264,7 @@ rbc_status rbc_case_index_create(const rbc_casebase *base, const rbc_catalog *ca
     free(b.component);
     free(b.resource);
     free(b.need);
+    free(b.sorted);
     free(b.points);
     if (status == RBC_OK)
         *out = index;
@@ -254,6 +281,8 @@ void rbc_case_index_destroy(rbc_case_index *index)
     rbc_index_destroy(index->case_points);
     rbc_index_destroy(index->precedent_points);
     free(index->rankings);
+    free(index->cases);
+    free(index->prices);
     free(index->precedents);
     free(index->known);
     free(index->resource_digests);

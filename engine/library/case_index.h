@@ -15,6 +15,13 @@ typedef struct {
     int32_t precedent; /* or -1 if it has no configuration */
 } rbc_known_demand;
 
+/* What a case knows besides its ranking. One of format 1 has neither rest nor prices. */
+typedef struct {
+    uint64_t key;
+    rbc_precedent rest;       /* whose `scale` is the size of the remaining demand */
+    rbc_shadow_prices prices; /* none if the catalogue has changed since */
+} rbc_indexed_case;
+
 typedef struct {
     const rbc_catalog *catalog;
     rbc_embedding embedding;
@@ -23,6 +30,7 @@ typedef struct {
     int32_t case_count;
     rbc_index *case_points;
     rbc_ranking *rankings;
+    rbc_indexed_case *cases;
 
     int32_t precedent_count;
     rbc_index *precedent_points;
@@ -32,7 +40,8 @@ typedef struct {
     rbc_known_demand *known; /* by rising key */
     uint64_t *resource_digests;
 
-    rbc_ranked *entries; /* what rankings and precedents point into */
+    rbc_ranked *entries; /* what rankings, cases and precedents point into */
+    rbc_shadow_price *prices;
     int32_t *components;
     int64_t *counts;
 } rbc_case_index;
@@ -44,7 +53,7 @@ typedef struct {
     bool sample;
     int64_t most_cases;
     uint64_t seed;
-    bool as_published; /* Euclidean distance between the demands as they are */
+    rbc_distance distance;
 } rbc_case_index_options;
 
 /* Names that the catalogue lacks are left out. `options` may be NULL. */

@@ -8,15 +8,16 @@
 enum { MOST_AXES = 512 };
 
 static const double size_weight = 0.3;
+static const double farthest = 1e15; /* so that squared distances stay within single precision */
 
 rbc_status rbc_embedding_open(rbc_embedding *embedding, const rbc_catalog *catalog,
-                              const double *typical, bool as_published, rbc_error *err)
+                              const double *typical, rbc_distance distance, rbc_error *err)
 {
     const rbc_model *model = &catalog->model;
     *embedding = (rbc_embedding){
         .resources = model->resources,
         .dimensions = (model->resources < MOST_AXES ? model->resources : MOST_AXES) + 1,
-        .as_published = as_published,
+        .is_plain = distance == RBC_DISTANCE_EUCLIDEAN,
         .weight = calloc(model->resources + 1, sizeof *embedding->weight),
         .floor = calloc(model->resources + 1, sizeof *embedding->floor),
     };
@@ -31,7 +32,7 @@ rbc_status rbc_embedding_open(rbc_embedding *embedding, const rbc_catalog *catal
     }
     for (int32_t i = 0; i < model->resources; i++) {
         embedding->weight[i] = 1 / fmax(typical[i] > 0 ? typical[i] : largest[i], 1);
-        if (as_published) {
+        if (embedding->is_plain) {
             embedding->weight[i] = rbc_number_to_double(catalog->resource_units[i]);
             embedding->floor[i] = -INFINITY;
         }
@@ -56,11 +57,12 @@ double rbc_embedding_place(const rbc_embedding *embedding, const double *need, f
     double squares = 0x1p-40;
     for (int32_t i = 0; i < embedding->resources; i++)
         squares += weighed(embedding, need, i) * weighed(embedding, need, i);
-    double size = sqrt(squares), shrink = embedding->as_published ? 1 : 1 / size;
+    double size = sqrt(squares), shrink = embedding->is_plain ? 1 : 1 / size;
     memset(point, 0, embedding->dimensions * sizeof *point);
     for (int32_t i = 0; i < embedding->resources; i++)
-        point[i % MOST_AXES] += (float)(weighed(embedding, need, i) * shrink);
-    if (!embedding->as_published)
+        point[i % MOST_AXES] +=
+            (float)fmax(-farthest, fmin(weighed(embedding, need, i) * shrink, farthest));
+    if (!embedding->is_plain)
         point[embedding->dimensions - 1] = (float)(size_weight * log(size));
     return size;
 }

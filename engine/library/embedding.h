@@ -5,18 +5,19 @@
 #ifndef RBC_ENGINE_LIBRARY_EMBEDDING_H
 #define RBC_ENGINE_LIBRARY_EMBEDDING_H
 
+#include "engine/run/retrieval.h"
 #include "rbc/model/catalog.h"
 
 typedef struct {
     int32_t resources, dimensions;
-    bool as_published; /* the point is simply the demand */
-    double *weight;    /* per resource, of one of the model's units */
-    double *floor;     /* a larger surplus than this is no more use */
+    bool is_plain;  /* the point is simply the demand, for Euclidean distance */
+    double *weight; /* per resource, of one of the model's units */
+    double *floor;  /* a larger surplus than this is no more use */
 } rbc_embedding;
 
 /* `typical` is per resource and in the model's units; 0 where nothing is known. */
 rbc_status rbc_embedding_open(rbc_embedding *embedding, const rbc_catalog *catalog,
-                              const double *typical, bool as_published, rbc_error *err);
+                              const double *typical, rbc_distance distance, rbc_error *err);
 void rbc_embedding_close(rbc_embedding *embedding);
 
 /* Writes `dimensions` finite coordinates, and returns the demand's size, which is above 0. */

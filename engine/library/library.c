@@ -49,19 +49,29 @@ static void release(rbc_snapshot *snapshot)
     free(snapshot);
 }
 
-static rbc_status take_snapshot(rbc_library *library, rbc_error *err)
+static rbc_status take_snapshot(rbc_library *library, rbc_distance distance, rbc_error *err)
 {
     rbc_snapshot *snapshot = calloc(1, sizeof *snapshot);
     if (!snapshot)
         return rbc_no_memory(err);
-    snapshot->holders = 1;
+    *snapshot = (rbc_snapshot){.distance = distance, .holders = 1};
+    rbc_case_index_options options = {.distance = distance};
     rbc_status status =
-        rbc_case_index_create(&library->base, library->catalog, NULL, &snapshot->index, err);
-    release(status == RBC_OK ? library->current : snapshot);
+        rbc_case_index_create(&library->base, library->catalog, &options, &snapshot->index, err);
     if (status == RBC_OK)
-        library->current = snapshot;
-    library->news = 0;
+        library->current[distance] = snapshot;
+    else
+        release(snapshot);
     return status;
+}
+
+static void drop_snapshots(rbc_library *library)
+{
+    for (int distance = 0; distance < RBC_DISTANCES; distance++) {
+        release(library->current[distance]);
+        library->current[distance] = NULL;
+    }
+    library->news = 0;
 }
 
 /* The first write creates the file, and shows before any work is done whether it can be written. */
@@ -70,8 +80,9 @@ static rbc_status start_learning(rbc_library *library, rbc_error *err)
     const rbc_model *model = &library->catalog->model;
     library->need = calloc(2 * (size_t)model->resources + 1, sizeof *library->need);
     library->last_save = rbc_now();
-    rbc_status status =
-        library->need ? rbc_survey_create(model, &library->survey, err) : rbc_no_memory(err);
+    rbc_status status = library->need
+                            ? rbc_labeller_open(&library->labeller, &library->unsaved, err)
+                            : rbc_no_memory(err);
     return status == RBC_OK ? rbc_casefile_write(library->path, &library->unsaved.base, NULL, err)
                             : status;
 }
@@ -92,15 +103,13 @@ rbc_status rbc_library_open(const rbc_catalog *catalog, const char *path, bool l
     if (status == RBC_OK)
         status = rbc_library_read(path, learn, &library->unsaved, &notes, &library->base, err);
     if (status == RBC_OK)
-        status = take_snapshot(library, err);
+        status = take_snapshot(library, RBC_DISTANCE_DIRECTION, err);
     if (status == RBC_OK && learn)
         status = start_learning(library, err);
     if (status != RBC_OK) {
         rbc_library_free(library);
         return status;
     }
-    for (int kind = 0; kind < RBC_RECORD_KINDS && !learn; kind++)
-        rbc_record_table_clear(&library->base.tables[kind]);
     *out = library;
     return RBC_OK;
 }
@@ -109,10 +118,10 @@ void rbc_library_free(rbc_library *library)
 {
     if (!library)
         return;
-    release(library->current);
+    drop_snapshots(library);
     rbc_casebase_clear(&library->base);
     rbc_recorder_close(&library->unsaved);
-    rbc_survey_destroy(library->survey);
+    rbc_labeller_close(&library->labeller);
     pthread_mutex_destroy(&library->lock);
     free(library->need);
     free(library->path);
@@ -143,16 +152,20 @@ rbc_status rbc_library_save(rbc_library *library, rbc_error *err)
     return status;
 }
 
-rbc_snapshot *rbc_library_acquire(rbc_library *library, rbc_snapshot *held)
+rbc_status rbc_library_acquire(rbc_library *library, rbc_distance distance, rbc_snapshot **held,
+                               rbc_error *err)
 {
-    if (held && !library->learns)
-        return held;
+    if (*held && (*held)->distance == distance && !library->learns)
+        return RBC_OK;
     pthread_mutex_lock(&library->lock);
-    rbc_snapshot *latest = library->current;
-    latest->holders++;
-    release(held);
+    rbc_status status = library->current[distance] ? RBC_OK : take_snapshot(library, distance, err);
+    if (status == RBC_OK) {
+        library->current[distance]->holders++;
+        release(*held);
+        *held = library->current[distance];
+    }
     pthread_mutex_unlock(&library->lock);
-    return latest;
+    return status;
 }
 
 void rbc_library_release(rbc_library *library, rbc_snapshot *held)
@@ -162,7 +175,7 @@ void rbc_library_release(rbc_library *library, rbc_snapshot *held)
     pthread_mutex_unlock(&library->lock);
 }
 
-/* It tries no other components, which would take far longer than the solve did. */
+/* It solves no other states, which would take far longer than the solve did. */
 static rbc_status record(rbc_library *library, const rbc_demand *demand, const int64_t *counts,
                          bool proved, rbc_error *err)
 {
@@ -172,10 +185,8 @@ static rbc_status record(rbc_library *library, const rbc_demand *demand, const i
     if (status != RBC_OK ||
         (counts && rbc_recount(model, library->need, counts, net, &cost).kind != RBC_FAULT_NONE))
         return status;
-    rbc_task task = {.need = library->need, .limits.deadline = RBC_NEVER};
     if (counts)
-        status = rbc_survey_run(library->survey, &task, counts,
-                                rbc_recorder_observer(&library->unsaved), err);
+        status = rbc_label_parts(&library->labeller, library->need, counts, 0, err);
     return status == RBC_OK
                ? rbc_recorder_add_solved(&library->unsaved, demand, counts, cost, proved, err)
                : status;
@@ -187,11 +198,11 @@ rbc_status rbc_library_learn(rbc_library *library, const rbc_demand *demand, con
     pthread_mutex_lock(&library->lock);
     rbc_status status = record(library, demand, counts, proved, err);
     /* Indexing anew after each quarter of growth keeps its cost per demand constant. */
-    const rbc_case_index *index = library->current->index;
-    if (status == RBC_OK && 4 * ++library->news > index->known_count + index->case_count / 16) {
+    const rbc_record_table *tables = library->base.tables;
+    if (status == RBC_OK &&
+        4 * (size_t)++library->news > tables[RBC_SOLVED].count + tables[RBC_CASES].count / 16) {
         status = rbc_casebase_absorb(&library->base, &library->unsaved.base, err);
-        if (status == RBC_OK)
-            status = take_snapshot(library, err);
+        drop_snapshots(library);
     }
     /* A full disk must not cost the caller an answer. rbc_library_save() will report it. */
     if (status == RBC_OK && rbc_now() - library->last_save >= SAVE_INTERVAL)

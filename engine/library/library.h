@@ -3,15 +3,15 @@
 #define RBC_ENGINE_LIBRARY_LIBRARY_H
 
 #include "engine/library/case_index.h"
-#include "engine/library/recorder.h"
+#include "engine/library/labeller.h"
 #include "engine/rbc.h"
-#include "search/explore/survey.h"
 
 #include <pthread.h>
 
 /* Learning replaces the library's case index, while solves under way go on with the old one. */
 typedef struct {
     rbc_case_index *index;
+    rbc_distance distance;
     int holders;
 } rbc_snapshot;
 
@@ -20,13 +20,13 @@ struct rbc_library {
     char *path;
     bool learns;
 
-    pthread_mutex_t lock; /* of everything below */
-    rbc_snapshot *current;
-    rbc_casebase base; /* what `current` was made from; only its blobs, unless it learns */
+    pthread_mutex_t lock;                 /* of everything below */
+    rbc_snapshot *current[RBC_DISTANCES]; /* each is made when it is first asked for */
+    rbc_casebase base;                    /* what they are made from */
     rbc_recorder unsaved;
-    rbc_survey *survey;
+    rbc_labeller labeller;
     rbc_wide *need;    /* scratch: a need and a net amount per resource */
-    int64_t news;      /* demands learnt since `current` was made */
+    int64_t news;      /* demands learnt since the snapshots were last dropped */
     int64_t last_save; /* on rbc_now()'s clock */
 };
 
@@ -35,8 +35,9 @@ struct rbc_library {
 rbc_status rbc_library_read(const char *path, bool may_be_new, const rbc_recorder *recorder,
                             const rbc_notes *notes, rbc_casebase *base, rbc_error *err);
 
-/* Trades `held`, which may be NULL, for the latest snapshot. */
-rbc_snapshot *rbc_library_acquire(rbc_library *library, rbc_snapshot *held);
+/* Trades `*held`, which may be NULL, for the latest snapshot with that distance. */
+rbc_status rbc_library_acquire(rbc_library *library, rbc_distance distance, rbc_snapshot **held,
+                               rbc_error *err);
 void rbc_library_release(rbc_library *library, rbc_snapshot *held);
 
 /* Adds a demand, and cases on the way to `counts` if those are valid in the catalogue as given.

@@ -3,28 +3,63 @@
 #include "engine/library/library.h"
 #include "engine/library/predictor.h"
 #include "engine/library/training.h"
+#include "rbc/base/array.h"
 #include "rbc/base/parallel.h"
 #include "rbc/base/random.h"
 
 #include <stdlib.h>
 
+/* Nothing here depends on the clock or the number of threads, so that neither changes the file. */
 enum {
-    BATCH_PER_THREAD = 16,
+    BLOCK = 256,            /* demands that go through the passes together */
+    BATCH = 64,             /* demands that are studied at once, with the same cases */
     FIRST_ACTIVE_BATCH = 4, /* drawn at random if there are no cases yet to disagree */
-    SAVE_INTERVAL = 2000000000
+    MOST_KNOWN = 50000,     /* cases: more would slow each pass, and change little */
+    SAVE_WORK = 2000000000  /* about two seconds */
+};
+
+/* Demands that the first pass leaves unproved get most of the effort later, when they can start
+ * from the configurations of all the others. */
+static const struct pass {
+    const char *name;
+    double share; /* of a demand's effort; 0 for the pass that labels the search's states */
+    bool is_last; /* of those that solve */
+} passes[] = {
+    {"solving", 0.1, false},
+    {"improving", 0.3, false},
+    {"improving again", 0.6, true},
+    {"labelling the search of", 0, false},
 };
 
 typedef struct {
+    rbc_outcome outcome;
+    bool is_easy; /* the first pass proved its optimum, so labels are within reach */
+    bool is_explored;
+} demand_status;
+
+/* What one demand of a batch gave. */
+typedef struct {
+    rbc_record_table tables[RBC_RECORD_KINDS];
+    int64_t work;
+} findings;
+
+typedef struct {
     const rbc_catalog *catalog;
-    rbc_demand_list *pool; /* the first `done` are studied */
+    rbc_demand_list *pool; /* the first `wanted` are studied */
     const rbc_build_options *options;
-    size_t done, wanted;
+    size_t wanted;
     bool is_active;
     int threads;
     rbc_study *studies;
-    rbc_casebase known; /* the file's contents and, for active selection, all that is added */
+    rbc_casebase known; /* the file's contents, and what is added */
     rbc_recorder unsaved;
-    int64_t last_save, training_began;
+    int64_t unsaved_work, training_began;
+
+    const struct pass *pass;
+    rbc_case_index *index; /* of `known`, as it was when the pass began */
+    size_t block, batch;   /* where they begin in the pool */
+    demand_status statuses[BLOCK];
+    findings found[BATCH];
 } build;
 
 typedef struct {
@@ -59,70 +94,109 @@ static int most_doubtful_first(const void *left, const void *right)
 }
 
 /* A demand that the library has goes last. Under random selection all others tie. */
-static rbc_status weigh_candidates(build *b, const rbc_case_index *index, candidate *candidates,
-                                   rbc_error *err)
+static rbc_status weigh_candidates(build *b, candidate *candidates, rbc_error *err)
 {
-    rbc_predictor *predictor;
-    rbc_wide *need = b->studies[0].need;
-    rbc_status status = rbc_predictor_create(b->catalog, &predictor, err);
-    if (status == RBC_OK)
-        rbc_predictor_advise(predictor, index, rbc_vote_for_branching, NULL);
-    for (size_t i = b->done; i < b->pool->count && status == RBC_OK; i++) {
+    rbc_study *study = &b->studies[0];
+    rbc_predictor_advise(study->predictor, b->index,
+                         rbc_vote_for(RBC_USUAL_RETRIEVAL, RBC_ORDER_CASES), NULL);
+    rbc_status status = RBC_OK;
+    for (size_t i = b->batch; i < b->pool->count && status == RBC_OK; i++) {
         candidate *next = candidates++;
         *next = (candidate){0, i, b->pool->items[i]};
-        status = rbc_demand_scale(next->demand, need, err);
-        if (rbc_case_index_recall(index, next->demand))
+        status = rbc_demand_scale(next->demand, study->need, err);
+        if (rbc_case_index_recall(b->index, next->demand))
             next->doubt = -1;
         else if (status == RBC_OK && b->is_active)
-            next->doubt = rbc_predictor_doubt(predictor, need);
+            next->doubt = rbc_predictor_doubt(study->predictor, study->need);
     }
-    rbc_predictor_destroy(predictor);
     return status;
 }
 
 static rbc_status reorder_rest(build *b, rbc_error *err)
 {
-    size_t count = b->pool->count - b->done;
-    rbc_case_index *index = NULL;
+    size_t count = b->pool->count - b->batch;
     candidate *candidates = calloc(count + 1, sizeof *candidates);
-    rbc_status status = candidates ? rbc_case_index_create(&b->known, b->catalog, NULL, &index, err)
-                                   : rbc_no_memory(err);
-    if (status == RBC_OK)
-        status = weigh_candidates(b, index, candidates, err);
+    rbc_status status = candidates ? weigh_candidates(b, candidates, err) : rbc_no_memory(err);
     if (status == RBC_OK) {
         qsort(candidates, count, sizeof *candidates, most_doubtful_first);
         for (size_t i = 0; i < count; i++)
-            b->pool->items[b->done + i] = candidates[i].demand;
+            b->pool->items[b->batch + i] = candidates[i].demand;
     }
-    rbc_case_index_destroy(index);
     free(candidates);
     return status;
 }
 
-static rbc_status study_one(void *context, int worker, int64_t index, rbc_error *err)
+static rbc_status index_known(build *b, rbc_error *err)
 {
-    build *b = context;
-    const rbc_demand *demand = b->pool->items[b->done + index];
-    if (is_cancelled(b))
-        return RBC_OK;
-    if (b->options->progress)
-        b->options->progress(b->done + index, b->wanted);
-    rbc_error cause;
-    rbc_status status = rbc_study_demand(&b->studies[worker], demand, &b->options->study, &cause);
-    return status == RBC_OK ? RBC_OK
-                            : rbc_fail(err, status, "demand '%s': %s", demand->name, cause.message);
+    rbc_case_index_destroy(b->index);
+    return rbc_case_index_create(&b->known, b->catalog, NULL, &b->index, err);
 }
 
-static rbc_status collect(build *b, rbc_error *err)
+static bool takes_part(const struct pass *pass, const demand_status *demand)
 {
-    rbc_status status = RBC_OK;
-    for (int t = 0; t < b->threads && status == RBC_OK; t++) {
-        rbc_casebase *findings = &b->studies[t].recorder.base;
-        status = rbc_casebase_absorb(&b->unsaved.base, findings, err);
-        if (status == RBC_OK && b->is_active)
-            status = rbc_casebase_absorb(&b->known, findings, err);
-        rbc_casebase_clear_records(findings);
+    if (pass->share == 0)
+        return demand->is_easy;
+    return demand->outcome == RBC_UNKNOWN || demand->outcome == RBC_FEASIBLE;
+}
+
+static rbc_status take_turn(const build *b, rbc_study *study, rbc_study_turn *turn,
+                            demand_status *demand, rbc_error *err)
+{
+    if (b->pass->share == 0) {
+        demand->is_explored = true;
+        return rbc_study_visits(study, turn, err);
     }
+    rbc_status status = rbc_study_solve(study, turn, err);
+    if (turn->outcome != RBC_UNKNOWN)
+        demand->outcome = turn->outcome;
+    demand->is_easy = b->pass == passes && turn->outcome == RBC_OPTIMAL;
+    return status;
+}
+
+static rbc_status study_one(void *context, int worker, int64_t slot, rbc_error *err)
+{
+    build *b = context;
+    size_t position = b->batch + slot;
+    demand_status *demand = &b->statuses[position - b->block];
+    if (!takes_part(b->pass, demand) || is_cancelled(b))
+        return RBC_OK;
+    if (b->options->progress)
+        b->options->progress(b->pass->name, position, b->wanted);
+    rbc_study *study = &b->studies[worker];
+    rbc_study_turn turn = {&b->options->study, b->pool->items[position], b->index, b->pass->share,
+                           .is_last = b->pass->is_last || b->is_active};
+    rbc_error cause;
+    rbc_status status = take_turn(b, study, &turn, demand, &cause);
+    b->found[slot].work = turn.work;
+    for (int kind = 0; kind < RBC_RECORD_KINDS; kind++) {
+        b->found[slot].tables[kind] = study->recorder.base.tables[kind];
+        study->recorder.base.tables[kind] = (rbc_record_table){0};
+    }
+    return status == RBC_OK
+               ? RBC_OK
+               : rbc_fail(err, status, "demand '%s': %s", turn.demand->name, cause.message);
+}
+
+/* In the order of the demands, whichever thread had each. `status` is that of the batch. */
+static rbc_status collect(build *b, rbc_status status, rbc_error *err)
+{
+    rbc_casebase *batch = &b->studies[0].recorder.base;
+    for (findings *found = b->found; found < b->found + BATCH; found++) {
+        for (int kind = 0; kind < RBC_RECORD_KINDS; kind++) {
+            for (size_t i = 0; i < found->tables[kind].count && status == RBC_OK; i++)
+                status = rbc_casebase_add(batch, kind, found->tables[kind].records[i], err);
+            rbc_record_table_clear(&found->tables[kind]);
+        }
+        b->unsaved_work += found->work;
+        found->work = 0;
+    }
+    if (status == RBC_OK)
+        status = rbc_casebase_absorb(&b->unsaved.base, batch, err);
+    if (b->known.tables[RBC_CASES].count >= MOST_KNOWN && !b->is_active)
+        rbc_record_table_clear(&batch->tables[RBC_CASES]);
+    if (status == RBC_OK)
+        status = rbc_casebase_absorb(&b->known, batch, err);
+    rbc_casebase_clear_records(batch);
     return status;
 }
 
@@ -131,40 +205,75 @@ static rbc_status save(build *b, rbc_error *err)
     rbc_status status =
         rbc_casefile_write(b->options->path, &b->unsaved.base, &b->options->file, err);
     rbc_casebase_clear_records(&b->unsaved.base);
-    b->last_save = rbc_now();
+    b->unsaved_work = 0;
     return status;
 }
 
 /* Active batches are small, since the most doubtful demands tend to be alike. They grow with the
  * library, which bounds the time spent on choosing. */
-static size_t next_batch(const build *b)
+static size_t batch_size(const build *b, size_t end)
 {
-    size_t batch = (size_t)BATCH_PER_THREAD * b->threads;
-    if (b->is_active)
-        batch = b->done == 0 ? FIRST_ACTIVE_BATCH : 1 + b->done / 16;
-    return batch < b->wanted - b->done ? batch : b->wanted - b->done;
+    size_t size = BATCH;
+    if (b->is_active && b->pass == passes)
+        size = b->batch == 0 ? FIRST_ACTIVE_BATCH : 1 + b->batch / 16;
+    size = size < BATCH ? size : BATCH;
+    return size < end - b->batch ? size : end - b->batch;
 }
 
-static rbc_status study_all(build *b, rbc_error *err)
+static rbc_status study_batch(build *b, size_t size, rbc_error *err)
+{
+    bool chooses =
+        b->pass == passes && b->wanted < b->pool->count && (b->is_active || b->batch == 0);
+    rbc_status status = chooses || b->batch == b->block ? index_known(b, err) : RBC_OK;
+    if (status == RBC_OK && chooses)
+        status = reorder_rest(b, err);
+    if (status == RBC_OK)
+        status = collect(b, rbc_parallel_for(b->threads, (int64_t)size, study_one, b, err), err);
+    return status == RBC_OK && b->unsaved_work >= SAVE_WORK ? save(b, err) : status;
+}
+
+static rbc_status run_pass(build *b, size_t end, rbc_error *err)
+{
+    bool is_needed = false;
+    for (size_t i = 0; i < end - b->block; i++)
+        is_needed |= takes_part(b->pass, &b->statuses[i]);
+    rbc_status status = RBC_OK;
+    for (b->batch = b->block;
+         is_needed && b->batch < end && status == RBC_OK && !is_cancelled(b);) {
+        size_t size = batch_size(b, end);
+        status = study_batch(b, size, err);
+        b->batch += size;
+    }
+    return status;
+}
+
+static rbc_status study_block(build *b, rbc_build_report *report, rbc_error *err)
+{
+    size_t count = b->wanted - b->block < BLOCK ? b->wanted - b->block : BLOCK;
+    for (size_t i = 0; i < count; i++)
+        b->statuses[i] = (demand_status){.outcome = RBC_UNKNOWN};
+    rbc_status status = RBC_OK;
+    for (b->pass = passes; b->pass < passes + RBC_COUNT(passes) && status == RBC_OK; b->pass++)
+        status = run_pass(b, b->block + count, err);
+    for (const demand_status *demand = b->statuses; demand < b->statuses + count; demand++) {
+        bool is_met = demand->outcome == RBC_OPTIMAL || demand->outcome == RBC_FEASIBLE;
+        report->explored += demand->is_explored;
+        report->surveyed += is_met && !demand->is_explored;
+        report->unmet += !is_met && (demand->outcome == RBC_INFEASIBLE || !is_cancelled(b));
+    }
+    return status == RBC_OK ? save(b, err) : status;
+}
+
+static rbc_status study_all(build *b, rbc_build_report *report, rbc_error *err)
 {
     bool selects = b->wanted < b->pool->count;
     b->is_active = selects && b->options->selection == RBC_SELECT_ACTIVE;
     if (selects)
         shuffle(b->pool, b->options->study.seed);
     rbc_status status = RBC_OK;
-    while (status == RBC_OK && b->done < b->wanted && !is_cancelled(b)) {
-        size_t batch = next_batch(b);
-        if (b->is_active || (selects && b->done == 0))
-            status = reorder_rest(b, err);
-        if (status == RBC_OK)
-            status = rbc_parallel_for(b->threads, (int64_t)batch, study_one, b, err);
-        b->done += batch;
-        if (status == RBC_OK)
-            status = collect(b, err);
-        if (status == RBC_OK && rbc_now() - b->last_save >= SAVE_INTERVAL)
-            status = save(b, err);
-    }
-    return status == RBC_OK ? save(b, err) : status;
+    for (; status == RBC_OK && b->block < b->wanted && !is_cancelled(b); b->block += BLOCK)
+        status = study_block(b, report, err);
+    return status;
 }
 
 /* Training keeps asking this, which is the only sign of life that it gives. */
@@ -180,7 +289,8 @@ static rbc_status train_exact(build *b, rbc_error *err)
 {
     b->training_began = rbc_now();
     rbc_limits limits = {RBC_NEVER, stops_training, b};
-    rbc_status status = rbc_training_record(&b->unsaved, b->pool, b->done, &b->known, &limits, err);
+    rbc_status status =
+        rbc_training_record(&b->unsaved, b->pool, b->wanted, &b->known, &limits, err);
     return status == RBC_OK && b->unsaved.base.blob_count > 0 ? save(b, err) : status;
 }
 
@@ -193,7 +303,6 @@ static rbc_status prepare(build *b, rbc_error *err)
         status = rbc_library_read(path, true, &b->unsaved, &b->options->notes, &b->known, err);
     for (int t = 0; t < b->threads && status == RBC_OK; t++)
         status = rbc_study_open(&b->studies[t], b->catalog, err);
-    b->last_save = rbc_now();
     return status == RBC_OK ? rbc_casefile_write(path, &b->unsaved.base, NULL, err) : status;
 }
 
@@ -203,23 +312,21 @@ rbc_status rbc_library_build(const rbc_catalog *catalog, rbc_demand_list *pool,
 {
     build b = {.catalog = catalog, .pool = pool, .options = options};
     b.wanted = options->wanted < pool->count ? options->wanted : pool->count;
-    b.threads =
-        (size_t)options->threads <= b.wanted ? options->threads : (int)b.wanted + (b.wanted == 0);
+    b.threads = options->threads < BATCH ? options->threads : BATCH;
+    if ((size_t)b.threads > b.wanted)
+        b.threads = b.wanted > 0 ? (int)b.wanted : 1;
+    *report = (rbc_build_report){0};
     b.studies = calloc(b.threads, sizeof *b.studies);
     if (!b.studies)
         return rbc_no_memory(err);
     rbc_status status = prepare(&b, err);
     if (status == RBC_OK)
-        status = study_all(&b, err);
+        status = study_all(&b, report, err);
     if (status == RBC_OK && !is_cancelled(&b))
         status = train_exact(&b, err);
-    *report = (rbc_build_report){0};
-    for (rbc_study *study = b.studies; study < b.studies + b.threads; study++) {
-        report->explored += study->explored;
-        report->surveyed += study->surveyed;
-        report->unmet += study->unmet;
-        rbc_study_close(study);
-    }
+    for (int t = 0; t < b.threads; t++)
+        rbc_study_close(&b.studies[t]);
+    rbc_case_index_destroy(b.index);
     free(b.studies);
     rbc_casebase_clear(&b.known);
     rbc_recorder_close(&b.unsaved);

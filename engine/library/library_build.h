@@ -19,15 +19,19 @@ typedef struct {
     rbc_study_options study;
     rbc_casefile_options file;
     rbc_notes notes;
-    void (*progress)(size_t done, size_t wanted); /* called from any thread; may be NULL */
-    void (*training_progress)(double seconds);    /* may be NULL */
+    /* Called from any thread; may be NULL. */
+    void (*progress)(const char *doing, size_t done, size_t wanted);
+    void (*training_progress)(double seconds); /* may be NULL */
 } rbc_build_options;
 
 typedef struct {
-    int64_t explored, surveyed, unmet; /* demands, by how they ended */
+    int64_t explored; /* demands whose search had its states labelled */
+    int64_t surveyed; /* the others with a configuration, whose parts alone are cases */
+    int64_t unmet;
 } rbc_build_report;
 
-/* It saves every few seconds, and after a cancellation. The pool is reordered. */
+/* It saves as it goes, and after a cancellation. Unless that or a time limit stops a solve, the
+ * same seed gives the same bytes. The pool is reordered. */
 rbc_status rbc_library_build(const rbc_catalog *catalog, rbc_demand_list *pool,
                              const rbc_build_options *options, rbc_build_report *report,
                              rbc_error *err);

@@ -32,19 +32,16 @@ void rbc_library_link_train(const rbc_library_link *link, rbc_searcher *searcher
     pthread_mutex_unlock(&library->lock);
 }
 
-rbc_vote rbc_method_vote(rbc_method method)
+rbc_status rbc_library_link_advise(rbc_library_link *link, rbc_vote vote, const rbc_demand *demand,
+                                   rbc_advice *advice, rbc_error *err)
 {
-    return method == RBC_METHOD_CBLR ? rbc_vote_for_cblr : rbc_vote_for_branching;
-}
-
-rbc_advice rbc_library_link_advice(rbc_library_link *link, rbc_method method,
-                                   const rbc_demand *demand)
-{
+    *advice = (rbc_advice){0};
     if (!link->library)
-        return (rbc_advice){0};
-    link->snapshot = rbc_library_acquire(link->library, link->snapshot);
-    return rbc_predictor_advise(link->predictor, link->snapshot->index, rbc_method_vote(method),
-                                demand);
+        return RBC_OK;
+    rbc_status status = rbc_library_acquire(link->library, vote.distance, &link->snapshot, err);
+    if (status == RBC_OK)
+        *advice = rbc_predictor_advise(link->predictor, link->snapshot->index, vote, demand);
+    return status;
 }
 
 rbc_status rbc_library_link_report(rbc_library_link *link, const rbc_demand *demand,

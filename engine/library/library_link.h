@@ -21,14 +21,12 @@ void rbc_library_link_close(rbc_library_link *link);
 void rbc_library_link_train(const rbc_library_link *link, rbc_searcher *searcher);
 
 /* Good until the next call. */
-rbc_advice rbc_library_link_advice(rbc_library_link *link, rbc_method method,
-                                   const rbc_demand *demand);
+rbc_status rbc_library_link_advise(rbc_library_link *link, rbc_vote vote, const rbc_demand *demand,
+                                   rbc_advice *advice, rbc_error *err);
 
 /* Tells a library that learns how a demand was answered. `as_given` says that the question was the
  * plain one, on the catalogue as it is: only then does a proof carry over. */
 rbc_status rbc_library_link_report(rbc_library_link *link, const rbc_demand *demand,
                                    const rbc_answer *answer, bool as_given, rbc_error *err);
-
-rbc_vote rbc_method_vote(rbc_method method);
 
 #endif

@@ -3,8 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-const rbc_vote rbc_vote_for_cblr = {3, RBC_EQUAL_WEIGHTS, rbc_borda};
-const rbc_vote rbc_vote_for_branching = {10, RBC_DISTANCE_WEIGHTS, rbc_borda};
+enum { PUBLISHED_NEIGHBOURS = 3, NEIGHBOURS = 10 };
 
 struct rbc_predictor {
     const rbc_case_index *index;
@@ -15,7 +14,28 @@ struct rbc_predictor {
     int64_t *start;
     int32_t components;
     rbc_neighbour nearest[RBC_MOST_NEIGHBOURS];
+
+    /* Of the latest ranking. */
+    rbc_voters voters;
+    double size;
+    double *units, *unit_weights; /* per component */
+    const rbc_shadow_prices *prices[RBC_MOST_NEIGHBOURS];
 };
+
+rbc_vote rbc_vote_for(rbc_retrieval retrieval, rbc_order order)
+{
+    rbc_vote vote = {NEIGHBOURS, RBC_DISTANCE_WEIGHTS, rbc_borda, RBC_DISTANCE_DIRECTION};
+    if (order == RBC_ORDER_PUBLISHED)
+        vote =
+            (rbc_vote){PUBLISHED_NEIGHBOURS, RBC_EQUAL_WEIGHTS, rbc_borda, RBC_DISTANCE_EUCLIDEAN};
+    if (retrieval.neighbours > 0)
+        vote.neighbours = (int)retrieval.neighbours;
+    if (retrieval.distance >= 0)
+        vote.distance = retrieval.distance;
+    if (retrieval.aggregate == RBC_AGGREGATE_VOTE)
+        vote.aggregate = rbc_plurality;
+    return vote;
+}
 
 rbc_status rbc_predictor_create(const rbc_catalog *catalog, rbc_predictor **out, rbc_error *err)
 {
@@ -28,7 +48,10 @@ rbc_status rbc_predictor_create(const rbc_catalog *catalog, rbc_predictor **out,
     predictor->need = calloc(model->resources + 1, sizeof *predictor->need);
     predictor->point = calloc(model->resources + 1, sizeof *predictor->point);
     predictor->start = calloc(model->components + 1, sizeof *predictor->start);
-    if (predictor->tally && predictor->need && predictor->point && predictor->start)
+    predictor->units = calloc(model->components + 1, sizeof *predictor->units);
+    predictor->unit_weights = calloc(model->components + 1, sizeof *predictor->unit_weights);
+    if (predictor->tally && predictor->need && predictor->point && predictor->start &&
+        predictor->units && predictor->unit_weights)
         return RBC_OK;
     rbc_predictor_destroy(predictor);
     *out = NULL;
@@ -43,6 +66,8 @@ void rbc_predictor_destroy(rbc_predictor *predictor)
     free(predictor->need);
     free(predictor->point);
     free(predictor->start);
+    free(predictor->units);
+    free(predictor->unit_weights);
     free(predictor);
 }
 
@@ -58,21 +83,56 @@ static double place(rbc_predictor *predictor, const rbc_wide *need)
 static rbc_voters call_voters(rbc_predictor *predictor, const rbc_wide *need)
 {
     const rbc_case_index *index = predictor->index;
-    place(predictor, need);
+    predictor->size = place(predictor, need);
     int count = rbc_index_nearest(index->case_points, predictor->point, predictor->vote.neighbours,
                                   predictor->nearest);
     return (rbc_voters){index->rankings, predictor->nearest, count, predictor->vote.weighting};
 }
 
+rbc_voters rbc_predictor_voters(const rbc_predictor *predictor)
+{
+    return predictor->voters;
+}
+
 static int32_t predict_order(void *context, const rbc_wide *remaining, int32_t *order)
 {
     rbc_predictor *predictor = context;
-    rbc_voters voters = call_voters(predictor, remaining);
-    rbc_ranking ranking = predictor->vote.aggregate(predictor->tally, &voters);
+    predictor->voters = call_voters(predictor, remaining);
+    rbc_ranking ranking = predictor->vote.aggregate(predictor->tally, &predictor->voters);
     int count = rbc_ranking_acceptable(&ranking);
     for (int k = 0; k < count; k++)
         order[k] = ranking.entries[k].label;
     return count;
+}
+
+/* Each component's mean count among the voters that use it, scaled to the size of the demand. */
+static void average_units(rbc_predictor *predictor)
+{
+    memset(predictor->units, 0, predictor->components * sizeof *predictor->units);
+    memset(predictor->unit_weights, 0, predictor->components * sizeof *predictor->unit_weights);
+    for (int v = 0; v < predictor->voters.count; v++) {
+        const rbc_precedent *rest = &predictor->index->cases[predictor->nearest[v].index].rest;
+        double weight = rbc_voter_weight(&predictor->voters, v);
+        for (int32_t k = 0; k < rest->used && weight > 0; k++) {
+            int32_t j = rest->component[k];
+            double units = (double)rest->count[k] * predictor->size / rest->scale;
+            predictor->unit_weights[j] += weight;
+            predictor->units[j] +=
+                (units - predictor->units[j]) * weight / predictor->unit_weights[j];
+        }
+    }
+}
+
+static rbc_forecast forecast(void *context)
+{
+    rbc_predictor *predictor = context;
+    average_units(predictor);
+    int32_t count = 0;
+    for (int v = 0; v < predictor->voters.count; v++) {
+        predictor->prices[count] = &predictor->index->cases[predictor->nearest[v].index].prices;
+        count += predictor->prices[count]->count > 0;
+    }
+    return (rbc_forecast){predictor->units, predictor->prices, count};
 }
 
 static int32_t find_precedents(void *context, const rbc_wide *need, int32_t wanted,
@@ -113,6 +173,7 @@ rbc_advice rbc_predictor_advise(rbc_predictor *predictor, const rbc_case_index *
         .precedents = index->precedent_count > 0 ? find_precedents : NULL,
         .context = predictor,
         .start = demand ? recall_start(predictor, demand) : NULL,
+        .forecast = forecast,
     };
 }
 

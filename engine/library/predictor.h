@@ -5,8 +5,6 @@
 #include "cases/ranking/aggregation.h"
 #include "engine/library/case_index.h"
 
-enum { RBC_MOST_NEIGHBOURS = 256 };
-
 typedef struct rbc_predictor rbc_predictor;
 
 /* How a ranking is predicted. */
@@ -14,10 +12,11 @@ typedef struct {
     int neighbours; /* from 1 to RBC_MOST_NEIGHBOURS */
     rbc_weighting weighting;
     rbc_aggregation *aggregate;
+    rbc_distance distance; /* which the case index must have been made for */
 } rbc_vote;
 
-extern const rbc_vote rbc_vote_for_cblr; /* the paper's */
-extern const rbc_vote rbc_vote_for_branching;
+/* Fills in what the user left open: with the paper's choices for its search, and else with ours. */
+rbc_vote rbc_vote_for(rbc_retrieval retrieval, rbc_order order);
 
 rbc_status rbc_predictor_create(const rbc_catalog *catalog, rbc_predictor **out, rbc_error *err);
 void rbc_predictor_destroy(rbc_predictor *predictor); /* accepts NULL */
@@ -27,6 +26,9 @@ void rbc_predictor_destroy(rbc_predictor *predictor); /* accepts NULL */
  */
 rbc_advice rbc_predictor_advise(rbc_predictor *predictor, const rbc_case_index *index,
                                 rbc_vote vote, const rbc_demand *demand);
+
+/* The cases behind the latest `order` of the advice. */
+rbc_voters rbc_predictor_voters(const rbc_predictor *predictor);
 
 /* How unsure the last advice is about a demand, from 0 to 1. */
 double rbc_predictor_doubt(rbc_predictor *predictor, const rbc_wide *need);

@@ -63,9 +63,12 @@ rbc_status rbc_recorder_open(rbc_recorder *recorder, const rbc_catalog *catalog,
         .edition = rbc_catalog_edition(catalog),
         .quantities = calloc(model->resources + 1, sizeof *recorder->quantities),
         .marks = calloc(model->components + 1, sizeof *recorder->marks),
+        .prices = calloc(model->resources + 1, sizeof *recorder->prices),
+        .rest = calloc(model->components + 1, sizeof *recorder->rest),
         .successors = calloc(model->components + 1, sizeof *recorder->successors),
     };
-    if (!recorder->quantities || !recorder->marks || !recorder->successors)
+    if (!recorder->quantities || !recorder->marks || !recorder->prices || !recorder->rest ||
+        !recorder->successors)
         return rbc_no_memory(err);
     rbc_status status = RBC_OK;
     int32_t number;
@@ -82,7 +85,9 @@ void rbc_recorder_close(rbc_recorder *recorder)
 {
     rbc_casebase_clear(&recorder->base);
     free(recorder->quantities);
+    free(recorder->prices);
     free(recorder->marks);
+    free(recorder->rest);
     free(recorder->successors);
     *recorder = (rbc_recorder){0};
 }
@@ -100,6 +105,8 @@ static rbc_status file_record(rbc_recorder *recorder, rbc_record_kind kind, rbc_
     record->edition = recorder->edition;
     record->quantities = recorder->quantities;
     record->marks = recorder->marks;
+    record->rest = recorder->rest;
+    record->prices = recorder->prices;
     record->key = rbc_casebase_key(&recorder->base, record->quantities, record->quantity_count);
     return rbc_casebase_add(&recorder->base, kind, record, err);
 }
@@ -135,25 +142,69 @@ static int32_t rank_successors(rbc_recorder *recorder, const rbc_sighting *sight
     return marks;
 }
 
-static rbc_status add_case(void *context, const rbc_sighting *sighting, rbc_error *err)
+static rbc_status file_case(rbc_recorder *recorder, rbc_record *record, const rbc_wide *remaining,
+                            rbc_error *err)
+{
+    const rbc_catalog *catalog = recorder->catalog;
+    record->name = "";
+    for (int32_t i = 0; i < catalog->model.resources; i++)
+        if (remaining[i] != 0)
+            recorder->quantities[record->quantity_count++] =
+                (rbc_quantity){i, in_units(remaining[i], catalog->resource_units[i])};
+    return file_record(recorder, RBC_CASES, record, err);
+}
+
+/* Any of them leads to the best finish, but once the large purchases are settled the small ones can
+ * be fitted around them. */
+static int32_t rank_rest(rbc_recorder *recorder, int32_t count)
+{
+    rbc_successor *sorted = recorder->successors;
+    for (int32_t k = 0; k < count; k++) {
+        rbc_record_entry lot = recorder->rest[k];
+        rbc_wide money;
+        if (!rbc_wide_multiply(recorder->catalog->model.price[lot.component], lot.value, &money))
+            money = RBC_WIDE_MAX;
+        sorted[k] = (rbc_successor){lot.component, -money};
+    }
+    qsort(sorted, count, sizeof *sorted, cheapest_first);
+    for (int32_t k = 0, place = 0; k < count; k++) {
+        place += k == 0 || sorted[k].cost != sorted[k - 1].cost;
+        recorder->marks[k] = (rbc_record_entry){sorted[k].component, place};
+    }
+    return count;
+}
+
+rbc_status rbc_recorder_add_case(rbc_recorder *recorder, const rbc_wide *remaining,
+                                 const int64_t *rest, rbc_wide cost,
+                                 const rbc_shadow_prices *prices, rbc_error *err)
+{
+    const rbc_catalog *catalog = recorder->catalog;
+    rbc_record record = {.cost = rest ? in_units(cost, catalog->price_unit) : RBC_NO_CONFIGURATION};
+    for (int32_t j = 0; rest && j < catalog->model.components; j++)
+        if (rest[j] > 0)
+            recorder->rest[record.rest_count++] = (rbc_record_entry){j, rest[j]};
+    record.entry_count = rank_rest(recorder, record.rest_count);
+    for (const rbc_shadow_price *each = prices->of; each < prices->of + prices->count; each++) {
+        double price = each->price * rbc_price_scale(catalog, each->resource);
+        if (rbc_amount_is_storable(price))
+            recorder->prices[record.price_count++] = (rbc_quantity){each->resource, price};
+    }
+    return rbc_case_is_solved(&record) ? file_case(recorder, &record, remaining, err) : RBC_OK;
+}
+
+static rbc_status add_sighting(void *context, const rbc_sighting *sighting, rbc_error *err)
 {
     rbc_recorder *recorder = context;
-    const rbc_catalog *catalog = recorder->catalog;
     rbc_record record = {
         .entry_count = rank_successors(recorder, sighting),
-        .name = "",
-        .cost = in_units(sighting->reach, catalog->price_unit),
+        .cost = in_units(sighting->reach, recorder->catalog->price_unit),
     };
-    for (int32_t i = 0; i < catalog->model.resources; i++)
-        if (sighting->remaining[i] != 0)
-            recorder->quantities[record.quantity_count++] =
-                (rbc_quantity){i, in_units(sighting->remaining[i], catalog->resource_units[i])};
-    return file_record(recorder, RBC_CASES, &record, err);
+    return file_case(recorder, &record, sighting->remaining, err);
 }
 
 rbc_observer rbc_recorder_observer(rbc_recorder *recorder)
 {
-    return (rbc_observer){add_case, recorder};
+    return (rbc_observer){add_sighting, recorder};
 }
 
 rbc_status rbc_recorder_add_solved(rbc_recorder *recorder, const rbc_demand *demand,

@@ -4,7 +4,7 @@
 
 #include "cases/store/casebase.h"
 #include "rbc/model/demand.h"
-#include "search/graph/observer.h"
+#include "search/graph/exploration.h"
 
 /* The case base numbers its names as the catalogue does. Empty it with
  * rbc_casebase_clear_records(). */
@@ -13,7 +13,8 @@ typedef struct {
     uint64_t edition;
     rbc_casebase base;
     rbc_quantity *quantities; /* the rest is room for one record */
-    rbc_record_entry *marks;
+    rbc_quantity *prices;
+    rbc_record_entry *marks, *rest;
     rbc_successor *successors;
 } rbc_recorder;
 
@@ -23,11 +24,24 @@ uint64_t rbc_catalog_edition(const rbc_catalog *catalog);
 /* The key of the demand's record, given the digest of each resource's name. */
 uint64_t rbc_demand_key(const rbc_demand *demand, const uint64_t *resource_digests);
 
+/* What turns a resource's shadow price from the model's units into the user's. */
+static inline double rbc_price_scale(const rbc_catalog *catalog, int32_t resource)
+{
+    return rbc_number_to_double(catalog->price_unit) /
+           rbc_number_to_double(catalog->resource_units[resource]);
+}
+
 /* Close it even on failure. */
 rbc_status rbc_recorder_open(rbc_recorder *recorder, const rbc_catalog *catalog, rbc_error *err);
 void rbc_recorder_close(rbc_recorder *recorder);
 
-/* Turns each sighting into a case. */
+/* A case from a remaining demand, with the counts that finish it and what they cost. It ranks the
+ * components by the money spent on them. `rest` is NULL for a dead end. */
+rbc_status rbc_recorder_add_case(rbc_recorder *recorder, const rbc_wide *remaining,
+                                 const int64_t *rest, rbc_wide cost,
+                                 const rbc_shadow_prices *prices, rbc_error *err);
+
+/* Turns each sighting into a case, as the paper does. */
 rbc_observer rbc_recorder_observer(rbc_recorder *recorder);
 
 /* `counts` is NULL for a demand that has no known configuration; `proved` then means infeasible. */

@@ -1,37 +1,50 @@
-/* Solves demands for the sake of a library, and records what the search around each one shows. */
+/* Solves demands for the sake of a library, and records what they teach. What a call records
+ * depends on its arguments alone, and not on the calls before it. */
 #ifndef RBC_ENGINE_LIBRARY_STUDY_H
 #define RBC_ENGINE_LIBRARY_STUDY_H
 
-#include "engine/library/recorder.h"
-#include "search/exact/exact.h"
-#include "search/explore/survey.h"
+#include "engine/library/labeller.h"
+#include "engine/library/predictor.h"
 
-/* One thread's scratch memory, and its findings so far. */
+/* One thread's scratch memory, and its findings so far. It must stay where it was opened. */
 typedef struct {
     rbc_recorder recorder;
-    rbc_state *state;
-    rbc_exact *exact;
-    rbc_survey *survey;
+    rbc_labeller labeller;
+    rbc_predictor *predictor;
     rbc_wide *need;
     int64_t *counts;
-    int64_t explored, surveyed, unmet; /* demands, by how they ended */
+    int64_t *visited; /* the counts of the states to be labelled, end to end */
 } rbc_study;
 
 typedef struct {
-    double seconds; /* for solving a demand; exploring may take half as long again */
+    double seconds; /* for all the solves of a demand; negative to limit them by work instead */
     uint64_t seed;
     bool (*cancelled)(void *context); /* may be NULL */
     void *context;
-    bool as_published; /* explore the paper's graph, however large it is */
 } rbc_study_options;
+
+/* One go at one demand. */
+typedef struct {
+    const rbc_study_options *options;
+    const rbc_demand *demand;
+    const rbc_case_index *index; /* what is known so far; may be NULL */
+    double share;                /* of the effort that a demand gets in all */
+    bool is_last;                /* even an unproved configuration is to give cases */
+
+    rbc_outcome outcome;
+    int64_t work; /* as in rbc_exact_work() */
+} rbc_study_turn;
 
 /* Close it even on failure. */
 rbc_status rbc_study_open(rbc_study *study, const rbc_catalog *catalog, rbc_error *err);
 void rbc_study_close(rbc_study *study);
 
-/* As in the paper, it deepens to the optimum and explores to twice that cost. Where either takes
- * too many steps, it solves by branch and bound and surveys the result instead. */
-rbc_status rbc_study_demand(rbc_study *study, const rbc_demand *demand,
-                            const rbc_study_options *options, rbc_error *err);
+/* Solves the demand with `exact`, advised by the index. States on the way to its configuration
+ * become cases. */
+rbc_status rbc_study_solve(rbc_study *study, rbc_study_turn *turn, rbc_error *err);
+
+/* Runs `cblr` with the index, and has `exact` label some of the states that it visits: labels are
+ * spent where the search goes, and above all where it goes wrong. */
+rbc_status rbc_study_visits(rbc_study *study, rbc_study_turn *turn, rbc_error *err);
 
 #endif

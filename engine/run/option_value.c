@@ -15,11 +15,12 @@ static int find_choice(const char *choices, const char *value)
     }
 }
 
-static rbc_status store_choice(const char *choices, const char *text, int *field, rbc_error *err)
+static rbc_status store_choice(const rbc_option *option, const char *text, int *field,
+                               rbc_error *err)
 {
-    int place = text ? find_choice(choices, text) : 0;
-    if (place < 0)
-        return rbc_fail(err, RBC_ERR_INPUT, "'%s' is not one of %s", text, choices);
+    int place = text ? find_choice(option->value, text) : (int)option->none;
+    if (text && place < 0)
+        return rbc_fail(err, RBC_ERR_INPUT, "'%s' is not one of %s", text, option->value);
     *field = place;
     return RBC_OK;
 }
@@ -298,7 +299,7 @@ rbc_status rbc_option_store(const rbc_option *option, const rbc_catalog *catalog
     case RBC_OPTION_SWITCH:
         return store_switch(text, field, err);
     case RBC_OPTION_CHOICE:
-        return store_choice(option->value, text, field, err);
+        return store_choice(option, text, field, err);
     case RBC_OPTION_INTEGER:
         return store_integer(option, text, field, err);
     case RBC_OPTION_REAL:

@@ -33,7 +33,7 @@ typedef struct {
     const char *help;
     const char *initial; /* the default, as it would be typed; NULL if that is to have none */
     double min, max;     /* a `max` of 0 sets no limit */
-    int64_t none;        /* what an integer is when it has no value */
+    int64_t none;        /* what an integer or a choice is when it has no value */
     bool required;
     unsigned groups; /* of a row of rbc_options: its rbc_option_group bits */
     size_t offset;   /* of a solver's option: its place in rbc_settings */

@@ -8,6 +8,7 @@
 #define SEARCH(field) SETTING(RBC_GROUP_SEARCH, field)
 #define WHAT_IF(field) SETTING(RBC_GROUP_WHAT_IF, what_if.field)
 #define QUESTION(field) SETTING(RBC_GROUP_QUESTION, field)
+#define RETRIEVAL(field) SETTING(RBC_GROUP_SEARCH | RBC_GROUP_RETRIEVAL, retrieval.field)
 #define LEARNER .groups = RBC_GROUP_LEARNER
 
 /* In the order of --help. */
@@ -19,6 +20,15 @@ const rbc_option rbc_options[] = {
      SEARCH(method)},
     {"steps", RBC_OPTION_INTEGER, "N", "budget of the methods guided and cblr", .initial = "100",
      SEARCH(steps)},
+    {"order", RBC_OPTION_CHOICE, RBC_ORDER_NAMES, "whose ranking cblr follows", .initial = "cases",
+     SETTING(RBC_GROUP_SEARCH | RBC_GROUP_ORDER, order)},
+    {"neighbours", RBC_OPTION_INTEGER, "K", "cases that vote (default: 10; 3 as published)",
+     .min = 1, .max = RBC_MOST_NEIGHBOURS, RETRIEVAL(neighbours)},
+    {"distance", RBC_OPTION_CHOICE, RBC_DISTANCE_NAMES,
+     "between demands (default: direction; euclidean as published)", .none = -1,
+     RETRIEVAL(distance)},
+    {"aggregate", RBC_OPTION_CHOICE, RBC_AGGREGATE_NAMES, "how the cases' rankings are joined",
+     .initial = "borda", RETRIEVAL(aggregate)},
     {"time-limit", RBC_OPTION_REAL, "SECONDS", "most time for each demand", .initial = "60",
      .max = 1e9, SEARCH(time_limit)},
     {"gap", RBC_OPTION_REAL, "FRACTION", "stop once (cost - bound) / cost is this small",

@@ -4,6 +4,7 @@
 
 #include "engine/run/method.h"
 #include "engine/run/option_value.h"
+#include "engine/run/retrieval.h"
 
 /* What a solve changes about its catalogue. */
 typedef struct {
@@ -15,6 +16,8 @@ typedef struct {
 
 typedef struct {
     int method; /* an rbc_method */
+    int order;  /* an rbc_order */
+    rbc_retrieval retrieval;
     double time_limit, gap;
     int64_t steps, seed;
     bool verify, reason, stats;
@@ -29,6 +32,8 @@ typedef enum {
     RBC_GROUP_WHAT_IF = 1 << 1,
     RBC_GROUP_QUESTION = 1 << 2,
     RBC_GROUP_API_ONLY = 1 << 3,
+    RBC_GROUP_ORDER = 1 << 20,     /* of cblr; its row is in RBC_GROUP_SEARCH too */
+    RBC_GROUP_RETRIEVAL = 1 << 21, /* likewise */
     /* Rows of these have a field in rbc_settings. */
     RBC_GROUP_SOLVER =
         RBC_GROUP_SEARCH | RBC_GROUP_WHAT_IF | RBC_GROUP_QUESTION | RBC_GROUP_API_ONLY,

@@ -67,3 +67,8 @@ rbc_status rbc_exact_solve(rbc_exact *exact, const rbc_task *task, rbc_answer *a
     rbc_exact_search(exact, enumerate_if_tiny, NULL);
     return rbc_search_end(&exact->search, answer);
 }
+
+int64_t rbc_exact_work(const rbc_exact *exact)
+{
+    return exact->search.work;
+}

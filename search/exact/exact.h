@@ -17,6 +17,10 @@ void rbc_exact_destroy(rbc_exact *exact); /* accepts NULL */
 rbc_status rbc_exact_solve(rbc_exact *exact, const rbc_task *task, rbc_answer *answer,
                            rbc_error *err);
 
+/* Of the solve that is running, or of the last: about a nanosecond a unit, but the same each run.
+ */
+int64_t rbc_exact_work(const rbc_exact *exact);
+
 /* Fewer demands cannot tell settings apart, and more tell little else. */
 enum { RBC_LEAST_TRAINING = 20, RBC_MOST_TRAINING = 200 };
 

@@ -1,35 +1,36 @@
 #include "search/graph/greedy.h"
 
-#include <math.h>
+#include "search/graph/state_index.h"
 
-void rbc_greedy_weights(const rbc_model *model, double *weights)
-{
-    for (int32_t i = 0; i < model->resources; i++)
-        weights[i] = 1;
-    for (int32_t e = 0; e < model->start[model->components]; e++) {
-        double *weight = &weights[model->resource[e]];
-        *weight = fmin(*weight, 1 / fabs(rbc_wide_to_double(model->amount[e])));
-    }
-}
+#include <stdlib.h>
 
-double rbc_greedy_merit(const rbc_state *state, const double *weights, int32_t component)
+static double merit_of(const rbc_state *state, int32_t component)
 {
     const rbc_model *model = state->model;
     double covered = 0;
     for (int32_t e = model->start[component]; e < model->start[component + 1]; e++) {
         double before = rbc_wide_to_double(state->remaining[model->resource[e]]);
-        double after = before - rbc_wide_to_double(model->amount[e]);
-        covered += weights[model->resource[e]] * (fmax(before, 0) - fmax(after, 0));
+        double after = before - state->index->amount[e];
+        covered += (fmax(before, 0) - fmax(after, 0)) /
+                   state->index->resources[model->resource[e]].largest;
     }
-    double price = rbc_wide_to_double(model->price[component]);
-    if (model->rules) {
-        const rbc_rules *rules = &model->rules[component];
-        if (state->counts[component] < rules->owned)
-            price = 0;
-        else if (state->counts[component] == rules->owned)
-            price += rbc_wide_to_double(rules->setup) / (double)rules->pack;
-    }
-    /* Prices are whole, so a free component counts as far cheaper than any other. */
-    price = fmax(price, 0x1p-10);
+    double price = rbc_unit_price(state, component, 1);
     return covered > 0 ? covered / price : covered * price;
+}
+
+static int best_first(const void *left, const void *right)
+{
+    const rbc_merit *a = left, *b = right;
+    if (a->merit != b->merit)
+        return a->merit > b->merit ? -1 : 1;
+    return a->component - b->component;
+}
+
+void rbc_greedy_sort(const rbc_state *state, int32_t *components, int32_t count, rbc_merit *merits)
+{
+    for (int32_t k = 0; k < count; k++)
+        merits[k] = (rbc_merit){components[k], merit_of(state, components[k])};
+    qsort(merits, count, sizeof *merits, best_first);
+    for (int32_t k = 0; k < count; k++)
+        components[k] = merits[k].component;
 }

@@ -135,7 +135,7 @@ static bool set_count(rbc_state *state, int32_t j, int64_t count)
     return true;
 }
 
-static bool may_come_into_use(const rbc_state *state, int32_t j)
+bool rbc_state_may_use(const rbc_state *state, int32_t j)
 {
     const rbc_model *model = state->model;
     for (int32_t k = 0; model->rules && k < model->rules[j].excluded_count; k++)
@@ -147,7 +147,7 @@ static bool may_come_into_use(const rbc_state *state, int32_t j)
 static rbc_move raise_count(rbc_state *state, int32_t j, int64_t at_least)
 {
     int64_t count = possible_at_least(state->model, j, at_least);
-    if (count > state->model->max[j] || (state->counts[j] == 0 && !may_come_into_use(state, j)))
+    if (count > state->model->max[j] || (state->counts[j] == 0 && !rbc_state_may_use(state, j)))
         return RBC_BLOCKED;
     return count <= RBC_MAX_COUNT && set_count(state, j, count) ? RBC_MOVED : RBC_TOO_BIG;
 }
@@ -182,6 +182,20 @@ void rbc_state_remove(rbc_state *state, int32_t component)
     /* This cannot overflow: it goes back to sums that fitted. */
     set_count(state, component,
               possible_at_most(state->model, component, state->counts[component] - 1));
+}
+
+rbc_move rbc_state_add_lot(rbc_state *state, int32_t component, int64_t units)
+{
+    int64_t before = state->counts[component];
+    int64_t most = possible_at_most(state->model, component, state->model->max[component]);
+    if (most <= before)
+        return RBC_BLOCKED;
+    return raise_count(state, component, units < most - before ? before + units : most);
+}
+
+void rbc_state_restore(rbc_state *state, int32_t component, int64_t count)
+{
+    set_count(state, component, count);
 }
 
 rbc_wide rbc_state_bound(const rbc_state *state)

@@ -53,6 +53,25 @@ rbc_move rbc_state_add(rbc_state *state, int32_t component);
 /* Undoes the latest rbc_state_add() that moved and is not undone yet. */
 void rbc_state_remove(rbc_state *state, int32_t component);
 
+/* Likewise for a lot of 1 to RBC_MAX_COUNT units, which is rounded up to a pack and cut to `max`.
+ */
+rbc_move rbc_state_add_lot(rbc_state *state, int32_t component, int64_t units);
+
+/* Undoes the latest move, given the count that its component had before. */
+void rbc_state_restore(rbc_state *state, int32_t component, int64_t count);
+
+/* Whether `excludes` and `max_kinds` let a component come into use that is not in use. */
+bool rbc_state_may_use(const rbc_state *state, int32_t component);
+
+/* Whether they and `max` allow more of the component. */
+static inline bool rbc_state_is_available(const rbc_state *state, int32_t component)
+{
+    const rbc_model *model = state->model;
+    bool is_plain = !model->rules && state->kinds < model->max_kinds;
+    return state->counts[component] < model->max[component] &&
+           (is_plain || state->counts[component] > 0 || rbc_state_may_use(state, component));
+}
+
 /* Whether `counts` is a valid configuration. */
 static inline bool rbc_state_complete(const rbc_state *state)
 {

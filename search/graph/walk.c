@@ -44,6 +44,17 @@ bool rbc_walk_offer(rbc_walk *walk, const int64_t *counts, rbc_wide cost)
     return true;
 }
 
+bool rbc_walk_offer_state(rbc_walk *walk, int64_t parent)
+{
+    const rbc_state *state = walk->state;
+    if (!rbc_state_complete(state) || state->cost > walk->worthwhile)
+        return true;
+    if (!rbc_walk_offer(walk, state->counts, state->cost))
+        return false;
+    rbc_walk_trace(walk, RBC_TRACE_BEST, parent, 0, (rbc_choices){0});
+    return true;
+}
+
 void rbc_walk_take_start(rbc_walk *walk)
 {
     const int64_t *start = walk->task->advice.start;
@@ -53,4 +64,39 @@ void rbc_walk_take_start(rbc_walk *walk)
     rbc_fault fault = rbc_recount(walk->state->model, walk->task->need, start, scratch, &cost);
     if (fault.kind == RBC_FAULT_NONE && cost <= walk->worthwhile)
         rbc_walk_offer(walk, start, cost);
+}
+
+bool rbc_walk_seen_as_cheap(const rbc_walk *walk, rbc_state_table *visited)
+{
+    rbc_key key = rbc_state_key(walk->state, walk->task->reject != NULL);
+    rbc_wide *least = rbc_state_table_find(visited, key);
+    if (least && *least <= walk->state->cost)
+        return true;
+    if (least || (least = rbc_state_table_add(visited, key)))
+        *least = walk->state->cost;
+    return false;
+}
+
+int64_t rbc_walk_trace(const rbc_walk *walk, rbc_trace_kind kind, int64_t parent, double estimate,
+                       rbc_choices ranking)
+{
+    const rbc_tracer *tracer = &walk->task->tracer;
+    rbc_trace_node node = {.kind = kind,
+                           .parent = parent,
+                           .counts = walk->state->counts,
+                           .capped = -1,
+                           .estimate = estimate,
+                           .ranking = ranking.components,
+                           .ranked = ranking.count};
+    return tracer->visit ? tracer->visit(tracer->context, &node) : 0;
+}
+
+bool rbc_walk_look(rbc_walk *walk)
+{
+    const rbc_task *task = walk->task;
+    walk->work = 0;
+    if (task->standing)
+        *task->standing = (rbc_standing){walk->found, walk->answer->cost, walk->answer->bound};
+    walk->stopped |= rbc_limits_reached(&task->limits);
+    return walk->stopped;
 }

@@ -1,9 +1,10 @@
-/* What the searches that add one component at a time share: the best configuration so far, the
+/* What the searches that add to a configuration share: the best configuration so far, the
  * reasons to stop, and the verdict. */
 #ifndef RBC_SEARCH_GRAPH_WALK_H
 #define RBC_SEARCH_GRAPH_WALK_H
 
 #include "search/graph/state.h"
+#include "search/graph/transpositions.h"
 #include "search/task.h"
 
 typedef struct {
@@ -29,8 +30,22 @@ bool rbc_walk_close_enough(const rbc_walk *walk);
 /* Takes a valid configuration unless the caller rejects it. */
 bool rbc_walk_offer(rbc_walk *walk, const int64_t *counts, rbc_wide cost);
 
+/* Offers the state if it is valid and cheap enough, and traces it as a child of `parent` if it is
+ * taken. Returns false only if the caller rejects it. */
+bool rbc_walk_offer_state(rbc_walk *walk, int64_t parent);
+
 /* Offers the advice's configuration if it is valid. The state must be reset afterwards. */
 void rbc_walk_take_start(rbc_walk *walk);
+
+/* Whether the table, whose values are costs, has the state at no more than it costs now. If not, it
+ * has from now on. A full table only means that some work is repeated. */
+bool rbc_walk_seen_as_cheap(const rbc_walk *walk, rbc_state_table *visited);
+
+/* Shows the state to the task's tracer, and returns its number there; 0 if there is no tracer. */
+int64_t rbc_walk_trace(const rbc_walk *walk, rbc_trace_kind kind, int64_t parent, double estimate,
+                       rbc_choices ranking);
+
+bool rbc_walk_look(rbc_walk *walk); /* at the limits; returns whether it is stopped */
 
 /* Whether something with this bound could still be the answer. */
 static inline bool rbc_walk_is_open(const rbc_walk *walk, rbc_wide bound)
@@ -41,11 +56,7 @@ static inline bool rbc_walk_is_open(const rbc_walk *walk, rbc_wide bound)
 static inline bool rbc_walk_must_stop(rbc_walk *walk)
 {
     walk->work += 16 + walk->state->model->resources + walk->state->model->components;
-    if (walk->work >= RBC_WALK_BETWEEN_CHECKS) {
-        walk->work = 0;
-        walk->stopped |= rbc_limits_reached(&walk->task->limits);
-    }
-    return walk->stopped;
+    return walk->work >= RBC_WALK_BETWEEN_CHECKS ? rbc_walk_look(walk) : walk->stopped;
 }
 
 /* Adds one of the component, unless more of it is of no use or no step is left. */

@@ -1,6 +1,7 @@
 #include "search/guided/best_first.h"
 
 #include "search/cuts/separate.h"
+#include "search/guided/box_trace.h"
 #include "search/guided/shortlist.h"
 #include "search/heuristics/simple_rounding.h"
 #include "search/lp/safe_bound.h"
@@ -10,7 +11,7 @@
 
 #include <string.h>
 
-enum { DOMINANCE_EFFORT = 20000, MOST_ENTRIES_KEPT = 1 << 22 };
+enum { DOMINANCE_EFFORT = 20000, MOST_TRACED = 16, MOST_ENTRIES_KEPT = 1 << 22 };
 
 #define ROUND_UP_FROM 0.15 /* with no point yet, a dive always rounds up: that finds one sooner */
 #define WHOLENESS 0.6      /* of the money between the LP's point and the nearest whole one */
@@ -27,6 +28,8 @@ typedef struct {
     double least;      /* about what its LP will cost, at least */
     double estimate;   /* of its cheapest point */
     int detours;
+    int capped;     /* the column whose upper bound its branch lowered, or -1 */
+    int64_t traced; /* its parent, until it is visited */
 } box;
 
 typedef struct {
@@ -104,18 +107,24 @@ static double first_pivot_rate(const rbc_node *node, const double *entries, bool
     return rate;
 }
 
+static double purchase_size(const frontier *f, const rbc_node *node, int row)
+{
+    int32_t j = node->basic[row];
+    double vote = rbc_shortlist_vote(f->search, f->votes, node->problem, j);
+    return (node->problem->price[j] + 1e-3) * sqrt(fraction_in(node, row)) *
+           (1 + VOTE_WEIGHT * vote);
+}
+
 /* Once the large purchases are settled, the small ones can be fitted around them. */
 static void split_on_largest_purchase(const frontier *f, const rbc_node *node, rbc_branch *branch)
 {
-    const rbc_problem *problem = node->problem;
     double most = 0;
     for (int i = 0; i < node->rows; i++) {
         int32_t j = node->basic[i];
         double fraction = fraction_in(node, i), split = floor(node->value[i]);
         if (fraction == 0 || split < node->lower[j] || split >= node->upper[j])
             continue;
-        double vote = rbc_shortlist_vote(f->search, f->votes, problem, j);
-        double size = (problem->price[j] + 1e-3) * sqrt(fraction) * (1 + VOTE_WEIGHT * vote);
+        double size = purchase_size(f, node, i);
         if (size > most) {
             most = size;
             *branch = (rbc_branch){j, i, split, .distance = {fraction, 1 - fraction}};
@@ -158,6 +167,7 @@ static void add_halves(frontier *f, const rbc_node *node, const rbc_branch *bran
         half.lower = memcpy(bounds, node->lower, sizeof *bounds * stride);
         half.upper = memcpy(bounds + stride, node->upper, sizeof *bounds * stride);
         bounds[(up ? 0 : stride) + branch->column] = branch->split + up;
+        half.capped = up ? -1 : branch->column;
         half.detours += !preferred;
         half.least += branch->penalty[up];
         half.estimate += branch->penalty[up] + DETOUR_COST * half.detours * whole.least;
@@ -167,7 +177,47 @@ static void add_halves(frontier *f, const rbc_node *node, const rbc_branch *bran
     }
 }
 
-static void visit(frontier *f, box b)
+/* The row of the largest that is smaller than `limit`, or -1. */
+static int largest_purchase_below(const frontier *f, const rbc_node *node, double limit)
+{
+    int best = -1;
+    double most = 0;
+    for (int i = 0; i < node->rows; i++) {
+        double size = fraction_in(node, i) > 0 ? purchase_size(f, node, i) : 0;
+        if (size > most && size < limit) {
+            most = size;
+            best = i;
+        }
+    }
+    return best;
+}
+
+/* A box ranks the components that its LP has a fraction of, the largest purchase first. `node` is
+ * NULL if the LP has no point. */
+static int64_t trace(const frontier *f, const box *b, const rbc_node *node)
+{
+    rbc_search *search = f->search;
+    if (!search->task->tracer.visit)
+        return 0;
+    int32_t ranking[MOST_TRACED];
+    rbc_trace_node traced = {node ? RBC_TRACE_EXPANDED : RBC_TRACE_DROPPED, b->traced,
+                             .ranking = ranking};
+    if (node)
+        traced.estimate = node->objective + rbc_wide_to_double(node->problem->offset);
+    for (double last = INFINITY; node && traced.ranked < MOST_TRACED;) {
+        int next = largest_purchase_below(f, node, last);
+        if (next < 0)
+            break;
+        last = purchase_size(f, node, next);
+        const rbc_column *column =
+            &search->program.column[node->problem->origin[node->basic[next]]];
+        if (column->units > 0 && traced.ranked < search->program.model->components)
+            ranking[traced.ranked++] = column->component;
+    }
+    return rbc_trace_box(search, b->problem, b->lower, b->upper, b->capped, traced);
+}
+
+static void visit(frontier *f, box b, int64_t *traced)
 {
     rbc_search *search = f->search;
     rbc_problem *problem;
@@ -176,6 +226,7 @@ static void visit(frontier *f, box b)
     rbc_search_count(search, RBC_NODES, 1);
     f->diving = -1;
     rbc_box_state state = solve(search, &b, &problem, &node);
+    *traced = b.traced = trace(f, &b, state == RBC_BOX_OPEN ? &node : NULL);
     if (state == RBC_BOX_UNSURE)
         give_up(f, b.excluded);
     if (state != RBC_BOX_OPEN)
@@ -228,8 +279,8 @@ rbc_wide rbc_best_first_search(rbc_search *search, const rbc_best_first_plan *pl
                   .excluded = RBC_NO_BUDGET};
     if (!f.waiting)
         return -1;
-    f.waiting[f.count++] =
-        (box){plan->problem, plan->lower, plan->upper, search->bound - 1, 0, 0, 0};
+    f.waiting[f.count++] = (box){plan->problem,     plan->lower,  plan->upper,
+                                 search->bound - 1, .capped = -1, .traced = 1};
     int64_t until = search->steps + plan->steps;
     while (search->steps < until && f.entries < MOST_ENTRIES_KEPT && !rbc_search_halted(search)) {
         int next = choose_box(&f);
@@ -237,7 +288,11 @@ rbc_wide rbc_best_first_search(rbc_search *search, const rbc_best_first_plan *pl
             break;
         box b = f.waiting[next];
         f.waiting[next] = f.waiting[--f.count];
-        visit(&f, b);
+        rbc_wide wanted = search->wanted;
+        int64_t traced;
+        visit(&f, b, &traced);
+        if (search->wanted < wanted)
+            rbc_trace_best(search, traced);
     }
     for (int k = 0; k < f.count; k++)
         give_up(&f, f.waiting[k].excluded);

@@ -4,6 +4,7 @@
 
 #include "search/exact/internal.h"
 #include "search/guided/best_first.h"
+#include "search/guided/box_trace.h"
 #include "search/guided/shortlist.h"
 #include "search/heuristics/simple_rounding.h"
 #include "search/lp/safe_bound.h"
@@ -60,6 +61,7 @@ rbc_status rbc_guided_solve(rbc_exact *exact, const rbc_task *task, rbc_answer *
 {
     rbc_search *search = &exact->search;
     rbc_search_begin(search, task, err);
+    rbc_trace_root(search);
     rbc_tuning lasting = search->tuning;
     int32_t columns = rbc_program_slots(&search->program);
     rbc_pseudocost *copy = RBC_TAKE(&search->arena, rbc_pseudocost, columns + 1);

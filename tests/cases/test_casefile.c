@@ -45,8 +45,15 @@ static void add_record(rbc_casebase *base, rbc_record_kind kind, int n, int mark
                                  {enrol(&base->resources, "watts'); --"), -3}};
     rbc_record_entry marks[] = {{enrol(&base->components, "blade"), mark},
                                 {enrol(&base->components, "psu"), 1}};
-    rbc_record record = {
-        rbc_casebase_key(base, quantities, 2), edition, 2, 2, quantities, marks, "ä", cost, false};
+    rbc_record record = {rbc_casebase_key(base, quantities, 2),
+                         edition,
+                         2,
+                         2,
+                         quantities,
+                         marks,
+                         "ä",
+                         cost,
+                         .proved = false};
     ck_assert_int_eq(rbc_casebase_add(base, kind, &record, NULL), RBC_OK);
 }
 
@@ -286,8 +293,8 @@ START_TEST(foreign_newer_and_truncated_files_are_refused_and_left_alone)
     unlink(path);
     ck_assert_int_eq(write_cases(0, 100, NULL, NULL), RBC_OK);
     size_t size = get_bytes(bytes);
-    run_sql("PRAGMA user_version = 2");
-    expect_refusal("format 2");
+    run_sql("PRAGMA user_version = 3");
+    expect_refusal("format 3");
     put_bytes(bytes, size / 2);
     expect_refusal("damaged");
     put_bytes(bytes, size);

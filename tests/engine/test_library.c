@@ -123,6 +123,89 @@ START_TEST(a_library_of_format_1_still_opens)
 }
 END_TEST
 
+START_TEST(writing_to_format_1_brings_it_up_to_date_and_loses_nothing)
+{
+    ck_assert_int_eq(info("first.library", "format"), 1);
+    run(0, "cp first.library old && ./many 3 1 >more.csv");
+    run(0, "rbc library build rack.csv more.csv --library first.library");
+    ck_assert_int_eq(info("first.library", "format"), 2);
+    run(0, "rbc library build rack.csv more.csv --library new && "
+           "rbc library merge old new --output merged");
+    run(0, "rbc library export new >new.csv && grep -q '^case,,,[0-9][0-9]*,.*=' new.csv");
+    run(0, "sort -u export.csv new.csv >both && rbc library export merged | sort | diff - both");
+    ck_assert_str_eq(run(1, "rbc library export first.library | grep -vxFf - export.csv").out, "");
+    const char *prices = "SELECT sum(length(prices)) FROM cases";
+    ck_assert_int_gt(execute_sql("new", prices), 0);
+    ck_assert_int_eq(execute_sql("merged", prices), execute_sql("new", prices));
+}
+END_TEST
+
+START_TEST(the_same_seed_builds_the_same_bytes_on_any_number_of_threads) /* _i: actively */
+{
+    char line[256];
+    run(0, "./many 80 1 >pool.csv");
+    snprintf(line, sizeof line,
+             "for threads in 1 3; do rbc library build rack.csv pool.csv --library $threads "
+             "--threads $threads %s || exit; done; cmp 1 3",
+             _i ? "--sample 12 --select active" : "");
+    run(0, line);
+    run(0, "./many 3 1 >few.csv && for seed in 1 2; do "
+           "rbc library build rack.csv few.csv --library seed$seed --seed $seed; done");
+    run(1, "cmp seed1 seed2");
+}
+END_TEST
+
+static double total_cost(const char *options)
+{
+    char line[256];
+    snprintf(line, sizeof line,
+             "rbc solve wide.csv test.csv %s --format csv | cut -d, -f1,3 | uniq | "
+             "awk -F, 'NR > 1 { sum += $2 ? $2 : 1e9 } END { print sum }'",
+             options);
+    return strtod(run(0, line).out, NULL);
+}
+
+/* 300 components that provide six resources in all proportions. */
+START_TEST(a_library_makes_the_answers_of_cblr_cheaper)
+{
+    run(0, "rows() { awk -v n=$1 -v most=$2 -v x=$3 -v priced=$4 'BEGIN {\n"
+           "    print \"name,a,b,c,d,e,f\" (priced ? \",price\" : \"\")\n"
+           "    for (k = 0; k < n; k++) { row = \"r\" k; sum = 0\n"
+           "        for (i = 0; i < 7; i++) { x = x * 16807 % 2147483647; v = x % most\n"
+           "            if (i < 6) { row = row \",\" v; sum += v } }\n"
+           "        print row (priced ? \",\" sum + v : \"\") } }'; }\n"
+           "rows 300 40 1 1 >wide.csv; rows 200 300 2 0 >train.csv; rows 30 300 3 0 >test.csv\n"
+           "rbc solve wide.csv train.csv --library wide --learn --method guided --threads 1");
+    ck_assert_double_lt(total_cost("--method cblr --library wide"), total_cost("--method cblr"));
+}
+END_TEST
+
+#define QUERY "rbc library query rack.csv --library rack.library "
+
+START_TEST(a_studied_demand_is_its_own_nearest_case)
+{
+    run(0, "./many 8 1 >train.csv && rbc library build rack.csv train.csv --library rack.library");
+    const char *out = run(0, "./many 1 3 | " QUERY "- --neighbours 1 --format json").out;
+    assert_contains(out, "\"neighbours\":[{\"distance\":0,\"weight\":1,\"remaining\":{\"cores\":");
+    run(0, "./many 1 3 | " QUERY
+           "- --neighbours 1 --format csv | cut -d, -f3,4 | tail -n +2 | sort >ranked");
+    run(0, "rbc library export rack.library | grep '^demand,3,' | cut -d, -f5 | "
+           "tr '|=' '\\n,' | sed 's/$/.0/' | sort | diff - ranked");
+}
+END_TEST
+
+START_TEST(each_retrieval_setting_changes_what_is_retrieved)
+{
+    run(0, "./many 8 1 >train.csv && rbc library build rack.csv train.csv --library rack.library");
+    run(0, "for setting in '' '--neighbours 2' '--distance euclidean' '--aggregate vote'; do\n"
+           "    " QUERY "demands.csv --format json $setting | cksum >>queries\n"
+           "    rbc solve rack.csv --need cores=900 --need disk_tb=700 --method cblr $setting "
+           "--library rack.library --trace t.jsonl >/dev/null && cksum <t.jsonl >>traces\n"
+           "done");
+    ck_assert_str_eq(run(0, "sort -u queries | wc -l; sort -u traces | wc -l").out, "4\n4\n");
+}
+END_TEST
+
 START_TEST(an_edited_catalogue_gets_one_note_and_its_own_optima)
 {
     run(0, BUILD);
@@ -156,6 +239,8 @@ static const struct {
     {"cp rack.csv rack.library", NULL, "not a case library"},
     {"truncate -s 6000 rack.library", NULL, "damaged"},
     {NULL, "UPDATE solved SET cost = cost - 1", "damaged"},
+    {"rm rack.library && " BUILD, "UPDATE cases SET prices = x''", "damaged"},
+    {"rm rack.library && " BUILD, "UPDATE cases SET rest = x''", "damaged"},
     {NULL, "PRAGMA user_version = 1000", "newer"},
 };
 
@@ -171,7 +256,7 @@ START_TEST(an_unusable_file_is_refused_and_left_as_it_was)
     run(0, "cp first.library rack.library");
     if (spoilers[_i].shell)
         run(0, spoilers[_i].shell);
-    else
+    if (spoilers[_i].sql)
         execute_sql("rack.library", spoilers[_i].sql);
     run(0, "cp rack.library before");
     for (int k = 0; k < RBC_COUNT(commands); k++) {
@@ -312,6 +397,8 @@ static const struct {
 } remarks[] = {
     {3, "rbc library build rack.csv demands.csv --library -", "must be a regular file"},
     {3, "rbc library merge first.library --output -", "must be a regular file"},
+    {3, CURVE "--order random", "needs --method cblr"},
+    {3, SOLVE "--order random", "needs the method cblr"},
     {3, CURVE "--plot new.svg --output ./new.svg", "name the same file"},
     {3, "touch a.svg && ln -s a.svg b.svg && " CURVE "--plot b.svg --output a.svg",
      "name the same file"},
@@ -369,6 +456,11 @@ Suite *test_suite(void)
     tcase_add_test(cases, a_demand_that_was_studied_starts_from_its_configuration);
     tcase_add_test(cases, solving_adds_to_a_library_only_with_learn);
     tcase_add_test(cases, a_library_of_format_1_still_opens);
+    tcase_add_test(cases, writing_to_format_1_brings_it_up_to_date_and_loses_nothing);
+    tcase_add_loop_test(cases, the_same_seed_builds_the_same_bytes_on_any_number_of_threads, 0, 2);
+    tcase_add_test(cases, a_library_makes_the_answers_of_cblr_cheaper);
+    tcase_add_test(cases, a_studied_demand_is_its_own_nearest_case);
+    tcase_add_test(cases, each_retrieval_setting_changes_what_is_retrieved);
     tcase_add_test(cases, an_edited_catalogue_gets_one_note_and_its_own_optima);
     tcase_add_test(cases, reordered_rows_lose_no_stored_configuration);
     tcase_add_loop_test(cases, an_unusable_file_is_refused_and_left_as_it_was, 0,

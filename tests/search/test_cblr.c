@@ -1,6 +1,6 @@
 #include "rbc/base/random.h"
-#include "search/explore/exploration.h"
 #include "search/graph/cblr.h"
+#include "search/graph/exploration.h"
 #include "tests/support/enumerate.h"
 #include "tests/support/judge.h"
 #include "tests/support/mislead.h"
@@ -30,6 +30,7 @@ START_TEST(no_budget_or_advice_makes_an_answer_untrue)
         misleader liar;
         rbc_task task = task_for(problem.need);
         task.max_steps = (int64_t)(seed % 60);
+        task.order = (rbc_order)(seed / 60 % 4);
         if (seed % 3 != 0)
             task.advice = mislead(&liar, &problem.model, seed);
         int64_t counts[SMALL];
@@ -112,20 +113,132 @@ static int32_t advise_the_second(void *context, const rbc_wide *remaining, int32
     return 1;
 }
 
-START_TEST(the_search_follows_the_advice_and_else_is_greedy)
+static void pose_two_sizes(small_problem *problem, int64_t need)
+{
+    start_problem(problem, 2, 1);
+    problem->amounts[0][0] = 5, problem->price[0] = 4;
+    problem->amounts[1][0] = 3, problem->price[1] = 3;
+    problem->need[0] = need;
+    finish_problem(problem);
+}
+
+START_TEST(the_published_search_adds_units_and_stops_at_the_calibration_label)
 {
     small_problem problem;
-    start_problem(&problem, 2, 1);
-    problem.amounts[0][0] = 5, problem.price[0] = 4;
-    problem.amounts[1][0] = 3, problem.price[1] = 3;
-    problem.need[0] = 6;
-    finish_problem(&problem);
+    pose_two_sizes(&problem, 10);
     rbc_task task = task_for(problem.need);
-    task.max_steps = 2;
-    int64_t counts[SMALL];
-    ck_assert(solve(&problem, &task, counts).cost == 7 && counts[0] == 1 && counts[1] == 1);
+    task.order = RBC_ORDER_PUBLISHED;
     task.advice.order = advise_the_second;
-    ck_assert(solve(&problem, &task, counts).cost == 6 && counts[0] == 0 && counts[1] == 2);
+    int64_t counts[SMALL];
+    rbc_answer answer = solve(&problem, &task, counts);
+    ck_assert(answer.outcome == RBC_FEASIBLE && answer.steps == 4);
+    ck_assert(counts[0] == 0 && counts[1] == 4); /* two of the first would cost 8 */
+}
+END_TEST
+
+static int64_t note_first_choice(void *context, const rbc_trace_node *node)
+{
+    int32_t *first = context;
+    if (*first < 0 && node->ranked > 0)
+        *first = node->ranking[0];
+    return 1;
+}
+
+START_TEST(the_beam_follows_the_advice_unless_told_to_be_greedy)
+{
+    small_problem problem;
+    pose_two_sizes(&problem, 10);
+    for (int greedy = 0; greedy < 2; greedy++) {
+        int32_t first = -1;
+        rbc_task task = task_for(problem.need);
+        task.order = greedy ? RBC_ORDER_GREEDY : RBC_ORDER_CASES;
+        task.advice.order = advise_the_second;
+        task.tracer = (rbc_tracer){note_first_choice, &first};
+        int64_t counts[SMALL];
+        ck_assert(solve(&problem, &task, counts).cost == 8);
+        ck_assert_int_eq(first, greedy ? 0 : 1);
+    }
+}
+END_TEST
+
+/* The witness tries 0 to 4 of the second: five of it can give way to three of the first. */
+START_TEST(a_billion_units_take_no_more_steps_than_a_few)
+{
+    for (int64_t need = 5000000000; need < 5000000005; need++) {
+        small_problem problem;
+        pose_two_sizes(&problem, need);
+        rbc_wide optimum = RBC_WIDE_MAX;
+        for (int64_t small = 0; small < 5; small++) {
+            rbc_wide cost = 3 * small + 4 * rbc_wide_ceil_divide(need - 3 * small, 5);
+            optimum = cost < optimum ? cost : optimum;
+        }
+        rbc_task task = task_for(problem.need);
+        task.max_steps = 20;
+        int64_t counts[SMALL];
+        ck_assert(solve(&problem, &task, counts).cost == optimum);
+    }
+}
+END_TEST
+
+/* Five stages, each with a slow machine and a dear, fast one, and barely the floor space for all.
+ */
+static void pose_tight_chain(small_problem *problem, rbc_random *random)
+{
+    enum { STAGES = 5, FLOOR = STAGES };
+    start_problem(problem, 2 * STAGES, STAGES + 1);
+    rbc_wide wanted = problem->need[0] = rbc_random_between(random, 50, 200);
+    for (int stage = 0; stage < STAGES; stage++) {
+        int64_t slow = rbc_random_between(random, 4, 9), fast = 3 * slow + 1;
+        for (int is_fast = 0; is_fast < 2; is_fast++) {
+            int j = 2 * stage + is_fast;
+            problem->price[j] = is_fast ? 10 : 1;
+            problem->amounts[j][FLOOR] = -1;
+            problem->amounts[j][stage] = is_fast ? fast : slow;
+            if (stage + 1 < STAGES)
+                problem->amounts[j][stage + 1] = -problem->amounts[j][stage];
+        }
+        rbc_wide machines = rbc_wide_ceil_divide(wanted, fast);
+        problem->need[FLOOR] -= machines; /* so the fast ones alone just fit */
+        wanted = machines * fast;
+    }
+    finish_problem(problem);
+}
+
+START_TEST(nine_in_ten_chains_that_barely_fit_their_supply_are_answered)
+{
+    rbc_random random = {1};
+    int answered = 0;
+    for (int k = 0; k < 100; k++) {
+        small_problem problem;
+        pose_tight_chain(&problem, &random);
+        rbc_task task = task_for(problem.need);
+        task.max_steps = 300;
+        int64_t counts[SMALL];
+        rbc_answer answer = solve(&problem, &task, counts);
+        ck_assert(answer.outcome != RBC_INFEASIBLE);
+        answered += answer.outcome != RBC_UNKNOWN &&
+                    plain_cost(&problem.model, problem.need, counts) == answer.cost;
+    }
+    ck_assert_int_ge(answered, 90);
+}
+END_TEST
+
+static bool has_heard_of_an_answer(void *context)
+{
+    return ((const rbc_standing *)context)->found;
+}
+
+START_TEST(the_best_cost_so_far_is_reported_while_the_search_runs)
+{
+    small_problem problem;
+    pose_tight_chain(&problem, &(rbc_random){2});
+    rbc_standing standing = {0};
+    rbc_task task = task_for(problem.need);
+    task.standing = &standing;
+    task.limits = (rbc_limits){RBC_NEVER, has_heard_of_an_answer, &standing};
+    int64_t counts[SMALL];
+    rbc_answer answer = solve(&problem, &task, counts);
+    ck_assert(answer.outcome == RBC_FEASIBLE && standing.cost == answer.cost);
 }
 END_TEST
 
@@ -197,7 +310,11 @@ Suite *test_suite(void)
     tcase_add_test(cases, no_budget_or_advice_makes_an_answer_untrue);
     tcase_add_test(cases, enough_steps_end_in_a_proof_whatever_the_advice);
     tcase_add_test(cases, a_callback_rules_out_just_what_it_rejects);
-    tcase_add_test(cases, the_search_follows_the_advice_and_else_is_greedy);
+    tcase_add_test(cases, the_published_search_adds_units_and_stops_at_the_calibration_label);
+    tcase_add_test(cases, the_beam_follows_the_advice_unless_told_to_be_greedy);
+    tcase_add_test(cases, a_billion_units_take_no_more_steps_than_a_few);
+    tcase_add_test(cases, nine_in_ten_chains_that_barely_fit_their_supply_are_answered);
+    tcase_add_test(cases, the_best_cost_so_far_is_reported_while_the_search_runs);
     tcase_add_test(cases, exploration_gives_each_successor_the_cost_that_enumeration_does);
     suite_add_tcase(suite, cases);
     return suite;

@@ -1,5 +1,7 @@
 #include "tests/support/mislead.h"
 
+#include <math.h>
+
 static int32_t any_order(void *context, const rbc_wide *remaining, int32_t *order)
 {
     (void)remaining;
@@ -31,10 +33,27 @@ static int32_t any_precedents(void *context, const rbc_wide *need, int32_t wante
     return count;
 }
 
+/* Prices from far too low to far too high, and counts up to beyond any range. */
+static rbc_forecast any_forecast(void *context)
+{
+    misleader *liar = context;
+    for (int32_t j = 0; j < liar->components; j++)
+        liar->units[j] = rbc_random_between(&liar->random, 0, 9) == 0
+                             ? 1e30
+                             : 5 * rbc_random_unit(&liar->random);
+    for (int32_t i = 0; i < liar->resources; i++)
+        liar->price[i] = (rbc_shadow_price){i, exp(20 * rbc_random_unit(&liar->random) - 10)};
+    liar->prices =
+        (rbc_shadow_prices){rbc_random_next(&liar->random), liar->resources, liar->price};
+    liar->price_list = &liar->prices;
+    return (rbc_forecast){liar->units, &liar->price_list, 1};
+}
+
 rbc_advice mislead(misleader *liar, const rbc_model *model, uint64_t seed)
 {
-    *liar = (misleader){.random = {seed}, .components = model->components};
+    *liar = (misleader){
+        .random = {seed}, .components = model->components, .resources = model->resources};
     for (int32_t j = 0; j < model->components; j++)
         liar->start[j] = rbc_random_between(&liar->random, 0, 3);
-    return (rbc_advice){any_order, any_precedents, liar, liar->start};
+    return (rbc_advice){any_order, any_precedents, liar, liar->start, any_forecast};
 }

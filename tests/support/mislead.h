@@ -14,6 +14,11 @@ typedef struct {
     int64_t start[SMALL];
     int32_t used[MISLEADING_PRECEDENTS][SMALL];
     int64_t counts[MISLEADING_PRECEDENTS][SMALL];
+    int32_t resources;
+    double units[SMALL];
+    rbc_shadow_price price[SMALL];
+    rbc_shadow_prices prices;
+    const rbc_shadow_prices *price_list;
 } misleader;
 
 /* The advice points into `liar`. */

@@ -169,6 +169,8 @@ static cli_exit measure(const cli_arguments *arguments, const rbc_catalog *catal
         .demands = demands,
         .base = base,
         .method = methods[cli_choice(arguments, "method")],
+        .order = cli_choice(arguments, "order"),
+        .retrieval = cli_retrieval(arguments),
         .sizes = sizes,
         .budgets = budgets,
         .size_count = read_sizes(arguments, sizes),
@@ -207,6 +209,9 @@ static cli_exit measure(const cli_arguments *arguments, const rbc_catalog *catal
 static cli_exit test_library(const cli_arguments *arguments, const rbc_catalog *catalog,
                              rbc_demand_list *demands)
 {
+    if (cli_choice(arguments, "order") != RBC_ORDER_CASES &&
+        strcmp(cli_text(arguments, "method"), "cblr") != 0)
+        return cli_error("an order other than cases needs --method cblr");
     if (demands->count == 0)
         return cli_error("there are no demands to test on: name a file of them");
     if (catalog->origin &&
@@ -275,7 +280,7 @@ const cli_command cli_curve = {
         "demands, so compare rows by the gap, in which no answer is 100%, or by the common ratio,\n"
         "which is over the demands that every row answered.\n",
     .options = options,
-    .groups = RBC_GROUP_PLOT | RBC_GROUP_FORMAT | RBC_GROUP_OUTPUT | RBC_GROUP_READING |
-              RBC_GROUP_SEED | RBC_GROUP_THREADS,
+    .groups = RBC_GROUP_ORDER | RBC_GROUP_RETRIEVAL | RBC_GROUP_PLOT | RBC_GROUP_FORMAT |
+              RBC_GROUP_OUTPUT | RBC_GROUP_READING | RBC_GROUP_SEED | RBC_GROUP_THREADS,
     .run = run,
 };

@@ -4,9 +4,9 @@
 #include "engine/library/library_build.h"
 #include "engine/library/sampler.h"
 
-static void show_progress(size_t done, size_t wanted)
+static void show_progress(const char *doing, size_t done, size_t wanted)
 {
-    cli_progress("studying demand %zu of %zu", done + 1, wanted);
+    cli_progress("%s demand %zu of %zu", doing, done + 1, wanted);
 }
 
 static void show_training(double seconds)
@@ -37,8 +37,8 @@ static rbc_status print_report(const cli_arguments *arguments, const rbc_build_r
                                double seconds, rbc_error *err)
 {
     static const cli_column columns[] = {
-        {"explored", "demands explored in full"},
-        {"surveyed", "demands explored on a budget"},
+        {"explored", "demands whose search was labelled"},
+        {"surveyed", "demands that were only solved"},
         {"unmet", "demands with no configuration"},
         {"cases", "cases in the library"},
         {"seconds", NULL},
@@ -68,7 +68,8 @@ static cli_exit build(const cli_arguments *arguments, const rbc_catalog *catalog
         .path = cli_text(arguments, "library"),
         .selection = cli_choice(arguments, "select"),
         .threads = cli_threads(arguments),
-        .study = {.seconds = cli_real(arguments, "time-limit"),
+        .study = {.seconds =
+                      cli_given(arguments, "time-limit") ? cli_real(arguments, "time-limit") : -1,
                   .seed = seed,
                   .cancelled = cli_interrupted},
         .file = {.thin = cli_given(arguments, "size"),
@@ -101,8 +102,8 @@ static const rbc_option options[] = {
     {"sample", RBC_OPTION_INTEGER, "N", "study N demands: picked from yours, or drawn", .min = 1,
      .max = 1e6},
     {"select", RBC_OPTION_CHOICE, "random|active", "how --sample picks", .initial = "random"},
-    {"time-limit", RBC_OPTION_REAL, "SECONDS", "most time for solving each demand",
-     .initial = "0.25", .max = 1e8},
+    {"time-limit", RBC_OPTION_REAL, "SECONDS",
+     "time for solving each demand (default: by work, about 1)", .max = 1e8},
     {0},
 };
 
@@ -110,11 +111,12 @@ const cli_command cli_library_build = {
     .name = "library build",
     .operands = "INPUT [DEMANDS]",
     .summary = "solve demands and keep what they teach",
-    .details =
-        "Each demand is solved, and explored to twice its optimum if that is affordable, or else\n"
-        "on a budget. The file is saved every few seconds, and after Ctrl-C. With 20 demands or "
-        "more\n"
-        "in the library, it then trains the search, for up to about ten seconds.\n",
+    .details = "Each demand is solved, and so are some states that cblr visits on it. Without "
+               "--time-limit,\n"
+               "the same seed builds the same file. It is saved as the build goes on, and after "
+               "Ctrl-C. With\n"
+               "20 demands or more in the library, the search is then trained, for up to about ten "
+               "seconds.\n",
     .options = options,
     .groups = RBC_GROUP_FORMAT | RBC_GROUP_READING | RBC_GROUP_SEED | RBC_GROUP_THREADS,
     .run = run,

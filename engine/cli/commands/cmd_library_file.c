@@ -24,7 +24,7 @@ static void print_info(const rbc_casebase *base, cli_format format)
         {0},
     };
     cli_table table = {.columns = columns, .sideways = true};
-    cli_table_integer(&table, RBC_CASEFILE_FORMAT);
+    cli_table_integer(&table, base->format);
     cli_table_integer(&table, (int64_t)base->tables[RBC_CASES].count);
     cli_table_integer(&table, (int64_t)base->tables[RBC_SOLVED].count);
     cli_table_integer(&table, count_proved(&base->tables[RBC_SOLVED]));
@@ -82,7 +82,7 @@ static cli_exit merge(const cli_arguments *arguments)
 {
     const char *output = cli_text(arguments, "output");
     rbc_error err;
-    rbc_casebase merged = {0};
+    rbc_casebase merged = {.format = RBC_CASEFILE_FORMAT};
     size_t most_demands = 0;
     rbc_status status = RBC_OK;
     for (int i = 0; i < arguments->operand_count && status == RBC_OK; i++)
@@ -109,12 +109,11 @@ static void add_double(rbc_text *line, double value)
 typedef enum { GOOD, BAD, COUNTS } mark_column;
 
 /* Such as a~b>c, d|e and a=2|b=1. A case's marks are stored best first. */
-static void add_marks(rbc_text *line, const rbc_casebase *base, const rbc_record *record,
-                      mark_column column)
+static void add_marks(rbc_text *line, const rbc_casebase *base, const rbc_record_entry *marks,
+                      int32_t count, mark_column column)
 {
     rbc_text cell = {0};
-    for (const rbc_record_entry *mark = record->marks; mark < record->marks + record->entry_count;
-         mark++) {
+    for (const rbc_record_entry *mark = marks; mark < marks + count; mark++) {
         if ((mark->value == RBC_PLACE_BAD) != (column == BAD))
             continue;
         if (cell.length > 0)
@@ -146,10 +145,15 @@ static void add_amounts(rbc_text *line, const rbc_casebase *base, const rbc_reco
 
 static void add_case(rbc_text *line, const rbc_casebase *base, const rbc_record *record)
 {
-    rbc_text_add(line, "case,,,,,");
-    add_marks(line, base, record, GOOD);
+    rbc_text_add(line, "case,,,");
+    if (record->rest_count > 0)
+        add_double(line, record->cost);
     rbc_text_add(line, ",");
-    add_marks(line, base, record, BAD);
+    add_marks(line, base, record->rest, record->rest_count, COUNTS);
+    rbc_text_add(line, ",");
+    add_marks(line, base, record->marks, record->entry_count, GOOD);
+    rbc_text_add(line, ",");
+    add_marks(line, base, record->marks, record->entry_count, BAD);
 }
 
 static void add_solved(rbc_text *line, const rbc_casebase *base, const rbc_record *record)
@@ -163,7 +167,7 @@ static void add_solved(rbc_text *line, const rbc_casebase *base, const rbc_recor
         add_double(line, record->cost);
     }
     rbc_text_add(line, ",");
-    add_marks(line, base, record, COUNTS);
+    add_marks(line, base, record->marks, record->entry_count, COUNTS);
     rbc_text_add(line, ",,");
 }
 

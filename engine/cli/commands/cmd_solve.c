@@ -1,5 +1,6 @@
 /* rbc solve */
 #include "engine/cli/support/report.h"
+#include "engine/cli/support/trace.h"
 
 #include "engine/run/statistics_text.h"
 
@@ -7,6 +8,7 @@ struct solving {
     cli_format format;
     cli_extras extras;
     rbc_library *library; /* or NULL */
+    cli_trace *trace;     /* or NULL */
     bool told_in_full;    /* the only demand got a full report, which needs no summary */
 };
 
@@ -48,7 +50,11 @@ static rbc_status answer(void *context, const cli_turn *turn, rbc_error *err)
 {
     struct solving *solving = context;
     rbc_result *first;
-    rbc_status status = rbc_solve(turn->solver, turn->demand, &first, err);
+    if (solving->trace && !turn->first)
+        return rbc_fail(err, RBC_ERR_INPUT, "--trace takes one demand, and there are more");
+    rbc_status status =
+        solving->trace ? cli_trace_solve(solving->trace, turn->solver, turn->demand, &first, err)
+                       : rbc_solve(turn->solver, turn->demand, &first, err);
     if (status != RBC_OK)
         return status;
     cli_tally_add(turn->tally, first);
@@ -91,6 +97,18 @@ static void summarize(const struct solving *solving, const cli_tally *tally, int
     rbc_text_clear(&text);
 }
 
+static cli_exit open_trace(const cli_arguments *arguments, cli_trace **trace)
+{
+    if (!cli_given(arguments, "trace"))
+        return CLI_SUCCESS;
+    int method = cli_choice(arguments, "method");
+    if (method != RBC_METHOD_CBLR && method != RBC_METHOD_GUIDED)
+        return cli_error("--trace needs --method cblr or guided");
+    if (cli_given(arguments, "top") || cli_given(arguments, "maximize"))
+        return cli_error("--trace cannot be used with --top or --maximize");
+    return cli_trace_open(cli_text(arguments, "trace"), trace);
+}
+
 static cli_exit solve_all(const cli_arguments *arguments, cli_workload *workload,
                           rbc_library *library)
 {
@@ -110,7 +128,11 @@ static cli_exit solve_all(const cli_arguments *arguments, cli_workload *workload
                        .context = &solving};
     cli_tally tally = {0};
     int64_t began = rbc_now();
-    cli_exit code = heading.failed ? cli_error("out of memory") : cli_batch_run(&batch, &tally);
+    cli_exit code =
+        heading.failed ? cli_error("out of memory") : open_trace(arguments, &solving.trace);
+    if (code == CLI_SUCCESS)
+        code = cli_batch_run(&batch, &tally);
+    code = cli_worse(code, cli_trace_close(solving.trace, code != CLI_BAD_INPUT));
     if (code != CLI_BAD_INPUT && !solving.told_in_full)
         summarize(&solving, &tally, began);
     rbc_text_clear(&heading);
@@ -156,6 +178,8 @@ static cli_exit run(const cli_arguments *arguments)
 static const rbc_option options[] = {
     {"library", RBC_OPTION_INPUT, "FILE", .help = "take advice from this case library"},
     {"learn", RBC_OPTION_SWITCH, .help = "also add each answer to it, and create it if need be"},
+    {"trace", RBC_OPTION_OUTPUT, "FILE.dot|.jsonl",
+     .help = "write the tree of cblr or guided for one demand"},
     {0},
 };
 

@@ -99,3 +99,9 @@ rbc_status cli_new_solver(const cli_arguments *arguments, const rbc_catalog *cat
     }
     return status;
 }
+
+rbc_retrieval cli_retrieval(const cli_arguments *arguments)
+{
+    return (rbc_retrieval){cli_integer(arguments, "neighbours"), cli_choice(arguments, "distance"),
+                           cli_choice(arguments, "aggregate")};
+}

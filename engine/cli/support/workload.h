@@ -16,6 +16,7 @@ typedef struct {
 } cli_workload;
 
 rbc_read_options cli_read_options(const cli_arguments *arguments);
+rbc_retrieval cli_retrieval(const cli_arguments *arguments);
 
 /* Close it on failure too. */
 cli_exit cli_workload_open(const cli_arguments *arguments, cli_workload *workload);

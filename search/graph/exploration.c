@@ -1,6 +1,6 @@
 /* Two depth-first passes. The first finds each state's cheapest finish, and the most that any path
  * has left to spend on reaching it. The second follows just those paths, and reports. */
-#include "search/explore/exploration.h"
+#include "search/graph/exploration.h"
 
 #include "search/graph/transpositions.h"
 

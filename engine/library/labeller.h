@@ -1,0 +1,30 @@
+/* Makes cases of search states: what finishes each most cheaply, and its LP's shadow prices. */
+#ifndef RBC_ENGINE_LIBRARY_LABELLER_H
+#define RBC_ENGINE_LIBRARY_LABELLER_H
+
+#include "engine/library/recorder.h"
+#include "search/graph/state_lp.h"
+
+/* Scratch memory: use one per thread. All zeros is safe to close. */
+typedef struct {
+    rbc_recorder *recorder;
+    rbc_state *state;
+    rbc_state_lp lp;
+    int64_t *part, *rest; /* per component */
+} rbc_labeller;
+
+/* Close it even on failure. */
+rbc_status rbc_labeller_open(rbc_labeller *labeller, rbc_recorder *recorder, rbc_error *err);
+void rbc_labeller_close(rbc_labeller *labeller);
+
+/* The state with the counts `part`. `whole` is the best configuration that has at least those, or
+ * NULL if there is none. */
+rbc_status rbc_label_state(rbc_labeller *labeller, const rbc_wide *need, const int64_t *part,
+                           const int64_t *whole, rbc_error *err);
+
+/* Some states on the way to a valid configuration. They need no search, since every part of a
+ * cheapest configuration is cheapest for what the other parts leave. */
+rbc_status rbc_label_parts(rbc_labeller *labeller, const rbc_wide *need, const int64_t *whole,
+                           uint64_t seed, rbc_error *err);
+
+#endif
