@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""How near the optimum `guided` comes in 100 steps, with a library and without.
+"""How near the optimum `guided` or `cblr` comes in 100 steps, with a library and without.
 
-usage: ./dev bench guided FOLDER... [--active] [--steps N] [--rotate]
+usage: ./dev bench guided FOLDER... [--cblr | --active] [--steps N] [--rotate]
 
 Each folder holds catalog.csv and demands.csv. The first quarter of the demands is the test, and the
 rest builds the library. The reference is `exact` at 2 s a demand, or the folder's expected.csv
@@ -113,6 +113,29 @@ def compare_with_none(folders: list[Path], steps: int, rotate: bool) -> None:
     print(f"{'mean':14}{without:9.3f}%{with_library:19.3f}%")
 
 
+def compare_orders(folders: list[Path], steps: int, rotate: bool) -> None:
+    """The last two keep the library's shadow prices, and replace only its ranking."""
+    orders = ("cases", "greedy", "random")
+    print(f"{'':14}{'no library':>20}" + "".join(f"{'--order ' + o:>20}" for o in orders)
+          + f"{'cases, ms':>16}{'build':>8}")
+    print(f"{'':14}" + f"{'excess':>10}{'answered':>10}" * 4 + f"{'geo.':>8}{'mean':>8}")
+    cblr = ("--method", "cblr", "--steps", steps)
+    excesses = []
+    for folder in folders:
+        alone, advised, builds = Score(), {order: Score() for order in orders}, []
+        for split in splits(folder, rotate):
+            builds.append(split.build())
+            alone.add(split.solve(*cblr), split.references)
+            for order, score in advised.items():
+                score.add(split.solve(*cblr, "--library", split.library, "--order", order),
+                          split.references)
+        scores = [alone, *advised.values()]
+        excesses.append([score.excess() for score in scores])
+        print(f"{folder.name:14}{''.join(map(str, scores))}{advised['cases'].times()}"
+              f"{max(builds):6.1f} s", flush=True)
+    print(f"{'mean':14}" + "".join(f"{fmean(each):9.3f}%{'':10}" for each in zip(*excesses)))
+
+
 def compare_selections(folders: list[Path], steps: int, rotate: bool) -> None:
     print(f"{'':14}{'solved':>7}{'random':>20}{'active':>20}   active - random, ± standard error")
     for folder in folders:
@@ -136,11 +159,14 @@ def compare_selections(folders: list[Path], steps: int, rotate: bool) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench guided")
     parser.add_argument("folders", nargs="+", type=Path)
-    parser.add_argument("--active", action="store_true", help="compare --select active and random")
+    modes = parser.add_mutually_exclusive_group()
+    modes.add_argument("--cblr", action="store_true", help="measure cblr, with each --order")
+    modes.add_argument("--active", action="store_true", help="compare --select active and random")
     parser.add_argument("--steps", type=int, default=100)
     parser.add_argument("--rotate", action="store_true", help="test on each quarter in turn")
     given = parser.parse_args()
-    compare = compare_selections if given.active else compare_with_none
+    compare = (compare_orders if given.cblr
+               else compare_selections if given.active else compare_with_none)
     compare(given.folders, given.steps, given.rotate)
 
 
