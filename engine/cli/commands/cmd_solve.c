@@ -58,6 +58,7 @@ static rbc_status answer(void *context, const cli_turn *turn, rbc_error *err)
     if (status != RBC_OK)
         return status;
     cli_tally_add(turn->tally, first);
+    const rbc_statistics *statistics = first->statistics;
     bool ranked = solving->extras.rank && first->has_cost;
     if (solving->format == CLI_AS_TEXT && turn->alone && !ranked) {
         solving->told_in_full = true;
@@ -69,8 +70,8 @@ static rbc_status answer(void *context, const cli_turn *turn, rbc_error *err)
         for (const rbc_result *result = first; result; result = result->next)
             add_row(solving, turn, result, rank += ranked);
     }
-    if (first->statistics && solving->format != CLI_AS_JSON)
-        add_statistics(solving->format, turn, first->statistics);
+    if (statistics && solving->format != CLI_AS_JSON)
+        add_statistics(solving->format, turn, statistics);
     rbc_result_free(first);
     return status;
 }
