@@ -91,7 +91,7 @@ static void fill_problem(const reach *r, double margin, rbc_problem *problem)
         rbc_problem_row(problem, k)[r->columns + k] = resource->largest;
         problem->price[r->columns + k] = dearest * (is_supply ? OVERDRAFT_PRICE : SHORTFALL_PRICE);
         problem->upper[r->columns + k] = INFINITY;
-        rbc_problem_rescale(problem, k);
+        rbc_problem_row_changed(problem, k);
     }
 }
 
@@ -118,17 +118,11 @@ static void read_prices(rbc_state_lp *lp, const reach *r, const rbc_node *node,
     }
 }
 
-static void *take_zeroed(rbc_arena *arena, size_t count, size_t size)
-{
-    void *memory = rbc_arena_take(arena, (count + 1) * size);
-    return memory ? memset(memory, 0, (count + 1) * size) : NULL;
-}
-
 /* The simplex method uses a search only for its memory and its count of work. */
 static bool solve(rbc_state_lp *lp, rbc_search *search, const reach *r, double margin)
 {
     rbc_arena *arena = &search->arena;
-    rbc_problem *problem = rbc_problem_create(arena, r->columns + r->rows, r->rows);
+    rbc_problem *problem = rbc_problem_create(arena, r->columns + r->rows, r->rows, true);
     if (!problem)
         return false;
     fill_problem(r, margin, problem);
@@ -151,23 +145,25 @@ bool rbc_state_lp_solve(rbc_state_lp *lp, const rbc_state *state, double margin)
     size_t n = state->model->components, m = state->model->resources;
     rbc_arena *arena = &lp->arena;
     rbc_arena_release(arena, (rbc_arena_mark){0});
-    lp->units = take_zeroed(arena, n, sizeof *lp->units);
+    lp->units = RBC_TAKE_ZEROS(arena, double, n);
     reach r = {state, .resource = RBC_TAKE(arena, int32_t, m + 1),
                .component = RBC_TAKE(arena, int32_t, n + 1),
-               .row = take_zeroed(arena, m, sizeof *r.row),
-               .has_column = take_zeroed(arena, n, sizeof *r.has_column)};
-    if (arena->failed || !r.row || !r.has_column)
+               .row = RBC_TAKE_ZEROS(arena, int32_t, m),
+               .has_column = RBC_TAKE_ZEROS(arena, bool, n)};
+    if (arena->failed)
         return false;
     find_reach(&r);
     if ((int64_t)r.rows * (r.columns + r.rows) > MOST_ENTRIES)
         return false;
-    rbc_search search = {.arena = *arena, .work_limit = MOST_WORK, .next_poll = INT64_MAX};
+    rbc_search search = {.arena = *arena, .scratch = lp->scratch, .work_limit = MOST_WORK, .next_poll = INT64_MAX};
     bool solved = solve(lp, &search, &r, margin);
     *arena = search.arena;
+    lp->scratch = search.scratch;
     return solved;
 }
 
 void rbc_state_lp_free(rbc_state_lp *lp)
 {
     rbc_arena_free(&lp->arena);
+    rbc_arena_free(&lp->scratch);
 }

@@ -10,7 +10,7 @@
 typedef struct {
     double *units; /* per component; all 0 unless it was solved */
     rbc_shadow_prices prices;
-    rbc_arena arena;
+    rbc_arena arena, scratch;
 } rbc_state_lp;
 
 /* Each shortage is taken as larger by the share `margin`. If nothing meets that, the prices make
