@@ -179,7 +179,7 @@ static rbc_status query_all(const cli_arguments *arguments, cli_workload *worklo
     }
     if (format == CLI_AS_CSV)
         cli_table_print(&table, format);
-    rbc_text_free(&out);
+    rbc_text_clear(&out);
     rbc_demand_destroy(demand);
     free(need);
     free(order);

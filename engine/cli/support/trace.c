@@ -174,7 +174,7 @@ static void write_dot_name(cli_trace *trace, const char *name)
         else
             fputc(*c, trace->file.stream);
     trace->failed |= text.failed;
-    rbc_text_free(&text);
+    rbc_text_clear(&text);
 }
 
 #define LINE_END "<br align=\"left\"/>"
