@@ -18,9 +18,6 @@
 #define EXTENSION 0.3  /* of a turn, that each gain earns */
 
 enum {
-    MOST_TRIES = 16, /* for a column of low reduced cost */
-    UNIT_WEIGHT =
-        8, /* a unit that goes counts for this much size, and each size allows this many columns */
     ROWS_AT_LEAST = 4, /* so one row's providers fill no more of a box than that part */
     PRESOLVE_SHARE = 8 /* one part in this many of a box's work */
 };
@@ -29,11 +26,9 @@ typedef struct {
     rbc_search *search;
     rbc_random *random;
     const rbc_node *root;
-    double *relaxed; /* the LP's point */
-    double *reduced; /* per column */
-    double *best;    /* the best point, moved into the root's box */
-    int32_t *place;  /* per column of the program: the problem's, or -1 */
-    int32_t *used;   /* the columns that the best point has above their lower bounds */
+    double *best;   /* the best point, moved into the root's box */
+    int32_t *place; /* per column of the program: the problem's, or -1 */
+    int32_t *used;  /* the columns that the best point has above their lower bounds */
     int used_count;
 
     double *lower, *upper; /* the box: the best point, but for the columns that are freed */
@@ -81,47 +76,6 @@ static void set_free(chooser *c, int j)
     c->upper[j] = c->root->upper[j];
 }
 
-/* The better of a few random columns by reduced cost. */
-static int cheap_column(const chooser *c, int tries)
-{
-    int best = below(c, c->root->problem->columns);
-    while (--tries > 0) {
-        int j = below(c, c->root->problem->columns);
-        best = c->reduced[j] < c->reduced[best] ? j : best;
-    }
-    return best;
-}
-
-static void allow_cheap_columns(chooser *c, int count)
-{
-    int tries = 1 + c->root->problem->columns / (4 * count + 1);
-    tries = tries < MOST_TRIES ? tries : MOST_TRIES;
-    for (int k = 0; k < count; k++) {
-        int j = cheap_column(c, tries);
-        c->upper[j] = c->root->upper[j];
-    }
-    c->search->work += 10 * (int64_t)count * tries;
-}
-
-/* What either point uses, and some other columns of low reduced cost. */
-static void free_support(chooser *c, int size)
-{
-    for (int j = 0; j < c->root->problem->columns; j++)
-        if (rbc_max(c->best[j], c->relaxed[j]) > c->root->lower[j] + RBC_INTEGRALITY)
-            set_free(c, j);
-    allow_cheap_columns(c, size);
-}
-
-/* A few units go, and many columns may take their place. */
-static void free_units(chooser *c, int size)
-{
-    for (int k = 0; k < 2 + size / UNIT_WEIGHT; k++) {
-        int j = c->used[below(c, c->used_count)];
-        c->lower[j] = rbc_max(c->lower[j] - 1, c->root->lower[j]);
-    }
-    allow_cheap_columns(c, UNIT_WEIGHT * size);
-}
-
 static void list_rows(chooser *c, int32_t column, bool products)
 {
     const rbc_program *program = &c->search->program;
@@ -167,7 +121,8 @@ static void free_consumers(chooser *c, int32_t row, int size)
     c->search->work += 8 * (int64_t)c->used_count;
 }
 
-/* From a random column in use, through the rows that freed columns touch. */
+/* From a random column in use, through the rows that freed columns touch. Going only upstream
+ * finds other ways to make what it makes, and to make their inputs. */
 static void grow(chooser *c, int size, bool both_ways)
 {
     for (int done = 0, seeds = 0; c->freed < size && seeds < c->used_count;) {
@@ -186,20 +141,6 @@ static void grow(chooser *c, int size, bool both_ways)
             free_consumers(c, row, size);
     }
 }
-
-/* Other ways to make what one column makes, and to make their inputs. */
-static void free_upstream(chooser *c, int size)
-{
-    grow(c, size, false);
-}
-
-static void free_region(chooser *c, int size)
-{
-    grow(c, size, true);
-}
-
-static void (*const choosers[RBC_NEIGHBOURHOODS])(chooser *, int) = {free_support, free_units,
-                                                                     free_upstream, free_region};
 
 void rbc_lns_start(rbc_lns *lns, uint64_t seed)
 {
@@ -246,7 +187,7 @@ static void take_turn(chooser *c, rbc_lns *lns)
     int64_t work = search->work;
     rbc_wide cost = search->best_cost;
     rbc_search_count(search, RBC_NEIGHBOURHOOD_BOXES, 1);
-    choosers[k](c, (int)kind->size);
+    grow(c, (int)kind->size, k == RBC_BOTH_WAYS);
     bool finished = search_box(c, (int64_t)(lns->effort + 2 * rbc_problem_size(c->root->problem)));
     bool gained = search->best_cost < cost;
     kind->size = rbc_max(LEAST_SIZE, rbc_min(c->root->problem->columns,
@@ -267,9 +208,7 @@ void rbc_lns_run(rbc_search *search, rbc_lns *lns, const rbc_node *root)
     const rbc_program *program = &search->program;
     rbc_arena *arena = &search->arena;
     rbc_arena_mark mark = arena->at;
-    chooser c = {search, &lns->random, root, .relaxed = RBC_TAKE(arena, double, problem->stride)};
-    c.reduced = RBC_TAKE_ZEROS(arena, double, problem->stride);
-    c.best = RBC_TAKE(arena, double, problem->stride);
+    chooser c = {search, &lns->random, root, .best = RBC_TAKE(arena, double, problem->stride)};
     c.lower = RBC_TAKE_ZEROS(arena, double, problem->stride);
     c.upper = RBC_TAKE_ZEROS(arena, double, problem->stride);
     c.used = RBC_TAKE(arena, int32_t, problem->columns);
@@ -278,10 +217,6 @@ void rbc_lns_run(rbc_search *search, rbc_lns *lns, const rbc_node *root)
     c.is_listed = RBC_TAKE(arena, bool, program->rows);
     if (arena->failed)
         return;
-    rbc_node_values(root, c.relaxed);
-    for (int k = 0; k < root->width; k++)
-        if (root->nonbasic[k] >= 0)
-            c.reduced[root->nonbasic[k]] = root->reduced[k];
     memset(c.place, -1, sizeof *c.place * program->columns);
     for (int j = 0; j < problem->columns; j++)
         c.place[problem->origin[j]] = j;

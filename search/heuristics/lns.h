@@ -6,7 +6,7 @@
 #include "rbc/base/random.h"
 #include "search/lp/node.h"
 
-enum { RBC_NEIGHBOURHOODS = 4 };
+enum { RBC_UPSTREAM, RBC_BOTH_WAYS, RBC_NEIGHBOURHOODS };
 
 typedef struct {
     double size;        /* about how many columns it frees */
