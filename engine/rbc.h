@@ -68,6 +68,9 @@ RBC_API void rbc_demand_free(rbc_demand *demand);
 /** A negative amount is a supply that comes free. */
 RBC_API rbc_status rbc_demand_set(rbc_demand *demand, const char *resource, const char *amount,
                                   rbc_error *err);
+/** Sets an upper limit on the net amount; NULL removes it. For an exact amount, set both. */
+RBC_API rbc_status rbc_demand_set_at_most(rbc_demand *demand, const char *resource,
+                                          const char *amount, rbc_error *err);
 RBC_API const char *rbc_demand_name(const rbc_demand *demand);
 
 /** Opens a file of demands, to be read one at a time. The path "-" is standard input, and NULL
@@ -159,7 +162,7 @@ RBC_API const rbc_result *rbc_result_next(const rbc_result *result); /**< the ne
 typedef struct {
     rbc_value provided, consumed, needed;
     rbc_value spare; /**< provided - consumed - needed */
-    bool tight;      /**< it sets a count, or has no room for another consumer */
+    bool tight;      /**< it sets a count, or has no room for another unit of a component in use */
 } rbc_balance;
 
 /** Fills in a balance per resource, for the demand that the result answers. */

@@ -14,6 +14,7 @@ suites = [
   'engine/glpk_guard',
   'engine/hard_demands',
   'engine/library',
+  'engine/limits',
   'engine/long_questions',
   'engine/no_memory',
   'engine/outputs',
@@ -113,6 +114,8 @@ test(
   workdir: meson.project_source_root(),
   timeout: 600,
 )
+
+test('recipes', find_program('engine/test_recipes.py'), args: rbc, workdir: meson.project_source_root())
 
 sanitizers = get_option('b_sanitize')
 test(

@@ -69,6 +69,21 @@ static void mark_first_short(const rbc_model *model, int32_t j, const rbc_wide *
         balances[first].tight = true;
 }
 
+/* Marks the limits that another unit of component j would pass. */
+static void mark_full(const rbc_demand *demand, int32_t j, const struct sums *sums,
+                      rbc_balance *balances)
+{
+    const rbc_model *model = &demand->catalog->model;
+    for (int32_t e = model->start[j]; e < model->start[j + 1]; e++) {
+        int32_t i = model->resource[e];
+        rbc_wide most, room;
+        if (rbc_demand_limits(demand, i) &&
+            rbc_number_units_down(demand->at_most[i], demand->catalog->resource_units[i], &most) &&
+            rbc_wide_add(most, -(sums[i].provided + sums[i].consumed), &room))
+            balances[i].tight |= room >= 0 && room < model->amount[e];
+    }
+}
+
 static rbc_status fill(const rbc_result *result, const rbc_demand *demand, rbc_wide *need,
                        struct sums *sums, rbc_balance *balances, rbc_error *err)
 {
@@ -81,8 +96,10 @@ static rbc_status fill(const rbc_result *result, const rbc_demand *demand, rbc_w
         fits = convert(&sums[i], catalog->resource_units[i], demand->amounts[i], &balances[i]);
     if (!fits)
         return rbc_fail(err, RBC_ERR_RANGE, "a balance has too many digits");
-    for (int32_t k = 0; k < result->used; k++)
+    for (int32_t k = 0; k < result->used; k++) {
         mark_first_short(&catalog->model, result->uses[k].component, need, sums, balances);
+        mark_full(demand, result->uses[k].component, sums, balances);
+    }
     return RBC_OK;
 }
 

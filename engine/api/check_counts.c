@@ -101,6 +101,25 @@ static bool judge_resources(struct judgement *judgement, const rbc_demand *deman
     return true;
 }
 
+/* Returns false on overflow. */
+static bool judge_limits(struct judgement *judgement, const rbc_demand *demand, const rbc_wide *net)
+{
+    const rbc_catalog *catalog = demand->catalog;
+    for (int32_t i = 0; i < catalog->model.resources; i++) {
+        char amount_text[RBC_NUMBER_TEXT], limit_text[RBC_NUMBER_TEXT];
+        rbc_number amount;
+        if (!rbc_demand_limits(demand, i))
+            continue;
+        if (!rbc_scenario_amount(judgement->scenario, i, net[i], &amount))
+            return false;
+        if (rbc_number_compare(amount, demand->at_most[i]) > 0)
+            add_fault(judgement, "%s is at most %s, but comes to %s", catalog->resource_names[i],
+                      rbc_number_format(demand->at_most[i], limit_text),
+                      rbc_number_format(amount, amount_text));
+    }
+    return true;
+}
+
 static rbc_status add_up(const rbc_scenario *scenario, const int64_t *counts, rbc_wide *net,
                          rbc_wide *cost, rbc_error *err)
 {
@@ -122,7 +141,8 @@ static rbc_status judge(rbc_solver *solver, const rbc_demand *demand, const rbc_
                         rbc_result *result, rbc_error *err)
 {
     struct judgement judgement = {&solver->scenario, answer->counts, result, 0, false};
-    if (!judge_resources(&judgement, demand, solver->need, solver->searcher.net))
+    if (!judge_resources(&judgement, demand, solver->need, solver->searcher.net) ||
+        !judge_limits(&judgement, demand, solver->searcher.net))
         return rbc_fail(err, RBC_ERR_RANGE, "a balance has too many digits");
     judge_components(&judgement);
     char cost[RBC_NUMBER_TEXT], budget[RBC_NUMBER_TEXT];

@@ -1,12 +1,14 @@
 #include "engine/api/convert.h"
 
 #include "engine/api/load.h"
+#include "rbc/base/array.h"
 #include "rbc/base/text.h"
 #include "rbc/io/atomic_file.h"
 #include "rbc/io/csv/csv_writer.h"
 #include "rbc/io/json/instance_writer.h"
 #include "rbc/io/mip/mip_writer.h"
 #include "rbc/io/stream/demand_stream.h"
+#include "rbc/model/limited_model.h"
 #include "search/exact/exact.h"
 
 #include <inttypes.h>
@@ -23,6 +25,7 @@ typedef struct {
     rbc_demand_supplier *supplier;
     void *context;
     rbc_demand *demand, *next;
+    rbc_limited_model limited; /* for `demand` */
     rbc_wide *need;
     rbc_output outputs[2];
 } converter;
@@ -39,11 +42,12 @@ static rbc_status next_demand(converter *c, rbc_demand *demand, bool *found, rbc
 static rbc_status open_output(converter *c, const char *suffix, rbc_output *output, rbc_error *err)
 {
     const char *name = c->conversion->output, *extension = strrchr(name, '.');
-    const char *inputs[] = {c->conversion->input, c->conversion->demands};
+    const char *inputs[] = {c->conversion->input, c->conversion->demands,
+                            c->conversion->limit_table};
     char *path = rbc_format("%.*s%s%s", (int)(extension - name), name, suffix, extension);
     if (!path)
         return rbc_no_memory(err);
-    rbc_status status = rbc_output_open(output, path, inputs, 2, err);
+    rbc_status status = rbc_output_open(output, path, inputs, RBC_COUNT(inputs), err);
     free(path);
     return status;
 }
@@ -71,10 +75,16 @@ static rbc_status write_demands_table(converter *c, rbc_error *err)
     if (!found)
         return status;
     status = open_output(c, "-demands", output, err);
-    for (bool first = true; status == RBC_OK && found; first = false) {
-        rbc_csv_write_demand(output->stream, c->demand, first);
+    rbc_csv_demands table = {0};
+    if (status == RBC_OK)
+        status = rbc_csv_demands_open(&table, c->catalog, err);
+    while (status == RBC_OK && found) {
+        rbc_csv_demands_add(&table, c->demand);
         status = next_demand(c, c->demand, &found, err);
     }
+    if (status == RBC_OK)
+        status = rbc_csv_demands_write(&table, output->stream, err);
+    rbc_csv_demands_close(&table);
     if (status != RBC_OK)
         return status;
     rbc_note(&c->conversion->reading.notes, "the demands go to %s", output->path);
@@ -94,7 +104,7 @@ static rbc_status write_tables(converter *c, rbc_error *err)
 /* The cost of some configuration. If there is none, any cap keeps the program infeasible. */
 static rbc_status find_cap(converter *c, rbc_wide *cap, rbc_error *err)
 {
-    const rbc_model *model = &c->catalog->model;
+    const rbc_model *model = &c->limited.model;
     rbc_task task = {.need = c->need,
                      .budget = RBC_NO_BUDGET,
                      .max_steps = CAP_STEPS,
@@ -113,10 +123,13 @@ static rbc_status find_cap(converter *c, rbc_wide *cap, rbc_error *err)
 
 static rbc_status linearise(converter *c, rbc_linear **linear, rbc_error *err)
 {
-    const rbc_model *model = &c->catalog->model;
+    const rbc_model *model = &c->limited.model;
     int32_t unbounded = -1;
     rbc_wide cap = RBC_NO_CAP;
-    rbc_status status = rbc_demand_scale(c->demand, c->need, err);
+    rbc_limited_model_clear(&c->limited);
+    rbc_status status = rbc_limited_model_init(&c->limited, &c->catalog->model, c->demand, err);
+    if (status == RBC_OK)
+        status = rbc_limited_need(c->demand, c->need, err);
     if (status == RBC_OK)
         status = rbc_linear_create(model, c->need, cap, linear, &unbounded, err);
     if (unbounded >= 0 && (status = find_cap(c, &cap, err)) == RBC_OK)
@@ -135,6 +148,8 @@ static rbc_status write_program(converter *c, const char *suffix, rbc_error *err
 {
     rbc_linear *linear = NULL;
     rbc_status status = linearise(c, &linear, err);
+    if (status == RBC_OK)
+        rbc_linear_restore_limits(linear, &c->limited);
     if (status == RBC_OK)
         status = open_output(c, suffix, &c->outputs[0], err);
     if (status == RBC_OK)
@@ -179,13 +194,16 @@ static rbc_status allocate(converter *c, rbc_error *err)
         status = rbc_demand_create(c->catalog, &c->next, err);
     if (status != RBC_OK)
         return status;
-    c->need = calloc(c->catalog->model.resources + 1, sizeof *c->need);
+    c->need = calloc(rbc_most_rows(&c->catalog->model) + 1, sizeof *c->need);
     return c->need ? RBC_OK : rbc_no_memory(err);
 }
 
 rbc_status rbc_convert_problem(const rbc_conversion *conversion, const rbc_catalog *catalog,
                                rbc_demand_supplier *supplier, void *context, rbc_error *err)
 {
+    if (rbc_format_of_name(conversion->output) == RBC_FILE_UNKNOWN)
+        return rbc_fail(err, RBC_ERR_INPUT, "%s: the output must end in .json, .csv, .mps or .lp",
+                        conversion->output);
     converter c = {.conversion = conversion,
                    .format = rbc_format_of_name(conversion->output),
                    .catalog = catalog,
@@ -198,6 +216,7 @@ rbc_status rbc_convert_problem(const rbc_conversion *conversion, const rbc_catal
                                             : write_programs(&c, err);
     rbc_output_discard(&c.outputs[0]);
     rbc_output_discard(&c.outputs[1]);
+    rbc_limited_model_clear(&c.limited);
     free(c.need);
     rbc_demand_destroy(c.demand);
     rbc_demand_destroy(c.next);
@@ -211,9 +230,6 @@ static rbc_status read_demand(void *stream, rbc_demand *demand, bool *found, rbc
 
 rbc_status rbc_convert(const rbc_conversion *conversion, rbc_error *err)
 {
-    if (rbc_format_of_name(conversion->output) == RBC_FILE_UNKNOWN)
-        return rbc_fail(err, RBC_ERR_INPUT, "%s: the output must end in .json, .csv, .mps or .lp",
-                        conversion->output);
     rbc_catalog *catalog = NULL;
     rbc_demand_stream *stream = NULL;
     rbc_status status = rbc_input_load(conversion->input, &conversion->reading, &catalog, err);

@@ -7,23 +7,23 @@
 #include "rbc/model/demand.h"
 
 typedef struct {
-    const char *input;
-    const char *demands; /* NULL for those in `input` */
+    const char *input, *demands; /* no output replaces these, or `limit_table`; each may be NULL */
     const char *output;
     rbc_read_options reading; /* its notes also hear of files that have other names than `output` */
     rbc_limits limits;
+    const char *limit_table;
 } rbc_conversion;
-
-/* Demands go to NAME-demands.csv beside NAME.csv. An MPS or LP file holds one demand, so several
- * make NAME-1.mps, NAME-2.mps and so on. Each file appears whole or not at all. */
-rbc_status rbc_convert(const rbc_conversion *conversion, rbc_error *err);
 
 /* Refills `demand`, or clears `*found` at the end. */
 typedef rbc_status rbc_demand_supplier(void *context, rbc_demand *demand, bool *found,
                                        rbc_error *err);
 
-/* Likewise for a problem that comes from no file. */
+/* Demands go to NAME-demands.csv beside NAME.csv. An MPS or LP file holds one demand, so several
+ * make NAME-1.mps, NAME-2.mps and so on. Each file appears whole or not at all. */
 rbc_status rbc_convert_problem(const rbc_conversion *conversion, const rbc_catalog *catalog,
                                rbc_demand_supplier *supplier, void *context, rbc_error *err);
+
+/* Likewise for the file `input`, with the file `demands` or else its own. */
+rbc_status rbc_convert(const rbc_conversion *conversion, rbc_error *err);
 
 #endif

@@ -84,21 +84,37 @@ void rbc_demand_free(rbc_demand *demand)
     rbc_demand_destroy(demand);
 }
 
-rbc_status rbc_demand_set(rbc_demand *demand, const char *resource, const char *amount,
-                          rbc_error *err)
+static rbc_status set_side(rbc_demand *demand, const char *resource, rbc_side side,
+                           const char *amount, rbc_error *err)
 {
-    RBC_OWN_ENVIRONMENT;
     if (demand->catalog->origin)
         return rbc_fail(err, RBC_ERR_INPUT,
                         "this model's variables were shifted, so edit its file to change a row");
     int32_t index;
-    rbc_number number;
     rbc_status status = rbc_catalog_match_resource(demand->catalog, resource, &index, err);
-    if (status == RBC_OK)
-        status = rbc_number_parse(amount, &number, err);
-    if (status == RBC_OK)
-        demand->amounts[index] = number;
-    return status;
+    if (status != RBC_OK)
+        return status;
+    if (side == RBC_AT_MOST && !amount) {
+        rbc_demand_lift_limit(demand, index);
+        return RBC_OK;
+    }
+    rbc_number number;
+    status = rbc_number_parse(amount, &number, err);
+    return status == RBC_OK ? rbc_demand_bound(demand, index, side, number, err) : status;
+}
+
+rbc_status rbc_demand_set(rbc_demand *demand, const char *resource, const char *amount,
+                          rbc_error *err)
+{
+    RBC_OWN_ENVIRONMENT;
+    return set_side(demand, resource, RBC_AT_LEAST, amount, err);
+}
+
+rbc_status rbc_demand_set_at_most(rbc_demand *demand, const char *resource, const char *amount,
+                                  rbc_error *err)
+{
+    RBC_OWN_ENVIRONMENT;
+    return set_side(demand, resource, RBC_AT_MOST, amount, err);
 }
 
 const char *rbc_demand_name(const rbc_demand *demand)

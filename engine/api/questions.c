@@ -54,11 +54,11 @@ static rbc_status list_cheapest(struct question *question, const rbc_task *task,
 {
     rbc_solver *solver = question->solver;
     if (solver->settings.top == 0) {
-        rbc_status status = rbc_searcher_run(&solver->searcher, task, answer, err);
+        rbc_status status = rbc_searcher_run(solver->current, task, answer, err);
         return status == RBC_OK ? add_result(question, answer, err) : status;
     }
     rbc_ranks ranks = {.wanted = solver->settings.top, .report = add_result, .context = question};
-    rbc_status status = rbc_top(&solver->searcher, task, &ranks, answer, err);
+    rbc_status status = rbc_top(solver->current, task, &ranks, answer, err);
     if (status == RBC_OK)
         question->last->cut_short = ranks.cut_short;
     return status;
@@ -70,7 +70,7 @@ static rbc_status list_for_most(struct question *question, rbc_task task, rbc_an
     rbc_solver *solver = question->solver;
     rbc_answer *peak = &question->peak;
     rbc_maximum maximum = {solver->settings.maximize, solver->need, RBC_NO_CEILING};
-    rbc_status status = rbc_maximize(solver->scenario.model, &task, &maximum, peak, err);
+    rbc_status status = rbc_maximize(solver->current->model, &task, &maximum, peak, err);
     if (status != RBC_OK)
         return status;
     if (peak->outcome != RBC_FEASIBLE) {

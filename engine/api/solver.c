@@ -16,7 +16,7 @@ rbc_status rbc_solver_new(const rbc_catalog *catalog, rbc_solver **out, rbc_erro
         return rbc_no_memory(err);
     solver->catalog = catalog;
     rbc_settings_init(&solver->settings);
-    solver->need = calloc(catalog->model.resources + 1, sizeof *solver->need);
+    solver->need = calloc(rbc_most_rows(&catalog->model) + 1, sizeof *solver->need);
     solver->counts = calloc(catalog->model.components + 1, sizeof *solver->counts);
     if (solver->need && solver->counts)
         return RBC_OK;
@@ -27,6 +27,7 @@ rbc_status rbc_solver_new(const rbc_catalog *catalog, rbc_solver **out, rbc_erro
 
 static void forget_scenario(rbc_solver *solver)
 {
+    rbc_limited_searchers_clear(&solver->limited);
     rbc_searcher_clear(&solver->searcher);
     rbc_scenario_clear(&solver->scenario);
 }
@@ -179,7 +180,7 @@ static rbc_status find_cheapest(rbc_solver *solver, rbc_task *task, rbc_answer *
     if (solver->settings.top > 0 || solver->settings.maximize >= 0)
         return rbc_answer_question(solver, task, answer, out, err);
     task->tracer = solver->tracer;
-    rbc_status status = rbc_searcher_run(&solver->searcher, task, answer, err);
+    rbc_status status = rbc_searcher_run(solver->current, task, answer, err);
     return status == RBC_OK ? rbc_result_create(&solver->scenario, answer, out, err) : status;
 }
 
@@ -205,7 +206,7 @@ static rbc_status verify_first(rbc_solver *solver, rbc_task task, const rbc_answ
         return RBC_OK;
     task.limits = limits_from(solver, rbc_now());
     rbc_opinion opinion;
-    rbc_status status = rbc_glpk_verify(solver->scenario.model, &task, answer, &opinion, err);
+    rbc_status status = rbc_glpk_verify(solver->current->model, &task, answer, &opinion, err);
     first->verdict = opinion.verdict;
     first->has_glpk_bound = opinion.bound != RBC_NO_BUDGET &&
                             rbc_scenario_cost(&solver->scenario, opinion.bound, &first->glpk_bound);
@@ -215,7 +216,7 @@ static rbc_status verify_first(rbc_solver *solver, rbc_task task, const rbc_answ
     /* The most that can be had is a second claim: that one more cannot. */
     solver->need[solver->settings.maximize]++;
     rbc_answer none = {.outcome = RBC_INFEASIBLE, .counts = answer->counts};
-    status = rbc_glpk_verify(solver->scenario.model, &task, &none, &opinion, err);
+    status = rbc_glpk_verify(solver->current->model, &task, &none, &opinion, err);
     if (opinion.verdict != RBC_VERDICT_AGREES)
         first->verdict = opinion.verdict;
     return status;
@@ -257,6 +258,9 @@ rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **
     solver->stopped = false;
     solver->standing = (rbc_standing){0};
     status = rbc_scenario_need(&solver->scenario, demand, solver->need, err);
+    if (status == RBC_OK)
+        status =
+            rbc_searcher_for(&solver->limited, &solver->searcher, demand, &solver->current, err);
     if (status != RBC_OK)
         return status;
 
@@ -273,8 +277,10 @@ rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **
         status = rbc_library_link_report(&solver->link, demand, &answer, is_as_given(solver), err);
     if (status == RBC_OK)
         record_time(first, rbc_now() - solver->began);
-    if (status == RBC_OK && settings->reason && first->outcome == RBC_INFEASIBLE)
-        status = rbc_conflict_text(&solver->scenario, demand, &task, &first->reason, err);
+    if (status == RBC_OK && settings->reason && first->outcome == RBC_INFEASIBLE) {
+        rbc_scenario posed = rbc_solver_posed(solver);
+        status = rbc_conflict_text(&posed, demand, &task, &first->reason, err);
+    }
     if (status == RBC_OK && settings->verify)
         status = verify(solver, &task, &answer, first, err);
     if (status == RBC_OK)

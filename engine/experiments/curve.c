@@ -5,6 +5,7 @@
 #include "engine/glpk/verify.h"
 #include "engine/library/library_link.h"
 #include "engine/library/training.h"
+#include "engine/run/limited_searchers.h"
 #include "rbc/base/parallel.h"
 
 #include <stdlib.h>
@@ -13,6 +14,8 @@ enum { USUAL_SIZES = 5, SIZE_FACTOR = 3 };
 
 typedef struct {
     rbc_searcher searcher;
+    rbc_limited_searchers limited;
+    rbc_searcher *current; /* for the latest demand */
     rbc_predictor *predictor;
     rbc_wide *need;
     rbc_answer answer; /* the latest */
@@ -84,9 +87,11 @@ static rbc_status try_demand(const rbc_curve_plan *plan, worker *w, const rbc_de
     if (index)
         task->advice = rbc_predictor_advise(w->predictor, index,
                                             rbc_vote_for(plan->retrieval, plan->order), demand);
-    rbc_status status = rbc_demand_scale(demand, w->need, err);
+    rbc_status status = rbc_limited_need(demand, w->need, err);
     if (status == RBC_OK)
-        status = rbc_searcher_run(&w->searcher, task, &w->answer, err);
+        status = rbc_searcher_for(&w->limited, &w->searcher, demand, &w->current, err);
+    if (status == RBC_OK)
+        status = rbc_searcher_run(w->current, task, &w->answer, err);
     *out = (rbc_attempt){w->answer.outcome, w->answer.cost, (double)(rbc_now() - start) * 1e-9};
     return status;
 }
@@ -109,7 +114,7 @@ static rbc_status find_optimum(void *context, int thread, int64_t d, rbc_error *
     reference->cost = reference->exact.cost;
     task.limits = limits_from_now(plan, plan->seconds);
     rbc_opinion opinion;
-    status = rbc_glpk_verify(&plan->catalog->model, &task, &w->answer, &opinion, err);
+    status = rbc_glpk_verify(w->current->model, &task, &w->answer, &opinion, err);
     reference->verdict = opinion.verdict;
     return status;
 }
@@ -118,6 +123,7 @@ static rbc_status find_optimum(void *context, int thread, int64_t d, rbc_error *
  * on all its demands, so a sample of it goes without. */
 static rbc_status renew_searcher(const measurement *m, worker *w, int64_t size, rbc_error *err)
 {
+    rbc_limited_searchers_clear(&w->limited);
     rbc_searcher_clear(&w->searcher);
     w->searcher.method = m->plan->method;
     rbc_status status = rbc_searcher_prepare(&w->searcher, err);
@@ -153,7 +159,7 @@ static rbc_status try_cell(void *context, int thread, int64_t cell, rbc_error *e
 static rbc_status open_worker(worker *w, const rbc_catalog *catalog, rbc_error *err)
 {
     w->searcher = (rbc_searcher){.method = RBC_METHOD_EXACT, .model = &catalog->model};
-    w->need = calloc(catalog->model.resources + 1, sizeof *w->need);
+    w->need = calloc(rbc_most_rows(&catalog->model) + 1, sizeof *w->need);
     w->answer.counts = calloc(catalog->model.components + 1, sizeof *w->answer.counts);
     return w->need && w->answer.counts ? rbc_predictor_create(catalog, &w->predictor, err)
                                        : rbc_no_memory(err);
@@ -161,6 +167,7 @@ static rbc_status open_worker(worker *w, const rbc_catalog *catalog, rbc_error *
 
 static void close_worker(worker *w)
 {
+    rbc_limited_searchers_clear(&w->limited);
     rbc_searcher_clear(&w->searcher);
     rbc_predictor_destroy(w->predictor);
     free(w->need);

@@ -149,7 +149,9 @@ static rbc_status take_turn(const build *b, rbc_study *study, rbc_study_turn *tu
     rbc_status status = rbc_study_solve(study, turn, err);
     if (turn->outcome != RBC_UNKNOWN)
         demand->outcome = turn->outcome;
-    demand->is_easy = b->pass == passes && turn->outcome == RBC_OPTIMAL;
+    /* A case has no limits, so it must not call a state a dead end because of one. */
+    demand->is_easy =
+        b->pass == passes && turn->outcome == RBC_OPTIMAL && turn->demand->limit_count == 0;
     return status;
 }
 
@@ -303,6 +305,9 @@ static rbc_status prepare(build *b, rbc_error *err)
         status = rbc_library_read(path, true, &b->unsaved, &b->options->notes, &b->known, err);
     for (int t = 0; t < b->threads && status == RBC_OK; t++)
         status = rbc_study_open(&b->studies[t], b->catalog, err);
+    for (int t = 0; t < b->threads; t++)
+        for (size_t d = 0; d < b->pool->count && status == RBC_OK; d++)
+            status = rbc_recorder_name_limits(&b->studies[t].recorder, b->pool->items[d], err);
     return status == RBC_OK ? rbc_casefile_write(path, &b->unsaved.base, NULL, err) : status;
 }
 

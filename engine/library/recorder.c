@@ -1,6 +1,8 @@
 #include "engine/library/recorder.h"
 
+#include "engine/library/stored_limit.h"
 #include "rbc/base/digest.h"
+#include "rbc/model/limited_model.h"
 
 #include <stdlib.h>
 
@@ -52,6 +54,13 @@ uint64_t rbc_demand_key(const rbc_demand *demand, const uint64_t *resource_diges
     for (int32_t i = 0; i < demand->catalog->model.resources; i++)
         if (demand->amounts[i].numerator != 0)
             key += rbc_quantity_key(resource_digests[i], rbc_number_to_double(demand->amounts[i]));
+    for (int32_t i = 0; demand->limit_count > 0 && i < demand->catalog->model.resources; i++) {
+        if (rbc_demand_limits(demand, i)) {
+            rbc_stored_limit limit;
+            rbc_limit_to_store(demand, i, &limit);
+            key += rbc_quantity_key(rbc_digest_text(0, limit.name), limit.amount);
+        }
+    }
     return key;
 }
 
@@ -61,7 +70,7 @@ rbc_status rbc_recorder_open(rbc_recorder *recorder, const rbc_catalog *catalog,
     *recorder = (rbc_recorder){
         .catalog = catalog,
         .edition = rbc_catalog_edition(catalog),
-        .quantities = calloc(model->resources + 1, sizeof *recorder->quantities),
+        .quantities = calloc(rbc_most_rows(model) + 1, sizeof *recorder->quantities),
         .marks = calloc(model->components + 1, sizeof *recorder->marks),
         .prices = calloc(model->resources + 1, sizeof *recorder->prices),
         .rest = calloc(model->components + 1, sizeof *recorder->rest),
@@ -207,6 +216,29 @@ rbc_observer rbc_recorder_observer(rbc_recorder *recorder)
     return (rbc_observer){add_sighting, recorder};
 }
 
+/* Fills in a quantity for each of the demand's limits. */
+static rbc_status list_limits(rbc_recorder *recorder, const rbc_demand *demand,
+                              rbc_quantity *quantities, rbc_error *err)
+{
+    rbc_status status = RBC_OK;
+    for (int32_t i = 0, k = 0; k < demand->limit_count && status == RBC_OK; i++) {
+        if (!rbc_demand_limits(demand, i))
+            continue;
+        rbc_stored_limit limit;
+        rbc_limit_to_store(demand, i, &limit);
+        quantities[k].amount = limit.amount;
+        status =
+            rbc_names_intern(&recorder->base.resources, limit.name, &quantities[k++].resource, err);
+    }
+    return status;
+}
+
+rbc_status rbc_recorder_name_limits(rbc_recorder *recorder, const rbc_demand *demand,
+                                    rbc_error *err)
+{
+    return list_limits(recorder, demand, recorder->quantities, err);
+}
+
 rbc_status rbc_recorder_add_solved(rbc_recorder *recorder, const rbc_demand *demand,
                                    const int64_t *counts, rbc_wide cost, bool proved,
                                    rbc_error *err)
@@ -224,5 +256,8 @@ rbc_status rbc_recorder_add_solved(rbc_recorder *recorder, const rbc_demand *dem
     for (int32_t j = 0; counts && j < catalog->model.components; j++)
         if (counts[j] > 0)
             recorder->marks[record.entry_count++] = (rbc_record_entry){j, counts[j]};
-    return file_record(recorder, RBC_SOLVED, &record, err);
+    rbc_status status =
+        list_limits(recorder, demand, recorder->quantities + record.quantity_count, err);
+    record.quantity_count += demand->limit_count;
+    return status == RBC_OK ? file_record(recorder, RBC_SOLVED, &record, err) : status;
 }

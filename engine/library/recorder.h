@@ -31,6 +31,11 @@ static inline double rbc_price_scale(const rbc_catalog *catalog, int32_t resourc
            rbc_number_to_double(catalog->resource_units[resource]);
 }
 
+/* Numbers the names of the demand's limits now, not when it is added. Recorders that are to swap
+ * records must all do so, for the same demands in the same order. */
+rbc_status rbc_recorder_name_limits(rbc_recorder *recorder, const rbc_demand *demand,
+                                    rbc_error *err);
+
 /* Close it even on failure. */
 rbc_status rbc_recorder_open(rbc_recorder *recorder, const rbc_catalog *catalog, rbc_error *err);
 void rbc_recorder_close(rbc_recorder *recorder);

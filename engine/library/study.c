@@ -2,6 +2,7 @@
 
 #include "engine/run/method.h"
 #include "rbc/base/digest.h"
+#include "rbc/model/limited_model.h"
 #include "search/graph/cblr.h"
 
 #include <stdlib.h>
@@ -19,7 +20,7 @@ rbc_status rbc_study_open(rbc_study *study, const rbc_catalog *catalog, rbc_erro
 {
     size_t components = (size_t)catalog->model.components + 1;
     *study = (rbc_study){
-        .need = calloc(catalog->model.resources + 1, sizeof *study->need),
+        .need = calloc(rbc_most_rows(&catalog->model) + 1, sizeof *study->need),
         .counts = calloc(components, sizeof *study->counts),
         .visited = calloc(components * LABELLED_STATES, sizeof *study->visited),
     };
@@ -106,7 +107,11 @@ static rbc_status record_answer(rbc_study *study, const rbc_study_turn *turn, co
 
 rbc_status rbc_study_solve(rbc_study *study, rbc_study_turn *turn, rbc_error *err)
 {
-    rbc_status status = rbc_demand_scale(turn->demand, study->need, err);
+    const rbc_model *model = &study->recorder.catalog->model;
+    rbc_limited_model limited = {.model = *model};
+    rbc_status status = rbc_limited_need(turn->demand, study->need, err);
+    if (status == RBC_OK && turn->demand->limit_count > 0)
+        status = rbc_limited_model_init(&limited, model, turn->demand, err);
     if (status != RBC_OK)
         return status;
     rbc_task task = task_for(study, turn);
@@ -115,8 +120,9 @@ rbc_status rbc_study_solve(rbc_study *study, rbc_study_turn *turn, rbc_error *er
     if (seconds >= 0)
         task.limits.deadline = rbc_now() + (int64_t)(seconds * 1e9);
     rbc_answer answer = {.counts = study->counts};
-    status = solve_within(&study->recorder.catalog->model, task,
-                          seconds >= 0 ? INFINITY : DEMAND_WORK * turn->share, turn, &answer, err);
+    status = solve_within(&limited.model, task, seconds >= 0 ? INFINITY : DEMAND_WORK * turn->share,
+                          turn, &answer, err);
+    rbc_limited_model_clear(&limited);
     turn->outcome = answer.outcome;
     return status == RBC_OK ? record_answer(study, turn, &task, &answer, err) : status;
 }

@@ -249,7 +249,7 @@ static bool wants_remedy(const struct finder *finder, const rbc_condition *condi
     if (!condition->kept || condition->settled)
         return false;
     if (condition->kind != RBC_CONDITION_NEED)
-        return condition->kind <= RBC_CONDITION_COUNT;
+        return condition->kind <= RBC_CONDITION_LIMIT;
     return !stated_only || finder->demand->amounts[condition->subject].numerator != 0;
 }
 
@@ -296,7 +296,7 @@ rbc_status rbc_conflict_find(const rbc_scenario *scenario, const rbc_demand *dem
 {
     *conflict = (rbc_conflict){0};
     struct finder finder = {.demand = demand, .conflict = conflict, .err = err};
-    rbc_status status = rbc_list_conditions(scenario, task, conflict, err);
+    rbc_status status = rbc_list_conditions(scenario, demand, task, conflict, err);
     if (status == RBC_OK)
         status = rbc_relaxation_init(&finder.relaxation, scenario, task, err);
     finder.answer.counts = finder.relaxation.copy.counts;

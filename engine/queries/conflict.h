@@ -9,6 +9,7 @@ typedef enum {
     RBC_CONDITION_BUDGET,
     RBC_CONDITION_KINDS,
     RBC_CONDITION_COUNT, /* `subject` is the resource that counts units */
+    RBC_CONDITION_LIMIT, /* `subject` is the row of an upper limit, and `other` its resource */
     RBC_CONDITION_PACK,  /* `subject` is a component, here and in the next five */
     RBC_CONDITION_MIN_ORDER,
     RBC_CONDITION_REQUIRES, /* `other` is one too, here and in the next */
@@ -41,8 +42,9 @@ typedef struct {
     bool whole_units; /* proved: fractions of components could meet the demand */
 } rbc_conflict;
 
-/* For a task that is proved infeasible. The kept conditions always conflict; within the task's time
- * limit, all are essential too. The caller frees `conditions`, on failure as well. */
+/* For a task that is proved infeasible, in a scenario whose model ends with the demand's limits.
+ * The kept conditions always conflict; within the task's time limit, all are essential too. The
+ * caller frees `conditions`, on failure as well. */
 rbc_status rbc_conflict_find(const rbc_scenario *scenario, const rbc_demand *demand,
                              const rbc_task *task, rbc_conflict *conflict, rbc_error *err);
 

@@ -124,6 +124,10 @@ static void tell_limit(struct story *story, const rbc_condition *condition)
         rbc_text_print(rbc_prose_item(clauses), "max-kinds is %lld", (long long)what_if->max_kinds);
     else if (condition->kind == RBC_CONDITION_COUNT)
         rbc_text_print(rbc_prose_item(clauses), "max-count is %lld", (long long)what_if->max_count);
+    else if (condition->kind == RBC_CONDITION_LIMIT)
+        rbc_text_print(rbc_prose_item(clauses), "%s is at most %s",
+                       resource_name(story, condition->other),
+                       rbc_number_format(story->demand->at_most[condition->other], text));
     else if (condition->kind == RBC_CONDITION_PATTERN)
         rbc_text_print(rbc_prose_item(clauses), "%s is excluded",
                        what_if->exclude.items[condition->subject]);
@@ -307,6 +311,16 @@ static void add_remedy(struct remedies *remedies, const char *lead, const char *
     rbc_text_print(rbc_prose_item(&remedies->group), "%s%s%s", amount, space, resource);
 }
 
+static void list_higher_limit(const struct story *story, const rbc_condition *condition,
+                              struct remedies *remedies)
+{
+    rbc_number limit;
+    char text[RBC_NUMBER_TEXT];
+    if (rbc_scenario_amount(story->scenario, condition->other, -condition->nearest, &limit))
+        add_remedy(remedies, "a limit of ", rbc_number_format(limit, text),
+                   resource_name(story, condition->other));
+}
+
 static void list_remedy(const struct story *story, const rbc_condition *condition,
                         struct remedies *remedies)
 {
@@ -335,7 +349,11 @@ static void tell_remedies_of(const struct story *story, rbc_remedy remedy, enum 
         .out = out, .verb = remedy == RBC_REMEDY_FULL ? "do" : "at least lift this conflict"};
     for (size_t k = 0; k < story->conflict->count && first == INPUT; k++) {
         const rbc_condition *condition = &story->conflict->conditions[k];
-        if (condition->remedy == remedy && condition->kind != RBC_CONDITION_NEED)
+        if (condition->remedy != remedy)
+            continue;
+        if (condition->kind == RBC_CONDITION_LIMIT)
+            list_higher_limit(story, condition, &remedies);
+        else if (condition->kind != RBC_CONDITION_NEED)
             list_remedy(story, condition, &remedies);
     }
     for (enum role role = first; role <= last; role++) {
@@ -370,6 +388,9 @@ static void tell_names_only(struct story *story, rbc_text *out)
         else if (condition->kept && condition->kind == RBC_CONDITION_NEED)
             rbc_text_print(rbc_prose_item(&story->clauses), "row %s",
                            resource_name(story, condition->subject));
+        else if (condition->kept && condition->kind == RBC_CONDITION_LIMIT)
+            rbc_text_print(rbc_prose_item(&story->clauses), "the limit on %s",
+                           resource_name(story, condition->other));
         else if (condition->kept)
             rbc_text_print(rbc_prose_item(&story->clauses), "the bounds of %s",
                            component_name(story, condition->subject));

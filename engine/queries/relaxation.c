@@ -46,16 +46,26 @@ static bool list_bounds(const rbc_scenario *scenario, rbc_conflict *conflict)
     return fits;
 }
 
-rbc_status rbc_list_conditions(const rbc_scenario *scenario, const rbc_task *task,
-                               rbc_conflict *conflict, rbc_error *err)
+static bool list_limits(const rbc_model *model, const rbc_demand *demand, rbc_conflict *conflict)
+{
+    bool fits = true;
+    for (int32_t i = 0, row = model->resources - demand->limit_count; row < model->resources; i++)
+        if (rbc_demand_limits(demand, i))
+            fits = add(conflict, RBC_CONDITION_LIMIT, row++, i) && fits;
+    return fits;
+}
+
+rbc_status rbc_list_conditions(const rbc_scenario *scenario, const rbc_demand *demand,
+                               const rbc_task *task, rbc_conflict *conflict, rbc_error *err)
 {
     const rbc_model *model = scenario->model;
     int32_t resources = scenario->catalog->model.resources;
-    bool fits =
-        (task->budget == RBC_NO_BUDGET || add(conflict, RBC_CONDITION_BUDGET, -1, -1)) &&
-        (model->max_kinds == RBC_UNLIMITED || add(conflict, RBC_CONDITION_KINDS, -1, -1)) &&
-        (model->resources == resources || add(conflict, RBC_CONDITION_COUNT, resources, -1)) &&
-        (!model->rules || list_rules(model, conflict)) && list_bounds(scenario, conflict);
+    bool fits = (task->budget == RBC_NO_BUDGET || add(conflict, RBC_CONDITION_BUDGET, -1, -1)) &&
+                (model->max_kinds == RBC_UNLIMITED || add(conflict, RBC_CONDITION_KINDS, -1, -1)) &&
+                (!rbc_scenario_counts_units(scenario, resources) ||
+                 add(conflict, RBC_CONDITION_COUNT, resources, -1)) &&
+                list_limits(model, demand, conflict) &&
+                (!model->rules || list_rules(model, conflict)) && list_bounds(scenario, conflict);
     /* What was asked for comes last, so that the conflict is told in its terms. */
     for (int asked = 0; asked <= 1; asked++)
         for (int32_t i = 0; i < resources; i++)
@@ -172,6 +182,7 @@ static void enforce(rbc_relaxation *relaxation, const rbc_condition *condition)
         exclude_pattern(relaxation, subject);
         break;
     case RBC_CONDITION_COUNT:
+    case RBC_CONDITION_LIMIT:
     case RBC_CONDITION_NEED:
         relaxation->kept_rows[subject] = true;
         copy->need[subject] = relaxation->original->need[subject];
@@ -213,6 +224,12 @@ static bool split_count(int64_t *count, int64_t parts)
            (!__builtin_mul_overflow(*count, parts, count) && *count <= RBC_MAX_COUNT);
 }
 
+static bool split_amount(rbc_number amount, rbc_number unit, int64_t parts, rbc_wide *need)
+{
+    return rbc_number_multiply(amount, rbc_number_whole(parts), &amount) &&
+           rbc_number_units_up(amount, unit, need) && rbc_wide_abs(*need) <= RBC_MAX_SCALED;
+}
+
 /* From the amounts as written: the model's needs were rounded to what whole units can give. */
 static bool split_needs(rbc_relaxation *relaxation, const rbc_demand *demand, int64_t parts)
 {
@@ -222,13 +239,14 @@ static bool split_needs(rbc_relaxation *relaxation, const rbc_demand *demand, in
     bool fits = *budget == RBC_NO_BUDGET ||
                 (rbc_number_multiply(scenario->what_if->budget, factor, &scaled) &&
                  rbc_number_units_down(scaled, scenario->price_unit, budget));
-    for (int32_t i = 0; i < scenario->model->resources && fits; i++) {
-        if (rbc_scenario_counts_units(scenario, i))
-            need[i] *= parts;
-        else
-            fits = rbc_number_multiply(demand->amounts[i], factor, &scaled) &&
-                   rbc_number_units_up(scaled, scenario->catalog->resource_units[i], &need[i]) &&
-                   rbc_wide_abs(need[i]) <= RBC_MAX_SCALED;
+    int32_t resources = scenario->catalog->model.resources, row = resources;
+    if (rbc_scenario_counts_units(scenario, row))
+        need[row++] *= parts;
+    for (int32_t i = 0; i < resources && fits; i++) {
+        rbc_number unit = scenario->catalog->resource_units[i];
+        fits = split_amount(demand->amounts[i], unit, parts, &need[i]);
+        if (fits && rbc_demand_limits(demand, i))
+            fits = split_amount(demand->at_most[i], unit, -parts, &need[row++]);
     }
     return fits;
 }

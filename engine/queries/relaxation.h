@@ -21,8 +21,8 @@ rbc_status rbc_relaxation_init(rbc_relaxation *relaxation, const rbc_scenario *s
 void rbc_relaxation_clear(rbc_relaxation *relaxation);
 
 /* Lists every condition, as kept. */
-rbc_status rbc_list_conditions(const rbc_scenario *scenario, const rbc_task *task,
-                               rbc_conflict *conflict, rbc_error *err);
+rbc_status rbc_list_conditions(const rbc_scenario *scenario, const rbc_demand *demand,
+                               const rbc_task *task, rbc_conflict *conflict, rbc_error *err);
 
 /* Puts the kept conditions in force, or `all` of them, but never `without`, which may be NULL.
  * Prices only matter to a budget, so they are levelled unless that is in force or is `without`. */

@@ -13,7 +13,9 @@
 
 /* In the order of --help. */
 const rbc_option rbc_options[] = {
-    {"need", RBC_OPTION_TEXT, "RESOURCE=AMOUNT", "make a demand, or override it in each",
+    {"need", RBC_OPTION_TEXT, "RESOURCE=AMOUNT",
+     "make a demand, or override it in each; also <=, >= and ==", .groups = RBC_GROUP_NEED},
+    {"limits", RBC_OPTION_INPUT, "FILE", "make a demand from a table of lower and upper limits",
      .groups = RBC_GROUP_NEED},
 
     {"method", RBC_OPTION_CHOICE, RBC_METHOD_NAMES, "how to search", .initial = "exact",

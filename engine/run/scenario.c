@@ -143,7 +143,10 @@ rbc_status rbc_scenario_need(const rbc_scenario *scenario, const rbc_demand *dem
         return rbc_fail(err, RBC_ERR_INPUT, "the demand was made for another catalogue");
     if (scenario->what_if->max_count != RBC_UNLIMITED)
         need[scenario->catalog->model.resources] = -scenario->what_if->max_count;
-    return rbc_demand_scale(demand, need, err);
+    rbc_status status = rbc_demand_scale(demand, need, err);
+    if (status != RBC_OK || demand->limit_count == 0)
+        return status;
+    return rbc_demand_scale_limits(demand, need + scenario->model->resources, err);
 }
 
 bool rbc_scenario_cost(const rbc_scenario *scenario, rbc_wide cost, rbc_number *out)

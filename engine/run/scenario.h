@@ -25,7 +25,7 @@ rbc_status rbc_scenario_init(rbc_scenario *scenario, const rbc_catalog *catalog,
                              const rbc_what_if *what_if, rbc_error *err);
 void rbc_scenario_clear(rbc_scenario *scenario);
 
-/* Fills `need`, one per resource of the scenario's model. */
+/* Fills `need`: one per resource of the scenario's model, and then one per upper limit. */
 rbc_status rbc_scenario_need(const rbc_scenario *scenario, const rbc_demand *demand, rbc_wide *need,
                              rbc_error *err);
 
@@ -41,7 +41,8 @@ static inline int64_t rbc_scenario_stated_max(const rbc_scenario *scenario, int3
 
 static inline bool rbc_scenario_counts_units(const rbc_scenario *scenario, int32_t resource)
 {
-    return resource == scenario->catalog->model.resources;
+    return resource == scenario->catalog->model.resources &&
+           scenario->what_if->max_count != RBC_UNLIMITED;
 }
 
 #endif

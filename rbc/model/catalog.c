@@ -63,6 +63,7 @@ void rbc_catalog_destroy(rbc_catalog *catalog)
     rbc_names_clear(&store->components);
     rbc_names_clear(&store->resources);
     rbc_source_close(store->instance);
+    rbc_demand_destroy(store->limits);
     void *arrays[] = {store->start,  store->resource, store->amount,  store->price, store->min,
                       store->max,    store->units,    store->rules,   store->links, store->breaks,
                       store->offset, store->needs,    store->mirrored};

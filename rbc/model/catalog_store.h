@@ -4,7 +4,7 @@
 
 #include "rbc/base/names.h"
 #include "rbc/io/source.h"
-#include "rbc/model/catalog.h"
+#include "rbc/model/demand.h"
 
 typedef struct rbc_catalog_store {
     rbc_names components, resources;
@@ -24,6 +24,7 @@ typedef struct rbc_catalog_store {
     /* The demands that came with it are in one of these, if any. */
     rbc_source *instance; /* read again for each stream, so that their number costs no memory */
     rbc_number *needs;    /* one per resource: the right-hand side of an MPS or LP file */
+    rbc_demand *limits;   /* from the foot of a table; any other demand starts from them too */
 } rbc_catalog_store;
 
 #endif

@@ -25,11 +25,19 @@ void rbc_demand_destroy(rbc_demand *demand)
         return;
     free(demand->name);
     free(demand->amounts);
+    free(demand->at_most);
     free(demand);
+}
+
+static void lift_limits(rbc_demand *demand)
+{
+    for (int32_t i = 0; demand->limit_count > 0; i++)
+        rbc_demand_lift_limit(demand, i);
 }
 
 void rbc_demand_reset(rbc_demand *demand)
 {
+    lift_limits(demand);
     demand->name[0] = '\0';
     for (int32_t i = 0; i < demand->catalog->model.resources; i++)
         demand->amounts[i] = rbc_number_whole(0);
@@ -44,6 +52,51 @@ rbc_status rbc_demand_rename(rbc_demand *demand, const char *name, rbc_error *er
     return RBC_OK;
 }
 
+rbc_status rbc_demand_copy(rbc_demand *demand, const rbc_demand *from, rbc_error *err)
+{
+    int32_t resources = demand->catalog->model.resources;
+    lift_limits(demand);
+    memcpy(demand->amounts, from->amounts, resources * sizeof *demand->amounts);
+    rbc_status status = rbc_demand_rename(demand, from->name, err);
+    for (int32_t i = 0; demand->limit_count < from->limit_count && status == RBC_OK; i++)
+        if (rbc_demand_limits(from, i))
+            status = rbc_demand_bound(demand, i, RBC_AT_MOST, from->at_most[i], err);
+    return status;
+}
+
+rbc_status rbc_demand_bound(rbc_demand *demand, int32_t resource, rbc_side side, rbc_number amount,
+                            rbc_error *err)
+{
+    if (side & RBC_AT_MOST) {
+        if (!demand->at_most)
+            demand->at_most = calloc(demand->catalog->model.resources, sizeof *demand->at_most);
+        if (!demand->at_most)
+            return rbc_no_memory(err);
+        demand->limit_count += !rbc_demand_limits(demand, resource);
+        demand->at_most[resource] = amount;
+    }
+    if (side & RBC_AT_LEAST)
+        demand->amounts[resource] = amount;
+    return RBC_OK;
+}
+
+void rbc_demand_lift_limit(rbc_demand *demand, int32_t resource)
+{
+    if (!rbc_demand_limits(demand, resource))
+        return;
+    demand->at_most[resource] = (rbc_number){0};
+    demand->limit_count--;
+}
+
+static rbc_status too_much(const rbc_catalog *catalog, int32_t i, rbc_number amount, rbc_error *err)
+{
+    char amount_text[RBC_NUMBER_TEXT], unit_text[RBC_NUMBER_TEXT];
+    return rbc_fail(err, RBC_ERR_RANGE,
+                    "%s of '%.100s' is too much to count exactly in steps of %s",
+                    rbc_number_format(amount, amount_text), catalog->resource_names[i],
+                    rbc_number_format(catalog->resource_units[i], unit_text));
+}
+
 rbc_status rbc_demand_scale(const rbc_demand *demand, rbc_wide *need, rbc_error *err)
 {
     const rbc_catalog *catalog = demand->catalog;
@@ -52,14 +105,24 @@ rbc_status rbc_demand_scale(const rbc_demand *demand, rbc_wide *need, rbc_error 
         need[i] = amount.numerator;
         bool as_it_is =
             amount.numerator == 0 || (amount.denominator | unit.numerator | unit.denominator) == 1;
-        if ((as_it_is || rbc_number_units_up(amount, unit, &need[i])) &&
-            rbc_wide_abs(need[i]) <= RBC_MAX_SCALED)
+        if ((!as_it_is && !rbc_number_units_up(amount, unit, &need[i])) ||
+            rbc_wide_abs(need[i]) > RBC_MAX_SCALED)
+            return too_much(catalog, i, amount, err);
+    }
+    return RBC_OK;
+}
+
+rbc_status rbc_demand_scale_limits(const rbc_demand *demand, rbc_wide *need, rbc_error *err)
+{
+    const rbc_catalog *catalog = demand->catalog;
+    for (int32_t i = 0, row = 0; row < demand->limit_count; i++) {
+        if (!rbc_demand_limits(demand, i))
             continue;
-        char amount_text[RBC_NUMBER_TEXT], unit_text[RBC_NUMBER_TEXT];
-        return rbc_fail(err, RBC_ERR_RANGE,
-                        "%s of '%.100s' is too much to count exactly in steps of %s",
-                        rbc_number_format(amount, amount_text), catalog->resource_names[i],
-                        rbc_number_format(unit, unit_text));
+        rbc_wide most;
+        if (!rbc_number_units_down(demand->at_most[i], catalog->resource_units[i], &most) ||
+            rbc_wide_abs(most) > RBC_MAX_SCALED)
+            return too_much(catalog, i, demand->at_most[i], err);
+        need[row++] = -most;
     }
     return RBC_OK;
 }

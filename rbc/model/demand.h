@@ -10,8 +10,24 @@ typedef struct rbc_demand {
     const rbc_catalog *catalog;
     char *name;          /* never NULL */
     size_t name_room;    /* so that a stream can refill one demand without allocating */
-    rbc_number *amounts; /* one per resource */
+    rbc_number *amounts; /* the least net amount of each resource */
+    rbc_number *at_most; /* the most, where rbc_demand_limits() says so; NULL until there is one */
+    int32_t limit_count;
 } rbc_demand;
+
+/* What a number says of a resource's net amount. */
+typedef enum {
+    RBC_NO_SIDE,
+    RBC_AT_LEAST = 1,
+    RBC_AT_MOST = 2,
+    RBC_EXACTLY = RBC_AT_LEAST | RBC_AT_MOST
+} rbc_side;
+
+/* Whether the resource has an upper limit. */
+static inline bool rbc_demand_limits(const rbc_demand *demand, int32_t resource)
+{
+    return demand->limit_count > 0 && demand->at_most[resource].denominator != 0;
+}
 
 /* An unnamed demand for nothing. */
 rbc_status rbc_demand_create(const rbc_catalog *catalog, rbc_demand **out, rbc_error *err);
@@ -22,7 +38,18 @@ void rbc_demand_reset(rbc_demand *demand);
 
 rbc_status rbc_demand_rename(rbc_demand *demand, const char *name, rbc_error *err);
 
+/* Makes it the same as `from`, which is for the same catalogue. */
+rbc_status rbc_demand_copy(rbc_demand *demand, const rbc_demand *from, rbc_error *err);
+
+/* Replaces that side of the resource, or both. */
+rbc_status rbc_demand_bound(rbc_demand *demand, int32_t resource, rbc_side side, rbc_number amount,
+                            rbc_error *err);
+void rbc_demand_lift_limit(rbc_demand *demand, int32_t resource);
+
 /* Fills `need`, one per resource, in the model's units and rounded up. */
 rbc_status rbc_demand_scale(const rbc_demand *demand, rbc_wide *need, rbc_error *err);
+
+/* Likewise for the rows that rbc_limited_model adds: minus each upper limit, by rising resource. */
+rbc_status rbc_demand_scale_limits(const rbc_demand *demand, rbc_wide *need, rbc_error *err);
 
 #endif

@@ -35,7 +35,7 @@ static void add_row(writer *w, int32_t subject, const char *role, rbc_wide bound
     w->no_memory |= !rbc_reserve(linear->rows, w->row_room, linear->row_count + 1);
     if (!has_failed(w))
         linear->rows[linear->row_count++] = (rbc_linear_row){
-            linear->entry_count, linear->entry_count, bound, equality, subject, role};
+            linear->entry_count, linear->entry_count, bound, equality, false, subject, role};
 }
 
 /* To the last row. */
@@ -249,6 +249,19 @@ rbc_status rbc_linear_create(const rbc_model *model, const rbc_wide *need, rbc_w
     free(w.upper);
     free(w.used);
     return status;
+}
+
+void rbc_linear_restore_limits(rbc_linear *linear, const rbc_limited_model *limited)
+{
+    rbc_linear_row *row = linear->rows + (limited->model.resources - limited->limit_count);
+    for (int32_t k = 0; k < limited->limit_count; k++, row++) {
+        row->is_limit = true;
+        row->subject = limited->limited[k];
+        row->role = "at_most";
+        row->bound = -row->bound;
+        for (size_t e = row->start; e < row->end; e++)
+            linear->entries[e].coefficient = -linear->entries[e].coefficient;
+    }
 }
 
 void rbc_linear_destroy(rbc_linear *linear)

@@ -11,7 +11,7 @@
 
 enum { BLOCKS = 4 };
 
-/* The count of units is its last resource. */
+/* The count of units and the upper limits are its last resources. */
 struct part {
     small_problem problem;
     rbc_wide budget;
@@ -29,6 +29,11 @@ static void add_condition(const what_if *posed, const rbc_condition *condition, 
         break;
     case RBC_CONDITION_KINDS:
         p->model.max_kinds = whole->model.max_kinds;
+        break;
+    case RBC_CONDITION_LIMIT:
+        p->need[subject] = -posed->at_most[other];
+        for (int j = 0; j < p->model.components; j++)
+            p->amounts[j][subject] = -whole->amounts[j][other];
         break;
     case RBC_CONDITION_PACK:
         p->rules[subject].pack = whole->rules[subject].pack;
@@ -68,7 +73,7 @@ static void rebuild(const what_if *posed, const rbc_conflict *conflict, bool all
 {
     const small_problem *whole = &posed->problem;
     small_problem *p = &part->problem;
-    start_problem(p, whole->model.components, whole->model.resources + 1);
+    start_problem(p, whole->model.components, 2 * whole->model.resources + 1);
     part->budget = RBC_NO_BUDGET;
     for (int j = 0; j < p->model.components; j++) {
         p->price[j] = whole->price[j];
@@ -127,7 +132,9 @@ static bool holds_near(const what_if *posed, const rbc_conflict *conflict,
         rbc_scenario_cost(scenario, condition->nearest, &number);
         part.budget = (int64_t)(rbc_number_to_double(number) / PRICE_UNIT) - stricter;
     } else {
-        rbc_scenario_amount(scenario, condition->subject, condition->nearest, &number);
+        bool is_limit = condition->kind == RBC_CONDITION_LIMIT;
+        rbc_scenario_amount(scenario, is_limit ? condition->other : condition->subject,
+                            condition->nearest, &number);
         part.problem.need[condition->subject] =
             (int64_t)(rbc_number_to_double(number) / AMOUNT_UNIT) + stricter;
     }
@@ -141,7 +148,8 @@ static void judge_conflict(what_if *posed)
     rbc_task task = task_for(solver->need);
     task.budget = solver->scenario.budget;
     rbc_conflict conflict;
-    expect(rbc_conflict_find(&solver->scenario, posed->demand, &task, &conflict, NULL) == RBC_OK);
+    rbc_scenario scenario = rbc_solver_posed(solver);
+    expect(rbc_conflict_find(&scenario, posed->demand, &task, &conflict, NULL) == RBC_OK);
     rebuild(posed, &conflict, false, NULL, &part);
     expect(!can_hold(posed, &part));
     for (size_t k = 0; k < conflict.count; k++) {
@@ -150,7 +158,7 @@ static void judge_conflict(what_if *posed)
             continue;
         rebuild(posed, &conflict, false, condition, &part);
         expect(condition->essential && can_hold(posed, &part));
-        if (condition->kind > RBC_CONDITION_COUNT && condition->kind != RBC_CONDITION_NEED)
+        if (condition->kind > RBC_CONDITION_LIMIT && condition->kind != RBC_CONDITION_NEED)
             continue;
         rebuild(posed, &conflict, true, condition, &part);
         expect(condition->remedy ==

@@ -1,4 +1,4 @@
-/* What-if options, --top, --maximize, check and the reject callback, against plain enumeration. */
+/* Limits, what-ifs, --top, --maximize, check and the reject callback, against plain enumeration. */
 #include "tests/support/enumerate.h"
 #include "tests/support/suite.h"
 #include "tests/support/what_if.h"
@@ -121,6 +121,29 @@ START_TEST(every_method_obeys_every_rule_and_option)
 }
 END_TEST
 
+/* More sets of limited resources than a solver keeps searchers for, in any order. */
+static void change_limits(what_if *posed)
+{
+    const small_problem *p = &posed->problem;
+    for (int round = 0; round < 40; round++) {
+        int i = (int)rbc_random_between(&posed->random, 0, p->model.resources - 1);
+        bool lifts = posed->at_most[i] != RBC_UNLIMITED && round % 4 > 0;
+        posed->at_most[i] = lifts ? RBC_UNLIMITED : rbc_random_between(&posed->random, 0, 25);
+        char amount[40];
+        snprintf(amount, sizeof amount, "%g", (double)posed->at_most[i] * AMOUNT_UNIT);
+        expect(rbc_demand_set_at_most(posed->demand, rbc_resource_name(posed->catalog, i),
+                                      lifts ? NULL : amount, NULL) == RBC_OK);
+        list_valid(posed, NULL);
+        expect_cheapest(posed, true);
+    }
+}
+
+START_TEST(a_solver_carries_no_limit_over_to_the_next_demand)
+{
+    for_each_seed(_i, 200, 0, change_limits);
+}
+END_TEST
+
 static int agreements;
 
 static void ask_glpk(what_if *posed)
@@ -218,14 +241,6 @@ START_TEST(a_callback_can_reject_any_configuration)
     for_each_seed(_i, 600, ALL_BOUNDED, solve_with_callback);
 }
 END_TEST
-
-static rbc_wide net_amount(const small_problem *p, const int64_t *counts, int resource)
-{
-    rbc_wide net = 0;
-    for (int j = 0; j < p->model.components; j++)
-        net += p->amounts[j][resource] * counts[j];
-    return net;
-}
 
 /* In these problems only a component that consumes nothing can grow without end. */
 struct growth {
@@ -325,6 +340,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, every_method_obeys_every_rule_and_option, 0, BLOCKS);
     tcase_add_loop_test(cases, glpk_confirms_nearly_every_answer_under_rules_and_options, 0,
                         BLOCKS);
+    tcase_add_loop_test(cases, a_solver_carries_no_limit_over_to_the_next_demand, 0, BLOCKS);
     tcase_add_loop_test(cases, top_lists_the_cheapest_that_no_other_covers, 0, BLOCKS);
     tcase_add_loop_test(cases, a_callback_can_reject_any_configuration, 0, BLOCKS);
     tcase_add_loop_test(cases, maximize_finds_the_most_at_the_least_cost_or_that_there_is_no_limit,

@@ -58,7 +58,12 @@ static void write_demand(FILE *sink, const rbc_demand *demand, rbc_wide *need)
     const rbc_catalog *catalog = demand->catalog;
     rbc_linear *linear;
     rbc_instance_write_demand(sink, demand, true);
-    rbc_csv_write_demand(sink, demand, true);
+    rbc_csv_demands table;
+    if (rbc_csv_demands_open(&table, demand->catalog, NULL) == RBC_OK) {
+        rbc_csv_demands_add(&table, demand);
+        rbc_csv_demands_write(&table, sink, NULL);
+    }
+    rbc_csv_demands_close(&table);
     if (rbc_demand_scale(demand, need, NULL) != RBC_OK)
         return;
     for (rbc_file_format format = RBC_FILE_MPS; format <= RBC_FILE_LP; format++) {

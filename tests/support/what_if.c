@@ -105,6 +105,27 @@ static void make_demand(what_if *posed)
     }
 }
 
+/* A third of the problems have them. Some are exact amounts, and some lie between two steps. */
+static void add_upper_limits(what_if *posed)
+{
+    bool has_limits = rbc_random_between(&posed->random, 0, 2) == 0;
+    for (int i = 0; i < posed->problem.model.resources; i++) {
+        posed->at_most[i] = RBC_UNLIMITED;
+        if (!has_limits || sometimes(posed))
+            continue;
+        int64_t room = sometimes(posed) ? 0 : rbc_random_between(&posed->random, -1, 20);
+        posed->at_most[i] = (int64_t)posed->problem.need[i] + room;
+        char amount[40];
+        snprintf(amount, sizeof amount, "%g",
+                 (double)posed->at_most[i] * AMOUNT_UNIT + (sometimes(posed) ? 0.3 : 0));
+        const char *name = rbc_resource_name(posed->catalog, i);
+        ck_assert_int_eq(rbc_demand_set_at_most(posed->demand, name, amount, NULL), RBC_OK);
+        size_t length = strlen(posed->description);
+        snprintf(posed->description + length, sizeof posed->description - length, " %s<=%s", name,
+                 amount);
+    }
+}
+
 void pose_what_if(what_if *posed, uint64_t seed, unsigned features)
 {
     *posed = (what_if){.random = {~seed}};
@@ -132,6 +153,7 @@ void pose_what_if(what_if *posed, uint64_t seed, unsigned features)
     rbc_text_clear(&csv);
 
     make_demand(posed);
+    add_upper_limits(posed);
     ck_assert_int_eq(rbc_solver_new(posed->catalog, &posed->solver, NULL), RBC_OK);
     for (int k = 0; k < options.count; k++)
         set_option(posed, options.name[k], options.value[k]);
@@ -156,11 +178,22 @@ rbc_result *solve_what_if(const what_if *posed)
     return result;
 }
 
+rbc_wide net_amount(const small_problem *p, const int64_t *counts, int resource)
+{
+    rbc_wide net = 0;
+    for (int j = 0; j < p->model.components; j++)
+        net += p->amounts[j][resource] * counts[j];
+    return net;
+}
+
 bool within_caps(const what_if *posed, const int64_t *counts, rbc_wide cost)
 {
     int64_t total = 0;
     for (int j = 0; j < posed->problem.model.components; j++)
         total += counts[j];
+    for (int i = 0; i < posed->problem.model.resources; i++)
+        if (net_amount(&posed->problem, counts, i) > posed->at_most[i])
+            return false;
     return total <= posed->max_count && cost <= posed->budget;
 }
 

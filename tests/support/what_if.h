@@ -14,8 +14,9 @@
 
 /* It must not be copied. */
 typedef struct {
-    small_problem problem;     /* with every option applied, but for the next two */
+    small_problem problem;     /* with every option applied, but for the next three */
     int64_t max_count, budget; /* or RBC_UNLIMITED */
+    int64_t at_most[SMALL];    /* likewise, per resource */
     bool excluded[SMALL];      /* by an option; `stated_max` is then the catalogue's */
     int64_t stated_max[SMALL];
     rbc_random random;
@@ -36,7 +37,9 @@ void free_what_if(what_if *posed);
 void set_option(what_if *posed, const char *option, const char *value);
 rbc_result *solve_what_if(const what_if *posed);
 
-/* Whether counts that are valid for `problem` also keep to the count and the budget. */
+rbc_wide net_amount(const small_problem *p, const int64_t *counts, int resource);
+
+/* Whether counts that are valid for `problem` also keep to the count, budget and upper limits. */
 bool within_caps(const what_if *posed, const int64_t *counts, rbc_wide cost);
 
 /* Fills in the counts, and returns their cost by the plainest means. It fails the test unless they

@@ -3,15 +3,29 @@
 
 #include "engine/cli/support/workload.h"
 
+static rbc_status supply(void *workload, rbc_demand *demand, bool *found, rbc_error *err)
+{
+    *found = false;
+    return cli_workload_has_demands(workload) ? cli_workload_next(workload, demand, found, err)
+                                              : RBC_OK;
+}
+
 static cli_exit run(const cli_arguments *arguments)
 {
     rbc_conversion conversion = {.input = arguments->operands[0],
                                  .demands = arguments->operands[1],
+                                 .limit_table = cli_text(arguments, "limits"),
                                  .output = cli_text(arguments, "output"),
                                  .reading = cli_read_options(arguments),
                                  .limits = {.deadline = RBC_NEVER, .cancelled = cli_interrupted}};
     rbc_error err;
-    return cli_report(rbc_convert(&conversion, &err), &err);
+    cli_workload workload;
+    cli_exit code = cli_workload_open(arguments, &workload);
+    if (code == CLI_SUCCESS)
+        code = cli_report(
+            rbc_convert_problem(&conversion, workload.catalog, supply, &workload, &err), &err);
+    cli_workload_close(&workload);
+    return code;
 }
 
 static const rbc_option options[] = {
@@ -27,6 +41,6 @@ const cli_command cli_convert = {
     .details = "Beside FILE.csv, the demands go to FILE-demands.csv. An MPS or LP file holds one\n"
                "demand, with the rules made linear; several make FILE-1.mps, FILE-2.mps, ...\n",
     .options = options,
-    .groups = RBC_GROUP_READING,
+    .groups = RBC_GROUP_NEED | RBC_GROUP_READING,
     .run = run,
 };

@@ -246,27 +246,56 @@ static void add_amount_cell(cli_table *table, const rbc_value *value)
     cli_table_number(table, strchr(value->text, '/') ? rounded : value->text);
 }
 
-static void add_balances(rbc_text *out, const rbc_catalog *catalog, const rbc_balance *balances)
+static const char *balance_remark(const rbc_demand *demand, int32_t i, const rbc_balance *balance)
 {
-    static const cli_column columns[] = {{.key = "resource"},
-                                         {.key = "provided"},
-                                         {.key = "consumed"},
-                                         {.key = "needed"},
-                                         {.key = "spare"},
-                                         {.key = ""},
-                                         {0}};
+    rbc_number net;
+    if (rbc_demand_limits(demand, i) &&
+        rbc_number_parse(balance->spare.text, &net, NULL) == RBC_OK &&
+        rbc_number_add(net, demand->amounts[i], &net) &&
+        rbc_number_compare(net, demand->at_most[i]) > 0)
+        return "over";
+    if (balance->spare.value < 0)
+        return "short";
+    return balance->tight ? "tight" : "";
+}
+
+static void add_limit_cell(cli_table *table, const rbc_demand *demand, int32_t i)
+{
+    if (rbc_demand_limits(demand, i)) {
+        rbc_value limit;
+        rbc_value_set(&limit, demand->at_most[i]);
+        add_amount_cell(table, &limit);
+    } else {
+        cli_table_text(table, "");
+    }
+}
+
+static void add_balances(rbc_text *out, const rbc_demand *demand, const rbc_balance *balances)
+{
+    const rbc_catalog *catalog = demand->catalog;
+    bool has_limits = demand->limit_count > 0;
+    const cli_column columns[] = {{.key = "resource"},
+                                  {.key = "provided"},
+                                  {.key = "consumed"},
+                                  {.key = "needed"},
+                                  {.key = "spare"},
+                                  {.key = has_limits ? "at most" : ""},
+                                  {.key = has_limits ? "" : NULL},
+                                  {0}};
     cli_table table = {.columns = columns};
     for (int32_t i = 0; i < catalog->model.resources; i++) {
         const rbc_balance *balance = &balances[i];
         if (balance->provided.value == 0 && balance->consumed.value == 0 &&
-            balance->needed.value == 0)
+            balance->needed.value == 0 && !rbc_demand_limits(demand, i))
             continue;
         cli_table_text(&table, catalog->resource_names[i]);
         add_amount_cell(&table, &balance->provided);
         add_amount_cell(&table, &balance->consumed);
         add_amount_cell(&table, &balance->needed);
         add_amount_cell(&table, &balance->spare);
-        cli_table_text(&table, balance->spare.value < 0 ? "short" : balance->tight ? "tight" : "");
+        if (has_limits)
+            add_limit_cell(&table, demand, i);
+        cli_table_text(&table, balance_remark(demand, i, balance));
     }
     if (table.cells.length > 0 || table.cells.failed) {
         rbc_text_add(out, "\n");
@@ -287,7 +316,7 @@ rbc_status cli_add_tables(const cli_turn *turn, const rbc_result *result, rbc_er
     rbc_status status =
         balances ? rbc_result_balances(result, turn->demand, balances, err) : rbc_no_memory(err);
     if (status == RBC_OK)
-        add_balances(turn->out, catalog, balances);
+        add_balances(turn->out, turn->demand, balances);
     free(balances);
     return status == RBC_ERR_RANGE ? RBC_OK : status; /* the answer stands without its balances */
 }

@@ -1,17 +1,26 @@
-/* The catalogue and the demands that a command names: INPUT [DEMANDS], --need and --decimal. */
+/* The catalogue and the demands that a command names: INPUT [DEMANDS], --limits and --need. */
 #ifndef RBC_ENGINE_CLI_SUPPORT_WORKLOAD_H
 #define RBC_ENGINE_CLI_SUPPORT_WORKLOAD_H
 
 #include "engine/cli/support/cli.h"
 #include "engine/rbc.h"
 #include "rbc/io/stream/demand_stream.h"
+#include "rbc/io/stream/sign_notes.h"
+
+typedef struct {
+    int32_t resource;
+    rbc_side side;
+    rbc_number amount;
+} cli_need;
 
 typedef struct {
     rbc_catalog *catalog;
-    rbc_demand_stream *stream; /* NULL if no file has demands: then there is one, from --need */
-    rbc_demand *needs;         /* the amounts of --need... */
-    int32_t *needed;           /* ...for these resources */
+    rbc_demand_stream
+        *stream;        /* NULL if no file has demands: then there is one, from the options */
+    rbc_demand *limits; /* of --limits, or NULL; each demand starts from them */
+    cli_need *needs;    /* of --need, which has the last word */
     int need_count;
+    rbc_sign_notes signs;
     bool ended;
 } cli_workload;
 
@@ -24,7 +33,7 @@ void cli_workload_close(cli_workload *workload);
 
 static inline bool cli_workload_has_demands(const cli_workload *workload)
 {
-    return workload->stream || workload->need_count > 0;
+    return workload->stream || workload->limits || workload->need_count > 0;
 }
 
 /* Refills `demand`, which the caller made for the workload's catalogue. */

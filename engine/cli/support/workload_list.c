@@ -1,12 +1,14 @@
 #include "engine/cli/support/workload_list.h"
 
+#include "rbc/model/limited_model.h"
+
 #include <stdlib.h>
 
 /* Scaling shows a number that is out of range while its line is still known. */
 static rbc_status check_range(const rbc_demand_stream *stream, const rbc_demand *demand,
                               rbc_wide *need, rbc_error *err)
 {
-    rbc_status status = rbc_demand_scale(demand, need, err);
+    rbc_status status = rbc_limited_need(demand, need, err);
     return status == RBC_OK ? RBC_OK
                             : rbc_fail(err, status, "%s:%lld: %s", rbc_demand_stream_file(stream),
                                        (long long)rbc_demand_stream_line(stream), err->message);
@@ -14,7 +16,7 @@ static rbc_status check_range(const rbc_demand_stream *stream, const rbc_demand 
 
 static rbc_status read_all(cli_workload *workload, rbc_demand_list *list, rbc_error *err)
 {
-    rbc_wide *need = calloc(workload->catalog->model.resources + 1, sizeof *need);
+    rbc_wide *need = calloc(rbc_most_rows(&workload->catalog->model) + 1, sizeof *need);
     rbc_status status = need ? RBC_OK : rbc_no_memory(err);
     for (bool found = workload->stream; status == RBC_OK && found;) {
         rbc_demand *demand;

@@ -4,6 +4,7 @@
 #include "rbc/base/ascii.h"
 #include "rbc/base/names.h"
 #include "rbc/io/csv/heading.h"
+#include "rbc/io/csv/limit_rows.h"
 #include "rbc/io/csv/table.h"
 #include "rbc/model/builder.h"
 
@@ -28,6 +29,7 @@ typedef struct {
     rbc_first_cell *first;
     int32_t reserved[RBC_HEADING_BREAK]; /* the column in each role, or -1 */
     bool has_units_row;
+    rbc_limit_rows foot;
     int64_t *lines; /* of each component */
     size_t count, line_room;
 } reader;
@@ -327,6 +329,19 @@ static rbc_status read_row(reader *r, rbc_error *err)
     return status;
 }
 
+static rbc_status read_component_or_limits(reader *r, rbc_error *err)
+{
+    rbc_status status = rbc_limit_rows_enter(&r->foot, r->table, r->reserved[RBC_HEADING_NAME],
+                                             r->reserved[RBC_HEADING_PRICE], err);
+    if (status == RBC_OK && r->foot.side == RBC_NO_SIDE)
+        return read_row(r, err);
+    for (int32_t i = 0; status == RBC_OK && i < r->table->columns; i++)
+        status =
+            rbc_limit_rows_read(&r->foot, r->table, i,
+                                r->columns[i].use == RESOURCE ? r->columns[i].resource : -1, err);
+    return status;
+}
+
 static rbc_status read_rows(reader *r, rbc_error *err)
 {
     bool found;
@@ -336,7 +351,7 @@ static rbc_status read_rows(reader *r, rbc_error *err)
         status = rbc_table_next(r->table, &found, err);
     }
     while (status == RBC_OK && found) {
-        status = read_row(r, err);
+        status = read_component_or_limits(r, err);
         if (status == RBC_OK)
             status = rbc_table_next(r->table, &found, err);
     }
@@ -371,6 +386,8 @@ static rbc_status finish(reader *r, rbc_catalog **out, rbc_error *err)
             return RBC_ERR_INPUT;
     int32_t culprit;
     rbc_status status = rbc_builder_finish(r->builder, out, &culprit, err);
+    if (status == RBC_OK)
+        return rbc_limit_rows_attach(&r->foot, out, err);
     if (culprit >= 0 && r->lines)
         r->table->line = r->lines[culprit];
     return rbc_table_locate(r->table, status, err);
@@ -407,6 +424,7 @@ rbc_status rbc_catalog_read_csv(rbc_source *source, rbc_catalog **out, rbc_error
     rbc_builder_destroy(r.builder);
     free(r.columns);
     free(r.first);
+    rbc_limit_rows_clear(&r.foot);
     free(r.lines);
     return status;
 }

@@ -2,6 +2,7 @@
 
 #include "rbc/base/array.h"
 #include "rbc/base/escape.h"
+#include "rbc/base/names.h"
 #include "rbc/base/text.h"
 #include "rbc/io/csv/heading.h"
 
@@ -200,15 +201,87 @@ rbc_status rbc_csv_write_catalog(FILE *stream, const rbc_catalog *catalog, rbc_e
     return status;
 }
 
-void rbc_csv_write_demand(FILE *stream, const rbc_demand *demand, bool first)
+static rbc_status temporary_file_failed(rbc_error *err)
 {
-    if (first) {
-        fputs("name", stream);
-        write_resource_headings(stream, demand->catalog);
+    return rbc_fail(err, RBC_ERR_IO, "cannot keep the demands in a temporary file");
+}
+
+rbc_status rbc_csv_demands_open(rbc_csv_demands *table, const rbc_catalog *catalog, rbc_error *err)
+{
+    size_t room = catalog->model.resources + 1;
+    *table = (rbc_csv_demands){.catalog = catalog,
+                               .rows = tmpfile(),
+                               .limited = calloc(room, sizeof *table->limited),
+                               .has_column = calloc(room, sizeof *table->has_column)};
+    if (!table->limited || !table->has_column)
+        return rbc_no_memory(err);
+    return table->rows ? RBC_OK : temporary_file_failed(err);
+}
+
+/* A waiting row is its number of limit cells, and then its text, which ends with a NUL. */
+void rbc_csv_demands_add(rbc_csv_demands *table, const rbc_demand *demand)
+{
+    int32_t resources = table->catalog->model.resources;
+    for (int32_t i = 0; i < resources; i++) {
+        if (rbc_demand_limits(demand, i) && !table->has_column[i]) {
+            table->has_column[i] = true;
+            table->limited[table->limit_count++] = i;
+        }
+    }
+    fwrite(&table->limit_count, sizeof table->limit_count, 1, table->rows);
+    rbc_write_escaped(table->rows, RBC_ESCAPE_CSV, demand->name);
+    for (int32_t i = 0; i < resources; i++)
+        write_amount(table->rows, demand->amounts[i]);
+    for (int32_t k = 0; k < table->limit_count; k++) {
+        char text[RBC_NUMBER_TEXT];
+        fputc(',', table->rows);
+        if (rbc_demand_limits(demand, table->limited[k]))
+            fputs(rbc_number_format_lasting(demand->at_most[table->limited[k]], text), table->rows);
+    }
+    fputc('\0', table->rows);
+}
+
+static rbc_status write_demand_header(const rbc_csv_demands *table, FILE *stream, rbc_error *err)
+{
+    fputs("name", stream);
+    write_resource_headings(stream, table->catalog);
+    for (int32_t k = 0; k < table->limit_count; k++) {
+        char heading[RBC_MAX_NAME + sizeof "<="];
+        snprintf(heading, sizeof heading,
+                 "%s<=", table->catalog->resource_names[table->limited[k]]);
+        if (rbc_catalog_find_resource(table->catalog, heading) >= 0)
+            return rbc_fail(err, RBC_ERR_INPUT,
+                            "in a table, the resource '%.100s' would hide a limit; rename it, or "
+                            "convert to .json",
+                            heading);
+        fputc(',', stream);
+        rbc_write_escaped(stream, RBC_ESCAPE_CSV, heading);
+    }
+    fputc('\n', stream);
+    return RBC_OK;
+}
+
+rbc_status rbc_csv_demands_write(rbc_csv_demands *table, FILE *stream, rbc_error *err)
+{
+    if (ferror(table->rows) || fseek(table->rows, 0, SEEK_SET) != 0)
+        return temporary_file_failed(err);
+    rbc_status status = write_demand_header(table, stream, err);
+    int32_t cells;
+    while (status == RBC_OK && fread(&cells, sizeof cells, 1, table->rows) == 1) {
+        for (int byte; (byte = getc_unlocked(table->rows)) > 0;)
+            putc_unlocked(byte, stream);
+        for (; cells < table->limit_count; cells++)
+            fputc(',', stream);
         fputc('\n', stream);
     }
-    rbc_write_escaped(stream, RBC_ESCAPE_CSV, demand->name);
-    for (int32_t i = 0; i < demand->catalog->model.resources; i++)
-        write_amount(stream, demand->amounts[i]);
-    fputc('\n', stream);
+    return ferror(table->rows) ? temporary_file_failed(err) : status;
+}
+
+void rbc_csv_demands_close(rbc_csv_demands *table)
+{
+    if (table->rows)
+        fclose(table->rows);
+    free(table->limited);
+    free(table->has_column);
+    *table = (rbc_csv_demands){0};
 }

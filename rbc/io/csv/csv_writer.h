@@ -9,7 +9,19 @@
 /* Refuses a catalogue that would be read back as another. */
 rbc_status rbc_csv_write_catalog(FILE *stream, const rbc_catalog *catalog, rbc_error *err);
 
-/* The first one brings the header. */
-void rbc_csv_write_demand(FILE *stream, const rbc_demand *demand, bool first);
+/* The header has a column for each resource that any demand limits, so the rows wait in a temporary
+ * file until the last is known. */
+typedef struct {
+    const rbc_catalog *catalog;
+    FILE *rows;
+    int32_t *limited, limit_count; /* the resources of those columns, as they first came */
+    bool *has_column;              /* per resource */
+} rbc_csv_demands;
+
+/* Close it on failure too. */
+rbc_status rbc_csv_demands_open(rbc_csv_demands *table, const rbc_catalog *catalog, rbc_error *err);
+void rbc_csv_demands_add(rbc_csv_demands *table, const rbc_demand *demand);
+rbc_status rbc_csv_demands_write(rbc_csv_demands *table, FILE *stream, rbc_error *err);
+void rbc_csv_demands_close(rbc_csv_demands *table);
 
 #endif

@@ -1,11 +1,14 @@
 #include "rbc/io/csv/demands_reader.h"
 
 #include "rbc/io/csv/heading.h"
+#include "rbc/io/csv/limits_reader.h"
+#include "rbc/io/csv/side.h"
 #include "rbc/io/csv/table.h"
 #include "rbc/model/catalog_store.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* What a column holds, if not a resource. */
 enum {
@@ -16,18 +19,43 @@ enum {
     IGNORED = -5
 };
 
+/* A longer table is no table of limits, and a batch is spared the search for their names. */
+enum { ROWS_OF_LIMITS = 100 };
+
 struct rbc_demand_table {
     const rbc_catalog *catalog;
     rbc_table *table;
-    int32_t *holds; /* per column */
+    int32_t *holds;                      /* per column */
+    rbc_side *sides;                     /* likewise */
+    int32_t (*columns)[RBC_EXACTLY + 1]; /* per resource and side, counted from 1; 0 for none */
     int32_t name_column;
-    bool started, noted_empty_row;
+    int64_t rows; /* read so far */
+    bool noted_empty_row, noted_limit_row;
 };
+
+/* The heading without its sign. A resource's own name is never taken apart. */
+static rbc_side split_heading(const rbc_catalog *catalog, const char *heading,
+                              char name[RBC_MAX_NAME + 2])
+{
+    size_t length = strnlen(heading, RBC_MAX_NAME + 1);
+    rbc_side side = RBC_NO_SIDE;
+    if (rbc_names_match(&catalog->store->resources, heading) < 0)
+        side = rbc_side_of_sign(heading, &length);
+    *stpncpy(name, heading, length) = '\0';
+    return side == RBC_NO_SIDE ? RBC_AT_LEAST : side;
+}
+
+static int32_t resource_of(const rbc_catalog *catalog, const char *heading, rbc_side *side)
+{
+    char name[RBC_MAX_NAME + 2];
+    *side = split_heading(catalog, heading, name);
+    return rbc_names_match(&catalog->store->resources, name);
+}
 
 static bool is_expected(const void *context, const char *heading)
 {
-    const rbc_catalog *catalog = context;
-    return rbc_names_match(&catalog->store->resources, heading) >= 0 ||
+    rbc_side side;
+    return resource_of(context, heading, &side) >= 0 ||
            rbc_heading_of(heading).role == RBC_HEADING_NAME;
 }
 
@@ -40,8 +68,15 @@ static rbc_status unknown_column(const rbc_demand_table *demands, int32_t i, int
                         "%s:%" PRId64 ": a number in column %d, which has no "
                         "heading",
                         table->name, line, i + 1);
+    if (rbc_side_of_label(table->header[i]) != RBC_NO_SIDE)
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "%s:%" PRId64
+                        ": '%.100s' is no resource; for a table of limits, use --limits",
+                        table->name, table->header_line, table->header[i]);
     rbc_error cause;
-    rbc_error_unknown(&cause, "resource", table->header[i], demands->catalog->resource_names,
+    char name[RBC_MAX_NAME + 2];
+    split_heading(demands->catalog, table->header[i], name);
+    rbc_error_unknown(&cause, "resource", name, demands->catalog->resource_names,
                       demands->catalog->model.resources);
     rbc_error_at(err, table->name, table->header_line, cause.message);
     return RBC_ERR_INPUT;
@@ -116,26 +151,30 @@ static void find_name_column(rbc_demand_table *demands)
 static rbc_status match_columns(rbc_demand_table *demands, rbc_error *err)
 {
     rbc_table *table = demands->table;
-    bool any = false, *taken = calloc(demands->catalog->model.resources + 1, sizeof *taken);
+    bool any = false;
+    demands->columns = calloc(demands->catalog->model.resources + 1, sizeof *demands->columns);
+    demands->sides = calloc(table->columns, sizeof *demands->sides);
     demands->holds = calloc(table->columns, sizeof *demands->holds);
-    rbc_status status = taken && demands->holds ? RBC_OK : rbc_no_memory(err);
+    rbc_status status =
+        demands->columns && demands->sides && demands->holds ? RBC_OK : rbc_no_memory(err);
     for (int32_t i = 0; status == RBC_OK && i < table->columns; i++) {
-        int32_t resource = rbc_names_match(&demands->catalog->store->resources, table->header[i]);
+        int32_t resource = resource_of(demands->catalog, table->header[i], &demands->sides[i]);
+        any |= resource >= 0;
         demands->holds[i] = resource < 0 ? UNKNOWN : resource;
         if (resource < 0 && rbc_cell_classify(table->header[i]) == RBC_CELL_NUMBER)
-            status = rbc_table_fail(table, err, RBC_ERR_INPUT,
-                                    "unknown resource '%.100s'; the header names the resources, "
-                                    "and each row below it is a demand",
-                                    table->header[i]);
+            status = rbc_table_fail(
+                table, err, RBC_ERR_INPUT,
+                "unknown resource '%.100s'; the header names the resources, "
+                "and each row below it is a demand (for a row per resource, use --limits)",
+                table->header[i]);
         else if (resource < 0)
             rbc_table_mark_text(table, i);
-        else if (taken[resource])
+        else if (demands->columns[resource][demands->sides[i]] > 0)
             status = rbc_table_fail(table, err, RBC_ERR_INPUT, "duplicate column '%.100s'",
                                     table->header[i]);
         else
-            any = taken[resource] = true;
+            demands->columns[resource][demands->sides[i]] = i + 1;
     }
-    free(taken);
     if (status != RBC_OK)
         return status;
     find_name_column(demands);
@@ -170,6 +209,8 @@ void rbc_demand_table_close(rbc_demand_table *demands)
         return;
     rbc_table_close(demands->table);
     free(demands->holds);
+    free(demands->sides);
+    free(demands->columns);
     free(demands);
 }
 
@@ -190,6 +231,42 @@ static bool is_units_row(const rbc_demand_table *demands)
     return any;
 }
 
+static rbc_status check_exact_amount(const rbc_demand_table *demands, int32_t i, rbc_error *err)
+{
+    const rbc_table *table = demands->table;
+    for (rbc_side side = RBC_AT_LEAST; side <= RBC_AT_MOST; side++) {
+        int32_t other = demands->columns[demands->holds[i]][side] - 1;
+        if (other >= 0 && *table->cells[other] != '\0')
+            return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                                  "'%.100s' and '%.100s' are both filled; empty one",
+                                  table->header[i], table->header[other]);
+    }
+    return RBC_OK;
+}
+
+static rbc_status read_amount(const rbc_demand_table *demands, int32_t i, rbc_demand *demand,
+                              rbc_error *err)
+{
+    rbc_side side = demands->sides[i];
+    if (side == RBC_AT_LEAST)
+        return rbc_table_number(demands->table, i, &demand->amounts[demands->holds[i]], err);
+    rbc_status status = side == RBC_EXACTLY ? check_exact_amount(demands, i, err) : RBC_OK;
+    return status == RBC_OK
+               ? rbc_limit_read_cell(demands->table, i, demands->holds[i], side, demand, err)
+               : status;
+}
+
+static void note_limit_row(rbc_demand_table *demands, const char *name)
+{
+    if (demands->noted_limit_row || rbc_side_of_label(name) == RBC_NO_SIDE)
+        return;
+    rbc_table_note(demands->table,
+                   "'%.100s' is solved as a demand for at least these amounts; if the rows are the "
+                   "limits of one demand, use --limits",
+                   name);
+    demands->noted_limit_row = true;
+}
+
 static rbc_status read_name(const rbc_table *table, const char *name, rbc_demand *demand,
                             rbc_error *err)
 {
@@ -206,11 +283,10 @@ rbc_status rbc_demand_table_next(rbc_demand_table *demands, rbc_demand *demand, 
     bool found;
     *line = 0;
     rbc_status status = rbc_table_next(table, &found, err);
-    if (found && !demands->started && is_units_row(demands)) {
+    if (found && demands->rows == 0 && is_units_row(demands)) {
         rbc_table_note(table, "this row of units is skipped");
         status = rbc_table_next(table, &found, err);
     }
-    demands->started = true;
     if (!found)
         return status == RBC_OK ? refuse_strays(demands, err) : status;
     bool asks = false;
@@ -221,16 +297,19 @@ rbc_status rbc_demand_table_next(rbc_demand_table *demands, rbc_demand *demand, 
             continue;
         asks |= holds >= 0;
         if (holds >= 0)
-            status = rbc_table_number(table, i, &demand->amounts[holds], err);
+            status = read_amount(demands, i, demand, err);
         else if (holds == NAME)
             status = read_name(table, cell, demand, err);
         else
             status = judge_stray(demands, i, rbc_cell_classify(cell), table->line, err);
+        if (holds < 0 && demands->rows < ROWS_OF_LIMITS)
+            note_limit_row(demands, cell);
     }
     if (status == RBC_OK && !asks && !demands->noted_empty_row) {
         rbc_table_note(table, "this row has no amounts, and is solved as a demand for nothing");
         demands->noted_empty_row = true;
     }
+    demands->rows++;
     *line = table->line;
     return status;
 }

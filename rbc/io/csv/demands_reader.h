@@ -11,7 +11,8 @@ rbc_status rbc_demand_table_open(const rbc_catalog *catalog, rbc_source *source,
                                  rbc_demand_table **out, rbc_error *err);
 void rbc_demand_table_close(rbc_demand_table *demands); /* accepts NULL */
 
-/* Fills in a cleared demand. `*line` is where it stands, or 0 after the last. */
+/* Sets what the row states, and leaves the rest. `*line` is where it stands, or 0 after the last.
+ */
 rbc_status rbc_demand_table_next(rbc_demand_table *demands, rbc_demand *demand, int64_t *line,
                                  rbc_error *err);
 

@@ -1,6 +1,8 @@
 /* The demands of an instance file, one at a time. */
 #include "rbc/io/json/instance.h"
 
+#include "rbc/base/array.h"
+
 #include <stdlib.h>
 
 struct rbc_instance_demands {
@@ -8,7 +10,7 @@ struct rbc_instance_demands {
     unsigned seen_parts;
     bool ended;
     int64_t position;
-    int64_t *listed_in; /* per resource, the last demand that listed it */
+    int64_t *listed_in; /* per resource and side, the last demand that listed it */
 };
 
 /* To the start of the demands, or else to the end of the file. */
@@ -32,7 +34,8 @@ rbc_status rbc_instance_demands_open(const rbc_catalog *catalog, rbc_source *sou
     rbc_instance_demands *demands = calloc(1, sizeof *demands);
     if (!demands)
         return rbc_no_memory(err);
-    demands->listed_in = calloc(catalog->model.resources + 1, sizeof *demands->listed_in);
+    demands->listed_in =
+        calloc(2 * (size_t)catalog->model.resources + 1, sizeof *demands->listed_in);
     rbc_status status =
         demands->listed_in ? rbc_instance_begin(&demands->json, source, err) : rbc_no_memory(err);
     if (status == RBC_OK)
@@ -55,27 +58,32 @@ void rbc_instance_demands_close(rbc_instance_demands *demands)
     free(demands);
 }
 
-static rbc_status read_need(rbc_instance_demands *demands, rbc_demand *demand, rbc_error *err)
+static rbc_status read_amount(rbc_instance_demands *demands, rbc_demand *demand, rbc_side side,
+                              rbc_error *err)
 {
     rbc_json *json = &demands->json;
     int32_t resource;
     rbc_status status = rbc_catalog_match_resource(demand->catalog, json->text, &resource, err);
     if (status != RBC_OK)
         return rbc_json_locate(json, status, err);
-    if (demands->listed_in[resource] == demands->position)
+    int64_t *listed_in = &demands->listed_in[2 * resource + (side == RBC_AT_MOST)];
+    if (*listed_in == demands->position)
         return rbc_json_fail(json, err, "duplicate resource '%.100s'", json->text);
-    demands->listed_in[resource] = demands->position;
+    *listed_in = demands->position;
     if ((status = rbc_json_next(json, err)) != RBC_OK || json->kind == RBC_JSON_NULL)
         return status;
-    return rbc_json_number(json, false, &demand->amounts[resource], err);
+    rbc_number amount;
+    status = rbc_json_number(json, false, &amount, err);
+    return status == RBC_OK ? rbc_demand_bound(demand, resource, side, amount, err) : status;
 }
 
-static rbc_status read_needs(rbc_instance_demands *demands, rbc_demand *demand, rbc_error *err)
+static rbc_status read_amounts(rbc_instance_demands *demands, rbc_demand *demand, rbc_side side,
+                               rbc_error *err)
 {
     rbc_status status = rbc_json_expect(&demands->json, RBC_JSON_OBJECT, err);
     while (status == RBC_OK && (status = rbc_json_next(&demands->json, err)) == RBC_OK &&
            demands->json.kind != RBC_JSON_CLOSE)
-        status = read_need(demands, demand, err);
+        status = read_amount(demands, demand, side, err);
     return status;
 }
 
@@ -89,7 +97,7 @@ static rbc_status read_name(const rbc_json *json, rbc_demand *demand, rbc_error 
 rbc_status rbc_instance_demands_next(rbc_instance_demands *demands, rbc_demand *demand,
                                      int64_t *line, rbc_error *err)
 {
-    static const char *const keys[] = {"name", "needs"};
+    static const char *const keys[] = {"name", [RBC_AT_LEAST] = "needs", [RBC_AT_MOST] = "at_most"};
     rbc_json *json = &demands->json;
     *line = 0;
     if (demands->ended)
@@ -105,7 +113,8 @@ rbc_status rbc_instance_demands_next(rbc_instance_demands *demands, rbc_demand *
     int key;
     status = rbc_json_expect(json, RBC_JSON_OBJECT, err);
     while (status == RBC_OK &&
-           (status = rbc_json_member(json, keys, 2, &seen, &key, err)) == RBC_OK && key >= 0)
-        status = key == 0 ? read_name(json, demand, err) : read_needs(demands, demand, err);
+           (status = rbc_json_member(json, keys, RBC_COUNT(keys), &seen, &key, err)) == RBC_OK &&
+           key >= 0)
+        status = key == 0 ? read_name(json, demand, err) : read_amounts(demands, demand, key, err);
     return status;
 }

@@ -118,6 +118,18 @@ void rbc_instance_write_catalog(FILE *stream, const rbc_catalog *catalog)
     fputs("  ],\n  \"demands\": [", stream);
 }
 
+static void write_limits(FILE *stream, const rbc_demand *demand)
+{
+    for (int32_t i = 0, written = 0; written < demand->limit_count; i++) {
+        if (!rbc_demand_limits(demand, i))
+            continue;
+        fputs(written++ == 0 ? ", \"at_most\": {" : ", ", stream);
+        write_amount(stream, demand->catalog->resource_names[i], demand->at_most[i]);
+    }
+    if (demand->limit_count > 0)
+        fputc('}', stream);
+}
+
 void rbc_instance_write_demand(FILE *stream, const rbc_demand *demand, bool first)
 {
     fputs(first ? "\n    {" : ",\n    {", stream);
@@ -135,7 +147,9 @@ void rbc_instance_write_demand(FILE *stream, const rbc_demand *demand, bool firs
         write_amount(stream, demand->catalog->resource_names[i], demand->amounts[i]);
         separator = ", ";
     }
-    fputs("}}", stream);
+    fputc('}', stream);
+    write_limits(stream, demand);
+    fputc('}', stream);
 }
 
 void rbc_instance_write_end(FILE *stream)

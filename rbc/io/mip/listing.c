@@ -96,7 +96,8 @@ static rbc_status name_everything(rbc_listing *listing, rbc_file_format format, 
                           linear->columns[j].role, err);
     for (int32_t i = 0; status == RBC_OK && i < linear->row_count; i++) {
         const rbc_linear_row *row = &linear->rows[i];
-        const char *subject = !row->role          ? listing->catalog->resource_names[row->subject]
+        const char *subject = !row->role || row->is_limit
+                                  ? listing->catalog->resource_names[row->subject]
                               : row->subject >= 0 ? components[row->subject]
                                                   : "all";
         status = add_name(&listing->rows, format, subject, row->role, err);

@@ -51,20 +51,20 @@ static bool read_signs(rbc_lp_scanner *s)
     return negative;
 }
 
-static bool read_sense(rbc_lp_scanner *s, rbc_sense *sense)
+static bool read_sense(rbc_lp_scanner *s, rbc_side *sense)
 {
     size_t length = strspn(s->next, SENSES);
     bool less = memchr(s->next, '<', length), greater = memchr(s->next, '>', length);
     if (length == 0 || length > 2 || (less && greater) || at_indicator(s))
         return expected(s, "<=, >= or =");
-    *sense = less ? RBC_AT_MOST : greater ? RBC_AT_LEAST : RBC_EQUAL;
+    *sense = less ? RBC_AT_MOST : greater ? RBC_AT_LEAST : RBC_EXACTLY;
     rbc_lp_skip(s, length);
     return true;
 }
 
-static rbc_sense reversed(rbc_sense sense)
+static rbc_side reversed(rbc_side sense)
 {
-    return sense == RBC_EQUAL ? sense : sense == RBC_AT_MOST ? RBC_AT_LEAST : RBC_AT_MOST;
+    return sense == RBC_EXACTLY ? sense : sense == RBC_AT_MOST ? RBC_AT_LEAST : RBC_AT_MOST;
 }
 
 static size_t peek_infinity(rbc_lp_scanner *s)
@@ -204,21 +204,21 @@ static bool check_row_end(rbc_lp_scanner *s, const expression *last, int64_t lin
 }
 
 /* The rest of `1 <= x + y <= 2`, from its second sense. */
-static bool read_range_end(rbc_lp_scanner *s, rbc_sense first, const expression *middle,
+static bool read_range_end(rbc_lp_scanner *s, rbc_side first, const expression *middle,
                            int64_t line)
 {
-    rbc_sense second = 0;
+    rbc_side second = 0;
     expression right = {.row = middle->row, .one_line = true};
     if (!read_sense(s, &second) || !read_expression(s, &right))
         return false;
-    if (first != second || first == RBC_EQUAL || right.variables > 0)
+    if (first != second || first == RBC_EXACTLY || right.variables > 0)
         return rbc_mip_fail_at(s->in, line, "a range is written as 1 <= x + y <= 2");
     return rbc_mip_set_side(s->in, middle->row, second, right.constant, middle->constant) &&
            check_row_end(s, &right, line);
 }
 
 /* The rest of a row whose left side is a number. */
-static bool read_reversed_row(rbc_lp_scanner *s, const expression *left, rbc_sense sense,
+static bool read_reversed_row(rbc_lp_scanner *s, const expression *left, rbc_side sense,
                               int64_t line)
 {
     expression e = {.row = left->row, .second = true};
@@ -237,7 +237,7 @@ static bool read_row(rbc_lp_scanner *s)
 {
     int64_t line = rbc_mip_line_number(s->in);
     expression left = {.row = s->in->program.row_names.count, .constant = {0, 1}};
-    rbc_sense sense = 0;
+    rbc_side sense = 0;
     if (!start_row(s) || (!rbc_lp_at(s, SENSES) && !read_expression(s, &left)) ||
         !read_sense(s, &sense))
         return false;
@@ -266,7 +266,7 @@ static bool read_bound_value(rbc_lp_scanner *s, rbc_number *value)
 static bool read_bound(rbc_lp_scanner *s)
 {
     rbc_number value = rbc_number_whole(0);
-    rbc_sense first = 0, second = 0;
+    rbc_side first = 0, second = 0;
     bool value_first = rbc_lp_at(s, "+-.0123456789") || (peek_infinity(s) > 0 && !is_variable(s));
     if (value_first && (!read_bound_value(s, &value) || !read_sense(s, &first)))
         return false;
@@ -289,7 +289,7 @@ static bool read_bound(rbc_lp_scanner *s)
         return true;
     if (!read_sense(s, &second))
         return false;
-    if (value_first && (first != second || first == RBC_EQUAL))
+    if (value_first && (first != second || first == RBC_EXACTLY))
         return rbc_mip_fail(s->in, "two bounds are written as 1 <= x <= 2");
     return read_bound_value(s, &value) && rbc_mip_set_bound(s->in, j, second, value);
 }

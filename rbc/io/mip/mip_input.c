@@ -132,7 +132,7 @@ static bool reaches(rbc_number value, rbc_wide size)
     return rbc_number_compare(value, rbc_number_whole(size)) >= 0;
 }
 
-static bool set_limit(rbc_mip_input *in, rbc_interval *interval, rbc_sense sense, rbc_number value,
+static bool set_limit(rbc_mip_input *in, rbc_interval *interval, rbc_side sense, rbc_number value,
                       rbc_number constant, rbc_wide huge)
 {
     bool lower = (sense & RBC_AT_LEAST) && !reaches(rbc_number_negate(value), huge);
@@ -150,13 +150,13 @@ static bool set_limit(rbc_mip_input *in, rbc_interval *interval, rbc_sense sense
     return true;
 }
 
-bool rbc_mip_set_bound(rbc_mip_input *in, int32_t variable, rbc_sense sense, rbc_number value)
+bool rbc_mip_set_bound(rbc_mip_input *in, int32_t variable, rbc_side sense, rbc_number value)
 {
     return set_limit(in, &in->program.variables[variable].bounds, sense, value, rbc_number_whole(0),
                      HUGE_BOUND);
 }
 
-bool rbc_mip_set_side(rbc_mip_input *in, int32_t row, rbc_sense sense, rbc_number value,
+bool rbc_mip_set_side(rbc_mip_input *in, int32_t row, rbc_side sense, rbc_number value,
                       rbc_number constant)
 {
     return set_limit(in, &in->program.rows[row], sense, value, constant, HUGE_SIDE);

@@ -8,6 +8,7 @@
 #include "rbc/base/text.h"
 #include "rbc/io/mip/integer_program.h"
 #include "rbc/io/source.h"
+#include "rbc/model/demand.h"
 
 typedef struct {
     rbc_source *source;
@@ -43,12 +44,10 @@ enum { RBC_OBJECTIVE_ROW = -1 };
 bool rbc_mip_variable(rbc_mip_input *in, const char *name, int32_t *index);
 bool rbc_mip_add_term(rbc_mip_input *in, int32_t row, int32_t variable, rbc_number coefficient);
 
-typedef enum { RBC_AT_LEAST = 1, RBC_AT_MOST = 2, RBC_EQUAL = 3 } rbc_sense; /* a set of sides */
-
 /* Each replaces the sides that `sense` names. A huge value takes the side away, as in other
  * solvers. A row's terms are compared with `value` less `constant`. */
-bool rbc_mip_set_bound(rbc_mip_input *in, int32_t variable, rbc_sense sense, rbc_number value);
-bool rbc_mip_set_side(rbc_mip_input *in, int32_t row, rbc_sense sense, rbc_number value,
+bool rbc_mip_set_bound(rbc_mip_input *in, int32_t variable, rbc_side sense, rbc_number value);
+bool rbc_mip_set_side(rbc_mip_input *in, int32_t row, rbc_side sense, rbc_number value,
                       rbc_number constant);
 bool rbc_mip_is_huge_side(rbc_number value);
 

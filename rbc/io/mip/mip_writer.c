@@ -89,6 +89,13 @@ static void write_mps_bounds(FILE *stream, const char *name, const rbc_linear_co
         write_card(stream, "UP", "BND", name, rbc_number_whole(column->upper));
 }
 
+static char mps_row_type(const rbc_linear_row *row)
+{
+    if (row->equality)
+        return 'E';
+    return row->is_limit ? 'L' : 'G';
+}
+
 static rbc_status write_mps(FILE *stream, const rbc_listing *listing, rbc_error *err)
 {
     const rbc_linear *linear = listing->linear;
@@ -97,7 +104,7 @@ static rbc_status write_mps(FILE *stream, const rbc_listing *listing, rbc_error 
         fputs(RBC_MPS_NEGATED "\n", stream);
     fputs("NAME          rbc FREE\nROWS\n N  " RBC_OBJECTIVE_NAME "\n", stream);
     for (int32_t i = 0; i < linear->row_count; i++)
-        fprintf(stream, " %c  %s\n", linear->rows[i].equality ? 'E' : 'G', listing->rows.names[i]);
+        fprintf(stream, " %c  %s\n", mps_row_type(&linear->rows[i]), listing->rows.names[i]);
     fputs("COLUMNS\n    MARKER    'MARKER'                 'INTORG'\n", stream);
     if (!write_mps_columns(stream, listing))
         return rbc_no_memory(err);
@@ -143,8 +150,9 @@ static void write_lp_row(FILE *stream, const rbc_listing *listing, const char *n
         write_term(stream, &width, rbc_number_whole(entry->coefficient),
                    listing->columns.names[entry->column]);
     }
-    fprintf(stream, " %s %s\n",
-            row->equality ? "=" : ">=", rbc_number_format(rbc_number_whole(row->bound), text));
+    const char *inequality = row->is_limit ? "<=" : ">=";
+    fprintf(stream, " %s %s\n", row->equality ? "=" : inequality,
+            rbc_number_format(rbc_number_whole(row->bound), text));
 }
 
 static void write_lp_bounds(FILE *stream, const char *name, const rbc_linear_column *column)

@@ -11,7 +11,7 @@
 typedef struct {
     rbc_number rhs, range;
     int64_t rhs_line, range_line; /* 0 if there is none */
-    rbc_sense sense;              /* 0 for a free row */
+    rbc_side sense;               /* 0 for a free row */
 } row_data;
 
 /* A section may hold several named sets, of which the first counts. */
@@ -90,7 +90,7 @@ static void read_comment(reader *r, const char *line)
 
 static bool read_row(reader *r, const rbc_mps_card *card)
 {
-    static const char types[] = "ngle"; /* in the order of rbc_sense */
+    static const char types[] = "ngle"; /* in the order of rbc_side */
     if (card->count != 2)
         return wrong_fields(r, "a type and a row");
     const char *type = strchr(types, rbc_ascii_lower(*card->fields[0])), *name = card->fields[1];
@@ -101,7 +101,7 @@ static bool read_row(reader *r, const rbc_mps_card *card)
     int32_t i = r->program->row_names.count;
     if (!rbc_reserve(r->rows, r->row_room, i + 1))
         return rbc_mip_check(r->in, rbc_no_memory(&r->in->cause));
-    r->rows[i] = (row_data){.rhs = {0, 1}, .range = {0, 1}, .sense = (rbc_sense)(type - types)};
+    r->rows[i] = (row_data){.rhs = {0, 1}, .range = {0, 1}, .sense = (rbc_side)(type - types)};
     bool wanted = *r->objective_name == '\0' || strcmp(name, r->objective_name) == 0;
     if (*type == 'n' && r->objective < 0 && wanted)
         r->objective = i;
@@ -201,7 +201,7 @@ static bool read_row_values(reader *r, const rbc_mps_card *card)
 
 typedef struct {
     const char *word;
-    rbc_sense sides;
+    rbc_side sides;
     bool has_value, integer;
 } bound_type;
 
@@ -213,9 +213,9 @@ static const bound_type *find_bound_type(const char *word)
                                        {"ui", RBC_AT_MOST, true, true},
                                        {"mi", RBC_AT_LEAST, false, false},
                                        {"pl", RBC_AT_MOST, false, false},
-                                       {"fx", RBC_EQUAL, true, false},
-                                       {"fr", RBC_EQUAL, false, false},
-                                       {"bv", RBC_EQUAL, false, true},
+                                       {"fx", RBC_EXACTLY, true, false},
+                                       {"fr", RBC_EXACTLY, false, false},
+                                       {"bv", RBC_EXACTLY, false, true},
                                        {"sc", 0, false, false},
                                        {"si", 0, false, true}};
     for (size_t k = 0; k < sizeof types / sizeof *types; k++)
@@ -341,8 +341,8 @@ static bool set_sides(reader *r, int32_t i)
 {
     const row_data *row = &r->rows[i];
     rbc_number zero = rbc_number_whole(0), range = row->range;
-    rbc_sense sense = row->sense;
-    if (row->range_line > 0 && sense == RBC_EQUAL)
+    rbc_side sense = row->sense;
+    if (row->range_line > 0 && sense == RBC_EXACTLY)
         sense = range.numerator < 0 ? RBC_AT_MOST : RBC_AT_LEAST;
     if (!rbc_mip_set_side(r->in, i, sense, row->rhs, zero))
         return false;

@@ -13,7 +13,8 @@ struct rbc_demand_stream {
     rbc_source *source; /* with one of the next two */
     rbc_demand_table *table;
     rbc_instance_demands *instance;
-    const rbc_number *needs; /* or else the one demand that is left, or NULL */
+    bool has_own;             /* or else the catalogue's one demand is still to come */
+    const rbc_demand *common; /* what each demand starts from, or NULL */
     int64_t position, line;
 };
 
@@ -40,7 +41,8 @@ static rbc_status create(const rbc_catalog *catalog, rbc_source *source, rbc_dem
     }
     stream->catalog = catalog;
     stream->source = source;
-    stream->needs = source ? NULL : catalog->store->needs;
+    stream->common = catalog->store->limits;
+    stream->has_own = !source && (catalog->store->needs || catalog->store->limits);
     rbc_status status = source ? start_reading(stream, catalog, err) : RBC_OK;
     if (status == RBC_OK)
         *out = stream;
@@ -90,6 +92,11 @@ void rbc_demand_stream_close(rbc_demand_stream *stream)
     free(stream);
 }
 
+void rbc_demand_stream_start_from(rbc_demand_stream *stream, const rbc_demand *common)
+{
+    stream->common = common;
+}
+
 rbc_status rbc_demand_stream_next(rbc_demand_stream *stream, rbc_demand *demand, bool *found,
                                   rbc_error *err)
 {
@@ -97,16 +104,18 @@ rbc_status rbc_demand_stream_next(rbc_demand_stream *stream, rbc_demand *demand,
     if (demand->catalog != stream->catalog)
         return rbc_fail(err, RBC_ERR_INPUT, "the demand was made for another catalogue");
     rbc_status status = RBC_OK;
+    const rbc_number *needs = stream->catalog->store->needs;
     rbc_demand_reset(demand);
+    if (stream->common && (status = rbc_demand_copy(demand, stream->common, err)) != RBC_OK)
+        return status;
     if (stream->table)
         status = rbc_demand_table_next(stream->table, demand, &stream->line, err);
     else if (stream->instance)
         status = rbc_instance_demands_next(stream->instance, demand, &stream->line, err);
-    else if (stream->needs)
-        memcpy(demand->amounts, stream->needs,
-               demand->catalog->model.resources * sizeof *demand->amounts);
-    *found = status == RBC_OK && (stream->line > 0 || stream->needs);
-    stream->needs = NULL;
+    else if (stream->has_own && needs)
+        memcpy(demand->amounts, needs, demand->catalog->model.resources * sizeof *demand->amounts);
+    *found = status == RBC_OK && (stream->line > 0 || stream->has_own);
+    stream->has_own = false;
     stream->position += *found;
     if (!*found || demand->name[0] != '\0')
         return status;

@@ -17,6 +17,10 @@ rbc_status rbc_demand_stream_from(const rbc_catalog *catalog, rbc_source *source
                                   rbc_demand_stream **out, rbc_error *err);
 void rbc_demand_stream_close(rbc_demand_stream *stream); /* accepts NULL */
 
+/* Each demand starts from the catalogue's own limits, if it has any. `common` takes their place. It
+ * has no name, and must outlive the stream. */
+void rbc_demand_stream_start_from(rbc_demand_stream *stream, const rbc_demand *common);
+
 /* Refills all of `demand`. One without a name is named by its position: "1", "2" and so on. */
 rbc_status rbc_demand_stream_next(rbc_demand_stream *stream, rbc_demand *demand, bool *found,
                                   rbc_error *err);

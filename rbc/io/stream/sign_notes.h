@@ -1,0 +1,22 @@
+/* Notes on a need or limit that changes nothing because of its sign, and so was likely a slip. */
+#ifndef RBC_IO_STREAM_SIGN_NOTES_H
+#define RBC_IO_STREAM_SIGN_NOTES_H
+
+#include "rbc/io/source.h"
+#include "rbc/model/demand.h"
+
+/* All zeros is safe to clear. */
+typedef struct {
+    rbc_side
+        *idle; /* per resource: AT_LEAST if nothing consumes it, AT_MOST if nothing provides it */
+    int32_t watched; /* the resources to look at: all of them, or none once enough is said */
+    int32_t written;
+} rbc_sign_notes;
+
+rbc_status rbc_sign_notes_init(rbc_sign_notes *signs, const rbc_catalog *catalog, rbc_error *err);
+void rbc_sign_notes_clear(rbc_sign_notes *signs);
+
+/* Writes at most one note for a resource, however many demands it is shown. */
+void rbc_sign_notes_check(rbc_sign_notes *signs, const rbc_demand *demand, const rbc_notes *notes);
+
+#endif
