@@ -1,6 +1,7 @@
 sources += files(
   'io/dataset.c',
   'io/dataset_reader.c',
+  'io/library_export.c',
   'io/notation.c',
   'io/ranking_columns.c',
   'io/ranking_table.c',

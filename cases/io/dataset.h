@@ -22,7 +22,8 @@ struct rbc_dataset {
 
     rbc_names feature_names, labels;
     rbc_feature *features;
-    bool calibrated; /* whether any row has the calibration label */
+    bool calibrated;    /* whether any row has the calibration label */
+    bool holds_demands; /* so a feature that a row or a query leaves out is 0, and not unknown */
 
     int count;
     double *values;    /* by row and feature: a number, a nominal value's index, or NaN */

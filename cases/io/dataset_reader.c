@@ -27,6 +27,14 @@ rbc_status rbc_reader_feature(rbc_reader *reader, const char *name, bool nominal
     return rbc_names_add(&set->feature_names, name, err);
 }
 
+static bool has_any_feature(const rbc_reader *reader)
+{
+    for (int f = 0; reader->present && f < reader->dataset->training->feature_names.count; f++)
+        if (reader->present[f])
+            return true;
+    return false;
+}
+
 rbc_status rbc_reader_check_header(const rbc_reader *reader, rbc_error *err)
 {
     const rbc_dataset *schema = rbc_schema_of(reader->dataset);
@@ -34,7 +42,8 @@ rbc_status rbc_reader_check_header(const rbc_reader *reader, rbc_error *err)
         return rbc_fail(err, RBC_ERR_INPUT, "there is no feature to learn from");
     if (schema->labels.count < 2)
         return rbc_fail(err, RBC_ERR_INPUT, "a ranking needs at least two labels");
-    for (int f = 0; reader->present && f < schema->feature_names.count; f++)
+    bool may_lack_some = schema->holds_demands && has_any_feature(reader);
+    for (int f = 0; reader->present && !may_lack_some && f < schema->feature_names.count; f++)
         if (!reader->present[f])
             return rbc_fail(err, RBC_ERR_INPUT,
                             "the feature '%.60s' of the training data is missing",
@@ -58,7 +67,7 @@ rbc_status rbc_reader_begin_row(rbc_reader *reader, int64_t line, rbc_error *err
     set->lines[row] = line;
     reader->values = &set->values[row * features];
     for (size_t f = 0; f < features; f++)
-        reader->values[f] = NAN;
+        reader->values[f] = rbc_schema_of(set)->holds_demands ? 0 : NAN;
     reader->preferences = (rbc_preferences){set->labels.count + 1, &set->preferences[row * size]};
     memset(reader->preferences.at_least, 0, size);
     return RBC_OK;

@@ -1,5 +1,6 @@
 /* Ranking data as a table. A first pass over training data finds out what each column holds. */
 #include "cases/io/dataset_reader.h"
+#include "cases/io/library_export.h"
 #include "cases/io/notation.h"
 #include "cases/io/ranking_columns.h"
 #include "rbc/base/ascii.h"
@@ -274,15 +275,11 @@ static void note_odd_labels(const rbc_reader *reader)
         }
 }
 
-rbc_status rbc_read_ranking_table(rbc_reader *reader, rbc_error *err)
+static rbc_status read_table(rbc_reader *reader, rbc_table *table, rbc_error *err)
 {
-    parser p = {.reader = reader};
-    rbc_headings headings = {knows_heading, reader->dataset->training};
-    rbc_status status = rbc_table_open(reader->source, headings, &p.table, err);
-    if (status != RBC_OK)
-        return status;
+    parser p = {.reader = reader, .table = table};
     p.columns = calloc(p.table->columns, sizeof *p.columns);
-    status = p.columns ? read_header(&p, err) : rbc_no_memory(err);
+    rbc_status status = p.columns ? read_header(&p, err) : rbc_no_memory(err);
     for (bool more = true, first = true; status == RBC_OK && more; first = false) {
         int64_t next_line =
             1 + (first ? p.table->header_line : rbc_source_line_number(reader->source));
@@ -303,6 +300,18 @@ rbc_status rbc_read_ranking_table(rbc_reader *reader, rbc_error *err)
     for (int c = 0; p.columns && c < p.table->columns; c++)
         rbc_names_clear(&p.columns[c].distinct);
     free(p.columns);
-    rbc_table_close(p.table);
+    return status;
+}
+
+rbc_status rbc_read_ranking_table(rbc_reader *reader, rbc_error *err)
+{
+    rbc_table *table;
+    rbc_headings headings = {knows_heading, reader->dataset->training};
+    rbc_status status = rbc_table_open(reader->source, headings, &table, err);
+    if (status != RBC_OK)
+        return status;
+    status = rbc_is_library_export(table) ? rbc_read_library_export(reader, table, err)
+                                          : read_table(reader, table, err);
+    rbc_table_close(table);
     return status;
 }
