@@ -25,8 +25,8 @@ ACTIVE_SEEDS = 4
 Answers = list[dict[str, Any]]
 
 
-def rbc(*words: object) -> Answers:
-    command = [RBC, *map(str, words), "--threads", "1", "--format", "json"]
+def rbc(*words: object, threads: bool = True) -> Answers:
+    command = [RBC, *map(str, words), "--format", "json", *(["--threads", "1"] if threads else [])]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode > 2:
         raise SystemExit(done.stderr)

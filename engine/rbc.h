@@ -130,7 +130,8 @@ RBC_API rbc_status rbc_check(rbc_solver *solver, const rbc_demand *demand, const
  *  With `learn`, a missing file is created, and solvers add each demand that they answer. */
 RBC_API rbc_status rbc_library_open(const rbc_catalog *catalog, const char *path, bool learn,
                                     const rbc_reading *reading, rbc_library **out, rbc_error *err);
-/** Writes what has been learnt. Solving does so about once a second too, but reports no failure. */
+/** Writes what has been learnt. Solving does so about once a second too, but reports no failure.
+ *  At 20 demands, and as they double up to 160, this also trains `exact`, for some seconds. */
 RBC_API rbc_status rbc_library_save(rbc_library *library, rbc_error *err);
 /** Does not save. First free the solvers that use the library. */
 RBC_API void rbc_library_free(rbc_library *library);

@@ -107,13 +107,15 @@ test(
   timeout: 600,
 )
 
-test(
-  'curve',
-  find_program('engine/test_curve.py'),
-  args: rbc,
-  workdir: meson.project_source_root(),
-  timeout: 600,
-)
+foreach name : ['curve', 'library_life']
+  test(
+    name,
+    find_program('engine/test_' + name + '.py'),
+    args: rbc,
+    workdir: meson.project_source_root(),
+    timeout: 600,
+  )
+endforeach
 
 test('recipes', find_program('engine/test_recipes.py'), args: rbc, workdir: meson.project_source_root())
 
@@ -160,6 +162,13 @@ if sanitizers == 'none'
     'memory_limit',
     find_program('engine/test_memory_limit.sh'),
     args: [rbc, gmp_without_memory],
+    workdir: meson.project_source_root(),
+    timeout: 600,
+  )
+  test(
+    'readme',
+    find_program('engine/test_readme.sh'),
+    args: rbc,
     workdir: meson.project_source_root(),
     timeout: 600,
   )

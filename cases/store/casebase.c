@@ -27,6 +27,14 @@ void rbc_record_table_clear(rbc_record_table *records)
     *records = (rbc_record_table){0};
 }
 
+size_t rbc_record_table_stale(const rbc_record_table *records, uint64_t edition)
+{
+    size_t stale = 0;
+    for (size_t i = 0; i < records->count; i++)
+        stale += records->records[i]->edition != edition;
+    return stale;
+}
+
 void rbc_casebase_clear_records(rbc_casebase *base)
 {
     for (int kind = 0; kind < RBC_RECORD_KINDS; kind++)

@@ -79,6 +79,9 @@ typedef struct {
 
 void rbc_record_table_clear(rbc_record_table *records);
 
+/* How many are from another edition than this. */
+size_t rbc_record_table_stale(const rbc_record_table *records, uint64_t edition);
+
 /* All zeros is an empty one. It owns copies of whatever is added to it. */
 typedef struct {
     rbc_names components, resources;

@@ -8,10 +8,16 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-typedef struct {
+struct rbc_casefile {
     rbc_database database;
+    int64_t bytes;
+};
+
+typedef struct {
+    rbc_database *database;
     rbc_casebase *base;
     rbc_quantity *quantities; /* room for one record */
     rbc_record_entry *marks;
@@ -20,12 +26,15 @@ typedef struct {
     uint64_t list;
 } reader;
 
-static uint64_t little_endian(const unsigned char *bytes, int size)
+/* In this form it compiles to one load. */
+static uint32_t read_32(const unsigned char *bytes)
 {
-    uint64_t value = 0;
-    while (size-- > 0)
-        value = value << 8 | bytes[size];
-    return value;
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+static uint64_t read_64(const unsigned char *bytes)
+{
+    return read_32(bytes) | (uint64_t)read_32(bytes + 4) << 32;
 }
 
 /* Returns the number of pairs in that column, or -1 unless they name different ones of `names`. */
@@ -38,7 +47,7 @@ static int32_t find_pairs(reader *from, sqlite3_stmt *row, int column, int32_t n
         return -1;
     from->list++;
     for (int at = 0; at < size; at += RBC_PAIR_BYTES) {
-        uint64_t id = little_endian(*pairs + at, 4);
+        uint64_t id = read_32(*pairs + at);
         if (id >= (uint64_t)names || from->named_in[id] == from->list)
             return -1;
         from->named_in[id] = from->list;
@@ -51,9 +60,9 @@ static int32_t decode_quantities(reader *from, sqlite3_stmt *row, int column, rb
     const unsigned char *pair;
     int32_t count = find_pairs(from, row, column, from->base->resources.count, &pair);
     for (int32_t i = 0; i < count; i++, pair += RBC_PAIR_BYTES) {
-        uint64_t bits = little_endian(pair + 4, 8);
+        uint64_t bits = read_64(pair + 4);
         rbc_quantity *quantity = &room[i];
-        quantity->resource = (int32_t)little_endian(pair, 4);
+        quantity->resource = (int32_t)read_32(pair);
         memcpy(&quantity->amount, &bits, sizeof bits);
         if (!rbc_amount_is_storable(quantity->amount))
             return -1;
@@ -69,8 +78,7 @@ static int32_t decode_entries(reader *from, sqlite3_stmt *row, int column, bool 
     int64_t least = are_places ? RBC_PLACE_BAD : 1;
     int64_t most = are_places ? count : RBC_MAX_COUNT;
     for (int32_t i = 0; i < count; i++, pair += RBC_PAIR_BYTES) {
-        rbc_record_entry mark = {(int32_t)little_endian(pair, 4),
-                                 (int64_t)little_endian(pair + 4, 8)};
+        rbc_record_entry mark = {(int32_t)read_32(pair), (int64_t)read_64(pair + 4)};
         if (mark.value < least || mark.value > most)
             return -1;
         room[i] = mark;
@@ -99,14 +107,14 @@ static void read_record(reader *from, sqlite3_stmt *row, rbc_record_kind kind)
         record.price_count < 0 || !record.name ||
         record.key != rbc_casebase_key(from->base, record.quantities, record.quantity_count) ||
         (uint64_t)sqlite3_column_int64(row, 7) != rbc_record_checksum(from->base, &record))
-        rbc_database_damaged(&from->database, kind == RBC_CASES
-                                                  ? "a case fails its checksum"
-                                                  : "a solved demand fails its checksum");
+        rbc_database_damaged(from->database, kind == RBC_CASES
+                                                 ? "a case fails its checksum"
+                                                 : "a solved demand fails its checksum");
     else if (rbc_casebase_add(from->base, kind, &record, NULL) != RBC_OK)
-        rbc_database_no_memory(&from->database);
+        rbc_database_no_memory(from->database);
 }
 
-static void read_records(reader *from)
+static void read_records(reader *from, rbc_record_kind first)
 {
     size_t names = (size_t)from->base->components.count + from->base->resources.count + 1;
     from->names = names;
@@ -115,13 +123,13 @@ static void read_records(reader *from)
     from->named_in = calloc(names, sizeof *from->named_in);
     bool has_room = from->quantities && from->marks && from->named_in;
     if (!has_room)
-        rbc_database_no_memory(&from->database);
-    for (int kind = 0; kind < RBC_RECORD_KINDS && has_room; kind++) {
+        rbc_database_no_memory(from->database);
+    for (rbc_record_kind kind = first; kind < RBC_RECORD_KINDS && has_room; kind++) {
         sqlite3_stmt *rows = rbc_database_prepare(
-            &from->database, "SELECT " RBC_RECORD_COLUMNS ", %s FROM %s ORDER BY key",
-            from->database.format > 1 ? RBC_FORMAT_2_COLUMNS : "NULL, NULL",
+            from->database, "SELECT " RBC_RECORD_COLUMNS ", %s FROM %s ORDER BY key",
+            from->database->format > 1 ? RBC_FORMAT_2_COLUMNS : "NULL, NULL",
             rbc_record_tables[kind]);
-        while (rbc_database_step(&from->database, rows))
+        while (rbc_database_step(from->database, rows))
             read_record(from, rows, kind);
         sqlite3_finalize(rows);
     }
@@ -130,10 +138,14 @@ static void read_records(reader *from)
     free(from->named_in);
 }
 
-static void read_blobs(rbc_database *database, rbc_casebase *base)
+/* Those of every edition if it is NULL. */
+static void read_blobs(rbc_database *database, const uint64_t *edition, rbc_casebase *base)
 {
-    sqlite3_stmt *rows = rbc_database_prepare(
-        database, "SELECT kind, version, edition, data, checksum FROM blobs ORDER BY rowid");
+    sqlite3_stmt *rows =
+        rbc_database_prepare(database, "SELECT kind, version, edition, data, checksum FROM blobs "
+                                       "WHERE ?1 IS NULL OR edition = ?1 ORDER BY rowid");
+    if (edition)
+        sqlite3_bind_int64(rows, 1, (int64_t)*edition);
     while (rbc_database_step(database, rows)) {
         rbc_blob blob = {
             .kind = (const char *)sqlite3_column_text(rows, 0),
@@ -163,20 +175,75 @@ static void check_pages(rbc_database *database)
     sqlite3_finalize(check);
 }
 
+static void refuse_blank(rbc_database *database)
+{
+    if (database->status == RBC_OK && database->blank)
+        database->status = rbc_fail(database->err, RBC_ERR_INPUT,
+                                    "%s: the file is empty, not a case library", database->path);
+}
+
+static void read_everything(rbc_database *database, rbc_casebase *base)
+{
+    refuse_blank(database);
+    base->format = database->format;
+    check_pages(database);
+    rbc_database_read_names(database, base);
+    read_records(&(reader){.database = database, .base = base}, RBC_CASES);
+    read_blobs(database, NULL, base);
+}
+
 rbc_status rbc_casefile_read(const char *path, bool may_be_new, rbc_casebase *base, rbc_error *err)
 {
     if (may_be_new && access(path, F_OK) != 0 && errno == ENOENT)
         return RBC_OK;
-    reader from = {.database = rbc_database_begin(path, false, err), .base = base};
-    if (!from.database.blank) {
-        base->format = from.database.format;
-        check_pages(&from.database);
-        rbc_database_read_names(&from.database, base);
-        read_records(&from);
-        read_blobs(&from.database, base);
-    }
-    rbc_status status = rbc_database_end(&from.database);
-    if (status == RBC_OK && from.database.blank && !may_be_new)
-        return rbc_fail(err, RBC_ERR_INPUT, "%s: the file is empty, not a case library", path);
+    rbc_database database = rbc_database_begin(path, false, err);
+    if (!database.blank || !may_be_new)
+        read_everything(&database, base);
+    return rbc_database_end(&database);
+}
+
+rbc_status rbc_casefile_open(const char *path, uint64_t edition, rbc_casebase *base,
+                             rbc_casefile **out, rbc_error *err)
+{
+    *out = NULL;
+    rbc_casefile *file = malloc(sizeof *file);
+    if (!file)
+        return rbc_no_memory(err);
+    struct stat facts;
+    *file = (rbc_casefile){rbc_database_begin(path, false, err),
+                           stat(path, &facts) == 0 ? facts.st_size : 0};
+    rbc_database *database = &file->database;
+    refuse_blank(database);
+    base->format = database->format;
+    rbc_database_run(database, "PRAGMA cache_size = 8"); /* each page is read just once */
+    rbc_database_read_names(database, base);
+    read_records(&(reader){.database = database, .base = base}, RBC_SOLVED);
+    read_blobs(database, &edition, base);
+    rbc_database_pause(database);
+    rbc_status status = database->status;
+    if (status == RBC_OK)
+        *out = file;
+    else
+        rbc_casefile_close(file);
     return status;
+}
+
+rbc_status rbc_casefile_read_all(rbc_casefile *file, rbc_casebase *base, rbc_error *err)
+{
+    rbc_database_resume(&file->database, err);
+    read_everything(&file->database, base);
+    rbc_database_pause(&file->database);
+    return file->database.status;
+}
+
+int64_t rbc_casefile_bytes(const rbc_casefile *file)
+{
+    return file->bytes;
+}
+
+void rbc_casefile_close(rbc_casefile *file)
+{
+    if (file)
+        sqlite3_close(file->database.handle);
+    free(file);
 }

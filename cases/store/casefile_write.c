@@ -195,6 +195,17 @@ static void thin_cases(rbc_database *database, const rbc_casefile_options *optio
     sqlite3_finalize(thin);
 }
 
+static void drop_records(rbc_database *database, rbc_record_kind kind, rbc_key_list dropped)
+{
+    sqlite3_stmt *drop =
+        rbc_database_prepare(database, "DELETE FROM %s WHERE key = ?", rbc_record_tables[kind]);
+    for (size_t i = 0; i < dropped.count && database->status == RBC_OK; i++) {
+        sqlite3_bind_int64(drop, 1, (int64_t)dropped.keys[i]);
+        run_once(database, drop);
+    }
+    sqlite3_finalize(drop);
+}
+
 static void write_casebase(writer *to, const rbc_casefile_options *options)
 {
     rbc_database *database = &to->database;
@@ -208,6 +219,8 @@ static void write_casebase(writer *to, const rbc_casefile_options *options)
     write_blobs(database, to->base);
     if (to->base->blob_count > 0)
         drop_old_training(database);
+    for (int kind = 0; options && kind < RBC_RECORD_KINDS; kind++)
+        drop_records(database, kind, options->dropped[kind]);
     if (options && options->thin && database->status == RBC_OK)
         thin_cases(database, options);
 }
@@ -236,4 +249,18 @@ rbc_status rbc_casefile_write(const char *path, const rbc_casebase *base,
     free(to.resource_id);
     free(to.pairs);
     return status;
+}
+
+rbc_status rbc_casefile_check_writable(const char *path, rbc_error *err)
+{
+    rbc_database database = rbc_database_begin(path, true, err);
+    return rbc_database_end(&database);
+}
+
+/* VACUUM is a transaction of its own, and cannot run inside another. */
+rbc_status rbc_casefile_compact(const char *path, rbc_error *err)
+{
+    rbc_database database = rbc_database_begin(path, false, err);
+    rbc_database_run(&database, "COMMIT; VACUUM; BEGIN");
+    return rbc_database_end(&database);
 }

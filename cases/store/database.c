@@ -186,7 +186,7 @@ static void open_file(rbc_database *database, bool writing)
     /* Without the prefix, SQLite reads a meaning into names like ":memory:" and "file:a". */
     char *path = sqlite3_mprintf("%s%s", file[0] == '/' ? "" : "./", file);
     /* A reader needs write access too, if it can get it, to roll back after a killed writer. */
-    int flags = SQLITE_OPEN_READWRITE;
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX; /* one thread has it at a time */
     rbc_database_check(database,
                        path ? sqlite3_open_v2(path, &database->handle, flags, NULL) : SQLITE_NOMEM);
     sqlite3_free(path);
@@ -201,29 +201,51 @@ static void open_file(rbc_database *database, bool writing)
         rbc_database_run(database, "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF");
 }
 
+static void read_header(rbc_database *database)
+{
+    int64_t application = ask(database, "PRAGMA application_id");
+    int64_t format = ask(database, "PRAGMA user_version");
+    database->blank = application == 0 && ask(database, "SELECT count(*) FROM sqlite_schema") == 0;
+    if (database->status != RBC_OK || database->blank)
+        return;
+    if (application != APPLICATION_ID)
+        fail(database, RBC_ERR_INPUT, "not a case library, but some other SQLite database", "");
+    else if (format < 1)
+        rbc_database_damaged(database, "it has no format number");
+    else if (format > RBC_CASEFILE_FORMAT)
+        database->status = rbc_fail(database->err, RBC_ERR_INPUT,
+                                    "%s: the library has format %lld, and this rbc reads up to "
+                                    "format %d; use a newer rbc",
+                                    database->path, (long long)format, RBC_CASEFILE_FORMAT);
+    else
+        database->format = (int)format;
+}
+
 rbc_database rbc_database_begin(const char *path, bool writing, rbc_error *err)
 {
     rbc_database database = {.path = path, .err = err};
     open_file(&database, writing);
     /* A writer takes its lock first: two that began as readers could only deadlock. */
     rbc_database_run(&database, writing ? "BEGIN IMMEDIATE" : "BEGIN");
-    int64_t application = ask(&database, "PRAGMA application_id");
-    int64_t format = ask(&database, "PRAGMA user_version");
-    database.blank = application == 0 && ask(&database, "SELECT count(*) FROM sqlite_schema") == 0;
-    if (database.status != RBC_OK || database.blank)
-        return database;
-    if (application != APPLICATION_ID)
-        fail(&database, RBC_ERR_INPUT, "not a case library, but some other SQLite database", "");
-    else if (format < 1)
-        rbc_database_damaged(&database, "it has no format number");
-    else if (format > RBC_CASEFILE_FORMAT)
-        database.status = rbc_fail(err, RBC_ERR_INPUT,
-                                   "%s: the library has format %lld, and this rbc reads up to "
-                                   "format %d; use a newer rbc",
-                                   path, (long long)format, RBC_CASEFILE_FORMAT);
-    else
-        database.format = (int)format;
+    read_header(&database);
     return database;
+}
+
+void rbc_database_pause(rbc_database *database)
+{
+    if (database->handle) {
+        sqlite3_exec(database->handle, "ROLLBACK", NULL, NULL, NULL);
+        sqlite3_db_release_memory(database->handle);
+    }
+    database->err = NULL;
+}
+
+void rbc_database_resume(rbc_database *database, rbc_error *err)
+{
+    database->status = RBC_OK;
+    database->err = err;
+    rbc_database_run(database, "BEGIN");
+    read_header(database);
 }
 
 void rbc_database_upgrade(rbc_database *database)

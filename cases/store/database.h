@@ -31,6 +31,11 @@ enum { RBC_PAIR_BYTES = 12 };
 /* Begins the transaction, and refuses any file but a blank one or a library that we can read. */
 rbc_database rbc_database_begin(const char *path, bool writing, rbc_error *err);
 
+/* A reader ends its transaction with the first, and begins another with the second. In between it
+ * holds no lock. */
+void rbc_database_pause(rbc_database *database);
+void rbc_database_resume(rbc_database *database, rbc_error *err);
+
 /* Gives a blank file its tables, and one of an older format the columns that it lacks. */
 void rbc_database_upgrade(rbc_database *database);
 

@@ -108,6 +108,11 @@ rbc_status rbc_solver_prepare(rbc_solver *solver, rbc_error *err)
     status = rbc_searcher_prepare(&solver->searcher, err);
     if (status == RBC_OK && !solver->searcher.is_trained)
         rbc_library_link_train(&solver->link, &solver->searcher);
+    const rbc_settings *settings = &solver->settings;
+    if (status == RBC_OK)
+        status = rbc_library_link_prepare(&solver->link,
+                                          rbc_vote_for(settings->retrieval, settings->order),
+                                          settings->method, settings->time_limit, err);
     return status;
 }
 
@@ -167,7 +172,10 @@ static rbc_status take_advice(rbc_solver *solver, const rbc_demand *demand, rbc_
 {
     const rbc_settings *settings = &solver->settings;
     rbc_vote vote = rbc_vote_for(settings->retrieval, settings->order);
-    rbc_status status = rbc_library_link_advise(&solver->link, vote, demand, &task->advice, err);
+    rbc_status status =
+        settings->method == RBC_METHOD_CBLR
+            ? rbc_library_link_advise(&solver->link, vote, demand, &task->advice, err)
+            : rbc_library_link_advise_lazily(&solver->link, vote, demand, &task->advice, err);
     if (settings->what_if.price.count > 0)
         task->advice.forecast = NULL; /* its shadow prices are those of the catalogue */
     return status;
@@ -273,6 +281,8 @@ rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **
     rbc_result *first = NULL;
     status = settings->stats ? find_with_statistics(solver, &task, &answer, &first, err)
                              : find_cheapest(solver, &task, &answer, &first, err);
+    if (status == RBC_OK)
+        status = rbc_library_link_check(&solver->link, err);
     if (status == RBC_OK && settings->maximize < 0 && settings->top == 0)
         status = rbc_library_link_report(&solver->link, demand, &answer, is_as_given(solver), err);
     if (status == RBC_OK)

@@ -8,6 +8,7 @@ cli_sources = files(
   'commands/cmd_generate.c',
   'commands/cmd_library_build.c',
   'commands/cmd_library_file.c',
+  'commands/cmd_library_prune.c',
   'commands/cmd_library_query.c',
   'commands/cmd_rank.c',
   'commands/cmd_search_curve.c',

@@ -33,6 +33,7 @@ typedef struct {
     int repeat, fold;
     uint64_t seed;
     const rbc_casebase *base;
+    int64_t case_count;
     rbc_case_index *indexes[RBC_CURVE_ROOM];
 } measurement;
 
@@ -51,11 +52,6 @@ static bool goes_on(const rbc_curve_plan *plan, const char *stage, int64_t done,
     if (plan->progress)
         plan->progress(stage, done, all);
     return !is_cancelled(plan);
-}
-
-static int64_t case_count(const rbc_casebase *base)
-{
-    return (int64_t)base->tables[RBC_CASES].count;
 }
 
 static int fold_count(const rbc_curve_plan *plan)
@@ -127,7 +123,7 @@ static rbc_status renew_searcher(const measurement *m, worker *w, int64_t size, 
     rbc_searcher_clear(&w->searcher);
     w->searcher.method = m->plan->method;
     rbc_status status = rbc_searcher_prepare(&w->searcher, err);
-    if (w->searcher.exact && size > 0 && size >= case_count(m->base))
+    if (w->searcher.exact && size > 0 && size >= m->case_count)
         rbc_training_recall(m->base, rbc_catalog_edition(m->plan->catalog), w->searcher.exact);
     return status;
 }
@@ -194,7 +190,7 @@ static int choose_sizes(const rbc_curve_plan *plan, int64_t cases, int64_t *size
 static rbc_status make_cells(measurement *m, rbc_error *err)
 {
     rbc_curve *curve = m->curve;
-    curve->size_count = choose_sizes(m->plan, case_count(m->base), m->most_cases);
+    curve->size_count = choose_sizes(m->plan, m->case_count, m->most_cases);
     curve->cells = calloc((size_t)curve->size_count * m->plan->budget_count, sizeof *curve->cells);
     if (!curve->cells)
         return rbc_no_memory(err);
@@ -217,7 +213,7 @@ static rbc_status sample_library(measurement *m, rbc_error *err)
             m->curve->references[d].built_library = true;
     rbc_case_index_destroy(whole);
     for (int k = 1; k < m->curve->size_count && status == RBC_OK; k++) {
-        int64_t cases = case_count(m->base);
+        int64_t cases = m->case_count;
         cases = m->most_cases[k] < cases ? m->most_cases[k] : cases;
         rbc_mean_add(&m->cases[k], (double)cases);
         m->curve->sizes[k] = llround(m->cases[k].mean);
@@ -234,6 +230,7 @@ static rbc_status sample_library(measurement *m, rbc_error *err)
 static rbc_status test_library(measurement *m, const rbc_casebase *base, rbc_error *err)
 {
     m->base = base;
+    m->case_count = rbc_usable_cases(base, rbc_catalog_edition(m->plan->catalog));
     rbc_status status = m->curve->cells ? RBC_OK : make_cells(m, err);
     if (status == RBC_OK)
         status = sample_library(m, err);

@@ -103,7 +103,8 @@ static rbc_status try_library(run *r, rbc_order order, int size, rbc_score *scor
     const rbc_recorder *recorder =
         order == RBC_ORDER_PUBLISHED ? &r->published : &r->improved.recorder;
     rbc_vote vote = rbc_vote_for(RBC_USUAL_RETRIEVAL, order);
-    rbc_case_index_options options = {true, size, r->seed, vote.distance};
+    rbc_case_index_options options = {
+        .sample = true, .most_cases = size, .seed = r->seed, .distance = vote.distance};
     rbc_case_index *index;
     rbc_status status =
         rbc_case_index_create(&recorder->base, recorder->catalog, &options, &index, err);

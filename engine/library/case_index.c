@@ -5,6 +5,9 @@
 
 #include <stdlib.h>
 
+/* Stale cases outvote the fresh ones around them, but very few cases are worse than stale ones. */
+enum { ENOUGH_FRESH_CASES = 100 };
+
 typedef struct {
     uint64_t lot;
     const rbc_record *record;
@@ -42,19 +45,31 @@ static int by_component(const void *left, const void *right)
            ((const rbc_record_entry *)right)->component;
 }
 
+int64_t rbc_usable_cases(const rbc_casebase *base, uint64_t edition)
+{
+    const rbc_record_table *cases = &base->tables[RBC_CASES];
+    size_t stale = rbc_record_table_stale(cases, edition), fresh = cases->count - stale;
+    return (int64_t)(fresh >= ENOUGH_FRESH_CASES || fresh >= stale ? fresh : cases->count);
+}
+
 /* The order of the lots also settles ties in distance, whatever order the records came in. */
 static bool choose(binder *b, const rbc_casebase *base, rbc_record_kind kind,
                    const rbc_case_index_options *options)
 {
     const rbc_record_table *records = &base->tables[kind];
+    if (kind == RBC_CASES && options->without_cases)
+        return true;
     drawn *chosen = b->chosen[kind] = calloc(records->count + 1, sizeof *chosen);
     if (!chosen)
         return false;
-    for (size_t i = 0; i < records->count; i++)
-        chosen[i] =
-            (drawn){rbc_sampling_key(records->records[i]->key, options->seed), records->records[i]};
-    qsort(chosen, records->count, sizeof *chosen, by_lot);
-    size_t count = records->count, cases = base->tables[RBC_CASES].count;
+    size_t count = 0, cases = rbc_usable_cases(base, b->edition);
+    bool takes_stale = kind == RBC_SOLVED || cases == records->count;
+    for (size_t i = 0; i < records->count; i++) {
+        const rbc_record *record = records->records[i];
+        if (takes_stale || record->edition == b->edition)
+            chosen[count++] = (drawn){rbc_sampling_key(record->key, options->seed), record};
+    }
+    qsort(chosen, count, sizeof *chosen, by_lot);
     if (options->sample && (size_t)options->most_cases < cases)
         count = (count * options->most_cases + cases - 1) / cases;
     b->chosen_count[kind] = (int32_t)count;

@@ -54,13 +54,18 @@ typedef struct {
     int64_t most_cases;
     uint64_t seed;
     rbc_distance distance;
+    bool without_cases;
 } rbc_case_index_options;
 
-/* Names that the catalogue lacks are left out. `options` may be NULL. */
+/* Names that the catalogue lacks are left out, and so are stale cases if there are enough others.
+ * `options` may be NULL. */
 rbc_status rbc_case_index_create(const rbc_casebase *base, const rbc_catalog *catalog,
                                  const rbc_case_index_options *options, rbc_case_index **out,
                                  rbc_error *err);
 void rbc_case_index_destroy(rbc_case_index *index); /* accepts NULL */
+
+/* How many cases an index takes from the case base, if it takes no sample. */
+int64_t rbc_usable_cases(const rbc_casebase *base, uint64_t edition);
 
 /* This very demand, if it was solved before; else NULL. */
 const rbc_known_demand *rbc_case_index_recall(const rbc_case_index *index,

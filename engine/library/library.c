@@ -1,43 +1,72 @@
 #include "engine/library/library.h"
 
-#include "cases/store/casefile.h"
+#include "engine/library/training.h"
 #include "rbc/base/environment.h"
 #include "rbc/model/configuration.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { SAVE_INTERVAL = 1000000000 };
+enum { SAVE_INTERVAL = 1000000000, LOADING_NANOSECONDS_A_BYTE = 10 };
 
-static void note_edits(const char *path, const rbc_casebase *base, uint64_t edition,
-                       const rbc_notes *notes)
+size_t rbc_library_stale(const rbc_casebase *base, uint64_t edition)
 {
-    size_t all = 0, stale = 0;
-    for (const rbc_record_table *records = base->tables; records < base->tables + RBC_RECORD_KINDS;
-         records++) {
-        all += records->count;
-        for (size_t i = 0; i < records->count; i++)
-            stale += records->records[i]->edition != edition;
-    }
+    return rbc_record_table_stale(&base->tables[RBC_CASES], edition) +
+           rbc_record_table_stale(&base->tables[RBC_SOLVED], edition);
+}
+
+static rbc_status check_catalog(const char *path, const rbc_casebase *base,
+                                const rbc_recorder *recorder, const rbc_notes *notes,
+                                rbc_error *err)
+{
+    if (!rbc_casebase_related(base, &recorder->base))
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "%s: the library belongs to another catalogue: fewer than half of its "
+                        "components or resources have a name in this one",
+                        path);
+    size_t all = base->tables[RBC_CASES].count + base->tables[RBC_SOLVED].count;
+    size_t stale = rbc_library_stale(base, recorder->edition);
     if (stale > 0)
         rbc_note(notes,
                  "%s: the catalogue has changed since %s of this library was built; its cases are "
-                 "matched by name and kept as advice",
+                 "matched by name and kept as advice, until `rbc library refresh` renews them",
                  path, stale == all ? "all" : "part");
+    return RBC_OK;
 }
 
 rbc_status rbc_library_read(const char *path, bool may_be_new, const rbc_recorder *recorder,
                             const rbc_notes *notes, rbc_casebase *base, rbc_error *err)
 {
     rbc_status status = rbc_casefile_read(path, may_be_new, base, err);
+    return status == RBC_OK ? check_catalog(path, base, recorder, notes, err) : status;
+}
+
+/* One that learns is checked as a whole, so that nothing is written to a damaged file. */
+static rbc_status read_first(rbc_library *library, const rbc_notes *notes, rbc_error *err)
+{
+    const char *path = library->path;
+    if (library->learns)
+        return rbc_library_read(path, true, &library->unsaved, notes, &library->base, err);
+    rbc_status status =
+        rbc_casefile_open(path, library->unsaved.edition, &library->base, &library->file, err);
     if (status != RBC_OK)
         return status;
-    if (!rbc_casebase_related(base, &recorder->base))
-        return rbc_fail(err, RBC_ERR_INPUT,
-                        "%s: the library belongs to another catalogue: fewer than half of its "
-                        "components or resources have a name in this one",
-                        path);
-    note_edits(path, base, recorder->edition, notes);
+    library->loading_time = rbc_casefile_bytes(library->file) * LOADING_NANOSECONDS_A_BYTE;
+    return check_catalog(path, &library->base, &library->unsaved, notes, err);
+}
+
+static rbc_status read_cases(rbc_library *library, rbc_error *err)
+{
+    rbc_casebase whole = {0};
+    rbc_status status = rbc_casefile_read_all(library->file, &whole, err);
+    if (status != RBC_OK) {
+        rbc_casebase_clear(&whole);
+        return status;
+    }
+    rbc_casebase_clear(&library->base);
+    library->base = whole;
+    rbc_casefile_close(library->file);
+    library->file = NULL;
     return RBC_OK;
 }
 
@@ -49,17 +78,23 @@ static void release(rbc_snapshot *snapshot)
     free(snapshot);
 }
 
-static rbc_status take_snapshot(rbc_library *library, rbc_distance distance, rbc_error *err)
+static rbc_status take_snapshot(rbc_library *library, rbc_distance distance, rbc_scope scope,
+                                rbc_error *err)
 {
+    rbc_status status =
+        scope == RBC_WITH_CASES && library->file ? read_cases(library, err) : RBC_OK;
+    if (status != RBC_OK)
+        return status;
     rbc_snapshot *snapshot = calloc(1, sizeof *snapshot);
     if (!snapshot)
         return rbc_no_memory(err);
     *snapshot = (rbc_snapshot){.distance = distance, .holders = 1};
-    rbc_case_index_options options = {.distance = distance};
-    rbc_status status =
+    rbc_case_index_options options = {.distance = distance,
+                                      .without_cases = scope != RBC_WITH_CASES};
+    status =
         rbc_case_index_create(&library->base, library->catalog, &options, &snapshot->index, err);
     if (status == RBC_OK)
-        library->current[distance] = snapshot;
+        library->current[distance][scope] = snapshot;
     else
         release(snapshot);
     return status;
@@ -68,8 +103,10 @@ static rbc_status take_snapshot(rbc_library *library, rbc_distance distance, rbc
 static void drop_snapshots(rbc_library *library)
 {
     for (int distance = 0; distance < RBC_DISTANCES; distance++) {
-        release(library->current[distance]);
-        library->current[distance] = NULL;
+        for (int scope = 0; scope < RBC_SCOPES; scope++) {
+            release(library->current[distance][scope]);
+            library->current[distance][scope] = NULL;
+        }
     }
     library->news = 0;
 }
@@ -80,6 +117,7 @@ static rbc_status start_learning(rbc_library *library, rbc_error *err)
     const rbc_model *model = &library->catalog->model;
     library->need = calloc(2 * (size_t)model->resources + 1, sizeof *library->need);
     library->last_save = rbc_now();
+    library->trained_demands = library->base.tables[RBC_SOLVED].count;
     rbc_status status = library->need
                             ? rbc_labeller_open(&library->labeller, &library->unsaved, err)
                             : rbc_no_memory(err);
@@ -101,9 +139,7 @@ rbc_status rbc_library_open(const rbc_catalog *catalog, const char *path, bool l
     rbc_status status =
         library->path ? rbc_recorder_open(&library->unsaved, catalog, err) : rbc_no_memory(err);
     if (status == RBC_OK)
-        status = rbc_library_read(path, learn, &library->unsaved, &notes, &library->base, err);
-    if (status == RBC_OK)
-        status = take_snapshot(library, RBC_DISTANCE_DIRECTION, err);
+        status = read_first(library, &notes, err);
     if (status == RBC_OK && learn)
         status = start_learning(library, err);
     if (status != RBC_OK) {
@@ -119,6 +155,7 @@ void rbc_library_free(rbc_library *library)
     if (!library)
         return;
     drop_snapshots(library);
+    rbc_casefile_close(library->file);
     rbc_casebase_clear(&library->base);
     rbc_recorder_close(&library->unsaved);
     rbc_labeller_close(&library->labeller);
@@ -143,26 +180,62 @@ static rbc_status save(rbc_library *library, rbc_error *err)
     return status;
 }
 
-rbc_status rbc_library_save(rbc_library *library, rbc_error *err)
+/* Training takes far longer than solving, so it is renewed only as the demands double. */
+static bool needs_training(const rbc_library *library)
+{
+    size_t demands = library->base.tables[RBC_SOLVED].count;
+    for (size_t mark = RBC_LEAST_TRAINING; mark <= RBC_MOST_TRAINING; mark *= 2)
+        if (library->trained_demands < mark && mark <= demands)
+            return true;
+    return !rbc_training_exists(&library->base, library->unsaved.edition);
+}
+
+static rbc_status train(rbc_library *library, const rbc_limits *limits, rbc_error *err)
+{
+    rbc_status status = RBC_OK;
+    if (needs_training(library))
+        status = rbc_training_record(&library->unsaved, NULL, 0, &library->base, limits, err);
+    library->trained_demands = library->base.tables[RBC_SOLVED].count;
+    return status == RBC_OK ? save(library, err) : status;
+}
+
+rbc_status rbc_library_save_within(rbc_library *library, const rbc_limits *limits, rbc_error *err)
 {
     RBC_OWN_ENVIRONMENT;
     pthread_mutex_lock(&library->lock);
     rbc_status status = save(library, err);
+    if (status == RBC_OK && library->learns)
+        status = train(library, limits, err);
     pthread_mutex_unlock(&library->lock);
     return status;
 }
 
-rbc_status rbc_library_acquire(rbc_library *library, rbc_distance distance, rbc_snapshot **held,
-                               rbc_error *err)
+rbc_status rbc_library_save(rbc_library *library, rbc_error *err)
+{
+    return rbc_library_save_within(library, &(rbc_limits){.deadline = RBC_NEVER}, err);
+}
+
+bool rbc_library_knows(rbc_library *library, const rbc_demand *demand)
+{
+    pthread_mutex_lock(&library->lock);
+    uint64_t key = rbc_demand_key(demand, library->unsaved.base.resources.digests);
+    bool knows = rbc_casebase_find(&library->base, RBC_SOLVED, key) != NULL;
+    pthread_mutex_unlock(&library->lock);
+    return knows;
+}
+
+rbc_status rbc_library_acquire(rbc_library *library, rbc_distance distance, rbc_scope scope,
+                               rbc_snapshot **held, rbc_error *err)
 {
     if (*held && (*held)->distance == distance && !library->learns)
         return RBC_OK;
     pthread_mutex_lock(&library->lock);
-    rbc_status status = library->current[distance] ? RBC_OK : take_snapshot(library, distance, err);
+    rbc_status status =
+        library->current[distance][scope] ? RBC_OK : take_snapshot(library, distance, scope, err);
     if (status == RBC_OK) {
-        library->current[distance]->holders++;
+        library->current[distance][scope]->holders++;
         release(*held);
-        *held = library->current[distance];
+        *held = library->current[distance][scope];
     }
     pthread_mutex_unlock(&library->lock);
     return status;

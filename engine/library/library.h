@@ -2,11 +2,15 @@
 #ifndef RBC_ENGINE_LIBRARY_LIBRARY_H
 #define RBC_ENGINE_LIBRARY_LIBRARY_H
 
+#include "cases/store/casefile.h"
 #include "engine/library/case_index.h"
 #include "engine/library/labeller.h"
 #include "engine/rbc.h"
 
 #include <pthread.h>
+
+/* Cases are most of a library, and many solves need none. */
+typedef enum { RBC_SOLVED_DEMANDS, RBC_WITH_CASES, RBC_SCOPES } rbc_scope;
 
 /* Learning replaces the library's case index, while solves under way go on with the old one. */
 typedef struct {
@@ -20,9 +24,13 @@ struct rbc_library {
     char *path;
     bool learns;
 
-    pthread_mutex_t lock;                 /* of everything below */
-    rbc_snapshot *current[RBC_DISTANCES]; /* each is made when it is first asked for */
-    rbc_casebase base;                    /* what they are made from */
+    int64_t loading_time; /* about how long the cases take to read and index, in nanoseconds */
+
+    pthread_mutex_t lock; /* of everything below */
+    rbc_casefile *file;   /* until its cases are read */
+    rbc_casebase base;
+    rbc_snapshot *current[RBC_DISTANCES][RBC_SCOPES]; /* each is made when it is first asked for */
+    size_t trained_demands; /* how many it had when its training was last considered */
     rbc_recorder unsaved;
     rbc_labeller labeller;
     rbc_wide *need;    /* scratch: a need and a net amount per resource */
@@ -35,9 +43,19 @@ struct rbc_library {
 rbc_status rbc_library_read(const char *path, bool may_be_new, const rbc_recorder *recorder,
                             const rbc_notes *notes, rbc_casebase *base, rbc_error *err);
 
-/* Trades `*held`, which may be NULL, for the latest snapshot with that distance. */
-rbc_status rbc_library_acquire(rbc_library *library, rbc_distance distance, rbc_snapshot **held,
-                               rbc_error *err);
+/* How many records are from other editions of the catalogue. */
+size_t rbc_library_stale(const rbc_casebase *base, uint64_t edition);
+
+/* rbc_library_save(), whose training stops at the limits. */
+rbc_status rbc_library_save_within(rbc_library *library, const rbc_limits *limits, rbc_error *err);
+
+/* Whether it has solved this very demand. */
+bool rbc_library_knows(rbc_library *library, const rbc_demand *demand);
+
+/* Trades `*held`, which may be NULL, for the latest snapshot with that distance. A holder keeps to
+ * one scope. */
+rbc_status rbc_library_acquire(rbc_library *library, rbc_distance distance, rbc_scope scope,
+                               rbc_snapshot **held, rbc_error *err);
 void rbc_library_release(rbc_library *library, rbc_snapshot *held);
 
 /* Adds a demand, and cases on the way to `counts` if those are valid in the catalogue as given.

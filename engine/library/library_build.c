@@ -204,8 +204,10 @@ static rbc_status collect(build *b, rbc_status status, rbc_error *err)
 
 static rbc_status save(build *b, rbc_error *err)
 {
+    const rbc_build_options *options = b->options;
     rbc_status status =
-        rbc_casefile_write(b->options->path, &b->unsaved.base, &b->options->file, err);
+        options->path ? rbc_casefile_write(options->path, &b->unsaved.base, &options->file, err)
+                      : rbc_casebase_absorb(options->memory, &b->unsaved.base, err);
     rbc_casebase_clear_records(&b->unsaved.base);
     b->unsaved_work = 0;
     return status;
@@ -289,6 +291,8 @@ static bool stops_training(void *context)
 
 static rbc_status train_exact(build *b, rbc_error *err)
 {
+    if (b->wanted < RBC_LEAST_TRAINING && rbc_training_exists(&b->known, b->unsaved.edition))
+        return RBC_OK;
     b->training_began = rbc_now();
     rbc_limits limits = {RBC_NEVER, stops_training, b};
     rbc_status status =
@@ -302,13 +306,16 @@ static rbc_status prepare(build *b, rbc_error *err)
     const char *path = b->options->path;
     rbc_status status = rbc_recorder_open(&b->unsaved, b->catalog, err);
     if (status == RBC_OK)
-        status = rbc_library_read(path, true, &b->unsaved, &b->options->notes, &b->known, err);
+        status = path
+                     ? rbc_library_read(path, true, &b->unsaved, &b->options->notes, &b->known, err)
+                     : rbc_casebase_absorb(&b->known, b->options->memory, err);
     for (int t = 0; t < b->threads && status == RBC_OK; t++)
         status = rbc_study_open(&b->studies[t], b->catalog, err);
     for (int t = 0; t < b->threads; t++)
         for (size_t d = 0; d < b->pool->count && status == RBC_OK; d++)
             status = rbc_recorder_name_limits(&b->studies[t].recorder, b->pool->items[d], err);
-    return status == RBC_OK ? rbc_casefile_write(path, &b->unsaved.base, NULL, err) : status;
+    return status == RBC_OK && path ? rbc_casefile_write(path, &b->unsaved.base, NULL, err)
+                                    : status;
 }
 
 rbc_status rbc_library_build(const rbc_catalog *catalog, rbc_demand_list *pool,

@@ -13,7 +13,8 @@ typedef enum {
 
 typedef struct {
     const char *path;
-    size_t wanted; /* how many of the pool to study */
+    rbc_casebase *memory; /* the library, if it has no path */
+    size_t wanted;        /* how many of the pool to study */
     rbc_selection selection;
     int threads;
     rbc_study_options study;

@@ -1,6 +1,7 @@
 #include "engine/library/stored_limit.h"
 
 #include <stdio.h>
+#include <string.h>
 
 void rbc_limit_to_store(const rbc_demand *demand, int32_t resource, rbc_stored_limit *out)
 {
@@ -14,4 +15,18 @@ void rbc_limit_to_store(const rbc_demand *demand, int32_t resource, rbc_stored_l
         out->name[length++] = ' ';
         out->name[length] = '\0';
     }
+}
+
+int32_t rbc_stored_limit_resource(const rbc_catalog *catalog, const char *name, bool *is_zero)
+{
+    const char *sign = strrchr(name, '<');
+    if (!sign || sign[1] != '=')
+        return -1;
+    *is_zero = sign[2] == '0';
+    const char *rest = sign + (*is_zero ? strlen("<=0") : strlen("<="));
+    if (rest[strspn(rest, " ")] != '\0')
+        return -1;
+    rbc_stored_limit limited;
+    snprintf(limited.name, sizeof limited.name, "%.*s", (int)(sign - name), name);
+    return rbc_catalog_find_resource(catalog, limited.name);
 }

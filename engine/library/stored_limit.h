@@ -14,4 +14,7 @@ typedef struct {
 /* For a resource that the demand limits. */
 void rbc_limit_to_store(const rbc_demand *demand, int32_t resource, rbc_stored_limit *out);
 
+/* The resource that a stored name limits, or -1. The name is none of the catalogue's own. */
+int32_t rbc_stored_limit_resource(const rbc_catalog *catalog, const char *name, bool *is_zero);
+
 #endif

@@ -64,9 +64,6 @@ rbc_status rbc_training_record(rbc_recorder *recorder, const rbc_demand_list *de
                                const rbc_casebase *earlier, const rbc_limits *limits,
                                rbc_error *err)
 {
-    if (count < RBC_LEAST_TRAINING &&
-        rbc_casebase_find_blob(earlier, RBC_TRAINING, VERSION, recorder->edition))
-        return RBC_OK;
     size_t resources = recorder->catalog->model.resources;
     syllabus s = {recorder->catalog,
                   .needs = calloc(RBC_MOST_TRAINING * resources + 1, sizeof *s.needs)};
@@ -84,6 +81,11 @@ rbc_status rbc_training_record(rbc_recorder *recorder, const rbc_demand_list *de
         status = train(recorder, &s, limits, err);
     free(s.needs);
     return status;
+}
+
+bool rbc_training_exists(const rbc_casebase *base, uint64_t edition)
+{
+    return rbc_casebase_find_blob(base, RBC_TRAINING, VERSION, edition) != NULL;
 }
 
 void rbc_training_recall(const rbc_casebase *base, uint64_t edition, rbc_exact *exact)

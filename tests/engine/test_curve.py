@@ -14,6 +14,7 @@ from xml.etree import ElementTree
 
 RBC = Path(sys.argv[1]).resolve()
 RACK = Path("examples/rack/catalog.csv").resolve()
+FERTILISER = Path("examples/fertiliser/catalog.csv").resolve()
 DEMANDS = [(f"d{k}", 20 + k * 37 % 300, 100 + k * 91 % 900, k * 13 % 200) for k in range(1, 19)]
 T_OF_9_DEMANDS = 2.306
 
@@ -58,6 +59,21 @@ class Curve(unittest.TestCase):
         self.assertEqual([(row["demand"], row["status"], row["cost"]) for row in rows],
                          [(each["name"], each["status"], each.get("cost")) for each in answers])
         self.assertEqual([row["optimum"] for row in rows], [each["cost"] for each in optima] * 3)
+
+    def test_the_search_settings_and_baselines_are_those_of_solve(self):
+        self.rbc("library", "build", FERTILISER, "--sample", "3", "--library", "f")
+        demands = FERTILISER.with_name("new.csv").read_text().splitlines()[:5]
+        (self.folder / "new.csv").write_text("\n".join(demands))
+        seen = []
+        for setting in ("--order cases", "--order greedy", "--order random", "--order published",
+                        "--neighbours 1", "--distance euclidean", "--aggregate vote"):
+            words = (FERTILISER, "new.csv", "--method", "cblr", "--steps", "60", *setting.split())
+            rows = self.rows("curve", *words, "--library", "f", "--sizes", "9999", "--per-demand")
+            answers = self.rows("solve", *words, "--library", "f")
+            costs = [row["cost"] for row in rows if row["size"] > 0]
+            self.assertEqual(costs, [each.get("cost") for each in answers], setting)
+            self.assertNotIn(costs, seen, setting)
+            seen.append(costs)
 
     def test_rows_are_compared_on_the_same_demands(self):
         self.write("new.csv", [*DEMANDS[10:], ("tight", 2097, 2111, 3231)])

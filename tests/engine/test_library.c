@@ -248,8 +248,11 @@ START_TEST(an_unusable_file_is_refused_and_left_as_it_was)
 {
     static const char *const commands[] = {
         BUILD,
-        SOLVE "--library rack.library",
+        SOLVE "--library rack.library --method cblr",
         SOLVE "--library rack.library --learn",
+        "rbc library refresh rack.csv --library rack.library",
+        "rbc library prune rack.csv --library rack.library --size 1",
+        "rbc library info rack.library rack.csv",
         "rbc curve rack.csv demands.csv --library rack.library",
         "rbc library merge first.library rack.library --output merged",
     };
@@ -266,6 +269,8 @@ START_TEST(an_unusable_file_is_refused_and_left_as_it_was)
         ck_assert_str_eq(refusal.out, "");
         run(0, "cmp before rack.library && test ! -e merged");
     }
+    bool spoils_only_cases = spoilers[_i].sql && strstr(spoilers[_i].sql, "UPDATE cases");
+    run(spoils_only_cases ? 0 : 3, SOLVE "--library rack.library");
 }
 END_TEST
 

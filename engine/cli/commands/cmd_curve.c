@@ -139,9 +139,14 @@ static cli_exit plot_curve(const cli_arguments *arguments, const rbc_curve_plan 
     if (!file->stream)
         return CLI_SUCCESS;
     rbc_text title = {0};
-    rbc_text_print(&title, "%s: --method %s on %" PRId64 " demands",
-                   catalog_name(arguments->operands[0]), cli_text(arguments, "method"),
-                   curve->exact.demands);
+    rbc_text_print(&title, "%s: --method %s", catalog_name(arguments->operands[0]),
+                   cli_text(arguments, "method"));
+    for (int i = 0; i < arguments->setting_count; i++) {
+        const cli_setting *setting = &arguments->settings[i];
+        if (setting->option->groups & (RBC_GROUP_ORDER | RBC_GROUP_RETRIEVAL))
+            rbc_text_print(&title, " --%s %s", setting->option->name, setting->value);
+    }
+    rbc_text_print(&title, " on %" PRId64 " demands", curve->exact.demands);
     if (plan->folds > 0)
         rbc_text_print(&title, ", %d folds", plan->folds);
     if (plan->repeats > 1)

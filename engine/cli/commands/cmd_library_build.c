@@ -1,7 +1,7 @@
-/* rbc library build */
+/* rbc library build and refresh */
 #include "engine/cli/support/result_table.h"
 #include "engine/cli/support/workload_list.h"
-#include "engine/library/library_build.h"
+#include "engine/library/refresh.h"
 #include "engine/library/sampler.h"
 
 static void show_progress(const char *doing, size_t done, size_t wanted)
@@ -59,26 +59,30 @@ static rbc_status print_report(const cli_arguments *arguments, const rbc_build_r
     return status;
 }
 
-static cli_exit build(const cli_arguments *arguments, const rbc_catalog *catalog,
-                      rbc_demand_list *pool)
+static rbc_build_options study_options(const cli_arguments *arguments)
 {
-    int64_t start = rbc_now();
-    uint64_t seed = cli_integer(arguments, "seed");
-    rbc_build_options options = {
+    bool is_timed = cli_given(arguments, "time-limit");
+    return (rbc_build_options){
         .path = cli_text(arguments, "library"),
-        .selection = cli_choice(arguments, "select"),
         .threads = cli_threads(arguments),
-        .study = {.seconds =
-                      cli_given(arguments, "time-limit") ? cli_real(arguments, "time-limit") : -1,
-                  .seed = seed,
+        .study = {.seconds = is_timed ? cli_real(arguments, "time-limit") : -1,
+                  .seed = cli_integer(arguments, "seed"),
                   .cancelled = cli_interrupted},
-        .file = {.thin = cli_given(arguments, "size"),
-                 .most_cases = cli_integer(arguments, "size"),
-                 .seed = seed},
         .notes = cli_notes,
         .progress = show_progress,
         .training_progress = show_training,
     };
+}
+
+static cli_exit build(const cli_arguments *arguments, const rbc_catalog *catalog,
+                      rbc_demand_list *pool)
+{
+    int64_t start = rbc_now();
+    rbc_build_options options = study_options(arguments);
+    options.selection = cli_choice(arguments, "select");
+    options.file = (rbc_casefile_options){.thin = cli_given(arguments, "size"),
+                                          .most_cases = cli_integer(arguments, "size"),
+                                          .seed = options.study.seed};
     rbc_error err;
     rbc_build_report report;
     rbc_status status = fill_pool(arguments, catalog, pool, &options.wanted, &err);
@@ -96,14 +100,44 @@ static cli_exit run(const cli_arguments *arguments)
     return cli_with_inputs(arguments, build);
 }
 
+static cli_exit refresh(const cli_arguments *arguments, const rbc_catalog *catalog)
+{
+    int64_t start = rbc_now();
+    rbc_build_options options = study_options(arguments);
+    rbc_error err;
+    rbc_build_report report;
+    bool is_saved;
+    rbc_status status = rbc_library_refresh(catalog, &options, &report, &is_saved, &err);
+    if (is_saved)
+        status = print_report(arguments, &report, (double)(rbc_now() - start) * 1e-9, &err);
+    else if (status == RBC_OK)
+        cli_note("interrupted: the library is as it was");
+    return cli_report(status, &err);
+}
+
+static cli_exit run_refresh(const cli_arguments *arguments)
+{
+    cli_workload workload;
+    cli_exit code = cli_workload_open(arguments, &workload);
+    if (code == CLI_SUCCESS)
+        code = refresh(arguments, workload.catalog);
+    cli_workload_close(&workload);
+    return code;
+}
+
+#define TIME_LIMIT                                                                 \
+    {                                                                              \
+        "time-limit", RBC_OPTION_REAL, "SECONDS",                                  \
+            "time for solving each demand (default: by work, about 1)", .max = 1e8 \
+    }
+
 static const rbc_option options[] = {
     {"library", RBC_OPTION_INPUT, "FILE", "the library to create or add to", .required = true},
     {"size", RBC_OPTION_INTEGER, "S", "thin the whole library to a random S cases", .min = 0},
     {"sample", RBC_OPTION_INTEGER, "N", "study N demands: picked from yours, or drawn", .min = 1,
      .max = 1e6},
     {"select", RBC_OPTION_CHOICE, "random|active", "how --sample picks", .initial = "random"},
-    {"time-limit", RBC_OPTION_REAL, "SECONDS",
-     "time for solving each demand (default: by work, about 1)", .max = 1e8},
+    TIME_LIMIT,
     {0},
 };
 
@@ -120,4 +154,22 @@ const cli_command cli_library_build = {
     .options = options,
     .groups = RBC_GROUP_FORMAT | RBC_GROUP_READING | RBC_GROUP_SEED | RBC_GROUP_THREADS,
     .run = run,
+};
+
+static const rbc_option refresh_options[] = {
+    {"library", RBC_OPTION_INPUT, "FILE", "the library to refresh", .required = true},
+    TIME_LIMIT,
+    {0},
+};
+
+const cli_command cli_library_refresh = {
+    .name = "library refresh",
+    .operands = "INPUT",
+    .summary = "study a library's demands again, on today's catalogue",
+    .details =
+        "Their new cases replace all the old ones, and the search is trained again. The file\n"
+        "changes only at the end, so Ctrl-C leaves it as it was.\n",
+    .options = refresh_options,
+    .groups = RBC_GROUP_FORMAT | RBC_GROUP_READING | RBC_GROUP_SEED | RBC_GROUP_THREADS,
+    .run = run_refresh,
 };

@@ -1,6 +1,8 @@
-/* rbc library info, merge and export: what needs no catalogue. */
-#include "cases/store/casefile.h"
+/* rbc library info, merge and export: what works on the file as it is. */
+#include "engine/api/load.h"
 #include "engine/cli/support/result_table.h"
+#include "engine/cli/support/workload.h"
+#include "engine/library/library.h"
 
 #include <stdlib.h>
 
@@ -12,15 +14,17 @@ static int64_t count_proved(const rbc_record_table *solved)
     return proved;
 }
 
-static void print_info(const rbc_casebase *base, cli_format format)
+/* `today` may be NULL. */
+static void print_info(const rbc_casebase *base, const rbc_recorder *today, cli_format format)
 {
-    static const cli_column columns[] = {
+    const cli_column columns[] = {
         {"format", NULL},
         {"cases", NULL},
         {"demands", NULL},
         {"proved", "demands with a proof"},
         {"components", NULL},
         {"resources", NULL},
+        {today ? "stale" : NULL, "stale cases and demands"},
         {0},
     };
     cli_table table = {.columns = columns, .sideways = true};
@@ -30,16 +34,40 @@ static void print_info(const rbc_casebase *base, cli_format format)
     cli_table_integer(&table, count_proved(&base->tables[RBC_SOLVED]));
     cli_table_integer(&table, base->components.count);
     cli_table_integer(&table, base->resources.count);
+    if (today)
+        cli_table_integer(&table, (int64_t)rbc_library_stale(base, today->edition));
     cli_table_print(&table, format);
+}
+
+static cli_exit info_against_catalog(const cli_arguments *arguments)
+{
+    rbc_error err;
+    rbc_catalog *catalog;
+    rbc_recorder today = {0};
+    rbc_casebase base = {0};
+    rbc_read_options options = cli_read_options(arguments);
+    rbc_status status = rbc_input_load(arguments->operands[1], &options, &catalog, &err);
+    if (status == RBC_OK)
+        status = rbc_recorder_open(&today, catalog, &err);
+    if (status == RBC_OK)
+        status = rbc_library_read(arguments->operands[0], false, &today, &cli_notes, &base, &err);
+    if (status == RBC_OK)
+        print_info(&base, &today, cli_chosen_format(arguments));
+    rbc_casebase_clear(&base);
+    rbc_recorder_close(&today);
+    rbc_catalog_free(catalog);
+    return cli_report(status, &err);
 }
 
 static cli_exit info(const cli_arguments *arguments)
 {
+    if (arguments->operand_count > 1)
+        return info_against_catalog(arguments);
     rbc_error err;
     rbc_casebase base = {0};
     rbc_status status = rbc_casefile_read(arguments->operands[0], false, &base, &err);
     if (status == RBC_OK)
-        print_info(&base, cli_chosen_format(arguments));
+        print_info(&base, NULL, cli_chosen_format(arguments));
     rbc_casebase_clear(&base);
     return cli_report(status, &err);
 }
@@ -91,7 +119,7 @@ static cli_exit merge(const cli_arguments *arguments)
         status =
             rbc_casefile_write(output, &merged, &(rbc_casefile_options){.replace = true}, &err);
     if (status == RBC_OK)
-        print_info(&merged, cli_chosen_format(arguments));
+        print_info(&merged, NULL, cli_chosen_format(arguments));
     rbc_casebase_clear(&merged);
     return cli_report(status, &err);
 }
@@ -212,9 +240,10 @@ static cli_exit export(const cli_arguments *arguments)
 
 const cli_command cli_library_info = {
     .name = "library info",
-    .operands = "FILE",
+    .operands = "FILE [INPUT]",
     .summary = "check a library and count what it holds",
-    .groups = RBC_GROUP_FORMAT,
+    .details = "With a catalogue, it also counts what was learnt on other editions of it.\n",
+    .groups = RBC_GROUP_FORMAT | RBC_GROUP_READING,
     .run = info,
 };
 

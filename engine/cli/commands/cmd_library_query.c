@@ -26,7 +26,9 @@ static const notation as_text = {RBC_ESCAPE_TERMINAL, ", ", " ", " > "};
 
 static const rbc_record *neighbour_of(const prediction *p, int voter)
 {
-    uint64_t key = p->link->snapshot->index->cases[p->voters.neighbours[voter].index].key;
+    uint64_t key = p->link->views[RBC_WITH_CASES]
+                       .snapshot->index->cases[p->voters.neighbours[voter].index]
+                       .key;
     return rbc_casebase_find(&p->link->library->base, RBC_CASES, key);
 }
 
@@ -148,7 +150,7 @@ static rbc_status predict(rbc_library_link *link, rbc_vote vote, const rbc_deman
         return status;
     out->ranked = advice.order(advice.context, need, order);
     out->units = advice.forecast(advice.context).units;
-    out->voters = rbc_predictor_voters(link->predictor);
+    out->voters = rbc_predictor_voters(link->views[RBC_WITH_CASES].predictor);
     return RBC_OK;
 }
 
@@ -196,6 +198,10 @@ static cli_exit query(const cli_arguments *arguments, cli_workload *workload)
                                          &reading, &library, &err);
     if (status == RBC_OK)
         status = rbc_library_link_open(&link, library, &err);
+    if (status == RBC_OK)
+        status =
+            rbc_library_link_prepare(&link, rbc_vote_for(cli_retrieval(arguments), RBC_ORDER_CASES),
+                                     RBC_METHOD_CBLR, INFINITY, &err);
     if (status == RBC_OK && library->base.tables[RBC_CASES].count == 0)
         cli_note("the library has no cases");
     if (status == RBC_OK)

@@ -51,8 +51,8 @@ static void print_curve(const rbc_search_curve *curve, cli_format format)
         fprintf(
             cli_output(),
             "\nAt %d cases the paper reports a ratio of at most 1.10, and that deepening takes\n"
-            "10 times as long. Here it takes %.1f times as long as the published search, and\n"
-            "%.1f times as long as the improved one (--method cblr).\n",
+            "10 times as long. Here it takes %.2g times as long as the published search, and\n"
+            "%.2g times as long as the improved one (--method cblr).\n",
             rbc_search_curve_sizes[SIZES - 1],
             curve->deepening.seconds.mean / curve->published[SIZES - 1].seconds.mean,
             curve->deepening.seconds.mean / curve->improved[SIZES - 1].seconds.mean);

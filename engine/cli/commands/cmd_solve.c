@@ -156,7 +156,8 @@ static cli_exit solve_with_library(const cli_arguments *arguments, cli_workload 
     if (status != RBC_OK)
         return cli_report(status, &err);
     cli_exit code = solve_all(arguments, workload, library);
-    code = cli_worse(code, cli_report(rbc_library_save(library, &err), &err));
+    rbc_limits limits = {RBC_NEVER, cli_interrupted, NULL};
+    code = cli_worse(code, cli_report(rbc_library_save_within(library, &limits, &err), &err));
     rbc_library_free(library);
     return code;
 }
