@@ -73,6 +73,16 @@ foreach name : ['csv', 'glpk', 'svm']
   dependencies += cc.find_library(name, dirs: beside_sqlite)
 endforeach
 
+xlsx = [
+  dependency('libzip', version: '>=1.0', required: get_option('xlsx')),
+  dependency('expat', version: '>=2.0', required: get_option('xlsx')),
+  dependency('xlsxwriter', required: get_option('xlsx')),
+]
+has_xlsx = xlsx[0].found() and xlsx[1].found() and xlsx[2].found()
+if has_xlsx
+  dependencies += xlsx
+endif
+
 sources = []
 subdir('rbc')
 rbc_sources = sources

@@ -40,6 +40,7 @@ sources += files(
   'io/mip/mps_reader.c',
   'io/mip/row_bounds.c',
   'io/mip/to_catalog.c',
+  'io/sheet_bytes.c',
   'io/source.c',
   'io/stream/demand_stream.c',
   'io/stream/sign_notes.c',
@@ -53,3 +54,14 @@ sources += files(
   'model/linearize.c',
   'model/trim.c',
 )
+
+if has_xlsx
+  sources += files(
+    'io/xlsx/package.c',
+    'io/xlsx/workbook.c',
+    'io/xlsx/workbook_writer.c',
+    'io/xlsx/worksheet.c',
+  )
+else
+  sources += files('io/xlsx/absent.c')
+endif

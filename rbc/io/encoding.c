@@ -12,8 +12,7 @@ const char *rbc_foreign_file(const char *start, size_t size)
         size_t length;
         const char *advice;
     } kinds[] = {
-        {"PK\3\4", 4, "a workbook or zip archive; " SAVE_AS_CSV},
-        {"\xd0\xcf\x11\xe0", 4, "an Excel workbook; " SAVE_AS_CSV},
+        {"\xd0\xcf\x11\xe0", 4, "an old or encrypted Excel workbook; " SAVE_AS_CSV},
         {"<?xm", 4, "XML; if it is a workbook: " SAVE_AS_CSV},
         {"\x1f\x8b", 2, "compressed twice; unpack it with gunzip"},
         {"\xfd\x37zX", 4, "compressed; unpack it with unxz"},

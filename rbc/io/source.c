@@ -3,6 +3,7 @@
 #include "rbc/base/array.h"
 #include "rbc/io/bytes.h"
 #include "rbc/io/encoding.h"
+#include "rbc/io/sheet_bytes.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -16,6 +17,8 @@ struct rbc_source {
     bool is_twin;   /* which borrows those two */
     size_t mark;    /* the length of the byte-order mark */
     rbc_read_options options;
+    rbc_workbook *workbook; /* or NULL; with one, `bytes` are those of a sheet */
+    rbc_bytes *workbook_file;
 
     size_t offset; /* of the next byte to fetch */
     rbc_span raw;  /* fetched and not yet decoded, in `raw_buffer` */
@@ -185,6 +188,31 @@ static rbc_status identify(rbc_source *source, rbc_error *err)
     return named ? rbc_decoder_open(&source->decoder, named, err) : RBC_OK;
 }
 
+rbc_status rbc_source_turn_to(rbc_source *source, const char *sheet, rbc_error *err)
+{
+    if (!source->workbook)
+        return rbc_fail(err, RBC_ERR_INPUT, "%s: this is no workbook, so it has no sheet '%.100s'",
+                        rbc_source_name(source), sheet);
+    rbc_bytes *bytes = NULL;
+    char mark = source->options.decimal == RBC_DECIMAL_COMMA ? ',' : '.';
+    rbc_status status = rbc_sheet_bytes(source->workbook, source->workbook_file, sheet, mark,
+                                        &source->options.notes, &bytes, err);
+    rbc_bytes_close(status == RBC_OK ? source->bytes : bytes);
+    if (status == RBC_OK)
+        source->bytes = bytes;
+    rbc_source_rewind(source);
+    return status;
+}
+
+static rbc_status open_workbook(rbc_source *source, rbc_error *err)
+{
+    source->workbook_file = source->bytes;
+    source->bytes = NULL;
+    if (!(source->encoding = strdup("UTF-8")))
+        return rbc_no_memory(err);
+    return rbc_workbook_from_bytes(source->workbook_file, &source->workbook, err);
+}
+
 static rbc_source *create(const rbc_read_options *options)
 {
     rbc_source *source = calloc(1, sizeof *source);
@@ -194,10 +222,12 @@ static rbc_source *create(const rbc_read_options *options)
 }
 
 /* `status` is that of opening the bytes. */
-static rbc_status begin(rbc_source *source, rbc_status status, rbc_source **out, rbc_error *err)
+static rbc_status begin(rbc_source *source, rbc_status status, const char *sheet, rbc_source **out, rbc_error *err)
 {
     if (status == RBC_OK)
-        status = identify(source, err);
+        status = rbc_is_zip_archive(source->bytes) ? open_workbook(source, err) : identify(source, err);
+    if (status == RBC_OK && (sheet || source->workbook))
+        status = rbc_source_turn_to(source, sheet, err);
     if (status != RBC_OK) {
         rbc_source_close(source);
         return status;
@@ -210,12 +240,18 @@ static rbc_status begin(rbc_source *source, rbc_status status, rbc_source **out,
 rbc_status rbc_source_open(const char *path, const rbc_read_options *options, rbc_source **out,
                            rbc_error *err)
 {
+    return rbc_source_open_sheet(path, (rbc_strings){0}, options, out, err);
+}
+
+rbc_status rbc_source_open_sheet(const char *path, rbc_strings sheets,
+                                 const rbc_read_options *options, rbc_source **out, rbc_error *err)
+{
     *out = NULL;
     rbc_source *source = create(options);
     if (!source)
         return rbc_no_memory(err);
     rbc_status status = rbc_bytes_open(path, source->options.abandoned, &source->bytes, err);
-    return begin(source, status, out, err);
+    return begin(source, status, sheets.count > 0 ? sheets.items[0] : NULL, out, err);
 }
 
 rbc_status rbc_source_from_memory(const char *name, const void *bytes, size_t size,
@@ -226,7 +262,7 @@ rbc_status rbc_source_from_memory(const char *name, const void *bytes, size_t si
     if (!source)
         return rbc_no_memory(err);
     rbc_status status = rbc_bytes_from_memory(name, bytes, size, &source->bytes, err);
-    return begin(source, status, out, err);
+    return begin(source, status, NULL, out, err);
 }
 
 rbc_status rbc_source_twin(const rbc_source *source, const rbc_read_options *options,
@@ -255,8 +291,20 @@ void rbc_source_close(rbc_source *source)
         rbc_bytes_close(source->bytes);
         free(source->encoding);
     }
+    rbc_workbook_close(source->workbook);
+    rbc_bytes_close(source->workbook_file);
     free(source->text);
     free(source);
+}
+
+bool rbc_source_is_workbook(const rbc_source *source)
+{
+    return source->workbook != NULL;
+}
+
+void rbc_source_mute(rbc_source *source)
+{
+    source->options.notes.write = NULL;
 }
 
 const char *rbc_source_name(const rbc_source *source)

@@ -12,24 +12,46 @@ enum { RBC_MAX_LINE = 1 << 25 }; /* bytes */
 
 typedef enum { RBC_DECIMAL_AUTO, RBC_DECIMAL_POINT, RBC_DECIMAL_COMMA } rbc_decimal;
 
+typedef struct {
+    const char *const *items;
+    int count;
+} rbc_strings;
+
 /* What every reader takes. All zeros are the defaults, and so is a NULL pointer. */
 typedef struct {
     rbc_decimal decimal;
     const char *encoding; /* a name that iconv knows, or NULL; only read while opening */
     rbc_notes notes;
     bool (*abandoned)(void); /* asked now and then while a pipe is silent; may be NULL */
+
+    /* See docs/sheets.md. The strings must outlive whatever reads with them. */
+    rbc_strings columns;    /* each ROLE=HEADING */
+    rbc_strings conditions; /* each like HEADING<=VALUE */
+    rbc_strings sheets, demand_sheets;
+    bool skip_unpriced;
 } rbc_read_options;
 
 typedef struct rbc_source rbc_source;
 
-/* The path "-" is standard input. Workbooks, zip archives and the like are refused by name. */
+/* The path "-" is standard input. A workbook gives its first sheet, as CSV. Other files that are no
+ * text are refused by name. */
 rbc_status rbc_source_open(const char *path, const rbc_read_options *options, rbc_source **out,
                            rbc_error *err);
+/* Likewise for the first of `sheets`, if there are any. */
+rbc_status rbc_source_open_sheet(const char *path, rbc_strings sheets,
+                                 const rbc_read_options *options, rbc_source **out, rbc_error *err);
 /* Copies the bytes. `name` stands for the path in messages. */
 rbc_status rbc_source_from_memory(const char *name, const void *bytes, size_t size,
                                   const rbc_read_options *options, rbc_source **out,
                                   rbc_error *err);
 void rbc_source_close(rbc_source *source); /* accepts NULL */
+
+bool rbc_source_is_workbook(const rbc_source *source);
+/* Moves a workbook to the start of another sheet. No table or twin may be open on it. */
+rbc_status rbc_source_turn_to(rbc_source *source, const char *sheet, rbc_error *err);
+
+/* Drops all later notes, for a reader that goes over the text again. */
+void rbc_source_mute(rbc_source *source);
 
 const char *rbc_source_name(const rbc_source *source);
 const rbc_read_options *rbc_source_options(const rbc_source *source);
