@@ -2,15 +2,31 @@
 
 #include "engine/glpk/exact_bounds.h"
 #include "rbc/io/csv/catalog_reader.h"
+#include "rbc/io/csv/roles.h"
 #include "rbc/io/format.h"
 #include "rbc/io/json/instance.h"
 #include "rbc/io/mip/mip_reader.h"
+
+static rbc_status refuse_table_options(const rbc_source *source, rbc_error *err)
+{
+    const rbc_read_options *options = rbc_source_options(source);
+    bool chooses = options->conditions.count > 0;
+    for (int k = 0; k < options->columns.count; k++)
+        chooses |= !rbc_heading_for(options->columns.items[k], "demand") &&
+                   !rbc_heading_for(options->columns.items[k], "skip");
+    if (!chooses)
+        return RBC_OK;
+    return rbc_fail(err, RBC_ERR_INPUT, "%s: --column and --where need a catalogue that is a table",
+                    rbc_source_name(source));
+}
 
 rbc_status rbc_input_read(rbc_source *source, rbc_catalog **out, rbc_error *err)
 {
     *out = NULL;
     rbc_file_format format;
     rbc_status status = rbc_format_of_source(source, &format, err);
+    if (status == RBC_OK && format != RBC_FILE_CSV)
+        status = refuse_table_options(source, err);
     if (status == RBC_OK && format == RBC_FILE_JSON)
         return rbc_instance_read(source, out, err);
     if (status == RBC_OK)
@@ -26,6 +42,6 @@ rbc_status rbc_input_load(const char *path, const rbc_read_options *options, rbc
 {
     *out = NULL;
     rbc_source *source;
-    rbc_status status = rbc_source_open(path, options, &source, err);
+    rbc_status status = rbc_source_open_sheet(path, options ? options->sheets : (rbc_strings){0}, options, &source, err);
     return status == RBC_OK ? rbc_input_read(source, out, err) : status;
 }

@@ -216,37 +216,9 @@ static rbc_status store_edit(const rbc_catalog *catalog, const char *text, bool 
     return status;
 }
 
-static const char *after_character(const char *text)
-{
-    do
-        text++;
-    while ((*text & 0xc0) == 0x80);
-    return text;
-}
-
-/* Not fnmatch(), since brackets and backslashes are ordinary in names. */
-static bool wildcards_match(const char *pattern, const char *name)
-{
-    const char *after_star = NULL, *retry = NULL;
-    while (*name) {
-        if (*pattern == '*') {
-            after_star = ++pattern;
-            retry = name;
-        } else if (*pattern == '?' || *pattern == *name) {
-            name = *pattern++ == '?' ? after_character(name) : name + 1;
-        } else if (after_star) {
-            pattern = after_star;
-            name = retry = after_character(retry);
-        } else {
-            return false;
-        }
-    }
-    return pattern[strspn(pattern, "*")] == '\0';
-}
-
 bool rbc_pattern_covers(const rbc_catalog *catalog, const char *pattern, int32_t component)
 {
-    if (!wildcards_match(pattern, catalog->component_names[component]))
+    if (!rbc_wildcards_match(pattern, catalog->component_names[component], false))
         return false;
     int32_t named = rbc_catalog_find_component(catalog, pattern);
     return named < 0 || named == component;

@@ -85,6 +85,17 @@ const rbc_option rbc_options[] = {
     {"nominal", RBC_OPTION_TEXT, "COLUMN", "read this column as categories; may be repeated",
      LEARNER},
 
+    {"column", RBC_OPTION_TEXT, "ROLE=HEADING",
+     "name, price, min, max, min_order, pack, setup, demand or skip", .groups = RBC_GROUP_SHEETS},
+    {"where", RBC_OPTION_TEXT, "HEADING=VALUE", "keep only such rows; also != < <= > >=, * and ?",
+     .groups = RBC_GROUP_SHEETS},
+    {"skip-unpriced", RBC_OPTION_SWITCH, NULL, "leave out rows that have no price",
+     .groups = RBC_GROUP_SHEETS},
+    {"sheet", RBC_OPTION_TEXT, "NAME", "the catalogue's sheet in a workbook; may be repeated",
+     .groups = RBC_GROUP_SHEETS},
+    {"demand-sheet", RBC_OPTION_TEXT, "NAME", "likewise for the demands, in DEMANDS or else INPUT",
+     .groups = RBC_GROUP_SHEETS},
+
     {"decimal", RBC_OPTION_CHOICE, "point|comma", "the decimal mark of CSV input",
      .groups = RBC_GROUP_READING},
     {"encoding", RBC_OPTION_TEXT, "NAME", "the encoding of input files; see iconv -l",

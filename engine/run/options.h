@@ -45,6 +45,7 @@ typedef enum {
     RBC_GROUP_OUTPUT = 1 << 8,
     RBC_GROUP_PLOT = 1 << 9,
     RBC_GROUP_SEED = 1 << 10,
+    RBC_GROUP_SHEETS = 1 << 20,
     RBC_GROUP_THREADS = 1 << 11
 } rbc_option_group;
 

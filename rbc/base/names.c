@@ -1,6 +1,7 @@
 #include "rbc/base/names.h"
 
 #include "rbc/base/array.h"
+#include "rbc/base/ascii.h"
 #include "rbc/base/digest.h"
 
 #include <utf8proc.h>
@@ -295,4 +296,33 @@ void rbc_error_unknown(rbc_error *err, const char *kind, const char *name,
         rbc_error_set(err, "unknown %s '%.100s'; did you mean '%.100s'?", kind, name, nearest);
     else
         rbc_error_set(err, "unknown %s '%.100s'", kind, name);
+}
+
+static const char *after_character(const char *text)
+{
+    do
+        text++;
+    while ((*text & 0xc0) == 0x80);
+    return text;
+}
+
+/* Not fnmatch(), since brackets and backslashes are ordinary in names. */
+bool rbc_wildcards_match(const char *pattern, const char *name, bool any_case)
+{
+    const char *after_star = NULL, *retry = NULL;
+    while (*name) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            retry = name;
+        } else if (*pattern == '?' || *pattern == *name ||
+ (any_case && rbc_ascii_lower(*pattern) == rbc_ascii_lower(*name))) {
+            name = *pattern++ == '?' ? after_character(name) : name + 1;
+        } else if (after_star) {
+            pattern = after_star;
+            name = retry = after_character(retry);
+        } else {
+            return false;
+        }
+    }
+    return pattern[strspn(pattern, "*")] == '\0';
 }

@@ -40,6 +40,9 @@ int32_t rbc_names_find_any_case(const rbc_names *names, const char *name);
 /* Of the name itself, or else the only one that differs in that way and in ' ', '_' and '-'. */
 int32_t rbc_names_match(const rbc_names *names, const char *name);
 
+/* `*` stands for any text, and `?` for one character. */
+bool rbc_wildcards_match(const char *pattern, const char *name, bool any_case);
+
 /* The candidate that `name` is most likely a slip for, or NULL if none is close. */
 const char *rbc_nearest_name(const char *name, const char *const *candidates, int32_t count);
 

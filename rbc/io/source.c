@@ -312,6 +312,11 @@ const char *rbc_source_name(const rbc_source *source)
     return rbc_bytes_name(source->bytes);
 }
 
+const char *rbc_source_file(const rbc_source *source)
+{
+    return rbc_bytes_name(source->workbook ? source->workbook_file : source->bytes);
+}
+
 const rbc_read_options *rbc_source_options(const rbc_source *source)
 {
     return &source->options;

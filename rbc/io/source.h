@@ -53,7 +53,9 @@ rbc_status rbc_source_turn_to(rbc_source *source, const char *sheet, rbc_error *
 /* Drops all later notes, for a reader that goes over the text again. */
 void rbc_source_mute(rbc_source *source);
 
+/* For messages. In a workbook the name is FILE[SHEET], and lasts until the next sheet. */
 const char *rbc_source_name(const rbc_source *source);
+const char *rbc_source_file(const rbc_source *source);
 const rbc_read_options *rbc_source_options(const rbc_source *source);
 
 /* The next line as UTF-8, without its end and NOT terminated; `*line` is NULL after the last.

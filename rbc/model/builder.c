@@ -88,13 +88,18 @@ static rbc_status check_terms(const char *name, const rbc_terms *terms, rbc_erro
     return status == RBC_OK ? check_price("setup", name, terms->setup, err) : status;
 }
 
+bool rbc_builder_has_component(const rbc_builder *builder, const char *name)
+{
+    return rbc_names_find(&builder->catalog->store->components, name) >= 0;
+}
+
 rbc_status rbc_builder_component(rbc_builder *builder, const char *name, const rbc_terms *terms,
                                  rbc_error *err)
 {
     rbc_names *names = &builder->catalog->store->components;
     if (*name == '\0')
         return rbc_fail(err, RBC_ERR_INPUT, "a component has no name");
-    if (rbc_names_find(names, name) >= 0)
+    if (rbc_builder_has_component(builder, name))
         return rbc_fail(err, RBC_ERR_INPUT, "duplicate name '%.100s'", name);
     if (names->count == RBC_MAX_COMPONENTS)
         return too_many("components", RBC_MAX_COMPONENTS, err);

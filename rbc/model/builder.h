@@ -34,6 +34,8 @@ void rbc_builder_destroy(rbc_builder *builder); /* accepts NULL */
 rbc_status rbc_builder_resource(rbc_builder *builder, const char *name, int32_t *index,
                                 rbc_error *err);
 
+bool rbc_builder_has_component(const rbc_builder *builder, const char *name);
+
 /* Adds a component. The three calls after it describe the one added last. */
 rbc_status rbc_builder_component(rbc_builder *builder, const char *name, const rbc_terms *terms,
                                  rbc_error *err);

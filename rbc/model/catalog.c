@@ -33,7 +33,10 @@ rbc_status rbc_catalog_match_component(const rbc_catalog *catalog, const char *n
 rbc_status rbc_catalog_match_resource(const rbc_catalog *catalog, const char *name, int32_t *index,
                                       rbc_error *err)
 {
-    return match(&catalog->store->resources, "resource", name, index, err);
+    rbc_status status = match(&catalog->store->resources, "resource", name, index, err);
+    const char *reason =
+        status == RBC_OK ? NULL : rbc_text_columns_reason(&catalog->store->text, name);
+    return reason ? rbc_fail(err, status, "'%.100s' is no resource: %s", name, reason) : status;
 }
 
 /* The product is a number that the builder was given, so it fits. */
@@ -62,6 +65,7 @@ void rbc_catalog_destroy(rbc_catalog *catalog)
     rbc_catalog_store *store = catalog->store;
     rbc_names_clear(&store->components);
     rbc_names_clear(&store->resources);
+    rbc_text_columns_clear(&store->text);
     rbc_source_close(store->instance);
     rbc_demand_destroy(store->limits);
     void *arrays[] = {store->start,  store->resource, store->amount,  store->price, store->min,

@@ -5,6 +5,7 @@
 #include "rbc/base/names.h"
 #include "rbc/io/source.h"
 #include "rbc/model/demand.h"
+#include "rbc/model/text_columns.h"
 
 typedef struct rbc_catalog_store {
     rbc_names components, resources;
@@ -12,6 +13,7 @@ typedef struct rbc_catalog_store {
     rbc_wide *amount, *price;
     int64_t *min, *max;
     rbc_number *units;
+    rbc_text_columns text;
 
     rbc_rules *rules;
     int32_t *links;

@@ -234,6 +234,6 @@ const cli_command cli_check = {
                "With no demand, it checks that the components provide what they consume.\n",
     .options = options,
     .groups = RBC_GROUP_NEED | RBC_GROUP_SEARCH | RBC_GROUP_WHAT_IF | RBC_GROUP_FORMAT |
-              RBC_GROUP_OUTPUT | RBC_GROUP_READING | RBC_GROUP_THREADS,
+              RBC_GROUP_OUTPUT | RBC_GROUP_SHEETS | RBC_GROUP_READING | RBC_GROUP_THREADS,
     .run = run,
 };

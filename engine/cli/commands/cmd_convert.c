@@ -13,7 +13,7 @@ static rbc_status supply(void *workload, rbc_demand *demand, bool *found, rbc_er
 static cli_exit run(const cli_arguments *arguments)
 {
     rbc_conversion conversion = {.input = arguments->operands[0],
-                                 .demands = arguments->operands[1],
+                                 .demands = cli_demands_path(arguments),
                                  .limit_table = cli_text(arguments, "limits"),
                                  .output = cli_text(arguments, "output"),
                                  .reading = cli_read_options(arguments),
@@ -41,6 +41,6 @@ const cli_command cli_convert = {
     .details = "Beside FILE.csv, the demands go to FILE-demands.csv. An MPS or LP file holds one\n"
                "demand, with the rules made linear; several make FILE-1.mps, FILE-2.mps, ...\n",
     .options = options,
-    .groups = RBC_GROUP_NEED | RBC_GROUP_READING,
+    .groups = RBC_GROUP_NEED | RBC_GROUP_SHEETS | RBC_GROUP_READING,
     .run = run,
 };

@@ -194,6 +194,6 @@ const cli_command cli_solve = {
                "Options that name a resource or a component may be given several times.\n",
     .options = options,
     .groups = RBC_GROUP_NEED | RBC_GROUP_SEARCH | RBC_GROUP_WHAT_IF | RBC_GROUP_QUESTION |
-              RBC_GROUP_FORMAT | RBC_GROUP_OUTPUT | RBC_GROUP_READING | RBC_GROUP_THREADS,
+              RBC_GROUP_FORMAT | RBC_GROUP_OUTPUT | RBC_GROUP_SHEETS | RBC_GROUP_READING | RBC_GROUP_THREADS,
     .run = run,
 };

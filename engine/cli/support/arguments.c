@@ -102,12 +102,23 @@ static cli_exit check_completeness(const cli_arguments *arguments)
     return CLI_SUCCESS;
 }
 
+static void group_values(cli_arguments *arguments)
+{
+    const char **next = arguments->values;
+    const rbc_option *option;
+    for (size_t place = 0; (option = cli_option_at(arguments->command, place)); place++)
+        for (int i = 0; i < arguments->setting_count; i++)
+            if (arguments->settings[i].option == option)
+                *next++ = arguments->settings[i].value;
+}
+
 cli_exit cli_parse(const cli_command *command, int count, char **words, cli_arguments *arguments)
 {
     *arguments = (cli_arguments){.command = command,
                                  .operands = calloc(count + 2, sizeof *arguments->operands),
-                                 .settings = calloc(count + 1, sizeof *arguments->settings)};
-    if (!arguments->operands || !arguments->settings)
+                                 .settings = calloc(count + 1, sizeof *arguments->settings),
+.values = calloc(count + 1, sizeof *arguments->values)};
+    if (!arguments->operands || !arguments->values || !arguments->settings)
         return cli_error("out of memory");
     bool options_ended = false;
     for (int at = 0; at < count; at++) {
@@ -123,6 +134,7 @@ cli_exit cli_parse(const cli_command *command, int count, char **words, cli_argu
             return CLI_BAD_INPUT;
         }
     }
+    group_values(arguments);
     return check_completeness(arguments);
 }
 
@@ -130,6 +142,7 @@ void cli_arguments_clear(cli_arguments *arguments)
 {
     free(arguments->operands);
     free(arguments->settings);
+    free(arguments->values);
 }
 
 void cli_print_help(const cli_command *command)
@@ -178,6 +191,20 @@ const char *cli_text(const cli_arguments *arguments, const char *name)
     const char *value = typed_value(arguments, name);
     const rbc_option *option = find_option(arguments->command, name);
     return value ? value : option ? option->initial : NULL;
+}
+
+rbc_strings cli_texts(const cli_arguments *arguments, const char *name)
+{
+    rbc_strings texts = {arguments->values, 0};
+    const rbc_option *option;
+    for (size_t place = 0; (option = cli_option_at(arguments->command, place)); place++) {
+        for (int i = 0; i < arguments->setting_count; i++)
+            texts.count += arguments->settings[i].option == option;
+        if (strcmp(option->name, name) == 0)
+            break;
+        texts = (rbc_strings){texts.items + texts.count, 0};
+    }
+    return texts;
 }
 
 /* Leaves `field` alone if the command has no such option. */

@@ -7,6 +7,7 @@
 #include "rbc/base/error.h"
 #include "rbc/base/text.h"
 #include "rbc/io/atomic_file.h"
+#include "rbc/io/source.h"
 
 #include <stdio.h>
 
@@ -47,6 +48,7 @@ struct cli_arguments {
     int operand_count;
     cli_setting *settings; /* as typed, in order; for options that repeat */
     int setting_count;
+    const char **values; /* of the settings, with those of each option together */
     bool wants_help;
 };
 
@@ -71,6 +73,7 @@ int64_t cli_integer(const cli_arguments *arguments, const char *name);
 double cli_real(const cli_arguments *arguments, const char *name);
 int cli_integers(const cli_arguments *arguments, const char *name, int64_t list[RBC_LIST_ROOM]);
 int cli_reals(const cli_arguments *arguments, const char *name, double list[RBC_LIST_ROOM]);
+rbc_strings cli_texts(const cli_arguments *arguments, const char *name); /* every value typed */
 cli_format cli_chosen_format(const cli_arguments *arguments); /* or what --output ends in */
 int cli_threads(const cli_arguments *arguments);              /* every core by default */
 

@@ -9,12 +9,21 @@
 
 rbc_read_options cli_read_options(const cli_arguments *arguments)
 {
-    rbc_read_options options = {.notes = cli_notes, .abandoned = cli_abandoned};
+    rbc_read_options options = {.notes = cli_notes, .abandoned = cli_abandoned,
+.columns = cli_texts(arguments, "column"), .conditions = cli_texts(arguments, "where"),
+.sheets = cli_texts(arguments, "sheet"), .demand_sheets = cli_texts(arguments, "demand-sheet"),
+.skip_unpriced = cli_given(arguments, "skip-unpriced")};
     if (cli_given(arguments, "decimal"))
         options.decimal = cli_choice(arguments, "decimal") ? RBC_DECIMAL_COMMA : RBC_DECIMAL_POINT;
     if (cli_given(arguments, "encoding"))
         options.encoding = cli_text(arguments, "encoding");
     return options;
+}
+
+const char *cli_demands_path(const cli_arguments *arguments)
+{
+    bool in_input = !arguments->operands[1] && cli_given(arguments, "demand-sheet");
+    return arguments->operands[in_input ? 0 : 1];
 }
 
 /* Cuts the sign off `name`, which is the text up to its last '='. A resource's own name stays. */
@@ -93,7 +102,7 @@ static bool is_standard_input(const char *path)
 cli_exit cli_workload_open(const cli_arguments *arguments, cli_workload *workload)
 {
     *workload = (cli_workload){0};
-    const char *input = arguments->operands[0], *demands = arguments->operands[1];
+    const char *input = arguments->operands[0], *demands = cli_demands_path(arguments);
     const char *limits = cli_given(arguments, "limits") ? cli_text(arguments, "limits") : NULL;
     if (is_standard_input(input) && is_standard_input(demands))
         return cli_error("standard input can hold the catalogue or the demands, but not both");

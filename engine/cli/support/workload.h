@@ -27,6 +27,9 @@ typedef struct {
 rbc_read_options cli_read_options(const cli_arguments *arguments);
 rbc_retrieval cli_retrieval(const cli_arguments *arguments);
 
+/* DEMANDS, or with --demand-sheet INPUT; or NULL. */
+const char *cli_demands_path(const cli_arguments *arguments);
+
 /* Close it on failure too. */
 cli_exit cli_workload_open(const cli_arguments *arguments, cli_workload *workload);
 void cli_workload_close(cli_workload *workload);

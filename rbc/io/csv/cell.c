@@ -2,6 +2,7 @@
 
 #include "rbc/base/array.h"
 #include "rbc/base/ascii.h"
+#include "rbc/io/xlsx/workbook.h"
 
 #include <string.h>
 #include <utf8proc.h>
@@ -246,8 +247,7 @@ static bool is_failed_number(const char *cell)
     return rbc_is_among(cell + (*cell == '-'), words);
 }
 
-/* Such as `1 1/2` or `½`. */
-static bool is_typed_fraction(const char *cell)
+bool rbc_cell_is_fraction(const char *cell)
 {
     const char *rest = cell + strspn(cell, "-0123456789 ");
     if (*rest == '/')
@@ -283,13 +283,15 @@ rbc_cell_kind rbc_cell_classify(const char *cell)
         rbc_cell_read(cell, RBC_DECIMAL_POINT, &number) ||
         rbc_cell_read(cell, RBC_DECIMAL_COMMA, &number))
         return RBC_CELL_NUMBER;
-    bool almost = is_failed_number(cell) || is_typed_fraction(cell) || has_unit(cell);
+    bool almost = is_failed_number(cell) || rbc_cell_is_fraction(cell) || has_unit(cell);
     return almost ? RBC_CELL_ALMOST : RBC_CELL_TEXT;
 }
 
 const char *rbc_cell_advice(const char *cell)
 {
-    if (is_typed_fraction(cell))
+    if (strcmp(cell, RBC_UNCALCULATED) == 0)
+        return "; its formula has no saved value, so open the workbook and save it again";
+    if (rbc_cell_is_fraction(cell))
         return "; write a fraction like 3/2";
     return has_unit(cell) ? "; a unit belongs in the header" : "";
 }

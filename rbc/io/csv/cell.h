@@ -35,6 +35,9 @@ rbc_decimal rbc_cell_evidence(const char *cell);
 
 rbc_cell_kind rbc_cell_classify(const char *cell);
 
+/* Such as `1 1/2` or `½`. */
+bool rbc_cell_is_fraction(const char *cell);
+
 /* What to add to "is not a number"; may be "". */
 const char *rbc_cell_advice(const char *cell);
 

@@ -2,6 +2,7 @@
 
 #include "rbc/io/csv/heading.h"
 #include "rbc/io/csv/limits_reader.h"
+#include "rbc/io/csv/roles.h"
 #include "rbc/io/csv/side.h"
 #include "rbc/io/csv/table.h"
 #include "rbc/model/catalog_store.h"
@@ -24,6 +25,7 @@ enum { ROWS_OF_LIMITS = 100 };
 
 struct rbc_demand_table {
     const rbc_catalog *catalog;
+    const rbc_read_options *options;
     rbc_table *table;
     int32_t *holds;                      /* per column */
     rbc_side *sides;                     /* likewise */
@@ -52,10 +54,23 @@ static int32_t resource_of(const rbc_catalog *catalog, const char *heading, rbc_
     return rbc_names_match(&catalog->store->resources, name);
 }
 
+/* Whether --column gives the heading that role. */
+static bool is_chosen(const rbc_demand_table *demands, const char *role, const char *heading)
+{
+    for (int k = 0; k < demands->options->columns.count; k++) {
+        const char *chosen = rbc_heading_for(demands->options->columns.items[k], role);
+        if (chosen && rbc_is_same_heading(chosen, heading))
+            return true;
+    }
+    return false;
+}
+
 static bool is_expected(const void *context, const char *heading)
 {
+    const rbc_demand_table *demands = context;
     rbc_side side;
-    return resource_of(context, heading, &side) >= 0 ||
+    return resource_of(demands->catalog, heading, &side) >= 0 ||
+           is_chosen(demands, "demand", heading) ||
            rbc_heading_of(heading).role == RBC_HEADING_NAME;
 }
 
@@ -76,8 +91,8 @@ static rbc_status unknown_column(const rbc_demand_table *demands, int32_t i, int
     rbc_error cause;
     char name[RBC_MAX_NAME + 2];
     split_heading(demands->catalog, table->header[i], name);
-    rbc_error_unknown(&cause, "resource", name, demands->catalog->resource_names,
-                      demands->catalog->model.resources);
+    int32_t none;
+    rbc_catalog_match_resource(demands->catalog, name, &none, &cause);
     rbc_error_at(err, table->name, table->header_line, cause.message);
     return RBC_ERR_INPUT;
 }
@@ -96,8 +111,9 @@ static rbc_status judge_stray(rbc_demand_table *demands, int32_t i, rbc_cell_kin
     if (kind == RBC_CELL_NUMBER || (kind == RBC_CELL_ALMOST && demands->holds[i] == UNKNOWN))
         return unknown_column(demands, i, line, err);
     if (demands->holds[i] == UNKNOWN)
-        rbc_table_note(demands->table, "column '%.100s' holds text, and is skipped",
-                       demands->table->header[i]);
+        rbc_table_note(demands->table, "column '%.100s' holds text, and is skipped%s",
+                       demands->table->header[i],
+                       demands->name_column < 0 ? "; --column demand=HEADING names the demands" : "");
     demands->holds[i] = TEXT;
     return RBC_OK;
 }
@@ -112,7 +128,7 @@ static rbc_status refuse_strays(const rbc_demand_table *demands, rbc_error *err)
 }
 
 /* In a file, a mistyped heading is found before the first demand is solved. */
-static rbc_status survey_strays(rbc_demand_table *demands, rbc_error *err)
+static rbc_status survey_strays(rbc_demand_table *demands, bool in_workbook, rbc_error *err)
 {
     const rbc_table *table = demands->table;
     rbc_first_cell *first = calloc(table->columns, sizeof *first);
@@ -121,16 +137,32 @@ static rbc_status survey_strays(rbc_demand_table *demands, rbc_error *err)
     for (int32_t i = 0; i < table->columns; i++)
         first[i].wanted = demands->holds[i] == UNKNOWN && *table->header[i] != '\0';
     rbc_status status = rbc_table_survey(table, 0, first, err);
+    /* Not in CSV, where programs rely on such demands being numbered. */
+    if (in_workbook && demands->name_column < 0 && first[0].kind == RBC_CELL_TEXT) {
+        demands->name_column = 0;
+        demands->holds[0] = NAME;
+        first[0].kind = RBC_CELL_EMPTY;
+    }
     for (int32_t i = 0; status == RBC_OK && i < table->columns; i++)
         status = judge_stray(demands, i, first[i].kind, first[i].line, err);
     free(first);
     return status == RBC_OK ? refuse_strays(demands, err) : status;
 }
 
+static rbc_status find_chosen_name(rbc_demand_table *demands, rbc_error *err)
+{
+    for (int k = 0; k < demands->options->columns.count; k++) {
+        const char *chosen = rbc_heading_for(demands->options->columns.items[k], "demand");
+        if (chosen && (demands->name_column = rbc_table_find_column(demands->table, chosen)) < 0)
+            return rbc_table_lacks(demands->table, "--column", chosen, err);
+    }
+    return RBC_OK;
+}
+
 static void find_name_column(rbc_demand_table *demands)
 {
     const rbc_table *table = demands->table;
-    int best_rank = 0;
+    int best_rank = -1; /* which nothing beats, if --column has chosen */
     for (int32_t i = 0; i < table->columns; i++) {
         rbc_heading heading = rbc_heading_of(table->header[i]);
         if (demands->holds[i] == UNKNOWN && heading.role == RBC_HEADING_NAME &&
@@ -157,7 +189,14 @@ static rbc_status match_columns(rbc_demand_table *demands, rbc_error *err)
     demands->holds = calloc(table->columns, sizeof *demands->holds);
     rbc_status status =
         demands->columns && demands->sides && demands->holds ? RBC_OK : rbc_no_memory(err);
+    if (status == RBC_OK)
+        status = find_chosen_name(demands, err);
     for (int32_t i = 0; status == RBC_OK && i < table->columns; i++) {
+        if (i == demands->name_column || is_chosen(demands, "skip", table->header[i])) {
+            demands->holds[i] = IGNORED;
+            rbc_table_mark_text(table, i);
+            continue;
+        }
         int32_t resource = resource_of(demands->catalog, table->header[i], &demands->sides[i]);
         any |= resource >= 0;
         demands->holds[i] = resource < 0 ? UNKNOWN : resource;
@@ -189,13 +228,13 @@ rbc_status rbc_demand_table_open(const rbc_catalog *catalog, rbc_source *source,
     rbc_demand_table *demands = calloc(1, sizeof *demands);
     if (!demands)
         return rbc_no_memory(err);
-    *demands = (rbc_demand_table){.catalog = catalog, .name_column = -1};
+    *demands = (rbc_demand_table){.catalog = catalog, .options = rbc_source_options(source), .name_column = -1};
     rbc_status status =
-        rbc_table_open(source, (rbc_headings){is_expected, catalog}, &demands->table, err);
+        rbc_table_open(source, (rbc_headings){is_expected, demands}, &demands->table, err);
     if (status == RBC_OK)
         status = match_columns(demands, err);
     if (status == RBC_OK && !rbc_source_is_pipe(source))
-        status = survey_strays(demands, err);
+        status = survey_strays(demands, rbc_source_is_workbook(source), err);
     if (status == RBC_OK)
         *out = demands;
     else

@@ -1,6 +1,7 @@
 #include "rbc/io/csv/heading.h"
 
 #include "rbc/base/array.h"
+#include "rbc/base/ascii.h"
 #include "rbc/io/csv/cell.h"
 
 #include <stddef.h>
@@ -65,6 +66,8 @@ rbc_heading rbc_heading_of(const char *text)
         {"max|", {RBC_HEADING_MAX, 0}},
         {"setup|", {RBC_HEADING_SETUP, 0}},
         {"pack|", {RBC_HEADING_PACK, 0}},
+        {"order multiple|order multiples|", {RBC_HEADING_PACK, 1}},
+        {"multiple|multiples|", {RBC_HEADING_PACK, 2}},
         {"min order|min. order|minimum order|moq|", {RBC_HEADING_MIN_ORDER, 0}},
         {"min order qty|min. order qty|minimum order qty|min order quantity|minimum order "
          "quantity|",
@@ -94,7 +97,7 @@ const char *rbc_heading_lookalike(const char *text)
         {"minimum|min|", "min"},
         {"maximum|max|limit|", "max"},
         {"setup|set-up|set up|", "setup"},
-        {"pack|", "pack"},
+        {"pack|multiple|mult|increment|spq|", "pack"},
         {"requires|required|require|", "requires"},
         {"excludes|excluded|exclude|", "excludes"},
     };
@@ -109,6 +112,31 @@ const char *rbc_heading_lookalike(const char *text)
     }
     const char *rest = after_any(text, "price|");
     return rest && strpbrk(rest, "0123456789") ? "price@N" : NULL;
+}
+
+static int plain_character(char c)
+{
+    return c == '_' || c == '\n' ? ' ' : rbc_ascii_lower(c);
+}
+
+bool rbc_is_same_heading(const char *a, const char *b)
+{
+    for (; plain_character(*a) == plain_character(*b); a++, b++)
+        if (*a == '\0')
+            return true;
+    return false;
+}
+
+bool rbc_is_part_number(const char *text)
+{
+    return is_any(text, "part number|part no|part no.|part #|part#|item number|item no|item no.|"
+                        "sku|mpn|");
+}
+
+bool rbc_names_a_stock(const char *text)
+{
+    return is_any(text, "stock|in stock|stock qty|stock quantity|stock level|inventory|on hand|"
+                        "available|availability|qty available|quantity available|");
 }
 
 bool rbc_names_a_total(const char *name)

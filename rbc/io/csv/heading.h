@@ -28,6 +28,15 @@ rbc_heading rbc_heading_of(const char *text);
 /* The reserved word that an ordinary heading may have been meant as, or NULL. */
 const char *rbc_heading_lookalike(const char *text);
 
+/* But for letter case, and a space, underscore or line break in place of another. */
+bool rbc_is_same_heading(const char *a, const char *b);
+
+/* Such as `Part number` or `SKU`, which is the name where no other column is. */
+bool rbc_is_part_number(const char *text);
+
+/* Such as `In stock`, which may be the seller's or the buyer's. */
+bool rbc_names_a_stock(const char *text);
+
 /* Whether a row of that name may be the sum of the others. */
 bool rbc_names_a_total(const char *name);
 

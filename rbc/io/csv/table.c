@@ -1,5 +1,8 @@
 #include "rbc/io/csv/table_state.h"
 
+#include "rbc/base/names.h"
+#include "rbc/io/csv/heading.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -131,6 +134,33 @@ void rbc_table_close(rbc_table *table)
     free(table);
 }
 
+int32_t rbc_table_find_column(const rbc_table *table, const char *heading)
+{
+    for (int32_t i = 0; i < table->columns; i++)
+        if (strcmp(table->header[i], heading) == 0)
+            return i;
+    for (int32_t i = 0; i < table->columns; i++)
+        if (rbc_is_same_heading(table->header[i], heading))
+            return i;
+    return -1;
+}
+
+rbc_status rbc_table_lacks(const rbc_table *table, const char *option, const char *heading,
+                           rbc_error *err)
+{
+    enum { LISTED = 12 };
+    const char *nearest = rbc_nearest_name(heading, table->header, table->columns);
+    if (nearest)
+        return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                              "%s: there is no column '%.100s'; did you mean '%.100s'?", option,
+                              heading, nearest);
+    rbc_error list = {""};
+    for (int32_t i = 0; i < table->columns && i < LISTED; i++)
+        rbc_error_set(&list, "%s%s'%.40s'", list.message, i > 0 ? ", " : "", table->header[i]);
+    return rbc_table_fail(table, err, RBC_ERR_INPUT, "%s: there is no column '%.100s', only %s%s",
+                          option, heading, list.message, table->columns > LISTED ? ", ..." : "");
+}
+
 void rbc_table_mark_text(rbc_table *table, int32_t column)
 {
     table->state->columns[column].is_text = true;
@@ -182,7 +212,7 @@ static rbc_status check_width(rbc_table *table, rbc_error *err)
     int32_t width = state->row.count;
     bool commas = state->row.separator == ',';
     if (state->first_width == 0) {
-        state->first_width = width;
+        state->first_width = holds_anything(&state->row, table->columns) ? table->columns : width;
         if (commas && width > table->columns && !holds_anything(&state->row, table->columns))
             rbc_table_note(table, "the row has %d cells and the header %d; the rest are empty",
                            width, table->columns);
@@ -210,7 +240,7 @@ static rbc_status check_width(rbc_table *table, rbc_error *err)
 rbc_status rbc_table_next(rbc_table *table, bool *found, rbc_error *err)
 {
     rbc_csv_row *row = &table->state->row;
-    *found = false;
+    *found = table->has_wrong_width = false;
     do {
         rbc_status status = rbc_csv_row_read(row, table->state->source, err);
         if (status != RBC_OK || row->count == 0)
@@ -222,6 +252,7 @@ rbc_status rbc_table_next(rbc_table *table, bool *found, rbc_error *err)
     table->cells = row->cells;
     rbc_status status = check_width(table, err);
     *found = status == RBC_OK;
+    table->has_wrong_width = !*found;
     return status;
 }
 

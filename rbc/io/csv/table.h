@@ -23,6 +23,7 @@ typedef struct {
     const char *const *cells;  /* of the current row; "" if empty, missing or a lone dash */
     int64_t line;              /* where the current row starts; at first, the header */
     int64_t header_line;
+    bool has_wrong_width; /* the last row failed for that alone, so the next can be read */
     struct rbc_table_state *state;
 } rbc_table;
 
@@ -36,6 +37,12 @@ rbc_status rbc_table_next(rbc_table *table, bool *found, rbc_error *err);
 
 /* A second, silent table at the first row, to look ahead with. `*out` is NULL for a pipe. */
 rbc_status rbc_table_twin(const rbc_table *table, rbc_table **out, rbc_error *err);
+
+/* The column that a user means by that heading, or -1. */
+int32_t rbc_table_find_column(const rbc_table *table, const char *heading);
+/* The error for an option that names no column. It lists those that there are. */
+rbc_status rbc_table_lacks(const rbc_table *table, const char *option, const char *heading,
+                           rbc_error *err);
 
 /* Says that a column holds names, so that a `1.5` in it does not settle the decimal mark. */
 void rbc_table_mark_text(rbc_table *table, int32_t column);
@@ -56,6 +63,9 @@ rbc_status rbc_table_survey(const rbc_table *table, int skipped_rows, rbc_first_
 rbc_status rbc_table_number(rbc_table *table, int32_t column, rbc_number *out, rbc_error *err);
 /* Likewise for a price, which is never a fraction. */
 rbc_status rbc_table_decimal(rbc_table *table, int32_t column, rbc_number *out, rbc_error *err);
+/* Either of those, for `text` that is a part of the cell. */
+rbc_status rbc_table_part(rbc_table *table, int32_t column, const char *text, bool price,
+                          rbc_number *out, rbc_error *err);
 /* Likewise for a count or a bound. */
 rbc_status rbc_table_count(rbc_table *table, int32_t column, int64_t *out, rbc_error *err);
 /* Likewise for a measurement, which need not be exact and may have any size. */

@@ -93,11 +93,10 @@ static rbc_status explain_refusal(const rbc_table *table, const char *cell, rbc_
     return rbc_fail(err, RBC_ERR_INPUT, "'%.60s' is not a number%s", cell, rbc_cell_advice(cell));
 }
 
-static rbc_status read_plain(rbc_table *table, int32_t column, bool price, rbc_cell_number *number,
+static rbc_status read_plain(rbc_table *table, int32_t column, const char *cell, bool price, rbc_cell_number *number,
                              rbc_error *err)
 {
     rbc_table_state *state = table->state;
-    const char *cell = table->cells[column];
     if (state->mark == RBC_DECIMAL_AUTO)
         settle(table, rbc_cell_evidence(cell), table->line);
     if (state->mark == RBC_DECIMAL_AUTO && reads_two_ways(cell)) {
@@ -138,15 +137,14 @@ static inline bool read_whole(const char *cell, rbc_number *out)
     return true;
 }
 
-static rbc_status read_exact(rbc_table *table, int32_t column, bool price, rbc_number *out,
+static rbc_status read_exact(rbc_table *table, int32_t column, const char *cell, bool price, rbc_number *out,
                              rbc_error *err)
 {
-    const char *cell = table->cells[column];
     bool mended;
     if (table->state->mark != RBC_DECIMAL_POINT ||
         rbc_number_parse_printed(cell, price, out, &mended, NULL) != RBC_OK) {
         rbc_cell_number number;
-        rbc_status status = read_plain(table, column, price, &number, err);
+        rbc_status status = read_plain(table, column, cell, price, &number, err);
         if (status == RBC_OK)
             status = rbc_number_parse_printed(number.plain + (*number.plain == '+'), price, out,
                                               &mended, err);
@@ -158,18 +156,20 @@ static rbc_status read_exact(rbc_table *table, int32_t column, bool price, rbc_n
     return RBC_OK;
 }
 
+rbc_status rbc_table_part(rbc_table *table, int32_t column, const char *text, bool price,
+                          rbc_number *out, rbc_error *err)
+{
+    return read_whole(text, out) ? RBC_OK : read_exact(table, column, text, price, out, err);
+}
+
 rbc_status rbc_table_number(rbc_table *table, int32_t column, rbc_number *out, rbc_error *err)
 {
-    if (read_whole(table->cells[column], out))
-        return RBC_OK;
-    return read_exact(table, column, false, out, err);
+    return rbc_table_part(table, column, table->cells[column], false, out, err);
 }
 
 rbc_status rbc_table_decimal(rbc_table *table, int32_t column, rbc_number *out, rbc_error *err)
 {
-    if (read_whole(table->cells[column], out))
-        return RBC_OK;
-    return read_exact(table, column, true, out, err);
+    return rbc_table_part(table, column, table->cells[column], true, out, err);
 }
 
 rbc_status rbc_table_count(rbc_table *table, int32_t column, int64_t *out, rbc_error *err)
@@ -191,7 +191,7 @@ rbc_status rbc_table_double(rbc_table *table, int32_t column, double *out, rbc_e
         return RBC_OK;
     }
     rbc_cell_number number;
-    rbc_status status = read_plain(table, column, false, &number, err);
+    rbc_status status = read_plain(table, column, cell, false, &number, err);
     if (status == RBC_OK && rbc_number_parse(number.plain, &exact, NULL) == RBC_OK)
         *out = rbc_number_to_double(exact);
     else if (status == RBC_OK && !rbc_double_parse(number.plain, out))

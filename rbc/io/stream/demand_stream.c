@@ -15,6 +15,7 @@ struct rbc_demand_stream {
     rbc_instance_demands *instance;
     bool has_own;             /* or else the catalogue's one demand is still to come */
     const rbc_demand *common; /* what each demand starts from, or NULL */
+    int sheet; /* among the options' demand sheets */
     int64_t position, line;
 };
 
@@ -73,7 +74,7 @@ rbc_status rbc_demand_stream_open(const rbc_catalog *catalog, const char *path,
     rbc_source *source = NULL;
     rbc_status status = RBC_OK;
     if (path)
-        status = rbc_source_open(path, options, &source, err);
+        status = rbc_source_open_sheet(path, options ? options->demand_sheets : (rbc_strings){0}, options, &source, err);
     else if (catalog->store->instance)
         status = rbc_source_twin(catalog->store->instance, options, &source, err);
     if (status != RBC_OK)
@@ -97,6 +98,22 @@ void rbc_demand_stream_start_from(rbc_demand_stream *stream, const rbc_demand *c
     stream->common = common;
 }
 
+static rbc_status next_row(rbc_demand_stream *stream, rbc_demand *demand, rbc_error *err)
+{
+    rbc_strings sheets = rbc_source_options(stream->source)->demand_sheets;
+    rbc_status status = rbc_demand_table_next(stream->table, demand, &stream->line, err);
+    while (status == RBC_OK && stream->line == 0 && stream->sheet + 1 < sheets.count) {
+        rbc_demand_table_close(stream->table);
+        stream->table = NULL;
+        status = rbc_source_turn_to(stream->source, sheets.items[++stream->sheet], err);
+        if (status == RBC_OK)
+            status = rbc_demand_table_open(stream->catalog, stream->source, &stream->table, err);
+        if (status == RBC_OK)
+            status = rbc_demand_table_next(stream->table, demand, &stream->line, err);
+    }
+    return status;
+}
+
 rbc_status rbc_demand_stream_next(rbc_demand_stream *stream, rbc_demand *demand, bool *found,
                                   rbc_error *err)
 {
@@ -109,7 +126,7 @@ rbc_status rbc_demand_stream_next(rbc_demand_stream *stream, rbc_demand *demand,
     if (stream->common && (status = rbc_demand_copy(demand, stream->common, err)) != RBC_OK)
         return status;
     if (stream->table)
-        status = rbc_demand_table_next(stream->table, demand, &stream->line, err);
+        status = next_row(stream, demand, err);
     else if (stream->instance)
         status = rbc_instance_demands_next(stream->instance, demand, &stream->line, err);
     else if (stream->has_own && needs)
@@ -133,7 +150,7 @@ bool rbc_demand_stream_may_wait(const rbc_demand_stream *stream)
 
 const char *rbc_demand_stream_file(const rbc_demand_stream *stream)
 {
-    return stream->source ? rbc_source_name(stream->source) : "";
+    return stream->source ? rbc_source_file(stream->source) : "";
 }
 
 int64_t rbc_demand_stream_line(const rbc_demand_stream *stream)
