@@ -1,6 +1,7 @@
 #include "engine/run/option_value.h"
 
 #include "rbc/base/array.h"
+#include "rbc/base/names.h"
 
 /* The place of `value` in "a|b|c", or -1. */
 static int find_choice(const char *choices, const char *value)

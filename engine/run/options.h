@@ -45,8 +45,8 @@ typedef enum {
     RBC_GROUP_OUTPUT = 1 << 8,
     RBC_GROUP_PLOT = 1 << 9,
     RBC_GROUP_SEED = 1 << 10,
-    RBC_GROUP_SHEETS = 1 << 20,
-    RBC_GROUP_THREADS = 1 << 11
+    RBC_GROUP_THREADS = 1 << 11,
+    RBC_GROUP_SHEETS = 1 << 22
 } rbc_option_group;
 
 /* Every option of the solver or of several commands. A command keeps rows that are its alone. */

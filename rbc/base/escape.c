@@ -66,7 +66,9 @@ static char *put_xml(char *out, int32_t code)
 
 static inline char *put_escaped(char *out, rbc_escape_style style, int32_t code)
 {
-    if (style == RBC_ESCAPE_XML)
+    if (style == RBC_ESCAPE_DOT && code == '\\')
+        return stpcpy(out, "\\\\");
+    if (style == RBC_ESCAPE_XML || style == RBC_ESCAPE_DOT)
         return put_xml(out, code);
     if (style == RBC_ESCAPE_CSV)
         return code == '"' ? stpcpy(out, "\"\"") : put_code(out, code);

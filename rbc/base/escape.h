@@ -9,6 +9,7 @@
 typedef enum {
     RBC_ESCAPE_JSON,    /* a string, with its quotes */
     RBC_ESCAPE_XML,     /* content, or an attribute's value without its quotes */
+    RBC_ESCAPE_DOT,     /* a label for Graphviz, without its quotes or angle brackets */
     RBC_ESCAPE_CSV,     /* a cell; an apostrophe, which rbc_table removes, disarms a formula */
     RBC_ESCAPE_TERMINAL /* one line with no control codes */
 } rbc_escape_style;

@@ -315,7 +315,7 @@ bool rbc_wildcards_match(const char *pattern, const char *name, bool any_case)
             after_star = ++pattern;
             retry = name;
         } else if (*pattern == '?' || *pattern == *name ||
- (any_case && rbc_ascii_lower(*pattern) == rbc_ascii_lower(*name))) {
+                   (any_case && rbc_ascii_lower(*pattern) == rbc_ascii_lower(*name))) {
             name = *pattern++ == '?' ? after_character(name) : name + 1;
         } else if (after_star) {
             pattern = after_star;

@@ -31,7 +31,7 @@ rbc_status rbc_workbook_from_bytes(rbc_bytes *file, rbc_workbook **out, rbc_erro
     }
     if (status == RBC_OK)
         return name_file(file, rbc_workbook_open(&all, out, err), err);
-    rbc_text_free(&all);
+    rbc_text_clear(&all);
     return status;
 }
 
@@ -61,6 +61,6 @@ rbc_status rbc_sheet_bytes(const rbc_workbook *workbook, const rbc_bytes *file, 
     }
     if (status == RBC_OK)
         note_surprises(rbc_bytes_name(*out), &read, notes);
-    rbc_text_free(&read.csv);
+    rbc_text_clear(&read.csv);
     return status;
 }

@@ -222,10 +222,12 @@ static rbc_source *create(const rbc_read_options *options)
 }
 
 /* `status` is that of opening the bytes. */
-static rbc_status begin(rbc_source *source, rbc_status status, const char *sheet, rbc_source **out, rbc_error *err)
+static rbc_status begin(rbc_source *source, rbc_status status, const char *sheet, rbc_source **out,
+                        rbc_error *err)
 {
     if (status == RBC_OK)
-        status = rbc_is_zip_archive(source->bytes) ? open_workbook(source, err) : identify(source, err);
+        status =
+            rbc_is_zip_archive(source->bytes) ? open_workbook(source, err) : identify(source, err);
     if (status == RBC_OK && (sheet || source->workbook))
         status = rbc_source_turn_to(source, sheet, err);
     if (status != RBC_OK) {

@@ -12,7 +12,7 @@ void rbc_text_columns_clear(rbc_text_columns *columns)
     for (int32_t k = 0; k < columns->headings.count; k++)
         free(columns->reasons[k]);
     rbc_names_clear(&columns->headings);
-    rbc_text_free(&columns->pool);
+    rbc_text_clear(&columns->pool);
     free(columns->reasons);
     free(columns->cells);
     *columns = (rbc_text_columns){0};

@@ -286,6 +286,7 @@ const cli_command cli_curve = {
         "which is over the demands that every row answered.\n",
     .options = options,
     .groups = RBC_GROUP_ORDER | RBC_GROUP_RETRIEVAL | RBC_GROUP_PLOT | RBC_GROUP_FORMAT |
-              RBC_GROUP_OUTPUT | RBC_GROUP_SHEETS | RBC_GROUP_READING | RBC_GROUP_SEED | RBC_GROUP_THREADS,
+              RBC_GROUP_OUTPUT | RBC_GROUP_SHEETS | RBC_GROUP_READING | RBC_GROUP_SEED |
+              RBC_GROUP_THREADS,
     .run = run,
 };

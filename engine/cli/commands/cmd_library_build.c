@@ -152,7 +152,8 @@ const cli_command cli_library_build = {
                "20 demands or more in the library, the search is then trained, for up to about ten "
                "seconds.\n",
     .options = options,
-    .groups = RBC_GROUP_FORMAT | RBC_GROUP_SHEETS | RBC_GROUP_READING | RBC_GROUP_SEED | RBC_GROUP_THREADS,
+    .groups = RBC_GROUP_FORMAT | RBC_GROUP_SHEETS | RBC_GROUP_READING | RBC_GROUP_SEED |
+              RBC_GROUP_THREADS,
     .run = run,
 };
 

@@ -237,6 +237,6 @@ const cli_command cli_library_query = {
         "CSV has the ranking alone, with the count that the cases suggest for each component.\n",
     .options = options,
     .groups = RBC_GROUP_NEED | RBC_GROUP_RETRIEVAL | RBC_GROUP_FORMAT | RBC_GROUP_OUTPUT |
-              RBC_GROUP_READING,
+              RBC_GROUP_SHEETS | RBC_GROUP_READING,
     .run = run,
 };

@@ -1,8 +1,10 @@
 /* rbc solve */
-#include "engine/cli/support/report.h"
+#include "engine/cli/support/flow_graph.h"
+#include "engine/cli/support/order.h"
 #include "engine/cli/support/trace.h"
 
 #include "engine/run/statistics_text.h"
+#include "rbc/io/xlsx/workbook_writer.h"
 
 struct solving {
     cli_format format;
@@ -12,28 +14,56 @@ struct solving {
     bool told_in_full;    /* the only demand got a full report, which needs no summary */
 };
 
-static void add_row(const struct solving *solving, const cli_turn *turn, const rbc_result *result,
-                    int64_t rank)
+static rbc_status add_order_or_graph(cli_format format, const cli_turn *turn,
+                                     const rbc_result *result, int64_t rank, rbc_error *err)
+{
+    rbc_text label = {0};
+    rbc_text_add(&label, turn->demand->name);
+    if (rank > 0)
+        rbc_text_print(&label, " #%lld", (long long)rank);
+    const char *name = rbc_text_string(&label);
+    if (format != CLI_AS_DOT && result->outcome != RBC_OPTIMAL && !result->reason)
+        cli_note("%s is %s, not optimal", name, cli_outcome_name(result->outcome));
+    rbc_status status;
+    if (label.failed)
+        status = rbc_no_memory(err);
+    else if (format == CLI_AS_ORDER)
+        status = cli_add_order(turn, name, result, err);
+    else if (format == CLI_AS_DOT)
+        status = cli_add_flow_graph(turn, name, result, err);
+    else
+        status = cli_add_workbook_rows(turn, name, result, err);
+    rbc_text_clear(&label);
+    return status;
+}
+
+static rbc_status add_result(const struct solving *solving, const cli_turn *turn,
+                             const rbc_result *result, int64_t rank, rbc_error *err)
 {
     const char *name = turn->demand->name;
+    rbc_status status = RBC_OK;
     if (solving->format == CLI_AS_JSON) {
         cli_add_json(turn->out, name, result, rank);
         rbc_text_add(turn->out, "\n");
     } else if (solving->format == CLI_AS_CSV) {
         cli_add_csv(turn->out, name, result, rank, solving->extras);
-    } else {
+    } else if (solving->format == CLI_AS_TEXT) {
         cli_add_line(turn, result, rank);
+    } else {
+        status = add_order_or_graph(solving->format, turn, result, rank, err);
     }
-    if (result->reason &&
-        (solving->format == CLI_AS_CSV || (solving->format == CLI_AS_TEXT && result->has_cost)))
+    bool shows_reason =
+        solving->format == CLI_AS_JSON || (solving->format == CLI_AS_TEXT && !result->has_cost);
+    if (result->reason && !shows_reason)
         cli_note("%s is %s: %s", name,
                  result->outcome == RBC_INFEASIBLE ? "infeasible" : "unproved", result->reason);
     if (result->cut_short)
         cli_note("%s: a limit ended the list at rank %lld; there may be more", name,
                  (long long)rank);
+    return status;
 }
 
-/* CSV has no place for them, so there they are a note. */
+/* Where the format has no place for them, they are a note. */
 static void add_statistics(cli_format format, const cli_turn *turn,
                            const rbc_statistics *statistics)
 {
@@ -67,8 +97,8 @@ static rbc_status answer(void *context, const cli_turn *turn, rbc_error *err)
         if (solving->format == CLI_AS_TEXT && turn->first)
             cli_add_line_heading(turn->out);
         int64_t rank = 0;
-        for (const rbc_result *result = first; result; result = result->next)
-            add_row(solving, turn, result, rank += ranked);
+        for (const rbc_result *result = first; result && status == RBC_OK; result = result->next)
+            status = add_result(solving, turn, result, rank += ranked, err);
     }
     if (statistics && solving->format != CLI_AS_JSON)
         add_statistics(solving->format, turn, statistics);
@@ -110,20 +140,46 @@ static cli_exit open_trace(const cli_arguments *arguments, cli_trace **trace)
     return cli_trace_open(cli_text(arguments, "trace"), trace);
 }
 
+static cli_format chosen_format(const cli_arguments *arguments)
+{
+    const char *output = cli_text(arguments, "output");
+    cli_format format = cli_chosen_format(arguments);
+    bool is_given = cli_given(arguments, "format");
+    if (cli_ends_in(output, ".xlsx") && (!is_given || format == CLI_AS_ORDER))
+        return CLI_AS_WORKBOOK;
+    return cli_ends_in(output, ".dot") && !is_given ? CLI_AS_DOT : format;
+}
+
+static cli_exit check_format(const cli_arguments *arguments, const rbc_catalog *catalog)
+{
+    rbc_error err;
+    cli_format format = chosen_format(arguments);
+    if (format > CLI_AS_JSON && catalog->origin)
+        return cli_error("this model's variables are no counts at a price, so it has no order or "
+                         "graph; use --format csv or json");
+    return format == CLI_AS_WORKBOOK ? cli_report(rbc_workbook_check_support(&err), &err)
+                                     : CLI_SUCCESS;
+}
+
 static cli_exit solve_all(const cli_arguments *arguments, cli_workload *workload,
                           rbc_library *library)
 {
-    struct solving solving = {.format = cli_chosen_format(arguments),
+    struct solving solving = {.format = chosen_format(arguments),
                               .library = library,
                               .extras = {.rank = cli_given(arguments, "top"),
                                          .amount = cli_given(arguments, "maximize"),
                                          .glpk = cli_given(arguments, "verify")}};
-    rbc_text heading = {0};
+    rbc_text heading = {0}, cells = {0};
     if (solving.format == CLI_AS_CSV)
         cli_add_csv_heading(&heading, solving.extras);
+    else if (solving.format == CLI_AS_ORDER)
+        cli_add_order_heading(&heading, workload->catalog);
+    else if (solving.format == CLI_AS_WORKBOOK)
+        cli_add_workbook_headings(&cells, workload->catalog);
     cli_batch batch = {.arguments = arguments,
                        .workload = workload,
                        .heading = rbc_text_string(&heading),
+                       .gathered = solving.format == CLI_AS_WORKBOOK ? &cells : NULL,
                        .adopt = adopt,
                        .answer = answer,
                        .context = &solving};
@@ -134,9 +190,12 @@ static cli_exit solve_all(const cli_arguments *arguments, cli_workload *workload
     if (code == CLI_SUCCESS)
         code = cli_batch_run(&batch, &tally);
     code = cli_worse(code, cli_trace_close(solving.trace, code != CLI_BAD_INPUT));
+    if (code != CLI_BAD_INPUT && batch.gathered)
+        code = cli_worse(code, cli_write_workbook(&cells));
     if (code != CLI_BAD_INPUT && !solving.told_in_full)
         summarize(&solving, &tally, began);
     rbc_text_clear(&heading);
+    rbc_text_clear(&cells);
     return code;
 }
 
@@ -172,6 +231,8 @@ static cli_exit run(const cli_arguments *arguments)
         code = cli_error("%s holds no demands: name a file of them, or give --need RESOURCE=AMOUNT",
                          arguments->operands[0]);
     if (code == CLI_SUCCESS)
+        code = check_format(arguments, workload.catalog);
+    if (code == CLI_SUCCESS)
         code = solve_with_library(arguments, &workload);
     cli_workload_close(&workload);
     return code;
@@ -182,6 +243,8 @@ static const rbc_option options[] = {
     {"learn", RBC_OPTION_SWITCH, .help = "also add each answer to it, and create it if need be"},
     {"trace", RBC_OPTION_OUTPUT, "FILE.dot|.jsonl",
      .help = "write the tree of cblr or guided for one demand"},
+    {"format", RBC_OPTION_CHOICE, "text|csv|json|order|dot",
+     .help = "how to print results; FILE.xlsx gets the order as a workbook", .initial = "text"},
     {0},
 };
 
@@ -189,11 +252,11 @@ const cli_command cli_solve = {
     .name = "solve",
     .operands = "INPUT [DEMANDS]",
     .summary = "find the cheapest configuration for each demand",
-    .details = "INPUT is a catalogue in CSV, an instance file in JSON, or an MPS or LP model.\n"
+    .details = "INPUT is a catalogue in CSV or XLSX, a JSON instance file, or an MPS or LP model.\n"
                "DEMANDS has a row for each demand; '-' answers standard input row by row.\n"
                "Options that name a resource or a component may be given several times.\n",
     .options = options,
     .groups = RBC_GROUP_NEED | RBC_GROUP_SEARCH | RBC_GROUP_WHAT_IF | RBC_GROUP_QUESTION |
-              RBC_GROUP_FORMAT | RBC_GROUP_OUTPUT | RBC_GROUP_SHEETS | RBC_GROUP_READING | RBC_GROUP_THREADS,
+              RBC_GROUP_OUTPUT | RBC_GROUP_SHEETS | RBC_GROUP_READING | RBC_GROUP_THREADS,
     .run = run,
 };

@@ -117,7 +117,7 @@ cli_exit cli_parse(const cli_command *command, int count, char **words, cli_argu
     *arguments = (cli_arguments){.command = command,
                                  .operands = calloc(count + 2, sizeof *arguments->operands),
                                  .settings = calloc(count + 1, sizeof *arguments->settings),
-.values = calloc(count + 1, sizeof *arguments->values)};
+                                 .values = calloc(count + 1, sizeof *arguments->values)};
     if (!arguments->operands || !arguments->values || !arguments->settings)
         return cli_error("out of memory");
     bool options_ended = false;

@@ -315,6 +315,13 @@ static void retire(struct shared *shared, struct piece *piece)
     }
 }
 
+static void gather(rbc_text *all, rbc_text *piece)
+{
+    if (piece->length > 0)
+        rbc_text_add_bytes(all, piece->bytes, piece->length);
+    piece->length = 0;
+}
+
 /* Call with the lock held. One thread at a time writes, and the others carry on. */
 static void write_pieces(struct shared *shared)
 {
@@ -327,6 +334,8 @@ static void write_pieces(struct shared *shared)
         bool last = !shared->pieces || !shared->pieces->done;
         if (!shared->failed) {
             pthread_mutex_unlock(&shared->lock);
+            if (shared->batch->gathered)
+                gather(shared->batch->gathered, &piece->text);
             bool written = cli_write(&piece->text) && (!last || cli_flush());
             cli_exit code = written ? cli_report(piece->status, &piece->error) : CLI_BAD_INPUT;
             pthread_mutex_lock(&shared->lock);

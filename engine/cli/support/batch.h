@@ -24,6 +24,7 @@ typedef struct {
     cli_workload *workload;
     /* Written before the first answer, once the options have proved sound. May be NULL. */
     const char *heading;
+    rbc_text *gathered; /* if not NULL, the answers are added to it and not written */
     /* Finishes setting up each thread's solver. May be NULL. Both run on any thread. */
     rbc_status (*adopt)(void *context, rbc_solver *solver, rbc_error *err);
     rbc_status (*answer)(void *context, const cli_turn *turn, rbc_error *err);

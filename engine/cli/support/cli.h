@@ -63,7 +63,15 @@ const rbc_option *cli_option_at(const cli_command *command, size_t place);
 /* All of commands.def, then NULL. */
 extern const cli_command *const cli_commands[];
 
-typedef enum { CLI_AS_TEXT, CLI_AS_CSV, CLI_AS_JSON } cli_format;
+/* Only `solve` has those after JSON. */
+typedef enum {
+    CLI_AS_TEXT,
+    CLI_AS_CSV,
+    CLI_AS_JSON,
+    CLI_AS_ORDER,
+    CLI_AS_DOT,
+    CLI_AS_WORKBOOK
+} cli_format;
 
 /* These give the last value typed, else the default, else NULL or 0. */
 bool cli_given(const cli_arguments *arguments, const char *name);

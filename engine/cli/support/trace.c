@@ -166,15 +166,7 @@ static void write_json(FILE *out, const view *v)
 /* Even in an HTML label, Graphviz reads \N as the node's number. */
 static void write_dot_name(cli_trace *trace, const char *name)
 {
-    rbc_text text = {0};
-    rbc_text_add_name(&text, RBC_ESCAPE_XML, name);
-    for (const char *c = rbc_text_string(&text); *c; c++)
-        if (*c == '\\')
-            fputs("\\\\", trace->file.stream);
-        else
-            fputc(*c, trace->file.stream);
-    trace->failed |= text.failed;
-    rbc_text_clear(&text);
+    rbc_write_escaped(trace->file.stream, RBC_ESCAPE_DOT, name);
 }
 
 #define LINE_END "<br align=\"left\"/>"

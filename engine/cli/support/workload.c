@@ -9,10 +9,13 @@
 
 rbc_read_options cli_read_options(const cli_arguments *arguments)
 {
-    rbc_read_options options = {.notes = cli_notes, .abandoned = cli_abandoned,
-.columns = cli_texts(arguments, "column"), .conditions = cli_texts(arguments, "where"),
-.sheets = cli_texts(arguments, "sheet"), .demand_sheets = cli_texts(arguments, "demand-sheet"),
-.skip_unpriced = cli_given(arguments, "skip-unpriced")};
+    rbc_read_options options = {.notes = cli_notes,
+                                .abandoned = cli_abandoned,
+                                .columns = cli_texts(arguments, "column"),
+                                .conditions = cli_texts(arguments, "where"),
+                                .sheets = cli_texts(arguments, "sheet"),
+                                .demand_sheets = cli_texts(arguments, "demand-sheet"),
+                                .skip_unpriced = cli_given(arguments, "skip-unpriced")};
     if (cli_given(arguments, "decimal"))
         options.decimal = cli_choice(arguments, "decimal") ? RBC_DECIMAL_COMMA : RBC_DECIMAL_POINT;
     if (cli_given(arguments, "encoding"))

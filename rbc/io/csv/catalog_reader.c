@@ -75,7 +75,8 @@ static rbc_status open_columns(reader *r, sheet *s, rbc_error *err)
     s->ordinary = calloc(table->columns, sizeof *s->ordinary);
     s->sums = calloc(table->columns, sizeof *s->sums);
     rbc_first_cell *first = calloc(table->columns, sizeof *first);
-    rbc_status status = s->ordinary && s->sums && first ? find_units_row(s, err) : rbc_no_memory(err);
+    rbc_status status =
+        s->ordinary && s->sums && first ? find_units_row(s, err) : rbc_no_memory(err);
     for (int32_t i = 0; status == RBC_OK && i < table->columns; i++)
         first[i].wanted =
             s->roles.uses[i] == RBC_COLUMN_ORDINARY || s->roles.uses[i] == RBC_COLUMN_ROW_NUMBERS;
@@ -149,8 +150,10 @@ static rbc_status add_component(reader *r, sheet *s, const char *name, rbc_error
         return rbc_no_memory(err);
     rbc_status status = rbc_builder_component(r->builder, name, &r->terms.terms, err);
     if (status == RBC_ERR_INPUT && rbc_builder_has_component(r->builder, name))
-        rbc_error_set(err, "%s; repeat --column name=HEADING to join columns, or choose rows "
-                      "with --where", err->message);
+        rbc_error_set(err,
+                      "%s; repeat --column name=HEADING to join columns, or choose rows "
+                      "with --where",
+                      err->message);
     if (status != RBC_OK)
         return rbc_table_locate(table, status, err);
     int32_t component = (int32_t)r->count;
@@ -185,7 +188,8 @@ static rbc_status read_component(reader *r, sheet *s, rbc_error *err)
     }
     if (*name == '\0')
         return rbc_faults_add(&r->faults, RBC_HEADING_NAME,
-                              rbc_table_fail(table, err, RBC_ERR_INPUT, "the row has no name"), err);
+                              rbc_table_fail(table, err, RBC_ERR_INPUT, "the row has no name"),
+                              err);
     if (*name == '#' && !strchr("0123456789", name[1]))
         rbc_table_note(table, "'%.100s' is read as a component; to leave it out, delete the row",
                        name);
@@ -193,7 +197,8 @@ static rbc_status read_component(reader *r, sheet *s, rbc_error *err)
     if (status == RBC_OK)
         status = add_component(r, s, name, err);
     /* A limit of size would be broken again by every later row. */
-    return status == RBC_ERR_INPUT ? rbc_faults_add(&r->faults, BAD_COMPONENT, status, err) : status;
+    return status == RBC_ERR_INPUT ? rbc_faults_add(&r->faults, BAD_COMPONENT, status, err)
+                                   : status;
 }
 
 static rbc_status read_limits(reader *r, const sheet *s, rbc_error *err)
@@ -302,7 +307,8 @@ static void note_prices(const reader *r)
 {
     const rbc_notes *notes = &r->options->notes;
     if (r->unpriced > 0)
-        rbc_note(notes, "%s:%" PRId64 ": this row has no price, and is left out (%" PRId64 " in all)",
+        rbc_note(notes,
+                 "%s:%" PRId64 ": this row has no price, and is left out (%" PRId64 " in all)",
                  r->first_unpriced.sheet, r->first_unpriced.line, r->unpriced);
     if (*r->terms.price_unit.unit != '\0')
         rbc_note(notes, "%s:%" PRId64 ": prices, and so costs, are '%s'", r->header.sheet,
@@ -332,7 +338,8 @@ static rbc_status finish(reader *r, rbc_catalog **out, rbc_error *err)
 static rbc_status read_once(reader *r, rbc_source *source, rbc_catalog **out, rbc_error *err)
 {
     r->found_columns = calloc(r->options->columns.count + 1, sizeof *r->found_columns);
-    rbc_status status = r->found_columns ? rbc_builder_create(&r->builder, err) : rbc_no_memory(err);
+    rbc_status status =
+        r->found_columns ? rbc_builder_create(&r->builder, err) : rbc_no_memory(err);
     if (status == RBC_OK)
         status = read_sheets(r, source, err);
     if (status == RBC_OK && r->ordinaries->must_read_again)
@@ -348,7 +355,7 @@ static void clear_reader(reader *r)
     rbc_builder_destroy(r->builder);
     rbc_row_terms_clear(&r->terms);
     rbc_limit_rows_clear(&r->foot);
-    rbc_text_free(&r->name);
+    rbc_text_clear(&r->name);
     rbc_names_clear(&r->sheet_names);
     free(r->found_columns);
     free(r->places);

@@ -113,7 +113,8 @@ static rbc_status judge_stray(rbc_demand_table *demands, int32_t i, rbc_cell_kin
     if (demands->holds[i] == UNKNOWN)
         rbc_table_note(demands->table, "column '%.100s' holds text, and is skipped%s",
                        demands->table->header[i],
-                       demands->name_column < 0 ? "; --column demand=HEADING names the demands" : "");
+                       demands->name_column < 0 ? "; --column demand=HEADING names the demands"
+                                                : "");
     demands->holds[i] = TEXT;
     return RBC_OK;
 }
@@ -228,7 +229,8 @@ rbc_status rbc_demand_table_open(const rbc_catalog *catalog, rbc_source *source,
     rbc_demand_table *demands = calloc(1, sizeof *demands);
     if (!demands)
         return rbc_no_memory(err);
-    *demands = (rbc_demand_table){.catalog = catalog, .options = rbc_source_options(source), .name_column = -1};
+    *demands = (rbc_demand_table){
+        .catalog = catalog, .options = rbc_source_options(source), .name_column = -1};
     rbc_status status =
         rbc_table_open(source, (rbc_headings){is_expected, demands}, &demands->table, err);
     if (status == RBC_OK)

@@ -43,8 +43,9 @@ static rbc_status parse(const rbc_table *table, const char *text, condition *c, 
     while (text[at] != '\0' && (length = scan_sign(text + at, &c->accepted)) == 0)
         at++;
     if (length == 0)
-        return rbc_fail(err, RBC_ERR_INPUT,
-                        "--where: '%s' is not of the form HEADING=VALUE, or with != < <= > >=", text);
+        return rbc_fail(
+            err, RBC_ERR_INPUT,
+            "--where: '%s' is not of the form HEADING=VALUE, or with != < <= > >=", text);
     c->value = text + at + length + strspn(text + at + length, " ");
     c->is_number = rbc_number_parse(c->value, &c->number, NULL) == RBC_OK;
     if (compares_order(c) && !c->is_number)
@@ -80,10 +81,11 @@ static rbc_status test(condition *c, rbc_table *table, bool *passes, rbc_error *
 {
     const char *cell = table->cells[c->column];
     rbc_quantity quantity;
-    bool by_number = compares_order(c)
-                         ? strpbrk(cell, "0123456789") != NULL
-                         : c->is_number && (rbc_cell_classify(cell) == RBC_CELL_NUMBER ||
-                                            (strchr(cell, ' ') && rbc_quantity_split(cell, &quantity)));
+    bool by_number =
+        compares_order(c)
+            ? strpbrk(cell, "0123456789") != NULL
+            : c->is_number && (rbc_cell_classify(cell) == RBC_CELL_NUMBER ||
+                               (strchr(cell, ' ') && rbc_quantity_split(cell, &quantity)));
     if (!by_number) {
         bool matches = rbc_wildcards_match(c->value, cell, true);
         *passes = !compares_order(c) && matches == (c->accepted == EQUAL);

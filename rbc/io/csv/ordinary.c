@@ -222,7 +222,8 @@ rbc_status rbc_ordinaries_finish(rbc_ordinaries *all, const rbc_notes *notes, rb
         rbc_ordinary *c = &all->columns[n];
         const char *heading = all->headings.names[n];
         if (!c->is_text && *c->unit.unit != '\0')
-            rbc_note(notes, "%s: column '%.100s' is counted in %s", c->place, heading, c->unit.unit);
+            rbc_note(notes, "%s: column '%.100s' is counted in %s", c->place, heading,
+                     c->unit.unit);
         if (!c->is_text || c->index < 0)
             continue;
         char **reason = &all->text.reasons[c->index];

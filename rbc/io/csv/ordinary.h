@@ -14,7 +14,7 @@
 typedef struct {
     bool is_text, is_skipped;
     bool has_numbers, has_near_numbers, has_words, is_consumed; /* of text */
-    char *faults[RBC_FAULTS_OF_A_KIND];                         /* its first cells that are no amounts */
+    char *faults[RBC_FAULTS_OF_A_KIND]; /* its first cells that are no amounts */
     int fault_count;
     bool has_all_faults; /* they come from an earlier reading */
     char *place;         /* of its heading, as FILE:LINE */

@@ -48,8 +48,8 @@ static void reserve(rbc_roles *roles, int role, int32_t i)
 }
 
 /* Of several sheets, one may lack the column. */
-static rbc_status obey(rbc_roles *roles, const rbc_table *table, const char *choice,
-                       bool may_lack, bool *found, rbc_error *err)
+static rbc_status obey(rbc_roles *roles, const rbc_table *table, const char *choice, bool may_lack,
+                       bool *found, rbc_error *err)
 {
     const char *heading = NULL;
     int k = 0;
@@ -206,12 +206,14 @@ static rbc_status refuse_missing(const rbc_roles *roles, const rbc_table *table,
     rbc_status status = rbc_table_survey(table, 0, first, err);
     rbc_error list = {""};
     const char *best = NULL;
-    for (int wanted = 2, count = 0; wanted >= 0 && !(best && (wanted == 0 || *role == 'p')); wanted--) {
+    for (int wanted = 2, count = 0; wanted >= 0 && !(best && (wanted == 0 || *role == 'p'));
+         wanted--) {
         for (int32_t i = 0; i < table->columns && count < LISTED; i++) {
             const char *heading = table->header[i];
             if (!first[i].wanted || likelihood(heading, &first[i], *role == 'p') != wanted)
                 continue;
-            rbc_error_set(&list, "%s%s '%.40s'", list.message, count++ ? "," : "; likely:", heading);
+            rbc_error_set(&list, "%s%s '%.40s'", list.message,
+                          count++ ? "," : "; likely:", heading);
             best = best ? best : heading;
         }
     }

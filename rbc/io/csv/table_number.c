@@ -93,8 +93,8 @@ static rbc_status explain_refusal(const rbc_table *table, const char *cell, rbc_
     return rbc_fail(err, RBC_ERR_INPUT, "'%.60s' is not a number%s", cell, rbc_cell_advice(cell));
 }
 
-static rbc_status read_plain(rbc_table *table, int32_t column, const char *cell, bool price, rbc_cell_number *number,
-                             rbc_error *err)
+static rbc_status read_plain(rbc_table *table, int32_t column, const char *cell, bool price,
+                             rbc_cell_number *number, rbc_error *err)
 {
     rbc_table_state *state = table->state;
     if (state->mark == RBC_DECIMAL_AUTO)
@@ -137,8 +137,8 @@ static inline bool read_whole(const char *cell, rbc_number *out)
     return true;
 }
 
-static rbc_status read_exact(rbc_table *table, int32_t column, const char *cell, bool price, rbc_number *out,
-                             rbc_error *err)
+static rbc_status read_exact(rbc_table *table, int32_t column, const char *cell, bool price,
+                             rbc_number *out, rbc_error *err)
 {
     bool mended;
     if (table->state->mark != RBC_DECIMAL_POINT ||

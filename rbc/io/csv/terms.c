@@ -140,7 +140,8 @@ rbc_status rbc_row_terms_read(rbc_row_terms *row, const rbc_roles *roles, rbc_ta
         status = rbc_faults_add(faults, (int)counted[k], status, err);
     }
     if (status == RBC_OK)
-        status = rbc_faults_add(faults, RBC_HEADING_PRICE, read_prices(row, roles, table, err), err);
+        status =
+            rbc_faults_add(faults, RBC_HEADING_PRICE, read_prices(row, roles, table, err), err);
     if (status != RBC_OK || *rbc_cell_in_role(roles, table, RBC_HEADING_SETUP) == '\0')
         return status;
     status = rbc_table_decimal(table, roles->reserved[RBC_HEADING_SETUP], &terms->setup, err);

@@ -105,8 +105,8 @@ static bool is_same_unit(const char *a, const char *b)
     const char *longer = strlen(a) > strlen(b) ? a : b, *shorter = longer == a ? b : a;
     size_t length = strlen(shorter);
     if (length < LONGEST_SYMBOL || strpbrk(longer, "Bb"))
-        return strcmp(a, b) == 0 || (length > LONGEST_SYMBOL &&
-                                     strncmp(a, b, length) == 0 && strcmp(longer + length, "s") == 0);
+        return strcmp(a, b) == 0 || (length > LONGEST_SYMBOL && strncmp(a, b, length) == 0 &&
+                                     strcmp(longer + length, "s") == 0);
     return rbc_starts_with_word(longer, shorter) && IS_AMONG(longer + length, "", "s");
 }
 
@@ -129,9 +129,9 @@ static bool heading_implies(const char *heading, const char *unit)
 static rbc_status share(const rbc_table *table, int32_t column, const char *text, const char *unit,
                         rbc_shared_unit *shared, rbc_error *err)
 {
-    bool is_mixed = *shared->unit ? !is_same_unit(unit, shared->unit)
-                                  : shared->has_bare_number &&
-                                        !heading_implies(table->header[column], unit);
+    bool is_mixed = *shared->unit
+                        ? !is_same_unit(unit, shared->unit)
+                        : shared->has_bare_number && !heading_implies(table->header[column], unit);
     if (is_mixed)
         return refuse_mixed(table, column, text, shared->unit, "the cells above", err);
     if (*shared->unit == '\0')

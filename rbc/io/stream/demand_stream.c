@@ -15,7 +15,7 @@ struct rbc_demand_stream {
     rbc_instance_demands *instance;
     bool has_own;             /* or else the catalogue's one demand is still to come */
     const rbc_demand *common; /* what each demand starts from, or NULL */
-    int sheet; /* among the options' demand sheets */
+    int sheet;                /* among the options' demand sheets */
     int64_t position, line;
 };
 
@@ -74,7 +74,8 @@ rbc_status rbc_demand_stream_open(const rbc_catalog *catalog, const char *path,
     rbc_source *source = NULL;
     rbc_status status = RBC_OK;
     if (path)
-        status = rbc_source_open_sheet(path, options ? options->demand_sheets : (rbc_strings){0}, options, &source, err);
+        status = rbc_source_open_sheet(path, options ? options->demand_sheets : (rbc_strings){0},
+                                       options, &source, err);
     else if (catalog->store->instance)
         status = rbc_source_twin(catalog->store->instance, options, &source, err);
     if (status != RBC_OK)

@@ -10,7 +10,7 @@ static rbc_status refuse(rbc_error *err)
 
 rbc_status rbc_workbook_open(rbc_text *file, rbc_workbook **out, rbc_error *err)
 {
-    rbc_text_free(file);
+    rbc_text_clear(file);
     *out = NULL;
     return refuse(err);
 }

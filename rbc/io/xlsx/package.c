@@ -63,7 +63,8 @@ static void on_open(void *context, const char *name, const char **attributes)
     reader *r = context;
     r->text.length = 0;
     if (r->status == RBC_OK)
-        stop_on_failure(r, r->handler.open(r->handler.context, local_name(name), attributes, r->err));
+        stop_on_failure(r,
+                        r->handler.open(r->handler.context, local_name(name), attributes, r->err));
 }
 
 static void on_close(void *context, const char *name)
@@ -133,7 +134,7 @@ rbc_status rbc_package_read(zip_t *archive, const char *part, rbc_xml_handler ha
     reader r = {.parser = XML_ParserCreate(NULL), .handler = handler, .err = err};
     rbc_status status = r.parser ? parse(&r, file, info.size) : rbc_no_memory(err);
     XML_ParserFree(r.parser);
-    rbc_text_free(&r.text);
+    rbc_text_clear(&r.text);
     zip_fclose(file);
     return status;
 }

@@ -181,7 +181,7 @@ rbc_status rbc_workbook_open(rbc_text *file, rbc_workbook **out, rbc_error *err)
 {
     rbc_workbook *w = *out = calloc(1, sizeof *w);
     if (!w) {
-        rbc_text_free(file);
+        rbc_text_clear(file);
         return rbc_no_memory(err);
     }
     w->file = *file;
@@ -208,8 +208,8 @@ void rbc_workbook_close(rbc_workbook *workbook)
         free(workbook->link_parts[k]);
     rbc_names_clear(&workbook->link_ids);
     rbc_names_clear(&workbook->sheet_names);
-    rbc_text_free(&workbook->file);
-    rbc_text_free(&workbook->strings);
+    rbc_text_clear(&workbook->file);
+    rbc_text_clear(&workbook->strings);
     free(workbook->link_parts);
     free(workbook->strings_part);
     free(workbook->styles_part);

@@ -15,8 +15,8 @@ void rbc_workbook_close(rbc_workbook *workbook); /* accepts NULL */
 
 /* Starts as zeros. */
 typedef struct {
-    const char *name; /* lasts as long as the workbook */
-    rbc_text csv;     /* UTF-8, in which line N is row N; the caller frees it */
+    const char *name;               /* lasts as long as the workbook */
+    rbc_text csv;                   /* UTF-8, in which line N is row N; the caller frees it */
     int64_t hidden_row, merged_row; /* the first hidden one, and the first merged with the next */
     rbc_error others; /* if no name was given, the other sheets that could have been meant */
 } rbc_sheet;

@@ -77,9 +77,8 @@ static rbc_status copy_file(const char *path, FILE *stream, rbc_error *err)
         size = fread(chunk, 1, sizeof chunk, file);
         fwrite(chunk, 1, size, stream);
     }
-    rbc_status status = !file || ferror(file)
-                            ? rbc_fail(err, RBC_ERR_IO, "%s: %s", path, strerror(errno))
-                            : RBC_OK;
+    rbc_status status =
+        !file || ferror(file) ? rbc_fail(err, RBC_ERR_IO, "%s: %s", path, strerror(errno)) : RBC_OK;
     if (file)
         fclose(file);
     return status;

@@ -233,9 +233,10 @@ rbc_status rbc_worksheet_read(const rbc_workbook *workbook, const char *part, ch
     rbc_status status =
         rbc_package_read(workbook->archive, part, (rbc_xml_handler){on_open, on_close, &r}, err);
     if (status == RBC_OK)
-        status = r.body.failed || r.value.failed ? rbc_no_memory(err) : pad_rows(&r, &out->csv, err);
-    rbc_text_free(&r.body);
-    rbc_text_free(&r.value);
+        status =
+            r.body.failed || r.value.failed ? rbc_no_memory(err) : pad_rows(&r, &out->csv, err);
+    rbc_text_clear(&r.body);
+    rbc_text_clear(&r.value);
     free(r.rows);
     return status;
 }
