@@ -3,8 +3,12 @@
  * Each measurement is a process of its own: the least CPU time of several, and the peak memory. */
 #include "engine/api/convert.h"
 #include "engine/api/load.h"
+#include "rbc/base/array.h"
 #include "rbc/base/random.h"
+#include "rbc/base/text.h"
+#include "rbc/io/csv/table.h"
 #include "rbc/io/stream/demand_stream.h"
+#include "rbc/io/xlsx/workbook_writer.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -75,10 +79,36 @@ static void write_sparse_instance(const char *path, int components)
     fclose(file);
 }
 
+static void add_row(rbc_text *cells, const char *const *row, int32_t columns)
+{
+    rbc_text_print(cells, "%cS%c", RBC_XLSX_ROW, '\0');
+    for (int32_t i = 0; i < columns; i++) /* one that is no number is written as text */
+        rbc_text_print(cells, "%c%s%c", RBC_XLSX_NUMBER, row[i], '\0');
+}
+
+static rbc_status save_as_workbook(const char *input, const char *output, rbc_error *err)
+{
+    rbc_source *source;
+    rbc_table *table;
+    rbc_text cells = {0};
+    rbc_status status = rbc_source_open(input, NULL, &source, err);
+    if (status != RBC_OK || (status = rbc_table_open(source, (rbc_headings){0}, &table, err)))
+        return status;
+    add_row(&cells, table->header, table->columns);
+    for (bool found; rbc_table_next(table, &found, err) == RBC_OK && found;)
+        add_row(&cells, table->cells, table->columns);
+    FILE *file = create(output);
+    status = rbc_workbook_write(file, (const char *[]){"S", NULL}, cells.bytes, cells.length, err);
+    fclose(file);
+    return status;
+}
+
 /* Converts them if there is an `output`. The process ends after it, so nothing is freed. */
 static rbc_status read_files(const char *input, const char *demands, const char *output,
                              rbc_error *err)
 {
+    if (output && strstr(output, ".xlsx"))
+        return save_as_workbook(input, output, err);
     if (output)
         return rbc_convert(&(rbc_conversion){input, demands, output, .limits.deadline = RBC_NEVER},
                            err);
@@ -128,20 +158,21 @@ static usage measure(const char *input, const char *demands)
 
 static void compare_catalogues(void)
 {
-    static const char *const files[] = {"c.csv", "c.json", "c.mps", "c.lp"};
-    usage used[2][4];
+    static const char *const files[] = {"c.csv", "c.json", "c.mps", "c.lp", "c.xlsx"};
+    int count = RBC_COUNT(files) - (rbc_workbook_check_support(NULL) != RBC_OK);
+    usage used[2][RBC_COUNT(files)];
     for (int size = 0; size < 2; size++) {
         int components = size ? 100000 : 10000;
         write_table("c.csv", components, TABLE_RESOURCES, true);
         write_sparse_instance("c.json", components);
-        for (int k = 0; k < 4; k++) {
+        for (int k = 0; k < count; k++) {
             if (k >= 2)
-                run_apart("c.json", NULL, files[k]);
+                run_apart(strstr(files[k], ".xlsx") ? "c.csv" : "c.json", NULL, files[k]);
             used[size][k] = measure(files[k], NULL);
         }
     }
     puts("Catalogue   10,000 components    100,000 components    time   memory (at most 12)");
-    for (int k = 0; k < 4; k++) {
+    for (int k = 0; k < count; k++) {
         usage small = used[0][k], large = used[1][k];
         printf("%-9s %7.1f ms %6.1f MB  %8.1f ms %6.1f MB  %5.1fx  %5.1fx\n", files[k] + 2,
                1e3 * small.seconds, small.megabytes, 1e3 * large.seconds, large.megabytes,

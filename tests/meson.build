@@ -119,6 +119,14 @@ endforeach
 
 test('recipes', find_program('engine/test_recipes.py'), args: rbc, workdir: meson.project_source_root())
 
+test(
+  'sheets',
+  find_program('engine/test_sheets.py'),
+  args: [rbc, has_xlsx.to_string()],
+  workdir: meson.project_source_root(),
+  timeout: 600,
+)
+
 sanitizers = get_option('b_sanitize')
 test(
   'install',

@@ -6,6 +6,9 @@ targets = [
   'model',
   'rankings',
 ]
+if has_xlsx
+  targets += 'workbook'
+endif
 
 if not get_option('fuzz')
   # Only compiled, which keeps them in reach of the compiler's warnings and of static analysis.

@@ -173,8 +173,8 @@ static rbc_status read_text(rbc_ordinaries *all, rbc_ordinary *c, const rbc_tabl
     bool is_negative = looks_negative(cell, kind) && strpbrk(cell, "0123456789");
     c->is_consumed |= is_negative;
     c->has_numbers |= kind == RBC_CELL_NUMBER;
-    c->has_near_numbers |= kind == RBC_CELL_ALMOST;
-    c->has_words |= kind == RBC_CELL_TEXT && !is_negative && !rbc_cell_is_placeholder(cell);
+    c->near_numbers += kind == RBC_CELL_ALMOST || is_negative;
+    c->words += kind == RBC_CELL_TEXT && !is_negative && !rbc_cell_is_placeholder(cell);
     rbc_status status = RBC_OK;
     if (kind != RBC_CELL_NUMBER && wants_faults(c)) {
         rbc_table_error(table, err, "column '%.100s': '%.60s' is not a number%s",
@@ -203,10 +203,16 @@ rbc_status rbc_ordinaries_read(rbc_ordinaries *all, int32_t number, rbc_table *t
     return rbc_table_locate(table, rbc_builder_amount(builder, c->index, *amount, err), err);
 }
 
+/* One `-5V` among descriptions is not. */
+static bool is_meant_as_amounts(const rbc_ordinary *c)
+{
+    return c->has_numbers || c->near_numbers > c->words;
+}
+
 static void note_text(const rbc_ordinary *c, const char *heading, const rbc_notes *notes)
 {
     const char *meant = rbc_heading_lookalike(heading);
-    if (c->has_numbers || (c->has_near_numbers && !c->has_words))
+    if (is_meant_as_amounts(c))
         rbc_note(notes, "%s; nothing consumes that column, so it is kept as text", c->faults[0]);
     else if (meant)
         rbc_note(notes, "%s: column '%s' holds text, and is skipped; did you mean '%s'?", c->place,
@@ -232,7 +238,7 @@ rbc_status rbc_ordinaries_finish(rbc_ordinaries *all, const rbc_notes *notes, rb
                             : rbc_format("%s: column '%.100s' is skipped", c->place, heading);
         if (!*reason)
             return rbc_no_memory(err);
-        bool matters = has_fault && c->is_consumed && (c->has_numbers || !c->has_words);
+        bool matters = has_fault && c->is_consumed && is_meant_as_amounts(c);
         for (int k = 0; matters && k < c->fault_count; k++) {
             rbc_error_set(err, "%s; if the column is no resource, use --column 'skip=%.100s'",
                           c->faults[k], heading);

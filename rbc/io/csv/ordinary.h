@@ -13,7 +13,8 @@
 
 typedef struct {
     bool is_text, is_skipped;
-    bool has_numbers, has_near_numbers, has_words, is_consumed; /* of text */
+    bool has_numbers, is_consumed;      /* of text */
+    int64_t near_numbers, words;        /* likewise, in cells */
     char *faults[RBC_FAULTS_OF_A_KIND]; /* its first cells that are no amounts */
     int fault_count;
     bool has_all_faults; /* they come from an earlier reading */
