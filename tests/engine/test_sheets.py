@@ -201,7 +201,7 @@ class Workbooks(Case):
                     return float(cell)
                 except ValueError:
                     return cell or None
-            return [[typed(cell) for cell in row] for row in csv.reader(path.open())]
+            return [[typed(cell) for cell in row] for row in csv.reader(path.read_text().splitlines())]
         catalog, demands = (ROOT / "examples/rack" / n for n in ["catalog.csv", "demands.csv"])
         rows = cells(demands)
         self.save(Parts=[["Price list"], [], *cells(catalog)], A=rows[:2], B=rows[:1] + rows[2:])
