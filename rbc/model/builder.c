@@ -30,6 +30,7 @@ void rbc_builder_destroy(rbc_builder *builder)
         return;
     rbc_catalog_destroy(builder->catalog);
     rbc_names_clear(&builder->linked);
+    rbc_names_clear(&builder->left_out);
     free(builder->drafts);
     free(builder->amounts.items);
     free(builder->breaks.items);
@@ -174,6 +175,14 @@ rbc_status rbc_builder_link(rbc_builder *builder, rbc_link link, const char *oth
     builder->links[builder->link_count++] = (rbc_draft_link){last_component(builder), name, link};
     builder->has_rules = true;
     return RBC_OK;
+}
+
+rbc_status rbc_builder_leave_out(rbc_builder *builder, const char *name, rbc_error *err)
+{
+    int32_t number;
+    if (strlen(name) > RBC_MAX_NAME)
+        return RBC_OK; /* no link can name it */
+    return rbc_names_intern(&builder->left_out, name, &number, err);
 }
 
 void rbc_builder_objective(rbc_builder *builder, rbc_number constant, bool maximizing)

@@ -46,6 +46,10 @@ rbc_status rbc_builder_amount(rbc_builder *builder, int32_t resource, rbc_number
 rbc_status rbc_builder_link(rbc_builder *builder, rbc_link link, const char *other, rbc_error *err);
 rbc_status rbc_builder_break(rbc_builder *builder, int64_t from, rbc_number price, rbc_error *err);
 
+/* Says that the user left out a component of this name. One that requires it is then never used,
+ * and to exclude it means nothing. */
+rbc_status rbc_builder_leave_out(rbc_builder *builder, const char *name, rbc_error *err);
+
 /* Sets the rest of rbc_origin. */
 void rbc_builder_objective(rbc_builder *builder, rbc_number constant, bool maximizing);
 

@@ -139,6 +139,27 @@ static rbc_status set_price_rules(rbc_builder *builder, int32_t j, rbc_error *er
     return RBC_OK;
 }
 
+static bool is_left_out(const rbc_builder *builder, const char *name)
+{
+    const rbc_names *components = &builder->catalog->store->components;
+    if (rbc_names_find(&builder->left_out, name) >= 0)
+        return rbc_names_find(components, name) < 0;
+    return rbc_names_match(&builder->left_out, name) >= 0 && rbc_names_match(components, name) < 0;
+}
+
+static void drop_links_to_left_out(rbc_builder *builder)
+{
+    size_t kept = 0;
+    for (size_t k = 0; k < builder->link_count; k++) {
+        rbc_draft_link link = builder->links[k];
+        if (!is_left_out(builder, builder->linked.names[link.to]))
+            builder->links[kept++] = link;
+        else if (link.kind == RBC_LINK_REQUIRES)
+            builder->catalog->store->max[link.from] = 0;
+    }
+    builder->link_count = kept;
+}
+
 /* Finds the component that each link names, and adds the other side of each exclusion. */
 static rbc_status resolve_links(rbc_builder *builder, rbc_error *err)
 {
@@ -202,6 +223,8 @@ static rbc_status set_rules(rbc_builder *builder, rbc_error *err)
         !ALLOCATE(store->links, 2 * builder->link_count))
         return rbc_no_memory(err);
     model->rules = store->rules;
+    if (builder->left_out.count > 0)
+        drop_links_to_left_out(builder);
     rbc_status status = resolve_links(builder, err);
     for (int32_t j = 0; status == RBC_OK && j < model->components; j++)
         status = set_price_rules(builder, j, err);

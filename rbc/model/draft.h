@@ -33,7 +33,7 @@ struct rbc_builder {
     rbc_keyed_list amounts, breaks;
     rbc_draft_link *links;
     size_t link_count, link_room;
-    rbc_names linked;
+    rbc_names linked, left_out;
     bool has_rules, has_origin;
     int32_t culprit; /* of a failure to finish, or -1 */
 };

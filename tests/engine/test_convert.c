@@ -287,6 +287,7 @@ END_TEST
 static const char *const escapes[] = {
     [RBC_ESCAPE_JSON] = "\"=\\\"<&\\\\\\n\\u001b\\u202eé\ufffd\"",
     [RBC_ESCAPE_XML] = "=&quot;&lt;&amp;\\ \ufffd\xe2\x80\xaeé\ufffd",
+    [RBC_ESCAPE_DOT] = "=&quot;&lt;&amp;\\\\ \ufffd\xe2\x80\xaeé\ufffd",
     [RBC_ESCAPE_CSV] = "\"'=\"\"<&\\\n\x1b\xe2\x80\xaeé\ufffd\"",
     [RBC_ESCAPE_TERMINAL] = "=\"<&\\\\n\\x1b\\u202eé\ufffd",
 };

@@ -89,6 +89,11 @@ class Tables(Case):
         answer = self.answers("c.csv --skip-unpriced --where name!=a --need ram=4")[0]
         self.assertEqual(answer["cost"], 3)
 
+    def test_rules_on_a_row_that_is_left_out_mean_what_they_do_with_exclude(self):
+        self.write("c.csv", "name,price,u,requires,excludes\na,1,1,B,\nb,1,,,\nc,5,1,,b\n")
+        for option in ["--where name!=b", "--exclude b"]:
+            self.assertEqual(self.answers(f"c.csv --need u=1 {option}")[0]["counts"], {"c": 1})
+
     def test_an_option_that_cannot_apply_is_refused(self):
         self.write("c.csv", PARTS)
         for option, cause in [("--where vendr=x", "did you mean 'vendor'"),

@@ -109,9 +109,22 @@ static bool sums_column(const sheet *s, int32_t i)
     return fabs(total - s->sums[i]) <= 0.01 * fabs(s->sums[i]) + 1e-9;
 }
 
+/* A row with no name may say so in another column. */
+static bool is_labelled_total(const rbc_table *table)
+{
+    for (int32_t i = 0; i < table->columns; i++)
+        if (rbc_names_a_total(table->cells[i]))
+            return true;
+    return false;
+}
+
 static bool is_totals_row(const reader *r, const sheet *s, const char *name)
 {
     const rbc_table *table = s->table;
+    if (*name == '\0' && is_labelled_total(table)) {
+        rbc_table_note(table, "this row only sums the rows above it, and is skipped");
+        return true;
+    }
     if (*name == '\0' ? s->rows < 2 && !s->lacks_rows
                       : (s->rows == 0 && !s->lacks_rows) || !rbc_names_a_total(name))
         return false;
@@ -141,6 +154,13 @@ static const char *name_of_row(reader *r, const sheet *s)
     }
     const char *name = rbc_text_string(&r->name);
     return r->name.failed ? NULL : name;
+}
+
+static rbc_status leave_out(reader *r, sheet *s, rbc_error *err)
+{
+    const char *name = name_of_row(r, s);
+    s->lacks_rows = true;
+    return name ? rbc_builder_leave_out(r->builder, name, err) : rbc_no_memory(err);
 }
 
 static rbc_status add_component(reader *r, sheet *s, const char *name, rbc_error *err)
@@ -183,8 +203,7 @@ static rbc_status read_component(reader *r, sheet *s, rbc_error *err)
     if (r->options->skip_unpriced && rbc_is_unpriced(&s->roles, table)) {
         if (r->unpriced++ == 0)
             r->first_unpriced = (place){s->name, table->line};
-        s->lacks_rows = true;
-        return RBC_OK;
+        return leave_out(r, s, err);
     }
     if (*name == '\0')
         return rbc_faults_add(&r->faults, RBC_HEADING_NAME,
@@ -227,8 +246,8 @@ static rbc_status read_row(reader *r, sheet *s, rbc_error *err)
     if (status == RBC_OK && passes)
         return read_component(r, s, err);
     r->filtered++;
-    s->lacks_rows = true;
-    return rbc_faults_add(&r->faults, BAD_ROW, status, err);
+    status = rbc_faults_add(&r->faults, BAD_ROW, status, err);
+    return status == RBC_OK ? leave_out(r, s, err) : status;
 }
 
 static rbc_status read_rows(reader *r, sheet *s, rbc_error *err)

@@ -24,22 +24,24 @@ static const char *after_any(const char *text, const char *const *words)
 /* A whole number, with any groups of thousands. Returns what follows it, or NULL. */
 static const char *scan_count(const char *text, int64_t *count)
 {
-    enum { MOST_DIGITS = 15 };
-    int digits = 0;
-    for (*count = 0; digits < MOST_DIGITS; text++) {
+    const char *start = text;
+    for (*count = 0;; text++) {
         if (*text >= '0' && *text <= '9') {
+            if (*count > RBC_MAX_COUNT / 10)
+                return NULL;
             *count = 10 * *count + (*text - '0');
-            digits++;
         } else if (*count == 0 || !(*text == ',' || *text == '.' || *text == '\'') ||
                    strspn(text + 1, DIGITS) != 3) {
             break;
         }
     }
-    if (digits > 0 && digits < MOST_DIGITS && rbc_ascii_lower(*text) == 'k') {
+    if (text == start)
+        return NULL;
+    if (rbc_ascii_lower(*text) == 'k' && *count <= RBC_MAX_COUNT / 1000) {
         *count *= 1000;
         text++;
     }
-    return digits > 0 && digits < MOST_DIGITS ? skip_spaces(text) : NULL;
+    return skip_spaces(text);
 }
 
 typedef struct {
