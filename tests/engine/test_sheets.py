@@ -78,7 +78,8 @@ class Tables(Case):
 
     def test_where_keeps_the_rows_that_meet_every_condition(self):
         self.write("c.csv", PARTS)
-        for conditions, cheapest in [("vendor=bolt", "c"), ("'vendor=Acme *'", "b"), ("lead=4", "b"),
+        for conditions, cheapest in [("vendor=bolt", "c"), ("'vendor=Acme *'", "b"),
+                                     ("lead=4", "b"),
                                      ("vendor!=Acm?", "b"), ("'lead<4'", "c"), ("'lead <= 4'", "b"),
                                      ("'price>1' --where 'vendor=A*'", "b"), ("'price>=3'", "c")]:
             answer = self.answers(f"c.csv --skip-unpriced --need u=4 --where {conditions}")[0]
@@ -112,7 +113,8 @@ class Tables(Case):
             self.assertIn("c.csv:3: column 'ram': '2 GB'", error)
 
     def test_one_run_reports_a_few_faults_of_each_kind(self):
-        rows = [f"p{k},x,1,1" for k in range(9)] + ["q,1,1.5,1", "q,1,1,1", "r,1,1,1,1", "s,1,1,-?1"]
+        rows = [f"p{k},x,1,1" for k in range(9)]
+        rows += ["q,1,1.5,1", "q,1,1,1", "r,1,1,1,1", "s,1,1,-?1"]
         self.write("c.csv", "\n".join(["name,price,max,u", *rows]))
         errors = self.refusal("c.csv --need u=1")
         self.assertEqual(errors.count("column 'price'"), 3)
@@ -206,7 +208,8 @@ class Workbooks(Case):
                     return float(cell)
                 except ValueError:
                     return cell or None
-            return [[typed(cell) for cell in row] for row in csv.reader(path.read_text().splitlines())]
+            lines = path.read_text().splitlines()
+            return [[typed(cell) for cell in row] for row in csv.reader(lines)]
         catalog, demands = (ROOT / "examples/rack" / n for n in ["catalog.csv", "demands.csv"])
         rows = cells(demands)
         self.save(Parts=[["Price list"], [], *cells(catalog)], A=rows[:2], B=rows[:1] + rows[2:])
