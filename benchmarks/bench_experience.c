@@ -37,7 +37,7 @@ static rbc_solver *solver_at(const contest *c, rbc_library *library, int stage)
     require(rbc_solver_set_library(solver, stage == NONE ? NULL : library, &err), &err);
     require(rbc_solver_prepare(solver, &err), &err);
     if (stage < ROOTS)
-        rbc_roots_free(&exact->roots);
+        rbc_roots_clear(&exact->roots);
     if (stage < SETTINGS)
         memcpy(exact->search.tuning.parameters, untrained.parameters, sizeof untrained.parameters);
     if (stage < PRECEDENTS)

@@ -39,6 +39,7 @@ sources += files(
   'guided/box_trace.c',
   'guided/guided.c',
   'guided/shortlist.c',
+  'heuristics/advice.c',
   'heuristics/dive.c',
   'heuristics/lns.c',
   'heuristics/precedent_fixing.c',

@@ -22,7 +22,7 @@ rbc_status rbc_labeller_open(rbc_labeller *labeller, rbc_recorder *recorder, rbc
 void rbc_labeller_close(rbc_labeller *labeller)
 {
     rbc_state_destroy(labeller->state);
-    rbc_state_lp_free(&labeller->lp);
+    rbc_state_lp_clear(&labeller->lp);
     free(labeller->part);
     free(labeller->rest);
     *labeller = (rbc_labeller){0};

@@ -340,7 +340,7 @@ rbc_status rbc_top(rbc_searcher *searcher, const rbc_task *task, rbc_ranks *rank
         status = report_ranks(&top, ranks, answer);
 
     ranks->bookkeeping = top.comparisons + top.unsolved.moves + top.solved.moves + top.ranks.moves;
-    rbc_arena_free(&top.memory);
+    rbc_arena_clear(&top.memory);
     free(top.unsolved.entries);
     free(top.solved.entries);
     free(top.ranks.entries);

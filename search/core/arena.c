@@ -48,7 +48,7 @@ size_t rbc_arena_used(const rbc_arena *arena)
     return block ? block->below + (size_t)(arena->at.top - block->memory) : 0;
 }
 
-void rbc_arena_free(rbc_arena *arena)
+void rbc_arena_clear(rbc_arena *arena)
 {
     free_blocks(arena, &arena->first);
     *arena = (rbc_arena){0};

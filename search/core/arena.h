@@ -23,7 +23,7 @@ typedef struct {
 } rbc_arena;
 
 void *rbc_arena_grow(rbc_arena *arena, size_t bytes);
-void rbc_arena_free(rbc_arena *arena);
+void rbc_arena_clear(rbc_arena *arena);
 
 /* Aligned for vectors, and not cleared. */
 static inline void *rbc_arena_take(rbc_arena *arena, size_t bytes)

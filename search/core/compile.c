@@ -314,12 +314,12 @@ rbc_status rbc_program_compile(const rbc_model *model, rbc_program *program, rbc
     rbc_arena *memory = &program->memory;
     compiler c = {model, program, .span = RBC_TAKE(memory, column_span, model->components)};
     if (!rbc_aggregates_find(model, memory, &c.recipes)) {
-        rbc_program_free(program);
+        rbc_program_clear(program);
         return rbc_no_memory(err);
     }
     add_everything(&c);
     if (c.too_large) {
-        rbc_program_free(program);
+        rbc_program_clear(program);
         return rbc_fail(err, RBC_ERR_RANGE, "the catalogue's packs or rules are too large");
     }
     program->column = RBC_TAKE(memory, rbc_column, program->columns + RBC_MOST_TOTALS);
@@ -332,7 +332,7 @@ rbc_status rbc_program_compile(const rbc_model *model, rbc_program *program, rbc
     program->clauses.start = RBC_TAKE(memory, int32_t, program->clauses.count + 1);
     program->clauses.literals = RBC_TAKE(memory, rbc_literal, c.literals);
     if (memory->failed) {
-        rbc_program_free(program);
+        rbc_program_clear(program);
         return rbc_no_memory(err);
     }
     program->clauses.start[0] = 0;

@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-void rbc_program_free(rbc_program *program)
+void rbc_program_clear(rbc_program *program)
 {
-    rbc_arena_free(&program->memory);
+    rbc_arena_clear(&program->memory);
 }
 
 static bool meets_clauses(const rbc_program *program, const int64_t *values)

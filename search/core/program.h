@@ -86,7 +86,7 @@ static inline rbc_wide rbc_price_beside_totals(const rbc_program *program, int32
 }
 
 rbc_status rbc_program_compile(const rbc_model *model, rbc_program *program, rbc_error *err);
-void rbc_program_free(rbc_program *program);
+void rbc_program_clear(rbc_program *program);
 
 static inline bool rbc_literal_holds(rbc_literal literal, int64_t value)
 {

@@ -21,18 +21,18 @@ rbc_status rbc_search_init(rbc_search *search, const rbc_model *model, rbc_error
     search->point = RBC_TAKE(&program->memory, int64_t, rbc_program_slots(program));
     search->net = RBC_TAKE(&program->memory, rbc_wide, program->rows);
     if (program->memory.failed) {
-        rbc_search_free(search);
+        rbc_search_clear(search);
         return rbc_no_memory(err);
     }
     rbc_tuning_start(&search->tuning, model, rbc_program_slots(program));
     return RBC_OK;
 }
 
-void rbc_search_free(rbc_search *search)
+void rbc_search_clear(rbc_search *search)
 {
-    rbc_program_free(&search->program);
-    rbc_arena_free(&search->arena);
-    rbc_arena_free(&search->scratch);
+    rbc_program_clear(&search->program);
+    rbc_arena_clear(&search->arena);
+    rbc_arena_clear(&search->scratch);
 }
 
 void rbc_search_reset(rbc_search *search, const rbc_task *task, rbc_error *err)

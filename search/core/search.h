@@ -58,7 +58,7 @@ typedef struct rbc_search {
 } rbc_search;
 
 rbc_status rbc_search_init(rbc_search *search, const rbc_model *model, rbc_error *err);
-void rbc_search_free(rbc_search *search);
+void rbc_search_clear(rbc_search *search);
 
 /* Forgets the last demand, and leaves the needs as they are. */
 void rbc_search_reset(rbc_search *search, const rbc_task *task, rbc_error *err);

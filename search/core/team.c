@@ -93,8 +93,8 @@ static void *help(void *context)
 
 static void free_helper(helper *h)
 {
-    rbc_arena_free(&h->search.arena);
-    rbc_arena_free(&h->search.scratch);
+    rbc_arena_clear(&h->search.arena);
+    rbc_arena_clear(&h->search.scratch);
     free(h);
 }
 

@@ -3,7 +3,6 @@
 #include "search/enumerate/dual_cache_search.h"
 #include "search/exact/root_node.h"
 #include "search/heuristics/precedent_fixing.h"
-#include "search/heuristics/primal.h"
 #include "search/rational/rational_search.h"
 
 #define FIRST_MARGIN 1e-4 /* of the LP's cost, until there is a usual one */
@@ -21,7 +20,7 @@ typedef struct {
     rbc_root_node root;
     rbc_dual_cache
         *dual_cache; /* NULL unless the root is its problem, and it is still affordable */
-    rbc_primal primal;
+    rbc_primal *primal;
     int64_t assisted; /* the work when the proof last took over again */
 } cap_search;
 
@@ -114,7 +113,7 @@ static void assist(void *context)
     int64_t work_limit = search->work_limit;
     int64_t turn = search->work - s->assisted;
     search->next_assist = INT64_MAX;
-    rbc_primal_run(search, &s->primal, &s->root.node, turn);
+    rbc_primal_run(search, s->primal, &s->root.node, turn);
     if (!search->found)
         find_first(s, 2 * turn);
     rbc_root_node_record_bound(&s->root);
@@ -216,16 +215,17 @@ static void deepen(cap_search *s, rbc_dual_cache *dual_cache)
                             rounding, (double)search->work);
 }
 
-void rbc_cost_cap_search(rbc_search *search, const rbc_problem *problem, rbc_reuse reuse)
+void rbc_cost_cap_search(rbc_search *search, const rbc_problem *problem, rbc_primal *primal,
+                         rbc_reuse reuse)
 {
-    cap_search s = {.search = search};
-    rbc_primal_start(&s.primal, search->task->seed);
+    cap_search s = {.search = search, .primal = primal};
     if (rbc_root_node_start(&s.root, search, problem, reuse.warm, reuse.dual_cache != NULL) !=
         RBC_BOX_OPEN)
         return;
     search->assist = assist;
     search->assist_context = &s;
-    search->next_assist = search->thresholds.heuristics;
+    s.assisted = primal->is_advised ? search->work : 0;
+    search->next_assist = s.assisted + search->thresholds.heuristics;
     if (search->task->gap >= 1)
         find_any(&s);
     else

@@ -6,6 +6,7 @@
 
 #include "search/enumerate/dual_cache.h"
 #include "search/exact/warm_start.h"
+#include "search/heuristics/primal.h"
 
 /* What earlier demands have left for this root. Either may be NULL. */
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
 } rbc_reuse;
 
 /* Returns with the search stopped, unless doubles cannot settle the problem. */
-void rbc_cost_cap_search(rbc_search *search, const rbc_problem *problem, rbc_reuse reuse);
+void rbc_cost_cap_search(rbc_search *search, const rbc_problem *problem, rbc_primal *primal,
+                         rbc_reuse reuse);
 
 #endif

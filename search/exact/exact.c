@@ -25,8 +25,8 @@ void rbc_exact_destroy(rbc_exact *exact)
 {
     if (!exact)
         return;
-    rbc_roots_free(&exact->roots);
-    rbc_search_free(&exact->search);
+    rbc_roots_clear(&exact->roots);
+    rbc_search_clear(&exact->search);
     free(exact);
 }
 
@@ -40,10 +40,11 @@ void rbc_exact_search(rbc_exact *exact, rbc_opening *opening, const void *contex
     rbc_root_kind kind = rbc_roots_get(&exact->roots, search, &root);
     rbc_search_leave(search, outer);
     if (kind == RBC_ROOT_READY) {
-        rbc_primal_guess(search, root);
+        rbc_primal primal;
+        rbc_primal_start(search, &primal, root);
         rbc_reuse reuse = opening(exact, root, context);
         if (rbc_search_may_step(search))
-            rbc_cost_cap_search(search, root, reuse);
+            rbc_cost_cap_search(search, root, &primal, reuse);
     }
     if (rbc_search_may_step(search))
         rbc_rational_search(search, root);

@@ -151,7 +151,7 @@ static bool try_dual_caches(race *r)
 /* Leaves the roots as an import of these bytes would, so that a race is like real use. */
 static void restart(race *r, const void *bytes, size_t size)
 {
-    rbc_roots_free(&r->exact->roots);
+    rbc_roots_clear(&r->exact->roots);
     rbc_exact_import(r->exact, bytes, size);
 }
 
@@ -191,7 +191,8 @@ rbc_status rbc_exact_train(rbc_exact *exact, const rbc_wide *needs, int32_t coun
     const rbc_program *program = &exact->search.program;
     race r = {exact, needs, count, .limits = limits};
     r.counts = calloc((size_t)program->model->components + 1, sizeof *r.counts);
-    r.start.pseudocosts = calloc((size_t)rbc_program_slots(program) + 1, sizeof *r.start.pseudocosts);
+    r.start.pseudocosts =
+        calloc((size_t)rbc_program_slots(program) + 1, sizeof *r.start.pseudocosts);
     rbc_status status = r.counts && r.start.pseudocosts ? train(&r, err) : rbc_no_memory(err);
     free(r.counts);
     free(r.start.pseudocosts);

@@ -193,7 +193,7 @@ static rbc_root_kind build(rbc_roots *roots, rbc_search *search, rbc_reach reach
 
     rbc_arena *memory = &roots->memory;
     if (roots->count == RBC_KEPT_ROOTS || memory->held > MOST_BYTES_KEPT || memory->failed)
-        rbc_roots_free(roots);
+        rbc_roots_clear(roots);
     rbc_root *root = RBC_TAKE(memory, rbc_root, 1);
     rbc_root built = {.pattern = RBC_TAKE(memory, uint64_t, words)};
     built.closure = RBC_TAKE(memory, uint64_t, words);
@@ -330,10 +330,10 @@ rbc_projection *rbc_roots_projection(rbc_roots *roots, rbc_search *search)
     return root->projection;
 }
 
-void rbc_roots_free(rbc_roots *roots)
+void rbc_roots_clear(rbc_roots *roots)
 {
-    rbc_arena_free(&roots->memory);
-    rbc_arena_free(&roots->warm.memory);
+    rbc_arena_clear(&roots->memory);
+    rbc_arena_clear(&roots->warm.memory);
     roots->warm.node.problem = NULL;
     roots->count = 0;
 }

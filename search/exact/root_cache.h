@@ -46,6 +46,6 @@ rbc_dual_cache *rbc_roots_dual_cache(rbc_roots *roots);
 /* The projection of the latest root, or NULL if it has none. */
 rbc_projection *rbc_roots_projection(rbc_roots *roots, rbc_search *search);
 
-void rbc_roots_free(rbc_roots *roots);
+void rbc_roots_clear(rbc_roots *roots);
 
 #endif

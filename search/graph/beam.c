@@ -362,7 +362,7 @@ void rbc_beam_destroy(rbc_beam *beam)
     rbc_estimator_close(&beam->estimator);
     rbc_lot_picker_close(&beam->picker);
     rbc_completion_close(&beam->completion);
-    rbc_state_lp_free(&beam->lp);
+    rbc_state_lp_clear(&beam->lp);
     free(beam->tree.nodes);
     free(beam->from_root.levels);
     free(beam->from_part.levels);

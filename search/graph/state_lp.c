@@ -155,15 +155,16 @@ bool rbc_state_lp_solve(rbc_state_lp *lp, const rbc_state *state, double margin)
     find_reach(&r);
     if ((int64_t)r.rows * (r.columns + r.rows) > MOST_ENTRIES)
         return false;
-    rbc_search search = {.arena = *arena, .scratch = lp->scratch, .work_limit = MOST_WORK, .next_poll = INT64_MAX};
+    rbc_search search = {
+        .arena = *arena, .scratch = lp->scratch, .work_limit = MOST_WORK, .next_poll = INT64_MAX};
     bool solved = solve(lp, &search, &r, margin);
     *arena = search.arena;
     lp->scratch = search.scratch;
     return solved;
 }
 
-void rbc_state_lp_free(rbc_state_lp *lp)
+void rbc_state_lp_clear(rbc_state_lp *lp)
 {
-    rbc_arena_free(&lp->arena);
-    rbc_arena_free(&lp->scratch);
+    rbc_arena_clear(&lp->arena);
+    rbc_arena_clear(&lp->scratch);
 }

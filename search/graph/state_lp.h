@@ -18,6 +18,6 @@ typedef struct {
  * stops with weaker prices. Returns false if the LP is too large, or there is no memory. */
 bool rbc_state_lp_solve(rbc_state_lp *lp, const rbc_state *state, double margin);
 
-void rbc_state_lp_free(rbc_state_lp *lp);
+void rbc_state_lp_clear(rbc_state_lp *lp);
 
 #endif

@@ -110,7 +110,7 @@ static double first_pivot_rate(const rbc_node *node, const double *entries, bool
 static double purchase_size(const frontier *f, const rbc_node *node, int row)
 {
     int32_t j = node->basic[row];
-    double vote = rbc_shortlist_vote(f->search, f->votes, node->problem, j);
+    double vote = rbc_advice_vote(f->search, f->votes, node->problem, j);
     return (node->problem->price[j] + 1e-3) * sqrt(fraction_in(node, row)) *
            (1 + VOTE_WEIGHT * vote);
 }

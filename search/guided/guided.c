@@ -69,7 +69,8 @@ rbc_status rbc_guided_solve(rbc_exact *exact, const rbc_task *task, rbc_answer *
         search->tuning.pseudocosts = copy;
         rbc_tuning_start(&search->tuning, search->program.model, columns);
         memcpy(copy, lasting.pseudocosts, sizeof *copy * columns);
-        const double *votes = rbc_shortlist_poll(search);
+        const double *votes = rbc_advice_poll(search);
+        rbc_advice_adapt(search, 0);
         rbc_exact_search(exact, open_best_first, votes);
         search->tuning = lasting;
     }

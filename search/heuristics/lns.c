@@ -1,5 +1,6 @@
 #include "search/heuristics/lns.h"
 
+#include "search/heuristics/advice.h"
 #include "search/tree/depth_first.h"
 
 /* A kind of box grows while the tree finishes it, and settles where it does three times in four. */
@@ -13,6 +14,8 @@
 #define EFFORT_GROWTH 1.01
 #define EFFORT_SHRINKING 0.8
 
+#define CHANCE_PER_VOTE 10 /* so what one near demand in ten used is always freed */
+
 #define MEMORY 0.99    /* of gains and work, from one box to the next */
 #define PRIOR_GAIN 0.5 /* which keeps every kind in use */
 #define EXTENSION 0.3  /* of a turn, that each gain earns */
@@ -25,10 +28,11 @@ enum {
 typedef struct {
     rbc_search *search;
     rbc_random *random;
-    const rbc_node *root;
-    double *best;   /* the best point, moved into the root's box */
-    int32_t *place; /* per column of the program: the problem's, or -1 */
-    int32_t *used;  /* the columns that the best point has above their lower bounds */
+    const rbc_domain *root;
+    const double *votes; /* those that the present box goes by, or NULL */
+    double *best;        /* the best point, moved into the root's box */
+    int32_t *place;      /* per column of the program: the problem's, or -1 */
+    int32_t *used;       /* the columns that the best point has above their lower bounds */
     int used_count;
 
     double *lower, *upper; /* the box: the best point, but for the columns that are freed */
@@ -45,7 +49,7 @@ static int below(const chooser *c, int count)
 
 static void fix_at_best(chooser *c)
 {
-    const rbc_node *root = c->root;
+    const rbc_domain *root = c->root;
     const rbc_problem *problem = root->problem;
     rbc_search *search = c->search;
     rbc_problem_expand(search, problem, root->lower, search->point);
@@ -88,6 +92,12 @@ static void list_rows(chooser *c, int32_t column, bool products)
     }
 }
 
+static double chance(const chooser *c, int j, double without_votes)
+{
+    return c->votes ? CHANCE_PER_VOTE * rbc_advice_vote(c->search, c->votes, c->root->problem, j)
+                    : without_votes;
+}
+
 static void free_providers(chooser *c, int32_t row, int size, bool products)
 {
     const rbc_program *program = &c->search->program;
@@ -97,7 +107,8 @@ static void free_providers(chooser *c, int32_t row, int size, bool products)
     for (int k = 0; k < count; k++) {
         int32_t column = program->provider[first + k];
         int j = c->place[column];
-        if (j >= 0 && (c->best[j] > c->root->lower[j] || rbc_random_unit(c->random) < share)) {
+        if (j >= 0 &&
+            (c->best[j] > c->root->lower[j] || rbc_random_unit(c->random) < chance(c, j, share))) {
             set_free(c, j);
             list_rows(c, column, products);
         }
@@ -142,6 +153,32 @@ static void grow(chooser *c, int size, bool both_ways)
     }
 }
 
+/* What the best point uses, and about `size` others, drawn by their votes. */
+static void free_most_voted(chooser *c, int size)
+{
+    const rbc_problem *problem = c->root->problem;
+    for (int k = 0; k < c->used_count; k++)
+        set_free(c, c->used[k]);
+    double total = 0;
+    for (int j = 0; j < problem->columns; j++)
+        total += is_free(c, j) ? 0 : rbc_advice_vote(c->search, c->votes, problem, j);
+    for (int j = 0; j < problem->columns; j++)
+        if (rbc_random_unit(c->random) * total <
+            size * rbc_advice_vote(c->search, c->votes, problem, j))
+            set_free(c, j);
+    c->search->work += 10 * (int64_t)problem->columns;
+}
+
+static void choose_box(chooser *c, const rbc_lns *lns, int kind)
+{
+    int size = (int)lns->kinds[kind].size;
+    c->votes = kind >= RBC_VOTED_UPSTREAM ? lns->votes : NULL;
+    if (kind == RBC_MOST_VOTED)
+        free_most_voted(c, size);
+    else
+        grow(c, size, kind == RBC_BOTH_WAYS || kind == RBC_VOTED_BOTH_WAYS);
+}
+
 void rbc_lns_start(rbc_lns *lns, uint64_t seed)
 {
     *lns = (rbc_lns){.random = {seed}, .effort = LEAST_EFFORT};
@@ -153,7 +190,7 @@ static int choose_kind(const rbc_lns *lns)
 {
     int best = 0;
     double best_score = -1;
-    for (int k = 0; k < RBC_NEIGHBOURHOODS; k++) {
+    for (int k = lns->votes ? RBC_NEIGHBOURHOODS - 1 : RBC_BOTH_WAYS; k >= 0; k--) {
         double score = (lns->kinds[k].gains + PRIOR_GAIN) / (lns->kinds[k].work + 1);
         if (score > best_score) {
             best = k;
@@ -187,7 +224,7 @@ static void take_turn(chooser *c, rbc_lns *lns)
     int64_t work = search->work;
     rbc_wide cost = search->best_cost;
     rbc_search_count(search, RBC_NEIGHBOURHOOD_BOXES, 1);
-    grow(c, (int)kind->size, k == RBC_BOTH_WAYS);
+    choose_box(c, lns, k);
     bool finished = search_box(c, (int64_t)(lns->effort + 2 * rbc_problem_size(c->root->problem)));
     bool gained = search->best_cost < cost;
     kind->size = rbc_max(LEAST_SIZE, rbc_min(c->root->problem->columns,
@@ -202,13 +239,13 @@ static void take_turn(chooser *c, rbc_lns *lns)
                          : lns->effort * EFFORT_GROWTH;
 }
 
-void rbc_lns_run(rbc_search *search, rbc_lns *lns, const rbc_node *root)
+void rbc_lns_run(rbc_search *search, rbc_lns *lns, rbc_domain root)
 {
-    const rbc_problem *problem = root->problem;
+    const rbc_problem *problem = root.problem;
     const rbc_program *program = &search->program;
     rbc_arena *arena = &search->arena;
     rbc_arena_mark mark = arena->at;
-    chooser c = {search, &lns->random, root, .best = RBC_TAKE(arena, double, problem->stride)};
+    chooser c = {search, &lns->random, &root, .best = RBC_TAKE(arena, double, problem->stride)};
     c.lower = RBC_TAKE_ZEROS(arena, double, problem->stride);
     c.upper = RBC_TAKE_ZEROS(arena, double, problem->stride);
     c.used = RBC_TAKE(arena, int32_t, problem->columns);

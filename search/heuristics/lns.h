@@ -4,9 +4,17 @@
 #define RBC_SEARCH_HEURISTICS_LNS_H
 
 #include "rbc/base/random.h"
-#include "search/lp/node.h"
+#include "search/tree/relaxation.h"
 
-enum { RBC_UPSTREAM, RBC_BOTH_WAYS, RBC_NEIGHBOURHOODS };
+enum {
+    RBC_UPSTREAM,
+    RBC_BOTH_WAYS,
+    /* With votes: the same two among the components that have one, and the most voted at once. */
+    RBC_VOTED_UPSTREAM,
+    RBC_VOTED_BOTH_WAYS,
+    RBC_MOST_VOTED,
+    RBC_NEIGHBOURHOODS
+};
 
 typedef struct {
     double size;        /* about how many columns it frees */
@@ -15,6 +23,7 @@ typedef struct {
 
 typedef struct {
     rbc_random random;
+    const double *votes; /* per component, or NULL */
     rbc_neighbourhood kinds[RBC_NEIGHBOURHOODS];
     double effort; /* for one box; it grows while nothing is found */
 } rbc_lns;
@@ -22,7 +31,7 @@ typedef struct {
 void rbc_lns_start(rbc_lns *lns, uint64_t seed);
 
 /* Works until the search is halted, but raises its work limit while it gains. It proves nothing.
- * `root` is solved. */
-void rbc_lns_run(rbc_search *search, rbc_lns *lns, const rbc_node *root);
+ * */
+void rbc_lns_run(rbc_search *search, rbc_lns *lns, rbc_domain root);
 
 #endif

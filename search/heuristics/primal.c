@@ -1,5 +1,6 @@
 #include "search/heuristics/primal.h"
 
+#include "search/heuristics/advice.h"
 #include "search/heuristics/dive.h"
 #include "search/heuristics/repair.h"
 
@@ -14,11 +15,14 @@
 #define MOST_SHARE 3
 
 #define POOR_GAP 0.75 /* neighbourhoods would take long to mend such a point */
-#define SLOW_LP 1e8 /* rows times size: it then takes tens of milliseconds */
+#define SLOW_LP 1e8   /* rows times size: it then takes tens of milliseconds */
 
 enum {
-    CORE_PER_ROW = 12, /* columns, of which a dive can nearly always make a good point */
-    EARLY_TURNS = 2    /* before which the gap says little */
+    ADAPTING_WORK = 3000000, /* enough for all precedents along a chain */
+    OPENING_WORK = 10000000, /* among voted columns, before the first LP */
+    FEW_STEPS = 1000,        /* which are better spent on a tree than on neighbourhoods */
+    CORE_PER_ROW = 12,       /* columns, of which a dive can nearly always make a good point */
+    EARLY_TURNS = 2          /* before which the gap says little */
 };
 
 static int rising(const void *one, const void *other)
@@ -65,25 +69,55 @@ static void dive(rbc_search *search, const rbc_node *root, rbc_dive_order order)
     rbc_arena_release(&search->arena, mark);
 }
 
-void rbc_primal_guess(rbc_search *search, const rbc_problem *problem)
+static void take_advice(rbc_search *search, rbc_primal *primal)
 {
-    bool is_long_chain = !problem->matrix && rbc_tuning_is_chained(&search->tuning);
-    if (!is_long_chain && problem->rows * rbc_problem_size(problem) < SLOW_LP)
-        return;
-    rbc_phase outer = rbc_search_enter(search, RBC_PHASE_HEURISTICS);
-    rbc_repair_node(search, NULL);
-    rbc_search_leave(search, outer);
+    primal->is_advised = true;
+    rbc_advice_adapt(search, ADAPTING_WORK);
 }
 
-void rbc_primal_start(rbc_primal *primal, uint64_t seed)
+static void run_lns(rbc_search *search, rbc_primal *primal, rbc_domain root, int64_t effort)
+{
+    rbc_arena_mark mark = search->arena.at;
+    primal->lns.votes = primal->is_advised ? rbc_advice_poll(search) : NULL;
+    search->work_limit = search->work + effort;
+    rbc_lns_run(search, &primal->lns, root);
+    search->work_limit = INT64_MAX;
+    rbc_arena_release(&search->arena, mark);
+}
+
+static bool has_advice(const rbc_search *search)
+{
+    return search->task->advice.order && search->task->advice.precedents;
+}
+
+void rbc_primal_start(rbc_search *search, rbc_primal *primal, const rbc_problem *problem)
 {
     *primal = (rbc_primal){.share = FIRST_SHARE};
-    rbc_lns_start(&primal->lns, seed);
+    rbc_lns_start(&primal->lns, search->task->seed);
+    double lp_size = problem->rows * rbc_problem_size(problem);
+    /* Where demands prove to be easy, advice would only delay them. */
+    double expected = search->tuning.usual.work > 0 ? search->tuning.usual.work : 2 * lp_size;
+    bool is_advised = has_advice(search) && expected > (double)search->thresholds.heuristics;
+    bool is_long_chain = !problem->matrix && rbc_tuning_is_chained(&search->tuning);
+    if (!is_advised && !is_long_chain && lp_size < SLOW_LP)
+        return;
+    rbc_phase outer = rbc_search_enter(search, RBC_PHASE_HEURISTICS);
+    if (is_advised)
+        take_advice(search, primal);
+    if (!search->found)
+        rbc_repair_node(search, NULL);
+    if (is_advised && search->task->max_steps > FEW_STEPS)
+        run_lns(search, primal, (rbc_domain){problem, problem->lower, problem->upper, false},
+                (int64_t)rbc_min(OPENING_WORK, expected / 2));
+    search->cutoff = search->wanted;
+    rbc_search_leave(search, outer);
 }
 
 static double gap(const rbc_search *search)
 {
-    return search->found ? 1 - rbc_wide_to_double(search->bound) / rbc_wide_to_double(search->best_cost) : 1;
+    return search->found
+               ? 1 - rbc_wide_to_double(search->bound) / rbc_wide_to_double(search->best_cost)
+               : 1;
 }
 
 /* Dives are poor along chains, and repairs are poor elsewhere. */
@@ -113,13 +147,14 @@ void rbc_primal_run(rbc_search *search, rbc_primal *primal, const rbc_node *root
     rbc_phase outer = rbc_search_enter(search, RBC_PHASE_HEURISTICS);
     search->cutoff = rbc_search_improving(search);
     search->work_limit = INT64_MAX;
+    if (has_advice(search) && !primal->is_advised)
+        take_advice(search, primal);
     construct(search, root, primal->turns);
     if (search->found && !search->stopped) {
         rbc_wide before = search->best_cost;
         double share = primal->turns < EARLY_TURNS ? primal->share
                                                    : rbc_max(primal->share, share_for_gap(search));
-        search->work_limit = search->work + (int64_t)(share * (double)work);
-        rbc_lns_run(search, &primal->lns, root);
+        run_lns(search, primal, rbc_box_of(root, false), (int64_t)(share * (double)work));
         primal->share = search->best_cost < before ? GAINING_SHARE : primal->share / 2;
     }
     primal->turns++;

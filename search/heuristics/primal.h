@@ -6,14 +6,14 @@
 
 typedef struct {
     rbc_lns lns;
-    int turns;    /* so far */
+    bool is_advised; /* the advice has been tried */
+    int turns;       /* so far */
     double share; /* of the proof's work that the next turn gets, for what the last ones gained */
 } rbc_primal;
 
-/* Makes a greedy guess at once, if the problem's LP will be long in coming. */
-void rbc_primal_guess(rbc_search *search, const rbc_problem *problem);
-
-void rbc_primal_start(rbc_primal *primal, uint64_t seed);
+/* If the demand is likely to take long, this finds a first point before the LP is solved: from the
+ * task's advice if it has any, or else greedily. */
+void rbc_primal_start(rbc_search *search, rbc_primal *primal, const rbc_problem *problem);
 
 /* Takes a turn after the proof has had `work`. `root` is solved. It changes the search's cutoff and
  * work limit. */

@@ -73,7 +73,7 @@ START_TEST(implied_bounds_are_often_found_and_cut_off_nothing_valid)
         bounded += node.upper[0] + node.upper[1] + node.upper[2] < INFINITY;
     }
     ck_assert_int_gt(bounded, seeds(1000) / 2);
-    rbc_arena_free(&search.arena);
+    rbc_arena_clear(&search.arena);
 }
 END_TEST
 

@@ -233,7 +233,7 @@ START_TEST(damaged_tuning_changes_no_cost)
         memcpy(damaged, bytes, size);
         for (int k = 0; k < 10 + seed; k++) /* a change to the first 16 only gets them ignored */
             damaged[draw(16, k < 2 ? 100 : (int)size - 1)] = (unsigned char)draw(0, 255);
-        rbc_roots_free(&exact->roots);
+        rbc_roots_clear(&exact->roots);
         rbc_exact_import(exact, damaged, seed % 8 ? size : (size_t)draw(0, (int)size));
         check_demand(exact, _i, seed);
     }

@@ -5,6 +5,7 @@
 #include "search/guided/guided.h"
 #include "tests/support/enumerate.h"
 #include "tests/support/judge.h"
+#include "tests/support/mislead.h"
 #include "tests/support/random_problem.h"
 #include "tests/support/suite.h"
 
@@ -12,6 +13,7 @@ enum { RING = 3000, COMPONENTS = 2 * RING };
 enum { SPARSE_LP = 1, NO_COPIES = 2, TOTALS = 4, HEURISTICS = 8, THREADS = 16, ALL_PATHS = 31 };
 
 static small_problem p;
+static misleader liar;
 static int64_t counts[COMPONENTS];
 static rbc_statistics statistics;
 static atomic_int spare_threads;
@@ -59,6 +61,8 @@ START_TEST(every_mix_of_paths_agrees_with_enumeration)
         random_problem(&p, seed, seed % 2 ? rules_for_seed(seed / 2) : 0);
         rbc_wide optimum = cheapest_by_enumeration(&p.model, p.need, p.box);
         rbc_task task = task_for(p.need);
+        if (seed % 3 == 0)
+            task.advice = mislead(&liar, &p.model, seed);
         rbc_answer answer = solve_model(&p.model, task, paths);
         expect_none(flaw_in_proof(&p.model, p.need, &answer, optimum), seed);
         task.max_steps = seed % 7;
@@ -234,6 +238,50 @@ START_TEST(a_long_search_reports_a_point_before_its_proof)
 }
 END_TEST
 
+static struct {
+    int32_t component[PATTERNS];
+    int64_t count[PATTERNS];
+    rbc_precedent solved;
+} memory;
+
+static int32_t rank_what_was_used(void *context, const rbc_wide *remaining, int32_t *order)
+{
+    (void)context, (void)remaining;
+    memcpy(order, memory.component, sizeof *order * memory.solved.used);
+    return memory.solved.used;
+}
+
+static int32_t recall(void *context, const rbc_wide *need, int32_t wanted, rbc_precedent *nearest)
+{
+    (void)context, (void)need, (void)wanted;
+    *nearest = memory.solved;
+    return 1;
+}
+
+/* The stored configuration falls short of the larger demand, so it has to be adapted. */
+START_TEST(a_solved_demand_gives_a_larger_one_a_point_before_any_lp)
+{
+    rbc_wide need[PIECES];
+    make_knapsack(&(rbc_random){_i}, 30, need);
+    rbc_wide cost = solve_model(&cover.model, task_for(need), 0).cost;
+    memory.solved = (rbc_precedent){0, memory.component, memory.count, 3};
+    for (int32_t j = 0; j < cover.model.components; j++) {
+        memory.component[memory.solved.used] = j;
+        memory.count[memory.solved.used] = counts[j];
+        memory.solved.used += counts[j] > 0;
+    }
+    for (int i = 0; i < PIECES; i++)
+        need[i] *= 3;
+    rbc_task task = task_for(need);
+    task.gap = 1;
+    task.advice = (rbc_advice){.order = rank_what_was_used, .precedents = recall};
+    rbc_answer answer = solve_model(&cover.model, task, HEURISTICS);
+    ck_assert(answer.outcome == RBC_FEASIBLE && answer.steps == 0 && answer.cost < 4 * cost);
+    /* On a catalogue whose demands are easy, the advice waits. */
+    ck_assert_int_gt(solve_model(&cover.model, task, 0).steps, 0);
+}
+END_TEST
+
 /* Its multipliers are fractions with some thirty digits, which no double holds. */
 START_TEST(a_long_chain_without_its_raw_input_is_proved_infeasible)
 {
@@ -291,6 +339,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, threads_prove_the_cost_that_one_thread_does);
     tcase_add_loop_test(cases, a_basis_kept_from_the_last_demand_changes_no_cost, 0, 2);
     tcase_add_loop_test(cases, a_long_search_reports_a_point_before_its_proof, 0, 2);
+    tcase_add_loop_test(cases, a_solved_demand_gives_a_larger_one_a_point_before_any_lp, 0, 3);
     tcase_add_test(cases, a_long_chain_without_its_raw_input_is_proved_infeasible);
     tcase_add_test(cases, thousands_of_resources_are_solved_to_a_proof);
     suite_add_tcase(suite, cases);

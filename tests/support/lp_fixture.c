@@ -23,8 +23,8 @@ bool open_fixture(lp_fixture *f, rbc_wide budget)
 
 void close_fixture(lp_fixture *f)
 {
-    rbc_roots_free(&f->roots);
-    rbc_search_free(&f->search);
+    rbc_roots_clear(&f->roots);
+    rbc_search_clear(&f->search);
 }
 
 void start_node(lp_fixture *f)
