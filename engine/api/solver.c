@@ -84,8 +84,8 @@ rbc_status rbc_solver_set_library(rbc_solver *solver, rbc_library *library, rbc_
 static rbc_status check_combination(const rbc_solver *solver, rbc_error *err)
 {
     const rbc_settings *settings = &solver->settings;
-    if (settings->order != RBC_ORDER_CASES && settings->method != RBC_METHOD_CBLR)
-        return rbc_fail(err, RBC_ERR_INPUT, "an order other than cases needs the method cblr");
+    if (!rbc_method_takes_order(settings->method, settings->order))
+        return rbc_fail(err, RBC_ERR_INPUT, "that order needs the method cblr");
     if (solver->reject && settings->method != RBC_METHOD_CBLR &&
         settings->method != RBC_METHOD_DEEPENING)
         return rbc_fail(err, RBC_ERR_INPUT, "a reject callback needs the method cblr or deepening");

@@ -49,6 +49,13 @@ static inline rbc_task rbc_plain_task(rbc_task task)
     return task;
 }
 
+/* Only cblr has a greedy order and the paper's search. A random one is a baseline for any. */
+static inline bool rbc_method_takes_order(rbc_method method, rbc_order order)
+{
+    return method == RBC_METHOD_CBLR || order == RBC_ORDER_CASES ||
+           (order == RBC_ORDER_RANDOM && method != RBC_METHOD_DEEPENING);
+}
+
 static inline bool rbc_outcome_has_counts(rbc_outcome outcome)
 {
     return outcome == RBC_OPTIMAL || outcome == RBC_FEASIBLE;
