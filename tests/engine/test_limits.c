@@ -114,8 +114,11 @@ END_TEST
     "printf 'name,price,a,b\\nx,1,1,1\\ny,3,1,\\n' >c.csv && printf " \
     "'name,a,a<=,b<=\\nfree,4,,\\nnone,4,,0\\none,4,,1\\nless,4,1,\\n' >d.csv && "
 
-static const char *const recordings[] = {"rbc solve c.csv d.csv --library l --learn",
-                                         "rbc library build c.csv d.csv --library l --threads 2"};
+static const char *const recordings[] = {
+    "rbc solve c.csv d.csv --library l --learn",
+    "rbc library build c.csv d.csv --library l --threads 2",
+    "sed s/y,3/y,7/ c.csv >old.csv && rbc library build old.csv d.csv --library l >log && rbc "
+    "library refresh c.csv --library l"};
 
 START_TEST(a_library_keeps_demands_apart_that_differ_only_in_a_limit)
 {
