@@ -16,9 +16,9 @@ static const struct {
     int code;
     const char *out, *err; /* a part of each */
 } runs[] = {
-    {"sed '1s/Foods,Price. Serving/name,price/' diet.csv | rbc solve -", 0, " 2.26 ",
+    {"rbc solve diet.csv --column name=Foods --column 'price=Price/ Serving'", 0, " 2.26 ",
      "as upper limits"},
-    {"sed '1s/description,energy (kcal)/name,price/' foods.csv | rbc solve - --limits "
+    {"rbc solve foods.csv --column name=description --column 'price=energy (kcal)' --limits "
      "bounds.csv",
      0, "cost 528 ", ""},
     {"rbc solve " FOODS LIMITS "--verify", 0, " 2.26 ", ""},
@@ -42,6 +42,17 @@ static const struct {
      "0.66  6 diode-loose\none-board        optimal             1  25 diode-bulk\ntwo-boards       "
      "optimal          1.12  28 diode-bulk",
      ""},
+
+    /* A unit is converted, shared or refused. */
+    {PIPED("n,Calories,Sodium mg,Protein g\\nmin,1200,,45 g\\nmax,,1.8 g,\\n") "--limits -", 0,
+     " 2.26 ", ""},
+    {"printf 'name,price,a,b\\nx,1,1,5 mg\\ny,3,1,0\\nmin,,4\\nmax,,,6 mg\\n' | rbc solve -", 0,
+     "cost 10 ", ""},
+    {"printf 'name,price,a,b\\nx,1,1,5 mg\\nmax,,,6 g\\n' | rbc solve -", 3, "", "not in the unit"},
+    {PIPED("n,min,max\\nSodium mg,,2 g\\n") "--limits -", 3, "", "'2 g' has a unit"},
+    {PIPED("n,unit,max\\nSodium mg,g,2\\n") "--limits -", 0, "", "converts nothing"},
+    {"printf 'r,max\\nb,1\\n' >l.csv && " CATALOG("z,1,1,trace\\n") "--limits l.csv", 3, "",
+     "'trace' is not a number"},
 
     /* An empty cell is no limit, whatever the row before it had. */
     {"printf 'a,b<=,b==\\n4,0,\\n4,,\\n4,,1\\n' >d.csv && " CATALOG("") "d.csv --format csv", 0,

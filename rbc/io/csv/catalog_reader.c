@@ -227,7 +227,8 @@ static rbc_status read_limits(reader *r, const sheet *s, rbc_error *err)
         const rbc_ordinary *c = s->ordinary[i] < 0 ? NULL : &r->ordinaries->columns[s->ordinary[i]];
         if (c && c->is_skipped)
             continue;
-        status = rbc_limit_rows_read(&r->foot, s->table, i, resource_of(r, s, i), err);
+        rbc_shared_unit unit = c ? c->unit : (rbc_shared_unit){0};
+        status = rbc_limit_rows_read(&r->foot, s->table, i, resource_of(r, s, i), &unit, err);
         if (status == RBC_ERR_INPUT && c && c->has_numbers && c->fault_count > 0)
             rbc_error_set(err, "%s", c->faults[0]);
     }

@@ -1,6 +1,7 @@
 #include "rbc/io/csv/limit_rows.h"
 
 #include "rbc/base/array.h"
+#include "rbc/io/csv/limits_reader.h"
 #include "rbc/io/csv/side.h"
 #include "rbc/model/catalog_store.h"
 
@@ -55,7 +56,7 @@ rbc_status rbc_limit_rows_enter(rbc_limit_rows *rows, const rbc_table *table, in
 }
 
 rbc_status rbc_limit_rows_read(rbc_limit_rows *rows, rbc_table *table, int32_t column,
-                               int32_t resource, rbc_error *err)
+                               int32_t resource, const rbc_shared_unit *unit, rbc_error *err)
 {
     const char *cell = table->cells[column];
     if (column == rows->label || *cell == '\0' || rbc_says_no_limit(cell) ||
@@ -72,7 +73,7 @@ rbc_status rbc_limit_rows_read(rbc_limit_rows *rows, rbc_table *table, int32_t c
         return rbc_no_memory(err);
     stated_limit *limit = &rows->limits[rows->count++];
     *limit = (stated_limit){.resource = resource, .side = rows->side};
-    return rbc_table_number(table, column, &limit->amount, err);
+    return rbc_limit_amount(table, column, unit, &limit->amount, err);
 }
 
 rbc_status rbc_limit_rows_attach(const rbc_limit_rows *rows, rbc_catalog **catalog, rbc_error *err)

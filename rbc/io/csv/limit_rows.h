@@ -2,7 +2,7 @@
 #ifndef RBC_IO_CSV_LIMIT_ROWS_H
 #define RBC_IO_CSV_LIMIT_ROWS_H
 
-#include "rbc/io/csv/table.h"
+#include "rbc/io/csv/unit.h"
 #include "rbc/model/demand.h"
 
 /* All zeros is an empty one. */
@@ -21,7 +21,7 @@ rbc_status rbc_limit_rows_enter(rbc_limit_rows *rows, const rbc_table *table, in
 
 /* Takes a cell from a row of limits. `resource` is -1 if the column holds none. */
 rbc_status rbc_limit_rows_read(rbc_limit_rows *rows, rbc_table *table, int32_t column,
-                               int32_t resource, rbc_error *err);
+                               int32_t resource, const rbc_shared_unit *unit, rbc_error *err);
 
 /* Gives the catalogue its limits, if there were any. On failure it destroys the catalogue. */
 rbc_status rbc_limit_rows_attach(const rbc_limit_rows *rows, rbc_catalog **catalog, rbc_error *err);

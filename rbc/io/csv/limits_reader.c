@@ -30,6 +30,21 @@ static bool is_expected(const void *catalog, const char *heading)
     return match_resource(catalog, heading) >= 0 || rbc_side_of_heading(heading) != RBC_NO_SIDE;
 }
 
+rbc_status rbc_limit_amount(rbc_table *table, int32_t column, const rbc_shared_unit *known,
+                            rbc_number *out, rbc_error *err)
+{
+    if (rbc_cell_classify(table->cells[column]) == RBC_CELL_NUMBER)
+        return rbc_table_number(table, column, out, err);
+    rbc_shared_unit shared = *known;
+    rbc_status status = rbc_table_amount(table, column, &shared, out, err);
+    bool is_new_unit = status == RBC_OK && *shared.unit != '\0' && *known->unit == '\0';
+    return is_new_unit ? rbc_table_fail(table, err, RBC_ERR_INPUT,
+                                        "column '%.100s': '%.60s' has a unit; write the number "
+                                        "alone, in the catalogue's unit",
+                                        table->header[column], table->cells[column])
+                       : status;
+}
+
 rbc_status rbc_limit_read_cell(rbc_table *table, int32_t column, int32_t resource, rbc_side side,
                                rbc_demand *demand, rbc_error *err)
 {
@@ -38,7 +53,7 @@ rbc_status rbc_limit_read_cell(rbc_table *table, int32_t column, int32_t resourc
         return RBC_OK;
     }
     rbc_number amount;
-    rbc_status status = rbc_table_number(table, column, &amount, err);
+    rbc_status status = rbc_limit_amount(table, column, &(rbc_shared_unit){0}, &amount, err);
     return status == RBC_OK ? rbc_demand_bound(demand, resource, side, amount, err) : status;
 }
 
@@ -57,8 +72,8 @@ static rbc_status read_limit(reader *r, int32_t i, int32_t resource, rbc_side si
 
 static rbc_status unknown_resource(const reader *r, const char *name, rbc_error *err)
 {
-    const rbc_catalog *catalog = r->demand->catalog;
-    rbc_error_unknown(err, "resource", name, catalog->resource_names, catalog->model.resources);
+    int32_t resource;
+    rbc_catalog_match_resource(r->demand->catalog, name, &resource, err);
     return rbc_table_locate(r->table, RBC_ERR_INPUT, err);
 }
 
@@ -164,9 +179,16 @@ static rbc_status read_header(reader *r, rbc_error *err)
     else if (!r->headed)
         return rbc_table_fail(table, err, RBC_ERR_INPUT,
                               "the header names no resource, and has no column 'min' or 'max'");
-    for (int32_t i = 0; i < table->columns; i++)
-        if (!holds_limits(r, i))
-            rbc_table_mark_text(table, i);
+    static const char *const unit_headings[] = {"unit", "units", "uom", NULL};
+    for (int32_t i = 0; i < table->columns; i++) {
+        if (holds_limits(r, i))
+            continue;
+        rbc_table_mark_text(table, i);
+        if (rbc_is_among(table->header[i], unit_headings))
+            rbc_table_note(table,
+                           "column '%.100s' converts nothing: limits are in the catalogue's units",
+                           table->header[i]);
+    }
     return RBC_OK;
 }
 
