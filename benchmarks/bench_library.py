@@ -27,7 +27,7 @@ def cpu_seconds(*words: object) -> float:
     _, status, usage = os.wait4(child, 0)
     if os.waitstatus_to_exitcode(status) not in (0, 1):
         raise SystemExit("rbc solve failed")
-    return usage.ru_utime + usage.ru_stime
+    return float(usage.ru_utime + usage.ru_stime)
 
 
 def compare_processes(split: Split, runs: int) -> list[float]:

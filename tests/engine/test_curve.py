@@ -64,7 +64,7 @@ class Curve(unittest.TestCase):
         self.rbc("library", "build", FERTILISER, "--sample", "3", "--library", "f")
         demands = FERTILISER.with_name("new.csv").read_text().splitlines()[:5]
         (self.folder / "new.csv").write_text("\n".join(demands))
-        seen = []
+        seen: list[object] = []
         for setting in ("--order cases", "--order greedy", "--order random", "--order published",
                         "--neighbours 1", "--distance euclidean", "--aggregate vote"):
             words = (FERTILISER, "new.csv", "--method", "cblr", "--steps", "60", *setting.split())

@@ -212,8 +212,9 @@ class Life(unittest.TestCase):
                                      for k, row in enumerate(catalog(2))])
             with closing(sqlite3.connect(self.folder / "l")) as lock:
                 lock.execute("BEGIN IMMEDIATE")
-                words = ["library", command, "noted.csv", *map(str, more), "--library", "l"]
+                words = map(str, ("library", command, "noted.csv", *more, "--library", "l"))
                 child = subprocess.Popen([RBC, *words], cwd=self.folder, stderr=subprocess.PIPE)
+                assert child.stderr
                 child.stderr.readline()
                 child.send_signal(signal.SIGINT)
             child.communicate()
