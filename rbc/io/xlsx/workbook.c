@@ -126,13 +126,15 @@ typedef struct {
 /* Whether it shows a year, a day or a month, outside quotes and brackets. */
 static bool is_date_format(const char *code)
 {
-    for (; code && *code != '\0'; code += code != NULL) {
-        if (*code == '"' || *code == '[')
-            code = strchr(code + 1, *code == '"' ? '"' : ']');
-        else if (strchr("\\_*", *code) && code[1] != '\0')
+    for (; *code != '\0'; code++) {
+        if (*code == '"' || *code == '[') {
+            if (!(code = strchr(code + 1, *code == '"' ? '"' : ']')))
+                return false;
+        } else if (strchr("\\_*", *code) && code[1] != '\0') {
             code++;
-        else if (strchr("ydYD", *code))
+        } else if (strchr("ydYD", *code)) {
             return true;
+        }
     }
     return false;
 }
