@@ -1,5 +1,7 @@
 #include "search/core/team.h"
 
+#include "rbc/base/environment.h"
+
 #include <assert.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -76,6 +78,7 @@ static void wait_briefly(rbc_team *team)
 
 static void *help(void *context)
 {
+    RBC_OWN_ENVIRONMENT;
     rbc_search *search = context;
     rbc_team *team = search->team;
     pthread_mutex_lock(&team->lock);

@@ -62,6 +62,7 @@ static void cut_in_rounds(int seed, tally *seen)
 
 START_TEST(cuts_remove_most_fractional_points_and_no_valid_one)
 {
+    f.kind = _i;
     tally seen = {0};
     for (int seed = 0; seed < seeds(2000); seed++) {
         if (open_seed(seed))
@@ -87,15 +88,17 @@ static bool round_random_combination(rbc_random *random)
         double share = (double)rbc_random_between(random, -30, 60) / 7;
         multiples[t] = (rbc_multiple){row, share * problem->scale[row]};
     }
-    rbc_cut cut = {.entries = rbc_problem_row(problem, problem->rows)};
+    column_values entries;
+    rbc_cut cut = {.entries = entries};
     if (!rbc_mir_cut(&f.search, &f.node, side, multiples, 2, &cut))
         return false;
-    problem->need[problem->rows++] = cut.need;
+    ck_assert(rbc_problem_add_cut(&f.search.arena, problem, entries, cut.need));
     return true;
 }
 
 START_TEST(rounding_any_combination_of_rows_removes_no_valid_point)
 {
+    f.kind = _i;
     int checked = 0;
     for (int seed = 0; seed < seeds(1000); seed++) {
         rbc_random random = rbc_random_stream(seed, 2);
@@ -116,8 +119,9 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("cuts");
     TCase *cases = tcase_create("cuts");
-    tcase_add_test(cases, cuts_remove_most_fractional_points_and_no_valid_one);
-    tcase_add_test(cases, rounding_any_combination_of_rows_removes_no_valid_point);
+    tcase_add_loop_test(cases, cuts_remove_most_fractional_points_and_no_valid_one, 0, KINDS_OF_LP);
+    tcase_add_loop_test(cases, rounding_any_combination_of_rows_removes_no_valid_point, 0,
+                        KINDS_OF_LP);
     suite_add_tcase(suite, cases);
     return suite;
 }

@@ -55,7 +55,7 @@ static double optimum_by_glpk(const rbc_node *node)
     }
     for (int i = 0; i < problem->rows; i++) {
         for (int j = 0; j < problem->columns; j++)
-            entries[j + 1] = rbc_problem_row(problem, i)[j];
+            entries[j + 1] = rbc_problem_entry(problem, i, j);
         glp_set_mat_row(lp, i + 1, problem->columns, columns, entries);
         glp_set_row_bnds(lp, i + 1, GLP_LO, problem->need[i], 0);
     }
@@ -98,6 +98,7 @@ static bool solve_and_compare(int seed)
 
 START_TEST(the_optimum_and_infeasibility_are_those_of_glpk)
 {
+    f.kind = _i;
     int feasible = 0, infeasible = 0;
     for (int seed = 0; seed < seeds(600); seed++) {
         if (open_seed(seed)) {
@@ -133,6 +134,7 @@ static void branch_at_random(rbc_random *random)
 START_TEST(a_warm_start_after_branching_reaches_the_optimum_of_glpk)
 {
     enum { DEPTH = 8 };
+    f.kind = _i;
     int warm_starts = 0;
     for (int seed = 0; seed < seeds(200); seed++) {
         rbc_random random = rbc_random_stream(seed, 2);
@@ -151,6 +153,7 @@ END_TEST
 
 START_TEST(a_cutoff_ends_the_solve_only_if_the_optimum_is_beyond_it)
 {
+    f.kind = _i;
     int compared = 0;
     for (int seed = 0; seed < seeds(300); seed++) {
         if (open_seed(seed)) {
@@ -172,9 +175,11 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("dual_simplex");
     TCase *cases = tcase_create("dual_simplex");
-    tcase_add_test(cases, the_optimum_and_infeasibility_are_those_of_glpk);
-    tcase_add_test(cases, a_warm_start_after_branching_reaches_the_optimum_of_glpk);
-    tcase_add_test(cases, a_cutoff_ends_the_solve_only_if_the_optimum_is_beyond_it);
+    tcase_add_loop_test(cases, the_optimum_and_infeasibility_are_those_of_glpk, 0, KINDS_OF_LP);
+    tcase_add_loop_test(cases, a_warm_start_after_branching_reaches_the_optimum_of_glpk, 0,
+                        KINDS_OF_LP);
+    tcase_add_loop_test(cases, a_cutoff_ends_the_solve_only_if_the_optimum_is_beyond_it, 0,
+                        KINDS_OF_LP);
     suite_add_tcase(suite, cases);
     return suite;
 }

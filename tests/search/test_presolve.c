@@ -40,6 +40,7 @@ static void keep_least_that_meets_the_rows(void *context, const double *point, r
 
 START_TEST(presolve_keeps_a_cheapest_point_and_often_removes_columns)
 {
+    f.kind = _i;
     int compared = 0, smaller = 0;
     for (int seed = 0; seed < seeds(4000); seed++) {
         rbc_wide optimum = draw(seed);
@@ -96,6 +97,7 @@ static bool propagate_and_check(int seed)
 
 START_TEST(propagation_keeps_every_point_within_the_cutoff_and_often_narrows)
 {
+    f.kind = _i;
     int narrowed = 0;
     for (int seed = 0; seed < seeds(3000); seed++) {
         if (open_fixture(&f, budget_for(seed, draw(seed))))
@@ -109,6 +111,7 @@ END_TEST
 START_TEST(propagation_allows_for_rounding_in_a_row_that_is_met_exactly)
 {
     enum { PROVIDERS = 6 };
+    f.kind = _i;
     int narrowed = 0;
     for (int seed = 0; seed < seeds(1000); seed++) {
         rbc_random random = rbc_random_stream(seed, 0);
@@ -131,9 +134,12 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("presolve");
     TCase *cases = tcase_create("presolve");
-    tcase_add_test(cases, presolve_keeps_a_cheapest_point_and_often_removes_columns);
-    tcase_add_test(cases, propagation_keeps_every_point_within_the_cutoff_and_often_narrows);
-    tcase_add_test(cases, propagation_allows_for_rounding_in_a_row_that_is_met_exactly);
+    tcase_add_loop_test(cases, presolve_keeps_a_cheapest_point_and_often_removes_columns, 0,
+                        KINDS_OF_LP);
+    tcase_add_loop_test(cases, propagation_keeps_every_point_within_the_cutoff_and_often_narrows, 0,
+                        KINDS_OF_LP);
+    tcase_add_loop_test(cases, propagation_allows_for_rounding_in_a_row_that_is_met_exactly, 0,
+                        KINDS_OF_LP);
     suite_add_tcase(suite, cases);
     return suite;
 }

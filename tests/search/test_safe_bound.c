@@ -65,6 +65,7 @@ static void check_that_the_optimum_stays(int seed)
 
 START_TEST(no_bound_passes_the_optimum_however_large_the_numbers)
 {
+    f.kind = _i;
     int checked = 0;
     for (int seed = 0; seed < seeds(2000); seed++) {
         if (open_seed(seed, seed % 2 == 0 ? seed % 62 : 60) && optimum != NO_CONFIGURATION) {
@@ -91,7 +92,7 @@ static void corrupt_tableau(rbc_node *node, rbc_random *random)
 {
     for (int k = 0; k < node->width; k++) {
         node->reduced[k] = corrupted(node->reduced[k], random);
-        for (int i = 0; i < node->rows; i++)
+        for (int i = 0; node->tableau && i < node->rows; i++)
             rbc_node_row(node, i)[k] = corrupted(rbc_node_row(node, i)[k], random);
     }
     for (int i = 0; i < node->rows; i++)
@@ -101,6 +102,7 @@ static void corrupt_tableau(rbc_node *node, rbc_random *random)
 
 START_TEST(no_bound_passes_the_optimum_whatever_the_tableau_holds)
 {
+    f.kind = _i;
     int checked = 0;
     for (int seed = 0; seed < seeds(2000); seed++) {
         rbc_random random = rbc_random_stream(seed, 2);
@@ -117,6 +119,7 @@ END_TEST
 
 START_TEST(a_sound_tableau_yields_the_bound_of_its_lp_or_a_proof_of_infeasibility)
 {
+    f.kind = _i;
     int bounds = 0, rays = 0;
     for (int seed = 0; seed < seeds(1000); seed++) {
         if (open_seed(seed, 0) && f.step.row >= 0) {
@@ -138,9 +141,13 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("safe_bound");
     TCase *cases = tcase_create("safe_bound");
-    tcase_add_test(cases, no_bound_passes_the_optimum_however_large_the_numbers);
-    tcase_add_test(cases, no_bound_passes_the_optimum_whatever_the_tableau_holds);
-    tcase_add_test(cases, a_sound_tableau_yields_the_bound_of_its_lp_or_a_proof_of_infeasibility);
+    tcase_add_loop_test(cases, no_bound_passes_the_optimum_however_large_the_numbers, 0,
+                        KINDS_OF_LP);
+    tcase_add_loop_test(cases, no_bound_passes_the_optimum_whatever_the_tableau_holds, 0,
+                        KINDS_OF_LP);
+    tcase_add_loop_test(cases,
+                        a_sound_tableau_yields_the_bound_of_its_lp_or_a_proof_of_infeasibility, 0,
+                        KINDS_OF_LP);
     suite_add_tcase(suite, cases);
     return suite;
 }

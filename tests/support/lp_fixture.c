@@ -12,12 +12,15 @@ bool open_fixture(lp_fixture *f, rbc_wide budget)
     f->task.budget = budget;
     f->roots = (rbc_roots){0};
     ck_assert_int_eq(rbc_search_init(&f->search, &f->small.model, NULL), RBC_OK);
+    if (f->kind == SPARSE_LP)
+        f->search.thresholds.tableau_entries = -1; /* 0 would still give one to an empty problem */
     rbc_search_begin(&f->search, &f->task, NULL);
     const rbc_problem *root;
     if (f->search.stopped || rbc_roots_get(&f->roots, &f->search, &root) != RBC_ROOT_READY)
         return false;
     f->problem = rbc_problem_restrict(&f->search, root, root->lower, root->upper, SPARE_ROWS);
     ck_assert(f->problem && f->problem->stride <= MOST_COLUMNS);
+    ck_assert((f->problem->matrix == NULL) == (f->kind == SPARSE_LP));
     return true;
 }
 
@@ -106,7 +109,7 @@ long double row_surplus(const rbc_problem *problem, int row, const double *point
 {
     long double sum = 0;
     for (int j = 0; j < problem->columns; j++)
-        sum += (long double)rbc_problem_row(problem, row)[j] * point[j];
+        sum += (long double)rbc_problem_entry(problem, row, j) * point[j];
     return sum - problem->need[row];
 }
 

@@ -12,9 +12,13 @@ enum { MOST_COLUMNS = 64, SPARE_ROWS = 24 };
 /* The search reads these as vectors. */
 typedef double column_values[MOST_COLUMNS] __attribute__((aligned(RBC_ARENA_ALIGNMENT)));
 
-/* Fill in `small`, then open the fixture. It must not be copied. */
+/* Tests loop over these. */
+enum { DENSE_LP, SPARSE_LP, KINDS_OF_LP };
+
+/* Fill in `small` and `kind`, then open the fixture. It must not be copied. */
 typedef struct {
     small_problem small;
+    int kind;
     rbc_task task;
     rbc_search search;
     rbc_roots roots;
