@@ -2,6 +2,7 @@
 
 #include "search/exact/cost_cap.h"
 #include "search/heuristics/primal.h"
+#include "search/heuristics/repair.h"
 #include "search/rational/rational_search.h"
 
 #include <stdlib.h>
@@ -50,6 +51,8 @@ void rbc_exact_search(rbc_exact *exact, rbc_opening *opening, const void *contex
         rbc_rational_search(search, root);
     if (root && rbc_search_reopen_uncountable(search)) /* presolve may have dropped its equals */
         rbc_rational_search(search, NULL);
+    if (!search->found && rbc_search_may_step(search)) /* it gave up before any heuristic ran */
+        rbc_repair_node(search, NULL);
 }
 
 static rbc_reuse enumerate_if_tiny(rbc_exact *exact, const rbc_problem *root, const void *context)

@@ -26,6 +26,7 @@ typedef struct {
     int32_t ranked_count;
     int32_t *missing_inputs; /* per component, like the next */
     int32_t *ready_at;       /* the first rank that it may provide */
+    int32_t *newcomers;      /* components, as list_newcomers() leaves them */
     bool overflowed;
 } repair;
 
@@ -117,6 +118,34 @@ static bool is_excluded(const repair *r, int32_t j)
     return false;
 }
 
+/* Lists the unused components that using j brings in, itself and all that it requires. Returns how
+ * many they are, or -1 if a rule or a max forbids one. */
+static int32_t list_newcomers(repair *r, int32_t j)
+{
+    const rbc_rules *rules = r->model->rules;
+    if (!rules || r->counts[j] > 0)
+        return 0;
+    int32_t count = 0;
+    r->newcomers[count++] = j;
+    r->counts[j] = 1; /* for now, so that they can exclude each other */
+    bool allowed = true;
+    for (int32_t n = 0; allowed && n < count; n++) {
+        int32_t next = r->newcomers[n];
+        r->search->work += 4 + rules[next].excluded_count + rules[next].required_count;
+        allowed = r->model->max[next] > 0 && !is_excluded(r, next) && !rbc_search_halted(r->search);
+        for (int32_t k = 0; k < rules[next].required_count; k++) {
+            int32_t required = rules[next].required[k];
+            if (r->counts[required] == 0) {
+                r->newcomers[count++] = required;
+                r->counts[required] = 1;
+            }
+        }
+    }
+    for (int32_t n = 0; n < count; n++)
+        r->counts[r->newcomers[n]] = 0;
+    return allowed ? count : -1;
+}
+
 /* Minimums, and what used components require. Returns whether it bought any. */
 static bool buy_compulsory(repair *r)
 {
@@ -169,16 +198,22 @@ static bool supply(repair *r, int32_t i)
 {
     purchase best = {.component = -1};
     for (const user *u = r->users + r->first_user[i]; u < r->users + r->first_user[i + 1]; u++) {
-        if (r->model->amount[u->entry] < 0 || is_excluded(r, u->component))
+        if (r->model->amount[u->entry] < 0)
             continue;
         purchase next = consider(r, i, *u);
         bool better = next.in_cycle != best.in_cycle ? best.in_cycle : next.loss < best.loss;
-        if (next.units > 0 && (best.component < 0 || better))
+        if (next.units > 0 && (best.component < 0 || better) &&
+            list_newcomers(r, u->component) >= 0)
             best = next;
     }
-    if (best.component >= 0)
-        buy(r, best.component, best.units);
-    return best.component >= 0;
+    if (best.component < 0)
+        return false;
+    /* What it requires is bought at once, before another purchase can exclude that. */
+    int32_t newcomers = list_newcomers(r, best.component);
+    buy(r, best.component, best.units);
+    for (int32_t n = 1; n < newcomers; n++)
+        buy(r, r->newcomers[n], 1);
+    return true;
 }
 
 static bool supply_all(repair *r)
@@ -252,6 +287,7 @@ void rbc_repair(rbc_search *search, int64_t *counts)
     r.ranked = RBC_TAKE(arena, int32_t, model->resources);
     r.missing_inputs = RBC_TAKE_ZEROS(arena, int32_t, model->components);
     r.ready_at = RBC_TAKE(arena, int32_t, model->components);
+    r.newcomers = RBC_TAKE(arena, int32_t, model->components);
     if (!arena->failed) {
         index_users(&r);
         rank_resources(&r);

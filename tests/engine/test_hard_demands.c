@@ -73,6 +73,16 @@ START_TEST(a_thousand_price_breaks_are_priced_as_counting_does)
 }
 END_TEST
 
+/* Follows the last component, and closes the file. */
+static void need_every_resource(FILE *file, int resources)
+{
+    fputs("],\"demands\":[{\"name\":\"all\",\"needs\":{", file);
+    for (int i = 0; i < resources; i++)
+        fprintf(file, "%s\"r%d\":10", i ? "," : "", i);
+    fputs("}}]}", file);
+    ck_assert_int_eq(fclose(file), 0);
+}
+
 /* A cover, and a chain with a cycle at every level. */
 START_TEST(a_large_catalogue_has_an_answer_before_its_first_lp)
 {
@@ -92,14 +102,50 @@ START_TEST(a_large_catalogue_has_an_answer_before_its_first_lp)
         else
             fputs("}}", file);
     }
-    fputs("],\"demands\":[{\"name\":\"all\",\"needs\":{", file);
-    for (int i = 0; i < RESOURCES; i++)
-        fprintf(file, "%s\"r%d\":10", i ? "," : "", i);
-    fputs("}}]}", file);
-    ck_assert_int_eq(fclose(file), 0);
+    need_every_resource(file, RESOURCES);
     command_result run = run_command("rbc solve $T/large.json --gap 1 --format json");
     assert_contains(run.out, "\"status\":\"feasible\"");
     assert_contains(run.out, "\"steps\":0");
+}
+END_TEST
+
+/* The cheaper provider of each resource requires, at one remove, a part that excludes the next. */
+START_TEST(a_large_catalogue_with_conflicting_rules_has_an_answer_before_its_first_lp)
+{
+    enum { RESOURCES = 1000 };
+    FILE *file = create("rules.json");
+    fputs("{\"components\":[", file);
+    for (int i = 0; i < RESOURCES; i++) {
+        fprintf(file, "%s{\"name\":\"dear%d\",\"price\":9,\"provides\":{\"r%d\":1}},", i ? "," : "",
+                i, i);
+        fprintf(file, "{\"name\":\"cheap%d\",\"price\":1,\"provides\":{\"r%d\":1},", i, i);
+        fprintf(file, "\"requires\":[\"kit%d\"]},", i);
+        fprintf(file, "{\"name\":\"kit%d\",\"price\":1,\"requires\":[\"part%d\"]},", i, i);
+        fprintf(file, "{\"name\":\"part%d\",\"price\":1,\"excludes\":[\"part%d\"]}", i,
+                (i + 1) % RESOURCES);
+    }
+    need_every_resource(file, RESOURCES);
+    command_result run = run_command("rbc solve $T/rules.json --gap 1 --format json");
+    assert_contains(run.out, "\"status\":\"feasible\"");
+    assert_contains(run.out, "\"steps\":0");
+}
+END_TEST
+
+/* Doubles cannot tell these amounts apart, and they are too many for exact arithmetic. */
+START_TEST(a_search_that_gives_up_has_a_configuration_and_says_why)
+{
+#define WHY "floating point cannot decide a part of it that is too large for exact arithmetic"
+    FILE *file = create("alike.csv");
+    fputs("name,price,x,y\nsupply,1,0,1\n", file);
+    for (int j = 0; j < 400; j++)
+        fprintf(file, "c%d,1,1%017d,-1%017d\n", j, j * j, j * j);
+    ck_assert_int_eq(fclose(file), 0);
+    const char *solve = "rbc solve $T/alike.csv --need x=300000000000000077 --format";
+    command_result run = run_command("%s json", solve);
+    assert_contains(run.out, "\"status\":\"feasible\"");
+    assert_contains(run.out, "\"reason\":\"" WHY "\"");
+    assert_contains(run_command("%s csv", solve).err, " is unproved: " WHY);
+    assert_contains(run_command("%s text", solve).out, "the search gave up, as " WHY);
 }
 END_TEST
 
@@ -111,6 +157,9 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_count_beyond_the_range_is_an_error_if_it_is_cheaper);
     tcase_add_loop_test(tests, a_thousand_price_breaks_are_priced_as_counting_does, 0, 3);
     tcase_add_loop_test(tests, a_large_catalogue_has_an_answer_before_its_first_lp, 0, 2);
+    tcase_add_test(tests,
+                   a_large_catalogue_with_conflicting_rules_has_an_answer_before_its_first_lp);
+    tcase_add_test(tests, a_search_that_gives_up_has_a_configuration_and_says_why);
     suite_add_tcase(suite, tests);
     return suite;
 }

@@ -52,8 +52,7 @@ static rbc_status add_result(const struct solving *solving, const cli_turn *turn
     } else {
         status = add_order_or_graph(solving->format, turn, result, rank, err);
     }
-    bool shows_reason =
-        solving->format == CLI_AS_JSON || (solving->format == CLI_AS_TEXT && !result->has_cost);
+    bool shows_reason = solving->format == CLI_AS_JSON || solving->format == CLI_AS_TEXT;
     if (result->reason && !shows_reason)
         cli_note("%s is %s: %s", name,
                  result->outcome == RBC_INFEASIBLE ? "infeasible" : "unproved", result->reason);
