@@ -2,12 +2,19 @@
 
 #include <string.h>
 
-static rbc_wide unit_price(const rbc_rules *rules, rbc_wide list_price, rbc_wide bought)
+/* How many breaks a purchase reaches. */
+static int32_t tier_of(const rbc_rules *rules, rbc_wide bought)
 {
-    for (int32_t k = rules->break_count - 1; k >= 0; k--)
-        if (bought >= rules->breaks[k].from)
-            return rules->breaks[k].price;
-    return list_price;
+    int32_t low = 0;
+    int32_t high = rules->break_count;
+    while (low < high) {
+        int32_t middle = low + (high - low) / 2;
+        if (bought >= rules->breaks[middle].from)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 rbc_wide rbc_least_purchase(const rbc_rules *rules, int64_t count, int32_t tier)
@@ -28,8 +35,9 @@ static rbc_fault_kind cheapest_purchase(const rbc_rules *rules, rbc_wide list_pr
         rbc_wide bought = rbc_least_purchase(rules, count, tier);
         if (bought > count)
             break;
+        tier = tier_of(rules, bought); /* those that this skips have the same least purchase */
         rbc_purchase purchase = {.bought = (int64_t)bought,
-                                 .price = unit_price(rules, list_price, bought),
+                                 .price = tier > 0 ? rules->breaks[tier - 1].price : list_price,
                                  .cost = bought > 0 ? rules->setup : 0};
         if (!rbc_wide_add_product(&purchase.cost, purchase.price, bought)) {
             fault = fault == RBC_FAULT_NONE ? fault : RBC_FAULT_OVERFLOW;

@@ -48,23 +48,24 @@ static FILE *create(const char *name)
 }
 
 /* Prices rise and fall from tier to tier, so two tiers at once would be cheaper. */
-START_TEST(a_thousand_price_breaks_are_priced_as_counting_does)
+START_TEST(thousands_of_price_breaks_are_priced_as_counting_does)
 {
-    enum { BREAKS = 1000, STEP = 5 };
-    long price[BREAKS + 1] = {900};
+    enum { MOST_BREAKS = 4000, STEP = 5 };
+    long breaks = _i == 0 ? MOST_BREAKS : 1000;
+    long price[MOST_BREAKS + 1] = {900};
     rbc_random random = {_i};
     FILE *file = create("breaks.json");
     fputs(
         "{\"components\":[{\"name\":\"a\",\"price\":900,\"provides\":{\"x\":1},\"price_breaks\":{",
         file);
-    for (int tier = 1; tier <= BREAKS; tier++) {
+    for (int tier = 1; tier <= breaks; tier++) {
         price[tier] = (long)rbc_random_between(&random, 500, 900);
         fprintf(file, "%s\"%d\":%ld", tier > 1 ? "," : "", tier * STEP, price[tier]);
     }
     fputs("}}]}", file);
     ck_assert_int_eq(fclose(file), 0);
-    long need = (long)rbc_random_between(&random, 100, 2000), cheapest = need * 900;
-    for (long count = need; count < BREAKS * STEP; count++)
+    long need = (long)rbc_random_between(&random, 100, 2 * breaks), cheapest = need * 900;
+    for (long count = need; count < breaks * STEP; count++)
         cheapest = count * price[count / STEP] < cheapest ? count * price[count / STEP] : cheapest;
     char expected[64];
     snprintf(expected, sizeof expected, "\"optimal\",\"cost\":%ld,", cheapest);
@@ -155,7 +156,7 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("hard_demands");
     tcase_add_loop_test(tests, awkward_demands_are_proved, 0, sizeof cases / sizeof *cases);
     tcase_add_test(tests, a_count_beyond_the_range_is_an_error_if_it_is_cheaper);
-    tcase_add_loop_test(tests, a_thousand_price_breaks_are_priced_as_counting_does, 0, 3);
+    tcase_add_loop_test(tests, thousands_of_price_breaks_are_priced_as_counting_does, 0, 3);
     tcase_add_loop_test(tests, a_large_catalogue_has_an_answer_before_its_first_lp, 0, 2);
     tcase_add_test(tests,
                    a_large_catalogue_with_conflicting_rules_has_an_answer_before_its_first_lp);
