@@ -7,6 +7,8 @@
 
 #define FIRST_MARGIN 1e-4 /* of the LP's cost, until there is a usual one */
 #define LAST_STRIDE 1.3   /* this near to the best point's margin, a round takes it all */
+#define ASSISTED_STRIDE 2 /* likewise once heuristics have run, whose point is often the optimum \
+                           */
 #define USELESS_MARGIN 4  /* times the LP's cost: such a cap fixes nothing */
 
 enum {
@@ -48,10 +50,10 @@ static bool search_round(cap_search *s, rbc_wide cap, bool with_presolve)
     rbc_search_cap(search, cap);
     rbc_search_count(search, RBC_COST_CAPS, 1);
     rbc_arena_mark mark = search->arena.at;
-    rbc_node copy;
+    rbc_node view;
     bool proved = s->dual_cache ? enumerate(s)
-                                : rbc_node_copy(search, &s->root.node, &copy) &&
-                                      rbc_root_node_search_copy(search, &copy, with_presolve);
+                                : rbc_node_view(search, &s->root.node, &view) &&
+                                      rbc_root_node_search_view(search, &view, with_presolve);
     rbc_arena_release(&search->arena, mark);
     if (proved)
         rbc_search_exclude(search, search->cutoff);
@@ -68,9 +70,9 @@ static void try_precedents(cap_search *s)
     rbc_search_cap(search, rbc_whole_below(ceil(s->root.cost * (1 - 1e-9))));
     search->work_limit = search->work + (int64_t)search->tuning.usual.work;
     rbc_arena_mark mark = search->arena.at;
-    rbc_node copy;
-    if (rbc_node_copy(search, &s->root.node, &copy) && rbc_precedents_narrow(search, &copy))
-        rbc_root_node_search_copy(search, &copy, false);
+    rbc_node view;
+    if (rbc_node_view(search, &s->root.node, &view) && rbc_precedents_narrow(search, &view))
+        rbc_root_node_search_view(search, &view, false);
     rbc_arena_release(&search->arena, mark);
     search->work_limit = INT64_MAX;
 }
@@ -131,7 +133,8 @@ static rbc_wide cap_for(const cap_search *s, double *margin)
     double base = s->root.cost;
     *margin = rbc_max(*margin, rbc_wide_to_double(search->bound) - base);
     if (*margin > USELESS_MARGIN * (base + dearest_price(s)) ||
-        base + *margin * LAST_STRIDE > rbc_wide_to_double(search->wanted))
+        base + *margin * (s->assisted > 0 ? ASSISTED_STRIDE : LAST_STRIDE) >
+            rbc_wide_to_double(search->wanted))
         return RBC_NO_BUDGET;
     rbc_wide cap = rbc_whole_below(base + *margin);
     return cap > search->bound ? cap : search->bound;

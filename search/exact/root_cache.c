@@ -41,7 +41,7 @@ static bool countable(const rbc_program *program)
 }
 
 /* Gives each row room for its entries, in a problem that keeps them without zeros. */
-static bool reserve_rows(rbc_arena *arena, rbc_problem *problem, const int32_t *lengths,
+static bool reserve_rows(rbc_arena *arena, rbc_problem *problem, const int64_t *lengths,
                          int64_t entries)
 {
     problem->sparse = RBC_TAKE(arena, rbc_row, problem->rows);
@@ -82,24 +82,32 @@ static void write_column(const rbc_program *program, const rbc_reach *reach, rbc
     }
 }
 
-/* The reach as a problem in `arena`, without needs or clauses. */
-static rbc_problem *spread_out(rbc_search *search, rbc_arena *arena, const rbc_reach *reach)
+/* The entries of each row of the reach, and after those their sum. */
+static int64_t *count_entries(rbc_search *search, const rbc_reach *reach)
 {
     const rbc_program *program = &search->program;
-    int32_t *lengths = RBC_TAKE_ZEROS(&search->arena, int32_t, reach->rows);
+    int64_t *lengths = RBC_TAKE_ZEROS(&search->arena, int64_t, reach->rows + 2);
     if (!lengths)
         return NULL;
-    int64_t entries = 0;
+    lengths++; /* for the rows outside */
     for (int j = 0; j < reach->columns; j++) {
         const rbc_column *column = &program->column[reach->column[j]];
-        for (int32_t e = column->first; e < column->last; e++) {
-            int32_t i = reach->row_place[program->row[e]];
-            if (i >= 0) {
-                lengths[i]++;
-                entries++;
-            }
-        }
+        for (int32_t e = column->first; e < column->last; e++)
+            lengths[reach->row_place[program->row[e]]]++;
     }
+    for (int32_t i = 0; i < reach->rows; i++)
+        lengths[reach->rows] += lengths[i];
+    return lengths;
+}
+
+/* The reach as a problem in `arena`, without needs or clauses. */
+static rbc_problem *spread_out(rbc_search *search, rbc_arena *arena, const rbc_reach *reach,
+                               const int64_t *lengths)
+{
+    const rbc_program *program = &search->program;
+    if (!lengths)
+        return NULL;
+    int64_t entries = lengths[reach->rows];
     bool has_matrix = rbc_prefers_tableau(search, reach->rows, reach->columns, entries);
     rbc_problem *problem = rbc_problem_create(arena, reach->columns, reach->rows, has_matrix);
     if (!problem)
@@ -168,9 +176,10 @@ static void fix_dominated_kinds(rbc_search *search, rbc_problem *problem, int64_
     }
 }
 
-static bool drop_dominated(rbc_search *search, rbc_reach *reach, int64_t effort)
+static bool drop_dominated(rbc_search *search, rbc_reach *reach, const int64_t *lengths,
+                           int64_t effort)
 {
-    rbc_problem *all = spread_out(search, &search->arena, reach);
+    rbc_problem *all = spread_out(search, &search->arena, reach, lengths);
     if (!all)
         return false;
     (search->program.kinds_row < 0 ? rbc_fix_dominated : fix_dominated_kinds)(search, all, effort);
@@ -188,7 +197,12 @@ static rbc_root_kind build(rbc_roots *roots, rbc_search *search, rbc_reach reach
         return RBC_ROOT_FAILED;
     if (!countable(&search->program))
         return RBC_ROOT_TOO_HIGH;
-    if (reach.rows <= RBC_MOST_DOMINANCE_ROWS && !drop_dominated(search, &reach, effort))
+    const int64_t *lengths = count_entries(search, &reach);
+    if (lengths && reach.rows <= RBC_MOST_DOMINANCE_ROWS &&
+        rbc_prefers_tableau(search, reach.rows, reach.columns, lengths[reach.rows]))
+        lengths =
+            drop_dominated(search, &reach, lengths, effort) ? count_entries(search, &reach) : NULL;
+    if (!lengths)
         return RBC_ROOT_FAILED;
 
     rbc_arena *memory = &roots->memory;
@@ -200,7 +214,7 @@ static rbc_root_kind build(rbc_roots *roots, rbc_search *search, rbc_reach reach
     built.first_pattern = RBC_TAKE(memory, uint64_t, words);
     built.row = RBC_TAKE(memory, int32_t, reach.rows);
     built.exact = RBC_TAKE(memory, bool, reach.rows);
-    built.problem = spread_out(search, memory, &reach);
+    built.problem = spread_out(search, memory, &reach, lengths);
     if (built.problem)
         take_program_clauses(search, memory, built.problem);
     search->arena.failed |= memory->failed;
@@ -334,6 +348,6 @@ void rbc_roots_clear(rbc_roots *roots)
 {
     rbc_arena_clear(&roots->memory);
     rbc_arena_clear(&roots->warm.memory);
-    roots->warm.node.problem = NULL;
+    roots->warm = (rbc_warm_start){0};
     roots->count = 0;
 }

@@ -170,22 +170,18 @@ static bool limit_counts(rbc_node *node, double cutoff)
     return limited;
 }
 
-bool rbc_root_node_search_copy(rbc_search *search, rbc_node *copy, bool with_presolve)
+bool rbc_root_node_search_view(rbc_search *search, rbc_node *view, bool with_presolve)
 {
-    double cutoff = rbc_problem_cutoff(search, copy->problem);
-    if (cutoff == INFINITY && !is_bounded(copy))
-        rbc_imply_upper_bounds(search, copy);
-    with_presolve |= !limit_counts(copy, cutoff);
-    if (!rbc_reduced_cost_fixing(search, copy, cutoff))
+    double cutoff = rbc_problem_cutoff(search, view->problem);
+    if (cutoff == INFINITY && !is_bounded(view))
+        rbc_imply_upper_bounds(search, view);
+    with_presolve |= !limit_counts(view, cutoff);
+    if (!rbc_reduced_cost_fixing(search, view, cutoff))
         return true;
     /* What is left of a sparse problem may suit a tableau. */
-    with_presolve |= !copy->tableau && rbc_node_movable(copy) < copy->problem->columns / 2;
-    if (!with_presolve && copy->tableau && rbc_node_movable(copy) < copy->width / 2) {
-        rbc_node wide = *copy; /* a narrower copy shows the tree that it can shed columns */
-        if (!rbc_node_copy(search, &wide, copy))
-            return false;
-    }
-    return with_presolve
-               ? rbc_tree_restart(search, rbc_box_of(copy, false), search->work / RESTART_SHARE)
-               : rbc_tree_search(search, copy);
+    with_presolve |= !view->tableau && rbc_node_movable(view) < view->problem->columns / 2;
+    if (with_presolve)
+        return rbc_tree_restart(search, rbc_box_of(view, false), search->work / RESTART_SHARE);
+    rbc_node copy;
+    return rbc_node_copy(search, view, &copy) && rbc_tree_search(search, &copy);
 }

@@ -33,7 +33,7 @@ bool rbc_root_node_is_bounded(const rbc_root_node *root);
  * was found whose cost implies one. */
 void rbc_root_node_record_bound(rbc_root_node *root);
 
-/* Searches a copy under the cutoff, as the tree does, and uses the copy up. */
-bool rbc_root_node_search_copy(rbc_search *search, rbc_node *copy, bool with_presolve);
+/* Searches an rbc_node_view() of it under the cutoff, as the tree does. */
+bool rbc_root_node_search_view(rbc_search *search, rbc_node *view, bool with_presolve);
 
 #endif

@@ -1,7 +1,5 @@
 #include "search/exact/warm_start.h"
 
-enum { MOST_USES = 16 }; /* of one tableau, whose errors add up */
-
 static void keep(rbc_warm_start *warm, const rbc_node *node)
 {
     rbc_arena_release(&warm->memory, (rbc_arena_mark){0});
@@ -15,19 +13,20 @@ bool rbc_warm_start_node(rbc_search *search, rbc_warm_start *warm, const rbc_pro
 {
     if (!warm || rbc_problem_size(problem) < (double)search->thresholds.warm_entries)
         return rbc_node_start(search, problem, node);
-    bool is_warm = warm->node.problem == problem && ++warm->uses < MOST_USES;
-    if (is_warm ? !rbc_node_keep(&search->arena, &warm->node, node)
-                : !rbc_node_start(search, problem, node))
-        return false;
-    if (is_warm)
+    if (warm->node.problem == problem) {
+        if (!rbc_node_keep(&search->arena, &warm->node, node))
+            return false;
         rbc_node_follow_needs(node, warm->need);
-    else
-        warm->uses = 0;
-    search->work += (int64_t)node->bytes / 20;
-    rbc_dual_step step;
-    if (rbc_node_solve(search, node, INFINITY, &step) == RBC_LP_OPTIMAL) {
-        keep(warm, node);
+        search->work += (int64_t)node->bytes / 40;
+        warm->uses++;
         return true;
     }
-    return !is_warm || rbc_node_start(search, problem, node);
+    if (!rbc_node_start(search, problem, node))
+        return false;
+    rbc_dual_step step;
+    bool comes_back = warm->last == problem; /* or keeping it would only cost a copy */
+    warm->last = problem;
+    if (comes_back && rbc_node_solve(search, node, INFINITY, &step) == RBC_LP_OPTIMAL)
+        keep(warm, node);
+    return true;
 }

@@ -3,6 +3,7 @@
 #include "search/heuristics/advice.h"
 #include "search/heuristics/dive.h"
 #include "search/heuristics/repair.h"
+#include "search/tree/depth_first.h"
 
 #include <stdlib.h>
 
@@ -21,6 +22,7 @@ enum {
     ADAPTING_WORK = 3000000, /* enough for all precedents along a chain */
     OPENING_WORK = 10000000, /* among voted columns, before the first LP */
     FEW_STEPS = 1000,        /* which are better spent on a tree than on neighbourhoods */
+    WIDE = 8,                /* times the core, for a tree on it to be worth a turn */
     CORE_PER_ROW = 12,       /* columns, of which a dive can nearly always make a good point */
     EARLY_TURNS = 2          /* before which the gap says little */
 };
@@ -66,6 +68,24 @@ static void dive(rbc_search *search, const rbc_node *root, rbc_dive_order order)
     } else if (rbc_node_copy(search, root, &node)) {
         rbc_dive(search, &node, order);
     }
+    rbc_arena_release(&search->arena, mark);
+}
+
+/* Where the LP's bound is nearly reached, a tree on the core gets there at a fraction of the cost.
+ */
+static void search_core(rbc_search *search, const rbc_node *root, int64_t effort)
+{
+    int size = CORE_PER_ROW * (root->rows + 4);
+    if (root->width <= WIDE * size || rbc_search_halted(search))
+        return;
+    rbc_arena_mark mark = search->arena.at;
+    int64_t set_aside = search->set_aside;
+    const rbc_problem *core = restrict_to_core(search, root, size);
+    search->work_limit = search->work + effort;
+    if (core)
+        rbc_tree_restart(search, (rbc_domain){core, core->lower, core->upper, false}, 0);
+    search->work_limit = INT64_MAX;
+    search->set_aside = set_aside;
     rbc_arena_release(&search->arena, mark);
 }
 
@@ -150,6 +170,7 @@ void rbc_primal_run(rbc_search *search, rbc_primal *primal, const rbc_node *root
     if (has_advice(search) && !primal->is_advised)
         take_advice(search, primal);
     construct(search, root, primal->turns);
+    search_core(search, root, work);
     if (search->found && !search->stopped) {
         rbc_wide before = search->best_cost;
         double share = primal->turns < EARLY_TURNS ? primal->share

@@ -115,7 +115,9 @@ RBC_INLINE bool copy_tableau(rbc_search *search, const rbc_node *from, const rbc
     node->rows = node->row_room = rows;
     if (!allocate(search, node))
         return false;
-    if (width == from->width && rows == from->row_room && problem == from->problem) {
+    bool is_one_block = from->range == from->direction + from->stride; /* a view is not */
+    if (is_one_block && width == from->width && rows == from->row_room &&
+        problem == from->problem) {
         memcpy(node->reduced - tableau_doubles(node), from->reduced - tableau_doubles(node),
                node->bytes);
         return true;
@@ -178,6 +180,19 @@ void rbc_node_follow_needs(rbc_node *node, const double *old_need)
         if (row >= 0)
             move_nonbasic(node, k, problem->scale[row] * (problem->need[row] - old_need[row]));
     }
+}
+
+bool rbc_node_view(rbc_search *search, const rbc_node *from, rbc_node *view)
+{
+    *view = *from;
+    view->range =
+        RBC_COPY(&search->arena, from->range, from->upper + from->problem->stride - from->range);
+    if (!view->range)
+        return false;
+    view->lower = view->range + (from->lower - from->range);
+    view->upper = view->range + (from->upper - from->range);
+    search->work += from->problem->stride / 2;
+    return true;
 }
 
 int rbc_node_movable(const rbc_node *node)

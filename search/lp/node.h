@@ -81,6 +81,10 @@ bool rbc_node_start(rbc_search *search, const rbc_problem *problem, rbc_node *no
  * no longer bind. */
 bool rbc_node_copy(rbc_search *search, const rbc_node *from, rbc_node *node);
 
+/* The node with bounds of its own and nothing else. Its upper bounds may be lowered where no
+ * nonbasic sits, and it may be narrowed by reduced costs; to solve it, copy it. */
+bool rbc_node_view(rbc_search *search, const rbc_node *from, rbc_node *view);
+
 /* A copy in other memory, which keeps everything but a factorisation. */
 bool rbc_node_keep(rbc_arena *memory, const rbc_node *from, rbc_node *node);
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { WORK_PER_FIND = 100 }; /* per row: a find earns more searching */
+enum { WORK_PER_FIND = 30 }; /* per row: a find earns more searching */
 
 #define MOST_MULTIPLE 0x1p30
 
