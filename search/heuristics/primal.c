@@ -12,8 +12,9 @@
 #define FIRST_SHARE 0.2
 #define GAINING_SHARE 0.5
 #define SHARE_PER_GAP 10
-#define LEAST_SHARE 0.1
+#define LEAST_SHARE 0.05
 #define MOST_SHARE 3
+#define PATIENCE 1.5 /* times the work up to the last gain, after which the gap counts less */
 
 #define POOR_GAP 0.75 /* neighbourhoods would take long to mend such a point */
 #define SLOW_LP 1e8   /* rows times size: it then takes tens of milliseconds */
@@ -156,10 +157,13 @@ static void construct(rbc_search *search, const rbc_node *root, int turn)
         dive(search, root, RBC_DIVE_NEAREST);
 }
 
-/* The wider the gap, the less likely a proof, and the more a better point is worth. */
-static double share_for_gap(const rbc_search *search)
+/* The wider the gap, the less likely a proof, and the more a better point is worth; but one that
+ * has stood for long is likely the optimum. */
+static double share_for_gap(const rbc_search *search, const rbc_primal *primal)
 {
-    return rbc_min(rbc_max(SHARE_PER_GAP * gap(search), LEAST_SHARE), MOST_SHARE);
+    double freshness = rbc_min(1, PATIENCE * (double)primal->last_gain / (double)search->work);
+    return rbc_max(rbc_min(SHARE_PER_GAP * gap(search), MOST_SHARE) * freshness * freshness,
+                   LEAST_SHARE);
 }
 
 void rbc_primal_run(rbc_search *search, rbc_primal *primal, const rbc_node *root, int64_t work)
@@ -173,10 +177,15 @@ void rbc_primal_run(rbc_search *search, rbc_primal *primal, const rbc_node *root
     search_core(search, root, work);
     if (search->found && !search->stopped) {
         rbc_wide before = search->best_cost;
-        double share = primal->turns < EARLY_TURNS ? primal->share
-                                                   : rbc_max(primal->share, share_for_gap(search));
+        double share = primal->turns < EARLY_TURNS
+                           ? primal->share
+                           : rbc_max(primal->share, share_for_gap(search, primal));
         run_lns(search, primal, rbc_box_of(root, false), (int64_t)(share * (double)work));
         primal->share = search->best_cost < before ? GAINING_SHARE : primal->share / 2;
+    }
+    if (search->found && search->best_cost != primal->cost) {
+        primal->cost = search->best_cost;
+        primal->last_gain = search->work;
     }
     primal->turns++;
     rbc_search_leave(search, outer);

@@ -6,8 +6,10 @@
 
 typedef struct {
     rbc_lns lns;
-    bool is_advised; /* the advice has been tried */
-    int turns;       /* so far */
+    bool is_advised;   /* the advice has been tried */
+    rbc_wide cost;     /* of the best point after the last turn */
+    int64_t last_gain; /* the work at which that last changed */
+    int turns;         /* so far */
     double share; /* of the proof's work that the next turn gets, for what the last ones gained */
 } rbc_primal;
 
