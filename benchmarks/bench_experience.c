@@ -11,7 +11,7 @@
 enum { NONE, STATISTICS, ROOTS, SETTINGS, PRECEDENTS, STAGES };
 enum { REPEATS = 3 };
 
-static const char *const stage_names[STAGES] = {"none", "statistics", "roots", "settings",
+static const char *const stage_names[STAGES] = {"none", "statistics", "caches", "parameters",
                                                 "precedents"};
 
 static const char *build_library(const plan *p, const workload *load)

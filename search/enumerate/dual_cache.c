@@ -45,26 +45,21 @@ static rate rate_of(const rbc_dual_cache *dual_cache, const double *weights, int
     return r;
 }
 
-/* Weighs money enough that no unlimited column before `column` has a negative rate. */
-static void raise_money(const rbc_dual_cache *dual_cache, double *weights, int column)
+/* Weighs money enough that no unlimited column before `column` has a negative rate. Returns the
+ * most that those columns can add to the product, or more: weighing money only raises rates. */
+static double raise_money(const rbc_dual_cache *dual_cache, double *weights, int column)
 {
     const rbc_problem *problem = dual_cache->problem;
+    double added = 0;
     for (int j = 0; j < column; j++) {
         rate r = rate_of(dual_cache, weights, j);
-        if (problem->upper[j] == INFINITY && problem->price[j] > 0 && r.least < 1e-13 * r.size)
+        if (problem->upper[j] == INFINITY && problem->price[j] > 0 && r.least < 1e-13 * r.size) {
             weights[RBC_RESIDUAL_MONEY] += (1e-12 * r.size - r.least) / problem->price[j];
+            r = rate_of(dual_cache, weights, j);
+        }
+        added += r.least < 0 ? -r.least * problem->upper[j] : 0;
     }
-}
-
-/* The most that the columns before `column` can add to the product, or more. */
-static double most_added(const rbc_dual_cache *dual_cache, const double *weights, int column)
-{
-    double sum = 0;
-    for (int j = 0; j < column; j++) {
-        double least = rate_of(dual_cache, weights, j).least;
-        sum += least < 0 ? -least * dual_cache->problem->upper[j] : 0;
-    }
-    return sum * (1 + (column + 2) * RBC_ROUNDING);
+    return added * (1 + (column + 2) * RBC_ROUNDING);
 }
 
 static double *weight_at(const rbc_dual_cache *dual_cache, int column, int side, int index,
@@ -100,8 +95,7 @@ void rbc_dual_cache_add(rbc_dual_cache *dual_cache, int column, const double *mu
     for (int t = 0; t < dual_cache->terms; t++)
         if (t != RBC_RESIDUAL_ONE && multipliers[t] > 1e-60 && multipliers[t] < 1e60)
             weights[t] = t == RBC_RESIDUAL_MONEY ? multipliers[t] : -multipliers[t];
-    raise_money(dual_cache, weights, column);
-    weights[RBC_RESIDUAL_ONE] = most_added(dual_cache, weights, column);
+    weights[RBC_RESIDUAL_ONE] = raise_money(dual_cache, weights, column);
     rate own = rate_of(dual_cache, weights, column);
     if (own.size == 0 || weights[RBC_RESIDUAL_ONE] == INFINITY)
         return;

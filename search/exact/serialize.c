@@ -117,9 +117,13 @@ static bool take_root(cursor *from, rbc_exact *exact, uint64_t *pattern)
     rbc_search *search = &exact->search;
     int64_t limits;
     if (!take(from, pattern, pattern_bytes(&search->program)) ||
-        !take(from, &limits, sizeof limits) || !rbc_roots_prepare(&exact->roots, search, pattern))
+        !take(from, &limits, sizeof limits))
         return false;
-    exact->roots.teaches = limits > 0;
+    if (limits <= 0)
+        return true; /* such a root is built as soon by the first demand that reaches it */
+    if (!rbc_roots_prepare(&exact->roots, search, pattern))
+        return false;
+    exact->roots.teaches = true;
     rbc_dual_cache *dual_cache = rbc_roots_dual_cache(&exact->roots);
     exact->roots.teaches = false;
     stored_limit limit;

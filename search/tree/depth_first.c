@@ -105,13 +105,20 @@ static rbc_box_state descend(rbc_search *search, rbc_node *node, const rbc_branc
     return state;
 }
 
+static bool may_copy(const rbc_search *search, position at)
+{
+    size_t most = search->thresholds.copying_bytes;
+    return at.depth < MOST_DEPTH &&
+           (search->arena.held <= most || rbc_arena_used(&search->arena) <= most);
+}
+
 /* The two sides of a branch tend to be alike. If the first took long, the second is worth a
  * presolve and cuts of its own, which its narrower bounds make strong. */
 static bool earns_cuts(const rbc_search *search, const rbc_node *node, position at, int64_t spent)
 {
     return (double)spent >
                search->tuning.parameters[RBC_RECUT_AFTER] * rbc_problem_size(node->problem) &&
-           at.nesting < MOST_NESTING - SPARE_NESTING;
+           at.nesting < MOST_NESTING - SPARE_NESTING && may_copy(search, at);
 }
 
 /* A proof visits every column of the problem, fixed or not. If `work` is about to be spent on the
@@ -176,13 +183,6 @@ static bool explore_first_side(rbc_search *search, const rbc_node *node, const r
     bool proved = explore_copy(search, &first.job);
     *second_is_proved = rbc_job_close(search, &second.job);
     return proved;
-}
-
-static bool may_copy(const rbc_search *search, position at)
-{
-    size_t most = search->thresholds.copying_bytes;
-    return at.depth < MOST_DEPTH &&
-           (search->arena.held <= most || rbc_arena_used(&search->arena) <= most);
 }
 
 /* The first side uses up the node, and the second starts again from its bounds. */

@@ -204,6 +204,16 @@ static int count_limits(rbc_roots *roots)
     return limits;
 }
 
+static int count_caches(rbc_roots *roots)
+{
+    int caches = 0;
+    for (int r = 0; r < roots->count; r++) {
+        rbc_roots_select(roots, r);
+        caches += rbc_roots_dual_cache(roots) && rbc_roots_dual_cache(roots)->limits > 0;
+    }
+    return caches;
+}
+
 START_TEST(an_imported_tuning_is_the_exported_one)
 {
     rbc_exact *teacher = draw_catalog(_i, 0), *pupil = draw_catalog(_i, 0);
@@ -215,7 +225,7 @@ START_TEST(an_imported_tuning_is_the_exported_one)
     ck_assert_mem_eq(&learnt->usual, &taught->usual, sizeof learnt->usual);
     ck_assert_mem_eq(learnt->pseudocosts, taught->pseudocosts,
                      sizeof *learnt->pseudocosts * pupil->search.program.columns);
-    ck_assert_int_eq(pupil->roots.count, teacher->roots.count);
+    ck_assert_int_eq(pupil->roots.count, count_caches(&teacher->roots));
     ck_assert(_i == FACTORY || count_limits(&teacher->roots) > 0); /* which has too many rows */
     ck_assert_int_ge(count_limits(&pupil->roots), count_limits(&teacher->roots) * 9 / 10);
     free(bytes);
