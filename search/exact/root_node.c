@@ -33,6 +33,9 @@ static void adopt(rbc_root_node *root, const rbc_node *node, rbc_box_state state
     rbc_search *search = root->search;
     if (state == RBC_BOX_EMPTY)
         rbc_search_exclude(search, search->cutoff);
+    /* The duals of an LP that a limit has cut short still give a bound. */
+    if (state == RBC_BOX_UNSURE && node->problem && search->stopped && !search->arena.failed)
+        rbc_search_exclude(search, rbc_safe_excluded_cost(search, node));
     if (state != RBC_BOX_OPEN)
         return;
     root->node = *node;
@@ -127,7 +130,8 @@ static rbc_box_state solve_as_it_is(rbc_root_node *root, rbc_warm_start *warm)
         return RBC_BOX_UNSURE;
     rbc_box_state state = rbc_tree_solve(search, &node);
     /* A ray proves nothing while its basic counts have no upper bound. */
-    if (state == RBC_BOX_UNSURE && !is_bounded(&node) && rbc_node_start(search, problem, &node)) {
+    if (state == RBC_BOX_UNSURE && !search->stopped && !is_bounded(&node) &&
+        rbc_node_start(search, problem, &node)) {
         rbc_imply_upper_bounds(search, &node);
         state = rbc_tree_solve(search, &node);
     }

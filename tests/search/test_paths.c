@@ -330,6 +330,43 @@ START_TEST(thousands_of_resources_are_solved_to_a_proof)
 }
 END_TEST
 
+/* The first LP follows the first point, and takes hundreds of polls. */
+static bool is_within_an_lp(void *context)
+{
+    static int polls;
+    const rbc_search *search = context;
+    return search->found && ++polls > 20;
+}
+
+/* Each component covers one resource of each half, so the LP's optimum is whole. */
+START_TEST(a_limit_within_the_first_lp_leaves_a_bound)
+{
+    static int32_t start[COMPONENTS + 1], resource[2 * COMPONENTS];
+    static rbc_wide amount[2 * COMPONENTS], price[COMPONENTS], need[RING];
+    static int64_t min[COMPONENTS], max[COMPONENTS];
+    rbc_random random = {1};
+    for (int j = 0; j < COMPONENTS; j++) {
+        int first = start[j];
+        start[j + 1] = first + 2;
+        resource[first] = j % (RING / 2);
+        resource[first + 1] = RING / 2 + (j + j / RING * 7) % (RING / 2);
+        amount[first] = amount[first + 1] = 1;
+        price[j] = rbc_random_between(&random, 10, 9999);
+        max[j] = RBC_UNLIMITED;
+        need[j % RING] = rbc_random_between(&random, 1, 9);
+    }
+    rbc_model model = {COMPONENTS, RING, start, resource, amount,
+                       price,      min,  max,   NULL,     RBC_UNLIMITED};
+    rbc_exact *exact = exact_on(&model, 0);
+    rbc_task task = task_for(need);
+    task.limits = (rbc_limits){RBC_NEVER, is_within_an_lp, &exact->search};
+    rbc_answer answer = solve_task(exact, task, 0);
+    rbc_exact_destroy(exact);
+    ck_assert(answer.steps == 0 && answer.outcome == RBC_FEASIBLE && answer.bound > 0);
+    ck_assert(answer.bound < solve_model(&model, task_for(need), 0).cost);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("paths");
@@ -342,6 +379,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, a_solved_demand_gives_a_larger_one_a_point_before_any_lp, 0, 3);
     tcase_add_test(cases, a_long_chain_without_its_raw_input_is_proved_infeasible);
     tcase_add_test(cases, thousands_of_resources_are_solved_to_a_proof);
+    tcase_add_test(cases, a_limit_within_the_first_lp_leaves_a_bound);
     suite_add_tcase(suite, cases);
     return suite;
 }
