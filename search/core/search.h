@@ -18,7 +18,9 @@ typedef struct rbc_search {
     const rbc_task *task;
     rbc_error *err;
     rbc_status status;
-    bool stopped; /* by a limit, a failure, or a proof */
+    bool stopped;     /* by a limit, a failure, or a proof */
+    bool is_helper;   /* on a thread of another search's team */
+    bool until_found; /* the running part ends at the first point */
 
     int64_t *best; /* per column */
     bool found;
@@ -38,7 +40,6 @@ typedef struct rbc_search {
      * that runs repeat. */
     int64_t work;
     int64_t work_limit; /* of the part that is running */
-    bool until_found;   /* the running part ends at the first point */
     int64_t next_poll;  /* the work at which to look at the clock again */
     /* Called between nodes once `work` reaches `next_assist`, to let other methods have a turn. */
     void (*assist)(void *context);
@@ -47,7 +48,6 @@ typedef struct rbc_search {
 
     struct rbc_team *team; /* NULL while it works alone */
     struct rbc_job *jobs;  /* the newest that is open */
-    bool is_helper;
 
     rbc_statistics statistics; /* of this demand */
     rbc_phase phase;

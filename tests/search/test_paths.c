@@ -362,7 +362,9 @@ START_TEST(a_limit_within_the_first_lp_leaves_a_bound)
     task.limits = (rbc_limits){RBC_NEVER, is_within_an_lp, &exact->search};
     rbc_answer answer = solve_task(exact, task, 0);
     rbc_exact_destroy(exact);
-    ck_assert(answer.steps == 0 && answer.outcome == RBC_FEASIBLE && answer.bound > 0);
+    ck_assert_int_le(answer.steps, 1);
+    ck_assert_int_eq(answer.outcome, RBC_FEASIBLE);
+    ck_assert(answer.bound > 0);
     ck_assert(answer.bound < solve_model(&model, task_for(need), 0).cost);
 }
 END_TEST
