@@ -17,7 +17,10 @@
 #define PATIENCE 1.5 /* times the work up to the last gain, after which the gap counts less */
 
 #define POOR_GAP 0.75 /* neighbourhoods would take long to mend such a point */
-#define SLOW_LP 1e8   /* rows times size: it then takes tens of milliseconds */
+
+/* Rows times size, above which the first LP can take tens of milliseconds. */
+#define SLOW_TABLEAU 6e6
+#define SLOW_REVISED 5e7
 
 enum {
     ADAPTING_WORK = 3000000, /* enough for all precedents along a chain */
@@ -120,7 +123,8 @@ void rbc_primal_start(rbc_search *search, rbc_primal *primal, const rbc_problem 
     double expected = search->tuning.usual.work > 0 ? search->tuning.usual.work : 2 * lp_size;
     bool is_advised = has_advice(search) && expected > (double)search->thresholds.heuristics;
     bool is_long_chain = !problem->matrix && rbc_tuning_is_chained(&search->tuning);
-    if (!is_advised && !is_long_chain && lp_size < SLOW_LP)
+    bool is_slow = lp_size > (problem->matrix ? SLOW_TABLEAU : SLOW_REVISED);
+    if (!is_advised && !is_long_chain && !is_slow)
         return;
     rbc_phase outer = rbc_search_enter(search, RBC_PHASE_HEURISTICS);
     if (is_advised)
