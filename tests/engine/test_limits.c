@@ -18,6 +18,11 @@ static const struct {
 } runs[] = {
     {"rbc solve diet.csv --column name=Foods --column 'price=Price/ Serving'", 0, " 2.26 ",
      "as upper limits"},
+    {"sed 's/$/,shop/' diet.csv | rbc solve - --column name=Foods --column 'price=Price/ Serving'",
+     0, " 2.26 ", ":6: this row has no name, price or amount"},
+    {"sed 's/$/,7/;1s/7$/id/' diet.csv | rbc solve - --column name=Foods --column skip=id "
+     "--column 'price=Price/ Serving'",
+     0, " 2.26 ", ":6: this row has no name, price or amount"},
     {"rbc solve foods.csv --column name=description --column 'price=energy (kcal)' --limits "
      "bounds.csv",
      0, "cost 528 ", ""},

@@ -141,6 +141,19 @@ static bool is_totals_row(const reader *r, const sheet *s, const char *name)
     return sums;
 }
 
+/* Only columns that are not read are filled, as in the title above the limits at the foot. */
+static bool is_remark_row(const reader *r, const sheet *s)
+{
+    for (int32_t i = 0; i < s->table->columns; i++) {
+        if (*s->table->cells[i] == '\0')
+            continue;
+        if (s->ordinary[i] < 0 ||
+            (resource_of(r, s, i) >= 0 && !r->ordinaries->columns[s->ordinary[i]].is_skipped))
+            return false;
+    }
+    return true;
+}
+
 /* NULL if there is no memory. */
 static const char *name_of_row(reader *r, const sheet *s)
 {
@@ -200,6 +213,10 @@ static rbc_status read_component(reader *r, sheet *s, rbc_error *err)
         return rbc_no_memory(err);
     if (is_totals_row(r, s, name))
         return RBC_OK;
+    if (is_remark_row(r, s)) {
+        rbc_table_note(table, "this row has no name, price or amount, and is skipped");
+        return RBC_OK;
+    }
     if (r->options->skip_unpriced && rbc_is_unpriced(&s->roles, table)) {
         if (r->unpriced++ == 0)
             r->first_unpriced = (place){s->name, table->line};
