@@ -402,7 +402,8 @@ static const struct {
 } remarks[] = {
     {3, "rbc library build rack.csv demands.csv --library -", "must be a regular file"},
     {3, "rbc library merge first.library --output -", "must be a regular file"},
-    {3, CURVE "--order random", "needs --method cblr"},
+    {0, CURVE "--order random", "flatters"},
+    {3, CURVE "--order greedy", "--order greedy needs --method cblr"},
     {3, SOLVE "--order greedy", "needs the method cblr"},
     {3, CURVE "--plot new.svg --output ./new.svg", "name the same file"},
     {3, "touch a.svg && ln -s a.svg b.svg && " CURVE "--plot b.svg --output a.svg",

@@ -163,17 +163,22 @@ static void show_progress(const char *stage, int64_t done, int64_t all)
     cli_progress("%s: %" PRId64 " of %" PRId64, stage, done + 1, all);
 }
 
+static rbc_method method_of(const cli_arguments *arguments)
+{
+    static const rbc_method methods[] = {RBC_METHOD_GUIDED, RBC_METHOD_CBLR, RBC_METHOD_EXACT};
+    return methods[cli_choice(arguments, "method")];
+}
+
 static cli_exit measure(const cli_arguments *arguments, const rbc_catalog *catalog,
                         const rbc_demand_list *demands, const rbc_casebase *base)
 {
-    static const rbc_method methods[] = {RBC_METHOD_GUIDED, RBC_METHOD_CBLR, RBC_METHOD_EXACT};
     int64_t sizes[RBC_LIST_ROOM];
     double budgets[RBC_LIST_ROOM];
     rbc_curve_plan plan = {
         .catalog = catalog,
         .demands = demands,
         .base = base,
-        .method = methods[cli_choice(arguments, "method")],
+        .method = method_of(arguments),
         .order = cli_choice(arguments, "order"),
         .retrieval = cli_retrieval(arguments),
         .sizes = sizes,
@@ -214,9 +219,8 @@ static cli_exit measure(const cli_arguments *arguments, const rbc_catalog *catal
 static cli_exit test_library(const cli_arguments *arguments, const rbc_catalog *catalog,
                              rbc_demand_list *demands)
 {
-    if (cli_choice(arguments, "order") != RBC_ORDER_CASES &&
-        strcmp(cli_text(arguments, "method"), "cblr") != 0)
-        return cli_error("an order other than cases needs --method cblr");
+    if (!rbc_method_takes_order(method_of(arguments), cli_choice(arguments, "order")))
+        return cli_error("--order %s needs --method cblr", cli_text(arguments, "order"));
     if (demands->count == 0)
         return cli_error("there are no demands to test on: name a file of them");
     if (catalog->origin &&
