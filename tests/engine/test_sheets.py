@@ -216,6 +216,12 @@ class Workbooks(Case):
         self.assertEqual(self.order("c.xlsx --demand-sheet A --demand-sheet b"),
                          self.order(f"{catalog} {demands}"))
 
+    def test_limits_are_read_from_the_sheet_that_is_named(self):
+        self.save(Foods=[["name", "price", "u", "salt"], ["a", 1, 10, 900], ["b", 2, 8, 10]],
+                  Limits=[["name", "u", "salt"], ["minimum", 40, None], ["maximum", None, 1000]])
+        answers = self.answers("c.xlsx --limits c.xlsx --demand-sheet Limits")
+        self.assertEqual([a["counts"] for a in answers], [{"a": 1, "b": 4}])
+
     def test_cells_are_read_as_a_spreadsheet_shows_them(self):
         self.save(S=[["name", "price", "u", "due", "about"],
                      ["a", 7, 1.125, datetime.date(2024, 2, 29), 'x\n"y",_z']])

@@ -23,9 +23,17 @@ rbc_read_options cli_read_options(const cli_arguments *arguments)
     return options;
 }
 
+/* Without DEMANDS, --demand-sheet chooses among the sheets of a workbook of limits. */
+static bool names_sheet_of_limits(const cli_arguments *arguments)
+{
+    return !arguments->operands[1] && cli_given(arguments, "limits") &&
+           cli_ends_in(cli_text(arguments, "limits"), ".xlsx");
+}
+
 const char *cli_demands_path(const cli_arguments *arguments)
 {
-    bool in_input = !arguments->operands[1] && cli_given(arguments, "demand-sheet");
+    bool in_input = !arguments->operands[1] && cli_given(arguments, "demand-sheet") &&
+                    !names_sheet_of_limits(arguments);
     return arguments->operands[in_input ? 0 : 1];
 }
 
@@ -78,19 +86,21 @@ static rbc_status read_needs(const cli_arguments *arguments, cli_workload *workl
     return RBC_OK;
 }
 
-static rbc_status read_limits(const char *path, const rbc_read_options *options,
+static rbc_status read_limits(const char *path, rbc_strings sheets, const rbc_read_options *options,
                               cli_workload *workload, rbc_error *err)
 {
     const rbc_catalog *catalog = workload->catalog;
     if (catalog->origin || catalog->store->needs)
         return rbc_fail(err, RBC_ERR_INPUT,
                         "--limits: a model from MPS or LP has its limits in its rows");
+    if (sheets.count > 1)
+        return rbc_fail(err, RBC_ERR_INPUT, "--limits reads one sheet; give --demand-sheet once");
     rbc_source *source = NULL;
     rbc_status status = rbc_demand_new(catalog, &workload->limits, err);
     if (status == RBC_OK && catalog->store->limits)
         status = rbc_demand_copy(workload->limits, catalog->store->limits, err);
     if (status == RBC_OK)
-        status = rbc_source_open(path, options, &source, err);
+        status = rbc_source_open_sheet(path, sheets, options, &source, err);
     if (status == RBC_OK)
         status = rbc_limit_table_read(source, workload->limits, err);
     rbc_source_close(source);
@@ -112,12 +122,14 @@ cli_exit cli_workload_open(const cli_arguments *arguments, cli_workload *workloa
     if (is_standard_input(limits) && (is_standard_input(input) || is_standard_input(demands)))
         return cli_error("standard input can hold the limits or another file, but not both");
     rbc_read_options options = cli_read_options(arguments);
+    rbc_strings limit_sheets =
+        names_sheet_of_limits(arguments) ? options.demand_sheets : (rbc_strings){0};
     rbc_error err;
     rbc_status status = rbc_input_load(input, &options, &workload->catalog, &err);
     if (status == RBC_OK)
         status = read_needs(arguments, workload, &err);
     if (status == RBC_OK && limits)
-        status = read_limits(limits, &options, workload, &err);
+        status = read_limits(limits, limit_sheets, &options, workload, &err);
     if (status == RBC_OK && (demands || (workload->catalog->has_demands && !limits)))
         status =
             rbc_demand_stream_open(workload->catalog, demands, &options, &workload->stream, &err);

@@ -27,7 +27,7 @@ typedef struct {
 rbc_read_options cli_read_options(const cli_arguments *arguments);
 rbc_retrieval cli_retrieval(const cli_arguments *arguments);
 
-/* DEMANDS, or with --demand-sheet INPUT; or NULL. */
+/* DEMANDS, or INPUT if --demand-sheet names its sheets; or NULL. */
 const char *cli_demands_path(const cli_arguments *arguments);
 
 /* Close it on failure too. */
