@@ -1,8 +1,20 @@
-/* Demands, as a table or an instance file. */
+/* Demands, as a table, a table of limits or an instance file. */
 #include "engine/api/load.h"
+#include "rbc/io/csv/limits_reader.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>
+
+static void read_limits(const rbc_catalog *catalog, rbc_source *source)
+{
+    rbc_demand *demand;
+    rbc_error err;
+    if (rbc_demand_create(catalog, &demand, &err) != RBC_OK)
+        abort();
+    rbc_limit_table_read(source, demand, &err);
+    rbc_demand_destroy(demand);
+    rbc_source_close(source);
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -18,5 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (rbc_source_from_memory("demands", data, size, &options, &source, NULL) == RBC_OK &&
         rbc_demand_stream_from(catalog, source, &stream, NULL) == RBC_OK)
         fuzz_demands(catalog, stream);
+    if (rbc_source_from_memory("limits", data, size, &options, &source, NULL) == RBC_OK)
+        read_limits(catalog, source);
     return 0;
 }
