@@ -103,21 +103,27 @@ static rbc_status save_as_workbook(const char *input, const char *output, rbc_er
     return status;
 }
 
+static rbc_status next_demand(void *stream, rbc_demand *demand, bool *found, rbc_error *err)
+{
+    return rbc_demand_stream_next(stream, demand, found, err);
+}
+
 /* Converts them if there is an `output`. The process ends after it, so nothing is freed. */
 static rbc_status read_files(const char *input, const char *demands, const char *output,
                              rbc_error *err)
 {
     if (output && strstr(output, ".xlsx"))
         return save_as_workbook(input, output, err);
-    if (output)
-        return rbc_convert(&(rbc_conversion){input, demands, output, .limits.deadline = RBC_NEVER},
-                           err);
     rbc_catalog *catalog;
     rbc_demand_stream *stream;
     rbc_demand *demand;
     rbc_status status = rbc_input_load(input, NULL, &catalog, err);
     if (status == RBC_OK)
         status = rbc_demand_stream_open(catalog, demands, NULL, &stream, err);
+    if (status == RBC_OK && output) {
+        rbc_conversion conversion = {input, demands, output, .limits.deadline = RBC_NEVER};
+        return rbc_convert_problem(&conversion, catalog, next_demand, stream, err);
+    }
     if (status == RBC_OK)
         status = rbc_demand_create(catalog, &demand, err);
     for (bool found = true; status == RBC_OK && found;)

@@ -1,13 +1,11 @@
 #include "engine/api/convert.h"
 
-#include "engine/api/load.h"
 #include "rbc/base/array.h"
 #include "rbc/base/text.h"
 #include "rbc/io/atomic_file.h"
 #include "rbc/io/csv/csv_writer.h"
 #include "rbc/io/json/instance_writer.h"
 #include "rbc/io/mip/mip_writer.h"
-#include "rbc/io/stream/demand_stream.h"
 #include "rbc/model/limited_model.h"
 #include "search/exact/exact.h"
 
@@ -220,25 +218,5 @@ rbc_status rbc_convert_problem(const rbc_conversion *conversion, const rbc_catal
     free(c.need);
     rbc_demand_destroy(c.demand);
     rbc_demand_destroy(c.next);
-    return status;
-}
-
-static rbc_status read_demand(void *stream, rbc_demand *demand, bool *found, rbc_error *err)
-{
-    return rbc_demand_stream_next(stream, demand, found, err);
-}
-
-rbc_status rbc_convert(const rbc_conversion *conversion, rbc_error *err)
-{
-    rbc_catalog *catalog = NULL;
-    rbc_demand_stream *stream = NULL;
-    rbc_status status = rbc_input_load(conversion->input, &conversion->reading, &catalog, err);
-    if (status == RBC_OK)
-        status = rbc_demand_stream_open(catalog, conversion->demands, &conversion->reading, &stream,
-                                        err);
-    if (status == RBC_OK)
-        status = rbc_convert_problem(conversion, catalog, read_demand, stream, err);
-    rbc_demand_stream_close(stream);
-    rbc_catalog_destroy(catalog);
     return status;
 }

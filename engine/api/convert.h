@@ -23,7 +23,4 @@ typedef rbc_status rbc_demand_supplier(void *context, rbc_demand *demand, bool *
 rbc_status rbc_convert_problem(const rbc_conversion *conversion, const rbc_catalog *catalog,
                                rbc_demand_supplier *supplier, void *context, rbc_error *err);
 
-/* Likewise for the file `input`, with the file `demands` or else its own. */
-rbc_status rbc_convert(const rbc_conversion *conversion, rbc_error *err);
-
 #endif

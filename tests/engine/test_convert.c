@@ -1,11 +1,11 @@
 /* Writing files: round trips, names that stay text, and outputs that appear whole. */
-#include "engine/api/convert.h"
 #include "engine/api/load.h"
 #include "rbc/base/escape.h"
 #include "rbc/io/atomic_file.h"
 #include "rbc/io/json/instance_writer.h"
 #include "rbc/model/builder.h"
 #include "search/exact/exact.h"
+#include "tests/support/convert_files.h"
 #include "tests/support/enumerate.h"
 #include "tests/support/judge.h"
 #include "tests/support/random_problem.h"
@@ -68,7 +68,7 @@ static const char *file_text(const char *path)
 static rbc_status convert(const char *input, const char *demands, const char *output)
 {
     rbc_conversion conversion = {input, demands, output, .limits.deadline = RBC_NEVER};
-    return rbc_convert(&conversion, &err);
+    return convert_files(&conversion, &err);
 }
 
 static const char *const names[] = {"a b", "a_b", "=1+1", "end", "\"é\",\n", "2e1"};

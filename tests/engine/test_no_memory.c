@@ -1,5 +1,5 @@
 /* Fails each allocation of a conversion in turn. The linker sends rbc's own allocations here. */
-#include "engine/api/convert.h"
+#include "tests/support/convert_files.h"
 #include "tests/support/reading.h"
 #include "tests/support/suite.h"
 
@@ -52,7 +52,7 @@ START_TEST(running_out_of_memory_is_an_error_that_leaves_no_file)
     for (;; failures++) {
         rbc_error err = {""};
         countdown = failures;
-        rbc_status status = rbc_convert(&conversion, &err);
+        rbc_status status = convert_files(&conversion, &err);
         bool reached = countdown < 0;
         countdown = -1;
         ck_assert_msg(status == (reached ? RBC_ERR_MEMORY : RBC_OK), "allocation %d: %s", failures,
