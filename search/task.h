@@ -107,7 +107,7 @@ typedef struct {
     atomic_int *spare_threads;
     rbc_advice advice;
     rbc_order order;
-    rbc_tracer tracer;                      /* of cblr and guided */
+    rbc_tracer tracer; /* of cblr and guided */
     /* A rule that only code can express: true rules out these otherwise valid counts. Only the
      * searches that add to a configuration can obey it. May be NULL. */
     bool (*reject)(void *context, const int64_t *counts);

@@ -68,7 +68,8 @@ RBC_INLINE void round_constraint(separator *s, int row)
     double last = 0;
     for (int f = 0; f < s->fractional_count && s->count < s->room; f++) {
         double entry = rbc_problem_entry(node->problem, row, s->fractional[f]);
-        if (entry == 0 || fabs(entry) == last || (fabs(entry) == 1 && node->problem->doubt[row] == 0))
+        if (entry == 0 || fabs(entry) == last ||
+            (fabs(entry) == 1 && node->problem->doubt[row] == 0))
             continue; /* whole numbers have nothing to round */
         last = fabs(entry);
         rbc_multiple multiple = {row, 1 / fabs(entry)};

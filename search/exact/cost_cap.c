@@ -7,9 +7,10 @@
 
 #define FIRST_MARGIN 1e-4 /* of the LP's cost, until there is a usual one */
 #define LAST_STRIDE 1.3   /* this near to the best point's margin, a round takes it all */
-#define ASSISTED_STRIDE 2 /* likewise once heuristics have run, whose point is often the optimum \
-                           */
-#define USELESS_MARGIN 4  /* times the LP's cost: such a cap fixes nothing */
+#define ASSISTED_STRIDE                                                                         \
+    2                    /* likewise once heuristics have run, whose point is often the optimum \
+                          */
+#define USELESS_MARGIN 4 /* times the LP's cost: such a cap fixes nothing */
 
 enum {
     TURN_SHARE = 4,         /* the proof's next turn is one part in this many of the work so far */

@@ -218,7 +218,7 @@ static rbc_root_kind build(rbc_roots *roots, rbc_search *search, rbc_reach reach
     if (built.problem)
         take_program_clauses(search, memory, built.problem);
     search->arena.failed |= memory->failed;
-    if (search->arena.failed)
+    if (search->arena.failed || !built.problem)
         return RBC_ROOT_FAILED;
     for (int i = 0; i < reach.rows; i++) {
         built.row[i] = reach.row[i];

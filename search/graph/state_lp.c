@@ -150,7 +150,7 @@ bool rbc_state_lp_solve(rbc_state_lp *lp, const rbc_state *state, double margin)
                .component = RBC_TAKE(arena, int32_t, n + 1),
                .row = RBC_TAKE_ZEROS(arena, int32_t, m),
                .has_column = RBC_TAKE_ZEROS(arena, bool, n)};
-    if (arena->failed)
+    if (arena->failed || !r.row || !r.has_column)
         return false;
     find_reach(&r);
     if ((int64_t)r.rows * (r.columns + r.rows) > MOST_ENTRIES)

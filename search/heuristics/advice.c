@@ -1,7 +1,7 @@
 #include "search/heuristics/advice.h"
 
-#include "search/heuristics/repair.h"
 #include "rbc/base/random.h"
+#include "search/heuristics/repair.h"
 
 /* Trying a precedent is cheap, but a far one's vote only blurs the ranking. */
 enum { PRECEDENTS = 30, VOTING_PRECEDENTS = 10 };
