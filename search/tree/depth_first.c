@@ -6,11 +6,12 @@
 #include "search/tree/branching.h"
 
 enum {
-    MOST_DEPTH = 2000,   /* of the recursion; columns without bounds make endless branches */
-    MOST_NESTING = 60,   /* of restarts */
-    SPARE_NESTING = 2,   /* for those that doubles need */
-    RESTART_ROUNDS = 3,  /* of cuts */
-    MOST_SET_ASIDE = 100 /* boxes; after that a failure ends the whole tree */
+    MOST_DEPTH = 2000,       /* of the recursion; columns without bounds make endless branches */
+    MOST_NESTING = 60,       /* of restarts */
+    SPARE_NESTING = 2,       /* for those that doubles need */
+    RESTART_OVERHEAD = 2000, /* in entries: cuts cost a tiny problem more than its size says */
+    RESTART_ROUNDS = 3,      /* of cuts */
+    MOST_SET_ASIDE = 100     /* boxes; after that a failure ends the whole tree */
 };
 
 /* Above this, and room for the bounds of that many levels, a box is set aside. */
@@ -116,8 +117,8 @@ static bool may_copy(const rbc_search *search, position at)
  * presolve and cuts of its own, which its narrower bounds make strong. */
 static bool earns_cuts(const rbc_search *search, const rbc_node *node, position at, int64_t spent)
 {
-    return (double)spent >
-               search->tuning.parameters[RBC_RECUT_AFTER] * rbc_problem_size(node->problem) &&
+    return (double)spent > search->tuning.parameters[RBC_RECUT_AFTER] *
+                               (rbc_problem_size(node->problem) + RESTART_OVERHEAD) &&
            at.nesting < MOST_NESTING - SPARE_NESTING && may_copy(search, at);
 }
 
