@@ -119,12 +119,16 @@ void rbc_primal_start(rbc_search *search, rbc_primal *primal, const rbc_problem 
     *primal = (rbc_primal){.share = FIRST_SHARE};
     rbc_lns_start(&primal->lns, search->task->seed);
     double lp_size = problem->rows * rbc_problem_size(problem);
+    bool is_slow = problem->matrix
+                       ? lp_size > SLOW_TABLEAU
+                       : lp_size > SLOW_REVISED || rbc_tuning_is_chained(&search->tuning);
     /* Where demands prove to be easy, advice would only delay them. */
-    double expected = search->tuning.usual.work > 0 ? search->tuning.usual.work : 2 * lp_size;
-    bool is_advised = has_advice(search) && expected > (double)search->thresholds.heuristics;
-    bool is_long_chain = !problem->matrix && rbc_tuning_is_chained(&search->tuning);
-    bool is_slow = lp_size > (problem->matrix ? SLOW_TABLEAU : SLOW_REVISED);
-    if (!is_advised && !is_long_chain && !is_slow)
+    double expected = search->tuning.usual.work;
+    if (expected == 0 || is_slow)
+        expected = rbc_max(expected, 2 * lp_size);
+    bool is_advised =
+        has_advice(search) && (is_slow || expected > (double)search->thresholds.heuristics);
+    if (!is_advised && !is_slow)
         return;
     rbc_phase outer = rbc_search_enter(search, RBC_PHASE_HEURISTICS);
     if (is_advised)
