@@ -74,13 +74,14 @@ START_TEST(implied_bounds_are_often_found_and_cut_off_nothing_valid)
     }
     ck_assert_int_gt(bounded, seeds(1000) / 2);
     rbc_arena_clear(&search.arena);
+    rbc_arena_clear(&search.scratch);
 }
 END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("ceilings");
-    TCase *cases = tcase_create("ceilings");
+    Suite *suite = suite_create("implied_bounds");
+    TCase *cases = tcase_create("implied_bounds");
     tcase_add_test(cases, implied_bounds_are_often_found_and_cut_off_nothing_valid);
     suite_add_tcase(suite, cases);
     return suite;
