@@ -1,60 +1,10 @@
-sources += files(
-  'api/balance.c',
-  'api/check_counts.c',
-  'api/convert.c',
-  'api/generator.c',
-  'api/handles.c',
-  'api/load.c',
-  'api/questions.c',
-  'api/solver.c',
-  'experiments/active_table.c',
-  'experiments/cblr_table.c',
-  'experiments/curve.c',
-  'experiments/curve_plot.c',
-  'experiments/curve_score.c',
-  'experiments/folds.c',
-  'experiments/plot.c',
-  'experiments/plot_scale.c',
-  'experiments/score.c',
-  'experiments/search_curve.c',
-  'experiments/synthetic_agents.c',
-  'glpk/cheaper.c',
-  'glpk/exact_bounds.c',
-  'glpk/guard.c',
-  'glpk/load_problem.c',
-  'glpk/simplify.c',
-  'glpk/verify.c',
-  'library/case_index.c',
-  'library/demand_list.c',
-  'library/embedding.c',
-  'library/labeller.c',
-  'library/library.c',
-  'library/library_build.c',
-  'library/library_link.c',
-  'library/predictor.c',
-  'library/prune.c',
-  'library/recorder.c',
-  'library/refresh.c',
-  'library/sampler.c',
-  'library/stored_limit.c',
-  'library/study.c',
-  'library/training.c',
-  'queries/conflict.c',
-  'queries/conflict_text.c',
-  'queries/cost_queue.c',
-  'queries/cover_index.c',
-  'queries/maximize.c',
-  'queries/relaxation.c',
-  'queries/top.c',
-  'run/limited_searchers.c',
-  'run/method.c',
-  'run/model_copy.c',
-  'run/option_value.c',
-  'run/options.c',
-  'run/result.c',
-  'run/scenario.c',
-  'run/statistics_text.c',
-)
+subdir('api')
+subdir('experiments')
+subdir('glpk')
+subdir('library')
+subdir('packing')
+subdir('queries')
+subdir('run')
 
 # Everything, with its internal names: the command line, the tests and the benchmarks link this.
 core = static_library(

@@ -51,16 +51,6 @@ sources += files(
   'io/source.c',
   'io/stream/demand_stream.c',
   'io/stream/sign_notes.c',
-  'model/builder.c',
-  'model/catalog.c',
-  'model/configuration.c',
-  'model/count_bounds.c',
-  'model/demand.c',
-  'model/draft.c',
-  'model/limited_model.c',
-  'model/linearize.c',
-  'model/text_columns.c',
-  'model/trim.c',
 )
 
 if has_xlsx
@@ -73,3 +63,5 @@ if has_xlsx
 else
   sources += files('io/xlsx/absent.c')
 endif
+
+subdir('model')

@@ -78,6 +78,11 @@ support = static_library(
   dependencies: [core_dep, check],
 )
 
+# Each adds its own to `suites` and `threaded`.
+subdir('api')
+subdir('idling')
+subdir('packing')
+
 failing_allocations = ['-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup']
 
 foreach suite : suites

@@ -289,6 +289,7 @@ rbc_status rbc_option_store(const rbc_option *option, const rbc_catalog *catalog
     case RBC_OPTION_RESOURCE:
         return store_resource(catalog, text, field, err);
     case RBC_OPTION_PATTERNS:
+    case RBC_OPTION_RESOURCE_PATTERNS:
         return store_pattern(catalog, text, field, err);
     case RBC_OPTION_COUNTS:
     case RBC_OPTION_PRICES:

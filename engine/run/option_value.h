@@ -19,10 +19,11 @@ typedef enum {
     RBC_OPTION_INPUT,    /* char *: a file that is read, and so one that no output may replace */
     RBC_OPTION_OUTPUT,   /* char *: a file that is written */
     /* These are read against a catalogue. All but the first may be given several times. */
-    RBC_OPTION_RESOURCE, /* int32_t; -1 for none */
-    RBC_OPTION_PATTERNS, /* rbc_patterns */
-    RBC_OPTION_COUNTS,   /* rbc_edits */
-    RBC_OPTION_PRICES    /* rbc_edits */
+    RBC_OPTION_RESOURCE,          /* int32_t; -1 for none */
+    RBC_OPTION_PATTERNS,          /* rbc_patterns, of components */
+    RBC_OPTION_RESOURCE_PATTERNS, /* rbc_patterns */
+    RBC_OPTION_COUNTS,            /* rbc_edits */
+    RBC_OPTION_PRICES             /* rbc_edits */
 } rbc_option_type;
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): rows give the first four in order */

@@ -51,6 +51,10 @@ const rbc_option rbc_options[] = {
     {"max-kinds", RBC_OPTION_INTEGER, "N", "use at most N different components", .max = 1e18,
      .none = RBC_UNLIMITED, WHAT_IF(max_kinds)},
     {"budget", RBC_OPTION_MONEY, "P", "spend at most P", WHAT_IF(budget)},
+    {"idle", RBC_OPTION_PATTERNS, "PATTERN", "units of these components may run below full speed",
+     WHAT_IF(idle)},
+    {"fixed", RBC_OPTION_RESOURCE_PATTERNS, "PATTERN",
+     "resources that a unit takes or gives in full as it idles", WHAT_IF(fixed)},
 
     {"top", RBC_OPTION_INTEGER, "N", "list the N cheapest configurations", .min = 1, .max = 10000,
      QUESTION(top)},

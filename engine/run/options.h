@@ -8,7 +8,7 @@
 
 /* What a solve changes about its catalogue. */
 typedef struct {
-    rbc_patterns exclude;
+    rbc_patterns exclude, idle, fixed;
     rbc_edits min, max, price, own;
     int64_t max_count, max_kinds; /* or RBC_UNLIMITED */
     rbc_number budget;            /* negative for none */

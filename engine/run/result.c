@@ -65,6 +65,10 @@ void rbc_result_free(rbc_result *result)
         for (size_t k = 0; k < result->fault_count; k++)
             free(result->faults[k]);
         free(result->faults);
+        for (int32_t k = 0; k < result->running_count; k++)
+            free(result->running[k].level);
+        free(result->running);
+        free(result->loads);
         free(result->reason);
         free(result->statistics);
         free(result);

@@ -10,6 +10,26 @@ typedef struct {
     int64_t count; /* never 0; a variable of an MPS or LP file may be negative */
 } rbc_use;
 
+/* The sum of the levels at which the units of a component that may idle run. */
+typedef struct {
+    int32_t component;
+    char *level; /* exact, as "3/2" or "2"; it may have more digits than an rbc_number holds */
+    double value;
+} rbc_running;
+
+typedef struct {
+    int32_t resource; /* of the catalogue: the one that stands for the item */
+    int64_t count;
+} rbc_held;
+
+/* Units of one component that each hold the same items. */
+typedef struct {
+    int32_t component;
+    int64_t units;
+    int32_t kinds;
+    const rbc_held *items; /* by rising resource */
+} rbc_unit_load;
+
 struct rbc_result {
     const rbc_catalog *catalog;
     rbc_outcome outcome;
@@ -24,6 +44,9 @@ struct rbc_result {
     char *reason;
     char **faults;
     size_t fault_count;
+    int32_t running_count, load_count;
+    rbc_running *running; /* by rising component; NULL if none may idle */
+    rbc_unit_load *loads; /* by rising component, in one block with their items; or NULL */
     rbc_result *next;
     int32_t used;
     rbc_use uses[]; /* by rising component */

@@ -1,0 +1,10 @@
+sources += files(
+  'balance.c',
+  'check_counts.c',
+  'convert.c',
+  'generator.c',
+  'handles.c',
+  'load.c',
+  'questions.c',
+  'solver.c',
+)

@@ -1,0 +1,17 @@
+sources += files(
+  'case_index.c',
+  'demand_list.c',
+  'embedding.c',
+  'labeller.c',
+  'library.c',
+  'library_build.c',
+  'library_link.c',
+  'predictor.c',
+  'prune.c',
+  'recorder.c',
+  'refresh.c',
+  'sampler.c',
+  'stored_limit.c',
+  'study.c',
+  'training.c',
+)

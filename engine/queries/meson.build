@@ -1,0 +1,9 @@
+sources += files(
+  'conflict.c',
+  'conflict_text.c',
+  'cost_queue.c',
+  'cover_index.c',
+  'maximize.c',
+  'relaxation.c',
+  'top.c',
+)

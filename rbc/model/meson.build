@@ -1,0 +1,12 @@
+sources += files(
+  'builder.c',
+  'catalog.c',
+  'configuration.c',
+  'count_bounds.c',
+  'demand.c',
+  'draft.c',
+  'limited_model.c',
+  'linearize.c',
+  'text_columns.c',
+  'trim.c',
+)
