@@ -16,6 +16,7 @@ sources += files(
   'io/csv/faults.c',
   'io/csv/filter.c',
   'io/csv/heading.c',
+  'io/csv/items_reader.c',
   'io/csv/limit_rows.c',
   'io/csv/limits_reader.c',
   'io/csv/ordinary.c',
@@ -51,6 +52,7 @@ sources += files(
   'io/source.c',
   'io/stream/demand_stream.c',
   'io/stream/sign_notes.c',
+  'model/catalog_items.c',
 )
 
 if has_xlsx

@@ -58,21 +58,52 @@ rbc_number rbc_catalog_price(const rbc_catalog *catalog, rbc_wide scaled)
     return unscale(scaled, catalog->price_unit);
 }
 
-void rbc_catalog_destroy(rbc_catalog *catalog)
+rbc_catalog *rbc_catalog_share(const rbc_catalog *base)
 {
-    if (!catalog)
-        return;
+    rbc_catalog *catalog = malloc(sizeof *catalog);
+    rbc_catalog_store *store = malloc(sizeof *store);
+    if (!catalog || !store) {
+        free(catalog);
+        free(store);
+        return NULL;
+    }
+    *store = (rbc_catalog_store){.base = (rbc_catalog *)base,
+                                 .components = base->store->components,
+                                 .text = base->store->text,
+                                 .instance = base->store->instance};
+    *catalog = *base;
+    catalog->store = store;
+    base->store->sharers++;
+    return catalog;
+}
+
+static void destroy_one(rbc_catalog *catalog)
+{
     rbc_catalog_store *store = catalog->store;
-    rbc_names_clear(&store->components);
+    if (!store->base) {
+        rbc_names_clear(&store->components);
+        rbc_text_columns_clear(&store->text);
+        rbc_source_close(store->instance);
+    }
     rbc_names_clear(&store->resources);
-    rbc_text_columns_clear(&store->text);
-    rbc_source_close(store->instance);
     rbc_demand_destroy(store->limits);
-    void *arrays[] = {store->start,  store->resource, store->amount,  store->price, store->min,
-                      store->max,    store->units,    store->rules,   store->links, store->breaks,
-                      store->offset, store->needs,    store->mirrored};
+    const rbc_item_store *items = &store->items;
+    void *arrays[] = {store->start,    store->resource, store->amount, store->price,
+                      store->min,      store->max,      store->units,  store->rules,
+                      store->links,    store->breaks,   store->offset, store->needs,
+                      store->mirrored, items->resource, items->unit,   items->size,
+                      items->max,      items->wanted};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         free(arrays[i]);
     free(store);
     free(catalog);
+}
+
+void rbc_catalog_destroy(rbc_catalog *catalog)
+{
+    while (catalog && catalog->store->sharers-- == 0) {
+        rbc_catalog *base = catalog->store->base;
+        destroy_one(catalog);
+        catalog = base;
+    }
 }

@@ -23,6 +23,7 @@ typedef struct rbc_catalog {
     const rbc_number *resource_units; /* an amount as written is model.amount times its unit */
     rbc_number price_unit;            /* likewise for prices, setups and breaks */
     const rbc_origin *origin;         /* NULL if counts and cost are the file's own terms */
+    const struct rbc_items *items;    /* NULL if there are none: see catalog_items.h */
     bool has_demands;                 /* in the same file */
     struct rbc_catalog_store *store;  /* owns all of the above */
 } rbc_catalog;

@@ -4,10 +4,23 @@
 
 #include "rbc/base/names.h"
 #include "rbc/io/source.h"
-#include "rbc/model/demand.h"
+#include "rbc/model/catalog_items.h"
 #include "rbc/model/text_columns.h"
 
+#include <stdatomic.h>
+
+typedef struct {
+    rbc_items view;
+    int32_t *resource;
+    rbc_number *unit;
+    int64_t *size, *max, *wanted;
+} rbc_item_store;
+
 typedef struct rbc_catalog_store {
+    rbc_catalog *base;  /* that it shares with, or NULL: see rbc_catalog_share() */
+    atomic_int sharers; /* each keeps it from being destroyed once */
+    rbc_item_store items;
+
     rbc_names components, resources;
     int32_t *start, *resource;
     rbc_wide *amount, *price;
@@ -28,5 +41,9 @@ typedef struct rbc_catalog_store {
     rbc_number *needs;    /* one per resource: the right-hand side of an MPS or LP file */
     rbc_demand *limits;   /* from the foot of a table; any other demand starts from them too */
 } rbc_catalog_store;
+
+/* A catalogue with the components of `base`, whose memory it keeps alive. The caller gives it
+ * resources, units, needs and limits of its own. NULL without memory. */
+rbc_catalog *rbc_catalog_share(const rbc_catalog *base);
 
 #endif

@@ -3,6 +3,7 @@ targets = [
   'catalog',
   'demands',
   'instance',
+  'items',
   'model',
   'rankings',
 ]

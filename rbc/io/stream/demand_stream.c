@@ -43,7 +43,8 @@ static rbc_status create(const rbc_catalog *catalog, rbc_source *source, rbc_dem
     stream->catalog = catalog;
     stream->source = source;
     stream->common = catalog->store->limits;
-    stream->has_own = !source && (catalog->store->needs || catalog->store->limits);
+    stream->has_own = !source && (catalog->store->needs || catalog->store->limits ||
+                                  (catalog->items && catalog->items->wanted));
     rbc_status status = source ? start_reading(stream, catalog, err) : RBC_OK;
     if (status == RBC_OK)
         *out = stream;
@@ -132,6 +133,8 @@ rbc_status rbc_demand_stream_next(rbc_demand_stream *stream, rbc_demand *demand,
         status = rbc_instance_demands_next(stream->instance, demand, &stream->line, err);
     else if (stream->has_own && needs)
         memcpy(demand->amounts, needs, demand->catalog->model.resources * sizeof *demand->amounts);
+    if (stream->has_own)
+        rbc_items_ask_own(demand);
     *found = status == RBC_OK && (stream->line > 0 || stream->has_own);
     stream->has_own = false;
     stream->position += *found;

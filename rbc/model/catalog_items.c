@@ -1,0 +1,218 @@
+#include "rbc/model/catalog_items.h"
+
+#include "rbc/base/array.h"
+#include "rbc/model/catalog_store.h"
+
+#define ALLOCATE(array, count) (((array) = calloc((size_t)(count) + 1, sizeof *(array))) != NULL)
+
+rbc_wide rbc_items_capacity(const rbc_catalog *catalog, int32_t component, int32_t dimension)
+{
+    const rbc_model *model = &catalog->model;
+    for (int32_t e = model->start[component]; e < model->start[component + 1]; e++) {
+        if (model->resource[e] != catalog->items->resource[dimension] || model->amount[e] < 0)
+            continue;
+        rbc_wide capacity = 0; /* check_capacities() has seen that it fits */
+        rbc_number_units_down(rbc_catalog_amount(catalog, e), catalog->items->unit[dimension],
+                              &capacity);
+        return capacity;
+    }
+    return 0;
+}
+
+bool rbc_items_take(const rbc_demand *demand, int32_t resource, rbc_number *out)
+{
+    const rbc_items *items = demand->catalog->items;
+    *out = rbc_number_whole(0);
+    for (int32_t d = 0; items && d < items->dimensions; d++) {
+        if (items->resource[d] != resource)
+            continue;
+        rbc_wide total = 0, count;
+        for (int32_t i = 0; i < items->count; i++)
+            if (!rbc_number_units_up(demand->amounts[items->first + i], rbc_number_whole(1),
+                                     &count) ||
+                (count > 0 && !rbc_wide_add_product(&total, count, rbc_item_size(items, i)[d])))
+                return false;
+        return rbc_number_multiply(rbc_number_whole(total), items->unit[d], out);
+    }
+    return true;
+}
+
+void rbc_items_ask_own(rbc_demand *demand)
+{
+    const rbc_items *items = demand->catalog->items;
+    for (int32_t i = 0; items && items->wanted && i < items->count; i++)
+        demand->amounts[items->first + i] = rbc_number_whole(items->wanted[i]);
+}
+
+void rbc_item_list_clear(rbc_item_list *list)
+{
+    rbc_names_clear(&list->names);
+    free(list->sizes);
+    free(list->max);
+    free(list->wanted);
+    *list = (rbc_item_list){0};
+}
+
+static rbc_status check_name(const rbc_item_list *list, const rbc_catalog *base, const char *name,
+                             rbc_error *err)
+{
+    if (*name == '\0')
+        return rbc_fail(err, RBC_ERR_INPUT, "an item has no name");
+    if (rbc_names_find_any_case(&list->names, name) >= 0)
+        return rbc_fail(err, RBC_ERR_INPUT, "duplicate name '%.100s'", name);
+    if (rbc_names_find_any_case(&base->store->resources, name) >= 0)
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "the item '%.100s' has the name of a resource; rename one of them", name);
+    if (list->names.count == RBC_MAX_ITEMS)
+        return rbc_fail(err, RBC_ERR_RANGE, "too many items: the limit is %d", RBC_MAX_ITEMS);
+    return RBC_OK;
+}
+
+rbc_status rbc_item_list_add(rbc_item_list *list, const rbc_catalog *base, const char *name,
+                             const rbc_number *size, int64_t max, int64_t wanted, rbc_error *err)
+{
+    rbc_status status = check_name(list, base, name, err);
+    if (status != RBC_OK)
+        return status;
+    size_t count = list->names.count;
+    if (!rbc_reserve(list->sizes, list->size_room, (count + 1) * list->dimensions) ||
+        !rbc_reserve(list->max, list->max_room, count + 1) ||
+        !rbc_reserve(list->wanted, list->wanted_room, count + 1))
+        return rbc_no_memory(err);
+    for (int32_t d = 0; d < list->dimensions; d++) {
+        if (size[d].numerator < 0)
+            return rbc_fail(
+                err, RBC_ERR_INPUT,
+                "'%.100s' has a negative '%.100s'; write what it takes up, with no sign", name,
+                base->resource_names[list->resource[d]]);
+        list->sizes[count * list->dimensions + d] = size[d];
+    }
+    list->max[count] = max;
+    list->wanted[count] = wanted;
+    return rbc_names_add(&list->names, name, err);
+}
+
+/* Leaves the sizes in one dimension as coprime whole numbers. False if they are too long. */
+static bool scale_sizes(const rbc_item_list *list, int32_t d, rbc_item_store *store)
+{
+    size_t end = (size_t)list->names.count * list->dimensions;
+    rbc_number unit = rbc_number_whole(0);
+    for (size_t k = d; k < end; k += list->dimensions)
+        if (!rbc_number_common_unit(unit, list->sizes[k], &unit))
+            return false;
+    store->unit[d] = unit.numerator == 0 ? rbc_number_whole(1) : unit;
+    for (size_t k = d; k < end; k += list->dimensions) {
+        rbc_wide size;
+        if (!rbc_number_units_down(list->sizes[k], store->unit[d], &size) || size > RBC_MAX_COUNT)
+            return false;
+        store->size[k] = (int64_t)size;
+    }
+    return true;
+}
+
+static bool check_capacities(const rbc_catalog *base, int32_t resource, rbc_number unit)
+{
+    const rbc_model *model = &base->model;
+    rbc_wide capacity;
+    for (int32_t e = 0; e < model->start[model->components]; e++)
+        if (model->resource[e] == resource &&
+            !rbc_number_units_down(rbc_catalog_amount(base, e), unit, &capacity))
+            return false;
+    return true;
+}
+
+static rbc_status set_items(rbc_catalog *catalog, const rbc_catalog *base,
+                            const rbc_item_list *list, rbc_error *err)
+{
+    rbc_item_store *store = &catalog->store->items;
+    int32_t count = list->names.count, dimensions = list->dimensions;
+    if (!ALLOCATE(store->resource, dimensions) || !ALLOCATE(store->unit, dimensions) ||
+        !ALLOCATE(store->size, (size_t)count * dimensions) || !ALLOCATE(store->max, count) ||
+        !ALLOCATE(store->wanted, count))
+        return rbc_no_memory(err);
+    for (int32_t d = 0; d < dimensions; d++) {
+        store->resource[d] = list->resource[d];
+        if (!scale_sizes(list, d, store) ||
+            !check_capacities(base, list->resource[d], store->unit[d]))
+            return rbc_fail(err, RBC_ERR_RANGE,
+                            "the items' amounts of '%.100s' need more than 18 digits in a common "
+                            "unit; round the finest of them",
+                            base->resource_names[list->resource[d]]);
+    }
+    memcpy(store->max, list->max, count * sizeof *store->max);
+    memcpy(store->wanted, list->wanted, count * sizeof *store->wanted);
+    store->view = (rbc_items){.count = count,
+                              .first = base->model.resources,
+                              .dimensions = dimensions,
+                              .resource = store->resource,
+                              .unit = store->unit,
+                              .size = store->size,
+                              .max = store->max,
+                              .wanted = list->has_counts ? store->wanted : NULL};
+    catalog->items = &store->view;
+    return RBC_OK;
+}
+
+static rbc_status set_resources(rbc_catalog *catalog, const rbc_catalog *base,
+                                const rbc_names *items, rbc_error *err)
+{
+    rbc_catalog_store *store = catalog->store;
+    int32_t own = base->model.resources, all = own + items->count;
+    if (!ALLOCATE(store->units, all) || (base->store->needs && !ALLOCATE(store->needs, all)))
+        return rbc_no_memory(err);
+    rbc_status status = RBC_OK;
+    for (int32_t i = 0; i < all && status == RBC_OK; i++) {
+        store->units[i] = i < own ? base->resource_units[i] : rbc_number_whole(1);
+        if (store->needs)
+            store->needs[i] = i < own ? base->store->needs[i] : rbc_number_whole(0);
+        status = rbc_names_add(&store->resources,
+                               i < own ? base->resource_names[i] : items->names[i - own], err);
+    }
+    catalog->model.resources = all;
+    catalog->resource_names = (const char *const *)store->resources.names;
+    catalog->resource_units = store->units;
+    return status;
+}
+
+static rbc_status copy_limits(rbc_catalog *catalog, const rbc_demand *from, rbc_error *err)
+{
+    rbc_demand **limits = &catalog->store->limits;
+    rbc_status status = rbc_demand_create(catalog, limits, err);
+    if (status == RBC_OK)
+        status = rbc_demand_rename(*limits, from->name, err);
+    for (int32_t i = 0; i < from->catalog->model.resources && status == RBC_OK; i++) {
+        (*limits)->amounts[i] = from->amounts[i];
+        if (rbc_demand_limits(from, i))
+            status = rbc_demand_bound(*limits, i, RBC_AT_MOST, from->at_most[i], err);
+    }
+    return status;
+}
+
+rbc_status rbc_catalog_with_items(const rbc_catalog *base, const rbc_item_list *list,
+                                  rbc_catalog **out, rbc_error *err)
+{
+    *out = NULL;
+    if (base->items)
+        return rbc_fail(err, RBC_ERR_INPUT, "the catalogue has items already");
+    if (base->origin)
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "this model's variables were shifted, so they cannot hold items");
+    if (list->names.count == 0)
+        return rbc_fail(err, RBC_ERR_INPUT, "the table has no items");
+    rbc_catalog *catalog = rbc_catalog_share(base);
+    if (!catalog)
+        return rbc_no_memory(err);
+    catalog->has_demands |= list->has_counts;
+    if (list->has_counts)
+        catalog->store->instance = NULL;
+    rbc_status status = set_resources(catalog, base, &list->names, err);
+    if (status == RBC_OK)
+        status = set_items(catalog, base, list, err);
+    if (status == RBC_OK && base->store->limits)
+        status = copy_limits(catalog, base->store->limits, err);
+    if (status == RBC_OK)
+        *out = catalog;
+    else
+        rbc_catalog_destroy(catalog);
+    return status;
+}

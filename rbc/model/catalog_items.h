@@ -1,0 +1,66 @@
+/* Items: things that each lie whole in one unit of a component.
+ *
+ * In a catalogue with items, each item is one more resource, after the catalogue's own, that no
+ * component provides. So a demand asks for items just as it asks for anything else. */
+#ifndef RBC_MODEL_CATALOG_ITEMS_H
+#define RBC_MODEL_CATALOG_ITEMS_H
+
+#include "rbc/base/names.h"
+#include "rbc/model/demand.h"
+
+/* A packing's LP has a row for each item, and its sizes are stored whole. */
+enum { RBC_MAX_ITEMS = 10000, RBC_MAX_DIMENSIONS = 100 };
+
+typedef struct rbc_items {
+    int32_t count;
+    int32_t first;           /* item i is resource first + i */
+    int32_t dimensions;      /* how many resources the items name */
+    const int32_t *resource; /* per dimension */
+    const rbc_number *unit;  /* per dimension: a size as written is `size` times this */
+    const int64_t *size;     /* a row of dimensions for each item; never negative */
+    const int64_t *max;      /* per item: the most in one unit, or RBC_UNLIMITED */
+    const int64_t *wanted;   /* per item: the table's own demand; NULL if it has none */
+} rbc_items;
+
+static inline bool rbc_is_item(const rbc_catalog *catalog, int32_t resource)
+{
+    const rbc_items *items = catalog->items;
+    return items && resource >= items->first && resource - items->first < items->count;
+}
+
+static inline const int64_t *rbc_item_size(const rbc_items *items, int32_t item)
+{
+    return items->size + (size_t)item * items->dimensions;
+}
+
+/* How much of a dimension one unit of a component has room for, in that dimension's unit. */
+rbc_wide rbc_items_capacity(const rbc_catalog *catalog, int32_t component, int32_t dimension);
+
+/* What the demand's items take up of a resource, in the user's units. False on overflow. */
+bool rbc_items_take(const rbc_demand *demand, int32_t resource, rbc_number *out);
+
+/* Sets the items of the demand to the table's own counts, if its catalogue has any. */
+void rbc_items_ask_own(rbc_demand *demand);
+
+/* Items as they are collected. Starts as zeros but for the dimensions. */
+typedef struct {
+    int32_t dimensions;
+    int32_t resource[RBC_MAX_DIMENSIONS]; /* all different */
+    bool has_counts;
+    rbc_names names;
+    rbc_number *sizes;
+    int64_t *max, *wanted;
+    size_t size_room, max_room, wanted_room;
+} rbc_item_list;
+
+void rbc_item_list_clear(rbc_item_list *list);
+
+/* `size` has a number per dimension. Messages give no place: the caller adds it. */
+rbc_status rbc_item_list_add(rbc_item_list *list, const rbc_catalog *base, const char *name,
+                             const rbc_number *size, int64_t max, int64_t wanted, rbc_error *err);
+
+/* A new catalogue. It shares memory with `base`, but either may be destroyed first. */
+rbc_status rbc_catalog_with_items(const rbc_catalog *base, const rbc_item_list *list,
+                                  rbc_catalog **out, rbc_error *err);
+
+#endif
