@@ -13,7 +13,8 @@
     X(RBC_SPARSE_TREE, "sparse-branch-and-cut") \
     X(RBC_RATIONAL_TREE, "rational")            \
     X(RBC_CBLR, "cblr")                         \
-    X(RBC_DEEPENING, "deepening")
+    X(RBC_DEEPENING, "deepening")               \
+    X(RBC_COLUMN_GENERATION, "column-generation")
 
 #define RBC_COUNTERS(X)                          \
     X(RBC_NODES, "nodes")                        \

@@ -61,7 +61,9 @@ static rbc_status climb_up(rbc_searcher *searcher, const rbc_task *task, rbc_max
         if (status != RBC_OK || (decisive && trial->outcome == RBC_UNKNOWN))
             return status;
         if (rbc_outcome_has_counts(trial->outcome)) {
-            *reached = searcher->net[maximum->resource];
+            if (!rbc_most_amount(searcher->model, maximum->need, trial->counts, maximum->resource,
+                                 reached))
+                *reached = target;
             memcpy(best->counts, trial->counts, searcher->model->components * sizeof(int64_t));
             best->cost = trial->cost;
             show_progress(task, best);
@@ -79,7 +81,8 @@ rbc_status rbc_raise_need(rbc_searcher *searcher, const rbc_task *task, rbc_maxi
                           rbc_answer *answer, rbc_error *err)
 {
     rbc_wide reached;
-    if (!rbc_net_amount(searcher->model, answer->counts, maximum->resource, &reached) ||
+    if (!rbc_most_amount(searcher->model, maximum->need, answer->counts, maximum->resource,
+                         &reached) ||
         rbc_wide_abs(reached) > RBC_MAX_SCALED)
         return rbc_fail(err, RBC_ERR_RANGE, "an amount has too many digits");
     rbc_answer trial = {.counts = calloc(searcher->model->components + 1, sizeof(int64_t))};

@@ -4,6 +4,7 @@ sources += files(
   'cost_queue.c',
   'cover_index.c',
   'maximize.c',
+  'most_yield.c',
   'relaxation.c',
   'top.c',
 )

@@ -243,7 +243,7 @@ static bool split_needs(rbc_relaxation *relaxation, const rbc_demand *demand, in
     if (rbc_scenario_counts_units(scenario, row))
         need[row++] *= parts;
     for (int32_t i = 0; i < resources && fits; i++) {
-        rbc_number unit = scenario->catalog->resource_units[i];
+        rbc_number unit = rbc_scenario_units(scenario)[i];
         fits = split_amount(demand->amounts[i], unit, parts, &need[i]);
         if (fits && rbc_demand_limits(demand, i))
             fits = split_amount(demand->at_most[i], unit, -parts, &need[row++]);

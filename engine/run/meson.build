@@ -1,10 +1,12 @@
 sources += files(
+  'idling.c',
   'limited_searchers.c',
   'method.c',
   'model_copy.c',
   'option_value.c',
   'options.c',
   'result.c',
+  'running.c',
   'scenario.c',
   'statistics_text.c',
 )

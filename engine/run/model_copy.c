@@ -16,11 +16,12 @@ rbc_status rbc_model_copy_init(rbc_model_copy *copy, const rbc_model *base, rbc_
                              .min = calloc(n + 1, sizeof(int64_t)),
                              .max = calloc(n + 1, sizeof(int64_t)),
                              .rules = calloc(n + 1, sizeof(rbc_rules)),
+                             .scales = calloc(entries, sizeof(bool)),
                              .need = calloc(rows, sizeof(rbc_wide)),
                              .net = calloc(rows, sizeof(rbc_wide)),
                              .counts = calloc(n + 1, sizeof(int64_t))};
     if (!copy->start || !copy->resource || !copy->amount || !copy->price || !copy->min ||
-        !copy->max || !copy->rules || !copy->need || !copy->net || !copy->counts) {
+        !copy->max || !copy->rules || !copy->scales || !copy->need || !copy->net || !copy->counts) {
         rbc_model_copy_clear(copy);
         return rbc_no_memory(err);
     }
@@ -38,6 +39,7 @@ rbc_status rbc_model_copy_init(rbc_model_copy *copy, const rbc_model *base, rbc_
     model->min = copy->min;
     model->max = copy->max;
     model->rules = base->rules ? copy->rules : NULL;
+    model->scales = base->scales ? copy->scales : NULL;
     rbc_model_copy_set_rows(copy, NULL, false);
     return RBC_OK;
 }
@@ -51,13 +53,15 @@ void rbc_model_copy_clear(rbc_model_copy *copy)
     free(copy->min);
     free(copy->max);
     free(copy->rules);
+    free(copy->scales);
     free(copy->need);
     free(copy->net);
     free(copy->counts);
     *copy = (rbc_model_copy){0};
 }
 
-void rbc_model_copy_set_rows(rbc_model_copy *copy, const bool *kept, bool count_units)
+/* If there is an extra row, its `amounts` are all -1 unless they are given. */
+static void set_rows(rbc_model_copy *copy, const bool *kept, bool extra, const rbc_wide *amounts)
 {
     const rbc_model *base = copy->base;
     int32_t entries = 0;
@@ -65,16 +69,28 @@ void rbc_model_copy_set_rows(rbc_model_copy *copy, const bool *kept, bool count_
         for (int32_t e = base->start[j]; e < base->start[j + 1]; e++) {
             if (!kept || kept[base->resource[e]]) {
                 copy->resource[entries] = base->resource[e];
+                copy->scales[entries] = rbc_entry_scales(base, e);
                 copy->amount[entries++] = base->amount[e];
             }
         }
-        if (count_units) {
+        if (extra && (!amounts || amounts[j] != 0)) {
             copy->resource[entries] = base->resources;
-            copy->amount[entries++] = -1;
+            copy->scales[entries] = false;
+            copy->amount[entries++] = amounts ? amounts[j] : -1;
         }
         copy->start[j + 1] = entries;
     }
-    copy->model.resources = base->resources + count_units;
+    copy->model.resources = base->resources + extra;
+}
+
+void rbc_model_copy_set_rows(rbc_model_copy *copy, const bool *kept, bool count_units)
+{
+    set_rows(copy, kept, count_units, NULL);
+}
+
+void rbc_model_copy_add_row(rbc_model_copy *copy, const rbc_wide *amounts)
+{
+    set_rows(copy, NULL, true, amounts);
 }
 
 void rbc_model_copy_level_prices(rbc_model_copy *copy)

@@ -13,6 +13,7 @@ typedef struct {
     rbc_wide *amount, *price;
     int64_t *min, *max;
     rbc_rules *rules; /* never NULL, but `model` only points at them if `base` has rules */
+    bool *scales;     /* likewise */
     /* Scratch memory for a solve, with room for the extra row. `need` starts as zeros. */
     rbc_wide *need, *net;
     int64_t *counts;
@@ -25,6 +26,9 @@ void rbc_model_copy_clear(rbc_model_copy *copy);
 /* Takes the base's rows anew, but empties those that are not `kept`; NULL keeps all. With
  * `count_units`, every unit also consumes 1 of a last, extra resource. */
 void rbc_model_copy_set_rows(rbc_model_copy *copy, const bool *kept, bool count_units);
+
+/* Takes the base's rows anew, and a last, extra one with that amount for each component. */
+void rbc_model_copy_add_row(rbc_model_copy *copy, const rbc_wide *amounts);
 
 /* For asking only whether any configuration exists: every unit costs 1, which keeps the counts of
  * a search small. */

@@ -225,23 +225,36 @@ bool rbc_pattern_covers(const rbc_catalog *catalog, const char *pattern, int32_t
     return named < 0 || named == component;
 }
 
-/* A pattern that covers nothing is most likely a slip, which would go unseen. */
-static rbc_status check_pattern(const rbc_catalog *catalog, const char **pattern, rbc_error *err)
+bool rbc_pattern_covers_resource(const rbc_catalog *catalog, const char *pattern, int32_t resource)
 {
-    int32_t component;
-    if (!strpbrk(*pattern, "*?")) {
-        rbc_status status = rbc_catalog_match_component(catalog, *pattern, &component, err);
-        if (status == RBC_OK)
-            *pattern = catalog->component_names[component];
-        return status;
-    }
-    for (component = 0; component < catalog->model.components; component++)
-        if (rbc_pattern_covers(catalog, *pattern, component))
-            return RBC_OK;
-    return rbc_fail(err, RBC_ERR_INPUT, "no component matches '%s'", *pattern);
+    if (!rbc_wildcards_match(pattern, catalog->resource_names[resource], false))
+        return false;
+    int32_t named = rbc_catalog_find_resource(catalog, pattern);
+    return named < 0 || named == resource;
 }
 
-static rbc_status store_pattern(const rbc_catalog *catalog, const char *text,
+/* A pattern that covers nothing is most likely a slip, which would go unseen. */
+static rbc_status check_pattern(const rbc_catalog *catalog, bool of_resources, const char **pattern,
+                                rbc_error *err)
+{
+    const char *const *names = of_resources ? catalog->resource_names : catalog->component_names;
+    int32_t count = of_resources ? catalog->model.resources : catalog->model.components, index;
+    if (!strpbrk(*pattern, "*?")) {
+        rbc_status status = of_resources
+                                ? rbc_catalog_match_resource(catalog, *pattern, &index, err)
+                                : rbc_catalog_match_component(catalog, *pattern, &index, err);
+        if (status == RBC_OK)
+            *pattern = names[index];
+        return status;
+    }
+    for (index = 0; index < count; index++)
+        if (rbc_wildcards_match(*pattern, names[index], false))
+            return RBC_OK;
+    return rbc_fail(err, RBC_ERR_INPUT, "no %s matches '%s'",
+                    of_resources ? "resource" : "component", *pattern);
+}
+
+static rbc_status store_pattern(const rbc_catalog *catalog, bool of_resources, const char *text,
                                 rbc_patterns *patterns, rbc_error *err)
 {
     if (!text) {
@@ -251,7 +264,7 @@ static rbc_status store_pattern(const rbc_catalog *catalog, const char *text,
         *patterns = (rbc_patterns){0};
         return RBC_OK;
     }
-    rbc_status status = check_pattern(catalog, &text, err);
+    rbc_status status = check_pattern(catalog, of_resources, &text, err);
     if (status != RBC_OK)
         return status;
     if (!rbc_reserve(patterns->items, patterns->room, patterns->count + 1))
@@ -290,7 +303,8 @@ rbc_status rbc_option_store(const rbc_option *option, const rbc_catalog *catalog
         return store_resource(catalog, text, field, err);
     case RBC_OPTION_PATTERNS:
     case RBC_OPTION_RESOURCE_PATTERNS:
-        return store_pattern(catalog, text, field, err);
+        return store_pattern(catalog, option->type == RBC_OPTION_RESOURCE_PATTERNS, text, field,
+                             err);
     case RBC_OPTION_COUNTS:
     case RBC_OPTION_PRICES:
         return store_edit(catalog, text, option->type == RBC_OPTION_PRICES, field, err);

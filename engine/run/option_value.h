@@ -85,4 +85,7 @@ rbc_status rbc_parse_count_edit(const rbc_catalog *catalog, const char *text, rb
  * but a pattern that is some component's very name means that component alone. */
 bool rbc_pattern_covers(const rbc_catalog *catalog, const char *pattern, int32_t component);
 
+/* Likewise for a pattern of resources. */
+bool rbc_pattern_covers_resource(const rbc_catalog *catalog, const char *pattern, int32_t resource);
+
 #endif

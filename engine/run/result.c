@@ -68,6 +68,7 @@ void rbc_result_free(rbc_result *result)
         for (int32_t k = 0; k < result->running_count; k++)
             free(result->running[k].level);
         free(result->running);
+        free(result->fixed);
         free(result->loads);
         free(result->reason);
         free(result->statistics);

@@ -46,6 +46,7 @@ struct rbc_result {
     size_t fault_count;
     int32_t running_count, load_count;
     rbc_running *running; /* by rising component; NULL if none may idle */
+    bool *fixed;          /* with `running`, per resource: it does not scale */
     rbc_unit_load *loads; /* by rising component, in one block with their items; or NULL */
     rbc_result *next;
     int32_t used;
@@ -54,6 +55,13 @@ struct rbc_result {
 
 rbc_status rbc_result_create(const rbc_scenario *scenario, const rbc_answer *answer,
                              rbc_result **out, rbc_error *err);
+
+/* NULL unless the component is in use and may idle. */
+const rbc_running *rbc_result_running_of(const rbc_result *result, int32_t component);
+
+/* What all units of a component provide by an entry of the catalogue's model, at their level and in
+ * the user's units. It is negative if they consume. */
+void rbc_result_flow(const rbc_result *result, int32_t component, int32_t entry, rbc_value *out);
 
 void rbc_value_set(rbc_value *value, rbc_number number);
 

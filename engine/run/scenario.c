@@ -78,6 +78,11 @@ static rbc_status apply_prices(rbc_scenario *scenario, rbc_error *err)
                : rbc_fail(err, RBC_ERR_RANGE, "the new prices and the others span too many digits");
 }
 
+static bool mentions_idling(const rbc_what_if *what_if)
+{
+    return what_if->idle.count > 0 || what_if->fixed.count > 0;
+}
+
 static rbc_status derive_model(rbc_scenario *scenario, rbc_error *err)
 {
     const rbc_what_if *what_if = scenario->what_if;
@@ -101,13 +106,15 @@ static rbc_status derive_model(rbc_scenario *scenario, rbc_error *err)
         status = apply_exclusions(scenario, err);
     if (status == RBC_OK && what_if->price.count > 0)
         status = apply_prices(scenario, err);
+    if (status == RBC_OK && mentions_idling(what_if))
+        status = rbc_idling_init(&scenario->idling, scenario->catalog, what_if, copy, err);
     return status;
 }
 
 static bool changes_model(const rbc_what_if *what_if)
 {
     return what_if->exclude.count > 0 || what_if->min.count > 0 || what_if->max.count > 0 ||
-           what_if->price.count > 0 || what_if->own.count > 0 ||
+           what_if->price.count > 0 || what_if->own.count > 0 || mentions_idling(what_if) ||
            what_if->max_count != RBC_UNLIMITED || what_if->max_kinds != RBC_UNLIMITED;
 }
 
@@ -133,20 +140,47 @@ void rbc_scenario_clear(rbc_scenario *scenario)
     rbc_model_copy_clear(&scenario->copy);
     free(scenario->stated_max);
     free(scenario->breaks);
+    rbc_idling_clear(&scenario->idling);
     *scenario = (rbc_scenario){0};
 }
 
-rbc_status rbc_scenario_need(const rbc_scenario *scenario, const rbc_demand *demand, rbc_wide *need,
-                             rbc_error *err)
+static rbc_status foreign_demand(rbc_error *err)
 {
+    return rbc_fail(err, RBC_ERR_INPUT, "the demand was made for another catalogue");
+}
+
+rbc_status rbc_scenario_fit(rbc_scenario *scenario, const rbc_demand *demand, bool *changed,
+                            rbc_error *err)
+{
+    *changed = false;
     if (demand->catalog != scenario->catalog)
-        return rbc_fail(err, RBC_ERR_INPUT, "the demand was made for another catalogue");
+        return foreign_demand(err);
+    return rbc_idling_fit(&scenario->idling, demand, &scenario->copy, changed, err);
+}
+
+static rbc_status scale_demand(const rbc_scenario *scenario, const rbc_demand *demand,
+                               rbc_wide *need, rbc_error *err)
+{
     if (scenario->what_if->max_count != RBC_UNLIMITED)
         need[scenario->catalog->model.resources] = -scenario->what_if->max_count;
     rbc_status status = rbc_demand_scale(demand, need, err);
     if (status != RBC_OK || demand->limit_count == 0)
         return status;
     return rbc_demand_scale_limits(demand, need + scenario->model->resources, err);
+}
+
+rbc_status rbc_scenario_need(const rbc_scenario *scenario, const rbc_demand *demand, rbc_wide *need,
+                             rbc_error *err)
+{
+    if (demand->catalog != scenario->catalog)
+        return foreign_demand(err);
+    if (!scenario->idling.units)
+        return scale_demand(scenario, demand, need, err);
+    rbc_catalog in_finer_units = *demand->catalog;
+    rbc_demand finer = *demand;
+    in_finer_units.resource_units = scenario->idling.units;
+    finer.catalog = &in_finer_units;
+    return scale_demand(scenario, &finer, need, err);
 }
 
 bool rbc_scenario_cost(const rbc_scenario *scenario, rbc_wide cost, rbc_number *out)
@@ -162,6 +196,6 @@ bool rbc_scenario_amount(const rbc_scenario *scenario, int32_t resource, rbc_wid
 {
     rbc_number unit = rbc_scenario_counts_units(scenario, resource)
                           ? rbc_number_whole(1)
-                          : scenario->catalog->resource_units[resource];
+                          : rbc_scenario_units(scenario)[resource];
     return rbc_number_multiply(rbc_number_whole(amount), unit, out);
 }

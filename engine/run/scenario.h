@@ -2,9 +2,7 @@
 #ifndef RBC_ENGINE_RUN_SCENARIO_H
 #define RBC_ENGINE_RUN_SCENARIO_H
 
-#include "engine/run/model_copy.h"
-#include "engine/run/options.h"
-#include "rbc/model/demand.h"
+#include "engine/run/idling.h"
 
 /* It points into itself, so it must not be copied. All zeros is safe to clear. */
 typedef struct {
@@ -18,12 +16,24 @@ typedef struct {
     int64_t *stated_max; /* each max before `exclude` made it 0; NULL if nothing is excluded */
     rbc_model_copy copy;
     rbc_price_break *breaks;
+    rbc_idling idling;
 } rbc_scenario;
 
 /* Both must outlive the scenario, and not change. */
 rbc_status rbc_scenario_init(rbc_scenario *scenario, const rbc_catalog *catalog,
                              const rbc_what_if *what_if, rbc_error *err);
 void rbc_scenario_clear(rbc_scenario *scenario);
+
+/* Where components may idle, each demand needs this first. If it sets `*changed`, even on failure,
+ * whatever was made from the model is out of date. */
+rbc_status rbc_scenario_fit(rbc_scenario *scenario, const rbc_demand *demand, bool *changed,
+                            rbc_error *err);
+
+/* Of the model's amounts, per resource of the catalogue. */
+static inline const rbc_number *rbc_scenario_units(const rbc_scenario *scenario)
+{
+    return scenario->idling.units ? scenario->idling.units : scenario->catalog->resource_units;
+}
 
 /* Fills `need`: one per resource of the scenario's model, and then one per upper limit. */
 rbc_status rbc_scenario_need(const rbc_scenario *scenario, const rbc_demand *demand, rbc_wide *need,

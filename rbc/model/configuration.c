@@ -1,5 +1,7 @@
 #include "rbc/model/configuration.h"
 
+#include "rbc/model/levels.h"
+
 #include <string.h>
 
 /* How many breaks a purchase reaches. */
@@ -108,6 +110,38 @@ bool rbc_net_amount(const rbc_model *model, const int64_t *counts, int32_t resou
     return true;
 }
 
+bool rbc_most_amount(const rbc_model *model, const rbc_wide *need, const int64_t *counts,
+                     int32_t resource, rbc_wide *net)
+{
+    if (!model->scales)
+        return rbc_net_amount(model, counts, resource, net);
+    rbc_levels levels;
+    rbc_level_question question = {model, need, counts, RBC_MOST_YIELD, .resource = resource};
+    bool fits = rbc_levels_solve(&levels, question) == RBC_LEVELS_FOUND;
+    if (fits) {
+        mpq_t yield;
+        mpq_init(yield);
+        rbc_levels_yield(&levels, yield);
+        mpz_fdiv_q(mpq_numref(yield), mpq_numref(yield), mpq_denref(yield));
+        fits = rbc_mpz_get_wide(mpq_numref(yield), net);
+        mpq_clear(yield);
+    }
+    rbc_levels_clear(&levels);
+    return fits;
+}
+
+rbc_fault_kind rbc_recount_levels(const rbc_model *model, const rbc_wide *need,
+                                  const int64_t *counts)
+{
+    rbc_levels levels;
+    rbc_level_outcome outcome = rbc_levels_solve(
+        &levels, (rbc_level_question){model, need, counts, .goal = RBC_ANY_LEVELS});
+    rbc_levels_clear(&levels);
+    if (outcome == RBC_LEVELS_FOUND)
+        return RBC_FAULT_NONE;
+    return outcome == RBC_LEVELS_NONE ? RBC_FAULT_SHORT : RBC_FAULT_OVERFLOW;
+}
+
 rbc_fault rbc_recount(const rbc_model *model, const rbc_wide *need, const int64_t *counts,
                       rbc_wide *net, rbc_wide *cost)
 {
@@ -137,6 +171,7 @@ rbc_fault rbc_recount(const rbc_model *model, const rbc_wide *need, const int64_
     }
     for (int32_t i = 0; i < model->resources; i++)
         if (net[i] < need[i])
-            return (rbc_fault){RBC_FAULT_SHORT, i, -1};
+            return (rbc_fault){
+                model->scales ? rbc_recount_levels(model, need, counts) : RBC_FAULT_SHORT, i, -1};
     return (rbc_fault){RBC_FAULT_NONE, -1, -1};
 }

@@ -41,6 +41,11 @@ bool rbc_add_units(const rbc_model *model, int32_t component, int64_t units, rbc
 /* The net amount of one resource. Returns false on overflow. */
 bool rbc_net_amount(const rbc_model *model, const int64_t *counts, int32_t resource, rbc_wide *net);
 
+/* Likewise at the levels, if there are any, that give most of it and meet the other needs, as some
+ * must. It is rounded down. */
+bool rbc_most_amount(const rbc_model *model, const rbc_wide *need, const int64_t *counts,
+                     int32_t resource, rbc_wide *net);
+
 /* Whether some count of a component may cost no more than a lower one. */
 static inline bool rbc_has_free_units(const rbc_model *model, int32_t component)
 {
@@ -61,8 +66,12 @@ typedef struct {
 /* How that least cost comes about. A count that no purchase makes is priced as loose units. */
 rbc_purchase rbc_purchase_for(const rbc_model *model, int32_t component, int64_t count);
 
+/* Whether any levels meet the need, in a model that has them. Fails by SHORT or OVERFLOW only. */
+rbc_fault_kind rbc_recount_levels(const rbc_model *model, const rbc_wide *need,
+                                  const int64_t *counts);
+
 /* Recounts from nothing, and returns the first fault. Without one, `net` (an amount per resource)
- * and `cost` are filled in. */
+ * and `cost` are filled in. Where components may idle, `net` is what they give at full speed. */
 rbc_fault rbc_recount(const rbc_model *model, const rbc_wide *need, const int64_t *counts,
                       rbc_wide *net, rbc_wide *cost);
 

@@ -31,7 +31,8 @@ static void measure(const rbc_model *model, const int64_t *upper, activity *rows
             if (model->amount[k] > 0) {
                 accumulate(&row->most_provided, model->amount[k], upper[j]);
             } else {
-                accumulate(&row->least_consumed, -model->amount[k], model->min[j]);
+                accumulate(&row->least_consumed, -model->amount[k],
+                           rbc_entry_scales(model, k) ? 0 : model->min[j]);
                 accumulate(&row->most_consumed, -model->amount[k], upper[j]);
             }
         }
@@ -48,7 +49,7 @@ static rbc_wide most(rbc_wide a, rbc_wide b)
     return a > b ? a : b;
 }
 
-/* A component cannot consume more than can be provided and spared. */
+/* A component cannot consume more than can be provided and spared, unless it idles. */
 static rbc_wide supplied_count(const rbc_model *model, const rbc_wide *need, const activity *rows,
                                int32_t j)
 {
@@ -56,7 +57,8 @@ static rbc_wide supplied_count(const rbc_model *model, const rbc_wide *need, con
     for (int32_t k = model->start[j]; k < model->start[j + 1]; k++) {
         const activity *row = &rows[model->resource[k]];
         rbc_wide spare;
-        if (model->amount[k] > 0 || row->most_provided.unknown || row->least_consumed.unknown ||
+        if (model->amount[k] > 0 || rbc_entry_scales(model, k) || row->most_provided.unknown ||
+            row->least_consumed.unknown ||
             !rbc_wide_add(row->most_provided.value - row->least_consumed.value,
                           -need[model->resource[k]], &spare))
             continue;

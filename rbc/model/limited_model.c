@@ -2,11 +2,12 @@
 
 #include <stdlib.h>
 
-static void add_entry(rbc_limited_model *copy, int32_t j, int32_t row, rbc_wide amount)
+static void add_entry(rbc_limited_model *copy, int32_t j, int32_t row, rbc_wide amount, bool scales)
 {
     int32_t entry = copy->start[j + 1]++;
     copy->resource[entry] = row;
     copy->amount[entry] = amount;
+    copy->scales[entry] = scales;
 }
 
 /* `negated` is each resource's new row, or 0 if it gets none. */
@@ -15,10 +16,11 @@ static void copy_entries(rbc_limited_model *copy, const rbc_model *base, const i
     for (int32_t j = 0; j < base->components; j++) {
         copy->start[j + 1] = copy->start[j];
         for (int32_t e = base->start[j]; e < base->start[j + 1]; e++)
-            add_entry(copy, j, base->resource[e], base->amount[e]);
+            add_entry(copy, j, base->resource[e], base->amount[e], rbc_entry_scales(base, e));
         for (int32_t e = base->start[j]; e < base->start[j + 1]; e++)
             if (negated[base->resource[e]] > 0)
-                add_entry(copy, j, negated[base->resource[e]], -base->amount[e]);
+                add_entry(copy, j, negated[base->resource[e]], -base->amount[e],
+                          rbc_entry_scales(base, e));
     }
 }
 
@@ -30,9 +32,11 @@ rbc_status rbc_limited_model_init(rbc_limited_model *copy, const rbc_model *base
                                 .limited = calloc(demand->limit_count + 1, sizeof(int32_t)),
                                 .start = calloc(base->components + 1, sizeof(int32_t)),
                                 .resource = calloc(room, sizeof(int32_t)),
-                                .amount = calloc(room, sizeof(rbc_wide))};
+                                .amount = calloc(room, sizeof(rbc_wide)),
+                                .scales = calloc(room, sizeof(bool))};
     int32_t *negated = calloc(base->resources + 1, sizeof *negated);
-    if (!copy->limited || !copy->start || !copy->resource || !copy->amount || !negated) {
+    if (!copy->limited || !copy->start || !copy->resource || !copy->amount || !copy->scales ||
+        !negated) {
         free(negated);
         rbc_limited_model_clear(copy);
         return rbc_no_memory(err);
@@ -48,6 +52,7 @@ rbc_status rbc_limited_model_init(rbc_limited_model *copy, const rbc_model *base
     copy->model.start = copy->start;
     copy->model.resource = copy->resource;
     copy->model.amount = copy->amount;
+    copy->model.scales = base->scales ? copy->scales : NULL;
     return RBC_OK;
 }
 
@@ -57,6 +62,7 @@ void rbc_limited_model_clear(rbc_limited_model *copy)
     free(copy->start);
     free(copy->resource);
     free(copy->amount);
+    free(copy->scales);
     *copy = (rbc_limited_model){0};
 }
 

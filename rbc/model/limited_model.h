@@ -12,6 +12,7 @@ typedef struct {
     int32_t *limited; /* the resource of each negated row */
     int32_t *start, *resource;
     rbc_wide *amount;
+    bool *scales;
 } rbc_limited_model;
 
 /* `base` starts with the rows of the demand's catalogue, and must outlive the copy. */

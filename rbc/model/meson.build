@@ -5,6 +5,7 @@ sources += files(
   'count_bounds.c',
   'demand.c',
   'draft.c',
+  'levels.c',
   'limited_model.c',
   'linearize.c',
   'text_columns.c',

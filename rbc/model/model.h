@@ -39,6 +39,23 @@ typedef struct {
     const int64_t *max;     /* or RBC_UNLIMITED; below `min`, nothing is feasible */
     const rbc_rules *rules; /* one per component, or NULL if none has a rule */
     int64_t max_kinds;      /* most components used at once, or RBC_UNLIMITED */
+    /* Per entry, or NULL if nothing may idle. Such an amount counts in proportion to the level at
+     * which its component runs, and counts are valid if some levels meet the need. */
+    const bool *scales;
 } rbc_model;
+
+static inline bool rbc_entry_scales(const rbc_model *model, int32_t entry)
+{
+    return model->scales && model->scales[entry];
+}
+
+/* Whether running below full speed saves the component anything. */
+static inline bool rbc_gains_by_idling(const rbc_model *model, int32_t component)
+{
+    for (int32_t e = model->start[component]; model->scales && e < model->start[component + 1]; e++)
+        if (model->scales[e] && model->amount[e] < 0)
+            return true;
+    return false;
+}
 
 #endif

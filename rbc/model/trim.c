@@ -30,7 +30,7 @@ static bool is_required(const struct trim *trim, int32_t component)
 }
 
 /* The fewest units of j that the other components and the demand can do with. */
-static int64_t fewest_units(const struct trim *trim, int32_t j)
+static int64_t fewest_at_full_speed(const struct trim *trim, int32_t j)
 {
     const rbc_model *model = trim->model;
     rbc_wide removable = trim->counts[j] - model->min[j];
@@ -42,7 +42,29 @@ static int64_t fewest_units(const struct trim *trim, int32_t j)
         rbc_wide units = rbc_wide_floor_divide(spare, model->amount[e]);
         removable = units < removable ? units : removable;
     }
-    int64_t fewest = trim->counts[j] - (int64_t)removable;
+    return trim->counts[j] - (int64_t)removable;
+}
+
+/* Likewise at any levels. The counts that work are a range, so bisection finds its end, after a
+ * first try that nearly always settles it. */
+static int64_t fewest_at_any_levels(const struct trim *trim, int32_t j)
+{
+    int64_t count = trim->counts[j], low = trim->model->min[j], high = count;
+    for (int64_t trial = high - 1; low < high; trial = low + (high - 1 - low) / 2) {
+        trim->counts[j] = trial;
+        if (rbc_recount_levels(trim->model, trim->need, trim->counts) == RBC_FAULT_NONE)
+            high = trial;
+        else
+            low = trial + 1;
+    }
+    trim->counts[j] = count;
+    return high;
+}
+
+static int64_t fewest_units(const struct trim *trim, int32_t j)
+{
+    int64_t fewest =
+        trim->model->scales ? fewest_at_any_levels(trim, j) : fewest_at_full_speed(trim, j);
     return fewest == 0 && is_required(trim, j) ? 1 : fewest;
 }
 

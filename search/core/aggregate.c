@@ -119,7 +119,7 @@ static void find_twins(const rbc_model *model, rbc_aggregates *recipes, candidat
     int32_t count = 0;
     for (int32_t j = 0; j < model->components; j++)
         if (recipes->recipe[j] < 0 && model->max[j] > 0 && model->max[j] != RBC_UNLIMITED &&
-            model->start[j] < model->start[j + 1])
+            model->start[j] < model->start[j + 1] && !rbc_gains_by_idling(model, j))
             candidates[count++] = describe_exactly(model, j);
     qsort(candidates, count, sizeof *candidates, by_shape);
     for (int32_t first = 0, last; first < count; first = last) {
@@ -132,34 +132,111 @@ static void find_twins(const rbc_model *model, rbc_aggregates *recipes, candidat
     }
 }
 
-bool rbc_aggregates_find(const rbc_model *model, rbc_arena *memory, rbc_aggregates *recipes)
+static void start(const rbc_model *model, int32_t room, rbc_arena *memory, rbc_aggregates *recipes)
 {
-    int32_t entries = model->start[model->components];
-    *recipes =
-        (rbc_aggregates){.example = RBC_TAKE(memory, int32_t, model->resources + SPARE_RECIPES)};
+    *recipes = (rbc_aggregates){.example = RBC_TAKE(memory, int32_t, room)};
     recipes->recipe = RBC_TAKE(memory, int32_t, model->components);
     recipes->speed = RBC_TAKE(memory, int64_t, model->components);
-    recipes->shared = RBC_TAKE(memory, bool, entries);
+    recipes->shared = RBC_TAKE_ZEROS(memory, bool, model->start[model->components]);
+    if (!memory->failed)
+        memset(recipes->recipe, -1, sizeof *recipes->recipe * model->components);
+}
+
+bool rbc_aggregates_find(const rbc_model *model, rbc_arena *memory, rbc_aggregates *recipes)
+{
+    int32_t entries = model->start[model->components], count = 0;
+    start(model, model->resources + SPARE_RECIPES, memory, recipes);
     rbc_arena_mark mark = memory->at;
     int32_t *users = RBC_TAKE(memory, int32_t, model->resources);
     candidate *candidates = RBC_TAKE(memory, candidate, model->components);
     if (memory->failed)
         return false;
-    memset(recipes->recipe, -1, sizeof *recipes->recipe * model->components);
-    memset(recipes->shared, 0, entries);
     memset(users, 0, sizeof *users * model->resources);
     for (int32_t e = 0; e < entries; e++)
         users[model->resource[e]]++;
     for (int32_t j = 0; j < model->components; j++)
-        candidates[j] = describe(model, users, j);
-    qsort(candidates, model->components, sizeof *candidates, by_shape);
+        if (!rbc_gains_by_idling(model, j))
+            candidates[count++] = describe(model, users, j);
+    qsort(candidates, count, sizeof *candidates, by_shape);
     /* Each recipe costs two rows, so their number is kept in proportion to the resources. */
-    for (int32_t first = 0, last; first < model->components; first = last) {
-        last = end_of_group(candidates, model->components, first);
+    for (int32_t first = 0, last; first < count; first = last) {
+        last = end_of_group(candidates, count, first);
         if (last - first > 1 && recipes->count < model->resources)
             consider(model, users, recipes, candidates + first, last - first);
     }
     find_twins(model, recipes, candidates);
+    rbc_arena_release(memory, mark);
+    return true;
+}
+
+static candidate describe_scaling(const rbc_model *model, int32_t j)
+{
+    candidate c = {.component = j};
+    for (int32_t e = model->start[j]; e < model->start[j + 1]; e++)
+        if (model->scales[e])
+            c.size = rbc_wide_gcd(model->amount[e], c.size);
+    for (int32_t e = model->start[j]; c.size > 0 && e < model->start[j + 1]; e++)
+        if (model->scales[e])
+            c.shape = mix(mix(c.shape, (uint64_t)model->resource[e]),
+                          (uint64_t)(model->amount[e] / c.size));
+    return c;
+}
+
+/* Equal shapes only make it likely. */
+static bool scale_alike(const rbc_model *model, const candidate *a, const candidate *b)
+{
+    int32_t e = model->start[a->component], e_end = model->start[a->component + 1];
+    int32_t f = model->start[b->component], f_end = model->start[b->component + 1];
+    for (;; e++, f++) {
+        while (e < e_end && !model->scales[e])
+            e++;
+        while (f < f_end && !model->scales[f])
+            f++;
+        if (e == e_end || f == f_end)
+            return e == e_end && f == f_end;
+        if (model->resource[e] != model->resource[f] ||
+            model->amount[e] / a->size != model->amount[f] / b->size)
+            return false;
+    }
+}
+
+/* Gives a recipe to as many of the first candidates as can share one. Returns how many. */
+static int32_t add_idling_recipe(const rbc_model *model, rbc_aggregates *recipes,
+                                 const candidate *group, int32_t most)
+{
+    rbc_wide unit = group->size, largest = group->size;
+    int32_t size = 1;
+    for (; size < most && scale_alike(model, group, &group[size]); size++) {
+        rbc_wide common = rbc_wide_gcd(group[size].size, unit);
+        largest = group[size].size > largest ? group[size].size : largest;
+        if (largest / common > MOST_SPEED)
+            break;
+        unit = common;
+    }
+    for (const candidate *c = group; c < group + size; c++) {
+        recipes->recipe[c->component] = recipes->count;
+        recipes->speed[c->component] = (int64_t)(c->size / unit);
+        for (int32_t e = model->start[c->component]; e < model->start[c->component + 1]; e++)
+            recipes->shared[e] = model->scales[e];
+    }
+    recipes->example[recipes->count++] = group->component;
+    return size;
+}
+
+bool rbc_aggregates_find_idling(const rbc_model *model, rbc_arena *memory, rbc_aggregates *recipes)
+{
+    start(model, model->components, memory, recipes);
+    rbc_arena_mark mark = memory->at;
+    candidate *candidates = RBC_TAKE(memory, candidate, model->components);
+    if (memory->failed)
+        return false;
+    int32_t count = 0;
+    for (int32_t j = 0; j < model->components; j++)
+        if (rbc_gains_by_idling(model, j))
+            candidates[count++] = describe_scaling(model, j);
+    qsort(candidates, count, sizeof *candidates, by_shape);
+    for (int32_t first = 0; first < count;)
+        first += add_idling_recipe(model, recipes, candidates + first, count - first);
     rbc_arena_release(memory, mark);
     return true;
 }

@@ -21,4 +21,8 @@ typedef struct {
 /* Returns false without memory. */
 bool rbc_aggregates_find(const rbc_model *model, rbc_arena *memory, rbc_aggregates *recipes);
 
+/* Likewise for the components that gain by idling, which that leaves out. Each has a recipe, if
+ * only its own, and shares all the entries that scale. */
+bool rbc_aggregates_find_idling(const rbc_model *model, rbc_arena *memory, rbc_aggregates *recipes);
+
 #endif

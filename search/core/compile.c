@@ -24,7 +24,9 @@ typedef struct {
     bool writing, too_large;
     int64_t entries, literals;
     column_span *span;
-    rbc_aggregates recipes;
+    rbc_aggregates recipes, idling;
+    int32_t *members; /* per idling recipe: how many components run it */
+    int32_t first_capacity_row, pooled;
     rbc_column unwritten; /* stands in for every column while counting */
 } compiler;
 
@@ -138,6 +140,36 @@ static void add_throughput(compiler *c, int32_t recipe)
     add_to_recipe(c, recipe, -1);
 }
 
+/* Where several components run the recipe, their capacity in use is a whole column, for the sake of
+ * branching, and a second row holds the level below that. */
+static void add_level(compiler *c, int32_t recipe)
+{
+    const rbc_model *model = c->model;
+    int32_t example = c->idling.example[recipe], row = c->first_capacity_row + recipe;
+    if (c->members[recipe] > 1) {
+        add_column(c, example, 0, 0, RBC_UNLIMITED);
+        add_entry(c, row, -1);
+        row = c->first_capacity_row + c->idling.count + c->pooled++;
+        add_entry(c, row, 1);
+    }
+    column_at(c, add_column(c, example, 0, 0, RBC_UNLIMITED))->is_level = true;
+    for (int32_t e = model->start[example]; e < model->start[example + 1]; e++)
+        if (c->idling.shared[e])
+            add_entry(c, model->resource[e], model->amount[e] / c->idling.speed[example]);
+    add_entry(c, row, -1);
+}
+
+static void add_capacity_rows(compiler *c)
+{
+    c->first_capacity_row = c->program->rows;
+    c->pooled = 0;
+    for (int32_t r = 0; r < c->idling.count; r++) {
+        add_row(c, 0);
+        if (c->members[r] > 1)
+            add_row(c, 0);
+    }
+}
+
 /* Rows that hold a component's total between its bounds, when it has several columns; or -1. */
 typedef struct {
     int32_t min, max;
@@ -149,18 +181,21 @@ static int32_t add_units(compiler *c, int32_t component, int64_t units, rbc_wide
     const rbc_model *model = c->model;
     if (model->max[component] < most_units)
         most_units = model->max[component];
+    int32_t idling = model->scales ? c->idling.recipe[component] : -1;
     rbc_wide scaled;
     c->too_large |= !rbc_wide_multiply(price, units, &scaled);
     int32_t column = add_column(c, component, units, scaled,
                                 most_units == RBC_UNLIMITED ? RBC_UNLIMITED : most_units / units);
     for (int32_t e = model->start[component]; e < model->start[component + 1]; e++) {
         c->too_large |= !rbc_wide_multiply(model->amount[e], units, &scaled);
-        if (!c->recipes.shared[e])
+        if (!c->recipes.shared[e] && !(idling >= 0 && c->idling.shared[e]))
             add_entry(c, model->resource[e], scaled);
     }
     if (c->recipes.recipe[component] >= 0)
         add_to_recipe(c, c->recipes.recipe[component],
                       (rbc_wide)c->recipes.speed[component] * units);
+    if (idling >= 0)
+        add_entry(c, c->first_capacity_row + idling, (rbc_wide)c->idling.speed[component] * units);
     if (totals.min >= 0)
         add_entry(c, totals.min, units);
     if (totals.max >= 0)
@@ -253,12 +288,18 @@ static void add_everything(compiler *c)
     c->program->rows = model->resources;
     for (int32_t r = 0; r < 2 * c->recipes.count; r++)
         add_row(c, 0);
+    add_capacity_rows(c);
+    c->program->first_rule_row = c->program->rows;
     c->program->kinds_row =
         model->max_kinds < model->components ? add_row(c, -model->max_kinds) : -1;
     for (int32_t i = 0; i < model->resources && c->program->kinds_row >= 0; i++)
         add_row(c, 0);
     for (int32_t j = 0; j < model->components && !c->too_large; j++)
         add_component(c, j);
+    c->program->component_columns = c->program->columns;
+    c->program->levels = c->idling.count;
+    for (int32_t r = 0; r < c->idling.count; r++)
+        add_level(c, r);
     c->program->recipes = c->recipes.count;
     for (int32_t r = 0; r < c->recipes.count; r++)
         add_throughput(c, r);
@@ -280,7 +321,8 @@ static int cheaper_first(const void *one, const void *other, void *columns)
     int32_t b = *(const int32_t *)other;
     if (column[a].price != column[b].price)
         return column[a].price < column[b].price ? -1 : 1;
-    return a - b;
+    return column[a].is_level != column[b].is_level ? column[b].is_level - column[a].is_level
+                                                    : a - b;
 }
 
 static void index_columns(rbc_program *program, int64_t entries)
@@ -308,12 +350,24 @@ static void index_columns(rbc_program *program, int64_t entries)
     }
 }
 
+static bool find_idling_recipes(compiler *c, rbc_arena *memory)
+{
+    if (!rbc_aggregates_find_idling(c->model, memory, &c->idling))
+        return false;
+    c->members = RBC_TAKE_ZEROS(memory, int32_t, c->idling.count);
+    for (int32_t j = 0; c->members && j < c->model->components; j++)
+        if (c->idling.recipe[j] >= 0)
+            c->members[c->idling.recipe[j]]++;
+    return c->members != NULL;
+}
+
 rbc_status rbc_program_compile(const rbc_model *model, rbc_program *program, rbc_error *err)
 {
     *program = (rbc_program){.model = model};
     rbc_arena *memory = &program->memory;
     compiler c = {model, program, .span = RBC_TAKE(memory, column_span, model->components)};
-    if (!rbc_aggregates_find(model, memory, &c.recipes)) {
+    if (!rbc_aggregates_find(model, memory, &c.recipes) ||
+        (model->scales && !find_idling_recipes(&c, memory))) {
         rbc_program_clear(program);
         return rbc_no_memory(err);
     }
@@ -339,6 +393,7 @@ rbc_status rbc_program_compile(const rbc_model *model, rbc_program *program, rbc
     c.writing = true;
     add_everything(&c);
     index_columns(program, c.entries);
-    rbc_find_totals(program);
+    if (program->levels == 0)
+        rbc_find_totals(program);
     return RBC_OK;
 }

@@ -27,7 +27,8 @@ rbc_point_verdict rbc_program_judge(const rbc_program *program, const int64_t *v
 {
     memset(net, 0, sizeof *net * program->rows);
     *cost = 0;
-    for (int32_t j = 0; j < program->columns; j++) {
+    int32_t columns = program->levels > 0 ? program->component_columns : program->columns;
+    for (int32_t j = 0; j < columns; j++) {
         const rbc_column *column = &program->column[j];
         if (values[j] < column->lower || values[j] > column->upper)
             return RBC_POINT_INVALID;
@@ -39,7 +40,7 @@ rbc_point_verdict rbc_program_judge(const rbc_program *program, const int64_t *v
             if (!rbc_wide_add_product(&net[program->row[e]], program->amount[e], values[j]))
                 return RBC_POINT_TOO_LARGE;
     }
-    for (int32_t i = 0; i < program->rows; i++)
+    for (int32_t i = program->levels > 0 ? program->first_rule_row : 0; i < program->rows; i++)
         if (net[i] < program->need[i])
             return RBC_POINT_INVALID;
     return meets_clauses(program, values) ? RBC_POINT_VALID : RBC_POINT_INVALID;
@@ -60,9 +61,9 @@ bool rbc_program_counts(const rbc_program *program, const int64_t *values, int64
 
 static void add_up_throughputs(const rbc_program *program, int64_t *values)
 {
-    int32_t first = program->columns - program->recipes;
-    memset(values + first, 0, sizeof *values * program->recipes);
-    for (int32_t j = 0; j < first; j++) {
+    int32_t first = program->columns - program->recipes, last = program->component_columns;
+    memset(values + last, 0, sizeof *values * (program->columns - last));
+    for (int32_t j = 0; j < last; j++) {
         for (int32_t e = program->column[j].first; values[j] && e < program->column[j].last; e++) {
             int32_t link = program->row[e] - program->model->resources;
             if (link < 0 || link >= 2 * program->recipes || link % 2 == 1)
@@ -77,7 +78,7 @@ static void add_up_throughputs(const rbc_program *program, int64_t *values)
 void rbc_program_values(const rbc_program *program, const int64_t *counts, int64_t *values)
 {
     const rbc_rules *rules = program->model->rules;
-    int32_t columns = program->columns - program->recipes;
+    int32_t columns = program->component_columns;
     for (int32_t j = 0; j < columns;) {
         int32_t component = program->column[j].component;
         int64_t count = counts[component];

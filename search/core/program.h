@@ -3,7 +3,11 @@
  * Owned units and each price tier get a column of their own, counted in packs, so that cost is
  * linear. A setup, or a place among `max_kinds`, is a 0/1 column, and the choice among many tiers
  * is one too. What is left of every rule is a clause over bounds, such as "x <= 0 or y >= 1", which
- * a search enforces by branching. */
+ * a search enforces by branching.
+ *
+ * Components that gain by idling only provide capacity, which a level uses up to run their recipe.
+ * Levels are the only columns that need not be whole. They are free, and no part of a point: that
+ * is valid if any levels suit its counts. */
 #ifndef RBC_SEARCH_CORE_PROGRAM_H
 #define RBC_SEARCH_CORE_PROGRAM_H
 
@@ -27,12 +31,13 @@ typedef struct {
 typedef struct {
     rbc_wide price;
     int64_t lower, upper; /* `upper` may be RBC_UNLIMITED */
-    int64_t units; /* of `component` that one of this stands for; 0 for a switch or a throughput */
+    int64_t units;        /* of `component` that one of this stands for; 0 unless it counts units */
     int32_t component;
     int32_t total;       /* the column that counts it among others of its price, or -1 */
     int32_t first, last; /* its entries are first .. last - 1 */
     bool may_shrink;     /* no clause asks for more of it */
     bool may_grow;       /* no clause asks for less of it, and it has no upper bound */
+    bool is_level;
 } rbc_column;
 
 typedef struct {
@@ -43,6 +48,9 @@ typedef struct {
     int32_t totals;
     rbc_wide price_unit; /* if above 0, the last total is the cost in whole units of this */
     int32_t recipes;     /* the last columns are their throughputs; each has two rows after those */
+    int32_t levels;      /* those columns come before the throughputs, and first in `by_price` */
+    int32_t component_columns; /* the first columns: they come in the order of their components */
+    int32_t first_rule_row;    /* it and the later rows hold only such columns */
     /* Counts the places among `max_kinds`, or is -1. A row per resource follows it: one of the
      * places must go to a provider, if the resource is needed. */
     int32_t kinds_row;
@@ -95,7 +103,8 @@ static inline bool rbc_literal_holds(rbc_literal literal, int64_t value)
 
 typedef enum { RBC_POINT_VALID, RBC_POINT_INVALID, RBC_POINT_TOO_LARGE } rbc_point_verdict;
 
-/* Judges a value per column exactly. `net` is scratch, one per row. */
+/* Judges a value per column exactly, but leaves out the resources if the program has levels. `net`
+ * is scratch, one per row. */
 rbc_point_verdict rbc_program_judge(const rbc_program *program, const int64_t *values,
                                     rbc_wide *net, rbc_wide *cost);
 

@@ -67,7 +67,8 @@ void rbc_search_reset(rbc_search *search, const rbc_task *task, rbc_error *err);
 void rbc_search_begin(rbc_search *search, const rbc_task *task, rbc_error *err);
 rbc_status rbc_search_end(rbc_search *search, rbc_answer *answer);
 
-/* Judges `search->point` exactly, and keeps it if it is the best. Returns whether it is valid. */
+/* Judges `search->point` exactly, and keeps it if it is the best. Returns whether it is valid.
+ * Levels take long to find, so with those, only a better point counts as valid. */
 bool rbc_search_offer(rbc_search *search);
 
 /* Likewise for a mere guess, whose numbers may be too large without that being an error. */

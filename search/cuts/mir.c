@@ -63,6 +63,22 @@ RBC_INLINE rbc_lanes round_entries(rbc_lanes entry, double fraction)
     return rounded + rbc_where(entry != 0, 2 * RBC_ROUNDING * (rbc_abs(entry) + 1));
 }
 
+/* A level is not rounded: it keeps its entry if that helps to meet the need, and else loses it. */
+RBC_INLINE void round_columns(const rbc_problem *problem, const double *side, double fraction,
+                              double *entries)
+{
+    int j = 0;
+    for (; j < problem->levels; j += RBC_LANES) {
+        rbc_lanes entry = RBC_AT(side + j) * RBC_AT(entries + j);
+        rbc_mask is_level = j + (rbc_lanes){0, 1, 2, 3} < (double)problem->levels;
+        RBC_AT(entries + j) = RBC_AT(side + j) * rbc_select(is_level, rbc_where(entry > 0, entry),
+                                                            round_entries(entry, fraction));
+    }
+    for (; j < problem->stride; j += RBC_LANES)
+        RBC_AT(entries + j) =
+            RBC_AT(side + j) * round_entries(RBC_AT(side + j) * RBC_AT(entries + j), fraction);
+}
+
 /* Clears the entries that are only noise or belong to fixed columns, and rejects wild cuts. */
 RBC_INLINE bool tidy(const rbc_node *node, rbc_cut *cut, double noise)
 {
@@ -102,9 +118,7 @@ RBC_INLINE bool round_rows(rbc_search *search, const rbc_node *node, const doubl
     /* A smaller need is valid too, and this one makes `fraction` exact. */
     fraction = floor(fraction * 0x1p40 - 1) * 0x1p-40;
 
-    for (int j = 0; j < problem->stride; j += RBC_LANES)
-        RBC_AT(cut->entries + j) =
-            RBC_AT(side + j) * round_entries(RBC_AT(side + j) * RBC_AT(cut->entries + j), fraction);
+    round_columns(problem, side, fraction, cut->entries);
     cut->need = move_need(node, side, cut->entries, fraction * ceil(need), 1);
 
     int kept = 0;

@@ -112,7 +112,8 @@ RBC_INLINE void separate(separator *s)
         if (!clause_is_met(clauses, c, s->values) && rbc_clause_cut(node, c, next_cut(s)))
             keep_if_broken(s);
     for (int i = 0; parameters[RBC_GOMORY_CUTS] != 0 && i < node->rows && has_room(s); i++) {
-        if (node->basic[i] >= 0 && rbc_node_fractionality(node, i) > LEAST_FRACTIONALITY)
+        if (node->basic[i] >= node->problem->levels &&
+            rbc_node_fractionality(node, i) > LEAST_FRACTIONALITY)
             round_tableau_row(s, i);
     }
     for (int k = 0; parameters[RBC_ROW_CUTS] != 0 && k < node->width && has_room(s); k++)
@@ -166,7 +167,7 @@ RBC_VECTORISED int rbc_cuts_add(rbc_search *search, rbc_problem *problem, rbc_no
         return 0;
     }
     for (int i = 0; i < node->rows; i++)
-        if (node->basic[i] >= 0 && rbc_node_fractionality(node, i) >= RBC_INTEGRALITY)
+        if (node->basic[i] >= problem->levels && rbc_node_fractionality(node, i) >= RBC_INTEGRALITY)
             s.fractional[s.fractional_count++] = node->basic[i];
     rbc_node_values(node, s.values);
     for (int j = 0; j < problem->stride; j++)

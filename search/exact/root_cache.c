@@ -17,8 +17,8 @@ typedef struct rbc_root {
     uint64_t *pattern, *closure;
     uint64_t *first_pattern; /* which decided the order of the rows */
     rbc_problem *problem;
-    int32_t *row; /* the program's row for each of the problem's */
-    bool *exact;  /* per row: its entries fit doubles */
+    int32_t *row;  /* the program's row for each of the problem's */
+    double *doubt; /* per row, of its entries alone */
     rbc_projection *projection;
     rbc_dual_cache *dual_cache;
     int uses;
@@ -65,6 +65,7 @@ static void write_column(const rbc_program *program, const rbc_reach *reach, rbc
     problem->lower[j] = (double)column->lower;
     problem->upper[j] = exact_in_double(column->upper) ? (double)column->upper : INFINITY;
     problem->open[j] = column->may_grow;
+    problem->levels += column->is_level;
     for (int32_t e = column->first; e < column->last; e++) {
         int32_t i = reach->row_place[program->row[e]];
         if (i < 0)
@@ -79,6 +80,8 @@ static void write_column(const rbc_program *program, const rbc_reach *reach, rbc
         }
         if (!exact_in_double(program->amount[e]))
             problem->doubt[i] = 1;
+        else if (column->is_level && problem->doubt[i] == 0)
+            problem->doubt[i] = RBC_NOT_WHOLE;
     }
 }
 
@@ -213,7 +216,7 @@ static rbc_root_kind build(rbc_roots *roots, rbc_search *search, rbc_reach reach
     built.closure = RBC_TAKE(memory, uint64_t, words);
     built.first_pattern = RBC_TAKE(memory, uint64_t, words);
     built.row = RBC_TAKE(memory, int32_t, reach.rows);
-    built.exact = RBC_TAKE(memory, bool, reach.rows);
+    built.doubt = RBC_TAKE(memory, double, reach.rows);
     built.problem = spread_out(search, memory, &reach, lengths);
     if (built.problem)
         take_program_clauses(search, memory, built.problem);
@@ -222,7 +225,7 @@ static rbc_root_kind build(rbc_roots *roots, rbc_search *search, rbc_reach reach
         return RBC_ROOT_FAILED;
     for (int i = 0; i < reach.rows; i++) {
         built.row[i] = reach.row[i];
-        built.exact[i] = built.problem->doubt[i] == 0;
+        built.doubt[i] = built.problem->doubt[i];
     }
     *root = built;
     roots->latest = roots->kept[roots->count++] = root;
@@ -235,10 +238,10 @@ static void set_needs(const rbc_root *root, const rbc_program *program)
     for (int i = 0; i < problem->rows; i++) {
         rbc_wide need = program->need[root->row[i]];
         double rounded = rbc_wide_to_double(need);
-        bool exact = root->exact[i] && exact_in_double(need);
+        bool exact = root->doubt[i] <= RBC_NOT_WHOLE && exact_in_double(need);
         double error = exact ? 0 : (fabs(rounded) + 1) * 2 * RBC_ROUNDING;
         problem->need[i] = rounded - error;
-        problem->doubt[i] = 3 * error;
+        problem->doubt[i] = exact ? root->doubt[i] : 3 * error;
     }
 }
 
@@ -339,7 +342,7 @@ rbc_projection *rbc_roots_projection(rbc_roots *roots, rbc_search *search)
 {
     rbc_root *root = roots->latest;
     /* It costs a few demands' time, so it waits for a pattern to come back. */
-    if (root->uses < 2 && ++root->uses == 2)
+    if (root->uses < 2 && root->problem->levels == 0 && ++root->uses == 2)
         root->projection = rbc_projection_create(search, &roots->memory, root->problem);
     return root->projection;
 }

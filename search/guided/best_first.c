@@ -62,7 +62,7 @@ static double fraction_in(const rbc_node *node, int row)
 {
     double fraction = node->value[row] - floor(node->value[row]);
     bool is_whole = rbc_node_fractionality(node, row) < RBC_INTEGRALITY;
-    return node->basic[row] < 0 || is_whole ? 0 : fraction;
+    return node->basic[row] < node->problem->levels || is_whole ? 0 : fraction;
 }
 
 /* What one unit of the column consumes, at the LP's prices for the rows. */

@@ -66,7 +66,7 @@ static int list_candidates(const dive *d)
     for (int i = 0; i < node->rows; i++) {
         int32_t j = node->basic[i];
         double value = node->value[i];
-        if (j < 0 || rbc_node_fractionality(node, i) < RBC_INTEGRALITY ||
+        if (j < node->problem->levels || rbc_node_fractionality(node, i) < RBC_INTEGRALITY ||
             !(value < RBC_EXACT_BELOW / 2) || value < node->lower[j] || value > node->upper[j])
             continue;
         double fraction = value - floor(value);

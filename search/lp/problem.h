@@ -17,10 +17,19 @@
 /* Twice the largest relative error of one operation. */
 #define RBC_ROUNDING 0x1p-52
 
+/* The doubt of a row whose numbers are exact, but which holds a level. It adds nothing. */
+#define RBC_NOT_WHOLE 0x1p-1000
+
 /* For a cost of 0 or more. The result leaves room for a sum. */
 static inline rbc_wide rbc_whole_below(double cost)
 {
     return cost < 0x1p62 ? (rbc_wide)(int64_t)cost : (rbc_wide)fmin(cost, 0x1p125);
+}
+
+/* Rounded up. */
+static inline double rbc_range_of_level(double lower, double upper)
+{
+    return lower == 0 ? upper : (upper - lower) * (1 + 2 * RBC_ROUNDING);
 }
 
 typedef struct {
@@ -39,7 +48,10 @@ typedef struct {
  * one without gets the revised simplex method. */
 typedef struct rbc_problem {
     int columns, stride; /* `stride` is `columns`, padded */
-    int constraints;     /* the rows that define the problem; the later ones are cuts */
+    /* The first columns are levels. Their values and bounds need not be whole, so no row that holds
+     * one counts as exact. */
+    int levels;
+    int constraints; /* the rows that define the problem; the later ones are cuts */
     int rows, row_room;
     double *matrix;  /* by rows; each says matrix[i] . x >= need[i] */
     rbc_row *sparse; /* the constraints without their zeros; the cuts too, if there is no matrix */
@@ -53,7 +65,7 @@ typedef struct rbc_problem {
     bool exact_prices;
     bool has_totals;       /* its prices are those of rbc_price_beside_totals() */
     double price_step;     /* every cost is a multiple of this */
-    double *lower, *upper; /* whole, and below RBC_EXACT_BELOW or infinite */
+    double *lower, *upper; /* whole but for levels; below RBC_EXACT_BELOW or infinite */
     /* Whether a column may stand in for others: its upper bound only cuts off points that are too
      * dear, invalid or wasteful, and no row has been weakened by relying on it. */
     bool *open;

@@ -117,7 +117,7 @@ static void take_shifts(rbc_search *search, rbc_problem *problem, const double *
     const rbc_problem *parent = problem->parent;
     problem->shifts = shifts;
     problem->offset = parent->offset;
-    for (int j = 0; j < parent->columns; j++) {
+    for (int j = parent->levels; j < parent->columns; j++) {
         if (lower[j] == 0)
             continue;
         rbc_shift shift = {parent->origin[j], (int64_t)lower[j]};
@@ -142,7 +142,7 @@ RBC_VECTORISED rbc_problem *rbc_problem_restrict(rbc_search *search, const rbc_p
         return NULL;
     int columns = 0;
     for (int j = 0; j < parent->columns; j++) {
-        assert(lower[j] >= 0 && lower[j] == floor(lower[j]));
+        assert(lower[j] >= 0 && (lower[j] == floor(lower[j]) || j < parent->levels));
         source[columns] = j;
         place[j] = columns;
         columns += lower[j] < upper[j];
@@ -160,6 +160,9 @@ RBC_VECTORISED rbc_problem *rbc_problem_restrict(rbc_search *search, const rbc_p
         problem->open[j] = parent->open[source[j]];
         problem->upper[j] = upper[source[j]] - lower[source[j]];
     }
+    for (; problem->levels < columns && source[problem->levels] < parent->levels; problem->levels++)
+        problem->upper[problem->levels] =
+            rbc_range_of_level(lower[source[problem->levels]], upper[source[problem->levels]]);
     take_rows(search, problem, source, place, lower, upper);
     take_shifts(search, problem, lower, shifts);
     rbc_problem_take_clauses(arena, problem, &parent->clauses, place, lower, upper, lower);

@@ -109,10 +109,11 @@ double rbc_safe_ray(rbc_search *search, const rbc_node *node, rbc_dual_step step
  * values or one. Trimming a wide range gains less than the proof costs. */
 RBC_INLINE int list_narrowable(const rbc_node *node, double room, int32_t *restrict listed)
 {
-    int count = 0;
+    int count = 0, levels = node->problem->levels;
     for (int k = 0; k < node->width; k++) {
         listed[count] = k;
-        count += (node->nonbasic[k] >= 0) & (node->reduced[k] * rbc_min(node->range[k], 2) > room);
+        count +=
+            (node->nonbasic[k] >= levels) & (node->reduced[k] * rbc_min(node->range[k], 2) > room);
     }
     return count;
 }

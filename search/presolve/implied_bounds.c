@@ -49,6 +49,8 @@ static void apply_ray(rbc_search *search, rbc_problem *directions, rbc_node ray,
         if (node->upper[j] < INFINITY || !(rates[j] > 0))
             continue;
         double upper = node->lower[j] + floor(room / rates[j]);
+        if (j < problem->levels)
+            upper = ceil(upper) + 2; /* one for the fraction, and one for rounding */
         if (upper < 0x1p50)
             rbc_node_narrow(node, j, node->lower[j], upper);
     }

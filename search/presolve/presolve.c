@@ -84,8 +84,9 @@ RBC_INLINE double worst_shortfall(const rbc_problem *problem, int i, bool *exact
         least += term;
         size += rbc_abs(term);
     }
-    double magnitude = rbc_sum_of(size) + fabs(problem->need[i]) + problem->doubt[i];
-    double shortfall = problem->need[i] + problem->doubt[i] - rbc_sum_of(least);
+    double doubt = problem->doubt[i] == RBC_NOT_WHOLE ? 0 : problem->doubt[i];
+    double magnitude = rbc_sum_of(size) + fabs(problem->need[i]) + doubt;
+    double shortfall = problem->need[i] + doubt - rbc_sum_of(least);
     *exact = problem->doubt[i] == 0 && magnitude < RBC_EXACT_BELOW / 4;
     return *exact ? shortfall : shortfall + magnitude * RBC_ROUNDING * (problem->stride + 4);
 }
@@ -152,7 +153,7 @@ RBC_VECTORISED static int tighten(rbc_search *search, rbc_problem *problem, doub
         count_enough(problem, row, shortfall, enough);
     }
     for (int j = 0; j < problem->columns; j++) {
-        double upper = problem->lower[j] + ceil(enough[j]);
+        double upper = problem->lower[j] + (j < problem->levels ? enough[j] : ceil(enough[j]));
         if (upper < problem->upper[j] && upper < RBC_EXACT_BELOW &&
             search->program.column[problem->origin[j]].may_shrink)
             problem->upper[j] = upper;

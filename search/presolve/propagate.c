@@ -2,6 +2,10 @@
  * too low, and ceil(a / b) never too high. */
 #include "search/presolve/propagate.h"
 
+/* Around a cycle, a level's bounds would creep for ever, so a smaller step is not taken. */
+#define LEVEL_GROWTH (1 + 1e-6)
+#define LEVEL_STEP 1e-9
+
 RBC_INLINE void lower_upper_bound(const rbc_problem *problem, rbc_box *box, int j, double upper)
 {
     if (upper < box->upper[j] && upper < RBC_EXACT_BELOW) {
@@ -91,6 +95,25 @@ RBC_INLINE capacity sparse_capacity(const rbc_problem *problem, const rbc_box *b
     return c;
 }
 
+/* Like the next, for a level. `surplus` errs upwards by more than these operations can round away.
+ */
+static void limit_level(const rbc_problem *problem, rbc_box *box, int j, double entry,
+                        double surplus)
+{
+    double lower = box->lower[j], upper = box->upper[j];
+    if (surplus < 0 && !(entry > 0 && upper == INFINITY))
+        return;
+    if (entry > 0) {
+        double least = surplus < 0 ? -surplus / entry : upper - surplus / entry;
+        if (least > lower * LEVEL_GROWTH + LEVEL_STEP && least < INFINITY)
+            raise_lower_bound(problem, box, j, least);
+    } else {
+        double most = lower + surplus / -entry;
+        if (most == lower || most * LEVEL_GROWTH + LEVEL_STEP < upper)
+            lower_upper_bound(problem, box, j, most);
+    }
+}
+
 /* No column can take more than `surplus` away from the row's capacity. A negative one is what the
  * sole unlimited column has to add. */
 RBC_INLINE void limit_column(const rbc_problem *problem, rbc_box *box, int j, double entry,
@@ -121,7 +144,11 @@ RBC_INLINE bool propagate_row(const rbc_problem *problem, rbc_box *box, int i)
     if (c.unlimited == 0 ? c.swing <= surplus : c.unlimited > 1 || !(surplus < 0))
         return true;
     rbc_row row = rbc_problem_entries(problem, i);
-    for (int e = 0; e < row.length; e++)
+    int e = 0;
+    for (; e < row.length && rbc_row_column(row, e) < problem->levels; e++)
+        if (row.entry[e] != 0)
+            limit_level(problem, box, rbc_row_column(row, e), row.entry[e], surplus);
+    for (; e < row.length; e++)
         limit_column(problem, box, rbc_row_column(row, e), row.entry[e], surplus);
     return true;
 }

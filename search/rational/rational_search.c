@@ -19,7 +19,7 @@ typedef struct {
     const int64_t *lower, *upper; /* per column of the program */
     int32_t *column;              /* the `width` columns that are not fixed */
     int32_t *place;               /* the reverse, or -1 */
-    int width;
+    int width, levels;            /* the first of those columns are levels */
     /* Each of `width` coefficients: the counts, the cost, the rows, then `thin` lattice forms. */
     rbc_wide *forms;
     rbc_wide *need; /* per row, less what the fixed columns give */
@@ -89,7 +89,7 @@ static int choose_fractional(const enumeration *e, const rbc_rational_lp *f)
     int best_rank = -1;
     for (int i = 1; i < f->rows; i++) {
         int v = f->basic[i];
-        int rank = v < e->width ? v : v >= first_thin(e) ? INT32_MAX - v : -1;
+        int rank = v < e->levels ? -1 : v < e->width ? v : v >= first_thin(e) ? INT32_MAX - v : -1;
         bool better =
             is_diving(e) && best >= 0 ? mpz_cmp(f->value[i], f->value[best]) < 0 : rank > best_rank;
         if (rank >= 0 && better && !mpz_divisible_p(f->value[i], f->denominator)) {
@@ -109,7 +109,7 @@ static int read_point(const enumeration *e, rbc_rational_lp *f)
     for (int p = 0; p < f->rows + f->width; p++) {
         int k = p - f->rows;
         int v = k < 0 ? f->basic[p] : f->nonbasic[k];
-        if (v >= e->width)
+        if (v < e->levels || v >= e->width)
             continue;
         if (k < 0)
             mpz_divexact(f->scratch[0], f->value[p], f->denominator);
@@ -278,7 +278,7 @@ static bool enumerate_with_restarts(enumeration *e)
     for (int64_t nodes = FIRST_NODES; !rbc_search_halted(e->search); nodes *= 2) {
         rbc_arena_mark mark = e->search->arena.at;
         e->is_first_run = nodes == FIRST_NODES;
-        if (!e->is_first_run && e->width <= RBC_MOST_LATTICE_COLUMNS)
+        if (!e->is_first_run && e->levels == 0 && e->width <= RBC_MOST_LATTICE_COLUMNS)
             choose_thin_forms(e, widths);
         rbc_rational_lp f;
         if (rbc_search_halted(e->search) || !open_tableau(e, &f))
@@ -316,6 +316,7 @@ static bool take_fixed_columns(enumeration *e, rbc_wide *need, int32_t *row_plac
             fits &= rbc_wide_add_product(&e->fixed_cost, column->price, e->lower[j]);
         else
             e->column[e->width++] = j;
+        e->levels += column->is_level && !fixed;
         for (int32_t n = column->first; n < column->last; n++) {
             if (fixed)
                 fits &=
@@ -393,8 +394,9 @@ bool rbc_rational_search_box(rbc_search *search, const rbc_problem *problem, con
     }
     bool crossed = false;
     for (int32_t j = 0; j < program->columns; j++) {
-        least[j] = problem ? least[j] : program->column[j].lower;
-        if (!problem || most[j] > program->column[j].upper)
+        bool is_narrowed = problem && !program->column[j].is_level; /* whose bounds are not whole */
+        least[j] = is_narrowed ? least[j] : program->column[j].lower;
+        if (!is_narrowed || most[j] > program->column[j].upper)
             most[j] = program->column[j].upper;
         crossed |= least[j] > most[j];
     }

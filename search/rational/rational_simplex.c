@@ -5,14 +5,6 @@
 
 enum { MOST_LIMBS = 1 << 20 };
 
-void rbc_mpz_set_wide(mpz_t number, rbc_wide value)
-{
-    unsigned __int128 magnitude = value < 0 ? -(unsigned __int128)value : (unsigned __int128)value;
-    mpz_import(number, 1, 1, sizeof magnitude, 0, 0, &magnitude);
-    if (value < 0)
-        mpz_neg(number, number);
-}
-
 static void each_number(rbc_rational_lp *f, void (*apply)(mpz_ptr))
 {
     for (size_t e = 0; e < (size_t)f->row_room * f->width; e++)

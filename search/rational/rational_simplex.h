@@ -1,16 +1,16 @@
 /* A simplex tableau in exact arithmetic, for what doubles cannot decide.
  *
- * Each variable is a linear form in the counts with whole coefficients, so it is whole at every
- * valid point. Entries are integers over one common denominator (Edmonds, 1967):
+ * Each variable is a linear form in the columns with whole coefficients, so it is whole at every
+ * valid point unless it involves a level. Entries are integers over one common denominator
+ * (Edmonds, 1967):
  *
  *     denominator * (basic variable i) = entry[i] . (the nonbasic variables)
  */
 #ifndef RBC_SEARCH_RATIONAL_RATIONAL_SIMPLEX_H
 #define RBC_SEARCH_RATIONAL_RATIONAL_SIMPLEX_H
 
+#include "rbc/base/big_number.h"
 #include "search/core/search.h"
-
-#include <gmp.h>
 
 typedef struct {
     mpz_t lower, upper;
@@ -35,8 +35,6 @@ static inline mpz_t *rbc_rational_lp_row(const rbc_rational_lp *f, int row)
 {
     return f->entry + (size_t)row * f->width;
 }
-
-void rbc_mpz_set_wide(mpz_t number, rbc_wide value);
 
 /* These two take arrays from the search's arena; if that fails, there is nothing to clear. */
 bool rbc_rational_lp_init(rbc_rational_lp *f, rbc_search *search, int width, int row_room);

@@ -44,10 +44,10 @@ RBC_INLINE void invert_reduced(const rbc_node *node, double *inverse)
 
 RBC_INLINE int list_fractional(const rbc_node *node, int32_t *restrict listed)
 {
-    int count = 0;
+    int count = 0, levels = node->problem->levels;
     for (int i = 0; i < node->rows; i++) {
         listed[count] = i;
-        count += (node->basic[i] >= 0) & (rbc_node_fractionality(node, i) >= RBC_INTEGRALITY);
+        count += (node->basic[i] >= levels) & (rbc_node_fractionality(node, i) >= RBC_INTEGRALITY);
     }
     return count;
 }

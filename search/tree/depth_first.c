@@ -48,9 +48,14 @@ static bool gives_up(rbc_search *search)
 /* Without an LP to go by: the dearest column stays at its lower bound, or rises. */
 static bool split_blindly(rbc_search *search, const rbc_node *node, position at)
 {
-    int j = node->problem->columns - 1;
-    while (j >= 0 && node->lower[j] == node->upper[j])
+    int j = node->problem->columns - 1, levels = node->problem->levels;
+    while (j >= levels && node->lower[j] == node->upper[j])
         j--;
+    if (j < levels && search->program.levels > 0) { /* the box holds one count of each */
+        rbc_problem_expand(search, node->problem, node->lower, search->point);
+        rbc_search_offer(search);
+        return !rbc_search_halted(search);
+    }
     if (j < 0 || at.nesting >= MOST_NESTING || node->lower[j] + 1 >= RBC_EXACT_BELOW ||
         gives_up(search))
         return false;
