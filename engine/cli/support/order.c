@@ -11,6 +11,7 @@
 #define ORDER "Order"
 #define BALANCES "Balances"
 #define TOTALS "Totals"
+#define LOADS "Loads"
 
 typedef struct {
     rbc_text *out;
@@ -71,7 +72,8 @@ static row begin_heading(rbc_text *out, const char *sheet, const char *const *he
     return r;
 }
 
-static void add_order_heading(rbc_text *out, const char *sheet, const rbc_catalog *catalog)
+static void add_order_heading(rbc_text *out, const char *sheet, const rbc_catalog *catalog,
+                              cli_extras extras)
 {
     static const char *const headings[] = {"demand", "component",  "count", "owned",
                                            "bought", "unit_price", "cost",  NULL};
@@ -79,16 +81,41 @@ static void add_order_heading(rbc_text *out, const char *sheet, const rbc_catalo
     row r = begin_heading(out, sheet, headings);
     for (int32_t k = 0; k < texts->count; k++) {
         /* Programs that read a table by its headings would take the later of two alike. */
+        const char *name = texts->names[k];
+        bool is_taken = rbc_is_among(name, headings) ||
+                        (extras.running && strcmp(name, "running") == 0) ||
+                        (extras.loads && strcmp(name, "loads") == 0);
         char heading[RBC_MAX_NAME + sizeof " (catalogue)"];
-        snprintf(heading, sizeof heading, "%s%s", texts->names[k],
-                 rbc_is_among(texts->names[k], headings) ? " (catalogue)" : "");
+        snprintf(heading, sizeof heading, "%s%s", name, is_taken ? " (catalogue)" : "");
         add_text(&r, heading);
     }
+    if (extras.running)
+        add_text(&r, "running");
+    if (extras.loads)
+        add_text(&r, "loads");
     end_row(&r);
 }
 
+/* A spreadsheet would take 3/2 in a CSV file for a date, so the order has a decimal. */
+static void add_level(row *r, const rbc_running *running)
+{
+    char text[RBC_NUMBER_TEXT] = "";
+    if (running)
+        snprintf(text, sizeof text, "%.15g", running->value);
+    add_cell(r, RBC_XLSX_NUMBER, text);
+}
+
+static void add_loads_of(row *r, const rbc_result *result, int32_t component)
+{
+    rbc_text cell = {0};
+    cli_add_loads_of(&cell, result, component);
+    add_text(r, rbc_text_string(&cell));
+    r->out->failed |= cell.failed;
+    rbc_text_clear(&cell);
+}
+
 static rbc_status add_order(const cli_turn *turn, const char *sheet, const char *name,
-                            const rbc_result *result, rbc_error *err)
+                            const rbc_result *result, cli_extras extras, rbc_error *err)
 {
     const rbc_scenario *scenario = &turn->solver->scenario;
     const rbc_text_columns *texts = &result->catalog->store->text;
@@ -109,30 +136,38 @@ static rbc_status add_order(const cli_turn *turn, const char *sheet, const char 
         add_number(&r, &cost);
         for (int32_t column = 0; column < texts->headings.count; column++)
             add_text(&r, rbc_text_columns_cell(texts, use->component, column));
+        if (extras.running)
+            add_level(&r, cli_running_of(result, use->component));
+        if (extras.loads)
+            add_loads_of(&r, result, use->component);
         end_row(&r);
     }
     return RBC_OK;
 }
 
-void cli_add_order_heading(rbc_text *out, const rbc_catalog *catalog)
+void cli_add_order_heading(rbc_text *out, const rbc_catalog *catalog, cli_extras extras)
 {
-    add_order_heading(out, NULL, catalog);
+    add_order_heading(out, NULL, catalog, extras);
 }
 
 rbc_status cli_add_order(const cli_turn *turn, const char *name, const rbc_result *result,
-                         rbc_error *err)
+                         cli_extras extras, rbc_error *err)
 {
-    return add_order(turn, NULL, name, result, err);
+    return add_order(turn, NULL, name, result, extras, err);
 }
 
-void cli_add_workbook_headings(rbc_text *cells, const rbc_catalog *catalog)
+void cli_add_workbook_headings(rbc_text *cells, const rbc_catalog *catalog, cli_extras extras)
 {
-    add_order_heading(cells, ORDER, catalog);
+    add_order_heading(cells, ORDER, catalog, extras);
     begin_heading(cells, BALANCES,
                   (const char *const[]){"demand", "resource", "provided", "consumed", "needed",
                                         "spare", "at_most", NULL});
     begin_heading(cells, TOTALS,
                   (const char *const[]){"demand", "status", "cost", "bound", "reason", NULL});
+    if (extras.loads)
+        begin_heading(
+            cells, LOADS,
+            (const char *const[]){"demand", "load", "component", "units", "item", "in_each", NULL});
 }
 
 static void add_balance(const cli_turn *turn, const char *name, int32_t i,
@@ -153,8 +188,24 @@ static void add_balance(const cli_turn *turn, const char *name, int32_t i,
     add_number(&r, is_limited ? &demand->at_most[i] : NULL);
 }
 
+static void add_load_rows(rbc_text *cells, const char *name, const rbc_result *result)
+{
+    for (int32_t k = 0; k < result->load_count; k++) {
+        const rbc_unit_load *load = &result->loads[k];
+        for (int32_t i = 0; i < load->kinds; i++) {
+            row r = begin_row(cells, LOADS);
+            add_text(&r, name);
+            add_count(&r, k + 1);
+            add_text(&r, result->catalog->component_names[load->component]);
+            add_count(&r, load->units);
+            add_text(&r, result->catalog->resource_names[load->items[i].resource]);
+            add_count(&r, load->items[i].count);
+        }
+    }
+}
+
 rbc_status cli_add_workbook_rows(const cli_turn *turn, const char *name, const rbc_result *result,
-                                 rbc_error *err)
+                                 cli_extras extras, rbc_error *err)
 {
     row total = begin_row(turn->out, TOTALS);
     add_text(&total, name);
@@ -164,6 +215,7 @@ rbc_status cli_add_workbook_rows(const cli_turn *turn, const char *name, const r
     add_text(&total, result->reason ? result->reason : "");
     if (!result->has_cost)
         return RBC_OK;
+    add_load_rows(turn->out, name, result);
     int32_t resources = result->catalog->model.resources;
     rbc_balance *balances = calloc(resources + 1, sizeof *balances);
     rbc_status status =
@@ -171,12 +223,12 @@ rbc_status cli_add_workbook_rows(const cli_turn *turn, const char *name, const r
     for (int32_t i = 0; status == RBC_OK && i < resources; i++)
         add_balance(turn, name, i, &balances[i]);
     free(balances);
-    return status == RBC_OK ? add_order(turn, ORDER, name, result, err) : status;
+    return status == RBC_OK ? add_order(turn, ORDER, name, result, extras, err) : status;
 }
 
-cli_exit cli_write_workbook(const rbc_text *cells)
+cli_exit cli_write_workbook(const rbc_text *cells, cli_extras extras)
 {
-    static const char *const sheets[] = {ORDER, BALANCES, TOTALS, NULL};
+    const char *const sheets[] = {ORDER, BALANCES, TOTALS, extras.loads ? LOADS : NULL, NULL};
     rbc_error err;
     rbc_status status =
         cells->failed ? rbc_no_memory(&err)

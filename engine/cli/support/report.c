@@ -22,6 +22,41 @@ const char *cli_verdict_name(rbc_verdict verdict)
     return names[verdict];
 }
 
+const rbc_running *cli_running_of(const rbc_result *result, int32_t component)
+{
+    for (int32_t k = 0; k < result->running_count; k++)
+        if (result->running[k].component == component)
+            return &result->running[k];
+    return NULL;
+}
+
+void cli_add_held(rbc_text *out, const rbc_catalog *catalog, const rbc_unit_load *load)
+{
+    for (int32_t k = 0; k < load->kinds; k++) {
+        rbc_text_add(out, k > 0 ? ", " : "");
+        rbc_text_add_integer(out, load->items[k].count, 1);
+        rbc_text_add(out, " ");
+        rbc_text_add(out, catalog->resource_names[load->items[k].resource]);
+    }
+    rbc_text_add(out, load->kinds == 0 ? "nothing" : "");
+}
+
+void cli_add_loads_of(rbc_text *out, const rbc_result *result, int32_t component)
+{
+    const char *separator = "";
+    for (int32_t k = 0; k < result->load_count; k++) {
+        const rbc_unit_load *load = &result->loads[k];
+        if (load->component != component)
+            continue;
+        rbc_text_add(out, separator);
+        separator = "; ";
+        rbc_text_add_integer(out, load->units, 1);
+        rbc_text_add(out, " × (");
+        cli_add_held(out, result->catalog, load);
+        rbc_text_add(out, ")");
+    }
+}
+
 void cli_add_number(rbc_text *out, rbc_number number)
 {
     if (number.denominator == 1 && rbc_wide_fits_64(number.numerator))
@@ -63,6 +98,39 @@ void cli_add_json_counts(rbc_text *out, const rbc_result *result)
     rbc_text_add(out, "}");
 }
 
+static void add_json_running(rbc_text *out, const rbc_result *result)
+{
+    rbc_text_add(out, ",\"running\":{");
+    for (int32_t k = 0; k < result->running_count; k++) {
+        rbc_text_add(out, k > 0 ? "," : "");
+        rbc_text_add_json(out, result->catalog->component_names[result->running[k].component]);
+        rbc_text_add(out, ":");
+        rbc_text_add_json(out, result->running[k].level);
+    }
+    rbc_text_add(out, "}");
+}
+
+static void add_json_loads(rbc_text *out, const rbc_result *result)
+{
+    rbc_text_add(out, ",\"loads\":[");
+    for (int32_t k = 0; k < result->load_count; k++) {
+        const rbc_unit_load *load = &result->loads[k];
+        rbc_text_add(out, k > 0 ? ",{\"component\":" : "{\"component\":");
+        rbc_text_add_json(out, result->catalog->component_names[load->component]);
+        rbc_text_add(out, ",\"units\":");
+        rbc_text_add_integer(out, load->units, 1);
+        rbc_text_add(out, ",\"items\":{");
+        for (int32_t i = 0; i < load->kinds; i++) {
+            rbc_text_add(out, i > 0 ? "," : "");
+            rbc_text_add_json(out, result->catalog->resource_names[load->items[i].resource]);
+            rbc_text_add(out, ":");
+            rbc_text_add_integer(out, load->items[i].count, 1);
+        }
+        rbc_text_add(out, "}}");
+    }
+    rbc_text_add(out, "]");
+}
+
 static void add_json_costs(rbc_text *out, const rbc_result *result)
 {
     size_t start = 0, end = 0;
@@ -101,6 +169,10 @@ void cli_add_json(rbc_text *out, const char *name, const rbc_result *result, int
         rbc_text_add(out, ",\"counts\":");
         cli_add_json_counts(out, result);
     }
+    if (result->running)
+        add_json_running(out, result);
+    if (result->loads)
+        add_json_loads(out, result);
     rbc_text_add(out, ",\"seconds\":");
     rbc_text_add_integer(out, result->nanoseconds / 1000000000, 1);
     rbc_text_add(out, ".");
@@ -128,9 +200,10 @@ void cli_add_json(rbc_text *out, const char *name, const rbc_result *result, int
 
 void cli_add_csv_heading(rbc_text *out, cli_extras extras)
 {
-    rbc_text_print(out, "name,status,cost,bound,component,count%s%s%s\n",
+    rbc_text_print(out, "name,status,cost,bound,component,count%s%s%s%s%s\n",
                    extras.rank ? ",rank" : "", extras.amount ? ",amount" : "",
-                   extras.glpk ? ",glpk" : "");
+                   extras.glpk ? ",glpk" : "", extras.running ? ",running" : "",
+                   extras.loads ? ",loads" : "");
 }
 
 void cli_add_csv_number(rbc_text *out, bool present, rbc_number number)
@@ -140,7 +213,19 @@ void cli_add_csv_number(rbc_text *out, bool present, rbc_number number)
         cli_add_number(out, number);
 }
 
-static void end_csv_row(rbc_text *out, const rbc_result *result, int64_t rank, cli_extras extras)
+static void add_csv_loads(rbc_text *out, const rbc_result *result, int32_t component)
+{
+    rbc_text cell = {0};
+    cli_add_loads_of(&cell, result, component);
+    rbc_text_add(out, ",");
+    rbc_text_add_csv(out, rbc_text_string(&cell));
+    out->failed |= cell.failed;
+    rbc_text_clear(&cell);
+}
+
+/* `component` is -1 in the one row of a result that has none. */
+static void end_csv_row(rbc_text *out, const rbc_result *result, int32_t component, int64_t rank,
+                        cli_extras extras)
 {
     if (extras.rank)
         cli_add_csv_number(out, rank > 0, rbc_number_whole(rank));
@@ -150,6 +235,13 @@ static void end_csv_row(rbc_text *out, const rbc_result *result, int64_t rank, c
         rbc_text_add(out, ",");
         rbc_text_add(out, cli_verdict_name(result->verdict));
     }
+    if (extras.running) {
+        const rbc_running *running = cli_running_of(result, component);
+        rbc_text_add(out, ",");
+        rbc_text_add(out, running ? running->level : "");
+    }
+    if (extras.loads)
+        add_csv_loads(out, result, component);
     rbc_text_add(out, "\n");
 }
 
@@ -170,10 +262,10 @@ void cli_add_csv(rbc_text *out, const char *name, const rbc_result *result, int6
         rbc_text_add_csv(out, result->catalog->component_names[result->uses[k].component]);
         rbc_text_add(out, ",");
         rbc_text_add_integer(out, result->uses[k].count, 1);
-        end_csv_row(out, result, rank, extras);
+        end_csv_row(out, result, result->uses[k].component, rank, extras);
     }
     if (result->used == 0) {
         rbc_text_add(out, ",");
-        end_csv_row(out, result, rank, extras);
+        end_csv_row(out, result, -1, rank, extras);
     }
 }

@@ -7,11 +7,19 @@
 
 /* The columns that options add to every row of CSV. */
 typedef struct {
-    bool rank, amount, glpk;
+    bool rank, amount, glpk, running, loads;
 } cli_extras;
 
 const char *cli_outcome_name(rbc_outcome outcome);
 const char *cli_verdict_name(rbc_verdict verdict);
+
+/* NULL if the component does not idle. */
+const rbc_running *cli_running_of(const rbc_result *result, int32_t component);
+
+/* What one unit holds, as "1 database, 2 web", and what all of a component's do, as
+ * "3 × (1 database, 2 web); 1 × (5 web)". Names are not escaped. */
+void cli_add_held(rbc_text *out, const rbc_catalog *catalog, const rbc_unit_load *load);
+void cli_add_loads_of(rbc_text *out, const rbc_result *result, int32_t component);
 
 /* For programs (report.c). `rank` is 0 without --top. */
 void cli_add_number(rbc_text *out, rbc_number number);
@@ -24,6 +32,7 @@ void cli_add_csv(rbc_text *out, const char *name, const rbc_result *result, int6
                  cli_extras extras);
 
 /* For people (report_text.c). */
+void cli_add_level(rbc_text *out, const rbc_running *running);
 void cli_add_count_list(rbc_text *out, const rbc_result *result);
 void cli_add_line_heading(rbc_text *out);
 void cli_add_line(const cli_turn *turn, const rbc_result *result, int64_t rank);
@@ -33,9 +42,10 @@ void cli_add_opinion(rbc_text *out, const char *before, const rbc_result *result
                      const char *after);
 void cli_add_verdicts(rbc_text *out, const cli_tally *tally);
 void cli_note_verdicts(const cli_tally *tally);
-/* The whole story of one result: its status, then the two tables below. */
+/* The whole story of one result: its status, then the tables below. */
 rbc_status cli_add_full_report(const cli_turn *turn, const rbc_result *result, rbc_error *err);
-/* The bill of materials, and the balance of each resource in play. */
+
+/* The bill of materials, the loads, and the balance of each resource in play (report_tables.c). */
 rbc_status cli_add_tables(const cli_turn *turn, const rbc_result *result, rbc_error *err);
 
 #endif
