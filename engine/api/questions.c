@@ -1,5 +1,6 @@
 #include "engine/api/questions.h"
 
+#include "engine/api/idling.h"
 #include "engine/queries/maximize.h"
 #include "engine/queries/top.h"
 #include "rbc/model/configuration.h"
@@ -80,7 +81,10 @@ static rbc_status list_for_most(struct question *question, rbc_task task, rbc_an
                                .steps = peak->steps};
         return add_result(question, answer, err);
     }
-    question->peak_is_proved = rbc_maximum_is_proved(&maximum);
+    status =
+        rbc_solver_settle_maximum(solver, &task, &maximum, peak, &question->peak_is_proved, err);
+    if (status != RBC_OK)
+        return status;
     task.advice.start = peak->counts;
     return list_cheapest(question, &task, answer, err);
 }

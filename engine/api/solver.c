@@ -1,5 +1,6 @@
 #include "engine/api/solver.h"
 
+#include "engine/api/idling.h"
 #include "engine/api/questions.h"
 #include "engine/glpk/verify.h"
 #include "engine/queries/conflict_text.h"
@@ -92,7 +93,7 @@ static rbc_status check_combination(const rbc_solver *solver, rbc_error *err)
     if (solver->reject && (settings->maximize >= 0 || solver->catalog->origin))
         return rbc_fail(err, RBC_ERR_INPUT,
                         "a reject callback cannot be used with maximize or shifted variables");
-    return RBC_OK;
+    return rbc_solver_check_idling(solver, err);
 }
 
 rbc_status rbc_solver_prepare(rbc_solver *solver, rbc_error *err)
@@ -265,10 +266,7 @@ rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **
     solver->began = rbc_now();
     solver->stopped = false;
     solver->standing = (rbc_standing){0};
-    status = rbc_scenario_need(&solver->scenario, demand, solver->need, err);
-    if (status == RBC_OK)
-        status =
-            rbc_searcher_for(&solver->limited, &solver->searcher, demand, &solver->current, err);
+    status = rbc_solver_pose(solver, demand, err);
     if (status != RBC_OK)
         return status;
 
@@ -281,6 +279,8 @@ rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **
     rbc_result *first = NULL;
     status = settings->stats ? find_with_statistics(solver, &task, &answer, &first, err)
                              : find_cheapest(solver, &task, &answer, &first, err);
+    if (status == RBC_OK)
+        status = rbc_solver_add_levels(solver, first, err);
     if (status == RBC_OK)
         status = rbc_library_link_check(&solver->link, err);
     if (status == RBC_OK && settings->maximize < 0 && settings->top == 0)

@@ -13,6 +13,7 @@ struct rbc_solver {
     rbc_searcher searcher;
     rbc_limited_searchers limited;
     rbc_library_link link;
+    const rbc_demand *demand; /* while it is being solved */
     rbc_searcher *current; /* for the latest demand: its model has the rows of that one's limits */
     rbc_wide *need;        /* per row of that model */
     int64_t *counts;       /* of its answer */

@@ -1,13 +1,16 @@
 #include "engine/cli/support/flow_graph.h"
 
 #include "rbc/base/array.h"
+#include "rbc/model/catalog_items.h"
+
+#include <math.h>
 
 enum { DEMAND = -1, SUPPLY = -2, POOL = -3 }; /* nodes besides the components */
 
 /* What one node provides (+) or takes (-) of one resource. */
 typedef struct {
     int32_t resource, node;
-    rbc_number amount;
+    rbc_value amount;
 } flow;
 
 typedef struct {
@@ -23,28 +26,32 @@ static bool add_flow(flow_list *flows, flow added)
     return true;
 }
 
-static rbc_status list_flows(const rbc_demand *demand, const rbc_result *result, flow_list *flows,
-                             rbc_error *err)
+static bool add_exact_flow(flow_list *flows, int32_t resource, int32_t node, rbc_number amount)
+{
+    flow f = {.resource = resource, .node = node};
+    rbc_value_set(&f.amount, amount);
+    return amount.numerator == 0 || add_flow(flows, f);
+}
+
+static bool list_flows(const rbc_demand *demand, const rbc_result *result, flow_list *flows)
 {
     const rbc_model *model = &result->catalog->model;
+    bool has_room = true;
     for (int32_t k = 0; k < result->used; k++) {
         int32_t j = result->uses[k].component;
-        for (int32_t e = model->start[j]; e < model->start[j + 1]; e++) {
+        for (int32_t e = model->start[j]; has_room && e < model->start[j + 1]; e++) {
             flow f = {.resource = model->resource[e], .node = j};
-            if (!rbc_number_multiply(rbc_catalog_amount(result->catalog, e),
-                                     rbc_number_whole(result->uses[k].count), &f.amount))
-                return rbc_fail(err, RBC_ERR_RANGE, "a balance has too many digits");
-            if (!add_flow(flows, f))
-                return rbc_no_memory(err);
+            rbc_result_flow(result, j, e, &f.amount);
+            has_room = f.amount.value == 0 || add_flow(flows, f);
         }
     }
-    for (int32_t i = 0; i < model->resources; i++) {
+    for (int32_t i = 0; has_room && i < model->resources; i++) {
         rbc_number need = demand->amounts[i];
-        flow f = {i, need.numerator > 0 ? DEMAND : SUPPLY, rbc_number_negate(need)};
-        if (need.numerator != 0 && !add_flow(flows, f))
-            return rbc_no_memory(err);
+        if (!rbc_is_item(result->catalog, i))
+            has_room = add_exact_flow(flows, i, need.numerator > 0 ? DEMAND : SUPPLY,
+                                      rbc_number_negate(need));
     }
-    return RBC_OK;
+    return has_room;
 }
 
 /* Within a resource, those that provide it come first. */
@@ -53,7 +60,7 @@ static int compare_flows(const void *a, const void *b)
     const flow *x = a, *y = b;
     if (x->resource != y->resource)
         return x->resource - y->resource;
-    int takes = (x->amount.numerator < 0) - (y->amount.numerator < 0);
+    int takes = (x->amount.value < 0) - (y->amount.value < 0);
     return takes != 0 ? takes : x->node - y->node;
 }
 
@@ -73,7 +80,7 @@ static void add_edge(rbc_text *out, const rbc_catalog *catalog, int32_t from, in
     rbc_text_add(out, " -> ");
     add_node_id(out, to, f->resource);
     rbc_text_add(out, " [label=\"");
-    cli_add_number(out, f->amount.numerator < 0 ? rbc_number_negate(f->amount) : f->amount);
+    cli_add_readable(out, f->amount.text + (f->amount.value < 0), fabs(f->amount.value));
     if (from != POOL && to != POOL) {
         rbc_text_add(out, " ");
         rbc_text_add_name(out, RBC_ESCAPE_DOT, catalog->resource_names[f->resource]);
@@ -106,7 +113,7 @@ static void add_edges(rbc_text *out, const rbc_catalog *catalog, flow_list *flow
     for (const flow *first = flows->items, *end = first; first < last; first = end) {
         const flow *takers = first;
         for (; end < last && end->resource == first->resource; end++)
-            takers += end->amount.numerator > 0;
+            takers += end->amount.value > 0;
         if (takers < end)
             add_resource(out, catalog, first, takers, end);
     }
@@ -126,7 +133,29 @@ static void add_nodes(rbc_text *out, const char *name, const rbc_result *result)
         const rbc_use *use = &result->uses[k];
         rbc_text_print(out, "  c%d [label=\"%lld × ", use->component, (long long)use->count);
         rbc_text_add_name(out, RBC_ESCAPE_DOT, result->catalog->component_names[use->component]);
+        const rbc_running *running = rbc_result_running_of(result, use->component);
+        if (running) {
+            rbc_text_add(out, "\\nrunning ");
+            cli_add_readable(out, running->level, running->value);
+        }
         rbc_text_add(out, "\"];\n");
+    }
+}
+
+/* Each load is a node between its component and the demand, with a line for each item. */
+static void add_loads(rbc_text *out, const rbc_result *result)
+{
+    for (int32_t k = 0; k < result->load_count; k++) {
+        const rbc_unit_load *load = &result->loads[k];
+        rbc_text_print(out, "  l%d [shape=note, label=\"", k);
+        for (int32_t i = 0; i < load->kinds; i++) {
+            rbc_text_print(out, "%lld ", (long long)load->items[i].count);
+            rbc_text_add_name(out, RBC_ESCAPE_DOT,
+                              result->catalog->resource_names[load->items[i].resource]);
+            rbc_text_add(out, "\\l");
+        }
+        rbc_text_print(out, "\"];\n  c%d -> l%d [label=\"%lld ×\"];\n  l%d -> demand;\n",
+                       load->component, k, (long long)load->units, k);
     }
 }
 
@@ -134,15 +163,16 @@ rbc_status cli_add_flow_graph(const cli_turn *turn, const char *name, const rbc_
                               rbc_error *err)
 {
     flow_list flows = {0};
-    rbc_status status = result->has_cost ? list_flows(turn->demand, result, &flows, err) : RBC_OK;
-    if (status == RBC_OK) {
+    bool is_listed = !result->has_cost || list_flows(turn->demand, result, &flows);
+    if (is_listed) {
         rbc_text_add(turn->out, "digraph configuration {\n  rankdir=LR;\n"
                                 "  node [shape=box, fontname=Helvetica, fontsize=11];\n"
                                 "  edge [fontname=Helvetica, fontsize=10];\n");
         add_nodes(turn->out, name, result);
+        add_loads(turn->out, result);
         add_edges(turn->out, result->catalog, &flows);
         rbc_text_add(turn->out, "}\n");
     }
     free(flows.items);
-    return status;
+    return is_listed ? RBC_OK : rbc_no_memory(err);
 }

@@ -137,7 +137,7 @@ static rbc_status add_order(const cli_turn *turn, const char *sheet, const char 
         for (int32_t column = 0; column < texts->headings.count; column++)
             add_text(&r, rbc_text_columns_cell(texts, use->component, column));
         if (extras.running)
-            add_level(&r, cli_running_of(result, use->component));
+            add_level(&r, rbc_result_running_of(result, use->component));
         if (extras.loads)
             add_loads_of(&r, result, use->component);
         end_row(&r);

@@ -22,14 +22,6 @@ const char *cli_verdict_name(rbc_verdict verdict)
     return names[verdict];
 }
 
-const rbc_running *cli_running_of(const rbc_result *result, int32_t component)
-{
-    for (int32_t k = 0; k < result->running_count; k++)
-        if (result->running[k].component == component)
-            return &result->running[k];
-    return NULL;
-}
-
 void cli_add_held(rbc_text *out, const rbc_catalog *catalog, const rbc_unit_load *load)
 {
     for (int32_t k = 0; k < load->kinds; k++) {
@@ -236,7 +228,7 @@ static void end_csv_row(rbc_text *out, const rbc_result *result, int32_t compone
         rbc_text_add(out, cli_verdict_name(result->verdict));
     }
     if (extras.running) {
-        const rbc_running *running = cli_running_of(result, component);
+        const rbc_running *running = rbc_result_running_of(result, component);
         rbc_text_add(out, ",");
         rbc_text_add(out, running ? running->level : "");
     }

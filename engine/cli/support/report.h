@@ -13,9 +13,6 @@ typedef struct {
 const char *cli_outcome_name(rbc_outcome outcome);
 const char *cli_verdict_name(rbc_verdict verdict);
 
-/* NULL if the component does not idle. */
-const rbc_running *cli_running_of(const rbc_result *result, int32_t component);
-
 /* What one unit holds, as "1 database, 2 web", and what all of a component's do, as
  * "3 × (1 database, 2 web); 1 × (5 web)". Names are not escaped. */
 void cli_add_held(rbc_text *out, const rbc_catalog *catalog, const rbc_unit_load *load);
@@ -32,7 +29,8 @@ void cli_add_csv(rbc_text *out, const char *name, const rbc_result *result, int6
                  cli_extras extras);
 
 /* For people (report_text.c). */
-void cli_add_level(rbc_text *out, const rbc_running *running);
+/* An exact number, or `value` rounded if that is a long fraction. */
+void cli_add_readable(rbc_text *out, const char *exact, double value);
 void cli_add_count_list(rbc_text *out, const rbc_result *result);
 void cli_add_line_heading(rbc_text *out);
 void cli_add_line(const cli_turn *turn, const rbc_result *result, int64_t rank);

@@ -35,7 +35,7 @@ static void add_level_cell(cli_table *table, const rbc_running *running)
 {
     rbc_text level = {0};
     if (running)
-        cli_add_level(&level, running);
+        cli_add_readable(&level, running->level, running->value);
     cli_table_number(table, running ? rbc_text_string(&level) : NULL);
     table->cells.failed |= level.failed;
     rbc_text_clear(&level);
@@ -61,7 +61,7 @@ static void add_bill(rbc_text *out, const rbc_scenario *scenario, const rbc_resu
         cli_table_text(&table, result->catalog->component_names[use->component]);
         cli_table_integer(&table, use->count);
         if (has_levels)
-            add_level_cell(&table, cli_running_of(result, use->component));
+            add_level_cell(&table, rbc_result_running_of(result, use->component));
         add_cost_cell(&table, scenario, purchase.price);
         add_cost_cell(&table, scenario, purchase.cost);
         note.length = 0;

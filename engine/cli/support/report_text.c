@@ -8,22 +8,22 @@
 /* Lines are written as their answers come, so the columns cannot be fitted to them. */
 enum { NAME_WIDTH = 16, STATUS_WIDTH = 10, COST_WIDTH = 10 };
 
-void cli_add_level(rbc_text *out, const rbc_running *running)
+void cli_add_readable(rbc_text *out, const char *exact, double value)
 {
     enum { LONGEST = 7 }; /* as in 127/100; longer fractions are hard to take in */
-    if (strlen(running->level) <= LONGEST || !strchr(running->level, '/'))
-        rbc_text_add(out, running->level);
+    if (strlen(exact) <= LONGEST || !strchr(exact, '/'))
+        rbc_text_add(out, exact);
     else
-        rbc_text_print(out, "~%.6g", running->value);
+        rbc_text_print(out, "~%.6g", value);
 }
 
 static void add_level_if_idling(rbc_text *out, const rbc_result *result, const rbc_use *use)
 {
-    const rbc_running *running = cli_running_of(result, use->component);
+    const rbc_running *running = rbc_result_running_of(result, use->component);
     if (!running || (!strchr(running->level, '/') && running->value == (double)use->count))
         return;
     rbc_text_add(out, " (running ");
-    cli_add_level(out, running);
+    cli_add_readable(out, running->level, running->value);
     rbc_text_add(out, ")");
 }
 
