@@ -4,6 +4,7 @@ sources += files(
   'convert.c',
   'generator.c',
   'handles.c',
+  'idling.c',
   'load.c',
   'questions.c',
   'solver.c',

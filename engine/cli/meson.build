@@ -21,6 +21,7 @@ cli_sources = files(
   'support/order.c',
   'support/output.c',
   'support/report.c',
+  'support/report_tables.c',
   'support/report_text.c',
   'support/result_table.c',
   'support/score_table.c',

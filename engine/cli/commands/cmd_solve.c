@@ -14,9 +14,10 @@ struct solving {
     bool told_in_full;    /* the only demand got a full report, which needs no summary */
 };
 
-static rbc_status add_order_or_graph(cli_format format, const cli_turn *turn,
+static rbc_status add_order_or_graph(const struct solving *solving, const cli_turn *turn,
                                      const rbc_result *result, int64_t rank, rbc_error *err)
 {
+    cli_format format = solving->format;
     rbc_text label = {0};
     rbc_text_add(&label, turn->demand->name);
     if (rank > 0)
@@ -28,11 +29,11 @@ static rbc_status add_order_or_graph(cli_format format, const cli_turn *turn,
     if (label.failed)
         status = rbc_no_memory(err);
     else if (format == CLI_AS_ORDER)
-        status = cli_add_order(turn, name, result, err);
+        status = cli_add_order(turn, name, result, solving->extras, err);
     else if (format == CLI_AS_DOT)
         status = cli_add_flow_graph(turn, name, result, err);
     else
-        status = cli_add_workbook_rows(turn, name, result, err);
+        status = cli_add_workbook_rows(turn, name, result, solving->extras, err);
     rbc_text_clear(&label);
     return status;
 }
@@ -50,7 +51,7 @@ static rbc_status add_result(const struct solving *solving, const cli_turn *turn
     } else if (solving->format == CLI_AS_TEXT) {
         cli_add_line(turn, result, rank);
     } else {
-        status = add_order_or_graph(solving->format, turn, result, rank, err);
+        status = add_order_or_graph(solving, turn, result, rank, err);
     }
     bool shows_reason = solving->format == CLI_AS_JSON || solving->format == CLI_AS_TEXT;
     if (result->reason && !shows_reason)
@@ -167,14 +168,16 @@ static cli_exit solve_all(const cli_arguments *arguments, cli_workload *workload
                               .library = library,
                               .extras = {.rank = cli_given(arguments, "top"),
                                          .amount = cli_given(arguments, "maximize"),
-                                         .glpk = cli_given(arguments, "verify")}};
+                                         .glpk = cli_given(arguments, "verify"),
+                                         .running = cli_given(arguments, "idle"),
+                                         .loads = workload->catalog->items != NULL}};
     rbc_text heading = {0}, cells = {0};
     if (solving.format == CLI_AS_CSV)
         cli_add_csv_heading(&heading, solving.extras);
     else if (solving.format == CLI_AS_ORDER)
-        cli_add_order_heading(&heading, workload->catalog);
+        cli_add_order_heading(&heading, workload->catalog, solving.extras);
     else if (solving.format == CLI_AS_WORKBOOK)
-        cli_add_workbook_headings(&cells, workload->catalog);
+        cli_add_workbook_headings(&cells, workload->catalog, solving.extras);
     cli_batch batch = {.arguments = arguments,
                        .workload = workload,
                        .heading = rbc_text_string(&heading),
@@ -190,7 +193,7 @@ static cli_exit solve_all(const cli_arguments *arguments, cli_workload *workload
         code = cli_batch_run(&batch, &tally);
     code = cli_worse(code, cli_trace_close(solving.trace, code != CLI_BAD_INPUT));
     if (code != CLI_BAD_INPUT && batch.gathered)
-        code = cli_worse(code, cli_write_workbook(&cells));
+        code = cli_worse(code, cli_write_workbook(&cells, solving.extras));
     if (code != CLI_BAD_INPUT && !solving.told_in_full)
         summarize(&solving, &tally, began);
     rbc_text_clear(&heading);
