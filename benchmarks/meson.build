@@ -52,7 +52,7 @@ harness = static_library(
   dependencies: [core_dep, gnu_extensions, peers],
 )
 
-foreach name : ['experience', 'limits', 'ratio', 'rules', 'small', 'tail', 'threads']
+foreach name : ['experience', 'idling', 'limits', 'ratio', 'rules', 'small', 'tail', 'threads']
   executable(
     'bench_' + name,
     'bench_' + name + '.c',

@@ -127,7 +127,7 @@ void run_baseline(contest *c)
     entrant *e = contest_enter(c, "baseline", false);
     for (int d = 0; d < c->demands; d++) {
         e->attempts[d] = try_demand(&b, c, d, counts);
-        contest_recount(&e->attempts[d], c->load->demands[d], counts);
+        contest_recount(c, &e->attempts[d], d, counts);
     }
     free(counts);
     b.solver_free(b.solver);

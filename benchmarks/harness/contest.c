@@ -4,7 +4,7 @@
 #include "benchmarks/harness/record.h"
 #include "benchmarks/harness/support.h"
 #include "benchmarks/peers/peer.h"
-#include "engine/api/solver.h"
+#include "engine/api/idling.h"
 #include "rbc/model/configuration.h"
 
 #include <math.h>
@@ -27,7 +27,11 @@ static const peer *const peers[] = {&glpk_peer,
 
 contest contest_start(const plan *p, const workload *load)
 {
-    return (contest){p, load, .demands = p->demands < load->count ? p->demands : load->count};
+    contest c = {p, load, .demands = p->demands < load->count ? p->demands : load->count};
+    rbc_error err;
+    c.poser = contest_solver(&c);
+    require(rbc_solver_prepare(c.poser, &err), &err);
+    return c;
 }
 
 entrant *contest_enter(contest *c, const char *name, bool ours)
@@ -38,33 +42,29 @@ entrant *contest_enter(contest *c, const char *name, bool ours)
     return &c->entrants[c->count++];
 }
 
-/* The caller frees it. */
-static rbc_wide *need_of(const rbc_demand *demand)
+static const rbc_model *pose(const contest *c, int demand)
 {
     rbc_error err;
-    rbc_wide *need = allocate(demand->catalog->model.resources, sizeof *need);
-    require(rbc_demand_scale(demand, need, &err), &err);
-    return need;
+    require(rbc_solver_pose(c->poser, c->load->demands[demand], &err), &err);
+    return c->poser->current->model;
 }
 
-void contest_recount(attempt *a, const rbc_demand *demand, const int64_t *counts)
+void contest_recount(const contest *c, attempt *a, int demand, const int64_t *counts)
 {
-    const rbc_model *model = &demand->catalog->model;
-    rbc_wide *need = need_of(demand), *net = allocate(model->resources, sizeof *net);
-    if (has_cost(*a) && rbc_recount(model, need, counts, net, &a->cost).kind != RBC_FAULT_NONE)
+    const rbc_model *model = pose(c, demand);
+    rbc_wide *net = allocate(model->resources, sizeof *net);
+    if (has_cost(*a) &&
+        rbc_recount(model, c->poser->need, counts, net, &a->cost).kind != RBC_FAULT_NONE)
         *a = (attempt){.outcome = RBC_UNKNOWN, .seconds = a->seconds, .invalid = true};
     free(net);
-    free(need);
 }
 
-static rbc_linear *linear_for(const rbc_demand *demand)
+static rbc_linear *linear_for(const contest *c, int demand)
 {
     rbc_error err;
     rbc_linear *linear;
-    rbc_wide *need = need_of(demand);
-    require(rbc_linear_create(&demand->catalog->model, need, RBC_NO_CAP, &linear, NULL, &err),
+    require(rbc_linear_create(pose(c, demand), c->poser->need, RBC_NO_CAP, &linear, NULL, &err),
             &err);
-    free(need);
     return linear;
 }
 
@@ -88,11 +88,11 @@ static void run_peer(contest *c, const peer *p)
     entrant *e = contest_enter(c, p->name, false);
     int32_t components = c->load->catalog->model.components;
     int64_t *counts = allocate(components, sizeof *counts);
-    rbc_linear *linear = linear_for(c->load->demands[0]);
+    rbc_linear *linear = linear_for(c, 0);
     void *solver = p->load(linear);
     for (int d = 0; d < c->demands; d++) {
         rbc_linear *previous = linear;
-        linear = linear_for(c->load->demands[d]);
+        linear = linear_for(c, d);
         if (!same_matrix(previous, linear)) {
             p->destroy(solver);
             solver = p->load(linear);
@@ -102,7 +102,7 @@ static void run_peer(contest *c, const peer *p)
         stopwatch watch = stopwatch_start(c->plan->cpu, c->plan->limit);
         e->attempts[d].outcome = p->solve(solver, &watch, components, counts);
         e->attempts[d].seconds = stopwatch_read(&watch);
-        contest_recount(&e->attempts[d], c->load->demands[d], counts);
+        contest_recount(c, &e->attempts[d], d, counts);
     }
     p->destroy(solver);
     rbc_linear_destroy(linear);
@@ -121,12 +121,23 @@ const char *contest_time_limit(const contest *c)
     return format_text("%f", stopwatch_wall_limit(&watch));
 }
 
+/* One list serves several catalogues, so a pattern that matches nothing here is passed over. */
+static void set_patterns(rbc_solver *solver, const char *option, const char *list)
+{
+    for (size_t length; list && *list; list += length + (list[length] == ',')) {
+        length = strcspn(list, ",");
+        rbc_solver_set(solver, option, format_text("%.*s", (int)length, list), NULL);
+    }
+}
+
 rbc_solver *contest_solver(const contest *c)
 {
     rbc_error err;
     rbc_solver *solver;
     require(rbc_solver_new(c->load->catalog, &solver, &err), &err);
     require(rbc_solver_set(solver, "time-limit", contest_time_limit(c), &err), &err);
+    set_patterns(solver, "idle", c->plan->idle);
+    set_patterns(solver, "fixed", c->plan->fixed);
     return solver;
 }
 
@@ -147,7 +158,7 @@ void contest_attempt_all(const contest *c, rbc_solver *solver, attempt *attempts
         for (size_t j = 0; j < components; j++)
             counts[j] = rbc_result_count(result, j);
         rbc_result_free(result);
-        contest_recount(&attempts[d], c->load->demands[d], counts);
+        contest_recount(c, &attempts[d], d, counts);
     }
     free(counts);
     rbc_solver_on_progress(solver, NULL, NULL);
@@ -219,6 +230,7 @@ contest contest_hold(const plan *p, const workload *load)
 
 void contest_free(contest *c)
 {
+    rbc_solver_free(c->poser);
     for (int k = 0; k < c->count; k++)
         free(c->entrants[k].attempts);
 }

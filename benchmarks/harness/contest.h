@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     const plan *plan;
     const workload *load;
+    rbc_solver *poser; /* it only turns each demand into a model and a need */
     int demands, count;
     entrant entrants[MOST_ENTRANTS];
 } contest;
@@ -37,9 +38,9 @@ const char *contest_time_limit(const contest *c);
 bool contest_out_of_cpu(void *watch, const rbc_progress *progress);
 
 /* Fills in the attempt's cost, or marks it invalid. */
-void contest_recount(attempt *a, const rbc_demand *demand, const int64_t *counts);
+void contest_recount(const contest *c, attempt *a, int demand, const int64_t *counts);
 
-/* A solver with the plan's time limit. */
+/* A solver with the plan's time limit and patterns. */
 rbc_solver *contest_solver(const contest *c);
 
 /* Loads its model, untimed like a peer's, and then times each demand. */

@@ -15,7 +15,9 @@ static void print_help(const plan *defaults)
            "Without one, the catalogues are generated.\n\n"
            "  --only A,B       these catalogues\n"
            "  --solvers A,B    of rbc, glpk, glpk-pc, glpk-cuts, highs, scip and scip-exact\n"
-           "                   (default: all)\n"
+           "                   (default: %s)\n"
+           "  --idle A,B       components that may idle, as patterns (default: %s)\n"
+           "  --fixed A,B      resources that do not scale, where any match (default: %s)\n"
            "  --baseline FILE  also this librbc.so, such as an earlier release's\n"
            "  --demands N      the first N of each catalogue (default %d)\n"
            "  --limit SECONDS  for each demand (default %g)\n"
@@ -24,7 +26,8 @@ static void print_help(const plan *defaults)
            "  --each           print each demand's times, statuses and costs\n"
            "  --record FILE    write the same as CSV\n"
            "  --replay FILE    take the solvers that are left out from such a file\n",
-           defaults->demands, defaults->limit);
+           defaults->solvers ? defaults->solvers : "all", defaults->idle ? defaults->idle : "none",
+           defaults->fixed ? defaults->fixed : "none", defaults->demands, defaults->limit);
 }
 
 bool is_listed(const char *list, const char *name)
@@ -80,6 +83,12 @@ static void take_option(plan *p, int option)
     case 's':
         p->solvers = optarg;
         break;
+    case 'i':
+        p->idle = optarg;
+        break;
+    case 'f':
+        p->fixed = optarg;
+        break;
     case 'b':
         p->baseline = optarg;
         break;
@@ -115,6 +124,8 @@ plan read_plan(int argc, char **argv, plan defaults)
 {
     static const struct option options[] = {{"only", required_argument, NULL, 'o'},
                                             {"solvers", required_argument, NULL, 's'},
+                                            {"idle", required_argument, NULL, 'i'},
+                                            {"fixed", required_argument, NULL, 'f'},
                                             {"baseline", required_argument, NULL, 'b'},
                                             {"demands", required_argument, NULL, 'd'},
                                             {"limit", required_argument, NULL, 'l'},
@@ -129,6 +140,8 @@ plan read_plan(int argc, char **argv, plan defaults)
     p.seed = 1;
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;)
         take_option(&p, option);
+    if (p.idle ? p.baseline != NULL : p.fixed != NULL)
+        die("--fixed needs --idle, which does not go with --baseline");
     if (optind < argc) {
         find_folders(&p, argc - optind, (const char *const *)argv + optind);
     } else {

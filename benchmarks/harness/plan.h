@@ -7,10 +7,11 @@
 #include <stdio.h>
 
 typedef struct {
-    int demands;         /* the first so many of each catalogue */
-    double limit;        /* seconds for each */
-    const char *solvers; /* names between commas, or NULL for all */
-    const char *only;    /* likewise for catalogues */
+    int demands;              /* the first so many of each catalogue */
+    double limit;             /* seconds for each */
+    const char *solvers;      /* names between commas, or NULL for all */
+    const char *only;         /* likewise for catalogues */
+    const char *idle, *fixed; /* likewise for the patterns of those options; NULL for none */
     uint64_t seed;
     bool cpu, each;
     FILE *record;
@@ -19,7 +20,7 @@ typedef struct {
     const char **folders; /* one per catalogue, and then NULL */
 } plan;
 
-/* `defaults` gives the number of demands and the limit. */
+/* `defaults` gives the number of demands and the limit, and may give solvers and patterns. */
 plan read_plan(int argc, char **argv, plan defaults);
 
 /* Whether a list like `solvers` has that name. */

@@ -30,7 +30,8 @@ static void *load(const rbc_linear *linear)
     for (int32_t j = 0; j < linear->column_count; j++) {
         double cost = rbc_wide_to_double(linear->columns[j].cost);
         expect(Highs_addCol(h->highs, cost, 0, INFINITY, 0, NULL, NULL));
-        expect(Highs_changeColIntegrality(h->highs, j, kHighsVarTypeInteger));
+        if (!linear->columns[j].is_level)
+            expect(Highs_changeColIntegrality(h->highs, j, kHighsVarTypeInteger));
     }
     HighsInt *columns = allocate(linear->column_count, sizeof *columns);
     for (int32_t i = 0; i < linear->row_count; i++) {

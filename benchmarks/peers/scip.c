@@ -65,6 +65,11 @@ static scip *create(const rbc_linear *linear)
     return s;
 }
 
+static SCIP_VARTYPE type_of(const rbc_linear_column *column)
+{
+    return column->is_level ? SCIP_VARTYPE_CONTINUOUS : SCIP_VARTYPE_INTEGER;
+}
+
 static void *load(const rbc_linear *linear)
 {
     scip *s = create(linear);
@@ -73,7 +78,7 @@ static void *load(const rbc_linear *linear)
         const rbc_linear_column *column = &linear->columns[j];
         SCIP_VAR *made;
         expect(SCIPcreateVarBasic(s->scip, &made, NULL, 0, SCIPinfinity(s->scip),
-                                  rbc_wide_to_double(column->cost), SCIP_VARTYPE_INTEGER));
+                                  rbc_wide_to_double(column->cost), type_of(column)));
         expect(SCIPaddVar(s->scip, made));
         s->columns[j] = made;
         expect(SCIPreleaseVar(s->scip, &made));
@@ -151,8 +156,7 @@ static SCIP_VAR *add_exact_column(scip *s, const rbc_linear_column *column)
     if (column->upper == RBC_UNLIMITED)
         SCIPrationalSetInfinity(upper);
     SCIP_VAR *made;
-    expect(SCIPcreateVarBasic(s->scip, &made, NULL, 0, SCIPinfinity(s->scip), 0,
-                              SCIP_VARTYPE_INTEGER));
+    expect(SCIPcreateVarBasic(s->scip, &made, NULL, 0, SCIPinfinity(s->scip), 0, type_of(column)));
     expect(SCIPaddVarExactData(s->scip, made, lower, upper, cost));
     expect(SCIPaddVar(s->scip, made));
     SCIP_VAR *kept = made; /* the problem holds it from here on */

@@ -1,6 +1,7 @@
 /* What a configuration provides and consumes, and which resources hold it in place. */
-#include "engine/run/result.h"
+#include "engine/run/running.h"
 #include "rbc/base/environment.h"
+#include "rbc/model/catalog_items.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -9,6 +10,7 @@
 struct sums {
     rbc_wide provided, consumed, spare;
     rbc_wide least_draw; /* the least that one unit in use consumes, or 0 */
+    bool is_fractional;  /* levels move it, or items take some: the sums above leave that out */
 };
 
 static bool add_up(const rbc_result *result, const rbc_wide *need, struct sums *sums)
@@ -18,6 +20,7 @@ static bool add_up(const rbc_result *result, const rbc_wide *need, struct sums *
         int32_t j = result->uses[k].component;
         for (int32_t e = model->start[j]; e < model->start[j + 1]; e++) {
             struct sums *sum = &sums[model->resource[e]];
+            sum->is_fractional |= rbc_result_entry_scales(result, j, e);
             if (model->amount[e] < 0 && (!sum->least_draw || -model->amount[e] < sum->least_draw))
                 sum->least_draw = -model->amount[e];
             if (!rbc_wide_add_product(model->amount[e] > 0 ? &sum->provided : &sum->consumed,
@@ -84,6 +87,43 @@ static void mark_full(const rbc_demand *demand, int32_t j, const struct sums *su
     }
 }
 
+/* Such a resource is tight only if it is at its need or its limit. False on overflow. */
+static bool fill_fractional(const rbc_result *result, const rbc_demand *demand, int32_t i,
+                            rbc_balance *balance)
+{
+    rbc_number taken = rbc_number_whole(0);
+    if (result->catalog->items && !rbc_items_take(demand, i, &taken))
+        return false;
+    mpq_t provided, consumed, net, amount;
+    mpq_inits(provided, consumed, net, amount, NULL);
+    rbc_result_exact_sums(result, i, provided, consumed);
+    rbc_mpq_set_number(amount, taken);
+    mpq_add(consumed, consumed, amount);
+    mpq_sub(net, provided, consumed);
+    rbc_value_set_fraction(&balance->provided, provided);
+    rbc_value_set_fraction(&balance->consumed, consumed);
+    rbc_mpq_set_number(amount, demand->amounts[i]);
+    mpq_sub(amount, net, amount);
+    rbc_value_set_fraction(&balance->spare, amount);
+    balance->tight = mpq_sgn(amount) == 0 && (mpq_sgn(provided) > 0 || mpq_sgn(consumed) > 0);
+    if (rbc_demand_limits(demand, i)) {
+        rbc_mpq_set_number(amount, demand->at_most[i]);
+        balance->tight |= mpq_equal(net, amount);
+    }
+    mpq_clears(provided, consumed, net, amount, NULL);
+    return true;
+}
+
+/* As many of each item are placed as are needed. */
+static void add_items(const rbc_items *items, const rbc_wide *need, struct sums *sums)
+{
+    for (int32_t d = 0; d < items->dimensions; d++)
+        sums[items->resource[d]].is_fractional = true;
+    for (int32_t i = items->first; i < items->first + items->count; i++)
+        if (need[i] > 0)
+            sums[i] = (struct sums){.provided = need[i]};
+}
+
 static rbc_status fill(const rbc_result *result, const rbc_demand *demand, rbc_wide *need,
                        struct sums *sums, rbc_balance *balances, rbc_error *err)
 {
@@ -92,15 +132,17 @@ static rbc_status fill(const rbc_result *result, const rbc_demand *demand, rbc_w
     if (status != RBC_OK)
         return status;
     bool fits = add_up(result, need, sums);
+    if (catalog->items)
+        add_items(catalog->items, need, sums);
     for (int32_t i = 0; i < catalog->model.resources && fits; i++)
         fits = convert(&sums[i], catalog->resource_units[i], demand->amounts[i], &balances[i]);
-    if (!fits)
-        return rbc_fail(err, RBC_ERR_RANGE, "a balance has too many digits");
-    for (int32_t k = 0; k < result->used; k++) {
+    for (int32_t k = 0; k < result->used && fits; k++) {
         mark_first_short(&catalog->model, result->uses[k].component, need, sums, balances);
         mark_full(demand, result->uses[k].component, sums, balances);
     }
-    return RBC_OK;
+    for (int32_t i = 0; i < catalog->model.resources && fits; i++)
+        fits = !sums[i].is_fractional || fill_fractional(result, demand, i, &balances[i]);
+    return fits ? RBC_OK : rbc_fail(err, RBC_ERR_RANGE, "a balance has too many digits");
 }
 
 rbc_status rbc_result_balances(const rbc_result *result, const rbc_demand *demand,

@@ -1,10 +1,13 @@
 /* Everything that is wrong with a given configuration. */
-#include "engine/api/solver.h"
+#include "engine/api/idling.h"
 
+#include "engine/queries/prose.h"
+#include "engine/run/running.h"
 #include "rbc/base/array.h"
 #include "rbc/base/environment.h"
 #include "rbc/base/text.h"
 #include "rbc/model/configuration.h"
+#include "rbc/model/levels.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -77,6 +80,11 @@ static void judge_components(struct judgement *judgement)
                   (int)judgement->result->used, (long long)model->max_kinds);
 }
 
+static bool is_continuous(const rbc_scenario *scenario, int32_t resource)
+{
+    return scenario->idling.continuous && scenario->idling.continuous[resource];
+}
+
 /* Returns false on overflow. */
 static bool judge_resources(struct judgement *judgement, const rbc_demand *demand,
                             const rbc_wide *need, const rbc_wide *net)
@@ -85,7 +93,7 @@ static bool judge_resources(struct judgement *judgement, const rbc_demand *deman
     for (int32_t i = 0; i < scenario->model->resources; i++) {
         char text[RBC_NUMBER_TEXT];
         rbc_number lack;
-        if (net[i] >= need[i])
+        if (net[i] >= need[i] || is_continuous(scenario, i))
             continue;
         if (!rbc_scenario_amount(scenario, i, -net[i], &lack))
             return false;
@@ -108,7 +116,7 @@ static bool judge_limits(struct judgement *judgement, const rbc_demand *demand, 
     for (int32_t i = 0; i < catalog->model.resources; i++) {
         char amount_text[RBC_NUMBER_TEXT], limit_text[RBC_NUMBER_TEXT];
         rbc_number amount;
-        if (!rbc_demand_limits(demand, i))
+        if (!rbc_demand_limits(demand, i) || is_continuous(judgement->scenario, i))
             continue;
         if (!rbc_scenario_amount(judgement->scenario, i, net[i], &amount))
             return false;
@@ -118,6 +126,111 @@ static bool judge_limits(struct judgement *judgement, const rbc_demand *demand, 
                       rbc_number_format(amount, amount_text));
     }
     return true;
+}
+
+/* The catalogue's resource that a row of the posed model stands for; or the one that counts units.
+ */
+static int32_t resource_of(const rbc_scenario *scenario, const rbc_demand *demand, int32_t row)
+{
+    int32_t limit = row - scenario->model->resources, i = -1;
+    while (limit >= 0)
+        limit -= rbc_demand_limits(demand, ++i);
+    return i < 0 ? row : i;
+}
+
+static void name_conflict(struct judgement *judgement, const rbc_demand *demand,
+                          const rbc_levels *levels)
+{
+    const rbc_scenario *scenario = judgement->scenario;
+    rbc_prose_list names = {0};
+    mpq_t multiplier;
+    mpq_init(multiplier);
+    for (int32_t i = 0; i < levels->rows; i++) {
+        int32_t row = levels->resource[i], resource = resource_of(scenario, demand, row);
+        rbc_levels_multiplier(levels, i, multiplier);
+        if (mpq_sgn(multiplier) > 0)
+            rbc_text_print(rbc_prose_item(&names), "the %s %s",
+                           row == resource ? "need for" : "limit on",
+                           scenario->catalog->resource_names[resource]);
+    }
+    mpq_clear(multiplier);
+    rbc_text text = {0};
+    rbc_prose_join(&text, &names, " and ");
+    add_fault(judgement, "no run levels meet %s", rbc_text_string(&text));
+    judgement->out_of_memory |= text.failed;
+    rbc_text_clear(&text);
+}
+
+/* Raises the need for resource i as near to what is wanted as levels allow. */
+static rbc_status raise_need(struct judgement *judgement, rbc_level_question question,
+                             rbc_wide *need, rbc_wide wanted, rbc_error *err)
+{
+    const rbc_scenario *scenario = judgement->scenario;
+    int32_t i = question.resource;
+    rbc_levels levels;
+    rbc_status status = rbc_levels_status(rbc_levels_solve(&levels, question), err);
+    mpq_t most, lack;
+    mpq_inits(most, lack, NULL);
+    if (status == RBC_OK) {
+        rbc_levels_yield(&levels, most);
+        rbc_mpq_set_number(lack, rbc_number_whole(wanted));
+        mpq_sub(lack, lack, most);
+        need[i] = wanted;
+    }
+    if (mpq_sgn(lack) > 0) {
+        mpz_fdiv_q(mpq_numref(most), mpq_numref(most), mpq_denref(most));
+        rbc_mpz_get_wide(mpq_numref(most), &need[i]);
+        rbc_mpq_set_number(most, scenario->idling.units[i]);
+        mpq_mul(lack, lack, most);
+        rbc_value value;
+        rbc_value_set_fraction(&value, lack);
+        add_fault(judgement, "%s is short by %s", scenario->catalog->resource_names[i], value.text);
+    }
+    mpq_clears(most, lack, NULL);
+    rbc_levels_clear(&levels);
+    return status;
+}
+
+/* The resources that levels move. What is asked for gets its turn in the catalogue's order, so a
+ * shortage shows in the last of those that compete. `need` is scratch, per row. */
+static rbc_status judge_levels(struct judgement *judgement, const rbc_solver *solver,
+                               rbc_wide *need, rbc_error *err)
+{
+    const rbc_scenario *scenario = judgement->scenario;
+    rbc_scenario posed = rbc_solver_posed(solver);
+    for (int32_t row = 0; row < posed.model->resources; row++) {
+        need[row] = solver->need[row];
+        if (!is_continuous(scenario, resource_of(scenario, solver->demand, row)))
+            need[row] = -RBC_WIDE_MAX;
+        else if (row < scenario->model->resources && need[row] > 0)
+            need[row] = 0;
+    }
+    rbc_level_question question = {posed.model, need, judgement->counts, .goal = RBC_ANY_LEVELS};
+    rbc_levels levels;
+    rbc_level_outcome outcome = rbc_levels_solve(&levels, question);
+    if (outcome == RBC_LEVELS_NONE)
+        name_conflict(judgement, solver->demand, &levels);
+    rbc_levels_clear(&levels);
+    rbc_status status = rbc_levels_status(outcome, err);
+    bool found = outcome == RBC_LEVELS_FOUND;
+    question.goal = RBC_MOST_YIELD;
+    for (int32_t i = 0; i < scenario->model->resources && found && status == RBC_OK; i++) {
+        question.resource = i;
+        if (is_continuous(scenario, i) && solver->need[i] > 0)
+            status = raise_need(judgement, question, need, solver->need[i], err);
+    }
+    return status == RBC_OK
+               ? rbc_result_set_levels(judgement->result, &posed, found ? need : NULL, err)
+               : status;
+}
+
+static rbc_status judge_idling(struct judgement *judgement, const rbc_solver *solver,
+                               rbc_error *err)
+{
+    rbc_wide *need = calloc(solver->current->model->resources + 1, sizeof *need);
+    rbc_status status = need ? judge_levels(judgement, solver, need, err) : rbc_no_memory(err);
+    free(need);
+    return status;
 }
 
 static rbc_status add_up(const rbc_scenario *scenario, const int64_t *counts, rbc_wide *net,
@@ -144,6 +257,10 @@ static rbc_status judge(rbc_solver *solver, const rbc_demand *demand, const rbc_
     if (!judge_resources(&judgement, demand, solver->need, solver->searcher.net) ||
         !judge_limits(&judgement, demand, solver->searcher.net))
         return rbc_fail(err, RBC_ERR_RANGE, "a balance has too many digits");
+    rbc_status status =
+        solver->scenario.idling.idles ? judge_idling(&judgement, solver, err) : RBC_OK;
+    if (status != RBC_OK)
+        return status;
     judge_components(&judgement);
     char cost[RBC_NUMBER_TEXT], budget[RBC_NUMBER_TEXT];
     if (answer->cost > solver->scenario.budget)
@@ -164,11 +281,13 @@ rbc_status rbc_check(rbc_solver *solver, const rbc_demand *demand, const int64_t
     *out = NULL;
     if (solver->catalog->origin)
         return rbc_fail(err, RBC_ERR_INPUT, "a model with shifted variables cannot be checked");
+    if (solver->catalog->items)
+        return rbc_fail(err, RBC_ERR_INPUT, "counts cannot be checked against items");
     memcpy(solver->counts, counts, solver->catalog->model.components * sizeof *counts);
     rbc_answer answer = {.outcome = RBC_FEASIBLE, .counts = solver->counts};
     rbc_status status = rbc_solver_prepare(solver, err);
     if (status == RBC_OK)
-        status = rbc_scenario_need(&solver->scenario, demand, solver->need, err);
+        status = rbc_solver_pose(solver, demand, err);
     if (status == RBC_OK)
         status = add_up(&solver->scenario, counts, solver->searcher.net, &answer.cost, err);
     if (status == RBC_OK)

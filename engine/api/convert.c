@@ -1,5 +1,6 @@
 #include "engine/api/convert.h"
 
+#include "engine/run/scenario.h"
 #include "rbc/base/array.h"
 #include "rbc/base/text.h"
 #include "rbc/io/atomic_file.h"
@@ -23,6 +24,8 @@ typedef struct {
     rbc_demand_supplier *supplier;
     void *context;
     rbc_demand *demand, *next;
+    rbc_what_if what_if;
+    rbc_scenario scenario;
     rbc_limited_model limited; /* for `demand` */
     rbc_wide *need;
     rbc_output outputs[2];
@@ -125,9 +128,12 @@ static rbc_status linearise(converter *c, rbc_linear **linear, rbc_error *err)
     int32_t unbounded = -1;
     rbc_wide cap = RBC_NO_CAP;
     rbc_limited_model_clear(&c->limited);
-    rbc_status status = rbc_limited_model_init(&c->limited, &c->catalog->model, c->demand, err);
+    bool changed;
+    rbc_status status = rbc_scenario_fit(&c->scenario, c->demand, &changed, err);
     if (status == RBC_OK)
-        status = rbc_limited_need(c->demand, c->need, err);
+        status = rbc_limited_model_init(&c->limited, c->scenario.model, c->demand, err);
+    if (status == RBC_OK)
+        status = rbc_scenario_need(&c->scenario, c->demand, c->need, err);
     if (status == RBC_OK)
         status = rbc_linear_create(model, c->need, cap, linear, &unbounded, err);
     if (unbounded >= 0 && (status = find_cap(c, &cap, err)) == RBC_OK)
@@ -187,7 +193,18 @@ static rbc_status write_programs(converter *c, rbc_error *err)
 
 static rbc_status allocate(converter *c, rbc_error *err)
 {
-    rbc_status status = rbc_demand_create(c->catalog, &c->demand, err);
+    c->what_if = (rbc_what_if){.idle = c->conversion->idle,
+                               .fixed = c->conversion->fixed,
+                               .max_count = RBC_UNLIMITED,
+                               .max_kinds = RBC_UNLIMITED,
+                               .budget = rbc_number_whole(-1)};
+    if (c->what_if.idle.count > 0 && c->format != RBC_FILE_MPS && c->format != RBC_FILE_LP)
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "%s: only an .mps or .lp file can say which components may idle",
+                        c->conversion->output);
+    rbc_status status = rbc_scenario_init(&c->scenario, c->catalog, &c->what_if, err);
+    if (status == RBC_OK)
+        status = rbc_demand_create(c->catalog, &c->demand, err);
     if (status == RBC_OK)
         status = rbc_demand_create(c->catalog, &c->next, err);
     if (status != RBC_OK)
@@ -215,6 +232,7 @@ rbc_status rbc_convert_problem(const rbc_conversion *conversion, const rbc_catal
     rbc_output_discard(&c.outputs[0]);
     rbc_output_discard(&c.outputs[1]);
     rbc_limited_model_clear(&c.limited);
+    rbc_scenario_clear(&c.scenario);
     free(c.need);
     rbc_demand_destroy(c.demand);
     rbc_demand_destroy(c.next);

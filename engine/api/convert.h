@@ -2,6 +2,7 @@
 #ifndef RBC_ENGINE_API_CONVERT_H
 #define RBC_ENGINE_API_CONVERT_H
 
+#include "engine/run/option_value.h"
 #include "rbc/base/deadline.h"
 #include "rbc/io/source.h"
 #include "rbc/model/demand.h"
@@ -12,6 +13,7 @@ typedef struct {
     rbc_read_options reading; /* its notes also hear of files that have other names than `output` */
     rbc_limits limits;
     const char *limit_table;
+    rbc_patterns idle, fixed; /* borrowed; only an MPS or LP file can hold them */
 } rbc_conversion;
 
 /* Refills `demand`, or clears `*found` at the end. */

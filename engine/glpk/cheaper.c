@@ -89,6 +89,8 @@ static void fix_by_reduced_costs(inquiry *in, glp_prob *problem)
         rbc_linear_column *column = &in->linear->columns[j];
         int status = glp_get_col_stat(problem, j + 1);
         double reduced = glp_get_col_dual(problem, j + 1);
+        if (column->is_level)
+            continue; /* it can move by less than 1 */
         if (status == GLP_NL && reduced > room)
             column->upper = column->lower;
         else if (status == GLP_NU && -reduced > room)
@@ -122,6 +124,8 @@ static int write_total(const rbc_linear *linear, const rbc_linear_row *row, int 
     bool consumed = false;
     for (size_t e = row->start; e < row->end; e++) {
         rbc_wide coefficient = linear->entries[e].coefficient;
+        if (coefficient > 0 && linear->columns[linear->entries[e].column].is_level)
+            return 0;
         consumed |= coefficient < 0;
         if (coefficient > 0)
             factor = rbc_wide_gcd(coefficient, factor);

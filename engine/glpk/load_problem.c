@@ -43,7 +43,7 @@ glp_prob *rbc_glpk_problem(const rbc_linear *linear)
     if (linear->column_count > 0)
         glp_add_cols(problem, linear->column_count);
     for (int32_t j = 0; j < linear->column_count; j++) {
-        glp_set_col_kind(problem, j + 1, GLP_IV);
+        glp_set_col_kind(problem, j + 1, linear->columns[j].is_level ? GLP_CV : GLP_IV);
         glp_set_obj_coef(problem, j + 1, rbc_wide_to_double(linear->columns[j].cost));
     }
     load_rows(problem, linear);

@@ -67,13 +67,22 @@ static void divide_row(rbc_linear *linear, rbc_linear_row *row)
     row->bound = rbc_wide_ceil_divide(row->bound, factor);
 }
 
+static bool holds_level(const rbc_linear *linear, const rbc_linear_row *row)
+{
+    for (size_t e = row->start; e < row->end; e++)
+        if (linear->columns[linear->entries[e].column].is_level)
+            return true;
+    return false;
+}
+
 static void tighten_rows(rbc_linear *linear)
 {
     int32_t kept = 0;
     for (rbc_linear_row *row = linear->rows; row < linear->rows + linear->row_count; row++) {
-        if (!row->equality && !clip_row(linear, row))
+        bool may_round = !row->equality && !holds_level(linear, row);
+        if (may_round && !clip_row(linear, row))
             continue;
-        if (!row->equality)
+        if (may_round)
             divide_row(linear, row);
         linear->rows[kept++] = *row;
     }
@@ -172,7 +181,7 @@ static void fix_dominated_columns(rbc_linear *linear)
     for (int32_t j = 0; j < linear->column_count && d.comparisons < MOST_COMPARISONS; j++) {
         for (size_t e = d.start[j]; e < d.start[j + 1]; e++)
             d.candidate[d.entries[e].row] = d.entries[e].coefficient;
-        if (!d.in_equality[j] && is_dominated(&d, j))
+        if (!d.in_equality[j] && !linear->columns[j].is_level && is_dominated(&d, j))
             linear->columns[j].upper = linear->columns[j].lower;
         for (size_t e = d.start[j]; e < d.start[j + 1]; e++)
             d.candidate[d.entries[e].row] = 0;

@@ -155,7 +155,9 @@ rbc_status rbc_scenario_fit(rbc_scenario *scenario, const rbc_demand *demand, bo
     *changed = false;
     if (demand->catalog != scenario->catalog)
         return foreign_demand(err);
-    return rbc_idling_fit(&scenario->idling, demand, &scenario->copy, changed, err);
+    return scenario->idling.idles
+               ? rbc_idling_fit(&scenario->idling, demand, &scenario->copy, changed, err)
+               : RBC_OK;
 }
 
 static rbc_status scale_demand(const rbc_scenario *scenario, const rbc_demand *demand,

@@ -10,6 +10,7 @@ typedef struct {
     size_t column_room, row_room, entry_room;
     int64_t *upper; /* per component, a bound that keeps an optimum */
     int32_t *used;  /* per component, its 0-1 column, or -1 while there is none */
+    int32_t *level; /* per component, the column that bears the amounts that scale */
     bool no_memory, overflow;
     int32_t unbounded;
 } writer;
@@ -63,7 +64,16 @@ static void add_counts(writer *w)
     const rbc_model *model = w->model;
     for (int32_t j = 0; j < model->components; j++) {
         int64_t max = model->max[j] < model->min[j] ? model->min[j] : model->max[j];
-        add_column(w, (rbc_linear_column){model->min[j], max, model->price[j], j, NULL});
+        add_column(w, (rbc_linear_column){model->min[j], max, model->price[j], j, NULL, false});
+    }
+}
+
+/* A component that gains nothing by idling runs at its count. */
+static void add_levels(writer *w)
+{
+    for (int32_t j = 0; j < w->model->components; j++) {
+        rbc_linear_column level = {0, RBC_UNLIMITED, 0, j, "level", true};
+        w->level[j] = rbc_gains_by_idling(w->model, j) ? add_column(w, level) : j;
     }
 }
 
@@ -87,7 +97,7 @@ static void add_resources(writer *w, const rbc_wide *need)
     for (int32_t j = 0; j < model->components; j++)
         for (int32_t k = model->start[j]; k < model->start[j + 1]; k++)
             linear->entries[linear->rows[model->resource[k]].end++] =
-                (rbc_linear_entry){j, model->amount[k]};
+                (rbc_linear_entry){rbc_entry_scales(model, k) ? w->level[j] : j, model->amount[k]};
 }
 
 /* For a count that a 0-1 column has to switch off. */
@@ -108,7 +118,7 @@ static int32_t used_column(writer *w, int32_t j)
     int64_t bound = finite_bound(w, j);
     if (bound <= 1)
         return w->used[j] = j;
-    w->used[j] = add_column(w, (rbc_linear_column){0, 1, 0, j, "used"});
+    w->used[j] = add_column(w, (rbc_linear_column){0, 1, 0, j, "used", false});
     add_pair(w, j, "if_used", bound, w->used[j], -1, j, 0);
     return w->used[j];
 }
@@ -117,7 +127,7 @@ static int32_t add_packs(writer *w, int32_t j, rbc_wide price, int64_t most)
 {
     rbc_wide cost = 0;
     w->overflow |= !rbc_wide_multiply(price, w->model->rules[j].pack, &cost);
-    return add_column(w, (rbc_linear_column){0, most, cost, j, "packs"});
+    return add_column(w, (rbc_linear_column){0, most, cost, j, "packs", false});
 }
 
 /* For each price that can apply: the packs bought at it, and then whether any are. */
@@ -137,7 +147,7 @@ static void add_tiers(writer *w, int32_t j)
             continue;
         rbc_wide price = t > 0 ? rules->breaks[t - 1].price : w->model->price[j];
         int32_t packs = add_packs(w, j, price, most);
-        int32_t chosen = add_column(w, (rbc_linear_column){0, 1, rules->setup, j, "tier"});
+        int32_t chosen = add_column(w, (rbc_linear_column){0, 1, rules->setup, j, "tier", false});
         add_pair(w, j, "tier_to", most, chosen, -1, packs, 0);
         if (fewest > 1)
             add_pair(w, j, "tier_from", -fewest, chosen, 1, packs, 0);
@@ -169,7 +179,7 @@ static void add_purchase(writer *w, int32_t j)
     for (int32_t packs = first; packs < end; packs += 2)
         add_entry(w, packs, -rules->pack);
     if (rules->owned > 0)
-        add_entry(w, add_column(w, (rbc_linear_column){0, rules->owned, 0, j, "owned"}), -1);
+        add_entry(w, add_column(w, (rbc_linear_column){0, rules->owned, 0, j, "owned", false}), -1);
 }
 
 static void add_links(writer *w, int32_t j)
@@ -198,6 +208,7 @@ static void add_everything(writer *w, const rbc_wide *need)
 {
     const rbc_model *model = w->model;
     add_counts(w);
+    add_levels(w);
     add_resources(w, need);
     for (int32_t j = 0; j < model->components; j++)
         w->used[j] = -1;
@@ -207,6 +218,8 @@ static void add_everything(writer *w, const rbc_wide *need)
             add_row(w, j, "max", -model->max[j], false);
             add_entry(w, j, -1);
         }
+        if (w->level[j] != j)
+            add_pair(w, j, "running", 1, j, -1, w->level[j], 0);
         if (model->rules) {
             add_purchase(w, j);
             add_links(w, j);
@@ -234,8 +247,9 @@ rbc_status rbc_linear_create(const rbc_model *model, const rbc_wide *need, rbc_w
                 .linear = calloc(1, sizeof *w.linear),
                 .upper = calloc(model->components + 1, sizeof *w.upper),
                 .used = calloc(model->components + 1, sizeof *w.used),
+                .level = calloc(model->components + 1, sizeof *w.level),
                 .unbounded = -1};
-    w.no_memory = !w.linear || !w.upper || !w.used;
+    w.no_memory = !w.linear || !w.upper || !w.used || !w.level;
     if (!w.no_memory && (model->rules || model->max_kinds < model->components))
         w.no_memory = rbc_bound_optimal_counts(model, need, cap, w.upper, err) != RBC_OK;
     if (!w.no_memory)
@@ -248,6 +262,7 @@ rbc_status rbc_linear_create(const rbc_model *model, const rbc_wide *need, rbc_w
     *out = status == RBC_OK ? w.linear : NULL;
     free(w.upper);
     free(w.used);
+    free(w.level);
     return status;
 }
 

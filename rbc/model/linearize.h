@@ -1,4 +1,4 @@
-/* A model and a need as a plain linear integer program, for solvers that know no rules. */
+/* A model and a need as a plain mixed-integer program, for solvers that know no rules. */
 #ifndef RBC_MODEL_LINEARIZE_H
 #define RBC_MODEL_LINEARIZE_H
 
@@ -14,6 +14,7 @@ typedef struct {
     rbc_wide cost;        /* in the model's price units; never negative */
     int32_t component;
     const char *role; /* NULL for the component's count; else "used", "packs" and so on */
+    bool is_level;    /* the only kind of column that need not be whole */
 } rbc_linear_column;
 
 typedef struct {
@@ -30,7 +31,7 @@ typedef struct {
     const char *role;
 } rbc_linear_row;
 
-/* Minimise the cost over whole columns. The first columns are the components' counts, and the
+/* Minimise the cost. The first columns are the components' counts, and the
  * first rows the resources, both in the model's order. */
 typedef struct {
     int32_t column_count, row_count;

@@ -52,6 +52,12 @@ typedef struct {
     int32_t row;
 } column_link;
 
+static void write_marker(FILE *stream, bool are_whole)
+{
+    fprintf(stream, "    MARKER    'MARKER'                 '%s'\n",
+            are_whole ? "INTORG" : "INTEND");
+}
+
 static bool write_mps_columns(FILE *stream, const rbc_listing *listing)
 {
     const rbc_linear *linear = listing->linear;
@@ -64,13 +70,20 @@ static bool write_mps_columns(FILE *stream, const rbc_listing *listing)
             first[linear->entries[k].column] = k + 1;
         }
     }
+    bool are_whole = false;
     for (int32_t j = 0; allocated && j < linear->column_count; j++) {
         const char *name = listing->columns.names[j];
+        if (are_whole == linear->columns[j].is_level) {
+            are_whole = !are_whole;
+            write_marker(stream, are_whole);
+        }
         write_card(stream, "", name, RBC_OBJECTIVE_NAME, minimised(listing, listing->costs[j]));
         for (size_t k = first[j]; k > 0; k = links[k].next)
             write_card(stream, "", name, listing->rows.names[links[k].row],
                        rbc_number_whole(linear->entries[k - 1].coefficient));
     }
+    if (are_whole)
+        write_marker(stream, false);
     free(first);
     free(links);
     return allocated;
@@ -105,10 +118,9 @@ static rbc_status write_mps(FILE *stream, const rbc_listing *listing, rbc_error 
     fputs("NAME          rbc FREE\nROWS\n N  " RBC_OBJECTIVE_NAME "\n", stream);
     for (int32_t i = 0; i < linear->row_count; i++)
         fprintf(stream, " %c  %s\n", mps_row_type(&linear->rows[i]), listing->rows.names[i]);
-    fputs("COLUMNS\n    MARKER    'MARKER'                 'INTORG'\n", stream);
+    fputs("COLUMNS\n", stream);
     if (!write_mps_columns(stream, listing))
         return rbc_no_memory(err);
-    fputs("    MARKER    'MARKER'                 'INTEND'\n", stream);
     /* As a right-hand side, readers would disagree on its sign. */
     if (listing->constant.numerator != 0)
         write_card(stream, "", RBC_CONSTANT_NAME, RBC_OBJECTIVE_NAME,
@@ -187,7 +199,8 @@ static void write_lp(FILE *stream, const rbc_listing *listing)
         fputs(" " RBC_CONSTANT_NAME " = 1\n", stream);
     fputs("Generals\n", stream);
     for (int32_t j = 0; j < linear->column_count; j++)
-        fprintf(stream, " %s\n", listing->columns.names[j]);
+        if (!linear->columns[j].is_level)
+            fprintf(stream, " %s\n", listing->columns.names[j]);
     fputs("End\n", stream);
 }
 
