@@ -29,6 +29,7 @@ readers = static_library(
   files(
     '../../cases/io/dataset.c',
     '../../cases/io/dataset_reader.c',
+    '../../cases/io/library_export.c',
     '../../cases/io/notation.c',
     '../../cases/io/ranking_columns.c',
     '../../cases/io/ranking_table.c',
