@@ -26,7 +26,9 @@
     X(RBC_INCUMBENTS, "incumbents")              \
     X(RBC_NEIGHBOURHOOD_BOXES, "neighbourhoods") \
     X(RBC_TOTAL_BRANCHES, "branches_on_totals")  \
-    X(RBC_SHARED_SUBTREES, "shared_subtrees")
+    X(RBC_SHARED_SUBTREES, "shared_subtrees")    \
+    X(RBC_PRICING_ROUNDS, "pricing_rounds")      \
+    X(RBC_LOADS, "loads_generated")
 
 /* Time counts for the innermost phase, but a heuristic's includes all that it calls. */
 #define RBC_PHASES(X)                     \

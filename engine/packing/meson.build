@@ -1,1 +1,18 @@
-sources += files()
+sources += files(
+  'choice.c',
+  'dive.c',
+  'fleets.c',
+  'generation.c',
+  'greedy.c',
+  'instance.c',
+  'knapsack.c',
+  'listing.c',
+  'loads.c',
+  'master_lp.c',
+  'packer.c',
+  'packing.c',
+  'placement.c',
+  'reason.c',
+  'reduced_costs.c',
+  'strategy.c',
+)

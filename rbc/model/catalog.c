@@ -91,8 +91,8 @@ static void destroy_one(rbc_catalog *catalog)
     void *arrays[] = {store->start,    store->resource, store->amount, store->price,
                       store->min,      store->max,      store->units,  store->rules,
                       store->links,    store->breaks,   store->offset, store->needs,
-                      store->mirrored, items->resource, items->unit,   items->size,
-                      items->max,      items->wanted};
+                      store->mirrored, items->resource, items->unit,   items->ratio,
+                      items->size,     items->max,      items->wanted};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         free(arrays[i]);
     free(store);

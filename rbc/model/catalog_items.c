@@ -5,17 +5,19 @@
 
 #define ALLOCATE(array, count) (((array) = calloc((size_t)(count) + 1, sizeof *(array))) != NULL)
 
+rbc_wide rbc_items_room(const rbc_catalog *catalog, int32_t entry, int32_t dimension)
+{
+    rbc_wide amount = catalog->model.amount[entry];
+    rbc_number ratio = catalog->store->items.ratio[dimension];
+    return amount < 0 ? 0 : rbc_wide_floor_divide(amount * ratio.numerator, ratio.denominator);
+}
+
 rbc_wide rbc_items_capacity(const rbc_catalog *catalog, int32_t component, int32_t dimension)
 {
     const rbc_model *model = &catalog->model;
-    for (int32_t e = model->start[component]; e < model->start[component + 1]; e++) {
-        if (model->resource[e] != catalog->items->resource[dimension] || model->amount[e] < 0)
-            continue;
-        rbc_wide capacity = 0; /* check_capacities() has seen that it fits */
-        rbc_number_units_down(rbc_catalog_amount(catalog, e), catalog->items->unit[dimension],
-                              &capacity);
-        return capacity;
-    }
+    for (int32_t e = model->start[component]; e < model->start[component + 1]; e++)
+        if (model->resource[e] == catalog->items->resource[dimension])
+            return rbc_items_room(catalog, e, dimension);
     return 0;
 }
 
@@ -110,15 +112,18 @@ static bool scale_sizes(const rbc_item_list *list, int32_t d, rbc_item_store *st
     return true;
 }
 
-static bool check_capacities(const rbc_catalog *base, int32_t resource, rbc_number unit)
+/* False if some amount of the resource is too long in the items' unit. */
+static bool find_ratio(const rbc_catalog *base, int32_t resource, rbc_number unit,
+                       rbc_number *ratio)
 {
     const rbc_model *model = &base->model;
-    rbc_wide capacity;
-    for (int32_t e = 0; e < model->start[model->components]; e++)
-        if (model->resource[e] == resource &&
-            !rbc_number_units_down(rbc_catalog_amount(base, e), unit, &capacity))
-            return false;
-    return true;
+    rbc_number inverse = {unit.denominator, unit.numerator};
+    bool fits = rbc_number_multiply(base->resource_units[resource], inverse, ratio);
+    rbc_wide product;
+    for (int32_t e = 0; fits && e < model->start[model->components]; e++)
+        fits = model->resource[e] != resource ||
+               rbc_wide_multiply(model->amount[e], ratio->numerator, &product);
+    return fits;
 }
 
 static rbc_status set_items(rbc_catalog *catalog, const rbc_catalog *base,
@@ -127,13 +132,13 @@ static rbc_status set_items(rbc_catalog *catalog, const rbc_catalog *base,
     rbc_item_store *store = &catalog->store->items;
     int32_t count = list->names.count, dimensions = list->dimensions;
     if (!ALLOCATE(store->resource, dimensions) || !ALLOCATE(store->unit, dimensions) ||
-        !ALLOCATE(store->size, (size_t)count * dimensions) || !ALLOCATE(store->max, count) ||
-        !ALLOCATE(store->wanted, count))
+        !ALLOCATE(store->ratio, dimensions) || !ALLOCATE(store->size, (size_t)count * dimensions) ||
+        !ALLOCATE(store->max, count) || !ALLOCATE(store->wanted, count))
         return rbc_no_memory(err);
     for (int32_t d = 0; d < dimensions; d++) {
         store->resource[d] = list->resource[d];
         if (!scale_sizes(list, d, store) ||
-            !check_capacities(base, list->resource[d], store->unit[d]))
+            !find_ratio(base, list->resource[d], store->unit[d], &store->ratio[d]))
             return rbc_fail(err, RBC_ERR_RANGE,
                             "the items' amounts of '%.100s' need more than 18 digits in a common "
                             "unit; round the finest of them",

@@ -35,6 +35,8 @@ static inline const int64_t *rbc_item_size(const rbc_items *items, int32_t item)
 
 /* How much of a dimension one unit of a component has room for, in that dimension's unit. */
 rbc_wide rbc_items_capacity(const rbc_catalog *catalog, int32_t component, int32_t dimension);
+/* Likewise for an entry of the catalogue's model, which is of that dimension's resource. */
+rbc_wide rbc_items_room(const rbc_catalog *catalog, int32_t entry, int32_t dimension);
 
 /* What the demand's items take up of a resource, in the user's units. False on overflow. */
 bool rbc_items_take(const rbc_demand *demand, int32_t resource, rbc_number *out);

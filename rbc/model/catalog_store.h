@@ -13,6 +13,7 @@ typedef struct {
     rbc_items view;
     int32_t *resource;
     rbc_number *unit;
+    rbc_number *ratio; /* per dimension: the unit of its resource over its own */
     int64_t *size, *max, *wanted;
 } rbc_item_store;
 

@@ -1,0 +1,13 @@
+/* Choosing among given loads is a configuration problem: each is a component that provides its
+ * items. A load of a plain type bears that type's price and amounts. Any other consumes a place in
+ * a unit of its type, which stays a component with all its bounds and rules. */
+#ifndef RBC_ENGINE_PACKING_CHOICE_H
+#define RBC_ENGINE_PACKING_CHOICE_H
+
+#include "engine/packing/packer.h"
+
+/* Offers the best plan of these loads that so much effort finds. No plan of them costs the result
+ * or less. */
+rbc_wide rbc_choose_among(rbc_packer *packer, const rbc_loads *loads, int64_t effort);
+
+#endif

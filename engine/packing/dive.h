@@ -1,0 +1,12 @@
+/* Rounds the LP over loads to a plan, and generates loads for what each rounding leaves. */
+#ifndef RBC_ENGINE_PACKING_DIVE_H
+#define RBC_ENGINE_PACKING_DIVE_H
+
+#include "engine/packing/generation.h"
+
+/* Starts from a solved LP, which it uses up, and offers the plan. `noise` is from 0 to 1: how far
+ * its choices may stray from the LP's. `fleet` is as for rbc_packer_offer(). */
+void rbc_dive_for_plan(rbc_master *master, rbc_pricing_effort effort, double noise,
+                       const int64_t *fleet);
+
+#endif

@@ -1,0 +1,16 @@
+/* A plan in the catalogue's own terms, and its exact recount. */
+#ifndef RBC_ENGINE_PACKING_PLACEMENT_H
+#define RBC_ENGINE_PACKING_PLACEMENT_H
+
+#include "engine/packing/packer.h"
+#include "engine/run/result.h"
+
+/* Gives the result the loads of the packer's plan, with each kind dealt out to its items. */
+rbc_status rbc_place_items(rbc_packer *packer, const rbc_packing_demand *demand, rbc_result *result,
+                           rbc_error *err);
+
+/* Recounts the answer and the result's loads from the demand alone. */
+rbc_status rbc_audit_placement(const rbc_packing_demand *demand, const rbc_answer *answer,
+                               const rbc_result *result, rbc_error *err);
+
+#endif
