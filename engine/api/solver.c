@@ -3,6 +3,7 @@
 #include "engine/api/idling.h"
 #include "engine/api/questions.h"
 #include "engine/glpk/verify.h"
+#include "engine/packing/packing.h"
 #include "engine/queries/conflict_text.h"
 #include "rbc/base/environment.h"
 
@@ -85,6 +86,10 @@ rbc_status rbc_solver_set_library(rbc_solver *solver, rbc_library *library, rbc_
 static rbc_status check_combination(const rbc_solver *solver, rbc_error *err)
 {
     const rbc_settings *settings = &solver->settings;
+    if (solver->catalog->items && !solver->reject)
+        return rbc_packing_check(settings, err);
+    if (solver->catalog->items)
+        return rbc_fail(err, RBC_ERR_INPUT, "a reject callback cannot be used with items");
     if (!rbc_method_takes_order(settings->method, settings->order))
         return rbc_fail(err, RBC_ERR_INPUT, "that order needs the method cblr");
     if (solver->reject && settings->method != RBC_METHOD_CBLR &&
@@ -182,10 +187,15 @@ static rbc_status take_advice(rbc_solver *solver, const rbc_demand *demand, rbc_
     return status;
 }
 
-static rbc_status find_cheapest(rbc_solver *solver, rbc_task *task, rbc_answer *answer,
-                                rbc_result **out, rbc_error *err)
+static rbc_status find_cheapest(rbc_solver *solver, const rbc_demand *demand, rbc_task *task,
+                                rbc_answer *answer, rbc_result **out, rbc_error *err)
 {
     task->standing = &solver->standing;
+    if (solver->catalog->items) {
+        rbc_scenario posed = rbc_solver_posed(solver);
+        rbc_packing packing = {&posed, &solver->settings, demand, &solver->link};
+        return rbc_pack(&packing, task, answer, out, err);
+    }
     if (solver->settings.top > 0 || solver->settings.maximize >= 0)
         return rbc_answer_question(solver, task, answer, out, err);
     task->tracer = solver->tracer;
@@ -193,12 +203,12 @@ static rbc_status find_cheapest(rbc_solver *solver, rbc_task *task, rbc_answer *
     return status == RBC_OK ? rbc_result_create(&solver->scenario, answer, out, err) : status;
 }
 
-static rbc_status find_with_statistics(rbc_solver *solver, rbc_task *task, rbc_answer *answer,
-                                       rbc_result **out, rbc_error *err)
+static rbc_status find_with_statistics(rbc_solver *solver, const rbc_demand *demand, rbc_task *task,
+                                       rbc_answer *answer, rbc_result **out, rbc_error *err)
 {
     task->statistics = calloc(1, sizeof *task->statistics);
-    rbc_status status =
-        task->statistics ? find_cheapest(solver, task, answer, out, err) : rbc_no_memory(err);
+    rbc_status status = task->statistics ? find_cheapest(solver, demand, task, answer, out, err)
+                                         : rbc_no_memory(err);
     if (status == RBC_OK)
         (*out)->statistics = task->statistics;
     else
@@ -277,17 +287,18 @@ rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **
         return status;
     rbc_answer answer = {.counts = solver->counts};
     rbc_result *first = NULL;
-    status = settings->stats ? find_with_statistics(solver, &task, &answer, &first, err)
-                             : find_cheapest(solver, &task, &answer, &first, err);
+    status = settings->stats ? find_with_statistics(solver, demand, &task, &answer, &first, err)
+                             : find_cheapest(solver, demand, &task, &answer, &first, err);
     if (status == RBC_OK)
         status = rbc_solver_add_levels(solver, first, err);
     if (status == RBC_OK)
         status = rbc_library_link_check(&solver->link, err);
-    if (status == RBC_OK && settings->maximize < 0 && settings->top == 0)
+    if (status == RBC_OK && settings->maximize < 0 && settings->top == 0 && !solver->catalog->items)
         status = rbc_library_link_report(&solver->link, demand, &answer, is_as_given(solver), err);
     if (status == RBC_OK)
         record_time(first, rbc_now() - solver->began);
-    if (status == RBC_OK && settings->reason && first->outcome == RBC_INFEASIBLE) {
+    if (status == RBC_OK && settings->reason && first->outcome == RBC_INFEASIBLE &&
+        !first->reason) {
         rbc_scenario posed = rbc_solver_posed(solver);
         status = rbc_conflict_text(&posed, demand, &task, &first->reason, err);
     }
