@@ -3,8 +3,9 @@
 #include "engine/packing/knapsack.h"
 
 enum {
-    WEIGHT_BITS = 32, /* a load of a million items is then still exact in doubles */
-    ENOUGH_LOADS = 4  /* from exact searches in one round: the duals that follow will differ */
+    QUICK_EFFORT = 25000, /* for the best load of a type that the LP has no use for */
+    WEIGHT_BITS = 32,     /* a load of a million items is then still exact in doubles */
+    ENOUGH_LOADS = 4      /* from exact searches in one round: the duals that follow will differ */
 };
 
 /* Returns the shift. */
@@ -21,6 +22,13 @@ static int round_duals(const rbc_master *master, int64_t *weight)
                         ? (int64_t)ldexp(master->dual[k], shift)
                         : 0;
     return shift;
+}
+
+/* A load that is worth no more than this is not worth a round. */
+static rbc_wide floor_of(const rbc_master *master, int32_t type, int shift)
+{
+    const double margin = 1e-6;
+    return rbc_whole_below(ldexp(rbc_max(master->hurdle[type], 0) * (1 + margin), shift));
 }
 
 typedef struct {
@@ -57,9 +65,26 @@ static int price_greedily(pricing *p)
     return added;
 }
 
+/* A load in the basis is worth just its hurdle, so the least gain will do. */
+static int price_by_exchange(pricing *p)
+{
+    const rbc_master *master = p->master;
+    rbc_packer *packer = master->packer;
+    int added = 0;
+    for (int c = 0; c < master->columns && !rbc_packer_halted(packer); c++) {
+        if (master->load[c] < 0 || master->value[c] < RBC_INTEGRALITY)
+            continue;
+        p->knapsack.type = packer->pool.of[master->load[c]].type;
+        rbc_loads_spread(&packer->pool, master->load[c], master->left, p->knapsack.counts,
+                         packer->instance.kinds);
+        if (is_wanted(p, rbc_improve_load(packer, &p->knapsack)))
+            added += add_load(packer, &p->knapsack);
+    }
+    return added;
+}
+
 static int price_exactly(pricing *p, rbc_pricing_effort effort)
 {
-    const double margin = 1e-6; /* a load that gains less is not worth a round */
     rbc_packer *packer = p->master->packer;
     int32_t types = packer->instance.side.components;
     int added = 0;
@@ -68,8 +93,7 @@ static int price_exactly(pricing *p, rbc_pricing_effort effort)
          tried++) {
         p->knapsack.type = p->next;
         p->next = (p->next + 1) % types;
-        double hurdle = p->master->hurdle[p->knapsack.type];
-        rbc_wide floor = rbc_whole_below(ldexp(rbc_max(hurdle, 0) * (1 + margin), p->shift)), most;
+        rbc_wide floor = floor_of(p->master, p->knapsack.type, p->shift), most;
         if (rbc_fill_exactly(packer, &p->knapsack, floor, effort.knapsack, &most))
             added += add_load(packer, &p->knapsack);
     }
@@ -87,7 +111,8 @@ bool rbc_generate_loads(rbc_master *master, rbc_pricing_effort effort)
     while ((is_solved = rbc_master_solve(master)) && packer->work < effort.until) {
         rbc_packer_count(packer, RBC_PRICING_ROUNDS, 1);
         p.shift = round_duals(master, weight);
-        if (price_greedily(&p) == 0 && (effort.knapsack == 0 || price_exactly(&p, effort) == 0))
+        if (price_greedily(&p) == 0 && price_by_exchange(&p) == 0 &&
+            (effort.knapsack == 0 || price_exactly(&p, effort) == 0))
             break;
     }
     rbc_arena_release(&packer->arena, mark);
@@ -100,14 +125,23 @@ bool rbc_weigh(rbc_master *master, int64_t effort, rbc_worth_row *row)
     const rbc_packing_instance *in = &packer->instance;
     row->shift = round_duals(master, row->weight);
     row->total = 0;
+    row->is_tight = true;
     for (int32_t k = 0; k < in->kinds; k++)
         row->total += (rbc_wide)row->weight[k] * in->wanted[k];
     rbc_arena_mark mark = packer->arena.at;
     rbc_knapsack knapsack = {0, row->weight, in->wanted,
                              RBC_TAKE(&packer->arena, int64_t, in->kinds)};
     for (; knapsack.type < in->side.components && !rbc_packer_halted(packer); knapsack.type++) {
-        rbc_wide known = rbc_fill_greedily(packer, &knapsack);
-        rbc_fill_exactly(packer, &knapsack, known, effort, &row->most[knapsack.type]);
+        rbc_wide *most = &row->most[knapsack.type],
+                 floor = floor_of(master, knapsack.type, row->shift), less;
+        rbc_fill_exactly(packer, &knapsack, rbc_fill_greedily(packer, &knapsack), QUICK_EFFORT,
+                         most);
+        if (*most > floor) {
+            if (rbc_fill_exactly(packer, &knapsack, floor, effort, &less))
+                add_load(packer, &knapsack);
+            *most = less < *most ? less : *most;
+        }
+        row->is_tight &= *most <= floor;
     }
     rbc_arena_release(&packer->arena, mark);
     return !rbc_packer_halted(packer);

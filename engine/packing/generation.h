@@ -17,6 +17,7 @@ typedef struct {
     int64_t *weight; /* per kind */
     rbc_wide *most;  /* per type */
     rbc_wide total;  /* of all the items */
+    bool is_tight;   /* it is proved that the LP wants no load */
 } rbc_worth_row;
 
 /* How hard to look for the loads that the LP wants. */

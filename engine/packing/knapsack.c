@@ -2,7 +2,22 @@
 
 #include "engine/run/method.h"
 
-/* Of the room that is left, summed over the dimensions. */
+enum {
+    WORK_PER_STEP = 250, /* of the exact search, on a knapsack */
+    MOST_PAIRED = 8      /* with more kinds in a load, there are too many pairs to take out */
+};
+
+/* What to add next: the most worth for the room, or simply the most worth. */
+typedef enum { BY_DENSITY, BY_WEIGHT } preference;
+
+/* A load that is being filled. */
+typedef struct {
+    int64_t room[RBC_MAX_DIMENSIONS];
+    rbc_wide worth;
+    int32_t *open, open_count; /* the kinds that may still be added */
+} filling;
+
+/* Of the room that is left, summed over the dimensions; -1 if the kind does not fit. */
 static double share_of(const rbc_packing_instance *in, int32_t kind, const int64_t *room,
                        const double *inverse)
 {
@@ -16,70 +31,154 @@ static double share_of(const rbc_packing_instance *in, int32_t kind, const int64
     return share;
 }
 
-/* The open kind to add next, or -1. Those that no longer fit leave the list. */
-static int32_t take_best(const rbc_packing_instance *in, const int64_t *weight, const int64_t *room,
-                         int32_t *open, int32_t *count)
+/* The open kind to add next, or -1. It leaves the list, as do those that no longer fit. */
+static int32_t take_best(const rbc_packing_instance *in, const int64_t *weight, preference order,
+                         filling *f)
 {
     double inverse[RBC_MAX_DIMENSIONS];
     for (int32_t d = 0; d < in->dimensions; d++)
-        inverse[d] = room[d] > 0 ? 1 / (double)room[d] : 0;
+        inverse[d] = f->room[d] > 0 ? 1 / (double)f->room[d] : 0;
     int32_t best = -1, kept = 0;
     double best_weight = 0, best_share = 0;
-    for (int32_t c = 0; c < *count; c++) {
-        double share = share_of(in, open[c], room, inverse), own = (double)weight[open[c]];
+    for (int32_t c = 0; c < f->open_count; c++) {
+        double share = share_of(in, f->open[c], f->room, inverse), own = (double)weight[f->open[c]];
         if (share < 0)
             continue;
+        share = order == BY_DENSITY ? share : 1;
         if (best < 0 || own * best_share > best_weight * share) {
             best = kept;
             best_weight = own;
             best_share = share;
         }
-        open[kept++] = open[c];
+        f->open[kept++] = f->open[c];
     }
+    f->open_count = kept - (best >= 0);
     if (best < 0)
         return -1;
-    int32_t kind = open[best];
-    *count = kept - 1;
-    memmove(open + best, open + best + 1, sizeof *open * (*count - best));
+    int32_t kind = f->open[best];
+    memmove(f->open + best, f->open + best + 1, sizeof *f->open * (f->open_count - best));
     return kind;
+}
+
+static void add_items(const rbc_packing_instance *in, const rbc_knapsack *knapsack, int32_t kind,
+                      int64_t count, filling *f)
+{
+    rbc_take_room(in, kind, count, f->room);
+    f->worth += (rbc_wide)count * knapsack->weight[kind];
+}
+
+static int64_t most_of(const rbc_packing_instance *in, const rbc_knapsack *knapsack, int32_t kind)
+{
+    return knapsack->left[kind] < in->most[kind] ? knapsack->left[kind] : in->most[kind];
+}
+
+/* Starts from the knapsack's counts. The list is in the arena, and is empty without memory. */
+static void start_filling(rbc_packer *packer, const rbc_knapsack *knapsack, filling *f)
+{
+    const rbc_packing_instance *in = &packer->instance;
+    memcpy(f->room, rbc_type_capacity(in, knapsack->type), sizeof *f->room * in->dimensions);
+    f->worth = f->open_count = 0;
+    f->open = RBC_TAKE(&packer->arena, int32_t, in->kinds);
+    for (int32_t k = 0; f->open && k < in->kinds; k++) {
+        if (knapsack->counts[k] > 0)
+            add_items(in, knapsack, k, knapsack->counts[k], f);
+        if (knapsack->counts[k] < most_of(in, knapsack, k))
+            f->open[f->open_count++] = k;
+    }
+}
+
+/* `counts` gets what is added; with NULL, only the worth does. */
+static void fill(rbc_packer *packer, const rbc_knapsack *knapsack, preference order, filling *f,
+                 int64_t *counts)
+{
+    const rbc_packing_instance *in = &packer->instance;
+    while (f->open_count > 0) {
+        packer->work += 20 + 2 * (int64_t)f->open_count * in->dimensions;
+        int32_t k = take_best(in, knapsack->weight, order, f);
+        if (k < 0)
+            break;
+        int64_t more = rbc_fitting(in, k, f->room, most_of(in, knapsack, k) - knapsack->counts[k]);
+        add_items(in, knapsack, k, more, f);
+        if (counts)
+            counts[k] += more;
+    }
 }
 
 /* Fills the room that the knapsack's counts leave. Returns the worth of the whole load. */
 static rbc_wide top_up(rbc_packer *packer, const rbc_knapsack *knapsack)
 {
-    const rbc_packing_instance *in = &packer->instance;
     rbc_arena_mark mark = packer->arena.at;
-    int32_t *open = RBC_TAKE(&packer->arena, int32_t, in->kinds), count = 0;
-    int64_t room[RBC_MAX_DIMENSIONS], *counts = knapsack->counts;
-    memcpy(room, rbc_type_capacity(in, knapsack->type), sizeof *room * in->dimensions);
-    rbc_wide worth = 0;
-    for (int32_t k = 0; open && k < in->kinds; k++) {
-        if (counts[k] > 0) {
-            rbc_take_room(in, k, counts[k], room);
-            worth += (rbc_wide)counts[k] * knapsack->weight[k];
-        }
-        if (counts[k] < knapsack->left[k] && counts[k] < in->most[k])
-            open[count++] = k;
-    }
-    while (count > 0) {
-        packer->work += 20 + 2 * (int64_t)count * in->dimensions;
-        int32_t k = take_best(in, knapsack->weight, room, open, &count);
-        if (k < 0)
-            break;
-        int64_t most = knapsack->left[k] < in->most[k] ? knapsack->left[k] : in->most[k];
-        int64_t more = rbc_fitting(in, k, room, most - counts[k]);
-        rbc_take_room(in, k, more, room);
-        counts[k] += more;
-        worth += (rbc_wide)more * knapsack->weight[k];
-    }
+    filling f;
+    start_filling(packer, knapsack, &f);
+    fill(packer, knapsack, BY_DENSITY, &f, knapsack->counts);
     rbc_arena_release(&packer->arena, mark);
-    return worth;
+    return f.worth;
 }
 
 rbc_wide rbc_fill_greedily(rbc_packer *packer, const rbc_knapsack *knapsack)
 {
     memset(knapsack->counts, 0, sizeof *knapsack->counts * packer->instance.kinds);
     return top_up(packer, knapsack);
+}
+
+/* Takes out one item of each of two kinds, of which either may be -1, and fills up with others. */
+typedef struct {
+    int32_t out[2];
+    preference order;
+} exchange;
+
+static rbc_wide try_exchange(rbc_packer *packer, const rbc_knapsack *knapsack, const filling *from,
+                             exchange move, int32_t *list, int64_t *counts)
+{
+    const rbc_packing_instance *in = &packer->instance;
+    filling f;
+    memcpy(f.room, from->room, sizeof *f.room * in->dimensions);
+    f.worth = from->worth;
+    f.open = list;
+    f.open_count = 0;
+    for (int32_t c = 0; c < from->open_count; c++) {
+        list[f.open_count] = from->open[c];
+        f.open_count += from->open[c] != move.out[0] && from->open[c] != move.out[1];
+    }
+    for (int k = 0; k < 2; k++) {
+        if (move.out[k] >= 0)
+            add_items(in, knapsack, move.out[k], -1, &f);
+        if (move.out[k] >= 0 && counts)
+            counts[move.out[k]]--;
+    }
+    fill(packer, knapsack, move.order, &f, counts);
+    return f.worth;
+}
+
+rbc_wide rbc_improve_load(rbc_packer *packer, const rbc_knapsack *knapsack)
+{
+    const rbc_packing_instance *in = &packer->instance;
+    rbc_arena_mark mark = packer->arena.at;
+    filling start;
+    start_filling(packer, knapsack, &start);
+    int32_t *list = RBC_TAKE(&packer->arena, int32_t, in->kinds);
+    int32_t *held = RBC_TAKE(&packer->arena, int32_t, in->kinds + 1), count = 1;
+    if (packer->arena.failed)
+        return 0;
+    held[0] = -1;
+    for (int32_t k = 0; k < in->kinds; k++)
+        if (knapsack->counts[k] > 0)
+            held[count++] = k;
+    exchange best = {{-1, -1}, BY_DENSITY};
+    rbc_wide best_worth = start.worth;
+    for (int32_t a = 0; a < (count <= MOST_PAIRED ? count : 1); a++) {
+        for (int32_t b = a + (a > 0 && knapsack->counts[held[a]] == 1); b < count; b++) {
+            for (preference order = BY_DENSITY; order <= BY_WEIGHT; order++) {
+                exchange move = {{held[a], held[b]}, order};
+                rbc_wide worth = try_exchange(packer, knapsack, &start, move, list, NULL);
+                best = worth > best_worth ? move : best;
+                best_worth = worth > best_worth ? worth : best_worth;
+            }
+        }
+    }
+    best_worth = try_exchange(packer, knapsack, &start, best, list, knapsack->counts);
+    rbc_arena_release(&packer->arena, mark);
+    return best_worth;
 }
 
 /* In each dimension, the items that take none of it, and all the room at the best rate. */
@@ -155,7 +254,8 @@ bool rbc_fill_exactly(rbc_packer *packer, const rbc_knapsack *knapsack, rbc_wide
                                (size_t)in->kinds * in->dimensions))
         return false;
     rbc_wide all = write_leaving_out(in, knapsack, &w, kind_of);
-    rbc_subtask subtask = {.budget = all - floor - 1, .effort = effort};
+    rbc_subtask subtask = {
+        .budget = all - floor - 1, .effort = effort * 2, .steps = 1 + effort / WORK_PER_STEP};
     rbc_answer answer = rbc_packer_search(packer, &w, subtask);
     rbc_wide proved = all - rbc_excluded_by(&answer, subtask.budget) - 1;
     *most = proved < *most ? proved : *most;

@@ -14,6 +14,9 @@ typedef struct {
 /* Adds what is worth the most for its share of the room, until nothing fits. Returns the worth. */
 rbc_wide rbc_fill_greedily(rbc_packer *packer, const rbc_knapsack *knapsack);
 
+/* Makes the best exchange of up to two items in the knapsack's load. Returns its worth. */
+rbc_wide rbc_improve_load(rbc_packer *packer, const rbc_knapsack *knapsack);
+
 /* No load is worth more. It takes one pass over the kinds. */
 rbc_wide rbc_rough_worth(rbc_packer *packer, const rbc_knapsack *knapsack);
 

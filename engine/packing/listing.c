@@ -9,6 +9,22 @@
 /* Of the magnitudes in a bound. It is far more than rounding can add up to over 2000 terms. */
 #define SAFETY 1e-10
 
+enum {
+    BUCKETS = 256,             /* into which a table divides a dimension */
+    MOST_TABLES = 4,           /* each is looked up at every step */
+    MOST_COUNTED = 12,         /* of a kind in a table; more are taken as any number */
+    WORK_BEFORE_TABLES = 30000 /* about what they cost */
+};
+
+/* The rates miss that room is often too small to be of use. A table knows that for one dimension:
+ * per place in the order and bucket of room, the most that the kinds from there on are worth, less
+ * their other sizes at the rates. Sizes are rounded down, so it errs on the high side. */
+typedef struct {
+    int32_t dimension;
+    int64_t step; /* the room in one bucket */
+    double *most;
+} table;
+
 /* With any rates per dimension that are not negative, a load is worth no more than the room at
  * those rates, plus the `margin` of each item: its weight less its size at those rates. */
 typedef struct {
@@ -25,6 +41,9 @@ typedef struct {
     int64_t *counts; /* per kind */
     int64_t room[RBC_MAX_DIMENSIONS];
     double rate[RBC_MAX_DIMENSIONS];
+    table tables[MOST_TABLES];
+    int table_count;
+    int64_t tables_due; /* the work at which to make them */
 } lister;
 
 /* The duals of the knapsack's LP, in which the items that are left out cost their weights. */
@@ -66,6 +85,59 @@ static double at_rates(const lister *l, const int64_t *amounts)
     return sum;
 }
 
+static void fill_table(lister *l, table *t)
+{
+    memset(t->most + (size_t)l->count * BUCKETS, 0, sizeof *t->most * BUCKETS);
+    for (int32_t c = l->count - 1; c >= 0; c--) {
+        int32_t k = l->order[c];
+        int64_t size = rbc_kind_size(l->in, k)[t->dimension], buckets = size / t->step;
+        int64_t count = rbc_fitting(l->in, k, rbc_type_capacity(l->in, l->type), RBC_UNLIMITED);
+        double value = rbc_max(l->margin[k] + l->rate[t->dimension] * (double)size, 0);
+        double *row = t->most + (size_t)c * BUCKETS;
+        const double *next = row + BUCKETS;
+        for (int b = 0; b < BUCKETS; b++)
+            row[b] = next[b] + (buckets == 0 ? (double)count * value : 0);
+        for (int64_t b = buckets; buckets > 0 && count > MOST_COUNTED && b < BUCKETS; b++)
+            row[b] = rbc_max(row[b], row[b - buckets] + value);
+        for (int64_t n = 1; buckets > 0 && count <= MOST_COUNTED && n <= count; n++)
+            for (int64_t b = n * buckets; b < BUCKETS; b++)
+                row[b] = rbc_max(row[b], next[b - n * buckets] + (double)n * value);
+    }
+    l->packer->work += l->count * BUCKETS;
+}
+
+/* For the dimensions that have a rate, and then for others. */
+static void make_tables(lister *l)
+{
+    l->tables_due = INT64_MAX;
+    for (int pass = 0; pass < 2; pass++) {
+        for (int32_t d = 0; d < l->in->dimensions && l->table_count < MOST_TABLES; d++) {
+            if ((l->rate[d] > 0) != (pass == 0))
+                continue;
+            table *t = &l->tables[l->table_count];
+            *t = (table){d, rbc_type_capacity(l->in, l->type)[d] / BUCKETS + 1,
+                         RBC_TAKE(&l->search.arena, double, (size_t)(l->count + 1) * BUCKETS)};
+            if (!t->most)
+                return;
+            fill_table(l, t);
+            l->table_count++;
+        }
+    }
+}
+
+/* Whether the kinds from place `first` on may still bring the load up to its floor. */
+static bool passes_tables(const lister *l, int32_t first, double slack)
+{
+    for (const table *t = l->tables; t < l->tables + l->table_count; t++) {
+        int64_t room = l->room[t->dimension];
+        if (slack - l->rate[t->dimension] * (double)room +
+                t->most[(size_t)first * BUCKETS + room / t->step] <
+            0)
+            return false;
+    }
+    return true;
+}
+
 /* A load to which nothing can be added, and which no earlier type can take over. */
 static bool is_needed(const lister *l)
 {
@@ -86,7 +158,12 @@ static bool is_needed(const lister *l)
 static bool extend(lister *l, int32_t first, rbc_wide worth, double slack)
 {
     const rbc_packing_instance *in = l->in;
-    l->packer->work += 30 + 6 * (l->count - first);
+    l->packer->work += 10;
+    if (l->packer->work > l->tables_due)
+        make_tables(l);
+    if (!passes_tables(l, first, slack))
+        return l->packer->work <= l->until;
+    l->packer->work += 20 + 4 * (l->count - first);
     if (l->packer->work > l->until || rbc_packer_halted(l->packer))
         return false;
     bool is_last = true;
@@ -147,6 +224,8 @@ static bool list_type(lister *l)
     }
     qsort_r(l->order, l->count, sizeof *l->order, by_margin, l->margin);
     l->packer->work += 100 * l->count;
+    l->table_count = 0;
+    l->tables_due = l->packer->work + WORK_BEFORE_TABLES;
     return extend(l, 0, 0, room - rbc_wide_to_double(floor) + SAFETY * magnitude);
 }
 

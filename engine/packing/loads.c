@@ -63,27 +63,55 @@ static bool keep_half_free(rbc_loads *loads)
     return true;
 }
 
+/* A load after the last, with room for so many portions; NULL without memory. */
+static rbc_load *start_load(rbc_loads *loads, int32_t type, int32_t length)
+{
+    loads->failed |=
+        !rbc_reserve(loads->of, loads->room, loads->count + 1) ||
+        !rbc_reserve(loads->portions, loads->portion_room, loads->portion_count + length + 1) ||
+        !keep_half_free(loads);
+    if (loads->failed)
+        return NULL;
+    loads->of[loads->count] = (rbc_load){.type = type, .first = loads->portion_count};
+    return &loads->of[loads->count];
+}
+
+/* Keeps that load if it is new. Returns the index of it, or of its equal. */
+static int32_t finish_load(rbc_loads *loads)
+{
+    int32_t *slot = slot_for(loads, loads->count);
+    if (*slot == 0) {
+        loads->portion_count += loads->of[loads->count].length;
+        *slot = ++loads->count;
+    }
+    return *slot - 1;
+}
+
 int32_t rbc_loads_add(rbc_loads *loads, int32_t type, const int64_t *counts, int32_t kinds,
                       int64_t units)
 {
-    if (!rbc_reserve(loads->of, loads->room, loads->count + 1) ||
-        !rbc_reserve(loads->portions, loads->portion_room, loads->portion_count + kinds + 1) ||
-        !keep_half_free(loads)) {
-        loads->failed = true;
+    rbc_load *load = start_load(loads, type, kinds);
+    if (!load)
         return -1;
-    }
-    rbc_load *load = &loads->of[loads->count];
-    *load = (rbc_load){.type = type, .first = loads->portion_count};
     for (int32_t k = 0; k < kinds; k++)
         if (counts[k] > 0)
             loads->portions[load->first + load->length++] = (rbc_portion){k, counts[k]};
-    int32_t *slot = slot_for(loads, loads->count);
-    if (*slot == 0) {
-        *slot = ++loads->count;
-        loads->portion_count += load->length;
+    int32_t index = finish_load(loads);
+    loads->of[index].units += units;
+    return index;
+}
+
+void rbc_loads_join(rbc_loads *loads, const rbc_loads *others)
+{
+    for (int32_t index = 0; index < others->count; index++) {
+        rbc_load *load = start_load(loads, others->of[index].type, others->of[index].length);
+        if (!load)
+            return;
+        load->length = others->of[index].length;
+        memcpy(loads->portions + load->first, rbc_portions_of(others, index),
+               sizeof(rbc_portion) * load->length);
+        finish_load(loads);
     }
-    loads->of[*slot - 1].units += units;
-    return *slot - 1;
 }
 
 void rbc_loads_spread(const rbc_loads *loads, int32_t index, const int64_t *limit, int64_t *counts,

@@ -38,6 +38,9 @@ void rbc_loads_reset(rbc_loads *loads);
 int32_t rbc_loads_add(rbc_loads *loads, int32_t type, const int64_t *counts, int32_t kinds,
                       int64_t units);
 
+/* Adds the other loads, with no units. */
+void rbc_loads_join(rbc_loads *loads, const rbc_loads *others);
+
 static inline const rbc_portion *rbc_portions_of(const rbc_loads *loads, int32_t index)
 {
     return loads->portions + loads->of[index].first;

@@ -87,8 +87,7 @@ rbc_answer rbc_packer_search(rbc_packer *packer, const rbc_model_writer *model, 
     const rbc_task *outer = packer->task;
     rbc_task task = {.need = model->need,
                      .budget = subtask.budget,
-                     .gap = subtask.takes_first ? 1 : 0,
-                     .max_steps = RBC_UNLIMITED,
+                     .max_steps = subtask.steps > 0 ? subtask.steps : RBC_UNLIMITED,
                      .seed = outer->seed,
                      .limits = {RBC_NEVER, is_over, &w},
                      .statistics = outer->statistics};

@@ -51,9 +51,9 @@ void rbc_packer_offer(rbc_packer *packer, const rbc_loads *plan, const int64_t *
 /* A question for the exact search. */
 typedef struct {
     rbc_wide budget;
-    int64_t effort;   /* it stops after about so much work */
-    bool takes_first; /* and does not go on to the cheapest */
-    bool is_master;   /* its points are plans: they count as progress, and it may use threads */
+    int64_t effort; /* it stops after about so much work */
+    int64_t steps;  /* or after so many LPs; 0 for no limit */
+    bool is_master; /* its points are plans: they count as progress, and it may use threads */
 } rbc_subtask;
 
 /* The answer's counts are the writer's. After a failure, nothing is known. */
