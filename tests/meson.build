@@ -122,7 +122,7 @@ foreach name : ['curve', 'library_life']
   )
 endforeach
 
-test('recipes', find_program('engine/test_recipes.py'), args: rbc, workdir: meson.project_source_root())
+test('manual', find_program('engine/test_manual.py'), args: rbc, workdir: meson.project_source_root())
 
 test(
   'sheets',
