@@ -17,13 +17,17 @@ core = static_library(
 )
 core_dep = declare_dependency(link_with: core, include_directories: root, dependencies: dependencies)
 
+if get_option('wheel')
+  subdir_done() # the extension module links the core, and installs nothing else
+endif
+
 librbc = shared_library(
   'rbc',
   link_whole: core,
   dependencies: dependencies,
   link_args: cc.get_supported_link_arguments(
     '-Wl,--version-script=' + meson.current_source_dir() / 'librbc.map',
-    '-Wl,--gc-sections', # drops the experiments and plots
+    '-Wl,--gc-sections', # drops the experiments
   ),
   link_depends: 'librbc.map',
   version: meson.project_version(),

@@ -4,8 +4,10 @@
  * function that fails leaves a message in `err`, which may be NULL, and sets `*out` to NULL. Every
  * function that frees or closes accepts NULL. The library never prints or exits.
  *
- * Threads may share a catalogue, which must outlive everything made from it, and a library. Any
- * other handle is for one thread at a time. */
+ * Threads may share a catalogue, which must outlive everything made from it, and a library, a
+ * report or a ranker. Any other handle is for one thread at a time.
+ *
+ * A getter that takes `k` gives the k-th of a list, from 0, and false or NULL past its end. */
 #ifndef RBC_H
 #define RBC_H
 
@@ -14,6 +16,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -27,6 +30,10 @@ typedef struct rbc_demand_stream rbc_demand_stream;
 typedef struct rbc_solver rbc_solver;
 typedef struct rbc_result rbc_result;
 typedef struct rbc_library rbc_library;
+typedef struct rbc_builder rbc_builder;
+typedef struct rbc_options rbc_options;
+typedef struct rbc_report rbc_report;
+typedef struct rbc_label_ranker rbc_label_ranker;
 
 /** An exact number, as a decimal if it has one and else as a fraction, and a double close to it. */
 typedef struct {
@@ -34,8 +41,62 @@ typedef struct {
     double value;
 } rbc_value;
 
+/** How far a call has come. Later versions may add fields at the end. */
+typedef struct {
+    double seconds;    /**< since it began */
+    double cost;       /**< of the best configuration so far; NaN if none is known */
+    double bound;      /**< none is cheaper; NaN if none is known */
+    const char *stage; /**< in work of many steps, a line for people; else NULL */
+    int64_t done, all; /**< steps of that stage; `all` is 0 if it is not known */
+} rbc_progress;
+
 /** Such as "0.1.0". */
 RBC_API const char *rbc_version(void);
+
+/* Reports: tables with named columns. Later versions may add columns at the end. */
+
+typedef enum {
+    RBC_REPORT_TEXT,
+    RBC_REPORT_INTEGER,
+    RBC_REPORT_REAL,
+    RBC_REPORT_EXACT,  /**< a number whose text is as in rbc_value */
+    RBC_REPORT_BOOLEAN /**< "true" and 1, or "false" and 0 */
+} rbc_report_type;
+
+RBC_API size_t rbc_report_rows(const rbc_report *report);
+/** The name of column `k`. `type` may be NULL. */
+RBC_API const char *rbc_report_column(const rbc_report *report, size_t k, rbc_report_type *type);
+/** NULL if the cell is empty or missing, or its column is of reals. */
+RBC_API const char *rbc_report_text(const rbc_report *report, size_t row, const char *column);
+/** NaN if the cell is empty or missing, or its column is of text. */
+RBC_API double rbc_report_number(const rbc_report *report, size_t row, const char *column);
+RBC_API void rbc_report_free(rbc_report *report);
+
+/* Options. Each function names the topic of its options, and takes NULL for the defaults. */
+
+/** Lists the options of the topic "read", "write", "build", "refresh", "curve" or "rank", or with
+ * "solve" those of rbc_solver_set(). The columns are name, kind, value (as in "SECONDS" or
+ * "rbf|linear"), default, min, max, repeats and help. The kinds are switch, choice, integer, real,
+ * integers, reals, money, text, file, resource, pattern, count (NAME=N) and price (NAME=P). */
+RBC_API rbc_status rbc_options_list(const char *topic, rbc_report **out, rbc_error *err);
+
+RBC_API rbc_status rbc_options_new(const char *topic, rbc_options **out, rbc_error *err);
+RBC_API void rbc_options_free(rbc_options *options);
+
+/** Takes the command line's names and values. An option that repeats gains a value, and any other
+ *  is replaced. NULL restores the default. After a failure the option is as it was. */
+RBC_API rbc_status rbc_options_set(rbc_options *options, const char *option, const char *value,
+                                   rbc_error *err);
+
+/** `note` hears of skipped columns and the like, on any thread but on one at a time. */
+RBC_API void rbc_options_on_note(rbc_options *options,
+                                 void (*note)(void *context, const char *note), void *context);
+
+/** `stop` is called on the caller's thread as long work begins, and then about every 10 ms. Once it
+ *  returns true, the call soon ends with RBC_STOPPED. Reading does not call it. */
+RBC_API void rbc_options_on_progress(rbc_options *options,
+                                     bool (*stop)(void *context, const rbc_progress *progress),
+                                     void *context);
 
 /* Catalogues */
 
@@ -52,6 +113,16 @@ RBC_API rbc_status rbc_catalog_load(const char *path, const rbc_reading *reading
 /** Likewise, from memory. The format is known by how the text starts. */
 RBC_API rbc_status rbc_catalog_parse(const char *text, size_t size, const rbc_reading *reading,
                                      rbc_catalog **out, rbc_error *err);
+/** Likewise with options for "read". Unless `bytes` is NULL they are read in place of the file, and
+ *  `path`, which may then be NULL, only names them in messages and by its extension. */
+RBC_API rbc_status rbc_catalog_read(const char *path, const void *bytes, size_t size,
+                                    const rbc_options *options, rbc_catalog **out, rbc_error *err);
+/** Makes a second catalogue, in whose units the items of a table must fit. Each item is a resource
+ *  of it. The table is read as by rbc_catalog_read(). Either may be freed first. */
+RBC_API rbc_status rbc_catalog_read_items(const rbc_catalog *catalog, const char *path,
+                                          const void *bytes, size_t size,
+                                          const rbc_options *options, rbc_catalog **out,
+                                          rbc_error *err);
 RBC_API void rbc_catalog_free(rbc_catalog *catalog);
 
 /** Components and resources are numbered from 0. A number out of range has the name NULL. */
@@ -59,6 +130,63 @@ RBC_API size_t rbc_component_count(const rbc_catalog *catalog);
 RBC_API size_t rbc_resource_count(const rbc_catalog *catalog);
 RBC_API const char *rbc_component_name(const rbc_catalog *catalog, size_t component);
 RBC_API const char *rbc_resource_name(const rbc_catalog *catalog, size_t resource);
+
+/** Forgives letter case and the like where that leaves one match. An error suggests a name. */
+RBC_API rbc_status rbc_component_find(const rbc_catalog *catalog, const char *name, size_t *out,
+                                      rbc_error *err);
+RBC_API rbc_status rbc_resource_find(const rbc_catalog *catalog, const char *name, size_t *out,
+                                     rbc_error *err);
+RBC_API bool rbc_resource_is_item(const rbc_catalog *catalog, size_t resource);
+
+/** `term` is "price", "setup", "min", "max", "pack" or "min_order". False if there is no such term
+ *  or component, and for the "max" of one that has none. */
+RBC_API bool rbc_component_term(const rbc_catalog *catalog, size_t component, const char *term,
+                                rbc_value *out);
+/** The amounts that are not 0, by rising resource. What is consumed is negative. */
+RBC_API bool rbc_component_amount(const rbc_catalog *catalog, size_t component, size_t k,
+                                  size_t *resource, rbc_value *amount);
+/** `rule` is "requires" or "excludes". An exclusion shows on both of its components. */
+RBC_API bool rbc_component_link(const rbc_catalog *catalog, size_t component, const char *rule,
+                                size_t k, size_t *other);
+RBC_API bool rbc_component_break(const rbc_catalog *catalog, size_t component, size_t k,
+                                 int64_t *from, rbc_value *price);
+/** The cell, perhaps "", in text column `k`, which is neither a resource nor a term. */
+RBC_API const char *rbc_component_text(const rbc_catalog *catalog, size_t component, size_t k,
+                                       const char **heading);
+
+/** Writes what `rbc convert` does, in the format that `path` ends in: .json, .csv, .mps or .lp.
+ *  `demands` may be NULL. The options are for "write". */
+RBC_API rbc_status rbc_catalog_write(const rbc_catalog *catalog, rbc_demand_stream *demands,
+                                     const char *path, const rbc_options *options, rbc_error *err);
+
+/** Takes a catalogue to bytes and back whole, with its items, text columns, limits and demands.
+ *  The bytes are for passing between processes: another version of rbc may refuse them. */
+RBC_API rbc_status rbc_catalog_serialize(const rbc_catalog *catalog, FILE *stream, rbc_error *err);
+RBC_API rbc_status rbc_catalog_deserialize(const void *bytes, size_t size, rbc_catalog **out,
+                                           rbc_error *err);
+
+/* Building a catalogue in code */
+
+RBC_API rbc_status rbc_builder_new(rbc_builder **out, rbc_error *err);
+RBC_API void rbc_builder_free(rbc_builder *builder);
+
+/** Adds a component. The next four functions describe the one that was added last. */
+RBC_API rbc_status rbc_builder_add(rbc_builder *builder, const char *name, const char *price,
+                                   rbc_error *err);
+/** Negative if consumed. Amounts add up. Resources are numbered as they first appear. */
+RBC_API rbc_status rbc_builder_add_amount(rbc_builder *builder, const char *resource,
+                                          const char *amount, rbc_error *err);
+RBC_API rbc_status rbc_builder_add_break(rbc_builder *builder, int64_t from, const char *price,
+                                         rbc_error *err);
+RBC_API rbc_status rbc_builder_add_text(rbc_builder *builder, const char *heading, const char *text,
+                                        rbc_error *err);
+/** Sets a term of rbc_component_term(). Or with "requires" or "excludes" it adds a link to the
+ *  component of that name, which may come later. */
+RBC_API rbc_status rbc_builder_set(rbc_builder *builder, const char *term, const char *value,
+                                   rbc_error *err);
+
+/** Afterwards the builder can only be freed, whether this failed or not. */
+RBC_API rbc_status rbc_catalog_build(rbc_builder *builder, rbc_catalog **out, rbc_error *err);
 
 /* Demands */
 
@@ -72,12 +200,32 @@ RBC_API rbc_status rbc_demand_set(rbc_demand *demand, const char *resource, cons
 RBC_API rbc_status rbc_demand_set_at_most(rbc_demand *demand, const char *resource,
                                           const char *amount, rbc_error *err);
 RBC_API const char *rbc_demand_name(const rbc_demand *demand);
+RBC_API rbc_status rbc_demand_set_name(rbc_demand *demand, const char *name, rbc_error *err);
+
+/** Sets both sides of a resource by its number. NULL is at least 0, or no upper limit. */
+RBC_API rbc_status rbc_demand_set_range(rbc_demand *demand, size_t resource, const char *at_least,
+                                        const char *at_most, rbc_error *err);
+/** With no upper limit, `at_most` is "" and infinity. False if there is no such resource. */
+RBC_API bool rbc_demand_range(const rbc_demand *demand, size_t resource, rbc_value *at_least,
+                              rbc_value *at_most);
+/** Makes it as new. */
+RBC_API void rbc_demand_clear(rbc_demand *demand);
 
 /** Opens a file of demands, to be read one at a time. The path "-" is standard input, and NULL
  *  gives the demands that came in the catalogue's own file. */
 RBC_API rbc_status rbc_demands_open(const rbc_catalog *catalog, const char *path,
                                     const rbc_reading *reading, rbc_demand_stream **out,
                                     rbc_error *err);
+/** Likewise with options for "read", and from memory as in rbc_catalog_read(). Each demand starts
+ *  from the option "limits", and "need" has the last word. With neither `path` nor `bytes`, those
+ *  options make one demand, unless there are the catalogue's own for "need" to change. */
+RBC_API rbc_status rbc_demands_read(const rbc_catalog *catalog, const char *path, const void *bytes,
+                                    size_t size, const rbc_options *options,
+                                    rbc_demand_stream **out, rbc_error *err);
+/** A stream of these demands, of which one without a name gets its position, from "1". They and the
+ *  array are not copied, and must outlive the stream. */
+RBC_API rbc_status rbc_demands_list(const rbc_catalog *catalog, const rbc_demand *const *demands,
+                                    size_t count, rbc_demand_stream **out, rbc_error *err);
 /** Refills `demand`, which must be for the same catalogue. `*found` is false at the end. */
 RBC_API rbc_status rbc_demands_next(rbc_demand_stream *stream, rbc_demand *demand, bool *found,
                                     rbc_error *err);
@@ -94,13 +242,6 @@ RBC_API void rbc_solver_free(rbc_solver *solver);
  *  restores the default. After a failure the option is as it was. */
 RBC_API rbc_status rbc_solver_set(rbc_solver *solver, const char *option, const char *value,
                                   rbc_error *err);
-
-/** How far a solve has come. Later versions may add fields at the end. */
-typedef struct {
-    double seconds; /**< since it began */
-    double cost;    /**< of the best configuration so far; NaN if none is known */
-    double bound;   /**< none is cheaper; NaN if none is known */
-} rbc_progress;
 
 /** `stop` is called every few milliseconds of a long solve, and may be NULL. Once it returns true,
  *  the solve ends as it would at its time limit. */
@@ -119,6 +260,16 @@ RBC_API void rbc_solver_set_reject(rbc_solver *solver,
 RBC_API rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **out,
                              rbc_error *err);
 
+/** Solves the rest of a stream on so many threads, or with 0 on one for each core. Each thread has
+ *  the solver's options, library and reject callback. `take` gets the answers in the stream's
+ * order, on any thread but on one at a time, and must free both `demand` and `result`. The solver's
+ * `stop` is called as that of rbc_options_on_progress() is. If either callback returns true, the
+ * call ends with RBC_STOPPED. A bad demand ends it after the answers before that one. */
+RBC_API rbc_status rbc_solve_many(rbc_solver *solver, rbc_demand_stream *demands, int threads,
+                                  bool (*take)(void *context, rbc_demand *demand,
+                                               rbc_result *result),
+                                  void *context, rbc_error *err);
+
 /** Judges a given count per component under the solver's options, without searching. The outcome
  *  is RBC_FEASIBLE, or RBC_INFEASIBLE with faults. Both have counts and a cost. */
 RBC_API rbc_status rbc_check(rbc_solver *solver, const rbc_demand *demand, const int64_t *counts,
@@ -133,32 +284,134 @@ RBC_API rbc_status rbc_library_open(const rbc_catalog *catalog, const char *path
 /** Writes what has been learnt. Solving does so about once a second too, but reports no failure.
  *  At 20 demands, and as they double up to 160, this also trains `exact`, for some seconds. */
 RBC_API rbc_status rbc_library_save(rbc_library *library, rbc_error *err);
+/** Likewise, and the options' `stop` can end the training. What was learnt is saved even so. */
+RBC_API rbc_status rbc_library_save_with(rbc_library *library, const rbc_options *options,
+                                         rbc_error *err);
 /** Does not save. First free the solvers that use the library. */
 RBC_API void rbc_library_free(rbc_library *library);
 
 /** Lets the library advise the solver, which must be for the same catalogue. NULL ends that. */
 RBC_API rbc_status rbc_solver_set_library(rbc_solver *solver, rbc_library *library, rbc_error *err);
 
+/** What the solver's library says of a demand, under the options "neighbours", "distance" and
+ *  "aggregate". The columns are neighbour, field, name and value. Neighbour 0 is the prediction:
+ * its rows have the field "ranking", a component, best first, and any count that the cases suggest.
+ *  Each of the others has a "distance", a "weight", rows for the "remaining" demand and its own
+ *  "ranking", and perhaps the "cost" and "counts" that completed it. */
+RBC_API rbc_status rbc_library_query(rbc_solver *solver, const rbc_demand *demand, rbc_report **out,
+                                     rbc_error *err);
+
+/* Library files. These do what the commands `rbc library ...` do. A report has one row, with the
+ * command's JSON keys as columns. `out` may be NULL. */
+
+/** Creates the library or adds to it, with options for "build". `demands` may be NULL if "sample"
+ *  is set. If it is stopped while it studies, it keeps what it has, says so in a note and succeeds.
+ */
+RBC_API rbc_status rbc_library_file_build(const char *path, const rbc_catalog *catalog,
+                                          rbc_demand_stream *demands, const rbc_options *options,
+                                          rbc_report **out, rbc_error *err);
+/** With options for "refresh". If it is stopped, the file is as it was. */
+RBC_API rbc_status rbc_library_file_refresh(const char *path, const rbc_catalog *catalog,
+                                            const rbc_options *options, rbc_report **out,
+                                            rbc_error *err);
+/** Keeps `size` cases. Here and in the next, options of any topic give only their callbacks. */
+RBC_API rbc_status rbc_library_file_prune(const char *path, const rbc_catalog *catalog, size_t size,
+                                          const rbc_options *options, rbc_report **out,
+                                          rbc_error *err);
+/** `catalog` may be NULL, and then there is no column "stale". */
+RBC_API rbc_status rbc_library_file_info(const char *path, const rbc_catalog *catalog,
+                                         const rbc_options *options, rbc_report **out,
+                                         rbc_error *err);
+/** Replaces any library at `path`. */
+RBC_API rbc_status rbc_library_file_merge(const char *path, const char *const *inputs, size_t count,
+                                          rbc_report **out, rbc_error *err);
+RBC_API rbc_status rbc_library_file_export(const char *path, FILE *csv, rbc_error *err);
+
+/* Curves */
+
+/** Measures what `rbc curve` does, with options for "curve". `scores` has that command's JSON keys
+ *  as columns, and "refuted"; `attempts` has those of --per-demand. The plot's title starts with
+ *  `name`, and a failed write of it shows in ferror(). Any of the last five may be NULL. */
+RBC_API rbc_status rbc_curve_measure(const rbc_catalog *catalog, rbc_demand_stream *demands,
+                                     const rbc_options *options, const char *name, FILE *svg,
+                                     rbc_report **scores, rbc_report **attempts, rbc_error *err);
+
+/* Label ranking. Matrices are stored by row. */
+
+/** Trains with options for "rank", and tunes the settings that they leave open. `features` is
+ * `rows` by `columns`, and `positions` is `rows` by `labels`. A lower position is better, and equal
+ * ones are a tie. In both, NaN is unknown. */
+RBC_API rbc_status rbc_label_ranker_fit(const double *features, const double *positions,
+                                        size_t rows, size_t columns, size_t labels,
+                                        const rbc_options *options, rbc_label_ranker **out,
+                                        rbc_error *err);
+/** Fills in `positions`, from 1; tied labels share the best of theirs. `columns` and `labels` must
+ *  be those of the training. Here and in the next, options give only their callbacks. */
+RBC_API rbc_status rbc_label_ranker_predict(const rbc_label_ranker *ranker, const double *features,
+                                            double *positions, size_t rows, size_t columns,
+                                            size_t labels, const rbc_options *options,
+                                            rbc_error *err);
+/** The mean of Kendall's tau between the predictions and `positions`; NaN if those order nothing.
+ */
+RBC_API rbc_status rbc_label_ranker_score(const rbc_label_ranker *ranker, const double *features,
+                                          const double *positions, size_t rows, size_t columns,
+                                          size_t labels, const rbc_options *options,
+                                          double *kendall, rbc_error *err);
+/** The name of an option that tuning chose, and its value. With those set too, the same data trains
+ *  the same ranker. */
+RBC_API const char *rbc_label_ranker_tuned(const rbc_label_ranker *ranker, size_t k,
+                                           const char **value);
+RBC_API void rbc_label_ranker_free(rbc_label_ranker *ranker);
+
 /* Results */
 
 RBC_API void rbc_result_free(rbc_result *result);
 RBC_API rbc_outcome rbc_result_outcome(const rbc_result *result);
 RBC_API int64_t rbc_result_count(const rbc_result *result, size_t component);
+/** The counts that are not 0, by rising component. */
+RBC_API bool rbc_result_use(const rbc_result *result, size_t k, size_t *component, int64_t *count);
+
+/** For each component in use that may idle, the sum of its units' levels: exact as the text that is
+ *  returned, such as "3/2", and roughly in `*level`. */
+RBC_API const char *rbc_result_running(const rbc_result *result, size_t k, size_t *component,
+                                       double *level);
+
+/** A load is so many units of a component that each hold the same items. */
+RBC_API bool rbc_result_load(const rbc_result *result, size_t k, size_t *component, int64_t *units);
+RBC_API bool rbc_result_load_item(const rbc_result *result, size_t load, size_t k, size_t *resource,
+                                  int64_t *count);
 
 /** These return false, and leave `*out` alone, if the result has no such number. No configuration
  *  is cheaper than the bound. The amount is that of the resource named by "maximize". */
 RBC_API bool rbc_result_cost(const rbc_result *result, rbc_value *out);
 RBC_API bool rbc_result_bound(const rbc_result *result, rbc_value *out);
 RBC_API bool rbc_result_amount(const rbc_result *result, rbc_value *out);
+/** The cost below which GLPK found nothing, if "verify" did not finish. */
+RBC_API bool rbc_result_glpk_bound(const rbc_result *result, rbc_value *out);
 
 RBC_API double rbc_result_seconds(const rbc_result *result);
 RBC_API int64_t rbc_result_steps(const rbc_result *result);
 RBC_API rbc_verdict rbc_result_verdict(const rbc_result *result);
+/** Whether a limit ended the ranks of "top" at this one, so that there may be more. */
+RBC_API bool rbc_result_is_cut_short(const rbc_result *result);
+
+/** With the option "stats", the name and value of a statistic. The names are the JSON keys of
+ *  --stats: "nodes", "seconds.presolve", and "searches.dual-cache", which is 1 if that ran. */
+RBC_API const char *rbc_result_statistic(const rbc_result *result, size_t k, double *value);
 
 /** The next three return NULL if there is none. What they return belongs to the result. */
 RBC_API const char *rbc_result_reason(const rbc_result *result);
 RBC_API const char *rbc_result_fault(const rbc_result *result, size_t index);
 RBC_API const rbc_result *rbc_result_next(const rbc_result *result); /**< the next rank of "top" */
+
+/** With the option "reason", the conditions of an infeasible demand that cannot all hold; else
+ * NULL. It belongs to the result. The columns are: kind       need, at_most, min, max, pack,
+ * min_order, requires, excludes, exclude, budget, max-count or max-kinds subject    the resource,
+ * component or pattern, if any other      the component that is required or excluded essential
+ * whether it is proved that the other conditions can hold without this one nearest    a value of
+ * this need, limit or budget with which they all can, if one is known suffices   whether the whole
+ * demand can be met with that value */
+RBC_API const rbc_report *rbc_result_conflict(const rbc_result *result);
 
 typedef struct {
     rbc_value provided, consumed, needed;

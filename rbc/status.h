@@ -5,11 +5,12 @@
 /** Whether a call worked. "Infeasible" and "out of time" are outcomes, not failures. */
 typedef enum {
     RBC_OK,
-    RBC_ERR_INPUT,   /**< a malformed file, name or option */
-    RBC_ERR_RANGE,   /**< a number or size beyond the documented limits */
-    RBC_ERR_MEMORY,  /**< no memory */
-    RBC_ERR_IO,      /**< a file could not be read or written */
-    RBC_ERR_INTERNAL /**< a self-check failed: a bug in rbc */
+    RBC_ERR_INPUT,    /**< a malformed file, name or option */
+    RBC_ERR_RANGE,    /**< a number or size beyond the documented limits */
+    RBC_ERR_MEMORY,   /**< no memory */
+    RBC_ERR_IO,       /**< a file could not be read or written */
+    RBC_ERR_INTERNAL, /**< a self-check failed: a bug in rbc */
+    RBC_STOPPED       /**< a callback ended work of many steps */
 } rbc_status;
 
 /** What is known about a demand. */

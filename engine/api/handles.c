@@ -2,8 +2,13 @@
 #include "engine/rbc.h"
 
 #include "engine/api/load.h"
+#include "engine/api/option_set.h"
+#include "engine/run/result.h"
 #include "rbc/base/environment.h"
+#include "rbc/io/csv/items_reader.h"
 #include "rbc/io/stream/demand_stream.h"
+
+#include <math.h>
 
 const char *rbc_version(void)
 {
@@ -48,6 +53,40 @@ rbc_status rbc_catalog_parse(const char *text, size_t size, const rbc_reading *r
     return status == RBC_OK ? rbc_input_read(source, out, err) : status;
 }
 
+rbc_status rbc_catalog_read(const char *path, const void *bytes, size_t size,
+                            const rbc_options *options, rbc_catalog **out, rbc_error *err)
+{
+    RBC_OWN_ENVIRONMENT;
+    *out = NULL;
+    rbc_status status = rbc_options_expect(&options, "read", err);
+    if (status != RBC_OK)
+        return status;
+    rbc_read_options reading = rbc_options_reading(options);
+    rbc_source *source;
+    status = rbc_input_open((rbc_input){path, bytes, size}, "catalogue", reading.sheets, &reading,
+                            &source, err);
+    return status == RBC_OK ? rbc_input_read(source, out, err) : status;
+}
+
+rbc_status rbc_catalog_read_items(const rbc_catalog *catalog, const char *path, const void *bytes,
+                                  size_t size, const rbc_options *options, rbc_catalog **out,
+                                  rbc_error *err)
+{
+    RBC_OWN_ENVIRONMENT;
+    *out = NULL;
+    rbc_status status = rbc_options_expect(&options, "read", err);
+    if (status != RBC_OK)
+        return status;
+    rbc_read_options reading = rbc_options_reading(options);
+    rbc_source *source;
+    status = rbc_input_open((rbc_input){path, bytes, size}, "items", (rbc_strings){0}, &reading,
+                            &source, err);
+    if (status == RBC_OK)
+        status = rbc_items_read(catalog, source, out, err);
+    rbc_source_close(source);
+    return status;
+}
+
 void rbc_catalog_free(rbc_catalog *catalog)
 {
     rbc_catalog_destroy(catalog);
@@ -84,14 +123,21 @@ void rbc_demand_free(rbc_demand *demand)
     rbc_demand_destroy(demand);
 }
 
-static rbc_status set_side(rbc_demand *demand, const char *resource, rbc_side side,
-                           const char *amount, rbc_error *err)
+static rbc_status check_editable(const rbc_demand *demand, rbc_error *err)
 {
     if (demand->catalog->origin)
         return rbc_fail(err, RBC_ERR_INPUT,
                         "this model's variables were shifted, so edit its file to change a row");
+    return RBC_OK;
+}
+
+static rbc_status set_side(rbc_demand *demand, const char *resource, rbc_side side,
+                           const char *amount, rbc_error *err)
+{
     int32_t index;
-    rbc_status status = rbc_catalog_match_resource(demand->catalog, resource, &index, err);
+    rbc_status status = check_editable(demand, err);
+    if (status == RBC_OK)
+        status = rbc_catalog_match_resource(demand->catalog, resource, &index, err);
     if (status != RBC_OK)
         return status;
     if (side == RBC_AT_MOST && !amount) {
@@ -120,6 +166,48 @@ rbc_status rbc_demand_set_at_most(rbc_demand *demand, const char *resource, cons
 const char *rbc_demand_name(const rbc_demand *demand)
 {
     return demand->name;
+}
+
+rbc_status rbc_demand_set_name(rbc_demand *demand, const char *name, rbc_error *err)
+{
+    return rbc_demand_rename(demand, name, err);
+}
+
+rbc_status rbc_demand_set_range(rbc_demand *demand, size_t resource, const char *at_least,
+                                const char *at_most, rbc_error *err)
+{
+    RBC_OWN_ENVIRONMENT;
+    if (resource >= rbc_resource_count(demand->catalog))
+        return rbc_fail(err, RBC_ERR_RANGE, "there is no resource %zu", resource);
+    rbc_number least = rbc_number_whole(0), most;
+    rbc_status status = check_editable(demand, err);
+    if (status == RBC_OK && at_least)
+        status = rbc_number_parse(at_least, &least, err);
+    if (status == RBC_OK && at_most && (status = rbc_number_parse(at_most, &most, err)) == RBC_OK)
+        status = rbc_demand_bound(demand, (int32_t)resource, RBC_AT_MOST, most, err);
+    if (status != RBC_OK)
+        return status;
+    if (!at_most)
+        rbc_demand_lift_limit(demand, (int32_t)resource);
+    return rbc_demand_bound(demand, (int32_t)resource, RBC_AT_LEAST, least, err);
+}
+
+bool rbc_demand_range(const rbc_demand *demand, size_t resource, rbc_value *at_least,
+                      rbc_value *at_most)
+{
+    if (resource >= rbc_resource_count(demand->catalog))
+        return false;
+    rbc_value_set(at_least, demand->amounts[resource]);
+    if (rbc_demand_limits(demand, (int32_t)resource))
+        rbc_value_set(at_most, demand->at_most[resource]);
+    else
+        *at_most = (rbc_value){.value = INFINITY};
+    return true;
+}
+
+void rbc_demand_clear(rbc_demand *demand)
+{
+    rbc_demand_reset(demand);
 }
 
 rbc_status rbc_demands_open(const rbc_catalog *catalog, const char *path,

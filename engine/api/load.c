@@ -37,6 +37,24 @@ rbc_status rbc_input_read(rbc_source *source, rbc_catalog **out, rbc_error *err)
     return status;
 }
 
+rbc_status rbc_input_open(rbc_input input, const char *what, rbc_strings sheets,
+                          const rbc_read_options *options, rbc_source **out, rbc_error *err)
+{
+    *out = NULL;
+    if (!input.bytes)
+        return input.path ? rbc_source_open_sheet(input.path, sheets, options, out, err)
+                          : rbc_fail(err, RBC_ERR_INPUT, "%s: there is no path and no text", what);
+    const char *name = input.path ? input.path : what;
+    rbc_status status = rbc_source_from_memory(name, input.bytes, input.size, options, out, err);
+    if (status == RBC_OK && sheets.count > 0)
+        status = rbc_source_turn_to(*out, sheets.items[0], err);
+    if (status != RBC_OK) {
+        rbc_source_close(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
 rbc_status rbc_input_load(const char *path, const rbc_read_options *options, rbc_catalog **out,
                           rbc_error *err)
 {
@@ -45,4 +63,10 @@ rbc_status rbc_input_load(const char *path, const rbc_read_options *options, rbc
     rbc_status status = rbc_source_open_sheet(path, options ? options->sheets : (rbc_strings){0},
                                               options, &source, err);
     return status == RBC_OK ? rbc_input_read(source, out, err) : status;
+}
+
+rbc_status rbc_refuse_items(const rbc_catalog *catalog, const char *doing, rbc_error *err)
+{
+    return catalog->items ? rbc_fail(err, RBC_ERR_INPUT, "%s is not supported with items", doing)
+                          : RBC_OK;
 }

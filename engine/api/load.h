@@ -5,11 +5,25 @@
 #include "rbc/io/source.h"
 #include "rbc/model/catalog.h"
 
+/* A file, or unless `bytes` is NULL its contents. */
+typedef struct {
+    const char *path;
+    const void *bytes;
+    size_t size;
+} rbc_input;
+
+/* `what` names bytes that have no path. A workbook opens at the first of `sheets`. */
+rbc_status rbc_input_open(rbc_input input, const char *what, rbc_strings sheets,
+                          const rbc_read_options *options, rbc_source **out, rbc_error *err);
+
 /* Demands in the file stay with the catalogue: see rbc_demand_stream_open(). */
 rbc_status rbc_input_load(const char *path, const rbc_read_options *options, rbc_catalog **out,
                           rbc_error *err);
 
 /* Takes over `source`, on failure too. */
 rbc_status rbc_input_read(rbc_source *source, rbc_catalog **out, rbc_error *err);
+
+/* For work that would lose sight of a catalogue's items. `doing` is as in "converting". */
+rbc_status rbc_refuse_items(const rbc_catalog *catalog, const char *doing, rbc_error *err);
 
 #endif

@@ -8,18 +8,17 @@ cli_sources = files(
   'commands/cmd_generate.c',
   'commands/cmd_library_build.c',
   'commands/cmd_library_file.c',
-  'commands/cmd_library_prune.c',
   'commands/cmd_library_query.c',
   'commands/cmd_rank.c',
   'commands/cmd_search_curve.c',
   'commands/cmd_solve.c',
   'support/arguments.c',
   'support/batch.c',
-  'support/curve_table.c',
   'support/flow_graph.c',
   'support/learner_options.c',
   'support/order.c',
   'support/output.c',
+  'support/print_report.c',
   'support/report.c',
   'support/report_tables.c',
   'support/report_text.c',
@@ -28,7 +27,6 @@ cli_sources = files(
   'support/terminal.c',
   'support/trace.c',
   'support/workload.c',
-  'support/workload_list.c',
 )
 
 cli = static_library('rbc-cli', cli_sources, dependencies: core_dep)

@@ -39,18 +39,18 @@ typedef struct {
 
 static rbc_limits limits_from_now(const rbc_curve_plan *plan, double seconds)
 {
-    return (rbc_limits){rbc_now() + (int64_t)(seconds * 1e9), plan->cancelled, NULL};
+    return (rbc_limits){rbc_now() + (int64_t)(seconds * 1e9), rbc_watch_is_stopped, plan->watch};
 }
 
 static bool is_cancelled(const rbc_curve_plan *plan)
 {
-    return plan->cancelled && plan->cancelled(NULL);
+    return rbc_watch_is_stopped(plan->watch);
 }
 
 static bool goes_on(const rbc_curve_plan *plan, const char *stage, int64_t done, int64_t all)
 {
-    if (plan->progress)
-        plan->progress(stage, done, all);
+    rbc_watch_report(plan->watch, done, all, "%s: %lld of %lld", stage, (long long)done + 1,
+                     (long long)all);
     return !is_cancelled(plan);
 }
 
@@ -277,7 +277,7 @@ static rbc_status measure(measurement *m, rbc_error *err)
     return status == RBC_OK && !is_cancelled(plan) ? rbc_curve_score(plan, m->curve, err) : status;
 }
 
-rbc_status rbc_curve_measure(const rbc_curve_plan *plan, rbc_curve *curve, rbc_error *err)
+rbc_status rbc_curve_run(const rbc_curve_plan *plan, rbc_curve *curve, rbc_error *err)
 {
     measurement m = {
         .plan = plan,

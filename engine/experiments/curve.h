@@ -3,6 +3,7 @@
 #define RBC_ENGINE_EXPERIMENTS_CURVE_H
 
 #include "cases/store/casebase.h"
+#include "engine/api/watch.h"
 #include "engine/experiments/score.h"
 #include "engine/library/demand_list.h"
 #include "engine/run/options.h"
@@ -25,8 +26,7 @@ typedef struct {
     double seconds; /* for each optimum, for GLPK, and for each search by steps */
     uint64_t seed;
     int threads;
-    bool (*cancelled)(void *context);                               /* gets NULL; may be NULL */
-    void (*progress)(const char *stage, int64_t done, int64_t all); /* any thread; may be NULL */
+    rbc_watch *watch;
 } rbc_curve_plan;
 
 /* What a demand's answers are measured against. */
@@ -57,7 +57,7 @@ typedef struct {
 } rbc_curve;
 
 /* Clear the curve even on failure. After a cancellation its figures mean nothing. */
-rbc_status rbc_curve_measure(const rbc_curve_plan *plan, rbc_curve *curve, rbc_error *err);
+rbc_status rbc_curve_run(const rbc_curve_plan *plan, rbc_curve *curve, rbc_error *err);
 void rbc_curve_clear(rbc_curve *curve);
 
 #endif

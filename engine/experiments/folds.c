@@ -28,7 +28,10 @@ rbc_status rbc_folds_build(const rbc_curve_plan *plan, const int *folds, int hel
         .memory = base,
         .wanted = borrowed.count,
         .threads = plan->threads,
-        .study = {.seconds = -1, .seed = seed, .cancelled = plan->cancelled},
+        .study = {.seconds = -1,
+                  .seed = seed,
+                  .cancelled = rbc_watch_is_stopped,
+                  .context = plan->watch},
     };
     rbc_build_report report;
     rbc_status status = rbc_library_build(plan->catalog, &borrowed, &options, &report, err);

@@ -55,3 +55,9 @@ double rbc_score_margin(const rbc_mean *mean)
 {
     return mean->count < 2 ? NAN : student((int64_t)mean->count - 1) * rbc_mean_error(mean);
 }
+
+rbc_ratio_interval rbc_score_ratio(const rbc_score *score)
+{
+    double mean = rbc_mean_value(&score->ratio), margin = rbc_score_margin(&score->ratio);
+    return (rbc_ratio_interval){mean, mean - margin < 1 ? 1 : mean - margin, mean + margin};
+}

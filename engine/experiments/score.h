@@ -34,4 +34,11 @@ void rbc_score_add_mean(rbc_score *score, const rbc_score *repeats);
 /* Half the 95% confidence interval, or NaN if there are too few measurements. */
 double rbc_score_margin(const rbc_mean *mean);
 
+typedef struct {
+    double mean, low, high;
+} rbc_ratio_interval;
+
+/* The mean ratio with that interval, cut off at 1. */
+rbc_ratio_interval rbc_score_ratio(const rbc_score *score);
+
 #endif

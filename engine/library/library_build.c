@@ -163,7 +163,7 @@ static rbc_status study_one(void *context, int worker, int64_t slot, rbc_error *
     if (!takes_part(b->pass, demand) || is_cancelled(b))
         return RBC_OK;
     if (b->options->progress)
-        b->options->progress(b->pass->name, position, b->wanted);
+        b->options->progress(b->options->study.context, b->pass->name, position, b->wanted);
     rbc_study *study = &b->studies[worker];
     rbc_study_turn turn = {&b->options->study, b->pool->items[position], b->index, b->pass->share,
                            .is_last = b->pass->is_last || b->is_active};
@@ -285,7 +285,8 @@ static bool stops_training(void *context)
 {
     const build *b = context;
     if (b->options->training_progress)
-        b->options->training_progress((double)(rbc_now() - b->training_began) * 1e-9);
+        b->options->training_progress(b->options->study.context,
+                                      (double)(rbc_now() - b->training_began) * 1e-9);
     return is_cancelled(b);
 }
 

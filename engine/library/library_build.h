@@ -20,9 +20,9 @@ typedef struct {
     rbc_study_options study;
     rbc_casefile_options file;
     rbc_notes notes;
-    /* Called from any thread; may be NULL. */
-    void (*progress)(const char *doing, size_t done, size_t wanted);
-    void (*training_progress)(double seconds); /* may be NULL */
+    /* These get the study's context, on any thread. Either may be NULL. */
+    void (*progress)(void *context, const char *doing, size_t done, size_t wanted);
+    void (*training_progress)(void *context, double seconds);
 } rbc_build_options;
 
 typedef struct {

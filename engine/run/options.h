@@ -32,6 +32,7 @@ typedef enum {
     RBC_GROUP_WHAT_IF = 1 << 1,
     RBC_GROUP_QUESTION = 1 << 2,
     RBC_GROUP_API_ONLY = 1 << 3,
+    RBC_GROUP_IDLING = 1 << 19,    /* its rows are in RBC_GROUP_WHAT_IF too */
     RBC_GROUP_ORDER = 1 << 20,     /* of cblr; its row is in RBC_GROUP_SEARCH too */
     RBC_GROUP_RETRIEVAL = 1 << 21, /* likewise */
     /* Rows of these have a field in rbc_settings. */
@@ -46,16 +47,28 @@ typedef enum {
     RBC_GROUP_PLOT = 1 << 9,
     RBC_GROUP_SEED = 1 << 10,
     RBC_GROUP_THREADS = 1 << 11,
-    RBC_GROUP_SHEETS = 1 << 22
+    RBC_GROUP_RANKING_DATA = 1 << 12,
+    RBC_GROUP_BUILD = 1 << 13,
+    RBC_GROUP_STUDY = 1 << 14,
+    RBC_GROUP_CURVE = 1 << 15,
+    RBC_GROUP_ITEMS = 1 << 16,
+    RBC_GROUP_ATTEMPTS = 1 << 17,
+    RBC_GROUP_SHEETS = 1 << 22,
+
+    RBC_REPEATS = 1 << 30 /* no group: it marks a text of which each value counts */
 } rbc_option_group;
 
-/* Every option of the solver or of several commands. A command keeps rows that are its alone. */
-extern const rbc_option rbc_options[];
+/* Every option of the public API or of several commands. A command keeps rows that are its alone.
+ */
+extern const rbc_option rbc_option_table[];
 
 enum { RBC_MOST_OPTIONS = 128 }; /* in that table, and of any one command */
 
 void rbc_settings_init(rbc_settings *settings);
 void rbc_settings_clear(rbc_settings *settings);
+
+/* `copy` is as rbc_settings_init() left it. Clear it even on failure. */
+rbc_status rbc_settings_copy(rbc_settings *copy, const rbc_settings *from, rbc_error *err);
 
 /* A NULL `text` restores the default. `*changed` is the option's row. */
 rbc_status rbc_settings_set(rbc_settings *settings, const rbc_catalog *catalog, const char *name,

@@ -89,6 +89,12 @@ static rbc_status check_terms(const char *name, const rbc_terms *terms, rbc_erro
     return status == RBC_OK ? check_price("setup", name, terms->setup, err) : status;
 }
 
+static void note_terms(rbc_builder *builder, const rbc_terms *terms)
+{
+    builder->has_rules |= terms->pack > 1 || terms->min_order > 1 || terms->setup.numerator != 0;
+    builder->has_origin |= terms->offset != 0 || terms->mirrored;
+}
+
 bool rbc_builder_has_component(const rbc_builder *builder, const char *name)
 {
     return rbc_names_find(&builder->catalog->store->components, name) >= 0;
@@ -111,19 +117,24 @@ rbc_status rbc_builder_component(rbc_builder *builder, const char *name, const r
         return rbc_no_memory(err);
     builder->drafts[names->count] =
         (rbc_draft){*terms, (int32_t)builder->amounts.count, (int32_t)builder->breaks.count};
-    builder->has_rules |= terms->pack > 1 || terms->min_order > 1 || terms->setup.numerator != 0;
-    builder->has_origin |= terms->offset != 0 || terms->mirrored;
+    note_terms(builder, terms);
     return rbc_names_add(names, name, err);
-}
-
-static int32_t last_component(const rbc_builder *builder)
-{
-    return builder->catalog->store->components.count - 1;
 }
 
 static const char *component_name(const rbc_builder *builder, int32_t j)
 {
     return builder->catalog->store->components.names[j];
+}
+
+rbc_status rbc_builder_revise(rbc_builder *builder, const rbc_terms *terms, rbc_error *err)
+{
+    int32_t j = rbc_builder_last(builder);
+    rbc_status status = check_terms(component_name(builder, j), terms, err);
+    if (status == RBC_OK) {
+        builder->drafts[j].terms = *terms;
+        note_terms(builder, terms);
+    }
+    return status;
 }
 
 static rbc_status append(rbc_keyed_list *list, rbc_keyed item, int32_t *end, rbc_error *err)
@@ -143,12 +154,12 @@ rbc_status rbc_builder_amount(rbc_builder *builder, int32_t resource, rbc_number
     if (amount.numerator == 0)
         return RBC_OK;
     return append(&builder->amounts, (rbc_keyed){resource, amount},
-                  &builder->drafts[last_component(builder)].amounts_end, err);
+                  &builder->drafts[rbc_builder_last(builder)].amounts_end, err);
 }
 
 rbc_status rbc_builder_break(rbc_builder *builder, int64_t from, rbc_number price, rbc_error *err)
 {
-    int32_t j = last_component(builder);
+    int32_t j = rbc_builder_last(builder);
     if (from < 1 || from > RBC_MAX_COUNT)
         return rbc_fail(err, RBC_ERR_INPUT, "a price break starts at 1 to 1e18 units, not %" PRId64,
                         from);
@@ -172,7 +183,7 @@ rbc_status rbc_builder_link(rbc_builder *builder, rbc_link link, const char *oth
     }
     if (!rbc_reserve(builder->links, builder->link_room, builder->link_count + 1))
         return rbc_no_memory(err);
-    builder->links[builder->link_count++] = (rbc_draft_link){last_component(builder), name, link};
+    builder->links[builder->link_count++] = (rbc_draft_link){rbc_builder_last(builder), name, link};
     builder->has_rules = true;
     return RBC_OK;
 }

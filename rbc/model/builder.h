@@ -36,9 +36,10 @@ rbc_status rbc_builder_resource(rbc_builder *builder, const char *name, int32_t 
 
 bool rbc_builder_has_component(const rbc_builder *builder, const char *name);
 
-/* Adds a component. The three calls after it describe the one added last. */
+/* Adds a component. The four calls after it describe the one added last. */
 rbc_status rbc_builder_component(rbc_builder *builder, const char *name, const rbc_terms *terms,
                                  rbc_error *err);
+rbc_status rbc_builder_revise(rbc_builder *builder, const rbc_terms *terms, rbc_error *err);
 /* Negative if consumed. Amounts of one resource add up. */
 rbc_status rbc_builder_amount(rbc_builder *builder, int32_t resource, rbc_number amount,
                               rbc_error *err);

@@ -285,6 +285,7 @@ rbc_status rbc_builder_finish(rbc_builder *builder, rbc_catalog **out, int32_t *
                               rbc_error *err)
 {
     builder->culprit = -1;
+    builder->is_finished = true;
     rbc_status status = lay_out_model(builder, err);
     if (status == RBC_OK)
         status = merge_amounts(builder, err);

@@ -34,8 +34,14 @@ struct rbc_builder {
     rbc_draft_link *links;
     size_t link_count, link_room;
     rbc_names linked, left_out;
-    bool has_rules, has_origin;
+    bool has_rules, has_origin, is_finished;
     int32_t culprit; /* of a failure to finish, or -1 */
 };
+
+/* The component that was added last, or -1. */
+static inline int32_t rbc_builder_last(const rbc_builder *builder)
+{
+    return builder->catalog->store->components.count - 1;
+}
 
 #endif

@@ -164,7 +164,7 @@ static void check_callbacks(rbc_solver *solver, const rbc_demand *demand)
     rbc_result_free(solve(solver, demand, "9"));
 
     least = 0;
-    rbc_progress latest = {-1, 0, 0};
+    rbc_progress latest = {.seconds = -1};
     rbc_result *result;
     rbc_solver_on_progress(solver, stop_at_once, &latest);
     OK(rbc_solve(solver, demand, &result, &err));

@@ -358,8 +358,9 @@ END_TEST
 
 static int training_reports;
 
-static void count_training_report(double seconds)
+static void count_training_report(void *context, double seconds)
 {
+    (void)context;
     training_reports += seconds >= 0;
 }
 

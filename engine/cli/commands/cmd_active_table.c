@@ -2,7 +2,6 @@
 #include "engine/cli/support/learner_options.h"
 #include "engine/cli/support/result_table.h"
 #include "engine/cli/support/score_table.h"
-#include "engine/cli/support/workload.h"
 #include "engine/experiments/active_table.h"
 #include "rbc/base/mean.h"
 #include "rbc/base/parallel.h"
@@ -139,7 +138,7 @@ static rbc_status load_qrank(const cli_arguments *arguments, cli_ranking_data *d
                              rbc_active_study *study, rbc_error *err)
 {
     const char *path = cli_text(arguments, "qrank");
-    rbc_read_options options = cli_read_options(arguments);
+    rbc_read_options options = rbc_options_reading(&arguments->options);
     rbc_status status = rbc_dataset_load(&data->file, path, &options, err);
     if (status == RBC_OK)
         status = rbc_dataset_examples(&data->file, 1, &data->examples, err);

@@ -53,7 +53,7 @@ static void add_csv_cells(cli_table *row, const struct comparison *comparison)
         rbc_text_add(&faults, k > 0 ? "; " : "");
         rbc_text_add_printable(&faults, comparison->given->faults[k]);
     }
-    cli_table_text(row, cli_outcome_name(comparison->best->outcome));
+    cli_table_text(row, rbc_outcome_name(comparison->best->outcome));
     cli_table_exact(row, comparison->best->has_cost, comparison->best->cost);
     cli_table_exact(row, comparison->has_saving, comparison->saving);
     cli_table_text(row, rbc_text_string(&faults));
@@ -168,12 +168,11 @@ static rbc_status answer(void *context, const cli_turn *turn, rbc_error *err)
 static cli_exit read_counts(const cli_arguments *arguments, const rbc_catalog *catalog,
                             int64_t *counts)
 {
-    for (int i = 0; i < arguments->setting_count; i++) {
+    rbc_strings given = rbc_options_texts(&arguments->options, "have");
+    for (int i = 0; i < given.count; i++) {
         rbc_edit edit;
         rbc_error err;
-        if (strcmp(arguments->settings[i].option->name, "have") != 0)
-            continue;
-        if (rbc_parse_count_edit(catalog, arguments->settings[i].value, &edit, &err) != RBC_OK)
+        if (rbc_parse_count_edit(catalog, given.items[i], &edit, &err) != RBC_OK)
             return cli_error("--have: %s", err.message);
         if (counts[edit.component] > 0)
             return cli_error("--have: '%s' is given twice",
@@ -183,8 +182,11 @@ static cli_exit read_counts(const cli_arguments *arguments, const rbc_catalog *c
     return CLI_SUCCESS;
 }
 
-static cli_exit check_all(const cli_arguments *arguments, cli_workload *workload)
+static cli_exit check_all(cli_workload *workload)
 {
+    const cli_arguments *arguments = workload->arguments;
+    if (cli_workload_ask_nothing(workload) != CLI_SUCCESS)
+        return CLI_BAD_INPUT;
     struct checking checking = {
         .format = cli_chosen_format(arguments),
         .counts = calloc(workload->catalog->model.components + 1, sizeof *checking.counts)};
@@ -193,12 +195,11 @@ static cli_exit check_all(const cli_arguments *arguments, cli_workload *workload
     rbc_text heading = {0};
     if (checking.format == CLI_AS_CSV)
         cli_table_render(&(cli_table){.columns = csv_columns}, CLI_AS_CSV, &heading);
-    cli_batch batch = {.arguments = arguments,
-                       .workload = workload,
+    cli_batch batch = {.workload = workload,
                        .heading = rbc_text_string(&heading),
                        .answer = answer,
                        .context = &checking};
-    cli_tally tally;
+    cli_tally tally = {0};
     cli_exit code = heading.failed ? cli_error("out of memory")
                                    : read_counts(arguments, workload->catalog, checking.counts);
     if (code == CLI_SUCCESS)
@@ -212,12 +213,7 @@ static cli_exit check_all(const cli_arguments *arguments, cli_workload *workload
 
 static cli_exit run(const cli_arguments *arguments)
 {
-    cli_workload workload;
-    cli_exit code = cli_workload_open(arguments, &workload);
-    if (code == CLI_SUCCESS)
-        code = check_all(arguments, &workload);
-    cli_workload_close(&workload);
-    return code;
+    return cli_with_workload(arguments, check_all);
 }
 
 static const rbc_option options[] = {

@@ -1,31 +1,20 @@
 /* rbc convert */
-#include "engine/api/convert.h"
-
+#include "engine/api/catalog_write.h"
 #include "engine/cli/support/workload.h"
 
-static rbc_status supply(void *workload, rbc_demand *demand, bool *found, rbc_error *err)
+static cli_exit convert(cli_workload *workload)
 {
-    *found = false;
-    return cli_workload_has_demands(workload) ? cli_workload_next(workload, demand, found, err)
-                                              : RBC_OK;
+    const cli_arguments *arguments = workload->arguments;
+    rbc_error err;
+    return cli_report(rbc_catalog_write_sparing(workload->catalog, workload->stream,
+                                                cli_text(arguments, "output"),
+                                                arguments->operands[0], &arguments->options, &err),
+                      &err);
 }
 
 static cli_exit run(const cli_arguments *arguments)
 {
-    rbc_conversion conversion = {.input = arguments->operands[0],
-                                 .demands = cli_demands_path(arguments),
-                                 .limit_table = cli_text(arguments, "limits"),
-                                 .output = cli_text(arguments, "output"),
-                                 .reading = cli_read_options(arguments),
-                                 .limits = {.deadline = RBC_NEVER, .cancelled = cli_interrupted}};
-    rbc_error err;
-    cli_workload workload;
-    cli_exit code = cli_workload_open(arguments, &workload);
-    if (code == CLI_SUCCESS)
-        code = cli_report(
-            rbc_convert_problem(&conversion, workload.catalog, supply, &workload, &err), &err);
-    cli_workload_close(&workload);
-    return code;
+    return cli_with_workload(arguments, convert);
 }
 
 static const rbc_option options[] = {
@@ -41,6 +30,6 @@ const cli_command cli_convert = {
     .details = "Beside FILE.csv, the demands go to FILE-demands.csv. An MPS or LP file holds one\n"
                "demand, with the rules made linear; several make FILE-1.mps, FILE-2.mps, ...\n",
     .options = options,
-    .groups = RBC_GROUP_NEED | RBC_GROUP_SHEETS | RBC_GROUP_READING,
+    .groups = RBC_GROUP_NEED | RBC_GROUP_IDLING | RBC_GROUP_SHEETS | RBC_GROUP_READING,
     .run = run,
 };

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 
 enum {
-    GROUPS = RBC_GROUP_LEARNER | RBC_GROUP_FORMAT | RBC_GROUP_OUTPUT | RBC_GROUP_READING |
-             RBC_GROUP_SEED | RBC_GROUP_THREADS
+    GROUPS = RBC_GROUP_LEARNER | RBC_GROUP_RANKING_DATA | RBC_GROUP_FORMAT | RBC_GROUP_OUTPUT |
+             RBC_GROUP_READING | RBC_GROUP_SEED | RBC_GROUP_THREADS
 };
 
 static void print_evaluation(const rbc_examples *examples, const rbc_learner *learner, int folds,
@@ -104,7 +104,8 @@ static cli_exit consult(const cli_arguments *arguments, answerer *answer)
         status =
             cli_load_rankings(arguments, arguments->operands[1], &c.training, &c.queries, &err);
     if (status == RBC_OK)
-        status = cli_tune_and_train(&c.training, settings, &c.ranker, &err);
+        status = rbc_tune_and_train(&c.training.examples, settings, &cli_notes, &(rbc_tuned){0},
+                                    &c.ranker, &err);
     if (status == RBC_OK)
         status = answer(arguments, &c, &err);
     rbc_ranker_destroy(c.ranker);

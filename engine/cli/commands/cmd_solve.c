@@ -9,9 +9,8 @@
 struct solving {
     cli_format format;
     cli_extras extras;
-    rbc_library *library; /* or NULL */
-    cli_trace *trace;     /* or NULL */
-    bool told_in_full;    /* the only demand got a full report, which needs no summary */
+    cli_trace *trace;  /* or NULL */
+    bool told_in_full; /* the only demand got a full report, which needs no summary */
 };
 
 static rbc_status add_order_or_graph(const struct solving *solving, const cli_turn *turn,
@@ -24,7 +23,7 @@ static rbc_status add_order_or_graph(const struct solving *solving, const cli_tu
         rbc_text_print(&label, " #%lld", (long long)rank);
     const char *name = rbc_text_string(&label);
     if (format != CLI_AS_DOT && result->outcome != RBC_OPTIMAL && !result->reason)
-        cli_note("%s is %s, not optimal", name, cli_outcome_name(result->outcome));
+        cli_note("%s is %s, not optimal", name, rbc_outcome_name(result->outcome));
     rbc_status status;
     if (label.failed)
         status = rbc_no_memory(err);
@@ -106,11 +105,6 @@ static rbc_status answer(void *context, const cli_turn *turn, rbc_error *err)
     return status;
 }
 
-static rbc_status adopt(void *context, rbc_solver *solver, rbc_error *err)
-{
-    return rbc_solver_set_library(solver, ((struct solving *)context)->library, err);
-}
-
 static void summarize(const struct solving *solving, const cli_tally *tally, int64_t began)
 {
     rbc_text text = {0};
@@ -137,6 +131,8 @@ static cli_exit open_trace(const cli_arguments *arguments, cli_trace **trace)
         return cli_error("--trace needs --method cblr or guided");
     if (cli_given(arguments, "top") || cli_given(arguments, "maximize"))
         return cli_error("--trace cannot be used with --top or --maximize");
+    if (cli_given(arguments, "items"))
+        return cli_error("--trace cannot be used with --items");
     return cli_trace_open(cli_text(arguments, "trace"), trace);
 }
 
@@ -165,7 +161,6 @@ static cli_exit solve_all(const cli_arguments *arguments, cli_workload *workload
                           rbc_library *library)
 {
     struct solving solving = {.format = chosen_format(arguments),
-                              .library = library,
                               .extras = {.rank = cli_given(arguments, "top"),
                                          .amount = cli_given(arguments, "maximize"),
                                          .glpk = cli_given(arguments, "verify"),
@@ -178,11 +173,10 @@ static cli_exit solve_all(const cli_arguments *arguments, cli_workload *workload
         cli_add_order_heading(&heading, workload->catalog, solving.extras);
     else if (solving.format == CLI_AS_WORKBOOK)
         cli_add_workbook_headings(&cells, workload->catalog, solving.extras);
-    cli_batch batch = {.arguments = arguments,
-                       .workload = workload,
+    cli_batch batch = {.workload = workload,
                        .heading = rbc_text_string(&heading),
                        .gathered = solving.format == CLI_AS_WORKBOOK ? &cells : NULL,
-                       .adopt = adopt,
+                       .library = library,
                        .answer = answer,
                        .context = &solving};
     cli_tally tally = {0};
@@ -212,32 +206,31 @@ static cli_exit solve_with_library(const cli_arguments *arguments, cli_workload 
         return cli_error("--learn cannot be used with --top or --maximize");
     rbc_error err;
     rbc_library *library;
-    rbc_reading reading = {.note = cli_notes.write, .context = cli_notes.context};
-    rbc_status status = rbc_library_open(workload->catalog, path, learn, &reading, &library, &err);
+    rbc_status status = cli_open_library(workload, &library, &err);
     if (status != RBC_OK)
         return cli_report(status, &err);
     cli_exit code = solve_all(arguments, workload, library);
-    rbc_limits limits = {RBC_NEVER, cli_interrupted, NULL};
-    code = cli_worse(code, cli_report(rbc_library_save_within(library, &limits, &err), &err));
+    code = cli_worse(code,
+                     cli_report(rbc_library_save_with(library, &arguments->options, &err), &err));
     rbc_library_free(library);
     return code;
 }
 
-static cli_exit run(const cli_arguments *arguments)
+static cli_exit solve(cli_workload *workload)
 {
-    cli_workload workload;
-    cli_exit code = cli_workload_open(arguments, &workload);
+    const cli_arguments *arguments = workload->arguments;
     /* With these, even a demand for nothing is a question. */
     bool asks = cli_given(arguments, "maximize") || cli_given(arguments, "min");
-    if (code == CLI_SUCCESS && !cli_workload_has_demands(&workload) && !asks)
-        code = cli_error("%s holds no demands: name a file of them, or give --need RESOURCE=AMOUNT",
-                         arguments->operands[0]);
+    cli_exit code =
+        asks ? cli_workload_ask_nothing(workload) : cli_workload_require_demands(workload);
     if (code == CLI_SUCCESS)
-        code = check_format(arguments, workload.catalog);
-    if (code == CLI_SUCCESS)
-        code = solve_with_library(arguments, &workload);
-    cli_workload_close(&workload);
-    return code;
+        code = check_format(arguments, workload->catalog);
+    return code == CLI_SUCCESS ? solve_with_library(arguments, workload) : code;
+}
+
+static cli_exit run(const cli_arguments *arguments)
+{
+    return cli_with_workload(arguments, solve);
 }
 
 static const rbc_option options[] = {
@@ -258,7 +251,8 @@ const cli_command cli_solve = {
                "DEMANDS has a row for each demand; '-' answers standard input row by row.\n"
                "Options that name a resource or a component may be given several times.\n",
     .options = options,
-    .groups = RBC_GROUP_NEED | RBC_GROUP_SEARCH | RBC_GROUP_WHAT_IF | RBC_GROUP_QUESTION |
-              RBC_GROUP_OUTPUT | RBC_GROUP_SHEETS | RBC_GROUP_READING | RBC_GROUP_THREADS,
+    .groups = RBC_GROUP_ITEMS | RBC_GROUP_NEED | RBC_GROUP_SEARCH | RBC_GROUP_WHAT_IF |
+              RBC_GROUP_QUESTION | RBC_GROUP_OUTPUT | RBC_GROUP_SHEETS | RBC_GROUP_READING |
+              RBC_GROUP_THREADS,
     .run = run,
 };

@@ -2,9 +2,7 @@
 #include "engine/cli/support/cli.h"
 
 #include "rbc/base/names.h"
-#include "rbc/base/parallel.h"
 
-#include <assert.h>
 #include <ctype.h>
 #include <stdlib.h>
 
@@ -12,32 +10,8 @@ enum { HELP_COLUMN = 28 };
 
 const rbc_option *cli_option_at(const cli_command *command, size_t place)
 {
-    for (const rbc_option *option = command->options; option && option->name; option++)
-        if (place-- == 0)
-            return option;
-    for (const rbc_option *option = rbc_options; option->name; option++)
-        if (option->groups & command->groups && place-- == 0)
-            return option;
-    return NULL;
-}
-
-static const rbc_option *find_option(const cli_command *command, const char *name)
-{
-    const rbc_option *option;
-    for (size_t place = 0; (option = cli_option_at(command, place)); place++)
-        if (strcmp(option->name, name) == 0)
-            break;
-    return option;
-}
-
-static cli_exit check_value(const rbc_option *option, const char *value)
-{
-    if (!*value)
-        return cli_error("--%s needs a value: %s", option->name, option->value);
-    rbc_error err;
-    if (rbc_option_check(option, value, &err) != RBC_OK)
-        return cli_error("--%s: %s", option->name, err.message);
-    return CLI_SUCCESS;
+    return rbc_options_row(&(rbc_options){.own = command->options, .groups = command->groups},
+                           place);
 }
 
 static cli_exit refuse_option(const cli_command *command, const char *word, const char *name)
@@ -62,7 +36,7 @@ static cli_exit read_option(cli_arguments *arguments, int count, char **words, i
     const char *start = word + (word[1] == '-' ? 2 : 1);
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(start, "="), start);
-    const rbc_option *option = word[1] == '-' ? find_option(arguments->command, name) : NULL;
+    const rbc_option *option = word[1] == '-' ? rbc_options_find(&arguments->options, name) : NULL;
     if (!option)
         return refuse_option(arguments->command, word, name);
     if (option->type == RBC_OPTION_SWITCH && equals)
@@ -75,8 +49,12 @@ static cli_exit read_option(cli_arguments *arguments, int count, char **words, i
         value = equals + 1;
     else if (*at + 1 < count && strncmp(words[*at + 1], "--", 2) != 0)
         value = words[++*at];
-    arguments->settings[arguments->setting_count++] = (cli_setting){option, value};
-    return check_value(option, value);
+    if (!*value)
+        return cli_error("--%s needs a value: %s", name, option->value);
+    rbc_error err;
+    if (rbc_options_add(&arguments->options, option, value, &err) != RBC_OK)
+        return cli_error("--%s: %s", name, err.message);
+    return CLI_SUCCESS;
 }
 
 static cli_exit check_completeness(const cli_arguments *arguments)
@@ -102,23 +80,22 @@ static cli_exit check_completeness(const cli_arguments *arguments)
     return CLI_SUCCESS;
 }
 
-static void group_values(cli_arguments *arguments)
+static bool show_progress(void *context, const rbc_progress *progress)
 {
-    const char **next = arguments->values;
-    const rbc_option *option;
-    for (size_t place = 0; (option = cli_option_at(arguments->command, place)); place++)
-        for (int i = 0; i < arguments->setting_count; i++)
-            if (arguments->settings[i].option == option)
-                *next++ = arguments->settings[i].value;
+    cli_progress("%s", progress->stage);
+    return cli_interrupted(context);
 }
 
 cli_exit cli_parse(const cli_command *command, int count, char **words, cli_arguments *arguments)
 {
     *arguments = (cli_arguments){.command = command,
                                  .operands = calloc(count + 2, sizeof *arguments->operands),
-                                 .settings = calloc(count + 1, sizeof *arguments->settings),
-                                 .values = calloc(count + 1, sizeof *arguments->values)};
-    if (!arguments->operands || !arguments->values || !arguments->settings)
+                                 .options = {.own = command->options,
+                                             .groups = command->groups,
+                                             .notes = cli_notes,
+                                             .stopper = {show_progress, NULL},
+                                             .abandoned = cli_abandoned}};
+    if (!arguments->operands)
         return cli_error("out of memory");
     bool options_ended = false;
     for (int at = 0; at < count; at++) {
@@ -134,15 +111,13 @@ cli_exit cli_parse(const cli_command *command, int count, char **words, cli_argu
             return CLI_BAD_INPUT;
         }
     }
-    group_values(arguments);
     return check_completeness(arguments);
 }
 
 void cli_arguments_clear(cli_arguments *arguments)
 {
     free(arguments->operands);
-    free(arguments->settings);
-    free(arguments->values);
+    rbc_options_clear(&arguments->options);
 }
 
 void cli_print_help(const cli_command *command)
@@ -173,83 +148,35 @@ void cli_print_help(const cli_command *command)
     printf("%-*sprint this help\n", HELP_COLUMN, "  --help");
 }
 
-static const char *typed_value(const cli_arguments *arguments, const char *name)
-{
-    for (int i = arguments->setting_count - 1; i >= 0; i--)
-        if (strcmp(arguments->settings[i].option->name, name) == 0)
-            return arguments->settings[i].value;
-    return NULL;
-}
-
 bool cli_given(const cli_arguments *arguments, const char *name)
 {
-    return typed_value(arguments, name) != NULL;
+    return rbc_options_given(&arguments->options, name);
 }
 
 const char *cli_text(const cli_arguments *arguments, const char *name)
 {
-    const char *value = typed_value(arguments, name);
-    const rbc_option *option = find_option(arguments->command, name);
-    return value ? value : option ? option->initial : NULL;
-}
-
-rbc_strings cli_texts(const cli_arguments *arguments, const char *name)
-{
-    rbc_strings texts = {arguments->values, 0};
-    const rbc_option *option;
-    for (size_t place = 0; (option = cli_option_at(arguments->command, place)); place++) {
-        for (int i = 0; i < arguments->setting_count; i++)
-            texts.count += arguments->settings[i].option == option;
-        if (strcmp(option->name, name) == 0)
-            break;
-        texts = (rbc_strings){texts.items + texts.count, 0};
-    }
-    return texts;
-}
-
-/* Leaves `field` alone if the command has no such option. */
-static void get(const cli_arguments *arguments, const char *name, rbc_option_type type, void *field)
-{
-    const rbc_option *option = find_option(arguments->command, name);
-    assert(!option || option->type == type);
-    if (option && option->type == type)
-        rbc_option_store(option, NULL, typed_value(arguments, name), field, NULL);
+    return rbc_options_text(&arguments->options, name);
 }
 
 int cli_choice(const cli_arguments *arguments, const char *name)
 {
-    int place = 0;
-    get(arguments, name, RBC_OPTION_CHOICE, &place);
-    return place;
+    return rbc_options_choice(&arguments->options, name);
 }
 
 int64_t cli_integer(const cli_arguments *arguments, const char *name)
 {
-    int64_t value = 0;
-    get(arguments, name, RBC_OPTION_INTEGER, &value);
-    return value;
+    return rbc_options_integer(&arguments->options, name);
 }
 
 double cli_real(const cli_arguments *arguments, const char *name)
 {
-    double value = 0;
-    get(arguments, name, RBC_OPTION_REAL, &value);
-    return value;
+    return rbc_options_real(&arguments->options, name);
 }
 
 int cli_integers(const cli_arguments *arguments, const char *name, int64_t list[RBC_LIST_ROOM])
 {
-    rbc_number_list value = {0};
-    get(arguments, name, RBC_OPTION_INTEGERS, &value);
+    rbc_number_list value = rbc_options_integers(&arguments->options, name);
     memcpy(list, value.integers, value.count * sizeof *list);
-    return value.count;
-}
-
-int cli_reals(const cli_arguments *arguments, const char *name, double list[RBC_LIST_ROOM])
-{
-    rbc_number_list value = {0};
-    get(arguments, name, RBC_OPTION_REALS, &value);
-    memcpy(list, value.reals, value.count * sizeof *list);
     return value.count;
 }
 
@@ -266,6 +193,5 @@ cli_format cli_chosen_format(const cli_arguments *arguments)
 
 int cli_threads(const cli_arguments *arguments)
 {
-    return cli_given(arguments, "threads") ? (int)cli_integer(arguments, "threads")
-                                           : rbc_core_count();
+    return rbc_options_threads(&arguments->options);
 }

@@ -1,4 +1,4 @@
-/* Answers a stream of demands on several threads, and writes the answers in the stream's order. */
+/* Runs a batch that prints its answers, and counts their outcomes. */
 #ifndef RBC_ENGINE_CLI_SUPPORT_BATCH_H
 #define RBC_ENGINE_CLI_SUPPORT_BATCH_H
 
@@ -20,14 +20,12 @@ typedef struct {
 } cli_turn;
 
 typedef struct {
-    const cli_arguments *arguments;
     cli_workload *workload;
-    /* Written before the first answer, once the options have proved sound. May be NULL. */
+    /* Written before the first answer, once the options have proved sound. */
     const char *heading;
-    rbc_text *gathered; /* if not NULL, the answers are added to it and not written */
-    /* Finishes setting up each thread's solver. May be NULL. Both run on any thread. */
-    rbc_status (*adopt)(void *context, rbc_solver *solver, rbc_error *err);
-    rbc_status (*answer)(void *context, const cli_turn *turn, rbc_error *err);
+    rbc_text *gathered;   /* if not NULL, the answers are added to it and not written */
+    rbc_library *library; /* or NULL */
+    rbc_status (*answer)(void *context, const cli_turn *turn, rbc_error *err); /* on any thread */
     void *context;
 } cli_batch;
 

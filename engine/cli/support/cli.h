@@ -2,7 +2,7 @@
 #ifndef RBC_ENGINE_CLI_SUPPORT_CLI_H
 #define RBC_ENGINE_CLI_SUPPORT_CLI_H
 
-#include "engine/run/options.h"
+#include "engine/api/option_set.h"
 #include "rbc/base/deadline.h"
 #include "rbc/base/error.h"
 #include "rbc/base/text.h"
@@ -31,24 +31,17 @@ typedef struct {
     const char *summary;  /* one short line, with no full stop */
     const char *details;  /* more for its --help, in lines that each end with \n; or NULL */
     const rbc_option *options; /* those that are its alone; or NULL */
-    unsigned groups;           /* those that it takes from rbc_options */
+    unsigned groups;           /* those that it takes from rbc_option_table */
     /* Where operands are files, they count as inputs. The exit code is raised afterwards if the
      * output could not be written, or after Ctrl-C. */
     cli_exit (*run)(const cli_arguments *arguments);
 } cli_command;
 
-typedef struct {
-    const rbc_option *option;
-    const char *value; /* "true" for a switch */
-} cli_setting;
-
 struct cli_arguments {
     const cli_command *command;
     const char **operands; /* ends with NULL */
     int operand_count;
-    cli_setting *settings; /* as typed, in order; for options that repeat */
-    int setting_count;
-    const char **values; /* of the settings, with those of each option together */
+    rbc_options options; /* with callbacks for notes, progress and Ctrl-C */
     bool wants_help;
 };
 
@@ -80,8 +73,6 @@ int cli_choice(const cli_arguments *arguments, const char *name); /* its place i
 int64_t cli_integer(const cli_arguments *arguments, const char *name);
 double cli_real(const cli_arguments *arguments, const char *name);
 int cli_integers(const cli_arguments *arguments, const char *name, int64_t list[RBC_LIST_ROOM]);
-int cli_reals(const cli_arguments *arguments, const char *name, double list[RBC_LIST_ROOM]);
-rbc_strings cli_texts(const cli_arguments *arguments, const char *name); /* every value typed */
 cli_format cli_chosen_format(const cli_arguments *arguments); /* or what --output ends in */
 int cli_threads(const cli_arguments *arguments);              /* every core by default */
 

@@ -123,7 +123,7 @@ static void add_nodes(rbc_text *out, const char *name, const rbc_result *result)
 {
     rbc_text_add(out, "  demand [style=bold, label=\"");
     rbc_text_add_name(out, RBC_ESCAPE_DOT, name);
-    rbc_text_print(out, "\\n%s", cli_outcome_name(result->outcome));
+    rbc_text_print(out, "\\n%s", rbc_outcome_name(result->outcome));
     if (result->has_cost) {
         rbc_text_add(out, ", cost ");
         cli_add_number(out, result->cost);

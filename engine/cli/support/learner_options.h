@@ -3,7 +3,7 @@
 #define RBC_ENGINE_CLI_SUPPORT_LEARNER_OPTIONS_H
 
 #include "cases/io/dataset.h"
-#include "cases/learn/ranker.h"
+#include "engine/api/learner_settings.h"
 #include "engine/cli/support/cli.h"
 
 #define CLI_LEARNING_DETAILS                                                                   \
@@ -31,9 +31,5 @@ rbc_status cli_load_rankings(const cli_arguments *arguments, const char *path,
                              const cli_ranking_data *training, cli_ranking_data *data,
                              rbc_error *err);
 void cli_ranking_data_clear(cli_ranking_data *data);
-
-/* Tunes the open settings, says in a note what it chose, and trains on all the data. */
-rbc_status cli_tune_and_train(const cli_ranking_data *data, rbc_learning settings, rbc_ranker **out,
-                              rbc_error *err);
 
 #endif

@@ -209,7 +209,7 @@ rbc_status cli_add_workbook_rows(const cli_turn *turn, const char *name, const r
 {
     row total = begin_row(turn->out, TOTALS);
     add_text(&total, name);
-    add_text(&total, cli_outcome_name(result->outcome));
+    add_text(&total, rbc_outcome_name(result->outcome));
     add_number(&total, result->has_cost ? &result->cost : NULL);
     add_number(&total, result->has_bound ? &result->bound : NULL);
     add_text(&total, result->reason ? result->reason : "");

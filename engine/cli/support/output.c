@@ -31,9 +31,10 @@ static rbc_status spare_inputs(const cli_arguments *arguments, const char *path,
 {
     rbc_status status =
         rbc_output_spare_inputs(path, arguments->operands, arguments->operand_count, err);
-    for (int i = 0; i < arguments->setting_count && status == RBC_OK; i++)
-        if (arguments->settings[i].option->type == RBC_OPTION_INPUT)
-            status = rbc_output_spare_inputs(path, &arguments->settings[i].value, 1, err);
+    const rbc_options *options = &arguments->options;
+    for (int i = 0; i < options->count && status == RBC_OK; i++)
+        if (options->rows[i]->type == RBC_OPTION_INPUT)
+            status = rbc_output_spare_inputs(path, &options->values[i], 1, err);
     return status;
 }
 

@@ -3,16 +3,6 @@
 
 #include "engine/run/statistics_text.h"
 
-const char *cli_outcome_name(rbc_outcome outcome)
-{
-    static const char *const names[] = {[RBC_OPTIMAL] = "optimal",
-                                        [RBC_FEASIBLE] = "feasible",
-                                        [RBC_INFEASIBLE] = "infeasible",
-                                        [RBC_UNKNOWN] = "unknown",
-                                        [RBC_UNBOUNDED] = "unbounded"};
-    return names[outcome];
-}
-
 const char *cli_verdict_name(rbc_verdict verdict)
 {
     static const char *const names[] = {[RBC_VERDICT_NONE] = "",
@@ -150,7 +140,7 @@ void cli_add_json(rbc_text *out, const char *name, const rbc_result *result, int
         rbc_text_add_integer(out, rank, 1);
     }
     rbc_text_add(out, ",\"status\":\"");
-    rbc_text_add(out, cli_outcome_name(result->outcome));
+    rbc_text_add(out, rbc_outcome_name(result->outcome));
     rbc_text_add(out, "\"");
     if (result->has_amount) {
         rbc_text_add(out, ",\"amount\":");
@@ -243,7 +233,7 @@ void cli_add_csv(rbc_text *out, const char *name, const rbc_result *result, int6
     size_t start = out->length;
     rbc_text_add_csv(out, name);
     rbc_text_add(out, ",");
-    rbc_text_add(out, cli_outcome_name(result->outcome));
+    rbc_text_add(out, rbc_outcome_name(result->outcome));
     cli_add_csv_number(out, result->has_cost, result->cost);
     cli_add_csv_number(out, result->has_bound, result->bound);
     rbc_text_add(out, ",");

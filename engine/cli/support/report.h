@@ -3,6 +3,7 @@
 #define RBC_ENGINE_CLI_SUPPORT_REPORT_H
 
 #include "engine/cli/support/batch.h"
+#include "engine/run/report.h"
 #include "engine/run/result.h"
 
 /* The columns that options add to every row of CSV. */
@@ -10,7 +11,6 @@ typedef struct {
     bool rank, amount, glpk, running, loads;
 } cli_extras;
 
-const char *cli_outcome_name(rbc_outcome outcome);
 const char *cli_verdict_name(rbc_verdict verdict);
 
 /* What one unit holds, as "1 database, 2 web", and what all of a component's do, as

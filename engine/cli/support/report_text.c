@@ -130,7 +130,7 @@ void cli_add_line(const cli_turn *turn, const rbc_result *result, int64_t rank)
     if (rank > 0)
         rbc_text_print(out, " #%lld", (long long)rank);
     pad(out, start, NAME_WIDTH);
-    const char *status = cli_outcome_name(result->outcome);
+    const char *status = rbc_outcome_name(result->outcome);
     rbc_text_add(out, status);
     rbc_text_add_spaces(out, STATUS_WIDTH + 1 - strlen(status));
     add_cost_column(out, result);
@@ -184,7 +184,7 @@ void cli_add_summary(rbc_text *out, const cli_tally *tally, double seconds)
     for (rbc_outcome outcome = RBC_OPTIMAL; outcome <= RBC_UNBOUNDED; outcome++) {
         if (tally->outcomes[outcome] > 0) {
             rbc_text_print(out, "%s%lld %s", separator, (long long)tally->outcomes[outcome],
-                           cli_outcome_name(outcome));
+                           rbc_outcome_name(outcome));
             separator = ", ";
         }
     }
@@ -195,7 +195,7 @@ rbc_status cli_add_full_report(const cli_turn *turn, const rbc_result *result, r
 {
     rbc_text *out = turn->out;
     rbc_text_add_printable(out, turn->demand->name);
-    rbc_text_print(out, ": %s", cli_outcome_name(result->outcome));
+    rbc_text_print(out, ": %s", rbc_outcome_name(result->outcome));
     if (result->has_amount) {
         rbc_text_add(out, ", ");
         add_amount(out, turn->solver, result);

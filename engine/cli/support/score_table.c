@@ -14,30 +14,33 @@ static void add_share(cli_table *table, double share, int decimals, cli_format f
     cli_table_number(table, text);
 }
 
-void cli_table_ratio(cli_table *table, double ratio, cli_format format)
+void cli_table_measure(cli_table *table, const char *key, double value, cli_format format)
 {
-    cli_table_real(table, ratio, format == CLI_AS_TEXT ? 4 : 6);
-}
-
-void cli_table_gap(cli_table *table, double gap, cli_format format)
-{
-    add_share(table, gap, format == CLI_AS_TEXT ? 2 : 3, format);
-}
-
-void cli_table_seconds(cli_table *table, double seconds, cli_format format)
-{
-    cli_table_real(table, seconds, format == CLI_AS_TEXT ? 6 : 9);
+    bool is_text = format == CLI_AS_TEXT;
+    char text[32];
+    if (strstr(key, "ratio")) {
+        cli_table_real(table, value, is_text ? 4 : 6);
+    } else if (strcmp(key, "seconds") == 0) {
+        cli_table_real(table, value, is_text ? 6 : 9);
+    } else if (strcmp(key, "gap") == 0) {
+        add_share(table, value, is_text ? 2 : 3, format);
+    } else if (strcmp(key, "time") == 0) {
+        snprintf(text, sizeof text, "%.15g", value);
+        cli_table_number(table, isnan(value) ? NULL : text);
+    } else {
+        add_share(table, value, 1, format);
+    }
 }
 
 void cli_table_score(cli_table *table, const rbc_score *score, cli_format format)
 {
-    double ratio = rbc_mean_value(&score->ratio), margin = rbc_score_margin(&score->ratio);
-    cli_table_ratio(table, ratio, format);
-    cli_table_ratio(table, ratio - margin < 1 ? 1 : ratio - margin, format);
-    cli_table_ratio(table, ratio + margin, format);
-    add_share(table, rbc_mean_value(&score->optimal), 1, format);
-    add_share(table, rbc_mean_value(&score->unanswered), 1, format);
-    cli_table_seconds(table, rbc_mean_value(&score->seconds), format);
+    rbc_ratio_interval ratio = rbc_score_ratio(score);
+    cli_table_measure(table, "ratio", ratio.mean, format);
+    cli_table_measure(table, "ratio_low", ratio.low, format);
+    cli_table_measure(table, "ratio_high", ratio.high, format);
+    cli_table_measure(table, "optimal", rbc_mean_value(&score->optimal), format);
+    cli_table_measure(table, "unanswered", rbc_mean_value(&score->unanswered), format);
+    cli_table_measure(table, "seconds", rbc_mean_value(&score->seconds), format);
 }
 
 cli_exit cli_plot_open(const cli_arguments *arguments, cli_file *file)

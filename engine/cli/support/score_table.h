@@ -15,9 +15,8 @@
 /* Adds the cells of CLI_SCORE_COLUMNS. Shares are percentages in text, and else fractions. */
 void cli_table_score(cli_table *table, const rbc_score *score, cli_format format);
 
-void cli_table_ratio(cli_table *table, double ratio, cli_format format);
-void cli_table_gap(cli_table *table, double gap, cli_format format);
-void cli_table_seconds(cli_table *table, double seconds, cli_format format);
+/* Adds one such cell, or a "gap", a "time" or another ratio. */
+void cli_table_measure(cli_table *table, const char *key, double value, cli_format format);
 
 /* Opens the file of --plot, if there is one, so that a bad path shows before the work. */
 cli_exit cli_plot_open(const cli_arguments *arguments, cli_file *file);

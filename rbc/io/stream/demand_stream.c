@@ -10,7 +10,8 @@
 
 struct rbc_demand_stream {
     const rbc_catalog *catalog;
-    rbc_source *source; /* with one of the next two */
+    rbc_demand_supply supply; /* if it has one, it reads nothing itself */
+    rbc_source *source;       /* with one of the next two */
     rbc_demand_table *table;
     rbc_instance_demands *instance;
     bool has_own;             /* or else the catalogue's one demand is still to come */
@@ -85,10 +86,23 @@ rbc_status rbc_demand_stream_open(const rbc_catalog *catalog, const char *path,
                 : create(catalog, source, out, err);
 }
 
+rbc_status rbc_demand_stream_supplied(const rbc_catalog *catalog, rbc_demand_supply supply,
+                                      rbc_demand_stream **out, rbc_error *err)
+{
+    *out = malloc(sizeof **out);
+    if (*out)
+        **out = (rbc_demand_stream){.catalog = catalog, .supply = supply};
+    else if (supply.close)
+        supply.close(supply.context);
+    return *out ? RBC_OK : rbc_no_memory(err);
+}
+
 void rbc_demand_stream_close(rbc_demand_stream *stream)
 {
     if (!stream)
         return;
+    if (stream->supply.close)
+        stream->supply.close(stream->supply.context);
     rbc_demand_table_close(stream->table);
     rbc_instance_demands_close(stream->instance);
     rbc_source_close(stream->source);
@@ -116,12 +130,9 @@ static rbc_status next_row(rbc_demand_stream *stream, rbc_demand *demand, rbc_er
     return status;
 }
 
-rbc_status rbc_demand_stream_next(rbc_demand_stream *stream, rbc_demand *demand, bool *found,
-                                  rbc_error *err)
+static rbc_status read_next(rbc_demand_stream *stream, rbc_demand *demand, bool *found,
+                            rbc_error *err)
 {
-    *found = false;
-    if (demand->catalog != stream->catalog)
-        return rbc_fail(err, RBC_ERR_INPUT, "the demand was made for another catalogue");
     rbc_status status = RBC_OK;
     const rbc_number *needs = stream->catalog->store->needs;
     rbc_demand_reset(demand);
@@ -137,6 +148,22 @@ rbc_status rbc_demand_stream_next(rbc_demand_stream *stream, rbc_demand *demand,
         rbc_items_ask_own(demand);
     *found = status == RBC_OK && (stream->line > 0 || stream->has_own);
     stream->has_own = false;
+    return status;
+}
+
+rbc_status rbc_demand_stream_next(rbc_demand_stream *stream, rbc_demand *demand, bool *found,
+                                  rbc_error *err)
+{
+    *found = false;
+    if (demand->catalog != stream->catalog)
+        return rbc_fail(err, RBC_ERR_INPUT, "the demand was made for another catalogue");
+    const rbc_demand_supply *supply = &stream->supply;
+    rbc_status status = RBC_OK;
+    if (!supply->next)
+        status = read_next(stream, demand, found, err);
+    else if (stream->position != supply->size)
+        status = supply->next(supply->context, stream->position, demand, found, err);
+    *found &= status == RBC_OK;
     stream->position += *found;
     if (!*found || demand->name[0] != '\0')
         return status;
@@ -145,8 +172,19 @@ rbc_status rbc_demand_stream_next(rbc_demand_stream *stream, rbc_demand *demand,
                              rbc_number_format(rbc_number_whole(stream->position), position), err);
 }
 
+int64_t rbc_demand_stream_size(const rbc_demand_stream *stream)
+{
+    return stream->supply.next ? stream->supply.size : RBC_UNKNOWN_SIZE;
+}
+
+static const rbc_demand_stream *reader_of(const rbc_demand_stream *stream)
+{
+    return stream->supply.file ? stream->supply.file : stream;
+}
+
 bool rbc_demand_stream_may_wait(const rbc_demand_stream *stream)
 {
+    stream = reader_of(stream);
     if (!stream->source || !rbc_source_is_pipe(stream->source))
         return false;
     return stream->instance || !rbc_source_has_plain_line(stream->source);
@@ -154,10 +192,11 @@ bool rbc_demand_stream_may_wait(const rbc_demand_stream *stream)
 
 const char *rbc_demand_stream_file(const rbc_demand_stream *stream)
 {
+    stream = reader_of(stream);
     return stream->source ? rbc_source_file(stream->source) : "";
 }
 
 int64_t rbc_demand_stream_line(const rbc_demand_stream *stream)
 {
-    return stream->line;
+    return reader_of(stream)->line;
 }

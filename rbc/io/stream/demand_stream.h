@@ -15,6 +15,24 @@ rbc_status rbc_demand_stream_open(const rbc_catalog *catalog, const char *path,
 /* Takes over `source`, on failure too. */
 rbc_status rbc_demand_stream_from(const rbc_catalog *catalog, rbc_source *source,
                                   rbc_demand_stream **out, rbc_error *err);
+
+enum { RBC_UNKNOWN_SIZE = -1 };
+
+/* Demands that code makes, or changes on their way from a file. */
+typedef struct {
+    /* Refills `demand`. `position` counts from 0, and stays below a known size. */
+    rbc_status (*next)(void *context, int64_t position, rbc_demand *demand, bool *found,
+                       rbc_error *err);
+    void (*close)(void *context); /* may be NULL */
+    void *context;
+    const rbc_demand_stream *file; /* or NULL */
+    int64_t size;
+} rbc_demand_supply;
+
+/* Takes over the supply, on failure too. */
+rbc_status rbc_demand_stream_supplied(const rbc_catalog *catalog, rbc_demand_supply supply,
+                                      rbc_demand_stream **out, rbc_error *err);
+
 void rbc_demand_stream_close(rbc_demand_stream *stream); /* accepts NULL */
 
 /* Each demand starts from the catalogue's own limits, if it has any. `common` takes their place. It
@@ -24,6 +42,9 @@ void rbc_demand_stream_start_from(rbc_demand_stream *stream, const rbc_demand *c
 /* Refills all of `demand`. One without a name is named by its position: "1", "2" and so on. */
 rbc_status rbc_demand_stream_next(rbc_demand_stream *stream, rbc_demand *demand, bool *found,
                                   rbc_error *err);
+
+/* How many demands it has in all, or RBC_UNKNOWN_SIZE. */
+int64_t rbc_demand_stream_size(const rbc_demand_stream *stream);
 
 /* Whether the next demand may be slow to come, so that answers should be flushed first. */
 bool rbc_demand_stream_may_wait(const rbc_demand_stream *stream);

@@ -1,0 +1,148 @@
+/* The builder's public face, which takes numbers as text. */
+#include "engine/rbc.h"
+
+#include "rbc/base/array.h"
+#include "rbc/base/environment.h"
+#include "rbc/model/draft.h"
+
+rbc_status rbc_builder_new(rbc_builder **out, rbc_error *err)
+{
+    return rbc_builder_create(out, err);
+}
+
+void rbc_builder_free(rbc_builder *builder)
+{
+    rbc_builder_destroy(builder);
+}
+
+static rbc_status check_open(const rbc_builder *builder, rbc_error *err)
+{
+    return builder->is_finished ? rbc_fail(err, RBC_ERR_INPUT, "the builder has been used up")
+                                : RBC_OK;
+}
+
+static rbc_status check_begun(const rbc_builder *builder, rbc_error *err)
+{
+    rbc_status status = check_open(builder, err);
+    if (status == RBC_OK && rbc_builder_last(builder) < 0)
+        return rbc_fail(err, RBC_ERR_INPUT, "add a component before describing it");
+    return status;
+}
+
+static const char *last_name(const rbc_builder *builder)
+{
+    return builder->catalog->store->components.names[rbc_builder_last(builder)];
+}
+
+/* `count` may be NULL for a number that need be no count. */
+static rbc_status parse(const char *component, const char *what, const char *text,
+                        rbc_number *number, int64_t *count, rbc_error *err)
+{
+    rbc_error cause;
+    rbc_status status = rbc_number_parse(text, number, &cause);
+    if (status == RBC_OK && count)
+        status = rbc_number_to_count(*number, count, &cause);
+    return status == RBC_OK
+               ? RBC_OK
+               : rbc_fail(err, status, "%.100s of '%.100s': %s", what, component, cause.message);
+}
+
+rbc_status rbc_builder_add(rbc_builder *builder, const char *name, const char *price,
+                           rbc_error *err)
+{
+    RBC_OWN_ENVIRONMENT;
+    rbc_terms terms = rbc_terms_at(rbc_number_whole(0));
+    rbc_status status = check_open(builder, err);
+    if (status == RBC_OK)
+        status = parse(name, "price", price, &terms.price, NULL, err);
+    return status == RBC_OK ? rbc_builder_component(builder, name, &terms, err) : status;
+}
+
+rbc_status rbc_builder_add_amount(rbc_builder *builder, const char *resource, const char *amount,
+                                  rbc_error *err)
+{
+    RBC_OWN_ENVIRONMENT;
+    rbc_number number;
+    int32_t index;
+    rbc_status status = check_begun(builder, err);
+    if (status == RBC_OK)
+        status = parse(last_name(builder), resource, amount, &number, NULL, err);
+    if (status == RBC_OK)
+        status = rbc_builder_resource(builder, resource, &index, err);
+    return status == RBC_OK ? rbc_builder_amount(builder, index, number, err) : status;
+}
+
+rbc_status rbc_builder_add_break(rbc_builder *builder, int64_t from, const char *price,
+                                 rbc_error *err)
+{
+    RBC_OWN_ENVIRONMENT;
+    rbc_number number;
+    rbc_status status = check_begun(builder, err);
+    if (status == RBC_OK)
+        status = parse(last_name(builder), "price break", price, &number, NULL, err);
+    return status == RBC_OK ? rbc_builder_break(builder, from, number, err) : status;
+}
+
+rbc_status rbc_builder_add_text(rbc_builder *builder, const char *heading, const char *text,
+                                rbc_error *err)
+{
+    rbc_status status = check_begun(builder, err);
+    if (status != RBC_OK)
+        return status;
+    if (!*heading)
+        return rbc_fail(err, RBC_ERR_INPUT, "a text column has no heading");
+    rbc_text_columns *columns = &builder->catalog->store->text;
+    int32_t column, component = rbc_builder_last(builder);
+    status = rbc_text_columns_add(columns, heading, &column, err);
+    if (status != RBC_OK || !*text)
+        return status;
+    if (*rbc_text_columns_cell(columns, component, column))
+        return rbc_fail(err, RBC_ERR_INPUT, "'%.100s' has two texts under '%.100s'",
+                        last_name(builder), heading);
+    return rbc_text_columns_set(columns, component, column, text, err);
+}
+
+static rbc_status set_term(rbc_builder *builder, const char *term, const char *value,
+                           rbc_error *err)
+{
+    static const char *const names[] = {"price", "setup",     "min",      "max",
+                                        "pack",  "min_order", "requires", "excludes"};
+    rbc_terms terms = builder->drafts[rbc_builder_last(builder)].terms;
+    rbc_number whole;
+    const struct {
+        rbc_number *number;
+        int64_t *count;
+    } fields[] = {{&terms.price, NULL}, {&terms.setup, NULL},  {&whole, &terms.min},
+                  {&whole, &terms.max}, {&whole, &terms.pack}, {&whole, &terms.min_order}};
+    for (int k = 0; k < RBC_COUNT(fields); k++) {
+        if (strcmp(term, names[k]) != 0)
+            continue;
+        rbc_status status =
+            parse(last_name(builder), term, value, fields[k].number, fields[k].count, err);
+        return status == RBC_OK ? rbc_builder_revise(builder, &terms, err) : status;
+    }
+    rbc_error_unknown(err, "term", term, names, RBC_COUNT(names));
+    return RBC_ERR_INPUT;
+}
+
+rbc_status rbc_builder_set(rbc_builder *builder, const char *term, const char *value,
+                           rbc_error *err)
+{
+    RBC_OWN_ENVIRONMENT;
+    rbc_status status = check_begun(builder, err);
+    if (status != RBC_OK)
+        return status;
+    if (strcmp(term, "requires") == 0)
+        return rbc_builder_link(builder, RBC_LINK_REQUIRES, value, err);
+    if (strcmp(term, "excludes") == 0)
+        return rbc_builder_link(builder, RBC_LINK_EXCLUDES, value, err);
+    return set_term(builder, term, value, err);
+}
+
+rbc_status rbc_catalog_build(rbc_builder *builder, rbc_catalog **out, rbc_error *err)
+{
+    RBC_OWN_ENVIRONMENT;
+    *out = NULL;
+    rbc_status status = check_open(builder, err);
+    return status == RBC_OK ? rbc_builder_finish(builder, out, NULL, err) : status;
+}

@@ -1,0 +1,61 @@
+#include "engine/api/catalog_write.h"
+
+#include "engine/api/convert.h"
+#include "engine/api/load.h"
+#include "engine/api/watch.h"
+#include "rbc/base/environment.h"
+#include "rbc/io/stream/demand_stream.h"
+
+typedef struct {
+    const rbc_catalog *catalog;
+    rbc_demand_stream *demands;
+    rbc_conversion conversion;
+} call;
+
+static rbc_status supply(void *demands, rbc_demand *demand, bool *found, rbc_error *err)
+{
+    *found = false;
+    return demands ? rbc_demand_stream_next(demands, demand, found, err) : RBC_OK;
+}
+
+static rbc_status convert(void *context, rbc_watch *watch, rbc_error *err)
+{
+    call *c = context;
+    c->conversion.limits = rbc_watch_limits(watch);
+    rbc_status status = rbc_convert_problem(&c->conversion, c->catalog, supply, c->demands, err);
+    return status != RBC_OK && rbc_watch_is_stopped(watch) ? RBC_STOPPED : status;
+}
+
+rbc_status rbc_catalog_write_sparing(const rbc_catalog *catalog, rbc_demand_stream *demands,
+                                     const char *path, const char *input,
+                                     const rbc_options *options, rbc_error *err)
+{
+    rbc_settings settings;
+    rbc_settings_init(&settings);
+    rbc_status status = rbc_options_expect(&options, "write", err);
+    if (status == RBC_OK)
+        status = rbc_refuse_items(catalog, "converting", err);
+    if (status == RBC_OK)
+        status = rbc_options_apply(options, catalog, &settings, err);
+    const char *file = demands ? rbc_demand_stream_file(demands) : "";
+    call c = {catalog,
+              demands,
+              {.input = input,
+               .demands = *file ? file : NULL,
+               .limit_table = rbc_options_text(options, "limits"),
+               .idle = settings.what_if.idle,
+               .fixed = settings.what_if.fixed,
+               .output = path,
+               .reading = {.notes = options->notes}}};
+    if (status == RBC_OK)
+        status = rbc_watch_run(options->stopper, convert, &c, err);
+    rbc_settings_clear(&settings);
+    return status;
+}
+
+rbc_status rbc_catalog_write(const rbc_catalog *catalog, rbc_demand_stream *demands,
+                             const char *path, const rbc_options *options, rbc_error *err)
+{
+    RBC_OWN_ENVIRONMENT;
+    return rbc_catalog_write_sparing(catalog, demands, path, NULL, options, err);
+}

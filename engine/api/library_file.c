@@ -1,0 +1,111 @@
+/* What works on library files as they are: info and merge. */
+#include "engine/api/option_set.h"
+#include "engine/library/library.h"
+#include "engine/run/report.h"
+#include "rbc/base/environment.h"
+
+static int64_t count_proved(const rbc_record_table *solved)
+{
+    int64_t proved = 0;
+    for (size_t i = 0; i < solved->count; i++)
+        proved += solved->records[i]->proved;
+    return proved;
+}
+
+/* `today` may be NULL. */
+static rbc_status describe(const rbc_casebase *base, const rbc_recorder *today, rbc_report **out,
+                           rbc_error *err)
+{
+    static const rbc_report_heading columns[] = {
+        {"format", RBC_REPORT_INTEGER},     {"cases", RBC_REPORT_INTEGER},
+        {"demands", RBC_REPORT_INTEGER},    {"proved", RBC_REPORT_INTEGER},
+        {"components", RBC_REPORT_INTEGER}, {"resources", RBC_REPORT_INTEGER},
+        {"stale", RBC_REPORT_INTEGER}};
+    rbc_report report = RBC_REPORT_OF(columns);
+    rbc_report_add_integer(&report, base->format);
+    rbc_report_add_integer(&report, (int64_t)base->tables[RBC_CASES].count);
+    rbc_report_add_integer(&report, (int64_t)base->tables[RBC_SOLVED].count);
+    rbc_report_add_integer(&report, count_proved(&base->tables[RBC_SOLVED]));
+    rbc_report_add_integer(&report, base->components.count);
+    rbc_report_add_integer(&report, base->resources.count);
+    if (today)
+        rbc_report_add_integer(&report, (int64_t)rbc_library_stale(base, today->edition));
+    else
+        report.width--;
+    return rbc_report_finish(&report, out, err);
+}
+
+rbc_status rbc_library_file_info(const char *path, const rbc_catalog *catalog,
+                                 const rbc_options *options, rbc_report **out, rbc_error *err)
+{
+    RBC_OWN_ENVIRONMENT;
+    if (out)
+        *out = NULL;
+    rbc_recorder today = {0};
+    rbc_casebase base = {0};
+    rbc_status status = catalog ? rbc_recorder_open(&today, catalog, err)
+                                : rbc_casefile_read(path, false, &base, err);
+    if (status == RBC_OK && catalog)
+        status =
+            rbc_library_read(path, false, &today, &rbc_options_or_none(options)->notes, &base, err);
+    if (status == RBC_OK)
+        status = describe(&base, catalog ? &today : NULL, out, err);
+    rbc_casebase_clear(&base);
+    rbc_recorder_close(&today);
+    return status;
+}
+
+/* Where both have a blob for one edition, gives `base` that of `other`. */
+static rbc_status yield_blobs(rbc_casebase *base, const rbc_casebase *other, rbc_error *err)
+{
+    rbc_status status = RBC_OK;
+    for (size_t i = 0; i < other->blob_count && status == RBC_OK; i++) {
+        const rbc_blob *blob = other->blobs[i];
+        if (rbc_casebase_find_blob(base, blob->kind, blob->version, blob->edition))
+            status = rbc_casebase_add_blob(base, blob, err);
+    }
+    return status;
+}
+
+/* Trainings cannot be joined, so that of the file with the `most_demands` so far stays. */
+static rbc_status absorb_file(rbc_casebase *merged, const char *path, size_t *most_demands,
+                              rbc_error *err)
+{
+    rbc_casebase base = {0};
+    rbc_status status = rbc_casefile_read(path, false, &base, err);
+    if (status == RBC_OK && !rbc_casebase_related(merged, &base))
+        status =
+            rbc_fail(err, RBC_ERR_INPUT,
+                     "%s: the library belongs to another catalogue than those before it", path);
+    if (base.tables[RBC_SOLVED].count >= *most_demands)
+        *most_demands = base.tables[RBC_SOLVED].count;
+    else if (status == RBC_OK)
+        status = yield_blobs(&base, merged, err);
+    if (status == RBC_OK)
+        status = rbc_casebase_absorb(merged, &base, err);
+    rbc_casebase_clear(&base);
+    return status;
+}
+
+/* An old output is replaced in a transaction and not by renaming, which would strand its journal
+ * and any process that has it open. */
+rbc_status rbc_library_file_merge(const char *path, const char *const *inputs, size_t count,
+                                  rbc_report **out, rbc_error *err)
+{
+    RBC_OWN_ENVIRONMENT;
+    if (out)
+        *out = NULL;
+    if (count == 0)
+        return rbc_fail(err, RBC_ERR_INPUT, "there are no libraries to merge");
+    rbc_casebase merged = {.format = RBC_CASEFILE_FORMAT};
+    size_t most_demands = 0;
+    rbc_status status = RBC_OK;
+    for (size_t i = 0; i < count && status == RBC_OK; i++)
+        status = absorb_file(&merged, inputs[i], &most_demands, err);
+    if (status == RBC_OK)
+        status = rbc_casefile_write(path, &merged, &(rbc_casefile_options){.replace = true}, err);
+    if (status == RBC_OK)
+        status = describe(&merged, NULL, out, err);
+    rbc_casebase_clear(&merged);
+    return status;
+}

@@ -1,0 +1,202 @@
+/* The work on a library file that takes a catalogue and some time: build, refresh and prune. */
+#include "engine/api/demands.h"
+#include "engine/api/load.h"
+#include "engine/library/library.h"
+#include "engine/library/prune.h"
+#include "engine/library/refresh.h"
+#include "engine/library/sampler.h"
+#include "engine/run/report.h"
+#include "rbc/base/environment.h"
+
+enum { ACTIVE_POOL = 4 }; /* demands drawn for each that active selection takes */
+
+typedef struct {
+    const char *path;
+    const rbc_catalog *catalog;
+    const rbc_options *options;
+    rbc_report **out;
+    rbc_demand_stream *demands; /* to build from */
+    int64_t size;               /* to prune to */
+} call;
+
+static void show_study(void *watch, const char *doing, size_t done, size_t wanted)
+{
+    rbc_watch_report(watch, (int64_t)done, (int64_t)wanted, "%s demand %zu of %zu", doing, done + 1,
+                     wanted);
+}
+
+static void show_training(void *watch, double seconds)
+{
+    rbc_watch_report(watch, 0, 0, "training the search: %.0f s", seconds);
+}
+
+static rbc_build_options study_options(const call *c, rbc_watch *watch)
+{
+    const rbc_options *options = c->options;
+    bool is_timed = rbc_options_given(options, "time-limit");
+    return (rbc_build_options){
+        .path = c->path,
+        .threads = rbc_options_threads(options),
+        .study = {.seconds = is_timed ? rbc_options_real(options, "time-limit") : -1,
+                  .seed = rbc_options_integer(options, "seed"),
+                  .cancelled = rbc_watch_is_stopped,
+                  .context = watch},
+        .notes = options->notes,
+        .progress = show_study,
+        .training_progress = show_training,
+    };
+}
+
+static rbc_status report_study(const call *c, const rbc_build_report *study, int64_t began,
+                               rbc_error *err)
+{
+    static const rbc_report_heading columns[] = {{"explored", RBC_REPORT_INTEGER},
+                                                 {"surveyed", RBC_REPORT_INTEGER},
+                                                 {"unmet", RBC_REPORT_INTEGER},
+                                                 {"cases", RBC_REPORT_INTEGER},
+                                                 {"seconds", RBC_REPORT_REAL}};
+    double seconds = (double)(rbc_now() - began) * 1e-9;
+    rbc_casebase base = {0};
+    rbc_status status = c->out ? rbc_casefile_read(c->path, false, &base, err) : RBC_OK;
+    if (status == RBC_OK) {
+        rbc_report report = RBC_REPORT_OF(columns);
+        rbc_report_add_integer(&report, study->explored);
+        rbc_report_add_integer(&report, study->surveyed);
+        rbc_report_add_integer(&report, study->unmet);
+        rbc_report_add_integer(&report, (int64_t)base.tables[RBC_CASES].count);
+        rbc_report_add_real(&report, seconds);
+        status = rbc_report_finish(&report, c->out, err);
+    }
+    rbc_casebase_clear(&base);
+    return status;
+}
+
+/* With "sample", draws as many demands as the user's own fall short by. */
+static rbc_status fill_pool(const call *c, rbc_demand_list *pool, rbc_build_options *plan,
+                            rbc_error *err)
+{
+    const rbc_options *options = c->options;
+    size_t given = pool->count, wanted = given;
+    if (rbc_options_given(options, "sample"))
+        wanted = rbc_options_integer(options, "sample");
+    if (wanted == 0)
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "there are no demands: name a file of them, or draw some with --sample N");
+    if (given > 0 && wanted > given)
+        rbc_note(&options->notes, "drawing %zu more to add to the %zu given", wanted - given,
+                 given);
+    if (given > 0 && wanted >= given && rbc_options_given(options, "select"))
+        rbc_note(&options->notes,
+                 "every demand is studied, so --select has no effect; --sample N picks N of them");
+    size_t drawn = wanted > given ? wanted - given : 0;
+    if (given == 0 && plan->selection == RBC_SELECT_ACTIVE)
+        drawn *= ACTIVE_POOL;
+    plan->wanted = wanted;
+    return rbc_sample_demands(c->catalog, drawn, plan->study.seed, pool, err);
+}
+
+static rbc_status build(void *context, rbc_watch *watch, rbc_error *err)
+{
+    const call *c = context;
+    rbc_build_options plan = study_options(c, watch);
+    plan.selection = rbc_options_choice(c->options, "select");
+    plan.file = (rbc_casefile_options){.thin = rbc_options_given(c->options, "size"),
+                                       .most_cases = rbc_options_integer(c->options, "size"),
+                                       .seed = plan.study.seed};
+    rbc_demand_list pool = {0};
+    rbc_build_report study;
+    rbc_status status = rbc_demands_collect(c->catalog, c->demands, watch, &pool, err);
+    int64_t began = rbc_now();
+    if (status == RBC_OK)
+        status = fill_pool(c, &pool, &plan, err);
+    if (status == RBC_OK)
+        status = rbc_library_build(c->catalog, &pool, &plan, &study, err);
+    if (status == RBC_OK && rbc_watch_is_stopped(watch))
+        rbc_note(&plan.notes,
+                 "interrupted: the demands studied so far are saved, but training is not updated");
+    rbc_demand_list_clear(&pool);
+    return status == RBC_OK ? report_study(c, &study, began, err) : status;
+}
+
+static rbc_status left_as_it_was(rbc_error *err)
+{
+    return rbc_fail(err, RBC_STOPPED, "interrupted: the library is as it was");
+}
+
+static rbc_status refresh(void *context, rbc_watch *watch, rbc_error *err)
+{
+    const call *c = context;
+    int64_t began = rbc_now();
+    rbc_build_options plan = study_options(c, watch);
+    rbc_build_report study;
+    bool is_saved;
+    rbc_status status = rbc_library_refresh(c->catalog, &plan, &study, &is_saved, err);
+    if (status != RBC_OK)
+        return status;
+    return is_saved ? report_study(c, &study, began, err) : left_as_it_was(err);
+}
+
+static rbc_status prune(void *context, rbc_watch *watch, rbc_error *err)
+{
+    static const rbc_report_heading columns[] = {{"cases", RBC_REPORT_INTEGER},
+                                                 {"dropped", RBC_REPORT_INTEGER}};
+    const call *c = context;
+    rbc_watch_report(watch, 0, 0, "pruning");
+    rbc_prune_options plan = {c->path, c->size, rbc_watch_limits(watch), c->options->notes};
+    rbc_prune_report pruned;
+    rbc_status status = rbc_library_prune(c->catalog, &plan, &pruned, err);
+    if (status != RBC_OK)
+        return status;
+    if (!pruned.is_saved)
+        return left_as_it_was(err);
+    rbc_report report = RBC_REPORT_OF(columns);
+    rbc_report_add_integer(&report, pruned.kept);
+    rbc_report_add_integer(&report, pruned.dropped);
+    return rbc_report_finish(&report, c->out, err);
+}
+
+/* `topic` is NULL for work that takes only the callbacks. */
+static rbc_status run(rbc_watched_work *work, const char *topic, call c, rbc_error *err)
+{
+    RBC_OWN_ENVIRONMENT;
+    if (c.out)
+        *c.out = NULL;
+    rbc_status status = topic ? rbc_options_expect(&c.options, topic, err) : RBC_OK;
+    c.options = rbc_options_or_none(c.options);
+    if (status == RBC_OK)
+        status = rbc_refuse_items(c.catalog, "building, refreshing or pruning a library", err);
+    return status == RBC_OK ? rbc_watch_run(c.options->stopper, work, &c, err) : status;
+}
+
+rbc_status rbc_library_file_build(const char *path, const rbc_catalog *catalog,
+                                  rbc_demand_stream *demands, const rbc_options *options,
+                                  rbc_report **out, rbc_error *err)
+{
+    return run(build, "build", (call){path, catalog, options, out, .demands = demands}, err);
+}
+
+rbc_status rbc_library_file_refresh(const char *path, const rbc_catalog *catalog,
+                                    const rbc_options *options, rbc_report **out, rbc_error *err)
+{
+    return run(refresh, "refresh", (call){path, catalog, options, .out = out}, err);
+}
+
+rbc_status rbc_library_file_prune(const char *path, const rbc_catalog *catalog, size_t size,
+                                  const rbc_options *options, rbc_report **out, rbc_error *err)
+{
+    int64_t kept = size < INT64_MAX ? (int64_t)size : INT64_MAX;
+    return run(prune, NULL, (call){path, catalog, options, out, .size = kept}, err);
+}
+
+static rbc_status save(void *library, rbc_watch *watch, rbc_error *err)
+{
+    rbc_watch_report(watch, 0, 0, "saving the library");
+    rbc_limits limits = rbc_watch_limits(watch);
+    return rbc_library_save_within(library, &limits, err);
+}
+
+rbc_status rbc_library_save_with(rbc_library *library, const rbc_options *options, rbc_error *err)
+{
+    RBC_OWN_ENVIRONMENT;
+    return rbc_watch_run(rbc_options_or_none(options)->stopper, save, library, err);
+}

@@ -1,0 +1,278 @@
+/* The public face of curves: from options to a plan, and from a curve to notes, tables and a plot.
+ */
+#include "engine/api/demands.h"
+#include "engine/api/load.h"
+#include "engine/experiments/curve_plot.h"
+#include "engine/experiments/curve_report.h"
+#include "engine/library/library.h"
+#include "rbc/base/environment.h"
+#include "rbc/base/text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { MOST_NAMED = 5 };
+
+typedef struct {
+    const rbc_catalog *catalog;
+    rbc_demand_stream *demands;
+    const rbc_options *options;
+    const char *name;
+    FILE *svg;
+    rbc_report **scores, **attempts;
+} call;
+
+static int rising_integers(const void *left, const void *right)
+{
+    int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
+    return (a > b) - (a < b);
+}
+
+static int rising_reals(const void *left, const void *right)
+{
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static rbc_number_list read_budgets(const rbc_options *options)
+{
+    rbc_number_list budgets = rbc_options_reals(options, "times");
+    if (budgets.count == 0) {
+        rbc_number_list steps = rbc_options_integers(options, "steps");
+        for (; budgets.count < steps.count; budgets.count++) /* each must convert back */
+            budgets.reals[budgets.count] = fmin((double)steps.integers[budgets.count], 0x1p62);
+    }
+    qsort(budgets.reals, budgets.count, sizeof *budgets.reals, rising_reals);
+    int kept = 0;
+    for (int i = 0; i < budgets.count; i++)
+        if (kept == 0 || budgets.reals[i] != budgets.reals[kept - 1])
+            budgets.reals[kept++] = budgets.reals[i];
+    budgets.count = kept;
+    return budgets;
+}
+
+static void note_sizes(const rbc_curve_plan *plan, const rbc_curve *curve, const rbc_notes *notes)
+{
+    int64_t largest = curve->sizes[curve->size_count - 1];
+    int64_t wanted = plan->size_count > 0 ? plan->sizes[plan->size_count - 1] : -1;
+    if (largest == 0 && wanted != 0)
+        rbc_note(notes, "the library has no cases, so only the search with no library is measured");
+    else if (wanted > largest)
+        rbc_note(notes, "the library has only %" PRId64 " cases, so larger sizes are cut to that",
+                 largest);
+}
+
+typedef bool remark(const rbc_reference *reference);
+
+static bool built_library(const rbc_reference *reference)
+{
+    return reference->built_library;
+}
+
+static bool is_left_out(const rbc_reference *reference)
+{
+    return !rbc_outcome_has_counts(reference->outcome);
+}
+
+static bool is_unproved(const rbc_reference *reference)
+{
+    return reference->outcome == RBC_FEASIBLE;
+}
+
+static bool is_unconfirmed(const rbc_reference *reference)
+{
+    return reference->outcome == RBC_OPTIMAL && reference->verdict != RBC_VERDICT_AGREES;
+}
+
+static bool is_refuted(const rbc_reference *reference)
+{
+    return reference->verdict == RBC_VERDICT_REFUTES;
+}
+
+/* Counts the demands to which a remark applies, and names the first few in a note. */
+static int64_t note_demands(const rbc_curve_findings *findings, const rbc_notes *notes,
+                            remark *applies, const char *what)
+{
+    const rbc_curve_plan *plan = findings->plan;
+    rbc_text names = {0};
+    int64_t count = 0;
+    for (size_t d = 0; d < plan->demands->count; d++)
+        if (applies(&findings->curve->references[d]) && count++ < MOST_NAMED)
+            rbc_text_print(&names, "%s%s", count > 1 ? ", " : "", plan->demands->items[d]->name);
+    if (count > 0)
+        rbc_note(notes, "%s: %" PRId64 " of %zu demands (%s%s)", what, count, plan->demands->count,
+                 rbc_text_string(&names), count > MOST_NAMED ? ", ..." : "");
+    rbc_text_clear(&names);
+    return count;
+}
+
+static rbc_status plot(const call *c, const rbc_curve_findings *findings, rbc_error *err)
+{
+    const rbc_options *options = c->options;
+    const rbc_curve_plan *plan = findings->plan;
+    rbc_text title = {0};
+    rbc_text_print(&title, "%s: --method %s", c->name ? c->name : "catalogue", findings->method);
+    for (int i = 0; i < options->count; i++)
+        if (options->rows[i]->groups & (RBC_GROUP_ORDER | RBC_GROUP_RETRIEVAL))
+            rbc_text_print(&title, " --%s %s", options->rows[i]->name, options->values[i]);
+    rbc_text_print(&title, " on %" PRId64 " demands", findings->curve->exact.demands);
+    if (plan->folds > 0)
+        rbc_text_print(&title, ", %d folds", plan->folds);
+    if (plan->repeats > 1)
+        rbc_text_print(&title, ", %d repeats", plan->repeats);
+    rbc_curve_plot(plan, findings->curve, rbc_text_string(&title), c->svg);
+    rbc_status status = title.failed ? rbc_no_memory(err) : RBC_OK;
+    rbc_text_clear(&title);
+    return status;
+}
+
+static rbc_status tell(const call *c, const rbc_curve_plan *plan, const rbc_curve *curve,
+                       rbc_error *err)
+{
+    const rbc_notes *notes = &c->options->notes;
+    rbc_curve_findings f = {plan, curve, .method = rbc_options_text(c->options, "method")};
+    note_sizes(plan, curve, notes);
+    note_demands(&f, notes, built_library,
+                 "warning: testing on demands that built the library flatters it");
+    note_demands(&f, notes, is_left_out, "left out, with no known configuration");
+    f.unproved = note_demands(&f, notes, is_unproved,
+                              "optimum unproved in time, so the best known cost stands in");
+    f.unconfirmed =
+        note_demands(&f, notes, is_unconfirmed, "optimum proved, but unconfirmed by GLPK in time");
+    f.refuted = note_demands(&f, notes, is_refuted, "refuted by GLPK, which is a bug in rbc");
+    rbc_status status = c->svg ? plot(c, &f, err) : RBC_OK;
+    if (status == RBC_OK && c->scores)
+        status = rbc_curve_report_scores(&f, c->scores, err);
+    if (status == RBC_OK && c->attempts)
+        status = rbc_curve_report_attempts(&f, c->attempts, err);
+    if (status != RBC_OK && c->scores) {
+        rbc_report_free(*c->scores);
+        *c->scores = NULL;
+    }
+    return status;
+}
+
+static rbc_method method_of(const rbc_options *options)
+{
+    static const rbc_method methods[] = {RBC_METHOD_GUIDED, RBC_METHOD_CBLR, RBC_METHOD_EXACT};
+    return methods[rbc_options_choice(options, "method")];
+}
+
+static rbc_status measure(const call *c, const rbc_demand_list *demands, const rbc_casebase *base,
+                          rbc_watch *watch, rbc_error *err)
+{
+    const rbc_options *options = c->options;
+    rbc_number_list sizes = rbc_options_integers(options, "sizes"), budgets = read_budgets(options);
+    qsort(sizes.integers, sizes.count, sizeof *sizes.integers, rising_integers);
+    rbc_curve_plan plan = {
+        .catalog = c->catalog,
+        .demands = demands,
+        .base = base,
+        .method = method_of(options),
+        .order = rbc_options_choice(options, "order"),
+        .retrieval = {rbc_options_integer(options, "neighbours"),
+                      rbc_options_choice(options, "distance"),
+                      rbc_options_choice(options, "aggregate")},
+        .sizes = sizes.integers,
+        .budgets = budgets.reals,
+        .size_count = sizes.count,
+        .budget_count = budgets.count,
+        .is_timed = rbc_options_given(options, "times"),
+        .folds = (int)rbc_options_integer(options, "folds"),
+        .repeats = (int)rbc_options_integer(options, "repeats"),
+        .seconds = rbc_options_real(options, "time-limit"),
+        .seed = rbc_options_integer(options, "seed"),
+        .threads = rbc_options_threads(options),
+        .watch = watch,
+    };
+    rbc_curve curve;
+    rbc_status status = rbc_curve_run(&plan, &curve, err);
+    if (status == RBC_OK && rbc_watch_is_stopped(watch))
+        status = rbc_fail(err, RBC_STOPPED, "interrupted before the curve was complete");
+    else if (status == RBC_OK && curve.exact.demands == 0)
+        status = rbc_fail(err, RBC_ERR_INPUT,
+                          "there is nothing to measure: every demand is infeasible, or got no "
+                          "configuration within --time-limit");
+    if (status == RBC_OK)
+        status = tell(c, &plan, &curve, err);
+    rbc_curve_clear(&curve);
+    return status;
+}
+
+static rbc_status check_demands(const call *c, size_t count, rbc_error *err)
+{
+    const rbc_origin *origin = c->catalog->origin;
+    int64_t folds = rbc_options_integer(c->options, "folds");
+    if (count == 0)
+        return rbc_fail(err, RBC_ERR_INPUT, "there are no demands to test on: name a file of them");
+    if (origin && (origin->maximizing || origin->constant.numerator != 0))
+        rbc_note(&c->options->notes,
+                 "ratios are not of this model's objective, but of its distance from the best "
+                 "value that the variables' bounds allow");
+    if ((size_t)folds > count)
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "--folds: %" PRId64 " folds need as many demands, but there are %zu", folds,
+                        count);
+    return RBC_OK;
+}
+
+static rbc_status read_and_measure(void *context, rbc_watch *watch, rbc_error *err)
+{
+    const call *c = context;
+    const char *path = rbc_options_text(c->options, "library");
+    rbc_demand_list demands = {0};
+    rbc_recorder names = {0};
+    rbc_casebase base = {0};
+    rbc_status status = rbc_demands_collect(c->catalog, c->demands, watch, &demands, err);
+    if (status == RBC_OK)
+        status = check_demands(c, demands.count, err);
+    if (status == RBC_OK && path && (status = rbc_recorder_open(&names, c->catalog, err)) == RBC_OK)
+        status = rbc_library_read(path, false, &names, &c->options->notes, &base, err);
+    if (status == RBC_OK)
+        status = measure(c, &demands, path ? &base : NULL, watch, err);
+    rbc_casebase_clear(&base);
+    rbc_recorder_close(&names);
+    rbc_demand_list_clear(&demands);
+    return status;
+}
+
+static rbc_status check_options(const rbc_options *options, rbc_error *err)
+{
+    bool has_library = rbc_options_given(options, "library");
+    bool has_folds = rbc_options_given(options, "folds"),
+         is_timed = rbc_options_given(options, "times");
+    if (!has_library && !has_folds)
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "curve needs --library FILE, or --folds K to build libraries of its own");
+    if (has_library && has_folds)
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "--folds builds its own libraries, so leave out --library");
+    if (is_timed && rbc_options_given(options, "steps"))
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "--times takes the place of --steps, so give only one of them");
+    if (method_of(options) == RBC_METHOD_EXACT && !is_timed)
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "--method exact has no budget of steps, so it needs --times");
+    if (!rbc_method_takes_order(method_of(options), rbc_options_choice(options, "order")))
+        return rbc_fail(err, RBC_ERR_INPUT, "--order %s needs --method cblr",
+                        rbc_options_text(options, "order"));
+    return RBC_OK;
+}
+
+rbc_status rbc_curve_measure(const rbc_catalog *catalog, rbc_demand_stream *demands,
+                             const rbc_options *options, const char *name, FILE *svg,
+                             rbc_report **scores, rbc_report **attempts, rbc_error *err)
+{
+    RBC_OWN_ENVIRONMENT;
+    if (scores)
+        *scores = NULL;
+    if (attempts)
+        *attempts = NULL;
+    rbc_status status = rbc_options_expect(&options, "curve", err);
+    if (status == RBC_OK)
+        status = check_options(options, err);
+    if (status == RBC_OK)
+        status = rbc_refuse_items(catalog, "measuring a curve", err);
+    call c = {catalog, demands, options, name, svg, scores, attempts};
+    return status == RBC_OK ? rbc_watch_run(options->stopper, read_and_measure, &c, err) : status;
+}

@@ -1,0 +1,122 @@
+#include "engine/experiments/curve_report.h"
+
+#include "engine/run/report.h"
+
+#include <math.h>
+
+/* clang-format off */
+#define SEARCH_COLUMNS(budget, type) \
+    {"method", RBC_REPORT_TEXT}, {"size", RBC_REPORT_INTEGER}, {budget, type}
+#define SCORE_COLUMNS                                                                       \
+    {"demands", RBC_REPORT_INTEGER}, {"ratio", RBC_REPORT_REAL},                            \
+    {"ratio_low", RBC_REPORT_REAL}, {"ratio_high", RBC_REPORT_REAL},                        \
+    {"optimal", RBC_REPORT_REAL}, {"unanswered", RBC_REPORT_REAL},                          \
+    {"seconds", RBC_REPORT_REAL}, {"unproved", RBC_REPORT_INTEGER},                         \
+    {"unconfirmed", RBC_REPORT_INTEGER}, {"gap", RBC_REPORT_REAL},                          \
+    {"common_ratio", RBC_REPORT_REAL}, {"common", RBC_REPORT_INTEGER},                      \
+    {"refuted", RBC_REPORT_INTEGER}
+#define ATTEMPT_COLUMNS                                                                     \
+    {"repeat", RBC_REPORT_INTEGER}, {"fold", RBC_REPORT_INTEGER},                           \
+    {"demand", RBC_REPORT_TEXT}, {"status", RBC_REPORT_TEXT}, {"cost", RBC_REPORT_EXACT},   \
+    {"optimum", RBC_REPORT_EXACT}, {"proved", RBC_REPORT_BOOLEAN},                          \
+    {"ratio", RBC_REPORT_REAL}, {"gap", RBC_REPORT_REAL}, {"seconds", RBC_REPORT_REAL}
+/* clang-format on */
+
+/* The cell after the last stands for `exact`. */
+static void add_search(rbc_report *report, const rbc_curve_findings *findings, int cell)
+{
+    const rbc_curve_plan *plan = findings->plan;
+    bool is_exact = cell == findings->curve->cell_count;
+    double budget = plan->budgets[cell % plan->budget_count];
+    rbc_report_add_text(report, is_exact ? "exact" : findings->method);
+    rbc_report_add_integer(report,
+                           is_exact ? 0 : findings->curve->sizes[cell / plan->budget_count]);
+    if (is_exact)
+        rbc_report_add_text(report, NULL);
+    else if (plan->is_timed)
+        rbc_report_add_real(report, budget);
+    else
+        rbc_report_add_integer(report, (int64_t)budget);
+}
+
+rbc_status rbc_curve_report_scores(const rbc_curve_findings *findings, rbc_report **out,
+                                   rbc_error *err)
+{
+    static const rbc_report_heading by_time[] = {SEARCH_COLUMNS("time", RBC_REPORT_REAL),
+                                                 SCORE_COLUMNS};
+    static const rbc_report_heading by_steps[] = {SEARCH_COLUMNS("steps", RBC_REPORT_INTEGER),
+                                                  SCORE_COLUMNS};
+    const rbc_curve *curve = findings->curve;
+    rbc_report report = findings->plan->is_timed ? RBC_REPORT_OF(by_time) : RBC_REPORT_OF(by_steps);
+    for (int cell = 0; cell <= curve->cell_count; cell++) {
+        bool is_exact = cell == curve->cell_count;
+        const rbc_score *all = is_exact ? &curve->exact : &curve->cells[cell].all;
+        const rbc_score *common = is_exact ? &curve->exact_common : &curve->cells[cell].common;
+        rbc_ratio_interval ratio = rbc_score_ratio(all);
+        add_search(&report, findings, cell);
+        rbc_report_add_integer(&report, all->demands);
+        rbc_report_add_real(&report, ratio.mean);
+        rbc_report_add_real(&report, ratio.low);
+        rbc_report_add_real(&report, ratio.high);
+        rbc_report_add_real(&report, rbc_mean_value(&all->optimal));
+        rbc_report_add_real(&report, rbc_mean_value(&all->unanswered));
+        rbc_report_add_real(&report, rbc_mean_value(&all->seconds));
+        rbc_report_add_integer(&report, findings->unproved);
+        rbc_report_add_integer(&report, findings->unconfirmed);
+        rbc_report_add_real(&report, rbc_mean_value(&all->gap));
+        rbc_report_add_real(&report, rbc_mean_value(&common->ratio));
+        rbc_report_add_integer(&report, common->demands);
+        rbc_report_add_integer(&report, findings->refuted);
+    }
+    return rbc_report_finish(&report, out, err);
+}
+
+static void add_attempt(rbc_report *report, const rbc_catalog *catalog, const rbc_attempt *attempt,
+                        const rbc_reference *reference)
+{
+    bool is_answered = rbc_outcome_has_counts(attempt->outcome);
+    rbc_report_add_text(report, rbc_outcome_name(attempt->outcome));
+    rbc_report_add_exact(report, is_answered,
+                         rbc_catalog_price(catalog, is_answered ? attempt->cost : 0));
+    rbc_report_add_exact(report, true, rbc_catalog_price(catalog, reference->cost));
+    rbc_report_add_boolean(report, reference->outcome == RBC_OPTIMAL);
+    rbc_report_add_real(report, rbc_attempt_ratio(attempt, reference->cost));
+    rbc_report_add_real(report, rbc_attempt_gap(attempt, reference->cost));
+    rbc_report_add_real(report, attempt->seconds);
+}
+
+static void add_demands(rbc_report *report, const rbc_curve_findings *findings, int cell,
+                        int repeat)
+{
+    const rbc_curve_plan *plan = findings->plan;
+    const rbc_curve *curve = findings->curve;
+    bool is_exact = cell == curve->cell_count;
+    for (size_t d = 0; d < plan->demands->count; d++) {
+        const rbc_reference *reference = &curve->references[d];
+        if (!rbc_outcome_has_counts(reference->outcome))
+            continue;
+        size_t at = repeat * plan->demands->count + d;
+        add_search(report, findings, cell);
+        rbc_report_add_integer(report, repeat + 1);
+        rbc_report_add_exact(report, !is_exact && plan->folds > 0,
+                             rbc_number_whole(curve->folds[at] + 1));
+        rbc_report_add_text(report, plan->demands->items[d]->name);
+        add_attempt(report, plan->catalog,
+                    is_exact ? &reference->exact : &curve->cells[cell].attempts[at], reference);
+    }
+}
+
+rbc_status rbc_curve_report_attempts(const rbc_curve_findings *findings, rbc_report **out,
+                                     rbc_error *err)
+{
+    static const rbc_report_heading by_time[] = {SEARCH_COLUMNS("time", RBC_REPORT_REAL),
+                                                 ATTEMPT_COLUMNS};
+    static const rbc_report_heading by_steps[] = {SEARCH_COLUMNS("steps", RBC_REPORT_INTEGER),
+                                                  ATTEMPT_COLUMNS};
+    rbc_report report = findings->plan->is_timed ? RBC_REPORT_OF(by_time) : RBC_REPORT_OF(by_steps);
+    for (int cell = 0; cell < findings->curve->cell_count; cell++)
+        for (int repeat = 0; repeat < findings->plan->repeats; repeat++)
+            add_demands(&report, findings, cell, repeat);
+    add_demands(&report, findings, findings->curve->cell_count, 0);
+    return rbc_report_finish(&report, out, err);
+}
