@@ -1,5 +1,4 @@
 sources += files(
-  '../run/report.c',
   'balance.c',
   'batch.c',
   'catalog_builder.c',

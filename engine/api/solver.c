@@ -300,7 +300,7 @@ rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **
     if (status == RBC_OK && settings->reason && first->outcome == RBC_INFEASIBLE &&
         !first->reason) {
         rbc_scenario posed = rbc_solver_posed(solver);
-        status = rbc_conflict_text(&posed, demand, &task, &first->reason, err);
+        status = rbc_conflict_text(&posed, demand, &task, &first->reason, &first->conflict, err);
     }
     if (status == RBC_OK && settings->verify)
         status = verify(solver, &task, &answer, first, err);

@@ -113,7 +113,7 @@ static rbc_status explain_pooled(const rbc_scenario *scenario, const rbc_demand 
     if (status != RBC_OK || answer.outcome != RBC_INFEASIBLE)
         return status;
     char *conflict = NULL;
-    status = rbc_conflict_text(scenario, pooled, task, &conflict, err);
+    status = rbc_conflict_text(scenario, pooled, task, &conflict, NULL, err);
     if (conflict)
         rbc_text_print(text, "with what the items take up, %s", conflict);
     free(conflict);

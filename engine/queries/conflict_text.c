@@ -2,6 +2,7 @@
  * changes would do. */
 #include "engine/queries/conflict_text.h"
 
+#include "engine/queries/conflict_report.h"
 #include "engine/queries/maximize.h"
 #include "engine/queries/prose.h"
 #include "engine/queries/relaxation.h"
@@ -436,7 +437,8 @@ static void tell(struct story *story, rbc_text *out)
 }
 
 static rbc_status tell_conflict(const rbc_scenario *scenario, const rbc_demand *demand,
-                                const rbc_task *task, rbc_text *out, rbc_error *err)
+                                const rbc_task *task, rbc_text *out, rbc_report **report,
+                                rbc_error *err)
 {
     rbc_conflict conflict;
     rbc_relaxation relaxation = {0};
@@ -455,6 +457,8 @@ static rbc_status tell_conflict(const rbc_scenario *scenario, const rbc_demand *
         rbc_relaxation_apply(&relaxation, &conflict, false, NULL);
         tell(&story, out);
     }
+    if (status == RBC_OK && report)
+        status = rbc_conflict_report(scenario, &conflict, report, err);
     rbc_relaxation_clear(&relaxation);
     free(conflict.conditions);
     free(story.rows);
@@ -478,14 +482,14 @@ static rbc_status outcome_unrejected(const rbc_model *model, const rbc_task *tas
 }
 
 rbc_status rbc_conflict_text(const rbc_scenario *scenario, const rbc_demand *demand,
-                             const rbc_task *task, char **out, rbc_error *err)
+                             const rbc_task *task, char **out, rbc_report **report, rbc_error *err)
 {
     rbc_outcome outcome = RBC_INFEASIBLE;
     rbc_status status =
         task->reject ? outcome_unrejected(scenario->model, task, &outcome, err) : RBC_OK;
     rbc_text text = {0};
     if (status == RBC_OK && outcome == RBC_INFEASIBLE)
-        status = tell_conflict(scenario, demand, task, &text, err);
+        status = tell_conflict(scenario, demand, task, &text, report, err);
     else
         rbc_text_add(&text, "the reject callback accepts no configuration that meets the demand");
     *out = status == RBC_OK ? strdup(rbc_text_string(&text)) : NULL;

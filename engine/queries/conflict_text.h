@@ -2,11 +2,12 @@
 #ifndef RBC_ENGINE_QUERIES_CONFLICT_TEXT_H
 #define RBC_ENGINE_QUERIES_CONFLICT_TEXT_H
 
+#include "engine/rbc.h"
 #include "engine/run/scenario.h"
 
-/* For a task that is proved infeasible; it keeps to the task's time limit. The caller frees `*out`.
- */
+/* For a task that is proved infeasible; it keeps to the task's time limit. The caller frees `*out`
+ * and `*report`, which starts as NULL. `report` may be NULL. */
 rbc_status rbc_conflict_text(const rbc_scenario *scenario, const rbc_demand *demand,
-                             const rbc_task *task, char **out, rbc_error *err);
+                             const rbc_task *task, char **out, rbc_report **report, rbc_error *err);
 
 #endif

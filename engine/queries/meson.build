@@ -1,5 +1,6 @@
 sources += files(
   'conflict.c',
+  'conflict_report.c',
   'conflict_text.c',
   'cost_queue.c',
   'cover_index.c',

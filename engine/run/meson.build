@@ -5,6 +5,7 @@ sources += files(
   'model_copy.c',
   'option_value.c',
   'options.c',
+  'report.c',
   'result.c',
   'running.c',
   'scenario.c',

@@ -71,6 +71,7 @@ void rbc_result_free(rbc_result *result)
         free(result->fixed);
         free(result->loads);
         free(result->reason);
+        rbc_report_free(result->conflict);
         free(result->statistics);
         free(result);
         result = next;
@@ -145,6 +146,11 @@ rbc_verdict rbc_result_verdict(const rbc_result *result)
 const char *rbc_result_reason(const rbc_result *result)
 {
     return result->reason;
+}
+
+const rbc_report *rbc_result_conflict(const rbc_result *result)
+{
+    return result->conflict;
 }
 
 const char *rbc_result_fault(const rbc_result *result, size_t index)

@@ -42,6 +42,7 @@ struct rbc_result {
     int64_t nanoseconds, steps;
     rbc_statistics *statistics; /* if they were asked for; only the first rank has them */
     char *reason;
+    rbc_report *conflict;
     char **faults;
     size_t fault_count;
     int32_t running_count, load_count;
