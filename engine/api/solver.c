@@ -187,14 +187,21 @@ static rbc_status take_advice(rbc_solver *solver, const rbc_demand *demand, rbc_
     return status;
 }
 
+static bool is_as_given(const rbc_solver *solver)
+{
+    return solver->scenario.model == &solver->catalog->model &&
+           solver->scenario.budget == RBC_NO_BUDGET && !solver->reject;
+}
+
 static rbc_status find_cheapest(rbc_solver *solver, const rbc_demand *demand, rbc_task *task,
                                 rbc_answer *answer, rbc_result **out, rbc_error *err)
 {
     task->standing = &solver->standing;
     if (solver->catalog->items) {
         rbc_scenario posed = rbc_solver_posed(solver);
-        rbc_packing packing = {&posed, &solver->settings, demand, &solver->link};
-        return rbc_pack(&packing, task, answer, out, err);
+        rbc_packing packing = {&posed, &solver->settings, .demand = demand};
+        return rbc_library_link_pack(&solver->link, packing, is_as_given(solver), task, answer, out,
+                                     err);
     }
     if (solver->settings.top > 0 || solver->settings.maximize >= 0)
         return rbc_answer_question(solver, task, answer, out, err);
@@ -251,12 +258,6 @@ static rbc_status verify(rbc_solver *solver, const rbc_task *task, const rbc_ans
         result->verdict = ties ? first->verdict : RBC_VERDICT_INCONCLUSIVE;
     }
     return status;
-}
-
-static bool is_as_given(const rbc_solver *solver)
-{
-    return solver->scenario.model == &solver->catalog->model &&
-           solver->scenario.budget == RBC_NO_BUDGET && !solver->reject;
 }
 
 static void record_time(rbc_result *result, int64_t nanoseconds)
