@@ -41,6 +41,7 @@ harness = static_library(
   files(
     'harness/baseline.c',
     'harness/contest.c',
+    'harness/direct_packing.c',
     'harness/families.c',
     'harness/plan.c',
     'harness/ratios.c',
@@ -52,10 +53,11 @@ harness = static_library(
   dependencies: [core_dep, gnu_extensions, peers],
 )
 
-foreach name : ['experience', 'idling', 'limits', 'ratio', 'rules', 'small', 'tail', 'threads']
+foreach name : ['experience', 'idling', 'limits', 'packing', 'ratio', 'rules', 'small', 'tail', 'threads']
   executable(
     'bench_' + name,
     'bench_' + name + '.c',
+    c_args: peer_arguments,
     link_with: harness,
     dependencies: [core_dep, gnu_extensions, peers],
     build_rpath: prefix == '' ? '' : prefix / 'lib',

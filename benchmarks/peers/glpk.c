@@ -108,6 +108,7 @@ static void destroy(void *solver)
     free(g);
 }
 
-const peer glpk_peer = {"glpk", load, set_bounds, solve, destroy};
-const peer glpk_pseudocost_peer = {"glpk-pc", load_with_pseudocosts, set_bounds, solve, destroy};
-const peer glpk_cuts_peer = {"glpk-cuts", load_with_cuts, set_bounds, solve, destroy};
+const peer glpk_peer = {"glpk", load, set_bounds, solve, destroy, NULL};
+const peer glpk_pseudocost_peer = {"glpk-pc", load_with_pseudocosts, set_bounds, solve, destroy,
+                                   NULL};
+const peer glpk_cuts_peer = {"glpk-cuts", load_with_cuts, set_bounds, solve, destroy, NULL};

@@ -99,4 +99,10 @@ static void destroy(void *solver)
     free(h);
 }
 
-const peer highs_peer = {"highs", load, set_bounds, solve, destroy};
+static void set_target(void *solver, double cost)
+{
+    const highs *h = solver;
+    expect(Highs_setDoubleOptionValue(h->highs, "objective_target", cost));
+}
+
+const peer highs_peer = {"highs", load, set_bounds, solve, destroy, set_target};

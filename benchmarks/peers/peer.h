@@ -14,6 +14,8 @@ typedef struct {
     /* If there is a configuration, `counts` gets the first `components` columns, rounded. */
     rbc_outcome (*solve)(void *solver, stopwatch *watch, int32_t components, int64_t *counts);
     void (*destroy)(void *solver);
+    /* Makes it stop at the first point that costs no more. NULL if the solver has no such limit. */
+    void (*set_target)(void *solver, double cost);
 } peer;
 
 /* No one setting of GLPK is best everywhere, so it runs with each of these. */

@@ -136,7 +136,13 @@ static void destroy(void *solver)
     free(s);
 }
 
-const peer scip_peer = {"scip", load, set_bounds, solve, destroy};
+static void set_target(void *solver, double cost)
+{
+    const scip *s = solver;
+    expect(SCIPsetRealParam(s->scip, "limits/primal", cost));
+}
+
+const peer scip_peer = {"scip", load, set_bounds, solve, destroy, set_target};
 
 #ifdef HAVE_SCIP_EXACT
 
@@ -203,6 +209,6 @@ static void set_exact_problem(void *solver, const rbc_linear *linear)
         add_exact_row(s, linear, &linear->rows[i]);
 }
 
-const peer scip_exact_peer = {"scip-exact", load_exact, set_exact_problem, solve, destroy};
+const peer scip_exact_peer = {"scip-exact", load_exact, set_exact_problem, solve, destroy, NULL};
 
 #endif

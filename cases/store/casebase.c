@@ -1,5 +1,6 @@
 #include "cases/store/casebase.h"
 
+#include "rbc/base/array.h"
 #include "rbc/base/digest.h"
 
 #include <stdlib.h>
@@ -33,6 +34,15 @@ size_t rbc_record_table_stale(const rbc_record_table *records, uint64_t edition)
     for (size_t i = 0; i < records->count; i++)
         stale += records->records[i]->edition != edition;
     return stale;
+}
+
+size_t rbc_record_table_loads(const rbc_record_table *records)
+{
+    size_t loads = 0;
+    for (size_t i = 0; i < records->count; i++)
+        for (int32_t k = 0; k < records->records[i]->load_length; k++)
+            loads += records->records[i]->loads[k].is_head;
+    return loads;
 }
 
 void rbc_casebase_clear_records(rbc_casebase *base)
@@ -100,8 +110,9 @@ static rbc_record *copy_record(const rbc_record *record)
     size_t marks = record->entry_count * sizeof *record->marks;
     size_t rest = record->rest_count * sizeof *record->rest;
     size_t prices = record->price_count * sizeof *record->prices;
+    size_t loads = record->load_length * sizeof *record->loads;
     size_t name = strlen(record->name) + 1;
-    rbc_record *copy = malloc(sizeof *copy + quantities + marks + rest + prices + name);
+    rbc_record *copy = malloc(sizeof *copy + quantities + marks + rest + prices + loads + name);
     if (!copy)
         return NULL;
     char *end = (char *)(copy + 1);
@@ -110,6 +121,7 @@ static rbc_record *copy_record(const rbc_record *record)
     copy->marks = append(&end, record->marks, marks);
     copy->rest = append(&end, record->rest, rest);
     copy->prices = append(&end, record->prices, prices);
+    copy->loads = append(&end, record->loads, loads);
     copy->name = append(&end, record->name, name);
     return copy;
 }
@@ -241,6 +253,8 @@ typedef struct {
     int32_t *component, *resource;
     rbc_record_entry *marks;
     rbc_quantity *quantities;
+    rbc_load_entry *loads;
+    size_t load_room;
 } translation;
 
 static const rbc_quantity *translate_quantities(const translation *to, const rbc_quantity *from,
@@ -270,7 +284,22 @@ static rbc_record translate(const translation *to, const rbc_record *record)
     result.marks = translate_entries(to, record->marks, record->entry_count, to->marks);
     result.rest =
         translate_entries(to, record->rest, record->rest_count, to->marks + record->entry_count);
+    for (int32_t i = 0; i < record->load_length; i++) {
+        rbc_load_entry *entry = &to->loads[i];
+        *entry = record->loads[i];
+        entry->name = (entry->is_head ? to->component : to->resource)[entry->name];
+    }
+    result.loads = to->loads;
     return result;
+}
+
+static rbc_status absorb_record(rbc_casebase *base, translation *to, rbc_record_kind kind,
+                                const rbc_record *record, rbc_error *err)
+{
+    if (!rbc_reserve(to->loads, to->load_room, record->load_length + 1))
+        return rbc_no_memory(err);
+    rbc_record translated = translate(to, record);
+    return rbc_casebase_add(base, kind, &translated, err);
 }
 
 rbc_status rbc_casebase_absorb(rbc_casebase *base, const rbc_casebase *other, rbc_error *err)
@@ -289,16 +318,15 @@ rbc_status rbc_casebase_absorb(rbc_casebase *base, const rbc_casebase *other, rb
         status = absorb_names(&base->resources, &other->resources, to.resource, err);
     for (int kind = 0; kind < RBC_RECORD_KINDS; kind++) {
         const rbc_record_table *records = &other->tables[kind];
-        for (size_t i = 0; i < records->count && status == RBC_OK; i++) {
-            rbc_record record = translate(&to, records->records[i]);
-            status = rbc_casebase_add(base, kind, &record, err);
-        }
+        for (size_t i = 0; i < records->count && status == RBC_OK; i++)
+            status = absorb_record(base, &to, kind, records->records[i], err);
     }
     for (size_t i = 0; i < other->blob_count && status == RBC_OK; i++)
         status = rbc_casebase_add_blob(base, other->blobs[i], err);
     free(to.component);
     free(to.resource);
     free(to.marks);
+    free(to.loads);
     free(to.quantities);
     return status;
 }

@@ -28,6 +28,14 @@ typedef struct {
 
 enum { RBC_PLACE_BAD = 0 };
 
+/* Loads lie end to end: each is an entry for its component, and then one for each of its items. */
+typedef struct {
+    int32_t name; /* a component if `is_head`, and else the resource that stands for an item */
+    bool is_head;
+    int64_t
+        count; /* of the item, from 1; or of units, which is 0 for a load that only the LP used */
+} rbc_load_entry;
+
 /* The cost of a demand that was proved to have none. */
 #define RBC_NO_CONFIGURATION ((double)INFINITY)
 
@@ -51,6 +59,10 @@ typedef struct {
     int32_t rest_count, price_count;
     const rbc_record_entry *rest; /* the counts that finish it */
     const rbc_quantity *prices;   /* shadow prices: money for a unit of each resource */
+
+    /* Of a demand for items: its configuration's loads, and others that served it well. */
+    int32_t load_length;
+    const rbc_load_entry *loads;
 } rbc_record;
 
 static inline bool rbc_case_is_solved(const rbc_record *record)
@@ -81,6 +93,9 @@ void rbc_record_table_clear(rbc_record_table *records);
 
 /* How many are from another edition than this. */
 size_t rbc_record_table_stale(const rbc_record_table *records, uint64_t edition);
+
+/* How many loads they hold in all. */
+size_t rbc_record_table_loads(const rbc_record_table *records);
 
 /* All zeros is an empty one. It owns copies of whatever is added to it. */
 typedef struct {

@@ -2,6 +2,7 @@
  * a checksum. Ranges are checked as well, since a checksum can be made to fit. */
 #include "cases/store/database.h"
 
+#include "rbc/base/array.h"
 #include "rbc/model/model.h"
 
 #include <errno.h>
@@ -24,6 +25,8 @@ typedef struct {
     size_t names;       /* each of those two has room for two lists this long */
     uint64_t *named_in; /* per name, the last list that had it, to notice one that has it twice */
     uint64_t list;
+    rbc_load_entry *loads;
+    size_t load_room;
 } reader;
 
 /* In this form it compiles to one load. */
@@ -86,6 +89,29 @@ static int32_t decode_entries(reader *from, sqlite3_stmt *row, int column, bool 
     return count;
 }
 
+static int32_t decode_loads(reader *from, sqlite3_stmt *row, int column)
+{
+    const unsigned char *pair = sqlite3_column_blob(row, column);
+    int size = sqlite3_column_bytes(row, column), count = size / RBC_PAIR_BYTES;
+    if (size % RBC_PAIR_BYTES != 0)
+        return -1;
+    if (!rbc_reserve(from->loads, from->load_room, count)) {
+        rbc_database_no_memory(from->database);
+        return -1;
+    }
+    for (int i = 0; i < count; i++, pair += RBC_PAIR_BYTES) {
+        uint32_t id = read_32(pair);
+        rbc_load_entry entry = {(int32_t)(id & ~RBC_LOAD_HEAD), id & RBC_LOAD_HEAD,
+                                (int64_t)read_64(pair + 4)};
+        const rbc_names *names = entry.is_head ? &from->base->components : &from->base->resources;
+        if (entry.name >= names->count || entry.count < !entry.is_head ||
+            entry.count > RBC_MAX_COUNT || (i == 0 && !entry.is_head))
+            return -1;
+        from->loads[i] = entry;
+    }
+    return count;
+}
+
 static void read_record(reader *from, sqlite3_stmt *row, rbc_record_kind kind)
 {
     rbc_record record = {
@@ -103,8 +129,10 @@ static void read_record(reader *from, sqlite3_stmt *row, rbc_record_kind kind)
     record.entry_count = decode_entries(from, row, 3, kind == RBC_CASES, from->marks);
     record.rest_count = decode_entries(from, row, 8, false, from->marks + from->names);
     record.price_count = decode_quantities(from, row, 9, from->quantities + from->names);
-    if (record.quantity_count < 0 || record.entry_count < 0 || record.rest_count < 0 ||
-        record.price_count < 0 || !record.name ||
+    record.load_length = decode_loads(from, row, 10);
+    record.loads = from->loads;
+    if (record.load_length < 0 || record.quantity_count < 0 || record.entry_count < 0 ||
+        record.rest_count < 0 || record.price_count < 0 || !record.name ||
         record.key != rbc_casebase_key(from->base, record.quantities, record.quantity_count) ||
         (uint64_t)sqlite3_column_int64(row, 7) != rbc_record_checksum(from->base, &record))
         rbc_database_damaged(from->database, kind == RBC_CASES
@@ -127,7 +155,7 @@ static void read_records(reader *from, rbc_record_kind first)
     for (rbc_record_kind kind = first; kind < RBC_RECORD_KINDS && has_room; kind++) {
         sqlite3_stmt *rows = rbc_database_prepare(
             from->database, "SELECT " RBC_RECORD_COLUMNS ", %s FROM %s ORDER BY key",
-            from->database->format > 1 ? RBC_FORMAT_2_COLUMNS : "NULL, NULL",
+            from->database->format > 1 ? RBC_FORMAT_2_COLUMNS : "NULL, NULL, NULL",
             rbc_record_tables[kind]);
         while (rbc_database_step(from->database, rows))
             read_record(from, rows, kind);
@@ -136,6 +164,7 @@ static void read_records(reader *from, rbc_record_kind first)
     free(from->quantities);
     free(from->marks);
     free(from->named_in);
+    free(from->loads);
 }
 
 /* Those of every edition if it is NULL. */

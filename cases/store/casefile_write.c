@@ -52,7 +52,7 @@ static void write_names(writer *to)
     rbc_casebase_clear(&stored);
 }
 
-static void put_pair(unsigned char *pair, int32_t id, uint64_t value)
+static void put_pair(unsigned char *pair, uint32_t id, uint64_t value)
 {
     for (int i = 0; i < 4; i++)
         pair[i] = (unsigned char)(id >> 8 * i);
@@ -86,6 +86,18 @@ static void bind_entries(writer *to, sqlite3_stmt *insert, int column,
     bind_pairs(to, insert, column, count);
 }
 
+static void bind_loads(writer *to, sqlite3_stmt *insert, int column, const rbc_record *record)
+{
+    for (int32_t i = 0; i < record->load_length; i++) {
+        const rbc_load_entry *entry = &record->loads[i];
+        put_pair(to->pairs + (size_t)i * RBC_PAIR_BYTES,
+                 entry->is_head ? to->component_id[entry->name] | RBC_LOAD_HEAD
+                                : (uint32_t)to->resource_id[entry->name],
+                 entry->count);
+    }
+    bind_pairs(to, insert, column, record->load_length);
+}
+
 static void insert_record(writer *to, sqlite3_stmt *insert, const rbc_record *record)
 {
     sqlite3_bind_int64(insert, 1, (int64_t)record->key);
@@ -98,6 +110,7 @@ static void insert_record(writer *to, sqlite3_stmt *insert, const rbc_record *re
     sqlite3_bind_int64(insert, 8, (int64_t)rbc_record_checksum(to->base, record));
     bind_entries(to, insert, 9, record->rest, record->rest_count);
     bind_quantities(to, insert, 10, record->prices, record->price_count);
+    bind_loads(to, insert, 11, record);
     run_once(&to->database, insert);
 }
 
@@ -134,7 +147,7 @@ static void write_records(writer *to, rbc_record_kind kind)
     sqlite3_stmt *insert =
         rbc_database_prepare(database,
                              "REPLACE INTO %s (" RBC_RECORD_COLUMNS ", " RBC_FORMAT_2_COLUMNS ") "
-                             "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                             "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                              table);
     const rbc_record_table *records = &to->base->tables[kind];
     for (size_t i = 0; i < records->count && database->status == RBC_OK; i++)
@@ -225,6 +238,17 @@ static void write_casebase(writer *to, const rbc_casefile_options *options)
         thin_cases(database, options);
 }
 
+static size_t longest_loads(const rbc_casebase *base)
+{
+    int32_t longest = 0;
+    for (const rbc_record_table *each = base->tables; each < base->tables + RBC_RECORD_KINDS;
+         each++)
+        for (size_t i = 0; i < each->count; i++)
+            if (each->records[i]->load_length > longest)
+                longest = each->records[i]->load_length;
+    return longest;
+}
+
 rbc_status rbc_casefile_write(const char *path, const rbc_casebase *base,
                               const rbc_casefile_options *options, rbc_error *err)
 {
@@ -233,7 +257,7 @@ rbc_status rbc_casefile_write(const char *path, const rbc_casebase *base,
         .base = base,
         .component_id = calloc(components, sizeof *to.component_id),
         .resource_id = calloc(resources, sizeof *to.resource_id),
-        .pairs = calloc(components + resources, RBC_PAIR_BYTES),
+        .pairs = calloc(components + resources + longest_loads(base), RBC_PAIR_BYTES),
     };
     rbc_status status;
     if (to.component_id && to.resource_id && to.pairs) {

@@ -34,8 +34,9 @@ static const char format_1[] =
 
 #define ADD_LIST(table, column) "ALTER TABLE " table " ADD " column " BLOB NOT NULL DEFAULT x'';"
 
-static const char format_2[] = ADD_LIST("cases", "rest") ADD_LIST("cases", "prices")
-    ADD_LIST("solved", "rest") ADD_LIST("solved", "prices");
+static const char format_2[] =
+    ADD_LIST("cases", "rest") ADD_LIST("cases", "prices") ADD_LIST("solved", "rest")
+        ADD_LIST("solved", "prices") ADD_LIST("cases", "loads") ADD_LIST("solved", "loads");
 
 static void fail(rbc_database *database, rbc_status status, const char *what, const char *detail)
 {
@@ -308,6 +309,12 @@ uint64_t rbc_record_checksum(const rbc_casebase *base, const rbc_record *record)
     for (int32_t k = 0; k < record->price_count; k++)
         sum = rbc_digest_double(sum ^ base->resources.digests[record->prices[k].resource],
                                 record->prices[k].amount);
+    for (int32_t k = 0; k < record->load_length; k++) {
+        const rbc_load_entry *entry = &record->loads[k];
+        const rbc_names *names = entry->is_head ? &base->components : &base->resources;
+        sum = rbc_digest(sum ^ names->digests[entry->name],
+                         entry->is_head ? ~entry->count : entry->count);
+    }
     sum = rbc_digest_double(rbc_digest_text(sum, record->name), record->cost);
     return rbc_digest(sum, record->proved);
 }

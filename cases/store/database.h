@@ -22,11 +22,14 @@ typedef struct {
 /* The table of each kind of record. Both have these columns. */
 extern const char *const rbc_record_tables[RBC_RECORD_KINDS];
 #define RBC_RECORD_COLUMNS "key, edition, quantities, marks, name, cost, proved, checksum"
-#define RBC_FORMAT_2_COLUMNS "rest, prices"
+#define RBC_FORMAT_2_COLUMNS "rest, prices, loads"
 
 /* Quantities, marks, rests and prices are lists of pairs: a name's id in 4 bytes and a value in 8,
  * both little-endian. A quantity's value is an IEEE double. */
 enum { RBC_PAIR_BYTES = 12 };
+
+/* So are loads. This bit of an id says that it is a component's, and starts a load. */
+#define RBC_LOAD_HEAD (UINT32_C(1) << 31)
 
 /* Begins the transaction, and refuses any file but a blank one or a library that we can read. */
 rbc_database rbc_database_begin(const char *path, bool writing, rbc_error *err);

@@ -220,7 +220,12 @@ static rbc_status bind_solved(binder *b, rbc_error *err)
         index->precedents[index->precedent_count] =
             bind_counts(b, record->marks, record->entry_count, size);
         index->known[r].precedent = index->precedent_count++;
+        if (index->catalog->items &&
+            !rbc_load_index_add(&index->loads, index->catalog, record, b->component, b->resource))
+            return rbc_no_memory(err);
     }
+    if (index->catalog->items && !rbc_load_index_finish(&index->loads))
+        return rbc_no_memory(err);
     qsort(index->known, count, sizeof *index->known, by_key);
     return rbc_index_build(b->points, index->precedent_count, index->embedding.dimensions,
                            &index->precedent_points, err);
@@ -299,6 +304,7 @@ void rbc_case_index_destroy(rbc_case_index *index)
     free(index->cases);
     free(index->prices);
     free(index->precedents);
+    rbc_load_index_clear(&index->loads);
     free(index->known);
     free(index->resource_digests);
     free(index->entries);

@@ -7,6 +7,7 @@
 #include "cases/ranking/ranking.h"
 #include "cases/store/casebase.h"
 #include "engine/library/embedding.h"
+#include "engine/library/load_index.h"
 #include "rbc/model/demand.h"
 #include "search/task.h"
 
@@ -35,6 +36,7 @@ typedef struct {
     int32_t precedent_count;
     rbc_index *precedent_points;
     rbc_precedent *precedents; /* whose `scale` is the size of the demand */
+    rbc_load_index loads;      /* of the precedents, if the catalogue has items */
 
     int32_t known_count;
     rbc_known_demand *known; /* by rising key */

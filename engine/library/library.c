@@ -265,11 +265,9 @@ static rbc_status record(rbc_library *library, const rbc_demand *demand, const i
                : status;
 }
 
-rbc_status rbc_library_learn(rbc_library *library, const rbc_demand *demand, const int64_t *counts,
-                             bool proved, rbc_error *err)
+/* Takes in a record that was added with that status, and unlocks. */
+static rbc_status finish_learning(rbc_library *library, rbc_status status, rbc_error *err)
 {
-    pthread_mutex_lock(&library->lock);
-    rbc_status status = record(library, demand, counts, proved, err);
     /* Indexing anew after each quarter of growth keeps its cost per demand constant. */
     const rbc_record_table *tables = library->base.tables;
     if (status == RBC_OK &&
@@ -282,4 +280,32 @@ rbc_status rbc_library_learn(rbc_library *library, const rbc_demand *demand, con
         save(library, NULL);
     pthread_mutex_unlock(&library->lock);
     return status;
+}
+
+rbc_status rbc_library_learn(rbc_library *library, const rbc_demand *demand, const int64_t *counts,
+                             bool proved, rbc_error *err)
+{
+    pthread_mutex_lock(&library->lock);
+    return finish_learning(library, record(library, demand, counts, proved, err), err);
+}
+
+/* A what-if may have changed the prices, so the cost is counted anew. */
+rbc_status rbc_library_learn_packing(rbc_library *library, const rbc_demand *demand,
+                                     const int64_t *counts, bool proved, const rbc_result *result,
+                                     const rbc_packing_lessons *lessons, rbc_error *err)
+{
+    const rbc_model *model = &library->catalog->model;
+    const rbc_items *items = library->catalog->items;
+    pthread_mutex_lock(&library->lock);
+    rbc_wide cost;
+    bool is_valid = rbc_demand_scale(demand, library->need, NULL) == RBC_OK;
+    memset(library->need + items->first, 0, items->count * sizeof *library->need);
+    is_valid =
+        is_valid &&
+        rbc_recount(model, library->need, counts, library->need + model->resources, &cost).kind ==
+            RBC_FAULT_NONE;
+    rbc_status status = is_valid ? rbc_recorder_add_packed(&library->unsaved, demand, counts, cost,
+                                                           proved, result, lessons, err)
+                                 : RBC_OK;
+    return finish_learning(library, status, err);
 }

@@ -63,4 +63,9 @@ void rbc_library_release(rbc_library *library, rbc_snapshot *held);
 rbc_status rbc_library_learn(rbc_library *library, const rbc_demand *demand, const int64_t *counts,
                              bool proved, rbc_error *err);
 
+/* Likewise for a demand with items, whose result has loads. It adds no cases on the way. */
+rbc_status rbc_library_learn_packing(rbc_library *library, const rbc_demand *demand,
+                                     const int64_t *counts, bool proved, const rbc_result *result,
+                                     const rbc_packing_lessons *lessons, rbc_error *err);
+
 #endif

@@ -2,6 +2,8 @@
 
 #include "engine/library/training.h"
 
+#include <stdlib.h>
+
 #define LOADING_SHARE 0.1 /* of a time limit: the most that a solve may lose to reading cases */
 
 rbc_status rbc_library_link_open(rbc_library_link *link, rbc_library *library, rbc_error *err)
@@ -57,6 +59,8 @@ rbc_status rbc_library_link_prepare(rbc_library_link *link, rbc_vote vote, rbc_m
     if (!link->library)
         return RBC_OK;
     link->status = RBC_OK;
+    if (link->library->catalog->items) /* every packing asks for its loads */
+        return consult(link, RBC_SOLVED_DEMANDS, vote, NULL, err);
     if (method == RBC_METHOD_CBLR)
         return consult(link, RBC_WITH_CASES, vote, NULL, err);
     bool is_hurried = (double)link->library->loading_time > LOADING_SHARE * time_limit * 1e9;
@@ -140,4 +144,29 @@ rbc_status rbc_library_link_report(rbc_library_link *link, const rbc_demand *dem
     return as_given && answer->outcome == RBC_INFEASIBLE
                ? rbc_library_learn(link->library, demand, NULL, true, err)
                : RBC_OK;
+}
+
+rbc_status rbc_library_link_pack(rbc_library_link *link, rbc_packing packing, bool as_given,
+                                 const rbc_task *task, rbc_answer *answer, rbc_result **out,
+                                 rbc_error *err)
+{
+    rbc_library *library = link->library;
+    rbc_status status = consult(link, RBC_SOLVED_DEMANDS,
+                                rbc_vote_for_loads(packing.settings->retrieval), NULL, err);
+    if (status != RBC_OK)
+        return status;
+    if (library)
+        packing.advice =
+            rbc_predictor_rank_loads(link->views[RBC_SOLVED_DEMANDS].predictor, packing.demand);
+    rbc_packing_lessons lessons = {0};
+    packing.lessons = library && library->learns ? &lessons : NULL;
+    status = rbc_pack(&packing, task, answer, out, err);
+    if (status == RBC_OK && packing.lessons)
+        status = rbc_outcome_has_counts(answer->outcome)
+                     ? rbc_library_learn_packing(library, packing.demand, answer->counts,
+                                                 as_given && answer->outcome == RBC_OPTIMAL, *out,
+                                                 &lessons, err)
+                     : rbc_library_link_report(link, packing.demand, answer, as_given, err);
+    free(lessons.loads);
+    return status;
 }

@@ -51,4 +51,9 @@ rbc_status rbc_library_link_check(const rbc_library_link *link, rbc_error *err);
 rbc_status rbc_library_link_report(rbc_library_link *link, const rbc_demand *demand,
                                    const rbc_answer *answer, bool as_given, rbc_error *err);
 
+/* rbc_pack(), with the library's advice. A library that learns is told the result, as above. */
+rbc_status rbc_library_link_pack(rbc_library_link *link, rbc_packing packing, bool as_given,
+                                 const rbc_task *task, rbc_answer *answer, rbc_result **out,
+                                 rbc_error *err);
+
 #endif

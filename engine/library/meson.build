@@ -6,6 +6,7 @@ sources += files(
   'library.c',
   'library_build.c',
   'library_link.c',
+  'load_index.c',
   'predictor.c',
   'prune.c',
   'recorder.c',

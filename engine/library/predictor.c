@@ -1,9 +1,11 @@
 #include "engine/library/predictor.h"
 
+#include "rbc/base/array.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-enum { PUBLISHED_NEIGHBOURS = 3, NEIGHBOURS = 10 };
+enum { PUBLISHED_NEIGHBOURS = 3, NEIGHBOURS = 10, LOAD_NEIGHBOURS = 30 };
 
 struct rbc_predictor {
     const rbc_case_index *index;
@@ -20,6 +22,9 @@ struct rbc_predictor {
     double size;
     double *units, *unit_weights; /* per component */
     const rbc_shadow_prices *prices[RBC_MOST_NEIGHBOURS];
+
+    rbc_unit_load *ranked_loads;
+    size_t load_room;
 };
 
 rbc_vote rbc_vote_for(rbc_retrieval retrieval, rbc_order order)
@@ -35,6 +40,13 @@ rbc_vote rbc_vote_for(rbc_retrieval retrieval, rbc_order order)
     if (retrieval.aggregate == RBC_AGGREGATE_VOTE)
         vote.aggregate = rbc_plurality;
     return vote;
+}
+
+rbc_vote rbc_vote_for_loads(rbc_retrieval retrieval)
+{
+    if (retrieval.neighbours == 0)
+        retrieval.neighbours = LOAD_NEIGHBOURS;
+    return rbc_vote_for(retrieval, RBC_ORDER_CASES);
 }
 
 rbc_status rbc_predictor_create(const rbc_catalog *catalog, rbc_predictor **out, rbc_error *err)
@@ -68,6 +80,7 @@ void rbc_predictor_destroy(rbc_predictor *predictor)
     free(predictor->start);
     free(predictor->units);
     free(predictor->unit_weights);
+    free(predictor->ranked_loads);
     free(predictor);
 }
 
@@ -177,8 +190,61 @@ rbc_advice rbc_predictor_advise(rbc_predictor *predictor, const rbc_case_index *
     };
 }
 
+/* For the point that was placed last. */
+static rbc_voters call_load_voters(rbc_predictor *predictor)
+{
+    const rbc_case_index *index = predictor->index;
+    int count = rbc_index_nearest(index->precedent_points, predictor->point,
+                                  predictor->vote.neighbours, predictor->nearest);
+    return (rbc_voters){index->loads.rankings, predictor->nearest, count,
+                        predictor->vote.weighting};
+}
+
+rbc_load_advice rbc_predictor_rank_loads(rbc_predictor *predictor, const rbc_demand *demand)
+{
+    const rbc_case_index *index = predictor->index;
+    const rbc_load_index *loads = &index->loads;
+    rbc_tally *tally = loads->space.labels > 0 ? rbc_tally_new(loads->space) : NULL;
+    if (!tally)
+        return (rbc_load_advice){0};
+    for (int32_t i = 0; i < index->embedding.resources; i++)
+        predictor->need[i] = rbc_number_to_double(demand->amounts[i]) /
+                             rbc_number_to_double(index->catalog->resource_units[i]);
+    rbc_embedding_place(&index->embedding, predictor->need, predictor->point);
+    rbc_voters voters = call_load_voters(predictor);
+    rbc_ranking ranking = predictor->vote.aggregate(tally, &voters);
+    int count = rbc_reserve(predictor->ranked_loads, predictor->load_room, ranking.count)
+                    ? ranking.count
+                    : 0;
+    for (int k = 0; k < count; k++)
+        predictor->ranked_loads[k] = loads->loads[loads->example[ranking.entries[k].label]];
+    rbc_tally_destroy(tally);
+    rbc_load_advice advice = {predictor->ranked_loads, .count = count};
+    const rbc_known_demand *known = rbc_case_index_recall(index, demand);
+    if (known && known->precedent >= 0) {
+        advice.start = loads->loads + loads->first[known->precedent];
+        advice.start_count = loads->first[known->precedent + 1] - loads->first[known->precedent];
+    }
+    return advice;
+}
+
+static double doubt_about_loads(rbc_predictor *predictor, const rbc_wide *need)
+{
+    const rbc_load_index *loads = &predictor->index->loads;
+    rbc_tally *tally = loads->space.labels > 1 ? rbc_tally_new(loads->space) : NULL;
+    if (!tally)
+        return 1;
+    place(predictor, need);
+    rbc_voters voters = call_load_voters(predictor);
+    double doubt = rbc_disagreement(tally, &voters);
+    rbc_tally_destroy(tally);
+    return doubt;
+}
+
 double rbc_predictor_doubt(rbc_predictor *predictor, const rbc_wide *need)
 {
+    if (predictor->index->catalog->items)
+        return doubt_about_loads(predictor, need);
     rbc_voters voters = call_voters(predictor, need);
     return rbc_disagreement(predictor->tally, &voters);
 }

@@ -1,6 +1,7 @@
 #include "engine/library/recorder.h"
 
 #include "engine/library/stored_limit.h"
+#include "rbc/base/array.h"
 #include "rbc/base/digest.h"
 #include "rbc/model/limited_model.h"
 
@@ -29,6 +30,18 @@ static uint64_t digest_rules(uint64_t digest, const rbc_rules *rules)
     return digest;
 }
 
+static uint64_t digest_items(uint64_t digest, const rbc_items *items)
+{
+    for (int32_t d = 0; d < items->dimensions; d++)
+        digest = digest_number(rbc_digest(digest, items->resource[d]), items->unit[d]);
+    for (int32_t i = 0; i < items->count; i++) {
+        digest = rbc_digest(digest, items->max[i]);
+        for (int32_t d = 0; d < items->dimensions; d++)
+            digest = rbc_digest(digest, rbc_item_size(items, i)[d]);
+    }
+    return digest;
+}
+
 uint64_t rbc_catalog_edition(const rbc_catalog *catalog)
 {
     const rbc_model *model = &catalog->model;
@@ -45,7 +58,7 @@ uint64_t rbc_catalog_edition(const rbc_catalog *catalog)
         if (model->rules)
             digest = digest_rules(digest, &model->rules[j]);
     }
-    return digest;
+    return catalog->items ? digest_items(digest, catalog->items) : digest;
 }
 
 uint64_t rbc_demand_key(const rbc_demand *demand, const uint64_t *resource_digests)
@@ -98,6 +111,7 @@ void rbc_recorder_close(rbc_recorder *recorder)
     free(recorder->marks);
     free(recorder->rest);
     free(recorder->successors);
+    free(recorder->loads);
     *recorder = (rbc_recorder){0};
 }
 
@@ -115,6 +129,7 @@ static rbc_status file_record(rbc_recorder *recorder, rbc_record_kind kind, rbc_
     record->quantities = recorder->quantities;
     record->marks = recorder->marks;
     record->rest = recorder->rest;
+    record->loads = recorder->loads;
     record->prices = recorder->prices;
     record->key = rbc_casebase_key(&recorder->base, record->quantities, record->quantity_count);
     return rbc_casebase_add(&recorder->base, kind, record, err);
@@ -239,15 +254,17 @@ rbc_status rbc_recorder_name_limits(rbc_recorder *recorder, const rbc_demand *de
     return list_limits(recorder, demand, recorder->quantities, err);
 }
 
-rbc_status rbc_recorder_add_solved(rbc_recorder *recorder, const rbc_demand *demand,
-                                   const int64_t *counts, rbc_wide cost, bool proved,
-                                   rbc_error *err)
+/* The recorder holds so many entries of its loads. */
+static rbc_status file_solved(rbc_recorder *recorder, const rbc_demand *demand,
+                              const int64_t *counts, rbc_wide cost, bool proved,
+                              int32_t load_length, rbc_error *err)
 {
     const rbc_catalog *catalog = recorder->catalog;
     rbc_record record = {
         .name = demand->name,
         .cost = counts ? in_units(cost, catalog->price_unit) : RBC_NO_CONFIGURATION,
         .proved = proved,
+        .load_length = load_length,
     };
     for (int32_t i = 0; i < catalog->model.resources; i++)
         if (demand->amounts[i].numerator != 0)
@@ -260,4 +277,36 @@ rbc_status rbc_recorder_add_solved(rbc_recorder *recorder, const rbc_demand *dem
         list_limits(recorder, demand, recorder->quantities + record.quantity_count, err);
     record.quantity_count += demand->limit_count;
     return status == RBC_OK ? file_record(recorder, RBC_SOLVED, &record, err) : status;
+}
+
+rbc_status rbc_recorder_add_solved(rbc_recorder *recorder, const rbc_demand *demand,
+                                   const int64_t *counts, rbc_wide cost, bool proved,
+                                   rbc_error *err)
+{
+    return file_solved(recorder, demand, counts, cost, proved, 0, err);
+}
+
+static bool list_loads(rbc_recorder *recorder, const rbc_unit_load *loads, int32_t count,
+                       int32_t *length)
+{
+    for (int32_t k = 0; k < count; k++) {
+        if (!rbc_reserve(recorder->loads, recorder->load_room, *length + loads[k].kinds + 1))
+            return false;
+        recorder->loads[(*length)++] = (rbc_load_entry){loads[k].component, true, loads[k].units};
+        for (const rbc_held *held = loads[k].items; held < loads[k].items + loads[k].kinds; held++)
+            recorder->loads[(*length)++] = (rbc_load_entry){held->resource, false, held->count};
+    }
+    return true;
+}
+
+rbc_status rbc_recorder_add_packed(rbc_recorder *recorder, const rbc_demand *demand,
+                                   const int64_t *counts, rbc_wide cost, bool proved,
+                                   const rbc_result *result, const rbc_packing_lessons *lessons,
+                                   rbc_error *err)
+{
+    int32_t length = 0;
+    if (!list_loads(recorder, result->loads, result->load_count, &length) ||
+        !list_loads(recorder, lessons->loads, lessons->count, &length))
+        return rbc_no_memory(err);
+    return file_solved(recorder, demand, counts, cost, proved, length, err);
 }

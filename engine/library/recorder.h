@@ -3,6 +3,7 @@
 #define RBC_ENGINE_LIBRARY_RECORDER_H
 
 #include "cases/store/casebase.h"
+#include "engine/packing/packing.h"
 #include "rbc/model/demand.h"
 #include "search/graph/exploration.h"
 
@@ -16,6 +17,8 @@ typedef struct {
     rbc_quantity *prices;
     rbc_record_entry *marks, *rest;
     rbc_successor *successors;
+    rbc_load_entry *loads;
+    size_t load_room;
 } rbc_recorder;
 
 /* A digest of everything in a catalogue, the order of its rows and columns included. */
@@ -52,6 +55,12 @@ rbc_observer rbc_recorder_observer(rbc_recorder *recorder);
 /* `counts` is NULL for a demand that has no known configuration; `proved` then means infeasible. */
 rbc_status rbc_recorder_add_solved(rbc_recorder *recorder, const rbc_demand *demand,
                                    const int64_t *counts, rbc_wide cost, bool proved,
+                                   rbc_error *err);
+
+/* Likewise for a demand with items, whose result has loads. */
+rbc_status rbc_recorder_add_packed(rbc_recorder *recorder, const rbc_demand *demand,
+                                   const int64_t *counts, rbc_wide cost, bool proved,
+                                   const rbc_result *result, const rbc_packing_lessons *lessons,
                                    rbc_error *err);
 
 #endif

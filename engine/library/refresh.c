@@ -73,7 +73,7 @@ static rbc_status restore_demand(const refresh *r, const rbc_record *record, rbc
     return status == RBC_OK ? rbc_limited_need(demand, need, err) : status;
 }
 
-/* One that is out of today's range is left as it is. */
+/* One that is out of today's range is left as it is, and so is a packing if there are no items. */
 static rbc_status restore_demands(refresh *r, rbc_error *err)
 {
     const rbc_catalog *catalog = r->today.catalog;
@@ -84,6 +84,8 @@ static rbc_status restore_demands(refresh *r, rbc_error *err)
     for (size_t d = 0; d < solved->count && status == RBC_OK; d++) {
         rbc_demand *demand;
         r->studied_as[d] = solved->records[d]->key;
+        if (solved->records[d]->load_length > 0 && !catalog->items)
+            continue;
         status = rbc_demand_list_add(&r->demands, catalog, &demand, err);
         if (status == RBC_OK)
             status = restore_demand(r, solved->records[d], demand, need, err);

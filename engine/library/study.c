@@ -9,7 +9,8 @@
 
 /* Work is about a nanosecond. So 150 demands that are never proved take two to four minutes. */
 #define DEMAND_WORK 8e8
-#define LABEL_WORK 2e6 /* for one state; an unproved finish is nearly as good a label */
+#define PACKING_SHARE 0.25 /* of that: loads are found early, and the rest goes into proofs */
+#define LABEL_WORK 2e6     /* for one state; an unproved finish is nearly as good a label */
 
 enum {
     VISITING_STEPS = 40, /* a few sweeps of the beam */
@@ -105,6 +106,42 @@ static rbc_status record_answer(rbc_study *study, const rbc_study_turn *turn, co
     return status;
 }
 
+/* `model` has the rows of the demand's limits. */
+static rbc_status pack_within(rbc_study *study, const rbc_model *model, const rbc_task *task,
+                              double most_work, rbc_study_turn *turn, rbc_error *err)
+{
+    const rbc_catalog *catalog = study->recorder.catalog;
+    rbc_settings settings;
+    rbc_settings_init(&settings);
+    settings.reason = false;
+    rbc_scenario scenario = {catalog, &settings.what_if, model, catalog->price_unit,
+                             .budget = RBC_NO_BUDGET};
+    rbc_packing_lessons lessons = {0};
+    rbc_packing packing = {&scenario, &settings, turn->demand,
+                           .most_work = isinf(most_work) ? 0 : (int64_t)most_work,
+                           .lessons = &lessons};
+    if (turn->index) {
+        rbc_predictor_advise(study->predictor, turn->index, rbc_vote_for_loads(RBC_USUAL_RETRIEVAL),
+                             NULL);
+        packing.advice = rbc_predictor_rank_loads(study->predictor, turn->demand);
+    }
+    rbc_answer answer = {.counts = study->counts};
+    rbc_result *result;
+    rbc_status status = rbc_pack(&packing, task, &answer, &result, err);
+    turn->work += lessons.work;
+    turn->outcome = answer.outcome;
+    if (status == RBC_OK)
+        status = rbc_outcome_has_counts(answer.outcome)
+                     ? rbc_recorder_add_packed(&study->recorder, turn->demand, answer.counts,
+                                               answer.cost, answer.outcome == RBC_OPTIMAL, result,
+                                               &lessons, err)
+                     : record_answer(study, turn, task, &answer, err);
+    rbc_result_free(result);
+    free(lessons.loads);
+    rbc_settings_clear(&settings);
+    return status;
+}
+
 rbc_status rbc_study_solve(rbc_study *study, rbc_study_turn *turn, rbc_error *err)
 {
     const rbc_model *model = &study->recorder.catalog->model;
@@ -119,12 +156,18 @@ rbc_status rbc_study_solve(rbc_study *study, rbc_study_turn *turn, rbc_error *er
     double seconds = turn->options->seconds * turn->share;
     if (seconds >= 0)
         task.limits.deadline = rbc_now() + (int64_t)(seconds * 1e9);
-    rbc_answer answer = {.counts = study->counts};
-    status = solve_within(&limited.model, task, seconds >= 0 ? INFINITY : DEMAND_WORK * turn->share,
-                          turn, &answer, err);
+    double most_work = seconds >= 0 ? INFINITY : DEMAND_WORK * turn->share;
+    if (study->recorder.catalog->items) {
+        status = pack_within(study, &limited.model, &task, PACKING_SHARE * most_work, turn, err);
+    } else {
+        rbc_answer answer = {.counts = study->counts};
+        status = solve_within(&limited.model, task, most_work, turn, &answer, err);
+        turn->outcome = answer.outcome;
+        if (status == RBC_OK)
+            status = record_answer(study, turn, &task, &answer, err);
+    }
     rbc_limited_model_clear(&limited);
-    turn->outcome = answer.outcome;
-    return status == RBC_OK ? record_answer(study, turn, &task, &answer, err) : status;
+    return status;
 }
 
 /* A uniform sample of the states that a search expands (Vitter's reservoir). */
@@ -168,7 +211,7 @@ static rbc_status label_visit(rbc_study *study, rbc_study_turn *turn, const int6
 rbc_status rbc_study_visits(rbc_study *study, rbc_study_turn *turn, rbc_error *err)
 {
     rbc_status status = rbc_demand_scale(turn->demand, study->need, err);
-    if (status != RBC_OK)
+    if (status != RBC_OK || study->recorder.catalog->items) /* which cblr cannot pack */
         return status;
     rbc_task task = task_for(study, turn);
     state_sample sample = {study->visited, study->recorder.catalog->model.components,

@@ -64,6 +64,8 @@ rbc_status rbc_training_record(rbc_recorder *recorder, const rbc_demand_list *de
                                const rbc_casebase *earlier, const rbc_limits *limits,
                                rbc_error *err)
 {
+    if (recorder->catalog->items)
+        return RBC_OK; /* a packing searches other models than the catalogue's */
     size_t resources = recorder->catalog->model.resources;
     syllabus s = {recorder->catalog,
                   .needs = calloc(RBC_MOST_TRAINING * resources + 1, sizeof *s.needs)};

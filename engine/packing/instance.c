@@ -182,14 +182,6 @@ static bool provides_as_much(const rbc_model *model, const int32_t *row_of, int3
     return true;
 }
 
-static bool has_room_for(const int64_t *capacity, const int64_t *used, int32_t dimensions)
-{
-    for (int32_t d = 0; d < dimensions; d++)
-        if (capacity[d] < used[d])
-            return false;
-    return true;
-}
-
 static int by_price_then_room(const void *a, const void *b, void *context)
 {
     const reducer *r = context;
@@ -211,8 +203,8 @@ static bool drop_dominated(reducer *r)
         int32_t j = r->candidate[c];
         bool is_dominated = false;
         for (int32_t k = can_be_given_up(r, j) ? rival_count : 0; k > 0 && !is_dominated; k--)
-            is_dominated = has_room_for(capacity_of(r, rivals[k - 1]), capacity_of(r, j),
-                                        r->instance->dimensions) &&
+            is_dominated = rbc_has_room_for(capacity_of(r, rivals[k - 1]), capacity_of(r, j),
+                                            r->instance->dimensions) &&
                            provides_as_much(r->model, r->row_of, rivals[k - 1], j);
         if (is_dominated)
             continue;
@@ -343,7 +335,7 @@ rbc_status rbc_packing_instance_init(rbc_packing_instance *instance,
 int32_t rbc_cheapest_holder(const rbc_packing_instance *instance, int32_t type, const int64_t *used)
 {
     for (int32_t t = 0; t < type && instance->is_plain[type]; t++)
-        if (has_room_for(rbc_type_capacity(instance, t), used, instance->dimensions) &&
+        if (rbc_has_room_for(rbc_type_capacity(instance, t), used, instance->dimensions) &&
             instance->is_plain[t] && provides_as_much(&instance->side, NULL, t, type))
             return t;
     return type;

@@ -53,6 +53,15 @@ static inline const int64_t *rbc_type_capacity(const rbc_packing_instance *insta
     return instance->capacity + (size_t)type * instance->dimensions;
 }
 
+static inline bool rbc_has_room_for(const int64_t *capacity, const int64_t *used,
+                                    int32_t dimensions)
+{
+    for (int32_t d = 0; d < dimensions; d++)
+        if (capacity[d] < used[d])
+            return false;
+    return true;
+}
+
 /* How many of a kind fit in `room`, up to `limit`. */
 static inline int64_t rbc_fitting(const rbc_packing_instance *instance, int32_t kind,
                                   const int64_t *room, int64_t limit)

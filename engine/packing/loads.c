@@ -101,17 +101,15 @@ int32_t rbc_loads_add(rbc_loads *loads, int32_t type, const int64_t *counts, int
     return index;
 }
 
-void rbc_loads_join(rbc_loads *loads, const rbc_loads *others)
+void rbc_loads_copy(rbc_loads *loads, const rbc_loads *others, int32_t index)
 {
-    for (int32_t index = 0; index < others->count; index++) {
-        rbc_load *load = start_load(loads, others->of[index].type, others->of[index].length);
-        if (!load)
-            return;
-        load->length = others->of[index].length;
-        memcpy(loads->portions + load->first, rbc_portions_of(others, index),
-               sizeof(rbc_portion) * load->length);
-        finish_load(loads);
-    }
+    rbc_load *load = start_load(loads, others->of[index].type, others->of[index].length);
+    if (!load)
+        return;
+    load->length = others->of[index].length;
+    memcpy(loads->portions + load->first, rbc_portions_of(others, index),
+           sizeof(rbc_portion) * load->length);
+    finish_load(loads);
 }
 
 void rbc_loads_spread(const rbc_loads *loads, int32_t index, const int64_t *limit, int64_t *counts,

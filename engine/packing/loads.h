@@ -38,8 +38,8 @@ void rbc_loads_reset(rbc_loads *loads);
 int32_t rbc_loads_add(rbc_loads *loads, int32_t type, const int64_t *counts, int32_t kinds,
                       int64_t units);
 
-/* Adds the other loads, with no units. */
-void rbc_loads_join(rbc_loads *loads, const rbc_loads *others);
+/* Likewise for a load of another set, with no units. */
+void rbc_loads_copy(rbc_loads *loads, const rbc_loads *others, int32_t index);
 
 static inline const rbc_portion *rbc_portions_of(const rbc_loads *loads, int32_t index)
 {

@@ -1,4 +1,5 @@
 sources += files(
+  'advice.c',
   'choice.c',
   'dive.c',
   'fleets.c',

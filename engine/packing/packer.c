@@ -31,31 +31,34 @@ void rbc_packer_clear(rbc_packer *packer)
 {
     rbc_arena_clear(&packer->arena);
     rbc_loads_clear(&packer->pool);
+    rbc_loads_clear(&packer->basis);
     rbc_loads_clear(&packer->plan);
     rbc_loads_clear(&packer->trimmed);
 }
 
-/* `master` is how a search for a better plan stands, or NULL. */
-static bool poll_limits(rbc_packer *packer, const rbc_standing *master)
+/* `running` is the work of a search that is under way, and `master` how it stands, or NULL. */
+static bool poll_limits(rbc_packer *packer, int64_t running, const rbc_standing *master)
 {
     bool is_ahead = master && master->found;
     if (packer->task->standing)
         *packer->task->standing = (rbc_standing){
             packer->found || is_ahead, is_ahead ? master->cost : packer->cost, packer->bound};
     packer->next_poll = packer->work + WORK_BETWEEN_POLLS;
-    packer->stopped = packer->stopped || rbc_limits_reached(&packer->task->limits);
+    packer->stopped = packer->stopped || packer->work + running > packer->work_limit ||
+                      rbc_limits_reached(&packer->task->limits);
     return packer->stopped;
 }
 
 bool rbc_packer_halted(rbc_packer *packer)
 {
-    if (packer->status == RBC_OK && (packer->arena.failed || packer->pool.failed ||
-                                     packer->plan.failed || packer->trimmed.failed))
+    if (packer->status == RBC_OK &&
+        (packer->arena.failed || packer->pool.failed || packer->basis.failed ||
+         packer->plan.failed || packer->trimmed.failed))
         packer->status = rbc_no_memory(packer->err);
     if (packer->status != RBC_OK || packer->bound > packer->wanted ||
         packer->bound == RBC_NO_BUDGET)
         return true;
-    return packer->work >= packer->next_poll ? poll_limits(packer, NULL) : packer->stopped;
+    return packer->work >= packer->next_poll ? poll_limits(packer, 0, NULL) : packer->stopped;
 }
 
 void rbc_packer_exclude(rbc_packer *packer, rbc_wide cost)
@@ -74,7 +77,8 @@ typedef struct {
 static bool is_over(void *context)
 {
     watch *w = context;
-    return poll_limits(w->packer, &w->standing) || rbc_exact_work(w->exact) > w->effort;
+    int64_t work = rbc_exact_work(w->exact);
+    return poll_limits(w->packer, work, &w->standing) || work > w->effort;
 }
 
 rbc_answer rbc_packer_search(rbc_packer *packer, const rbc_model_writer *model, rbc_subtask subtask)

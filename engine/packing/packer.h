@@ -18,7 +18,9 @@ typedef struct {
     rbc_arena arena;
     rbc_random random;
 
-    rbc_loads pool; /* every load that has been of use */
+    rbc_loads pool;  /* every load that has been of use */
+    rbc_loads basis; /* those that the latest LP over all types used */
+    bool is_advised;
 
     bool found;
     rbc_loads plan;  /* the best; it holds exactly the items */
@@ -28,7 +30,7 @@ typedef struct {
     rbc_wide bound;  /* proved: no plan is cheaper; RBC_NO_BUDGET if there is none at all */
 
     /* Effort in units of roughly a nanosecond, as in rbc_search. Runs on one thread repeat. */
-    int64_t work, next_poll;
+    int64_t work, work_limit, next_poll;
     int64_t steps;
     rbc_loads trimmed; /* scratch for rbc_packer_offer() */
 } rbc_packer;

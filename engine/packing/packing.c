@@ -119,6 +119,8 @@ static void record_statistics(const rbc_packer *packer, int64_t nanoseconds)
 static rbc_status search(const rbc_packing *packing, const parts *p, rbc_packer *packer,
                          rbc_answer *answer, rbc_result **out, rbc_error *err)
 {
+    packer->work_limit = packing->most_work > 0 ? packing->most_work : INT64_MAX;
+    rbc_take_advice(packer, p->view.catalog, &packing->advice);
     answer->obstacle = rbc_packer_run(packer);
     rbc_packer_halted(packer); /* which notes any lack of memory */
     if (packer->status != RBC_OK)
@@ -132,7 +134,11 @@ static rbc_status search(const rbc_packing *packing, const parts *p, rbc_packer 
         status = rbc_place_items(packer, &p->view, *out, err);
     if (status == RBC_OK && packer->found)
         status = rbc_audit_placement(&p->view, answer, *out, err);
-    return status;
+    rbc_packing_lessons *lessons = packing->lessons;
+    if (status != RBC_OK || !lessons)
+        return status;
+    lessons->work = packer->work;
+    return rbc_name_basis(packer, p->view.catalog->items, &lessons->loads, &lessons->count, err);
 }
 
 rbc_status rbc_pack(const rbc_packing *packing, const rbc_task *task, rbc_answer *answer,

@@ -59,12 +59,13 @@ static int by_component_then_units(const void *a, const void *b)
     return left->items < right->items ? -1 : 1;
 }
 
-static bool give_loads(const rbc_loads *dealt, int32_t first_item, rbc_result *result)
+/* NULL without memory. */
+static rbc_unit_load *copy_out(const rbc_loads *dealt, int32_t first_item)
 {
     rbc_unit_load *loads =
         malloc(sizeof *loads * dealt->count + sizeof(rbc_held) * (dealt->portion_count + 1));
     if (!loads)
-        return false;
+        return NULL;
     rbc_held *held = (rbc_held *)(loads + dealt->count);
     for (size_t e = 0; e < dealt->portion_count; e++)
         held[e] = (rbc_held){first_item + dealt->portions[e].kind, dealt->portions[e].count};
@@ -73,9 +74,7 @@ static bool give_loads(const rbc_loads *dealt, int32_t first_item, rbc_result *r
         loads[k] = (rbc_unit_load){load->type, load->units, load->length, held + load->first};
     }
     qsort(loads, dealt->count, sizeof *loads, by_component_then_units);
-    result->loads = loads;
-    result->load_count = dealt->count;
-    return true;
+    return loads;
 }
 
 rbc_status rbc_place_items(rbc_packer *packer, const rbc_packing_demand *demand, rbc_result *result,
@@ -88,9 +87,34 @@ rbc_status rbc_place_items(rbc_packer *packer, const rbc_packing_demand *demand,
                 .counts = RBC_TAKE(arena, int64_t, items->count)};
     for (int32_t index = 0; !arena->failed && index < packer->plan.count; index++)
         deal_load(&d, index);
-    bool is_given = !arena->failed && !d.dealt.failed && give_loads(&d.dealt, items->first, result);
+    result->loads = arena->failed || d.dealt.failed ? NULL : copy_out(&d.dealt, items->first);
+    result->load_count = result->loads ? d.dealt.count : 0;
     rbc_loads_clear(&d.dealt);
-    return is_given ? RBC_OK : rbc_no_memory(err);
+    return result->loads ? RBC_OK : rbc_no_memory(err);
+}
+
+rbc_status rbc_name_basis(rbc_packer *packer, const rbc_items *items, rbc_unit_load **out,
+                          int32_t *count, rbc_error *err)
+{
+    const rbc_packing_instance *in = &packer->instance;
+    int64_t *of_kind = RBC_TAKE(&packer->arena, int64_t, in->kinds);
+    int64_t *of_item = RBC_TAKE_ZEROS(&packer->arena, int64_t, items->count);
+    rbc_loads named = {.failed = !of_kind || !of_item};
+    for (int32_t index = 0; !named.failed && index < packer->basis.count; index++) {
+        rbc_loads_spread(&packer->basis, index, NULL, of_kind, in->kinds);
+        for (int32_t i = 0; i < items->count; i++) {
+            if (in->kind_of[i] < 0)
+                continue;
+            of_item[i] = of_kind[in->kind_of[i]];
+            of_kind[in->kind_of[i]] = 0;
+        }
+        rbc_loads_add(&named, in->component[packer->basis.of[index].type], of_item, items->count,
+                      0);
+    }
+    *out = named.failed ? NULL : copy_out(&named, items->first);
+    *count = *out ? named.count : 0;
+    rbc_loads_clear(&named);
+    return *out ? RBC_OK : rbc_no_memory(err);
 }
 
 static bool load_fits(const rbc_catalog *catalog, const rbc_unit_load *load)

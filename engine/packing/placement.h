@@ -9,6 +9,10 @@
 rbc_status rbc_place_items(rbc_packer *packer, const rbc_packing_demand *demand, rbc_result *result,
                            rbc_error *err);
 
+/* The loads of the packer's basis, in one block. The first item of each kind stands for it. */
+rbc_status rbc_name_basis(rbc_packer *packer, const rbc_items *items, rbc_unit_load **out,
+                          int32_t *count, rbc_error *err);
+
 /* Recounts the answer and the result's loads from the demand alone. */
 rbc_status rbc_audit_placement(const rbc_packing_demand *demand, const rbc_answer *answer,
                                const rbc_result *result, rbc_error *err);

@@ -50,6 +50,15 @@ static void take_bound(strategy *s, rbc_master *master, int64_t effort)
     rbc_packer_exclude(packer, s->root_bound);
 }
 
+static void keep_basis(const rbc_master *master)
+{
+    rbc_packer *packer = master->packer;
+    rbc_loads_reset(&packer->basis);
+    for (int c = 0; c < master->columns; c++)
+        if (master->load[c] >= 0 && master->value[c] > RBC_INTEGRALITY)
+            rbc_loads_copy(&packer->basis, &packer->pool, master->load[c]);
+}
+
 /* Solves the LP over all types, with exact pricing if it is to yield a bound, and dives. */
 static void generate_and_dive(strategy *s, int64_t effort, double noise, bool for_bound)
 {
@@ -62,6 +71,7 @@ static void generate_and_dive(strategy *s, int64_t effort, double noise, bool fo
     rbc_master master;
     if (rbc_master_open(&master, packer, packer->instance.side.max, true) &&
         rbc_generate_loads(&master, pricing)) {
+        keep_basis(&master);
         if (for_bound)
             take_bound(s, &master, 2 * effort);
         pricing = (rbc_pricing_effort){packer->work + GENERATION_SHARE * effort, 0};
@@ -114,8 +124,8 @@ static void choose(strategy *s, int64_t effort)
 {
     rbc_packer *packer = s->packer;
     bool is_all = s->cap >= packer->wanted;
-    if (!is_all)
-        rbc_loads_join(&s->listed, &packer->pool);
+    for (int32_t index = 0; !is_all && index < packer->pool.count; index++)
+        rbc_loads_copy(&s->listed, &packer->pool, index);
     rbc_wide excluded = rbc_choose_among(packer, &s->listed, is_all ? 9 * effort : 2 * effort);
     rbc_packer_exclude(packer, excluded < s->cap ? excluded : s->cap);
 }
