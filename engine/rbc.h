@@ -404,13 +404,15 @@ RBC_API const char *rbc_result_reason(const rbc_result *result);
 RBC_API const char *rbc_result_fault(const rbc_result *result, size_t index);
 RBC_API const rbc_result *rbc_result_next(const rbc_result *result); /**< the next rank of "top" */
 
-/** With the option "reason", the conditions of an infeasible demand that cannot all hold; else
- * NULL. It belongs to the result. Where items are the cause there is only the text. The columns
- * are: kind       need, at_most, min, max, pack, min_order, requires, excludes, exclude, budget,
- * max-count or max-kinds subject    the resource, component or pattern, if any other      the
- * component that is required or excluded essential whether it is proved that the other conditions
- * can hold without this one nearest    a value of this need, limit or budget with which they all
- * can, if one is known suffices   whether the whole demand can be met with that value */
+/** With the option "reason", the conditions of an infeasible demand that cannot all hold. It is
+ *  NULL if there are none, or if items are the cause. It belongs to the result. The columns are:
+ *  - kind: need, at_most, min, max, pack, min_order, requires, excludes, exclude, budget, max-count
+ *    or max-kinds
+ *  - subject: the resource, component or pattern, if any
+ *  - other: the component that is required or excluded
+ *  - essential: whether it is proved that the other conditions can hold without this one
+ *  - nearest: a value of this need, limit or budget with which they all can, if one is known
+ *  - suffices: whether the whole demand can be met with that value */
 RBC_API const rbc_report *rbc_result_conflict(const rbc_result *result);
 
 typedef struct {

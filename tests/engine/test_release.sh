@@ -15,5 +15,8 @@ fail() {
 diff <(nm -D --undefined-only "$program" | grep -oE '\brbc_\w+' | sort) \
     <(grep -oE '^RBC_API [^(]*' tests/data/release-0.1.0/rbc.h | grep -oE '\w+$' | sort) ||
     fail "the program does not call every released function"
+diff <(nm -D --defined-only "$library" | grep -oE '\brbc_\w+$' | sort) \
+    <(grep -oE '^RBC_API [^(]*' engine/rbc.h | grep -oE '\w+$' | sort) ||
+    fail "the library does not export exactly the functions of its header"
 "$program" "$scratch/then.library"
 "$3" "$scratch/now.library"
