@@ -75,9 +75,9 @@ RBC_API void rbc_report_free(rbc_report *report);
 /* Options. Each function names the topic of its options, and takes NULL for the defaults. */
 
 /** Lists the options of the topic "read", "write", "build", "refresh", "curve" or "rank", or with
- * "solve" those of rbc_solver_set(). The columns are name, kind, value (as in "SECONDS" or
- * "rbf|linear"), default, min, max, repeats and help. The kinds are switch, choice, integer, real,
- * integers, reals, money, text, file, resource, pattern, count (NAME=N) and price (NAME=P). */
+ *  "solve" those of rbc_solver_set(). The columns are name, kind, value (as in "SECONDS" or
+ *  "rbf|linear"), default, min, max, repeats and help. The kinds are switch, choice, integer, real,
+ *  integers, reals, money, text, file, resource, pattern, count (NAME=N) and price (NAME=P). */
 RBC_API rbc_status rbc_options_list(const char *topic, rbc_report **out, rbc_error *err);
 
 RBC_API rbc_status rbc_options_new(const char *topic, rbc_options **out, rbc_error *err);
@@ -159,8 +159,8 @@ RBC_API const char *rbc_component_text(const rbc_catalog *catalog, size_t compon
 RBC_API rbc_status rbc_catalog_write(const rbc_catalog *catalog, rbc_demand_stream *demands,
                                      const char *path, const rbc_options *options, rbc_error *err);
 
-/** Takes a catalogue to bytes and back whole, with its items, text columns, limits and demands.
- *  The bytes are for passing between processes: another version of rbc may refuse them. */
+/** Takes a catalogue to bytes and back whole, with its items, text columns, limits and demands. The
+ *  bytes are for passing between processes: another version of rbc may refuse them. */
 RBC_API rbc_status rbc_catalog_serialize(const rbc_catalog *catalog, FILE *stream, rbc_error *err);
 RBC_API rbc_status rbc_catalog_deserialize(const void *bytes, size_t size, rbc_catalog **out,
                                            rbc_error *err);
@@ -262,16 +262,16 @@ RBC_API rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_r
 
 /** Solves the rest of a stream on so many threads, or with 0 on one for each core. Each thread has
  *  the solver's options, library and reject callback. `take` gets the answers in the stream's
- * order, on any thread but on one at a time, and must free both `demand` and `result`. The solver's
- * `stop` is called as that of rbc_options_on_progress() is. If either callback returns true, the
- * call ends with RBC_STOPPED. A bad demand ends it after the answers before that one. */
+ *  order, on any thread but on one at a time, and must free both `demand` and `result`. The
+ *  solver's `stop` is called as that of rbc_options_on_progress() is. If either callback returns
+ *  true, the call ends with RBC_STOPPED. A bad demand ends it after the answers before that one. */
 RBC_API rbc_status rbc_solve_many(rbc_solver *solver, rbc_demand_stream *demands, int threads,
                                   bool (*take)(void *context, rbc_demand *demand,
                                                rbc_result *result),
                                   void *context, rbc_error *err);
 
-/** Judges a given count per component under the solver's options, without searching. The outcome
- *  is RBC_FEASIBLE, or RBC_INFEASIBLE with faults. Both have counts and a cost. */
+/** Judges a given count per component under the solver's options, without searching. The outcome is
+ *  RBC_FEASIBLE, or RBC_INFEASIBLE with faults. Both have counts and a cost. */
 RBC_API rbc_status rbc_check(rbc_solver *solver, const rbc_demand *demand, const int64_t *counts,
                              rbc_result **out, rbc_error *err);
 
@@ -281,8 +281,8 @@ RBC_API rbc_status rbc_check(rbc_solver *solver, const rbc_demand *demand, const
  *  With `learn`, a missing file is created, and solvers add each demand that they answer. */
 RBC_API rbc_status rbc_library_open(const rbc_catalog *catalog, const char *path, bool learn,
                                     const rbc_reading *reading, rbc_library **out, rbc_error *err);
-/** Writes what has been learnt. Solving does so about once a second too, but reports no failure.
- *  At 20 demands, and as they double up to 160, this also trains `exact`, for some seconds. */
+/** Writes what has been learnt. Solving does so about once a second too, but reports no failure. At
+ *  20 demands, and as they double up to 160, this also trains `exact`, for some seconds. */
 RBC_API rbc_status rbc_library_save(rbc_library *library, rbc_error *err);
 /** Likewise, and the options' `stop` can end the training. What was learnt is saved even so. */
 RBC_API rbc_status rbc_library_save_with(rbc_library *library, const rbc_options *options,
@@ -295,9 +295,9 @@ RBC_API rbc_status rbc_solver_set_library(rbc_solver *solver, rbc_library *libra
 
 /** What the solver's library says of a demand, under the options "neighbours", "distance" and
  *  "aggregate". The columns are neighbour, field, name and value. Neighbour 0 is the prediction:
- * its rows have the field "ranking", a component, best first, and any count that the cases suggest.
- *  Each of the others has a "distance", a "weight", rows for the "remaining" demand and its own
- *  "ranking", and perhaps the "cost" and "counts" that completed it. */
+ *  its rows have the field "ranking", a component, best first, and any count that the cases
+ *  suggest. Each of the others has a "distance", a "weight", rows for the "remaining" demand and
+ *  its own "ranking", and perhaps the "cost" and "counts" that completed it. */
 RBC_API rbc_status rbc_library_query(rbc_solver *solver, const rbc_demand *demand, rbc_report **out,
                                      rbc_error *err);
 
@@ -305,8 +305,8 @@ RBC_API rbc_status rbc_library_query(rbc_solver *solver, const rbc_demand *deman
  * command's JSON keys as columns. `out` may be NULL. */
 
 /** Creates the library or adds to it, with options for "build". `demands` may be NULL if "sample"
- *  is set. If it is stopped while it studies, it keeps what it has, says so in a note and succeeds.
- */
+ *  is set. If it is stopped while it studies, it keeps what it has, says so in a note and
+ *  succeeds. */
 RBC_API rbc_status rbc_library_file_build(const char *path, const rbc_catalog *catalog,
                                           rbc_demand_stream *demands, const rbc_options *options,
                                           rbc_report **out, rbc_error *err);
@@ -339,8 +339,8 @@ RBC_API rbc_status rbc_curve_measure(const rbc_catalog *catalog, rbc_demand_stre
 /* Label ranking. Matrices are stored by row. */
 
 /** Trains with options for "rank", and tunes the settings that they leave open. `features` is
- * `rows` by `columns`, and `positions` is `rows` by `labels`. A lower position is better, and equal
- * ones are a tie. In both, NaN is unknown. */
+ *  `rows` by `columns`, and `positions` is `rows` by `labels`. A lower position is better, and
+ *  equal ones are a tie. In both, NaN is unknown. */
 RBC_API rbc_status rbc_label_ranker_fit(const double *features, const double *positions,
                                         size_t rows, size_t columns, size_t labels,
                                         const rbc_options *options, rbc_label_ranker **out,
@@ -351,8 +351,8 @@ RBC_API rbc_status rbc_label_ranker_predict(const rbc_label_ranker *ranker, cons
                                             double *positions, size_t rows, size_t columns,
                                             size_t labels, const rbc_options *options,
                                             rbc_error *err);
-/** The mean of Kendall's tau between the predictions and `positions`; NaN if those order nothing.
- */
+/** The mean of Kendall's tau between the predictions and `positions`; NaN if those order
+ *  nothing. */
 RBC_API rbc_status rbc_label_ranker_score(const rbc_label_ranker *ranker, const double *features,
                                           const double *positions, size_t rows, size_t columns,
                                           size_t labels, const rbc_options *options,

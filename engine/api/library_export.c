@@ -17,6 +17,15 @@ static void add_double(rbc_text *line, double value)
     rbc_text_add(line, text);
 }
 
+/* Clears the cell. */
+static void add_cell(rbc_text *line, rbc_text *cell)
+{
+    if (cell->length > 0)
+        rbc_text_add_csv(line, rbc_text_string(cell));
+    line->failed |= cell->failed;
+    rbc_text_clear(cell);
+}
+
 typedef enum { GOOD, BAD, COUNTS } mark_column;
 
 /* Such as a~b>c, d|e and a=2|b=1. A case's marks are stored best first. */
@@ -33,10 +42,7 @@ static void add_marks(rbc_text *line, const rbc_casebase *base, const rbc_record
         if (column == COUNTS)
             rbc_text_print(&cell, "=%lld", (long long)mark->value);
     }
-    if (cell.length > 0)
-        rbc_text_add_csv(line, rbc_text_string(&cell));
-    line->failed |= cell.failed;
-    rbc_text_clear(&cell);
+    add_cell(line, &cell);
 }
 
 /* `amounts` is a zero per resource, before and after. */
@@ -82,6 +88,23 @@ static void add_solved(rbc_text *line, const rbc_casebase *base, const rbc_recor
     rbc_text_add(line, ",,");
 }
 
+/* Such as 3*large:web=2|db=1;1*small:web=4. Loads that only an LP used have 0 units. */
+static void add_loads(rbc_text *line, const rbc_casebase *base, const rbc_record *record)
+{
+    rbc_text cell = {0};
+    for (int32_t k = 0; k < record->load_length; k++) {
+        rbc_load_entry entry = record->loads[k];
+        if (entry.is_head)
+            rbc_text_print(&cell, "%s%lld*%s", k > 0 ? ";" : "", (long long)entry.count,
+                           base->components.names[entry.name]);
+        else
+            rbc_text_print(&cell, "%s%s=%lld", k > 0 && record->loads[k - 1].is_head ? ":" : "|",
+                           base->resources.names[entry.name], (long long)entry.count);
+    }
+    rbc_text_add(line, ",");
+    add_cell(line, &cell);
+}
+
 static bool write_line(rbc_text *line, FILE *csv)
 {
     size_t length = line->length;
@@ -93,6 +116,8 @@ static rbc_status write_rows(const rbc_casebase *base, double *amounts, FILE *cs
 {
     rbc_text line = {0};
     rbc_text_add(&line, "kind,name,status,cost,counts,ranking,bad");
+    bool has_loads = rbc_record_table_loads(&base->tables[RBC_SOLVED]) > 0;
+    rbc_text_add(&line, has_loads ? ",loads" : "");
     for (int32_t i = 0; i < base->resources.count; i++) {
         rbc_text_add(&line, ",");
         rbc_text_add_csv(&line, base->resources.names[i]);
@@ -103,6 +128,8 @@ static rbc_status write_rows(const rbc_casebase *base, double *amounts, FILE *cs
         for (size_t i = 0; i < base->tables[kind].count && written; i++) {
             const rbc_record *record = base->tables[kind].records[i];
             (kind == RBC_CASES ? add_case : add_solved)(&line, base, record);
+            if (has_loads)
+                add_loads(&line, base, record);
             add_amounts(&line, base, record, amounts);
             written = write_line(&line, csv);
         }

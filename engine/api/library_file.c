@@ -20,7 +20,7 @@ static rbc_status describe(const rbc_casebase *base, const rbc_recorder *today, 
         {"format", RBC_REPORT_INTEGER},     {"cases", RBC_REPORT_INTEGER},
         {"demands", RBC_REPORT_INTEGER},    {"proved", RBC_REPORT_INTEGER},
         {"components", RBC_REPORT_INTEGER}, {"resources", RBC_REPORT_INTEGER},
-        {"stale", RBC_REPORT_INTEGER}};
+        {"loads", RBC_REPORT_INTEGER},      {"stale", RBC_REPORT_INTEGER}};
     rbc_report report = RBC_REPORT_OF(columns);
     rbc_report_add_integer(&report, base->format);
     rbc_report_add_integer(&report, (int64_t)base->tables[RBC_CASES].count);
@@ -28,6 +28,7 @@ static rbc_status describe(const rbc_casebase *base, const rbc_recorder *today, 
     rbc_report_add_integer(&report, count_proved(&base->tables[RBC_SOLVED]));
     rbc_report_add_integer(&report, base->components.count);
     rbc_report_add_integer(&report, base->resources.count);
+    rbc_report_add_integer(&report, (int64_t)rbc_record_table_loads(&base->tables[RBC_SOLVED]));
     if (today)
         rbc_report_add_integer(&report, (int64_t)rbc_library_stale(base, today->edition));
     else

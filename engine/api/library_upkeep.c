@@ -1,6 +1,5 @@
 /* The work on a library file that takes a catalogue and some time: build, refresh and prune. */
 #include "engine/api/demands.h"
-#include "engine/api/load.h"
 #include "engine/library/library.h"
 #include "engine/library/prune.h"
 #include "engine/library/refresh.h"
@@ -82,6 +81,10 @@ static rbc_status fill_pool(const call *c, rbc_demand_list *pool, rbc_build_opti
     if (wanted == 0)
         return rbc_fail(err, RBC_ERR_INPUT,
                         "there are no demands: name a file of them, or draw some with --sample N");
+    if (wanted > given && c->catalog->items)
+        return rbc_fail(
+            err, RBC_ERR_INPUT,
+            "--sample cannot draw demands for items: give %zu demands, or ask for fewer", wanted);
     if (given > 0 && wanted > given)
         rbc_note(&options->notes, "drawing %zu more to add to the %zu given", wanted - given,
                  given);
@@ -163,8 +166,6 @@ static rbc_status run(rbc_watched_work *work, const char *topic, call c, rbc_err
         *c.out = NULL;
     rbc_status status = topic ? rbc_options_expect(&c.options, topic, err) : RBC_OK;
     c.options = rbc_options_or_none(c.options);
-    if (status == RBC_OK)
-        status = rbc_refuse_items(c.catalog, "building, refreshing or pruning a library", err);
     return status == RBC_OK ? rbc_watch_run(c.options->stopper, work, &c, err) : status;
 }
 

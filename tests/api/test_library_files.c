@@ -72,6 +72,40 @@ START_TEST(each_function_leaves_the_library_that_its_command_does)
 }
 END_TEST
 
+START_TEST(a_library_for_items_keeps_their_loads)
+{
+    const char *inputs = "examples/cluster/nodes.csv --items examples/cluster/pods.csv";
+    rbc_catalog *nodes = load("examples/cluster/nodes.csv"), *with_items;
+    OK(rbc_catalog_read_items(nodes, "examples/cluster/pods.csv", NULL, 0, NULL, &with_items,
+                              &err));
+    rbc_demand_stream *demands = open_demands(with_items, NULL);
+    OK(rbc_library_file_build(scratch("b"), with_items, demands, NULL, NULL, &err));
+    rbc_report *report;
+    OK(rbc_library_file_info(scratch("b"), with_items, NULL, &report, &err));
+    ck_assert(rbc_report_number(report, 0, "stale") == 0 && cell(report, "loads") > 0);
+    ck_assert_int_eq(run_command("rbc library build %s --library $T/b2", inputs).code, 0);
+    assert_same_rows("b", "b2");
+    const char *out =
+        run_command("rbc library refresh %s --library $T/b && rbc library prune %s --library $T/b "
+                    "--size 9 && "
+                    "rbc library info $T/b %s --format json && rbc library export $T/b",
+                    inputs, inputs, inputs)
+            .out;
+    assert_contains(out, "\"loads\":");
+    assert_contains(out, "\"stale\":0");
+    assert_contains(out, "bad,loads,");
+    assert_contains(out, ":web=");
+
+    rbc_options *options = OPTIONS("build", "sample", "5");
+    FAILS(rbc_library_file_build(scratch("b"), with_items, NULL, options, NULL, &err),
+          RBC_ERR_INPUT, "cannot draw");
+    rbc_options_free(options);
+    rbc_demands_close(demands);
+    rbc_catalog_free(with_items);
+    rbc_catalog_free(nodes);
+}
+END_TEST
+
 START_TEST(stopped_work_leaves_the_library_as_it_was)
 {
     run_command("cp $T/a $T/before");
@@ -221,6 +255,7 @@ Suite *test_suite(void)
     tcase_set_timeout(cases, 300);
     tcase_add_checked_fixture(cases, build_library, free_catalog);
     tcase_add_test(cases, each_function_leaves_the_library_that_its_command_does);
+    tcase_add_test(cases, a_library_for_items_keeps_their_loads);
     tcase_add_test(cases, stopped_work_leaves_the_library_as_it_was);
     tcase_add_test(cases, a_build_that_is_stopped_keeps_what_it_has_studied);
     tcase_add_test(cases, misuse_is_refused);

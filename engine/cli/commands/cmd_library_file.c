@@ -1,32 +1,35 @@
 /* rbc library info, merge and export: what works on the file as it is. */
 #include "engine/cli/support/print_report.h"
+#include "engine/cli/support/workload.h"
 
 static cli_exit print_info(const cli_arguments *arguments, bool has_catalog, rbc_status status,
                            rbc_report *report, const rbc_error *err)
 {
-    const cli_column columns[] = {
-        {"format", NULL},
-        {"cases", NULL},
-        {"demands", NULL},
-        {"proved", "demands with a proof"},
-        {"components", NULL},
-        {"resources", NULL},
-        {has_catalog ? "stale" : NULL, "stale cases and demands"},
-        {0},
+    cli_column columns[9] = {
+        {"format", NULL},     {"cases", NULL},
+        {"demands", NULL},    {"proved", "demands with a proof"},
+        {"components", NULL}, {"resources", NULL},
     };
+    cli_column *next = &columns[6];
+    if (report && rbc_report_number(report, 0, "loads") > 0)
+        *next++ = (cli_column){"loads", NULL};
+    if (has_catalog)
+        *next = (cli_column){"stale", "stale cases and demands"};
     return cli_conclude(arguments, status, report, columns, err);
 }
 
 static cli_exit info(const cli_arguments *arguments)
 {
     const char *input = arguments->operands[1];
-    const rbc_options *options = &arguments->options;
+    if (!input && cli_given(arguments, "items"))
+        return cli_error("--items needs the catalogue too: rbc library info FILE INPUT");
     rbc_error err;
     rbc_catalog *catalog = NULL;
     rbc_report *report = NULL;
-    rbc_status status = input ? rbc_catalog_read(input, NULL, 0, options, &catalog, &err) : RBC_OK;
+    rbc_status status = input ? cli_read_catalog(arguments, input, &catalog, &err) : RBC_OK;
     if (status == RBC_OK)
-        status = rbc_library_file_info(arguments->operands[0], catalog, options, &report, &err);
+        status = rbc_library_file_info(arguments->operands[0], catalog, &arguments->options,
+                                       &report, &err);
     rbc_catalog_free(catalog);
     return print_info(arguments, input != NULL, status, report, &err);
 }
@@ -64,7 +67,7 @@ const cli_command cli_library_info = {
     .operands = "FILE [INPUT]",
     .summary = "check a library and count what it holds",
     .details = "With a catalogue, it also counts what was learnt on other editions of it.\n",
-    .groups = RBC_GROUP_FORMAT | RBC_GROUP_READING,
+    .groups = RBC_GROUP_ITEMS | RBC_GROUP_FORMAT | RBC_GROUP_READING,
     .run = info,
 };
 

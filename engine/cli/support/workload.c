@@ -28,21 +28,28 @@ static cli_exit check_standard_input(const cli_arguments *arguments)
     return CLI_SUCCESS;
 }
 
+rbc_status cli_read_catalog(const cli_arguments *arguments, const char *path, rbc_catalog **out,
+                            rbc_error *err)
+{
+    const rbc_options *options = &arguments->options;
+    const char *items = cli_text(arguments, "items");
+    rbc_status status = rbc_catalog_read(path, NULL, 0, options, out, err);
+    if (status == RBC_OK && items) {
+        rbc_catalog *plain = *out;
+        status = rbc_catalog_read_items(plain, items, NULL, 0, options, out, err);
+        rbc_catalog_free(plain);
+    }
+    return status;
+}
+
 static rbc_status read_inputs(cli_workload *workload, rbc_error *err)
 {
     const cli_arguments *arguments = workload->arguments;
-    const rbc_options *options = &arguments->options;
-    const char *items = cli_text(arguments, "items");
     rbc_status status =
-        rbc_catalog_read(arguments->operands[0], NULL, 0, options, &workload->catalog, err);
-    if (status == RBC_OK && items) {
-        rbc_catalog *plain = workload->catalog;
-        status = rbc_catalog_read_items(plain, items, NULL, 0, options, &workload->catalog, err);
-        rbc_catalog_free(plain);
-    }
+        cli_read_catalog(arguments, arguments->operands[0], &workload->catalog, err);
     if (status == RBC_OK)
-        status = rbc_demands_read(workload->catalog, demands_path(arguments), NULL, 0, options,
-                                  &workload->stream, err);
+        status = rbc_demands_read(workload->catalog, demands_path(arguments), NULL, 0,
+                                  &arguments->options, &workload->stream, err);
     return status;
 }
 

@@ -11,6 +11,10 @@ typedef struct {
     rbc_demand *nothing; /* see cli_workload_ask_nothing() */
 } cli_workload;
 
+/* With the items of --items, if that is given. */
+rbc_status cli_read_catalog(const cli_arguments *arguments, const char *path, rbc_catalog **out,
+                            rbc_error *err);
+
 /* Runs `use` on the workload, if that can be read. */
 cli_exit cli_with_workload(const cli_arguments *arguments, cli_exit (*use)(cli_workload *workload));
 
