@@ -1,1 +1,2 @@
-suites += []
+suites += ['idling/factories', 'idling/idle_commands', 'idling/idling']
+threaded += ['factories']

@@ -1,0 +1,5 @@
+#include "tests/support/suite.h"
+Suite *test_suite(void)
+{
+    return 0;
+}
