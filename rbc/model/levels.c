@@ -1,10 +1,15 @@
-/* The dual simplex method with Bland's rule, which cannot cycle. Each row has a denominator of its
+/* The dual simplex method. Each row has a denominator of its
  * own, so a pivot leaves alone the rows that it does not touch: along a chain, nearly all. */
 #include "rbc/model/levels.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { WORK_PER_PRODUCT = 40, WORK_BETWEEN_POLLS = 1000000 };
+
+/* The steepest edge takes about one pivot per variable. After so many, Bland's rule takes over,
+ * which may take dozens but cannot cycle. */
+enum { STEEPEST_PIVOTS_PER_VARIABLE = 4 };
 
 static mpz_t *row_at(const rbc_levels *t, int32_t row)
 {
@@ -102,10 +107,12 @@ static void write_rows(rbc_levels *t, const int32_t *place, mpz_t amount)
         for (int32_t e = model->start[j]; q->counts[j] > 0 && e < model->start[j + 1]; e++) {
             int32_t i = place[model->resource[e]];
             rbc_mpz_set_wide(amount, model->amount[e]);
-            if (is_column && model->scales[e])
+            if (is_column && model->scales[e]) {
                 mpz_set(row_at(t, i)[k], amount);
-            else
+                t->scale[t->width + i] = fmax(t->scale[t->width + i], fabs(mpz_get_d(amount)));
+            } else {
                 mpz_addmul_ui(constant(t, i), amount, q->counts[j]);
+            }
             t->work += WORK_PER_PRODUCT;
         }
         k += is_column;
@@ -113,14 +120,16 @@ static void write_rows(rbc_levels *t, const int32_t *place, mpz_t amount)
     t->work += 4 * (int64_t)number_count(t) + model->components;
 }
 
-/* Every level starts at the bound that the cost prefers. */
+/* Every level starts at the bound that the cost prefers. Where any levels will do, a cost still
+ * gives the pivots a direction. */
 static void write_cost(rbc_levels *t)
 {
     mpz_t *cost = row_at(t, t->rows);
     negate_row(t, t->rows);
     for (int32_t k = 0; k < t->width; k++) {
-        if (t->question.goal == RBC_LEAST_LEVELS)
+        if (t->question.goal != RBC_MOST_YIELD)
             mpz_set_ui(cost[k], 1);
+        t->scale[k] = 1;
         if (mpz_sgn(cost[k]) < 0)
             mirror_nonbasic(t, k);
     }
@@ -142,12 +151,37 @@ static bool is_short(rbc_levels *t, int32_t i, mpz_t most)
     return true;
 }
 
-static int32_t choose_leaving(rbc_levels *t, mpz_t scratch)
+/* The square of the row's length, over that of its shortfall. It only steers. */
+static double flatness(rbc_levels *t, int32_t i)
+{
+    mpz_t *row = row_at(t, i);
+    long base, exponent;
+    double shortfall = mpz_get_d_2exp(&base, constant(t, i)), sum = 0;
+    for (int32_t k = 0; k < t->width + 2; k++) {
+        if (k == t->width || mpz_sgn(row[k]) == 0)
+            continue;
+        double entry = mpz_get_d_2exp(&exponent, row[k]) / shortfall;
+        entry =
+            scalbln(entry, exponent - base) * t->scale[k < t->width ? t->nonbasic[k] : t->basic[i]];
+        sum += entry * entry;
+    }
+    t->work += 4 * t->width;
+    return sum;
+}
+
+static int32_t choose_leaving(rbc_levels *t, bool by_bland, mpz_t scratch)
 {
     int32_t best = -1;
-    for (int32_t i = 0; i < t->rows; i++)
-        if ((best < 0 || t->basic[i] < t->basic[best]) && is_short(t, i, scratch))
+    double least = INFINITY;
+    for (int32_t i = 0; i < t->rows; i++) {
+        if (!is_short(t, i, scratch))
+            continue;
+        double key = by_bland ? t->basic[i] : flatness(t, i);
+        if (best < 0 || key < least) {
             best = i;
+            least = key;
+        }
+    }
     t->work += 10 * (int64_t)t->rows;
     return best;
 }
@@ -222,8 +256,9 @@ static void pivot(rbc_levels *t, int32_t r, int32_t k, mpz_t one, mpz_t other)
 static rbc_level_outcome iterate(rbc_levels *t, mpz_t one, mpz_t other)
 {
     const rbc_limits *limits = t->question.limits;
-    for (int64_t next_poll = WORK_BETWEEN_POLLS;;) {
-        int32_t r = choose_leaving(t, one);
+    int64_t steepest = STEEPEST_PIVOTS_PER_VARIABLE * ((int64_t)t->width + t->rows);
+    for (int64_t next_poll = WORK_BETWEEN_POLLS, pivots = 0;; pivots++) {
+        int32_t r = choose_leaving(t, pivots > steepest, one);
         t->decisive = r < 0 ? t->rows : r;
         if (r < 0)
             return RBC_LEVELS_FOUND;
@@ -244,8 +279,9 @@ rbc_level_outcome rbc_levels_solve(rbc_levels *t, rbc_level_question question)
     size_t components = question.model->components, resources = question.model->resources;
     *t = (rbc_levels){.question = question,
                       .component = calloc(2 * components + 3 * resources + 1, sizeof(int32_t)),
-                      .mirrored = calloc(components + 1, sizeof(bool))};
-    if (!t->component || !t->mirrored)
+                      .mirrored = calloc(components + 1, sizeof(bool)),
+                      .scale = calloc(components + resources + 1, sizeof(double))};
+    if (!t->component || !t->mirrored || !t->scale)
         return RBC_LEVELS_NO_MEMORY;
     t->nonbasic = t->component + components;
     t->resource = t->nonbasic + components;
@@ -273,6 +309,7 @@ void rbc_levels_clear(rbc_levels *t)
     free(t->numbers);
     free(t->component);
     free(t->mirrored);
+    free(t->scale);
     *t = (rbc_levels){0};
 }
 

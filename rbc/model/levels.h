@@ -48,6 +48,7 @@ typedef struct {
     int32_t *basic, *nonbasic;
     bool *mirrored; /* per level: its variable is the count less the level */
     mpz_t *numbers;
+    double *scale;    /* per variable: 1 for a level, and the largest entry of a surplus */
     int32_t decisive; /* the row that is short whatever the levels, or else the cost's */
     int64_t work;     /* in nanoseconds, roughly */
 } rbc_levels;

@@ -26,6 +26,7 @@ typedef struct {
     column_span *span;
     rbc_aggregates recipes, idling;
     int32_t *members; /* per idling recipe: how many components run it */
+    int32_t *level;   /* likewise: its column, which the run that counts finds out */
     int32_t first_capacity_row, pooled;
     rbc_column unwritten; /* stands in for every column while counting */
 } compiler;
@@ -69,6 +70,7 @@ static int32_t add_column(compiler *c, int32_t component, int64_t units, rbc_wid
         .units = units,
         .component = component,
         .total = -1,
+        .level = -1,
         .first = (int32_t)c->entries,
         .last = (int32_t)c->entries,
         .may_shrink = true,
@@ -152,7 +154,8 @@ static void add_level(compiler *c, int32_t recipe)
         row = c->first_capacity_row + c->idling.count + c->pooled++;
         add_entry(c, row, 1);
     }
-    column_at(c, add_column(c, example, 0, 0, RBC_UNLIMITED))->is_level = true;
+    c->level[recipe] = add_column(c, example, 0, 0, RBC_UNLIMITED);
+    column_at(c, c->level[recipe])->is_level = true;
     for (int32_t e = model->start[example]; e < model->start[example + 1]; e++)
         if (c->idling.shared[e])
             add_entry(c, model->resource[e], model->amount[e] / c->idling.speed[example]);
@@ -194,8 +197,10 @@ static int32_t add_units(compiler *c, int32_t component, int64_t units, rbc_wide
     if (c->recipes.recipe[component] >= 0)
         add_to_recipe(c, c->recipes.recipe[component],
                       (rbc_wide)c->recipes.speed[component] * units);
-    if (idling >= 0)
+    if (idling >= 0) {
         add_entry(c, c->first_capacity_row + idling, (rbc_wide)c->idling.speed[component] * units);
+        column_at(c, column)->level = c->level[idling];
+    }
     if (totals.min >= 0)
         add_entry(c, totals.min, units);
     if (totals.max >= 0)
@@ -355,10 +360,11 @@ static bool find_idling_recipes(compiler *c, rbc_arena *memory)
     if (!rbc_aggregates_find_idling(c->model, memory, &c->idling))
         return false;
     c->members = RBC_TAKE_ZEROS(memory, int32_t, c->idling.count);
-    for (int32_t j = 0; c->members && j < c->model->components; j++)
+    c->level = RBC_TAKE_ZEROS(memory, int32_t, c->idling.count);
+    for (int32_t j = 0; !memory->failed && j < c->model->components; j++)
         if (c->idling.recipe[j] >= 0)
             c->members[c->idling.recipe[j]]++;
-    return c->members != NULL;
+    return !memory->failed;
 }
 
 rbc_status rbc_program_compile(const rbc_model *model, rbc_program *program, rbc_error *err)

@@ -15,7 +15,8 @@ static rbc_wide price_at(const rbc_program *program, int32_t place)
 static int32_t add_total(rbc_program *program, rbc_wide price)
 {
     int32_t total = program->columns + program->totals++;
-    program->column[total] = (rbc_column){.price = price, .upper = RBC_UNLIMITED, .total = -1};
+    program->column[total] =
+        (rbc_column){.price = price, .upper = RBC_UNLIMITED, .total = -1, .level = -1};
     return total;
 }
 

@@ -34,6 +34,7 @@ typedef struct {
     int64_t units;        /* of `component` that one of this stands for; 0 unless it counts units */
     int32_t component;
     int32_t total;       /* the column that counts it among others of its price, or -1 */
+    int32_t level;       /* the column that runs its units, if they may idle; else -1 */
     int32_t first, last; /* its entries are first .. last - 1 */
     bool may_shrink;     /* no clause asks for more of it */
     bool may_grow;       /* no clause asks for less of it, and it has no upper bound */

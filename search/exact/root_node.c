@@ -54,9 +54,13 @@ void rbc_root_node_record_bound(rbc_root_node *root)
     rbc_box box = {.lower = RBC_COPY(&search->arena, node.lower, node.problem->stride)};
     node.upper = box.upper = RBC_COPY(&search->arena, node.upper, node.problem->stride);
     search->cutoff = search->wanted;
-    if (!search->arena.failed &&
-        rbc_propagate_cutoff(node.problem, &box, rbc_problem_cutoff(search, node.problem)) &&
-        rbc_propagate_rows(search, node.problem, &box))
+    bool possible =
+        !search->arena.failed &&
+        rbc_propagate_cutoff(node.problem, &box, rbc_problem_cutoff(search, node.problem));
+    /* A level may be two rows away from the counts that bound it. */
+    for (int sweeps = node.problem->levels > 0 ? 2 : 1; possible && sweeps > 0; sweeps--)
+        possible = rbc_propagate_rows(search, node.problem, &box);
+    if (possible)
         rbc_search_exclude(search, rbc_safe_excluded_cost(search, &node));
     rbc_arena_release(&search->arena, mark);
 }

@@ -58,7 +58,8 @@ static void fix_at_best(chooser *c)
         int32_t column = problem->origin[j];
         double above = (double)(search->best[column] - search->point[column]);
         c->best[j] = root->lower[j] + rbc_min(rbc_max(above, 0), root->upper[j] - root->lower[j]);
-        bool follows = search->program.column[column].units == 0; /* a switch or a throughput */
+        bool follows =
+            search->program.column[column].units == 0; /* a switch, a throughput or a level */
         c->lower[j] = follows ? root->lower[j] : c->best[j];
         c->upper[j] = follows ? root->upper[j] : c->best[j];
         if (c->best[j] > root->lower[j] && !follows)
@@ -90,6 +91,17 @@ static void list_rows(chooser *c, int32_t column, bool products)
             c->rows[c->row_count++] = i;
         }
     }
+    if (program->column[column].level >= 0)
+        list_rows(c, program->column[column].level, products);
+}
+
+static bool touches(const rbc_program *program, int32_t column, int32_t row)
+{
+    for (int32_t e = program->column[column].first; e < program->column[column].last; e++)
+        if (program->row[e] == row)
+            return true;
+    return program->column[column].level >= 0 &&
+           touches(program, program->column[column].level, row);
 }
 
 static double chance(const chooser *c, int j, double without_votes)
@@ -121,12 +133,9 @@ static void free_consumers(chooser *c, int32_t row, int size)
     const rbc_program *program = &c->search->program;
     for (int k = 0, start = below(c, c->used_count); k < c->used_count && c->freed < size; k++) {
         int j = c->used[(start + k) % c->used_count];
-        const rbc_column *column = &program->column[c->root->problem->origin[j]];
-        for (int32_t e = column->first; e < column->last && !is_free(c, j); e++) {
-            if (program->row[e] == row) {
-                set_free(c, j);
-                list_rows(c, c->root->problem->origin[j], true);
-            }
+        if (!is_free(c, j) && touches(program, c->root->problem->origin[j], row)) {
+            set_free(c, j);
+            list_rows(c, c->root->problem->origin[j], true);
         }
     }
     c->search->work += 8 * (int64_t)c->used_count;

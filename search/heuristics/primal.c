@@ -3,6 +3,7 @@
 #include "search/heuristics/advice.h"
 #include "search/heuristics/dive.h"
 #include "search/heuristics/repair.h"
+#include "search/heuristics/simple_rounding.h"
 #include "search/tree/depth_first.h"
 
 #include <stdlib.h>
@@ -153,6 +154,8 @@ static double gap(const rbc_search *search)
 static void construct(rbc_search *search, const rbc_node *root, int turn)
 {
     bool is_chained = rbc_tuning_is_chained(&search->tuning);
+    if (root->problem->levels > 0)
+        rbc_round_up(search, root);
     if (turn == 0 && !is_chained)
         dive(search, root, RBC_DIVE_NEAREST);
     if (turn == 0 && (is_chained || !search->found)) {

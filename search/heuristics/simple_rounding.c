@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define LP_NOISE 1e-9 /* a value no further above a whole number stands for that */
+
 /* Sets the `units` of each column that alone make up for every `lack`, or infinity. */
 RBC_INLINE void measure_lack(const rbc_problem *problem, const double *point, double *lack,
                              double *units)
@@ -54,9 +56,33 @@ RBC_INLINE void complete(rbc_search *search, const rbc_problem *problem, double 
     rbc_search_offer(search);
 }
 
+void rbc_round_up(rbc_search *search, const rbc_node *node)
+{
+    const rbc_problem *problem = node->problem;
+    rbc_arena_mark mark = search->arena.at;
+    double *point = RBC_TAKE(&search->arena, double, problem->stride);
+    if (!point)
+        return;
+    rbc_node_values(node, point);
+    bool countable = true;
+    for (int j = 0; j < problem->columns; j++) {
+        point[j] = ceil(point[j] - LP_NOISE);
+        countable &= fabs(point[j]) < RBC_EXACT_BELOW;
+    }
+    if (countable) {
+        rbc_problem_expand(search, problem, point, search->point);
+        rbc_search_try(search);
+    }
+    rbc_arena_release(&search->arena, mark);
+}
+
 RBC_VECTORISED void rbc_simple_rounding(rbc_search *search, const rbc_node *node)
 {
     const rbc_problem *problem = node->problem;
+    if (problem->levels > 0) {
+        rbc_round_up(search, node);
+        return;
+    }
     if (!problem->matrix) {
         rbc_repair_node(search, node);
         return;

@@ -8,4 +8,8 @@
  * the result, with the cheapest multiple of one column that makes up for what is lacking. */
 void rbc_simple_rounding(rbc_search *search, const rbc_node *node);
 
+/* Offers the solved node's point with every count rounded up. Where spare capacity may idle, that
+ * is valid unless a rule or a fixed amount forbids it. */
+void rbc_round_up(rbc_search *search, const rbc_node *node);
+
 #endif
