@@ -1,10 +1,11 @@
-"""Print `N passed, M failed` for a Meson test log, counting each Check test by itself."""
+"""Print `N passed, M failed` for a Meson test log, counting each test of Check and pytest."""
 
 import json
 import re
 import sys
 
 CHECK_SUMMARY = re.compile(r"^\d+%: Checks: (\d+), Failures: (\d+), Errors: (\d+)", re.MULTILINE)
+PYTEST_SUMMARY = re.compile(r"^\d+ \w+(?:, \d+ \w+)* in [\d.]+s", re.MULTILINE)
 
 
 def count(result: str, output: str) -> tuple[int, int]:
@@ -14,6 +15,9 @@ def count(result: str, output: str) -> tuple[int, int]:
     summaries = [[int(n) for n in match] for match in CHECK_SUMMARY.findall(output)]
     failed = sum(failures + errors for _, failures, errors in summaries)
     passed = sum(checks for checks, _, _ in summaries) - failed
+    for summary in PYTEST_SUMMARY.findall(output):
+        passed += sum(map(int, re.findall(r"(\d+) passed", summary)))
+        failed += sum(map(int, re.findall(r"(\d+) (?:failed|error)", summary)))
     if result == "OK":
         return max(passed, 1), failed
     return passed, max(failed, 1)
