@@ -106,6 +106,7 @@ typedef struct {
      * back as it ends. May be NULL. */
     atomic_int *spare_threads;
     rbc_advice advice;
+    const rbc_wide *advised_need; /* `need` in the units of the advice; NULL if they are the same */
     rbc_order order;
     rbc_tracer tracer; /* of cblr and guided */
     /* A rule that only code can express: true rules out these otherwise valid counts. Only the

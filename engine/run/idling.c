@@ -25,8 +25,10 @@ rbc_status rbc_idling_init(rbc_idling *idling, const rbc_catalog *catalog,
     *idling = (rbc_idling){.idles = calloc(components + 1, sizeof(bool)),
                            .fixed = calloc(resources + 1, sizeof(bool)),
                            .continuous = calloc(resources + 1, sizeof(bool)),
-                           .units = calloc(resources + 1, sizeof(rbc_number))};
-    if (!idling->idles || !idling->fixed || !idling->continuous || !idling->units)
+                           .units = calloc(resources + 1, sizeof(rbc_number)),
+                           .plain_need = calloc(resources + 1, sizeof(rbc_wide))};
+    if (!idling->idles || !idling->fixed || !idling->continuous || !idling->units ||
+        !idling->plain_need)
         return rbc_no_memory(err);
     mark(catalog, &what_if->idle, rbc_pattern_covers, components, idling->idles);
     mark(catalog, &what_if->fixed, rbc_pattern_covers_resource, resources, idling->fixed);
@@ -49,6 +51,7 @@ void rbc_idling_clear(rbc_idling *idling)
     free(idling->fixed);
     free(idling->continuous);
     free(idling->units);
+    free(idling->plain_need);
     *idling = (rbc_idling){0};
 }
 
@@ -99,7 +102,7 @@ rbc_status rbc_idling_fit(rbc_idling *idling, const rbc_demand *demand, rbc_mode
     if (*changed && too_fine < 0)
         too_fine = rescale(idling, catalog, copy);
     if (too_fine < 0)
-        return RBC_OK;
+        return rbc_demand_scale(demand, idling->plain_need, err);
     idling->units[too_fine] = rbc_number_whole(0); /* so that the next demand starts anew */
     return rbc_fail(err, RBC_ERR_RANGE, "the amounts of '%.100s' span too many digits for idle",
                     catalog->resource_names[too_fine]);

@@ -12,10 +12,11 @@
 
 /* All zeros, which is safe to clear, if nothing may idle. */
 typedef struct {
-    bool *idles;       /* per component */
-    bool *fixed;       /* per resource of the catalogue, like the next two */
-    bool *continuous;  /* some amount of it scales */
-    rbc_number *units; /* of the model's amounts */
+    bool *idles;          /* per component */
+    bool *fixed;          /* per resource of the catalogue, like the rest */
+    bool *continuous;     /* some amount of it scales */
+    rbc_number *units;    /* of the model's amounts */
+    rbc_wide *plain_need; /* the latest demand in the catalogue's units, as a library knows them */
 } rbc_idling;
 
 /* Marks the entries that scale in `copy`, which has the catalogue's rows and perhaps a last one. */

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { WORK_PER_PRODUCT = 40, WORK_BETWEEN_POLLS = 1000000 };
+enum { WORK_PER_PRODUCT = 60, WORK_BETWEEN_POLLS = 1000000 };
 
 /* The steepest edge takes about one pivot per variable. After so many, Bland's rule takes over,
  * which may take dozens but cannot cycle. */

@@ -113,7 +113,7 @@ void rbc_search_note_uncountable(rbc_search *search, rbc_wide cost)
     }
 }
 
-static bool has_levels_that_work(rbc_search *search)
+static rbc_point_verdict judge_levels(rbc_search *search)
 {
     const rbc_program *program = &search->program;
     rbc_arena_mark mark = search->arena.at;
@@ -121,17 +121,19 @@ static bool has_levels_that_work(rbc_search *search)
     rbc_level_question question = {program->model, program->need, counts, RBC_ANY_LEVELS,
                                    .limits = &search->task->limits};
     rbc_levels levels = {0};
-    rbc_level_outcome outcome = RBC_LEVELS_NONE;
-    if (counts && rbc_program_counts(program, search->point, counts))
-        outcome = rbc_levels_solve(&levels, question);
+    if (!counts)
+        return RBC_POINT_INVALID;
+    bool fits = rbc_program_counts(program, search->point, counts);
+    rbc_level_outcome outcome = fits ? rbc_levels_solve(&levels, question) : RBC_LEVELS_NONE;
     search->work += levels.work;
     rbc_levels_clear(&levels);
     rbc_arena_release(&search->arena, mark);
-    if (outcome != RBC_LEVELS_FOUND && outcome != RBC_LEVELS_NONE) {
-        search->stopped = true;
+    search->stopped |= outcome != RBC_LEVELS_FOUND && outcome != RBC_LEVELS_NONE;
+    if (search->status == RBC_OK)
         search->status = rbc_levels_status(outcome, search->err);
-    }
-    return outcome == RBC_LEVELS_FOUND;
+    if (!fits)
+        return RBC_POINT_TOO_LARGE;
+    return outcome == RBC_LEVELS_FOUND ? RBC_POINT_VALID : RBC_POINT_INVALID;
 }
 
 static rbc_point_verdict judge_and_keep(rbc_search *search)
@@ -140,9 +142,9 @@ static rbc_point_verdict judge_and_keep(rbc_search *search)
     rbc_point_verdict verdict =
         rbc_program_judge(&search->program, search->point, search->net, &cost);
     search->work += search->program.columns + 20 * search->program.rows;
-    if (verdict == RBC_POINT_VALID && search->program.levels > 0 &&
-        ((search->found && cost >= search->best_cost) || !has_levels_that_work(search)))
-        return RBC_POINT_INVALID;
+    if (verdict == RBC_POINT_VALID && search->program.levels > 0)
+        verdict =
+            search->found && cost >= search->best_cost ? RBC_POINT_INVALID : judge_levels(search);
     if (verdict == RBC_POINT_VALID)
         rbc_search_keep(search, search->point, cost);
     return verdict;

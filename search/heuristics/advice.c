@@ -9,9 +9,9 @@ enum { PRECEDENTS = 30, VOTING_PRECEDENTS = 10 };
 static int32_t recall(const rbc_search *search, int32_t wanted, rbc_precedent *nearest)
 {
     const rbc_advice *advice = &search->task->advice;
-    return advice->precedents
-               ? advice->precedents(advice->context, search->task->need, wanted, nearest)
-               : 0;
+    return advice->precedents ? advice->precedents(advice->context, rbc_advised_need(search->task),
+                                                   wanted, nearest)
+                              : 0;
 }
 
 /* As a baseline: the same votes, for components drawn at random. */
@@ -42,7 +42,8 @@ const double *rbc_advice_poll(rbc_search *search)
     for (int k = 0; k < count; k++)
         for (int32_t u = 0; u < nearest[k].used; u++)
             votes[nearest[k].component[u]] += rbc_reciprocal_rank(k) / total;
-    int32_t ranked = advice->order ? advice->order(advice->context, search->task->need, order) : 0;
+    int32_t ranked =
+        advice->order ? advice->order(advice->context, rbc_advised_need(search->task), order) : 0;
     for (int32_t k = 0; k < ranked; k++)
         votes[order[k]] += rbc_reciprocal_rank(k);
     if (search->task->order == RBC_ORDER_RANDOM)

@@ -25,4 +25,9 @@ static inline double rbc_advice_vote(const rbc_search *search, const double *vot
  * this demand and repaired. */
 void rbc_advice_adapt(rbc_search *search, int64_t effort);
 
+static inline const rbc_wide *rbc_advised_need(const rbc_task *task)
+{
+    return task->advised_need ? task->advised_need : task->need;
+}
+
 #endif

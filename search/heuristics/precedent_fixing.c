@@ -1,5 +1,7 @@
 #include "search/heuristics/precedent_fixing.h"
 
+#include "search/heuristics/advice.h"
+
 #include <string.h>
 
 enum { CONSULTED = 8 };
@@ -9,7 +11,8 @@ static bool *find_used(rbc_search *search)
 {
     const rbc_advice *advice = &search->task->advice;
     rbc_precedent nearest[CONSULTED];
-    int32_t count = advice->precedents(advice->context, search->task->need, CONSULTED, nearest);
+    int32_t count =
+        advice->precedents(advice->context, rbc_advised_need(search->task), CONSULTED, nearest);
     int32_t components = search->program.model->components;
     bool *used = count > 0 ? RBC_TAKE(&search->arena, bool, components) : NULL;
     if (!used)

@@ -95,7 +95,7 @@ RBC_INLINE capacity sparse_capacity(const rbc_problem *problem, const rbc_box *b
     return c;
 }
 
-/* Like the next, for a level. `surplus` errs upwards by more than these operations can round away.
+/* limit_column() for a level. `surplus` errs upwards by more than these operations can round away.
  */
 static void limit_level(const rbc_problem *problem, rbc_box *box, int j, double entry,
                         double surplus)
@@ -112,6 +112,19 @@ static void limit_level(const rbc_problem *problem, rbc_box *box, int j, double 
         if (most == lower || most * LEVEL_GROWTH + LEVEL_STEP < upper)
             lower_upper_bound(problem, box, j, most);
     }
+}
+
+/* Returns how many entries of row i are levels'. It stays out of the loops that most problems run.
+ */
+__attribute__((noinline, cold)) static int limit_levels(const rbc_problem *problem, rbc_box *box,
+                                                        int i, double surplus)
+{
+    rbc_row row = rbc_problem_entries(problem, i);
+    int e = 0;
+    for (; e < row.length && rbc_row_column(row, e) < problem->levels; e++)
+        if (row.entry[e] != 0)
+            limit_level(problem, box, rbc_row_column(row, e), row.entry[e], surplus);
+    return e;
 }
 
 /* No column can take more than `surplus` away from the row's capacity. A negative one is what the
@@ -144,11 +157,8 @@ RBC_INLINE bool propagate_row(const rbc_problem *problem, rbc_box *box, int i)
     if (c.unlimited == 0 ? c.swing <= surplus : c.unlimited > 1 || !(surplus < 0))
         return true;
     rbc_row row = rbc_problem_entries(problem, i);
-    int e = 0;
-    for (; e < row.length && rbc_row_column(row, e) < problem->levels; e++)
-        if (row.entry[e] != 0)
-            limit_level(problem, box, rbc_row_column(row, e), row.entry[e], surplus);
-    for (; e < row.length; e++)
+    for (int e = problem->levels > 0 ? limit_levels(problem, box, i, surplus) : 0; e < row.length;
+         e++)
         limit_column(problem, box, rbc_row_column(row, e), row.entry[e], surplus);
     return true;
 }

@@ -251,7 +251,16 @@ static bool enumerate(enumeration *e, rbc_rational_lp *f, int depth)
     return proved;
 }
 
-/* Fits the lattice forms to the box as the cutoff now shapes it. */
+static bool holds_level(const enumeration *e, int variable)
+{
+    for (int k = 0; k < e->levels; k++)
+        if (form(e, variable)[k] != 0)
+            return true;
+    return false;
+}
+
+/* Fits the lattice forms to the box as the cutoff now shapes it. A level can take up any step, and
+ * a form with one is not whole. */
 static void choose_thin_forms(enumeration *e, double *widths)
 {
     e->thin = 0;
@@ -260,12 +269,14 @@ static void choose_thin_forms(enumeration *e, double *widths)
         return;
     bool solved = rbc_rational_lp_solve(&f) == RBC_RATIONAL_OPTIMAL;
     for (int v = 0; solved && v < first_thin(e); v++)
-        widths[v] = rbc_rational_lp_width(&f, v);
+        widths[v] = holds_level(e, v) ? INFINITY : rbc_rational_lp_width(&f, v);
     rbc_rational_lp_clear(&f);
     if (solved) {
         rbc_lattice_thin_forms(e->search, e->forms, widths, first_thin(e), e->width,
                                form(e, first_thin(e)));
         e->thin = e->width;
+        for (int v = first_thin(e); v < first_thin(e) + e->thin; v++)
+            memset(form(e, v), 0, e->levels * sizeof *e->forms);
     }
 }
 
@@ -278,7 +289,7 @@ static bool enumerate_with_restarts(enumeration *e)
     for (int64_t nodes = FIRST_NODES; !rbc_search_halted(e->search); nodes *= 2) {
         rbc_arena_mark mark = e->search->arena.at;
         e->is_first_run = nodes == FIRST_NODES;
-        if (!e->is_first_run && e->levels == 0 && e->width <= RBC_MOST_LATTICE_COLUMNS)
+        if (!e->is_first_run && e->width <= RBC_MOST_LATTICE_COLUMNS)
             choose_thin_forms(e, widths);
         rbc_rational_lp f;
         if (rbc_search_halted(e->search) || !open_tableau(e, &f))

@@ -1,5 +1,92 @@
+/* --idle and --fixed as a user meets them. The figures are worked out by hand. */
+#include "tests/support/command.h"
 #include "tests/support/suite.h"
+
+/* A gear takes 2 plates, and a plate 1 ore. */
+#define GEARS                                                                          \
+    "printf 'name,price,ore,plate,gear,floor\\nmine,5,30,,,\\nsmelter,8,-20,20,,-2\\n" \
+    "press,10,,-12,6,-1\\n' >$T/gears.csv; "
+#define IDLE "$T/gears.csv --idle '*' --fixed 'fl*' "
+#define SEVEN_GEARS IDLE "--need gear=7 --need floor=-10 "
+
+static const struct {
+    const char *command;
+    int code;
+    const char *says;
+} cases[] = {
+    {"solve " SEVEN_GEARS "--format json", 0,
+     "\"running\":{\"mine\":\"7/15\",\"smelter\":\"7/10\",\"press\":\"7/6\"}"},
+    {"solve " SEVEN_GEARS, 0, "smelter        1     7/10"},
+    {"solve " SEVEN_GEARS "--format csv", 0, "press,2,7/6"},
+    {"solve " SEVEN_GEARS "--format order", 0, "smelter,1,0,1,8,8,0.7\n"},
+    {"solve " SEVEN_GEARS "--format dot", 0, "7/10"},
+    {"solve " SEVEN_GEARS "--format dot", 0, "label=\"14 plate\""},
+    {"solve " SEVEN_GEARS "--verify", 0, "GLPK: agrees"},
+    /* Whole presses would make 12 gears, from the plates of two smelters. */
+    {"solve $T/gears.csv --idle mine --need gear=7 --need floor=-10", 0, "cost 46"},
+    {"solve " IDLE "--need gear==1/3 --need floor=-3 --format json", 0, "\"press\":\"1/18\""},
+    /* A smelter that stands idle takes its floor only if that is fixed. */
+    {"solve " IDLE "--need gear=1 --need floor=-2", 1, "a supply of 3 floor would do"},
+    {"solve $T/gears.csv --idle '*' --need gear=1 --need floor=-2", 0, "cost 23"},
+    {"solve " IDLE "--need floor=-9 --maximize gear", 0, "optimal, 20 gear, cost 66"},
+    {"solve " IDLE "--maximize ore", 1, "there is no limit to ore"},
+    {"check " SEVEN_GEARS "--have mine=1 --have smelter=1 --have press=2", 0, "7/6"},
+    {"check " SEVEN_GEARS "--have mine=1 --have smelter=1 --have press=1", 1, "gear is short by 1"},
+    {"check " IDLE "--need 'ore<=-1' --need ore=-2 --need 'plate<=0' --need floor=-2 "
+     "--have smelter=1",
+     1, "no run levels meet the limit on ore and the limit on plate"},
+    {"solve $T/gears.csv --need gear=7 --fixed floor", 3, "fixed has no effect without idle"},
+    {"solve " SEVEN_GEARS "--fixed mine", 3, "unknown resource 'mine'"},
+    {"solve " SEVEN_GEARS "--fixed 'mi*'", 3, "no resource matches 'mi*'"},
+    {"solve " SEVEN_GEARS "--idle 'fl*'", 3, "no component matches 'fl*'"},
+    {"solve " SEVEN_GEARS "--method cblr", 3, "idle needs the method exact or guided"},
+    {"solve " SEVEN_GEARS "--method deepening", 3, "idle needs the method exact or guided"},
+    {"solve " SEVEN_GEARS "--method guided --trace $T/tree.dot", 3, "cannot be traced"},
+    {"solve " SEVEN_GEARS "--library $T/l.library --learn", 3, "cannot learn with idle"},
+};
+
+START_TEST(a_command_gives_the_known_answer_or_says_why_not)
+{
+    command_result r = run_command(GEARS "rbc %s 2>&1", cases[_i].command);
+    assert_contains(r.out, cases[_i].says);
+    ck_assert_int_eq(r.code, cases[_i].code);
+}
+END_TEST
+
+START_TEST(threads_and_a_library_change_no_cost)
+{
+    command_result r = run_command(
+        GEARS "cd $T; (echo gear,floor; seq -f '%%g/7,-200' 1 13 900) >many.csv; "
+              "rbc library build gears.csv many.csv --library l.library --sample 5 >/dev/null 2>&1 "
+              "|| exit 9; "
+              "costs() { rbc solve " IDLE "many.csv --format json \"$@\" | cut -d, -f2,3; }; "
+              "costs --threads 1 >one; costs --threads 3 | cmp - one && "
+              "costs --library l.library --method guided --steps 5000 | cmp - one && "
+              "grep -c optimal one");
+    ck_assert_msg(r.code == 0, "%s%s", r.out, r.err);
+    ck_assert_str_eq(r.out, "70\n");
+}
+END_TEST
+
+/* Only a lattice shows that even numbers never add up to 1, however far the counts go. */
+START_TEST(remainders_are_settled_beside_levels)
+{
+    command_result r = run_command(
+        "printf 'name,price,a,b,in,out\\nx,1,1,1,,\\ny,1,1,-1,,\\nz,1,-2,,,\\nu,1,,-2,,\\n"
+        "mine,1,,,3,\\nmill,1,,,-2,5\\n' >$T/c.csv; "
+        "rbc solve $T/c.csv --idle 'mi*' --need a==1 --need b==0 --need out=1");
+    assert_contains(r.out, "infeasible");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
-    return 0;
+    Suite *suite = suite_create("idle_commands");
+    TCase *tests = tcase_create("idle_commands");
+    tcase_add_loop_test(tests, a_command_gives_the_known_answer_or_says_why_not, 0,
+                        sizeof cases / sizeof *cases);
+    tcase_add_test(tests, threads_and_a_library_change_no_cost);
+    tcase_add_test(tests, remainders_are_settled_beside_levels);
+    suite_add_tcase(suite, tests);
+    return suite;
 }

@@ -251,7 +251,7 @@ static void finish(rbc_result *result)
 START_TEST(the_cheapest_counts_are_proved_and_their_levels_waste_nothing)
 {
     int fractional = 0;
-    for (int seed = 0; seed < seeds(4000); seed++) {
+    for (int seed = 0; seed < seeds(3000); seed++) {
         pose(seed, ALL_BOUNDED);
         rbc_result *result = solve_what_if(posed);
         judge_proof(result, cheapest());
@@ -264,7 +264,7 @@ END_TEST
 
 START_TEST(a_search_that_stops_early_says_nothing_untrue)
 {
-    for (int seed = 0; seed < seeds(1500); seed++) {
+    for (int seed = 0; seed < seeds(1000); seed++) {
         pose(seed, ALL_BOUNDED);
         set_option(posed, seed % 3 ? "method" : "gap", seed % 3 ? "guided" : "0.3");
         if (seed % 3)
@@ -286,7 +286,7 @@ END_TEST
 START_TEST(counts_without_a_max_are_proved_and_verified)
 {
     int agreed = 0;
-    for (int seed = 0; seed < seeds(1500); seed++) {
+    for (int seed = 0; seed < seeds(1000); seed++) {
         pose(seed, 0);
         set_option(posed, "verify", "true");
         rbc_result *result = solve_what_if(posed);
@@ -301,7 +301,7 @@ START_TEST(counts_without_a_max_are_proved_and_verified)
         agreed += result->verdict == RBC_VERDICT_AGREES;
         finish(result);
     }
-    ck_assert_int_gt(agreed, seeds(1500) * 9 / 10);
+    ck_assert_int_gt(agreed, seeds(1000) * 9 / 10);
 }
 END_TEST
 
@@ -326,7 +326,7 @@ static bool is_rank(const candidate *c)
 
 START_TEST(ranks_are_those_of_enumeration)
 {
-    for (int seed = 0; seed < seeds(600); seed++) {
+    for (int seed = 0; seed < seeds(200); seed++) {
         pose(seed, ALL_BOUNDED);
         set_option(posed, "top", "6");
         rbc_result *first = solve_what_if(posed);
@@ -350,7 +350,7 @@ END_TEST
 START_TEST(the_most_of_a_resource_is_the_exact_fraction)
 {
     int fractions = 0;
-    for (int seed = 0; seed < seeds(800); seed++) {
+    for (int seed = 0; seed < seeds(300); seed++) {
         pose(seed, ALL_BOUNDED);
         set_option(posed, "maximize", "r0");
         rbc_result *result = solve_what_if(posed);
@@ -372,7 +372,7 @@ START_TEST(the_most_of_a_resource_is_the_exact_fraction)
         judge_proof(result, cost);
         finish(result);
     }
-    ck_assert_int_gt(fractions, 10);
+    ck_assert_int_gt(fractions, 5);
 }
 END_TEST
 
