@@ -113,7 +113,6 @@ static rbc_status pack_within(rbc_study *study, const rbc_model *model, const rb
     const rbc_catalog *catalog = study->recorder.catalog;
     rbc_settings settings;
     rbc_settings_init(&settings);
-    settings.reason = false;
     rbc_scenario scenario = {catalog, &settings.what_if, model, catalog->price_unit,
                              .budget = RBC_NO_BUDGET};
     rbc_packing_lessons lessons = {0};

@@ -71,7 +71,8 @@ static bool find_fleet(rbc_fleets *fleets, int64_t effort)
     rbc_model_writer w;
     if (!write_relaxation(fleets, &w))
         return false;
-    rbc_subtask subtask = {.budget = packer->wanted, .effort = effort};
+    rbc_subtask subtask = {.budget = packer->found ? packer->cost - 1 : packer->wanted,
+                           .effort = effort};
     rbc_answer answer = rbc_packer_search(packer, &w, subtask);
     rbc_packer_exclude(packer, rbc_excluded_by(&answer, subtask.budget));
     bool found = rbc_outcome_has_counts(answer.outcome);

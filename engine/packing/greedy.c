@@ -5,6 +5,7 @@
 #include <math.h>
 
 #define LARGEST_WEIGHT 0x1p30
+#define BULK_POWER 1.05 /* of a share: large items go first, as small ones fill any gap */
 
 /* A free unit counts as the least price that there can be, so that ratios stay finite. */
 static double unit_price(const rbc_packing_instance *in, int32_t type)
@@ -94,7 +95,7 @@ void rbc_pack_greedily(rbc_packer *packer, const double *shares)
     for (int32_t k = 0; k < in->kinds; k++)
         largest = fmax(largest, shares[k]);
     for (int32_t k = 0; k < in->kinds; k++)
-        weight[k] = 1 + (int64_t)(shares[k] / largest * LARGEST_WEIGHT);
+        weight[k] = 1 + (int64_t)(pow(shares[k] / largest, BULK_POWER) * LARGEST_WEIGHT);
     for (int32_t t = 0; t < in->side.components; t++)
         g.ratio[t] = INFINITY;
     rbc_loads plan = {0};

@@ -19,6 +19,7 @@ rbc_status rbc_packer_init(rbc_packer *packer, const rbc_packing_demand *demand,
                            .err = err,
                            .random = {task->seed},
                            .wanted = task->budget,
+                           .work_limit = INT64_MAX,
                            .next_poll = WORK_BETWEEN_POLLS};
     rbc_status status = rbc_packing_instance_init(&packer->instance, demand, &packer->arena, err);
     if (status != RBC_OK)

@@ -119,10 +119,10 @@ static void record_statistics(const rbc_packer *packer, int64_t nanoseconds)
 static rbc_status search(const rbc_packing *packing, const parts *p, rbc_packer *packer,
                          rbc_answer *answer, rbc_result **out, rbc_error *err)
 {
-    packer->work_limit = packing->most_work > 0 ? packing->most_work : INT64_MAX;
+    if (packing->most_work > 0)
+        packer->work_limit = packing->most_work;
     rbc_take_advice(packer, p->view.catalog, &packing->advice);
     answer->obstacle = rbc_packer_run(packer);
-    rbc_packer_halted(packer); /* which notes any lack of memory */
     if (packer->status != RBC_OK)
         return packer->status;
     if (packer->found && packer->bound > packer->cost)

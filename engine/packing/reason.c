@@ -1,6 +1,6 @@
 #include "engine/packing/reason.h"
 
-#include "engine/queries/conflict_text.h"
+#include "engine/packing/strategy.h"
 #include "engine/queries/prose.h"
 
 #include <inttypes.h>
@@ -99,25 +99,117 @@ static void name_misfits(const rbc_packing_demand *demand, const rbc_demand *poo
     }
 }
 
-/* Adds nothing unless the demand is infeasible even if items may be cut up. */
-static rbc_status explain_pooled(const rbc_scenario *scenario, const rbc_demand *pooled,
-                                 const rbc_task *task, rbc_text *text, rbc_error *err)
+/* A plan for a demand that was made easier. */
+typedef struct {
+    bool found;
+    rbc_wide cost, units;
+    int32_t kinds;
+} remedy;
+
+static rbc_status find_remedy(const rbc_packing_demand *demand, const rbc_task *task, remedy *out,
+                              rbc_error *err)
 {
-    rbc_answer answer = {.counts = calloc(scenario->model->components, sizeof(int64_t))};
-    rbc_task any = rbc_plain_task(*task);
-    any.gap = 1;
-    rbc_status status = answer.counts
-                            ? rbc_search_once(RBC_METHOD_EXACT, scenario->model, &any, &answer, err)
-                            : rbc_no_memory(err);
-    free(answer.counts);
-    if (status != RBC_OK || answer.outcome != RBC_INFEASIBLE)
-        return status;
-    char *conflict = NULL;
-    status = rbc_conflict_text(scenario, pooled, task, &conflict, NULL, err);
-    if (conflict)
-        rbc_text_print(text, "with what the items take up, %s", conflict);
-    free(conflict);
+    rbc_packer packer;
+    rbc_status status = rbc_packer_init(&packer, demand, task, err);
+    if (status == RBC_OK) {
+        rbc_packer_run(&packer);
+        status = packer.status;
+    }
+    *out = (remedy){packer.found, .cost = packer.cost};
+    for (int32_t t = 0; packer.found && t < packer.instance.side.components; t++) {
+        out->units += packer.counts[t];
+        out->kinds += packer.counts[t] > 0;
+    }
+    rbc_packer_clear(&packer);
+    return status == RBC_ERR_RANGE ? RBC_OK : status;
+}
+
+static rbc_status blame_budget(const rbc_scenario *scenario, const rbc_packing_demand *demand,
+                               rbc_task task, rbc_text *text, rbc_error *err)
+{
+    task.budget = RBC_NO_BUDGET;
+    task.gap = 0;
+    remedy r;
+    rbc_number cost;
+    char budget[RBC_NUMBER_TEXT], enough[RBC_NUMBER_TEXT];
+    rbc_status status = find_remedy(demand, &task, &r, err);
+    if (r.found && rbc_scenario_cost(scenario, r.cost, &cost))
+        rbc_text_print(
+            text, "no units that hold the items fit the budget of %s; a budget of %s would do",
+            rbc_number_format(scenario->what_if->budget, budget), rbc_number_format(cost, enough));
     return status;
+}
+
+static rbc_status blame_units(const rbc_scenario *scenario, rbc_packing_demand demand,
+                              const rbc_task *task, rbc_text *text, rbc_error *err)
+{
+    size_t bytes = sizeof *demand.need * demand.model->resources;
+    rbc_wide *need = malloc(bytes);
+    if (!need)
+        return rbc_no_memory(err);
+    demand.need = memcpy(need, demand.need, bytes);
+    need[scenario->catalog->model.resources] = -RBC_MOST_PLACED;
+    remedy r;
+    rbc_status status = find_remedy(&demand, task, &r, err);
+    if (r.found)
+        rbc_text_print(text,
+                       "the items cannot be held within the limit of %" PRId64 " units; %" PRId64
+                       " would do",
+                       scenario->what_if->max_count, (int64_t)r.units);
+    free(need);
+    return status;
+}
+
+static rbc_status blame_kinds(rbc_packing_demand demand, const rbc_task *task, rbc_text *text,
+                              rbc_error *err)
+{
+    rbc_model any_kinds = *demand.model;
+    int64_t limit = any_kinds.max_kinds;
+    any_kinds.max_kinds = RBC_UNLIMITED;
+    demand.model = &any_kinds;
+    remedy r;
+    rbc_status status = find_remedy(&demand, task, &r, err);
+    if (r.found)
+        rbc_text_print(text,
+                       "the items cannot be held within the limit of %" PRId64
+                       " on kinds of component; %d would do",
+                       limit, r.kinds);
+    return status;
+}
+
+/* Names one what-if without which the items were really packed, if there is any. */
+static rbc_status blame_what_if(const rbc_scenario *scenario, const rbc_packing_demand *demand,
+                                rbc_task task, rbc_text *text, rbc_error *err)
+{
+    const double share = 0.5; /* of the time that is left, for each try */
+    rbc_limits limits = task.limits;
+    rbc_status status = RBC_OK;
+    task.gap = 0.05; /* any plan will do, but a wasteful one is poor advice */
+    task.limits = rbc_limits_share(limits, share);
+    if (task.budget != RBC_NO_BUDGET)
+        status = blame_budget(scenario, demand, task, text, err);
+    task.limits = rbc_limits_share(limits, share);
+    if (status == RBC_OK && text->length == 0 && scenario->what_if->max_count != RBC_UNLIMITED)
+        status = blame_units(scenario, *demand, &task, text, err);
+    task.limits = rbc_limits_share(limits, share);
+    if (status == RBC_OK && text->length == 0 && demand->model->max_kinds != RBC_UNLIMITED)
+        status = blame_kinds(*demand, &task, text, err);
+    return status;
+}
+
+/* A resource that must be had, and that nothing provides. */
+static void name_unprovided(const rbc_packing_demand *demand, rbc_text *text)
+{
+    const rbc_model *model = demand->model;
+    for (int32_t i = 0; i < demand->catalog->items->first && text->length == 0; i++) {
+        bool is_short = demand->need[i] > 0;
+        for (int32_t j = 0; is_short && j < model->components; j++)
+            for (int32_t e = model->start[j]; model->max[j] > 0 && e < model->start[j + 1]; e++)
+                is_short &= model->resource[e] != i || model->amount[e] < 0;
+        if (is_short)
+            rbc_text_print(text, "no component that may be used provides '%s'",
+                           demand->catalog->resource_names[i]);
+    }
 }
 
 /* Every item fits somewhere, so some restriction is in the way. */
@@ -155,11 +247,12 @@ rbc_status rbc_packing_reason(const rbc_scenario *scenario, const rbc_packing_de
 {
     rbc_text text = {0};
     rbc_task asked = *task;
-    asked.need = demand->need;
+    asked.standing = NULL;
     asked.statistics = NULL;
     name_misfits(demand, pooled, &text);
+    name_unprovided(demand, &text);
     rbc_status status =
-        text.length > 0 ? RBC_OK : explain_pooled(scenario, pooled, &asked, &text, err);
+        text.length > 0 ? RBC_OK : blame_what_if(scenario, demand, asked, &text, err);
     if (text.length == 0)
         list_restrictions(scenario, pooled, &text);
     if (status == RBC_OK && (!(*out = strdup(rbc_text_string(&text))) || text.failed))

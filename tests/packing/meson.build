@@ -1,1 +1,2 @@
-suites += []
+suites += ['packing/item_tables', 'packing/packing', 'packing/packing_commands']
+threaded += ['packing_commands']
