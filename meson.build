@@ -89,7 +89,11 @@ rbc_sources = sources
 subdir('cases')
 subdir('search')
 subdir('engine')
-if meson.is_subproject()
+has_python = get_option('wheel') or get_option('python') != ''
+if has_python
+  subdir('engine/python')
+endif
+if meson.is_subproject() or get_option('wheel')
   subdir_done()
 endif
 
@@ -100,5 +104,8 @@ subdir('examples')
 if get_option('tests')
   gnu_extensions = declare_dependency(compile_args: '-D_GNU_SOURCE')
   subdir('tests')
+  if has_python
+    subdir('tests/python')
+  endif
   subdir('benchmarks')
 endif

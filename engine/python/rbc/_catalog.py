@@ -1,0 +1,261 @@
+"""Catalogues, and solving demands on them."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import os
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar, overload
+
+from rbc import _core, _html, _options, _result, _tables
+from rbc._messages import InputError
+from rbc._progress import Watch, watching
+from rbc._result import Result
+from rbc._solvers import Solvers
+from rbc._tables import Path, Rows, Table
+from rbc._values import encode_path
+
+if TYPE_CHECKING:
+    from pandas import DataFrame, Series
+
+_T = TypeVar("_T")
+
+# Of the options for reading, some bear only on a catalogue, and some only on demands.
+_OF_CATALOG = frozenset(["where", "sheet", "skip_unpriced"])
+_OF_DEMANDS = frozenset(["need", "limits"])
+_EXPLAIN = [("reason", b"true")]
+_NO_DEMANDS = "no demands were given, and the catalogue holds none"
+
+
+def _refuse(misplaced: frozenset[str], keywords: Mapping[str, Any], place: str) -> None:
+    for keyword in misplaced.intersection(keywords):
+        raise InputError(f"{keyword} is an option of {place}")
+
+
+class Catalog:
+    """Priced components that provide and consume resources. It never changes, and threads may
+    share it."""
+
+    _handle: _core.CatalogHandle
+
+    def __init__(self, table: Table, *, items: Table | None = None, **options: Any) -> None:
+        """Take a data frame or a list of dicts, with the headings of a catalogue file.
+
+        The options are the command line's for reading, such as `where` and `column`.
+        """
+        if table is None:
+            raise InputError("expected a path, a data frame or a list of dicts, not None")
+        reading = {keyword: value for keyword, value in options.items() if value is not None}
+        _refuse(_OF_DEMANDS, reading, "solve() and solve_many()")
+        handle = _core.read_catalog(_tables.source(table, "catalog", reading))
+        kept = {key: value for key, value in reading.items() if key not in _OF_CATALOG}
+        path = os.path.abspath(encode_path(table)) if _tables.is_path(table) else None
+        if items is not None:
+            handle = _core.read_items(handle, _tables.source(items, "items", kept))
+        self._adopt(handle, kept, path, items is not None)
+
+    @classmethod
+    def read(cls, file: Rows, *, items: Table | None = None, **options: Any) -> Catalog:
+        """Read a CSV, XLSX, JSON, MPS or LP file, given by its path or open."""
+        return cls(file, items=items, **options)
+
+    def _adopt(
+        self, handle: _core.CatalogHandle, reading: dict[str, Any], path: bytes | None,
+        has_items: bool,
+    ) -> Catalog:
+        self._handle, self._reading, self._path, self._has_items = handle, reading, path, has_items
+        self._solvers = Solvers(handle)
+        return self
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return _core.serialize(self._handle), self._reading, self._path, self._has_items
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._adopt(_core.deserialize(state[0]), *state[1:])
+
+    @functools.cached_property
+    def _names(self) -> tuple[tuple[str, ...], ...]:
+        return tuple(map(tuple, _core.names(self._handle)))
+
+    @property
+    def components(self) -> tuple[str, ...]:
+        return self._names[0]
+
+    @property
+    def resources(self) -> tuple[str, ...]:
+        return self._names[1]
+
+    def __repr__(self) -> str:
+        return f"<Catalog of {len(self.components)} components, {len(self.resources)} resources>"
+
+    def _rows(self, most: int | None = None) -> list[_core.Row]:
+        return [_core.component_row(self._handle, k) for k in range(len(self.components))[:most]]
+
+    def _repr_html_(self) -> str:
+        return _html.table(self._rows(_html.MOST_ROWS), len(self.components))
+
+    def to_frame(self) -> DataFrame:
+        """Return a row for each component, which Catalog() takes back."""
+        import pandas
+
+        rows = self._rows()
+        others = (heading for row in rows for heading in row)
+        headings = dict.fromkeys(["name", "price", *self.resources, *others])
+        return pandas.DataFrame(rows, columns=list(headings))
+
+    def write(self, path: Path, demands: Table | None = None, **options: Any) -> None:
+        """Write what `rbc convert` does: a file that ends in .json, .csv, .mps or .lp."""
+        reading = _options.take_reading(options)
+        catalog, settings = self._with_items(reading), _options.settings("write", options)
+        with catalog._demands(demands, reading) as source:
+            _core.write_catalog(catalog._handle, source, encode_path(path), settings)
+
+    def _with_items(self, reading: dict[str, Any]) -> Catalog:
+        items = reading.pop("items", None)
+        if items is None:
+            return self
+        own = {key: value for key, value in reading.items() if key not in _OF_DEMANDS}
+        handle = _core.read_items(self._handle, _tables.source(items, "items", self._reading | own))
+        return object.__new__(Catalog)._adopt(handle, self._reading, self._path, True)
+
+    @contextlib.contextmanager
+    def _demands(
+        self, demands: Table | None, options: dict[str, Any], what: str = "demands"
+    ) -> Iterator[_core.Source]:
+        """As on the command line, demands are read with the catalogue's options too."""
+        _refuse(_OF_CATALOG, options, "Catalog() and Catalog.read()")
+        reading = self._reading | options
+        limits = reading.get("limits")
+        if demands is None and limits is None and "demand_sheet" in reading and self._path:
+            demands = os.fsdecode(self._path)
+        elif demands is not None and not _tables.is_path(demands) and "demand_sheet" not in options:
+            reading.pop("demand_sheet", None)
+        with contextlib.ExitStack() as stack:
+            if _tables.is_path(limits):
+                reading["limits"] = encode_path(limits)
+            elif limits is not None:  # librbc takes only their path
+                file = stack.enter_context(tempfile.NamedTemporaryFile(prefix="limits-"))
+                file.write(_tables.to_csv(limits, "name", reading))
+                file.flush()
+                reading["limits"] = file.name
+            yield _tables.source(demands, what, reading)
+
+    @functools.cached_property
+    def _plain_numbers(self) -> dict[str, int] | None:
+        if not _core.takes_plain_demands(self._handle):
+            return None
+        return {resource: k for k, resource in enumerate(self.resources)}
+
+    def _one_demand(
+        self, demand: Any, reading: dict[str, Any], may_be_none: bool = False
+    ) -> _core.DemandHandle:
+        if isinstance(demand, dict) or not (
+            demand is None or _tables.is_path(demand) or _tables.is_frame(demand)
+        ):
+            amounts = _tables.as_dict(demand)
+            numbers = None if reading else self._plain_numbers
+            handle = numbers and _core.plain_demand(self._handle, numbers, amounts)
+            if handle:
+                return handle
+            demand = [{"name": "demand"} | amounts]
+        with self._demands(demand, reading, "demand") as source:
+            first = _core.first_demands(self._handle, source)
+        if len(first) > 1:
+            raise InputError("solve() takes one demand, and there are more: use solve_many()")
+        if not first and not may_be_none:
+            raise InputError(_NO_DEMANDS)
+        return first[0] if first else self._one_demand({}, {})
+
+    def _run(
+        self, work: Callable[[_core.SolverHandle, _core.Watcher | None], _T],
+        settings: _core.Settings, library: Path | None, learn: bool, progress: Watch,
+    ) -> _T:
+        if learn and library is None:
+            raise InputError("--learn needs --library FILE")
+        if learn and {"top", "maximize"} & dict(settings).keys():
+            raise InputError("--learn cannot be used with --top or --maximize")
+        path = None if library is None else encode_path(library)
+        solver = self._solvers.take(_EXPLAIN + settings, path, bool(learn))
+        is_finished = False
+        try:
+            if progress is False:  # which spares a quick solve the context manager's microseconds
+                answer = work(solver.handle, None)
+            else:
+                with watching(progress) as watcher:
+                    answer = work(solver.handle, watcher)
+            is_finished = True
+            return answer
+        finally:
+            self._solvers.give_back(solver)
+            if learn and path is not None:
+                self._solvers.save(solver, path, is_finished)
+
+    def _extras(self, settings: _core.Settings) -> list[str]:
+        return (_result.extras(settings) if settings else []) + ["items"] * self._has_items
+
+    def solve(
+        self, demand: Mapping[str, Any] | Series | Path | None = None, *,
+        library: Path | None = None, learn: bool = False, threads: int | None = 1,
+        progress: Watch = False, **options: Any,
+    ) -> Result:
+        """Find the cheapest configuration for a demand, such as {"cores": 48, "watts<=": 900}.
+
+        The options are those of `rbc solve`, such as time_limit=2, exclude=["gpu-*"] and
+        max={"psu": 1}. With no demand, this solves the one that the catalogue or the options make.
+        """
+        reading = _options.take_reading(options) if options else {}
+        catalog = self._with_items(reading) if reading else self
+        settings = _options.settings("solve", options) if options else []
+        # With these, even a demand for nothing is a question.
+        handle = catalog._one_demand(demand, reading, "maximize" in options or "min" in options)
+        count = 1 if threads == 1 else _count(threads)
+        answer = catalog._run(
+            lambda solver, watcher: _core.solve(solver, handle, count, watcher),
+            settings, library, learn, progress,
+        )
+        return _result.to_result(answer, catalog._extras(settings))
+
+    @overload
+    def solve_many(
+        self, demands: Rows | None = None, *, library: Path | None = None, learn: bool = False,
+        threads: int | None = None, progress: Watch = False, **options: Any,
+    ) -> list[Result]:
+        ...
+
+    @overload
+    def solve_many(
+        self, demands: DataFrame, *, library: Path | None = None, learn: bool = False,
+        threads: int | None = None, progress: Watch = False, **options: Any,
+    ) -> DataFrame:
+        ...
+
+    def solve_many(
+        self, demands: Any = None, *, library: Path | None = None, learn: bool = False,
+        threads: int | None = None, progress: Watch = False, **options: Any,
+    ) -> Any:
+        """Solve each row of a table of demands, by default on a thread for each core.
+
+        A data frame gives a data frame with the same index. Any other table gives a list.
+        """
+        reading = _options.take_reading(options)
+        catalog, count = self._with_items(reading), _count(threads)
+        settings, is_frame = _options.settings("solve", options), _tables.is_frame(demands)
+        with catalog._demands(demands, reading) as source:
+            answers = catalog._run(
+                lambda solver, watcher: _core.solve_many(
+                    catalog._handle, solver, source, count, not is_frame, watcher
+                ),
+                settings, library, learn, progress,
+            )
+        if demands is None and not answers:
+            raise InputError(_NO_DEMANDS)
+        extras = catalog._extras(settings)
+        if is_frame:
+            return _result.to_frame(answers, demands.index, extras)
+        return [_result.to_result(answer, extras) for answer in answers]
+
+
+def _count(threads: int | None) -> int:
+    return 0 if threads is None else _options.whole("threads", threads, 1)

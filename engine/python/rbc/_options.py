@@ -1,0 +1,80 @@
+"""Keywords as the command line's options. librbc lists them, and checks their values."""
+
+from __future__ import annotations
+
+import functools
+import operator
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from rbc import _core
+from rbc._messages import InputError
+from rbc._values import encode, is_collection, to_text
+
+# Their keys may end in a sign, as in {"sodium<=": 2300}.
+_COMPARISONS = ("need", "where")
+
+
+@functools.cache
+def table(topic: str) -> dict[str, _core.Row]:
+    """Return the topic's options by keyword."""
+    return {row["name"].replace("-", "_"): row for row in _core.list_options(topic)}
+
+
+def _assignments(name: str, values: Any) -> Iterator[str]:
+    for key, value in values.items():
+        subject = to_text(key)
+        sign = "" if name in _COMPARISONS and subject.endswith(("=", "<", ">")) else "="
+        for text in map(to_text, value if is_collection(value) else [value]):
+            if text:
+                yield subject + sign + text
+
+
+def texts(option: _core.Row, value: Any) -> list[str]:
+    """Return the value of each time that the option would be given."""
+    if value is None:
+        return []
+    if option["kind"] == "switch" and not isinstance(value, str):
+        return ["true" if value else "false"]
+    if type(value) in (int, float, str):
+        return [to_text(value) or str(value)]
+    if hasattr(value, "items") and option["kind"] in ("count", "price", "text"):
+        return list(_assignments(option["name"], value))
+    if not is_collection(value) and not isinstance(value, Iterator):
+        return [to_text(value)]
+    each = [to_text(item) for item in value]
+    return each if option["repeats"] else [",".join(each)]
+
+
+def settings(topic: str, keywords: Mapping[str, Any]) -> _core.Settings:
+    known = table(topic)
+    pairs = []
+    for keyword, value in keywords.items():
+        option = known.get(keyword)
+        if option is None:
+            pairs.append((keyword.replace("_", "-"), b""))  # for librbc to suggest a name
+        else:
+            for text in texts(option, value):
+                pairs.append((option["name"], encode(text)))
+    return pairs
+
+
+def take(topic: str, keywords: dict[str, Any]) -> dict[str, Any]:
+    """Move the topic's options out of the keywords."""
+    known = table(topic)
+    taken = {keyword: keywords.pop(keyword) for keyword in known.keys() & keywords.keys()}
+    return {keyword: value for keyword, value in taken.items() if value is not None}
+
+
+def take_reading(keywords: dict[str, Any]) -> dict[str, Any]:
+    """Likewise for those that say how tables are read, and for a table of items."""
+    items = keywords.pop("items", None)
+    return take("read", keywords) | ({} if items is None else {"items": items})
+
+
+def whole(name: str, value: Any, least: int) -> int:
+    """Check an option that librbc takes as an int."""
+    most = 2**31 - 1
+    if not hasattr(value, "__index__") or not least <= value <= most:
+        raise InputError(f"--{name}: {value!r} is not a whole number from {least} to {most}")
+    return operator.index(value)

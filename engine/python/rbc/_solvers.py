@@ -1,0 +1,77 @@
+"""The solvers and the open library that a catalogue keeps from one call to the next."""
+
+from __future__ import annotations
+
+import os
+import threading
+from typing import NamedTuple
+
+from rbc import _core
+
+
+class Solver:
+    """A solver of librbc, which learns from each demand, and what it is set to."""
+
+    def __init__(self, catalog: _core.CatalogHandle, library: _core.LibraryHandle | None) -> None:
+        self.handle = _core.new_solver(catalog, library)
+        self.library = library
+        self._settings: _core.Settings = []
+
+    def change_to(self, settings: _core.Settings) -> None:
+        """Touch only the options that differ, as a what-if option makes the solver start afresh."""
+        if settings == self._settings:
+            return
+        for name in dict(settings + self._settings):
+            old, new = ([v for n, v in pairs if n == name] for pairs in (self._settings, settings))
+            for value in [None, *new] if new != old else []:
+                _core.set_option(self.handle, name, value)
+        self._settings = settings
+
+
+class _OpenLibrary(NamedTuple):
+    path: bytes
+    learn: bool
+    stamp: tuple[int, ...]
+    handle: _core.LibraryHandle
+
+
+def _stamp(path: bytes) -> tuple[int, ...]:
+    """Return what changes when the file does. Why there is none is for librbc to say."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return ()
+    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns
+
+
+class Solvers:
+    """Each thread has a solver of its own, and all share the library that was used last."""
+
+    def __init__(self, catalog: _core.CatalogHandle) -> None:
+        self._catalog = catalog
+        self._idle = threading.local()
+        self._library: _OpenLibrary | None = None
+
+    def _open(self, path: bytes, learn: bool) -> _core.LibraryHandle:
+        library, wanted = self._library, (path, learn, _stamp(path))
+        if library is None or library[:3] != wanted:
+            library = _OpenLibrary(*wanted, _core.open_library(self._catalog, path, learn))
+            self._library = library
+        return library.handle
+
+    def take(self, settings: _core.Settings, library: bytes | None, learn: bool) -> Solver:
+        """Until it is given back, a callback that solves gets another."""
+        handle = None if library is None else self._open(library, learn)
+        solver: Solver | None = self._idle.__dict__.pop("solver", None)
+        if solver is None or solver.library is not handle:
+            solver = Solver(self._catalog, handle)
+        solver.change_to(settings)
+        return solver
+
+    def give_back(self, solver: Solver) -> None:
+        self._idle.solver = solver
+
+    def save(self, solver: Solver, path: bytes, trains: bool) -> None:
+        assert solver.library is not None
+        _core.save_library(solver.library, trains)
+        self._library = _OpenLibrary(path, True, _stamp(path), solver.library)

@@ -1,0 +1,183 @@
+/* A result as the keywords of rbc.Result. What it lacks is left to that class's defaults. */
+#include "engine/python/binding.h"
+
+#include <stdlib.h>
+
+static PyObject *counts(const rbc_catalog *catalog, const rbc_result *result)
+{
+    PyObject *dict = PyDict_New();
+    bool ok = dict;
+    size_t component;
+    int64_t count;
+    for (size_t k = 0; ok && rbc_result_use(result, k, &component, &count); k++)
+        ok = py_put_named(dict, rbc_component_name(catalog, component), PyLong_FromLongLong(count));
+    return py_keep_if(ok, dict);
+}
+
+static PyObject *running(const rbc_catalog *catalog, const rbc_result *result)
+{
+    PyObject *dict = PyDict_New();
+    bool ok = dict;
+    size_t component;
+    double rough;
+    const char *level;
+    for (size_t k = 0; ok && (level = rbc_result_running(result, k, &component, &rough)); k++)
+        ok = py_put_named(dict, rbc_component_name(catalog, component),
+                          PyObject_CallFunction(py_imported.fraction, "s", level));
+    return py_keep_if(ok, dict);
+}
+
+static PyObject *items(const rbc_catalog *catalog, const rbc_result *result, size_t load)
+{
+    PyObject *dict = PyDict_New();
+    bool ok = dict;
+    size_t item;
+    int64_t count;
+    for (size_t k = 0; ok && rbc_result_load_item(result, load, k, &item, &count); k++)
+        ok = py_put_named(dict, rbc_resource_name(catalog, item), PyLong_FromLongLong(count));
+    return py_keep_if(ok, dict);
+}
+
+static PyObject *loads(const rbc_catalog *catalog, const rbc_result *result)
+{
+    PyObject *list = PyList_New(0);
+    bool ok = list;
+    size_t component;
+    int64_t units;
+    for (size_t k = 0; ok && rbc_result_load(result, k, &component, &units); k++)
+        ok = py_append(list, Py_BuildValue("{sssLsN}", "component",
+                                           rbc_component_name(catalog, component), "units",
+                                           (long long)units, "items", items(catalog, result, k)));
+    return py_keep_if(ok, list);
+}
+
+static PyObject *statistics(const rbc_result *result)
+{
+    PyObject *dict = PyDict_New();
+    bool ok = dict;
+    const char *name;
+    double value;
+    for (size_t k = 0; ok && (name = rbc_result_statistic(result, k, &value)); k++)
+        ok = py_put(dict, name, PyFloat_FromDouble(value));
+    return py_keep_if(ok, dict);
+}
+
+static bool put_numbers(PyObject *fields, const rbc_result *result)
+{
+    static const struct {
+        const char *name;
+        bool (*get)(const rbc_result *, rbc_value *);
+    } numbers[] = {{"cost", rbc_result_cost},
+                   {"bound", rbc_result_bound},
+                   {"amount", rbc_result_amount},
+                   {"glpk_bound", rbc_result_glpk_bound}};
+    bool ok = true;
+    rbc_value value;
+    for (size_t k = 0; ok && k < Py_ARRAY_LENGTH(numbers); k++)
+        if (numbers[k].get(result, &value))
+            ok = py_put(fields, numbers[k].name, py_exact(value.text));
+    return ok && py_put(fields, "seconds", PyFloat_FromDouble(rbc_result_seconds(result))) &&
+           py_put(fields, "steps", PyLong_FromLongLong(rbc_result_steps(result)));
+}
+
+static bool put_extras(PyObject *fields, const rbc_catalog *catalog, const rbc_result *result)
+{
+    static const char *const verdicts[] = {[RBC_VERDICT_INCONCLUSIVE] = "inconclusive",
+                                           [RBC_VERDICT_AGREES] = "agrees",
+                                           [RBC_VERDICT_REFUTES] = "refutes"};
+    const char *verdict = verdicts[rbc_result_verdict(result)], *reason = rbc_result_reason(result);
+    const rbc_report *conflict = rbc_result_conflict(result);
+    size_t component;
+    int64_t units;
+    double value;
+    return (!verdict || py_put(fields, "glpk", py_text(verdict))) &&
+           (!reason || py_put(fields, "reason", py_text(reason))) &&
+           (!conflict || py_put(fields, "conflict", py_report_rows(conflict))) &&
+           (!rbc_result_is_cut_short(result) || py_put(fields, "cut_short", Py_NewRef(Py_True))) &&
+           (!rbc_result_running(result, 0, &component, &value) ||
+            py_put(fields, "running", running(catalog, result))) &&
+           (!rbc_result_load(result, 0, &component, &units) ||
+            py_put(fields, "loads", loads(catalog, result))) &&
+           (!rbc_result_statistic(result, 0, &value) ||
+            py_put(fields, "stats", statistics(result)));
+}
+
+static PyObject *one_rank(const rbc_catalog *catalog, const rbc_demand *demand,
+                          const rbc_result *result)
+{
+    static const char *const outcomes[] = {[RBC_OPTIMAL] = "optimal",
+                                           [RBC_FEASIBLE] = "feasible",
+                                           [RBC_INFEASIBLE] = "infeasible",
+                                           [RBC_UNKNOWN] = "unknown",
+                                           [RBC_UNBOUNDED] = "unbounded"};
+    PyObject *fields = PyDict_New();
+    bool ok = fields && (!demand || py_put(fields, "name", py_text(rbc_demand_name(demand)))) &&
+              py_put(fields, "status", py_text(outcomes[rbc_result_outcome(result)])) &&
+              py_put(fields, "counts", counts(catalog, result)) && put_numbers(fields, result) &&
+              put_extras(fields, catalog, result);
+    return py_keep_if(ok, fields);
+}
+
+PyObject *py_result_ranks(const rbc_catalog *catalog, const rbc_demand *demand,
+                          const rbc_result *result)
+{
+    PyObject *ranks = PyList_New(0);
+    bool ok = ranks;
+    for (; ok && result; result = rbc_result_next(result))
+        ok = py_append(ranks, one_rank(catalog, demand, result));
+    return py_keep_if(ok, ranks);
+}
+
+static const rbc_catalog *catalog_of(PyObject *demand)
+{
+    return py_handle_object(py_handle_needs(demand), PY_CATALOG);
+}
+
+PyObject *py_answer(PyObject *demand, rbc_result *result)
+{
+    PyObject *handle = py_handle_new(PY_RESULT, result, demand);
+    if (!handle)
+        return NULL;
+    return Py_BuildValue(
+        "NN", py_result_ranks(catalog_of(demand), py_handle_object(demand, PY_DEMAND), result),
+        handle);
+}
+
+static PyObject *balance(const rbc_balance *of)
+{
+    const rbc_value *values[] = {&of->provided, &of->consumed, &of->needed, &of->spare};
+    PyObject *list = PyList_New(0);
+    bool ok = list;
+    for (size_t k = 0; ok && k < Py_ARRAY_LENGTH(values); k++)
+        ok = py_append(list, py_exact(values[k]->text));
+    return py_keep_if(ok && py_append(list, PyBool_FromLong(of->tight)), list);
+}
+
+static PyObject *balances(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    PyObject *handle;
+    int later;
+    if (!PyArg_ParseTuple(args, "Oi", &handle, &later))
+        return NULL;
+    const rbc_result *result = py_handle_object(handle, PY_RESULT);
+    if (!result)
+        return NULL;
+    while (later-- > 0 && rbc_result_next(result))
+        result = rbc_result_next(result);
+    PyObject *demand = py_handle_needs(handle);
+    const rbc_catalog *catalog = catalog_of(demand);
+    size_t count = rbc_resource_count(catalog);
+    rbc_balance *all = calloc(count + 1, sizeof *all);
+    if (!all)
+        return PyErr_NoMemory();
+    py_call call = {0};
+    call.status = rbc_result_balances(result, py_handle_object(demand, PY_DEMAND), all, &call.err);
+    PyObject *dict = py_call_end(&call) ? PyDict_New() : NULL;
+    bool ok = dict;
+    for (size_t k = 0; ok && k < count; k++)
+        ok = py_put_named(dict, rbc_resource_name(catalog, k), balance(&all[k]));
+    free(all);
+    return py_keep_if(ok, dict);
+}
+
+PyMethodDef py_result_functions[] = {PY_FUNCTION(balances), {0}};
