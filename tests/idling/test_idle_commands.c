@@ -2,6 +2,9 @@
 #include "tests/support/command.h"
 #include "tests/support/suite.h"
 
+#include <glpk.h>
+#include <stdio.h>
+
 /* A gear takes 2 plates, and a plate 1 ore. */
 #define GEARS                                                                          \
     "printf 'name,price,ore,plate,gear,floor\\nmine,5,30,,,\\nsmelter,8,-20,20,,-2\\n" \
@@ -43,6 +46,9 @@ static const struct {
     {"solve " SEVEN_GEARS "--method deepening", 3, "idle needs the method exact or guided"},
     {"solve " SEVEN_GEARS "--method guided --trace $T/tree.dot", 3, "cannot be traced"},
     {"solve " SEVEN_GEARS "--library $T/l.library --learn", 3, "cannot learn with idle"},
+    {"convert " SEVEN_GEARS "--output $T/out.json", 3, "only an .mps or .lp file"},
+    {"convert " SEVEN_GEARS "--output $T/out.csv", 3, "only an .mps or .lp file"},
+    {"convert $T/gears.csv --fixed floor --output $T/out.csv", 3, "no effect without idle"},
 };
 
 START_TEST(a_command_gives_the_known_answer_or_says_why_not)
@@ -50,6 +56,23 @@ START_TEST(a_command_gives_the_known_answer_or_says_why_not)
     command_result r = run_command(GEARS "rbc %s 2>&1", cases[_i].command);
     assert_contains(r.out, cases[_i].says);
     ck_assert_int_eq(r.code, cases[_i].code);
+}
+END_TEST
+
+/* At full speed it would cost 51, and with fractions of machines less than 20. */
+START_TEST(glpk_finds_the_same_cost_in_a_converted_file)
+{
+    char path[400];
+    snprintf(path, sizeof path, "%s/out.%s", scratch_folder(), _i ? "lp" : "mps");
+    ck_assert_int_eq(run_command(GEARS "rbc convert " SEVEN_GEARS "--output %s", path).code, 0);
+    glp_term_out(GLP_OFF);
+    glp_prob *problem = glp_create_prob();
+    ck_assert_int_eq(
+        _i ? glp_read_lp(problem, NULL, path) : glp_read_mps(problem, GLP_MPS_FILE, NULL, path), 0);
+    ck_assert(glp_simplex(problem, NULL) == 0 && glp_intopt(problem, NULL) == 0);
+    ck_assert_int_eq(glp_get_num_int(problem), 3);
+    ck_assert_double_eq_tol(glp_mip_obj_val(problem), 33, 1e-9);
+    glp_free_env();
 }
 END_TEST
 
@@ -85,6 +108,7 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("idle_commands");
     tcase_add_loop_test(tests, a_command_gives_the_known_answer_or_says_why_not, 0,
                         sizeof cases / sizeof *cases);
+    tcase_add_loop_test(tests, glpk_finds_the_same_cost_in_a_converted_file, 0, 2);
     tcase_add_test(tests, threads_and_a_library_change_no_cost);
     tcase_add_test(tests, remainders_are_settled_beside_levels);
     suite_add_tcase(suite, tests);

@@ -350,7 +350,7 @@ END_TEST
 START_TEST(the_most_of_a_resource_is_the_exact_fraction)
 {
     int fractions = 0;
-    for (int seed = 0; seed < seeds(300); seed++) {
+    for (int seed = 0; seed < seeds(500); seed++) {
         pose(seed, ALL_BOUNDED);
         set_option(posed, "maximize", "r0");
         rbc_result *result = solve_what_if(posed);
