@@ -141,8 +141,8 @@ static bool on_progress(void *context, const rbc_progress *progress)
         if (!isnan(progress->bound))
             snprintf(bound, sizeof bound, ", bound %.8g", progress->bound);
         int64_t answered = atomic_load(&worker->shared->answered);
-        snprintf(line, sizeof line, "%lld answered; %.100s: %.1f s%s%s", (long long)answered,
-                 worker->items[worker->at].demand->name, progress->seconds, cost, bound);
+        snprintf(line, sizeof line, "; %.100s: %.1f s%s%s", worker->items[worker->at].demand->name,
+                 progress->seconds, cost, bound);
         worker->shared->batch->progress(worker->shared->batch->context, answered, line);
     }
     return is_over(worker->shared);
@@ -256,9 +256,7 @@ static void finish_run(struct worker *worker)
     worker->run_length = fitting < 1 ? 1 : fitting > most ? most : (int)fitting;
     worker->piece->bytes = worker->at * shared->batch->answer_bytes;
     int64_t answered = atomic_fetch_add(&shared->answered, worker->at) + worker->at;
-    char line[40];
-    snprintf(line, sizeof line, "%lld answered", (long long)answered);
-    shared->batch->progress(shared->batch->context, answered, line);
+    shared->batch->progress(shared->batch->context, answered, "");
 }
 
 static void answer_run(struct worker *worker)

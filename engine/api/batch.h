@@ -29,7 +29,8 @@ typedef struct {
     rbc_status (*deliver)(void *context, rbc_text *answers, bool pauses, rbc_error *err);
     void (*discard)(const rbc_text *answers); /* those after a failure; may be NULL */
     void (*abandon)(void);                    /* after one, wakes a read that waits; may be NULL */
-    void (*progress)(void *context, int64_t answered, const char *line);
+    /* `slow` is "", or tells of a long solve as in "; plant: 2.5 s, cost 80". */
+    void (*progress)(void *context, int64_t answered, const char *slow);
     /* Once it is true, solves end as at their time limit, and no more begin. */
     bool (*cancelled)(void *context);
 } rbc_batch;

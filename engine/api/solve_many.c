@@ -71,11 +71,12 @@ static void discard(const rbc_text *answers)
         free_answer(answer_at(answers, offset));
 }
 
-static void report(void *context, int64_t answered, const char *line)
+static void report(void *context, int64_t answered, const char *slow)
 {
     const call *c = context;
     int64_t size = rbc_demand_stream_size(c->batch.demands);
-    rbc_watch_report(c->watch, answered, size == RBC_UNKNOWN_SIZE ? 0 : size, "%s", line);
+    rbc_watch_report(c->watch, answered, size == RBC_UNKNOWN_SIZE ? 0 : size, "%lld answered%s",
+                     (long long)answered, slow);
 }
 
 static bool is_cancelled(void *context)

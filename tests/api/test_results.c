@@ -78,6 +78,7 @@ START_TEST(loads_place_each_item_in_units_that_are_bought)
     OK(rbc_catalog_read_items(nodes, NULL, items, strlen(items), NULL, &with_items, &err));
     rbc_catalog_free(nodes);
     open_handles(with_items, NULL);
+    ck_assert_str_eq(rbc_demand_name(demand), "demand");
     ck_assert_int_eq(solve(), RBC_OPTIMAL);
     int64_t placed[4] = {0}, units, count;
     size_t j, i, load = 0;

@@ -65,10 +65,10 @@ static rbc_status print(void *context, rbc_text *answers, bool pauses, rbc_error
     return written ? RBC_OK : rbc_fail(err, RBC_STOPPED, "cannot write");
 }
 
-static void show_progress(void *context, int64_t answered, const char *line)
+static void show_progress(void *context, int64_t answered, const char *slow)
 {
-    (void)context, (void)answered;
-    cli_progress("%s", line);
+    (void)context;
+    cli_progress("%lld answered%s", (long long)answered, slow);
 }
 
 static rbc_status make_solver(const cli_batch *batch, rbc_solver **out, rbc_error *err)

@@ -147,6 +147,9 @@ static rbc_status read_next(rbc_demand_stream *stream, rbc_demand *demand, bool 
     if (stream->has_own)
         rbc_items_ask_own(demand);
     *found = status == RBC_OK && (stream->line > 0 || stream->has_own);
+    const rbc_items *items = stream->catalog->items;
+    if (stream->has_own && items && items->wanted)
+        status = rbc_demand_rename(demand, "demand", err);
     stream->has_own = false;
     return status;
 }
