@@ -22,8 +22,8 @@ extern py_imports py_imported;
 #name, name, METH_VARARGS, NULL \
     }
 
-extern PyMethodDef py_catalog_functions[], py_solve_functions[], py_result_functions[],
-    py_library_functions[], py_ranker_functions[];
+extern PyMethodDef py_catalog_functions[], py_plain_functions[], py_solve_functions[],
+    py_result_functions[], py_library_functions[], py_ranker_functions[];
 
 /* handles.c: a handle is a capsule that keeps alive what its object was made from. The cycle
  * collector cannot clear a capsule, so an object is always freed before those that it needs. */
@@ -34,6 +34,7 @@ typedef enum { PY_CATALOG, PY_LIBRARY, PY_SOLVER, PY_DEMAND, PY_RESULT, PY_RANKE
 PyObject *py_handle_new(py_kind kind, void *object, PyObject *needs);
 void *py_handle_object(PyObject *handle, py_kind kind);
 PyObject *py_handle_needs(PyObject *handle); /* borrowed */
+const rbc_catalog *py_catalog_of(PyObject *demand);
 
 typedef struct {
     PyObject *handle; /* borrowed */
@@ -127,12 +128,22 @@ void py_output_open(py_call *call, py_output *output);
 /* Ends the call, and returns the bytes. */
 PyObject *py_call_end_with_output(py_call *call, py_output *output);
 
+/* solve.c */
+
+PyObject *py_demand_new(const py_held *catalog);
+/* Ends the call. `handle` is that of a demand. */
+rbc_result *py_solve(py_call *call, rbc_solver *solver, PyObject *handle, int threads);
+
 /* results.c */
+
+bool py_results_init(void);
 
 /* The keywords of a Result, for each rank. */
 PyObject *py_result_ranks(const rbc_catalog *catalog, const rbc_demand *demand,
                           const rbc_result *result);
 /* The pair of those and a handle for balances(). Takes over `result`; `demand` is a handle. */
 PyObject *py_answer(PyObject *demand, rbc_result *result);
+/* Likewise, but makes the Result of the first rank. */
+PyObject *py_result_new(PyTypeObject *type, PyObject *demand, rbc_result *result);
 
 #endif

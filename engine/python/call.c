@@ -45,13 +45,18 @@ void py_call_note(void *context, const char *note)
     PyGILState_Release(state);
 }
 
-static bool report_progress(PyObject *callback, const rbc_progress *progress)
+static bool is_watched(const py_call *call)
 {
-    if (!callback || callback == Py_None)
+    return call->progress && call->progress != Py_None;
+}
+
+static bool report_progress(const py_call *call, const rbc_progress *progress)
+{
+    if (!is_watched(call))
         return true;
-    PyObject *answer = PyObject_CallFunction(callback, "dddNLL", progress->seconds, progress->cost,
-                                             progress->bound, py_text(progress->stage),
-                                             (long long)progress->done, (long long)progress->all);
+    PyObject *answer = PyObject_CallFunction(
+        call->progress, "dddNLL", progress->seconds, progress->cost, progress->bound,
+        py_text(progress->stage), (long long)progress->done, (long long)progress->all);
     Py_XDECREF(answer);
     return answer != NULL;
 }
@@ -59,6 +64,8 @@ static bool report_progress(PyObject *callback, const rbc_progress *progress)
 bool py_call_poll(void *context, const rbc_progress *progress)
 {
     py_call *call = context;
+    if (!is_watched(call) && progress->seconds < POLL_SECONDS)
+        return false;
     struct timespec clock;
     clock_gettime(CLOCK_MONOTONIC, &clock);
     double now = (double)clock.tv_sec + (double)clock.tv_nsec / 1e9;
@@ -67,8 +74,7 @@ bool py_call_poll(void *context, const rbc_progress *progress)
     if (!Py_IsInitialized())
         return true;
     PyGILState_STATE state = PyGILState_Ensure();
-    if (!call->raised[0] &&
-        (PyErr_CheckSignals() != 0 || !report_progress(call->progress, progress)))
+    if (!call->raised[0] && (PyErr_CheckSignals() != 0 || !report_progress(call, progress)))
         py_call_catch(call);
     bool stop = call->raised[0];
     PyGILState_Release(state);

@@ -67,6 +67,11 @@ PyObject *py_handle_needs(PyObject *handle)
     return PyCapsule_GetContext(handle);
 }
 
+const rbc_catalog *py_catalog_of(PyObject *demand)
+{
+    return py_handle_object(py_handle_needs(demand), PY_CATALOG);
+}
+
 static int hold(PyObject *handle, py_kind kind, py_held *held)
 {
     *held = (py_held){handle, py_handle_object(handle, kind)};

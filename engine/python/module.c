@@ -32,13 +32,14 @@ PyMODINIT_FUNC PyInit__core(void);
 PyMODINIT_FUNC PyInit__core(void)
 {
     PyObject *module = PyModule_Create(&definition);
-    bool ok = module && import("decimal", "Decimal", &py_imported.decimal) &&
+    bool ok = module && py_results_init() && import("decimal", "Decimal", &py_imported.decimal) &&
               import("fractions", "Fraction", &py_imported.fraction) &&
               import("rbc._values", "to_text", &py_imported.to_text) &&
               import("rbc._messages", "make_error", &py_imported.make_error) &&
               import("rbc._messages", "warn", &py_imported.warn) &&
               PyModule_AddStringConstant(module, "version", rbc_version()) == 0 &&
               PyModule_AddFunctions(module, py_catalog_functions) == 0 &&
+              PyModule_AddFunctions(module, py_plain_functions) == 0 &&
               PyModule_AddFunctions(module, py_solve_functions) == 0 &&
               PyModule_AddFunctions(module, py_result_functions) == 0 &&
               PyModule_AddFunctions(module, py_library_functions) == 0 &&

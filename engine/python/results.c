@@ -3,6 +3,38 @@
 
 #include <stdlib.h>
 
+/* What every result has is made once, as making it would take a third of a quick call. */
+enum { STATUS = RBC_UNBOUNDED + 1, COUNTS, COST, BOUND, NAME, SECONDS, STEPS, HANDLE, WORDS };
+static PyObject *words[WORDS];
+
+bool py_results_init(void)
+{
+    static const char *const texts[WORDS] = {[RBC_OPTIMAL] = "optimal",
+                                             [RBC_FEASIBLE] = "feasible",
+                                             [RBC_INFEASIBLE] = "infeasible",
+                                             [RBC_UNKNOWN] = "unknown",
+                                             [RBC_UNBOUNDED] = "unbounded",
+                                             [STATUS] = "status",
+                                             [COUNTS] = "counts",
+                                             [COST] = "cost",
+                                             [BOUND] = "bound",
+                                             [NAME] = "name",
+                                             [SECONDS] = "seconds",
+                                             [STEPS] = "steps",
+                                             [HANDLE] = "_handle"};
+    for (int k = 0; k < WORDS; k++)
+        if (!(words[k] = PyUnicode_InternFromString(texts[k])))
+            return false;
+    return true;
+}
+
+static bool put_word(PyObject *fields, int word, PyObject *value)
+{
+    bool ok = value && PyDict_SetItem(fields, words[word], value) == 0;
+    Py_XDECREF(value);
+    return ok;
+}
+
 static PyObject *counts(const rbc_catalog *catalog, const rbc_result *result)
 {
     PyObject *dict = PyDict_New();
@@ -62,22 +94,14 @@ static PyObject *statistics(const rbc_result *result)
     return py_keep_if(ok, dict);
 }
 
-static bool put_numbers(PyObject *fields, const rbc_result *result)
+static bool put_costs(PyObject *fields, const rbc_result *result)
 {
-    static const struct {
-        const char *name;
-        bool (*get)(const rbc_result *, rbc_value *);
-    } numbers[] = {{"cost", rbc_result_cost},
-                   {"bound", rbc_result_bound},
-                   {"amount", rbc_result_amount},
-                   {"glpk_bound", rbc_result_glpk_bound}};
-    bool ok = true;
     rbc_value value;
-    for (size_t k = 0; ok && k < Py_ARRAY_LENGTH(numbers); k++)
-        if (numbers[k].get(result, &value))
-            ok = py_put(fields, numbers[k].name, py_exact(value.text));
-    return ok && py_put(fields, "seconds", PyFloat_FromDouble(rbc_result_seconds(result))) &&
-           py_put(fields, "steps", PyLong_FromLongLong(rbc_result_steps(result)));
+    if (rbc_result_cost(result, &value) && !put_word(fields, COST, py_exact(value.text)))
+        return false;
+    if (rbc_result_outcome(result) == RBC_OPTIMAL)
+        return put_word(fields, BOUND, Py_XNewRef(PyDict_GetItem(fields, words[COST])));
+    return !rbc_result_bound(result, &value) || put_word(fields, BOUND, py_exact(value.text));
 }
 
 static bool put_extras(PyObject *fields, const rbc_catalog *catalog, const rbc_result *result)
@@ -90,7 +114,11 @@ static bool put_extras(PyObject *fields, const rbc_catalog *catalog, const rbc_r
     size_t component;
     int64_t units;
     double value;
-    return (!verdict || py_put(fields, "glpk", py_text(verdict))) &&
+    rbc_value exact;
+    return (!rbc_result_amount(result, &exact) || py_put(fields, "amount", py_exact(exact.text))) &&
+           (!rbc_result_glpk_bound(result, &exact) ||
+            py_put(fields, "glpk_bound", py_exact(exact.text))) &&
+           (!verdict || py_put(fields, "glpk", py_text(verdict))) &&
            (!reason || py_put(fields, "reason", py_text(reason))) &&
            (!conflict || py_put(fields, "conflict", py_report_rows(conflict))) &&
            (!rbc_result_is_cut_short(result) || py_put(fields, "cut_short", Py_NewRef(Py_True))) &&
@@ -105,16 +133,13 @@ static bool put_extras(PyObject *fields, const rbc_catalog *catalog, const rbc_r
 static PyObject *one_rank(const rbc_catalog *catalog, const rbc_demand *demand,
                           const rbc_result *result)
 {
-    static const char *const outcomes[] = {[RBC_OPTIMAL] = "optimal",
-                                           [RBC_FEASIBLE] = "feasible",
-                                           [RBC_INFEASIBLE] = "infeasible",
-                                           [RBC_UNKNOWN] = "unknown",
-                                           [RBC_UNBOUNDED] = "unbounded"};
     PyObject *fields = PyDict_New();
-    bool ok = fields && (!demand || py_put(fields, "name", py_text(rbc_demand_name(demand)))) &&
-              py_put(fields, "status", py_text(outcomes[rbc_result_outcome(result)])) &&
-              py_put(fields, "counts", counts(catalog, result)) && put_numbers(fields, result) &&
-              put_extras(fields, catalog, result);
+    bool ok = fields && (!demand || put_word(fields, NAME, py_text(rbc_demand_name(demand)))) &&
+              put_word(fields, STATUS, Py_NewRef(words[rbc_result_outcome(result)])) &&
+              put_word(fields, COUNTS, counts(catalog, result)) &&
+              put_word(fields, SECONDS, PyFloat_FromDouble(rbc_result_seconds(result))) &&
+              put_word(fields, STEPS, PyLong_FromLongLong(rbc_result_steps(result))) &&
+              put_costs(fields, result) && put_extras(fields, catalog, result);
     return py_keep_if(ok, fields);
 }
 
@@ -128,19 +153,28 @@ PyObject *py_result_ranks(const rbc_catalog *catalog, const rbc_demand *demand,
     return py_keep_if(ok, ranks);
 }
 
-static const rbc_catalog *catalog_of(PyObject *demand)
-{
-    return py_handle_object(py_handle_needs(demand), PY_CATALOG);
-}
-
 PyObject *py_answer(PyObject *demand, rbc_result *result)
 {
     PyObject *handle = py_handle_new(PY_RESULT, result, demand);
     if (!handle)
         return NULL;
     return Py_BuildValue(
-        "NN", py_result_ranks(catalog_of(demand), py_handle_object(demand, PY_DEMAND), result),
+        "NN", py_result_ranks(py_catalog_of(demand), py_handle_object(demand, PY_DEMAND), result),
         handle);
+}
+
+PyObject *py_result_new(PyTypeObject *type, PyObject *demand, rbc_result *result)
+{
+    PyObject *handle = py_handle_new(PY_RESULT, result, demand);
+    PyObject *fields =
+        handle ? one_rank(py_catalog_of(demand), py_handle_object(demand, PY_DEMAND), result)
+               : NULL;
+    PyObject *made = fields ? type->tp_alloc(type, 0) : NULL;
+    bool ok = made && put_word(fields, HANDLE, Py_NewRef(handle)) &&
+              PyObject_GenericSetDict(made, fields, NULL) == 0;
+    Py_XDECREF(fields);
+    Py_XDECREF(handle);
+    return py_keep_if(ok, made);
 }
 
 static PyObject *balance(const rbc_balance *of)
@@ -165,7 +199,7 @@ static PyObject *balances(PyObject *Py_UNUSED(module), PyObject *args)
     while (later-- > 0 && rbc_result_next(result))
         result = rbc_result_next(result);
     PyObject *demand = py_handle_needs(handle);
-    const rbc_catalog *catalog = catalog_of(demand);
+    const rbc_catalog *catalog = py_catalog_of(demand);
     size_t count = rbc_resource_count(catalog);
     rbc_balance *all = calloc(count + 1, sizeof *all);
     if (!all)

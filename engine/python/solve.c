@@ -1,84 +1,14 @@
 /* Demands, solvers and solving. */
 #include "engine/python/binding.h"
 
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-/* Whether a row of a demands table means just what its cells say. It does not if the catalogue has
- * limits of its own, or takes no demands. */
-static PyObject *takes_plain_demands(PyObject *Py_UNUSED(module), PyObject *args)
-{
-    static const char table[] = "name\nnothing\n";
-    py_held catalog;
-    if (!PyArg_ParseTuple(args, "O&", py_to_catalog, &catalog))
-        return NULL;
-    rbc_demand_stream *stream = NULL;
-    rbc_demand *demand = NULL;
-    bool plain = false;
-    if (!rbc_demand_new(catalog.object, &demand, NULL) &&
-        !rbc_demands_read(catalog.object, NULL, table, sizeof table - 1, NULL, &stream, NULL))
-        rbc_demands_next(stream, demand, &plain, NULL);
-    rbc_value at_least, at_most;
-    for (size_t k = 0; plain && rbc_demand_range(demand, k, &at_least, &at_most); k++)
-        plain = at_least.value == 0 && isinf(at_most.value);
-    rbc_demands_close(stream);
-    rbc_demand_free(demand);
-    return PyBool_FromLong(plain);
-}
-
-static PyObject *amount_text(PyObject *amount)
-{
-    if (PyFloat_CheckExact(amount) && isnan(PyFloat_AsDouble(amount)))
-        return PyUnicode_New(0, 0);
-    if (PyFloat_CheckExact(amount) || PyLong_CheckExact(amount))
-        return PyObject_Repr(amount);
-    return PyObject_CallOneArg(py_imported.to_text, amount);
-}
-
-/* Returns false, perhaps with no exception, for what a table's reader must judge. */
-static bool set_plain_amount(rbc_demand *demand, PyObject *numbers, PyObject *key, PyObject *amount)
-{
-    PyObject *number = PyDict_GetItemWithError(numbers, key);
-    PyObject *string = number ? amount_text(amount) : NULL;
-    Py_ssize_t size;
-    const char *text =
-        string && PyUnicode_IS_ASCII(string) ? PyUnicode_AsUTF8AndSize(string, &size) : NULL;
-    bool is_set =
-        text && *text != '-' && strlen(text) == (size_t)size &&
-        (!*text || !rbc_demand_set_range(demand, PyLong_AsSize_t(number), text, NULL, NULL));
-    Py_XDECREF(string);
-    return is_set;
-}
-
-static PyObject *new_demand(const py_held *catalog)
+PyObject *py_demand_new(const py_held *catalog)
 {
     py_call call = {0};
     rbc_demand *demand;
     call.status = rbc_demand_new(catalog->object, &demand, &call.err);
     return py_call_end(&call) ? py_handle_new(PY_DEMAND, demand, catalog->handle) : NULL;
-}
-
-/* The short way for the common demand: amounts of 0 or more under the resources' very names.
- * Returns None for any other. Nobody else may hold the dict `amounts`. */
-static PyObject *plain_demand(PyObject *Py_UNUSED(module), PyObject *args)
-{
-    py_held catalog;
-    PyObject *numbers, *amounts, *key, *amount;
-    if (!PyArg_ParseTuple(args, "O&O!O!", py_to_catalog, &catalog, &PyDict_Type, &numbers,
-                          &PyDict_Type, &amounts))
-        return NULL;
-    PyObject *handle = new_demand(&catalog);
-    if (!handle)
-        return NULL;
-    rbc_demand *demand = py_handle_object(handle, PY_DEMAND);
-    bool plain = rbc_demand_set_name(demand, "demand", NULL) == RBC_OK;
-    for (Py_ssize_t at = 0; plain && PyDict_Next(amounts, &at, &key, &amount);)
-        plain = set_plain_amount(demand, numbers, key, amount);
-    if (plain)
-        return handle;
-    Py_DECREF(handle);
-    return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
 }
 
 /* Up to two, which shows whether there is just one. */
@@ -94,7 +24,7 @@ static PyObject *first_demands(PyObject *Py_UNUSED(module), PyObject *args)
     py_call call = {0};
     py_call_open_demands(&call, catalog.object, &source);
     for (bool found = true; found && PyList_Size(list) < 2;) {
-        PyObject *handle = new_demand(&catalog);
+        PyObject *handle = py_demand_new(&catalog);
         rbc_demand *demand = handle ? py_handle_object(handle, PY_DEMAND) : NULL;
         found = false;
         if (demand)
@@ -139,14 +69,6 @@ static PyObject *set_option(PyObject *Py_UNUSED(module), PyObject *args)
     return py_call_end(&call) ? Py_NewRef(Py_None) : NULL;
 }
 
-static PyObject *end_with_answer(py_call *call, PyObject *demand, rbc_result *result)
-{
-    if (py_call_end(call))
-        return py_answer(demand, result);
-    rbc_result_free(result);
-    return NULL;
-}
-
 static bool take_only(void *context, rbc_demand *demand, rbc_result *result)
 {
     rbc_demand_free(demand);
@@ -154,27 +76,36 @@ static bool take_only(void *context, rbc_demand *demand, rbc_result *result)
     return false;
 }
 
+rbc_result *py_solve(py_call *call, rbc_solver *solver, PyObject *handle, int threads)
+{
+    const rbc_demand *demand = py_handle_object(handle, PY_DEMAND);
+    rbc_result *result = NULL;
+    rbc_solver_on_progress(solver, py_call_poll, call);
+    if (threads == 1) {
+        PY_RUN(call, rbc_solve(solver, demand, &result, &call->err));
+    } else {
+        call->status =
+            rbc_demands_list(py_catalog_of(handle), &demand, 1, &call->demands, &call->err);
+        PY_RUN(call,
+               rbc_solve_many(solver, call->demands, threads, take_only, &result, &call->err));
+    }
+    rbc_solver_on_progress(solver, NULL, NULL);
+    if (py_call_end(call))
+        return result;
+    rbc_result_free(result);
+    return NULL;
+}
+
 static PyObject *solve(PyObject *Py_UNUSED(module), PyObject *args)
 {
-    py_held solver, held;
+    py_held solver, demand;
     int threads;
     py_call call = {0};
-    if (!PyArg_ParseTuple(args, "O&O&iO", py_to_solver, &solver, py_to_demand, &held, &threads,
+    if (!PyArg_ParseTuple(args, "O&O&iO", py_to_solver, &solver, py_to_demand, &demand, &threads,
                           &call.progress))
         return NULL;
-    const rbc_demand *demand = held.object;
-    rbc_result *result = NULL;
-    rbc_solver_on_progress(solver.object, py_call_poll, &call);
-    if (threads == 1) {
-        PY_RUN(&call, rbc_solve(solver.object, demand, &result, &call.err));
-    } else {
-        const rbc_catalog *catalog = py_handle_object(py_handle_needs(held.handle), PY_CATALOG);
-        call.status = rbc_demands_list(catalog, &demand, 1, &call.demands, &call.err);
-        PY_RUN(&call,
-               rbc_solve_many(solver.object, call.demands, threads, take_only, &result, &call.err));
-    }
-    rbc_solver_on_progress(solver.object, NULL, NULL);
-    return end_with_answer(&call, held.handle, result);
+    rbc_result *result = py_solve(&call, solver.object, demand.handle, threads);
+    return result ? py_answer(demand.handle, result) : NULL;
 }
 
 /* Answers are gathered without the GIL, so that the threads never wait for it. */
@@ -260,7 +191,10 @@ static PyObject *query(PyObject *Py_UNUSED(module), PyObject *args)
     return py_call_end_with_report(&call, report);
 }
 
-PyMethodDef py_solve_functions[] = {
-    PY_FUNCTION(takes_plain_demands), PY_FUNCTION(plain_demand), PY_FUNCTION(first_demands),
-    PY_FUNCTION(new_solver),          PY_FUNCTION(set_option),   PY_FUNCTION(solve),
-    PY_FUNCTION(solve_many),          PY_FUNCTION(query),        {0}};
+PyMethodDef py_solve_functions[] = {PY_FUNCTION(first_demands),
+                                    PY_FUNCTION(new_solver),
+                                    PY_FUNCTION(set_option),
+                                    PY_FUNCTION(solve),
+                                    PY_FUNCTION(solve_many),
+                                    PY_FUNCTION(query),
+                                    {0}};

@@ -14,7 +14,9 @@ PyObject *py_text(const char *text)
 PyObject *py_exact(const char *text)
 {
     PyObject *type = strchr(text, '/') ? py_imported.fraction : py_imported.decimal;
-    return PyObject_CallFunction(type, "s", text);
+    PyObject *string = py_text(text), *number = string ? PyObject_CallOneArg(type, string) : NULL;
+    Py_XDECREF(string);
+    return number;
 }
 
 bool py_put(PyObject *dict, const char *key, PyObject *value)

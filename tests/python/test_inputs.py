@@ -20,9 +20,10 @@ TENTHS = [{"name": "tenth", "price": 1, "x": Decimal("0.1")}]
 
 
 def three_ways(catalog, demand):
-    """Solve alone, in a list and in a frame, which take different paths."""
+    """Solve alone and again, in a list and in a frame, which take different paths."""
     frame = pandas.DataFrame({key: pandas.Series([value]) for key, value in demand.items()})
     costs = {
+        catalog.solve(demand).cost,
         catalog.solve(demand).cost,
         catalog.solve(frame.iloc[0]).cost,
         catalog.solve_many([demand])[0].cost,
@@ -67,6 +68,16 @@ def test_a_missing_value_is_an_empty_cell(nothing):
     catalog = rbc.Catalog([{"name": "a", "price": 1, "x": 1, "y": nothing, "max": nothing}])
     assert three_ways(catalog, {"x": 5, "y": nothing}) == 5
     assert three_ways(catalog, {"x": 5, "x<=": nothing}) == 5
+
+
+def test_random_floats_are_the_decimals_that_python_prints():
+    catalog, draw = rbc.Catalog([{"name": "a", "price": 1, "x": 1, "y": -1}]), random.Random(1)
+    for _ in range(3000):
+        x = round(draw.random() * 10 ** draw.randint(-3, 11), draw.randint(0, 12))
+        x = draw.choice([x, x, math.nextafter(x + 1, 0), int(x)])
+        balances = catalog.solve({"x<=": 2**70, "x": x, "y": -x - 1}).balances
+        assert balances["x"].needed == Decimal(repr(x))
+        assert balances["y"].needed == Decimal(repr(-x - 1))
 
 
 def test_a_catalogue_keeps_its_numbers_exact():

@@ -149,6 +149,8 @@ def test_an_option_works_on_one_demand_and_does_not_outlast_its_call(option):
     expected = rbc.Catalog.read(paths[0]).solve_many([{"name": "demand", **demand}], **options)
     plain = rbc.Catalog.read(paths[0]).solve(demand)
     assert [catalog.solve(demand, **options)] == expected
+    if expected[0].status == "optimal":  # else what the solver has learnt may change the cost
+        assert catalog.solve(demand, **options).cost == expected[0].cost
     assert catalog.solve(demand) == plain
 
 

@@ -143,10 +143,8 @@ class Catalog:
             yield _tables.source(demands, what, reading)
 
     @functools.cached_property
-    def _plain_numbers(self) -> dict[str, int] | None:
-        if not _core.takes_plain_demands(self._handle):
-            return None
-        return {resource: k for k, resource in enumerate(self.resources)}
+    def _plain_keys(self) -> dict[str, int] | None:
+        return _core.plain_keys(self._handle)
 
     def _one_demand(
         self, demand: Any, reading: dict[str, Any], may_be_none: bool = False
@@ -155,8 +153,7 @@ class Catalog:
             demand is None or _tables.is_path(demand) or _tables.is_frame(demand)
         ):
             amounts = _tables.as_dict(demand)
-            numbers = None if reading else self._plain_numbers
-            handle = numbers and _core.plain_demand(self._handle, numbers, amounts)
+            handle = None if reading else _core.plain_demand(self._handle, self._plain_keys, amounts)
             if handle:
                 return handle
             demand = [{"name": "demand"} | amounts]
@@ -171,13 +168,16 @@ class Catalog:
     def _run(
         self, work: Callable[[_core.SolverHandle, _core.Watcher | None], _T],
         settings: _core.Settings, library: Path | None, learn: bool, progress: Watch,
+        keywords: _core.Row | None = None,
     ) -> _T:
+        """Do work with a solver, which solve() may then use again for the same `keywords`."""
         if learn and library is None:
             raise InputError("--learn needs --library FILE")
         if learn and {"top", "maximize"} & dict(settings).keys():
             raise InputError("--learn cannot be used with --top or --maximize")
         path = None if library is None else encode_path(library)
         solver = self._solvers.take(_EXPLAIN + settings, path, bool(learn))
+        solver.remember(keywords)
         is_finished = False
         try:
             if progress is False:  # which spares a quick solve the context manager's microseconds
@@ -193,7 +193,7 @@ class Catalog:
                 self._solvers.save(solver, path, is_finished)
 
     def _extras(self, settings: _core.Settings) -> list[str]:
-        return (_result.extras(settings) if settings else []) + ["items"] * self._has_items
+        return _result.extras(settings) + ["items"] * self._has_items
 
     def solve(
         self, demand: Mapping[str, Any] | Series | Path | None = None, *,
@@ -205,17 +205,28 @@ class Catalog:
         The options are those of `rbc solve`, such as time_limit=2, exclude=["gpu-*"] and
         max={"psu": 1}. With no demand, this solves the one that the catalogue or the options make.
         """
-        reading = _options.take_reading(options) if options else {}
-        catalog = self._with_items(reading) if reading else self
-        settings = _options.settings("solve", options) if options else []
+        is_simple = library is None and not learn and threads == 1 and progress is False
+        idle = self._solvers.idle.__dict__
+        if is_simple and (solver := idle.pop("solver", None)):
+            result = _core.solve_again(
+                self._handle, self._plain_keys, solver.handle, solver.keywords, Result, demand,
+                options,
+            )
+            idle["solver"] = solver
+            if result is not None:
+                return result
+
+        reading = _options.take_reading(options)
+        catalog, settings = self._with_items(reading), _options.settings("solve", options)
         # With these, even a demand for nothing is a question.
         handle = catalog._one_demand(demand, reading, "maximize" in options or "min" in options)
-        count = 1 if threads == 1 else _count(threads)
+        count, extras = _count(threads), catalog._extras(settings)
         answer = catalog._run(
             lambda solver, watcher: _core.solve(solver, handle, count, watcher),
             settings, library, learn, progress,
+            options if is_simple and not reading and not extras else None,
         )
-        return _result.to_result(answer, catalog._extras(settings))
+        return _result.to_result(answer, extras)
 
     @overload
     def solve_many(

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from rbc import _core
 
+_IMMUTABLE = (bool, int, float, str, type(None))
+
 
 class Solver:
     """A solver of librbc, which learns from each demand, and what it is set to."""
@@ -15,7 +17,13 @@ class Solver:
     def __init__(self, catalog: _core.CatalogHandle, library: _core.LibraryHandle | None) -> None:
         self.handle = _core.new_solver(catalog, library)
         self.library = library
+        self.keywords: _core.Row | None = None  # for which solve_again() may use it as it is
         self._settings: _core.Settings = []
+
+    def remember(self, keywords: _core.Row | None) -> None:
+        """Unless a value could change in place."""
+        are_fixed = keywords and all(type(value) in _IMMUTABLE for value in keywords.values())
+        self.keywords = keywords if are_fixed or not keywords else None
 
     def change_to(self, settings: _core.Settings) -> None:
         """Touch only the options that differ, as a what-if option makes the solver start afresh."""
@@ -49,7 +57,7 @@ class Solvers:
 
     def __init__(self, catalog: _core.CatalogHandle) -> None:
         self._catalog = catalog
-        self._idle = threading.local()
+        self.idle = threading.local()
         self._library: _OpenLibrary | None = None
 
     def _open(self, path: bytes, learn: bool) -> _core.LibraryHandle:
@@ -62,14 +70,14 @@ class Solvers:
     def take(self, settings: _core.Settings, library: bytes | None, learn: bool) -> Solver:
         """Until it is given back, a callback that solves gets another."""
         handle = None if library is None else self._open(library, learn)
-        solver: Solver | None = self._idle.__dict__.pop("solver", None)
+        solver: Solver | None = self.idle.__dict__.pop("solver", None)
         if solver is None or solver.library is not handle:
             solver = Solver(self._catalog, handle)
         solver.change_to(settings)
         return solver
 
     def give_back(self, solver: Solver) -> None:
-        self._idle.solver = solver
+        self.idle.solver = solver
 
     def save(self, solver: Solver, path: bytes, trains: bool) -> None:
         assert solver.library is not None
