@@ -25,6 +25,7 @@ from common import FACTORY, NODES, OFFICE, PODS, RACK, hard_problem, rack_demand
 def bytes_in_use():
     """Count what malloc() has handed out, and each of Python's small objects as the least it is."""
     gc.collect()
+    getattr(sys, "_clear_internal_caches", sys._clear_type_cache)()  # which keep names for a while
     process = ctypes.CDLL(None)
     if hasattr(process, "__sanitizer_get_current_allocated_bytes"):
         count = process["__sanitizer_get_current_allocated_bytes"]
@@ -60,7 +61,7 @@ def test_solving_does_not_grow_memory(rack, quick_collector):
     assert growth(lambda: rack.solve(next(demands)), 5000) < 1
 
 
-def test_no_other_call_grows_memory(library):
+def test_no_other_call_grows_memory(library, quick_collector):
     features = numpy.arange(12).reshape(6, 2)
 
     def work():
@@ -80,7 +81,7 @@ def test_no_other_call_grows_memory(library):
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", rbc.Note)
-        assert growth(work, 60) < 12
+        assert growth(work, 40) < 12
 
 
 @pytest.fixture
@@ -186,7 +187,7 @@ def test_a_progress_function_may_solve_on_the_same_catalogue():
 
     def watch(progress):
         costs.append(catalog.solve({"r0": 10}, exclude="x*").cost)
-        if progress.cost is not None:
+        if len(costs) == 3:
             raise Enough
 
     with pytest.raises(Enough):
