@@ -153,7 +153,8 @@ class Catalog:
             demand is None or _tables.is_path(demand) or _tables.is_frame(demand)
         ):
             amounts = _tables.as_dict(demand)
-            handle = None if reading else _core.plain_demand(self._handle, self._plain_keys, amounts)
+            keys = None if reading else self._plain_keys
+            handle = _core.plain_demand(self._handle, keys, amounts)
             if handle:
                 return handle
             demand = [{"name": "demand"} | amounts]
