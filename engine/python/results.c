@@ -130,17 +130,15 @@ static bool put_extras(PyObject *fields, const rbc_catalog *catalog, const rbc_r
             py_put(fields, "stats", statistics(result)));
 }
 
-static PyObject *one_rank(const rbc_catalog *catalog, const rbc_demand *demand,
-                          const rbc_result *result)
+static bool put_fields(PyObject *fields, const rbc_catalog *catalog, const rbc_demand *demand,
+                       const rbc_result *result)
 {
-    PyObject *fields = PyDict_New();
-    bool ok = fields && (!demand || put_word(fields, NAME, py_text(rbc_demand_name(demand)))) &&
-              put_word(fields, STATUS, Py_NewRef(words[rbc_result_outcome(result)])) &&
-              put_word(fields, COUNTS, counts(catalog, result)) &&
-              put_word(fields, SECONDS, PyFloat_FromDouble(rbc_result_seconds(result))) &&
-              put_word(fields, STEPS, PyLong_FromLongLong(rbc_result_steps(result))) &&
-              put_costs(fields, result) && put_extras(fields, catalog, result);
-    return py_keep_if(ok, fields);
+    return (!demand || put_word(fields, NAME, py_text(rbc_demand_name(demand)))) &&
+           put_word(fields, STATUS, Py_NewRef(words[rbc_result_outcome(result)])) &&
+           put_word(fields, COUNTS, counts(catalog, result)) &&
+           put_word(fields, SECONDS, PyFloat_FromDouble(rbc_result_seconds(result))) &&
+           put_word(fields, STEPS, PyLong_FromLongLong(rbc_result_steps(result))) &&
+           put_costs(fields, result) && put_extras(fields, catalog, result);
 }
 
 PyObject *py_result_ranks(const rbc_catalog *catalog, const rbc_demand *demand,
@@ -148,8 +146,11 @@ PyObject *py_result_ranks(const rbc_catalog *catalog, const rbc_demand *demand,
 {
     PyObject *ranks = PyList_New(0);
     bool ok = ranks;
-    for (; ok && result; result = rbc_result_next(result))
-        ok = py_append(ranks, one_rank(catalog, demand, result));
+    for (; ok && result; result = rbc_result_next(result)) {
+        PyObject *fields = PyDict_New();
+        ok = py_append(ranks,
+                       py_keep_if(fields && put_fields(fields, catalog, demand, result), fields));
+    }
     return py_keep_if(ok, ranks);
 }
 
@@ -166,12 +167,11 @@ PyObject *py_answer(PyObject *demand, rbc_result *result)
 PyObject *py_result_new(PyTypeObject *type, PyObject *demand, rbc_result *result)
 {
     PyObject *handle = py_handle_new(PY_RESULT, result, demand);
-    PyObject *fields =
-        handle ? one_rank(py_catalog_of(demand), py_handle_object(demand, PY_DEMAND), result)
-               : NULL;
-    PyObject *made = fields ? type->tp_alloc(type, 0) : NULL;
-    bool ok = made && put_word(fields, HANDLE, Py_NewRef(handle)) &&
-              PyObject_GenericSetDict(made, fields, NULL) == 0;
+    PyObject *made = handle ? type->tp_alloc(type, 0) : NULL;
+    PyObject *fields = made ? PyObject_GenericGetDict(made, NULL) : NULL;
+    bool ok =
+        fields && put_word(fields, HANDLE, Py_NewRef(handle)) &&
+        put_fields(fields, py_catalog_of(demand), py_handle_object(demand, PY_DEMAND), result);
     Py_XDECREF(fields);
     Py_XDECREF(handle);
     return py_keep_if(ok, made);

@@ -49,8 +49,8 @@ def client(tmp_path):
     worker = {"cls": Nanny, "options": {**local, "nthreads": 1, "local_directory": str(tmp_path)}}
     scheduler = {"cls": Scheduler, "options": {**local, "port": 0}}
     with SpecCluster({0: worker, 1: worker}, scheduler) as cluster, Client(cluster) as client:
-        processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
-        assert {c.laddr.ip for process in processes for c in process.connections()} == {"127.0.0.1"}
+        ours = {os.getpid(), *(child.pid for child in psutil.Process().children(recursive=True))}
+        assert {c.laddr.ip for c in psutil.net_connections() if c.pid in ours} == {"127.0.0.1"}
         register = getattr(client, "register_plugin", None) or client.register_worker_plugin
         register(KillOneWorker(tmp_path))
         yield client

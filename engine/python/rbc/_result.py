@@ -170,7 +170,7 @@ def to_frame(answers: list[_core.Answer], index: Any, asked: list[str]) -> DataF
         index = index.repeat([len(ranks) for ranks, _ in answers])
     columns = ["status", "cost", "bound", "counts", "reason"]
     columns += [c for option, added in _COLUMNS_OF.items() if option in asked for c in added]
-    types = {"rank": "Int64", "cut_short": bool, "seconds": float, "steps": int}
+    types: dict[str, Any] = {"rank": "Int64", "cut_short": bool, "seconds": float, "steps": int}
     frame = pandas.DataFrame({
         column: pandas.Series([row.get(column) for row in rows], dtype=types.get(column, object))
         for column in columns

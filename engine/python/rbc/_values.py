@@ -55,7 +55,7 @@ def to_text(value: Any) -> str:
     if isinstance(value, numbers.Integral) or getattr(value, "dtype", None) == bool:
         return str(int(value))
     if isinstance(value, numbers.Rational):
-        return _fraction_text(Fraction(value.numerator, value.denominator))
+        return _fraction_text(Fraction(value))
     if isinstance(value, numbers.Real):  # NumPy prints a float32 as briefly as its own type allows
         return _as_printed(str(value)) if value == value else ""
     if isinstance(value, str):  # whose str(), in an enumeration, would be the member's name
