@@ -116,11 +116,11 @@ static bool set_amount(const rbc_catalog *catalog, rbc_demand *demand, size_t co
                        PyObject *amount)
 {
     if (PyFloat_Check(amount) || PyLong_CheckExact(amount)) {
-        int overflow;
+        int overflow = 0;
         double value = PyFloat_Check(amount) ? PyFloat_AS_DOUBLE(amount)
                                              : (double)PyLong_AsLongAndOverflow(amount, &overflow);
         char buffer[SHORT_TEXT];
-        const char *text = PyFloat_Check(amount) || !overflow ? short_decimal(value, buffer) : NULL;
+        const char *text = overflow ? NULL : short_decimal(value, buffer);
         if (text || isnan(value))
             return !text || set_text(catalog, demand, code, text);
     }

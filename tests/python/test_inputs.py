@@ -178,6 +178,8 @@ def test_a_frame_of_results_has_the_index_of_its_demands(rack):
         demands,
         demands.set_index("name"),
         demands.set_index(["name", demands.index]),
+        demands.set_index("cores"),
+        nameless.set_index(["cores", "ram_gb"]),
         nameless.set_axis([7, 7, 3, 2, 1]),
         nameless.set_axis(pandas.date_range("2030", periods=5)),
     ):

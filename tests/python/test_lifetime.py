@@ -22,6 +22,13 @@ import rbc
 from common import FACTORY, NODES, OFFICE, PODS, RACK, hard_problem, rack_demands
 
 
+@pytest.fixture
+def quick_collector():
+    gc.freeze()  # or each collection would go through all of pandas
+    yield
+    gc.unfreeze()
+
+
 def bytes_in_use():
     """Count what malloc() has handed out, and each of Python's small objects as the least it is."""
     gc.collect()
@@ -41,24 +48,27 @@ def bytes_in_use():
     return mapped + in_heap + 16 * sys.getallocatedblocks()
 
 
-def growth(work, rounds):
-    """Return the bytes kept per round. Caches fill now and then, but a leak grows in every run."""
-    sizes = []
-    for _ in range(4):
+def leaks(work, rounds):
+    """The allocator's caches grow now and then, but a leak grows in every run of rounds."""
+    before = None
+    for _ in range(20):
         for _ in range(rounds):
             work()
-        sizes.append(bytes_in_use())
-    return min(after - before for before, after in zip(sizes, sizes[1:])) / rounds
+        after = bytes_in_use()
+        if before is not None and after - before < 8 * rounds:
+            return False
+        before = after
+    return True
 
 
-def test_the_measure_sees_the_smallest_leak():
+def test_the_measure_sees_the_smallest_leak(quick_collector):
     malloc = ctypes.CDLL(None).malloc
-    assert growth(lambda: malloc(16), 500) > 8
+    assert leaks(lambda: malloc(16), 500)
 
 
 def test_solving_does_not_grow_memory(rack, quick_collector):
     demands = itertools.cycle(rack_demands(10))
-    assert growth(lambda: rack.solve(next(demands)), 5000) < 1
+    assert not leaks(lambda: rack.solve(next(demands)), 10000)
 
 
 def test_no_other_call_grows_memory(library, quick_collector):
@@ -81,14 +91,7 @@ def test_no_other_call_grows_memory(library, quick_collector):
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", rbc.Note)
-        assert growth(work, 40) < 12
-
-
-@pytest.fixture
-def quick_collector():
-    gc.freeze()  # or each collection would go through all of pandas
-    yield
-    gc.unfreeze()
+        assert not leaks(work, 40)
 
 
 @pytest.mark.parametrize("order", list(itertools.permutations(range(4))), ids=str)

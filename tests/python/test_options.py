@@ -195,6 +195,13 @@ def test_a_keyword_that_is_unknown_or_misplaced_is_refused(rack):
         rack.solve({"cores": 1}, top=[2, 3])
 
 
+def test_a_missing_value_is_the_default_and_an_idle_option_gets_a_note(rack):
+    assert rack.solve({"cores": 48}, budget=float("nan"), top=None, exclude=[]).cost == 7270
+    with pytest.warns(rbc.Note) as notes:
+        rack.solve({"cores": 48}, steps=5)
+    assert run("solve", *ON_RACK, "--steps=5").stderr == f"rbc: note: {notes[0].message}\n"
+
+
 def test_a_value_that_was_changed_in_place_is_read_again(rack):
     most = {"compute-1u": 1}
     assert rack.solve({"cores": 48}, max=most).cost == 7270

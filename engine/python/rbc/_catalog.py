@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from rbc import _core, _html, _options, _result, _tables
-from rbc._messages import InputError
+from rbc._messages import InputError, warn
 from rbc._progress import Watch, watching
 from rbc._result import Result
 from rbc._solvers import Solvers
@@ -26,12 +26,22 @@ _T = TypeVar("_T")
 _OF_CATALOG = frozenset(["where", "sheet", "skip_unpriced"])
 _OF_DEMANDS = frozenset(["need", "limits"])
 _EXPLAIN = [("reason", b"true")]
-_NO_DEMANDS = "no demands were given, and the catalogue holds none"
+_NO_DEMANDS = 'no demands were given, such as {"cores": 8}, and the catalogue holds none'
 
 
 def _refuse(misplaced: frozenset[str], keywords: Mapping[str, Any], place: str) -> None:
     for keyword in misplaced.intersection(keywords):
         raise InputError(f"{keyword} is an option of {place}")
+
+
+def _check_together(given: dict[str, bytes], has_library: bool, learn: bool) -> None:
+    """What the command checks itself, as librbc lets these pass."""
+    if learn and not has_library:
+        raise InputError("--learn needs --library FILE")
+    if learn and ("top" in given or "maximize" in given):
+        raise InputError("--learn cannot be used with --top or --maximize")
+    if "steps" in given and given.get("method", b"exact") in (b"exact", b"deepening"):
+        warn(["--steps limits only the methods guided and cblr"])
 
 
 class Catalog:
@@ -132,6 +142,8 @@ class Catalog:
             demands = os.fsdecode(self._path)
         elif demands is not None and not _tables.is_path(demands) and "demand_sheet" not in options:
             reading.pop("demand_sheet", None)
+        if _tables.is_frame(demands):
+            demands = _tables.with_amounts_of_index(demands, self.resources)
         with contextlib.ExitStack() as stack:
             if _tables.is_path(limits):
                 reading["limits"] = encode_path(limits)
@@ -172,10 +184,7 @@ class Catalog:
         keywords: _core.Row | None = None,
     ) -> _T:
         """Do work with a solver, which solve() may then use again for the same `keywords`."""
-        if learn and library is None:
-            raise InputError("--learn needs --library FILE")
-        if learn and {"top", "maximize"} & dict(settings).keys():
-            raise InputError("--learn cannot be used with --top or --maximize")
+        _check_together(dict(settings), library is not None, learn)
         path = None if library is None else encode_path(library)
         solver = self._solvers.take(_EXPLAIN + settings, path, bool(learn))
         solver.remember(keywords)

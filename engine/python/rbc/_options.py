@@ -36,12 +36,12 @@ def texts(option: _core.Row, value: Any) -> list[str]:
         return []
     if option["kind"] == "switch" and not isinstance(value, str):
         return ["true" if value else "false"]
-    if type(value) in (int, float, str):
-        return [to_text(value) or str(value)]
+    if isinstance(value, str):
+        return [to_text(value)]
     if hasattr(value, "items") and option["kind"] in ("count", "price", "text"):
         return list(_assignments(option["name"], value))
     if not is_collection(value) and not isinstance(value, Iterator):
-        return [to_text(value)]
+        return [text] if (text := to_text(value)) else []
     each = [to_text(item) for item in value]
     return each if option["repeats"] else [",".join(each)]
 
@@ -50,7 +50,7 @@ def settings(topic: str, keywords: Mapping[str, Any]) -> _core.Settings:
     known = table(topic)
     pairs = []
     for keyword, value in keywords.items():
-        option = known.get(keyword)
+        option = known.get(keyword.replace("-", "_"))
         if option is None:
             pairs.append((keyword.replace("_", "-"), b""))  # for librbc to suggest a name
         else:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from rbc import _core, _options
 from rbc._messages import InputError
 from rbc._progress import Watch, watching
-from rbc._values import to_text
+from rbc._values import is_collection, to_text
 
 try:
     from sklearn.base import BaseEstimator as _Estimator
@@ -21,8 +21,10 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
 
-def _number(value: object) -> float:
-    return float(to_text(value) or math.nan)
+def _row(values: Any) -> array.array[float]:
+    if not is_collection(values):
+        raise ValueError(f"{values!r} is no row")
+    return array.array("d", (float(to_text(value) or math.nan) for value in values))
 
 
 def _matrix(name: str, table: Any) -> _core.Matrix:
@@ -34,7 +36,7 @@ def _matrix(name: str, table: Any) -> _core.Matrix:
             table = numpy.asarray(table)
             if table.ndim == 2 and table.dtype.kind in "biuf":
                 return table.astype(float).tobytes(), table.shape[0], table.shape[1]
-        rows = [array.array("d", map(_number, row)) for row in table]
+        rows = [_row(row) for row in table]
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must be a table of numbers: {error}") from None
     widths = {len(row) for row in rows}

@@ -86,6 +86,17 @@ def _chosen_heading(role: str, reading: dict[str, Any]) -> str | None:
     return next((text.partition("=")[2] for text in chosen if text.startswith(role + "=")), None)
 
 
+def with_amounts_of_index(frame: Any, resources: Iterable[str]) -> Any:
+    """Make a column of each level that is named after a resource, as in a sweep."""
+    known = {resource.casefold() for resource in resources}
+    levels = [
+        level for level in frame.index.names
+        if isinstance(level, str) and level.rstrip("<=> ").casefold() in known
+        and level not in frame
+    ]
+    return frame.reset_index(levels) if levels else frame
+
+
 def _with_index(frame: Any, columns: Columns, chosen: str | None) -> Columns:
     """An index gives the names, unless it only numbers the rows or a column has them."""
     index = frame.index
