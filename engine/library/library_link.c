@@ -151,8 +151,9 @@ rbc_status rbc_library_link_pack(rbc_library_link *link, rbc_packing packing, bo
                                  rbc_error *err)
 {
     rbc_library *library = link->library;
-    rbc_status status = consult(link, RBC_SOLVED_DEMANDS,
-                                rbc_vote_for_loads(packing.settings->retrieval), NULL, err);
+    rbc_status status =
+        consult(link, RBC_SOLVED_DEMANDS,
+                rbc_vote_for(packing.settings->retrieval, RBC_ORDER_CASES), NULL, err);
     if (status != RBC_OK)
         return status;
     if (library)

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PUBLISHED_NEIGHBOURS = 3, NEIGHBOURS = 10, LOAD_NEIGHBOURS = 30 };
+enum { PUBLISHED_NEIGHBOURS = 3, NEIGHBOURS = 10 };
 
 struct rbc_predictor {
     const rbc_case_index *index;
@@ -40,13 +40,6 @@ rbc_vote rbc_vote_for(rbc_retrieval retrieval, rbc_order order)
     if (retrieval.aggregate == RBC_AGGREGATE_VOTE)
         vote.aggregate = rbc_plurality;
     return vote;
-}
-
-rbc_vote rbc_vote_for_loads(rbc_retrieval retrieval)
-{
-    if (retrieval.neighbours == 0)
-        retrieval.neighbours = LOAD_NEIGHBOURS;
-    return rbc_vote_for(retrieval, RBC_ORDER_CASES);
 }
 
 rbc_status rbc_predictor_create(const rbc_catalog *catalog, rbc_predictor **out, rbc_error *err)

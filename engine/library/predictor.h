@@ -18,9 +18,6 @@ typedef struct {
 /* Fills in what the user left open: with the paper's choices for its search, and else with ours. */
 rbc_vote rbc_vote_for(rbc_retrieval retrieval, rbc_order order);
 
-/* Likewise for ranking loads, where a plan draws on many more cases. */
-rbc_vote rbc_vote_for_loads(rbc_retrieval retrieval);
-
 rbc_status rbc_predictor_create(const rbc_catalog *catalog, rbc_predictor **out, rbc_error *err);
 void rbc_predictor_destroy(rbc_predictor *predictor); /* accepts NULL */
 

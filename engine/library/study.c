@@ -119,11 +119,8 @@ static rbc_status pack_within(rbc_study *study, const rbc_model *model, const rb
     rbc_packing packing = {&scenario, &settings, turn->demand,
                            .most_work = isinf(most_work) ? 0 : (int64_t)most_work,
                            .lessons = &lessons};
-    if (turn->index) {
-        rbc_predictor_advise(study->predictor, turn->index, rbc_vote_for_loads(RBC_USUAL_RETRIEVAL),
-                             NULL);
+    if (turn->index) /* which the predictor has from the task's advice */
         packing.advice = rbc_predictor_rank_loads(study->predictor, turn->demand);
-    }
     rbc_answer answer = {.counts = study->counts};
     rbc_result *result;
     rbc_status status = rbc_pack(&packing, task, &answer, &result, err);

@@ -27,9 +27,7 @@ static bool cut_down(const rbc_packing_instance *in, const rbc_items *items,
     return holds;
 }
 
-/* Returns its type, or -1 if it is of no use. A component that is no type hands its load on. */
-static int32_t adapt(rbc_packer *packer, const rbc_catalog *catalog, const rbc_unit_load *load,
-                     int64_t *counts)
+int32_t rbc_adapt_load(rbc_packer *packer, const rbc_unit_load *load, int64_t *counts)
 {
     const rbc_packing_instance *in = &packer->instance;
     int32_t type = in->type_of[load->component];
@@ -37,7 +35,7 @@ static int32_t adapt(rbc_packer *packer, const rbc_catalog *catalog, const rbc_u
     for (int32_t d = 0; d < in->dimensions; d++)
         capacity[d] = type >= 0 ? rbc_type_capacity(in, type)[d] : INT64_MAX;
     packer->work += 2 * in->kinds + 2 * in->side.components;
-    if (!cut_down(in, catalog->items, load, capacity, counts, used))
+    if (!cut_down(in, packer->demand->catalog->items, load, capacity, counts, used))
         return -1;
     for (int32_t t = 0; type < 0 && t < in->side.components; t++)
         if (rbc_has_room_for(rbc_type_capacity(in, t), used, in->dimensions))
@@ -45,7 +43,16 @@ static int32_t adapt(rbc_packer *packer, const rbc_catalog *catalog, const rbc_u
     return type < 0 ? -1 : rbc_cheapest_holder(in, type, used);
 }
 
-void rbc_take_advice(rbc_packer *packer, const rbc_catalog *catalog, const rbc_load_advice *advice)
+/* A load that loses a kind of item is seldom any good. */
+static bool is_all_wanted(const rbc_packer *packer, const rbc_unit_load *load)
+{
+    for (const rbc_held *held = load->items; held < load->items + load->kinds; held++)
+        if (packer->instance.kind_of[held->resource - packer->demand->catalog->items->first] < 0)
+            return false;
+    return true;
+}
+
+void rbc_take_advice(rbc_packer *packer, const rbc_load_advice *advice)
 {
     int32_t kinds = packer->instance.kinds;
     int64_t *counts = RBC_TAKE(&packer->arena, int64_t, kinds);
@@ -54,7 +61,7 @@ void rbc_take_advice(rbc_packer *packer, const rbc_catalog *catalog, const rbc_l
     rbc_loads plan = {0};
     for (int32_t k = 0; k < advice->start_count; k++) {
         int64_t units = advice->start[k].units;
-        int32_t type = units > 0 ? adapt(packer, catalog, &advice->start[k], counts) : -1;
+        int32_t type = units > 0 ? rbc_adapt_load(packer, &advice->start[k], counts) : -1;
         int32_t index = type < 0 ? -1 : rbc_loads_add(&plan, type, counts, kinds, 0);
         if (index >= 0 && plan.of[index].units < RBC_MOST_PLACED) /* so that no sum overflows */
             plan.of[index].units += units;
@@ -64,9 +71,9 @@ void rbc_take_advice(rbc_packer *packer, const rbc_catalog *catalog, const rbc_l
     rbc_loads_clear(&plan);
     int32_t most = packer->pool.count + ADVISED_PER_KIND * kinds;
     for (int32_t k = 0; k < advice->count && packer->pool.count < most; k++) {
-        int32_t type = adapt(packer, catalog, &advice->ranked[k], counts);
+        const rbc_unit_load *load = &advice->ranked[k];
+        int32_t type = is_all_wanted(packer, load) ? rbc_adapt_load(packer, load, counts) : -1;
         if (type >= 0)
             rbc_loads_add(&packer->pool, type, counts, kinds, 0);
     }
-    packer->is_advised = packer->pool.count > 0;
 }

@@ -13,7 +13,11 @@ typedef struct {
     int32_t start_count;
 } rbc_load_advice;
 
+/* Fills a count per kind, and returns the load's type; -1 if it is of no use. A component that is
+ * no type hands its load on. */
+int32_t rbc_adapt_load(rbc_packer *packer, const rbc_unit_load *load, int64_t *counts);
+
 /* Offers the start, and puts the head of the ranking in the pool. */
-void rbc_take_advice(rbc_packer *packer, const rbc_catalog *catalog, const rbc_load_advice *advice);
+void rbc_take_advice(rbc_packer *packer, const rbc_load_advice *advice);
 
 #endif

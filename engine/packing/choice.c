@@ -100,31 +100,60 @@ static bool write_model(choice *c)
 static void offer_choice(const choice *c)
 {
     const rbc_packing_instance *in = &c->packer->instance;
-    int64_t *fleet = c->w.counts, *counts = RBC_TAKE(&c->packer->arena, int64_t, in->kinds);
+    int64_t *fleet = c->w.counts;
     rbc_loads plan = {0};
-    for (int32_t index = 0; counts && index < c->loads->count; index++) {
+    for (int32_t index = 0; index < c->loads->count; index++) {
         int32_t t = c->loads->of[index].type;
         int64_t units = c->w.counts[in->side.components + index];
         if (units == 0)
             continue;
         fleet[t] += in->is_plain[t] ? units : 0;
-        rbc_loads_spread(c->loads, index, NULL, counts, in->kinds);
-        rbc_loads_add(&plan, t, counts, in->kinds, units);
+        rbc_loads_copy(&plan, c->loads, index, units);
     }
     rbc_packer_offer(c->packer, &plan, fleet);
     rbc_loads_clear(&plan);
 }
 
-rbc_wide rbc_choose_among(rbc_packer *packer, const rbc_loads *loads, int64_t effort)
+/* The best plan as a count per column, for the search's own neighbourhoods. `place` has the index
+ * of each of its loads. */
+static const int64_t *write_start(const choice *c, const int32_t *place)
+{
+    const rbc_packer *packer = c->packer;
+    const rbc_packing_instance *in = &packer->instance;
+    int32_t columns = c->w.model.components;
+    int64_t *start = RBC_TAKE_ZEROS(&c->packer->arena, int64_t, columns);
+    if (!start)
+        return NULL;
+    memcpy(start, packer->counts, sizeof *start * in->side.components);
+    for (int32_t t = 0; t < c->places; t++)
+        start[columns - c->places + t] = start[t] > 0;
+    for (int32_t index = 0; index < packer->plan.count; index++) {
+        const rbc_load *load = &packer->plan.of[index];
+        start[in->side.components + place[index]] = load->units;
+        start[load->type] -= in->is_plain[load->type] ? load->units : 0;
+    }
+    return start;
+}
+
+rbc_wide rbc_choose_among(rbc_packer *packer, rbc_loads *loads, int64_t effort)
 {
     rbc_arena_mark mark = packer->arena.at;
     choice c = {packer, .loads = loads};
     rbc_wide excluded = -1;
+    int32_t *place = RBC_TAKE(&packer->arena, int32_t, packer->plan.count);
+    for (int32_t index = 0; place && index < packer->plan.count; index++)
+        place[index] = rbc_loads_copy(loads, &packer->plan, index, 0);
+    packer->arena.failed |= loads->failed;
     if (!rbc_packer_halted(packer) && write_model(&c)) {
         rbc_subtask subtask = {.budget = packer->wanted, .effort = effort, .is_master = true};
+        if (packer->found) {
+            subtask.budget = packer->cost;
+            subtask.start = write_start(&c, place);
+        }
         rbc_answer answer = rbc_packer_search(packer, &c.w, subtask);
         excluded = rbc_excluded_by(&answer, subtask.budget);
-        if (rbc_outcome_has_counts(answer.outcome))
+        if (rbc_outcome_has_counts(answer.outcome) &&
+            (!packer->found || answer.cost < packer->cost))
             offer_choice(&c);
     }
     rbc_arena_release(&packer->arena, mark);

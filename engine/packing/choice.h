@@ -6,8 +6,8 @@
 
 #include "engine/packing/packer.h"
 
-/* Offers the best plan of these loads that so much effort finds. No plan of them costs the result
- * or less. */
-rbc_wide rbc_choose_among(rbc_packer *packer, const rbc_loads *loads, int64_t effort);
+/* Adds the loads of the best plan to these, and offers the best plan of them all that so much
+ * effort finds. No plan of them costs the result or less. */
+rbc_wide rbc_choose_among(rbc_packer *packer, rbc_loads *loads, int64_t effort);
 
 #endif

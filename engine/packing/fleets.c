@@ -10,7 +10,7 @@ bool rbc_fleets_init(rbc_fleets *fleets, rbc_packer *packer)
     const rbc_packing_instance *in = &packer->instance;
     rbc_arena *arena = &packer->arena;
     *fleets = (rbc_fleets){packer, .fleet = RBC_TAKE(arena, int64_t, in->side.components)};
-    for (int r = 0; r < RBC_MOST_WORTH_ROWS && rbc_master_fits(in); r++)
+    for (int r = 0; r < RBC_MOST_WORTH_ROWS && rbc_master_is_affordable(in, INT64_MAX); r++)
         fleets->rows[r] = (rbc_worth_row){.weight = RBC_TAKE(arena, int64_t, in->kinds),
                                           .most = RBC_TAKE(arena, rbc_wide, in->side.components)};
     return !arena->failed;
@@ -95,7 +95,8 @@ static bool pack_within(rbc_fleets *fleets, const int64_t *max, rbc_pricing_effo
     if (rbc_master_open(&master, packer, max, !is_fleet) && rbc_generate_loads(&master, effort)) {
         is_short = master.is_short;
         if (!is_short)
-            rbc_dive_for_plan(&master, effort, noise, is_fleet ? max : NULL);
+            rbc_dive_for_plan(&master, effort, (rbc_dive_style){.noise = noise},
+                              is_fleet ? max : NULL);
         else if (is_fleet)
             rbc_fleets_add_row(fleets, &master, effort.knapsack);
     }
@@ -130,9 +131,10 @@ void rbc_fleets_search(rbc_fleets *fleets, int64_t effort)
     for (int dives = 0; dives < MOST_DIVES && packer->work < until && !rbc_packer_halted(packer);) {
         bool is_new = !fleets->is_open;
         if ((is_new && !find_fleet(fleets, until - packer->work)) ||
-            !rbc_master_fits(&packer->instance))
+            !rbc_master_is_affordable(&packer->instance, effort))
             return;
-        rbc_pricing_effort pricing = {packer->work + effort, effort / KNAPSACKS_PER_EFFORT};
+        rbc_pricing_effort pricing = {packer->work + effort,
+                                      .knapsack = effort / KNAPSACKS_PER_EFFORT};
         bool is_short = pack_within(fleets, fleets->fleet, pricing, is_new ? 0 : noise);
         if (is_short && is_new)
             pack_in_same_types(fleets, pricing);

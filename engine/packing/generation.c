@@ -35,7 +35,7 @@ typedef struct {
     rbc_master *master;
     rbc_knapsack knapsack;
     int shift;
-    int32_t next; /* the type at which the exact searches go on */
+    int32_t next[2]; /* the unused and the used type at which the exact searches go on */
 } pricing;
 
 /* Returns whether the knapsack's load is new. */
@@ -72,9 +72,9 @@ static int price_by_exchange(pricing *p)
     rbc_packer *packer = master->packer;
     int added = 0;
     for (int c = 0; c < master->columns && !rbc_packer_halted(packer); c++) {
-        if (master->load[c] < 0 || master->value[c] < RBC_INTEGRALITY)
+        p->knapsack.type = rbc_master_type_in(master, c);
+        if (p->knapsack.type < 0)
             continue;
-        p->knapsack.type = packer->pool.of[master->load[c]].type;
         rbc_loads_spread(&packer->pool, master->load[c], master->left, p->knapsack.counts,
                          packer->instance.kinds);
         if (is_wanted(p, rbc_improve_load(packer, &p->knapsack)))
@@ -83,21 +83,41 @@ static int price_by_exchange(pricing *p)
     return added;
 }
 
-static int price_exactly(pricing *p, rbc_pricing_effort effort)
+static bool is_used(const rbc_master *master, int32_t type)
+{
+    for (int c = 0; c < master->columns; c++)
+        if (rbc_master_type_in(master, c) == type)
+            return true;
+    return false;
+}
+
+/* Of the types that the LP uses, or of the others, which seldom have anything to offer. */
+static int price_exactly(pricing *p, rbc_pricing_effort effort, bool used)
 {
     rbc_packer *packer = p->master->packer;
-    int32_t types = packer->instance.side.components;
+    int32_t types = packer->instance.side.components, *next = &p->next[used];
     int added = 0;
     for (int32_t tried = 0; tried < types && added < ENOUGH_LOADS && packer->work < effort.until &&
                             !rbc_packer_halted(packer);
          tried++) {
-        p->knapsack.type = p->next;
-        p->next = (p->next + 1) % types;
+        p->knapsack.type = *next;
+        *next = (*next + 1) % types;
+        if (is_used(p->master, p->knapsack.type) != used)
+            continue;
         rbc_wide floor = floor_of(p->master, p->knapsack.type, p->shift), most;
         if (rbc_fill_exactly(packer, &p->knapsack, floor, effort.knapsack, &most))
             added += add_load(packer, &p->knapsack);
     }
     return added;
+}
+
+/* Each way is tried only if the cheaper ones have found nothing. */
+static bool price(pricing *p, rbc_pricing_effort effort)
+{
+    if (price_greedily(p) > 0 || price_by_exchange(p) > 0)
+        return true;
+    return effort.knapsack > 0 && (price_exactly(p, effort, true) > 0 ||
+                                   (!effort.only_used && price_exactly(p, effort, false) > 0));
 }
 
 bool rbc_generate_loads(rbc_master *master, rbc_pricing_effort effort)
@@ -111,8 +131,7 @@ bool rbc_generate_loads(rbc_master *master, rbc_pricing_effort effort)
     while ((is_solved = rbc_master_solve(master)) && packer->work < effort.until) {
         rbc_packer_count(packer, RBC_PRICING_ROUNDS, 1);
         p.shift = round_duals(master, weight);
-        if (price_greedily(&p) == 0 && price_by_exchange(&p) == 0 &&
-            (effort.knapsack == 0 || price_exactly(&p, effort) == 0))
+        if (!price(&p, effort))
             break;
     }
     rbc_arena_release(&packer->arena, mark);

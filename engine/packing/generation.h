@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     int64_t until;    /* the packer's work at which to give up */
     int64_t knapsack; /* the effort for each exact search; 0 for greedy loads alone */
+    bool only_used;   /* exact searches keep to the types that the LP uses */
 } rbc_pricing_effort;
 
 /* Adds loads to the pool and solves again, until none is found that the LP wants. False if the LP

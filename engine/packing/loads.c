@@ -77,13 +77,14 @@ static rbc_load *start_load(rbc_loads *loads, int32_t type, int32_t length)
 }
 
 /* Keeps that load if it is new. Returns the index of it, or of its equal. */
-static int32_t finish_load(rbc_loads *loads)
+static int32_t finish_load(rbc_loads *loads, int64_t units)
 {
     int32_t *slot = slot_for(loads, loads->count);
     if (*slot == 0) {
         loads->portion_count += loads->of[loads->count].length;
         *slot = ++loads->count;
     }
+    loads->of[*slot - 1].units += units;
     return *slot - 1;
 }
 
@@ -96,20 +97,18 @@ int32_t rbc_loads_add(rbc_loads *loads, int32_t type, const int64_t *counts, int
     for (int32_t k = 0; k < kinds; k++)
         if (counts[k] > 0)
             loads->portions[load->first + load->length++] = (rbc_portion){k, counts[k]};
-    int32_t index = finish_load(loads);
-    loads->of[index].units += units;
-    return index;
+    return finish_load(loads, units);
 }
 
-void rbc_loads_copy(rbc_loads *loads, const rbc_loads *others, int32_t index)
+int32_t rbc_loads_add_portions(rbc_loads *loads, int32_t type, const rbc_portion *portions,
+                               int32_t length, int64_t units)
 {
-    rbc_load *load = start_load(loads, others->of[index].type, others->of[index].length);
+    rbc_load *load = start_load(loads, type, length);
     if (!load)
-        return;
-    load->length = others->of[index].length;
-    memcpy(loads->portions + load->first, rbc_portions_of(others, index),
-           sizeof(rbc_portion) * load->length);
-    finish_load(loads);
+        return -1;
+    load->length = length;
+    memcpy(loads->portions + load->first, portions, sizeof *portions * length);
+    return finish_load(loads, units);
 }
 
 void rbc_loads_spread(const rbc_loads *loads, int32_t index, const int64_t *limit, int64_t *counts,

@@ -38,12 +38,22 @@ void rbc_loads_reset(rbc_loads *loads);
 int32_t rbc_loads_add(rbc_loads *loads, int32_t type, const int64_t *counts, int32_t kinds,
                       int64_t units);
 
-/* Likewise for a load of another set, with no units. */
-void rbc_loads_copy(rbc_loads *loads, const rbc_loads *others, int32_t index);
+/* Likewise for portions that lie outside the set. */
+int32_t rbc_loads_add_portions(rbc_loads *loads, int32_t type, const rbc_portion *portions,
+                               int32_t length, int64_t units);
 
 static inline const rbc_portion *rbc_portions_of(const rbc_loads *loads, int32_t index)
 {
     return loads->portions + loads->of[index].first;
+}
+
+/* Adds a load of another set. */
+static inline int32_t rbc_loads_copy(rbc_loads *loads, const rbc_loads *others, int32_t index,
+                                     int64_t units)
+{
+    const rbc_load *load = &others->of[index];
+    return rbc_loads_add_portions(loads, load->type, rbc_portions_of(others, index), load->length,
+                                  units);
 }
 
 /* Writes a count per kind, of no more than `limit` each; NULL is no limit. */

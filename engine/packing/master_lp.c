@@ -13,9 +13,11 @@ enum {
     MOST_PASSES = 500     /* over the pool; beyond that it must be cycling */
 };
 
-bool rbc_master_fits(const rbc_packing_instance *instance)
+bool rbc_master_is_affordable(const rbc_packing_instance *instance, int64_t work)
 {
-    return instance->kinds + instance->side.resources <= RBC_MOST_MASTER_ROWS;
+    enum { WORK_PER_CUBE = 50 }; /* of the rows: a pivot takes their square */
+    int64_t rows = instance->kinds + instance->side.resources;
+    return rows <= RBC_MOST_MASTER_ROWS && WORK_PER_CUBE * rows * rows * rows <= work;
 }
 
 static double unit_price(const rbc_master *m, int32_t type)
@@ -78,6 +80,7 @@ bool rbc_master_open(rbc_master *m, rbc_packer *packer, const int64_t *max, bool
                       .has_side = has_side,
                       .left = RBC_COPY(arena, in->wanted, in->kinds),
                       .taken = RBC_TAKE_ZEROS(arena, int64_t, types),
+                      .is_closed = RBC_TAKE_ZEROS(arena, bool, types),
                       .hurdle = RBC_TAKE(arena, double, types),
                       .search = {.work_limit = INT64_MAX, .next_poll = INT64_MAX},
                       .side_rows = side_rows,
@@ -200,9 +203,9 @@ static void read_solution(rbc_master *m)
         for (int32_t e = in->side.start[t]; m->has_side && e < in->side.start[t + 1]; e++)
             hurdle -=
                 m->dual[in->kinds + in->side.resource[e]] * rbc_wide_to_double(in->side.amount[e]);
-        m->hurdle[t] = m->taken[t] >= m->max[t] ? INFINITY
-                       : m->link[t] > 0         ? m->dual[m->link[t]]
-                                                : hurdle;
+        m->hurdle[t] = m->is_closed[t] || m->taken[t] >= m->max[t] ? INFINITY
+                       : m->link[t] > 0                            ? m->dual[m->link[t]]
+                                                                   : hurdle;
     }
     m->packer->work += m->columns + 10 * in->side.components;
 }
@@ -213,9 +216,9 @@ static int find_place(const rbc_master *m)
     const rbc_node *node = &m->node;
     int place = -1;
     for (int k = 0; k < node->width; k++) {
-        if (node->nonbasic[k] < m->first_load || node->direction[k] < 0)
+        if (node->nonbasic[k] < m->first_load || (node->direction[k] < 0 && node->range[k] > 0))
             continue;
-        if (m->load[node->nonbasic[k]] < 0)
+        if (node->range[k] == 0)
             return k;
         if (place < 0 || node->reduced[k] > node->reduced[place])
             place = k;
@@ -334,6 +337,13 @@ static void link_overused(rbc_master *m)
             link_type(m, t);
 }
 
+static void note_use(const rbc_master *m)
+{
+    for (int c = m->first_load; c < m->columns; c++)
+        if (rbc_master_type_in(m, c) >= 0)
+            m->packer->pool.of[m->load[c]].units = 1;
+}
+
 /* In slices, between which the packer looks at the clock. */
 static bool pivot_to_optimum(rbc_master *m)
 {
@@ -370,8 +380,10 @@ bool rbc_master_solve(rbc_master *m)
         if (sift_pool(m))
             continue;
         link_overused(m);
-        if (m->is_built)
+        if (m->is_built) {
+            note_use(m);
             return true;
+        }
     }
     return false;
 }
@@ -387,4 +399,12 @@ void rbc_master_fix(rbc_master *m, int32_t type, const int64_t *counts, int64_t 
     set_needs(m, m->problem->need);
     rbc_node_follow_needs(&m->node, m->entries);
     m->packer->work += 4 * m->columns;
+}
+
+void rbc_master_close_type(rbc_master *m, int32_t type)
+{
+    m->is_closed[type] = true;
+    for (int c = m->first_load; m->is_built && c < m->columns; c++)
+        if (m->load[c] >= 0 && m->packer->pool.of[m->load[c]].type == type)
+            rbc_node_narrow(&m->node, c, 0, 0);
 }

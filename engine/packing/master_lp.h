@@ -21,6 +21,7 @@ typedef struct {
     bool has_side;      /* or else only the items and `max` count */
     int64_t *left;      /* per kind: still to place */
     int64_t *taken;     /* per type: the units that are fixed */
+    bool *is_closed;    /* per type: it gets no more */
 
     /* Of the latest solve, for what is left. */
     double objective;
@@ -44,8 +45,8 @@ typedef struct {
     int64_t built_at;   /* the count of pivots then */
 } rbc_master;
 
-/* Whether the instance is small enough for one. */
-bool rbc_master_fits(const rbc_packing_instance *instance);
+/* Whether so much work may bring such an LP near its optimum. Never, beyond the limit on rows. */
+bool rbc_master_is_affordable(const rbc_packing_instance *instance, int64_t work);
 
 /* Takes memory from the packer's arena. Needs closing even if it returns false. */
 bool rbc_master_open(rbc_master *master, rbc_packer *packer, const int64_t *max, bool has_side);
@@ -63,7 +64,17 @@ static inline bool rbc_master_wants(const rbc_master *master, int32_t type, doub
     return worth - hurdle > tolerance * (fabs(hurdle) + 1);
 }
 
+/* The type of the load in a column that the LP uses; else -1. */
+static inline int32_t rbc_master_type_in(const rbc_master *master, int column)
+{
+    return master->load[column] < 0 || master->value[column] < RBC_INTEGRALITY
+               ? -1
+               : master->packer->pool.of[master->load[column]].type;
+}
+
 /* Takes so many units with that count per kind out of the problem. */
 void rbc_master_fix(rbc_master *master, int32_t type, const int64_t *counts, int64_t units);
+
+void rbc_master_close_type(rbc_master *master, int32_t type);
 
 #endif

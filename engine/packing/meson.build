@@ -3,6 +3,7 @@ sources += files(
   'choice.c',
   'dive.c',
   'fleets.c',
+  'gap_search.c',
   'generation.c',
   'greedy.c',
   'instance.c',
@@ -15,5 +16,6 @@ sources += files(
   'placement.c',
   'reason.c',
   'reduced_costs.c',
+  'repacking.c',
   'strategy.c',
 )

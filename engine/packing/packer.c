@@ -15,7 +15,8 @@ enum {
 rbc_status rbc_packer_init(rbc_packer *packer, const rbc_packing_demand *demand,
                            const rbc_task *task, rbc_error *err)
 {
-    *packer = (rbc_packer){.task = task,
+    *packer = (rbc_packer){.demand = demand,
+                           .task = task,
                            .err = err,
                            .random = {task->seed},
                            .wanted = task->budget,
@@ -95,6 +96,7 @@ rbc_answer rbc_packer_search(rbc_packer *packer, const rbc_model_writer *model, 
                      .max_steps = subtask.steps > 0 ? subtask.steps : RBC_UNLIMITED,
                      .seed = outer->seed,
                      .limits = {RBC_NEVER, is_over, &w},
+                     .advice.start = subtask.start,
                      .statistics = outer->statistics};
     if (subtask.is_master) {
         task.gap = outer->gap;
@@ -115,30 +117,32 @@ rbc_answer rbc_packer_search(rbc_packer *packer, const rbc_model_writer *model, 
 /* Adds the units of one load to `trimmed`, with no more than is `left`, each in the cheapest type
  * that will do. Units that this leaves empty are dropped. */
 static void trim_load(rbc_packer *packer, const rbc_loads *plan, int32_t index, int64_t *left,
-                      int64_t *counts)
+                      rbc_portion *kept)
 {
     const rbc_packing_instance *in = &packer->instance;
+    const rbc_portion *portions = rbc_portions_of(plan, index);
     for (int64_t units = plan->of[index].units, alike; units > 0; units -= alike) {
-        rbc_loads_spread(plan, index, left, counts, in->kinds);
         int64_t used[RBC_MAX_DIMENSIONS];
         memset(used, 0, sizeof *used * in->dimensions);
-        bool is_empty = true;
+        int32_t length = 0;
         alike = units;
-        for (int32_t k = 0; k < in->kinds; k++) {
-            if (counts[k] == 0)
+        for (int32_t e = 0; e < plan->of[index].length; e++) {
+            int32_t k = portions[e].kind;
+            int64_t count = portions[e].count < left[k] ? portions[e].count : left[k];
+            if (count == 0)
                 continue;
-            is_empty = false;
-            alike = left[k] / counts[k] < alike ? left[k] / counts[k] : alike;
-            rbc_take_room(in, k, -counts[k], used);
+            kept[length++] = (rbc_portion){k, count};
+            alike = left[k] / count < alike ? left[k] / count : alike;
+            rbc_take_room(in, k, -count, used);
         }
-        if (is_empty)
+        if (length == 0)
             return;
-        for (int32_t k = 0; k < in->kinds; k++)
-            left[k] -= alike * counts[k];
+        for (int32_t e = 0; e < length; e++)
+            left[kept[e].kind] -= alike * kept[e].count;
         int32_t type = rbc_cheapest_holder(in, plan->of[index].type, used);
-        rbc_loads_add(&packer->trimmed, type, counts, in->kinds, alike);
-        rbc_loads_add(&packer->pool, type, counts, in->kinds, 0);
-        packer->work += 8 * in->kinds + 2 * type;
+        rbc_loads_add_portions(&packer->trimmed, type, kept, length, alike);
+        rbc_loads_add_portions(&packer->pool, type, kept, length, 1);
+        packer->work += 40 * length + 2 * type;
     }
 }
 
@@ -147,12 +151,12 @@ static bool trim_plan(rbc_packer *packer, const rbc_loads *plan)
 {
     const rbc_packing_instance *in = &packer->instance;
     int64_t *left = RBC_COPY(&packer->arena, in->wanted, in->kinds);
-    int64_t *counts = RBC_TAKE(&packer->arena, int64_t, in->kinds);
-    if (!left || !counts)
+    rbc_portion *kept = RBC_TAKE(&packer->arena, rbc_portion, in->kinds);
+    if (!left || !kept)
         return false;
     rbc_loads_reset(&packer->trimmed);
     for (int32_t index = 0; index < plan->count; index++)
-        trim_load(packer, plan, index, left, counts);
+        trim_load(packer, plan, index, left, kept);
     for (int32_t k = 0; k < in->kinds; k++)
         if (left[k] > 0)
             return false;

@@ -10,6 +10,7 @@
 #include "search/task.h"
 
 typedef struct {
+    const rbc_packing_demand *demand;
     rbc_packing_instance instance;
     const rbc_task *task; /* its need is not used */
     rbc_error *err;
@@ -18,9 +19,8 @@ typedef struct {
     rbc_arena arena;
     rbc_random random;
 
-    rbc_loads pool;  /* every load that has been of use */
+    rbc_loads pool;  /* every load so far; those that an LP or a plan has used have units */
     rbc_loads basis; /* those that the latest LP over all types used */
-    bool is_advised;
 
     bool found;
     rbc_loads plan;  /* the best; it holds exactly the items */
@@ -53,9 +53,10 @@ void rbc_packer_offer(rbc_packer *packer, const rbc_loads *plan, const int64_t *
 /* A question for the exact search. */
 typedef struct {
     rbc_wide budget;
-    int64_t effort; /* it stops after about so much work */
-    int64_t steps;  /* or after so many LPs; 0 for no limit */
-    bool is_master; /* its points are plans: they count as progress, and it may use threads */
+    int64_t effort;       /* it stops after about so much work */
+    int64_t steps;        /* or after so many LPs; 0 for no limit */
+    bool is_master;       /* its points are plans: they count as progress, and it may use threads */
+    const int64_t *start; /* as in rbc_advice */
 } rbc_subtask;
 
 /* The answer's counts are the writer's. After a failure, nothing is known. */

@@ -121,7 +121,7 @@ static rbc_status search(const rbc_packing *packing, const parts *p, rbc_packer 
 {
     if (packing->most_work > 0)
         packer->work_limit = packing->most_work;
-    rbc_take_advice(packer, p->view.catalog, &packing->advice);
+    rbc_take_advice(packer, &packing->advice);
     answer->obstacle = rbc_packer_run(packer);
     if (packer->status != RBC_OK)
         return packer->status;
@@ -131,14 +131,14 @@ static rbc_status search(const rbc_packing *packing, const parts *p, rbc_packer 
     read_answer(packer, p->view.model->components, answer);
     rbc_status status = rbc_result_create(packing->scenario, answer, out, err);
     if (status == RBC_OK && packer->found)
-        status = rbc_place_items(packer, &p->view, *out, err);
+        status = rbc_place_items(packer, *out, err);
     if (status == RBC_OK && packer->found)
         status = rbc_audit_placement(&p->view, answer, *out, err);
     rbc_packing_lessons *lessons = packing->lessons;
     if (status != RBC_OK || !lessons)
         return status;
     lessons->work = packer->work;
-    return rbc_name_basis(packer, p->view.catalog->items, &lessons->loads, &lessons->count, err);
+    return rbc_name_basis(packer, &lessons->loads, &lessons->count, err);
 }
 
 rbc_status rbc_pack(const rbc_packing *packing, const rbc_task *task, rbc_answer *answer,

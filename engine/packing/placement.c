@@ -77,9 +77,9 @@ static rbc_unit_load *copy_out(const rbc_loads *dealt, int32_t first_item)
     return loads;
 }
 
-rbc_status rbc_place_items(rbc_packer *packer, const rbc_packing_demand *demand, rbc_result *result,
-                           rbc_error *err)
+rbc_status rbc_place_items(rbc_packer *packer, rbc_result *result, rbc_error *err)
 {
+    const rbc_packing_demand *demand = packer->demand;
     const rbc_items *items = demand->catalog->items;
     rbc_arena *arena = &packer->arena;
     dealer d = {packer, items->count, .left = RBC_COPY(arena, demand->wanted, items->count),
@@ -93,10 +93,10 @@ rbc_status rbc_place_items(rbc_packer *packer, const rbc_packing_demand *demand,
     return result->loads ? RBC_OK : rbc_no_memory(err);
 }
 
-rbc_status rbc_name_basis(rbc_packer *packer, const rbc_items *items, rbc_unit_load **out,
-                          int32_t *count, rbc_error *err)
+rbc_status rbc_name_basis(rbc_packer *packer, rbc_unit_load **out, int32_t *count, rbc_error *err)
 {
     const rbc_packing_instance *in = &packer->instance;
+    const rbc_items *items = packer->demand->catalog->items;
     int64_t *of_kind = RBC_TAKE(&packer->arena, int64_t, in->kinds);
     int64_t *of_item = RBC_TAKE_ZEROS(&packer->arena, int64_t, items->count);
     rbc_loads named = {.failed = !of_kind || !of_item};

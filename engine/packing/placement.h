@@ -6,12 +6,10 @@
 #include "engine/run/result.h"
 
 /* Gives the result the loads of the packer's plan, with each kind dealt out to its items. */
-rbc_status rbc_place_items(rbc_packer *packer, const rbc_packing_demand *demand, rbc_result *result,
-                           rbc_error *err);
+rbc_status rbc_place_items(rbc_packer *packer, rbc_result *result, rbc_error *err);
 
 /* The loads of the packer's basis, in one block. The first item of each kind stands for it. */
-rbc_status rbc_name_basis(rbc_packer *packer, const rbc_items *items, rbc_unit_load **out,
-                          int32_t *count, rbc_error *err);
+rbc_status rbc_name_basis(rbc_packer *packer, rbc_unit_load **out, int32_t *count, rbc_error *err);
 
 /* Recounts the answer and the result's loads from the demand alone. */
 rbc_status rbc_audit_placement(const rbc_packing_demand *demand, const rbc_answer *answer,

@@ -361,7 +361,7 @@ static rbc_wide choose_among_listed(packing_case *c, rbc_packer *packer, rbc_wid
     rbc_master master;
     expect(rbc_fleets_init(&fleets, packer));
     expect(rbc_master_open(&master, packer, packer->instance.side.max, true));
-    expect(rbc_generate_loads(&master, (rbc_pricing_effort){effort, effort}));
+    expect(rbc_generate_loads(&master, (rbc_pricing_effort){effort, effort, false}));
     /* Any multipliers must do, so some are spoilt. */
     for (int r = 0; r < master.rows && posed->random.state % 2; r++)
         master.dual[r] *= 0.5 + rbc_random_unit(&c->posed.random);
