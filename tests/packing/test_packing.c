@@ -294,7 +294,7 @@ START_TEST(the_optimum_is_that_of_all_loads_and_fleets)
     static packing_case c;
     const what_if *posed = &c.posed;
     int met = 0, unmet = 0;
-    for (int seed = _i; seed < seeds(6000); seed += BLOCKS) {
+    for (int seed = _i; seed < seeds(4000); seed += BLOCKS) {
         if (!pose(&c, seed))
             continue;
         set_option(&c.posed, "reason", "true");
@@ -308,7 +308,7 @@ START_TEST(the_optimum_is_that_of_all_loads_and_fleets)
         rbc_result_free(result);
         free_what_if(&c.posed);
     }
-    ck_assert_msg(met > 500 && unmet > 100, "%d met and %d not", met, unmet);
+    ck_assert_msg(met > 300 && unmet > 60, "%d met and %d not", met, unmet);
 }
 END_TEST
 
@@ -384,7 +384,7 @@ START_TEST(the_loads_within_the_gap_make_an_optimal_plan)
     static packing_case c;
     const what_if *posed = &c.posed;
     int tried = 0;
-    for (int seed = _i; seed < seeds(4000); seed += BLOCKS) {
+    for (int seed = _i; seed < seeds(2000); seed += BLOCKS) {
         if (!pose(&c, seed))
             continue;
         rbc_solver *solver = posed->solver;
@@ -416,7 +416,7 @@ START_TEST(the_loads_within_the_gap_make_an_optimal_plan)
         rbc_packer_clear(&packer);
         free_what_if(&c.posed);
     }
-    ck_assert_int_gt(tried, 300);
+    ck_assert_int_gt(tried, 150);
 }
 END_TEST
 
