@@ -12,7 +12,9 @@ static char *format_fraction(const mpq_t fraction)
     enum { SIGN_SLASH_AND_END = 3 };
     char *text = malloc(mpz_sizeinbase(mpq_numref(fraction), 10) +
                         mpz_sizeinbase(mpq_denref(fraction), 10) + SIGN_SLASH_AND_END);
-    return text ? mpq_get_str(text, 10, fraction) : NULL;
+    if (text)
+        mpq_get_str(text, 10, fraction);
+    return text;
 }
 
 /* A component without a column has nothing that scales, so it need not run at all. */

@@ -53,19 +53,19 @@ typedef struct {
     int64_t work;     /* in nanoseconds, roughly */
 } rbc_levels;
 
-/* The caller clears `levels`, whatever the outcome. */
-rbc_level_outcome rbc_levels_solve(rbc_levels *levels, rbc_level_question question);
-void rbc_levels_clear(rbc_levels *levels);
+/* The caller clears the tableau, whatever the outcome. */
+rbc_level_outcome rbc_levels_solve(rbc_levels *t, rbc_level_question question);
+void rbc_levels_clear(rbc_levels *t);
 
 /* RBC_OK unless the outcome is a failure. */
 rbc_status rbc_levels_status(rbc_level_outcome outcome, rbc_error *err);
 
 /* Once levels are found: that of component[k], and for RBC_MOST_YIELD the net amount. */
-void rbc_levels_get(const rbc_levels *levels, int32_t k, mpq_t level);
-void rbc_levels_yield(const rbc_levels *levels, mpq_t amount);
+void rbc_levels_get(const rbc_levels *t, int32_t k, mpq_t level);
+void rbc_levels_yield(const rbc_levels *t, mpq_t amount);
 
 /* The multiplier of resource[i] in the sum of rows that shows that there are no levels, or that
  * none yield more. It is 0 or more. In the second case, the yield's own multiplier is 1. */
-void rbc_levels_multiplier(const rbc_levels *levels, int32_t i, mpq_t multiplier);
+void rbc_levels_multiplier(const rbc_levels *t, int32_t i, mpq_t multiplier);
 
 #endif

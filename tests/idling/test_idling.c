@@ -135,7 +135,7 @@ static double most_of(const int64_t *counts, int resource)
         glp_set_col_bnds(lp, j + 1, counts[j] > 0 ? GLP_DB : GLP_FX, 0, (double)counts[j]);
     for (int i = 0; i < p->model.resources; i++)
         add_row(lp, counts, i, i == resource);
-    expect(glp_exact(lp, NULL) == 0);
+    expect(glp_simplex(lp, NULL) == 0 && glp_exact(lp, NULL) == 0);
     double most = glp_get_status(lp) == GLP_OPT ? glp_get_obj_val(lp) / GRID : NAN;
     glp_delete_prob(lp);
     return most;
@@ -347,6 +347,15 @@ START_TEST(ranks_are_those_of_enumeration)
 }
 END_TEST
 
+/* At full speed, which no levels exceed. */
+static double provided(const int64_t *counts, int resource)
+{
+    double sum = 0;
+    for (int j = 0; j < p->model.components; j++)
+        sum += fmax((double)p->amounts[j][resource], 0) * AMOUNT_UNIT * (double)counts[j];
+    return sum;
+}
+
 START_TEST(the_most_of_a_resource_is_the_exact_fraction)
 {
     int fractions = 0;
@@ -357,7 +366,8 @@ START_TEST(the_most_of_a_resource_is_the_exact_fraction)
         double most = -INFINITY;
         rbc_wide cost = NO_CONFIGURATION;
         for (int k = 0; k < candidate_count; k++) {
-            double amount = most_of(candidates[k].counts, 0);
+            const int64_t *counts = candidates[k].counts;
+            double amount = provided(counts, 0) > most ? most_of(counts, 0) : NAN;
             if (amount > most + TOLERANCE) {
                 most = amount;
                 cost = candidates[k].cost;
