@@ -182,18 +182,54 @@ START_TEST(every_mix_of_paths_agrees_with_glpk)
 }
 END_TEST
 
+static rbc_answer solve_in_rationals(void)
+{
+    rbc_task task = task_for(f.need);
+    rbc_exact *exact = exact_on(0);
+    rbc_answer answer = {.counts = counts};
+    rbc_search_begin(&exact->search, &task, NULL);
+    rbc_rational_search(&exact->search, NULL);
+    ck_assert_int_eq(rbc_search_end(&exact->search, &answer), RBC_OK);
+    rbc_exact_destroy(exact);
+    return answer;
+}
+
+static rbc_answer solve(void)
+{
+    rbc_task task = task_for(f.need);
+    rbc_exact *exact = exact_on(0);
+    rbc_answer answer = {.counts = counts};
+    ck_assert_int_eq(rbc_exact_solve(exact, &task, &answer, NULL), RBC_OK);
+    rbc_exact_destroy(exact);
+    return answer;
+}
+
 START_TEST(the_rational_tree_alone_agrees_with_glpk)
 {
     for (int seed = 0; seed < seeds(200); seed++) {
         draw_factory(seed, 3);
-        rbc_task task = task_for(f.need);
-        rbc_exact *exact = exact_on(0);
-        rbc_answer answer = {.counts = counts};
-        rbc_search_begin(&exact->search, &task, NULL);
-        rbc_rational_search(&exact->search, NULL);
-        ck_assert_int_eq(rbc_search_end(&exact->search, &answer), RBC_OK);
-        rbc_exact_destroy(exact);
+        rbc_answer answer = solve_in_rationals();
         judge(seed, &answer);
+    }
+}
+END_TEST
+
+/* GLPK takes so low a level for none, so the witness is the rational tree. */
+START_TEST(a_machine_that_barely_runs_is_still_bought)
+{
+    for (int seed = 0; seed < seeds(200); seed++) {
+        draw_factory(seed, 5);
+        rbc_random random = {~(uint64_t)seed};
+        for (int32_t j = 0; j < f.model.components; j++) {
+            rbc_wide speed = (rbc_wide)1 << rbc_random_between(&random, 0, seed % 60);
+            for (int32_t e = f.start[j]; e < f.start[j + 1] - 1; e++)
+                f.amount[e] *= speed;
+        }
+        rbc_answer known = solve_in_rationals(), answer = solve();
+        ck_assert_msg(answer.outcome == known.outcome && answer.cost == known.cost &&
+                          (known.outcome == RBC_OPTIMAL || known.outcome == RBC_INFEASIBLE),
+                      "seed %d: outcome %d, but %d in rationals", seed, (int)answer.outcome,
+                      (int)known.outcome);
     }
 }
 END_TEST
@@ -214,11 +250,7 @@ START_TEST(a_need_beyond_the_last_digit_of_doubles_is_met_in_full)
                 f.amount[e] *= factor;
             for (int32_t i = 0; i < f.model.resources; i++)
                 f.need[i] = f.need[i] * factor + (k > 0 && i == f.model.resources - 2);
-            rbc_task task = task_for(f.need);
-            rbc_exact *exact = exact_on(0);
-            rbc_answer answer = {.counts = counts};
-            ck_assert_int_eq(rbc_exact_solve(exact, &task, &answer, NULL), RBC_OK);
-            rbc_exact_destroy(exact);
+            rbc_answer answer = solve();
             ck_assert_msg(answer.outcome == RBC_OPTIMAL || answer.outcome == RBC_INFEASIBLE,
                           "seed %d, factor %d", seed, k);
             costs[k] = answer.outcome == RBC_OPTIMAL ? answer.cost : RBC_WIDE_MAX;
@@ -237,6 +269,7 @@ Suite *test_suite(void)
     TCase *cases = tcase_create("factories");
     tcase_add_test(cases, every_mix_of_paths_agrees_with_glpk);
     tcase_add_test(cases, the_rational_tree_alone_agrees_with_glpk);
+    tcase_add_test(cases, a_machine_that_barely_runs_is_still_bought);
     tcase_add_test(cases, a_need_beyond_the_last_digit_of_doubles_is_met_in_full);
     suite_add_tcase(suite, cases);
     return suite;

@@ -88,7 +88,7 @@ static bool scales(int j, int i)
 static double on_grid(rbc_number number)
 {
     expect(GRID % number.denominator == 0);
-    return (double)(number.numerator * (GRID / number.denominator));
+    return (double)number.numerator * GRID / (double)number.denominator;
 }
 
 /* Adds the row of one resource, unless that alone shows that no levels suit the counts. */
