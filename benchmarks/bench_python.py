@@ -65,14 +65,19 @@ def batch_times(path: Path, demands: pandas.DataFrame, given: argparse.Namespace
     return [statistics.median(times) for times in zip(*rounds)]
 
 
-def added_by_solve(catalog: rbc.Catalog, demands: pandas.DataFrame, limit: float) -> float:
-    """Return the median time of a call beyond what librbc says that its search took."""
-    added = []
+def added_by_solve(catalog: rbc.Catalog, demands: pandas.DataFrame, limit: float) -> str:
+    """Time each call beyond its search. After a long search, Python's code has left the caches."""
+    calls = []
     for demand in demands.to_dict("records"):
         start = time.perf_counter()
         seconds = catalog.solve(demand, time_limit=limit).seconds
-        added.append(time.perf_counter() - start - seconds)
-    return statistics.median(added)
+        calls.append((seconds * 1e6, (time.perf_counter() - start - seconds) * 1e6))
+    quickest = sorted(calls)[:max(len(calls) // 20, 1)]
+    search, added = map(statistics.median, zip(*calls))
+    return (
+        f"solve adds a median {added:.1f} µs to a search of {search:.0f} µs, and "
+        f"{statistics.median(extra for _, extra in quickest):.1f} µs to the quickest twentieth"
+    )
 
 
 def solve_with_highs(path: Path, demands: pandas.DataFrame, limit: float) -> list[float | None]:
@@ -108,10 +113,11 @@ def against_highs(path: Path, demands: pandas.DataFrame, given: argparse.Namespa
     costs = solve_with_highs(path, demands, given.time_limit)
     ratio = (now(given.cpu) - middle) / (middle - start)
     ours = table.cost.where(table.status == "optimal").astype(float)
-    differ = sum(b is not None and abs(a - b) > 1e-6 * a for a, b in zip(ours, costs))
+    gaps = [(b - a) / (abs(a) or 1) for a, b in zip(ours, costs) if b is not None]
     return (
         f"highspy takes {ratio:.1f} times as long on {len(demands)} demands; it proves "
-        f"{len(costs) - costs.count(None)} and rbc {ours.count()}, and {differ} proved costs differ"
+        f"{len(gaps)} and rbc {ours.count()}; its proved cost is higher in "
+        f"{sum(gap > 1e-6 for gap in gaps)} and lower in {sum(gap < -1e-6 for gap in gaps)}"
     )
 
 
@@ -150,11 +156,11 @@ def main() -> None:
             continue
         demands = more_demands(path.with_name("demands.csv"), given.demands)
         command, package = batch_times(path, demands, given)
-        added = added_by_solve(rbc.Catalog.read(path), demands, given.time_limit)
         print(
             f"{path.parent.name}: solve_many {package:.3f} s, {package / command:.2f} times the "
-            f"command's {command:.3f} s; solve adds {added * 1e6:.1f} µs", flush=True,
+            f"command's {command:.3f} s"
         )
+        print(" ", added_by_solve(rbc.Catalog.read(path), demands, given.time_limit), flush=True)
         if given.peer_demands and importlib.util.find_spec("highspy"):
             print(" ", against_highs(path, demands[:given.peer_demands], given), flush=True)
 
