@@ -182,6 +182,7 @@ static rbc_status take_advice(rbc_solver *solver, const rbc_demand *demand, rbc_
         settings->method == RBC_METHOD_CBLR
             ? rbc_library_link_advise(&solver->link, vote, demand, &task->advice, err)
             : rbc_library_link_advise_lazily(&solver->link, vote, demand, &task->advice, err);
+    task->advised_need = solver->scenario.idling.plain_need;
     if (settings->what_if.price.count > 0)
         task->advice.forecast = NULL; /* its shadow prices are those of the catalogue */
     return status;
