@@ -11,13 +11,14 @@
 #include "engine/api/load.h"
 #include "engine/library/library_build.h"
 #include "engine/run/result.h"
-#include "rbc/base/array.h"
 #include "rbc/io/csv/items_reader.h"
 #include "rbc/io/stream/demand_stream.h"
 
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
-enum { STUDIED = 150, BUILDING_THREADS = 2, REPEATS = 3 };
+enum { STUDIED = 150, BUILDING_THREADS = 2, REPEATS = 3, MOST_PEERS = 2 };
 
 #define SHORT_RUN 0.05 /* seconds: the best of several counts */
 
@@ -151,7 +152,7 @@ typedef struct {
 typedef struct {
     int demands, proved;
     double cost, known, first_fit; /* sums */
-    timing alone, advised, peer[RBC_COUNT(peers)];
+    timing alone, advised, peer[MOST_PEERS];
 } tally;
 
 static void add_time(timing *t, const plan *p, double seconds)

@@ -296,7 +296,7 @@ static rbc_record translate(const translation *to, const rbc_record *record)
 static rbc_status absorb_record(rbc_casebase *base, translation *to, rbc_record_kind kind,
                                 const rbc_record *record, rbc_error *err)
 {
-    if (!rbc_reserve(to->loads, to->load_room, record->load_length + 1))
+    if (!rbc_reserve(to->loads, to->load_room, record->load_length + 1) || !to->loads)
         return rbc_no_memory(err);
     rbc_record translated = translate(to, record);
     return rbc_casebase_add(base, kind, &translated, err);

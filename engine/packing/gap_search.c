@@ -5,7 +5,7 @@
 
 enum {
     WORK_PER_LISTED = 4000, /* the search among listed loads wants at least so much for each */
-    MOST_LISTED = 200000,   /* which that search holds in a few hundred MB */
+    MOST_LISTED = 200000,   /* its memory grows with them */
     FEW_LOADS = 40,         /* of one type, within the whole gap */
     FEW_LOADS_EFFORT = 40000,
     /* In efforts. A search that can end in a proof gets more, as the next would start again. */

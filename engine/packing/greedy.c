@@ -89,7 +89,7 @@ void rbc_pack_greedily(rbc_packer *packer, const double *shares)
                 .spare = RBC_COPY(arena, in->side.max, in->side.components),
                 .ratio = RBC_TAKE(arena, double, in->side.components)};
     g.knapsack = (rbc_knapsack){0, weight, g.left, RBC_TAKE(arena, int64_t, in->kinds)};
-    if (arena->failed)
+    if (!weight || !g.left || !g.spare || !g.ratio || !g.knapsack.counts)
         return;
     double largest = 0;
     for (int32_t k = 0; k < in->kinds; k++)

@@ -138,8 +138,9 @@ static bool tighten(const rbc_packing_instance *in, int64_t *capacity)
         }
     }
     for (int32_t d = 0; d < in->dimensions; d++)
-        capacity[d] = total[d] <= capacity[d] ? (int64_t)total[d]
-                                              : capacity[d] - capacity[d] % (int64_t)step[d];
+        capacity[d] = total[d] > capacity[d] && step[d] > 0
+                          ? capacity[d] - capacity[d] % (int64_t)step[d]
+                          : (int64_t)total[d];
     return holds;
 }
 
@@ -322,7 +323,7 @@ rbc_status rbc_packing_instance_init(rbc_packing_instance *instance,
                  .candidate = RBC_TAKE(arena, int32_t, model->components),
                  .capacity =
                      RBC_TAKE_ZEROS(arena, int64_t, (size_t)model->components * dimensions)};
-    if (!find_kinds(&r))
+    if (!r.is_required || !r.capacity || !find_kinds(&r))
         return rbc_no_memory(err);
     find_rows(&r);
     if (!find_capacities(&r))

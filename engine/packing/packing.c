@@ -4,8 +4,6 @@
 #include "engine/packing/reason.h"
 #include "engine/packing/strategy.h"
 
-#include <stdlib.h>
-
 rbc_status rbc_packing_check(const rbc_settings *settings, rbc_error *err)
 {
     if (settings->method != RBC_METHOD_EXACT)
@@ -24,6 +22,7 @@ rbc_status rbc_packing_check(const rbc_settings *settings, rbc_error *err)
 typedef struct {
     rbc_packing_demand view;
     rbc_demand *pooled; /* the rest, with every limit moved by what the items add or take up */
+    rbc_arena arena;
     rbc_wide *need;
     int64_t *wanted;
     bool has_need[RBC_MAX_DIMENSIONS];
@@ -64,8 +63,9 @@ static rbc_status take_apart(parts *p, const rbc_packing *packing, rbc_error *er
 {
     const rbc_catalog *catalog = packing->demand->catalog;
     const rbc_model *model = packing->scenario->model;
-    *p = (parts){.need = calloc(model->resources, sizeof *p->need),
-                 .wanted = calloc(catalog->items->count, sizeof *p->wanted)};
+    *p = (parts){0};
+    p->need = RBC_TAKE_ZEROS(&p->arena, rbc_wide, model->resources);
+    p->wanted = RBC_TAKE_ZEROS(&p->arena, int64_t, catalog->items->count);
     p->view = (rbc_packing_demand){catalog, model, p->need, p->wanted, p->has_need};
     rbc_status status =
         p->need && p->wanted ? rbc_demand_create(catalog, &p->pooled, err) : rbc_no_memory(err);
@@ -85,8 +85,7 @@ static rbc_status take_apart(parts *p, const rbc_packing *packing, rbc_error *er
 static void clear_parts(parts *p)
 {
     rbc_demand_destroy(p->pooled);
-    free(p->need);
-    free(p->wanted);
+    rbc_arena_clear(&p->arena);
 }
 
 static void read_answer(const rbc_packer *packer, int32_t components, rbc_answer *answer)

@@ -85,9 +85,11 @@ rbc_status rbc_place_items(rbc_packer *packer, rbc_result *result, rbc_error *er
     dealer d = {packer, items->count, .left = RBC_COPY(arena, demand->wanted, items->count),
                 .current = RBC_TAKE_ZEROS(arena, int32_t, packer->instance.kinds),
                 .counts = RBC_TAKE(arena, int64_t, items->count)};
-    for (int32_t index = 0; !arena->failed && index < packer->plan.count; index++)
+    if (!d.left || !d.current || !d.counts)
+        return rbc_no_memory(err);
+    for (int32_t index = 0; index < packer->plan.count; index++)
         deal_load(&d, index);
-    result->loads = arena->failed || d.dealt.failed ? NULL : copy_out(&d.dealt, items->first);
+    result->loads = d.dealt.failed ? NULL : copy_out(&d.dealt, items->first);
     result->load_count = result->loads ? d.dealt.count : 0;
     rbc_loads_clear(&d.dealt);
     return result->loads ? RBC_OK : rbc_no_memory(err);

@@ -182,7 +182,8 @@ bool rbc_repack(rbc_repacking *repacking, const double *shares, int64_t effort)
         part p = {packer, .freed = RBC_TAKE_ZEROS(arena, int64_t, packer->plan.count),
                   .wanted = RBC_TAKE_ZEROS(arena, int64_t, packer->demand->catalog->items->count),
                   .counts = RBC_TAKE(arena, int64_t, packer->instance.kinds)};
-        goes_on = !arena->failed && draw_units(&p, shares, (int)lround(repacking->units));
+        goes_on = p.freed && p.wanted && p.counts &&
+                  draw_units(&p, shares, (int)lround(repacking->units));
         if (goes_on) {
             take_apart(&p);
             packer->work += WORK_PER_LOAD * (int64_t)packer->plan.count;

@@ -168,7 +168,7 @@ static rbc_status set_resources(rbc_catalog *catalog, const rbc_catalog *base,
     rbc_status status = RBC_OK;
     for (int32_t i = 0; i < all && status == RBC_OK; i++) {
         store->units[i] = i < own ? base->resource_units[i] : rbc_number_whole(1);
-        if (store->needs)
+        if (store->needs && base->store->needs)
             store->needs[i] = i < own ? base->store->needs[i] : rbc_number_whole(0);
         status = rbc_names_add(&store->resources,
                                i < own ? base->resource_names[i] : items->names[i - own], err);

@@ -442,7 +442,7 @@ START_TEST(no_advice_can_make_an_answer_wrong)
     for (int seed = 0; seed < seeds(1000); seed++) {
         if (!pose(&c, seed))
             continue;
-        rbc_unit_load loads[LOADS];
+        rbc_unit_load *loads = calloc(LOADS, sizeof *loads);
         rbc_held items[LOADS][MOST_ITEMS];
         for (int k = 0; k < LOADS; k++)
             draw_load(&c, &loads[k], items[k]);
@@ -459,6 +459,7 @@ START_TEST(no_advice_can_make_an_answer_wrong)
                    ? answer.outcome == RBC_INFEASIBLE
                    : answer.outcome == RBC_OPTIMAL && judge(&c, result) == c.best);
         rbc_result_free(result);
+        free(loads);
         free_what_if(&c.posed);
     }
 }
