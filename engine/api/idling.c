@@ -74,17 +74,28 @@ rbc_status rbc_solver_settle_maximum(rbc_solver *solver, const rbc_task *task, r
     *proved = rbc_maximum_is_proved(maximum);
     if (status != RBC_OK)
         return status;
-    return fits ? pose_with(solver, maximum->resource, amount, err)
-                : rbc_fail(err, RBC_ERR_RANGE, "the amount has too many digits");
+    rbc_wide whole_steps = solver->need[maximum->resource];
+    status = fits ? pose_with(solver, maximum->resource, amount, err) : RBC_ERR_RANGE;
+    if (status != RBC_ERR_RANGE)
+        return status;
+    /* The fraction is too long to be a need. */
+    *proved = false;
+    status = rbc_solver_pose(solver, solver->demand, err);
+    solver->need[maximum->resource] = whole_steps;
+    return status;
 }
 
-static rbc_status recount_amount(rbc_result *result, int32_t resource, rbc_error *err)
+/* What the levels give. If that fraction is too long, it is the need, which they meet. */
+static rbc_status recount_amount(const rbc_solver *solver, rbc_result *result, rbc_error *err)
 {
+    int32_t resource = solver->settings.maximize;
     mpq_t net, consumed;
     mpq_inits(net, consumed, NULL);
     rbc_result_exact_sums(result, resource, net, consumed);
     mpq_sub(net, net, consumed);
-    bool fits = rbc_mpq_get_number(net, &result->amount);
+    bool fits =
+        rbc_mpq_get_number(net, &result->amount) ||
+        rbc_scenario_amount(&solver->scenario, resource, solver->need[resource], &result->amount);
     mpq_clears(net, consumed, NULL);
     return fits ? RBC_OK : rbc_fail(err, RBC_ERR_RANGE, "the amount has too many digits");
 }
@@ -99,7 +110,7 @@ rbc_status rbc_solver_add_levels(const rbc_solver *solver, rbc_result *first, rb
         if (result->has_cost)
             status = rbc_result_set_levels(result, &posed, solver->need, err);
         if (status == RBC_OK && result->has_amount)
-            status = recount_amount(result, solver->settings.maximize, err);
+            status = recount_amount(solver, result, err);
     }
     return status;
 }

@@ -61,8 +61,8 @@ static rbc_status climb_up(rbc_searcher *searcher, const rbc_task *task, rbc_max
         if (status != RBC_OK || (decisive && trial->outcome == RBC_UNKNOWN))
             return status;
         if (rbc_outcome_has_counts(trial->outcome)) {
-            if (!rbc_most_amount(searcher->model, maximum->need, trial->counts, maximum->resource,
-                                 reached))
+            if (!rbc_most_amount(searcher->model, maximum->need, &task->limits, trial->counts,
+                                 maximum->resource, reached))
                 *reached = target;
             memcpy(best->counts, trial->counts, searcher->model->components * sizeof(int64_t));
             best->cost = trial->cost;
@@ -81,8 +81,8 @@ rbc_status rbc_raise_need(rbc_searcher *searcher, const rbc_task *task, rbc_maxi
                           rbc_answer *answer, rbc_error *err)
 {
     rbc_wide reached;
-    if (!rbc_most_amount(searcher->model, maximum->need, answer->counts, maximum->resource,
-                         &reached) ||
+    if (!rbc_most_amount(searcher->model, maximum->need, &task->limits, answer->counts,
+                         maximum->resource, &reached) ||
         rbc_wide_abs(reached) > RBC_MAX_SCALED)
         return rbc_fail(err, RBC_ERR_RANGE, "an amount has too many digits");
     rbc_answer trial = {.counts = calloc(searcher->model->components + 1, sizeof(int64_t))};
@@ -219,8 +219,11 @@ rbc_status rbc_maximize(const rbc_model *model, const rbc_task *task, rbc_maximu
     }
     probe.limits = rbc_limits_share(task->limits, 0.8);
     probe.standing = task->standing;
-    if (status == RBC_OK && answer->outcome == RBC_FEASIBLE)
+    if (status == RBC_OK && answer->outcome == RBC_FEASIBLE) {
         status = rbc_raise_need(&searcher, &probe, maximum, answer, err);
+        if (status == RBC_ERR_RANGE && model->scales && rbc_limits_reached(&probe.limits))
+            status = RBC_OK; /* the answer meets the need as it was */
+    }
     rbc_searcher_clear(&searcher);
     return status;
 }

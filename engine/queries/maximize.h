@@ -24,7 +24,8 @@ rbc_status rbc_probe(rbc_searcher *searcher, const rbc_task *task, rbc_answer *a
                      rbc_error *err);
 
 /* `answer` holds a configuration that is valid but for this resource, and ends up with the one that
- * has most of it. The task's step limit holds for each probe. */
+ * has most of it. The task's step limit holds for each probe. If the first amount is too large,
+ * or the limits come before its levels, that is RBC_ERR_RANGE and nothing has changed. */
 rbc_status rbc_raise_need(rbc_searcher *searcher, const rbc_task *task, rbc_maximum *maximum,
                           rbc_answer *answer, rbc_error *err);
 

@@ -12,6 +12,7 @@ enum { MOST_CUTS = 200 }; /* each makes every later probe slower */
 typedef struct {
     const rbc_model *model;
     int32_t resource;
+    const rbc_limits *limits;
     rbc_model_copy with_cuts[MOST_CUTS]; /* each has one row more than the one before */
     int cuts;
     rbc_wide *need;    /* with room for the cuts */
@@ -116,14 +117,14 @@ static rbc_status add_cut(cutter *c, bool *added)
 static rbc_status examine(cutter *c, const rbc_answer *trial, rbc_answer *answer, mpq_t most)
 {
     rbc_levels levels;
-    rbc_level_question question = {c->model, c->need, trial->counts, RBC_MOST_YIELD,
-                                   .resource = c->resource};
-    rbc_status status = rbc_levels_status(rbc_levels_solve(&levels, question), c->err);
-    if (status == RBC_OK) {
+    rbc_level_question question = {c->model,       c->need,     trial->counts,
+                                   RBC_MOST_YIELD, c->resource, c->limits};
+    rbc_level_outcome outcome = rbc_levels_solve(&levels, question);
+    if (outcome == RBC_LEVELS_FOUND) {
         mpq_t yield;
         mpq_init(yield);
         rbc_levels_yield(&levels, yield);
-        if (trial == answer || mpq_cmp(yield, most) > 0) {
+        if (mpq_cmp(yield, most) > 0) {
             mpq_set(most, yield);
             memmove(answer->counts, trial->counts, c->model->components * sizeof *trial->counts);
             answer->cost = trial->cost;
@@ -133,7 +134,7 @@ static rbc_status examine(cutter *c, const rbc_answer *trial, rbc_answer *answer
         write_cut(c, most);
     }
     rbc_levels_clear(&levels);
-    return status;
+    return rbc_levels_status(outcome, c->err);
 }
 
 static rbc_status cut_off_all(cutter *c, rbc_task task, rbc_answer *answer, mpq_t most,
@@ -163,10 +164,14 @@ rbc_status rbc_find_most_yield(const rbc_model *model, const rbc_task *task, rbc
                                rbc_answer *answer, mpq_t most, rbc_error *err)
 {
     size_t numbers = (size_t)model->resources + model->components + 1;
-    cutter c = {model, maximum->resource, .err = err,
+    cutter c = {model,
+                maximum->resource,
+                &task->limits,
+                .err = err,
                 .need = calloc(numbers + MOST_CUTS, sizeof(rbc_wide)),
                 .multiplier = calloc(numbers, sizeof(mpz_t))};
     bool proved = false;
+    rbc_mpq_set_number(most, rbc_number_whole(maximum->need[maximum->resource]));
     rbc_status status = c.need && c.multiplier ? RBC_OK : rbc_no_memory(err);
     if (c.need && c.multiplier) {
         memcpy(c.need, maximum->need, model->resources * sizeof *c.need);

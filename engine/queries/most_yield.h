@@ -8,7 +8,8 @@
 #include "rbc/base/big_number.h"
 
 /* Goes on from where rbc_maximize() has left `maximum` and `answer`, and sets `most` to what the
- * answer yields. The ceiling ends up as RBC_NO_CEILING unless that is proved to be the most. */
+ * answer is found to yield within the limits. The ceiling ends up as RBC_NO_CEILING unless that is
+ * proved to be the most. */
 rbc_status rbc_find_most_yield(const rbc_model *model, const rbc_task *task, rbc_maximum *maximum,
                                rbc_answer *answer, mpq_t most, rbc_error *err);
 

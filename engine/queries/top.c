@@ -224,9 +224,9 @@ static rbc_status shrink(struct top *top, const rbc_point *best, rbc_point **out
     const rbc_model *model = copy->base;
     rbc_wide cost;
     spread(best, model->components, copy->counts);
-    rbc_recount(model, top->task->need, copy->counts, copy->net, &cost);
+    rbc_recount_at_full_speed(model, top->task->need, copy->counts, copy->net, &cost);
     if (!top->task->reject)
-        rbc_trim(model, top->task->need, copy->counts, copy->net, &cost);
+        rbc_trim(model, top->task->need, &top->task->limits, copy->counts, copy->net, &cost);
     *out = keep_point(top, copy->counts, cost);
     if (!*out)
         return rbc_no_memory(top->err);

@@ -59,13 +59,24 @@ static rbc_status search(rbc_searcher *searcher, const rbc_task *task, rbc_answe
     return search_graph(searcher, task, answer, err);
 }
 
-/* Recounts from the model alone: the search's own running sums may be the bug. */
+static bool needs_levels(const rbc_model *model, const int64_t *counts)
+{
+    for (int32_t j = 0; j < model->components; j++)
+        if (counts[j] > 0 && rbc_gains_by_idling(model, j))
+            return true;
+    return false;
+}
+
+/* Recounts from the model alone: the search's own running sums may be the bug. Its levels came
+ * from the model alone already, and those that are reported get a recount of their own. */
 static rbc_status audit(rbc_searcher *searcher, const rbc_task *task, rbc_answer *answer,
                         rbc_error *err)
 {
     rbc_wide cost;
-    rbc_fault fault =
-        rbc_recount(searcher->model, task->need, answer->counts, searcher->net, &cost);
+    rbc_fault fault = rbc_recount_at_full_speed(searcher->model, task->need, answer->counts,
+                                                searcher->net, &cost);
+    if (fault.kind == RBC_FAULT_SHORT && needs_levels(searcher->model, answer->counts))
+        fault.kind = RBC_FAULT_NONE;
     if (fault.kind == RBC_FAULT_OVERFLOW)
         return rbc_fail(err, RBC_ERR_RANGE, "the configuration's sums are too large to check");
     if (fault.kind != RBC_FAULT_NONE || cost != answer->cost || cost > task->budget)
@@ -75,7 +86,8 @@ static rbc_status audit(rbc_searcher *searcher, const rbc_task *task, rbc_answer
     if (answer->outcome == RBC_OPTIMAL)
         answer->bound = cost;
     if (!task->reject)
-        rbc_trim(searcher->model, task->need, answer->counts, searcher->net, &answer->cost);
+        rbc_trim(searcher->model, task->need, &task->limits, answer->counts, searcher->net,
+                 &answer->cost);
     if (answer->cost < answer->bound)
         return rbc_fail(err, RBC_ERR_INTERNAL,
                         "a configuration is cheaper than its bound; this is a bug in rbc");

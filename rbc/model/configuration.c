@@ -110,13 +110,13 @@ bool rbc_net_amount(const rbc_model *model, const int64_t *counts, int32_t resou
     return true;
 }
 
-bool rbc_most_amount(const rbc_model *model, const rbc_wide *need, const int64_t *counts,
-                     int32_t resource, rbc_wide *net)
+bool rbc_most_amount(const rbc_model *model, const rbc_wide *need, const rbc_limits *limits,
+                     const int64_t *counts, int32_t resource, rbc_wide *net)
 {
     if (!model->scales)
         return rbc_net_amount(model, counts, resource, net);
     rbc_levels levels;
-    rbc_level_question question = {model, need, counts, RBC_MOST_YIELD, .resource = resource};
+    rbc_level_question question = {model, need, counts, RBC_MOST_YIELD, resource, limits};
     bool fits = rbc_levels_solve(&levels, question) == RBC_LEVELS_FOUND;
     if (fits) {
         mpq_t yield;
@@ -130,20 +130,8 @@ bool rbc_most_amount(const rbc_model *model, const rbc_wide *need, const int64_t
     return fits;
 }
 
-rbc_fault_kind rbc_recount_levels(const rbc_model *model, const rbc_wide *need,
-                                  const int64_t *counts)
-{
-    rbc_levels levels;
-    rbc_level_outcome outcome = rbc_levels_solve(
-        &levels, (rbc_level_question){model, need, counts, .goal = RBC_ANY_LEVELS});
-    rbc_levels_clear(&levels);
-    if (outcome == RBC_LEVELS_FOUND)
-        return RBC_FAULT_NONE;
-    return outcome == RBC_LEVELS_NONE ? RBC_FAULT_SHORT : RBC_FAULT_OVERFLOW;
-}
-
-rbc_fault rbc_recount(const rbc_model *model, const rbc_wide *need, const int64_t *counts,
-                      rbc_wide *net, rbc_wide *cost)
+rbc_fault rbc_recount_at_full_speed(const rbc_model *model, const rbc_wide *need,
+                                    const int64_t *counts, rbc_wide *net, rbc_wide *cost)
 {
     memset(net, 0, model->resources * sizeof *net);
     *cost = 0;
@@ -171,7 +159,21 @@ rbc_fault rbc_recount(const rbc_model *model, const rbc_wide *need, const int64_
     }
     for (int32_t i = 0; i < model->resources; i++)
         if (net[i] < need[i])
-            return (rbc_fault){
-                model->scales ? rbc_recount_levels(model, need, counts) : RBC_FAULT_SHORT, i, -1};
+            return (rbc_fault){RBC_FAULT_SHORT, i, -1};
     return (rbc_fault){RBC_FAULT_NONE, -1, -1};
+}
+
+rbc_fault rbc_recount(const rbc_model *model, const rbc_wide *need, const int64_t *counts,
+                      rbc_wide *net, rbc_wide *cost)
+{
+    rbc_fault fault = rbc_recount_at_full_speed(model, need, counts, net, cost);
+    if (fault.kind != RBC_FAULT_SHORT || !model->scales)
+        return fault;
+    rbc_levels levels;
+    rbc_level_outcome outcome = rbc_levels_solve(
+        &levels, (rbc_level_question){model, need, counts, .goal = RBC_ANY_LEVELS});
+    rbc_levels_clear(&levels);
+    if (outcome != RBC_LEVELS_NONE)
+        fault.kind = outcome == RBC_LEVELS_FOUND ? RBC_FAULT_NONE : RBC_FAULT_OVERFLOW;
+    return fault;
 }

@@ -2,6 +2,7 @@
 #ifndef RBC_MODEL_CONFIGURATION_H
 #define RBC_MODEL_CONFIGURATION_H
 
+#include "rbc/base/deadline.h"
 #include "rbc/model/model.h"
 
 #include <stddef.h>
@@ -42,9 +43,9 @@ bool rbc_add_units(const rbc_model *model, int32_t component, int64_t units, rbc
 bool rbc_net_amount(const rbc_model *model, const int64_t *counts, int32_t resource, rbc_wide *net);
 
 /* Likewise at the levels, if there are any, that give most of it and meet the other needs, as some
- * must. It is rounded down. */
-bool rbc_most_amount(const rbc_model *model, const rbc_wide *need, const int64_t *counts,
-                     int32_t resource, rbc_wide *net);
+ * must. It is rounded down. Finding those fails at the limits too. */
+bool rbc_most_amount(const rbc_model *model, const rbc_wide *need, const rbc_limits *limits,
+                     const int64_t *counts, int32_t resource, rbc_wide *net);
 
 /* Whether some count of a component may cost no more than a lower one. */
 static inline bool rbc_has_free_units(const rbc_model *model, int32_t component)
@@ -66,18 +67,19 @@ typedef struct {
 /* How that least cost comes about. A count that no purchase makes is priced as loose units. */
 rbc_purchase rbc_purchase_for(const rbc_model *model, int32_t component, int64_t count);
 
-/* Whether any levels meet the need, in a model that has them. Fails by SHORT or OVERFLOW only. */
-rbc_fault_kind rbc_recount_levels(const rbc_model *model, const rbc_wide *need,
-                                  const int64_t *counts);
-
 /* Recounts from nothing, and returns the first fault. Without one, `net` (an amount per resource)
  * and `cost` are filled in. Where components may idle, `net` is what they give at full speed. */
 rbc_fault rbc_recount(const rbc_model *model, const rbc_wide *need, const int64_t *counts,
                       rbc_wide *net, rbc_wide *cost);
 
+/* Likewise without the search for levels, which takes long. SHORT is the last fault looked for. */
+rbc_fault rbc_recount_at_full_speed(const rbc_model *model, const rbc_wide *need,
+                                    const int64_t *counts, rbc_wide *net, rbc_wide *cost);
+
 /* Lowers the counts of a valid configuration until no free unit is needless. It stays valid and
- * gets no dearer. `net` and `cost` come from rbc_recount(), and are kept up to date. */
-void rbc_trim(const rbc_model *model, const rbc_wide *need, int64_t *counts, rbc_wide *net,
-              rbc_wide *cost);
+ * gets no dearer. `net` and `cost` come from rbc_recount(), and are kept up to date. Where
+ * components may idle it takes longer, and so ends at the limits. */
+void rbc_trim(const rbc_model *model, const rbc_wide *need, const rbc_limits *limits,
+              int64_t *counts, rbc_wide *net, rbc_wide *cost);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { WORK_PER_PRODUCT = 60, WORK_BETWEEN_POLLS = 1000000 };
 
@@ -33,7 +34,7 @@ static size_t number_count(const rbc_levels *t)
 
 static int64_t count_of(const rbc_levels *t, int32_t level)
 {
-    return t->question.counts[t->component[level]];
+    return t->counts[t->component[level]];
 }
 
 /* What loses nothing by running at full speed needs a level only where that is to be low. */
@@ -46,9 +47,9 @@ static bool has_level(const rbc_level_question *q, int32_t j)
     return rbc_gains_by_idling(model, j);
 }
 
-/* `place` gets the row of each resource that matters. */
-static void list_variables(rbc_levels *t, int32_t *place)
+static void list_variables(rbc_levels *t)
 {
+    int32_t *place = t->place;
     const rbc_level_question *q = &t->question;
     const rbc_model *model = q->model;
     for (int32_t j = 0; j < model->components; j++) {
@@ -91,7 +92,7 @@ static void negate_row(rbc_levels *t, int32_t i)
         mpz_neg(row_at(t, i)[k], row_at(t, i)[k]);
 }
 
-static void write_rows(rbc_levels *t, const int32_t *place, mpz_t amount)
+static void write_rows(rbc_levels *t, mpz_t amount)
 {
     const rbc_level_question *q = &t->question;
     const rbc_model *model = q->model;
@@ -105,7 +106,7 @@ static void write_rows(rbc_levels *t, const int32_t *place, mpz_t amount)
     for (int32_t j = 0, k = 0; j < model->components; j++) {
         bool is_column = k < t->width && t->component[k] == j;
         for (int32_t e = model->start[j]; q->counts[j] > 0 && e < model->start[j + 1]; e++) {
-            int32_t i = place[model->resource[e]];
+            int32_t i = t->place[model->resource[e]];
             rbc_mpz_set_wide(amount, model->amount[e]);
             if (is_column && model->scales[e]) {
                 mpz_set(row_at(t, i)[k], amount);
@@ -279,15 +280,17 @@ rbc_level_outcome rbc_levels_solve(rbc_levels *t, rbc_level_question question)
     size_t components = question.model->components, resources = question.model->resources;
     *t = (rbc_levels){.question = question,
                       .component = calloc(2 * components + 3 * resources + 1, sizeof(int32_t)),
+                      .counts = calloc(components + 1, sizeof(int64_t)),
                       .mirrored = calloc(components + 1, sizeof(bool)),
                       .scale = calloc(components + resources + 1, sizeof(double))};
-    if (!t->component || !t->mirrored || !t->scale)
+    if (!t->component || !t->counts || !t->mirrored || !t->scale)
         return RBC_LEVELS_NO_MEMORY;
+    memcpy(t->counts, question.counts, components * sizeof *t->counts);
     t->nonbasic = t->component + components;
     t->resource = t->nonbasic + components;
     t->basic = t->resource + resources;
-    int32_t *place = t->basic + resources;
-    list_variables(t, place);
+    t->place = t->basic + resources;
+    list_variables(t);
     if ((int64_t)t->rows * t->width > RBC_MOST_LEVEL_ENTRIES)
         return RBC_LEVELS_TOO_MANY;
     t->numbers = malloc(number_count(t) * sizeof *t->numbers);
@@ -295,8 +298,52 @@ rbc_level_outcome rbc_levels_solve(rbc_levels *t, rbc_level_question question)
         return RBC_LEVELS_NO_MEMORY;
     mpz_t one, other;
     mpz_inits(one, other, NULL);
-    write_rows(t, place, one);
+    write_rows(t, one);
     write_cost(t);
+    rbc_level_outcome outcome = iterate(t, one, other);
+    mpz_clears(one, other, NULL);
+    return outcome;
+}
+
+/* The variable now stands for `step` more than it did. */
+static void shift_variable(rbc_levels *t, int32_t variable, const mpz_t step)
+{
+    for (int32_t i = 0; i < t->rows; i++)
+        if (t->basic[i] == variable)
+            mpz_addmul(constant(t, i), denominator(t, i), step);
+    for (int32_t k = 0; k < t->width; k++)
+        for (int32_t i = 0; t->nonbasic[k] == variable && i <= t->rows; i++)
+            mpz_submul(constant(t, i), row_at(t, i)[k], step);
+}
+
+/* `level` is the component's variable, or -1. */
+static void change_count(rbc_levels *t, int32_t j, int32_t level, int64_t count, mpz_t step)
+{
+    const rbc_model *model = t->question.model;
+    int64_t change = count - t->counts[j];
+    t->counts[j] = count;
+    mpz_set_si(step, change);
+    if (level >= 0 && t->mirrored[level])
+        shift_variable(t, level, step);
+    for (int32_t e = model->start[j]; e < model->start[j + 1]; e++) {
+        if (level >= 0 && model->scales[e])
+            continue;
+        rbc_mpz_set_wide(step, model->amount[e]);
+        mpz_mul_si(step, step, change);
+        shift_variable(t, t->width + t->place[model->resource[e]], step);
+    }
+}
+
+/* Counts only enter the constants, so the basis stays dual feasible. */
+rbc_level_outcome rbc_levels_solve_again(rbc_levels *t, const int64_t *counts)
+{
+    mpz_t one, other;
+    mpz_inits(one, other, NULL);
+    for (int32_t j = 0, k = 0; j < t->question.model->components; j++) {
+        int32_t level = k < t->width && t->component[k] == j ? k++ : -1;
+        if (counts[j] != t->counts[j])
+            change_count(t, j, level, counts[j], one);
+    }
     rbc_level_outcome outcome = iterate(t, one, other);
     mpz_clears(one, other, NULL);
     return outcome;
@@ -308,6 +355,7 @@ void rbc_levels_clear(rbc_levels *t)
         mpz_clear(t->numbers[n]);
     free(t->numbers);
     free(t->component);
+    free(t->counts);
     free(t->mirrored);
     free(t->scale);
     *t = (rbc_levels){0};

@@ -45,6 +45,8 @@ typedef struct {
     rbc_level_question question;
     int32_t width, rows;
     int32_t *component, *resource;
+    int32_t *place;  /* per resource that matters: its row, before any pivot */
+    int64_t *counts; /* per component, as the tableau has them */
     int32_t *basic, *nonbasic;
     bool *mirrored; /* per level: its variable is the count less the level */
     mpz_t *numbers;
@@ -56,6 +58,10 @@ typedef struct {
 /* The caller clears the tableau, whatever the outcome. */
 rbc_level_outcome rbc_levels_solve(rbc_levels *t, rbc_level_question question);
 void rbc_levels_clear(rbc_levels *t);
+
+/* The same question for other counts, which takes few pivots if they are near. They may use only
+ * components that the first did. The first outcome was no failure, and its goal no yield. */
+rbc_level_outcome rbc_levels_solve_again(rbc_levels *t, const int64_t *counts);
 
 /* RBC_OK unless the outcome is a failure. */
 rbc_status rbc_levels_status(rbc_level_outcome outcome, rbc_error *err);

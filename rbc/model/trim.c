@@ -1,5 +1,6 @@
 /* Drops the units that a search kept only because they cost nothing. */
 #include "rbc/model/configuration.h"
+#include "rbc/model/levels.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -7,6 +8,8 @@
 struct trim {
     const rbc_model *model;
     const rbc_wide *need;
+    const rbc_limits *limits;
+    rbc_levels levels; /* of the counts that were last tried, if components may idle */
     int64_t *counts;
     rbc_wide *net, *cost;
     /* Only loops of free components need these, so they are allocated on demand. */
@@ -45,14 +48,20 @@ static int64_t fewest_at_full_speed(const struct trim *trim, int32_t j)
     return trim->counts[j] - (int64_t)removable;
 }
 
-/* Likewise at any levels. The counts that work are a range, so bisection finds its end, after a
+static bool has_levels(struct trim *trim, const int64_t *counts)
+{
+    return trim->model->scales && !rbc_limits_reached(trim->limits) &&
+           rbc_levels_solve_again(&trim->levels, counts) == RBC_LEVELS_FOUND;
+}
+
+/* The fewest at any levels. The counts that work are a range, so bisection finds its end, after a
  * first try that nearly always settles it. */
-static int64_t fewest_at_any_levels(const struct trim *trim, int32_t j)
+static int64_t fewest_at_any_levels(struct trim *trim, int32_t j)
 {
     int64_t count = trim->counts[j], low = trim->model->min[j], high = count;
     for (int64_t trial = high - 1; low < high; trial = low + (high - 1 - low) / 2) {
         trim->counts[j] = trial;
-        if (rbc_recount_levels(trim->model, trim->need, trim->counts) == RBC_FAULT_NONE)
+        if (has_levels(trim, trim->counts))
             high = trial;
         else
             low = trial + 1;
@@ -61,7 +70,7 @@ static int64_t fewest_at_any_levels(const struct trim *trim, int32_t j)
     return high;
 }
 
-static int64_t fewest_units(const struct trim *trim, int32_t j)
+static int64_t fewest_units(struct trim *trim, int32_t j)
 {
     int64_t fewest =
         trim->model->scales ? fewest_at_any_levels(trim, j) : fewest_at_full_speed(trim, j);
@@ -121,7 +130,10 @@ static rbc_fault adopt_trial(struct trim *trim)
 {
     const rbc_model *model = trim->model;
     rbc_wide cost;
-    rbc_fault fault = rbc_recount(model, trim->need, trim->trial, trim->trial_net, &cost);
+    rbc_fault fault =
+        rbc_recount_at_full_speed(model, trim->need, trim->trial, trim->trial_net, &cost);
+    if (fault.kind == RBC_FAULT_SHORT && has_levels(trim, trim->trial))
+        fault.kind = RBC_FAULT_NONE;
     if (fault.kind != RBC_FAULT_NONE)
         return fault;
     if (cost > *trim->cost)
@@ -214,14 +226,24 @@ static int32_t count_reducible(const struct trim *trim)
     return count;
 }
 
-void rbc_trim(const rbc_model *model, const rbc_wide *need, int64_t *counts, rbc_wide *net,
-              rbc_wide *cost)
+static bool find_first_levels(struct trim *trim)
 {
-    struct trim trim = {.model = model, .need = need, .counts = counts, .net = net, .cost = cost};
+    rbc_level_question question = {trim->model, trim->need, trim->counts, RBC_ANY_LEVELS,
+                                   .limits = trim->limits};
+    return rbc_levels_solve(&trim->levels, question) == RBC_LEVELS_FOUND;
+}
+
+void rbc_trim(const rbc_model *model, const rbc_wide *need, const rbc_limits *limits,
+              int64_t *counts, rbc_wide *net, rbc_wide *cost)
+{
+    struct trim trim = {model, need, limits, .counts = counts, .net = net, .cost = cost};
     if (count_reducible(&trim) == 0)
         return;
-    do
-        lower_each(&trim);
-    while (count_reducible(&trim) >= 2 && allocate(&trim) && drop_idle_loops(&trim));
+    if (!model->scales || find_first_levels(&trim)) {
+        do
+            lower_each(&trim);
+        while (count_reducible(&trim) >= 2 && allocate(&trim) && drop_idle_loops(&trim));
+    }
+    rbc_levels_clear(&trim.levels);
     free(trim.trial_net);
 }

@@ -49,7 +49,7 @@ void rbc_search_reset(rbc_search *search, const rbc_task *task, rbc_error *err)
     search->uncountable_cost = RBC_NO_BUDGET;
     search->obstacle = "floating point cannot decide a part of it";
     search->set_aside = 0;
-    search->steps = search->work = 0;
+    search->steps = search->work = search->levels_time = 0;
     search->work_limit = search->next_assist = INT64_MAX;
     search->next_poll = WORK_BETWEEN_POLLS;
     search->statistics = (rbc_statistics){0};
@@ -113,18 +113,31 @@ void rbc_search_note_uncountable(rbc_search *search, rbc_wide cost)
     }
 }
 
+/* The levels of the answer are found once more to report them, so time is left for that. */
+static rbc_limits search_limits(const rbc_search *search)
+{
+    rbc_limits limits = search->task->limits;
+    if (limits.deadline != RBC_NEVER)
+        limits.deadline -= search->levels_time;
+    return limits;
+}
+
 static rbc_point_verdict judge_levels(rbc_search *search)
 {
     const rbc_program *program = &search->program;
     rbc_arena_mark mark = search->arena.at;
     int64_t *counts = RBC_TAKE(&search->arena, int64_t, program->model->components);
+    rbc_limits limits = search_limits(search);
     rbc_level_question question = {program->model, program->need, counts, RBC_ANY_LEVELS,
-                                   .limits = &search->task->limits};
+                                   .limits = &limits};
     rbc_levels levels = {0};
     if (!counts)
         return RBC_POINT_INVALID;
     bool fits = rbc_program_counts(program, search->point, counts);
+    int64_t began = rbc_now();
     rbc_level_outcome outcome = fits ? rbc_levels_solve(&levels, question) : RBC_LEVELS_NONE;
+    if (outcome == RBC_LEVELS_FOUND)
+        search->levels_time = rbc_now() - began;
     search->work += levels.work;
     rbc_levels_clear(&levels);
     rbc_arena_release(&search->arena, mark);
@@ -193,7 +206,8 @@ void rbc_search_poll(rbc_search *search)
         rbc_team_poll(search);
     if (search->task->standing)
         *search->task->standing = (rbc_standing){search->found, search->best_cost, search->bound};
-    search->stopped |= rbc_limits_reached(&search->task->limits);
+    rbc_limits limits = search_limits(search);
+    search->stopped |= rbc_limits_reached(&limits);
 }
 
 void rbc_search_charge_phase(rbc_search *search)

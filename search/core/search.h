@@ -39,8 +39,9 @@ typedef struct rbc_search {
     /* Effort in units of roughly a nanosecond. Decisions follow this and never the clock, so
      * that runs repeat. */
     int64_t work;
-    int64_t work_limit; /* of the part that is running */
-    int64_t next_poll;  /* the work at which to look at the clock again */
+    int64_t work_limit;  /* of the part that is running */
+    int64_t next_poll;   /* the work at which to look at the clock again */
+    int64_t levels_time; /* in nanoseconds: how long those of the best point took to find */
     /* Called between nodes once `work` reaches `next_assist`, to let other methods have a turn. */
     void (*assist)(void *context);
     void *assist_context;

@@ -2,6 +2,7 @@
  * with the search's thresholds lowered so that they take every path. */
 #include "rbc/base/random.h"
 #include "rbc/model/configuration.h"
+#include "rbc/model/levels.h"
 #include "search/exact/internal.h"
 #include "search/guided/guided.h"
 #include "search/rational/rational_search.h"
@@ -263,6 +264,71 @@ START_TEST(a_need_beyond_the_last_digit_of_doubles_is_met_in_full)
 }
 END_TEST
 
+/* Every machine is free, and at hand in plenty. Returns whether they meet the need. */
+static bool own_a_factory(int seed, rbc_random *random)
+{
+    draw_factory(seed, 6);
+    f.need[f.model.resources - 1] = 0;
+    for (int32_t j = 0; j < f.model.components; j++) {
+        f.price[j] = f.min[j] = 0;
+        f.max[j] = RBC_UNLIMITED;
+        counts[j] = rbc_random_between(random, 1, 20);
+        f.need[f.model.resources - 1] -= counts[j];
+    }
+    rbc_wide net[ROWS], cost;
+    return rbc_recount(&f.model, f.need, counts, net, &cost).kind == RBC_FAULT_NONE;
+}
+
+START_TEST(levels_follow_changing_counts)
+{
+    int found = 0, trials = 0;
+    for (int seed = 0; seed < seeds(100); seed++) {
+        rbc_random random = {~(uint64_t)seed};
+        own_a_factory(seed, &random);
+        glp_term_out(GLP_OFF);
+        glp_prob *lp = write_program();
+        rbc_levels levels;
+        rbc_levels_solve(&levels,
+                         (rbc_level_question){&f.model, f.need, counts, .goal = RBC_ANY_LEVELS});
+        for (int turn = 0; turn < 10; turn++, trials++) {
+            for (int32_t j = 0; j < f.model.components; j++)
+                counts[j] = one_in(&random, 3) ? rbc_random_between(&random, 0, 15) : counts[j];
+            bool works = rbc_levels_solve_again(&levels, counts) == RBC_LEVELS_FOUND;
+            ck_assert_msg(works == has_levels(lp), "seed %d, turn %d", seed, turn);
+            found += works;
+        }
+        rbc_levels_clear(&levels);
+        glp_free_env();
+    }
+    ck_assert(found > trials / 5 && found < trials * 4 / 5);
+}
+END_TEST
+
+START_TEST(no_free_machine_is_left_that_could_go)
+{
+    int trimmed = 0;
+    for (int seed = 0; seed < seeds(100); seed++) {
+        rbc_random random = {~(uint64_t)seed};
+        if (!own_a_factory(seed, &random))
+            continue;
+        rbc_wide net[ROWS], cost;
+        rbc_recount_at_full_speed(&f.model, f.need, counts, net, &cost);
+        rbc_trim(&f.model, f.need, &(rbc_limits){.deadline = RBC_NEVER}, counts, net, &cost);
+        glp_term_out(GLP_OFF);
+        glp_prob *lp = write_program();
+        ck_assert_msg(has_levels(lp), "seed %d", seed);
+        for (int32_t j = 0; j < f.model.components; j++) {
+            counts[j]--;
+            ck_assert_msg(counts[j] < 0 || !has_levels(lp), "seed %d, machine %d", seed, j);
+            counts[j]++;
+        }
+        glp_free_env();
+        trimmed++;
+    }
+    ck_assert_int_gt(trimmed, 30);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("factories");
@@ -271,6 +337,8 @@ Suite *test_suite(void)
     tcase_add_test(cases, the_rational_tree_alone_agrees_with_glpk);
     tcase_add_test(cases, a_machine_that_barely_runs_is_still_bought);
     tcase_add_test(cases, a_need_beyond_the_last_digit_of_doubles_is_met_in_full);
+    tcase_add_test(cases, levels_follow_changing_counts);
+    tcase_add_test(cases, no_free_machine_is_left_that_could_go);
     suite_add_tcase(suite, cases);
     return suite;
 }

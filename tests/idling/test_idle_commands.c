@@ -1,4 +1,4 @@
-/* --idle and --fixed as a user meets them. The figures are worked out by hand. */
+/* --idle and --fixed as a user meets them. The figures follow from the three recipes. */
 #include "tests/support/command.h"
 #include "tests/support/suite.h"
 
@@ -76,6 +76,26 @@ START_TEST(glpk_finds_the_same_cost_in_a_converted_file)
 }
 END_TEST
 
+/* Ten stages make 100 * (8.0011 / 7.0001) * ... * (8.0101 / 7.0091), which has over 40 digits. */
+START_TEST(a_most_that_is_too_long_a_fraction_is_rounded_down)
+{
+    enum { STAGES = 10 };
+    char path[400];
+    snprintf(path, sizeof path, "%s/chain.csv", scratch_folder());
+    FILE *file = fopen(path, "w");
+    ck_assert_ptr_nonnull(file);
+    fputs("name,price,g0,g1,g2,g3,g4,g5,g6,g7,g8,g9,g10\n", file);
+    const char *commas = ",,,,,,,,,,";
+    for (int k = 0; k < STAGES; k++)
+        fprintf(file, "m%d,1,%.*s-7.00%d1,8.0%02d1%.*s\n", k, k, commas, k, k + 1, STAGES - 1 - k,
+                commas);
+    ck_assert_int_eq(fclose(file), 0);
+    command_result r = run_command("rbc solve %s --idle '*' --need g0=-100 --maximize g10", path);
+    assert_contains(r.out, "feasible, 380.2818 g10");
+    ck_assert_int_eq(r.code, 0);
+}
+END_TEST
+
 START_TEST(threads_and_a_library_change_no_cost)
 {
     command_result r = run_command(
@@ -109,6 +129,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_command_gives_the_known_answer_or_says_why_not, 0,
                         sizeof cases / sizeof *cases);
     tcase_add_loop_test(tests, glpk_finds_the_same_cost_in_a_converted_file, 0, 2);
+    tcase_add_test(tests, a_most_that_is_too_long_a_fraction_is_rounded_down);
     tcase_add_test(tests, threads_and_a_library_change_no_cost);
     tcase_add_test(tests, remainders_are_settled_beside_levels);
     suite_add_tcase(suite, tests);

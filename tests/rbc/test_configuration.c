@@ -92,7 +92,7 @@ START_TEST(trimming_leaves_no_needless_free_unit)
     int64_t counts[] = {free_pairs[_i].before[0], free_pairs[_i].before[1]};
     rbc_wide net[2], recounted[2], cost;
     ck_assert_int_eq(rbc_recount(&model, need, counts, net, &cost).kind, RBC_FAULT_NONE);
-    rbc_trim(&model, need, counts, net, &cost);
+    rbc_trim(&model, need, &(rbc_limits){.deadline = RBC_NEVER}, counts, net, &cost);
     ck_assert_int_le(counts[0], free_pairs[_i].at_most[0]);
     ck_assert_int_le(counts[1], free_pairs[_i].at_most[1]);
     ck_assert_int_ne(fault_of(&model, need, counts[0] - 1, counts[1]), RBC_FAULT_NONE);
