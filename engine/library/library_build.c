@@ -149,9 +149,10 @@ static rbc_status take_turn(const build *b, rbc_study *study, rbc_study_turn *tu
     rbc_status status = rbc_study_solve(study, turn, err);
     if (turn->outcome != RBC_UNKNOWN)
         demand->outcome = turn->outcome;
-    /* A case has no limits, so it must not call a state a dead end because of one. */
-    demand->is_easy =
-        b->pass == passes && turn->outcome == RBC_OPTIMAL && turn->demand->limit_count == 0;
+    /* A case has no limits, so it must not call a state a dead end because of one. A packing
+     * has no states to label. */
+    demand->is_easy = b->pass == passes && turn->outcome == RBC_OPTIMAL &&
+                      turn->demand->limit_count == 0 && !b->catalog->items;
     return status;
 }
 

@@ -79,8 +79,9 @@ START_TEST(a_library_for_items_keeps_their_loads)
     OK(rbc_catalog_read_items(nodes, "examples/cluster/pods.csv", NULL, 0, NULL, &with_items,
                               &err));
     rbc_demand_stream *demands = open_demands(with_items, NULL);
-    OK(rbc_library_file_build(scratch("b"), with_items, demands, NULL, NULL, &err));
     rbc_report *report;
+    OK(rbc_library_file_build(scratch("b"), with_items, demands, NULL, &report, &err));
+    ck_assert(rbc_report_number(report, 0, "explored") == 0 && cell(report, "surveyed") == 1);
     OK(rbc_library_file_info(scratch("b"), with_items, NULL, &report, &err));
     ck_assert(rbc_report_number(report, 0, "stale") == 0 && cell(report, "loads") > 0);
     ck_assert_int_eq(run_command("rbc library build %s --library $T/b2", inputs).code, 0);
