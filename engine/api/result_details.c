@@ -42,9 +42,10 @@ bool rbc_result_load_item(const rbc_result *result, size_t load, size_t k, size_
 
 bool rbc_result_glpk_bound(const rbc_result *result, rbc_value *out)
 {
-    if (result->has_glpk_bound)
-        rbc_value_set(out, result->glpk_bound);
-    return result->has_glpk_bound;
+    if (result->verdict != RBC_VERDICT_INCONCLUSIVE || !result->has_glpk_bound)
+        return false;
+    rbc_value_set(out, result->glpk_bound);
+    return true;
 }
 
 bool rbc_result_is_cut_short(const rbc_result *result)

@@ -141,6 +141,24 @@ static size_t row_of(const rbc_report *conflict, const char *kind)
     return 0;
 }
 
+START_TEST(glpk_has_a_bound_only_where_it_is_inconclusive)
+{
+    open_handles(load(RACK), "examples/rack/demands.csv");
+    OK(rbc_solver_set(solver, "verify", "true", &err));
+    rbc_value bound;
+    ck_assert_int_eq(solve(), RBC_OPTIMAL);
+    ck_assert_int_eq(rbc_result_verdict(result), RBC_VERDICT_AGREES);
+    ck_assert(!rbc_result_glpk_bound(result, &bound));
+
+    /* One step finds nothing, and GLPK's search then ends at the optimum. */
+    OK(rbc_solver_set(solver, "method", "cblr", &err) ||
+       rbc_solver_set(solver, "steps", "1", &err));
+    ck_assert_int_eq(solve(), RBC_UNKNOWN);
+    ck_assert(rbc_result_glpk_bound(result, &bound));
+    ck_assert_str_eq(bound.text, "7540");
+}
+END_TEST
+
 START_TEST(a_conflict_names_its_conditions_and_the_nearest_that_works)
 {
     open_handles(load(RACK), NULL);
@@ -190,6 +208,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, counts_and_levels_are_those_of_the_command_line);
     tcase_add_test(cases, loads_place_each_item_in_units_that_are_bought);
     tcase_add_test(cases, statistics_have_the_names_and_counts_of_the_command_line);
+    tcase_add_test(cases, glpk_has_a_bound_only_where_it_is_inconclusive);
     tcase_add_test(cases, a_conflict_names_its_conditions_and_the_nearest_that_works);
     tcase_add_loop_test(cases, the_nearest_budget_count_or_limit_meets_the_demand, 0, 4);
     suite_add_tcase(suite, cases);
