@@ -17,12 +17,11 @@ typedef struct {
     rbc_number amount;
 } need;
 
-/* The demands of a file, as the options change them. */
+/* What the options do to each demand of a stream. */
 typedef struct {
     const rbc_catalog *catalog;
     rbc_options options;
-    rbc_demand_stream *file; /* NULL if the options alone make the demand, or there is none */
-    rbc_demand *limits;      /* or NULL */
+    rbc_demand *limits; /* or NULL */
     need *needs;
     int need_count;
     rbc_sign_notes signs;
@@ -111,41 +110,42 @@ static rbc_status read_limits(reader *r, bool has_file, rbc_error *err)
     return status;
 }
 
-static rbc_status open_file(reader *r, rbc_input input, rbc_error *err)
+static rbc_status make_only_demand(const void *limits, int64_t position, rbc_demand *demand,
+                                   rbc_error *err)
 {
-    rbc_read_options reading = rbc_options_reading(&r->options);
-    rbc_status status = RBC_OK;
-    if (input.path || input.bytes) {
-        rbc_source *source;
-        status = rbc_input_open(input, "demands", reading.demand_sheets, &reading, &source, err);
-        if (status == RBC_OK)
-            status = rbc_demand_stream_from(r->catalog, source, &r->file, err);
-    } else if (r->catalog->has_demands && !r->limits) {
-        status = rbc_demand_stream_open(r->catalog, NULL, &reading, &r->file, err);
-    }
-    if (r->file && r->limits)
-        rbc_demand_stream_start_from(r->file, r->limits);
-    return status;
-}
-
-static rbc_status make_only_demand(const reader *r, rbc_demand *demand, rbc_error *err)
-{
+    (void)position;
     rbc_demand_reset(demand);
-    rbc_status status = r->limits ? rbc_demand_copy(demand, r->limits, err) : RBC_OK;
+    rbc_status status = limits ? rbc_demand_copy(demand, limits, err) : RBC_OK;
     return status == RBC_OK ? rbc_demand_rename(demand, "demand", err) : status;
 }
 
-static rbc_status read_next(void *context, int64_t position, rbc_demand *demand, bool *found,
-                            rbc_error *err)
+static rbc_status open_stream(const reader *r, rbc_input input, rbc_demand_stream **out,
+                              rbc_error *err)
 {
-    (void)position;
+    rbc_read_options reading = rbc_options_reading(&r->options);
+    if (!input.path && !input.bytes) {
+        rbc_demand_supply only = {make_only_demand, r->limits, r->limits || r->need_count};
+        return r->catalog->has_demands && !r->limits
+                   ? rbc_demand_stream_open(r->catalog, NULL, &reading, out, err)
+                   : rbc_demand_stream_supplied(r->catalog, only, out, err);
+    }
+    rbc_source *source;
+    rbc_status status =
+        rbc_input_open(input, "demands", reading.demand_sheets, &reading, &source, err);
+    if (status == RBC_OK)
+        status = rbc_demand_stream_from(r->catalog, source, out, err);
+    if (status == RBC_OK && r->limits)
+        rbc_demand_stream_start_from(*out, r->limits);
+    return status;
+}
+
+static rbc_status apply_needs(void *context, rbc_demand *demand, rbc_error *err)
+{
     reader *r = context;
-    *found = true;
-    rbc_status status = r->file ? rbc_demand_stream_next(r->file, demand, found, err)
-                                : make_only_demand(r, demand, err);
+    rbc_status status = RBC_OK;
     for (const need *n = r->needs; n < r->needs + r->need_count && status == RBC_OK; n++)
         status = rbc_demand_bound(demand, n->resource, n->side, n->amount, err);
-    if (status == RBC_OK && *found)
+    if (status == RBC_OK)
         rbc_sign_notes_check(&r->signs, demand, &r->options.notes);
     return status;
 }
@@ -153,7 +153,6 @@ static rbc_status read_next(void *context, int64_t position, rbc_demand *demand,
 static void close_reader(void *context)
 {
     reader *r = context;
-    rbc_demand_stream_close(r->file);
     rbc_demand_free(r->limits);
     free(r->needs);
     rbc_sign_notes_clear(&r->signs);
@@ -171,8 +170,6 @@ static rbc_status open_reader(reader *r, rbc_input input, const rbc_options *opt
         status = read_needs(r, err);
     if (status == RBC_OK && rbc_options_given(options, "limits"))
         status = read_limits(r, input.path || input.bytes, err);
-    if (status == RBC_OK)
-        status = open_file(r, input, err);
     return status == RBC_OK ? rbc_sign_notes_init(&r->signs, r->catalog, err) : status;
 }
 
@@ -186,24 +183,21 @@ rbc_status rbc_demands_read(const rbc_catalog *catalog, const char *path, const 
     if (!r)
         return rbc_no_memory(err);
     r->catalog = catalog;
-    rbc_status status = open_reader(r, (rbc_input){path, bytes, size}, options, err);
-    if (status != RBC_OK) {
+    rbc_input input = {path, bytes, size};
+    rbc_status status = open_reader(r, input, options, err);
+    if (status == RBC_OK)
+        status = open_stream(r, input, out, err);
+    if (status == RBC_OK)
+        rbc_demand_stream_amend(*out, (rbc_amendment){apply_needs, close_reader, r});
+    else
         close_reader(r);
-        return status;
-    }
-    rbc_demand_supply supply = {.next = read_next,
-                                .close = close_reader,
-                                .context = r,
-                                .file = r->file,
-                                .size = r->file ? RBC_UNKNOWN_SIZE : r->limits || r->need_count};
-    return rbc_demand_stream_supplied(catalog, supply, out, err);
+    return status;
 }
 
-static rbc_status copy_next(void *context, int64_t position, rbc_demand *demand, bool *found,
+static rbc_status copy_next(const void *context, int64_t position, rbc_demand *demand,
                             rbc_error *err)
 {
     const rbc_demand *const *demands = context;
-    *found = true;
     return demand == demands[position] ? RBC_OK : rbc_demand_copy(demand, demands[position], err);
 }
 
@@ -214,8 +208,7 @@ rbc_status rbc_demands_list(const rbc_catalog *catalog, const rbc_demand *const 
     for (size_t k = 0; k < count; k++)
         if (demands[k]->catalog != catalog)
             return rbc_fail(err, RBC_ERR_INPUT, "demand %zu was made for another catalogue", k + 1);
-    rbc_demand_supply supply = {
-        .next = copy_next, .context = (void *)demands, .size = (int64_t)count};
+    rbc_demand_supply supply = {copy_next, demands, (int64_t)count};
     return rbc_demand_stream_supplied(catalog, supply, out, err);
 }
 

@@ -5,13 +5,15 @@
 #include "rbc/io/json/instance.h"
 #include "rbc/model/catalog_store.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 struct rbc_demand_stream {
     const rbc_catalog *catalog;
     rbc_demand_supply supply; /* if it has one, it reads nothing itself */
-    rbc_source *source;       /* with one of the next two */
+    rbc_amendment amendment;
+    rbc_source *source; /* with one of the next two */
     rbc_demand_table *table;
     rbc_instance_demands *instance;
     bool has_own;             /* or else the catalogue's one demand is still to come */
@@ -92,8 +94,6 @@ rbc_status rbc_demand_stream_supplied(const rbc_catalog *catalog, rbc_demand_sup
     *out = malloc(sizeof **out);
     if (*out)
         **out = (rbc_demand_stream){.catalog = catalog, .supply = supply};
-    else if (supply.close)
-        supply.close(supply.context);
     return *out ? RBC_OK : rbc_no_memory(err);
 }
 
@@ -101,12 +101,18 @@ void rbc_demand_stream_close(rbc_demand_stream *stream)
 {
     if (!stream)
         return;
-    if (stream->supply.close)
-        stream->supply.close(stream->supply.context);
     rbc_demand_table_close(stream->table);
     rbc_instance_demands_close(stream->instance);
     rbc_source_close(stream->source);
+    if (stream->amendment.close)
+        stream->amendment.close(stream->amendment.context);
     free(stream);
+}
+
+void rbc_demand_stream_amend(rbc_demand_stream *stream, rbc_amendment amendment)
+{
+    assert(!stream->amendment.apply);
+    stream->amendment = amendment;
 }
 
 void rbc_demand_stream_start_from(rbc_demand_stream *stream, const rbc_demand *common)
@@ -164,8 +170,10 @@ rbc_status rbc_demand_stream_next(rbc_demand_stream *stream, rbc_demand *demand,
     rbc_status status = RBC_OK;
     if (!supply->next)
         status = read_next(stream, demand, found, err);
-    else if (stream->position != supply->size)
-        status = supply->next(supply->context, stream->position, demand, found, err);
+    else if ((*found = stream->position < supply->size))
+        status = supply->next(supply->context, stream->position, demand, err);
+    if (status == RBC_OK && *found && stream->amendment.apply)
+        status = stream->amendment.apply(stream->amendment.context, demand, err);
     *found &= status == RBC_OK;
     stream->position += *found;
     if (!*found || demand->name[0] != '\0')
@@ -180,14 +188,8 @@ int64_t rbc_demand_stream_size(const rbc_demand_stream *stream)
     return stream->supply.next ? stream->supply.size : RBC_UNKNOWN_SIZE;
 }
 
-static const rbc_demand_stream *reader_of(const rbc_demand_stream *stream)
-{
-    return stream->supply.file ? stream->supply.file : stream;
-}
-
 bool rbc_demand_stream_may_wait(const rbc_demand_stream *stream)
 {
-    stream = reader_of(stream);
     if (!stream->source || !rbc_source_is_pipe(stream->source))
         return false;
     return stream->instance || !rbc_source_has_plain_line(stream->source);
@@ -195,11 +197,10 @@ bool rbc_demand_stream_may_wait(const rbc_demand_stream *stream)
 
 const char *rbc_demand_stream_file(const rbc_demand_stream *stream)
 {
-    stream = reader_of(stream);
     return stream->source ? rbc_source_file(stream->source) : "";
 }
 
 int64_t rbc_demand_stream_line(const rbc_demand_stream *stream)
 {
-    return reader_of(stream)->line;
+    return stream->line;
 }

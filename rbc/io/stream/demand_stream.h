@@ -18,20 +18,26 @@ rbc_status rbc_demand_stream_from(const rbc_catalog *catalog, rbc_source *source
 
 enum { RBC_UNKNOWN_SIZE = -1 };
 
-/* Demands that code makes, or changes on their way from a file. */
+/* Demands that code makes. */
 typedef struct {
-    /* Refills `demand`. `position` counts from 0, and stays below a known size. */
-    rbc_status (*next)(void *context, int64_t position, rbc_demand *demand, bool *found,
-                       rbc_error *err);
-    void (*close)(void *context); /* may be NULL */
-    void *context;
-    const rbc_demand_stream *file; /* or NULL */
+    /* Refills `demand`. `position` counts from 0, and stays below `size`. */
+    rbc_status (*next)(const void *context, int64_t position, rbc_demand *demand, rbc_error *err);
+    const void *context;
     int64_t size;
 } rbc_demand_supply;
 
-/* Takes over the supply, on failure too. */
 rbc_status rbc_demand_stream_supplied(const rbc_catalog *catalog, rbc_demand_supply supply,
                                       rbc_demand_stream **out, rbc_error *err);
+
+/* Changes each demand on its way out of a stream. */
+typedef struct {
+    rbc_status (*apply)(void *context, rbc_demand *demand, rbc_error *err);
+    void (*close)(void *context); /* once the stream has closed its source */
+    void *context;
+} rbc_amendment;
+
+/* The stream takes it over. It can have only one. */
+void rbc_demand_stream_amend(rbc_demand_stream *stream, rbc_amendment amendment);
 
 void rbc_demand_stream_close(rbc_demand_stream *stream); /* accepts NULL */
 
