@@ -208,8 +208,6 @@ RBC_API rbc_status rbc_demand_set_range(rbc_demand *demand, size_t resource, con
 /** With no upper limit, `at_most` is "" and infinity. False if there is no such resource. */
 RBC_API bool rbc_demand_range(const rbc_demand *demand, size_t resource, rbc_value *at_least,
                               rbc_value *at_most);
-/** Makes it as new. */
-RBC_API void rbc_demand_clear(rbc_demand *demand);
 
 /** Opens a file of demands, to be read one at a time. The path "-" is standard input, and NULL
  *  gives the demands that came in the catalogue's own file. */
@@ -264,7 +262,9 @@ RBC_API rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_r
  *  the solver's options, library and reject callback. `take` gets the answers in the stream's
  *  order, on any thread but on one at a time, and must free both `demand` and `result`. The
  *  solver's `stop` is called as that of rbc_options_on_progress() is. If either callback returns
- *  true, the call ends with RBC_STOPPED. A bad demand ends it after the answers before that one. */
+ *  true, the call ends with RBC_STOPPED. After `stop`, solves that had begun still give their
+ *  answers, and the others are skipped, so tell those by their demands and not by counting. A bad
+ *  demand ends the call after the answers before that one. */
 RBC_API rbc_status rbc_solve_many(rbc_solver *solver, rbc_demand_stream *demands, int threads,
                                   bool (*take)(void *context, rbc_demand *demand,
                                                rbc_result *result),

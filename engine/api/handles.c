@@ -205,11 +205,6 @@ bool rbc_demand_range(const rbc_demand *demand, size_t resource, rbc_value *at_l
     return true;
 }
 
-void rbc_demand_clear(rbc_demand *demand)
-{
-    rbc_demand_reset(demand);
-}
-
 rbc_status rbc_demands_open(const rbc_catalog *catalog, const char *path,
                             const rbc_reading *reading, rbc_demand_stream **out, rbc_error *err)
 {

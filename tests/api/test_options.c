@@ -176,7 +176,8 @@ START_TEST(demands_are_set_by_number_and_listed)
     ck_assert_int_ne(rbc_demand_set_range(demands[0], 0, "few", "9", &err), RBC_OK);
     FAILS(rbc_demand_set_range(demands[0], 7, "1", NULL, &err), RBC_ERR_RANGE, "no resource 7");
     OK(rbc_demand_set_range(demands[1], 0, "2", NULL, &err));
-    rbc_demand_clear(demands[2]);
+    OK(rbc_demand_set_range(demands[2], 0, NULL, NULL, &err));
+    OK(rbc_demand_set_name(demands[2], "", &err));
 
     const rbc_demand *const *list = (const rbc_demand *const *)demands;
     rbc_demand_stream *stream;
