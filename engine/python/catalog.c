@@ -89,15 +89,26 @@ static PyObject *list_names(const rbc_catalog *catalog,
     return py_keep_if(ok, list);
 }
 
+static PyObject *list_items(const rbc_catalog *catalog)
+{
+    PyObject *list = PyList_New(0);
+    bool ok = list;
+    for (size_t k = 0; ok && k < rbc_resource_count(catalog); k++)
+        if (rbc_resource_is_item(catalog, k))
+            ok = py_append(list, py_text(rbc_resource_name(catalog, k)));
+    return py_keep_if(ok, list);
+}
+
+/* Of the components, of the resources, and of those resources that are items. */
 static PyObject *names(PyObject *Py_UNUSED(module), PyObject *args)
 {
     py_held catalog;
     if (!PyArg_ParseTuple(args, "O&", py_to_catalog, &catalog))
         return NULL;
     PyObject *components = list_names(catalog.object, rbc_component_name);
-    return components
-               ? Py_BuildValue("NN", components, list_names(catalog.object, rbc_resource_name))
-               : NULL;
+    PyObject *resources = components ? list_names(catalog.object, rbc_resource_name) : NULL;
+    return Py_BuildValue("NNN", components, resources,
+                         resources ? list_items(catalog.object) : NULL);
 }
 
 static bool put_terms(PyObject *row, const rbc_catalog *catalog, size_t component)

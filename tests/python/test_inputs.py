@@ -282,3 +282,60 @@ def test_a_note_is_a_warning_from_the_line_that_called(rack):
     with pytest.warns(rbc.Note) as notes:
         rack.solve({"cores": -4})
     assert run("solve", RACK, "--need", "cores=-4").stderr == f"rbc: note: {notes[0].message}\n"
+
+
+@pytest.mark.parametrize(
+    "dtype",
+    ["float32", "Float32", "Float64", "Sparse[float32]", "Sparse[float64]", "category", "object"],
+)
+def test_every_column_of_floats_holds_the_decimals_that_it_prints(dtype):
+    column = pandas.Series([0.1, math.nan, 0.3]).astype(dtype)
+    catalog = rbc.Catalog(pandas.DataFrame({"name": ["a", "b", "c"], "price": 1, "x": column}))
+    assert catalog.to_frame().x.dropna().tolist() == [Decimal("0.1"), Decimal("0.3")]
+
+
+@pytest.mark.filterwarnings("ignore::rbc.Note")
+@pytest.mark.parametrize(
+    "catalog, demands",
+    [
+        (",price,x,\na,2,1,\n", ",x,\nsite,3,\n"),
+        (",name,price,x\n7,a,2,1\n", ",name,x\n7,site,3\n"),
+    ],
+)
+def test_a_heading_that_pandas_made_up_is_no_resource(catalog, demands):
+    read = rbc.Catalog(pandas.read_csv(io.StringIO(catalog)))
+    assert (read.components, read.resources) == (("a",), ("x",))
+    assert read.solve_many(pandas.read_csv(io.StringIO(demands))).cost.tolist() == [6]
+
+
+def test_a_table_in_memory_leaves_a_file_its_own_decimal_mark(tmp_path):
+    catalog = rbc.Catalog([{"name": "a", "price": 1, "x": 0.001, "y": 0.001}])
+    file, limits = tmp_path / "table.csv", [{"resource": "y", "min": 1.125}]
+    file.write_text("resource;min\nx;0,5\n")
+    assert catalog.solve({"y": 1.125}, limits=file).cost == 1125
+    file.write_text("name;x\nsite;2,5\n")
+    assert catalog.solve(file, limits=limits).cost == 2500
+
+    file.write_text("resource;min\nx;1,500\n")
+    with pytest.raises(rbc.InputError, match="'1,500' may hold a decimal mark"):
+        catalog.solve({"y": 1.125}, limits=file)
+    assert catalog.solve({"y": 1.125}, limits=file, decimal="comma").cost == 1500
+    file.write_text("name;x\nsite;1,500\n")
+    with pytest.raises(rbc.InputError, match="'1,500' may hold a decimal mark"):
+        catalog.solve(file, limits=limits)
+
+    file.write_text("resource,min\nx,1\n")
+    with pytest.raises(rbc.InputError, match="1,5|1.125"):
+        catalog.solve({"x": "1,5", "y": 1.125}, limits=file)
+
+
+def test_bad_limits_in_memory_are_named_as_such(rack):
+    with pytest.raises(rbc.InputError, match="^<limits>:2: column 'min': 'many' is not a number"):
+        rack.solve(limits=[{"resource": "cores", "min": "many"}])
+
+
+def test_the_frame_of_a_catalogue_leaves_its_items_out():
+    items = [{"name": "bolt", "x": 0.05}]
+    frame = rbc.Catalog(TENTHS, items=items).to_frame()
+    assert list(frame.columns) == ["name", "price", "x"]
+    assert rbc.Catalog(frame, items=items).solve({"bolt": 5}).cost == 3

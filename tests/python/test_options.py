@@ -191,12 +191,19 @@ def test_a_keyword_that_is_unknown_or_misplaced_is_refused(rack):
         rbc.Catalog.read(RACK, limits="limits.csv")
     with pytest.raises(rbc.InputError, match="--threads: 0"):
         rack.solve_many(RACK_DEMANDS, threads=0)
+    with pytest.raises(rbc.InputError, match="--threads: 1025 is not .* from 1 to 1024"):
+        rack.solve_many(RACK_DEMANDS, threads=1025)
+    with pytest.raises(rbc.InputError, match=r"write solve\(\{'cores': 48\}\)"):
+        rack.solve(cores=48)
     with pytest.raises(rbc.InputError, match="--top: '2,3'"):
         rack.solve({"cores": 1}, top=[2, 3])
 
 
 def test_a_missing_value_is_the_default_and_an_idle_option_gets_a_note(rack):
     assert rack.solve({"cores": 48}, budget=float("nan"), top=None, exclude=[]).cost == 7270
+    for missing in float("nan"), pandas.NA:
+        result = rack.solve({"cores": 48}, verify=missing, exclude=["compute-1u", missing])
+        assert (result.cost, result.glpk) == (7540, None)
     with pytest.warns(rbc.Note) as notes:
         rack.solve({"cores": 48}, steps=5)
     assert run("solve", *ON_RACK, "--steps=5").stderr == f"rbc: note: {notes[0].message}\n"

@@ -44,6 +44,19 @@ def _check_together(given: dict[str, bytes], has_library: bool, learn: bool) -> 
         warn(["--steps limits only the methods guided and cblr"])
 
 
+@contextlib.contextmanager
+def _limits_file(limits: Table, reading: dict[str, Any]) -> Iterator[str]:
+    """librbc takes only their path, which would mean nothing in a message."""
+    with tempfile.NamedTemporaryFile(prefix="limits-") as file:
+        file.write(_tables.to_csv(limits, "name", reading))
+        file.flush()
+        try:
+            yield file.name
+        except InputError as error:
+            error.args = (str(error).replace(file.name, "<limits>"),)
+            raise
+
+
 class Catalog:
     """Priced components that provide and consume resources. It never changes, and threads may
     share it."""
@@ -112,7 +125,9 @@ class Catalog:
 
         rows = self._rows()
         others = (heading for row in rows for heading in row)
-        headings = dict.fromkeys(["name", "price", *self.resources, *others])
+        items = set(self._names[2])
+        resources = (resource for resource in self.resources if resource not in items)
+        headings = dict.fromkeys(["name", "price", *resources, *others])
         return pandas.DataFrame(rows, columns=list(headings))
 
     def write(self, path: Path, demands: Table | None = None, **options: Any) -> None:
@@ -144,14 +159,13 @@ class Catalog:
             reading.pop("demand_sheet", None)
         if _tables.is_frame(demands):
             demands = _tables.with_amounts_of_index(demands, self.resources)
+        if _tables.is_file(demands) or _tables.is_file(limits):
+            reading.setdefault("decimal", None)  # one option serves both, and a file has its own
         with contextlib.ExitStack() as stack:
             if _tables.is_path(limits):
                 reading["limits"] = encode_path(limits)
-            elif limits is not None:  # librbc takes only their path
-                file = stack.enter_context(tempfile.NamedTemporaryFile(prefix="limits-"))
-                file.write(_tables.to_csv(limits, "name", reading))
-                file.flush()
-                reading["limits"] = file.name
+            elif limits is not None:
+                reading["limits"] = stack.enter_context(_limits_file(limits, reading))
             yield _tables.source(demands, what, reading)
 
     @functools.cached_property
@@ -228,6 +242,10 @@ class Catalog:
 
         reading = _options.take_reading(options)
         catalog, settings = self._with_items(reading), _options.settings("solve", options)
+        for name in options:
+            if name not in _options.table("solve") and name in catalog.resources:
+                example = f"solve({{{name!r}: {options[name]!r}}})"
+                raise InputError(f"'{name}' is a resource and no option: write {example}")
         # With these, even a demand for nothing is a question.
         handle = catalog._one_demand(demand, reading, "maximize" in options or "min" in options)
         count, extras = _count(threads), catalog._extras(settings)
@@ -279,4 +297,6 @@ class Catalog:
 
 
 def _count(threads: int | None) -> int:
-    return 0 if threads is None else _options.whole("threads", threads, 1)
+    if threads is None:
+        return 0
+    return _options.whole("threads", threads, 1, int(_options.table("build")["threads"]["max"]))

@@ -35,14 +35,14 @@ def texts(option: _core.Row, value: Any) -> list[str]:
     if value is None:
         return []
     if option["kind"] == "switch" and not isinstance(value, str):
-        return ["true" if value else "false"]
+        return ["true" if value else "false"] if to_text(value) else []
     if isinstance(value, str):
         return [to_text(value)]
     if hasattr(value, "items") and option["kind"] in ("count", "price", "text"):
         return list(_assignments(option["name"], value))
     if not is_collection(value) and not isinstance(value, Iterator):
         return [text] if (text := to_text(value)) else []
-    each = [to_text(item) for item in value]
+    each = [text for item in value if (text := to_text(item)) or isinstance(item, str)]
     return each if option["repeats"] else [",".join(each)]
 
 
@@ -72,9 +72,8 @@ def take_reading(keywords: dict[str, Any]) -> dict[str, Any]:
     return take("read", keywords) | ({} if items is None else {"items": items})
 
 
-def whole(name: str, value: Any, least: int) -> int:
+def whole(name: str, value: Any, least: int, most: int = 2**31 - 1) -> int:
     """Check an option that librbc takes as an int."""
-    most = 2**31 - 1
     if not hasattr(value, "__index__") or not least <= value <= most:
         raise InputError(f"--{name}: {value!r} is not a whole number from {least} to {most}")
     return operator.index(value)

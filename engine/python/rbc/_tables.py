@@ -5,7 +5,9 @@ A table in memory becomes CSV, so that it gets the same headings, checks and mes
 
 from __future__ import annotations
 
+import math
 import os
+import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import IO, TYPE_CHECKING, Any, Union
@@ -24,6 +26,8 @@ Columns = list[tuple[str, Sequence[Any]]]
 
 _BYTE_ORDER_MARK = "\ufeff"  # which overrules the option `encoding`
 _BLANK = " \t\r\n\u00a0-\u2013\u2014\u2212"
+_NO_HEADING = re.compile(r"Unnamed: \d+")  # what pandas makes of an empty one
+_THREE_DECIMALS = re.compile(r"\.\d{3}$")
 
 
 def is_frame(table: object) -> bool:
@@ -35,10 +39,20 @@ def is_path(table: object) -> bool:
     return isinstance(table, (str, bytes, os.PathLike))
 
 
+def is_file(table: object) -> bool:
+    return is_path(table) or (not is_frame(table) and hasattr(table, "read"))
+
+
 def _values_of(series: Any) -> list[Any]:
     """tolist() is quicker, but would lengthen a float32's 0.1 to 0.10000000149."""
-    is_short_float = series.dtype.kind == "f" and series.dtype.itemsize < 8
-    return list(series.array if is_short_float else series.tolist())
+    stored = getattr(series.dtype, "categories", series).dtype
+    size = getattr(stored, "subtype", stored).itemsize if stored.kind == "f" else 8
+    return list(series.to_numpy(f"f{size}", na_value=math.nan) if size < 8 else series.tolist())
+
+
+def _heading(label: Any) -> str:
+    text = to_text(label)
+    return "" if _NO_HEADING.fullmatch(text) else text
 
 
 def as_dict(row: Any) -> dict[Any, Any]:
@@ -54,7 +68,7 @@ def as_dict(row: Any) -> dict[Any, Any]:
 
 def _columns_of(table: Any) -> Columns:
     if is_frame(table):
-        return [(to_text(heading), _values_of(series)) for heading, series in table.items()]
+        return [(_heading(label), _values_of(series)) for label, series in table.items()]
     if isinstance(table, Mapping):
         lengths = {len(v) if is_collection(v) and not isinstance(v, Mapping) else -1
                    for v in table.values()}
@@ -126,25 +140,31 @@ def _quote(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 
 
-def _cells(values: Sequence[Any], decimal_mark: str) -> list[str]:
+def _number(text: str, decimal: str | None) -> str:
+    """If no mark is set, a fourth decimal keeps 1.125 from being read as 1125."""
+    if decimal is None:
+        return _THREE_DECIMALS.sub(r"\g<0>0", text)
+    return text.replace(".", ",") if decimal == "comma" else text
+
+
+def _cells(values: Sequence[Any], decimal: str | None) -> list[str]:
     cells = list(map(to_text, values))
-    if decimal_mark == "." and set(map(type, values)) <= {int, float, type(None)}:
+    if decimal == "point" and set(map(type, values)) <= {int, float, type(None)}:
         return cells
     return [
-        _quote(cell if isinstance(value, str) or is_collection(value)
-               else cell.replace(".", decimal_mark))
+        _quote(cell if isinstance(value, str) or is_collection(value) else _number(cell, decimal))
         for cell, value in zip(cells, values)
     ]
 
 
 def to_csv(table: Any, role: str, reading: dict[str, Any]) -> bytes:
     """Return a table in memory or an open file as bytes. `role` is that of its column of names."""
-    if not is_frame(table) and hasattr(table, "read"):
+    if is_file(table):
         content = table.read()
         if isinstance(content, bytes):
             return content
         return encode(_BYTE_ORDER_MARK + content.removeprefix(_BYTE_ORDER_MARK))
-    mark = "," if reading.setdefault("decimal", "point") == "comma" else "."
+    decimal = reading.setdefault("decimal", "point")
     columns, chosen = _columns_of(table), _chosen_heading(role, reading)
     if is_frame(table):
         columns = _with_index(table, columns, chosen)
@@ -152,7 +172,7 @@ def to_csv(table: Any, role: str, reading: dict[str, Any]) -> bytes:
         count = len(table) if is_frame(table) else len(columns[0][1]) if columns else 0
         columns = _with_every_demand_named(columns, chosen, count)
     lines = [",".join(_quote(heading) for heading, _ in columns)]
-    lines += map(",".join, zip(*(_cells(values, mark) for _, values in columns)))
+    lines += map(",".join, zip(*(_cells(values, decimal) for _, values in columns)))
     return (_BYTE_ORDER_MARK + "\n".join(lines) + "\n").encode(errors="replace")
 
 
