@@ -91,8 +91,11 @@ bool rbc_is_lone_dash(const char *text)
 
 bool rbc_needs_apostrophe(const char *text)
 {
-    text += strspn(text, "'");
-    return (*text != '\0' && strchr("=+-@\t\r", *text)) || (*text & 0x80 && rbc_is_lone_dash(text));
+    while (*text == '\'')
+        text++;
+    char first = *text;
+    return first == '=' || first == '+' || first == '-' || first == '@' || first == '\t' ||
+           first == '\r' || (first & 0x80 && rbc_is_lone_dash(text));
 }
 
 static bool needs_quotes(rbc_escape_style style, const char *text)
