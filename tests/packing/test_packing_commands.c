@@ -21,7 +21,7 @@ static void write_files(void)
                 "printf 'name,cpu,ram_gb,max\\nweb,0.5,1,\\ndb,2,12,1\\nhuge,1,64,\\nodd,7,5,\\n"
                 "job,1.5,5,\\n' >pods.csv && echo name,web,db,job >demands.csv && "
                 "for d in $(seq 24); do echo d$d,$((d * 7 %% 23)),$((d %% 4)),$((d * 5 %% 9)); "
-                "done >>demands.csv");
+                "done >>demands.csv && printf 'cpu\\n4\\n' >pooled.csv");
 }
 
 static const struct {
@@ -41,6 +41,7 @@ static const struct {
     {"--need disk=1 --format json", 0, "\"counts\":{\"volume\":1},\"loads\":[]"},
     {"--need web=2.5 --format json", 0, "\"items\":{\"web\":3}"},
     {"--need web=9e11 --need db=1e10 --format json", 0, "\"optimal\",\"cost\":240000000000,"},
+    {"pooled.csv 2>&1", 0, "no column is named after an item"},
     {"--need db=2 --stats", 0, "column-generation"},
 
     {"--need huge=1 --need web=1", 1,

@@ -222,6 +222,15 @@ static rbc_status match_columns(rbc_demand_table *demands, rbc_error *err)
     return any ? RBC_OK : refuse_strays(demands, err);
 }
 
+/* The items' own counts are not used beside a table of demands, which is easy to overlook. */
+static void note_missing_items(const rbc_demand_table *demands)
+{
+    for (int32_t i = 0; i < demands->table->columns; i++)
+        if (demands->holds[i] >= 0 && rbc_is_item(demands->catalog, demands->holds[i]))
+            return;
+    rbc_table_note(demands->table, "no column is named after an item, so none is placed");
+}
+
 rbc_status rbc_demand_table_open(const rbc_catalog *catalog, rbc_source *source,
                                  rbc_demand_table **out, rbc_error *err)
 {
@@ -235,6 +244,8 @@ rbc_status rbc_demand_table_open(const rbc_catalog *catalog, rbc_source *source,
         rbc_table_open(source, (rbc_headings){is_expected, demands}, &demands->table, err);
     if (status == RBC_OK)
         status = match_columns(demands, err);
+    if (status == RBC_OK && catalog->items)
+        note_missing_items(demands);
     if (status == RBC_OK && !rbc_source_is_pipe(source))
         status = survey_strays(demands, rbc_source_is_workbook(source), err);
     if (status == RBC_OK)

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* What a column holds, if not a dimension. */
-enum { NAME = -1, COUNT = -2, MAX = -3, UNKNOWN = -4, SKIPPED = -5 };
+enum { NAME = -1, COUNT = -2, MAX = -3, UNKNOWN = -4, TEXT = -5, SKIPPED = -6 };
 
 typedef struct {
     const rbc_catalog *base;
@@ -90,6 +90,9 @@ static rbc_status unknown_column(const reader *r, int32_t i, rbc_error *err)
     rbc_error cause;
     int32_t none;
     rbc_catalog_match_resource(r->base, table->header[i], &none, &cause);
+    if (!rbc_nearest_name(table->header[i], r->base->resource_names, r->base->model.resources))
+        rbc_error_set(&cause, "%.300s; remove the column, or head it 'count' or 'max'",
+                      cause.message);
     rbc_error_at(err, table->name, table->header_line, cause.message);
     return RBC_ERR_INPUT;
 }
@@ -124,10 +127,15 @@ static rbc_status judge_stray(reader *r, int32_t i, rbc_error *err)
 {
     if (rbc_cell_is_placeholder(r->table->cells[i]))
         return RBC_OK;
-    r->holds[i] = SKIPPED;
-    if (rbc_cell_classify(r->table->cells[i]) != RBC_CELL_TEXT)
+    rbc_cell_kind kind = rbc_cell_classify(r->table->cells[i]);
+    bool is_first = r->holds[i] == UNKNOWN;
+    if (kind == RBC_CELL_NUMBER || (kind == RBC_CELL_ALMOST && is_first)) {
+        r->holds[i] = SKIPPED; /* one error is enough */
         return unknown_column(r, i, err);
-    rbc_table_note(r->table, "column '%.100s' holds text, and is skipped", r->table->header[i]);
+    }
+    r->holds[i] = TEXT;
+    if (is_first)
+        rbc_table_note(r->table, "column '%.100s' holds text, and is skipped", r->table->header[i]);
     return RBC_OK;
 }
 
@@ -141,8 +149,7 @@ static bool is_no_item(const reader *r)
     for (int32_t i = 0; i < table->columns; i++) {
         if (rbc_names_a_total(table->cells[i]))
             return true;
-        has_number |=
-            r->holds[i] != SKIPPED && rbc_cell_classify(table->cells[i]) == RBC_CELL_NUMBER;
+        has_number |= r->holds[i] > TEXT && rbc_cell_classify(table->cells[i]) == RBC_CELL_NUMBER;
     }
     return !has_number;
 }
@@ -151,7 +158,10 @@ static rbc_status read_item(reader *r, rbc_error *err)
 {
     rbc_table *table = r->table;
     if (is_no_item(r)) {
-        rbc_table_note(table, "this row is a total or a remark, and is skipped");
+        rbc_table_note(table, r->list.names.count > 0
+                                  ? "this row is a total or a remark, and is skipped"
+                                  : "this row of units or remarks is skipped; sizes are taken to "
+                                    "be in the catalogue's units");
         return RBC_OK;
     }
     rbc_number size[RBC_MAX_DIMENSIONS];
@@ -170,7 +180,7 @@ static rbc_status read_item(reader *r, rbc_error *err)
             status = rbc_table_pieces(table, i, &wanted, err);
         else if (holds == MAX && !rbc_cell_is_unlimited(cell))
             status = rbc_table_pieces(table, i, &max, err);
-        else if (holds == UNKNOWN)
+        else if (holds == UNKNOWN || holds == TEXT)
             status = judge_stray(r, i, err);
     }
     if (status != RBC_OK)
