@@ -128,13 +128,15 @@ static bool tighten(const rbc_packing_instance *in, int64_t *capacity)
     rbc_wide total[RBC_MAX_DIMENSIONS], step[RBC_MAX_DIMENSIONS];
     for (int32_t d = 0; d < in->dimensions; d++)
         total[d] = step[d] = 0;
-    bool holds = false;
-    for (int32_t k = 0; k < in->kinds; k++) {
+    bool holds = false, is_settled = false; /* no further kind can change the outcome */
+    for (int32_t k = 0; k < in->kinds && !is_settled; k++) {
         int64_t count = rbc_fitting(in, k, capacity, RBC_UNLIMITED);
+        is_settled = count > 0;
         holds |= count > 0;
         for (int32_t d = 0; count > 0 && d < in->dimensions; d++) {
             total[d] += (rbc_wide)count * rbc_kind_size(in, k)[d];
             step[d] = step[d] == 1 ? 1 : rbc_wide_gcd(rbc_kind_size(in, k)[d], step[d]);
+            is_settled &= step[d] == 1 && total[d] > capacity[d];
         }
     }
     for (int32_t d = 0; d < in->dimensions; d++)
