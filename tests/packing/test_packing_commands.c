@@ -93,6 +93,17 @@ START_TEST(very_many_kinds_get_a_plan_and_a_bound)
 }
 END_TEST
 
+/* Greedy filling would take cheap short bars for the short cuts, and long ones for the rest. */
+START_TEST(very_many_kinds_get_a_plan_that_obeys_max_kinds)
+{
+    command_result run = run_command(
+        "cd $T && printf 'name,price,length\\nshort,1,1500\\nlong,9,3001\\n' >bars.csv && "
+        "(echo name,length,count; for k in $(seq 901 2100); do echo c$k,$k,1; done) >cuts.csv && "
+        "rbc solve bars.csv --items cuts.csv --max-kinds 1 --gap 1 --format json");
+    assert_contains(run.out, "\"counts\":{\"long\":");
+}
+END_TEST
+
 static size_t stored_loads(const char *name)
 {
     rbc_casebase base = {0};
@@ -202,6 +213,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, a_run_ends_as_it_should, 0, RBC_COUNT(runs));
     tcase_add_test(cases, threads_change_no_cost);
     tcase_add_test(cases, very_many_kinds_get_a_plan_and_a_bound);
+    tcase_add_test(cases, very_many_kinds_get_a_plan_that_obeys_max_kinds);
     tcase_add_loop_test(cases, a_library_recalls_its_plans, 0, 2);
     tcase_add_test(cases, upkeep_loses_no_load);
     tcase_add_test(cases, forged_loads_change_no_answer);
