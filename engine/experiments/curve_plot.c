@@ -22,7 +22,7 @@ rbc_plot_point rbc_ratio_point(double x, const rbc_score *score)
 
 rbc_plot_point rbc_percent_point(double x, const rbc_mean *share)
 {
-    return (rbc_plot_point){.x = x, .y = 100 * rbc_mean_value(share)};
+    return (rbc_plot_point){.x = x, .y = 100 * rbc_mean_value(share), .whole = 100};
 }
 
 static void add_points(column *c, double x, const rbc_curve_cell *with,

@@ -67,6 +67,7 @@ static double foot_of(rbc_plot_point point)
 static frame frame_for(const rbc_plot_panel *panel, FILE *svg)
 {
     double left = INFINITY, right = -INFINITY, bottom = INFINITY, top = -INFINITY;
+    double least = 0, whole = 0;
     for (int s = 0; s < panel->count; s++)
         for (int i = 0; i < panel->series[s].count; i++) {
             rbc_plot_point point = panel->series[s].points[i];
@@ -77,7 +78,16 @@ static frame frame_for(const rbc_plot_panel *panel, FILE *svg)
             right = fmax(right, point.x);
             bottom = fmin(bottom, panel->y.logarithmic && foot <= 0 ? point.y : foot);
             top = fmax(top, point.y + bar_of(point));
+            least = fmax(least, point.least);
+            whole = fmax(whole, point.whole);
         }
+    /* A level line would be centred, on an axis that shows values which cannot be. */
+    if (bottom == top && whole > 0) {
+        bottom = 0;
+        top = whole;
+    } else if (bottom == top && top == least) {
+        top *= 1.01; /* as much room as a centred line has above it */
+    }
     return (frame){svg, rbc_scale_covering(left, right, panel->x.logarithmic),
                    rbc_scale_covering(bottom, top, panel->y.logarithmic)};
 }

@@ -9,6 +9,7 @@ typedef struct {
     double x, y;  /* a point that is not finite, or not above 0 on a log axis, breaks the line */
     double error; /* half the height of its bar; 0 for none */
     double least; /* if above 0, the bar reaches no lower */
+    double whole; /* if above 0, y is a share of it */
 } rbc_plot_point;
 
 typedef enum {

@@ -28,10 +28,23 @@ START_TEST(a_scale_covers_its_data_with_a_few_rising_ticks)
 }
 END_TEST
 
+/* The caller frees it. */
+static char *plot_of(rbc_plot_point point)
+{
+    const rbc_plot_series series = {NULL, 0, RBC_PLOT_SOLID, &point, 1};
+    const rbc_plot_panel panel = {NULL, {"x", false}, {"y", false}, &series, 1};
+    char *svg;
+    size_t size;
+    FILE *stream = open_memstream(&svg, &size);
+    rbc_plot_write(&(rbc_plot){.panels = &panel, .count = 1}, stream);
+    fclose(stream);
+    return svg;
+}
+
 START_TEST(names_stay_text_and_points_that_cannot_be_drawn_are_left_out)
 {
     const rbc_plot_point points[] = {
-        {0, 1, 0, 0}, {1, 2, NAN, 0}, {10, NAN, 0, 0}, {100, 3, 0.5, 0}};
+        {0, 1, .error = 0}, {1, 2, .error = NAN}, {10, NAN, .error = 0}, {100, 3, .error = 0.5}};
     const rbc_plot_series series[] = {{"a<b&c", 0, RBC_PLOT_SOLID, points, 4}};
     const rbc_plot_panel panels[] = {{"</svg>", {"x", true}, {"y", false}, series, 1}, {0}};
     char *svg;
@@ -52,17 +65,21 @@ END_TEST
 
 START_TEST(a_bar_and_its_axis_stop_at_the_least_possible_value)
 {
-    const rbc_plot_point points[] = {{1, 2, 30, .least = _i}};
-    const rbc_plot_series series[] = {{NULL, 0, RBC_PLOT_SOLID, points, 1}};
-    const rbc_plot_panel panel = {NULL, {"x", false}, {"y", false}, series, 1};
-    char *svg;
-    size_t size;
-    FILE *stream = open_memstream(&svg, &size);
-    rbc_plot_write(&(rbc_plot){.panels = &panel, .count = 1}, stream);
-    fclose(stream);
+    char *svg = plot_of((rbc_plot_point){1, 2, 30, .least = _i});
     bool has_negative_tick = strstr(svg, ">-");
     ck_assert_int_eq(has_negative_tick, _i == 0);
     free(svg);
+}
+END_TEST
+
+START_TEST(a_level_line_gets_no_ticks_that_cannot_be_reached)
+{
+    char *share = plot_of((rbc_plot_point){50, 100, .whole = 100});
+    ck_assert(strstr(share, ">0<") && strstr(share, ">100<") && !strstr(share, ">101<"));
+    char *ratio = plot_of((rbc_plot_point){50, 1, .least = 1});
+    ck_assert(strstr(ratio, ">1<") && strstr(ratio, ">1.01<") && !strstr(ratio, ">0.9"));
+    free(share);
+    free(ratio);
 }
 END_TEST
 
@@ -73,6 +90,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, a_scale_covers_its_data_with_a_few_rising_ticks, 0, 2);
     tcase_add_test(cases, names_stay_text_and_points_that_cannot_be_drawn_are_left_out);
     tcase_add_loop_test(cases, a_bar_and_its_axis_stop_at_the_least_possible_value, 0, 2);
+    tcase_add_test(cases, a_level_line_gets_no_ticks_that_cannot_be_reached);
     suite_add_tcase(suite, cases);
     return suite;
 }
