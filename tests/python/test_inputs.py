@@ -339,3 +339,12 @@ def test_the_frame_of_a_catalogue_leaves_its_items_out():
     frame = rbc.Catalog(TENTHS, items=items).to_frame()
     assert list(frame.columns) == ["name", "price", "x"]
     assert rbc.Catalog(frame, items=items).solve({"bolt": 5}).cost == 3
+
+
+def test_a_level_of_the_index_that_is_given_no_role_is_no_resource():
+    rows = {"year": [2024], "maker": ["acme"], "part": ["a"], "price": [2], "x": [1]}
+    parts = pandas.DataFrame(rows).set_index(["year", "maker", "part"])
+    catalog = rbc.Catalog(parts, column={"name": ["Maker", "part"]})
+    assert (catalog.components, catalog.resources) == (("acme/a",), ("x",))
+    sites = pandas.DataFrame({"year": [2024], "site": ["s"], "x": [3]}).set_index(["year", "site"])
+    assert catalog.solve_many(sites, column={"demand": "site"}).cost.tolist() == [6]

@@ -95,9 +95,9 @@ def _position(columns: Columns, heading: str) -> int | None:
     return headings.index(wanted) if wanted in headings else None
 
 
-def _chosen_heading(role: str, reading: dict[str, Any]) -> str | None:
+def _chosen_headings(role: str, reading: dict[str, Any]) -> list[str]:
     chosen = _options.texts(_options.table("read")["column"], reading.get("column"))
-    return next((text.partition("=")[2] for text in chosen if text.startswith(role + "=")), None)
+    return [text.partition("=")[2] for text in chosen if text.startswith(role + "=")]
 
 
 def with_amounts_of_index(frame: Any, resources: Iterable[str]) -> Any:
@@ -111,12 +111,16 @@ def with_amounts_of_index(frame: Any, resources: Iterable[str]) -> Any:
     return frame.reset_index(levels) if levels else frame
 
 
-def _with_index(frame: Any, columns: Columns, chosen: str | None) -> Columns:
+def _with_index(frame: Any, columns: Columns, chosen: list[str]) -> Columns:
     """An index gives the names, unless it only numbers the rows or a column has them."""
     index = frame.index
-    if chosen is not None:
-        levels = [level for level in index.names if level is not None and level not in frame]
-        return [(str(level), index.get_level_values(level)) for level in levels] + columns
+    if chosen:
+        levels: Columns = [
+            (str(level), index.get_level_values(k)) for k, level in enumerate(index.names)
+            if level is not None and level not in frame
+        ]
+        places = (_position(levels, heading) for heading in chosen)
+        return [levels[k] for k in places if k is not None] + columns
     if _position(columns, "name") is not None or (index.dtype.kind in "iu" and not index.name):
         return columns
     return [("name", _labels(index))] + columns
@@ -165,12 +169,12 @@ def to_csv(table: Any, role: str, reading: dict[str, Any]) -> bytes:
             return content
         return encode(_BYTE_ORDER_MARK + content.removeprefix(_BYTE_ORDER_MARK))
     decimal = reading.setdefault("decimal", "point")
-    columns, chosen = _columns_of(table), _chosen_heading(role, reading)
+    columns, chosen = _columns_of(table), _chosen_headings(role, reading)
     if is_frame(table):
         columns = _with_index(table, columns, chosen)
     if role == "demand":
         count = len(table) if is_frame(table) else len(columns[0][1]) if columns else 0
-        columns = _with_every_demand_named(columns, chosen, count)
+        columns = _with_every_demand_named(columns, chosen[0] if chosen else None, count)
     lines = [",".join(_quote(heading) for heading, _ in columns)]
     lines += map(",".join, zip(*(_cells(values, decimal) for _, values in columns)))
     return (_BYTE_ORDER_MARK + "\n".join(lines) + "\n").encode(errors="replace")
