@@ -53,18 +53,26 @@ rbc_status rbc_catalog_parse(const char *text, size_t size, const rbc_reading *r
     return status == RBC_OK ? rbc_input_read(source, out, err) : status;
 }
 
-rbc_status rbc_catalog_read(const char *path, const void *bytes, size_t size,
-                            const rbc_options *options, rbc_catalog **out, rbc_error *err)
+/* The option "sheet" names those of the catalogue alone. */
+static rbc_status open_table(rbc_input input, bool is_items, const rbc_options *options,
+                             rbc_source **out, rbc_error *err)
 {
-    RBC_OWN_ENVIRONMENT;
     *out = NULL;
     rbc_status status = rbc_options_expect(&options, "read", err);
     if (status != RBC_OK)
         return status;
     rbc_read_options reading = rbc_options_reading(options);
+    return is_items ? rbc_input_open(input, "items", (rbc_strings){0}, &reading, out, err)
+                    : rbc_input_open(input, "catalogue", reading.sheets, &reading, out, err);
+}
+
+rbc_status rbc_catalog_read(const char *path, const void *bytes, size_t size,
+                            const rbc_options *options, rbc_catalog **out, rbc_error *err)
+{
+    RBC_OWN_ENVIRONMENT;
+    *out = NULL;
     rbc_source *source;
-    status = rbc_input_open((rbc_input){path, bytes, size}, "catalogue", reading.sheets, &reading,
-                            &source, err);
+    rbc_status status = open_table((rbc_input){path, bytes, size}, false, options, &source, err);
     return status == RBC_OK ? rbc_input_read(source, out, err) : status;
 }
 
@@ -74,13 +82,8 @@ rbc_status rbc_catalog_read_items(const rbc_catalog *catalog, const char *path, 
 {
     RBC_OWN_ENVIRONMENT;
     *out = NULL;
-    rbc_status status = rbc_options_expect(&options, "read", err);
-    if (status != RBC_OK)
-        return status;
-    rbc_read_options reading = rbc_options_reading(options);
     rbc_source *source;
-    status = rbc_input_open((rbc_input){path, bytes, size}, "items", (rbc_strings){0}, &reading,
-                            &source, err);
+    rbc_status status = open_table((rbc_input){path, bytes, size}, true, options, &source, err);
     if (status == RBC_OK)
         status = rbc_items_read(catalog, source, out, err);
     rbc_source_close(source);
