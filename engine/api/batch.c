@@ -241,7 +241,9 @@ static rbc_status copy_solver(const rbc_solver *original, rbc_solver **out, rbc_
         status = rbc_solver_set_library(*out, original->link.library, err);
     if (status == RBC_OK) {
         rbc_solver_set_reject(*out, original->reject, original->reject_context);
-    } else {
+        status = rbc_solver_prepare(*out, err); /* an answer may read its scenario first */
+    }
+    if (status != RBC_OK) {
         rbc_solver_free(*out);
         *out = NULL;
     }
