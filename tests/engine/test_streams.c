@@ -1,7 +1,10 @@
 /* Batches: their order on any number of threads, rows that arrive one by one, and Ctrl-C. */
+#include "engine/api/batch.h"
+#include "engine/api/solver.h"
 #include "tests/support/command.h"
 #include "tests/support/suite.h"
 
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -153,6 +156,54 @@ START_TEST(a_terminated_run_leaves_no_unfinished_file)
 }
 END_TEST
 
+/* The first thread waits until another has had a turn. */
+static rbc_status answer_if_prepared(void *others, const rbc_turn *turn, rbc_error *err)
+{
+    atomic_fetch_add((atomic_int *)others, turn->worker > 0);
+    while (atomic_load((atomic_int *)others) == 0)
+        sched_yield();
+    return turn->solver->scenario.model ? RBC_OK : rbc_fail(err, RBC_ERR_INTERNAL, "no scenario");
+}
+
+static rbc_status deliver_nowhere(void *context, rbc_text *answers, bool pauses, rbc_error *err)
+{
+    (void)context, (void)answers, (void)pauses, (void)err;
+    return RBC_OK;
+}
+
+static void show_nothing(void *context, int64_t answered, const char *slow)
+{
+    (void)context, (void)answered, (void)slow;
+}
+
+static bool never(void *context)
+{
+    (void)context;
+    return false;
+}
+
+/* --trace reads the scenario before it solves, on whichever thread has its demand. */
+START_TEST(every_thread_has_a_prepared_solver)
+{
+    rbc_catalog *catalog;
+    atomic_int others = 0;
+    rbc_batch batch = {.threads = 2,
+                       .context = &others,
+                       .answer = answer_if_prepared,
+                       .deliver = deliver_nowhere,
+                       .progress = show_nothing,
+                       .cancelled = never};
+    ck_assert_int_eq(rbc_catalog_load(RACK, NULL, &catalog, NULL), RBC_OK);
+    ck_assert_int_eq(rbc_solver_new(catalog, &batch.solver, NULL), RBC_OK);
+    ck_assert_int_eq(
+        rbc_demands_open(catalog, "examples/rack/demands.csv", NULL, &batch.demands, NULL), RBC_OK);
+    ck_assert_int_eq(rbc_batch_run(&batch, NULL), RBC_OK);
+    rbc_demands_close(batch.demands);
+    rbc_solver_free(batch.solver);
+    rbc_catalog_free(catalog);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("streams");
@@ -164,6 +215,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, an_interrupt_ends_the_wait_for_input);
     tcase_add_test(cases, an_interrupt_prints_what_is_known_of_a_running_search);
     tcase_add_test(cases, a_terminated_run_leaves_no_unfinished_file);
+    tcase_add_test(cases, every_thread_has_a_prepared_solver);
     suite_add_tcase(suite, cases);
     return suite;
 }
