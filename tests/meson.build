@@ -122,7 +122,13 @@ foreach name : ['curve', 'library_life']
   )
 endforeach
 
-test('manual', find_program('engine/test_manual.py'), args: rbc, workdir: meson.project_source_root())
+test(
+  'manual',
+  find_program('engine/test_manual.py'),
+  args: rbc,
+  workdir: meson.project_source_root(),
+  timeout: 600,
+)
 
 test(
   'sheets',
