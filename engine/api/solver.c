@@ -194,13 +194,13 @@ static bool is_as_given(const rbc_solver *solver)
            solver->scenario.budget == RBC_NO_BUDGET && !solver->reject;
 }
 
-static rbc_status find_cheapest(rbc_solver *solver, const rbc_demand *demand, rbc_task *task,
-                                rbc_answer *answer, rbc_result **out, rbc_error *err)
+static rbc_status find_cheapest(rbc_solver *solver, rbc_task *task, rbc_answer *answer,
+                                rbc_result **out, rbc_error *err)
 {
     task->standing = &solver->standing;
     if (solver->catalog->items) {
         rbc_scenario posed = rbc_solver_posed(solver);
-        rbc_packing packing = {&posed, &solver->settings, .demand = demand};
+        rbc_packing packing = {&posed, &solver->settings, .demand = solver->demand};
         return rbc_library_link_pack(&solver->link, packing, is_as_given(solver), task, answer, out,
                                      err);
     }
@@ -211,12 +211,12 @@ static rbc_status find_cheapest(rbc_solver *solver, const rbc_demand *demand, rb
     return status == RBC_OK ? rbc_result_create(&solver->scenario, answer, out, err) : status;
 }
 
-static rbc_status find_with_statistics(rbc_solver *solver, const rbc_demand *demand, rbc_task *task,
-                                       rbc_answer *answer, rbc_result **out, rbc_error *err)
+static rbc_status find_with_statistics(rbc_solver *solver, rbc_task *task, rbc_answer *answer,
+                                       rbc_result **out, rbc_error *err)
 {
     task->statistics = calloc(1, sizeof *task->statistics);
-    rbc_status status = task->statistics ? find_cheapest(solver, demand, task, answer, out, err)
-                                         : rbc_no_memory(err);
+    rbc_status status =
+        task->statistics ? find_cheapest(solver, task, answer, out, err) : rbc_no_memory(err);
     if (status == RBC_OK)
         (*out)->statistics = task->statistics;
     else
@@ -289,8 +289,8 @@ rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **
         return status;
     rbc_answer answer = {.counts = solver->counts};
     rbc_result *first = NULL;
-    status = settings->stats ? find_with_statistics(solver, demand, &task, &answer, &first, err)
-                             : find_cheapest(solver, demand, &task, &answer, &first, err);
+    status = settings->stats ? find_with_statistics(solver, &task, &answer, &first, err)
+                             : find_cheapest(solver, &task, &answer, &first, err);
     if (status == RBC_OK)
         status = rbc_solver_add_levels(solver, first, err);
     if (status == RBC_OK)
