@@ -87,11 +87,11 @@ typedef struct {
     void *context;
 } rbc_tracer;
 
-/* How a search stands, for a display of progress. */
+/* A search's primal and dual bounds, for a display of progress. */
 typedef struct {
     bool found;
     rbc_wide cost, bound; /* of the best configuration, if one is found; as in rbc_answer */
-} rbc_standing;
+} rbc_cost_bounds;
 
 typedef struct {
     const rbc_wide *need; /* one per resource */
@@ -100,7 +100,7 @@ typedef struct {
     int64_t max_steps;    /* or RBC_UNLIMITED */
     uint64_t seed;
     rbc_limits limits;
-    rbc_standing *standing;     /* a search may update it before it asks `limits`; may be NULL */
+    rbc_cost_bounds *bounds;    /* a search may update it before it asks `limits`; may be NULL */
     rbc_statistics *statistics; /* may be NULL, which spares reading the clock */
     /* How many threads have nothing to do. A long search takes some from the count, and gives them
      * back as it ends. May be NULL. */

@@ -133,10 +133,10 @@ static bool is_stopped(void *context)
 {
     rbc_solver *solver = context;
     if (!solver->stopped) {
-        const rbc_standing *standing = &solver->standing;
+        const rbc_cost_bounds *bounds = &solver->bounds;
         rbc_progress progress = {.seconds = (double)(rbc_now() - solver->began) / 1e9,
-                                 .cost = rough_cost(solver, standing->found, standing->cost),
-                                 .bound = rough_cost(solver, standing->bound > 0, standing->bound)};
+                                 .cost = rough_cost(solver, bounds->found, bounds->cost),
+                                 .bound = rough_cost(solver, bounds->bound > 0, bounds->bound)};
         RBC_HOST_ENVIRONMENT;
         solver->stopped = solver->stop(solver->stop_context, &progress);
     }
@@ -197,7 +197,7 @@ static bool is_as_given(const rbc_solver *solver)
 static rbc_status find_cheapest(rbc_solver *solver, rbc_task *task, rbc_answer *answer,
                                 rbc_result **out, rbc_error *err)
 {
-    task->standing = &solver->standing;
+    task->bounds = &solver->bounds;
     if (solver->catalog->items) {
         rbc_scenario posed = rbc_solver_posed(solver);
         rbc_packing packing = {&posed, &solver->settings, .demand = solver->demand};
@@ -277,7 +277,7 @@ rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **
         return status;
     solver->began = rbc_now();
     solver->stopped = false;
-    solver->standing = (rbc_standing){0};
+    solver->bounds = (rbc_cost_bounds){0};
     status = rbc_solver_pose(solver, demand, err);
     if (status != RBC_OK)
         return status;

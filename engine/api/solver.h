@@ -25,7 +25,7 @@ struct rbc_solver {
     atomic_int *spare_threads; /* those that its batch leaves idle; may be NULL */
     int64_t began;             /* the latest solve */
     rbc_tracer tracer;
-    rbc_standing standing;
+    rbc_cost_bounds bounds;
     bool stopped;
 };
 

@@ -68,7 +68,7 @@ static bool can_close(const rbc_master *master, int32_t type)
     for (int32_t k = 0; k < in->kinds; k++) {
         int32_t t = 0;
         while (master->left[k] > 0 && t < in->side.components &&
-               (t == type || master->hurdle[t] == INFINITY || master->is_closed[t] ||
+               (t == type || master->threshold[t] == INFINITY || master->is_closed[t] ||
                 rbc_fitting(in, k, rbc_type_capacity(in, t), 1) == 0))
             t++;
         if (t == in->side.components)

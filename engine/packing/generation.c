@@ -28,7 +28,7 @@ static int round_duals(const rbc_master *master, int64_t *weight)
 static rbc_wide floor_of(const rbc_master *master, int32_t type, int shift)
 {
     const double margin = 1e-6;
-    return rbc_whole_below(ldexp(rbc_max(master->hurdle[type], 0) * (1 + margin), shift));
+    return rbc_whole_below(ldexp(rbc_max(master->threshold[type], 0) * (1 + margin), shift));
 }
 
 typedef struct {
@@ -58,14 +58,14 @@ static int price_greedily(pricing *p)
     int added = 0;
     for (int32_t t = 0; t < packer->instance.side.components && !rbc_packer_halted(packer); t++) {
         p->knapsack.type = t;
-        if (p->master->hurdle[t] < INFINITY &&
+        if (p->master->threshold[t] < INFINITY &&
             is_wanted(p, rbc_fill_greedily(packer, &p->knapsack)))
             added += add_load(packer, &p->knapsack);
     }
     return added;
 }
 
-/* A load in the basis is worth just its hurdle, so the least gain will do. */
+/* A load in the basis is worth just its threshold, so the least gain will do. */
 static int price_by_exchange(pricing *p)
 {
     const rbc_master *master = p->master;

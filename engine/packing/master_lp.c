@@ -81,7 +81,7 @@ bool rbc_master_open(rbc_master *m, rbc_packer *packer, const int64_t *max, bool
                       .left = RBC_COPY(arena, in->wanted, in->kinds),
                       .taken = RBC_TAKE_ZEROS(arena, int64_t, types),
                       .is_closed = RBC_TAKE_ZEROS(arena, bool, types),
-                      .hurdle = RBC_TAKE(arena, double, types),
+                      .threshold = RBC_TAKE(arena, double, types),
                       .search = {.work_limit = INT64_MAX, .next_poll = INT64_MAX},
                       .side_rows = side_rows,
                       .rows = rows,
@@ -199,13 +199,13 @@ static void read_solution(rbc_master *m)
     for (int r = 0; r < in->kinds + m->side_rows; r++)
         m->is_short |= m->value[r] > RBC_INTEGRALITY;
     for (int32_t t = 0; t < in->side.components; t++) {
-        double hurdle = unit_price(m, t);
+        double threshold = unit_price(m, t);
         for (int32_t e = in->side.start[t]; m->has_side && e < in->side.start[t + 1]; e++)
-            hurdle -=
+            threshold -=
                 m->dual[in->kinds + in->side.resource[e]] * rbc_wide_to_double(in->side.amount[e]);
-        m->hurdle[t] = m->is_closed[t] || m->taken[t] >= m->max[t] ? INFINITY
-                       : m->link[t] > 0                            ? m->dual[m->link[t]]
-                                                                   : hurdle;
+        m->threshold[t] = m->is_closed[t] || m->taken[t] >= m->max[t] ? INFINITY
+                          : m->link[t] > 0                            ? m->dual[m->link[t]]
+                                                                      : threshold;
     }
     m->packer->work += m->columns + 10 * in->side.components;
 }
@@ -305,14 +305,15 @@ static bool sift_pool(rbc_master *m)
     int count = 0;
     for (int32_t index = 0; candidates && index < pool->count; index++) {
         const rbc_portion *portions = rbc_portions_of(pool, index);
-        double worth = 0, hurdle = m->hurdle[pool->of[index].type];
-        for (int32_t e = 0; hurdle < INFINITY && e < pool->of[index].length; e++) {
+        double worth = 0, threshold = m->threshold[pool->of[index].type];
+        for (int32_t e = 0; threshold < INFINITY && e < pool->of[index].length; e++) {
             int64_t left = m->left[portions[e].kind];
             worth += m->dual[portions[e].kind] *
                      (double)(portions[e].count < left ? portions[e].count : left);
         }
         if (rbc_master_wants(m, pool->of[index].type, worth))
-            candidates[count++] = (candidate){(worth - hurdle) / (worth + fabs(hurdle)), index};
+            candidates[count++] =
+                (candidate){(worth - threshold) / (worth + fabs(threshold)), index};
     }
     if (count > 0)
         qsort(candidates, count, sizeof *candidates, by_gain);

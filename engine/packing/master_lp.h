@@ -25,10 +25,10 @@ typedef struct {
 
     /* Of the latest solve, for what is left. */
     double objective;
-    double *dual;   /* per row: first the kinds, then the side model's */
-    double *hurdle; /* per type: a load must be worth more than this to be of use */
-    double *value;  /* per column */
-    int32_t *load;  /* per column: its index in the pool, or -1 */
+    double *dual;      /* per row: first the kinds, then the side model's */
+    double *threshold; /* per type: a load must be worth more than this to be of use */
+    double *value;     /* per column */
+    int32_t *load;     /* per column: its index in the pool, or -1 */
     int columns;
     bool is_short; /* some shortage is bought off */
 
@@ -60,8 +60,8 @@ bool rbc_master_solve(rbc_master *master);
 static inline bool rbc_master_wants(const rbc_master *master, int32_t type, double worth)
 {
     const double tolerance = 1e-7; /* well above what rounding the duals to weights changes */
-    double hurdle = master->hurdle[type];
-    return worth - hurdle > tolerance * (fabs(hurdle) + 1);
+    double threshold = master->threshold[type];
+    return worth - threshold > tolerance * (fabs(threshold) + 1);
 }
 
 /* The type of the load in a column that the LP uses; else -1. */

@@ -39,11 +39,11 @@ void rbc_packer_clear(rbc_packer *packer)
 }
 
 /* `running` is the work of a search that is under way, and `master` how it stands, or NULL. */
-static bool poll_limits(rbc_packer *packer, int64_t running, const rbc_standing *master)
+static bool poll_limits(rbc_packer *packer, int64_t running, const rbc_cost_bounds *master)
 {
     bool is_ahead = master && master->found;
-    if (packer->task->standing)
-        *packer->task->standing = (rbc_standing){
+    if (packer->task->bounds)
+        *packer->task->bounds = (rbc_cost_bounds){
             packer->found || is_ahead, is_ahead ? master->cost : packer->cost, packer->bound};
     packer->next_poll = packer->work + WORK_BETWEEN_POLLS;
     packer->stopped = packer->stopped || packer->work + running > packer->work_limit ||
@@ -73,14 +73,14 @@ typedef struct {
     rbc_packer *packer;
     const rbc_exact *exact;
     int64_t effort;
-    rbc_standing standing;
+    rbc_cost_bounds bounds;
 } watch;
 
 static bool is_over(void *context)
 {
     watch *w = context;
     int64_t work = rbc_exact_work(w->exact);
-    return poll_limits(w->packer, work, &w->standing) || work > w->effort;
+    return poll_limits(w->packer, work, &w->bounds) || work > w->effort;
 }
 
 rbc_answer rbc_packer_search(rbc_packer *packer, const rbc_model_writer *model, rbc_subtask subtask)
@@ -100,7 +100,7 @@ rbc_answer rbc_packer_search(rbc_packer *packer, const rbc_model_writer *model, 
                      .statistics = outer->statistics};
     if (subtask.is_master) {
         task.gap = outer->gap;
-        task.standing = &w.standing;
+        task.bounds = &w.bounds;
         task.spare_threads = outer->spare_threads;
     }
     if (packer->status == RBC_OK) {

@@ -247,7 +247,7 @@ rbc_status rbc_packing_reason(const rbc_scenario *scenario, const rbc_packing_de
 {
     rbc_text text = {0};
     rbc_task asked = *task;
-    asked.standing = NULL;
+    asked.bounds = NULL;
     asked.statistics = NULL;
     name_misfits(demand, pooled, &text);
     name_unprovided(demand, &text);

@@ -12,7 +12,7 @@ rbc_status rbc_probe(rbc_searcher *searcher, const rbc_task *task, rbc_answer *a
 {
     rbc_task any = *task;
     any.gap = 1;
-    any.standing = NULL;
+    any.bounds = NULL;
     int64_t steps = answer->steps;
     answer->outcome = RBC_UNKNOWN;
     if (rbc_limits_reached(&task->limits))
@@ -28,8 +28,8 @@ rbc_status rbc_probe(rbc_searcher *searcher, const rbc_task *task, rbc_answer *a
 /* While the amount still rises, no bound on its cost is known. */
 static void show_progress(const rbc_task *task, const rbc_answer *most)
 {
-    if (task->standing)
-        *task->standing = (rbc_standing){.found = true, .cost = most->cost};
+    if (task->bounds)
+        *task->bounds = (rbc_cost_bounds){.found = true, .cost = most->cost};
 }
 
 /* Doubles the amount until that fails, and then bisects. */
@@ -218,7 +218,7 @@ rbc_status rbc_maximize(const rbc_model *model, const rbc_task *task, rbc_maximu
         status = test_for_limit(model, &probe, maximum->resource, answer, err);
     }
     probe.limits = rbc_limits_share(task->limits, 0.8);
-    probe.standing = task->standing;
+    probe.bounds = task->bounds;
     if (status == RBC_OK && answer->outcome == RBC_FEASIBLE) {
         status = rbc_raise_need(&searcher, &probe, maximum, answer, err);
         if (status == RBC_ERR_RANGE && model->scales && rbc_limits_reached(&probe.limits))

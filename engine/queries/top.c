@@ -59,9 +59,9 @@ static rbc_point *keep_point(struct top *top, const int64_t *counts, rbc_wide co
     for (int32_t j = 0; j < components; j++)
         if (counts[j] > 0)
             point->uses[point->used++] = (rbc_use){j, counts[j]};
-    rbc_standing *standing = top->task->standing;
-    if (standing && cost < standing->cost)
-        standing->cost = cost;
+    rbc_cost_bounds *bounds = top->task->bounds;
+    if (bounds && cost < bounds->cost)
+        bounds->cost = cost;
     return point;
 }
 
@@ -147,7 +147,7 @@ static rbc_status solve_box(struct top *top, struct box *box)
         status = rbc_searcher_run(top->searcher, &task, &answer, top->err);
     } else if (!rbc_limits_reached(&task.limits)) {
         load_box(&top->copy, box);
-        task.standing = NULL; /* progress is that of the first rank */
+        task.bounds = NULL; /* progress is that of the first rank */
         status = rbc_search_once(top->searcher->method, &top->copy.model, &task, &answer, top->err);
     }
     top->steps += answer.steps;
@@ -194,7 +194,7 @@ static rbc_status find_fewest_units(struct top *top, rbc_searcher *searcher, rbc
     task.need = memcpy(copy->need, task.need, row * sizeof *task.need);
     task.budget = (*point)->cost;
     task.gap = 1;
-    task.standing = NULL;
+    task.bounds = NULL;
     rbc_wide low = total_units(copy->min, components);
     rbc_wide high = total_units(copy->max, components);
     for (rbc_wide cap = high - 1; low < high; cap = low + (high - 1 - low) / 2) {

@@ -105,9 +105,9 @@ rbc_status rbc_searcher_run(rbc_searcher *searcher, const rbc_task *task, rbc_an
         status = search(searcher, task, answer, err);
     if (status == RBC_OK && rbc_outcome_has_counts(answer->outcome))
         status = audit(searcher, task, answer, err);
-    if (status == RBC_OK && task->standing && answer->outcome != RBC_INFEASIBLE)
-        *task->standing =
-            (rbc_standing){rbc_outcome_has_counts(answer->outcome), answer->cost, answer->bound};
+    if (status == RBC_OK && task->bounds && answer->outcome != RBC_INFEASIBLE)
+        *task->bounds =
+            (rbc_cost_bounds){rbc_outcome_has_counts(answer->outcome), answer->cost, answer->bound};
     return status;
 }
 

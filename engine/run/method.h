@@ -43,7 +43,7 @@ static inline rbc_task rbc_plain_task(rbc_task task)
 {
     task.gap = 0;
     task.max_steps = RBC_UNLIMITED;
-    task.standing = NULL;
+    task.bounds = NULL;
     task.advice = (rbc_advice){0};
     task.reject = NULL;
     return task;

@@ -204,8 +204,8 @@ void rbc_search_poll(rbc_search *search)
     search->next_poll = search->work + WORK_BETWEEN_POLLS;
     if (search->task->spare_threads)
         rbc_team_poll(search);
-    if (search->task->standing)
-        *search->task->standing = (rbc_standing){search->found, search->best_cost, search->bound};
+    if (search->task->bounds)
+        *search->task->bounds = (rbc_cost_bounds){search->found, search->best_cost, search->bound};
     rbc_limits limits = search_limits(search);
     search->stopped |= rbc_limits_reached(&limits);
 }

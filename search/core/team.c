@@ -110,7 +110,7 @@ static bool add_helper(rbc_search *leader)
         return false;
     h->task = *leader->task;
     h->task.limits.cancelled = NULL;
-    h->task.standing = NULL;
+    h->task.bounds = NULL;
     h->task.statistics = NULL;
     rbc_search *search = &h->search;
     int32_t slots = rbc_program_slots(&leader->program);

@@ -95,8 +95,8 @@ bool rbc_walk_look(rbc_walk *walk)
 {
     const rbc_task *task = walk->task;
     walk->work = 0;
-    if (task->standing)
-        *task->standing = (rbc_standing){walk->found, walk->answer->cost, walk->answer->bound};
+    if (task->bounds)
+        *task->bounds = (rbc_cost_bounds){walk->found, walk->answer->cost, walk->answer->bound};
     walk->stopped |= rbc_limits_reached(&task->limits);
     return walk->stopped;
 }

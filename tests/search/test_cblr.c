@@ -225,20 +225,20 @@ END_TEST
 
 static bool has_heard_of_an_answer(void *context)
 {
-    return ((const rbc_standing *)context)->found;
+    return ((const rbc_cost_bounds *)context)->found;
 }
 
 START_TEST(the_best_cost_so_far_is_reported_while_the_search_runs)
 {
     small_problem problem;
     pose_tight_chain(&problem, &(rbc_random){2});
-    rbc_standing standing = {0};
+    rbc_cost_bounds bounds = {0};
     rbc_task task = task_for(problem.need);
-    task.standing = &standing;
-    task.limits = (rbc_limits){RBC_NEVER, has_heard_of_an_answer, &standing};
+    task.bounds = &bounds;
+    task.limits = (rbc_limits){RBC_NEVER, has_heard_of_an_answer, &bounds};
     int64_t counts[SMALL];
     rbc_answer answer = solve(&problem, &task, counts);
-    ck_assert(answer.outcome == RBC_FEASIBLE && standing.cost == answer.cost);
+    ck_assert(answer.outcome == RBC_FEASIBLE && bounds.cost == answer.cost);
 }
 END_TEST
 

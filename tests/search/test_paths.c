@@ -217,9 +217,9 @@ START_TEST(a_basis_kept_from_the_last_demand_changes_no_cost) /* in a tableau, a
 }
 END_TEST
 
-static bool has_a_point(void *standing)
+static bool has_a_point(void *bounds)
 {
-    return ((rbc_standing *)standing)->found;
+    return ((rbc_cost_bounds *)bounds)->found;
 }
 
 START_TEST(a_long_search_reports_a_point_before_its_proof)
@@ -228,13 +228,13 @@ START_TEST(a_long_search_reports_a_point_before_its_proof)
     make_knapsack(&(rbc_random){1}, PATTERNS, need);
     for (int i = 0; i < PIECES; i++)
         need[i] *= 5;
-    rbc_standing standing = {0};
+    rbc_cost_bounds bounds = {0};
     rbc_task task = task_for(need);
-    task.standing = &standing;
-    task.limits = (rbc_limits){RBC_NEVER, has_a_point, &standing};
+    task.bounds = &bounds;
+    task.limits = (rbc_limits){RBC_NEVER, has_a_point, &bounds};
     rbc_exact *exact = exact_on(&cover.model, _i ? SPARSE_LP : 0);
     rbc_answer answer = solve_task(exact, task, 0);
-    ck_assert(answer.outcome == RBC_FEASIBLE && !answer.obstacle && answer.cost == standing.cost);
+    ck_assert(answer.outcome == RBC_FEASIBLE && !answer.obstacle && answer.cost == bounds.cost);
     ck_assert_int_lt(exact->search.work, 2 * rbc_default_thresholds.heuristics);
     rbc_exact_destroy(exact);
 }
