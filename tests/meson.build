@@ -112,7 +112,7 @@ test(
   timeout: 600,
 )
 
-foreach name : ['curve', 'library_life']
+foreach name : ['curve', 'library_life', 'stored_files']
   test(
     name,
     find_program('engine/test_' + name + '.py'),
