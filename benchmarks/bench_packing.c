@@ -10,7 +10,7 @@
 #include "benchmarks/harness/support.h"
 #include "engine/api/load.h"
 #include "engine/library/library_build.h"
-#include "engine/run/result.h"
+#include "engine/solve/result.h"
 #include "rbc/io/csv/items_reader.h"
 #include "rbc/io/stream/demand_stream.h"
 

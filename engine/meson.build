@@ -2,9 +2,9 @@ subdir('api')
 subdir('experiments')
 subdir('glpk')
 subdir('library')
-subdir('packing')
-subdir('queries')
+subdir('questions')
 subdir('run')
+subdir('solve')
 
 # Everything, with its internal names: the command line, the tests and the benchmarks link this.
 core = static_library(

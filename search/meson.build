@@ -1,3 +1,5 @@
+subdir('packing')
+
 sources += files(
   'core/aggregate.c',
   'core/arena.c',

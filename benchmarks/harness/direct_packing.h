@@ -4,7 +4,7 @@
 #define RBC_BENCHMARKS_HARNESS_DIRECT_PACKING_H
 
 #include "benchmarks/peers/peer.h"
-#include "engine/packing/instance.h"
+#include "search/packing/instance.h"
 
 typedef struct {
     rbc_arena arena;

@@ -1,5 +1,5 @@
 /* What a configuration provides and consumes, and which resources hold it in place. */
-#include "engine/run/running.h"
+#include "engine/solve/running.h"
 #include "rbc/base/environment.h"
 #include "rbc/model/catalog_items.h"
 

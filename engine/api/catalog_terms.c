@@ -1,5 +1,5 @@
 /* What a catalogue says of each component, in the user's units. */
-#include "engine/run/result.h"
+#include "engine/solve/result.h"
 #include "rbc/model/catalog_store.h"
 
 #include <string.h>

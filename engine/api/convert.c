@@ -1,6 +1,6 @@
 #include "engine/api/convert.h"
 
-#include "engine/run/scenario.h"
+#include "engine/solve/scenario.h"
 #include "rbc/base/array.h"
 #include "rbc/base/text.h"
 #include "rbc/io/atomic_file.h"

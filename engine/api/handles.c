@@ -3,7 +3,7 @@
 
 #include "engine/api/load.h"
 #include "engine/api/option_set.h"
-#include "engine/run/result.h"
+#include "engine/solve/result.h"
 #include "rbc/base/environment.h"
 #include "rbc/io/csv/items_reader.h"
 #include "rbc/io/stream/demand_stream.h"

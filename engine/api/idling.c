@@ -1,7 +1,7 @@
 #include "engine/api/idling.h"
 
-#include "engine/queries/most_yield.h"
-#include "engine/run/running.h"
+#include "engine/questions/most_yield.h"
+#include "engine/solve/running.h"
 
 rbc_status rbc_solver_check_idling(const rbc_solver *solver, rbc_error *err)
 {

@@ -3,7 +3,7 @@
 #define RBC_ENGINE_API_IDLING_H
 
 #include "engine/api/solver.h"
-#include "engine/queries/maximize.h"
+#include "engine/questions/maximize.h"
 
 /* Refuses what does not go with idling. */
 rbc_status rbc_solver_check_idling(const rbc_solver *solver, rbc_error *err);

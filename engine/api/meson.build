@@ -5,7 +5,6 @@ sources += files(
   'catalog_bytes.c',
   'catalog_terms.c',
   'catalog_write.c',
-  'check_counts.c',
   'convert.c',
   'demands.c',
   'generator.c',

@@ -1,8 +1,8 @@
 #include "engine/api/questions.h"
 
 #include "engine/api/idling.h"
-#include "engine/queries/maximize.h"
-#include "engine/queries/top.h"
+#include "engine/questions/maximize.h"
+#include "engine/questions/top.h"
 #include "rbc/model/configuration.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* The lists that a result holds. */
-#include "engine/run/result.h"
+#include "engine/solve/result.h"
 #include "rbc/base/array.h"
 #include "rbc/base/environment.h"
 

@@ -3,9 +3,9 @@
 #include "engine/api/idling.h"
 #include "engine/api/questions.h"
 #include "engine/glpk/verify.h"
-#include "engine/packing/packing.h"
-#include "engine/queries/conflict_text.h"
+#include "engine/questions/conflict_text.h"
 #include "rbc/base/environment.h"
+#include "search/packing/packing.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 #define RBC_ENGINE_API_SOLVER_H
 
 #include "engine/library/library_link.h"
-#include "engine/run/limited_searchers.h"
-#include "engine/run/result.h"
+#include "engine/solve/limited_searchers.h"
+#include "engine/solve/result.h"
 
 struct rbc_solver {
     const rbc_catalog *catalog;

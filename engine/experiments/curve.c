@@ -5,7 +5,7 @@
 #include "engine/glpk/verify.h"
 #include "engine/library/library_link.h"
 #include "engine/library/training.h"
-#include "engine/run/limited_searchers.h"
+#include "engine/solve/limited_searchers.h"
 #include "rbc/base/parallel.h"
 
 #include <stdlib.h>

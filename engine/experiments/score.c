@@ -1,6 +1,6 @@
 #include "engine/experiments/score.h"
 
-#include "engine/run/method.h"
+#include "engine/solve/method.h"
 
 double rbc_attempt_ratio(const rbc_attempt *attempt, rbc_wide optimum)
 {

@@ -4,7 +4,7 @@
 
 #include "engine/library/library.h"
 #include "engine/library/predictor.h"
-#include "engine/run/method.h"
+#include "engine/solve/method.h"
 
 typedef struct {
     rbc_snapshot *snapshot;

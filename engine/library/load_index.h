@@ -5,7 +5,7 @@
 
 #include "cases/ranking/ranking.h"
 #include "cases/store/casebase.h"
-#include "engine/packing/advice.h"
+#include "search/packing/advice.h"
 
 /* Starts as zeros. */
 typedef struct {

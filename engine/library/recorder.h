@@ -3,9 +3,9 @@
 #define RBC_ENGINE_LIBRARY_RECORDER_H
 
 #include "cases/store/casebase.h"
-#include "engine/packing/packing.h"
 #include "rbc/model/demand.h"
 #include "search/graph/exploration.h"
+#include "search/packing/packing.h"
 
 /* The case base numbers its names as the catalogue does. Empty it with
  * rbc_casebase_clear_records(). */

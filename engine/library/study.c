@@ -1,6 +1,6 @@
 #include "engine/library/study.h"
 
-#include "engine/run/method.h"
+#include "engine/solve/method.h"
 #include "rbc/base/digest.h"
 #include "rbc/model/limited_model.h"
 #include "search/graph/cblr.h"

@@ -2,9 +2,9 @@
 #ifndef RBC_ENGINE_RUN_OPTIONS_H
 #define RBC_ENGINE_RUN_OPTIONS_H
 
-#include "engine/run/method.h"
 #include "engine/run/option_value.h"
 #include "engine/run/retrieval.h"
+#include "engine/solve/method.h"
 
 /* What a solve changes about its catalogue. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* Each conflict is rebuilt as a problem of its own. A configuration counts only if the plain
  * recount accepts it, and an absence only if enumeration finds nothing either. */
 #include "engine/api/solver.h"
-#include "engine/queries/conflict.h"
+#include "engine/questions/conflict.h"
 #include "tests/support/enumerate.h"
 #include "tests/support/judge.h"
 #include "tests/support/suite.h"

@@ -1,5 +1,5 @@
 /* How a long run behaves: the progress that it reports, and the growth of the work of --top. */
-#include "engine/queries/top.h"
+#include "engine/questions/top.h"
 #include "engine/rbc.h"
 #include "rbc/base/random.h"
 #include "rbc/base/text.h"

@@ -1,5 +1,5 @@
 #include "engine/glpk/verify.h"
-#include "engine/run/method.h"
+#include "engine/solve/method.h"
 #include "rbc/base/random.h"
 #include "tests/support/enumerate.h"
 #include "tests/support/judge.h"

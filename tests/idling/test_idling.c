@@ -1,7 +1,7 @@
 /* Small problems with every rule, limit and what-if. The witness enumerates the counts, and asks
  * GLPK's rational simplex whether any levels suit them. */
 #include "engine/api/solver.h"
-#include "engine/queries/conflict.h"
+#include "engine/questions/conflict.h"
 #include "rbc/base/big_number.h"
 #include "tests/support/enumerate.h"
 #include "tests/support/judge.h"

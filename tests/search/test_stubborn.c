@@ -1,6 +1,6 @@
 /* Catalogues on which a branch on one count settles next to nothing. */
 #include "engine/rbc.h"
-#include "engine/run/method.h"
+#include "engine/solve/method.h"
 #include "rbc/base/random.h"
 #include "rbc/base/text.h"
 #include "rbc/model/catalog.h"

@@ -4,7 +4,7 @@
 
 #include "engine/cli/support/batch.h"
 #include "engine/run/report.h"
-#include "engine/run/result.h"
+#include "engine/solve/result.h"
 
 /* The columns that options add to every row of CSV. */
 typedef struct {

@@ -1,0 +1,71 @@
+#include "engine/questions/conflict_report.h"
+
+#include "engine/run/report.h"
+
+static const char *subject_of(const rbc_scenario *scenario, const rbc_condition *condition)
+{
+    switch (condition->kind) {
+    case RBC_CONDITION_BUDGET:
+    case RBC_CONDITION_KINDS:
+    case RBC_CONDITION_COUNT:
+        return NULL;
+    case RBC_CONDITION_LIMIT:
+        return scenario->catalog->resource_names[condition->other];
+    case RBC_CONDITION_NEED:
+        return scenario->catalog->resource_names[condition->subject];
+    case RBC_CONDITION_PATTERN:
+        return scenario->what_if->exclude.items[condition->subject];
+    default:
+        return scenario->catalog->component_names[condition->subject];
+    }
+}
+
+/* The amounts of a model whose variables were shifted would mean nothing to its author. */
+static bool find_nearest(const rbc_scenario *scenario, const rbc_condition *condition,
+                         rbc_number *out)
+{
+    *out = rbc_number_whole(rbc_wide_abs(condition->nearest));
+    if (condition->remedy == RBC_REMEDY_NONE || scenario->catalog->origin)
+        return false;
+    if (condition->kind == RBC_CONDITION_NEED)
+        return rbc_scenario_amount(scenario, condition->subject, condition->nearest, out);
+    if (condition->kind == RBC_CONDITION_LIMIT)
+        return rbc_scenario_amount(scenario, condition->other, -condition->nearest, out);
+    if (condition->kind == RBC_CONDITION_BUDGET)
+        return rbc_scenario_cost(scenario, condition->nearest, out);
+    return true;
+}
+
+rbc_status rbc_conflict_report(const rbc_scenario *scenario, const rbc_conflict *conflict,
+                               rbc_report **out, rbc_error *err)
+{
+    static const char *const kinds[] = {
+        [RBC_CONDITION_BUDGET] = "budget",     [RBC_CONDITION_KINDS] = "max-kinds",
+        [RBC_CONDITION_COUNT] = "max-count",   [RBC_CONDITION_LIMIT] = "at_most",
+        [RBC_CONDITION_PACK] = "pack",         [RBC_CONDITION_MIN_ORDER] = "min_order",
+        [RBC_CONDITION_REQUIRES] = "requires", [RBC_CONDITION_EXCLUDES] = "excludes",
+        [RBC_CONDITION_MIN] = "min",           [RBC_CONDITION_MAX] = "max",
+        [RBC_CONDITION_PATTERN] = "exclude",   [RBC_CONDITION_NEED] = "need"};
+    static const rbc_report_heading columns[] = {
+        {"kind", RBC_REPORT_TEXT},     {"subject", RBC_REPORT_TEXT},
+        {"other", RBC_REPORT_TEXT},    {"essential", RBC_REPORT_BOOLEAN},
+        {"nearest", RBC_REPORT_EXACT}, {"suffices", RBC_REPORT_BOOLEAN}};
+    rbc_report report = RBC_REPORT_OF(columns);
+    for (size_t k = 0; k < conflict->count; k++) {
+        const rbc_condition *condition = &conflict->conditions[k];
+        if (!condition->kept)
+            continue;
+        bool is_link =
+            condition->kind == RBC_CONDITION_REQUIRES || condition->kind == RBC_CONDITION_EXCLUDES;
+        rbc_number nearest;
+        bool has_nearest = find_nearest(scenario, condition, &nearest);
+        rbc_report_add_text(&report, kinds[condition->kind]);
+        rbc_report_add_text(&report, subject_of(scenario, condition));
+        rbc_report_add_text(&report,
+                            is_link ? scenario->catalog->component_names[condition->other] : NULL);
+        rbc_report_add_boolean(&report, condition->essential);
+        rbc_report_add_exact(&report, has_nearest, nearest);
+        rbc_report_add_boolean(&report, has_nearest && condition->remedy == RBC_REMEDY_FULL);
+    }
+    return rbc_report_finish(&report, out, err);
+}

@@ -1,0 +1,37 @@
+/* The most of one resource that can be had, found by asking whether ever larger needs can be met.
+ */
+#ifndef RBC_ENGINE_QUESTIONS_MAXIMIZE_H
+#define RBC_ENGINE_QUESTIONS_MAXIMIZE_H
+
+#include "engine/solve/method.h"
+
+#define RBC_NO_CEILING RBC_WIDE_MAX
+
+typedef struct {
+    int32_t resource;
+    rbc_wide *need;   /* the task's; this resource's entry ends up as the most that was reached */
+    rbc_wide ceiling; /* proved out of reach, or RBC_NO_CEILING */
+} rbc_maximum;
+
+static inline bool rbc_maximum_is_proved(const rbc_maximum *maximum)
+{
+    return maximum->need[maximum->resource] + 1 >= maximum->ceiling;
+}
+
+/* Whether any configuration meets the task. One whose numbers are too large is unknown. The steps
+ * are added to those in `answer`. */
+rbc_status rbc_probe(rbc_searcher *searcher, const rbc_task *task, rbc_answer *answer,
+                     rbc_error *err);
+
+/* `answer` holds a configuration that is valid but for this resource, and ends up with the one that
+ * has most of it. The task's step limit holds for each probe. If the first amount is too large,
+ * or the limits come before its levels, that is RBC_ERR_RANGE and nothing has changed. */
+rbc_status rbc_raise_need(rbc_searcher *searcher, const rbc_task *task, rbc_maximum *maximum,
+                          rbc_answer *answer, rbc_error *err);
+
+/* `answer` is infeasible, unknown, unbounded, or feasible with the most that was reached, at any
+ * cost. Part of the time limit is left for finding the cheapest. */
+rbc_status rbc_maximize(const rbc_model *model, const rbc_task *task, rbc_maximum *maximum,
+                        rbc_answer *answer, rbc_error *err);
+
+#endif

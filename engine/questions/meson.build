@@ -1,0 +1,13 @@
+sources += files(
+  'check.c',
+  'conflict.c',
+  'conflict_report.c',
+  'conflict_text.c',
+  'cost_queue.c',
+  'cover_index.c',
+  'maximize.c',
+  'most_yield.c',
+  'packing_reason.c',
+  'relaxation.c',
+  'top.c',
+)

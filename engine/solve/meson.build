@@ -1,0 +1,9 @@
+sources += files(
+  'idling.c',
+  'limited_searchers.c',
+  'method.c',
+  'model_copy.c',
+  'result.c',
+  'running.c',
+  'scenario.c',
+)

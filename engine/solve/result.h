@@ -1,0 +1,69 @@
+/* An answer in the user's terms. */
+#ifndef RBC_ENGINE_SOLVE_RESULT_H
+#define RBC_ENGINE_SOLVE_RESULT_H
+
+#include "engine/rbc.h"
+#include "engine/solve/scenario.h"
+
+typedef struct {
+    int32_t component;
+    int64_t count; /* never 0; a variable of an MPS or LP file may be negative */
+} rbc_use;
+
+/* The sum of the levels at which the units of a component that may idle run. */
+typedef struct {
+    int32_t component;
+    char *level; /* exact, as "3/2" or "2"; it may have more digits than an rbc_number holds */
+    double value;
+} rbc_running;
+
+typedef struct {
+    int32_t resource; /* of the catalogue: the one that stands for the item */
+    int64_t count;
+} rbc_held;
+
+/* Units of one component that each hold the same items. */
+typedef struct {
+    int32_t component;
+    int64_t units;
+    int32_t kinds;
+    const rbc_held *items; /* by rising resource */
+} rbc_unit_load;
+
+struct rbc_result {
+    const rbc_catalog *catalog;
+    rbc_outcome outcome;
+    rbc_verdict verdict;
+    bool has_cost, has_bound, has_amount; /* counts come with a cost */
+    bool cut_short;                       /* a limit ended the ranks early: there may be more */
+    rbc_number cost, bound, amount;
+    bool has_glpk_bound;
+    rbc_number glpk_bound; /* the cost below which GLPK found nothing */
+    int64_t nanoseconds, steps;
+    rbc_statistics *statistics; /* if they were asked for; only the first rank has them */
+    char *reason;
+    rbc_report *conflict;
+    char **faults;
+    size_t fault_count;
+    int32_t running_count, load_count;
+    rbc_running *running; /* by rising component; NULL if none may idle */
+    bool *fixed;          /* with `running`, per resource: it does not scale */
+    rbc_unit_load *loads; /* by rising component, in one block with their items; or NULL */
+    rbc_result *next;
+    int32_t used;
+    rbc_use uses[]; /* by rising component */
+};
+
+rbc_status rbc_result_create(const rbc_scenario *scenario, const rbc_answer *answer,
+                             rbc_result **out, rbc_error *err);
+
+/* NULL unless the component is in use and may idle. */
+const rbc_running *rbc_result_running_of(const rbc_result *result, int32_t component);
+
+/* What all units of a component provide by an entry of the catalogue's model, at their level and in
+ * the user's units. It is negative if they consume. */
+void rbc_result_flow(const rbc_result *result, int32_t component, int32_t entry, rbc_value *out);
+
+void rbc_value_set(rbc_value *value, rbc_number number);
+
+#endif
