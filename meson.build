@@ -85,7 +85,6 @@ endif
 
 sources = []
 subdir('rbc')
-rbc_sources = sources
 subdir('cases')
 subdir('search')
 subdir('engine')

@@ -21,38 +21,13 @@ if not get_option('fuzz')
   subdir_done()
 endif
 
-# The readers alone: instrumenting the solver would take longer than a short run does.
-readers = static_library(
-  'readers',
-  'fuzz.c',
-  rbc_sources,
-  files(
-    '../../cases/io/dataset.c',
-    '../../cases/io/dataset_reader.c',
-    '../../cases/io/library_export.c',
-    '../../cases/io/notation.c',
-    '../../cases/io/ranking_columns.c',
-    '../../cases/io/ranking_table.c',
-    '../../cases/io/xarff.c',
-    '../../cases/ranking/examples.c',
-    '../../cases/ranking/linear_extensions.c',
-    '../../cases/ranking/measures.c',
-    '../../cases/ranking/preferences.c',
-    '../../cases/ranking/ranking.c',
-    '../../engine/api/load.c',
-    '../../engine/glpk/exact_bounds.c',
-    '../../engine/glpk/guard.c',
-  ),
-  include_directories: root,
-  dependencies: dependencies,
-)
+shared = static_library('fuzz', 'fuzz.c', dependencies: core_dep)
 foreach name : targets
   executable(
     'fuzz_' + name,
     'fuzz_' + name + '.c',
-    link_with: readers,
+    link_with: shared,
     link_args: '-fsanitize=fuzzer',
-    include_directories: root,
-    dependencies: dependencies,
+    dependencies: core_dep,
   )
 endforeach
