@@ -60,7 +60,9 @@ threaded = [
 ]
 
 fs = import('fs')
-check = [dependency('check'), gnu_extensions]
+# Any change to the core links every test program again, which gold does in half the time.
+quick_linker = declare_dependency(link_args: cc.get_supported_link_arguments('-fuse-ld=gold'))
+check = [dependency('check'), gnu_extensions, quick_linker]
 support = static_library(
   'support',
   files(
