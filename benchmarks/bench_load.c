@@ -6,8 +6,8 @@
 #include "rbc/base/array.h"
 #include "rbc/base/random.h"
 #include "rbc/base/text.h"
-#include "rbc/io/csv/table.h"
 #include "rbc/io/stream/demand_stream.h"
+#include "rbc/io/table/table.h"
 #include "rbc/io/xlsx/workbook_writer.h"
 
 #include <stdio.h>

@@ -11,7 +11,7 @@
 #include "engine/api/load.h"
 #include "engine/library/library_build.h"
 #include "engine/solve/result.h"
-#include "rbc/io/csv/items_reader.h"
+#include "rbc/io/reader/items_reader.h"
 #include "rbc/io/stream/demand_stream.h"
 
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 #define RBC_CASES_IO_LIBRARY_EXPORT_H
 
 #include "cases/io/dataset_reader.h"
-#include "rbc/io/csv/table.h"
+#include "rbc/io/table/table.h"
 
 bool rbc_is_library_export(const rbc_table *table);
 rbc_status rbc_read_library_export(rbc_reader *reader, rbc_table *table, rbc_error *err);

@@ -1,7 +1,7 @@
 #include "cases/io/notation.h"
 
 #include "cases/ranking/measures.h"
-#include "rbc/io/csv/cell.h"
+#include "rbc/io/cell/cell.h"
 
 static const char SIGNS[] = ">~|";
 static const char NEUTRAL[] = "*";

@@ -4,7 +4,7 @@
 
 #include "cases/ranking/measures.h"
 #include "rbc/base/names.h"
-#include "rbc/io/csv/table.h"
+#include "rbc/io/table/table.h"
 
 typedef enum {
     RBC_AS_POSITIONS, /* L1, L2, ...: each label's position */

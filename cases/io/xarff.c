@@ -4,7 +4,7 @@
 #include "rbc/base/array.h"
 #include "rbc/base/ascii.h"
 #include "rbc/base/number.h"
-#include "rbc/io/csv/cell.h"
+#include "rbc/io/cell/cell.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,9 +2,9 @@
 
 #include "engine/api/load.h"
 #include "rbc/base/environment.h"
-#include "rbc/io/csv/limits_reader.h"
-#include "rbc/io/csv/side.h"
+#include "rbc/io/reader/limits_reader.h"
 #include "rbc/io/stream/sign_notes.h"
+#include "rbc/io/table/side.h"
 #include "rbc/model/catalog_store.h"
 #include "rbc/model/limited_model.h"
 

@@ -5,7 +5,7 @@
 #include "engine/api/option_set.h"
 #include "engine/solve/result.h"
 #include "rbc/base/environment.h"
-#include "rbc/io/csv/items_reader.h"
+#include "rbc/io/reader/items_reader.h"
 #include "rbc/io/stream/demand_stream.h"
 
 #include <math.h>

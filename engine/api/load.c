@@ -1,11 +1,11 @@
 #include "engine/api/load.h"
 
 #include "engine/glpk/exact_bounds.h"
-#include "rbc/io/csv/catalog_reader.h"
-#include "rbc/io/csv/roles.h"
 #include "rbc/io/format.h"
 #include "rbc/io/json/instance.h"
 #include "rbc/io/mip/mip_reader.h"
+#include "rbc/io/reader/catalog_reader.h"
+#include "rbc/io/table/roles.h"
 
 static rbc_status refuse_table_options(const rbc_source *source, rbc_error *err)
 {

@@ -1,6 +1,6 @@
 /* A table of items. What is accepted must have sizes that can be added up, and its own demand. */
 #include "engine/api/load.h"
-#include "rbc/io/csv/items_reader.h"
+#include "rbc/io/reader/items_reader.h"
 #include "rbc/model/catalog_items.h"
 #include "tests/fuzz/fuzz.h"
 

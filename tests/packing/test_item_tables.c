@@ -1,6 +1,6 @@
 /* Tables of items, as people write them. */
 #include "rbc/base/text.h"
-#include "rbc/io/csv/items_reader.h"
+#include "rbc/io/reader/items_reader.h"
 #include "rbc/model/catalog_items.h"
 #include "tests/support/reading.h"
 #include "tests/support/suite.h"

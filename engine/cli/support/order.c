@@ -1,7 +1,7 @@
 #include "engine/cli/support/order.h"
 
 #include "engine/api/solver.h"
-#include "rbc/io/csv/cell.h"
+#include "rbc/io/cell/cell.h"
 #include "rbc/io/xlsx/workbook_writer.h"
 #include "rbc/model/catalog_store.h"
 #include "rbc/model/configuration.h"

@@ -4,7 +4,7 @@
 #include "rbc/base/escape.h"
 #include "rbc/base/names.h"
 #include "rbc/base/text.h"
-#include "rbc/io/csv/heading.h"
+#include "rbc/io/table/heading.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 
 #include "rbc/base/array.h"
 #include "rbc/base/names.h"
-#include "rbc/io/csv/cell.h"
+#include "rbc/io/cell/cell.h"
 
 #include <inttypes.h>
 #include <setjmp.h>

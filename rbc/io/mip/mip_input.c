@@ -1,7 +1,7 @@
 #include "rbc/io/mip/mip_input.h"
 
 #include "rbc/base/ascii.h"
-#include "rbc/io/csv/cell.h"
+#include "rbc/io/cell/cell.h"
 
 #include <inttypes.h>
 #include <math.h>

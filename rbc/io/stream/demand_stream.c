@@ -1,8 +1,8 @@
 #include "rbc/io/stream/demand_stream.h"
 
-#include "rbc/io/csv/demands_reader.h"
 #include "rbc/io/format.h"
 #include "rbc/io/json/instance.h"
+#include "rbc/io/reader/demands_reader.h"
 #include "rbc/model/catalog_store.h"
 
 #include <assert.h>

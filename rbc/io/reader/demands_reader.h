@@ -1,0 +1,19 @@
+/* Demands as a table: a row each. */
+#ifndef RBC_IO_READER_DEMANDS_READER_H
+#define RBC_IO_READER_DEMANDS_READER_H
+
+#include "rbc/io/source.h"
+#include "rbc/model/demand.h"
+
+typedef struct rbc_demand_table rbc_demand_table;
+
+rbc_status rbc_demand_table_open(const rbc_catalog *catalog, rbc_source *source,
+                                 rbc_demand_table **out, rbc_error *err);
+void rbc_demand_table_close(rbc_demand_table *demands); /* accepts NULL */
+
+/* Sets what the row states, and leaves the rest. `*line` is where it stands, or 0 after the last.
+ */
+rbc_status rbc_demand_table_next(rbc_demand_table *demands, rbc_demand *demand, int64_t *line,
+                                 rbc_error *err);
+
+#endif

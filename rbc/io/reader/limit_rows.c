@@ -1,0 +1,101 @@
+#include "rbc/io/reader/limit_rows.h"
+
+#include "rbc/base/array.h"
+#include "rbc/io/reader/limits_reader.h"
+#include "rbc/io/table/side.h"
+#include "rbc/model/catalog_store.h"
+
+#include <inttypes.h>
+
+typedef struct rbc_stated_limit {
+    int32_t resource;
+    rbc_side side;
+    rbc_number amount;
+} stated_limit;
+
+/* The label is the row's name or, if it has none, stands in any other column. */
+static void find_label(rbc_limit_rows *rows, const rbc_table *table, int32_t name_column)
+{
+    rows->label = name_column;
+    rows->side = rbc_side_of_label(table->cells[name_column]);
+    for (int32_t i = 0; *table->cells[name_column] == '\0' && !rows->side && i < table->columns;
+         i++) {
+        rows->label = i;
+        rows->side = rbc_side_of_label(table->cells[i]);
+    }
+}
+
+rbc_status rbc_limit_rows_enter(rbc_limit_rows *rows, const rbc_table *table, int32_t name_column,
+                                int32_t price_column, rbc_error *err)
+{
+    const char *price = table->cells[price_column];
+    rows->side = RBC_NO_SIDE;
+    if (*price == '\0' || *table->cells[name_column] == '\0')
+        find_label(rows, table, name_column);
+    if (*price != '\0' && rows->label != price_column)
+        rows->side = RBC_NO_SIDE;
+    if (rows->side == RBC_NO_SIDE && rows->sides && *price != '\0')
+        return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                              "this row has a price, but stands below the limits in line %" PRId64
+                              "; move those to the foot, or give that row a price",
+                              rows->line);
+    if (rows->side == RBC_NO_SIDE)
+        return RBC_OK;
+    const char *label = table->cells[rows->label];
+    if (rows->sides & rows->side)
+        return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                              "'%.100s' is a second row of such limits; keep one", label);
+    if (!rows->sides)
+        rows->line = table->line;
+    rows->sides |= rows->side;
+    static const char *const kinds[] = {[RBC_AT_LEAST] = "lower limits",
+                                        [RBC_AT_MOST] = "upper limits",
+                                        [RBC_EXACTLY] = "exact amounts"};
+    rbc_table_note(table, "'%.100s' is read as %s", label, kinds[rows->side]);
+    return RBC_OK;
+}
+
+rbc_status rbc_limit_rows_read(rbc_limit_rows *rows, rbc_table *table, int32_t column,
+                               int32_t resource, const rbc_shared_unit *unit, rbc_error *err)
+{
+    const char *cell = table->cells[column];
+    if (column == rows->label || *cell == '\0' || rbc_says_no_limit(cell) ||
+        (rows->side == RBC_AT_MOST && rbc_cell_is_unlimited(cell)))
+        return RBC_OK;
+    if (resource < 0 && rbc_cell_classify(cell) == RBC_CELL_TEXT)
+        return RBC_OK;
+    if (resource < 0)
+        return rbc_table_fail(
+            table, err, RBC_ERR_INPUT,
+            "column '%.100s' is not read as a resource, so it takes no limit; empty the cell",
+            table->header[column]);
+    if (!rbc_reserve(rows->limits, rows->room, rows->count + 1))
+        return rbc_no_memory(err);
+    stated_limit *limit = &rows->limits[rows->count++];
+    *limit = (stated_limit){.resource = resource, .side = rows->side};
+    return rbc_limit_amount(table, column, unit, &limit->amount, err);
+}
+
+rbc_status rbc_limit_rows_attach(const rbc_limit_rows *rows, rbc_catalog **catalog, rbc_error *err)
+{
+    if (!rows->sides)
+        return RBC_OK;
+    (*catalog)->has_demands = true;
+    rbc_demand **demand = &(*catalog)->store->limits;
+    rbc_status status = rbc_demand_create(*catalog, demand, err);
+    for (size_t k = 0; k < rows->count && status == RBC_OK; k++) {
+        const stated_limit *limit = &rows->limits[k];
+        status = rbc_demand_bound(*demand, limit->resource, limit->side, limit->amount, err);
+    }
+    if (status != RBC_OK) {
+        rbc_catalog_destroy(*catalog);
+        *catalog = NULL;
+    }
+    return status;
+}
+
+void rbc_limit_rows_clear(rbc_limit_rows *rows)
+{
+    free(rows->limits);
+    *rows = (rbc_limit_rows){0};
+}

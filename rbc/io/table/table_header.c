@@ -1,0 +1,197 @@
+/* Finds a table's header among the titles and remarks above it, and with it the separator. */
+#include "rbc/base/text.h"
+#include "rbc/io/table/table_state.h"
+
+#include <inttypes.h>
+
+enum { SEARCHED_LINES = 100 }; /* not counting empty ones */
+
+typedef struct {
+    int64_t line;
+    char separator;
+    int32_t known, words, numbers, cells;
+} candidate;
+
+static bool is_better(const candidate *a, const candidate *b)
+{
+    if (a->known != b->known)
+        return a->known > b->known;
+    return a->words > b->words;
+}
+
+static candidate judge(const rbc_csv_row *record, rbc_headings headings)
+{
+    candidate c = {.separator = record->separator, .cells = record->count};
+    for (int32_t i = 0; i < record->count; i++) {
+        const char *cell = record->cells[i];
+        if (*cell == '\0')
+            continue;
+        bool known = headings.knows && headings.knows(headings.context, cell);
+        bool is_number = !known && rbc_cell_classify(cell) == RBC_CELL_NUMBER;
+        c.known += known;
+        c.numbers += is_number;
+        c.words += !is_number;
+    }
+    return c;
+}
+
+static bool occurs_outside_quotes(char c, const char *line, size_t length)
+{
+    bool quoted = false;
+    for (size_t i = 0; i < length; i++) {
+        quoted ^= line[i] == '"';
+        if (line[i] == c && !quoted)
+            return true;
+    }
+    return false;
+}
+
+/* With whichever separator suits it best. */
+static bool judge_line(rbc_csv_row *record, const char *line, size_t length, rbc_headings headings,
+                       candidate *best)
+{
+    *best = (candidate){0};
+    for (const char *separator = "\t;,"; *separator; separator++) {
+        bool is_default = *separator == ',' && best->cells <= 1;
+        if (!is_default && !occurs_outside_quotes(*separator, line, length))
+            continue;
+        record->separator = *separator;
+        if (!rbc_csv_row_split(record, line, length))
+            return false;
+        candidate c = judge(record, headings);
+        if (best->cells <= 1 || (c.cells > 1 && is_better(&c, best)))
+            *best = c;
+    }
+    return true;
+}
+
+static bool is_row_of(const candidate *row, const candidate *header)
+{
+    return row->numbers > 0 && row->cells == header->cells;
+}
+
+/* A pipe must not be read further than it takes to answer its first row. */
+static bool has_seen_enough(const candidate *best, const candidate *last, bool is_pipe)
+{
+    if (is_pipe)
+        return best->known > 0 || (best->line != last->line && is_row_of(last, best));
+    return best->known > 1 && best->line != last->line && is_row_of(last, best);
+}
+
+/* A row of data above the header would be lost without a word. */
+static rbc_status check_above(const rbc_source *source, const candidate *lines,
+                              const candidate *header, rbc_error *err)
+{
+    if (header == lines)
+        return RBC_OK;
+    const candidate *above = header - 1;
+    if (is_row_of(above, header) && above->numbers >= above->words && above->numbers > 1)
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "%s:%" PRId64 ": this looks like data, but the header is below it",
+                        rbc_source_name(source), above->line);
+    rbc_note(&rbc_source_options(source)->notes,
+             "%s:%" PRId64 ": this is the header; the lines above it are skipped",
+             rbc_source_name(source), header->line);
+    return RBC_OK;
+}
+
+/* A heading that is wrapped in its cell spreads the header over several lines. */
+typedef struct {
+    rbc_text text;    /* the lines so far */
+    candidate *first; /* NULL unless a quote is open */
+    int64_t line;
+} wrapped_row;
+
+/* Returns where the row began if this line closes a quote that an earlier one opened, or NULL. */
+static candidate *follow_quotes(wrapped_row *row, const char *line, size_t length, candidate *place)
+{
+    bool odd = false, starts_cell = false; /* the last quote does */
+    for (size_t i = 0; i < length; i++) {
+        if (line[i] == '"') {
+            odd = !odd;
+            starts_cell = i == 0 || strchr(",;\t", line[i - 1]);
+        }
+    }
+    candidate *closed = odd ? row->first : NULL;
+    if (!row->first && odd && starts_cell) {
+        row->first = place;
+        row->line = place->line;
+        row->text.length = 0;
+    }
+    if (row->first) {
+        rbc_text_add_bytes(&row->text, line, length);
+        rbc_text_add(&row->text, "\n");
+    }
+    if (closed)
+        row->first = NULL;
+    return closed;
+}
+
+/* The whole row takes the place of its lines, unless one of them makes a better header: the quotes
+ * were then strays in titles. */
+static bool join_lines(rbc_csv_row *record, const wrapped_row *row, rbc_headings headings,
+                       candidate *first, candidate **last, const candidate **best)
+{
+    candidate whole;
+    if (row->text.failed ||
+        !judge_line(record, row->text.bytes, row->text.length, headings, &whole))
+        return false;
+    if (*best && *best >= first) {
+        if ((*best)->known > whole.known)
+            return true;
+        *best = NULL;
+    }
+    whole.line = row->line;
+    *first = whole;
+    *last = first;
+    return true;
+}
+
+static rbc_status judge_lines(rbc_source *source, rbc_headings headings, candidate *lines,
+                              const candidate **best, rbc_error *err)
+{
+    rbc_csv_row record = {0};
+    wrapped_row wrapped = {0};
+    rbc_status status = RBC_OK;
+    for (candidate *next = lines; next < lines + SEARCHED_LINES;) {
+        const char *line;
+        size_t length;
+        if ((status = rbc_source_line(source, &line, &length, err)) != RBC_OK || !line)
+            break;
+        bool judged = judge_line(&record, line, length, headings, next);
+        next->line = rbc_source_line_number(source);
+        candidate *first = follow_quotes(&wrapped, line, length, next);
+        if (!judged || (first && !join_lines(&record, &wrapped, headings, first, &next, best))) {
+            status = rbc_no_memory(err);
+            break;
+        }
+        if (next->words + next->numbers == 0)
+            continue;
+        if (!*best || is_better(next, *best))
+            *best = next;
+        if (has_seen_enough(*best, next++, rbc_source_is_pipe(source)) && !wrapped.first)
+            break;
+    }
+    rbc_csv_row_clear(&record);
+    rbc_text_clear(&wrapped.text);
+    return status;
+}
+
+rbc_status rbc_find_header(rbc_source *source, rbc_headings headings, int64_t *line,
+                           char *separator, rbc_error *err)
+{
+    candidate lines[SEARCHED_LINES];
+    const candidate *best = NULL;
+    rbc_source_rewind(source);
+    rbc_status status = judge_lines(source, headings, lines, &best, err);
+    if (status != RBC_OK)
+        return status;
+    if (!best)
+        return rbc_fail(err, RBC_ERR_INPUT, "%s:1: the file is empty", rbc_source_name(source));
+    *line = best->line;
+    *separator = best->separator;
+    /* In a single column, `1,5` is two cells unless the user says otherwise. */
+    if (best->cells == 1 && rbc_source_options(source)->decimal == RBC_DECIMAL_COMMA)
+        *separator = ';';
+    return check_above(source, lines, best, err);
+}
