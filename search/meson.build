@@ -48,6 +48,7 @@ sources += files(
   'heuristics/primal.c',
   'heuristics/repair.c',
   'heuristics/simple_rounding.c',
+  'lp/debug_solution.c',
   'lp/dual_simplex.c',
   'lp/lu.c',
   'lp/node.c',

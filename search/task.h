@@ -113,6 +113,7 @@ typedef struct {
      * searches that add to a configuration can obey it. May be NULL. */
     bool (*reject)(void *context, const int64_t *counts);
     void *reject_context;
+    const int64_t *debug_solution; /* counts, for search/lp/debug_solution.h; usually NULL */
 } rbc_task;
 
 typedef struct {

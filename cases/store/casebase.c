@@ -3,6 +3,7 @@
 #include "rbc/base/array.h"
 #include "rbc/base/digest.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #define HASH_NONFATAL_OOM 1
@@ -123,6 +124,7 @@ static rbc_record *copy_record(const rbc_record *record)
     copy->prices = append(&end, record->prices, prices);
     copy->loads = append(&end, record->loads, loads);
     copy->name = append(&end, record->name, name);
+    assert(copy->load_length == 0 || copy->loads[0].is_head);
     return copy;
 }
 
@@ -136,6 +138,7 @@ static struct rbc_record_table_entry *find_entry(const rbc_record_table *records
 const rbc_record *rbc_casebase_find(const rbc_casebase *base, rbc_record_kind kind, uint64_t key)
 {
     const struct rbc_record_table_entry *entry = find_entry(&base->tables[kind], key);
+    assert(!entry || base->tables[kind].records[entry->position]->key == key);
     return entry ? base->tables[kind].records[entry->position] : NULL;
 }
 
@@ -159,6 +162,7 @@ static bool insert_record(rbc_record_table *records, const rbc_record *record)
         return false;
     }
     records->records[records->count++] = record;
+    assert(HASH_COUNT(records->table) == records->count);
     return true;
 }
 

@@ -50,7 +50,9 @@ static int by_shape(const void *one, const void *other)
 {
     const candidate *a = one;
     const candidate *b = other;
-    return a->shape != b->shape ? (a->shape < b->shape ? -1 : 1) : a->component - b->component;
+    if (a->shape != b->shape)
+        return a->shape < b->shape ? -1 : 1;
+    return a->component - b->component;
 }
 
 static bool in_proportion(const rbc_model *model, const rbc_aggregates *recipes,
@@ -98,9 +100,12 @@ static void consider(const rbc_model *model, const int32_t *users, rbc_aggregate
     int32_t entries = model->start[group->component + 1] - first;
     bool provides = false;
     bool consumes = false;
-    for (int32_t p = 0; p < entries; p++)
-        if (!is_common(model, users, first + p) && in_proportion(model, recipes, group, size, p))
-            *(model->amount[first + p] > 0 ? &provides : &consumes) = true;
+    for (int32_t p = 0; p < entries; p++) {
+        if (!is_common(model, users, first + p) && in_proportion(model, recipes, group, size, p)) {
+            provides |= model->amount[first + p] > 0;
+            consumes |= model->amount[first + p] < 0;
+        }
+    }
     if (provides && consumes)
         add_recipe(model, recipes, group, size);
 }

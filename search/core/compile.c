@@ -335,7 +335,10 @@ static void index_columns(rbc_program *program, int64_t entries)
     for (int32_t l = 0; l < program->clauses.start[program->clauses.count]; l++) {
         rbc_literal literal = program->clauses.literals[l];
         rbc_column *column = &program->column[literal.column];
-        *(literal.at_least ? &column->may_shrink : &column->may_grow) = false;
+        if (literal.at_least)
+            column->may_shrink = false;
+        else
+            column->may_grow = false;
     }
     for (int32_t j = 0; j < program->columns; j++)
         program->by_price[j] = j;

@@ -62,7 +62,7 @@ void rbc_tuning_start(rbc_tuning *tuning, const rbc_model *model, int32_t column
 /* Keeps the logarithm of a sample finite, and the sample within a float. */
 static float tame(double sample)
 {
-    return sample > 1 ? (float)(sample < 1e30 ? sample : 1e30) : 1;
+    return (float)fmin(fmax(sample, 1), 1e30);
 }
 
 static void move_average(float *average, double sample, float count)
@@ -73,7 +73,8 @@ static void move_average(float *average, double sample, float count)
 void rbc_tuning_remember(rbc_tuning *tuning, double margin, double rounding, double work)
 {
     rbc_averages *usual = &tuning->usual;
-    usual->demands += usual->demands < REMEMBERED_DEMANDS;
+    if (usual->demands < REMEMBERED_DEMANDS)
+        usual->demands++;
     move_average(&usual->margin, margin, usual->demands);
     move_average(&usual->rounding, rounding, usual->demands);
     move_average(&usual->work, work, usual->demands);

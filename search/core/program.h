@@ -94,6 +94,14 @@ static inline rbc_wide rbc_price_beside_totals(const rbc_program *program, int32
                : price % program->price_unit;
 }
 
+/* What one unit of column j adds to a total. */
+static inline rbc_wide rbc_share_in_total(const rbc_program *program, int32_t total, int32_t j)
+{
+    if (rbc_is_cost_in_units(program, total))
+        return rbc_price_beside_group(program, j) / program->price_unit;
+    return program->column[j].total == total;
+}
+
 rbc_status rbc_program_compile(const rbc_model *model, rbc_program *program, rbc_error *err);
 void rbc_program_clear(rbc_program *program);
 

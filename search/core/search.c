@@ -46,6 +46,7 @@ void rbc_search_reset(rbc_search *search, const rbc_task *task, rbc_error *err)
     search->stopped = search->found = false;
     search->wanted = search->cutoff = task->budget;
     search->bound = 0;
+    search->debug_solution = NULL;
     search->uncountable_cost = RBC_NO_BUDGET;
     search->obstacle = "floating point cannot decide a part of it";
     search->set_aside = 0;
@@ -57,6 +58,22 @@ void rbc_search_reset(rbc_search *search, const rbc_task *task, rbc_error *err)
     search->phase_began = task->statistics ? rbc_now() : 0;
 }
 
+#ifndef NDEBUG
+/* Counts say nothing of levels, so a program with those goes without. */
+static void take_debug_solution(rbc_search *search)
+{
+    const rbc_program *program = &search->program;
+    if (!search->task->debug_solution || program->levels > 0)
+        return;
+    int64_t *point = RBC_TAKE_ZEROS(&search->arena, int64_t, rbc_program_slots(program) + 1);
+    if (!point)
+        return;
+    rbc_program_values(program, search->task->debug_solution, point);
+    if (rbc_program_judge(program, point, search->net, &search->debug_cost) == RBC_POINT_VALID)
+        search->debug_solution = point;
+}
+#endif
+
 void rbc_search_begin(rbc_search *search, const rbc_task *task, rbc_error *err)
 {
     rbc_program *program = &search->program;
@@ -65,6 +82,9 @@ void rbc_search_begin(rbc_search *search, const rbc_task *task, rbc_error *err)
         program->need[i] = task->need[i];
     for (int32_t i = 0; i < program->model->resources && program->kinds_row >= 0; i++)
         program->need[program->kinds_row + 1 + i] = task->need[i] > 0;
+#ifndef NDEBUG
+    take_debug_solution(search);
+#endif
     rbc_search_exclude(search, program->contradictory ? RBC_NO_BUDGET : -1);
     if (task->advice.start && !search->stopped)
         rbc_search_offer_counts(search, task->advice.start);
@@ -187,6 +207,7 @@ bool rbc_search_offer_counts(rbc_search *search, const int64_t *counts)
 
 void rbc_search_exclude(rbc_search *search, rbc_wide cost)
 {
+    assert(!search->debug_solution || cost < search->debug_cost);
     if (cost >= search->bound)
         search->bound = cost == RBC_NO_BUDGET ? cost : cost + 1;
     search->stopped |= cost >= search->wanted;
@@ -266,6 +287,7 @@ rbc_status rbc_search_end(rbc_search *search, rbc_answer *answer)
         rbc_search_overflow(search);
     if (search->status != RBC_OK)
         return search->status;
+    assert(search->cutoff <= search->wanted && search->bound >= 0);
     answer->steps = search->steps;
     answer->bound = search->bound;
     answer->obstacle = rbc_search_may_step(search) ? search->obstacle : NULL;

@@ -54,6 +54,9 @@ typedef struct rbc_search {
     rbc_phase phase;
     int64_t phase_began; /* on rbc_now()'s clock, if the task wants statistics */
 
+    const int64_t *debug_solution; /* the task's, per column; or NULL */
+    rbc_wide debug_cost;
+
     int64_t *point; /* per column: the candidate that rbc_search_offer() judges */
     rbc_wide *net;  /* scratch, per row */
 } rbc_search;
@@ -145,6 +148,11 @@ static inline void rbc_search_release_scratch(rbc_search *search, rbc_arena_mark
 static inline rbc_wide rbc_search_improving(const rbc_search *search)
 {
     return search->found ? search->best_cost - 1 : search->wanted;
+}
+
+static inline bool rbc_debug_solution_is_wanted(const rbc_search *search)
+{
+    return search->debug_solution && search->debug_cost <= search->cutoff;
 }
 
 /* Searches under `cap` from now on, or under what is wanted if that is less. */

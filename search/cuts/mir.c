@@ -117,6 +117,7 @@ RBC_INLINE bool round_rows(rbc_search *search, const rbc_node *node, const doubl
         return false;
     /* A smaller need is valid too, and this one makes `fraction` exact. */
     fraction = floor(fraction * 0x1p40 - 1) * 0x1p-40;
+    assert(fraction > 0 && fraction < need - floor(need));
 
     round_columns(problem, side, fraction, cut->entries);
     cut->need = move_need(node, side, cut->entries, fraction * ceil(need), 1);

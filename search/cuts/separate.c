@@ -1,6 +1,7 @@
 #include "search/cuts/separate.h"
 
 #include "search/cuts/mir.h"
+#include "search/lp/debug_solution.h"
 
 #include <string.h>
 
@@ -134,6 +135,7 @@ RBC_INLINE int append_best(separator *s, rbc_problem *problem, rbc_node *node)
         candidate taken = s->candidates[best];
         if (!rbc_problem_add_cut(&s->search->arena, problem, taken.cut.entries, taken.cut.need))
             break;
+        assert(isfinite(taken.cut.need) && taken.depth > 0);
         rbc_node_add_row(s->search, node, problem->rows - 1, s->values);
         added++;
         s->search->work += (int64_t)s->count * (problem->stride + 16) / 8;
@@ -151,7 +153,7 @@ RBC_INLINE int append_best(separator *s, rbc_problem *problem, rbc_node *node)
 
 RBC_VECTORISED int rbc_cuts_add(rbc_search *search, rbc_problem *problem, rbc_node *node)
 {
-    assert(node->problem == problem);
+    assert(node->problem == problem && node->rows == problem->rows);
     rbc_arena *scratch = &search->scratch;
     rbc_arena_mark mark = scratch->at;
     separator s = {search, node, .values = RBC_TAKE(scratch, double, problem->stride)};
@@ -176,6 +178,8 @@ RBC_VECTORISED int rbc_cuts_add(rbc_search *search, rbc_problem *problem, rbc_no
     separate(&s);
     int added = append_best(&s, problem, node);
     rbc_search_leave(search, outer);
+    RBC_ASSERT_IF(rbc_debug_solution_in_node(search, node),
+                  rbc_debug_solution_meets_rows(search, problem));
     rbc_search_count(search, RBC_CUTS, added);
     rbc_search_release_scratch(search, mark);
     return added;
@@ -199,5 +203,6 @@ void rbc_cuts_remove_slack(rbc_search *search, rbc_problem *problem, rbc_node *n
         rename_surplus(node->basic, node->rows, problem->rows, row);
         rename_surplus(node->nonbasic, node->width, problem->rows, row);
     }
+    assert(node->rows == problem->rows);
     rbc_node_factorise(search, node);
 }

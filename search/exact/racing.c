@@ -42,6 +42,7 @@ static bool over_allowance(void *context)
 static void copy_tuning(const race *r, rbc_tuning *to, const rbc_tuning *from)
 {
     rbc_pseudocost *pseudocosts = to->pseudocosts;
+    assert(pseudocosts != from->pseudocosts);
     memcpy(pseudocosts, from->pseudocosts,
            sizeof *pseudocosts * rbc_program_slots(&r->exact->search.program));
     *to = *from;
@@ -53,6 +54,7 @@ static void copy_tuning(const race *r, rbc_tuning *to, const rbc_tuning *from)
 static double run(race *r, int32_t first, int32_t last)
 {
     rbc_search *search = &r->exact->search;
+    assert(0 <= first && first < last && last <= r->count);
     double excess = 0;
     for (int32_t d = first; d < last; d++) {
         rbc_task task = {.need = r->needs + (size_t)d * search->program.model->resources,
@@ -188,12 +190,14 @@ static rbc_status train(race *r, rbc_error *err)
 rbc_status rbc_exact_train(rbc_exact *exact, const rbc_wide *needs, int32_t count,
                            const rbc_limits *limits, rbc_error *err)
 {
+    assert(count >= RBC_LEAST_TRAINING && count <= RBC_MOST_TRAINING);
     const rbc_program *program = &exact->search.program;
     race r = {exact, needs, count, .limits = limits};
     r.counts = calloc((size_t)program->model->components + 1, sizeof *r.counts);
     r.start.pseudocosts =
         calloc((size_t)rbc_program_slots(program) + 1, sizeof *r.start.pseudocosts);
     rbc_status status = r.counts && r.start.pseudocosts ? train(&r, err) : rbc_no_memory(err);
+    assert(!exact->roots.teaches);
     free(r.counts);
     free(r.start.pseudocosts);
     return status;

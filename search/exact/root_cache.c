@@ -185,7 +185,10 @@ static bool drop_dominated(rbc_search *search, rbc_reach *reach, const int64_t *
     rbc_problem *all = spread_out(search, &search->arena, reach, lengths);
     if (!all)
         return false;
-    (search->program.kinds_row < 0 ? rbc_fix_dominated : fix_dominated_kinds)(search, all, effort);
+    if (search->program.kinds_row < 0)
+        rbc_fix_dominated(search, all, effort);
+    else
+        fix_dominated_kinds(search, all, effort);
     reach->columns = 0;
     for (int j = 0; j < all->columns; j++)
         if (all->upper[j] > 0)

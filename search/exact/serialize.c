@@ -53,6 +53,7 @@ rbc_status rbc_exact_export(rbc_exact *exact, void **data, size_t *size, rbc_err
 {
     const rbc_program *program = &exact->search.program;
     const rbc_tuning *tuning = &exact->search.tuning;
+    assert(exact->roots.count <= RBC_KEPT_ROOTS);
     header head = {LAYOUT, program->columns, program->rows, exact->roots.count,
                    .usual = tuning->usual};
     memcpy(head.settings, tuning->parameters, sizeof head.settings);

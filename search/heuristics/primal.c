@@ -162,7 +162,8 @@ static void construct(rbc_search *search, const rbc_node *root, int turn)
         rbc_repair_node(search, root);
         rbc_repair_node(search, NULL);
     }
-    if (turn == !is_chained && gap(search) > POOR_GAP)
+    int downstream_turn = is_chained ? 0 : 1; /* elsewhere, neighbourhoods come first */
+    if (turn == downstream_turn && gap(search) > POOR_GAP)
         dive(search, root, RBC_DIVE_DOWNSTREAM);
     else if (turn == 1 && !search->found)
         dive(search, root, RBC_DIVE_NEAREST);

@@ -185,8 +185,10 @@ static purchase consider(const repair *r, int32_t i, user provider)
         double before = rbc_wide_to_double(r->shortfall[model->resource[e]]);
         double after = before - (double)p.units * rbc_wide_to_double(model->amount[e]);
         double change = (after > 0 ? after : 0) - (before > 0 ? before : 0);
-        if (change != 0)
-            *(change > 0 ? &spent : &covered) += fabs(change) * r->worth[model->resource[e]];
+        if (change > 0)
+            spent += change * r->worth[model->resource[e]];
+        else if (change < 0)
+            covered -= change * r->worth[model->resource[e]];
     }
     r->search->work += 20 + 6 * (model->start[j + 1] - model->start[j]);
     if (spent / covered >= 0)

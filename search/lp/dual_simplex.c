@@ -37,7 +37,7 @@ RBC_INLINE int choose_leaving(const rbc_node *node, int32_t *restrict listed, do
     for (int c = 0; count > 1 && c < count; c++) {
         double outside = outside_by(node, listed[c]);
         double score = outside * outside / squared_length(node, listed[c]);
-        best += (listed[c] - best) & -(score > best_score);
+        best = rbc_pick(score > best_score, listed[c], best);
         best_score = rbc_max(score, best_score);
     }
     *sign = copysign(1, node->lower[rbc_slot(node->basic[best])] - node->value[best]);

@@ -32,6 +32,13 @@ RBC_INLINE double rbc_min(double a, double b)
     return a < b ? a : b;
 }
 
+/* `condition ? one : other`, but never by a jump, for a condition that cannot be predicted. */
+RBC_INLINE int rbc_pick(bool condition, int one, int other)
+{
+    int all_ones_if_true = -(int)condition;
+    return other + ((one - other) & all_ones_if_true);
+}
+
 RBC_INLINE double rbc_max(double a, double b)
 {
     return a > b ? a : b;

@@ -29,8 +29,14 @@ RBC_INLINE double bound_after(rbc_search *search, const rbc_node *node, rbc_dual
     const double *along = moves ? rbc_node_get_row(search, node, step.row) : node->reduced;
     if (search->arena.failed || !along)
         return -INFINITY;
-    double weight = moves && step.length == INFINITY ? 0 : 1;
-    double length = !moves ? 0 : weight == 0 ? step.sign : step.sign * step.length;
+    /* The duals become weight * reduced - length * along. Of a ray, only the direction counts. */
+    double weight = 1, length = 0;
+    if (moves && step.length == INFINITY) {
+        weight = 0;
+        length = step.sign;
+    } else if (moves) {
+        length = step.sign * step.length;
+    }
     int tight = 0;
     for (int k = 0; k < node->width; k++) {
         listed[tight] = k;

@@ -70,11 +70,7 @@ static void add_constraint(rbc_search *search, rbc_problem *problem, const doubl
 /* The entry of column j in the equation that defines a total. */
 static double share_in(const rbc_program *program, int32_t total, int32_t j)
 {
-    if (j == total)
-        return -1;
-    if (rbc_is_cost_in_units(program, total))
-        return rbc_wide_to_double(rbc_price_beside_group(program, j) / program->price_unit);
-    return program->column[j].total == total;
+    return j == total ? -1 : rbc_wide_to_double(rbc_share_in_total(program, total, j));
 }
 
 static void write_rows(rbc_search *search, rbc_problem *problem, const int32_t *place,

@@ -82,6 +82,14 @@ static bool dives_up(enumeration *e, double split)
     return split == e->largest_split;
 }
 
+/* Negative for a variable that need not be whole, or is whole once the counts are. */
+static int branching_priority(const enumeration *e, int variable)
+{
+    if (variable >= first_thin(e))
+        return INT32_MAX - variable;
+    return variable >= e->levels && variable < e->width ? variable : -1;
+}
+
 /* The row of the first fractional lattice form, or else of the dearest fractional count; or -1. */
 static int choose_fractional(const enumeration *e, const rbc_rational_lp *f)
 {
@@ -89,7 +97,7 @@ static int choose_fractional(const enumeration *e, const rbc_rational_lp *f)
     int best_rank = -1;
     for (int i = 1; i < f->rows; i++) {
         int v = f->basic[i];
-        int rank = v < e->levels ? -1 : v < e->width ? v : v >= first_thin(e) ? INT32_MAX - v : -1;
+        int rank = branching_priority(e, v);
         bool better =
             is_diving(e) && best >= 0 ? mpz_cmp(f->value[i], f->value[best]) < 0 : rank > best_rank;
         if (rank >= 0 && better && !mpz_divisible_p(f->value[i], f->denominator)) {
@@ -181,7 +189,8 @@ static bool enumerate_side(enumeration *e, rbc_rational_lp *f, int depth, int va
                            mpz_srcptr split, bool up)
 {
     rbc_rational_bounds *bounds = &f->bounds[variable];
-    *(up ? &bounds->has_lower : &bounds->has_upper) = true;
+    bounds->has_lower |= up;
+    bounds->has_upper |= !up;
     mpz_add_ui(up ? bounds->lower : bounds->upper, split, up);
     return enumerate(e, f, depth + 1);
 }

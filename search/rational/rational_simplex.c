@@ -271,10 +271,11 @@ static bool reach_extreme(rbc_rational_lp *f, int variable, int move, mpq_t extr
         int r = row_of(f, variable);
         int best = -1;
         for (int k = 0; k < f->width; k++) {
-            int gain =
-                r >= 0 ? slope(f, r, k) : (f->nonbasic[k] == variable) * (f->at_upper[k] ? -1 : 1);
-            if (r < 0 && f->nonbasic[k] == variable)
+            int gain = r >= 0 ? slope(f, r, k) : 0;
+            if (r < 0 && f->nonbasic[k] == variable) {
+                gain = f->at_upper[k] ? -1 : 1;
                 mpq_set_z(extreme, resting_value(f, k));
+            }
             if (gain == move && !is_fixed(f, k) && (best < 0 || f->nonbasic[k] < f->nonbasic[best]))
                 best = k;
         }

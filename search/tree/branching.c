@@ -1,5 +1,6 @@
 #include "search/tree/branching.h"
 
+#include "search/lp/debug_solution.h"
 #include "search/presolve/propagate.h"
 
 #include <string.h>
@@ -141,7 +142,7 @@ RBC_INLINE bool choose_fractional(rbc_search *search, const rbc_node *node, doub
     double best_score = -1;
     for (int c = 0; c < count; c++) {
         double score = weigh(search, node, listed[c], room, inverse_reduced, &candidates[c]);
-        best += (c - best) & -(score > best_score);
+        best = rbc_pick(score > best_score, c, best);
         best_score = rbc_max(score, best_score);
     }
     search->work += (int64_t)count * (12 + node->stride / 4);
@@ -267,6 +268,7 @@ static bool follow_bounds(rbc_search *search, rbc_node *node)
     rbc_box box = {bounds, bounds + problem->stride, .settled = node->settled};
     memcpy(box.lower, node->lower, sizeof(double) * problem->stride);
     memcpy(box.upper, node->upper, sizeof(double) * problem->stride);
+    bool held = rbc_debug_solution_in_node(search, node);
     /* A count takes its place by a clause, the last place bars the others by a row, and those
      * bar their counts by clauses again. */
     bool possible = search->program.kinds_row < 0 || rbc_propagate_clauses(search, problem, &box);
@@ -277,6 +279,8 @@ static bool follow_bounds(rbc_search *search, rbc_node *node)
         possible = rbc_propagate_clauses(search, problem, &box);
     if (possible && box.changes > 0)
         rbc_node_narrow_all(node, box.lower, box.upper);
+    RBC_ASSERT_IF(held && rbc_debug_solution_is_wanted(search),
+                  possible && rbc_debug_solution_in_node(search, node));
     node->settled = box.settled;
     rbc_arena_release(&search->arena, mark);
     return possible;
@@ -285,13 +289,18 @@ static bool follow_bounds(rbc_search *search, rbc_node *node)
 bool rbc_branch_take(rbc_search *search, rbc_node *node, const rbc_branch *branch, bool up)
 {
     int j = branch->column;
+    assert(j >= node->problem->levels && branch->split == floor(branch->split));
     rbc_search_count(search, RBC_TOTAL_BRANCHES, is_total(search, node, j));
     node->settled &= ~(up ? node->problem->consumes : node->problem->provides)[j];
-    if (branch->row >= 0)
-        *(up ? &node->lower[j] : &node->upper[j]) = branch->split + up;
-    else
-        rbc_node_narrow(node, j, up ? branch->split + 1 : node->lower[j],
-                        up ? node->upper[j] : branch->split);
+    double lower = up ? branch->split + 1 : node->lower[j];
+    double upper = up ? node->upper[j] : branch->split;
+    assert(node->lower[j] <= lower && lower <= upper && upper <= node->upper[j]);
+    if (branch->row >= 0) { /* no nonbasic has to follow a basic column's bounds */
+        node->lower[j] = lower;
+        node->upper[j] = upper;
+    } else {
+        rbc_node_narrow(node, j, lower, upper);
+    }
     return (node->problem->clauses.count == 0 && search->tuning.parameters[RBC_FOLLOW_ROWS] == 0) ||
            follow_bounds(search, node);
 }
@@ -302,7 +311,8 @@ void rbc_branch_learn(rbc_search *search, const rbc_node *node, const rbc_branch
     if (branch->row < 0 || !(gain < 1e30))
         return;
     rbc_pseudocost *history = &search->tuning.pseudocosts[node->problem->origin[branch->column]];
-    history->samples[up] += history->samples[up] < MOST_SAMPLES;
+    if (history->samples[up] < MOST_SAMPLES)
+        history->samples[up]++;
     float rate = (float)(rbc_max(gain, 0) / rbc_max(branch->distance[up], 1));
     history->gain[up] += (rate - history->gain[up]) / history->samples[up];
 }

@@ -1,6 +1,7 @@
 #include "search/tree/depth_first.h"
 
 #include "search/core/team.h"
+#include "search/lp/debug_solution.h"
 #include "search/lp/safe_bound.h"
 #include "search/rational/rational_search.h"
 #include "search/tree/branching.h"
@@ -29,11 +30,13 @@ static bool explore(rbc_search *search, rbc_node *node, position at, rbc_box_sta
 static bool restart(rbc_search *search, rbc_domain box, position at, rbc_allowance allowed)
 {
     rbc_arena_mark mark = search->arena.at;
+    bool held = rbc_debug_solution_in(search, box.problem, box.lower, box.upper);
     rbc_node root;
     rbc_box_state state = rbc_strengthen(search, box, allowed, &root);
     bool proved = state == RBC_BOX_EMPTY;
     if (!proved && !rbc_search_halted(search))
         proved = explore(search, &root, (position){at.depth + 1, at.nesting + 1, false}, state);
+    RBC_ASSERT_IF(held && proved, !rbc_debug_solution_is_wanted(search));
     rbc_arena_release(&search->arena, mark);
     return proved;
 }
@@ -93,6 +96,7 @@ static bool refuted(rbc_search *search, const rbc_node *node, const rbc_branch *
     double before = *bound;
     *bound = branch->split + up;
     bool empty = rbc_safe_prune(search, node, step, cutoff);
+    assert(!empty || !rbc_debug_solution_in_node(search, node));
     *bound = before;
     if (empty)
         rbc_branch_learn(search, node, branch, up,
@@ -165,6 +169,7 @@ static bool explore_copy(rbc_search *search, const rbc_job *job)
     position at = {side->at.depth + 1, side->at.nesting, true};
     rbc_arena_mark mark = search->arena.at;
     rbc_node child;
+    assert(at.depth <= MOST_DEPTH + MOST_NESTING && at.nesting <= MOST_NESTING + 1);
     bool proved = false;
     if (rbc_node_copy(search, side->node, &child)) {
         rbc_box_state state = descend(search, &child, side->branch, side->up);
@@ -205,7 +210,10 @@ static bool explore_without_copy(rbc_search *search, rbc_node *node, const rbc_b
     double *upper = RBC_COPY(&search->arena, node->upper, node->problem->stride);
     if (search->arena.failed)
         return false;
-    (branch->up_first ? upper : lower)[branch->column] = branch->split + !branch->up_first;
+    if (branch->up_first)
+        upper[branch->column] = branch->split;
+    else
+        lower[branch->column] = branch->split + 1;
     rbc_domain second = {node->problem, lower, upper, true};
     rbc_arena_mark mark = search->arena.at;
     bool proved = explore(search, node, (position){at.depth + 1, at.nesting, true},
@@ -274,8 +282,11 @@ static bool explore(rbc_search *search, rbc_node *node, position at, rbc_box_sta
 
 bool rbc_tree_search(rbc_search *search, rbc_node *node)
 {
+    bool held = rbc_debug_solution_in_node(search, node);
     shed_fixed_columns(search, node, (position){0}, search->tuning.usual.work / 2);
-    return explore(search, node, (position){0}, RBC_BOX_OPEN);
+    bool proved = explore(search, node, (position){0}, RBC_BOX_OPEN);
+    RBC_ASSERT_IF(held && proved, !rbc_debug_solution_is_wanted(search));
+    return proved;
 }
 
 bool rbc_tree_restart(rbc_search *search, rbc_domain box, int64_t effort)

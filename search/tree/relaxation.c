@@ -1,6 +1,7 @@
 #include "search/tree/relaxation.h"
 
 #include "search/cuts/separate.h"
+#include "search/lp/debug_solution.h"
 #include "search/lp/safe_bound.h"
 #include "search/presolve/presolve.h"
 
@@ -14,7 +15,7 @@ enum {
     PRESOLVE_SHARE = 24 /* dominance gets one part in this many of the work */
 };
 
-rbc_box_state rbc_tree_solve(rbc_search *search, rbc_node *node)
+static rbc_box_state solve(rbc_search *search, rbc_node *node)
 {
     if (!rbc_search_step(search))
         return RBC_BOX_UNSURE;
@@ -29,6 +30,16 @@ rbc_box_state rbc_tree_solve(rbc_search *search, rbc_node *node)
         return RBC_BOX_UNSURE;
     return cutoff == INFINITY || rbc_reduced_cost_fixing(search, node, cutoff) ? RBC_BOX_OPEN
                                                                                : RBC_BOX_EMPTY;
+}
+
+rbc_box_state rbc_tree_solve(rbc_search *search, rbc_node *node)
+{
+    bool held = rbc_debug_solution_in_node(search, node);
+    RBC_ASSERT_IF(held, rbc_debug_solution_meets_rows(search, node->problem));
+    rbc_box_state state = solve(search, node);
+    RBC_ASSERT_IF(held && rbc_debug_solution_is_wanted(search),
+                  state != RBC_BOX_EMPTY && rbc_debug_solution_in_node(search, node));
+    return state;
 }
 
 rbc_problem *rbc_restrict_to(rbc_search *search, rbc_domain box)
@@ -57,7 +68,8 @@ static rbc_box_state add_cuts(rbc_search *search, rbc_problem *problem, rbc_node
             return state;
         rbc_cuts_remove_slack(search, problem, root);
         gain = root->objective - before;
-        stalls = gain > STALLS * (gap < INFINITY ? gap : before - first) ? 0 : stalls + 1;
+        double yardstick = gap < INFINITY ? gap : before - first;
+        stalls = gain > STALLS * yardstick ? 0 : stalls + 1;
     }
     return RBC_BOX_OPEN;
 }
@@ -67,11 +79,14 @@ rbc_box_state rbc_strengthen(rbc_search *search, rbc_domain box, rbc_allowance a
 {
     int64_t work_limit = search->work + allowed.work;
     root->problem = NULL;
+    bool held = rbc_debug_solution_in(search, box.problem, box.lower, box.upper);
     rbc_problem *problem = rbc_restrict_to(search, box);
     if (problem) {
         int spare_rows = allowed.rounds > 0 ? SPARE_ROWS + problem->constraints : 0;
         problem = rbc_presolve(search, problem, spare_rows, allowed.work / PRESOLVE_SHARE);
     }
+    RBC_ASSERT_IF(held && rbc_debug_solution_is_wanted(search),
+                  problem || rbc_search_halted(search));
     if (!problem || !rbc_node_start(search, problem, root))
         return rbc_search_halted(search) ? RBC_BOX_UNSURE : RBC_BOX_EMPTY;
     rbc_node_crash_totals(search, root);

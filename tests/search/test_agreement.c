@@ -35,8 +35,8 @@ static rbc_exact *new_exact(void)
 /* Returns the optimum. */
 static rbc_wide check_agreement(int seed)
 {
-    rbc_wide optimum = cheapest_by_enumeration(&p.model, p.need, p.box);
-    rbc_task task = task_for(p.need);
+    rbc_wide optimum;
+    rbc_task task = task_with_optimum(&p, &optimum);
     rbc_exact *exact = new_exact();
     rbc_answer answer = solve_exactly(exact, task);
     expect_none(flaw_in_proof(&p.model, p.need, &answer, optimum), "exact", seed);
@@ -74,8 +74,8 @@ START_TEST(what_exact_keeps_from_earlier_demands_never_misleads_it)
         for (int demand = 0; demand < 12; demand++) {
             for (int i = 0; i < p.model.resources; i++)
                 p.need[i] = rbc_random_between(&random, -8, 16);
-            rbc_answer answer = solve_exactly(exact, task_for(p.need));
-            rbc_wide optimum = cheapest_by_enumeration(&p.model, p.need, p.box);
+            rbc_wide optimum;
+            rbc_answer answer = solve_exactly(exact, task_with_optimum(&p, &optimum));
             expect_none(flaw_in_proof(&p.model, p.need, &answer, optimum), "exact", seed);
         }
         rbc_exact_destroy(exact);
@@ -102,11 +102,11 @@ START_TEST(exact_says_nothing_untrue_under_limits_or_bad_advice)
 {
     for (int seed = 0; seed < seeds(1000); seed++) {
         random_problem(&p, seed, seed % 2 ? rules_for_seed(seed / 2) : 0);
-        rbc_wide optimum = cheapest_by_enumeration(&p.model, p.need, p.box);
+        rbc_wide optimum;
+        rbc_task task = task_with_optimum(&p, &optimum);
         rbc_exact *exact = new_exact();
         rbc_random random = {seed};
         int64_t guess[SMALL];
-        rbc_task task = task_for(p.need);
         task.advice.start = guess;
         for (task.max_steps = 0; task.max_steps < 8; task.max_steps += task.max_steps + 1) {
             for (int j = 0; j < p.model.components; j++)

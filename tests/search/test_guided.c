@@ -54,13 +54,14 @@ static rbc_wide draw_problem(int seed)
         draw_wide_problem(seed);
     else
         random_problem(&p, seed, seed % 2 ? rules_for_seed(seed / 2) : 0);
-    return cheapest_by_enumeration(&p.model, p.need, p.box);
+    return cheapest_counts(&p.model, p.need, p.box, p.cheapest);
 }
 
 static rbc_task advised_task(bool misled, int seed)
 {
     static misleader liar;
     rbc_task task = task_for(p.need);
+    task.debug_solution = p.cheapest;
     if (misled)
         task.advice = mislead(&liar, &p.model, seed);
     return task;

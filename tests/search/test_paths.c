@@ -9,6 +9,8 @@
 #include "tests/support/random_problem.h"
 #include "tests/support/suite.h"
 
+#include <signal.h>
+
 enum { RING = 3000, COMPONENTS = 2 * RING };
 enum { SPARSE_LP = 1, NO_COPIES = 2, TOTALS = 4, HEURISTICS = 8, THREADS = 16, ALL_PATHS = 31 };
 
@@ -59,8 +61,8 @@ START_TEST(every_mix_of_paths_agrees_with_enumeration)
     for (int seed = 0; seed < seeds(4000); seed++) {
         unsigned paths = (unsigned)seed / 2 % ALL_PATHS + 1;
         random_problem(&p, seed, seed % 2 ? rules_for_seed(seed / 2) : 0);
-        rbc_wide optimum = cheapest_by_enumeration(&p.model, p.need, p.box);
-        rbc_task task = task_for(p.need);
+        rbc_wide optimum;
+        rbc_task task = task_with_optimum(&p, &optimum);
         if (seed % 3 == 0)
             task.advice = mislead(&liar, &p.model, seed);
         rbc_answer answer = solve_model(&p.model, task, paths);
@@ -75,6 +77,27 @@ START_TEST(every_mix_of_paths_agrees_with_enumeration)
     }
     ck_assert(statistics.algorithms >> RBC_SPARSE_TREE & 1);
     ck_assert_int_gt(statistics.counts[RBC_NEIGHBOURHOOD_BOXES], 0);
+}
+END_TEST
+
+/* A kept root that lies about one amount makes the search prune the optimum: 3 of component 0. */
+START_TEST(a_wrong_prune_is_caught_by_the_debug_solution)
+{
+    start_problem(&p, 2, 1);
+    p.price[0] = 10, p.amounts[0][0] = 7, p.max[0] = p.box[0] = 9;
+    p.price[1] = 19, p.amounts[1][0] = 11, p.max[1] = p.box[1] = 9;
+    p.need[0] = 21;
+    finish_problem(&p);
+    rbc_wide optimum;
+    rbc_task task = task_with_optimum(&p, &optimum);
+    rbc_exact *exact = exact_on(&p.model, 0);
+    const rbc_problem *root;
+    rbc_search_begin(&exact->search, &task, NULL);
+    ck_assert(rbc_roots_get(&exact->roots, &exact->search, &root) == RBC_ROOT_READY);
+    root->matrix[0] = 6;
+    rbc_answer answer = solve_task(exact, task, 0); /* which aborts, unless in a release build */
+    ck_assert_str_eq(untruth(&p.model, p.need, &answer, optimum), "the bound is false");
+    rbc_exact_destroy(exact);
 }
 END_TEST
 
@@ -376,6 +399,11 @@ Suite *test_suite(void)
     Suite *suite = suite_create("paths");
     TCase *cases = tcase_create("paths");
     tcase_add_test(cases, every_mix_of_paths_agrees_with_enumeration);
+#ifdef NDEBUG
+    tcase_add_test(cases, a_wrong_prune_is_caught_by_the_debug_solution);
+#else
+    tcase_add_test_raise_signal(cases, a_wrong_prune_is_caught_by_the_debug_solution, SIGABRT);
+#endif
     tcase_add_loop_test(cases, few_prices_are_proved_with_or_without_a_common_factor, 0, 3);
     tcase_add_test(cases, threads_prove_the_cost_that_one_thread_does);
     tcase_add_loop_test(cases, a_basis_kept_from_the_last_demand_changes_no_cost, 0, 2);

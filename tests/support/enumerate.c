@@ -83,17 +83,32 @@ void enumerate(const rbc_model *model, const rbc_wide *need, const int64_t *box,
     }
 }
 
+typedef struct {
+    int32_t components;
+    rbc_wide cost;
+    int64_t *counts;
+} cheapest;
+
 static void keep_least(void *context, const int64_t *counts, rbc_wide cost)
 {
-    (void)counts;
-    rbc_wide *least = context;
-    if (*least == NO_CONFIGURATION || cost < *least)
-        *least = cost;
+    cheapest *least = context;
+    if (least->cost != NO_CONFIGURATION && cost >= least->cost)
+        return;
+    least->cost = cost;
+    for (int32_t j = 0; j < least->components; j++)
+        least->counts[j] = counts[j];
+}
+
+rbc_wide cheapest_counts(const rbc_model *model, const rbc_wide *need, const int64_t *box,
+                         int64_t *counts)
+{
+    cheapest least = {model->components, NO_CONFIGURATION, counts};
+    enumerate(model, need, box, keep_least, &least);
+    return least.cost;
 }
 
 rbc_wide cheapest_by_enumeration(const rbc_model *model, const rbc_wide *need, const int64_t *box)
 {
-    rbc_wide least = NO_CONFIGURATION;
-    enumerate(model, need, box, keep_least, &least);
-    return least;
+    int64_t counts[64];
+    return cheapest_counts(model, need, box, counts);
 }

@@ -16,4 +16,8 @@ void enumerate(const rbc_model *model, const rbc_wide *need, const int64_t *box,
 /* The least cost within `box`, or NO_CONFIGURATION. */
 rbc_wide cheapest_by_enumeration(const rbc_model *model, const rbc_wide *need, const int64_t *box);
 
+/* Likewise, and writes a configuration of that cost to `counts`, if there is one. */
+rbc_wide cheapest_counts(const rbc_model *model, const rbc_wide *need, const int64_t *box,
+                         int64_t *counts);
+
 #endif

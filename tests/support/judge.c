@@ -12,6 +12,14 @@ rbc_task task_for(const rbc_wide *need)
                       .limits.deadline = RBC_NEVER};
 }
 
+rbc_task task_with_optimum(small_problem *problem, rbc_wide *optimum)
+{
+    rbc_task task = task_for(problem->need);
+    *optimum = cheapest_counts(&problem->model, problem->need, problem->box, problem->cheapest);
+    task.debug_solution = *optimum == NO_CONFIGURATION ? NULL : problem->cheapest;
+    return task;
+}
+
 const char *untruth(const rbc_model *model, const rbc_wide *need, const rbc_answer *answer,
                     rbc_wide optimum)
 {

@@ -27,6 +27,8 @@ typedef struct {
     int64_t box[SMALL]; /* a valid configuration outside it has a smaller one that is no dearer */
     rbc_wide amounts[SMALL][SMALL]; /* by component, then resource; read by finish_problem() */
 
+    int64_t cheapest[SMALL]; /* written by task_with_optimum() */
+
     rbc_wide price[SMALL];
     int64_t min[SMALL], max[SMALL];
     rbc_rules rules[SMALL];
