@@ -74,11 +74,10 @@ foreach name : ['csv', 'glpk', 'svm']
 endforeach
 
 xlsx = [
-  dependency('libzip', version: '>=1.0', required: get_option('xlsx')),
+  dependency('libzip', version: '>=1.3', required: get_option('xlsx')),
   dependency('expat', version: '>=2.0', required: get_option('xlsx')),
-  dependency('xlsxwriter', required: get_option('xlsx')),
 ]
-has_xlsx = xlsx[0].found() and xlsx[1].found() and xlsx[2].found()
+has_xlsx = xlsx[0].found() and xlsx[1].found()
 if has_xlsx
   dependencies += xlsx
 endif

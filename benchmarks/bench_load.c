@@ -1,8 +1,8 @@
 /* Time and memory to load catalogues of two sizes, and to stream demands.
  *
  * Each measurement is a process of its own: the least CPU time of several, and the peak memory. */
-#include "engine/api/convert.h"
 #include "engine/api/load.h"
+#include "engine/rbc.h"
 #include "rbc/base/array.h"
 #include "rbc/base/random.h"
 #include "rbc/base/text.h"
@@ -79,33 +79,40 @@ static void write_sparse_instance(const char *path, int components)
     fclose(file);
 }
 
-static void add_row(rbc_text *cells, const char *const *row, int32_t columns)
+typedef struct {
+    rbc_table *table;
+    size_t row; /* that it is at */
+} cursor;
+
+/* The writer asks for the cells in order. */
+static rbc_sheet_cell next_cell(const void *context, size_t row, size_t column)
 {
-    rbc_text_print(cells, "%cS%c", RBC_XLSX_ROW, '\0');
-    for (int32_t i = 0; i < columns; i++) /* one that is no number is written as text */
-        rbc_text_print(cells, "%c%s%c", RBC_XLSX_NUMBER, row[i], '\0');
+    cursor *at = (cursor *)context;
+    for (bool found; at->row < row; at->row++)
+        rbc_table_next(at->table, &found, NULL);
+    const char *text = row == 0 ? at->table->header[column] : at->table->cells[column];
+    double number;
+    return rbc_double_parse(text, &number) ? (rbc_sheet_cell){NULL, number}
+                                           : (rbc_sheet_cell){text, 0};
 }
 
 static rbc_status save_as_workbook(const char *input, const char *output, rbc_error *err)
 {
     rbc_source *source;
-    rbc_table *table;
-    rbc_text cells = {0};
+    rbc_table *table, *ahead;
     rbc_status status = rbc_source_open(input, NULL, &source, err);
-    if (status != RBC_OK || (status = rbc_table_open(source, (rbc_headings){0}, &table, err)))
+    if (status != RBC_OK || (status = rbc_table_open(source, (rbc_headings){0}, &table, err)) ||
+        (status = rbc_table_twin(table, &ahead, err)))
         return status;
-    add_row(&cells, table->header, table->columns);
-    for (bool found; rbc_table_next(table, &found, err) == RBC_OK && found;)
-        add_row(&cells, table->cells, table->columns);
+    rbc_sheet_table sheet = {"S", 1, table->columns, next_cell, &(cursor){table, 0}};
+    for (bool found; rbc_table_next(ahead, &found, err) == RBC_OK && found;)
+        sheet.rows++;
+    rbc_text bytes = {0};
+    status = rbc_workbook_write(&sheet, 1, &bytes, err);
     FILE *file = create(output);
-    status = rbc_workbook_write(file, (const char *[]){"S", NULL}, cells.bytes, cells.length, err);
+    fwrite(bytes.bytes, 1, bytes.length, file);
     fclose(file);
     return status;
-}
-
-static rbc_status next_demand(void *stream, rbc_demand *demand, bool *found, rbc_error *err)
-{
-    return rbc_demand_stream_next(stream, demand, found, err);
 }
 
 /* Converts them if there is an `output`. The process ends after it, so nothing is freed. */
@@ -120,10 +127,8 @@ static rbc_status read_files(const char *input, const char *demands, const char 
     rbc_status status = rbc_input_load(input, NULL, &catalog, err);
     if (status == RBC_OK)
         status = rbc_demand_stream_open(catalog, demands, NULL, &stream, err);
-    if (status == RBC_OK && output) {
-        rbc_conversion conversion = {input, demands, output, .limits.deadline = RBC_NEVER};
-        return rbc_convert_problem(&conversion, catalog, next_demand, stream, err);
-    }
+    if (status == RBC_OK && output)
+        return rbc_catalog_write(catalog, stream, output, NULL, err);
     if (status == RBC_OK)
         status = rbc_demand_create(catalog, &demand, err);
     for (bool found = true; status == RBC_OK && found;)

@@ -322,7 +322,7 @@ RBC_API rbc_status rbc_library_file_prune(const char *path, const rbc_catalog *c
 RBC_API rbc_status rbc_library_file_info(const char *path, const rbc_catalog *catalog,
                                          const rbc_options *options, rbc_report **out,
                                          rbc_error *err);
-/** Replaces any library at `path`. */
+/** `path` is a new file, or one of the inputs. */
 RBC_API rbc_status rbc_library_file_merge(const char *path, const char *const *inputs, size_t count,
                                           rbc_report **out, rbc_error *err);
 RBC_API rbc_status rbc_library_file_export(const char *path, FILE *csv, rbc_error *err);

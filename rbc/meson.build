@@ -51,6 +51,7 @@ sources += files(
   'io/sheet_bytes.c',
   'io/source.c',
   'io/stream/demand_stream.c',
+  'io/stream/output_set.c',
   'io/stream/sign_notes.c',
   'model/catalog_items.c',
 )

@@ -1,6 +1,7 @@
 #include "cases/io/dataset_reader.h"
 
 #include "rbc/base/ascii.h"
+#include "rbc/base/text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -35,6 +36,76 @@ static rbc_status detect_xarff(rbc_source *source, bool *xarff, rbc_error *err)
         *xarff = starts_with(line, length, "@relation") || starts_with(line, length, "@attribute");
     }
     return RBC_OK;
+}
+
+/* scikit-lr's files have these in the place of a header. */
+typedef struct {
+    long rows, features, labels;
+} table_shape;
+
+/* A spreadsheet may have filled the line up with empty cells. */
+static bool parse_shape(const char *line, size_t length, table_shape *shape)
+{
+    while (length > 0 && strchr(", \t", line[length - 1]))
+        length--;
+    char text[32];
+    snprintf(text, sizeof text, "%.*s", (int)length, line);
+    long *counts[] = {&shape->rows, &shape->features, &shape->labels};
+    char *rest = text;
+    for (int k = 0; k < 3; k++) {
+        *counts[k] = strtol(rest, &rest, 10);
+        if (*counts[k] < 1 || *rest++ != (k < 2 ? ',' : '\0'))
+            return false;
+    }
+    return true;
+}
+
+/* Reads the rows under the header A1, A2, ..., L1, L2, ... */
+static rbc_status read_shaped_table(rbc_reader *reader, table_shape shape, rbc_error *err)
+{
+    rbc_source *source = reader->source, *headed = NULL;
+    const char *name = rbc_source_name(source), *line;
+    if (shape.labels > RBC_MAX_LABELS || shape.features > RBC_MAX_LINE / 16)
+        return rbc_fail(err, RBC_ERR_RANGE, "%s:1: there are too many features or labels", name);
+    rbc_text text = {0};
+    for (long k = 1; k <= shape.features; k++)
+        rbc_text_print(&text, "A%ld,", k);
+    for (long k = 1; k <= shape.labels; k++)
+        rbc_text_print(&text, "L%ld%c", k, k < shape.labels ? ',' : '\n');
+    long rows = 0;
+    size_t length;
+    rbc_status status;
+    while ((status = rbc_source_line(source, &line, &length, err)) == RBC_OK && line) {
+        rbc_text_print(&text, "%.*s\n", (int)length, line);
+        rows += length > 0;
+    }
+    if (status == RBC_OK && rows != shape.rows)
+        status = rbc_fail(err, RBC_ERR_INPUT, "%s:1: this line counts %ld rows, but %ld follow",
+                          name, shape.rows, rows);
+    rbc_read_options options = {.notes = rbc_source_options(source)->notes};
+    if (status == RBC_OK)
+        status = text.failed ? rbc_no_memory(err)
+                             : rbc_source_from_memory(name, text.bytes, text.length, &options,
+                                                      &headed, err);
+    rbc_text_clear(&text);
+    reader->source = headed;
+    if (status == RBC_OK)
+        status = rbc_read_ranking_table(reader, err);
+    reader->source = source;
+    rbc_source_close(headed);
+    return status;
+}
+
+static rbc_status read_table(rbc_reader *reader, rbc_error *err)
+{
+    const char *line;
+    size_t length;
+    table_shape shape;
+    rbc_status status = rbc_source_line(reader->source, &line, &length, err);
+    if (status == RBC_OK && line && parse_shape(line, length, &shape))
+        return read_shaped_table(reader, shape, err);
+    rbc_source_rewind(reader->source);
+    return status == RBC_OK ? rbc_read_ranking_table(reader, err) : status;
 }
 
 static void note_oddity(const rbc_reader *reader, rbc_oddity oddity, const char *what)
@@ -93,7 +164,7 @@ rbc_status rbc_dataset_read(rbc_dataset *dataset, rbc_source *source, rbc_error 
         status = detect_xarff(source, &xarff, err);
     if (status == RBC_OK) {
         rbc_source_rewind(source);
-        status = xarff ? rbc_read_xarff(&reader, err) : rbc_read_ranking_table(&reader, err);
+        status = xarff ? rbc_read_xarff(&reader, err) : read_table(&reader, err);
     }
     free(reader.present);
     return status == RBC_OK ? conclude(&reader, err) : status;

@@ -273,6 +273,6 @@ int64_t rbc_casefile_bytes(const rbc_casefile *file)
 void rbc_casefile_close(rbc_casefile *file)
 {
     if (file)
-        sqlite3_close(file->database.handle);
+        rbc_database_close_paused(&file->database);
     free(file);
 }

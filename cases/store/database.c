@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -37,6 +38,37 @@ static const char format_1[] =
 static const char format_2[] =
     ADD_LIST("cases", "rest") ADD_LIST("cases", "prices") ADD_LIST("solved", "rest")
         ADD_LIST("solved", "prices") ADD_LIST("cases", "loads") ADD_LIST("solved", "loads");
+
+/* SQLite keeps its locks for the whole process, so a child that was forked during a transaction
+ * would find the file locked for ever. Transactions share this lock, and a fork waits for it. */
+static pthread_rwlock_t fork_lock = PTHREAD_RWLOCK_INITIALIZER;
+
+static void before_fork(void)
+{
+    pthread_rwlock_wrlock(&fork_lock);
+}
+
+static void after_fork_in_parent(void)
+{
+    pthread_rwlock_unlock(&fork_lock);
+}
+
+static void after_fork_in_child(void)
+{
+    pthread_rwlock_init(&fork_lock, NULL);
+}
+
+static void watch_forks(void)
+{
+    pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+}
+
+static void put_off_forks(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_forks);
+    pthread_rwlock_rdlock(&fork_lock);
+}
 
 static void fail(rbc_database *database, rbc_status status, const char *what, const char *detail)
 {
@@ -154,8 +186,7 @@ static void remove_stale_journal(rbc_database *database)
 static void start_draft(rbc_database *database)
 {
     if (database->status == RBC_OK)
-        database->status =
-            rbc_output_open(&database->draft, database->path, NULL, 0, database->err);
+        database->status = rbc_output_open(&database->draft, database->path, database->err);
     if (database->draft.temporary)
         remove_stale_journal(database);
 }
@@ -225,6 +256,7 @@ static void read_header(rbc_database *database)
 rbc_database rbc_database_begin(const char *path, bool writing, rbc_error *err)
 {
     rbc_database database = {.path = path, .err = err};
+    put_off_forks();
     open_file(&database, writing);
     /* A writer takes its lock first: two that began as readers could only deadlock. */
     rbc_database_run(&database, writing ? "BEGIN IMMEDIATE" : "BEGIN");
@@ -239,14 +271,23 @@ void rbc_database_pause(rbc_database *database)
         sqlite3_db_release_memory(database->handle);
     }
     database->err = NULL;
+    pthread_rwlock_unlock(&fork_lock);
 }
 
 void rbc_database_resume(rbc_database *database, rbc_error *err)
 {
+    put_off_forks();
     database->status = RBC_OK;
     database->err = err;
     rbc_database_run(database, "BEGIN");
     read_header(database);
+}
+
+void rbc_database_close_paused(rbc_database *database)
+{
+    put_off_forks();
+    sqlite3_close(database->handle);
+    pthread_rwlock_unlock(&fork_lock);
 }
 
 void rbc_database_upgrade(rbc_database *database)
@@ -266,6 +307,7 @@ rbc_status rbc_database_end(rbc_database *database)
 {
     rbc_database_run(database, "COMMIT");
     sqlite3_close(database->handle); /* rolls back whatever was not committed */
+    pthread_rwlock_unlock(&fork_lock);
     if (database->status == RBC_OK && database->draft.temporary)
         database->status =
             rbc_output_commit_new(&database->draft, &database->overtaken, database->err);

@@ -38,6 +38,7 @@ rbc_database rbc_database_begin(const char *path, bool writing, rbc_error *err);
  * holds no lock. */
 void rbc_database_pause(rbc_database *database);
 void rbc_database_resume(rbc_database *database, rbc_error *err);
+void rbc_database_close_paused(rbc_database *database);
 
 /* Gives a blank file its tables, and one of an older format the columns that it lacks. */
 void rbc_database_upgrade(rbc_database *database);

@@ -1,5 +1,4 @@
-#include "engine/api/catalog_write.h"
-
+/* Writes a catalogue and its demands, as `rbc convert` does. */
 #include "engine/api/convert.h"
 #include "engine/api/load.h"
 #include "engine/api/watch.h"
@@ -26,10 +25,10 @@ static rbc_status convert(void *context, rbc_watch *watch, rbc_error *err)
     return status != RBC_OK && rbc_watch_is_stopped(watch) ? RBC_STOPPED : status;
 }
 
-rbc_status rbc_catalog_write_sparing(const rbc_catalog *catalog, rbc_demand_stream *demands,
-                                     const char *path, const char *input,
-                                     const rbc_options *options, rbc_error *err)
+rbc_status rbc_catalog_write(const rbc_catalog *catalog, rbc_demand_stream *demands,
+                             const char *path, const rbc_options *options, rbc_error *err)
 {
+    RBC_OWN_ENVIRONMENT;
     rbc_settings settings;
     rbc_settings_init(&settings);
     rbc_status status = rbc_options_expect(&options, "write", err);
@@ -40,9 +39,8 @@ rbc_status rbc_catalog_write_sparing(const rbc_catalog *catalog, rbc_demand_stre
     const char *file = demands ? rbc_demand_stream_file(demands) : "";
     call c = {catalog,
               demands,
-              {.input = input,
-               .demands = *file ? file : NULL,
-               .limit_table = rbc_options_text(options, "limits"),
+              {.demands = *file ? file : NULL,
+               .limit_table = demands ? rbc_demand_stream_other_file(demands) : NULL,
                .idle = settings.what_if.idle,
                .fixed = settings.what_if.fixed,
                .output = path,
@@ -51,11 +49,4 @@ rbc_status rbc_catalog_write_sparing(const rbc_catalog *catalog, rbc_demand_stre
         status = rbc_watch_run(options->stopper, convert, &c, err);
     rbc_settings_clear(&settings);
     return status;
-}
-
-rbc_status rbc_catalog_write(const rbc_catalog *catalog, rbc_demand_stream *demands,
-                             const char *path, const rbc_options *options, rbc_error *err)
-{
-    RBC_OWN_ENVIRONMENT;
-    return rbc_catalog_write_sparing(catalog, demands, path, NULL, options, err);
 }

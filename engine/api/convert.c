@@ -3,10 +3,10 @@
 #include "engine/solve/scenario.h"
 #include "rbc/base/array.h"
 #include "rbc/base/text.h"
-#include "rbc/io/atomic_file.h"
 #include "rbc/io/csv/csv_writer.h"
 #include "rbc/io/json/instance_writer.h"
 #include "rbc/io/mip/mip_writer.h"
+#include "rbc/io/stream/output_set.h"
 #include "rbc/model/limited_model.h"
 #include "search/exact/exact.h"
 
@@ -28,7 +28,7 @@ typedef struct {
     rbc_scenario scenario;
     rbc_limited_model limited; /* for `demand` */
     rbc_wide *need;
-    rbc_output outputs[2];
+    rbc_output_set files;
 } converter;
 
 static rbc_status next_demand(converter *c, rbc_demand *demand, bool *found, rbc_error *err)
@@ -39,43 +39,29 @@ static rbc_status next_demand(converter *c, rbc_demand *demand, bool *found, rbc
     return c->supplier(c->context, demand, found, err);
 }
 
-/* The output's name, with `suffix` before its extension. */
-static rbc_status open_output(converter *c, const char *suffix, rbc_output *output, rbc_error *err)
-{
-    const char *name = c->conversion->output, *extension = strrchr(name, '.');
-    const char *inputs[] = {c->conversion->input, c->conversion->demands,
-                            c->conversion->limit_table};
-    char *path = rbc_format("%.*s%s%s", (int)(extension - name), name, suffix, extension);
-    if (!path)
-        return rbc_no_memory(err);
-    rbc_status status = rbc_output_open(output, path, inputs, RBC_COUNT(inputs), err);
-    free(path);
-    return status;
-}
-
 static rbc_status write_instance(converter *c, rbc_error *err)
 {
-    rbc_output *output = &c->outputs[0];
-    rbc_status status = open_output(c, "", output, err);
+    FILE *stream;
+    rbc_status status = rbc_output_set_add(&c->files, "", &stream, err);
     if (status != RBC_OK)
         return status;
-    rbc_instance_write_catalog(output->stream, c->catalog);
+    rbc_instance_write_catalog(stream, c->catalog);
     bool found;
     for (bool first = true; (status = next_demand(c, c->demand, &found, err)) == RBC_OK && found;
          first = false)
-        rbc_instance_write_demand(output->stream, c->demand, first);
-    rbc_instance_write_end(output->stream);
-    return status == RBC_OK ? rbc_output_commit(output, err) : status;
+        rbc_instance_write_demand(stream, c->demand, first);
+    rbc_instance_write_end(stream);
+    return status;
 }
 
 static rbc_status write_demands_table(converter *c, rbc_error *err)
 {
-    rbc_output *output = &c->outputs[1];
+    FILE *stream = NULL;
     bool found;
     rbc_status status = next_demand(c, c->demand, &found, err);
     if (!found)
         return status;
-    status = open_output(c, "-demands", output, err);
+    status = rbc_output_set_add(&c->files, "-demands", &stream, err);
     rbc_csv_demands table = {0};
     if (status == RBC_OK)
         status = rbc_csv_demands_open(&table, c->catalog, err);
@@ -84,22 +70,20 @@ static rbc_status write_demands_table(converter *c, rbc_error *err)
         status = next_demand(c, c->demand, &found, err);
     }
     if (status == RBC_OK)
-        status = rbc_csv_demands_write(&table, output->stream, err);
+        status = rbc_csv_demands_write(&table, stream, err);
     rbc_csv_demands_close(&table);
-    if (status != RBC_OK)
-        return status;
-    rbc_note(&c->conversion->reading.notes, "the demands go to %s", output->path);
-    return rbc_output_commit(output, err);
+    if (status == RBC_OK)
+        rbc_note(&c->conversion->reading.notes, "the demands go to %s", c->files.files[1].path);
+    return status;
 }
 
 static rbc_status write_tables(converter *c, rbc_error *err)
 {
-    rbc_status status = open_output(c, "", &c->outputs[0], err);
+    FILE *stream;
+    rbc_status status = rbc_output_set_add(&c->files, "", &stream, err);
     if (status == RBC_OK)
-        status = rbc_csv_write_catalog(c->outputs[0].stream, c->catalog, err);
-    if (status == RBC_OK)
-        status = write_demands_table(c, err);
-    return status == RBC_OK ? rbc_output_commit(&c->outputs[0], err) : status;
+        status = rbc_csv_write_catalog(stream, c->catalog, err);
+    return status == RBC_OK ? write_demands_table(c, err) : status;
 }
 
 /* The cost of some configuration. If there is none, any cap keeps the program infeasible. */
@@ -148,18 +132,20 @@ static rbc_status linearise(converter *c, rbc_linear **linear, rbc_error *err)
     return status;
 }
 
-static rbc_status write_program(converter *c, const char *suffix, rbc_error *err)
+static rbc_status write_program(converter *c, bool is_only, rbc_error *err)
 {
+    FILE *stream;
     rbc_linear *linear = NULL;
     rbc_status status = linearise(c, &linear, err);
     if (status == RBC_OK)
         rbc_linear_restore_limits(linear, &c->limited);
     if (status == RBC_OK)
-        status = open_output(c, suffix, &c->outputs[0], err);
+        status = is_only ? rbc_output_set_add(&c->files, "", &stream, err)
+                         : rbc_output_set_add_numbered(&c->files, &stream, err);
     if (status == RBC_OK)
-        status = rbc_mip_write(c->outputs[0].stream, c->format, c->catalog, linear, err);
+        status = rbc_mip_write(stream, c->format, c->catalog, linear, err);
     rbc_linear_destroy(linear);
-    return status == RBC_OK ? rbc_output_commit(&c->outputs[0], err) : status;
+    return status;
 }
 
 static rbc_status write_programs(converter *c, rbc_error *err)
@@ -170,11 +156,9 @@ static rbc_status write_programs(converter *c, rbc_error *err)
         return rbc_fail(err, RBC_ERR_INPUT,
                         "an MPS or LP file needs a demand; give a DEMANDS file");
     int64_t count = 0;
+    c->files.comment = c->format == RBC_FILE_MPS ? "*" : "\\";
     while (status == RBC_OK && found && (status = next_demand(c, c->next, &found, err)) == RBC_OK) {
-        char suffix[24] = "";
-        if (++count > 1 || found)
-            snprintf(suffix, sizeof suffix, "-%" PRId64, count);
-        status = write_program(c, suffix, err);
+        status = write_program(c, ++count == 1 && !found, err);
         rbc_demand *written = c->demand;
         c->demand = c->next;
         c->next = written;
@@ -219,7 +203,9 @@ rbc_status rbc_convert_problem(const rbc_conversion *conversion, const rbc_catal
     if (rbc_format_of_name(conversion->output) == RBC_FILE_UNKNOWN)
         return rbc_fail(err, RBC_ERR_INPUT, "%s: the output must end in .json, .csv, .mps or .lp",
                         conversion->output);
+    const char *inputs[] = {conversion->demands, conversion->limit_table};
     converter c = {.conversion = conversion,
+                   .files = {conversion->output, inputs, RBC_COUNT(inputs), .catalog = catalog},
                    .format = rbc_format_of_name(conversion->output),
                    .catalog = catalog,
                    .supplier = supplier,
@@ -229,8 +215,9 @@ rbc_status rbc_convert_problem(const rbc_conversion *conversion, const rbc_catal
         status = c.format == RBC_FILE_JSON  ? write_instance(&c, err)
                  : c.format == RBC_FILE_CSV ? write_tables(&c, err)
                                             : write_programs(&c, err);
-    rbc_output_discard(&c.outputs[0]);
-    rbc_output_discard(&c.outputs[1]);
+    if (status == RBC_OK)
+        status = rbc_output_set_commit(&c.files, err);
+    rbc_output_set_clear(&c.files);
     rbc_limited_model_clear(&c.limited);
     rbc_scenario_clear(&c.scenario);
     free(c.need);

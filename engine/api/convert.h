@@ -8,7 +8,7 @@
 #include "rbc/model/demand.h"
 
 typedef struct {
-    const char *input, *demands; /* no output replaces these, or `limit_table`; each may be NULL */
+    const char *demands; /* no output replaces this, or `limit_table`; each may be NULL */
     const char *output;
     rbc_read_options reading; /* its notes also hear of files that have other names than `output` */
     rbc_limits limits;
@@ -21,7 +21,7 @@ typedef rbc_status rbc_demand_supplier(void *context, rbc_demand *demand, bool *
                                        rbc_error *err);
 
 /* Demands go to NAME-demands.csv beside NAME.csv. An MPS or LP file holds one demand, so several
- * make NAME-1.mps, NAME-2.mps and so on. Each file appears whole or not at all. */
+ * make NAME-1.mps, NAME-2.mps and so on. See output_set.h. */
 rbc_status rbc_convert_problem(const rbc_conversion *conversion, const rbc_catalog *catalog,
                                rbc_demand_supplier *supplier, void *context, rbc_error *err);
 

@@ -188,7 +188,8 @@ rbc_status rbc_demands_read(const rbc_catalog *catalog, const char *path, const 
     if (status == RBC_OK)
         status = open_stream(r, input, out, err);
     if (status == RBC_OK)
-        rbc_demand_stream_amend(*out, (rbc_amendment){apply_needs, close_reader, r});
+        rbc_demand_stream_amend(*out, (rbc_amendment){apply_needs, close_reader, r,
+                                                      rbc_options_text(&r->options, "limits")});
     else
         close_reader(r);
     return status;

@@ -30,6 +30,17 @@ static rbc_status translate(const rbc_reading *reading, rbc_read_options *option
     return RBC_OK;
 }
 
+/* Ends a reading that came to `status`. */
+static rbc_status keep_file(rbc_status status, const char *path, rbc_catalog **catalog,
+                            rbc_error *err)
+{
+    if (status == RBC_OK && (status = rbc_catalog_add_file(*catalog, path, err)) != RBC_OK) {
+        rbc_catalog_free(*catalog);
+        *catalog = NULL;
+    }
+    return status;
+}
+
 rbc_status rbc_catalog_load(const char *path, const rbc_reading *reading, rbc_catalog **out,
                             rbc_error *err)
 {
@@ -37,7 +48,9 @@ rbc_status rbc_catalog_load(const char *path, const rbc_reading *reading, rbc_ca
     *out = NULL;
     rbc_read_options options;
     rbc_status status = translate(reading, &options, err);
-    return status == RBC_OK ? rbc_input_load(path, &options, out, err) : status;
+    if (status == RBC_OK)
+        status = rbc_input_load(path, &options, out, err);
+    return keep_file(status, path, out, err);
 }
 
 rbc_status rbc_catalog_parse(const char *text, size_t size, const rbc_reading *reading,
@@ -73,7 +86,9 @@ rbc_status rbc_catalog_read(const char *path, const void *bytes, size_t size,
     *out = NULL;
     rbc_source *source;
     rbc_status status = open_table((rbc_input){path, bytes, size}, false, options, &source, err);
-    return status == RBC_OK ? rbc_input_read(source, out, err) : status;
+    if (status == RBC_OK)
+        status = rbc_input_read(source, out, err);
+    return keep_file(status, bytes ? NULL : path, out, err);
 }
 
 rbc_status rbc_catalog_read_items(const rbc_catalog *catalog, const char *path, const void *bytes,
@@ -87,7 +102,7 @@ rbc_status rbc_catalog_read_items(const rbc_catalog *catalog, const char *path, 
     if (status == RBC_OK)
         status = rbc_items_read(catalog, source, out, err);
     rbc_source_close(source);
-    return status;
+    return keep_file(status, bytes ? NULL : path, out, err);
 }
 
 void rbc_catalog_free(rbc_catalog *catalog)

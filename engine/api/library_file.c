@@ -3,6 +3,9 @@
 #include "engine/library/library.h"
 #include "engine/run/report.h"
 #include "rbc/base/environment.h"
+#include "rbc/io/atomic_file.h"
+
+#include <sys/stat.h>
 
 static int64_t count_proved(const rbc_record_table *solved)
 {
@@ -88,8 +91,19 @@ static rbc_status absorb_file(rbc_casebase *merged, const char *path, size_t *mo
     return status;
 }
 
-/* An old output is replaced in a transaction and not by renaming, which would strand its journal
- * and any process that has it open. */
+static rbc_status check_output(const char *path, const char *const *inputs, size_t count,
+                               rbc_error *err)
+{
+    struct stat file;
+    bool is_input = rbc_output_spare_inputs(path, inputs, (int)count, NULL) != RBC_OK;
+    if (is_input || stat(path, &file) != 0 || !S_ISREG(file.st_mode) || file.st_size == 0)
+        return RBC_OK;
+    return rbc_fail(
+        err, RBC_ERR_INPUT,
+        "%s: the output exists, and is no input; name it as one to add to it, or remove it", path);
+}
+
+/* An old output is added to in a transaction, so what others learn meanwhile is kept too. */
 rbc_status rbc_library_file_merge(const char *path, const char *const *inputs, size_t count,
                                   rbc_report **out, rbc_error *err)
 {
@@ -100,11 +114,11 @@ rbc_status rbc_library_file_merge(const char *path, const char *const *inputs, s
         return rbc_fail(err, RBC_ERR_INPUT, "there are no libraries to merge");
     rbc_casebase merged = {.format = RBC_CASEFILE_FORMAT};
     size_t most_demands = 0;
-    rbc_status status = RBC_OK;
+    rbc_status status = check_output(path, inputs, count, err);
     for (size_t i = 0; i < count && status == RBC_OK; i++)
         status = absorb_file(&merged, inputs[i], &most_demands, err);
     if (status == RBC_OK)
-        status = rbc_casefile_write(path, &merged, &(rbc_casefile_options){.replace = true}, err);
+        status = rbc_casefile_write(path, &merged, NULL, err);
     if (status == RBC_OK)
         status = describe(&merged, NULL, out, err);
     rbc_casebase_clear(&merged);

@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { SAVE_INTERVAL = 1000000000, LOADING_NANOSECONDS_A_BYTE = 10 };
 
@@ -133,7 +134,8 @@ rbc_status rbc_library_open(const rbc_catalog *catalog, const char *path, bool l
     rbc_library *library = calloc(1, sizeof *library);
     if (!library)
         return rbc_no_memory(err);
-    *library = (rbc_library){.catalog = catalog, .path = strdup(path), .learns = learn};
+    *library = (rbc_library){
+        .catalog = catalog, .path = strdup(path), .learns = learn, .process = getpid()};
     pthread_mutex_init(&library->lock, NULL);
     rbc_notes notes = {reading ? reading->note : NULL, reading ? reading->context : NULL};
     rbc_status status =
@@ -150,9 +152,15 @@ rbc_status rbc_library_open(const rbc_catalog *catalog, const char *path, bool l
     return RBC_OK;
 }
 
+/* A thread of the parent may have held the lock, and left the library half changed. */
+static bool is_inherited(const rbc_library *library)
+{
+    return library->process != getpid();
+}
+
 void rbc_library_free(rbc_library *library)
 {
-    if (!library)
+    if (!library || is_inherited(library))
         return;
     drop_snapshots(library);
     rbc_casefile_close(library->file);
@@ -243,6 +251,8 @@ rbc_status rbc_library_acquire(rbc_library *library, rbc_distance distance, rbc_
 
 void rbc_library_release(rbc_library *library, rbc_snapshot *held)
 {
+    if (is_inherited(library))
+        return;
     pthread_mutex_lock(&library->lock);
     release(held);
     pthread_mutex_unlock(&library->lock);

@@ -8,6 +8,7 @@
 #include "engine/rbc.h"
 
 #include <pthread.h>
+#include <sys/types.h>
 
 /* Cases are most of a library, and many solves need none. */
 typedef enum { RBC_SOLVED_DEMANDS, RBC_WITH_CASES, RBC_SCOPES } rbc_scope;
@@ -23,6 +24,7 @@ struct rbc_library {
     const rbc_catalog *catalog;
     char *path;
     bool learns;
+    pid_t process; /* that opened it */
 
     int64_t loading_time; /* about how long the cases take to read and index, in nanoseconds */
 

@@ -54,7 +54,7 @@ static char *put_xml(char *out, int32_t code)
     case '"':
         return stpcpy(out, "&quot;");
     case '\'':
-        return stpcpy(out, "&apos;");
+        return stpcpy(out, "&#39;"); /* Graphviz does not know &apos; */
     case '\t':
     case '\n':
     case '\r':

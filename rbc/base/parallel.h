@@ -8,8 +8,12 @@
 
 enum { RBC_MAX_THREADS = 1024 };
 
-/* How many cores this process may use: from 1 to RBC_MAX_THREADS. */
+/* How many cores this process may use, by its affinity and its quota: from 1 to RBC_MAX_THREADS. */
 int rbc_core_count(void);
+
+/* The cores' worth of time that Linux's control groups allow, or infinity. `groups` is a file like
+ * /proc/self/cgroup, and `mount` a folder like /sys/fs/cgroup. */
+double rbc_cpu_quota(const char *groups, const char *mount);
 
 /* `worker` is below the number of threads, and no two calls at once share one. */
 typedef rbc_status (*rbc_loop_body)(void *context, int worker, int64_t index, rbc_error *err);

@@ -11,6 +11,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef __linux__
+#include <sys/xattr.h>
+#endif
+
 enum { MOST_LINKS = 40 }; /* in a row, as in Linux */
 
 static rbc_status cannot_write(const char *path, int cause, rbc_error *err)
@@ -86,6 +90,18 @@ static bool is_standard_output(const char *path)
     return !path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
 }
 
+/* Such a stream may be a file that the shell has opened to add to. */
+static bool is_inherited_stream(const char *path)
+{
+    return strcmp(path, "/dev/stderr") == 0 || strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0;
+}
+
+const char *rbc_path_extension(const char *path)
+{
+    const char *name = path + folder_length(path), *dot = strrchr(name, '.');
+    return dot && dot > name ? dot : name + strlen(name);
+}
+
 bool rbc_outputs_collide(const char *path, const char *other)
 {
     return !(is_standard_output(path) && is_standard_output(other)) &&
@@ -105,13 +121,13 @@ rbc_status rbc_output_spare_inputs(const char *path, const char *const *inputs, 
 
 /* Beside the target, since a rename is atomic only within one file system. Unlike mkstemp(), this
  * leaves the permissions to the umask. */
-static int create_temporary(rbc_output *output)
+static int create_temporary(rbc_output *output, mode_t mode)
 {
     char *name = rbc_format("%.*s.rbc-%d-%llx.tmp", folder_length(output->target), output->target,
                             (int)getpid(), (unsigned long long)rbc_now());
     if (!name)
         return -1;
-    int descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    int descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     if (descriptor >= 0)
         output->temporary = name;
     else
@@ -119,44 +135,68 @@ static int create_temporary(rbc_output *output)
     return descriptor;
 }
 
+/* With such a list, the group's bits of the mode are only an upper limit. */
+static void keep_access_list(const char *path, int descriptor)
+{
+#ifdef __linux__
+    static const char name[] = "system.posix_acl_access";
+    char list[4096];
+    ssize_t size = getxattr(path, name, list, sizeof list);
+    if (size > 0)
+        (void)fsetxattr(descriptor, name, list, size, 0);
+    else
+        (void)fremovexattr(descriptor, name); /* the folder's default */
+#else
+    (void)path, (void)descriptor;
+#endif
+}
+
+/* As far as this user and this file system allow. Another group gets no more than everybody. */
+static void keep_access(const char *path, const struct stat *old, int descriptor)
+{
+    mode_t mode = old->st_mode & 0777;
+    bool has_group = fchown(descriptor, old->st_uid, old->st_gid) == 0 ||
+                     fchown(descriptor, (uid_t)-1, old->st_gid) == 0;
+    if (!has_group)
+        mode &= ~S_IRWXG | (mode & S_IRWXO) << 3;
+    keep_access_list(path, descriptor);
+    (void)fchmod(descriptor, mode);
+}
+
 /* Leaves the cause of a failure in errno. */
 static FILE *open_stream(rbc_output *output)
 {
     struct stat old;
     bool exists = stat(output->path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode))
-        return fopen(output->path, "we");
+    if (exists && (!S_ISREG(old.st_mode) || is_inherited_stream(output->path)))
+        return fopen(output->path, "ae");
     if (exists && access(output->path, W_OK) != 0)
         return NULL;
     char target[PATH_MAX];
     output->target = follow_links(output->path, target) ? strdup(target) : NULL;
-    int descriptor = output->target ? create_temporary(output) : -1;
+    int descriptor = output->target ? create_temporary(output, exists ? 0600 : 0666) : -1;
     if (descriptor < 0)
         return NULL;
     if (exists)
-        (void)fchmod(descriptor, old.st_mode & 0777); /* some file systems have no modes */
+        keep_access(target, &old, descriptor);
     FILE *stream = fdopen(descriptor, "w");
     if (!stream)
         close(descriptor);
     return stream;
 }
 
-rbc_status rbc_output_open(rbc_output *output, const char *path, const char *const *inputs,
-                           int input_count, rbc_error *err)
+rbc_status rbc_output_open(rbc_output *output, const char *path, rbc_error *err)
 {
     *output = (rbc_output){0};
     if (is_standard_output(path)) {
         output->stream = stdout;
         return RBC_OK;
     }
-    rbc_status status = rbc_output_spare_inputs(path, inputs, input_count, err);
-    if (status != RBC_OK)
-        return status;
     output->path = strdup(path);
     output->stream = output->path ? open_stream(output) : NULL;
     if (output->stream)
         return RBC_OK;
-    status = cannot_write(path, errno, err);
+    rbc_status status = cannot_write(path, errno, err);
     rbc_output_discard(output);
     return status;
 }
@@ -174,17 +214,24 @@ static int put_in_place(const rbc_output *output, bool replace)
 }
 
 /* Returns 0, or the cause. */
-static int finish_stream(rbc_output *output, bool replace)
+static int close_stream(rbc_output *output)
 {
     FILE *stream = output->stream;
+    if (!stream)
+        return 0;
     if (fflush(stream) != 0 || ferror(stream))
         return errno ? errno : EIO;
     if (output->temporary && fsync(fileno(stream)) != 0 && errno != EINVAL)
         return errno;
     output->stream = NULL;
-    if (stream != stdout && fclose(stream) != 0)
-        return errno;
-    int cause = output->temporary ? put_in_place(output, replace) : 0;
+    return stream == stdout || fclose(stream) == 0 ? 0 : errno;
+}
+
+static int finish(rbc_output *output, bool replace)
+{
+    int cause = close_stream(output);
+    if (cause == 0 && output->temporary)
+        cause = put_in_place(output, replace);
     if (cause != 0)
         return cause;
     free(output->temporary);
@@ -192,9 +239,15 @@ static int finish_stream(rbc_output *output, bool replace)
     return 0;
 }
 
+rbc_status rbc_output_flush(rbc_output *output, rbc_error *err)
+{
+    int cause = close_stream(output);
+    return cause == 0 ? RBC_OK : cannot_write(output->path, cause, err);
+}
+
 rbc_status rbc_output_commit(rbc_output *output, rbc_error *err)
 {
-    int cause = finish_stream(output, true);
+    int cause = finish(output, true);
     rbc_status status = cause == 0 ? RBC_OK : cannot_write(output->path, cause, err);
     rbc_output_discard(output);
     return status;
@@ -202,7 +255,7 @@ rbc_status rbc_output_commit(rbc_output *output, rbc_error *err)
 
 rbc_status rbc_output_commit_new(rbc_output *output, bool *taken, rbc_error *err)
 {
-    int cause = finish_stream(output, false);
+    int cause = finish(output, false);
     *taken = cause == EEXIST;
     rbc_status status = cause == 0 || *taken ? RBC_OK : cannot_write(output->path, cause, err);
     rbc_output_discard(output);

@@ -1,5 +1,7 @@
 #include "rbc/model/catalog.h"
 
+#include "rbc/base/array.h"
+#include "rbc/io/atomic_file.h"
 #include "rbc/model/catalog_store.h"
 
 #include <stdlib.h>
@@ -77,6 +79,26 @@ rbc_catalog *rbc_catalog_share(const rbc_catalog *base)
     return catalog;
 }
 
+rbc_status rbc_catalog_add_file(rbc_catalog *catalog, const char *path, rbc_error *err)
+{
+    rbc_catalog_store *store = catalog->store;
+    if (!rbc_reserve(store->files, store->file_room, store->file_count + 1))
+        return rbc_no_memory(err);
+    char *absolute = path && strcmp(path, "-") != 0 ? realpath(path, NULL) : NULL;
+    if (absolute)
+        store->files[store->file_count++] = absolute;
+    return RBC_OK;
+}
+
+rbc_status rbc_catalog_spare_files(const rbc_catalog *catalog, const char *output, rbc_error *err)
+{
+    rbc_status status = RBC_OK;
+    for (; catalog && status == RBC_OK; catalog = catalog->store->base)
+        status = rbc_output_spare_inputs(output, (const char *const *)catalog->store->files,
+                                         (int)catalog->store->file_count, err);
+    return status;
+}
+
 static void destroy_one(rbc_catalog *catalog)
 {
     rbc_catalog_store *store = catalog->store;
@@ -87,6 +109,9 @@ static void destroy_one(rbc_catalog *catalog)
     }
     rbc_names_clear(&store->resources);
     rbc_demand_destroy(store->limits);
+    for (size_t k = 0; k < store->file_count; k++)
+        free(store->files[k]);
+    free(store->files);
     const rbc_item_store *items = &store->items;
     void *arrays[] = {store->start,    store->resource, store->amount, store->price,
                       store->min,      store->max,      store->units,  store->rules,

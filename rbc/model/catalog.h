@@ -43,6 +43,11 @@ rbc_status rbc_catalog_match_resource(const rbc_catalog *catalog, const char *na
 rbc_number rbc_catalog_amount(const rbc_catalog *catalog, int32_t entry);
 rbc_number rbc_catalog_price(const rbc_catalog *catalog, rbc_wide scaled);
 
+/* While it is being read, notes a file that no output may replace. `path` may be NULL or "-". */
+rbc_status rbc_catalog_add_file(rbc_catalog *catalog, const char *path, rbc_error *err);
+/* Refuses an output that is one of those files. */
+rbc_status rbc_catalog_spare_files(const rbc_catalog *catalog, const char *output, rbc_error *err);
+
 void rbc_catalog_destroy(rbc_catalog *catalog); /* accepts NULL */
 
 #endif

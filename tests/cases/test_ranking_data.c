@@ -42,6 +42,8 @@ static const char *const alike[] = {
     "@attribute c {u,v}\n@end in\n@END bag\n@attribute x numeric\n@attribute L RANKING {L1,L2,L3}\n"
     "@data\n\"1,'u'\\n2,'v'\",1.5,L1>L2>L3\n?,-2,L2>L3>L1\n",
     "x,L1,L2,L3\n1.5,1,2,3\n-2,3,1,2\n",
+    "2,1,3\n1.5,1,2,3\n-2,3,1,2\n",
+    "2,1,3,\r\n1.5,1,2,3\r\n-2,3,1,2\r\n\r\n",
     "x,L1,L2,L3\n1.5,1,2,inf\n-2,+Infinity,1.0,2.0\n",
     "My data\n\nl3;X;l1;l2;id\n3;1,5;1;2;7\n;;;;\n2,0;\xe2\x88\x92"
     "2;3;1;8\n",

@@ -67,8 +67,7 @@ static const char *file_text(const char *path)
 
 static rbc_status convert(const char *input, const char *demands, const char *output)
 {
-    rbc_conversion conversion = {input, demands, output, .limits.deadline = RBC_NEVER};
-    return convert_files(&conversion, &err);
+    return convert_files(input, demands, output, &err);
 }
 
 static const char *const names[] = {"a b", "a_b", "=1+1", "end", "\"é\",\n", "2e1"};
@@ -157,6 +156,7 @@ START_TEST(a_trip_through_every_format_keeps_the_optimum)
         random_problem(&p, seed, rules_for_seed(seed) & ~(WITH_OWNED | WITH_KINDS));
         rbc_wide optimum = cheapest_by_enumeration(&p.model, p.need, p.box);
         write_problem(&p, "a.json");
+        unlink("b-demands.csv");
         MUST(convert("a.json", NULL, "b.csv"));
         MUST(convert("b.csv", "b-demands.csv", "c.json"));
         bool kept = optimum_in("c.json") == optimum;
@@ -273,7 +273,7 @@ START_TEST(a_replaced_file_keeps_its_mode_and_the_links_to_it)
     write_file("real", "old");
     ck_assert(chmod("real", 0640) == 0 && symlink("real", "link") == 0);
     rbc_output output;
-    MUST(rbc_output_open(&output, "link", NULL, 0, &err));
+    MUST(rbc_output_open(&output, "link", &err));
     fputs("new", output.stream);
     fflush(output.stream);
     ck_assert_str_eq(file_text("real"), "old");

@@ -33,8 +33,20 @@ limit=4000
 until [[ $(within $limit "$1" --version) == 0 ]]; do
     ((limit += 250))
 done
+least=$limit
 while code=$(within $limit "${predict[@]}") && [[ $code != 0 ]]; do
     [[ $code == 3 && $(<"$scratch/log") == *memory* ]] || fail "libsvm in $limit kB: exit code $code"
     ((limit += 250))
 done
 [[ $(<"$scratch/log") == "$expected" ]] || fail "libsvm in $limit kB predicts otherwise"
+
+# A workbook is built in memory. Either that runs out, or the workbook is whole.
+printf 'name,price,u\na,1,1\n' >"$scratch/catalog.csv"
+seq 0 10000 | sed 1s/.*/u/ >"$scratch/demands.csv"
+book=("$1" solve "$scratch"/{catalog,demands}.csv --threads 1 --output "$scratch/out/a.xlsx")
+for ((limit = least; ; limit += 1000)); do
+    code=$(within $limit "${book[@]}")
+    [[ $code != 0 && $(<"$scratch/log") != *'without workbooks'* ]] || break
+    [[ $code == 3 && $(<"$scratch/log") == *memory* ]] || fail "workbook in $limit kB: code $code"
+    [[ -z $(ls -A "$scratch/out") ]] || fail "workbook in $limit kB: an unfinished output is left"
+done

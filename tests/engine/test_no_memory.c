@@ -47,13 +47,11 @@ START_TEST(running_out_of_memory_is_an_error_that_leaves_no_file)
 {
     char folder[] = "/tmp/rbc-memory-XXXXXX", output[64];
     snprintf(output, sizeof output, "%s/%s", mkdtemp(folder), conversions[_i][2]);
-    rbc_conversion conversion = {conversions[_i][0], conversions[_i][1], output,
-                                 .limits.deadline = RBC_NEVER};
     int failures = 0;
     for (;; failures++) {
         rbc_error err = {""};
         countdown = failures;
-        rbc_status status = convert_files(&conversion, &err);
+        rbc_status status = convert_files(conversions[_i][0], conversions[_i][1], output, &err);
         bool reached = countdown < 0;
         countdown = -1;
         ck_assert_msg(status == (reached ? RBC_ERR_MEMORY : RBC_OK), "allocation %d: %s", failures,

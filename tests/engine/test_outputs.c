@@ -62,7 +62,7 @@ static const char *const printers[] = {
     "library build " INPUTS "--library n",
     "library info n",
     "library export n",
-    "library merge n --output m",
+    "library merge n --output n",
     "curve " INPUTS "--library n --plot p.svg",
     "rank evaluate trips.csv",
     "rank predict trips.csv new.csv",
@@ -105,6 +105,135 @@ START_TEST(the_name_of_the_output_chooses_the_format_unless_one_is_given)
         "for x in a.csv a.json a.jsonl 'b.csv --format json'; do rbc solve " RACK "--output $T/$x; "
         "done; cd $T; head -qc 6 a.csv a.json a.jsonl b.csv");
     ck_assert_str_eq(run.out, "name,s{\"name{\"name{\"name");
+}
+END_TEST
+
+static const char *const false_names[] = {
+    "solve " INPUTS "--output r.pdf",
+    "solve " INPUTS "--output r.tsv",
+    "solve " INPUTS "--output r.PDF --format csv",
+    "solve " INPUTS "--output r.xlsx --format json",
+    "check " INPUTS "--have web-1u=1 --output r.dot",
+    "generate --output r.xlsx",
+    "library export n --output r.json",
+    "curve " INPUTS "--folds 2 --plot r.png",
+};
+
+START_TEST(a_name_that_promises_another_format_is_refused)
+{
+    command_result run =
+        run_command(IN_SCRATCH "rbc %s; echo $?; ls -A | grep '^r\\.\\|tmp'", false_names[_i]);
+    ck_assert_str_eq(run.out, "3\n");
+    assert_contains(run.err, " r.");
+}
+END_TEST
+
+START_TEST(a_replaced_file_keeps_its_owner_group_and_mode)
+{
+    /* Only root may give a file away; anyone else compares their own. */
+    command_result run = run_command(
+        IN_SCRATCH
+        "echo old >r.csv; chown 12:34 r.csv; chmod 640 r.csv; stat -c %%u:%%g:%%a r.csv >was; "
+        "rbc solve " INPUTS
+        "--output r.csv && stat -c %%u:%%g:%%a r.csv | cmp - was && head -c 4 r.csv");
+    ck_assert_str_eq(run.out, "name");
+    run = run_command("cd $T; echo old >log; rbc solve " INPUTS
+                      "--output /dev/fd/3 3>>log; head -n 1 log");
+    ck_assert_str_eq(run.out, "old\n");
+}
+END_TEST
+
+static const char *const side_files[][2] = {
+    {"site.csv", "site-demands.csv"}, {"m.lp", "m-2.lp"}, {"m.mps", "m-1.mps"}};
+
+START_TEST(a_conversion_replaces_no_file_that_nobody_named)
+{
+    const char *named = side_files[_i][0], *other = side_files[_i][1];
+    command_result run = run_command(IN_SCRATCH "mkdir o; echo mine >o/%s; rbc convert " INPUTS
+                                                "--output o/%s; echo $?; cat o/*; ls -A o | wc -l",
+                                     other, named);
+    ck_assert_str_eq(run.out, "3\nmine\n1\n");
+    assert_contains(run.err, other);
+    run = run_command(
+        "cd $T; rm o/*; for n in 1 2; do rbc convert " INPUTS "--output o/%s || exit; done", named);
+    ck_assert_int_eq(run.code, 0);
+}
+END_TEST
+
+START_TEST(a_conversion_leaves_no_model_of_an_earlier_run)
+{
+    command_result run = run_command("cd $T; echo mine >'m[1]-9.lp'; for n in 1 4 2 1; do "
+                                     "rbc generate --demands $n --seed $n --output 'm[1].lp' && "
+                                     "echo $(LC_ALL=C ls -A | grep lp); done");
+    ck_assert_str_eq(run.out, "m[1]-9.lp m[1].lp\n"
+                              "m[1]-1.lp m[1]-2.lp m[1]-3.lp m[1]-4.lp m[1]-9.lp\n"
+                              "m[1]-1.lp m[1]-2.lp m[1]-9.lp\n"
+                              "m[1]-9.lp m[1].lp\n");
+}
+END_TEST
+
+START_TEST(a_conversion_that_fails_midway_changes_nothing)
+{
+    command_result run =
+        run_command(IN_SCRATCH "mkdir o; rbc convert " INPUTS "--output o/m.lp; cp -r o was; "
+                               "printf 'cores\\n1\\n2\\n3\\nx\\n' | rbc convert catalog.csv - "
+                               "--output o/m.lp; echo $?; diff -r o was");
+    ck_assert_str_eq(run.out, "3\n");
+}
+END_TEST
+
+START_TEST(a_merge_adds_to_an_input_and_wipes_nothing_else)
+{
+    command_result run = run_command(
+        IN_SCRATCH "rbc solve catalog.csv --need cores=1 --library all --learn && cp all was && "
+                   "rbc solve catalog.csv --need cores=2 --library new --learn && rbc library "
+                   "merge new --output all");
+    ck_assert_int_eq(run.code, 3);
+    run = run_command("cd $T && cmp all was && rbc library merge ./all new --output all >log && "
+                      "rbc library info all --format json");
+    assert_contains(run.out, "\"demands\":2,");
+}
+END_TEST
+
+START_TEST(every_library_command_takes_the_options_for_reading)
+{
+    command_result run = run_command(
+        "cd $T; printf 'part,usd,u,ok\\na,2,1,y\\nb,3,2,y\\nc,,9,y\\nd,1,9,n\\n' >c.csv; set -e; "
+        "o='--column name=part --column price=usd --where ok=y --skip-unpriced --format json'; "
+        "rbc solve c.csv $o --need u=5 --library n --learn; rbc library refresh c.csv --library n "
+        "$o; "
+        "rbc library prune c.csv --library n --size 1 $o; rbc library info n c.csv $o");
+    assert_contains(run.out, "\"stale\":0");
+}
+END_TEST
+
+START_TEST(a_closed_pipe_loses_no_learning_and_leaves_no_unfinished_file)
+{
+    command_result run = run_command(
+        IN_SCRATCH
+        "(echo cores; yes 8) | rbc solve catalog.csv - --library n --learn | head -n 1 >log; "
+        "rbc library info n --format json; mkfifo f; { exec <f; } & exec 3>f; wait; "
+        "rbc curve " INPUTS "--library n --per-demand --plot p.svg >&3; ls -A");
+    assert_contains(run.out, "\"demands\":1,");
+    ck_assert_ptr_null(strstr(run.out, ".tmp"));
+    ck_assert_ptr_null(strstr(run.err, "pipe\n"));
+}
+END_TEST
+
+static const char *const long_writers[] = {
+    "generate --demands 1000000000 --output o/a.json",
+    "generate --demands 1000000000 --output o/a.lp",
+    "experiment search-curve --runs 100000 --plot o/a.svg",
+};
+
+START_TEST(a_terminated_run_leaves_the_old_file_and_no_other)
+{
+    command_result run = run_command(
+        "cd $T; mkdir o; for x in json lp svg; do echo old >o/a.$x; done; rbc %s >log & "
+        "until ls -A o | grep -q tmp; do sleep 0.01; done; kill $!; wait $!; echo $?; "
+        "cat o/*; ls -A o | wc -l",
+        long_writers[_i]);
+    ck_assert_str_eq(run.out, "143\nold\nold\nold\n3\n");
 }
 END_TEST
 
@@ -163,6 +292,18 @@ Suite *test_suite(void)
                         RBC_COUNT(printers));
     tcase_add_test(cases, generate_writes_the_same_problem_in_the_format_of_the_name);
     tcase_add_test(cases, the_name_of_the_output_chooses_the_format_unless_one_is_given);
+    tcase_add_loop_test(cases, a_name_that_promises_another_format_is_refused, 0,
+                        RBC_COUNT(false_names));
+    tcase_add_test(cases, a_replaced_file_keeps_its_owner_group_and_mode);
+    tcase_add_loop_test(cases, a_conversion_replaces_no_file_that_nobody_named, 0,
+                        RBC_COUNT(side_files));
+    tcase_add_test(cases, a_conversion_leaves_no_model_of_an_earlier_run);
+    tcase_add_test(cases, a_conversion_that_fails_midway_changes_nothing);
+    tcase_add_test(cases, a_merge_adds_to_an_input_and_wipes_nothing_else);
+    tcase_add_test(cases, every_library_command_takes_the_options_for_reading);
+    tcase_add_test(cases, a_closed_pipe_loses_no_learning_and_leaves_no_unfinished_file);
+    tcase_add_loop_test(cases, a_terminated_run_leaves_the_old_file_and_no_other, 0,
+                        RBC_COUNT(long_writers));
     tcase_add_test(cases, a_kill_during_the_first_write_leaves_no_library_or_one_that_opens);
     tcase_add_test(cases, processes_that_create_one_library_at_once_lose_nothing);
     suite_add_tcase(suite, cases);

@@ -16,13 +16,14 @@ from decimal import Decimal
 from pathlib import Path
 
 import openpyxl
+import openpyxl.utils.escape
 
 RBC = str(Path(sys.argv[1]).resolve())
 HAS_WORKBOOKS = sys.argv[2] == "true"
 ROOT = Path.cwd()
 SHEETS = ROOT / "tests/data/sheets"
 OFFICE = ROOT / "examples/office/catalog.csv"
-AWKWARD = ["=1+1", 'a "b" \\N <i>&amp;', "007", "1e5", "日本, é"]
+AWKWARD = ["=1+1", 'a "b" \\N <i>&amp;', "007", "1e5", "日本, é O'Brien"]
 PARTS = """name,price,vendor,lead,ram,u
 a,1,Acme,9,512 MB,1
 b,2,Acme Ltd,4,2 GB,1
@@ -257,6 +258,27 @@ class Workbooks(Case):
         self.assertEqual(list(book["Balances"].values)[1:], [("all", "u", 5, 0, 4.5, 0.5, None)])
         self.assertEqual([row[:3] for row in book["Totals"].values][1:],
                          [("all", "optimal", 5), ("more", "infeasible", None)])
+
+    def test_what_xml_cannot_hold_is_escaped_in_a_workbook(self):
+        text = "a\uffff\x01_x0041_ \U0001f600"
+        self.write("c.csv", f"name,price,u,about\na,1,1,{text}\n")
+        self.solve("c.csv --need u=1 --output o.xlsx")
+        written = openpyxl.load_workbook(self.folder / "o.xlsx")["Order"]["H2"].value
+        self.assertEqual(openpyxl.utils.escape.unescape(written), text)
+
+    def test_a_text_too_long_for_a_cell_is_refused_by_its_place(self):
+        self.write("c.csv", f"name,price,u,about\na,1,1,{'x' * 40000}\n")
+        self.assertIn("Order!H2, under 'about'", self.refusal("c.csv --need u=1 --output o.xlsx"))
+
+    def test_a_workbook_that_cannot_be_written_leaves_the_old_one(self):
+        self.write("c.csv", "name,price,u\na,1,1\n")
+        self.write("d.csv", "u\n" + "".join(f"{k}\n" for k in range(1, 1500)))
+        self.write("o.xlsx", "old")
+        run = subprocess.run(["sh", "-c", 'ulimit -f 20; "$0" solve c.csv d.csv --output o.xlsx',
+                              RBC], cwd=self.folder, capture_output=True)
+        self.assertEqual(run.returncode, 3)
+        self.assertEqual((self.folder / "o.xlsx").read_text(), "old")
+        self.assertEqual(len(list(self.folder.iterdir())), 3)
 
 
 if __name__ == "__main__":

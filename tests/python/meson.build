@@ -23,7 +23,7 @@ if sanitizers.contains('address')
 endif
 
 python_tests = {
-  'python': ['docs', 'inputs', 'libraries', 'lifetime', 'options', 'ranker', 'results'],
+  'python': ['docs', 'inputs', 'libraries', 'lifetime', 'options', 'outputs', 'ranker', 'results'],
 }
 # Under a sanitizer these show nothing more.
 if sanitizers == 'none'

@@ -122,3 +122,10 @@ def test_a_curve_shows_its_plot_and_pickles(library, tmp_path):
     assert base64.b64decode(image).decode() == curve.svg
     assert curve._repr_html_().count("<tr>") == 1 + len(curve.rows)
     assert pickle.loads(pickle.dumps(curve)) == curve
+
+
+def test_merging_into_an_input_adds_to_it_and_no_other_library_is_wiped(rack, library, tmp_path):
+    every = rbc.Library.build(rack, rack_demands(2, seed=2), tmp_path / "all")
+    with pytest.raises(rbc.InputError, match="is no input"):
+        rbc.Library.merge([library], every)
+    assert rbc.Library.merge([every, library], every).info()["demands"] == 10

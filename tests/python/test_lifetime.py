@@ -216,3 +216,31 @@ def test_python_may_exit_while_a_daemon_thread_solves():
     """
     done = subprocess.run([sys.executable, "-c", script], cwd=os.path.dirname(__file__))
     assert done.returncode == 0
+
+
+FORK_WHILE_LEARNING = """
+import os, signal, sys, threading, rbc
+catalog, library = rbc.Catalog.read(sys.argv[1]), rbc.Library()
+has_learnt, is_over = threading.Event(), threading.Event()
+def learn():
+    while not is_over.is_set():
+        catalog.solve_many([{"cores": k} for k in range(1, 9)], library=library, learn=True)
+        has_learnt.set()
+thread = threading.Thread(target=learn)
+thread.start()
+has_learnt.wait()
+codes = []
+while len(codes) < 20 and not any(codes):
+    child = os.fork()
+    if child == 0:
+        signal.alarm(50)
+        os._exit(catalog.solve({"cores": 48}, library=library, learn=True).cost != 7270)
+    codes.append(os.waitpid(child, 0)[1])
+is_over.set()
+thread.join()
+sys.exit(any(codes))
+"""
+
+
+def test_a_child_that_is_forked_while_a_thread_learns_can_solve():
+    subprocess.run([sys.executable, "-c", FORK_WHILE_LEARNING, RACK], check=True)

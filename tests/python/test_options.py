@@ -199,11 +199,18 @@ def test_a_keyword_that_is_unknown_or_misplaced_is_refused(rack):
         rack.solve({"cores": 1}, top=[2, 3])
 
 
-def test_a_missing_value_is_the_default_and_an_idle_option_gets_a_note(rack):
-    assert rack.solve({"cores": 48}, budget=float("nan"), top=None, exclude=[]).cost == 7270
-    for missing in float("nan"), pandas.NA:
-        result = rack.solve({"cores": 48}, verify=missing, exclude=["compute-1u", missing])
-        assert (result.cost, result.glpk) == (7540, None)
+@pytest.mark.parametrize("missing", [float("nan"), pandas.NA], ids=repr)
+def test_none_is_the_default_and_nan_is_refused(rack, missing):
+    assert rack.solve({"cores": 48}, budget=None, top=None, exclude=[]).cost == 7270
+    for name, value in {
+        "budget": missing, "verify": missing, "exclude": ["web-1u", missing],
+        "max": {"web-1u": missing}, "need": {"ram_gb": missing},
+    }.items():
+        with pytest.raises(rbc.InputError, match=f"--{name}: .* is no value"):
+            rack.solve({"cores": 48}, **{name: value})
+
+
+def test_an_idle_option_gets_a_note(rack):
     with pytest.warns(rbc.Note) as notes:
         rack.solve({"cores": 48}, steps=5)
     assert run("solve", *ON_RACK, "--steps=5").stderr == f"rbc: note: {notes[0].message}\n"

@@ -107,3 +107,10 @@ def test_bad_use_is_refused():
     ]:
         with pytest.raises(rbc.InputError, match=message):
             call()
+
+
+def test_the_columns_of_a_frame_are_the_feature_names():
+    X, y = pandas.DataFrame({"a": [1, 2, 3], "b": [0, 1, 0]}), [[1, 2], [2, 1], [1, 2]]
+    ranker = rbc.LabelRanker().fit(X, y)
+    assert ranker.feature_names_in_.tolist() == ["a", "b"]
+    assert not hasattr(ranker.fit(X.to_numpy(), y), "feature_names_in_")

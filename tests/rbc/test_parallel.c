@@ -1,5 +1,10 @@
+#include "rbc/base/array.h"
 #include "rbc/base/parallel.h"
+#include "tests/support/command.h"
 #include "tests/support/suite.h"
+
+#include <math.h>
+#include <stdio.h>
 
 enum { COUNT = 1000, THREADS = 4 };
 
@@ -41,12 +46,38 @@ START_TEST(the_failure_with_the_lowest_index_is_returned)
 }
 END_TEST
 
+static const struct {
+    const char *files;
+    double cores;
+} quotas[] = {
+    {"echo 0::/ >groups; echo 150000 100000 >cpu.max", 1.5},
+    {"echo 0::/ >groups; echo max 100000 >cpu.max", INFINITY},
+    {"echo 0::/a/b >groups; echo 200000 100000 >a/cpu.max; echo max 100000 >a/b/cpu.max", 2},
+    {"echo 3:cpu,cpuacct:/docker/1 >groups; cd cpu; echo 50000 >cpu.cfs_quota_us; "
+     "echo 100000 >cpu.cfs_period_us",
+     0.5},
+    {"echo 3:cpu:/ >groups; cd cpu; echo -1 >cpu.cfs_quota_us; echo 100000 >cpu.cfs_period_us",
+     INFINITY},
+    {"true", INFINITY},
+};
+
+START_TEST(a_quota_is_found_in_either_version_of_control_groups)
+{
+    run_command("cd $T; mkdir -p a/b cpu; %s", quotas[_i].files);
+    char groups[1100];
+    snprintf(groups, sizeof groups, "%s/groups", scratch_folder());
+    ck_assert(rbc_cpu_quota(groups, scratch_folder()) == quotas[_i].cores);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("parallel");
     TCase *cases = tcase_create("parallel");
     tcase_add_loop_test(cases, every_index_is_visited_once, 1, THREADS + 1);
     tcase_add_loop_test(cases, the_failure_with_the_lowest_index_is_returned, 1, THREADS + 1);
+    tcase_add_loop_test(cases, a_quota_is_found_in_either_version_of_control_groups, 0,
+                        RBC_COUNT(quotas));
     suite_add_tcase(suite, cases);
     return suite;
 }

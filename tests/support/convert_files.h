@@ -2,28 +2,20 @@
 #ifndef RBC_TESTS_SUPPORT_CONVERT_FILES_H
 #define RBC_TESTS_SUPPORT_CONVERT_FILES_H
 
-#include "engine/api/convert.h"
-#include "engine/api/load.h"
-#include "rbc/io/stream/demand_stream.h"
+#include "engine/rbc.h"
 
-static inline rbc_status supply_from_stream(void *stream, rbc_demand *demand, bool *found,
-                                            rbc_error *err)
-{
-    return rbc_demand_stream_next(stream, demand, found, err);
-}
-
-static inline rbc_status convert_files(const rbc_conversion *conversion, rbc_error *err)
+static inline rbc_status convert_files(const char *input, const char *demands, const char *output,
+                                       rbc_error *err)
 {
     rbc_catalog *catalog = NULL;
     rbc_demand_stream *stream = NULL;
-    rbc_status status = rbc_input_load(conversion->input, &conversion->reading, &catalog, err);
+    rbc_status status = rbc_catalog_load(input, NULL, &catalog, err);
     if (status == RBC_OK)
-        status = rbc_demand_stream_open(catalog, conversion->demands, &conversion->reading, &stream,
-                                        err);
+        status = rbc_demands_open(catalog, demands, NULL, &stream, err);
     if (status == RBC_OK)
-        status = rbc_convert_problem(conversion, catalog, supply_from_stream, stream, err);
-    rbc_demand_stream_close(stream);
-    rbc_catalog_destroy(catalog);
+        status = rbc_catalog_write(catalog, stream, output, NULL, err);
+    rbc_demands_close(stream);
+    rbc_catalog_free(catalog);
     return status;
 }
 

@@ -1,14 +1,12 @@
 /* rbc convert */
-#include "engine/api/catalog_write.h"
 #include "engine/cli/support/workload.h"
 
 static cli_exit convert(cli_workload *workload)
 {
     const cli_arguments *arguments = workload->arguments;
     rbc_error err;
-    return cli_report(rbc_catalog_write_sparing(workload->catalog, workload->stream,
-                                                cli_text(arguments, "output"),
-                                                arguments->operands[0], &arguments->options, &err),
+    return cli_report(rbc_catalog_write(workload->catalog, workload->stream,
+                                        cli_text(arguments, "output"), &arguments->options, &err),
                       &err);
 }
 

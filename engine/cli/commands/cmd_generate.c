@@ -92,5 +92,6 @@ const cli_command cli_generate = {
         "An --output that ends in .csv, .mps or .lp is written as by 'rbc convert'.\n",
     .options = options,
     .groups = RBC_GROUP_OUTPUT | RBC_GROUP_SEED,
+    .extensions = ".json .csv .mps .lp",
     .run = generate,
 };

@@ -94,8 +94,8 @@ const cli_command cli_library_refresh = {
         "Their new cases replace all the old ones, and the search is trained again. The file\n"
         "changes only at the end, so Ctrl-C leaves it as it was.\n",
     .options = refresh_options,
-    .groups = RBC_GROUP_ITEMS | RBC_GROUP_STUDY | RBC_GROUP_FORMAT | RBC_GROUP_READING |
-              RBC_GROUP_SEED | RBC_GROUP_THREADS,
+    .groups = RBC_GROUP_ITEMS | RBC_GROUP_STUDY | RBC_GROUP_FORMAT | RBC_GROUP_SHEETS |
+              RBC_GROUP_READING | RBC_GROUP_SEED | RBC_GROUP_THREADS,
     .run = run_refresh,
 };
 
@@ -113,6 +113,6 @@ const cli_command cli_library_prune = {
         "It keeps the cases that best predict the rankings and costs of those around them.\n"
         "Solved demands and training stay, so `rbc library refresh` brings all cases back.\n",
     .options = prune_options,
-    .groups = RBC_GROUP_ITEMS | RBC_GROUP_FORMAT | RBC_GROUP_READING,
+    .groups = RBC_GROUP_ITEMS | RBC_GROUP_FORMAT | RBC_GROUP_SHEETS | RBC_GROUP_READING,
     .run = run_prune,
 };

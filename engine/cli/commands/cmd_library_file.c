@@ -45,9 +45,6 @@ static cli_exit merge(const cli_arguments *arguments)
 
 static cli_exit export(const cli_arguments *arguments)
 {
-    if (cli_chosen_format(arguments) == CLI_AS_JSON)
-        cli_note("%s will hold CSV, which is all that export writes",
-                 cli_text(arguments, "output"));
     rbc_error err;
     rbc_text csv = {0};
     FILE *stream = open_memstream(&csv.bytes, &csv.length);
@@ -67,12 +64,12 @@ const cli_command cli_library_info = {
     .operands = "FILE [INPUT]",
     .summary = "check a library and count what it holds",
     .details = "With a catalogue, it also counts what was learnt on other editions of it.\n",
-    .groups = RBC_GROUP_ITEMS | RBC_GROUP_FORMAT | RBC_GROUP_READING,
+    .groups = RBC_GROUP_ITEMS | RBC_GROUP_FORMAT | RBC_GROUP_SHEETS | RBC_GROUP_READING,
     .run = info,
 };
 
 static const rbc_option merge_options[] = {
-    {"output", RBC_OPTION_OUTPUT, "FILE", "the library to write; an old one is replaced",
+    {"output", RBC_OPTION_INPUT, "FILE", "a new library, or one of the inputs to add to",
      .required = true},
     {0},
 };
@@ -95,5 +92,6 @@ const cli_command cli_library_export = {
     .operands = "FILE",
     .summary = "write a library's cases and demands as CSV",
     .groups = RBC_GROUP_OUTPUT,
+    .extensions = ".csv",
     .run = export,
 };

@@ -254,5 +254,6 @@ const cli_command cli_solve = {
     .groups = RBC_GROUP_ITEMS | RBC_GROUP_NEED | RBC_GROUP_SEARCH | RBC_GROUP_WHAT_IF |
               RBC_GROUP_QUESTION | RBC_GROUP_OUTPUT | RBC_GROUP_SHEETS | RBC_GROUP_READING |
               RBC_GROUP_THREADS,
+    .extensions = CLI_TABLE_EXTENSIONS " .dot .xlsx",
     .run = run,
 };

@@ -25,6 +25,8 @@ typedef enum {
 
 typedef struct cli_arguments cli_arguments;
 
+#define CLI_TABLE_EXTENSIONS ".txt .log .out .csv .json .jsonl"
+
 typedef struct {
     const char *name;     /* one word or two: "solve", "library build" */
     const char *operands; /* such as "INPUT [DEMANDS]" or "FILE..."; it sets how many are taken */
@@ -32,6 +34,7 @@ typedef struct {
     const char *details;  /* more for its --help, in lines that each end with \n; or NULL */
     const rbc_option *options; /* those that are its alone; or NULL */
     unsigned groups;           /* those that it takes from rbc_option_table */
+    const char *extensions;    /* that --output may end in; NULL for CLI_TABLE_EXTENSIONS */
     /* Where operands are files, they count as inputs. The exit code is raised afterwards if the
      * output could not be written, or after Ctrl-C. */
     cli_exit (*run)(const cli_arguments *arguments);
@@ -91,8 +94,12 @@ void cli_progress(const char *format, ...) RBC_PRINTF(1);
 bool cli_progress_is_shown(void);
 void cli_clear_progress(void); /* messages and cli_write() do this themselves */
 
-void cli_catch_interrupts(void);
-/* Whether Ctrl-C was pressed. It fits rbc_limits.cancelled, and ignores its argument. */
+/* SIGTERM and SIGHUP leave a second to clear up in, and a closed pipe is a failed write. */
+void cli_catch_signals(void);
+bool cli_is_terminated(void);
+void cli_end_if_terminated(void); /* by that same signal */
+/* Whether Ctrl-C was pressed, or the run is being terminated. It fits rbc_limits.cancelled, and
+ * ignores its argument. */
 bool cli_interrupted(void *context);
 
 /* After an error, tells other threads to stop working and waiting for input. */
@@ -123,6 +130,8 @@ bool cli_flush(void);
 /* Runs a command between opening and closing its output. First refuses any output that is also an
  * input, or another output. */
 cli_exit cli_run(const cli_arguments *arguments);
+
+void cli_remove_unfinished_files(void); /* safe in a signal handler */
 
 /* Ends the program at once, and leaves no unfinished output. For where no error can be returned. */
 _Noreturn void cli_exit_without_memory(void);

@@ -6,7 +6,11 @@
 #include "rbc/model/catalog_store.h"
 #include "rbc/model/configuration.h"
 
+#include <math.h>
 #include <stdlib.h>
+
+/* A stored cell is its kind, its text and a zero byte. The first kind starts a row of a sheet. */
+enum { RBC_XLSX_ROW = 'r', RBC_XLSX_TEXT = 't', RBC_XLSX_NUMBER = 'n' };
 
 #define ORDER "Order"
 #define BALANCES "Balances"
@@ -226,12 +230,60 @@ rbc_status cli_add_workbook_rows(const cli_turn *turn, const char *name, const r
     return status == RBC_OK ? add_order(turn, ORDER, name, result, extras, err) : status;
 }
 
+typedef struct {
+    rbc_sheet_table table;
+    const char **cells;
+    size_t count, room;
+} sheet;
+
+static rbc_sheet_cell cell_at(const void *context, size_t line, size_t column)
+{
+    const sheet *s = context;
+    const char *cell = s->cells[line * s->table.columns + column];
+    rbc_number number;
+    if (*cell == RBC_XLSX_NUMBER && rbc_number_parse(cell + 1, &number, NULL) == RBC_OK)
+        return (rbc_sheet_cell){NULL, rbc_number_to_double(number)};
+    return (rbc_sheet_cell){cell + 1, NAN};
+}
+
+static bool gather_sheet(sheet *s, const char *name, const rbc_text *cells)
+{
+    s->table = (rbc_sheet_table){.name = name, .cell = cell_at, .context = s};
+    bool is_ours = false;
+    for (const char *cell = cells->bytes; cell < cells->bytes + cells->length;
+         cell += strlen(cell) + 1) {
+        if (*cell == RBC_XLSX_ROW) {
+            is_ours = strcmp(cell + 1, name) == 0;
+            s->table.rows += is_ours;
+        } else if (is_ours) {
+            if (!rbc_reserve(s->cells, s->room, s->count + 1))
+                return false;
+            s->cells[s->count++] = cell;
+            s->table.columns += s->table.rows == 1;
+        }
+    }
+    return true;
+}
+
 cli_exit cli_write_workbook(const rbc_text *cells, cli_extras extras)
 {
-    const char *const sheets[] = {ORDER, BALANCES, TOTALS, extras.loads ? LOADS : NULL, NULL};
+    const char *const names[] = {ORDER, BALANCES, TOTALS, LOADS};
+    sheet sheets[4] = {0};
+    rbc_sheet_table tables[4];
+    int count = extras.loads ? 4 : 3;
+    bool has_room = !cells->failed;
+    for (int k = 0; k < count && has_room; k++) {
+        has_room = gather_sheet(&sheets[k], names[k], cells);
+        tables[k] = sheets[k].table;
+    }
     rbc_error err;
+    rbc_text file = {0};
     rbc_status status =
-        cells->failed ? rbc_no_memory(&err)
-                      : rbc_workbook_write(cli_output(), sheets, cells->bytes, cells->length, &err);
+        has_room ? rbc_workbook_write(tables, count, &file, &err) : rbc_no_memory(&err);
+    if (status == RBC_OK)
+        cli_write(&file);
+    rbc_text_clear(&file);
+    for (int k = 0; k < count; k++)
+        free(sheets[k].cells);
     return cli_report(status, &err);
 }

@@ -10,14 +10,55 @@
 #include <unistd.h>
 
 static cli_file output;
-static char unfinished[PATH_MAX]; /* its temporary name, which outlasts it for a signal handler */
+/* The temporary names of that and of a plot or trace, which outlast them for a signal handler. */
+static char unfinished[2][PATH_MAX];
 static bool is_terminal;
 static atomic_int output_errno; /* of the first failure */
 
 bool cli_ends_in(const char *path, const char *extension)
 {
-    const char *dot = path ? strrchr(path, '.') : NULL;
-    return dot && strcasecmp(dot, extension) == 0;
+    return path && strcasecmp(rbc_path_extension(path), extension) == 0;
+}
+
+/* `list` is as in ".csv .json". */
+static bool ends_in_one_of(const char *path, const char *list)
+{
+    const char *extension = rbc_path_extension(path);
+    size_t length = strlen(extension);
+    for (const char *known = list; (known = strchr(known, '.')); known++)
+        if (strcspn(known, " ") == length && strncasecmp(known, extension, length) == 0)
+            return true;
+    return false;
+}
+
+/* A name must not promise a format that the file does not have. A number, as in run.2, is none. */
+static cli_exit check_extension(const char *option, const char *path, const char *known)
+{
+    const char *extension = rbc_path_extension(path);
+    if (!extension[strspn(extension, ".0123456789")] || ends_in_one_of(path, known))
+        return CLI_SUCCESS;
+    return cli_error("--%s %s: this command does not write %s, but only %s", option, path,
+                     extension, known);
+}
+
+static cli_exit check_extensions(const cli_arguments *arguments)
+{
+    static const char no_text[] = ".pdf .png .jpg .svg .html .xlsx .xlsm .xls .ods .docx .gz .zip";
+    const cli_command *command = arguments->command;
+    if (cli_given(arguments, "plot") &&
+        check_extension("plot", cli_text(arguments, "plot"), ".svg"))
+        return CLI_BAD_INPUT;
+    const char *path = command->groups & RBC_GROUP_OUTPUT ? cli_text(arguments, "output") : NULL;
+    if (!path)
+        return CLI_SUCCESS;
+    if (cli_given(arguments, "format") && !ends_in_one_of(path, no_text))
+        return CLI_SUCCESS;
+    if (cli_given(arguments, "format") && cli_ends_in(path, ".xlsx") &&
+        cli_choice(arguments, "format") != CLI_AS_ORDER)
+        return cli_error("--output %s: --format %s is no workbook", path,
+                         cli_text(arguments, "format"));
+    return check_extension("output", path,
+                           command->extensions ? command->extensions : CLI_TABLE_EXTENSIONS);
 }
 
 static const char *main_output(const cli_arguments *arguments)
@@ -60,19 +101,47 @@ static cli_exit check_outputs(const cli_arguments *arguments)
                 return cli_error("%s: --%s and %s%s name the same file", paths[i], names[i],
                                  strcmp(paths[k], "-") == 0 ? "standard " : "--", names[k]);
     }
-    return CLI_SUCCESS;
+    return check_extensions(arguments);
+}
+
+static char *unfinished_name(const cli_file *file)
+{
+    return unfinished[file != &output];
 }
 
 cli_exit cli_file_open(const char *path, cli_file *file)
 {
     rbc_error err;
-    return cli_report(rbc_output_open(file, path, NULL, 0, &err), &err);
+    rbc_status status = rbc_output_open(file, path, &err);
+    if (file->temporary)
+        snprintf(unfinished_name(file), PATH_MAX, "%s", file->temporary);
+    return cli_report(status, &err);
+}
+
+/* An interrupted run is incomplete: it may make a new file, but not replace an old one. */
+static rbc_status keep_after_interrupt(cli_file *file, rbc_error *err)
+{
+    if (cli_is_terminated())
+        return RBC_OK;
+    if (!file->temporary || access(file->target, F_OK) != 0)
+        return rbc_output_commit(file, err);
+    rbc_status status = rbc_output_flush(file, err);
+    if (status == RBC_OK) {
+        cli_note("%s is unchanged; the results so far are in %s", file->path, file->temporary);
+        *unfinished_name(file) = '\0';
+        free(file->temporary);
+        file->temporary = NULL;
+    }
+    return status;
 }
 
 cli_exit cli_file_close(cli_file *file, bool keep)
 {
     rbc_error err;
-    rbc_status status = keep && file->stream ? rbc_output_commit(file, &err) : RBC_OK;
+    rbc_status status = RBC_OK;
+    if (keep && file->stream)
+        status = cli_interrupted(NULL) ? keep_after_interrupt(file, &err)
+                                       : rbc_output_commit(file, &err);
     rbc_output_discard(file);
     return cli_report(status, &err);
 }
@@ -130,39 +199,28 @@ bool cli_flush(void)
     return remember_failure(!output.stream || fflush(output.stream) == 0 ? 0 : errno);
 }
 
-/* An interrupted run is incomplete: it may make a new file, but not replace an old one. */
-static bool may_keep_after_interrupt(void)
+void cli_remove_unfinished_files(void)
 {
-    if (!output.temporary || access(output.target, F_OK) != 0)
-        return true;
-    cli_note("%s is unchanged; the results so far are in %s", output.path, output.temporary);
-    free(output.temporary);
-    output.temporary = NULL;
-    return false;
-}
-
-static void on_termination(int number)
-{
-    unlink(unfinished);
-    signal(number, SIG_DFL);
-    raise(number);
+    unlink(unfinished[0]);
+    unlink(unfinished[1]);
 }
 
 void cli_exit_without_memory(void)
 {
-    unlink(unfinished);
+    cli_remove_unfinished_files();
     fputs("rbc: out of memory\n", stderr);
     _exit(CLI_BAD_INPUT);
 }
 
-static void leave_nothing_if_terminated(void)
+/* Where the reader of a pipe has left, the run ends without a word, as other programs' do. */
+static cli_exit report_failed_write(int cause)
 {
-    if (!output.temporary || strlen(output.temporary) >= sizeof unfinished)
-        return;
-    memcpy(unfinished, output.temporary, strlen(output.temporary) + 1);
-    signal(SIGTERM, on_termination);
-    if (signal(SIGHUP, on_termination) == SIG_IGN) /* as under nohup */
-        signal(SIGHUP, SIG_IGN);
+    if (cause == EPIPE && !output.path) {
+        signal(SIGPIPE, SIG_DFL);
+        raise(SIGPIPE);
+    }
+    return cli_error("%s: cannot write: %s", output.path ? output.path : "standard output",
+                     strerror(cause));
 }
 
 cli_exit cli_run(const cli_arguments *arguments)
@@ -173,18 +231,13 @@ cli_exit cli_run(const cli_arguments *arguments)
     if (code != CLI_SUCCESS)
         return code;
     is_terminal = isatty(fileno(output.stream));
-    cli_catch_interrupts();
-    leave_nothing_if_terminated();
+    cli_catch_signals();
     code = arguments->command->run(arguments);
     cli_clear_progress();
-    bool interrupted = cli_interrupted(NULL);
-    bool keep = code != CLI_BAD_INPUT && (!interrupted || may_keep_after_interrupt());
-    if (!cli_flush()) {
-        code = cli_worse(code, cli_error("%s: cannot write: %s",
-                                         output.path ? output.path : "standard output",
-                                         strerror(atomic_load(&output_errno))));
-        keep = false;
-    }
-    code = cli_worse(code, cli_file_close(&output, keep));
-    return interrupted ? CLI_INTERRUPTED : code;
+    bool is_written = cli_flush();
+    if (!is_written)
+        code = cli_worse(code, report_failed_write(atomic_load(&output_errno)));
+    code = cli_worse(code, cli_file_close(&output, is_written && code != CLI_BAD_INPUT));
+    cli_end_if_terminated();
+    return cli_interrupted(NULL) ? CLI_INTERRUPTED : code;
 }

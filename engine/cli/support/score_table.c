@@ -47,8 +47,6 @@ cli_exit cli_plot_open(const cli_arguments *arguments, cli_file *file)
 {
     *file = (cli_file){0};
     const char *path = cli_text(arguments, "plot");
-    if (cli_ends_in(path, ".png") || cli_ends_in(path, ".pdf"))
-        cli_note("%s will hold SVG, which is all that --plot draws", path);
     return path ? cli_file_open(path, file) : CLI_SUCCESS;
 }
 

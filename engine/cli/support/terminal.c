@@ -14,6 +14,7 @@ static atomic_int_fast64_t interrupted_at;
 static atomic_int_fast64_t next_progress;
 static atomic_bool progress_on_screen;
 static atomic_bool abandoned;
+static atomic_int terminated_by;
 
 void cli_clear_progress(void)
 {
@@ -121,20 +122,59 @@ static void on_interrupt(int number)
     int_fast64_t now = rbc_now(), first = 0;
     if (!atomic_compare_exchange_strong(&interrupted_at, &first, now) &&
         now - first > REPEATED_INTERRUPT) {
+        cli_remove_unfinished_files();
         signal(number, SIG_DFL);
         raise(number);
     }
 }
 
-void cli_catch_interrupts(void)
+bool cli_is_terminated(void)
 {
-    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
+    return atomic_load(&terminated_by) != 0;
+}
+
+void cli_end_if_terminated(void)
+{
+    int number = atomic_load(&terminated_by);
+    if (number != 0) {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
+}
+
+static void on_alarm(int number)
+{
+    (void)number;
+    cli_remove_unfinished_files();
+    cli_end_if_terminated();
+}
+
+static void catch_signal(int number, void (*handler)(int))
+{
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
     sigemptyset(&action.sa_mask);
-    sigaction(SIGINT, &action, NULL);
+    sigaction(number, &action, NULL);
+}
+
+static void on_termination(int number)
+{
+    if (atomic_exchange(&terminated_by, number) == 0) {
+        catch_signal(SIGALRM, on_alarm);
+        alarm(1);
+    }
+}
+
+void cli_catch_signals(void)
+{
+    catch_signal(SIGINT, on_interrupt);
+    catch_signal(SIGTERM, on_termination);
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) /* as it is under nohup */
+        catch_signal(SIGHUP, on_termination);
+    signal(SIGPIPE, SIG_IGN);
 }
 
 bool cli_interrupted(void *context)
 {
     (void)context;
-    return atomic_load(&interrupted_at) != 0;
+    return atomic_load(&interrupted_at) != 0 || cli_is_terminated();
 }

@@ -78,7 +78,7 @@ class Library:
 
     @classmethod
     def merge(cls, libraries: Iterable[Path], path: Path | None = None) -> Library:
-        """Join libraries into one, which replaces any at `path`."""
+        """Join libraries into a new one at `path`, or into the one of them that is there."""
         merged = cls._at(path)
         # The list keeps temporary ones alive.
         parts: list[Any] = [libraries] if _tables.is_path(libraries) else list(libraries)
@@ -86,7 +86,7 @@ class Library:
         return merged
 
     def save(self, path: Path) -> Library:
-        """Return a copy at `path`."""
+        """Return a copy at `path`, where there must be no file yet."""
         return Library.merge([self], path)
 
     def info(self, catalog: Catalog | None = None) -> dict[str, Any]:

@@ -21,12 +21,20 @@ def table(topic: str) -> dict[str, _core.Row]:
     return {row["name"].replace("-", "_"): row for row in _core.list_options(topic)}
 
 
+def _text(name: str, value: Any) -> str:
+    """NaN comes of a failed lookup or sum, and would lift a limit if it meant the default."""
+    text = to_text(value)
+    if not text and value is not None and not isinstance(value, (str, bytes)):
+        raise InputError(f"--{name}: {value!r} is no value; None gives the default")
+    return text
+
+
 def _assignments(name: str, values: Any) -> Iterator[str]:
     for key, value in values.items():
         subject = to_text(key)
         sign = "" if name in _COMPARISONS and subject.endswith(("=", "<", ">")) else "="
-        for text in map(to_text, value if is_collection(value) else [value]):
-            if text:
+        for item in value if is_collection(value) else [value]:
+            if text := _text(name, item):
                 yield subject + sign + text
 
 
@@ -34,15 +42,17 @@ def texts(option: _core.Row, value: Any) -> list[str]:
     """Return the value of each time that the option would be given."""
     if value is None:
         return []
+    name = option["name"]
     if option["kind"] == "switch" and not isinstance(value, str):
-        return ["true" if value else "false"] if to_text(value) else []
+        _text(name, value)
+        return ["true" if value else "false"]
     if isinstance(value, str):
         return [to_text(value)]
     if hasattr(value, "items") and option["kind"] in ("count", "price", "text"):
-        return list(_assignments(option["name"], value))
+        return list(_assignments(name, value))
     if not is_collection(value) and not isinstance(value, Iterator):
-        return [text] if (text := to_text(value)) else []
-    each = [text for item in value if (text := to_text(item)) or isinstance(item, str)]
+        return [_text(name, value)]
+    each = [text for item in value if (text := _text(name, item)) or isinstance(item, str)]
     return each if option["repeats"] else [",".join(each)]
 
 

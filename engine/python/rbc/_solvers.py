@@ -44,12 +44,12 @@ class _OpenLibrary(NamedTuple):
 
 
 def _stamp(path: bytes) -> tuple[int, ...]:
-    """Return what changes when the file does. Why there is none is for librbc to say."""
+    """Return what changes with the file, or by a fork. Why there is none is for librbc to say."""
     try:
         status = os.stat(path)
     except OSError:
-        return ()
-    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns
+        return (os.getpid(),)
+    return os.getpid(), status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns
 
 
 class Solvers:

@@ -200,6 +200,11 @@ const char *rbc_demand_stream_file(const rbc_demand_stream *stream)
     return stream->source ? rbc_source_file(stream->source) : "";
 }
 
+const char *rbc_demand_stream_other_file(const rbc_demand_stream *stream)
+{
+    return stream->amendment.file;
+}
+
 int64_t rbc_demand_stream_line(const rbc_demand_stream *stream)
 {
     return stream->line;

@@ -34,6 +34,7 @@ typedef struct {
     rbc_status (*apply)(void *context, rbc_demand *demand, rbc_error *err);
     void (*close)(void *context); /* once the stream has closed its source */
     void *context;
+    const char *file; /* that it has read; or NULL */
 } rbc_amendment;
 
 /* The stream takes it over. It can have only one. */
@@ -58,5 +59,8 @@ bool rbc_demand_stream_may_wait(const rbc_demand_stream *stream);
 /* Where the last demand stood, for a message about it. The line is 0 if there is none. */
 const char *rbc_demand_stream_file(const rbc_demand_stream *stream);
 int64_t rbc_demand_stream_line(const rbc_demand_stream *stream);
+
+/* That of its amendment. */
+const char *rbc_demand_stream_other_file(const rbc_demand_stream *stream);
 
 #endif

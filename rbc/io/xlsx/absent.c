@@ -32,9 +32,9 @@ rbc_status rbc_workbook_check_support(rbc_error *err)
     return refuse(err);
 }
 
-rbc_status rbc_workbook_write(FILE *stream, const char *const *sheets, const char *cells,
-                              size_t size, rbc_error *err)
+rbc_status rbc_workbook_write(const rbc_sheet_table *sheets, int count, rbc_text *out,
+                              rbc_error *err)
 {
-    (void)stream, (void)sheets, (void)cells, (void)size;
+    (void)sheets, (void)count, (void)out;
     return refuse(err);
 }
