@@ -165,8 +165,9 @@ static double total_cost(const char *options)
     return strtod(run(0, line).out, NULL);
 }
 
-/* 300 components that provide six resources in all proportions. */
-START_TEST(a_library_makes_the_answers_of_cblr_cheaper)
+/* 300 components that provide six resources in all proportions. The library is learnt in parts too
+ * small to train on, since cblr needs only the cases. */
+START_TEST(a_library_halves_the_excess_cost_of_cblr)
 {
     run(0, "rows() { awk -v n=$1 -v most=$2 -v x=$3 -v priced=$4 'BEGIN {\n"
            "    print \"name,a,b,c,d,e,f\" (priced ? \",price\" : \"\")\n"
@@ -174,9 +175,15 @@ START_TEST(a_library_makes_the_answers_of_cblr_cheaper)
            "        for (i = 0; i < 7; i++) { x = x * 16807 % 2147483647; v = x % most\n"
            "            if (i < 6) { row = row \",\" v; sum += v } }\n"
            "        print row (priced ? \",\" sum + v : \"\") } }'; }\n"
-           "rows 300 40 1 1 >wide.csv; rows 200 300 2 0 >train.csv; rows 30 300 3 0 >test.csv\n"
-           "rbc solve wide.csv train.csv --library wide --learn --method guided --threads 1");
-    ck_assert_double_lt(total_cost("--method cblr --library wide"), total_cost("--method cblr"));
+           "rows 300 40 1 1 >wide.csv; rows 30 300 3 0 >test.csv\n"
+           "rows 200 300 2 0 | tail -n +2 | split -l 19 - part-\n"
+           "for part in part-*; do head -n 1 test.csv | cat - $part | rbc solve wide.csv - "
+           "--library $part.library --learn --method guided --threads 1 || exit; done\n"
+           "rbc library merge part-*.library --output wide");
+    double optimum = total_cost("--method exact");
+    double excess = total_cost("--method cblr --library wide") - optimum;
+    ck_assert_double_ge(excess, 0);
+    ck_assert_double_lt(excess, (total_cost("--method cblr") - optimum) / 2);
 }
 END_TEST
 
@@ -465,7 +472,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, a_library_of_format_1_still_opens);
     tcase_add_test(cases, writing_to_format_1_brings_it_up_to_date_and_loses_nothing);
     tcase_add_loop_test(cases, the_same_seed_builds_the_same_bytes_on_any_number_of_threads, 0, 2);
-    tcase_add_test(cases, a_library_makes_the_answers_of_cblr_cheaper);
+    tcase_add_test(cases, a_library_halves_the_excess_cost_of_cblr);
     tcase_add_test(cases, a_studied_demand_is_its_own_nearest_case);
     tcase_add_test(cases, each_retrieval_setting_changes_what_is_retrieved);
     tcase_add_test(cases, an_edited_catalogue_gets_one_note_and_its_own_optima);

@@ -25,24 +25,37 @@ START_TEST(a_cell_of_the_cblr_table_is_near_the_papers)
 }
 END_TEST
 
+/* At 20 examples. Runs vary by about 0.08, so a mean of 16 has a standard error of 0.02. */
 START_TEST(the_start_of_the_active_table_is_near_the_papers)
 {
     rbc_active_study study = {.setting = _i, .labels = 10, .points = 2};
-    rbc_mean at_twenty[RBC_ACTIVE_STRATEGIES] = {0};
-    for (int run = 0; run < 6; run++) {
+    rbc_mean on_orderings[RBC_ACTIVE_STRATEGIES] = {0}, spearman[RBC_ACTIVE_STRATEGIES] = {0};
+    for (int run = 0; run < 16; run++) {
         rbc_active_curves curves;
         ck_assert_int_eq(
             rbc_active_table_run(&study, rbc_random_stream(1, run), NULL, &curves, NULL), RBC_OK);
         for (int s = 0; s < RBC_ACTIVE_STRATEGIES; s++) {
-            rbc_mean_add(&at_twenty[s], curves.at[s][1].on_orderings);
+            rbc_mean_add(&on_orderings[s], curves.at[s][1].on_orderings);
+            rbc_mean_add(&spearman[s], curves.at[s][1].spearman);
             ck_assert(curves.at[s][0].spearman == curves.at[s - s % 2][0].spearman);
         }
     }
-    /* Runs vary by about 0.09 here, so this is some three standard errors. */
     for (int s = 0; s < RBC_ACTIVE_STRATEGIES; s++)
-        ck_assert_double_eq_tol(at_twenty[s].mean, rbc_active_table_published(&study, s, 1), 0.11);
-    if (study.setting == RBC_MINMAX_SETTING) /* the paper's largest gain, that of pw */
-        ck_assert_double_gt(at_twenty[3].mean, at_twenty[2].mean + 0.05);
+        ck_assert_double_eq_tol(on_orderings[s].mean, rbc_active_table_published(&study, s, 1),
+                                0.06);
+
+    double gains = 0, published_gains = 0;
+    for (int random = 0, active = 1; active < RBC_ACTIVE_STRATEGIES; random += 2, active += 2) {
+        double gain = on_orderings[active].mean - on_orderings[random].mean;
+        double published = rbc_active_table_published(&study, active, 1) -
+                           rbc_active_table_published(&study, random, 1);
+        ck_assert_double_gt(gain, 0);
+        ck_assert_double_gt(spearman[active].mean, spearman[random].mean);
+        ck_assert_double_eq_tol(gain, published, 0.05);
+        gains += gain;
+        published_gains += published;
+    }
+    ck_assert_double_gt(gains, published_gains / 2);
 }
 END_TEST
 

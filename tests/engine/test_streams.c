@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #define RACK "examples/rack/catalog.csv"
@@ -128,6 +129,23 @@ START_TEST(an_interrupt_ends_the_wait_for_input)
 }
 END_TEST
 
+static double processor_seconds(pid_t process)
+{
+    clockid_t clock;
+    struct timespec used = {0};
+    ck_assert(clock_getcpuclockid(process, &clock) == 0 && clock_gettime(clock, &used) == 0);
+    return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
+}
+
+/* Reading a row takes next to no processor time, so only a search can use this much, however busy
+ * the machine is. */
+static void wait_for_search(const struct dialogue *dialogue)
+{
+    double before = processor_seconds(dialogue->process);
+    while (processor_seconds(dialogue->process) < before + 0.1)
+        usleep(1000);
+}
+
 START_TEST(an_interrupt_prints_what_is_known_of_a_running_search)
 {
     struct dialogue dialogue;
@@ -135,11 +153,13 @@ START_TEST(an_interrupt_prints_what_is_known_of_a_running_search)
     ck_assert_str_ne(ask(&dialogue, "name,cores,ram_gb,disk_tb\nfirst,16,0,0\n"), "");
     fputs("endless,3000,30000,1500\n", dialogue.to);
     fflush(dialogue.to);
-    usleep(300000);
+    wait_for_search(&dialogue);
     kill(dialogue.process, SIGINT);
     const char *answer = ask(&dialogue, "");
     assert_contains(answer, "{\"name\":\"endless\",");
     ck_assert_ptr_null(strstr(answer, "optimal"));
+    assert_contains(answer, "\"steps\":");
+    ck_assert_ptr_null(strstr(answer, "\"steps\":0"));
     ck_assert_int_eq(exit_code(&dialogue), 130);
     fclose(dialogue.to);
 }
