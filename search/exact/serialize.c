@@ -92,14 +92,20 @@ static bool in_range(float value, float most)
     return value >= 0 && value <= most;
 }
 
+/* No sample is below 1, and a sample divided by a tiny average would overflow. */
+static bool is_average(float value, float most)
+{
+    return value == 0 || (value >= 0.5F && value <= most);
+}
+
 static void take_header(rbc_tuning *tuning, const header *head)
 {
     for (int s = 0; s < RBC_PARAMETERS; s++)
         for (int v = 0; v < rbc_parameter_table[s].count; v++)
             if (head->settings[s] == rbc_parameter_table[s].values[v])
                 tuning->parameters[s] = head->settings[s];
-    if (in_range(head->usual.margin, 1e30F) && in_range(head->usual.rounding, 1e30F) &&
-        in_range(head->usual.work, 1e15F) && in_range(head->usual.demands, 1e6F))
+    if (is_average(head->usual.margin, 1e30F) && is_average(head->usual.rounding, 1e30F) &&
+        is_average(head->usual.work, 1e15F) && in_range(head->usual.demands, 1e6F))
         tuning->usual = head->usual;
 }
 

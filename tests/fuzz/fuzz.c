@@ -1,6 +1,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "engine/api/load.h"
+#include "engine/rbc.h"
 #include "rbc/io/csv/csv_writer.h"
 #include "rbc/io/json/instance_writer.h"
 #include "rbc/io/mip/mip_writer.h"
@@ -8,12 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void require(bool holds, const char *promise)
+rbc_catalog *fuzz_catalog_file(const char *path)
 {
-    if (holds)
-        return;
-    fprintf(stderr, "broken: %s\n", promise);
-    abort();
+    rbc_catalog *catalog;
+    rbc_error err = {""};
+    require(rbc_catalog_load(path, NULL, &catalog, &err) == RBC_OK, err.message);
+    return catalog;
 }
 
 static rbc_catalog *load(const char *name, const void *data, size_t size, rbc_error *err)

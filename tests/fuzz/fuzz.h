@@ -4,7 +4,21 @@
 
 #include "rbc/io/stream/demand_stream.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static inline void require(bool holds, const char *promise)
+{
+    if (holds)
+        return;
+    fprintf(stderr, "broken: %s\n", promise);
+    abort();
+}
+
+/* A catalogue of the tests' own, which must load. Targets run in the project's root. */
+rbc_catalog *fuzz_catalog_file(const char *path);
 
 /* Reads the bytes as a file of that name. What is accepted must be written in every format without
  * harm, and must come back the same from an instance file. */

@@ -4,8 +4,10 @@ targets = [
   'demands',
   'instance',
   'items',
+  'library',
   'model',
   'rankings',
+  'training',
 ]
 if has_xlsx
   targets += 'workbook'
@@ -21,13 +23,14 @@ if not get_option('fuzz')
   subdir_done()
 endif
 
+no_checksums = ['-Wl,--wrap=rbc_record_checksum,--wrap=rbc_blob_checksum']
 shared = static_library('fuzz', 'fuzz.c', dependencies: core_dep)
 foreach name : targets
   executable(
     'fuzz_' + name,
     'fuzz_' + name + '.c',
     link_with: shared,
-    link_args: '-fsanitize=fuzzer',
+    link_args: ['-fsanitize=fuzzer'] + (name == 'library' ? no_checksums : []),
     dependencies: core_dep,
   )
 endforeach
