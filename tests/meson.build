@@ -59,6 +59,9 @@ threaded = [
   'streams',
 ]
 
+# These take longest, so they start first.
+slow = ['library', 'agreement', 'awkward', 'paths', 'midsize', 'questions', 'packing', 'idling']
+
 fs = import('fs')
 # Any change to the core links every test program again, which gold does in half the time.
 quick_linker = declare_dependency(link_args: cc.get_supported_link_arguments('-fuse-ld=gold'))
@@ -101,6 +104,7 @@ foreach suite : suites
     program,
     depends: rbc,
     suite: name in threaded ? ['threads'] : [],
+    priority: name in slow ? 1 : 0,
     workdir: meson.project_source_root(),
     timeout: 600,
   )
@@ -171,7 +175,13 @@ test(
 
 # Under a sanitizer these are slow, or show nothing more, or cannot limit memory.
 if sanitizers == 'none'
-  test('setup', find_program('engine/test_setup.sh'), workdir: meson.project_source_root(), timeout: 600)
+  test(
+    'setup',
+    find_program('engine/test_setup.sh'),
+    priority: 1,
+    workdir: meson.project_source_root(),
+    timeout: 600,
+  )
   gmp_without_memory = executable(
     'gmp_without_memory',
     [cli_main, 'engine/gmp_without_memory.c'],
@@ -190,6 +200,7 @@ if sanitizers == 'none'
     'readme',
     find_program('engine/test_readme.sh'),
     args: rbc,
+    priority: 1,
     workdir: meson.project_source_root(),
     timeout: 600,
   )

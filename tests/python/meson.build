@@ -42,6 +42,7 @@ foreach name, topics : python_tests
     env: plain + sanitized,
     depends: [rbc, python_package],
     workdir: meson.project_source_root(),
+    priority: 1,
     timeout: 900,
   )
 endforeach

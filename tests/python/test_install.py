@@ -1,4 +1,4 @@
-"""pip installs the package from a git URL, an sdist and a wheel, and it works without them."""
+"""pip installs the package from a git URL and from the sdist's wheel, and it works alone."""
 
 import os
 import shutil
@@ -63,15 +63,15 @@ def folder(tmp_path_factory):
         run("git", *words, cwd=checkout)
 
     run(sys.executable, "-m", "build", "--sdist", "-nx", "-o", folder, checkout, cwd=folder)
-    run(sys.executable, "-m", "pip", "wheel", *OFFLINE, QUICKLY, checkout, cwd=folder)
     install(folder, "git", QUICKLY, f"git+{checkout.as_uri()}")
     shutil.rmtree(checkout)
-    install(folder, "sdist", QUICKLY, *folder.glob("*.tar.gz"))
+    [sdist] = folder.glob("*.tar.gz")
+    run(sys.executable, "-m", "pip", "wheel", *OFFLINE, QUICKLY, sdist, cwd=folder)
     install(folder, "wheel", *folder.glob("*.whl"))
     return folder
 
 
-@pytest.mark.parametrize("origin", ["git", "sdist", "wheel"])
+@pytest.mark.parametrize("origin", ["git", "wheel"])
 def test_it_solves_builds_and_draws_with_the_checkout_gone(folder, origin, tmp_path):
     for path in RACK, RACK_DEMANDS:
         shutil.copy(path, tmp_path)
