@@ -2,8 +2,9 @@ subdir('api')
 subdir('experiments')
 subdir('glpk')
 subdir('library')
+subdir('options')
 subdir('questions')
-subdir('run')
+subdir('report')
 subdir('solve')
 
 # Everything, with its internal names: the command line, the tests and the benchmarks link this.

@@ -236,7 +236,7 @@ static rbc_status copy_solver(const rbc_solver *original, rbc_solver **out, rbc_
 {
     rbc_status status = rbc_solver_new(original->catalog, out, err);
     if (status == RBC_OK)
-        status = rbc_settings_copy(&(*out)->settings, &original->settings, err);
+        status = rbc_options_copy(&(*out)->settings, &original->settings, err);
     if (status == RBC_OK)
         status = rbc_solver_set_library(*out, original->link.library, err);
     if (status == RBC_OK) {

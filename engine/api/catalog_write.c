@@ -29,13 +29,13 @@ rbc_status rbc_catalog_write(const rbc_catalog *catalog, rbc_demand_stream *dema
                              const char *path, const rbc_options *options, rbc_error *err)
 {
     RBC_OWN_ENVIRONMENT;
-    rbc_settings settings;
-    rbc_settings_init(&settings);
+    rbc_options settings;
+    rbc_options_init(&settings, NULL, RBC_GROUP_SOLVER, catalog);
     rbc_status status = rbc_options_expect(&options, "write", err);
     if (status == RBC_OK)
         status = rbc_refuse_items(catalog, "converting", err);
     if (status == RBC_OK)
-        status = rbc_options_apply(options, catalog, &settings, err);
+        status = rbc_options_copy(&settings, options, err);
     const char *file = demands ? rbc_demand_stream_file(demands) : "";
     call c = {catalog,
               demands,
@@ -47,6 +47,6 @@ rbc_status rbc_catalog_write(const rbc_catalog *catalog, rbc_demand_stream *dema
                .reading = {.notes = options->notes}}};
     if (status == RBC_OK)
         status = rbc_watch_run(options->stopper, convert, &c, err);
-    rbc_settings_clear(&settings);
+    rbc_options_clear(&settings);
     return status;
 }

@@ -47,7 +47,8 @@ static rbc_status write_instance(converter *c, rbc_error *err)
         return status;
     rbc_instance_write_catalog(stream, c->catalog);
     bool found;
-    for (bool first = true; (status = next_demand(c, c->demand, &found, err)) == RBC_OK && found;
+    for (bool first = true;
+         !ferror(stream) && (status = next_demand(c, c->demand, &found, err)) == RBC_OK && found;
          first = false)
         rbc_instance_write_demand(stream, c->demand, first);
     rbc_instance_write_end(stream);
@@ -200,13 +201,16 @@ static rbc_status allocate(converter *c, rbc_error *err)
 rbc_status rbc_convert_problem(const rbc_conversion *conversion, const rbc_catalog *catalog,
                                rbc_demand_supplier *supplier, void *context, rbc_error *err)
 {
-    if (rbc_format_of_name(conversion->output) == RBC_FILE_UNKNOWN)
+    const char *output = conversion->output;
+    rbc_file_format format =
+        *rbc_path_extension(output) ? rbc_format_of_name(output) : RBC_FILE_JSON;
+    if (format == RBC_FILE_UNKNOWN)
         return rbc_fail(err, RBC_ERR_INPUT, "%s: the output must end in .json, .csv, .mps or .lp",
                         conversion->output);
     const char *inputs[] = {conversion->demands, conversion->limit_table};
     converter c = {.conversion = conversion,
                    .files = {conversion->output, inputs, RBC_COUNT(inputs), .catalog = catalog},
-                   .format = rbc_format_of_name(conversion->output),
+                   .format = format,
                    .catalog = catalog,
                    .supplier = supplier,
                    .context = context};

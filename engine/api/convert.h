@@ -2,7 +2,7 @@
 #ifndef RBC_ENGINE_API_CONVERT_H
 #define RBC_ENGINE_API_CONVERT_H
 
-#include "engine/run/option_value.h"
+#include "engine/options/options.h"
 #include "rbc/base/deadline.h"
 #include "rbc/io/source.h"
 #include "rbc/model/demand.h"

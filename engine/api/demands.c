@@ -62,7 +62,7 @@ static rbc_status parse_need(const rbc_catalog *catalog, const char *text, need 
 
 static rbc_status read_needs(reader *r, rbc_error *err)
 {
-    rbc_strings texts = rbc_options_texts(&r->options, "need");
+    rbc_strings texts = r->options.needs;
     r->needs = calloc(texts.count + 1, sizeof *r->needs);
     if (!r->needs)
         return rbc_no_memory(err);
@@ -78,7 +78,7 @@ static rbc_status read_needs(reader *r, rbc_error *err)
 
 bool rbc_limits_are_in_workbook(const rbc_options *options)
 {
-    const char *path = rbc_options_text(options, "limits");
+    const char *path = options->limits;
     const char *extension = path ? strrchr(path, '.') : NULL;
     return extension && strcasecmp(extension, ".xlsx") == 0;
 }
@@ -102,8 +102,7 @@ static rbc_status read_limits(reader *r, bool has_file, rbc_error *err)
     if (status == RBC_OK && !has_file)
         rbc_items_ask_own(r->limits);
     if (status == RBC_OK)
-        status = rbc_source_open_sheet(rbc_options_text(&r->options, "limits"), sheets, &reading,
-                                       &source, err);
+        status = rbc_source_open_sheet(r->options.limits, sheets, &reading, &source, err);
     if (status == RBC_OK)
         status = rbc_limit_table_read(source, r->limits, err);
     rbc_source_close(source);
@@ -163,12 +162,14 @@ static void close_reader(void *context)
 static rbc_status open_reader(reader *r, rbc_input input, const rbc_options *options,
                               rbc_error *err)
 {
+    rbc_options_init(&r->options, NULL, RBC_GROUP_NEED | RBC_GROUP_SHEETS | RBC_GROUP_READING,
+                     NULL);
     rbc_status status = rbc_options_expect(&options, "read", err);
     if (status == RBC_OK)
         status = rbc_options_copy(&r->options, options, err);
     if (status == RBC_OK)
         status = read_needs(r, err);
-    if (status == RBC_OK && rbc_options_given(options, "limits"))
+    if (status == RBC_OK && options->limits)
         status = read_limits(r, input.path || input.bytes, err);
     return status == RBC_OK ? rbc_sign_notes_init(&r->signs, r->catalog, err) : status;
 }
@@ -188,8 +189,8 @@ rbc_status rbc_demands_read(const rbc_catalog *catalog, const char *path, const 
     if (status == RBC_OK)
         status = open_stream(r, input, out, err);
     if (status == RBC_OK)
-        rbc_demand_stream_amend(*out, (rbc_amendment){apply_needs, close_reader, r,
-                                                      rbc_options_text(&r->options, "limits")});
+        rbc_demand_stream_amend(*out,
+                                (rbc_amendment){apply_needs, close_reader, r, r->options.limits});
     else
         close_reader(r);
     return status;

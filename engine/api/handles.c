@@ -2,7 +2,7 @@
 #include "engine/rbc.h"
 
 #include "engine/api/load.h"
-#include "engine/api/option_set.h"
+#include "engine/options/options.h"
 #include "engine/solve/result.h"
 #include "rbc/base/environment.h"
 #include "rbc/io/reader/items_reader.h"

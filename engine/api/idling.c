@@ -5,7 +5,7 @@
 
 rbc_status rbc_solver_check_idling(const rbc_solver *solver, rbc_error *err)
 {
-    const rbc_settings *settings = &solver->settings;
+    const rbc_options *settings = &solver->settings;
     if (settings->what_if.idle.count == 0)
         return RBC_OK;
     if (settings->method != RBC_METHOD_EXACT && settings->method != RBC_METHOD_GUIDED)

@@ -24,29 +24,29 @@ static const struct {
 static void read_given(const rbc_options *options, rbc_learning *s)
 {
     if (!(s->open & RBC_SETS_SCALE))
-        s->scale = rbc_options_choice(options, "scale");
+        s->scale = options->learner.scale;
     if (!(s->open & RBC_SETS_NEIGHBOURS))
-        s->neighbours = (int)rbc_options_integer(options, "neighbours");
+        s->neighbours = (int)options->learner.neighbours;
     if (!(s->open & RBC_SETS_WEIGHTING))
-        s->weighting = rbc_options_choice(options, "weights");
+        s->weighting = options->learner.weights;
     if (!(s->open & RBC_SETS_KERNEL))
-        s->kernel = rbc_options_choice(options, "kernel");
+        s->kernel = options->learner.kernel;
     if (!(s->open & RBC_SETS_PENALTY))
-        s->penalty = rbc_options_real(options, "penalty");
+        s->penalty = options->learner.penalty;
     if (!(s->open & RBC_SETS_GAMMA))
-        s->gamma = rbc_options_real(options, "gamma");
+        s->gamma = options->learner.gamma;
     if (!(s->open & RBC_SETS_LEAF))
-        s->leaf = (int)rbc_options_integer(options, "leaf");
-    s->trees = (int)rbc_options_integer(options, "trees");
-    s->tie_gap = rbc_options_real(options, "tie-gap");
-    s->seed = rbc_options_integer(options, "seed");
+        s->leaf = (int)options->learner.leaf;
+    s->trees = (int)options->learner.trees;
+    s->tie_gap = options->learner.tie_gap;
+    s->seed = options->seed;
     s->threads = rbc_options_threads(options);
 }
 
 rbc_status rbc_learning_from_options(const rbc_options *options, rbc_learning *settings,
                                      rbc_error *err)
 {
-    *settings = rbc_learning_defaults(learners[rbc_options_choice(options, "learner")]);
+    *settings = rbc_learning_defaults(learners[options->learner.kind]);
     for (size_t i = 0; i < sizeof flags / sizeof *flags; i++) {
         if (!rbc_options_given(options, flags[i].name))
             continue;

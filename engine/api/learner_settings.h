@@ -3,7 +3,7 @@
 #define RBC_ENGINE_API_LEARNER_SETTINGS_H
 
 #include "cases/learn/ranker.h"
-#include "engine/api/option_set.h"
+#include "engine/options/options.h"
 
 /* Refuses a setting that the learner has no use for. */
 rbc_status rbc_learning_from_options(const rbc_options *options, rbc_learning *settings,

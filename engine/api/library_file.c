@@ -1,7 +1,7 @@
 /* What works on library files as they are: info and merge. */
-#include "engine/api/option_set.h"
 #include "engine/library/library.h"
-#include "engine/run/report.h"
+#include "engine/options/options.h"
+#include "engine/report/report.h"
 #include "rbc/base/environment.h"
 #include "rbc/io/atomic_file.h"
 
@@ -20,11 +20,15 @@ static rbc_status describe(const rbc_casebase *base, const rbc_recorder *today, 
                            rbc_error *err)
 {
     static const rbc_report_heading columns[] = {
-        {"format", RBC_REPORT_INTEGER},     {"cases", RBC_REPORT_INTEGER},
-        {"demands", RBC_REPORT_INTEGER},    {"proved", RBC_REPORT_INTEGER},
-        {"components", RBC_REPORT_INTEGER}, {"resources", RBC_REPORT_INTEGER},
-        {"loads", RBC_REPORT_INTEGER},      {"stale", RBC_REPORT_INTEGER}};
-    rbc_report report = RBC_REPORT_OF(columns);
+        {"format", .type = RBC_REPORT_INTEGER},
+        {"cases", .type = RBC_REPORT_INTEGER},
+        {"demands", .type = RBC_REPORT_INTEGER},
+        {"proved", "demands with a proof", .type = RBC_REPORT_INTEGER},
+        {"components", .type = RBC_REPORT_INTEGER},
+        {"resources", .type = RBC_REPORT_INTEGER},
+        {"loads", .type = RBC_REPORT_INTEGER, .audience = RBC_UNLESS_ZERO},
+        {"stale", "stale cases and demands", .type = RBC_REPORT_INTEGER}};
+    rbc_report report = RBC_RECORD_OF(columns);
     rbc_report_add_integer(&report, base->format);
     rbc_report_add_integer(&report, (int64_t)base->tables[RBC_CASES].count);
     rbc_report_add_integer(&report, (int64_t)base->tables[RBC_SOLVED].count);

@@ -1,7 +1,7 @@
 /* What a library says of one demand: its nearest cases, and the ranking that they give. */
 #include "engine/api/load.h"
 #include "engine/api/solver.h"
-#include "engine/run/report.h"
+#include "engine/report/report.h"
 #include "rbc/base/environment.h"
 
 #include <math.h>
@@ -73,10 +73,10 @@ static rbc_status predict(rbc_solver *solver, const rbc_demand *demand, int32_t 
 rbc_status rbc_library_query(rbc_solver *solver, const rbc_demand *demand, rbc_report **out,
                              rbc_error *err)
 {
-    static const rbc_report_heading columns[] = {{"neighbour", RBC_REPORT_INTEGER},
-                                                 {"field", RBC_REPORT_TEXT},
-                                                 {"name", RBC_REPORT_TEXT},
-                                                 {"value", RBC_REPORT_REAL}};
+    static const rbc_report_heading columns[] = {{"neighbour", .type = RBC_REPORT_INTEGER},
+                                                 {"field", .type = RBC_REPORT_TEXT},
+                                                 {"name", .type = RBC_REPORT_TEXT},
+                                                 {"value", .type = RBC_REPORT_REAL}};
     RBC_OWN_ENVIRONMENT;
     *out = NULL;
     if (!solver->link.library)

@@ -4,7 +4,7 @@
 #include "engine/library/prune.h"
 #include "engine/library/refresh.h"
 #include "engine/library/sampler.h"
-#include "engine/run/report.h"
+#include "engine/report/report.h"
 #include "rbc/base/environment.h"
 
 enum { ACTIVE_POOL = 4 }; /* demands drawn for each that active selection takes */
@@ -36,8 +36,8 @@ static rbc_build_options study_options(const call *c, rbc_watch *watch)
     return (rbc_build_options){
         .path = c->path,
         .threads = rbc_options_threads(options),
-        .study = {.seconds = is_timed ? rbc_options_real(options, "time-limit") : -1,
-                  .seed = rbc_options_integer(options, "seed"),
+        .study = {.seconds = is_timed ? options->time_limit : -1,
+                  .seed = options->seed,
                   .cancelled = rbc_watch_is_stopped,
                   .context = watch},
         .notes = options->notes,
@@ -49,16 +49,17 @@ static rbc_build_options study_options(const call *c, rbc_watch *watch)
 static rbc_status report_study(const call *c, const rbc_build_report *study, int64_t began,
                                rbc_error *err)
 {
-    static const rbc_report_heading columns[] = {{"explored", RBC_REPORT_INTEGER},
-                                                 {"surveyed", RBC_REPORT_INTEGER},
-                                                 {"unmet", RBC_REPORT_INTEGER},
-                                                 {"cases", RBC_REPORT_INTEGER},
-                                                 {"seconds", RBC_REPORT_REAL}};
+    static const rbc_report_heading columns[] = {
+        {"explored", "demands whose search was labelled", .type = RBC_REPORT_INTEGER},
+        {"surveyed", "demands that were only solved", .type = RBC_REPORT_INTEGER},
+        {"unmet", "demands with no configuration", .type = RBC_REPORT_INTEGER},
+        {"cases", "cases in the library", .type = RBC_REPORT_INTEGER},
+        {"seconds", .type = RBC_REPORT_REAL, .decimals = 2}};
     double seconds = (double)(rbc_now() - began) * 1e-9;
     rbc_casebase base = {0};
     rbc_status status = c->out ? rbc_casefile_read(c->path, false, &base, err) : RBC_OK;
     if (status == RBC_OK) {
-        rbc_report report = RBC_REPORT_OF(columns);
+        rbc_report report = RBC_RECORD_OF(columns);
         rbc_report_add_integer(&report, study->explored);
         rbc_report_add_integer(&report, study->surveyed);
         rbc_report_add_integer(&report, study->unmet);
@@ -77,7 +78,7 @@ static rbc_status fill_pool(const call *c, rbc_demand_list *pool, rbc_build_opti
     const rbc_options *options = c->options;
     size_t given = pool->count, wanted = given;
     if (rbc_options_given(options, "sample"))
-        wanted = rbc_options_integer(options, "sample");
+        wanted = options->sample;
     if (wanted == 0)
         return rbc_fail(err, RBC_ERR_INPUT,
                         "there are no demands: name a file of them, or draw some with --sample N");
@@ -102,9 +103,9 @@ static rbc_status build(void *context, rbc_watch *watch, rbc_error *err)
 {
     const call *c = context;
     rbc_build_options plan = study_options(c, watch);
-    plan.selection = rbc_options_choice(c->options, "select");
+    plan.selection = c->options->select;
     plan.file = (rbc_casefile_options){.thin = rbc_options_given(c->options, "size"),
-                                       .most_cases = rbc_options_integer(c->options, "size"),
+                                       .most_cases = c->options->size,
                                        .seed = plan.study.seed};
     rbc_demand_list pool = {0};
     rbc_build_report study;
@@ -141,8 +142,9 @@ static rbc_status refresh(void *context, rbc_watch *watch, rbc_error *err)
 
 static rbc_status prune(void *context, rbc_watch *watch, rbc_error *err)
 {
-    static const rbc_report_heading columns[] = {{"cases", RBC_REPORT_INTEGER},
-                                                 {"dropped", RBC_REPORT_INTEGER}};
+    static const rbc_report_heading columns[] = {
+        {"cases", "cases in the library", .type = RBC_REPORT_INTEGER},
+        {"dropped", "cases dropped", .type = RBC_REPORT_INTEGER}};
     const call *c = context;
     rbc_watch_report(watch, 0, 0, "pruning");
     rbc_prune_options plan = {c->path, c->size, rbc_watch_limits(watch), c->options->notes};
@@ -152,7 +154,7 @@ static rbc_status prune(void *context, rbc_watch *watch, rbc_error *err)
         return status;
     if (!pruned.is_saved)
         return left_as_it_was(err);
-    rbc_report report = RBC_REPORT_OF(columns);
+    rbc_report report = RBC_RECORD_OF(columns);
     rbc_report_add_integer(&report, pruned.kept);
     rbc_report_add_integer(&report, pruned.dropped);
     return rbc_report_finish(&report, c->out, err);

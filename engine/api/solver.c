@@ -17,7 +17,7 @@ rbc_status rbc_solver_new(const rbc_catalog *catalog, rbc_solver **out, rbc_erro
     if (!solver)
         return rbc_no_memory(err);
     solver->catalog = catalog;
-    rbc_settings_init(&solver->settings);
+    rbc_options_init(&solver->settings, NULL, RBC_GROUP_SOLVER, catalog);
     solver->need = calloc(rbc_most_rows(&catalog->model) + 1, sizeof *solver->need);
     solver->counts = calloc(catalog->model.components + 1, sizeof *solver->counts);
     if (solver->need && solver->counts)
@@ -41,7 +41,7 @@ void rbc_solver_free(rbc_solver *solver)
         return;
     rbc_library_link_close(&solver->link);
     forget_scenario(solver);
-    rbc_settings_clear(&solver->settings);
+    rbc_options_clear(&solver->settings);
     free(solver->need);
     free(solver->counts);
     free(solver);
@@ -50,10 +50,8 @@ void rbc_solver_free(rbc_solver *solver)
 rbc_status rbc_solver_set(rbc_solver *solver, const char *option, const char *value, rbc_error *err)
 {
     RBC_OWN_ENVIRONMENT;
-    const rbc_option *changed;
-    rbc_status status =
-        rbc_settings_set(&solver->settings, solver->catalog, option, value, &changed, err);
-    if (status == RBC_OK && changed->groups & RBC_GROUP_WHAT_IF)
+    rbc_status status = rbc_options_set(&solver->settings, option, value, err);
+    if (status == RBC_OK && rbc_options_find(&solver->settings, option)->groups & RBC_GROUP_WHAT_IF)
         forget_scenario(solver);
     return status;
 }
@@ -85,7 +83,7 @@ rbc_status rbc_solver_set_library(rbc_solver *solver, rbc_library *library, rbc_
 
 static rbc_status check_combination(const rbc_solver *solver, rbc_error *err)
 {
-    const rbc_settings *settings = &solver->settings;
+    const rbc_options *settings = &solver->settings;
     if (solver->catalog->items && !solver->reject)
         return rbc_packing_check(settings, err);
     if (solver->catalog->items)
@@ -114,7 +112,7 @@ rbc_status rbc_solver_prepare(rbc_solver *solver, rbc_error *err)
     status = rbc_searcher_prepare(&solver->searcher, err);
     if (status == RBC_OK && !solver->searcher.is_trained)
         rbc_library_link_train(&solver->link, &solver->searcher);
-    const rbc_settings *settings = &solver->settings;
+    const rbc_options *settings = &solver->settings;
     if (status == RBC_OK)
         status = rbc_library_link_prepare(&solver->link,
                                           rbc_vote_for(settings->retrieval, settings->order),
@@ -176,7 +174,7 @@ static rbc_task make_task(rbc_solver *solver)
 static rbc_status take_advice(rbc_solver *solver, const rbc_demand *demand, rbc_task *task,
                               rbc_error *err)
 {
-    const rbc_settings *settings = &solver->settings;
+    const rbc_options *settings = &solver->settings;
     rbc_vote vote = rbc_vote_for(settings->retrieval, settings->order);
     rbc_status status =
         settings->method == RBC_METHOD_CBLR
@@ -282,7 +280,7 @@ rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **
     if (status != RBC_OK)
         return status;
 
-    const rbc_settings *settings = &solver->settings;
+    const rbc_options *settings = &solver->settings;
     rbc_task task = make_task(solver);
     status = take_advice(solver, demand, &task, err);
     if (status != RBC_OK)

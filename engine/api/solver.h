@@ -8,7 +8,7 @@
 
 struct rbc_solver {
     const rbc_catalog *catalog;
-    rbc_settings settings;
+    rbc_options settings;
     rbc_scenario scenario; /* these two follow the settings: see rbc_solver_prepare() */
     rbc_searcher searcher;
     rbc_limited_searchers limited;

@@ -3,7 +3,7 @@
 #ifndef RBC_ENGINE_API_WATCH_H
 #define RBC_ENGINE_API_WATCH_H
 
-#include "engine/api/option_set.h"
+#include "engine/options/options.h"
 #include "rbc/base/deadline.h"
 
 typedef struct rbc_watch rbc_watch;

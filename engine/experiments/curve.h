@@ -6,7 +6,7 @@
 #include "engine/api/watch.h"
 #include "engine/experiments/score.h"
 #include "engine/library/demand_list.h"
-#include "engine/run/options.h"
+#include "engine/options/options.h"
 
 enum { RBC_CURVE_ROOM = RBC_LIST_ROOM + 1 }; /* for the sizes: those asked for, and 0 */
 

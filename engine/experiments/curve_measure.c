@@ -36,9 +36,9 @@ static int rising_reals(const void *left, const void *right)
 
 static rbc_number_list read_budgets(const rbc_options *options)
 {
-    rbc_number_list budgets = rbc_options_reals(options, "times");
+    rbc_number_list budgets = options->time_budgets;
     if (budgets.count == 0) {
-        rbc_number_list steps = rbc_options_integers(options, "steps");
+        rbc_number_list steps = options->step_budgets;
         for (; budgets.count < steps.count; budgets.count++) /* each must convert back */
             budgets.reals[budgets.count] = fmin((double)steps.integers[budgets.count], 0x1p62);
     }
@@ -112,9 +112,9 @@ static rbc_status plot(const call *c, const rbc_curve_findings *findings, rbc_er
     const rbc_curve_plan *plan = findings->plan;
     rbc_text title = {0};
     rbc_text_print(&title, "%s: --method %s", c->name ? c->name : "catalogue", findings->method);
-    for (int i = 0; i < options->count; i++)
-        if (options->rows[i]->groups & (RBC_GROUP_ORDER | RBC_GROUP_RETRIEVAL))
-            rbc_text_print(&title, " --%s %s", options->rows[i]->name, options->values[i]);
+    for (size_t k = 0; k < options->given_count; k++)
+        if (options->given[k].row->groups & (RBC_GROUP_ORDER | RBC_GROUP_RETRIEVAL))
+            rbc_text_print(&title, " --%s %s", options->given[k].row->name, options->given[k].text);
     rbc_text_print(&title, " on %" PRId64 " demands", findings->curve->exact.demands);
     if (plan->folds > 0)
         rbc_text_print(&title, ", %d folds", plan->folds);
@@ -155,33 +155,31 @@ static rbc_status tell(const call *c, const rbc_curve_plan *plan, const rbc_curv
 static rbc_method method_of(const rbc_options *options)
 {
     static const rbc_method methods[] = {RBC_METHOD_GUIDED, RBC_METHOD_CBLR, RBC_METHOD_EXACT};
-    return methods[rbc_options_choice(options, "method")];
+    return methods[options->curve_method];
 }
 
 static rbc_status measure(const call *c, const rbc_demand_list *demands, const rbc_casebase *base,
                           rbc_watch *watch, rbc_error *err)
 {
     const rbc_options *options = c->options;
-    rbc_number_list sizes = rbc_options_integers(options, "sizes"), budgets = read_budgets(options);
+    rbc_number_list sizes = options->sizes, budgets = read_budgets(options);
     qsort(sizes.integers, sizes.count, sizeof *sizes.integers, rising_integers);
     rbc_curve_plan plan = {
         .catalog = c->catalog,
         .demands = demands,
         .base = base,
         .method = method_of(options),
-        .order = rbc_options_choice(options, "order"),
-        .retrieval = {rbc_options_integer(options, "neighbours"),
-                      rbc_options_choice(options, "distance"),
-                      rbc_options_choice(options, "aggregate")},
+        .order = options->order,
+        .retrieval = options->retrieval,
         .sizes = sizes.integers,
         .budgets = budgets.reals,
         .size_count = sizes.count,
         .budget_count = budgets.count,
         .is_timed = rbc_options_given(options, "times"),
-        .folds = (int)rbc_options_integer(options, "folds"),
-        .repeats = (int)rbc_options_integer(options, "repeats"),
-        .seconds = rbc_options_real(options, "time-limit"),
-        .seed = rbc_options_integer(options, "seed"),
+        .folds = (int)options->folds,
+        .repeats = (int)options->repeats,
+        .seconds = options->time_limit,
+        .seed = options->seed,
         .threads = rbc_options_threads(options),
         .watch = watch,
     };
@@ -202,7 +200,7 @@ static rbc_status measure(const call *c, const rbc_demand_list *demands, const r
 static rbc_status check_demands(const call *c, size_t count, rbc_error *err)
 {
     const rbc_origin *origin = c->catalog->origin;
-    int64_t folds = rbc_options_integer(c->options, "folds");
+    int64_t folds = c->options->folds;
     if (count == 0)
         return rbc_fail(err, RBC_ERR_INPUT, "there are no demands to test on: name a file of them");
     if (origin && (origin->maximizing || origin->constant.numerator != 0))
@@ -219,7 +217,7 @@ static rbc_status check_demands(const call *c, size_t count, rbc_error *err)
 static rbc_status read_and_measure(void *context, rbc_watch *watch, rbc_error *err)
 {
     const call *c = context;
-    const char *path = rbc_options_text(c->options, "library");
+    const char *path = c->options->library;
     rbc_demand_list demands = {0};
     rbc_recorder names = {0};
     rbc_casebase base = {0};
@@ -253,7 +251,7 @@ static rbc_status check_options(const rbc_options *options, rbc_error *err)
     if (method_of(options) == RBC_METHOD_EXACT && !is_timed)
         return rbc_fail(err, RBC_ERR_INPUT,
                         "--method exact has no budget of steps, so it needs --times");
-    if (!rbc_method_takes_order(method_of(options), rbc_options_choice(options, "order")))
+    if (!rbc_method_takes_order(method_of(options), options->order))
         return rbc_fail(err, RBC_ERR_INPUT, "--order %s needs --method cblr",
                         rbc_options_text(options, "order"));
     return RBC_OK;

@@ -1,25 +1,25 @@
 #include "engine/experiments/curve_report.h"
 
-#include "engine/run/report.h"
+#include "engine/report/report.h"
 
 #include <math.h>
 
 /* clang-format off */
-#define SEARCH_COLUMNS(budget, type) \
-    {"method", RBC_REPORT_TEXT}, {"size", RBC_REPORT_INTEGER}, {budget, type}
-#define SCORE_COLUMNS                                                                       \
-    {"demands", RBC_REPORT_INTEGER}, {"ratio", RBC_REPORT_REAL},                            \
-    {"ratio_low", RBC_REPORT_REAL}, {"ratio_high", RBC_REPORT_REAL},                        \
-    {"optimal", RBC_REPORT_REAL}, {"unanswered", RBC_REPORT_REAL},                          \
-    {"seconds", RBC_REPORT_REAL}, {"unproved", RBC_REPORT_INTEGER},                         \
-    {"unconfirmed", RBC_REPORT_INTEGER}, {"gap", RBC_REPORT_REAL},                          \
-    {"common_ratio", RBC_REPORT_REAL}, {"common", RBC_REPORT_INTEGER},                      \
-    {"refuted", RBC_REPORT_INTEGER}
-#define ATTEMPT_COLUMNS                                                                     \
-    {"repeat", RBC_REPORT_INTEGER}, {"fold", RBC_REPORT_INTEGER},                           \
-    {"demand", RBC_REPORT_TEXT}, {"status", RBC_REPORT_TEXT}, {"cost", RBC_REPORT_EXACT},   \
-    {"optimum", RBC_REPORT_EXACT}, {"proved", RBC_REPORT_BOOLEAN},                          \
-    {"ratio", RBC_REPORT_REAL}, {"gap", RBC_REPORT_REAL}, {"seconds", RBC_REPORT_REAL}
+#define SEARCH_COLUMNS(budget, budget_type)                                             \
+    {"method", .type = RBC_REPORT_TEXT}, {"size", "cases", .type = RBC_REPORT_INTEGER}, \
+    {budget, .type = (budget_type)}
+#define SCORE_COLUMNS                                                                      \
+    {"demands", .type = RBC_REPORT_INTEGER}, RBC_SCORE_COLUMNS,                            \
+    {"unproved", .type = RBC_REPORT_INTEGER}, {"unconfirmed", .type = RBC_REPORT_INTEGER}, \
+    RBC_GAP_COLUMN, RBC_RATIO_COLUMN("common_ratio", "common ratio"),                      \
+    {"common", "of", .type = RBC_REPORT_INTEGER},                                          \
+    {"refuted", .type = RBC_REPORT_INTEGER, .audience = RBC_UNLESS_ZERO}
+#define ATTEMPT_COLUMNS                                                           \
+    {"repeat", .type = RBC_REPORT_INTEGER}, {"fold", .type = RBC_REPORT_INTEGER}, \
+    {"demand", .type = RBC_REPORT_TEXT}, {"status", .type = RBC_REPORT_TEXT},     \
+    {"cost", .type = RBC_REPORT_EXACT}, {"optimum", .type = RBC_REPORT_EXACT},    \
+    {"proved", .type = RBC_REPORT_BOOLEAN}, RBC_RATIO_COLUMN("ratio", NULL),      \
+    RBC_GAP_COLUMN, RBC_SECONDS_COLUMN
 /* clang-format on */
 
 /* The cell after the last stands for `exact`. */
@@ -52,15 +52,9 @@ rbc_status rbc_curve_report_scores(const rbc_curve_findings *findings, rbc_repor
         bool is_exact = cell == curve->cell_count;
         const rbc_score *all = is_exact ? &curve->exact : &curve->cells[cell].all;
         const rbc_score *common = is_exact ? &curve->exact_common : &curve->cells[cell].common;
-        rbc_ratio_interval ratio = rbc_score_ratio(all);
         add_search(&report, findings, cell);
         rbc_report_add_integer(&report, all->demands);
-        rbc_report_add_real(&report, ratio.mean);
-        rbc_report_add_real(&report, ratio.low);
-        rbc_report_add_real(&report, ratio.high);
-        rbc_report_add_real(&report, rbc_mean_value(&all->optimal));
-        rbc_report_add_real(&report, rbc_mean_value(&all->unanswered));
-        rbc_report_add_real(&report, rbc_mean_value(&all->seconds));
+        rbc_report_add_score(&report, all);
         rbc_report_add_integer(&report, findings->unproved);
         rbc_report_add_integer(&report, findings->unconfirmed);
         rbc_report_add_real(&report, rbc_mean_value(&all->gap));

@@ -61,3 +61,14 @@ rbc_ratio_interval rbc_score_ratio(const rbc_score *score)
     double mean = rbc_mean_value(&score->ratio), margin = rbc_score_margin(&score->ratio);
     return (rbc_ratio_interval){mean, mean - margin < 1 ? 1 : mean - margin, mean + margin};
 }
+
+void rbc_report_add_score(rbc_report *report, const rbc_score *score)
+{
+    rbc_ratio_interval ratio = rbc_score_ratio(score);
+    rbc_report_add_real(report, ratio.mean);
+    rbc_report_add_real(report, ratio.low);
+    rbc_report_add_real(report, ratio.high);
+    rbc_report_add_real(report, rbc_mean_value(&score->optimal));
+    rbc_report_add_real(report, rbc_mean_value(&score->unanswered));
+    rbc_report_add_real(report, rbc_mean_value(&score->seconds));
+}

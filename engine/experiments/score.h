@@ -2,6 +2,7 @@
 #ifndef RBC_ENGINE_EXPERIMENTS_SCORE_H
 #define RBC_ENGINE_EXPERIMENTS_SCORE_H
 
+#include "engine/report/report.h"
 #include "rbc/base/mean.h"
 #include "search/task.h"
 
@@ -40,5 +41,22 @@ typedef struct {
 
 /* The mean ratio with that interval, cut off at 1. */
 rbc_ratio_interval rbc_score_ratio(const rbc_score *score);
+
+/* clang-format off */
+#define RBC_RATIO_COLUMN(name, title) \
+    {name, title, RBC_REPORT_REAL, .decimals = 6, .shown_decimals = 4}
+#define RBC_SHARE_COLUMN(name, title) \
+    {name, title, RBC_REPORT_REAL, .decimals = 4, .shown_decimals = 1, .is_share = true}
+#define RBC_GAP_COLUMN \
+    {"gap", NULL, RBC_REPORT_REAL, .decimals = 6, .shown_decimals = 2, .is_share = true}
+#define RBC_SECONDS_COLUMN {"seconds", NULL, RBC_REPORT_REAL, .decimals = 9, .shown_decimals = 6}
+#define RBC_SCORE_COLUMNS                                                               \
+    RBC_RATIO_COLUMN("ratio", "cost ratio"), RBC_RATIO_COLUMN("ratio_low", "95% from"), \
+    RBC_RATIO_COLUMN("ratio_high", "to"), RBC_SHARE_COLUMN("optimal", NULL),            \
+    RBC_SHARE_COLUMN("unanswered", "no answer"), RBC_SECONDS_COLUMN
+/* clang-format on */
+
+/* Adds the cells of RBC_SCORE_COLUMNS. */
+void rbc_report_add_score(rbc_report *report, const rbc_score *score);
 
 #endif

@@ -1,6 +1,6 @@
 #include "engine/experiments/search_curve.h"
 
-#include "engine/api/generator.h"
+#include "engine/experiments/generator.h"
 #include "engine/library/study.h"
 #include "search/graph/cblr.h"
 #include "search/graph/deepening.h"

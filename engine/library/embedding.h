@@ -5,7 +5,7 @@
 #ifndef RBC_ENGINE_LIBRARY_EMBEDDING_H
 #define RBC_ENGINE_LIBRARY_EMBEDDING_H
 
-#include "engine/run/retrieval.h"
+#include "engine/options/retrieval.h"
 #include "rbc/model/catalog.h"
 
 typedef struct {

@@ -111,8 +111,8 @@ static rbc_status pack_within(rbc_study *study, const rbc_model *model, const rb
                               double most_work, rbc_study_turn *turn, rbc_error *err)
 {
     const rbc_catalog *catalog = study->recorder.catalog;
-    rbc_settings settings;
-    rbc_settings_init(&settings);
+    rbc_options settings;
+    rbc_options_init(&settings, NULL, RBC_GROUP_SOLVER, catalog);
     rbc_scenario scenario = {catalog, &settings.what_if, model, catalog->price_unit,
                              .budget = RBC_NO_BUDGET};
     rbc_packing_lessons lessons = {0};
@@ -134,7 +134,7 @@ static rbc_status pack_within(rbc_study *study, const rbc_model *model, const rb
                      : record_answer(study, turn, task, &answer, err);
     rbc_result_free(result);
     free(lessons.loads);
-    rbc_settings_clear(&settings);
+    rbc_options_clear(&settings);
     return status;
 }
 

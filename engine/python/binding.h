@@ -101,9 +101,6 @@ void py_call_set_options(py_call *call, const char *topic, PyObject *settings);
 void py_call_set_reading(py_call *call, const py_source *source);
 void py_call_open_demands(py_call *call, const rbc_catalog *catalog, const py_source *source);
 
-/* Follows a failure to set the option. Its message then names it as the command line does. */
-void py_call_add_dashes(py_call *call, const char *option);
-
 /* Takes over the exception that is set, to be raised when the call ends. */
 void py_call_catch(py_call *call);
 void py_call_run_out_of_memory(py_call *call);

@@ -83,15 +83,6 @@ bool py_call_poll(void *context, const rbc_progress *progress)
     return stop;
 }
 
-void py_call_add_dashes(py_call *call, const char *option)
-{
-    rbc_error cause = call->err;
-    size_t length = strlen(option);
-    if (strncmp(cause.message, option, length) == 0 && cause.message[length] == ':')
-        snprintf(call->err.message, sizeof cause.message, "--%.*s", (int)sizeof cause.message - 3,
-                 cause.message);
-}
-
 static void make_options(py_call *call, const char *topic, PyObject *settings, rbc_options **out)
 {
     if (call->status != RBC_OK || (call->status = rbc_options_new(topic, out, &call->err)))
@@ -102,8 +93,8 @@ static void make_options(py_call *call, const char *topic, PyObject *settings, r
         const char *name, *value;
         if (!PyArg_ParseTuple(PyList_GetItem(settings, k), "sy", &name, &value))
             py_call_catch(call);
-        else if ((call->status = rbc_options_set(*out, name, value, &call->err)))
-            py_call_add_dashes(call, name);
+        else
+            call->status = rbc_options_set(*out, name, value, &call->err);
     }
 }
 

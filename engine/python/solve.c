@@ -64,8 +64,7 @@ static PyObject *set_option(PyObject *Py_UNUSED(module), PyObject *args)
     if (!PyArg_ParseTuple(args, "O&sO&", py_to_solver, &solver, &name, py_to_path, &value))
         return NULL;
     py_call call = {0};
-    if ((call.status = rbc_solver_set(solver.object, name, value, &call.err)))
-        py_call_add_dashes(&call, name);
+    call.status = rbc_solver_set(solver.object, name, value, &call.err);
     return py_call_end(&call) ? Py_NewRef(Py_None) : NULL;
 }
 

@@ -1,6 +1,6 @@
 #include "engine/questions/conflict_report.h"
 
-#include "engine/run/report.h"
+#include "engine/report/report.h"
 
 static const char *subject_of(const rbc_scenario *scenario, const rbc_condition *condition)
 {
@@ -47,9 +47,9 @@ rbc_status rbc_conflict_report(const rbc_scenario *scenario, const rbc_conflict 
         [RBC_CONDITION_MIN] = "min",           [RBC_CONDITION_MAX] = "max",
         [RBC_CONDITION_PATTERN] = "exclude",   [RBC_CONDITION_NEED] = "need"};
     static const rbc_report_heading columns[] = {
-        {"kind", RBC_REPORT_TEXT},     {"subject", RBC_REPORT_TEXT},
-        {"other", RBC_REPORT_TEXT},    {"essential", RBC_REPORT_BOOLEAN},
-        {"nearest", RBC_REPORT_EXACT}, {"suffices", RBC_REPORT_BOOLEAN}};
+        {"kind", .type = RBC_REPORT_TEXT},     {"subject", .type = RBC_REPORT_TEXT},
+        {"other", .type = RBC_REPORT_TEXT},    {"essential", .type = RBC_REPORT_BOOLEAN},
+        {"nearest", .type = RBC_REPORT_EXACT}, {"suffices", .type = RBC_REPORT_BOOLEAN}};
     rbc_report report = RBC_REPORT_OF(columns);
     for (size_t k = 0; k < conflict->count; k++) {
         const rbc_condition *condition = &conflict->conditions[k];

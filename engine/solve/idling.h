@@ -6,7 +6,7 @@
 #ifndef RBC_ENGINE_SOLVE_IDLING_H
 #define RBC_ENGINE_SOLVE_IDLING_H
 
-#include "engine/run/options.h"
+#include "engine/options/options.h"
 #include "engine/solve/model_copy.h"
 #include "rbc/model/demand.h"
 

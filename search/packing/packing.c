@@ -4,7 +4,7 @@
 #include "search/packing/placement.h"
 #include "search/packing/strategy.h"
 
-rbc_status rbc_packing_check(const rbc_settings *settings, rbc_error *err)
+rbc_status rbc_packing_check(const rbc_options *settings, rbc_error *err)
 {
     if (settings->method != RBC_METHOD_EXACT)
         return rbc_fail(err, RBC_ERR_INPUT, "items need the method exact");

@@ -6,7 +6,7 @@
 #include "search/packing/advice.h"
 
 /* For a catalogue with items: refuses the settings that a packing cannot honour. */
-rbc_status rbc_packing_check(const rbc_settings *settings, rbc_error *err);
+rbc_status rbc_packing_check(const rbc_options *settings, rbc_error *err);
 
 /* What a packing has learnt besides its result. The caller frees `loads`, even on failure. */
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     const rbc_scenario *scenario; /* its model has the rows of the demand's upper limits */
-    const rbc_settings *settings;
+    const rbc_options *settings;
     const rbc_demand *demand;
     rbc_load_advice advice;
     int64_t most_work;            /* as in rbc_exact_work(); 0 for no limit */

@@ -1,5 +1,5 @@
 /* Case libraries as a user meets them: built, used, edited, damaged and shared. */
-#include "engine/api/generator.h"
+#include "engine/experiments/generator.h"
 #include "engine/library/library_build.h"
 #include "engine/library/sampler.h"
 #include "rbc/base/array.h"

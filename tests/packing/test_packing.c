@@ -166,7 +166,7 @@ static void add_items(packing_case *c, int64_t largest, int64_t most_wanted)
              rbc_text_string(&csv));
     rbc_text_clear(&csv);
     ck_assert_int_eq(rbc_solver_new(posed->catalog, &posed->solver, NULL), RBC_OK);
-    rbc_settings fresh = posed->solver->settings;
+    rbc_options fresh = posed->solver->settings;
     posed->solver->settings = old.solver->settings;
     old.solver->settings = fresh;
     free_what_if(&old);

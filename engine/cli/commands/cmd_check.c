@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 struct checking {
-    cli_format format;
+    rbc_output_format format;
     int64_t *counts;
 };
 
@@ -61,14 +61,14 @@ static void add_csv_cells(cli_table *row, const struct comparison *comparison)
     rbc_text_clear(&faults);
 }
 
-static void add_row(rbc_text *out, const struct comparison *comparison, cli_format format)
+static void add_row(rbc_text *out, const struct comparison *comparison, rbc_output_format format)
 {
-    cli_table row = {.columns = format == CLI_AS_CSV ? csv_columns : json_columns,
+    cli_table row = {.columns = format == RBC_FORMAT_CSV ? csv_columns : json_columns,
                      .continues = true};
     cli_table_text(&row, comparison->name);
     cli_table_literal(&row, comparison->valid ? "true" : "false");
     cli_table_exact(&row, true, comparison->given->cost);
-    if (format == CLI_AS_CSV)
+    if (format == RBC_FORMAT_CSV)
         add_csv_cells(&row, comparison);
     else
         add_json_cells(&row, comparison);
@@ -145,7 +145,7 @@ static rbc_status report(const struct checking *checking, const cli_turn *turn,
     if (best->verdict != RBC_VERDICT_REFUTES)
         turn->tally->code = code;
 
-    if (checking->format == CLI_AS_TEXT)
+    if (checking->format == RBC_FORMAT_TEXT)
         return add_text(turn, &comparison, err);
     add_row(turn->out, &comparison, checking->format);
     return RBC_OK;
@@ -168,18 +168,19 @@ static rbc_status answer(void *context, const cli_turn *turn, rbc_error *err)
 static cli_exit read_counts(const cli_arguments *arguments, const rbc_catalog *catalog,
                             int64_t *counts)
 {
-    rbc_strings given = rbc_options_texts(&arguments->options, "have");
-    for (int i = 0; i < given.count; i++) {
-        rbc_edit edit;
-        rbc_error err;
-        if (rbc_parse_count_edit(catalog, given.items[i], &edit, &err) != RBC_OK)
-            return cli_error("--have: %s", err.message);
+    rbc_options bound;
+    rbc_options_init(&bound, NULL, RBC_GROUP_CHECK, catalog);
+    rbc_error err;
+    cli_exit code = cli_report(rbc_options_copy(&bound, &arguments->options, &err), &err);
+    for (size_t i = 0; i < bound.have.count && code == CLI_SUCCESS; i++) {
+        rbc_edit edit = bound.have.items[i];
         if (counts[edit.component] > 0)
-            return cli_error("--have: '%s' is given twice",
-                             catalog->component_names[edit.component]);
+            code =
+                cli_error("--have: '%s' is given twice", catalog->component_names[edit.component]);
         counts[edit.component] = (int64_t)edit.value.numerator;
     }
-    return CLI_SUCCESS;
+    rbc_options_clear(&bound);
+    return code;
 }
 
 static cli_exit check_all(cli_workload *workload)
@@ -188,13 +189,13 @@ static cli_exit check_all(cli_workload *workload)
     if (cli_workload_ask_nothing(workload) != CLI_SUCCESS)
         return CLI_BAD_INPUT;
     struct checking checking = {
-        .format = cli_chosen_format(arguments),
+        .format = arguments->format,
         .counts = calloc(workload->catalog->model.components + 1, sizeof *checking.counts)};
     if (!checking.counts)
         return cli_error("out of memory");
     rbc_text heading = {0};
-    if (checking.format == CLI_AS_CSV)
-        cli_table_render(&(cli_table){.columns = csv_columns}, CLI_AS_CSV, &heading);
+    if (checking.format == RBC_FORMAT_CSV)
+        cli_table_render(&(cli_table){.columns = csv_columns}, RBC_FORMAT_CSV, &heading);
     cli_batch batch = {.workload = workload,
                        .heading = rbc_text_string(&heading),
                        .answer = answer,
@@ -204,7 +205,7 @@ static cli_exit check_all(cli_workload *workload)
                                    : read_counts(arguments, workload->catalog, checking.counts);
     if (code == CLI_SUCCESS)
         code = cli_batch_run(&batch, &tally);
-    if (code != CLI_BAD_INPUT && cli_given(arguments, "verify"))
+    if (code != CLI_BAD_INPUT && rbc_options_given(&arguments->options, "verify"))
         cli_note_verdicts(&tally);
     rbc_text_clear(&heading);
     free(checking.counts);
@@ -216,20 +217,15 @@ static cli_exit run(const cli_arguments *arguments)
     return cli_with_workload(arguments, check_all);
 }
 
-static const rbc_option options[] = {
-    {"have", RBC_OPTION_TEXT, "NAME=N", .help = "the count of a component; all others are 0",
-     .required = true},
-    {0},
-};
-
 const cli_command cli_check = {
     .name = "check",
     .operands = "INPUT [DEMANDS]",
     .summary = "say whether a configuration is valid, and how far it is from the best",
     .details = "Give --have once for each component. Every shortage and broken rule is listed.\n"
                "With no demand, it checks that the components provide what they consume.\n",
-    .options = options,
-    .groups = RBC_GROUP_NEED | RBC_GROUP_SEARCH | RBC_GROUP_WHAT_IF | RBC_GROUP_FORMAT |
-              RBC_GROUP_OUTPUT | RBC_GROUP_SHEETS | RBC_GROUP_READING | RBC_GROUP_THREADS,
+    .formats = RBC_ROW_FORMATS,
+    .groups = RBC_GROUP_CHECK | RBC_GROUP_NEED | RBC_GROUP_SEARCH | RBC_GROUP_WHAT_IF |
+              RBC_GROUP_FORMAT | RBC_GROUP_OUTPUT | RBC_GROUP_SHEETS | RBC_GROUP_READING |
+              RBC_GROUP_THREADS,
     .run = run,
 };

@@ -6,7 +6,7 @@ static cli_exit convert(cli_workload *workload)
     const cli_arguments *arguments = workload->arguments;
     rbc_error err;
     return cli_report(rbc_catalog_write(workload->catalog, workload->stream,
-                                        cli_text(arguments, "output"), &arguments->options, &err),
+                                        arguments->options.output, &arguments->options, &err),
                       &err);
 }
 
@@ -17,7 +17,7 @@ static cli_exit run(const cli_arguments *arguments)
 
 static const rbc_option options[] = {
     {"output", RBC_OPTION_OUTPUT, "FILE", .help = "FILE.json, FILE.csv, FILE.mps or FILE.lp",
-     .required = true},
+     .required = true, RBC_FIELD(output)},
     {0},
 };
 

@@ -1,45 +1,5 @@
 /* rbc curve */
-#include "engine/cli/support/print_report.h"
-#include "engine/cli/support/score_table.h"
 #include "engine/cli/support/workload.h"
-
-static void print_curve(const cli_arguments *arguments, const rbc_report *scores,
-                        const rbc_report *attempts)
-{
-    cli_column budget = {cli_given(arguments, "times") ? "time" : "steps", NULL};
-    const cli_column score_columns[] = {
-        {"method", NULL},
-        {"size", "cases"},
-        budget,
-        {"demands", NULL},
-        CLI_SCORE_COLUMNS,
-        {"unproved", NULL},
-        {"unconfirmed", NULL},
-        {"gap", NULL},
-        {"common_ratio", "common ratio"},
-        {"common", "of"},
-        {0},
-    };
-    const cli_column attempt_columns[] = {
-        {"method", NULL},
-        {"size", "cases"},
-        budget,
-        {"repeat", NULL},
-        {"fold", NULL},
-        {"demand", NULL},
-        {"status", NULL},
-        {"cost", NULL},
-        {"optimum", NULL},
-        {"proved", NULL},
-        {"ratio", NULL},
-        {"gap", NULL},
-        {"seconds", NULL},
-        {0},
-    };
-    cli_table table = {.columns = attempts ? attempt_columns : score_columns};
-    cli_print_report(attempts ? attempts : scores, table, cli_table_measure,
-                     cli_chosen_format(arguments));
-}
 
 /* The file's name with its folder's, since many a catalogue is called catalog.csv. */
 static const char *catalog_name(const char *path)
@@ -55,24 +15,17 @@ static const char *catalog_name(const char *path)
 static cli_exit measure(cli_workload *workload)
 {
     const cli_arguments *arguments = workload->arguments;
-    cli_file plot;
-    cli_exit code = cli_plot_open(arguments, &plot);
-    if (code != CLI_SUCCESS)
-        return code;
+    const rbc_options *options = &arguments->options;
     rbc_error err;
     rbc_report *scores, *attempts = NULL;
-    rbc_status status =
-        rbc_curve_measure(workload->catalog, workload->stream, &arguments->options,
-                          catalog_name(arguments->operands[0]), plot.stream, &scores,
-                          cli_given(arguments, "per-demand") ? &attempts : NULL, &err);
-    code = cli_report(status, &err);
-    if (status == RBC_OK) {
-        print_curve(arguments, scores, attempts);
-        code = rbc_report_number(scores, 0, "refuted") > 0 ? CLI_SELF_CHECK : CLI_SUCCESS;
-    }
-    rbc_report_free(scores);
-    rbc_report_free(attempts);
-    return cli_worse(code, cli_file_close(&plot, status == RBC_OK));
+    rbc_status status = rbc_curve_measure(workload->catalog, workload->stream, options,
+                                          catalog_name(arguments->operands[0]), cli_plot(), &scores,
+                                          options->per_demand ? &attempts : NULL, &err);
+    bool is_refuted = status == RBC_OK && rbc_report_number(scores, 0, "refuted") > 0;
+    cli_exit code = cli_conclude(arguments, status, attempts ? attempts : scores, &err);
+    if (attempts)
+        rbc_report_free(scores);
+    return is_refuted ? CLI_SELF_CHECK : code;
 }
 
 static cli_exit run(const cli_arguments *arguments)

@@ -1,15 +1,5 @@
 /* rbc library build, refresh and prune */
-#include "engine/cli/support/print_report.h"
 #include "engine/cli/support/workload.h"
-
-static const cli_column study_columns[] = {
-    {"explored", "demands whose search was labelled"},
-    {"surveyed", "demands that were only solved"},
-    {"unmet", "demands with no configuration"},
-    {"cases", "cases in the library"},
-    {"seconds", NULL},
-    {0},
-};
 
 static cli_exit build(cli_workload *workload)
 {
@@ -17,9 +7,9 @@ static cli_exit build(cli_workload *workload)
     rbc_error err;
     rbc_report *report;
     rbc_status status =
-        rbc_library_file_build(cli_text(arguments, "library"), workload->catalog, workload->stream,
+        rbc_library_file_build(arguments->options.library, workload->catalog, workload->stream,
                                &arguments->options, &report, &err);
-    return cli_conclude(arguments, status, report, study_columns, &err);
+    return cli_conclude(arguments, status, report, &err);
 }
 
 static cli_exit refresh(cli_workload *workload)
@@ -27,22 +17,20 @@ static cli_exit refresh(cli_workload *workload)
     const cli_arguments *arguments = workload->arguments;
     rbc_error err;
     rbc_report *report;
-    rbc_status status = rbc_library_file_refresh(cli_text(arguments, "library"), workload->catalog,
+    rbc_status status = rbc_library_file_refresh(arguments->options.library, workload->catalog,
                                                  &arguments->options, &report, &err);
-    return cli_conclude(arguments, status, report, study_columns, &err);
+    return cli_conclude(arguments, status, report, &err);
 }
 
 static cli_exit prune(cli_workload *workload)
 {
-    static const cli_column columns[] = {
-        {"cases", "cases in the library"}, {"dropped", "cases dropped"}, {0}};
     const cli_arguments *arguments = workload->arguments;
     rbc_error err;
     rbc_report *report;
     rbc_status status =
-        rbc_library_file_prune(cli_text(arguments, "library"), workload->catalog,
-                               cli_integer(arguments, "size"), &arguments->options, &report, &err);
-    return cli_conclude(arguments, status, report, columns, &err);
+        rbc_library_file_prune(arguments->options.library, workload->catalog,
+                               arguments->options.size, &arguments->options, &report, &err);
+    return cli_conclude(arguments, status, report, &err);
 }
 
 static cli_exit run_build(const cli_arguments *arguments)
@@ -61,7 +49,8 @@ static cli_exit run_prune(const cli_arguments *arguments)
 }
 
 static const rbc_option options[] = {
-    {"library", RBC_OPTION_INPUT, "FILE", "the library to create or add to", .required = true},
+    {"library", RBC_OPTION_INPUT, "FILE", "the library to create or add to", .required = true,
+     RBC_FIELD(library)},
     {0},
 };
 
@@ -82,7 +71,8 @@ const cli_command cli_library_build = {
 };
 
 static const rbc_option refresh_options[] = {
-    {"library", RBC_OPTION_INPUT, "FILE", "the library to refresh", .required = true},
+    {"library", RBC_OPTION_INPUT, "FILE", "the library to refresh", .required = true,
+     RBC_FIELD(library)},
     {0},
 };
 
@@ -100,8 +90,10 @@ const cli_command cli_library_refresh = {
 };
 
 static const rbc_option prune_options[] = {
-    {"library", RBC_OPTION_INPUT, "FILE", "the library to prune", .required = true},
-    {"size", RBC_OPTION_INTEGER, "S", "how many cases to keep", .min = 0, .required = true},
+    {"library", RBC_OPTION_INPUT, "FILE", "the library to prune", .required = true,
+     RBC_FIELD(library)},
+    {"size", RBC_OPTION_INTEGER, "S", "how many cases to keep", .min = 0, .required = true,
+     RBC_FIELD(size)},
     {0},
 };
 

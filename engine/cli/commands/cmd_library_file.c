@@ -1,27 +1,10 @@
 /* rbc library info, merge and export: what works on the file as it is. */
-#include "engine/cli/support/print_report.h"
 #include "engine/cli/support/workload.h"
-
-static cli_exit print_info(const cli_arguments *arguments, bool has_catalog, rbc_status status,
-                           rbc_report *report, const rbc_error *err)
-{
-    cli_column columns[9] = {
-        {"format", NULL},     {"cases", NULL},
-        {"demands", NULL},    {"proved", "demands with a proof"},
-        {"components", NULL}, {"resources", NULL},
-    };
-    cli_column *next = &columns[6];
-    if (report && rbc_report_number(report, 0, "loads") > 0)
-        *next++ = (cli_column){"loads", NULL};
-    if (has_catalog)
-        *next = (cli_column){"stale", "stale cases and demands"};
-    return cli_conclude(arguments, status, report, columns, err);
-}
 
 static cli_exit info(const cli_arguments *arguments)
 {
     const char *input = arguments->operands[1];
-    if (!input && cli_given(arguments, "items"))
+    if (!input && rbc_options_given(&arguments->options, "items"))
         return cli_error("--items needs the catalogue too: rbc library info FILE INPUT");
     rbc_error err;
     rbc_catalog *catalog = NULL;
@@ -31,16 +14,16 @@ static cli_exit info(const cli_arguments *arguments)
         status = rbc_library_file_info(arguments->operands[0], catalog, &arguments->options,
                                        &report, &err);
     rbc_catalog_free(catalog);
-    return print_info(arguments, input != NULL, status, report, &err);
+    return cli_conclude(arguments, status, report, &err);
 }
 
 static cli_exit merge(const cli_arguments *arguments)
 {
     rbc_error err;
     rbc_report *report;
-    rbc_status status = rbc_library_file_merge(cli_text(arguments, "output"), arguments->operands,
+    rbc_status status = rbc_library_file_merge(arguments->options.output, arguments->operands,
                                                arguments->operand_count, &report, &err);
-    return print_info(arguments, false, status, report, &err);
+    return cli_conclude(arguments, status, report, &err);
 }
 
 static cli_exit export(const cli_arguments *arguments)
@@ -70,7 +53,7 @@ const cli_command cli_library_info = {
 
 static const rbc_option merge_options[] = {
     {"output", RBC_OPTION_INPUT, "FILE", "a new library, or one of the inputs to add to",
-     .required = true},
+     .required = true, RBC_FIELD(output)},
     {0},
 };
 
@@ -92,6 +75,6 @@ const cli_command cli_library_export = {
     .operands = "FILE",
     .summary = "write a library's cases and demands as CSV",
     .groups = RBC_GROUP_OUTPUT,
-    .extensions = ".csv",
+    .formats = 1 << RBC_FORMAT_CSV,
     .run = export,
 };

@@ -1,6 +1,5 @@
 /* rbc library query */
 #include "engine/api/solver.h"
-#include "engine/cli/support/result_table.h"
 #include "engine/cli/support/workload.h"
 
 /* A place in the rows of rbc_library_query(). */
@@ -90,22 +89,26 @@ static void add_text(rbc_text *out, const char *name, cursor c)
 }
 
 /* A table has no room for the neighbours. */
-static void add_rows(cli_table *table, const char *name, cursor c)
+static void add_rows(rbc_report *table, const char *name, cursor c)
 {
     while (is_at(&c, "ranking")) {
-        cli_table_text(table, name);
-        cli_table_integer(table, (int64_t)c.row + 1);
-        cli_table_text(table, rbc_report_text(c.report, c.row, "name"));
-        cli_table_real(table, take_value(&c), 1);
+        rbc_report_add_text(table, name);
+        rbc_report_add_integer(table, (int64_t)c.row + 1);
+        rbc_report_add_text(table, rbc_report_text(c.report, c.row, "name"));
+        rbc_report_add_real(table, take_value(&c));
     }
 }
 
 static rbc_status query_all(const cli_workload *workload, rbc_solver *solver, rbc_error *err)
 {
-    static const cli_column columns[] = {
-        {"name", NULL}, {"rank", NULL}, {"component", NULL}, {"count", NULL}, {0}};
-    cli_format format = cli_chosen_format(workload->arguments);
-    cli_table table = {.columns = columns};
+    static const rbc_report_heading columns[] = {
+        {"name", .type = RBC_REPORT_TEXT},
+        {"rank", .type = RBC_REPORT_INTEGER},
+        {"component", .type = RBC_REPORT_TEXT},
+        {"count", .type = RBC_REPORT_REAL, .decimals = 1},
+    };
+    rbc_output_format format = workload->arguments->format;
+    rbc_report table = RBC_REPORT_OF(columns);
     rbc_text out = {0};
     rbc_demand *demand;
     rbc_status status = rbc_demand_new(workload->catalog, &demand, err);
@@ -114,15 +117,17 @@ static rbc_status query_all(const cli_workload *workload, rbc_solver *solver, rb
         status = rbc_demands_next(workload->stream, demand, &found, err);
         if (status == RBC_OK && found)
             status = rbc_library_query(solver, demand, &report, err);
-        if (report && format == CLI_AS_CSV)
+        if (report && format == RBC_FORMAT_CSV)
             add_rows(&table, rbc_demand_name(demand), (cursor){report, 0});
         else if (report)
-            (format == CLI_AS_JSON ? add_json : add_text)(&out, rbc_demand_name(demand),
-                                                          (cursor){report, 0});
+            (format == RBC_FORMAT_JSON ? add_json : add_text)(&out, rbc_demand_name(demand),
+                                                              (cursor){report, 0});
         rbc_report_free(report);
     }
-    if (format == CLI_AS_CSV)
-        cli_table_print(&table, format);
+    if (status == RBC_OK && format == RBC_FORMAT_CSV &&
+        (status = rbc_report_print(&table, format, &out, err)) == RBC_OK)
+        cli_write(&out);
+    rbc_report_clear(&table);
     rbc_text_clear(&out);
     rbc_demand_free(demand);
     return status;
@@ -159,7 +164,8 @@ static cli_exit run(const cli_arguments *arguments)
 }
 
 static const rbc_option options[] = {
-    {"library", RBC_OPTION_INPUT, "FILE", "the library to ask", .required = true},
+    {"library", RBC_OPTION_INPUT, "FILE", "the library to ask", .required = true,
+     RBC_FIELD(library)},
     {0},
 };
 
@@ -172,5 +178,6 @@ const cli_command cli_library_query = {
     .options = options,
     .groups = RBC_GROUP_NEED | RBC_GROUP_RETRIEVAL | RBC_GROUP_FORMAT | RBC_GROUP_OUTPUT |
               RBC_GROUP_SHEETS | RBC_GROUP_READING,
+    .formats = RBC_ROW_FORMATS,
     .run = run,
 };

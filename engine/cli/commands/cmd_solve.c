@@ -3,11 +3,11 @@
 #include "engine/cli/support/order.h"
 #include "engine/cli/support/trace.h"
 
-#include "engine/run/statistics_text.h"
+#include "engine/report/statistics_text.h"
 #include "rbc/io/xlsx/workbook_writer.h"
 
 struct solving {
-    cli_format format;
+    rbc_output_format format;
     cli_extras extras;
     cli_trace *trace;  /* or NULL */
     bool told_in_full; /* the only demand got a full report, which needs no summary */
@@ -16,20 +16,20 @@ struct solving {
 static rbc_status add_order_or_graph(const struct solving *solving, const cli_turn *turn,
                                      const rbc_result *result, int64_t rank, rbc_error *err)
 {
-    cli_format format = solving->format;
+    rbc_output_format format = solving->format;
     rbc_text label = {0};
     rbc_text_add(&label, turn->demand->name);
     if (rank > 0)
         rbc_text_print(&label, " #%lld", (long long)rank);
     const char *name = rbc_text_string(&label);
-    if (format != CLI_AS_DOT && result->outcome != RBC_OPTIMAL && !result->reason)
+    if (format != RBC_FORMAT_DOT && result->outcome != RBC_OPTIMAL && !result->reason)
         cli_note("%s is %s, not optimal", name, rbc_outcome_name(result->outcome));
     rbc_status status;
     if (label.failed)
         status = rbc_no_memory(err);
-    else if (format == CLI_AS_ORDER)
+    else if (format == RBC_FORMAT_ORDER)
         status = cli_add_order(turn, name, result, solving->extras, err);
-    else if (format == CLI_AS_DOT)
+    else if (format == RBC_FORMAT_DOT)
         status = cli_add_flow_graph(turn, name, result, err);
     else
         status = cli_add_workbook_rows(turn, name, result, solving->extras, err);
@@ -42,17 +42,17 @@ static rbc_status add_result(const struct solving *solving, const cli_turn *turn
 {
     const char *name = turn->demand->name;
     rbc_status status = RBC_OK;
-    if (solving->format == CLI_AS_JSON) {
+    if (solving->format == RBC_FORMAT_JSON) {
         cli_add_json(turn->out, name, result, rank);
         rbc_text_add(turn->out, "\n");
-    } else if (solving->format == CLI_AS_CSV) {
+    } else if (solving->format == RBC_FORMAT_CSV) {
         cli_add_csv(turn->out, name, result, rank, solving->extras);
-    } else if (solving->format == CLI_AS_TEXT) {
+    } else if (solving->format == RBC_FORMAT_TEXT) {
         cli_add_line(turn, result, rank);
     } else {
         status = add_order_or_graph(solving, turn, result, rank, err);
     }
-    bool shows_reason = solving->format == CLI_AS_JSON || solving->format == CLI_AS_TEXT;
+    bool shows_reason = solving->format == RBC_FORMAT_JSON || solving->format == RBC_FORMAT_TEXT;
     if (result->reason && !shows_reason)
         cli_note("%s is %s: %s", name,
                  result->outcome == RBC_INFEASIBLE ? "infeasible" : "unproved", result->reason);
@@ -63,12 +63,12 @@ static rbc_status add_result(const struct solving *solving, const cli_turn *turn
 }
 
 /* Where the format has no place for them, they are a note. */
-static void add_statistics(cli_format format, const cli_turn *turn,
+static void add_statistics(rbc_output_format format, const cli_turn *turn,
                            const rbc_statistics *statistics)
 {
     rbc_text line = {0};
     rbc_text_add_statistics(&line, statistics);
-    if (format == CLI_AS_TEXT)
+    if (format == RBC_FORMAT_TEXT)
         rbc_text_print(turn->out, "  stats: %s\n", rbc_text_string(&line));
     else
         cli_note("%s: %s", turn->demand->name, rbc_text_string(&line));
@@ -89,17 +89,17 @@ static rbc_status answer(void *context, const cli_turn *turn, rbc_error *err)
     cli_tally_add(turn->tally, first);
     const rbc_statistics *statistics = first->statistics;
     bool ranked = solving->extras.rank && first->has_cost;
-    if (solving->format == CLI_AS_TEXT && turn->alone && !ranked) {
+    if (solving->format == RBC_FORMAT_TEXT && turn->alone && !ranked) {
         solving->told_in_full = true;
         status = cli_add_full_report(turn, first, err);
     } else {
-        if (solving->format == CLI_AS_TEXT && turn->first)
+        if (solving->format == RBC_FORMAT_TEXT && turn->first)
             cli_add_line_heading(turn->out);
         int64_t rank = 0;
         for (const rbc_result *result = first; result && status == RBC_OK; result = result->next)
             status = add_result(solving, turn, result, rank += ranked, err);
     }
-    if (statistics && solving->format != CLI_AS_JSON)
+    if (statistics && solving->format != RBC_FORMAT_JSON)
         add_statistics(solving->format, turn, statistics);
     rbc_result_free(first);
     return status;
@@ -108,7 +108,7 @@ static rbc_status answer(void *context, const cli_turn *turn, rbc_error *err)
 static void summarize(const struct solving *solving, const cli_tally *tally, int64_t began)
 {
     rbc_text text = {0};
-    if (solving->format == CLI_AS_TEXT) {
+    if (solving->format == RBC_FORMAT_TEXT) {
         rbc_text_add(&text, tally->demands > 0 ? "\n" : "");
         cli_add_summary(&text, tally, (double)(rbc_now() - began) / 1e9);
         if (solving->extras.glpk) {
@@ -124,58 +124,48 @@ static void summarize(const struct solving *solving, const cli_tally *tally, int
 
 static cli_exit open_trace(const cli_arguments *arguments, cli_trace **trace)
 {
-    if (!cli_given(arguments, "trace"))
+    if (!rbc_options_given(&arguments->options, "trace"))
         return CLI_SUCCESS;
-    int method = cli_choice(arguments, "method");
+    int method = arguments->options.method;
     if (method != RBC_METHOD_CBLR && method != RBC_METHOD_GUIDED)
         return cli_error("--trace needs --method cblr or guided");
-    if (cli_given(arguments, "top") || cli_given(arguments, "maximize"))
+    if (rbc_options_given(&arguments->options, "top") ||
+        rbc_options_given(&arguments->options, "maximize"))
         return cli_error("--trace cannot be used with --top or --maximize");
-    if (cli_given(arguments, "items"))
+    if (rbc_options_given(&arguments->options, "items"))
         return cli_error("--trace cannot be used with --items");
-    return cli_trace_open(cli_text(arguments, "trace"), trace);
-}
-
-static cli_format chosen_format(const cli_arguments *arguments)
-{
-    const char *output = cli_text(arguments, "output");
-    cli_format format = cli_chosen_format(arguments);
-    bool is_given = cli_given(arguments, "format");
-    if (cli_ends_in(output, ".xlsx") && (!is_given || format == CLI_AS_ORDER))
-        return CLI_AS_WORKBOOK;
-    return cli_ends_in(output, ".dot") && !is_given ? CLI_AS_DOT : format;
+    return cli_trace_open(arguments->options.trace, trace);
 }
 
 static cli_exit check_format(const cli_arguments *arguments, const rbc_catalog *catalog)
 {
-    rbc_error err;
-    cli_format format = chosen_format(arguments);
-    if (format > CLI_AS_JSON && catalog->origin)
+    rbc_output_format format = arguments->format;
+    if (format > RBC_FORMAT_JSON && catalog->origin)
         return cli_error("this model's variables are no counts at a price, so it has no order or "
                          "graph; use --format csv or json");
-    return format == CLI_AS_WORKBOOK ? cli_report(rbc_workbook_check_support(&err), &err)
-                                     : CLI_SUCCESS;
+    return CLI_SUCCESS;
 }
 
 static cli_exit solve_all(const cli_arguments *arguments, cli_workload *workload,
                           rbc_library *library)
 {
-    struct solving solving = {.format = chosen_format(arguments),
-                              .extras = {.rank = cli_given(arguments, "top"),
-                                         .amount = cli_given(arguments, "maximize"),
-                                         .glpk = cli_given(arguments, "verify"),
-                                         .running = cli_given(arguments, "idle"),
-                                         .loads = workload->catalog->items != NULL}};
+    struct solving solving = {
+        .format = arguments->format,
+        .extras = {.rank = rbc_options_given(&arguments->options, "top"),
+                   .amount = rbc_options_given(&arguments->options, "maximize"),
+                   .glpk = rbc_options_given(&arguments->options, "verify"),
+                   .running = rbc_options_given(&arguments->options, "idle"),
+                   .loads = workload->catalog->items != NULL}};
     rbc_text heading = {0}, cells = {0};
-    if (solving.format == CLI_AS_CSV)
+    if (solving.format == RBC_FORMAT_CSV)
         cli_add_csv_heading(&heading, solving.extras);
-    else if (solving.format == CLI_AS_ORDER)
+    else if (solving.format == RBC_FORMAT_ORDER)
         cli_add_order_heading(&heading, workload->catalog, solving.extras);
-    else if (solving.format == CLI_AS_WORKBOOK)
+    else if (solving.format == RBC_FORMAT_WORKBOOK)
         cli_add_workbook_headings(&cells, workload->catalog, solving.extras);
     cli_batch batch = {.workload = workload,
                        .heading = rbc_text_string(&heading),
-                       .gathered = solving.format == CLI_AS_WORKBOOK ? &cells : NULL,
+                       .gathered = solving.format == RBC_FORMAT_WORKBOOK ? &cells : NULL,
                        .library = library,
                        .answer = answer,
                        .context = &solving};
@@ -197,12 +187,13 @@ static cli_exit solve_all(const cli_arguments *arguments, cli_workload *workload
 
 static cli_exit solve_with_library(const cli_arguments *arguments, cli_workload *workload)
 {
-    const char *path = cli_text(arguments, "library");
-    bool learn = cli_given(arguments, "learn");
+    const char *path = arguments->options.library;
+    bool learn = rbc_options_given(&arguments->options, "learn");
     if (!path)
         return learn ? cli_error("--learn needs --library FILE")
                      : solve_all(arguments, workload, NULL);
-    if (learn && (cli_given(arguments, "top") || cli_given(arguments, "maximize")))
+    if (learn && (rbc_options_given(&arguments->options, "top") ||
+                  rbc_options_given(&arguments->options, "maximize")))
         return cli_error("--learn cannot be used with --top or --maximize");
     rbc_error err;
     rbc_library *library;
@@ -220,7 +211,8 @@ static cli_exit solve(cli_workload *workload)
 {
     const cli_arguments *arguments = workload->arguments;
     /* With these, even a demand for nothing is a question. */
-    bool asks = cli_given(arguments, "maximize") || cli_given(arguments, "min");
+    bool asks = rbc_options_given(&arguments->options, "maximize") ||
+                rbc_options_given(&arguments->options, "min");
     cli_exit code =
         asks ? cli_workload_ask_nothing(workload) : cli_workload_require_demands(workload);
     if (code == CLI_SUCCESS)
@@ -234,12 +226,15 @@ static cli_exit run(const cli_arguments *arguments)
 }
 
 static const rbc_option options[] = {
-    {"library", RBC_OPTION_INPUT, "FILE", .help = "take advice from this case library"},
-    {"learn", RBC_OPTION_SWITCH, .help = "also add each answer to it, and create it if need be"},
+    {"library", RBC_OPTION_INPUT, "FILE", .help = "take advice from this case library",
+     RBC_FIELD(library)},
+    {"learn", RBC_OPTION_SWITCH, .help = "also add each answer to it, and create it if need be",
+     RBC_FIELD(learn)},
     {"trace", RBC_OPTION_OUTPUT, "FILE.dot|.jsonl",
-     .help = "write the tree of cblr or guided for one demand"},
+     .help = "write the tree of cblr or guided for one demand", RBC_FIELD(trace)},
     {"format", RBC_OPTION_CHOICE, "text|csv|json|order|dot",
-     .help = "how to print results; FILE.xlsx gets the order as a workbook", .initial = "text"},
+     .help = "how to print results; FILE.xlsx gets the order as a workbook", .initial = "text",
+     RBC_FIELD(format)},
     {0},
 };
 
@@ -254,6 +249,6 @@ const cli_command cli_solve = {
     .groups = RBC_GROUP_ITEMS | RBC_GROUP_NEED | RBC_GROUP_SEARCH | RBC_GROUP_WHAT_IF |
               RBC_GROUP_QUESTION | RBC_GROUP_OUTPUT | RBC_GROUP_SHEETS | RBC_GROUP_READING |
               RBC_GROUP_THREADS,
-    .extensions = CLI_TABLE_EXTENSIONS " .dot .xlsx",
+    .formats = RBC_ALL_FORMATS,
     .run = run,
 };

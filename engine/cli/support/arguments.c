@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <strings.h>
 
 enum { HELP_COLUMN = 28 };
 
@@ -52,9 +53,7 @@ static cli_exit read_option(cli_arguments *arguments, int count, char **words, i
     if (!*value)
         return cli_error("--%s needs a value: %s", name, option->value);
     rbc_error err;
-    if (rbc_options_add(&arguments->options, option, value, &err) != RBC_OK)
-        return cli_error("--%s: %s", name, err.message);
-    return CLI_SUCCESS;
+    return cli_report(rbc_options_set(&arguments->options, name, value, &err), &err);
 }
 
 static cli_exit check_completeness(const cli_arguments *arguments)
@@ -75,9 +74,24 @@ static cli_exit check_completeness(const cli_arguments *arguments)
                          arguments->operands[allowed], command->name);
     const rbc_option *option;
     for (size_t place = 0; (option = cli_option_at(command, place)); place++)
-        if (option->required && !cli_given(arguments, option->name))
+        if (option->required && !rbc_options_given(&arguments->options, option->name))
             return cli_error("%s needs --%s %s", command->name, option->name, option->value);
     return CLI_SUCCESS;
+}
+
+static cli_exit choose_format(cli_arguments *arguments)
+{
+    const cli_command *command = arguments->command;
+    const rbc_options *options = &arguments->options;
+    const char *name =
+        rbc_options_given(options, "format") ? rbc_options_text(options, "format") : NULL;
+    const char *path = command->groups & RBC_GROUP_OUTPUT ? options->output : NULL;
+    unsigned offered = command->formats ? command->formats : RBC_REPORT_FORMATS;
+    const char *plot = options->plot ? rbc_path_extension(options->plot) : "";
+    if (*plot && strcasecmp(plot, ".svg") != 0)
+        return cli_error("%s: --plot draws only SVG", options->plot);
+    rbc_error err;
+    return cli_report(rbc_output_format_of(name, path, offered, &arguments->format, &err), &err);
 }
 
 static bool show_progress(void *context, const rbc_progress *progress)
@@ -89,12 +103,12 @@ static bool show_progress(void *context, const rbc_progress *progress)
 cli_exit cli_parse(const cli_command *command, int count, char **words, cli_arguments *arguments)
 {
     *arguments = (cli_arguments){.command = command,
-                                 .operands = calloc(count + 2, sizeof *arguments->operands),
-                                 .options = {.own = command->options,
-                                             .groups = command->groups,
-                                             .notes = cli_notes,
-                                             .stopper = {show_progress, NULL},
-                                             .abandoned = cli_abandoned}};
+                                 .operands = calloc(count + 2, sizeof *arguments->operands)};
+    rbc_options *options = &arguments->options;
+    rbc_options_init(options, command->options, command->groups, NULL);
+    options->notes = cli_notes;
+    options->stopper.stop = show_progress;
+    options->reading.abandoned = cli_abandoned;
     if (!arguments->operands)
         return cli_error("out of memory");
     bool options_ended = false;
@@ -111,7 +125,7 @@ cli_exit cli_parse(const cli_command *command, int count, char **words, cli_argu
             return CLI_BAD_INPUT;
         }
     }
-    return check_completeness(arguments);
+    return check_completeness(arguments) == CLI_SUCCESS ? choose_format(arguments) : CLI_BAD_INPUT;
 }
 
 void cli_arguments_clear(cli_arguments *arguments)
@@ -146,52 +160,4 @@ void cli_print_help(const cli_command *command)
         printf("\n");
     }
     printf("%-*sprint this help\n", HELP_COLUMN, "  --help");
-}
-
-bool cli_given(const cli_arguments *arguments, const char *name)
-{
-    return rbc_options_given(&arguments->options, name);
-}
-
-const char *cli_text(const cli_arguments *arguments, const char *name)
-{
-    return rbc_options_text(&arguments->options, name);
-}
-
-int cli_choice(const cli_arguments *arguments, const char *name)
-{
-    return rbc_options_choice(&arguments->options, name);
-}
-
-int64_t cli_integer(const cli_arguments *arguments, const char *name)
-{
-    return rbc_options_integer(&arguments->options, name);
-}
-
-double cli_real(const cli_arguments *arguments, const char *name)
-{
-    return rbc_options_real(&arguments->options, name);
-}
-
-int cli_integers(const cli_arguments *arguments, const char *name, int64_t list[RBC_LIST_ROOM])
-{
-    rbc_number_list value = rbc_options_integers(&arguments->options, name);
-    memcpy(list, value.integers, value.count * sizeof *list);
-    return value.count;
-}
-
-cli_format cli_chosen_format(const cli_arguments *arguments)
-{
-    bool has_output = arguments->command->groups & RBC_GROUP_OUTPUT;
-    const char *output = has_output ? cli_text(arguments, "output") : NULL;
-    if (cli_given(arguments, "format"))
-        return (cli_format)cli_choice(arguments, "format");
-    if (cli_ends_in(output, ".json") || cli_ends_in(output, ".jsonl"))
-        return CLI_AS_JSON;
-    return cli_ends_in(output, ".csv") ? CLI_AS_CSV : CLI_AS_TEXT;
-}
-
-int cli_threads(const cli_arguments *arguments)
-{
-    return rbc_options_threads(&arguments->options);
 }

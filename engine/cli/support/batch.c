@@ -84,7 +84,7 @@ static rbc_status make_solver(const cli_batch *batch, rbc_solver **out, rbc_erro
 
 static cli_exit answer_all(const cli_batch *batch, rbc_solver *solver, cli_tally *tally)
 {
-    int threads = cli_threads(batch->workload->arguments);
+    int threads = rbc_options_threads(&batch->workload->arguments->options);
     run r = {batch, calloc(threads, sizeof *r.workers)};
     if (!r.workers)
         return cli_error("out of memory");
@@ -113,7 +113,7 @@ cli_exit cli_batch_run(const cli_batch *batch, cli_tally *tally)
     cli_exit code = cli_report(make_solver(batch, &solver, &err), &err);
     if (code == CLI_SUCCESS) {
         int method = solver->settings.method;
-        if (cli_given(batch->workload->arguments, "steps") &&
+        if (rbc_options_given(&batch->workload->arguments->options, "steps") &&
             (method == RBC_METHOD_EXACT || method == RBC_METHOD_DEEPENING))
             cli_note("--steps limits only the methods guided and cblr");
         fputs(batch->heading, cli_output());

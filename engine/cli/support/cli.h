@@ -2,12 +2,10 @@
 #ifndef RBC_ENGINE_CLI_SUPPORT_CLI_H
 #define RBC_ENGINE_CLI_SUPPORT_CLI_H
 
-#include "engine/api/option_set.h"
+#include "engine/options/options.h"
+#include "engine/report/print.h"
 #include "rbc/base/deadline.h"
-#include "rbc/base/error.h"
-#include "rbc/base/text.h"
 #include "rbc/io/atomic_file.h"
-#include "rbc/io/source.h"
 
 #include <stdio.h>
 
@@ -25,8 +23,6 @@ typedef enum {
 
 typedef struct cli_arguments cli_arguments;
 
-#define CLI_TABLE_EXTENSIONS ".txt .log .out .csv .json .jsonl"
-
 typedef struct {
     const char *name;     /* one word or two: "solve", "library build" */
     const char *operands; /* such as "INPUT [DEMANDS]" or "FILE..."; it sets how many are taken */
@@ -34,7 +30,7 @@ typedef struct {
     const char *details;  /* more for its --help, in lines that each end with \n; or NULL */
     const rbc_option *options; /* those that are its alone; or NULL */
     unsigned groups;           /* those that it takes from rbc_option_table */
-    const char *extensions;    /* that --output may end in; NULL for CLI_TABLE_EXTENSIONS */
+    unsigned formats;          /* that it offers; 0 for RBC_REPORT_FORMATS */
     /* Where operands are files, they count as inputs. The exit code is raised afterwards if the
      * output could not be written, or after Ctrl-C. */
     cli_exit (*run)(const cli_arguments *arguments);
@@ -45,10 +41,10 @@ struct cli_arguments {
     const char **operands; /* ends with NULL */
     int operand_count;
     rbc_options options; /* with callbacks for notes, progress and Ctrl-C */
+    rbc_output_format format;
     bool wants_help;
 };
 
-/* Checks every value against its row, so the functions below cannot fail. */
 cli_exit cli_parse(const cli_command *command, int count, char **words, cli_arguments *arguments);
 void cli_arguments_clear(cli_arguments *arguments);
 void cli_print_help(const cli_command *command);
@@ -58,26 +54,6 @@ const rbc_option *cli_option_at(const cli_command *command, size_t place);
 
 /* All of commands.def, then NULL. */
 extern const cli_command *const cli_commands[];
-
-/* Only `solve` has those after JSON. */
-typedef enum {
-    CLI_AS_TEXT,
-    CLI_AS_CSV,
-    CLI_AS_JSON,
-    CLI_AS_ORDER,
-    CLI_AS_DOT,
-    CLI_AS_WORKBOOK
-} cli_format;
-
-/* These give the last value typed, else the default, else NULL or 0. */
-bool cli_given(const cli_arguments *arguments, const char *name);
-const char *cli_text(const cli_arguments *arguments, const char *name);
-int cli_choice(const cli_arguments *arguments, const char *name); /* its place in "a|b|c" */
-int64_t cli_integer(const cli_arguments *arguments, const char *name);
-double cli_real(const cli_arguments *arguments, const char *name);
-int cli_integers(const cli_arguments *arguments, const char *name, int64_t list[RBC_LIST_ROOM]);
-cli_format cli_chosen_format(const cli_arguments *arguments); /* or what --output ends in */
-int cli_threads(const cli_arguments *arguments);              /* every core by default */
 
 /* Standard error and Ctrl-C (terminal.c). Any thread may call these. */
 
@@ -110,9 +86,6 @@ bool cli_abandoned(void); /* that, or Ctrl-C */
 
 typedef rbc_output cli_file;
 
-/* `path` may be NULL. Letter case does not matter. */
-bool cli_ends_in(const char *path, const char *extension);
-
 /* For a second result, such as a plot. A `path` of NULL or "-" is standard output. */
 cli_exit cli_file_open(const char *path, cli_file *file);
 /* Puts the file in place if `keep` is set, and else discards it. Reports any failed write. */
@@ -121,11 +94,15 @@ cli_exit cli_file_close(cli_file *file, bool keep);
 /* Where results go: standard output, or the file of RBC_GROUP_OUTPUT. That file is kept
  * unless the command returns CLI_BAD_INPUT. */
 FILE *cli_output(void);
-void cli_discard_output(void); /* for a command that writes that file in another way */
+FILE *cli_plot(void); /* the file of --plot, which is kept likewise; or NULL */
 /* Writes `text` there and empties it. Returns false if this or an earlier write failed, or memory
  * ran out; that is reported when the command ends, so it need only stop. */
 bool cli_write(rbc_text *text);
 bool cli_flush(void);
+
+/* Prints and frees a report. Or it tells why there is none: being stopped is a note. */
+cli_exit cli_conclude(const cli_arguments *arguments, rbc_status status, rbc_report *report,
+                      const rbc_error *err);
 
 /* Runs a command between opening and closing its output. First refuses any output that is also an
  * input, or another output. */

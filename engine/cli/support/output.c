@@ -6,102 +6,49 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <strings.h>
 #include <unistd.h>
 
-static cli_file output;
+static cli_file output, plot;
 /* The temporary names of that and of a plot or trace, which outlast them for a signal handler. */
 static char unfinished[2][PATH_MAX];
 static bool is_terminal;
 static atomic_int output_errno; /* of the first failure */
 
-bool cli_ends_in(const char *path, const char *extension)
-{
-    return path && strcasecmp(rbc_path_extension(path), extension) == 0;
-}
-
-/* `list` is as in ".csv .json". */
-static bool ends_in_one_of(const char *path, const char *list)
-{
-    const char *extension = rbc_path_extension(path);
-    size_t length = strlen(extension);
-    for (const char *known = list; (known = strchr(known, '.')); known++)
-        if (strcspn(known, " ") == length && strncasecmp(known, extension, length) == 0)
-            return true;
-    return false;
-}
-
-/* A name must not promise a format that the file does not have. A number, as in run.2, is none. */
-static cli_exit check_extension(const char *option, const char *path, const char *known)
-{
-    const char *extension = rbc_path_extension(path);
-    if (!extension[strspn(extension, ".0123456789")] || ends_in_one_of(path, known))
-        return CLI_SUCCESS;
-    return cli_error("--%s %s: this command does not write %s, but only %s", option, path,
-                     extension, known);
-}
-
-static cli_exit check_extensions(const cli_arguments *arguments)
-{
-    static const char no_text[] = ".pdf .png .jpg .svg .html .xlsx .xlsm .xls .ods .docx .gz .zip";
-    const cli_command *command = arguments->command;
-    if (cli_given(arguments, "plot") &&
-        check_extension("plot", cli_text(arguments, "plot"), ".svg"))
-        return CLI_BAD_INPUT;
-    const char *path = command->groups & RBC_GROUP_OUTPUT ? cli_text(arguments, "output") : NULL;
-    if (!path)
-        return CLI_SUCCESS;
-    if (cli_given(arguments, "format") && !ends_in_one_of(path, no_text))
-        return CLI_SUCCESS;
-    if (cli_given(arguments, "format") && cli_ends_in(path, ".xlsx") &&
-        cli_choice(arguments, "format") != CLI_AS_ORDER)
-        return cli_error("--output %s: --format %s is no workbook", path,
-                         cli_text(arguments, "format"));
-    return check_extension("output", path,
-                           command->extensions ? command->extensions : CLI_TABLE_EXTENSIONS);
-}
-
 static const char *main_output(const cli_arguments *arguments)
 {
-    bool redirected =
-        arguments->command->groups & RBC_GROUP_OUTPUT && cli_given(arguments, "output");
-    return redirected ? cli_text(arguments, "output") : "-";
+    const char *path = arguments->options.output;
+    return path && arguments->command->groups & RBC_GROUP_OUTPUT ? path : "-";
 }
 
-static rbc_status spare_inputs(const cli_arguments *arguments, const char *path, rbc_error *err)
+/* Of the other outputs, it looks at those before option `end`. */
+static cli_exit check_output(const cli_arguments *arguments, const char *path, size_t end)
 {
+    rbc_error err;
     rbc_status status =
-        rbc_output_spare_inputs(path, arguments->operands, arguments->operand_count, err);
+        rbc_output_spare_inputs(path, arguments->operands, arguments->operand_count, &err);
     const rbc_options *options = &arguments->options;
-    for (int i = 0; i < options->count && status == RBC_OK; i++)
-        if (options->rows[i]->type == RBC_OPTION_INPUT)
-            status = rbc_output_spare_inputs(path, &options->values[i], 1, err);
-    return status;
+    for (size_t k = 0; k < options->given_count && status == RBC_OK; k++) {
+        const rbc_option *row = options->given[k].row;
+        const char *other = options->given[k].text;
+        if (row->type == RBC_OPTION_INPUT)
+            status = rbc_output_spare_inputs(path, &other, 1, &err);
+        else if (row->type == RBC_OPTION_OUTPUT && k < end && rbc_outputs_collide(path, other))
+            status = rbc_fail(&err, RBC_ERR_INPUT, "%s: --%s and another output name the same file",
+                              other, row->name);
+    }
+    return cli_report(status, &err);
 }
 
 static cli_exit check_outputs(const cli_arguments *arguments)
 {
-    const char *paths[RBC_MOST_OPTIONS + 1] = {main_output(arguments)};
-    const char *names[RBC_MOST_OPTIONS + 1] = {"output"};
-    int count = 1;
-    const rbc_option *option;
-    for (size_t place = 0; (option = cli_option_at(arguments->command, place)); place++) {
-        bool is_main = option->groups & RBC_GROUP_OUTPUT;
-        if (option->type == RBC_OPTION_OUTPUT && !is_main && cli_given(arguments, option->name)) {
-            names[count] = option->name;
-            paths[count++] = cli_text(arguments, option->name);
-        }
-    }
-    rbc_error err;
-    for (int i = 0; i < count; i++) {
-        if (spare_inputs(arguments, paths[i], &err) != RBC_OK)
-            return cli_error("%s", err.message);
-        for (int k = 0; k < i; k++)
-            if (rbc_outputs_collide(paths[i], paths[k]))
-                return cli_error("%s: --%s and %s%s name the same file", paths[i], names[i],
-                                 strcmp(paths[k], "-") == 0 ? "standard " : "--", names[k]);
-    }
-    return check_extensions(arguments);
+    const rbc_options *options = &arguments->options;
+    cli_exit code = CLI_SUCCESS;
+    if (strcmp(main_output(arguments), "-") == 0)
+        code = check_output(arguments, "-", options->given_count);
+    for (size_t k = 0; k < options->given_count && code == CLI_SUCCESS; k++)
+        if (options->given[k].row->type == RBC_OPTION_OUTPUT)
+            code = check_output(arguments, options->given[k].text, k);
+    return code;
 }
 
 static char *unfinished_name(const cli_file *file)
@@ -151,9 +98,9 @@ FILE *cli_output(void)
     return output.stream;
 }
 
-void cli_discard_output(void)
+FILE *cli_plot(void)
 {
-    rbc_output_discard(&output);
+    return plot.stream;
 }
 
 static bool remember_failure(int failure)
@@ -199,6 +146,23 @@ bool cli_flush(void)
     return remember_failure(!output.stream || fflush(output.stream) == 0 ? 0 : errno);
 }
 
+cli_exit cli_conclude(const cli_arguments *arguments, rbc_status status, rbc_report *report,
+                      const rbc_error *err)
+{
+    if (status == RBC_STOPPED)
+        cli_note("%s", err->message);
+    if (status != RBC_OK)
+        return status == RBC_STOPPED ? CLI_BAD_INPUT : cli_report(status, err);
+    rbc_error cause;
+    rbc_text text = {0};
+    status = rbc_report_print(report, arguments->format, &text, &cause);
+    if (status == RBC_OK)
+        cli_write(&text);
+    rbc_text_clear(&text);
+    rbc_report_free(report);
+    return cli_report(status, &cause);
+}
+
 void cli_remove_unfinished_files(void)
 {
     unlink(unfinished[0]);
@@ -232,12 +196,16 @@ cli_exit cli_run(const cli_arguments *arguments)
         return code;
     is_terminal = isatty(fileno(output.stream));
     cli_catch_signals();
-    code = arguments->command->run(arguments);
+    if (arguments->options.plot)
+        code = cli_file_open(arguments->options.plot, &plot);
+    if (code == CLI_SUCCESS)
+        code = arguments->command->run(arguments);
     cli_clear_progress();
-    bool is_written = cli_flush();
+    bool is_written = cli_flush(), keep = is_written && code != CLI_BAD_INPUT;
+    cli_exit plot_code = cli_file_close(&plot, keep);
     if (!is_written)
         code = cli_worse(code, report_failed_write(atomic_load(&output_errno)));
-    code = cli_worse(code, cli_file_close(&output, is_written && code != CLI_BAD_INPUT));
+    code = cli_worse(cli_worse(code, plot_code), cli_file_close(&output, keep));
     cli_end_if_terminated();
     return cli_interrupted(NULL) ? CLI_INTERRUPTED : code;
 }

@@ -1,7 +1,7 @@
 /* These run for every demand of a batch, so they do without printf(). */
 #include "engine/cli/support/report.h"
 
-#include "engine/run/statistics_text.h"
+#include "engine/report/statistics_text.h"
 
 const char *cli_verdict_name(rbc_verdict verdict)
 {

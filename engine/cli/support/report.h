@@ -3,7 +3,7 @@
 #define RBC_ENGINE_CLI_SUPPORT_REPORT_H
 
 #include "engine/cli/support/batch.h"
-#include "engine/run/report.h"
+#include "engine/report/report.h"
 #include "engine/solve/result.h"
 
 /* The columns that options add to every row of CSV. */

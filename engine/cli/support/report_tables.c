@@ -76,7 +76,7 @@ static void add_bill(rbc_text *out, const rbc_scenario *scenario, const rbc_resu
     cli_table_text(&table, NULL);
     cli_table_number(&table, rbc_number_format(result->cost, total));
     cli_table_text(&table, NULL);
-    cli_table_render(&table, CLI_AS_TEXT, out);
+    cli_table_render(&table, RBC_FORMAT_TEXT, out);
     rbc_text_clear(&note);
 }
 
@@ -96,7 +96,7 @@ static void add_loads(rbc_text *out, const rbc_result *result)
     }
     table.cells.failed |= held.failed;
     rbc_text_add(out, "\n");
-    cli_table_render(&table, CLI_AS_TEXT, out);
+    cli_table_render(&table, RBC_FORMAT_TEXT, out);
     rbc_text_clear(&held);
 }
 
@@ -109,7 +109,7 @@ static void add_variables(rbc_text *out, const rbc_result *result)
         cli_table_text(&table, result->catalog->component_names[result->uses[k].component]);
         cli_table_integer(&table, result->uses[k].count);
     }
-    cli_table_render(&table, CLI_AS_TEXT, out);
+    cli_table_render(&table, RBC_FORMAT_TEXT, out);
 }
 
 /* Fractions such as 4580/63 are hard to compare by eye. */
@@ -174,7 +174,7 @@ static void add_balances(rbc_text *out, const rbc_demand *demand, const rbc_bala
     }
     if (table.cells.length > 0 || table.cells.failed) {
         rbc_text_add(out, "\n");
-        cli_table_render(&table, CLI_AS_TEXT, out);
+        cli_table_render(&table, RBC_FORMAT_TEXT, out);
     }
 }
 

@@ -164,25 +164,17 @@ static void render_sideways(const cli_table *table, rbc_text *out)
     }
 }
 
-void cli_table_render(cli_table *table, cli_format format, rbc_text *out)
+void cli_table_render(cli_table *table, rbc_output_format format, rbc_text *out)
 {
     if (table->cells.failed)
         out->failed = true;
-    else if (format == CLI_AS_CSV)
+    else if (format == RBC_FORMAT_CSV)
         render_csv(table, out);
-    else if (format == CLI_AS_JSON)
+    else if (format == RBC_FORMAT_JSON)
         render_json(table, out);
     else if (table->sideways)
         render_sideways(table, out);
     else
         render_aligned(table, out);
     rbc_text_clear(&table->cells);
-}
-
-void cli_table_print(cli_table *table, cli_format format)
-{
-    rbc_text out = {0};
-    cli_table_render(table, format, &out);
-    cli_write(&out);
-    rbc_text_clear(&out);
 }

@@ -25,7 +25,6 @@ void cli_table_integer(cli_table *table, int64_t value);
 void cli_table_real(cli_table *table, double value, int decimals); /* empty if it is not finite */
 
 /* Both free the cells. An empty cell is null in JSON. */
-void cli_table_render(cli_table *table, cli_format format, rbc_text *out);
-void cli_table_print(cli_table *table, cli_format format); /* to cli_output() */
+void cli_table_render(cli_table *table, rbc_output_format format, rbc_text *out);
 
 #endif

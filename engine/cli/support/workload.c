@@ -6,7 +6,7 @@
 /* DEMANDS, or INPUT if --demand-sheet names its sheets; or NULL. */
 static const char *demands_path(const cli_arguments *arguments)
 {
-    bool in_input = !arguments->operands[1] && cli_given(arguments, "demand-sheet") &&
+    bool in_input = !arguments->operands[1] && arguments->options.reading.demand_sheets.count > 0 &&
                     !rbc_limits_are_in_workbook(&arguments->options);
     return arguments->operands[in_input ? 0 : 1];
 }
@@ -21,9 +21,9 @@ static cli_exit check_standard_input(const cli_arguments *arguments)
     int readers = is_standard_input(arguments->operands[0]);
     if ((readers += is_standard_input(demands_path(arguments))) > 1)
         return cli_error("standard input can hold the catalogue or the demands, but not both");
-    if ((readers += is_standard_input(cli_text(arguments, "limits"))) > 1)
+    if ((readers += is_standard_input(arguments->options.limits)) > 1)
         return cli_error("standard input can hold the limits or another file, but not both");
-    if (readers + is_standard_input(cli_text(arguments, "items")) > 1)
+    if (readers + is_standard_input(arguments->options.items) > 1)
         return cli_error("standard input can hold the items or another file, but not both");
     return CLI_SUCCESS;
 }
@@ -32,7 +32,7 @@ rbc_status cli_read_catalog(const cli_arguments *arguments, const char *path, rb
                             rbc_error *err)
 {
     const rbc_options *options = &arguments->options;
-    const char *items = cli_text(arguments, "items");
+    const char *items = arguments->options.items;
     rbc_status status = rbc_catalog_read(path, NULL, 0, options, out, err);
     if (status == RBC_OK && items) {
         rbc_catalog *plain = *out;
@@ -99,7 +99,7 @@ rbc_status cli_new_solver(const cli_arguments *arguments, const rbc_catalog *cat
 {
     rbc_status status = rbc_solver_new(catalog, out, err);
     if (status == RBC_OK)
-        status = rbc_options_apply(&arguments->options, catalog, &(*out)->settings, err);
+        status = rbc_options_copy(&(*out)->settings, &arguments->options, err);
     if (status != RBC_OK) {
         rbc_solver_free(*out);
         *out = NULL;
@@ -110,6 +110,7 @@ rbc_status cli_new_solver(const cli_arguments *arguments, const rbc_catalog *cat
 rbc_status cli_open_library(const cli_workload *workload, rbc_library **out, rbc_error *err)
 {
     rbc_reading reading = {.note = cli_notes.write, .context = cli_notes.context};
-    return rbc_library_open(workload->catalog, cli_text(workload->arguments, "library"),
-                            cli_given(workload->arguments, "learn"), &reading, out, err);
+    return rbc_library_open(workload->catalog, workload->arguments->options.library,
+                            rbc_options_given(&workload->arguments->options, "learn"), &reading,
+                            out, err);
 }

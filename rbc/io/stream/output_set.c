@@ -101,7 +101,7 @@ static bool have_same_bytes(const char *path, const char *other)
 static rbc_status check_replaceable(const rbc_output_set *set, const rbc_output *file,
                                     rbc_error *err)
 {
-    if (strcmp(file->path, set->path) == 0 || !is_regular_file(file->path) ||
+    if (!file->temporary || strcmp(file->path, set->path) == 0 || !is_regular_file(file->path) ||
         is_marked(set, file->path) || have_same_bytes(file->temporary, file->path))
         return RBC_OK;
     return rbc_fail(err, RBC_ERR_INPUT,

@@ -1,4 +1,4 @@
-#include "engine/run/statistics_text.h"
+#include "engine/report/statistics_text.h"
 
 #define NAME(constant, name) name,
 static const char *const algorithms[] = {RBC_ALGORITHMS(NAME)};

@@ -1,6 +1,6 @@
 sources += files(
-  'option_value.c',
-  'options.c',
+  'format.c',
+  'print.c',
   'report.c',
   'statistics_text.c',
 )

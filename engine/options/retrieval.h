@@ -1,6 +1,6 @@
 /* The user's choices about which cases vote on a ranking, and how. */
-#ifndef RBC_ENGINE_RUN_RETRIEVAL_H
-#define RBC_ENGINE_RUN_RETRIEVAL_H
+#ifndef RBC_ENGINE_OPTIONS_RETRIEVAL_H
+#define RBC_ENGINE_OPTIONS_RETRIEVAL_H
 
 #include <stdint.h>
 

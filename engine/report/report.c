@@ -1,29 +1,23 @@
-#include "engine/run/report.h"
+#include "engine/report/report.h"
 
 #include <assert.h>
 #include <math.h>
 
-#define NO_TEXT SIZE_MAX
-
-typedef struct rbc_report_cell {
-    size_t start; /* of its text in the pool, or NO_TEXT */
-    double number;
-} cell;
-
-static void add(rbc_report *report, const char *text, double number)
+void rbc_report_add_value(rbc_report *report, const char *text, double value)
 {
     if (!rbc_reserve(report->cells, report->room, report->count + 1)) {
         report->pool.failed = true;
         return;
     }
-    report->cells[report->count++] = (cell){text ? report->pool.length : NO_TEXT, number};
+    report->cells[report->count++] =
+        (rbc_report_cell){text ? report->pool.length : SIZE_MAX, value};
     if (text)
         rbc_text_add_bytes(&report->pool, text, strlen(text) + 1);
 }
 
 void rbc_report_add_text(rbc_report *report, const char *text)
 {
-    add(report, text, NAN);
+    rbc_report_add_value(report, text, NAN);
 }
 
 void rbc_report_add_integer(rbc_report *report, int64_t value)
@@ -33,27 +27,44 @@ void rbc_report_add_integer(rbc_report *report, int64_t value)
 
 void rbc_report_add_real(rbc_report *report, double value)
 {
-    add(report, NULL, value);
+    rbc_report_add_value(report, NULL, value);
 }
 
 void rbc_report_add_exact(rbc_report *report, bool present, rbc_number number)
 {
     char text[RBC_NUMBER_TEXT];
     if (present)
-        add(report, rbc_number_format(number, text), rbc_number_to_double(number));
+        rbc_report_add_value(report, rbc_number_format(number, text), rbc_number_to_double(number));
     else
-        add(report, NULL, NAN);
+        rbc_report_add_value(report, NULL, NAN);
 }
 
 void rbc_report_add_boolean(rbc_report *report, bool value)
 {
-    add(report, value ? "true" : "false", value);
+    rbc_report_add_value(report, value ? "true" : "false", value);
 }
 
-static void clear(rbc_report *report)
+void rbc_report_take_text(rbc_report *report, rbc_text *text)
+{
+    rbc_report_add_text(report, rbc_text_string(text));
+    report->pool.failed |= text->failed;
+    rbc_text_clear(text);
+}
+
+void rbc_report_append(rbc_report *report, const rbc_report *rows)
+{
+    report->pool.failed |= rows->pool.failed;
+    for (size_t k = 0; k < rows->count && !report->pool.failed; k++)
+        rbc_report_add_value(report, rbc_report_cell_text(rows, rows->cells[k]),
+                             rows->cells[k].number);
+}
+
+void rbc_report_clear(rbc_report *report)
 {
     free(report->cells);
+    free(report->owned);
     rbc_text_clear(&report->pool);
+    rbc_text_clear(&report->footnote);
 }
 
 rbc_status rbc_report_finish(rbc_report *report, rbc_report **out, rbc_error *err)
@@ -63,7 +74,7 @@ rbc_status rbc_report_finish(rbc_report *report, rbc_report **out, rbc_error *er
     if (kept)
         *kept = *report;
     else
-        clear(report);
+        rbc_report_clear(report);
     if (out)
         *out = kept;
     return kept || !out ? RBC_OK : rbc_no_memory(err);
@@ -72,7 +83,7 @@ rbc_status rbc_report_finish(rbc_report *report, rbc_report **out, rbc_error *er
 void rbc_report_free(rbc_report *report)
 {
     if (report)
-        clear(report);
+        rbc_report_clear(report);
     free(report);
 }
 
@@ -90,18 +101,17 @@ const char *rbc_report_column(const rbc_report *report, size_t k, rbc_report_typ
     return report->columns[k].name;
 }
 
-static cell find(const rbc_report *report, size_t row, const char *column)
+static rbc_report_cell find(const rbc_report *report, size_t row, const char *column)
 {
     for (size_t k = 0; k < report->width && row < rbc_report_rows(report); k++)
         if (strcmp(report->columns[k].name, column) == 0)
-            return report->cells[row * report->width + k];
-    return (cell){NO_TEXT, NAN};
+            return rbc_report_at(report, row, k);
+    return (rbc_report_cell){SIZE_MAX, NAN};
 }
 
 const char *rbc_report_text(const rbc_report *report, size_t row, const char *column)
 {
-    size_t start = find(report, row, column).start;
-    return start == NO_TEXT ? NULL : report->pool.bytes + start;
+    return rbc_report_cell_text(report, find(report, row, column));
 }
 
 double rbc_report_number(const rbc_report *report, size_t row, const char *column)

@@ -1,4 +1,4 @@
-#include "engine/api/generator.h"
+#include "engine/experiments/generator.h"
 
 #include "rbc/base/random.h"
 #include "rbc/model/builder.h"

@@ -3,8 +3,8 @@
  *
  * Up to the paper's size, needs are from 1 to 5, and are drawn again until a configuration costs at
  * most 25. Beyond it that would take too long, so each demand is made from a configuration. */
-#ifndef RBC_ENGINE_API_GENERATOR_H
-#define RBC_ENGINE_API_GENERATOR_H
+#ifndef RBC_ENGINE_EXPERIMENTS_GENERATOR_H
+#define RBC_ENGINE_EXPERIMENTS_GENERATOR_H
 
 #include "rbc/model/demand.h"
 

@@ -1,7 +1,10 @@
-#include "engine/run/option_value.h"
+/* Reads the value of an option into its field. */
+#include "engine/options/options.h"
 
 #include "rbc/base/array.h"
 #include "rbc/base/names.h"
+
+#include <assert.h>
 
 /* The place of `value` in "a|b|c", or -1. */
 static int find_choice(const char *choices, const char *value)
@@ -19,10 +22,10 @@ static int find_choice(const char *choices, const char *value)
 static rbc_status store_choice(const rbc_option *option, const char *text, int *field,
                                rbc_error *err)
 {
-    int place = text ? find_choice(option->value, text) : (int)option->none;
-    if (text && place < 0)
+    int place = text ? find_choice(option->value, text) : 0;
+    if (place < 0)
         return rbc_fail(err, RBC_ERR_INPUT, "'%s' is not one of %s", text, option->value);
-    *field = place;
+    *field = text ? (int)option->min + place : (int)option->none;
     return RBC_OK;
 }
 
@@ -145,13 +148,18 @@ static rbc_status store_money(const char *text, rbc_number *field, rbc_error *er
     return status;
 }
 
-static rbc_status store_text(const char *text, char **field, rbc_error *err)
+static rbc_status store_texts(const char *text, rbc_strings *field, rbc_error *err)
 {
-    char *copy = text ? strdup(text) : NULL;
-    if (text && !copy)
+    const char **items = (const char **)field->items;
+    if (!text) {
+        free(items);
+        *field = (rbc_strings){0};
+        return RBC_OK;
+    }
+    if (!(items = realloc(items, (field->count + 1) * sizeof *items)))
         return rbc_no_memory(err);
-    free(*field);
-    *field = copy;
+    items[field->count++] = text;
+    field->items = items;
     return RBC_OK;
 }
 
@@ -193,12 +201,6 @@ static rbc_status parse_edit(const rbc_catalog *catalog, const char *text, bool 
     status = parse_integer(&(rbc_option){.max = RBC_MAX_COUNT}, value, &count, err);
     edit->value = rbc_number_whole(count);
     return status;
-}
-
-rbc_status rbc_parse_count_edit(const rbc_catalog *catalog, const char *text, rbc_edit *edit,
-                                rbc_error *err)
-{
-    return parse_edit(catalog, text, false, edit, err);
 }
 
 static rbc_status store_edit(const rbc_catalog *catalog, const char *text, bool is_price,
@@ -258,8 +260,6 @@ static rbc_status store_pattern(const rbc_catalog *catalog, bool of_resources, c
                                 rbc_patterns *patterns, rbc_error *err)
 {
     if (!text) {
-        for (size_t i = 0; i < patterns->count; i++)
-            free(patterns->items[i]);
         free(patterns->items);
         *patterns = (rbc_patterns){0};
         return RBC_OK;
@@ -269,59 +269,49 @@ static rbc_status store_pattern(const rbc_catalog *catalog, bool of_resources, c
         return status;
     if (!rbc_reserve(patterns->items, patterns->room, patterns->count + 1))
         return rbc_no_memory(err);
-    patterns->items[patterns->count] = strdup(text);
-    if (!patterns->items[patterns->count])
-        return rbc_no_memory(err);
-    patterns->count++;
+    patterns->items[patterns->count++] = text;
     return RBC_OK;
 }
 
-rbc_status rbc_option_store(const rbc_option *option, const rbc_catalog *catalog, const char *text,
-                            void *field, rbc_error *err)
+rbc_status rbc_option_parse(const rbc_option *row, const char *text, rbc_options *options,
+                            rbc_error *err)
 {
+    assert(row->offset > 0);
+    void *field = (char *)options + row->offset;
+    const rbc_catalog *catalog = options->catalog;
     if (!text)
-        text = option->initial;
-    switch (option->type) {
+        text = row->initial;
+    if (text && !catalog && row->type >= RBC_OPTION_RESOURCE)
+        return RBC_OK;
+    switch (row->type) {
     case RBC_OPTION_SWITCH:
         return store_switch(text, field, err);
     case RBC_OPTION_CHOICE:
-        return store_choice(option, text, field, err);
+        return store_choice(row, text, field, err);
     case RBC_OPTION_INTEGER:
-        return store_integer(option, text, field, err);
+        return store_integer(row, text, field, err);
     case RBC_OPTION_REAL:
-        return store_real(option, text, field, err);
+        return store_real(row, text, field, err);
     case RBC_OPTION_INTEGERS:
     case RBC_OPTION_REALS:
-        return store_list(option, text, field, err);
+        return store_list(row, text, field, err);
     case RBC_OPTION_MONEY:
         return store_money(text, field, err);
     case RBC_OPTION_TEXT:
     case RBC_OPTION_INPUT:
     case RBC_OPTION_OUTPUT:
-        return store_text(text, field, err);
+        *(const char **)field = text;
+        return RBC_OK;
+    case RBC_OPTION_TEXTS:
+        return store_texts(text, field, err);
     case RBC_OPTION_RESOURCE:
         return store_resource(catalog, text, field, err);
     case RBC_OPTION_PATTERNS:
     case RBC_OPTION_RESOURCE_PATTERNS:
-        return store_pattern(catalog, option->type == RBC_OPTION_RESOURCE_PATTERNS, text, field,
-                             err);
+        return store_pattern(catalog, row->type == RBC_OPTION_RESOURCE_PATTERNS, text, field, err);
     case RBC_OPTION_COUNTS:
     case RBC_OPTION_PRICES:
-        return store_edit(catalog, text, option->type == RBC_OPTION_PRICES, field, err);
+        return store_edit(catalog, text, row->type == RBC_OPTION_PRICES, field, err);
     }
     return rbc_fail(err, RBC_ERR_INTERNAL, "the option has no type; this is a bug in rbc");
-}
-
-rbc_status rbc_option_check(const rbc_option *option, const char *text, rbc_error *err)
-{
-    union {
-        bool flag;
-        int place;
-        int64_t integer;
-        double real;
-        rbc_number_list list;
-        rbc_number money;
-    } unused;
-    bool is_plain = option->type < RBC_OPTION_TEXT;
-    return is_plain ? rbc_option_store(option, NULL, text, &unused, err) : RBC_OK;
 }

@@ -1,6 +1,6 @@
 /* A search's statistics, for programs and for people. */
-#ifndef RBC_ENGINE_RUN_STATISTICS_TEXT_H
-#define RBC_ENGINE_RUN_STATISTICS_TEXT_H
+#ifndef RBC_ENGINE_REPORT_STATISTICS_TEXT_H
+#define RBC_ENGINE_REPORT_STATISTICS_TEXT_H
 
 #include "rbc/base/text.h"
 #include "search/statistics.h"

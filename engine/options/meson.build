@@ -1,0 +1,5 @@
+sources += files(
+  'store.c',
+  'table.c',
+  'value.c',
+)

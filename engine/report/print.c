@@ -1,0 +1,262 @@
+#include "engine/report/print.h"
+
+#include "rbc/io/xlsx/workbook_writer.h"
+
+#include <math.h>
+
+void rbc_text_add_readable(rbc_text *out, const char *exact, double value)
+{
+    enum { LONGEST = 7 }; /* as in 127/100; longer fractions are hard to take in */
+    if (strlen(exact) <= LONGEST || !strchr(exact, '/'))
+        rbc_text_add(out, exact);
+    else
+        rbc_text_print(out, "~%.6g", value);
+}
+
+static bool is_empty(const rbc_report *report, rbc_report_cell cell)
+{
+    const char *text = rbc_report_cell_text(report, cell);
+    return text ? !*text : !isfinite(cell.number);
+}
+
+static bool is_shown(const rbc_report *report, size_t column, rbc_audience audience)
+{
+    rbc_audience own = report->columns[column].audience;
+    if (own != RBC_UNLESS_ZERO && own != RBC_FOR_ALL && own != audience)
+        return false;
+    if (own != RBC_UNLESS_ZERO && (audience == RBC_FOR_PROGRAMS || report->count == 0))
+        return true;
+    for (size_t row = 0; row < rbc_report_rows(report); row++) {
+        rbc_report_cell cell = rbc_report_at(report, row, column);
+        if (own == RBC_UNLESS_ZERO ? cell.number != 0 : !is_empty(report, cell))
+            return true;
+    }
+    return false;
+}
+
+/* The columns of a report that one audience sees. */
+typedef struct {
+    const rbc_report *report;
+    size_t *columns; /* which the caller frees */
+    size_t count, rows;
+} view;
+
+/* A lack of memory shows in `out`, and leaves the view empty. */
+static view view_for(const rbc_report *report, rbc_audience audience, rbc_text *out)
+{
+    view v = {report,
+              .columns = report->pool.failed ? NULL : calloc(report->width + 1, sizeof(size_t))};
+    out->failed |= !v.columns;
+    for (size_t column = 0; v.columns && column < report->width; column++)
+        if (is_shown(report, column, audience))
+            v.columns[v.count++] = column;
+    v.rows = v.columns ? rbc_report_rows(report) : 0;
+    return v;
+}
+
+static const rbc_report_heading *heading_at(const view *v, size_t k)
+{
+    return &v->report->columns[v->columns[k]];
+}
+
+static void add_real(rbc_text *out, double value, int decimals)
+{
+    if (decimals == 0)
+        rbc_text_print(out, "%.15g", value);
+    else /* with no sign if it rounds to 0 */
+        rbc_text_print(out, "%.*f", decimals, fabs(value) < 0.5 * pow(10, -decimals) ? 0 : value);
+}
+
+/* `style` is that of CSV or JSON. */
+static void add_for_programs(rbc_text *out, const view *v, size_t row, size_t k,
+                             rbc_escape_style style)
+{
+    rbc_report_cell cell = rbc_report_at(v->report, row, v->columns[k]);
+    const char *text = rbc_report_cell_text(v->report, cell);
+    bool is_json = style == RBC_ESCAPE_JSON; /* which has no fractions */
+    if (text && (heading_at(v, k)->type == RBC_REPORT_TEXT || (is_json && strchr(text, '/'))))
+        rbc_text_add_name(out, style, text);
+    else if (text)
+        rbc_text_add(out, text);
+    else if (isfinite(cell.number))
+        add_real(out, cell.number, heading_at(v, k)->decimals);
+    else if (is_json)
+        rbc_text_add(out, "null");
+}
+
+void rbc_report_print_csv_heading(const rbc_report *report, rbc_text *out)
+{
+    view v = view_for(report, RBC_FOR_PROGRAMS, out);
+    for (size_t k = 0; k < v.count; k++) {
+        rbc_text_add_csv(out, heading_at(&v, k)->name);
+        rbc_text_add(out, k + 1 < v.count ? "," : "\n");
+    }
+    free(v.columns);
+}
+
+void rbc_report_print_csv_rows(const rbc_report *report, rbc_text *out)
+{
+    view v = view_for(report, RBC_FOR_PROGRAMS, out);
+    for (size_t row = 0; row < v.rows; row++) {
+        for (size_t k = 0; k < v.count; k++) {
+            add_for_programs(out, &v, row, k, RBC_ESCAPE_CSV);
+            rbc_text_add(out, k + 1 < v.count ? "," : "\n");
+        }
+    }
+    free(v.columns);
+}
+
+static void print_json(const rbc_report *report, rbc_text *out)
+{
+    view v = view_for(report, RBC_FOR_PROGRAMS, out);
+    for (size_t row = 0; row < v.rows; row++) {
+        for (size_t k = 0; k < v.count; k++) {
+            rbc_text_add(out, k > 0 ? "," : "{");
+            rbc_text_add_json(out, heading_at(&v, k)->name);
+            rbc_text_add(out, ":");
+            add_for_programs(out, &v, row, k, RBC_ESCAPE_JSON);
+        }
+        rbc_text_add(out, "}\n");
+    }
+    free(v.columns);
+}
+
+/* Line 0 has the titles, and line 1 the first row. The result lasts until `scratch` changes. */
+static const char *shown_text(const view *v, size_t line, size_t k, rbc_text *scratch)
+{
+    const rbc_report_heading *heading = heading_at(v, k);
+    if (line == 0)
+        return heading->title ? heading->title : heading->name;
+    rbc_report_cell cell = rbc_report_at(v->report, line - 1, v->columns[k]);
+    const char *text = rbc_report_cell_text(v->report, cell);
+    int decimals = heading->shown_decimals ? heading->shown_decimals : heading->decimals;
+    if (is_empty(v->report, cell))
+        return "";
+    if (text && heading->type != RBC_REPORT_EXACT)
+        return text;
+    scratch->length = 0;
+    if (text && heading->is_compared && strchr(text, '/'))
+        rbc_text_print(scratch, "~%.6g", cell.number);
+    else if (text)
+        rbc_text_add_readable(scratch, text, cell.number);
+    else
+        add_real(scratch, heading->is_share ? 100 * cell.number : cell.number, decimals);
+    rbc_text_add(scratch, heading->is_share ? "%" : "");
+    return rbc_text_string(scratch);
+}
+
+static void add_padded(rbc_text *out, const char *text, int width, bool to_right)
+{
+    int padding = width - rbc_terminal_width(text);
+    rbc_text_add_spaces(out, to_right ? padding : 0);
+    rbc_text_add_printable(out, text);
+    rbc_text_add_spaces(out, to_right ? 2 : padding + 2);
+}
+
+static void end_line(rbc_text *out)
+{
+    while (out->length > 0 && out->bytes[out->length - 1] == ' ')
+        out->length--;
+    rbc_text_add(out, "\n");
+}
+
+static int wider(int width, const char *text)
+{
+    int own = rbc_terminal_width(text);
+    return own > width ? own : width;
+}
+
+static void print_columns(const view *v, rbc_text *scratch, rbc_text *out)
+{
+    int *widths = calloc(v->count + 1, sizeof *widths);
+    out->failed |= !widths;
+    bool has_titles = false;
+    for (size_t k = 0; widths && k < v->count; k++) {
+        has_titles |= *shown_text(v, 0, k, scratch) != '\0';
+        for (size_t line = 0; line <= v->rows; line++)
+            widths[k] = wider(widths[k], shown_text(v, line, k, scratch));
+    }
+    for (size_t line = has_titles ? 0 : 1; widths && line <= v->rows; line++) {
+        for (size_t k = 0; k < v->count; k++) {
+            rbc_report_type type = heading_at(v, k)->type;
+            bool is_number = type != RBC_REPORT_TEXT && type != RBC_REPORT_BOOLEAN;
+            const char *text = shown_text(v, line, k, scratch);
+            add_padded(out, text, wider(widths[k], text), is_number);
+        }
+        end_line(out);
+    }
+    free(widths);
+}
+
+static void print_record(const view *v, rbc_text *scratch, rbc_text *out)
+{
+    int width = 0;
+    for (size_t k = 0; k < v->count; k++)
+        width = wider(width, shown_text(v, 0, k, scratch));
+    for (size_t k = 0; k < v->count; k++) {
+        add_padded(out, shown_text(v, 0, k, scratch), width, false);
+        rbc_text_add_printable(out, shown_text(v, 1, k, scratch));
+        end_line(out);
+    }
+}
+
+void rbc_report_print_text(const rbc_report *report, rbc_text *out)
+{
+    view v = view_for(report, RBC_FOR_PEOPLE, out);
+    rbc_text scratch = {0};
+    if (report->is_record)
+        print_record(&v, &scratch, out);
+    else
+        print_columns(&v, &scratch, out);
+    if (report->footnote.length > 0)
+        rbc_text_add_bytes(out, report->footnote.bytes, report->footnote.length);
+    out->failed |= scratch.failed || report->footnote.failed;
+    rbc_text_clear(&scratch);
+    free(v.columns);
+}
+
+static rbc_sheet_cell sheet_cell(const void *context, size_t line, size_t k)
+{
+    const view *v = context;
+    if (line == 0)
+        return (rbc_sheet_cell){heading_at(v, k)->name, NAN};
+    rbc_report_cell cell = rbc_report_at(v->report, line - 1, v->columns[k]);
+    bool is_number = !isnan(cell.number) && heading_at(v, k)->type != RBC_REPORT_BOOLEAN;
+    return (rbc_sheet_cell){is_number ? NULL : rbc_report_cell_text(v->report, cell), cell.number};
+}
+
+rbc_status rbc_report_print_workbook(const rbc_report *reports, const char *const *names, int count,
+                                     rbc_text *out, rbc_error *err)
+{
+    view *views = calloc(count, sizeof *views);
+    rbc_sheet_table *sheets = calloc(count, sizeof *sheets);
+    out->failed |= !views || !sheets;
+    for (int k = 0; views && sheets && k < count; k++) {
+        views[k] = view_for(&reports[k], RBC_FOR_PROGRAMS, out);
+        sheets[k] =
+            (rbc_sheet_table){names[k], views[k].rows + 1, views[k].count, sheet_cell, &views[k]};
+    }
+    rbc_status status =
+        out->failed ? rbc_no_memory(err) : rbc_workbook_write(sheets, count, out, err);
+    for (int k = 0; views && k < count; k++)
+        free(views[k].columns);
+    free(views);
+    free(sheets);
+    return status;
+}
+
+rbc_status rbc_report_print(const rbc_report *report, rbc_output_format format, rbc_text *out,
+                            rbc_error *err)
+{
+    if (format == RBC_FORMAT_WORKBOOK)
+        return rbc_report_print_workbook(report, (const char *[]){"Results"}, 1, out, err);
+    if (format == RBC_FORMAT_CSV) {
+        rbc_report_print_csv_heading(report, out);
+        rbc_report_print_csv_rows(report, out);
+    } else if (format == RBC_FORMAT_JSON) {
+        print_json(report, out);
+    } else {
+        rbc_report_print_text(report, out);
+    }
+    return out->failed ? rbc_no_memory(err) : RBC_OK;
+}

@@ -1,0 +1,44 @@
+/* The formats of output, and how a report is written in each. */
+#ifndef RBC_ENGINE_REPORT_PRINT_H
+#define RBC_ENGINE_REPORT_PRINT_H
+
+#include "engine/report/report.h"
+
+/* In the order of the choices of --format, which has no name for a workbook. */
+typedef enum {
+    RBC_FORMAT_TEXT,
+    RBC_FORMAT_CSV,
+    RBC_FORMAT_JSON,
+    RBC_FORMAT_ORDER,
+    RBC_FORMAT_DOT,
+    RBC_FORMAT_WORKBOOK
+} rbc_output_format;
+
+/* Sets of formats, with a bit for each. */
+enum {
+    RBC_ROW_FORMATS = 1 << RBC_FORMAT_TEXT | 1 << RBC_FORMAT_CSV | 1 << RBC_FORMAT_JSON,
+    RBC_REPORT_FORMATS = RBC_ROW_FORMATS | 1 << RBC_FORMAT_WORKBOOK,
+    RBC_ALL_FORMATS = RBC_REPORT_FORMATS | 1 << RBC_FORMAT_ORDER | 1 << RBC_FORMAT_DOT
+};
+
+/* The format that is named, else that of the path's extension, else the first of those `offered`.
+ * Both may be NULL. A path that promises another format than it would get is refused. */
+rbc_status rbc_output_format_of(const char *name, const char *path, unsigned offered,
+                                rbc_output_format *out, rbc_error *err);
+
+/* `format` is one of RBC_REPORT_FORMATS. JSON has an object on a line for each row. */
+rbc_status rbc_report_print(const rbc_report *report, rbc_output_format format, rbc_text *out,
+                            rbc_error *err);
+
+/* The parts of that, for output that comes in pieces. Lack of memory shows in `out`. */
+void rbc_report_print_text(const rbc_report *report, rbc_text *out);
+void rbc_report_print_csv_heading(const rbc_report *report, rbc_text *out);
+void rbc_report_print_csv_rows(const rbc_report *report, rbc_text *out);
+/* A sheet for each, under its name. */
+rbc_status rbc_report_print_workbook(const rbc_report *reports, const char *const *names, int count,
+                                     rbc_text *out, rbc_error *err);
+
+/* An exact number, or `value` rounded if that is a long fraction. */
+void rbc_text_add_readable(rbc_text *out, const char *exact, double value);
+
+#endif
