@@ -16,7 +16,7 @@ if sanitizers.contains('address')
   endforeach
   sanitized = {
     'LD_PRELOAD': ' '.join(preload),
-    'ASAN_OPTIONS': 'allocator_may_return_null=1:detect_leaks=0',
+    'ASAN_OPTIONS': 'allocator_may_return_null=1:handle_sigill=1:detect_leaks=0',
     'PYTHONMALLOC': 'malloc',
   }
   pytest += '--capture=sys' # or else the sanitizer's report would be lost

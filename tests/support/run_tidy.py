@@ -18,7 +18,7 @@ from pathlib import Path
 
 BUILD = Path("build")
 CLEAN = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rbc" / "tidy"
-FULL_DEPTH, QUICK_DEPTH = 225000, 20000  # nodes for each function; the first is the default
+FULL_DEPTH, QUICK_DEPTH = 225000, 8000  # nodes for each function; the first is the default
 RECENT_FILES = 25
 
 
