@@ -32,7 +32,7 @@ static rbc_solver *solver_at(const contest *c, rbc_library *library, int stage)
     rbc_error err;
     rbc_solver *solver = contest_solver(c);
     require(rbc_solver_prepare(solver, &err), &err);
-    rbc_exact *exact = solver->searcher.exact;
+    rbc_exact *exact = solver->posed.searcher->exact;
     rbc_tuning untrained = exact->search.tuning;
     require(rbc_solver_set_library(solver, stage == NONE ? NULL : library, &err), &err);
     require(rbc_solver_prepare(solver, &err), &err);

@@ -1,4 +1,5 @@
 sources += files(
+  'base/arena.c',
   'base/deadline.c',
   'base/environment.c',
   'base/error.c',

@@ -1,8 +1,8 @@
 subdir('packing')
 
 sources += files(
+  'audit.c',
   'core/aggregate.c',
-  'core/arena.c',
   'core/compile.c',
   'core/parameters.c',
   'core/price_groups.c',

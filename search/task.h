@@ -2,6 +2,7 @@
 #ifndef RBC_SEARCH_TASK_H
 #define RBC_SEARCH_TASK_H
 
+#include "rbc/base/arena.h"
 #include "rbc/base/deadline.h"
 #include "rbc/base/error.h"
 #include "rbc/model/model.h"
@@ -10,6 +11,41 @@
 #include <stdatomic.h>
 
 #define RBC_NO_BUDGET RBC_WIDE_MAX
+
+struct rbc_demand;
+
+/* In the order of RBC_METHOD_NAMES. */
+typedef enum {
+    RBC_METHOD_EXACT,
+    RBC_METHOD_GUIDED,
+    RBC_METHOD_CBLR,
+    RBC_METHOD_DEEPENING
+} rbc_method;
+#define RBC_METHOD_NAMES "exact|guided|cblr|deepening"
+
+typedef struct {
+    int32_t resource; /* of the catalogue: the one that stands for the item */
+    int64_t count;
+} rbc_held;
+
+/* Units of one component that each hold the same items. */
+typedef struct {
+    int32_t component;
+    int64_t units;
+    int32_t kinds;
+    const rbc_held *items; /* by rising resource */
+} rbc_unit_load;
+
+typedef struct {
+    const rbc_unit_load *of;
+    int32_t count;
+} rbc_load_list;
+
+/* Each load is cut down to what is wanted and what fits. Counts are from 0 to RBC_MAX_COUNT. */
+typedef struct {
+    rbc_load_list ranked; /* the most promising first; their units mean nothing */
+    rbc_load_list start;  /* a plan that may hold the items */
+} rbc_load_advice;
 
 /* The configuration that met an earlier demand. It may be invalid for this one, or stale. */
 typedef struct {
@@ -52,6 +88,8 @@ typedef struct {
     void *context;
     const int64_t *start;                    /* a configuration that may meet the demand, or NULL */
     rbc_forecast (*forecast)(void *context); /* for the latest `order`; may be NULL */
+    /* For a demand with items. They last until the search returns. May be NULL. */
+    rbc_load_advice (*loads)(void *context, const struct rbc_demand *demand);
 } rbc_advice;
 
 /* Where the ranking of `cblr` comes from, in the order of RBC_ORDER_NAMES. */
@@ -98,6 +136,7 @@ typedef struct {
     rbc_wide budget;      /* dearer configurations do not count; or RBC_NO_BUDGET */
     double gap;           /* stop once (cost - bound) / cost is at most this; 1 takes the first */
     int64_t max_steps;    /* or RBC_UNLIMITED */
+    int64_t most_work;    /* as in rbc_answer, for exact, guided and packing; 0 for no limit */
     uint64_t seed;
     rbc_limits limits;
     rbc_cost_bounds *bounds;    /* a search may update it before it asks `limits`; may be NULL */
@@ -114,6 +153,11 @@ typedef struct {
     bool (*reject)(void *context, const int64_t *counts);
     void *reject_context;
     const int64_t *debug_solution; /* counts, for search/lp/debug_solution.h; usually NULL */
+    /* The demand, if its catalogue has items; else NULL. `need` then says how many of each item to
+     * place, and leaves out the room that they take. */
+    const struct rbc_demand *packed;
+    rbc_arena *memory; /* for the answer's loads and levels */
+    bool wants_basis;
 } rbc_task;
 
 typedef struct {
@@ -123,6 +167,17 @@ typedef struct {
     rbc_wide bound;  /* no configuration is cheaper; at least 0, and meaningless if infeasible */
     int64_t steps;
     const char *obstacle; /* why it ended with no proof and at no limit; else NULL */
+    int64_t work;         /* of exact, guided and packing: about nanoseconds, but repeatable */
+    /* Per component, the sum of its units' levels as a fraction, or NULL for 0. With no array,
+     * either nothing may idle or the levels have not been asked for. */
+    const char *const *levels;
+    rbc_load_list loads; /* by rising component */
+    rbc_load_list basis; /* if the task wants them, the loads of the packing's LP, with no units */
 } rbc_answer;
+
+static inline bool rbc_outcome_has_counts(rbc_outcome outcome)
+{
+    return outcome == RBC_OPTIMAL || outcome == RBC_FEASIBLE;
+}
 
 #endif

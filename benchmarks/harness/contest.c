@@ -4,7 +4,7 @@
 #include "benchmarks/harness/record.h"
 #include "benchmarks/harness/support.h"
 #include "benchmarks/peers/peer.h"
-#include "engine/api/idling.h"
+#include "engine/api/solver.h"
 #include "rbc/model/configuration.h"
 
 #include <math.h>
@@ -45,8 +45,8 @@ entrant *contest_enter(contest *c, const char *name, bool ours)
 static const rbc_model *pose(const contest *c, int demand)
 {
     rbc_error err;
-    require(rbc_solver_pose(c->poser, c->load->demands[demand], &err), &err);
-    return c->poser->current->model;
+    require(rbc_pose(&c->poser->posed, c->load->demands[demand], &err), &err);
+    return c->poser->posed.model;
 }
 
 void contest_recount(const contest *c, attempt *a, int demand, const int64_t *counts)
@@ -54,7 +54,7 @@ void contest_recount(const contest *c, attempt *a, int demand, const int64_t *co
     const rbc_model *model = pose(c, demand);
     rbc_wide *net = allocate(model->resources, sizeof *net);
     if (has_cost(*a) &&
-        rbc_recount(model, c->poser->need, counts, net, &a->cost).kind != RBC_FAULT_NONE)
+        rbc_recount(model, c->poser->posed.need, counts, net, &a->cost).kind != RBC_FAULT_NONE)
         *a = (attempt){.outcome = RBC_UNKNOWN, .seconds = a->seconds, .invalid = true};
     free(net);
 }
@@ -63,8 +63,9 @@ static rbc_linear *linear_for(const contest *c, int demand)
 {
     rbc_error err;
     rbc_linear *linear;
-    require(rbc_linear_create(pose(c, demand), c->poser->need, RBC_NO_CAP, &linear, NULL, &err),
-            &err);
+    require(
+        rbc_linear_create(pose(c, demand), c->poser->posed.need, RBC_NO_CAP, &linear, NULL, &err),
+        &err);
     return linear;
 }
 

@@ -86,6 +86,8 @@ bool rbc_record_supersedes(rbc_record_kind kind, const rbc_record *record, const
 {
     if (record->edition != old->edition)
         return true;
+    if (kind == RBC_SOLVED && old->proved && !record->proved)
+        return false; /* only a what-if can have made the new one cheaper */
     if (rbc_case_is_solved(record) != rbc_case_is_solved(old))
         return rbc_case_is_solved(record);
     if (kind == RBC_SOLVED || rbc_case_is_solved(record))

@@ -1,7 +1,7 @@
 /* Writes a catalogue and its demands, as `rbc convert` does. */
 #include "engine/api/convert.h"
-#include "engine/api/load.h"
 #include "engine/api/watch.h"
+#include "engine/solve/features.h"
 #include "rbc/base/environment.h"
 #include "rbc/io/stream/demand_stream.h"
 
@@ -33,9 +33,10 @@ rbc_status rbc_catalog_write(const rbc_catalog *catalog, rbc_demand_stream *dema
     rbc_options_init(&settings, NULL, RBC_GROUP_SOLVER, catalog);
     rbc_status status = rbc_options_expect(&options, "write", err);
     if (status == RBC_OK)
-        status = rbc_refuse_items(catalog, "converting", err);
-    if (status == RBC_OK)
         status = rbc_options_copy(&settings, options, err);
+    unsigned features = rbc_features_of(catalog, &settings.what_if, RBC_ORDER_CASES);
+    if (status == RBC_OK)
+        status = rbc_features_check(RBC_METHOD_EXACT, features | RBC_WITH_CONVERT, err);
     const char *file = demands ? rbc_demand_stream_file(demands) : "";
     call c = {catalog,
               demands,

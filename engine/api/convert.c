@@ -1,14 +1,12 @@
 #include "engine/api/convert.h"
 
-#include "engine/solve/scenario.h"
+#include "engine/solve/posed.h"
 #include "rbc/base/array.h"
 #include "rbc/base/text.h"
 #include "rbc/io/csv/csv_writer.h"
 #include "rbc/io/json/instance_writer.h"
 #include "rbc/io/mip/mip_writer.h"
 #include "rbc/io/stream/output_set.h"
-#include "rbc/model/limited_model.h"
-#include "search/exact/exact.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -25,9 +23,7 @@ typedef struct {
     void *context;
     rbc_demand *demand, *next;
     rbc_what_if what_if;
-    rbc_scenario scenario;
-    rbc_limited_model limited; /* for `demand` */
-    rbc_wide *need;
+    rbc_posed posed;
     rbc_output_set files;
 } converter;
 
@@ -90,39 +86,28 @@ static rbc_status write_tables(converter *c, rbc_error *err)
 /* The cost of some configuration. If there is none, any cap keeps the program infeasible. */
 static rbc_status find_cap(converter *c, rbc_wide *cap, rbc_error *err)
 {
-    const rbc_model *model = &c->limited.model;
-    rbc_task task = {.need = c->need,
-                     .budget = RBC_NO_BUDGET,
-                     .max_steps = CAP_STEPS,
-                     .limits = c->conversion->limits};
-    rbc_answer answer = {.counts = calloc(model->components, sizeof *answer.counts)};
-    rbc_exact *exact = NULL;
-    rbc_status status = answer.counts ? rbc_exact_create(model, &exact, err) : rbc_no_memory(err);
-    if (status == RBC_OK)
-        status = rbc_exact_solve(exact, &task, &answer, err);
-    if (status == RBC_OK && answer.outcome != RBC_UNKNOWN)
-        *cap = answer.outcome == RBC_INFEASIBLE ? 0 : answer.cost;
-    rbc_exact_destroy(exact);
-    free(answer.counts);
-    return status;
+    const rbc_answer *answer = &c->posed.answer;
+    rbc_task task = rbc_posed_task(&c->posed);
+    task.max_steps = CAP_STEPS;
+    task.limits = c->conversion->limits;
+    rbc_posed_forget(&c->posed); /* so that no file depends on the demands before it */
+    RBC_TRY(rbc_pose(&c->posed, c->demand, err));
+    RBC_TRY(rbc_posed_solve(&c->posed, &task, err));
+    if (answer->outcome != RBC_UNKNOWN)
+        *cap = answer->outcome == RBC_INFEASIBLE ? 0 : answer->cost;
+    return RBC_OK;
 }
 
 static rbc_status linearise(converter *c, rbc_linear **linear, rbc_error *err)
 {
-    const rbc_model *model = &c->limited.model;
+    rbc_posed *posed = &c->posed;
     int32_t unbounded = -1;
     rbc_wide cap = RBC_NO_CAP;
-    rbc_limited_model_clear(&c->limited);
-    bool changed;
-    rbc_status status = rbc_scenario_fit(&c->scenario, c->demand, &changed, err);
+    rbc_status status = rbc_pose(posed, c->demand, err);
     if (status == RBC_OK)
-        status = rbc_limited_model_init(&c->limited, c->scenario.model, c->demand, err);
-    if (status == RBC_OK)
-        status = rbc_scenario_need(&c->scenario, c->demand, c->need, err);
-    if (status == RBC_OK)
-        status = rbc_linear_create(model, c->need, cap, linear, &unbounded, err);
+        status = rbc_linear_create(posed->model, posed->need, cap, linear, &unbounded, err);
     if (unbounded >= 0 && (status = find_cap(c, &cap, err)) == RBC_OK)
-        status = rbc_linear_create(model, c->need, cap, linear, &unbounded, err);
+        status = rbc_linear_create(posed->model, posed->need, cap, linear, &unbounded, err);
     if (status == RBC_ERR_RANGE && unbounded >= 0)
         rbc_error_set(err,
                       "the rules of '%.100s' need a finite bound on its count, and none is known; "
@@ -139,7 +124,7 @@ static rbc_status write_program(converter *c, bool is_only, rbc_error *err)
     rbc_linear *linear = NULL;
     rbc_status status = linearise(c, &linear, err);
     if (status == RBC_OK)
-        rbc_linear_restore_limits(linear, &c->limited);
+        rbc_linear_name_rows(linear, c->posed.model);
     if (status == RBC_OK)
         status = is_only ? rbc_output_set_add(&c->files, "", &stream, err)
                          : rbc_output_set_add_numbered(&c->files, &stream, err);
@@ -187,15 +172,9 @@ static rbc_status allocate(converter *c, rbc_error *err)
         return rbc_fail(err, RBC_ERR_INPUT,
                         "%s: only an .mps or .lp file can say which components may idle",
                         c->conversion->output);
-    rbc_status status = rbc_scenario_init(&c->scenario, c->catalog, &c->what_if, err);
-    if (status == RBC_OK)
-        status = rbc_demand_create(c->catalog, &c->demand, err);
-    if (status == RBC_OK)
-        status = rbc_demand_create(c->catalog, &c->next, err);
-    if (status != RBC_OK)
-        return status;
-    c->need = calloc(rbc_most_rows(&c->catalog->model) + 1, sizeof *c->need);
-    return c->need ? RBC_OK : rbc_no_memory(err);
+    RBC_TRY(rbc_posed_init(&c->posed, c->catalog, &c->what_if, err));
+    RBC_TRY(rbc_demand_create(c->catalog, &c->demand, err));
+    return rbc_demand_create(c->catalog, &c->next, err);
 }
 
 rbc_status rbc_convert_problem(const rbc_conversion *conversion, const rbc_catalog *catalog,
@@ -222,9 +201,7 @@ rbc_status rbc_convert_problem(const rbc_conversion *conversion, const rbc_catal
     if (status == RBC_OK)
         status = rbc_output_set_commit(&c.files, err);
     rbc_output_set_clear(&c.files);
-    rbc_limited_model_clear(&c.limited);
-    rbc_scenario_clear(&c.scenario);
-    free(c.need);
+    rbc_posed_clear(&c.posed);
     rbc_demand_destroy(c.demand);
     rbc_demand_destroy(c.next);
     return status;

@@ -6,7 +6,7 @@
 #include "rbc/io/stream/sign_notes.h"
 #include "rbc/io/table/side.h"
 #include "rbc/model/catalog_store.h"
-#include "rbc/model/limited_model.h"
+#include "rbc/model/demand.h"
 
 #include <stdlib.h>
 #include <strings.h>

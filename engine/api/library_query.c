@@ -1,7 +1,7 @@
 /* What a library says of one demand: its nearest cases, and the ranking that they give. */
-#include "engine/api/load.h"
 #include "engine/api/solver.h"
 #include "engine/report/report.h"
+#include "engine/solve/features.h"
 #include "rbc/base/environment.h"
 
 #include <math.h>
@@ -56,12 +56,14 @@ static rbc_status predict(rbc_solver *solver, const rbc_demand *demand, int32_t 
 {
     rbc_advice advice;
     rbc_vote vote = rbc_vote_for(solver->settings.retrieval, RBC_ORDER_CASES);
-    rbc_status status = rbc_demand_scale(demand, solver->need, err);
+    RBC_LOCAL_ARENA(arena);
+    rbc_wide *need = RBC_TAKE(&arena, rbc_wide, solver->catalog->model.resources);
+    rbc_status status = need ? rbc_demand_scale(demand, need, err) : rbc_no_memory(err);
     if (status == RBC_OK)
         status = rbc_library_link_advise(&solver->link, vote, NULL, &advice, err);
     if (status != RBC_OK || !advice.order)
         return status;
-    int32_t ranked = advice.order(advice.context, solver->need, order);
+    int32_t ranked = advice.order(advice.context, need, order);
     const double *units = advice.forecast(advice.context).units;
     for (int32_t k = 0; k < ranked; k++)
         add_row(report, 0, "ranking", solver->catalog->component_names[order[k]],
@@ -83,7 +85,8 @@ rbc_status rbc_library_query(rbc_solver *solver, const rbc_demand *demand, rbc_r
         return rbc_fail(err, RBC_ERR_INPUT, "the solver has no library");
     if (demand->catalog != solver->catalog)
         return rbc_fail(err, RBC_ERR_INPUT, "the demand was made for another catalogue");
-    rbc_status status = rbc_refuse_items(solver->catalog, "querying a library", err);
+    unsigned features = rbc_features_of(solver->catalog, NULL, RBC_ORDER_CASES) | RBC_WITH_QUERY;
+    rbc_status status = rbc_features_check(RBC_METHOD_CBLR, features, err);
     if (status != RBC_OK)
         return status;
     rbc_report report = RBC_REPORT_OF(columns);

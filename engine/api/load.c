@@ -64,9 +64,3 @@ rbc_status rbc_input_load(const char *path, const rbc_read_options *options, rbc
                                               options, &source, err);
     return status == RBC_OK ? rbc_input_read(source, out, err) : status;
 }
-
-rbc_status rbc_refuse_items(const rbc_catalog *catalog, const char *doing, rbc_error *err)
-{
-    return catalog->items ? rbc_fail(err, RBC_ERR_INPUT, "%s is not supported with items", doing)
-                          : RBC_OK;
-}

@@ -23,7 +23,4 @@ rbc_status rbc_input_load(const char *path, const rbc_read_options *options, rbc
 /* Takes over `source`, on failure too. */
 rbc_status rbc_input_read(rbc_source *source, rbc_catalog **out, rbc_error *err);
 
-/* For work that would lose sight of a catalogue's items. `doing` is as in "converting". */
-rbc_status rbc_refuse_items(const rbc_catalog *catalog, const char *doing, rbc_error *err);
-
 #endif

@@ -3,9 +3,9 @@
 #include "engine/experiments/curve_score.h"
 #include "engine/experiments/folds.h"
 #include "engine/glpk/verify.h"
-#include "engine/library/library_link.h"
+#include "engine/library/predictor.h"
 #include "engine/library/training.h"
-#include "engine/solve/limited_searchers.h"
+#include "engine/solve/posed.h"
 #include "rbc/base/parallel.h"
 
 #include <stdlib.h>
@@ -13,12 +13,8 @@
 enum { USUAL_SIZES = 5, SIZE_FACTOR = 3 };
 
 typedef struct {
-    rbc_searcher searcher;
-    rbc_limited_searchers limited;
-    rbc_searcher *current; /* for the latest demand */
+    rbc_posed posed;
     rbc_predictor *predictor;
-    rbc_wide *need;
-    rbc_answer answer; /* the latest */
 } worker;
 
 typedef struct {
@@ -64,32 +60,27 @@ static bool is_in_trial(const measurement *m, int64_t d)
     return m->curve->folds[m->repeat * m->demands + d] == m->fold;
 }
 
-static rbc_task task_for(const measurement *m, const worker *w, int64_t steps, double seconds)
-{
-    return (rbc_task){.need = w->need,
-                      .budget = RBC_NO_BUDGET,
-                      .max_steps = steps,
-                      .seed = m->seed,
-                      .order = m->plan->order,
-                      .limits = limits_from_now(m->plan, seconds)};
-}
-
 /* The time includes retrieval. `index` may be NULL. */
-static rbc_status try_demand(const rbc_curve_plan *plan, worker *w, const rbc_demand *demand,
-                             const rbc_case_index *index, rbc_task *task, rbc_attempt *out,
-                             rbc_error *err)
+static rbc_status try_demand(const measurement *m, worker *w, const rbc_demand *demand,
+                             const rbc_case_index *index, int64_t steps, double seconds,
+                             rbc_attempt *out, rbc_error *err)
 {
+    const rbc_curve_plan *plan = m->plan;
+    rbc_posed *posed = &w->posed;
     int64_t start = rbc_now();
+    RBC_TRY(rbc_pose(posed, demand, err));
+    rbc_task task = rbc_posed_task(posed);
+    task.max_steps = steps;
+    task.seed = m->seed;
+    task.order = plan->order;
+    task.limits = limits_from_now(plan, seconds);
+    rbc_vote vote = rbc_vote_for(plan->retrieval, plan->order);
     if (index)
-        task->advice = rbc_predictor_advise(w->predictor, index,
-                                            rbc_vote_for(plan->retrieval, plan->order), demand);
-    rbc_status status = rbc_limited_need(demand, w->need, err);
-    if (status == RBC_OK)
-        status = rbc_searcher_for(&w->limited, &w->searcher, demand, &w->current, err);
-    if (status == RBC_OK)
-        status = rbc_searcher_run(w->current, task, &w->answer, err);
-    *out = (rbc_attempt){w->answer.outcome, w->answer.cost, (double)(rbc_now() - start) * 1e-9};
-    return status;
+        rbc_posed_advise(posed, &task, rbc_predictor_advise(w->predictor, index, vote, demand));
+    RBC_TRY(rbc_posed_solve(posed, &task, err));
+    *out = (rbc_attempt){posed->answer.outcome, posed->answer.cost,
+                         (double)(rbc_now() - start) * 1e-9};
+    return RBC_OK;
 }
 
 static rbc_status find_optimum(void *context, int thread, int64_t d, rbc_error *err)
@@ -100,32 +91,36 @@ static rbc_status find_optimum(void *context, int thread, int64_t d, rbc_error *
         return RBC_OK;
     worker *w = &m->workers[thread];
     rbc_reference *reference = &m->curve->references[d];
-    rbc_status status = rbc_searcher_prepare(&w->searcher, err);
-    rbc_task task = task_for(m, w, RBC_UNLIMITED, plan->seconds);
-    if (status == RBC_OK)
-        status = try_demand(plan, w, plan->demands->items[d], NULL, &task, &reference->exact, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(rbc_posed_prepare(&w->posed, err));
+    RBC_TRY(try_demand(m, w, plan->demands->items[d], NULL, RBC_UNLIMITED, plan->seconds,
+                       &reference->exact, err));
     reference->outcome = reference->exact.outcome;
     reference->cost = reference->exact.cost;
+    if (plan->catalog->items) /* which GLPK cannot pack */
+        return RBC_OK;
+    rbc_task task = rbc_posed_task(&w->posed);
     task.limits = limits_from_now(plan, plan->seconds);
     rbc_opinion opinion;
-    status = rbc_glpk_verify(w->current->model, &task, &w->answer, &opinion, err);
+    RBC_TRY(rbc_glpk_verify(w->posed.model, &task, &w->posed.answer, &opinion, err));
     reference->verdict = opinion.verdict;
-    return status;
+    return RBC_OK;
+}
+
+static void recall_training(void *context, rbc_exact *exact)
+{
+    const measurement *m = context;
+    rbc_training_recall(m->base, rbc_catalog_edition(m->plan->catalog), exact);
 }
 
 /* Each cell starts with a fresh searcher, as a run of `rbc solve` would. A library's training rests
  * on all its demands, so a sample of it goes without. */
-static rbc_status renew_searcher(const measurement *m, worker *w, int64_t size, rbc_error *err)
+static rbc_status renew_searcher(measurement *m, worker *w, int64_t size, rbc_error *err)
 {
-    rbc_limited_searchers_clear(&w->limited);
-    rbc_searcher_clear(&w->searcher);
-    w->searcher.method = m->plan->method;
-    rbc_status status = rbc_searcher_prepare(&w->searcher, err);
-    if (w->searcher.exact && size > 0 && size >= m->case_count)
-        rbc_training_recall(m->base, rbc_catalog_edition(m->plan->catalog), w->searcher.exact);
-    return status;
+    bool is_whole = size > 0 && size >= m->case_count;
+    rbc_posed_forget(&w->posed);
+    rbc_posed_set_trainer(&w->posed, (rbc_trainer){is_whole ? recall_training : NULL, m});
+    w->posed.method = m->plan->method;
+    return rbc_posed_prepare(&w->posed, err);
 }
 
 static rbc_status try_cell(void *context, int thread, int64_t cell, rbc_error *err)
@@ -142,32 +137,26 @@ static rbc_status try_cell(void *context, int thread, int64_t cell, rbc_error *e
     for (int64_t d = 0; d < m->demands && status == RBC_OK; d++) {
         if (!is_in_trial(m, d) || !goes_on(plan, "measuring", trial * cells + cell, all))
             continue;
-        rbc_task task = plan->is_timed ? task_for(m, w, RBC_UNLIMITED, budget)
-                                       : task_for(m, w, (int64_t)budget, plan->seconds);
+        int64_t steps = plan->is_timed ? RBC_UNLIMITED : (int64_t)budget;
+        double seconds = plan->is_timed ? budget : plan->seconds;
         attempts[d].outcome = RBC_UNKNOWN;
         if (m->curve->references[d].outcome != RBC_INFEASIBLE)
-            status = try_demand(plan, w, plan->demands->items[d], m->indexes[size], &task,
+            status = try_demand(m, w, plan->demands->items[d], m->indexes[size], steps, seconds,
                                 &attempts[d], err);
     }
     return status;
 }
 
-static rbc_status open_worker(worker *w, const rbc_catalog *catalog, rbc_error *err)
+static rbc_status open_worker(worker *w, const rbc_curve_plan *plan, rbc_error *err)
 {
-    w->searcher = (rbc_searcher){.method = RBC_METHOD_EXACT, .model = &catalog->model};
-    w->need = calloc(rbc_most_rows(&catalog->model) + 1, sizeof *w->need);
-    w->answer.counts = calloc(catalog->model.components + 1, sizeof *w->answer.counts);
-    return w->need && w->answer.counts ? rbc_predictor_create(catalog, &w->predictor, err)
-                                       : rbc_no_memory(err);
+    RBC_TRY(rbc_posed_init(&w->posed, plan->catalog, plan->what_if, err));
+    return rbc_predictor_create(plan->catalog, &w->predictor, err);
 }
 
 static void close_worker(worker *w)
 {
-    rbc_limited_searchers_clear(&w->limited);
-    rbc_searcher_clear(&w->searcher);
+    rbc_posed_clear(&w->posed);
     rbc_predictor_destroy(w->predictor);
-    free(w->need);
-    free(w->answer.counts);
 }
 
 /* A size that takes in the first library stands for the whole of each. */
@@ -231,6 +220,8 @@ static rbc_status test_library(measurement *m, const rbc_casebase *base, rbc_err
 {
     m->base = base;
     m->case_count = rbc_usable_cases(base, rbc_catalog_edition(m->plan->catalog));
+    if (m->case_count == 0 && (m->plan->catalog->items || m->workers[0].posed.scenario.idles))
+        m->case_count = (int64_t)base->tables[RBC_SOLVED].count; /* these make no other cases */
     rbc_status status = m->curve->cells ? RBC_OK : make_cells(m, err);
     if (status == RBC_OK)
         status = sample_library(m, err);
@@ -267,7 +258,8 @@ static rbc_status measure(measurement *m, rbc_error *err)
     const rbc_curve_plan *plan = m->plan;
     rbc_status status = RBC_OK;
     for (int t = 0; t < plan->threads && status == RBC_OK; t++)
-        status = open_worker(&m->workers[t], plan->catalog, err);
+        status = open_worker(&m->workers[t], plan, err);
+    m->curve->price_unit = m->workers[0].posed.scenario.price_unit;
     if (status == RBC_OK)
         status = rbc_parallel_for(plan->threads, m->demands, find_optimum, m, err);
     for (; m->repeat < plan->repeats && status == RBC_OK && !is_cancelled(plan); m->repeat++) {

@@ -12,6 +12,7 @@ enum { RBC_CURVE_ROOM = RBC_LIST_ROOM + 1 }; /* for the sizes: those asked for, 
 
 typedef struct {
     const rbc_catalog *catalog;
+    const rbc_what_if *what_if; /* may be NULL */
     const rbc_demand_list *demands;
     const rbc_casebase *base; /* unless there are folds */
     rbc_method method;
@@ -54,6 +55,7 @@ typedef struct {
     rbc_reference *references; /* per demand; one with no configuration is in no score */
     int *folds;                /* from 0: by repeat, then by demand */
     rbc_score exact, exact_common;
+    rbc_number price_unit; /* of all costs */
 } rbc_curve;
 
 /* Clear the curve even on failure. After a cancellation its figures mean nothing. */

@@ -1,10 +1,10 @@
 /* The public face of curves: from options to a plan, and from a curve to notes, tables and a plot.
  */
 #include "engine/api/demands.h"
-#include "engine/api/load.h"
 #include "engine/experiments/curve_plot.h"
 #include "engine/experiments/curve_report.h"
 #include "engine/library/library.h"
+#include "engine/solve/features.h"
 #include "rbc/base/environment.h"
 #include "rbc/base/text.h"
 
@@ -138,7 +138,9 @@ static rbc_status tell(const call *c, const rbc_curve_plan *plan, const rbc_curv
     f.unproved = note_demands(&f, notes, is_unproved,
                               "optimum unproved in time, so the best known cost stands in");
     f.unconfirmed =
-        note_demands(&f, notes, is_unconfirmed, "optimum proved, but unconfirmed by GLPK in time");
+        note_demands(&f, notes, is_unconfirmed,
+                     plan->catalog->items ? "optimum proved, but GLPK cannot confirm a packing"
+                                          : "optimum proved, but unconfirmed by GLPK in time");
     f.refuted = note_demands(&f, notes, is_refuted, "refuted by GLPK, which is a bug in rbc");
     rbc_status status = c->svg ? plot(c, &f, err) : RBC_OK;
     if (status == RBC_OK && c->scores)
@@ -234,7 +236,8 @@ static rbc_status read_and_measure(void *context, rbc_watch *watch, rbc_error *e
     return status;
 }
 
-static rbc_status check_options(const rbc_options *options, rbc_error *err)
+static rbc_status check_options(const rbc_catalog *catalog, const rbc_options *options,
+                                rbc_error *err)
 {
     bool has_library = rbc_options_given(options, "library");
     bool has_folds = rbc_options_given(options, "folds"),
@@ -251,10 +254,8 @@ static rbc_status check_options(const rbc_options *options, rbc_error *err)
     if (method_of(options) == RBC_METHOD_EXACT && !is_timed)
         return rbc_fail(err, RBC_ERR_INPUT,
                         "--method exact has no budget of steps, so it needs --times");
-    if (!rbc_method_takes_order(method_of(options), options->order))
-        return rbc_fail(err, RBC_ERR_INPUT, "--order %s needs --method cblr",
-                        rbc_options_text(options, "order"));
-    return RBC_OK;
+    unsigned features = rbc_features_of(catalog, NULL, options->order);
+    return rbc_features_check(method_of(options), features | RBC_WITH_CURVE, err);
 }
 
 rbc_status rbc_curve_measure(const rbc_catalog *catalog, rbc_demand_stream *demands,
@@ -268,9 +269,7 @@ rbc_status rbc_curve_measure(const rbc_catalog *catalog, rbc_demand_stream *dema
         *attempts = NULL;
     rbc_status status = rbc_options_expect(&options, "curve", err);
     if (status == RBC_OK)
-        status = check_options(options, err);
-    if (status == RBC_OK)
-        status = rbc_refuse_items(catalog, "measuring a curve", err);
+        status = check_options(catalog, options, err);
     call c = {catalog, demands, options, name, svg, scores, attempts};
     return status == RBC_OK ? rbc_watch_run(options->stopper, read_and_measure, &c, err) : status;
 }

@@ -65,14 +65,20 @@ rbc_status rbc_curve_report_scores(const rbc_curve_findings *findings, rbc_repor
     return rbc_report_finish(&report, out, err);
 }
 
-static void add_attempt(rbc_report *report, const rbc_catalog *catalog, const rbc_attempt *attempt,
+static void add_cost(rbc_report *report, const rbc_curve *curve, bool is_known, rbc_wide cost)
+{
+    rbc_number number = rbc_number_whole(0);
+    is_known = is_known && rbc_number_multiply(rbc_number_whole(cost), curve->price_unit, &number);
+    rbc_report_add_exact(report, is_known, number);
+}
+
+static void add_attempt(rbc_report *report, const rbc_curve *curve, const rbc_attempt *attempt,
                         const rbc_reference *reference)
 {
     bool is_answered = rbc_outcome_has_counts(attempt->outcome);
     rbc_report_add_text(report, rbc_outcome_name(attempt->outcome));
-    rbc_report_add_exact(report, is_answered,
-                         rbc_catalog_price(catalog, is_answered ? attempt->cost : 0));
-    rbc_report_add_exact(report, true, rbc_catalog_price(catalog, reference->cost));
+    add_cost(report, curve, is_answered, attempt->cost);
+    add_cost(report, curve, true, reference->cost);
     rbc_report_add_boolean(report, reference->outcome == RBC_OPTIMAL);
     rbc_report_add_real(report, rbc_attempt_ratio(attempt, reference->cost));
     rbc_report_add_real(report, rbc_attempt_gap(attempt, reference->cost));
@@ -95,8 +101,8 @@ static void add_demands(rbc_report *report, const rbc_curve_findings *findings, 
         rbc_report_add_exact(report, !is_exact && plan->folds > 0,
                              rbc_number_whole(curve->folds[at] + 1));
         rbc_report_add_text(report, plan->demands->items[d]->name);
-        add_attempt(report, plan->catalog,
-                    is_exact ? &reference->exact : &curve->cells[cell].attempts[at], reference);
+        add_attempt(report, curve, is_exact ? &reference->exact : &curve->cells[cell].attempts[at],
+                    reference);
     }
 }
 

@@ -30,6 +30,7 @@ rbc_status rbc_folds_build(const rbc_curve_plan *plan, const int *folds, int hel
         .threads = plan->threads,
         .study = {.seconds = -1,
                   .seed = seed,
+                  .what_if = plan->what_if,
                   .cancelled = rbc_watch_is_stopped,
                   .context = plan->watch},
     };

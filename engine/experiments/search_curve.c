@@ -29,7 +29,7 @@ static rbc_status explore_as_published(run *r, const rbc_demand *demand, rbc_err
                      .budget = RBC_NO_BUDGET,
                      .max_steps = RBC_UNLIMITED,
                      .limits.deadline = RBC_NEVER};
-    rbc_answer answer = {.counts = r->improved.counts};
+    rbc_answer answer = {.counts = r->improved.posed.answer.counts};
     rbc_status status = rbc_demand_scale(demand, r->need, err);
     if (status == RBC_OK)
         status = rbc_deepening_solve(state, &task, &answer, err);
@@ -62,7 +62,7 @@ static rbc_status build_libraries(run *r, rbc_error *err)
     const rbc_catalog *catalog = rbc_generator_catalog(r->generator);
     rbc_status status = rbc_recorder_open(&r->published, catalog, err);
     if (status == RBC_OK)
-        status = rbc_study_open(&r->improved, catalog, err);
+        status = rbc_study_open(&r->improved, catalog, NULL, err);
     for (int k = 0; k < LIBRARY_DEMANDS && status == RBC_OK; k++) {
         const rbc_demand *demand;
         status = rbc_generator_next(r->generator, &demand, err);

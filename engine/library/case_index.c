@@ -70,8 +70,9 @@ static bool choose(binder *b, const rbc_casebase *base, rbc_record_kind kind,
             chosen[count++] = (drawn){rbc_sampling_key(record->key, options->seed), record};
     }
     qsort(chosen, count, sizeof *chosen, by_lot);
-    if (options->sample && (size_t)options->most_cases < cases)
-        count = (count * options->most_cases + cases - 1) / cases;
+    size_t whole = cases > 0 ? cases : count; /* with items or idling, there are only demands */
+    if (options->sample && (size_t)options->most_cases < whole)
+        count = (count * options->most_cases + whole - 1) / whole;
     b->chosen_count[kind] = (int32_t)count;
     for (size_t i = 0; i < count; i++) {
         b->entry_count[kind] += chosen[i].record->entry_count;

@@ -88,3 +88,40 @@ rbc_status rbc_label_parts(rbc_labeller *labeller, const rbc_wide *need, const i
     }
     return status;
 }
+
+/* Whatever rules the counts break. False on overflow. */
+static bool add_prices(const rbc_model *model, const int64_t *counts, rbc_wide *cost)
+{
+    *cost = 0;
+    for (int32_t j = 0; j < model->components; j++)
+        if (!rbc_wide_add(*cost, rbc_purchase_for(model, j, counts[j]).cost, cost))
+            return false;
+    return *cost < RBC_WIDE_MAX;
+}
+
+rbc_status rbc_label_answer(rbc_labeller *labeller, rbc_posed *posed, rbc_lesson lesson,
+                            rbc_error *err)
+{
+    const rbc_answer *answer = &posed->answer;
+    const rbc_model *model = &posed->catalog->model;
+    const rbc_items *items = posed->catalog->items;
+    if (answer->outcome == RBC_INFEASIBLE && lesson.as_given)
+        return rbc_recorder_add_solved(labeller->recorder, posed->demand, answer, 0, true, err);
+    if (!rbc_outcome_has_counts(answer->outcome))
+        return RBC_OK;
+    rbc_wide *need = RBC_TAKE(&posed->answer_memory, rbc_wide, model->resources);
+    rbc_wide *net = RBC_TAKE(&posed->answer_memory, rbc_wide, model->resources);
+    if (!need || !net)
+        return rbc_no_memory(err);
+    RBC_TRY(rbc_demand_scale(posed->demand, need, err));
+    if (items)
+        memset(need + items->first, 0, items->count * sizeof *need);
+    rbc_wide cost;
+    bool is_valid = rbc_recount(model, need, answer->counts, net, &cost).kind == RBC_FAULT_NONE;
+    if (!is_valid && (lesson.only_if_valid || !add_prices(model, answer->counts, &cost)))
+        return RBC_OK;
+    if (is_valid && lesson.with_cases && !items && !posed->scenario.idles)
+        RBC_TRY(rbc_label_parts(labeller, need, answer->counts, lesson.seed, err));
+    bool proved = lesson.as_given && answer->outcome == RBC_OPTIMAL;
+    return rbc_recorder_add_solved(labeller->recorder, posed->demand, answer, cost, proved, err);
+}

@@ -3,6 +3,7 @@
 #define RBC_ENGINE_LIBRARY_LABELLER_H
 
 #include "engine/library/recorder.h"
+#include "engine/solve/posed.h"
 #include "search/graph/state_lp.h"
 
 /* Scratch memory: use one per thread. All zeros is safe to close. */
@@ -26,5 +27,17 @@ rbc_status rbc_label_state(rbc_labeller *labeller, const rbc_wide *need, const i
  * cheapest configuration is cheapest for what the other parts leave. */
 rbc_status rbc_label_parts(rbc_labeller *labeller, const rbc_wide *need, const int64_t *whole,
                            uint64_t seed, rbc_error *err);
+
+/* What a library may take from an answer. */
+typedef struct {
+    bool as_given;      /* what is proved of it holds for the catalogue as it is */
+    bool with_cases;    /* its parts become cases, if it is valid there at full speed */
+    bool only_if_valid; /* else nothing at all is taken */
+    uint64_t seed;
+} rbc_lesson;
+
+/* Records the posed demand with its answer, at the catalogue's own prices. */
+rbc_status rbc_label_answer(rbc_labeller *labeller, rbc_posed *posed, rbc_lesson lesson,
+                            rbc_error *err);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "engine/library/training.h"
 #include "rbc/base/environment.h"
-#include "rbc/model/configuration.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -115,15 +114,10 @@ static void drop_snapshots(rbc_library *library)
 /* The first write creates the file, and shows before any work is done whether it can be written. */
 static rbc_status start_learning(rbc_library *library, rbc_error *err)
 {
-    const rbc_model *model = &library->catalog->model;
-    library->need = calloc(2 * (size_t)model->resources + 1, sizeof *library->need);
     library->last_save = rbc_now();
     library->trained_demands = library->base.tables[RBC_SOLVED].count;
-    rbc_status status = library->need
-                            ? rbc_labeller_open(&library->labeller, &library->unsaved, err)
-                            : rbc_no_memory(err);
-    return status == RBC_OK ? rbc_casefile_write(library->path, &library->unsaved.base, NULL, err)
-                            : status;
+    RBC_TRY(rbc_labeller_open(&library->labeller, &library->unsaved, err));
+    return rbc_casefile_write(library->path, &library->unsaved.base, NULL, err);
 }
 
 rbc_status rbc_library_open(const rbc_catalog *catalog, const char *path, bool learn,
@@ -168,7 +162,6 @@ void rbc_library_free(rbc_library *library)
     rbc_recorder_close(&library->unsaved);
     rbc_labeller_close(&library->labeller);
     pthread_mutex_destroy(&library->lock);
-    free(library->need);
     free(library->path);
     free(library);
 }
@@ -259,25 +252,11 @@ void rbc_library_release(rbc_library *library, rbc_snapshot *held)
 }
 
 /* It solves no other states, which would take far longer than the solve did. */
-static rbc_status record(rbc_library *library, const rbc_demand *demand, const int64_t *counts,
-                         bool proved, rbc_error *err)
+rbc_status rbc_library_learn(rbc_library *library, rbc_posed *posed, bool as_given, rbc_error *err)
 {
-    const rbc_model *model = &library->catalog->model;
-    rbc_wide cost = 0, *net = library->need + model->resources;
-    rbc_status status = rbc_demand_scale(demand, library->need, err);
-    if (status != RBC_OK ||
-        (counts && rbc_recount(model, library->need, counts, net, &cost).kind != RBC_FAULT_NONE))
-        return status;
-    if (counts)
-        status = rbc_label_parts(&library->labeller, library->need, counts, 0, err);
-    return status == RBC_OK
-               ? rbc_recorder_add_solved(&library->unsaved, demand, counts, cost, proved, err)
-               : status;
-}
-
-/* Takes in a record that was added with that status, and unlocks. */
-static rbc_status finish_learning(rbc_library *library, rbc_status status, rbc_error *err)
-{
+    pthread_mutex_lock(&library->lock);
+    rbc_lesson lesson = {.as_given = as_given, .with_cases = true, .only_if_valid = true};
+    rbc_status status = rbc_label_answer(&library->labeller, posed, lesson, err);
     /* Indexing anew after each quarter of growth keeps its cost per demand constant. */
     const rbc_record_table *tables = library->base.tables;
     if (status == RBC_OK &&
@@ -290,32 +269,4 @@ static rbc_status finish_learning(rbc_library *library, rbc_status status, rbc_e
         save(library, NULL);
     pthread_mutex_unlock(&library->lock);
     return status;
-}
-
-rbc_status rbc_library_learn(rbc_library *library, const rbc_demand *demand, const int64_t *counts,
-                             bool proved, rbc_error *err)
-{
-    pthread_mutex_lock(&library->lock);
-    return finish_learning(library, record(library, demand, counts, proved, err), err);
-}
-
-/* A what-if may have changed the prices, so the cost is counted anew. */
-rbc_status rbc_library_learn_packing(rbc_library *library, const rbc_demand *demand,
-                                     const int64_t *counts, bool proved, const rbc_result *result,
-                                     const rbc_packing_lessons *lessons, rbc_error *err)
-{
-    const rbc_model *model = &library->catalog->model;
-    const rbc_items *items = library->catalog->items;
-    pthread_mutex_lock(&library->lock);
-    rbc_wide cost;
-    bool is_valid = rbc_demand_scale(demand, library->need, NULL) == RBC_OK;
-    memset(library->need + items->first, 0, items->count * sizeof *library->need);
-    is_valid =
-        is_valid &&
-        rbc_recount(model, library->need, counts, library->need + model->resources, &cost).kind ==
-            RBC_FAULT_NONE;
-    rbc_status status = is_valid ? rbc_recorder_add_packed(&library->unsaved, demand, counts, cost,
-                                                           proved, result, lessons, err)
-                                 : RBC_OK;
-    return finish_learning(library, status, err);
 }

@@ -35,7 +35,6 @@ struct rbc_library {
     size_t trained_demands; /* how many it had when its training was last considered */
     rbc_recorder unsaved;
     rbc_labeller labeller;
-    rbc_wide *need;    /* scratch: a need and a net amount per resource */
     int64_t news;      /* demands learnt since the snapshots were last dropped */
     int64_t last_save; /* on rbc_now()'s clock */
 };
@@ -60,14 +59,8 @@ rbc_status rbc_library_acquire(rbc_library *library, rbc_distance distance, rbc_
                                rbc_snapshot **held, rbc_error *err);
 void rbc_library_release(rbc_library *library, rbc_snapshot *held);
 
-/* Adds a demand, and cases on the way to `counts` if those are valid in the catalogue as given.
- * NULL counts say that it is infeasible. It saves about once a second. */
-rbc_status rbc_library_learn(rbc_library *library, const rbc_demand *demand, const int64_t *counts,
-                             bool proved, rbc_error *err);
-
-/* Likewise for a demand with items, whose result has loads. It adds no cases on the way. */
-rbc_status rbc_library_learn_packing(rbc_library *library, const rbc_demand *demand,
-                                     const int64_t *counts, bool proved, const rbc_result *result,
-                                     const rbc_packing_lessons *lessons, rbc_error *err);
+/* Adds the posed demand's answer, unless a what-if has made it invalid in the catalogue as given.
+ * It saves about once a second. */
+rbc_status rbc_library_learn(rbc_library *library, rbc_posed *posed, bool as_given, rbc_error *err);
 
 #endif

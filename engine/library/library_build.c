@@ -103,11 +103,11 @@ static rbc_status weigh_candidates(build *b, candidate *candidates, rbc_error *e
     for (size_t i = b->batch; i < b->pool->count && status == RBC_OK; i++) {
         candidate *next = candidates++;
         *next = (candidate){0, i, b->pool->items[i]};
-        status = rbc_demand_scale(next->demand, study->need, err);
+        status = rbc_demand_scale(next->demand, study->posed.need, err);
         if (rbc_case_index_recall(b->index, next->demand))
             next->doubt = -1;
         else if (status == RBC_OK && b->is_active)
-            next->doubt = rbc_predictor_doubt(study->predictor, study->need);
+            next->doubt = rbc_predictor_doubt(study->predictor, study->posed.need);
     }
     return status;
 }
@@ -149,10 +149,11 @@ static rbc_status take_turn(const build *b, rbc_study *study, rbc_study_turn *tu
     rbc_status status = rbc_study_solve(study, turn, err);
     if (turn->outcome != RBC_UNKNOWN)
         demand->outcome = turn->outcome;
-    /* A case has no limits, so it must not call a state a dead end because of one. A packing
-     * has no states to label. */
+    /* A case has no limits or what-ifs, so it must not call a state a dead end because of one. A
+     * packing has no states to label. */
     demand->is_easy = b->pass == passes && turn->outcome == RBC_OPTIMAL &&
-                      turn->demand->limit_count == 0 && !b->catalog->items;
+                      turn->demand->limit_count == 0 && rbc_posed_is_as_given(&study->posed) &&
+                      !b->catalog->items;
     return status;
 }
 
@@ -312,7 +313,7 @@ static rbc_status prepare(build *b, rbc_error *err)
                      ? rbc_library_read(path, true, &b->unsaved, &b->options->notes, &b->known, err)
                      : rbc_casebase_absorb(&b->known, b->options->memory, err);
     for (int t = 0; t < b->threads && status == RBC_OK; t++)
-        status = rbc_study_open(&b->studies[t], b->catalog, err);
+        status = rbc_study_open(&b->studies[t], b->catalog, b->options->study.what_if, err);
     for (int t = 0; t < b->threads; t++)
         for (size_t d = 0; d < b->pool->count && status == RBC_OK; d++)
             status = rbc_recorder_name_limits(&b->studies[t].recorder, b->pool->items[d], err);

@@ -2,8 +2,6 @@
 
 #include "engine/library/training.h"
 
-#include <stdlib.h>
-
 #define LOADING_SHARE 0.1 /* of a time limit: the most that a solve may lose to reading cases */
 
 rbc_status rbc_library_link_open(rbc_library_link *link, rbc_library *library, rbc_error *err)
@@ -26,17 +24,17 @@ void rbc_library_link_close(rbc_library_link *link)
     *link = (rbc_library_link){0};
 }
 
-void rbc_library_link_train(const rbc_library_link *link, rbc_searcher *searcher)
+static void recall_training(void *context, rbc_exact *exact)
 {
-    rbc_library *library = link->library;
-    if (!library || !searcher->exact)
-        return;
-    searcher->is_trained = true;
-    if (searcher->model != &library->catalog->model)
-        return; /* a what-if has other margins, and perhaps other columns */
+    rbc_library *library = context;
     pthread_mutex_lock(&library->lock);
-    rbc_training_recall(&library->base, library->unsaved.edition, searcher->exact);
+    rbc_training_recall(&library->base, library->unsaved.edition, exact);
     pthread_mutex_unlock(&library->lock);
+}
+
+rbc_trainer rbc_library_link_trainer(const rbc_library_link *link)
+{
+    return (rbc_trainer){link->library ? recall_training : NULL, link->library};
 }
 
 static rbc_status consult(rbc_library_link *link, rbc_scope scope, rbc_vote vote,
@@ -107,6 +105,12 @@ static int32_t precedents_lazily(void *context, const rbc_wide *need, int32_t wa
     return solved->precedents ? solved->precedents(solved->context, need, wanted, nearest) : 0;
 }
 
+static rbc_load_advice loads_lazily(void *context, const rbc_demand *demand)
+{
+    const rbc_advice *solved = consult_once(context, RBC_SOLVED_DEMANDS);
+    return solved->loads ? solved->loads(solved->context, demand) : (rbc_load_advice){0};
+}
+
 rbc_status rbc_library_link_advise_lazily(rbc_library_link *link, rbc_vote vote,
                                           const rbc_demand *demand, rbc_advice *advice,
                                           rbc_error *err)
@@ -123,51 +127,19 @@ rbc_status rbc_library_link_advise_lazily(rbc_library_link *link, rbc_vote vote,
     solved->is_consulted = rbc_library_knows(link->library, demand);
     rbc_status status =
         solved->is_consulted ? consult(link, RBC_SOLVED_DEMANDS, vote, demand, err) : RBC_OK;
-    *advice =
-        (rbc_advice){order_lazily, precedents_lazily, link, solved->advice.start, forecast_lazily};
+    *advice = (rbc_advice){order_lazily,         precedents_lazily, link,
+                           solved->advice.start, forecast_lazily,   loads_lazily};
     return status;
 }
 
-rbc_status rbc_library_link_check(const rbc_library_link *link, rbc_error *err)
+rbc_status rbc_library_link_finish(rbc_library_link *link, rbc_posed *posed, bool could_reject,
+                                   rbc_error *err)
 {
-    return link->status == RBC_OK ? RBC_OK : rbc_fail(err, link->status, "%s", link->error.message);
-}
-
-rbc_status rbc_library_link_report(rbc_library_link *link, const rbc_demand *demand,
-                                   const rbc_answer *answer, bool as_given, rbc_error *err)
-{
-    if (!link->library || !link->library->learns)
-        return RBC_OK;
-    if (rbc_outcome_has_counts(answer->outcome))
-        return rbc_library_learn(link->library, demand, answer->counts,
-                                 as_given && answer->outcome == RBC_OPTIMAL, err);
-    return as_given && answer->outcome == RBC_INFEASIBLE
-               ? rbc_library_learn(link->library, demand, NULL, true, err)
-               : RBC_OK;
-}
-
-rbc_status rbc_library_link_pack(rbc_library_link *link, rbc_packing packing, bool as_given,
-                                 const rbc_task *task, rbc_answer *answer, rbc_result **out,
-                                 rbc_error *err)
-{
-    rbc_library *library = link->library;
-    rbc_status status =
-        consult(link, RBC_SOLVED_DEMANDS,
-                rbc_vote_for(packing.settings->retrieval, RBC_ORDER_CASES), NULL, err);
-    if (status != RBC_OK)
-        return status;
-    if (library)
-        packing.advice =
-            rbc_predictor_rank_loads(link->views[RBC_SOLVED_DEMANDS].predictor, packing.demand);
-    rbc_packing_lessons lessons = {0};
-    packing.lessons = library && library->learns ? &lessons : NULL;
-    status = rbc_pack(&packing, task, answer, out, err);
-    if (status == RBC_OK && packing.lessons)
-        status = rbc_outcome_has_counts(answer->outcome)
-                     ? rbc_library_learn_packing(library, packing.demand, answer->counts,
-                                                 as_given && answer->outcome == RBC_OPTIMAL, *out,
-                                                 &lessons, err)
-                     : rbc_library_link_report(link, packing.demand, answer, as_given, err);
-    free(lessons.loads);
-    return status;
+    if (link->status != RBC_OK)
+        return rbc_fail(err, link->status, "%s", link->error.message);
+    bool as_given = rbc_posed_is_as_given(posed) && !could_reject;
+    rbc_outcome outcome = posed->answer.outcome;
+    bool teaches = rbc_outcome_has_counts(outcome) || (as_given && outcome == RBC_INFEASIBLE);
+    return link->library->learns && teaches ? rbc_library_learn(link->library, posed, as_given, err)
+                                            : RBC_OK;
 }

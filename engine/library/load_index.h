@@ -5,7 +5,8 @@
 
 #include "cases/ranking/ranking.h"
 #include "cases/store/casebase.h"
-#include "search/packing/advice.h"
+#include "rbc/model/catalog_items.h"
+#include "search/task.h"
 
 /* Starts as zeros. */
 typedef struct {

@@ -169,20 +169,6 @@ static const int64_t *recall_start(rbc_predictor *predictor, const rbc_demand *d
     return predictor->start;
 }
 
-rbc_advice rbc_predictor_advise(rbc_predictor *predictor, const rbc_case_index *index,
-                                rbc_vote vote, const rbc_demand *demand)
-{
-    predictor->index = index;
-    predictor->vote = vote;
-    return (rbc_advice){
-        .order = index->case_count > 0 ? predict_order : NULL,
-        .precedents = index->precedent_count > 0 ? find_precedents : NULL,
-        .context = predictor,
-        .start = demand ? recall_start(predictor, demand) : NULL,
-        .forecast = forecast,
-    };
-}
-
 /* For the point that was placed last. */
 static rbc_voters call_load_voters(rbc_predictor *predictor)
 {
@@ -193,8 +179,10 @@ static rbc_voters call_load_voters(rbc_predictor *predictor)
                         predictor->vote.weighting};
 }
 
-rbc_load_advice rbc_predictor_rank_loads(rbc_predictor *predictor, const rbc_demand *demand)
+/* By the votes of the nearest solved demands. It is empty without memory. */
+static rbc_load_advice rank_loads(void *context, const rbc_demand *demand)
 {
+    rbc_predictor *predictor = context;
     const rbc_case_index *index = predictor->index;
     const rbc_load_index *loads = &index->loads;
     rbc_tally *tally = loads->space.labels > 0 ? rbc_tally_new(loads->space) : NULL;
@@ -212,13 +200,28 @@ rbc_load_advice rbc_predictor_rank_loads(rbc_predictor *predictor, const rbc_dem
     for (int k = 0; k < count; k++)
         predictor->ranked_loads[k] = loads->loads[loads->example[ranking.entries[k].label]];
     rbc_tally_destroy(tally);
-    rbc_load_advice advice = {predictor->ranked_loads, .count = count};
+    rbc_load_advice advice = {.ranked = {predictor->ranked_loads, count}};
     const rbc_known_demand *known = rbc_case_index_recall(index, demand);
     if (known && known->precedent >= 0) {
-        advice.start = loads->loads + loads->first[known->precedent];
-        advice.start_count = loads->first[known->precedent + 1] - loads->first[known->precedent];
+        advice.start.of = loads->loads + loads->first[known->precedent];
+        advice.start.count = loads->first[known->precedent + 1] - loads->first[known->precedent];
     }
     return advice;
+}
+
+rbc_advice rbc_predictor_advise(rbc_predictor *predictor, const rbc_case_index *index,
+                                rbc_vote vote, const rbc_demand *demand)
+{
+    predictor->index = index;
+    predictor->vote = vote;
+    return (rbc_advice){
+        .order = index->case_count > 0 ? predict_order : NULL,
+        .precedents = index->precedent_count > 0 ? find_precedents : NULL,
+        .context = predictor,
+        .start = demand ? recall_start(predictor, demand) : NULL,
+        .forecast = forecast,
+        .loads = rank_loads,
+    };
 }
 
 static double doubt_about_loads(rbc_predictor *predictor, const rbc_wide *need)

@@ -27,10 +27,6 @@ void rbc_predictor_destroy(rbc_predictor *predictor); /* accepts NULL */
 rbc_advice rbc_predictor_advise(rbc_predictor *predictor, const rbc_case_index *index,
                                 rbc_vote vote, const rbc_demand *demand);
 
-/* The loads to try first for a demand with items, by the votes of the nearest solved demands. It is
- * good until the next call, and is empty without memory. Call rbc_predictor_advise() first. */
-rbc_load_advice rbc_predictor_rank_loads(rbc_predictor *predictor, const rbc_demand *demand);
-
 /* The cases behind the latest `order` of the advice. */
 rbc_voters rbc_predictor_voters(const rbc_predictor *predictor);
 

@@ -3,7 +3,7 @@
 #include "engine/library/stored_limit.h"
 #include "rbc/base/array.h"
 #include "rbc/base/digest.h"
-#include "rbc/model/limited_model.h"
+#include "rbc/model/demand.h"
 
 #include <stdlib.h>
 
@@ -255,11 +255,28 @@ rbc_status rbc_recorder_name_limits(rbc_recorder *recorder, const rbc_demand *de
 }
 
 /* The recorder holds so many entries of its loads. */
-static rbc_status file_solved(rbc_recorder *recorder, const rbc_demand *demand,
-                              const int64_t *counts, rbc_wide cost, bool proved,
-                              int32_t load_length, rbc_error *err)
+static bool list_loads(rbc_recorder *recorder, rbc_load_list loads, int32_t *length)
+{
+    for (const rbc_unit_load *load = loads.of; loads.count-- > 0; load++) {
+        if (!rbc_reserve(recorder->loads, recorder->load_room, *length + load->kinds + 1))
+            return false;
+        recorder->loads[(*length)++] = (rbc_load_entry){load->component, true, load->units};
+        for (const rbc_held *held = load->items; held < load->items + load->kinds; held++)
+            recorder->loads[(*length)++] = (rbc_load_entry){held->resource, false, held->count};
+    }
+    return true;
+}
+
+rbc_status rbc_recorder_add_solved(rbc_recorder *recorder, const rbc_demand *demand,
+                                   const rbc_answer *answer, rbc_wide cost, bool proved,
+                                   rbc_error *err)
 {
     const rbc_catalog *catalog = recorder->catalog;
+    const int64_t *counts = rbc_outcome_has_counts(answer->outcome) ? answer->counts : NULL;
+    int32_t load_length = 0;
+    if (counts && (!list_loads(recorder, answer->loads, &load_length) ||
+                   !list_loads(recorder, answer->basis, &load_length)))
+        return rbc_no_memory(err);
     rbc_record record = {
         .name = demand->name,
         .cost = counts ? in_units(cost, catalog->price_unit) : RBC_NO_CONFIGURATION,
@@ -277,36 +294,4 @@ static rbc_status file_solved(rbc_recorder *recorder, const rbc_demand *demand,
         list_limits(recorder, demand, recorder->quantities + record.quantity_count, err);
     record.quantity_count += demand->limit_count;
     return status == RBC_OK ? file_record(recorder, RBC_SOLVED, &record, err) : status;
-}
-
-rbc_status rbc_recorder_add_solved(rbc_recorder *recorder, const rbc_demand *demand,
-                                   const int64_t *counts, rbc_wide cost, bool proved,
-                                   rbc_error *err)
-{
-    return file_solved(recorder, demand, counts, cost, proved, 0, err);
-}
-
-static bool list_loads(rbc_recorder *recorder, const rbc_unit_load *loads, int32_t count,
-                       int32_t *length)
-{
-    for (int32_t k = 0; k < count; k++) {
-        if (!rbc_reserve(recorder->loads, recorder->load_room, *length + loads[k].kinds + 1))
-            return false;
-        recorder->loads[(*length)++] = (rbc_load_entry){loads[k].component, true, loads[k].units};
-        for (const rbc_held *held = loads[k].items; held < loads[k].items + loads[k].kinds; held++)
-            recorder->loads[(*length)++] = (rbc_load_entry){held->resource, false, held->count};
-    }
-    return true;
-}
-
-rbc_status rbc_recorder_add_packed(rbc_recorder *recorder, const rbc_demand *demand,
-                                   const int64_t *counts, rbc_wide cost, bool proved,
-                                   const rbc_result *result, const rbc_packing_lessons *lessons,
-                                   rbc_error *err)
-{
-    int32_t length = 0;
-    if (!list_loads(recorder, result->loads, result->load_count, &length) ||
-        !list_loads(recorder, lessons->loads, lessons->count, &length))
-        return rbc_no_memory(err);
-    return file_solved(recorder, demand, counts, cost, proved, length, err);
 }

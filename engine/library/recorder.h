@@ -3,9 +3,8 @@
 #define RBC_ENGINE_LIBRARY_RECORDER_H
 
 #include "cases/store/casebase.h"
-#include "rbc/model/demand.h"
+#include "rbc/model/catalog_items.h"
 #include "search/graph/exploration.h"
-#include "search/packing/packing.h"
 
 /* The case base numbers its names as the catalogue does. Empty it with
  * rbc_casebase_clear_records(). */
@@ -52,15 +51,9 @@ rbc_status rbc_recorder_add_case(rbc_recorder *recorder, const rbc_wide *remaini
 /* Turns each sighting into a case, as the paper does. */
 rbc_observer rbc_recorder_observer(rbc_recorder *recorder);
 
-/* `counts` is NULL for a demand that has no known configuration; `proved` then means infeasible. */
+/* With the answer's counts and loads, if it has any; without them, `proved` means infeasible. */
 rbc_status rbc_recorder_add_solved(rbc_recorder *recorder, const rbc_demand *demand,
-                                   const int64_t *counts, rbc_wide cost, bool proved,
-                                   rbc_error *err);
-
-/* Likewise for a demand with items, whose result has loads. */
-rbc_status rbc_recorder_add_packed(rbc_recorder *recorder, const rbc_demand *demand,
-                                   const int64_t *counts, rbc_wide cost, bool proved,
-                                   const rbc_result *result, const rbc_packing_lessons *lessons,
+                                   const rbc_answer *answer, rbc_wide cost, bool proved,
                                    rbc_error *err);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "engine/library/library.h"
 #include "engine/library/stored_limit.h"
-#include "rbc/model/limited_model.h"
+#include "rbc/model/demand.h"
 
 #include <float.h>
 #include <stdlib.h>

@@ -11,14 +11,14 @@ typedef struct {
     rbc_recorder recorder;
     rbc_labeller labeller;
     rbc_predictor *predictor;
-    rbc_wide *need;
-    int64_t *counts;
+    rbc_posed posed;
     int64_t *visited; /* the counts of the states to be labelled, end to end */
 } rbc_study;
 
 typedef struct {
     double seconds; /* for all the solves of a demand; negative to limit them by work instead */
     uint64_t seed;
+    const rbc_what_if *what_if;       /* may be NULL */
     bool (*cancelled)(void *context); /* may be NULL */
     void *context;
 } rbc_study_options;
@@ -35,8 +35,9 @@ typedef struct {
     int64_t work; /* as in rbc_exact_work() */
 } rbc_study_turn;
 
-/* Close it even on failure. */
-rbc_status rbc_study_open(rbc_study *study, const rbc_catalog *catalog, rbc_error *err);
+/* `what_if` may be NULL. Close it even on failure. */
+rbc_status rbc_study_open(rbc_study *study, const rbc_catalog *catalog, const rbc_what_if *what_if,
+                          rbc_error *err);
 void rbc_study_close(rbc_study *study);
 
 /* Solves the demand with `exact`, advised by the index. States on the way to its configuration
@@ -44,7 +45,8 @@ void rbc_study_close(rbc_study *study);
 rbc_status rbc_study_solve(rbc_study *study, rbc_study_turn *turn, rbc_error *err);
 
 /* Runs `cblr` with the index, and has `exact` label some of the states that it visits: labels are
- * spent where the search goes, and above all where it goes wrong. */
+ * spent where the search goes, and above all where it goes wrong. It is for a demand with no
+ * items, what-ifs or upper limits. */
 rbc_status rbc_study_visits(rbc_study *study, rbc_study_turn *turn, rbc_error *err);
 
 #endif

@@ -5,9 +5,9 @@
 
 #include "engine/options/retrieval.h"
 #include "engine/rbc.h"
-#include "engine/solve/method.h"
 #include "rbc/io/source.h"
 #include "rbc/model/catalog.h"
+#include "search/task.h"
 
 /* Each names the type of its field. Numbers may be written as 1000, 1e3, 0.5 or 1/2. */
 typedef enum {

@@ -1,34 +1,35 @@
 /* Everything that is wrong with a given configuration. */
-#include "engine/api/idling.h"
+#include "engine/questions/questions.h"
 
 #include "engine/questions/prose.h"
 #include "engine/solve/running.h"
 #include "rbc/base/array.h"
-#include "rbc/base/environment.h"
-#include "rbc/base/text.h"
 #include "rbc/model/configuration.h"
 #include "rbc/model/levels.h"
+#include "rbc/model/pooling.h"
+#include "search/audit.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 
 struct judgement {
-    const rbc_scenario *scenario;
+    rbc_posed *posed;
+    const rbc_task *task;
     const int64_t *counts;
-    rbc_result *result;
-    size_t room;
+    rbc_wide *net; /* per row, at full speed */
+    char **faults;
+    size_t fault_count, room;
     bool out_of_memory;
+    bool is_undecided; /* a limit came before the items were placed, or shown not to fit */
 };
 
 static void RBC_PRINTF(2) add_fault(struct judgement *judgement, const char *format, ...)
 {
-    rbc_result *result = judgement->result;
     va_list arguments;
     va_start(arguments, format);
     char *fault = rbc_vformat(format, arguments);
     va_end(arguments);
-    if (fault && rbc_reserve(result->faults, judgement->room, result->fault_count + 1)) {
-        result->faults[result->fault_count++] = fault;
+    if (fault && rbc_reserve(judgement->faults, judgement->room, judgement->fault_count + 1)) {
+        judgement->faults[judgement->fault_count++] = fault;
     } else {
         free(fault);
         judgement->out_of_memory = true;
@@ -37,8 +38,8 @@ static void RBC_PRINTF(2) add_fault(struct judgement *judgement, const char *for
 
 static void judge_rules(struct judgement *judgement, int32_t j)
 {
-    const rbc_model *model = judgement->scenario->model;
-    const char *const *names = judgement->scenario->catalog->component_names;
+    const rbc_model *model = judgement->posed->model;
+    const char *const *names = judgement->posed->catalog->component_names;
     const rbc_rules *rules = &model->rules[j];
     const int64_t *counts = judgement->counts;
     rbc_wide cost;
@@ -60,9 +61,10 @@ static void judge_rules(struct judgement *judgement, int32_t j)
 
 static void judge_components(struct judgement *judgement)
 {
-    const rbc_model *model = judgement->scenario->model;
+    const rbc_model *model = judgement->posed->model;
+    int32_t kinds = 0;
     for (int32_t j = 0; j < model->components; j++) {
-        const char *name = judgement->scenario->catalog->component_names[j];
+        const char *name = judgement->posed->catalog->component_names[j];
         long long count = judgement->counts[j];
         if (count < model->min[j])
             add_fault(judgement, "%lld %s is below the min of %lld", count, name,
@@ -74,84 +76,84 @@ static void judge_components(struct judgement *judgement)
                       (long long)model->max[j]);
         if (count > 0 && model->rules)
             judge_rules(judgement, j);
+        kinds += count > 0;
     }
-    if (judgement->result->used > model->max_kinds)
-        add_fault(judgement, "%d kinds of component are more than the %lld allowed",
-                  (int)judgement->result->used, (long long)model->max_kinds);
+    if (kinds > model->max_kinds)
+        add_fault(judgement, "%d kinds of component are more than the %lld allowed", kinds,
+                  (long long)model->max_kinds);
 }
 
-static bool is_continuous(const rbc_scenario *scenario, int32_t resource)
+static bool is_continuous(const rbc_posed *posed, int32_t row)
 {
-    return scenario->idling.continuous && scenario->idling.continuous[resource];
+    int32_t resource = rbc_label_of_row(posed->model, row).resource;
+    return posed->scenario.idles && resource >= 0 && posed->scenario.continuous[resource];
 }
 
-/* Returns false on overflow. */
-static bool judge_resources(struct judgement *judgement, const rbc_demand *demand,
-                            const rbc_wide *need, const rbc_wide *net)
+static rbc_number negative(rbc_number number)
 {
-    const rbc_scenario *scenario = judgement->scenario;
-    for (int32_t i = 0; i < scenario->model->resources; i++) {
-        char text[RBC_NUMBER_TEXT];
-        rbc_number lack;
-        if (net[i] >= need[i] || is_continuous(scenario, i))
-            continue;
-        if (!rbc_scenario_amount(scenario, i, -net[i], &lack))
-            return false;
-        if (rbc_scenario_counts_units(scenario, i))
-            add_fault(judgement, "%s units in all are more than the %lld allowed",
-                      rbc_number_format(lack, text), (long long)-need[i]);
-        else if (rbc_number_add(lack, demand->amounts[i], &lack))
-            add_fault(judgement, "%s is short by %s", scenario->catalog->resource_names[i],
-                      rbc_number_format(lack, text));
-        else
-            return false;
+    return (rbc_number){-number.numerator, number.denominator};
+}
+
+/* For a row that is short. Returns false on overflow. */
+static bool tell_row(struct judgement *judgement, int32_t row)
+{
+    const rbc_posed *posed = judgement->posed;
+    const rbc_demand *demand = posed->demand;
+    rbc_row_label label = rbc_label_of_row(posed->model, row);
+    char text[RBC_NUMBER_TEXT], limit[RBC_NUMBER_TEXT];
+    if (label.kind == RBC_ROW_UNITS) {
+        add_fault(judgement, "%s units in all are more than the %lld allowed",
+                  rbc_number_format(rbc_number_whole(-judgement->net[row]), text),
+                  (long long)-posed->need[row]);
+        return true;
     }
+    int32_t i = label.resource;
+    const char *name = posed->catalog->resource_names[i];
+    rbc_wide net =
+        rbc_is_item(posed->catalog, i) && posed->need[i] > 0 ? posed->need[i] : judgement->net[i];
+    rbc_number amount, taken, lack;
+    if (!rbc_posed_amount(posed, i, net, &amount) || !rbc_items_take(demand, i, &taken) ||
+        !rbc_number_add(amount, negative(taken), &amount))
+        return false;
+    if (label.kind == RBC_ROW_LIMIT)
+        add_fault(judgement, "%s is at most %s, but comes to %s", name,
+                  rbc_number_format(demand->at_most[i], limit), rbc_number_format(amount, text));
+    else if (rbc_number_add(demand->amounts[i], negative(amount), &lack))
+        add_fault(judgement, "%s is short by %s", name, rbc_number_format(lack, text));
+    else
+        return false;
     return true;
 }
 
-/* Returns false on overflow. */
-static bool judge_limits(struct judgement *judgement, const rbc_demand *demand, const rbc_wide *net)
+/* All but those that levels move. */
+static rbc_status judge_rows(struct judgement *judgement, rbc_error *err)
 {
-    const rbc_catalog *catalog = demand->catalog;
-    for (int32_t i = 0; i < catalog->model.resources; i++) {
-        char amount_text[RBC_NUMBER_TEXT], limit_text[RBC_NUMBER_TEXT];
-        rbc_number amount;
-        if (!rbc_demand_limits(demand, i) || is_continuous(judgement->scenario, i))
-            continue;
-        if (!rbc_scenario_amount(judgement->scenario, i, net[i], &amount))
-            return false;
-        if (rbc_number_compare(amount, demand->at_most[i]) > 0)
-            add_fault(judgement, "%s is at most %s, but comes to %s", catalog->resource_names[i],
-                      rbc_number_format(demand->at_most[i], limit_text),
-                      rbc_number_format(amount, amount_text));
-    }
-    return true;
+    rbc_posed *posed = judgement->posed;
+    rbc_wide *need = RBC_COPY(&posed->answer_memory, posed->need, posed->model->resources);
+    if (!need)
+        return rbc_no_memory(err);
+    if (posed->catalog->items)
+        RBC_TRY(rbc_pool_items(posed->demand, posed->model, posed->need, need, err));
+    for (int32_t row = 0; row < posed->model->resources; row++)
+        if (judgement->net[row] < need[row] && !is_continuous(posed, row) &&
+            !tell_row(judgement, row))
+            return rbc_fail(err, RBC_ERR_RANGE, "a balance has too many digits");
+    return RBC_OK;
 }
 
-/* The catalogue's resource that a row of the posed model stands for; or the one that counts units.
- */
-static int32_t resource_of(const rbc_scenario *scenario, const rbc_demand *demand, int32_t row)
+static void name_conflict(struct judgement *judgement, const rbc_levels *levels)
 {
-    int32_t limit = row - scenario->model->resources, i = -1;
-    while (limit >= 0)
-        limit -= rbc_demand_limits(demand, ++i);
-    return i < 0 ? row : i;
-}
-
-static void name_conflict(struct judgement *judgement, const rbc_demand *demand,
-                          const rbc_levels *levels)
-{
-    const rbc_scenario *scenario = judgement->scenario;
+    const rbc_posed *posed = judgement->posed;
     rbc_prose_list names = {0};
     mpq_t multiplier;
     mpq_init(multiplier);
     for (int32_t i = 0; i < levels->rows; i++) {
-        int32_t row = levels->resource[i], resource = resource_of(scenario, demand, row);
+        rbc_row_label label = rbc_label_of_row(posed->model, levels->resource[i]);
         rbc_levels_multiplier(levels, i, multiplier);
         if (mpq_sgn(multiplier) > 0)
             rbc_text_print(rbc_prose_item(&names), "the %s %s",
-                           row == resource ? "need for" : "limit on",
-                           scenario->catalog->resource_names[resource]);
+                           label.kind == RBC_ROW_NEED ? "need for" : "limit on",
+                           posed->catalog->resource_names[label.resource]);
     }
     mpq_clear(multiplier);
     rbc_text text = {0};
@@ -165,7 +167,7 @@ static void name_conflict(struct judgement *judgement, const rbc_demand *demand,
 static rbc_status raise_need(struct judgement *judgement, rbc_level_question question,
                              rbc_wide *need, rbc_wide wanted, rbc_error *err)
 {
-    const rbc_scenario *scenario = judgement->scenario;
+    const rbc_posed *posed = judgement->posed;
     int32_t i = question.resource;
     rbc_levels levels;
     rbc_status status = rbc_levels_status(rbc_levels_solve(&levels, question), err);
@@ -180,11 +182,11 @@ static rbc_status raise_need(struct judgement *judgement, rbc_level_question que
     if (mpq_sgn(lack) > 0) {
         mpz_fdiv_q(mpq_numref(most), mpq_numref(most), mpq_denref(most));
         rbc_mpz_get_wide(mpq_numref(most), &need[i]);
-        rbc_mpq_set_number(most, scenario->idling.units[i]);
+        rbc_mpq_set_number(most, posed->scenario.units[i]);
         mpq_mul(lack, lack, most);
         rbc_value value;
         rbc_value_set_fraction(&value, lack);
-        add_fault(judgement, "%s is short by %s", scenario->catalog->resource_names[i], value.text);
+        add_fault(judgement, "%s is short by %s", posed->catalog->resource_names[i], value.text);
     }
     mpq_clears(most, lack, NULL);
     rbc_levels_clear(&levels);
@@ -192,111 +194,145 @@ static rbc_status raise_need(struct judgement *judgement, rbc_level_question que
 }
 
 /* The resources that levels move. What is asked for gets its turn in the catalogue's order, so a
- * shortage shows in the last of those that compete. `need` is scratch, per row. */
-static rbc_status judge_levels(struct judgement *judgement, const rbc_solver *solver,
-                               rbc_wide *need, rbc_error *err)
+ * shortage shows in the last of those that compete. */
+static rbc_status judge_levels(struct judgement *judgement, rbc_error *err)
 {
-    const rbc_scenario *scenario = judgement->scenario;
-    rbc_scenario posed = rbc_solver_posed(solver);
-    for (int32_t row = 0; row < posed.model->resources; row++) {
-        need[row] = solver->need[row];
-        if (!is_continuous(scenario, resource_of(scenario, solver->demand, row)))
+    rbc_posed *posed = judgement->posed;
+    const rbc_model *model = posed->model;
+    rbc_wide *need = RBC_COPY(&posed->answer_memory, posed->need, model->resources);
+    if (!need)
+        return rbc_no_memory(err);
+    for (int32_t row = 0; row < model->resources; row++) {
+        if (!is_continuous(posed, row))
             need[row] = -RBC_WIDE_MAX;
-        else if (row < scenario->model->resources && need[row] > 0)
+        else if (rbc_label_of_row(model, row).kind == RBC_ROW_NEED && need[row] > 0)
             need[row] = 0;
     }
-    rbc_level_question question = {posed.model, need, judgement->counts, .goal = RBC_ANY_LEVELS};
+    rbc_level_question question = {model, need, judgement->counts, .goal = RBC_ANY_LEVELS};
     rbc_levels levels;
     rbc_level_outcome outcome = rbc_levels_solve(&levels, question);
     if (outcome == RBC_LEVELS_NONE)
-        name_conflict(judgement, solver->demand, &levels);
+        name_conflict(judgement, &levels);
     rbc_levels_clear(&levels);
-    rbc_status status = rbc_levels_status(outcome, err);
-    bool found = outcome == RBC_LEVELS_FOUND;
+    if (outcome != RBC_LEVELS_FOUND)
+        return rbc_levels_status(outcome, err);
     question.goal = RBC_MOST_YIELD;
-    for (int32_t i = 0; i < scenario->model->resources && found && status == RBC_OK; i++) {
+    for (int32_t i = 0; i < posed->catalog->model.resources; i++) {
         question.resource = i;
-        if (is_continuous(scenario, i) && solver->need[i] > 0)
-            status = raise_need(judgement, question, need, solver->need[i], err);
+        if (is_continuous(posed, i) && posed->need[i] > 0)
+            RBC_TRY(raise_need(judgement, question, need, posed->need[i], err));
     }
-    return status == RBC_OK
-               ? rbc_result_set_levels(judgement->result, &posed, found ? need : NULL, err)
-               : status;
+    rbc_task met = *judgement->task;
+    met.need = need;
+    return rbc_find_levels(model, &met, &posed->answer, err);
 }
 
-static rbc_status judge_idling(struct judgement *judgement, const rbc_solver *solver,
-                               rbc_error *err)
+/* Packs the items into just these units, with nothing else asked of them. */
+static rbc_status pack_units(struct judgement *judgement, const rbc_demand *nothing, rbc_error *err)
 {
-    rbc_wide *need = calloc(solver->current->model->resources + 1, sizeof *need);
-    rbc_status status = need ? judge_levels(judgement, solver, need, err) : rbc_no_memory(err);
-    free(need);
+    rbc_posed *posed = judgement->posed;
+    const rbc_model *own = &posed->catalog->model;
+    const rbc_items *items = posed->catalog->items;
+    rbc_editor units;
+    if (!rbc_editor_open(&units, &posed->answer_memory, own->components, own->resources,
+                         own->start[own->components]))
+        return rbc_no_memory(err);
+    for (int32_t j = 0; j < own->components; j++) {
+        rbc_write_column(&units, 1, judgement->counts[j], judgement->counts[j]);
+        for (int32_t e = own->start[j]; e < own->start[j + 1]; e++)
+            rbc_write_entry(&units, own->resource[e], own->amount[e] > 0 ? own->amount[e] : 0);
+    }
+    memcpy(units.need + items->first, posed->need + items->first, items->count * sizeof(rbc_wide));
+    rbc_task task = rbc_plain_task(*judgement->task);
+    task.need = units.need;
+    task.budget = RBC_NO_BUDGET;
+    task.gap = 1;
+    task.packed = nothing;
+    rbc_answer packing = {.counts = units.counts};
+    RBC_TRY(rbc_search_once(RBC_METHOD_EXACT, &units.model, &task, &packing, err));
+    if (packing.outcome == RBC_INFEASIBLE)
+        add_fault(judgement, "the items do not all fit whole in these units");
+    judgement->is_undecided = packing.outcome == RBC_UNKNOWN;
+    posed->answer.loads = packing.loads;
+    return RBC_OK;
+}
+
+static rbc_status judge_items(struct judgement *judgement, rbc_error *err)
+{
+    rbc_demand *nothing;
+    RBC_TRY(rbc_demand_create(judgement->posed->catalog, &nothing, err));
+    rbc_status status = pack_units(judgement, nothing, err);
+    rbc_demand_destroy(nothing);
     return status;
 }
 
-static rbc_status add_up(const rbc_scenario *scenario, const int64_t *counts, rbc_wide *net,
-                         rbc_wide *cost, rbc_error *err)
+/* Makes the counts the posed answer. A count that no purchase makes is priced as loose units. */
+static rbc_status add_up(struct judgement *judgement, rbc_error *err)
 {
-    const rbc_model *model = scenario->model;
-    memset(net, 0, model->resources * sizeof *net);
-    for (int32_t j = 0; j < model->components; j++) {
+    rbc_posed *posed = judgement->posed;
+    const int64_t *counts = judgement->counts;
+    rbc_answer *answer = &posed->answer;
+    *answer = (rbc_answer){.outcome = RBC_FEASIBLE, .counts = answer->counts};
+    judgement->net = RBC_TAKE_ZEROS(&posed->answer_memory, rbc_wide, posed->model->resources);
+    if (!judgement->net)
+        return rbc_no_memory(err);
+    for (int32_t j = 0; j < posed->model->components; j++) {
         if (counts[j] < 0 || counts[j] > RBC_MAX_COUNT)
             return rbc_fail(err, RBC_ERR_RANGE, "the count of '%s' is not from 0 to 1e18",
-                            scenario->catalog->component_names[j]);
-        rbc_wide part = rbc_purchase_for(model, j, counts[j]).cost;
-        if (part == RBC_WIDE_MAX || !rbc_wide_add(*cost, part, cost) ||
-            !rbc_add_units(model, j, counts[j], net))
+                            posed->catalog->component_names[j]);
+        answer->counts[j] = counts[j];
+        rbc_wide part = rbc_purchase_for(posed->model, j, counts[j]).cost;
+        if (part == RBC_WIDE_MAX || !rbc_wide_add(answer->cost, part, &answer->cost) ||
+            !rbc_add_units(posed->model, j, counts[j], judgement->net))
             return rbc_fail(err, RBC_ERR_RANGE, "the configuration's sums are too large to check");
     }
     return RBC_OK;
 }
 
-static rbc_status judge(rbc_solver *solver, const rbc_demand *demand, const rbc_answer *answer,
-                        rbc_result *result, rbc_error *err)
+static rbc_status judge(struct judgement *judgement, rbc_result **out, rbc_error *err)
 {
-    struct judgement judgement = {&solver->scenario, answer->counts, result, 0, false};
-    if (!judge_resources(&judgement, demand, solver->need, solver->searcher.net) ||
-        !judge_limits(&judgement, demand, solver->searcher.net))
-        return rbc_fail(err, RBC_ERR_RANGE, "a balance has too many digits");
-    rbc_status status =
-        solver->scenario.idling.idles ? judge_idling(&judgement, solver, err) : RBC_OK;
-    if (status != RBC_OK)
-        return status;
-    judge_components(&judgement);
+    rbc_posed *posed = judgement->posed;
+    const rbc_task *task = judgement->task;
+    RBC_TRY(add_up(judgement, err));
+    RBC_TRY(judge_rows(judgement, err));
+    if (posed->scenario.idles)
+        RBC_TRY(judge_levels(judgement, err));
+    if (task->packed)
+        RBC_TRY(judge_items(judgement, err));
+    judge_components(judgement);
+    RBC_TRY(rbc_result_create(posed, &posed->answer, out, err));
     char cost[RBC_NUMBER_TEXT], budget[RBC_NUMBER_TEXT];
-    if (answer->cost > solver->scenario.budget)
-        add_fault(&judgement, "the cost of %s is over the budget of %s",
-                  rbc_number_format(result->cost, cost),
-                  rbc_number_format(solver->settings.what_if.budget, budget));
-    if (result->fault_count == 0 && solver->reject && rbc_solver_rejects(solver, answer->counts))
-        add_fault(&judgement, "the reject callback rules it out");
-    result->has_bound = false;
-    result->outcome = result->fault_count > 0 ? RBC_INFEASIBLE : RBC_FEASIBLE;
-    return judgement.out_of_memory ? rbc_no_memory(err) : RBC_OK;
+    if (posed->answer.cost > task->budget)
+        add_fault(judgement, "the cost of %s is over the budget of %s",
+                  rbc_number_format((*out)->cost, cost),
+                  rbc_number_format(posed->scenario.what_if->budget, budget));
+    if (judgement->fault_count == 0 && task->reject &&
+        task->reject(task->reject_context, judgement->counts))
+        add_fault(judgement, "the reject callback rules it out");
+    if (judgement->out_of_memory)
+        return rbc_no_memory(err);
+    (*out)->has_bound = false;
+    if (judgement->fault_count > 0)
+        (*out)->outcome = RBC_INFEASIBLE;
+    else if (judgement->is_undecided)
+        (*out)->outcome = RBC_UNKNOWN;
+    else
+        return rbc_audit(posed->model, task, &posed->answer, judgement->net, err);
+    return RBC_OK;
 }
 
-rbc_status rbc_check(rbc_solver *solver, const rbc_demand *demand, const int64_t *counts,
-                     rbc_result **out, rbc_error *err)
+rbc_status rbc_check_counts(rbc_posed *posed, const rbc_task *task, const int64_t *counts,
+                            rbc_result **out, rbc_error *err)
 {
-    RBC_OWN_ENVIRONMENT;
-    *out = NULL;
-    if (solver->catalog->origin)
-        return rbc_fail(err, RBC_ERR_INPUT, "a model with shifted variables cannot be checked");
-    if (solver->catalog->items)
-        return rbc_fail(err, RBC_ERR_INPUT, "counts cannot be checked against items");
-    memcpy(solver->counts, counts, solver->catalog->model.components * sizeof *counts);
-    rbc_answer answer = {.outcome = RBC_FEASIBLE, .counts = solver->counts};
-    rbc_status status = rbc_solver_prepare(solver, err);
-    if (status == RBC_OK)
-        status = rbc_solver_pose(solver, demand, err);
-    if (status == RBC_OK)
-        status = add_up(&solver->scenario, counts, solver->searcher.net, &answer.cost, err);
-    if (status == RBC_OK)
-        status = rbc_result_create(&solver->scenario, &answer, out, err);
-    if (status == RBC_OK)
-        status = judge(solver, demand, &answer, *out, err);
-    if (status != RBC_OK) {
-        rbc_result_free(*out);
-        *out = NULL;
+    struct judgement judgement = {posed, task, .counts = counts};
+    rbc_status status = judge(&judgement, out, err);
+    if (*out) {
+        (*out)->faults = judgement.faults;
+        (*out)->fault_count = judgement.fault_count;
+        return status;
     }
+    for (size_t k = 0; k < judgement.fault_count; k++)
+        free(judgement.faults[k]);
+    free(judgement.faults);
     return status;
 }

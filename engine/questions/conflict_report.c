@@ -1,8 +1,8 @@
-#include "engine/questions/conflict_report.h"
+#include "engine/questions/conflict.h"
 
 #include "engine/report/report.h"
 
-static const char *subject_of(const rbc_scenario *scenario, const rbc_condition *condition)
+static const char *subject_of(const rbc_posed *posed, const rbc_condition *condition)
 {
     switch (condition->kind) {
     case RBC_CONDITION_BUDGET:
@@ -10,33 +10,32 @@ static const char *subject_of(const rbc_scenario *scenario, const rbc_condition 
     case RBC_CONDITION_COUNT:
         return NULL;
     case RBC_CONDITION_LIMIT:
-        return scenario->catalog->resource_names[condition->other];
+        return posed->catalog->resource_names[condition->other];
     case RBC_CONDITION_NEED:
-        return scenario->catalog->resource_names[condition->subject];
+        return posed->catalog->resource_names[condition->subject];
     case RBC_CONDITION_PATTERN:
-        return scenario->what_if->exclude.items[condition->subject];
+        return posed->scenario.what_if->exclude.items[condition->subject];
     default:
-        return scenario->catalog->component_names[condition->subject];
+        return posed->catalog->component_names[condition->subject];
     }
 }
 
 /* The amounts of a model whose variables were shifted would mean nothing to its author. */
-static bool find_nearest(const rbc_scenario *scenario, const rbc_condition *condition,
-                         rbc_number *out)
+bool rbc_condition_nearest(const rbc_posed *posed, const rbc_condition *condition, rbc_number *out)
 {
     *out = rbc_number_whole(rbc_wide_abs(condition->nearest));
-    if (condition->remedy == RBC_REMEDY_NONE || scenario->catalog->origin)
+    if (condition->remedy == RBC_REMEDY_NONE || posed->catalog->origin)
         return false;
     if (condition->kind == RBC_CONDITION_NEED)
-        return rbc_scenario_amount(scenario, condition->subject, condition->nearest, out);
+        return rbc_posed_amount(posed, condition->subject, condition->nearest, out);
     if (condition->kind == RBC_CONDITION_LIMIT)
-        return rbc_scenario_amount(scenario, condition->other, -condition->nearest, out);
+        return rbc_posed_amount(posed, condition->other, -condition->nearest, out);
     if (condition->kind == RBC_CONDITION_BUDGET)
-        return rbc_scenario_cost(scenario, condition->nearest, out);
+        return rbc_posed_cost(posed, condition->nearest, out);
     return true;
 }
 
-rbc_status rbc_conflict_report(const rbc_scenario *scenario, const rbc_conflict *conflict,
+rbc_status rbc_conflict_report(const rbc_posed *posed, const rbc_conflict *conflict,
                                rbc_report **out, rbc_error *err)
 {
     static const char *const kinds[] = {
@@ -58,11 +57,11 @@ rbc_status rbc_conflict_report(const rbc_scenario *scenario, const rbc_conflict 
         bool is_link =
             condition->kind == RBC_CONDITION_REQUIRES || condition->kind == RBC_CONDITION_EXCLUDES;
         rbc_number nearest;
-        bool has_nearest = find_nearest(scenario, condition, &nearest);
+        bool has_nearest = rbc_condition_nearest(posed, condition, &nearest);
         rbc_report_add_text(&report, kinds[condition->kind]);
-        rbc_report_add_text(&report, subject_of(scenario, condition));
+        rbc_report_add_text(&report, subject_of(posed, condition));
         rbc_report_add_text(&report,
-                            is_link ? scenario->catalog->component_names[condition->other] : NULL);
+                            is_link ? posed->catalog->component_names[condition->other] : NULL);
         rbc_report_add_boolean(&report, condition->essential);
         rbc_report_add_exact(&report, has_nearest, nearest);
         rbc_report_add_boolean(&report, has_nearest && condition->remedy == RBC_REMEDY_FULL);

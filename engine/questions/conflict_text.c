@@ -1,11 +1,10 @@
 /* Tells a conflict as one sentence: what is asked, what limits it, what needs what, and then which
  * changes would do. */
-#include "engine/questions/conflict_text.h"
+#include "engine/questions/questions.h"
 
-#include "engine/questions/conflict_report.h"
+#include "engine/questions/conflict.h"
 #include "engine/questions/maximize.h"
 #include "engine/questions/prose.h"
-#include "engine/questions/relaxation.h"
 
 #include <stdlib.h>
 
@@ -20,8 +19,7 @@ struct row {
 };
 
 struct story {
-    const rbc_scenario *scenario;
-    const rbc_demand *demand;
+    const rbc_posed *posed;
     const rbc_conflict *conflict;
     const rbc_model *relaxed; /* with only the conflict in force */
     struct row *rows;
@@ -32,12 +30,12 @@ struct story {
 
 static const char *component_name(const struct story *story, int32_t j)
 {
-    return story->scenario->catalog->component_names[j];
+    return story->posed->catalog->component_names[j];
 }
 
 static const char *resource_name(const struct story *story, int32_t i)
 {
-    return story->scenario->catalog->resource_names[i];
+    return story->posed->catalog->resource_names[i];
 }
 
 static const char *magnitude(rbc_number number, char text[RBC_NUMBER_TEXT])
@@ -57,13 +55,14 @@ static void tell_demand(struct story *story)
 {
     rbc_prose_list asked = {0};
     char text[RBC_NUMBER_TEXT];
-    for (int32_t i = 0; i < story->scenario->catalog->model.resources; i++) {
-        if (!story->rows[i].condition || story->demand->amounts[i].numerator <= 0)
+    for (int32_t i = 0; i < story->posed->catalog->model.resources; i++) {
+        if (!story->rows[i].condition || story->posed->demand->amounts[i].numerator <= 0)
             continue;
         enqueue(story, i);
         if (story->queued <= MOST_NAMES)
             rbc_text_print(rbc_prose_item(&asked), "%s %s",
-                           magnitude(story->demand->amounts[i], text), resource_name(story, i));
+                           magnitude(story->posed->demand->amounts[i], text),
+                           resource_name(story, i));
     }
     if (story->queued > MOST_NAMES)
         rbc_text_print(rbc_prose_item(&asked), "%d more", story->queued - MOST_NAMES);
@@ -90,10 +89,10 @@ static void tell_consumption(struct story *story, int32_t j)
 
 static void tell_component_limit(struct story *story, const rbc_condition *condition)
 {
-    const rbc_model *model = story->scenario->model;
+    const rbc_model *model = story->posed->model;
     int32_t j = condition->subject;
     const char *name = component_name(story, j);
-    long long max = rbc_scenario_stated_max(story->scenario, j);
+    long long max = story->posed->scenario.stated_max[j];
     rbc_text *out = rbc_prose_item(&story->clauses);
     if (condition->kind == RBC_CONDITION_PACK) {
         rbc_text_print(out, "%s comes in packs of %lld", name, (long long)model->rules[j].pack);
@@ -115,7 +114,7 @@ static void tell_component_limit(struct story *story, const rbc_condition *condi
 
 static void tell_limit(struct story *story, const rbc_condition *condition)
 {
-    const rbc_what_if *what_if = story->scenario->what_if;
+    const rbc_what_if *what_if = story->posed->scenario.what_if;
     rbc_prose_list *clauses = &story->clauses;
     char text[RBC_NUMBER_TEXT];
     if (condition->kind == RBC_CONDITION_BUDGET)
@@ -128,7 +127,7 @@ static void tell_limit(struct story *story, const rbc_condition *condition)
     else if (condition->kind == RBC_CONDITION_LIMIT)
         rbc_text_print(rbc_prose_item(clauses), "%s is at most %s",
                        resource_name(story, condition->other),
-                       rbc_number_format(story->demand->at_most[condition->other], text));
+                       rbc_number_format(story->posed->demand->at_most[condition->other], text));
     else if (condition->kind == RBC_CONDITION_PATTERN)
         rbc_text_print(rbc_prose_item(clauses), "%s is excluded",
                        what_if->exclude.items[condition->subject]);
@@ -191,7 +190,7 @@ static void tell_inputs(struct story *story, int32_t i)
 {
     rbc_prose_list by_all = {0}, by_some = {0};
     int32_t usable = story->rows[i].usable, consuming = count_consumers(story, i);
-    for (int32_t k = 0; k < story->scenario->catalog->model.resources; k++) {
+    for (int32_t k = 0; k < story->posed->catalog->model.resources; k++) {
         if (story->rows[k].consumers == 0)
             continue;
         rbc_text_add(rbc_prose_item(story->rows[k].consumers == usable ? &by_all : &by_some),
@@ -213,7 +212,7 @@ static void tell_inputs(struct story *story, int32_t i)
 static void tell_scarcity(struct story *story, int32_t i)
 {
     const struct row *row = &story->rows[i];
-    rbc_number amount = story->demand->amounts[i];
+    rbc_number amount = story->posed->demand->amounts[i];
     char text[RBC_NUMBER_TEXT];
     if (amount.numerator < 0)
         rbc_text_print(rbc_prose_item(&story->clauses), "the supply of %s is %s",
@@ -239,14 +238,16 @@ enum role { INPUT, ASKED, INTERMEDIATE };
 
 static enum role role_of(const struct story *story, int32_t i)
 {
-    rbc_wide amount = story->demand->amounts[i].numerator;
-    return amount > 0 ? ASKED : amount < 0 || story->rows[i].unlimited == 0 ? INPUT : INTERMEDIATE;
+    rbc_wide amount = story->posed->demand->amounts[i].numerator;
+    if (amount > 0)
+        return ASKED;
+    return amount < 0 || story->rows[i].unlimited == 0 ? INPUT : INTERMEDIATE;
 }
 
 static void list_resources(struct story *story, enum role role, rbc_prose_list *list)
 {
     int count = 0;
-    for (int32_t i = 0; i < story->scenario->catalog->model.resources; i++) {
+    for (int32_t i = 0; i < story->posed->catalog->model.resources; i++) {
         if (!story->rows[i].condition || role_of(story, i) != role)
             continue;
         enqueue(story, i);
@@ -312,34 +313,24 @@ static void add_remedy(struct remedies *remedies, const char *lead, const char *
     rbc_text_print(rbc_prose_item(&remedies->group), "%s%s%s", amount, space, resource);
 }
 
-static void list_higher_limit(const struct story *story, const rbc_condition *condition,
-                              struct remedies *remedies)
-{
-    rbc_number limit;
-    char text[RBC_NUMBER_TEXT];
-    if (rbc_scenario_amount(story->scenario, condition->other, -condition->nearest, &limit))
-        add_remedy(remedies, "a limit of ", rbc_number_format(limit, text),
-                   resource_name(story, condition->other));
-}
-
 static void list_remedy(const struct story *story, const rbc_condition *condition,
                         struct remedies *remedies)
 {
-    rbc_number number = rbc_number_whole(condition->nearest);
-    bool is_need = condition->kind == RBC_CONDITION_NEED;
-    if (is_need
-            ? !rbc_scenario_amount(story->scenario, condition->subject, condition->nearest, &number)
-            : condition->kind == RBC_CONDITION_BUDGET &&
-                  !rbc_scenario_cost(story->scenario, condition->nearest, &number))
-        return;
-    const char *lead = condition->kind == RBC_CONDITION_KINDS    ? "a max-kinds of "
-                       : condition->kind == RBC_CONDITION_COUNT  ? "a max-count of "
-                       : condition->kind == RBC_CONDITION_BUDGET ? "a budget of "
-                       : number.numerator < 0                    ? "a supply of "
-                                                                 : "a demand for ";
+    static const char *const leads[] = {[RBC_CONDITION_BUDGET] = "a budget of ",
+                                        [RBC_CONDITION_KINDS] = "a max-kinds of ",
+                                        [RBC_CONDITION_COUNT] = "a max-count of "};
+    rbc_number number;
     char text[RBC_NUMBER_TEXT];
-    add_remedy(remedies, lead, magnitude(number, text),
-               is_need ? resource_name(story, condition->subject) : "");
+    if (!rbc_condition_nearest(story->posed, condition, &number))
+        return;
+    if (condition->kind == RBC_CONDITION_NEED)
+        add_remedy(remedies, number.numerator < 0 ? "a supply of " : "a demand for ",
+                   magnitude(number, text), resource_name(story, condition->subject));
+    else if (condition->kind == RBC_CONDITION_LIMIT)
+        add_remedy(remedies, "a limit of ", rbc_number_format(number, text),
+                   resource_name(story, condition->other));
+    else
+        add_remedy(remedies, leads[condition->kind], magnitude(number, text), "");
 }
 
 /* For the resources whose roles are `first` to `last`. The options go with the inputs. */
@@ -350,11 +341,7 @@ static void tell_remedies_of(const struct story *story, rbc_remedy remedy, enum 
         .out = out, .verb = remedy == RBC_REMEDY_FULL ? "do" : "at least lift this conflict"};
     for (size_t k = 0; k < story->conflict->count && first == INPUT; k++) {
         const rbc_condition *condition = &story->conflict->conditions[k];
-        if (condition->remedy != remedy)
-            continue;
-        if (condition->kind == RBC_CONDITION_LIMIT)
-            list_higher_limit(story, condition, &remedies);
-        else if (condition->kind != RBC_CONDITION_NEED)
+        if (condition->remedy == remedy && condition->kind != RBC_CONDITION_NEED)
             list_remedy(story, condition, &remedies);
     }
     for (enum role role = first; role <= last; role++) {
@@ -405,7 +392,7 @@ static void tell_names_only(struct story *story, rbc_text *out)
 static void tell(struct story *story, rbc_text *out)
 {
     const rbc_conflict *conflict = story->conflict;
-    bool minimal = true, shifted = story->scenario->catalog->origin != NULL;
+    bool minimal = true, shifted = story->posed->catalog->origin != NULL;
     for (size_t k = 0; k < conflict->count; k++) {
         const rbc_condition *condition = &conflict->conditions[k];
         minimal &= !condition->kept || condition->essential;
@@ -421,7 +408,10 @@ static void tell(struct story *story, rbc_text *out)
         count_providers(story);
         tell_demand(story);
         tell_limits(story);
-        (is_long ? tell_ends_of_chains : tell_chains)(story);
+        if (is_long)
+            tell_ends_of_chains(story);
+        else
+            tell_chains(story);
         rbc_prose_join(out, &story->clauses, ", and ");
     }
     if (conflict->whole_units)
@@ -436,64 +426,52 @@ static void tell(struct story *story, rbc_text *out)
         rbc_text_add(out, "; a limit came before this could be narrowed down");
 }
 
-static rbc_status tell_conflict(const rbc_scenario *scenario, const rbc_demand *demand,
-                                const rbc_task *task, rbc_text *out, rbc_report **report,
-                                rbc_error *err)
+static rbc_status tell_conflict(const rbc_posed *posed, const rbc_task *task,
+                                const rbc_conflict *conflict, rbc_text *out, rbc_error *err)
 {
-    rbc_conflict conflict;
-    rbc_relaxation relaxation = {0};
-    size_t rows = scenario->model->resources + 1;
-    struct story story = {.scenario = scenario,
-                          .demand = demand,
-                          .conflict = &conflict,
+    RBC_LOCAL_ARENA(arena);
+    rbc_relaxation relaxation;
+    struct story story = {.posed = posed,
+                          .conflict = conflict,
                           .relaxed = &relaxation.copy.model,
-                          .rows = calloc(rows, sizeof *story.rows),
-                          .queue = calloc(rows, sizeof *story.queue)};
-    rbc_status status = rbc_conflict_find(scenario, demand, task, &conflict, err);
-    if (status == RBC_OK)
-        status = story.rows && story.queue ? rbc_relaxation_init(&relaxation, scenario, task, err)
-                                           : rbc_no_memory(err);
-    if (status == RBC_OK) {
-        rbc_relaxation_apply(&relaxation, &conflict, false, NULL);
-        tell(&story, out);
-    }
-    if (status == RBC_OK && report)
-        status = rbc_conflict_report(scenario, &conflict, report, err);
-    rbc_relaxation_clear(&relaxation);
-    free(conflict.conditions);
-    free(story.rows);
-    free(story.queue);
-    return status;
+                          .rows = RBC_TAKE_ZEROS(&arena, struct row, posed->model->resources),
+                          .queue = RBC_TAKE(&arena, int32_t, posed->model->resources)};
+    if (!story.rows || !story.queue)
+        return rbc_no_memory(err);
+    RBC_TRY(rbc_relaxation_init(&relaxation, &arena, posed, task, err));
+    rbc_relaxation_apply(&relaxation, conflict, false, NULL);
+    tell(&story, out);
+    return RBC_OK;
 }
 
-/* Whether the task would be infeasible without its callback too. */
-static rbc_status outcome_unrejected(const rbc_model *model, const rbc_task *task,
-                                     rbc_outcome *outcome, rbc_error *err)
+static rbc_status find_and_tell(const rbc_posed *posed, const rbc_task *task, rbc_text *out,
+                                rbc_report **report, rbc_error *err)
 {
+    rbc_answer unrejected = {.outcome = RBC_INFEASIBLE, .counts = posed->answer.counts};
     rbc_task plain = rbc_plain_task(*task);
-    rbc_searcher searcher = {.method = RBC_METHOD_EXACT, .model = model};
-    rbc_answer answer = {.counts = calloc(model->components + 1, sizeof(int64_t))};
-    rbc_status status =
-        answer.counts ? rbc_probe(&searcher, &plain, &answer, err) : rbc_no_memory(err);
-    *outcome = answer.outcome;
-    rbc_searcher_clear(&searcher);
-    free(answer.counts);
+    if (task->reject)
+        RBC_TRY(rbc_probe_once(posed->model, &plain, &unrejected, err));
+    if (unrejected.outcome != RBC_INFEASIBLE) {
+        rbc_text_add(out, "the reject callback accepts no configuration that meets the demand");
+        return RBC_OK;
+    }
+    rbc_conflict conflict;
+    rbc_status status = rbc_conflict_find(posed, task, &conflict, err);
+    if (status == RBC_OK)
+        status = tell_conflict(posed, task, &conflict, out, err);
+    if (status == RBC_OK)
+        status = rbc_conflict_report(posed, &conflict, report, err);
+    free(conflict.conditions);
     return status;
 }
 
-rbc_status rbc_conflict_text(const rbc_scenario *scenario, const rbc_demand *demand,
-                             const rbc_task *task, char **out, rbc_report **report, rbc_error *err)
+rbc_status rbc_explain(const rbc_posed *posed, const rbc_task *task, rbc_result *result,
+                       rbc_error *err)
 {
-    rbc_outcome outcome = RBC_INFEASIBLE;
-    rbc_status status =
-        task->reject ? outcome_unrejected(scenario->model, task, &outcome, err) : RBC_OK;
     rbc_text text = {0};
-    if (status == RBC_OK && outcome == RBC_INFEASIBLE)
-        status = tell_conflict(scenario, demand, task, &text, report, err);
-    else
-        rbc_text_add(&text, "the reject callback accepts no configuration that meets the demand");
-    *out = status == RBC_OK ? strdup(rbc_text_string(&text)) : NULL;
-    if (status == RBC_OK && (!*out || text.failed))
+    rbc_status status = task->packed ? rbc_tell_why_unpacked(posed, task, &text, err)
+                                     : find_and_tell(posed, task, &text, &result->conflict, err);
+    if (status == RBC_OK && (text.failed || !(result->reason = strdup(rbc_text_string(&text)))))
         status = rbc_no_memory(err);
     rbc_text_clear(&text);
     return status;

@@ -4,11 +4,12 @@
 #define RBC_ENGINE_QUESTIONS_COVER_INDEX_H
 
 #include "engine/solve/result.h"
-#include "search/core/arena.h"
+#include "rbc/base/arena.h"
 
 typedef struct {
     rbc_wide cost;
     bool minimal; /* proved to cover no other configuration */
+    rbc_load_list loads;
     int32_t used;
     rbc_use uses[]; /* by rising component */
 } rbc_point;

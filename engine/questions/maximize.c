@@ -1,11 +1,9 @@
 #include "engine/questions/maximize.h"
 
-#include "engine/solve/model_copy.h"
-#include "rbc/model/catalog.h"
+#include "rbc/base/array.h"
 #include "rbc/model/configuration.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "rbc/model/editor.h"
+#include "rbc/model/pooling.h"
 
 rbc_status rbc_probe(rbc_searcher *searcher, const rbc_task *task, rbc_answer *answer,
                      rbc_error *err)
@@ -25,6 +23,32 @@ rbc_status rbc_probe(rbc_searcher *searcher, const rbc_task *task, rbc_answer *a
     return RBC_OK;
 }
 
+rbc_status rbc_probe_once(const rbc_model *model, const rbc_task *task, rbc_answer *answer,
+                          rbc_error *err)
+{
+    rbc_searcher searcher = {.method = RBC_METHOD_EXACT, .model = model};
+    rbc_status status = rbc_probe(&searcher, task, answer, err);
+    rbc_searcher_clear(&searcher);
+    return status;
+}
+
+static bool is_item(const rbc_task *task, int32_t resource)
+{
+    return task->packed && rbc_is_item(task->packed->catalog, resource);
+}
+
+/* What counts that meet the present need give of the resource. False if that is not known. */
+static bool find_amount(const rbc_model *model, const rbc_task *task, const rbc_maximum *maximum,
+                        const int64_t *counts, rbc_wide *amount)
+{
+    if (!is_item(task, maximum->resource))
+        return rbc_most_amount(model, maximum->need, &task->limits, counts, maximum->resource,
+                               amount);
+    const rbc_items *items = task->packed->catalog->items;
+    *amount = rbc_items_wanted(items, maximum->need, maximum->resource - items->first);
+    return true;
+}
+
 /* While the amount still rises, no bound on its cost is known. */
 static void show_progress(const rbc_task *task, const rbc_answer *most)
 {
@@ -36,7 +60,7 @@ static void show_progress(const rbc_task *task, const rbc_answer *most)
 static rbc_wide next_target(rbc_wide reached, rbc_wide too_high, int failures)
 {
     /* Amounts just above the most are all hard to refute, and the lowest refutes the others. */
-    if (failures >= 2)
+    if (failures >= 2 || too_high == reached + 1)
         return reached + 1;
     if (too_high == RBC_NO_CEILING)
         return reached + rbc_wide_abs(reached) + 1;
@@ -52,7 +76,7 @@ static rbc_status climb_up(rbc_searcher *searcher, const rbc_task *task, rbc_max
             break; /* a second try would have no more steps than the first */
         if (too_high <= *reached)
             too_high = maximum->ceiling;
-        rbc_wide target = next_target(*reached, too_high, too_high == *reached + 1 ? 2 : failures);
+        rbc_wide target = next_target(*reached, too_high, failures);
         bool decisive = target == *reached + 1;
         rbc_task probe = *task;
         probe.limits = rbc_limits_share(task->limits, decisive ? 1 : 0.25);
@@ -61,11 +85,11 @@ static rbc_status climb_up(rbc_searcher *searcher, const rbc_task *task, rbc_max
         if (status != RBC_OK || (decisive && trial->outcome == RBC_UNKNOWN))
             return status;
         if (rbc_outcome_has_counts(trial->outcome)) {
-            if (!rbc_most_amount(searcher->model, maximum->need, &task->limits, trial->counts,
-                                 maximum->resource, reached))
+            if (!find_amount(searcher->model, task, maximum, trial->counts, reached))
                 *reached = target;
             memcpy(best->counts, trial->counts, searcher->model->components * sizeof(int64_t));
             best->cost = trial->cost;
+            best->loads = trial->loads;
             show_progress(task, best);
             failures = 0;
         } else {
@@ -81,8 +105,7 @@ rbc_status rbc_raise_need(rbc_searcher *searcher, const rbc_task *task, rbc_maxi
                           rbc_answer *answer, rbc_error *err)
 {
     rbc_wide reached;
-    if (!rbc_most_amount(searcher->model, maximum->need, &task->limits, answer->counts,
-                         maximum->resource, &reached) ||
+    if (!find_amount(searcher->model, task, maximum, answer->counts, &reached) ||
         rbc_wide_abs(reached) > RBC_MAX_SCALED)
         return rbc_fail(err, RBC_ERR_RANGE, "an amount has too many digits");
     rbc_answer trial = {.counts = calloc(searcher->model->components + 1, sizeof(int64_t))};
@@ -100,19 +123,17 @@ rbc_status rbc_raise_need(rbc_searcher *searcher, const rbc_task *task, rbc_maxi
  * already buys all that the ray uses. Adding multiples of every pack then breaks no rule. */
 struct ray_search {
     const rbc_task *task;
-    rbc_model_copy rays, bases;
+    rbc_editor rays, bases;
     rbc_answer answer;
     bool unbounded;
     rbc_error *err;
 };
 
-static rbc_status probe_copy(struct ray_search *search, rbc_model_copy *copy, rbc_task task,
+static rbc_status probe_copy(struct ray_search *search, rbc_editor *copy, const rbc_task *task,
                              bool *found)
 {
-    rbc_searcher searcher = {.method = RBC_METHOD_EXACT, .model = &copy->model};
     search->answer.counts = copy->counts;
-    rbc_status status = rbc_probe(&searcher, &task, &search->answer, search->err);
-    rbc_searcher_clear(&searcher);
+    rbc_status status = rbc_probe_once(&copy->model, task, &search->answer, search->err);
     *found = status == RBC_OK && rbc_outcome_has_counts(search->answer.outcome);
     return status;
 }
@@ -122,24 +143,25 @@ static rbc_status find_ray(struct ray_search *search, bool *found)
     rbc_task task = *search->task;
     task.need = search->rays.need;
     task.budget = RBC_NO_BUDGET;
-    return probe_copy(search, &search->rays, task, found);
+    task.packed = NULL;
+    return probe_copy(search, &search->rays, &task, found);
 }
 
 /* Under a budget, a ray's last tier is free, so more units cost no more than these do. */
 static rbc_status find_base(struct ray_search *search)
 {
-    rbc_model_copy *bases = &search->bases;
+    rbc_editor *bases = &search->bases;
     for (int32_t j = 0; j < bases->model.components; j++) {
         int64_t least = search->rays.counts[j] > 0 ? bases->rules[j].owned + 1 : 0;
         bases->min[j] = bases->base->min[j] > least ? bases->base->min[j] : least;
     }
-    return probe_copy(search, bases, *search->task, &search->unbounded);
+    return probe_copy(search, bases, search->task, &search->unbounded);
 }
 
 /* If no configuration uses all of a ray's components, any other ray lacks one of them. */
 static rbc_status search_rays(struct ray_search *search)
 {
-    rbc_model_copy *rays = &search->rays;
+    rbc_editor *rays = &search->rays;
     bool found;
     rbc_status status = find_ray(search, &found);
     if (found)
@@ -168,40 +190,106 @@ static rbc_status search_rays(struct ray_search *search)
     return status;
 }
 
-static void describe_rays(rbc_model_copy *rays, const rbc_task *task, int32_t resource)
+/* The `max` of a component in a ray: no limit if any number of units may be added, and else 0. */
+static int64_t most_in_ray(const rbc_model *model, const rbc_task *task, int32_t j)
 {
-    const rbc_model *model = rays->base;
+    int32_t breaks = model->rules ? model->rules[j].break_count : 0;
+    rbc_wide last_price = breaks > 0 ? model->rules[j].breaks[breaks - 1].price : model->price[j];
+    bool affordable = task->budget == RBC_NO_BUDGET || last_price == 0;
+    return model->max[j] == RBC_UNLIMITED && affordable ? RBC_UNLIMITED : 0;
+}
+
+static rbc_status describe_rays(rbc_editor *rays, rbc_arena *arena, const rbc_model *model,
+                                const rbc_task *task, int32_t resource, rbc_error *err)
+{
+    RBC_TRY(rbc_editor_copy(rays, arena, model, (rbc_added_rows){0}, err));
     for (int32_t j = 0; j < model->components; j++) {
-        const rbc_rules *rules = &rays->rules[j];
-        rbc_wide last_price =
-            rules->break_count > 0 ? rules->breaks[rules->break_count - 1].price : model->price[j];
-        bool affordable = task->budget == RBC_NO_BUDGET || last_price == 0;
+        rays->price[j] = 1;
         rays->min[j] = 0;
-        rays->max[j] = model->max[j] == RBC_UNLIMITED && affordable ? RBC_UNLIMITED : 0;
+        rays->max[j] = most_in_ray(model, task, j);
     }
-    rbc_model_copy_level_prices(rays);
     rays->model.rules = NULL;
     rays->model.max_kinds = RBC_UNLIMITED;
     rays->need[resource] = 1;
+    return RBC_OK;
+}
+
+/* What one more of the item adds to a row, in the model's units. False on overflow. */
+static bool item_amount(const rbc_catalog *catalog, int32_t item, rbc_row_label row,
+                        rbc_number *amount)
+{
+    const rbc_items *items = catalog->items;
+    bool is_limit = row.kind == RBC_ROW_LIMIT;
+    *amount = rbc_number_whole(is_limit && row.resource == items->first + item ? -1 : 0);
+    for (int32_t d = 0; row.resource >= 0 && d < items->dimensions; d++) {
+        if (items->resource[d] != row.resource)
+            continue;
+        int64_t size = rbc_item_size(items, item)[d];
+        rbc_number unit = catalog->resource_units[row.resource];
+        return rbc_number_multiply(rbc_number_whole(is_limit ? size : -size), items->unit[d],
+                                   amount) &&
+               rbc_number_multiply(*amount, (rbc_number){unit.denominator, unit.numerator}, amount);
+    }
+    return true;
+}
+
+/* A column for the fewest of the item whose amounts are all whole. False on overflow. */
+static bool write_item_column(rbc_editor *rays, const rbc_model *model, const rbc_catalog *catalog,
+                              int32_t item)
+{
+    rbc_number unit = rbc_number_whole(1), amount;
+    for (int32_t row = 0; row < model->resources; row++)
+        if (!item_amount(catalog, item, rbc_label_of_row(model, row), &amount) ||
+            !rbc_number_common_unit(unit, (rbc_number){1, amount.denominator}, &unit))
+            return false;
+    rbc_write_column(rays, 1, 1, RBC_UNLIMITED);
+    for (int32_t row = 0; row < model->resources; row++) {
+        rbc_wide whole;
+        item_amount(catalog, item, rbc_label_of_row(model, row), &amount);
+        if (!rbc_number_units_down(amount, unit, &whole) || rbc_wide_abs(whole) > RBC_MAX_SCALED)
+            return false;
+        rbc_write_entry(rays, row, whole);
+    }
+    rbc_write_entry(rays, model->resources, -unit.denominator);
+    return unit.denominator <= RBC_MAX_SCALED;
+}
+
+/* The ray of an item has a last column for the items that it adds, and a last row that gives each
+ * of them a place in its units. */
+static rbc_status describe_item_rays(rbc_editor *rays, rbc_arena *arena, const rbc_model *model,
+                                     const rbc_task *task, int32_t resource, rbc_error *err)
+{
+    const rbc_catalog *catalog = task->packed->catalog;
+    int32_t item = resource - catalog->items->first, rows = model->resources + 1;
+    size_t columns = model->components + 1;
+    if (!rbc_editor_open(rays, arena, columns, rows, model->start[columns - 1] + columns + rows))
+        return rbc_no_memory(err);
+    for (int32_t j = 0; j < model->components; j++) {
+        int64_t places = rbc_items_fitting(catalog, j, item);
+        rbc_write_column(rays, 1, 0, most_in_ray(model, task, j));
+        rbc_write_entries_of(rays, model, j);
+        rbc_write_entry(rays, rows - 1, places < RBC_MOST_PLACED ? places : RBC_MOST_PLACED);
+    }
+    return write_item_column(rays, model, catalog, item)
+               ? RBC_OK
+               : rbc_fail(err, RBC_ERR_RANGE, "the item's sizes have too many digits");
 }
 
 static rbc_status test_for_limit(const rbc_model *model, const rbc_task *task, int32_t resource,
                                  rbc_answer *answer, rbc_error *err)
 {
+    RBC_LOCAL_ARENA(arena);
     struct ray_search search = {.task = task, .err = err};
-    rbc_status status = rbc_model_copy_init(&search.rays, model, err);
-    if (status == RBC_OK)
-        status = rbc_model_copy_init(&search.bases, model, err);
-    if (status == RBC_OK) {
-        describe_rays(&search.rays, task, resource);
-        status = search_rays(&search);
-    }
+    RBC_TRY(rbc_editor_copy(&search.bases, &arena, model, (rbc_added_rows){0}, err));
+    if (is_item(task, resource))
+        RBC_TRY(describe_item_rays(&search.rays, &arena, model, task, resource, err));
+    else
+        RBC_TRY(describe_rays(&search.rays, &arena, model, task, resource, err));
+    RBC_TRY(search_rays(&search));
     answer->steps += search.answer.steps;
     if (search.unbounded)
         answer->outcome = RBC_UNBOUNDED;
-    rbc_model_copy_clear(&search.rays);
-    rbc_model_copy_clear(&search.bases);
-    return status;
+    return RBC_OK;
 }
 
 rbc_status rbc_maximize(const rbc_model *model, const rbc_task *task, rbc_maximum *maximum,

@@ -4,6 +4,7 @@
 #define RBC_ENGINE_QUESTIONS_MAXIMIZE_H
 
 #include "engine/solve/method.h"
+#include "rbc/base/big_number.h"
 
 #define RBC_NO_CEILING RBC_WIDE_MAX
 
@@ -23,6 +24,10 @@ static inline bool rbc_maximum_is_proved(const rbc_maximum *maximum)
 rbc_status rbc_probe(rbc_searcher *searcher, const rbc_task *task, rbc_answer *answer,
                      rbc_error *err);
 
+/* Likewise with `exact`, for a model that is asked only one thing. */
+rbc_status rbc_probe_once(const rbc_model *model, const rbc_task *task, rbc_answer *answer,
+                          rbc_error *err);
+
 /* `answer` holds a configuration that is valid but for this resource, and ends up with the one that
  * has most of it. The task's step limit holds for each probe. If the first amount is too large,
  * or the limits come before its levels, that is RBC_ERR_RANGE and nothing has changed. */
@@ -33,5 +38,10 @@ rbc_status rbc_raise_need(rbc_searcher *searcher, const rbc_task *task, rbc_maxi
  * cost. Part of the time limit is left for finding the cheapest. */
 rbc_status rbc_maximize(const rbc_model *model, const rbc_task *task, rbc_maximum *maximum,
                         rbc_answer *answer, rbc_error *err);
+
+/* For a resource that levels move, goes on from there, and sets `most` to what the answer is found
+ * to yield within the limits. The ceiling ends up as RBC_NO_CEILING unless that is the most. */
+rbc_status rbc_find_most_yield(const rbc_model *model, const rbc_task *task, rbc_maximum *maximum,
+                               rbc_answer *answer, mpq_t most, rbc_error *err);
 
 #endif

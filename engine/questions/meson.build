@@ -1,6 +1,7 @@
 sources += files(
+  'ask.c',
   'check.c',
-  'conflict.c',
+  'conflict_filter.c',
   'conflict_report.c',
   'conflict_text.c',
   'cost_queue.c',

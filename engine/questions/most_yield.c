@@ -1,11 +1,10 @@
-#include "engine/questions/most_yield.h"
+/* The most of a resource that levels move. That is a fraction, and no whole need can ask for "more
+ * than this". So the counts that yield no more are cut off one dual solution at a time (Benders,
+ * 1962), which comes to an end because there are only so many. */
+#include "engine/questions/maximize.h"
 
-#include "engine/solve/model_copy.h"
-#include "rbc/model/catalog.h"
+#include "rbc/model/editor.h"
 #include "rbc/model/levels.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 enum { MOST_CUTS = 200 }; /* each makes every later probe slower */
 
@@ -13,19 +12,13 @@ typedef struct {
     const rbc_model *model;
     int32_t resource;
     const rbc_limits *limits;
-    rbc_model_copy with_cuts[MOST_CUTS]; /* each has one row more than the one before */
-    int cuts;
+    rbc_arena *arena;
     rbc_wide *need;    /* with room for the cuts */
     rbc_wide *amounts; /* scratch, per component */
     mpz_t *multiplier; /* per resource */
     mpz_t *entry;      /* of a cut: per component, and then its need */
     rbc_error *err;
 } cutter;
-
-static const rbc_model *latest_model(const cutter *c)
-{
-    return c->cuts > 0 ? &c->with_cuts[c->cuts - 1].model : c->model;
-}
 
 static void add_product(mpz_t sum, const mpz_t multiplier, rbc_wide amount)
 {
@@ -97,20 +90,13 @@ static bool fits(const mpz_t number, rbc_wide *value)
     return rbc_mpz_get_wide(number, value) && rbc_wide_abs(*value) <= RBC_MAX_SCALED;
 }
 
-/* `*added` is false if its numbers are too large. */
-static rbc_status add_cut(cutter *c, bool *added)
+/* Reads the latest cut as the amounts and need of a row. False if its numbers are too large. */
+static bool read_cut(cutter *c, int32_t row)
 {
-    const rbc_model *before = latest_model(c);
-    rbc_model_copy *copy = &c->with_cuts[c->cuts];
-    rbc_status status = rbc_model_copy_init(copy, before, c->err);
-    if (status != RBC_OK)
-        return status;
-    c->cuts++;
-    *added = fits(c->entry[before->components], &c->need[before->resources]);
-    for (int32_t j = 0; j < before->components && *added; j++)
-        *added = fits(c->entry[j], &c->amounts[j]);
-    rbc_model_copy_add_row(copy, c->amounts);
-    return RBC_OK;
+    bool all_fit = fits(c->entry[c->model->components], &c->need[row]);
+    for (int32_t j = 0; j < c->model->components && all_fit; j++)
+        all_fit = fits(c->entry[j], &c->amounts[j]);
+    return all_fit;
 }
 
 /* Takes the trial as the answer if it yields more, and writes the cut that rules it out. */
@@ -140,58 +126,55 @@ static rbc_status examine(cutter *c, const rbc_answer *trial, rbc_answer *answer
 static rbc_status cut_off_all(cutter *c, rbc_task task, rbc_answer *answer, mpq_t most,
                               bool *proved)
 {
-    rbc_status status = RBC_OK;
+    const rbc_model *latest = c->model;
     task.need = c->need;
-    while (status == RBC_OK && c->cuts < MOST_CUTS) {
-        bool added = false;
-        status = add_cut(c, &added);
-        if (!added)
-            break;
-        rbc_answer trial = {.counts = c->with_cuts[c->cuts - 1].counts};
-        rbc_searcher searcher = {.method = RBC_METHOD_EXACT, .model = latest_model(c)};
-        status = rbc_probe(&searcher, &task, &trial, c->err);
-        rbc_searcher_clear(&searcher);
+    for (int cuts = 0; cuts < MOST_CUTS && read_cut(c, latest->resources); cuts++) {
+        rbc_editor *next = RBC_TAKE(c->arena, rbc_editor, 1);
+        if (!next)
+            return rbc_no_memory(c->err);
+        RBC_TRY(
+            rbc_editor_copy(next, c->arena, latest, (rbc_added_rows){.cut = c->amounts}, c->err));
+        latest = &next->model;
+        rbc_answer trial = {.counts = next->counts};
+        RBC_TRY(rbc_probe_once(latest, &task, &trial, c->err));
         answer->steps += trial.steps;
         *proved = trial.outcome == RBC_INFEASIBLE;
-        if (status != RBC_OK || !rbc_outcome_has_counts(trial.outcome))
+        if (!rbc_outcome_has_counts(trial.outcome))
             break;
-        status = examine(c, &trial, answer, most);
+        RBC_TRY(examine(c, &trial, answer, most));
     }
-    return status;
+    return RBC_OK;
 }
 
 rbc_status rbc_find_most_yield(const rbc_model *model, const rbc_task *task, rbc_maximum *maximum,
                                rbc_answer *answer, mpq_t most, rbc_error *err)
 {
+    RBC_LOCAL_ARENA(arena);
     size_t numbers = (size_t)model->resources + model->components + 1;
     cutter c = {model,
                 maximum->resource,
                 &task->limits,
-                .err = err,
-                .need = calloc(numbers + MOST_CUTS, sizeof(rbc_wide)),
-                .multiplier = calloc(numbers, sizeof(mpz_t))};
-    bool proved = false;
+                &arena,
+                .need = RBC_TAKE(&arena, rbc_wide, model->resources + MOST_CUTS),
+                .amounts = RBC_TAKE(&arena, rbc_wide, model->components),
+                .multiplier = RBC_TAKE(&arena, mpz_t, numbers),
+                .err = err};
+    if (!c.need || !c.amounts || !c.multiplier)
+        return rbc_no_memory(err);
+    memcpy(c.need, maximum->need, model->resources * sizeof *c.need);
+    c.entry = c.multiplier + model->resources;
+    for (size_t n = 0; n < numbers; n++)
+        mpz_init(c.multiplier[n]);
     rbc_mpq_set_number(most, rbc_number_whole(maximum->need[maximum->resource]));
-    rbc_status status = c.need && c.multiplier ? RBC_OK : rbc_no_memory(err);
-    if (c.need && c.multiplier) {
-        memcpy(c.need, maximum->need, model->resources * sizeof *c.need);
-        c.amounts = c.need + model->resources + MOST_CUTS;
-        c.entry = c.multiplier + model->resources;
-        for (size_t n = 0; n < numbers; n++)
-            mpz_init(c.multiplier[n]);
-        status = examine(&c, answer, answer, most);
-        rbc_task probe = rbc_plain_task(*task);
-        probe.limits = rbc_limits_share(task->limits, 0.5);
-        if (status == RBC_OK && rbc_maximum_is_proved(maximum))
-            status = cut_off_all(&c, probe, answer, most, &proved);
-        for (size_t n = 0; n < numbers; n++)
-            mpz_clear(c.multiplier[n]);
-    }
+    rbc_status status = examine(&c, answer, answer, most);
+    rbc_task probe = rbc_plain_task(*task);
+    probe.limits = rbc_limits_share(task->limits, 0.5);
+    bool proved = false;
+    if (status == RBC_OK && rbc_maximum_is_proved(maximum))
+        status = cut_off_all(&c, probe, answer, most, &proved);
     if (!proved)
         maximum->ceiling = RBC_NO_CEILING;
-    while (c.cuts > 0)
-        rbc_model_copy_clear(&c.with_cuts[--c.cuts]);
-    free(c.need);
-    free(c.multiplier);
+    for (size_t n = 0; n < numbers; n++)
+        mpz_clear(c.multiplier[n]);
     return status;
 }

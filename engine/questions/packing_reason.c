@@ -1,10 +1,10 @@
-#include "engine/questions/packing_reason.h"
+/* Why items cannot be packed, in the user's words. */
+#include "engine/questions/conflict.h"
 
 #include "engine/questions/prose.h"
-#include "search/packing/strategy.h"
+#include "rbc/model/pooling.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum { MOST_NAMED = 5 }; /* items that fit nowhere */
 
@@ -76,16 +76,19 @@ static void describe_misfit(const rbc_catalog *catalog, int32_t item, rbc_text *
         describe_size(catalog, item, text);
 }
 
-static void name_misfits(const rbc_packing_demand *demand, const rbc_demand *pooled, rbc_text *text)
+static void name_misfits(const rbc_posed *posed, rbc_text *text)
 {
-    const rbc_catalog *catalog = demand->catalog;
+    const rbc_catalog *catalog = posed->catalog;
     const rbc_items *items = catalog->items;
     int32_t count = 0;
     for (int32_t i = 0; i < items->count && count <= MOST_NAMED; i++) {
-        bool is_over = rbc_demand_limits(pooled, items->first + i) &&
-                       pooled->at_most[items->first + i].numerator < 0;
-        if (!is_over && (demand->wanted[i] == 0 ||
-                         (items->max[i] > 0 && find_holder(catalog, i, demand->model->max) >= 0)))
+        rbc_wide wanted = rbc_items_wanted(items, posed->need, i);
+        bool is_over = rbc_demand_limits(posed->demand, items->first + i) &&
+                       rbc_number_compare(posed->demand->at_most[items->first + i],
+                                          rbc_number_whole(wanted)) < 0;
+        bool has_place =
+            wanted == 0 || (items->max[i] > 0 && find_holder(catalog, i, posed->model->max) >= 0);
+        if (has_place && !is_over)
             continue;
         rbc_text_add(text, count++ > 0 ? "; " : "");
         if (count > MOST_NAMED)
@@ -93,130 +96,115 @@ static void name_misfits(const rbc_packing_demand *demand, const rbc_demand *poo
         else if (is_over)
             rbc_text_print(text,
                            "%" PRId64 " of the item '%s' are needed, which is above its limit",
-                           demand->wanted[i], item_name(catalog, i));
+                           (int64_t)wanted, item_name(catalog, i));
         else
             describe_misfit(catalog, i, text);
     }
 }
 
-/* A plan for a demand that was made easier. */
-typedef struct {
-    bool found;
-    rbc_wide cost, units;
-    int32_t kinds;
-} remedy;
-
-static rbc_status find_remedy(const rbc_packing_demand *demand, const rbc_task *task, remedy *out,
+/* Packs a demand that was made easier, in half the time that is left. */
+static rbc_status find_remedy(const rbc_model *model, rbc_task task, rbc_answer *remedy,
                               rbc_error *err)
 {
-    rbc_packer packer;
-    rbc_status status = rbc_packer_init(&packer, demand, task, err);
-    if (status == RBC_OK) {
-        rbc_packer_run(&packer);
-        status = packer.status;
-    }
-    *out = (remedy){packer.found, .cost = packer.cost};
-    for (int32_t t = 0; packer.found && t < packer.instance.side.components; t++) {
-        out->units += packer.counts[t];
-        out->kinds += packer.counts[t] > 0;
-    }
-    rbc_packer_clear(&packer);
+    task.limits = rbc_limits_share(task.limits, 0.5);
+    rbc_status status = rbc_search_once(RBC_METHOD_EXACT, model, &task, remedy, err);
+    if (status != RBC_OK)
+        remedy->outcome = RBC_UNKNOWN;
     return status == RBC_ERR_RANGE ? RBC_OK : status;
 }
 
-static rbc_status blame_budget(const rbc_scenario *scenario, const rbc_packing_demand *demand,
-                               rbc_task task, rbc_text *text, rbc_error *err)
+static rbc_status blame_budget(const rbc_posed *posed, rbc_task task, rbc_text *text,
+                               rbc_error *err)
 {
     task.budget = RBC_NO_BUDGET;
     task.gap = 0;
-    remedy r;
+    rbc_answer remedy = {.counts = posed->answer.counts};
+    RBC_TRY(find_remedy(posed->model, task, &remedy, err));
     rbc_number cost;
     char budget[RBC_NUMBER_TEXT], enough[RBC_NUMBER_TEXT];
-    rbc_status status = find_remedy(demand, &task, &r, err);
-    if (r.found && rbc_scenario_cost(scenario, r.cost, &cost))
-        rbc_text_print(
-            text, "no units that hold the items fit the budget of %s; a budget of %s would do",
-            rbc_number_format(scenario->what_if->budget, budget), rbc_number_format(cost, enough));
-    return status;
+    if (rbc_outcome_has_counts(remedy.outcome) && rbc_posed_cost(posed, remedy.cost, &cost))
+        rbc_text_print(text,
+                       "no units that hold the items fit the budget of %s; a budget of %s would do",
+                       rbc_number_format(posed->scenario.what_if->budget, budget),
+                       rbc_number_format(cost, enough));
+    return RBC_OK;
 }
 
-static rbc_status blame_units(const rbc_scenario *scenario, rbc_packing_demand demand,
-                              const rbc_task *task, rbc_text *text, rbc_error *err)
+static rbc_status blame_units(const rbc_posed *posed, rbc_task task, rbc_text *text, rbc_error *err)
 {
-    size_t bytes = sizeof *demand.need * demand.model->resources;
-    rbc_wide *need = malloc(bytes);
+    const rbc_model *model = posed->model;
+    rbc_wide *need = RBC_COPY(task.memory, task.need, model->resources);
     if (!need)
         return rbc_no_memory(err);
-    demand.need = memcpy(need, demand.need, bytes);
-    need[scenario->catalog->model.resources] = -RBC_MOST_PLACED;
-    remedy r;
-    rbc_status status = find_remedy(&demand, task, &r, err);
-    if (r.found)
-        rbc_text_print(text,
-                       "the items cannot be held within the limit of %" PRId64 " units; %" PRId64
-                       " would do",
-                       scenario->what_if->max_count, (int64_t)r.units);
-    free(need);
-    return status;
+    for (int32_t row = 0; row < model->resources; row++)
+        if (rbc_label_of_row(model, row).kind == RBC_ROW_UNITS)
+            need[row] = -RBC_MOST_PLACED;
+    task.need = need;
+    rbc_answer remedy = {.counts = posed->answer.counts};
+    RBC_TRY(find_remedy(model, task, &remedy, err));
+    if (!rbc_outcome_has_counts(remedy.outcome))
+        return RBC_OK;
+    int64_t units = 0;
+    for (int32_t j = 0; j < model->components; j++)
+        units += remedy.counts[j];
+    rbc_text_print(text,
+                   "the items cannot be held within the limit of %" PRId64 " units; %" PRId64
+                   " would do",
+                   posed->scenario.what_if->max_count, units);
+    return RBC_OK;
 }
 
-static rbc_status blame_kinds(rbc_packing_demand demand, const rbc_task *task, rbc_text *text,
-                              rbc_error *err)
+static rbc_status blame_kinds(const rbc_posed *posed, rbc_task task, rbc_text *text, rbc_error *err)
 {
-    rbc_model any_kinds = *demand.model;
-    int64_t limit = any_kinds.max_kinds;
+    rbc_model any_kinds = *posed->model;
     any_kinds.max_kinds = RBC_UNLIMITED;
-    demand.model = &any_kinds;
-    remedy r;
-    rbc_status status = find_remedy(&demand, task, &r, err);
-    if (r.found)
-        rbc_text_print(text,
-                       "the items cannot be held within the limit of %" PRId64
-                       " on kinds of component; %d would do",
-                       limit, r.kinds);
-    return status;
+    rbc_answer remedy = {.counts = posed->answer.counts};
+    RBC_TRY(find_remedy(&any_kinds, task, &remedy, err));
+    if (!rbc_outcome_has_counts(remedy.outcome))
+        return RBC_OK;
+    int32_t kinds = 0;
+    for (int32_t j = 0; j < any_kinds.components; j++)
+        kinds += remedy.counts[j] > 0;
+    rbc_text_print(text,
+                   "the items cannot be held within the limit of %" PRId64
+                   " on kinds of component; %d would do",
+                   posed->model->max_kinds, kinds);
+    return RBC_OK;
 }
 
 /* Names one what-if without which the items were really packed, if there is any. */
-static rbc_status blame_what_if(const rbc_scenario *scenario, const rbc_packing_demand *demand,
-                                rbc_task task, rbc_text *text, rbc_error *err)
+static rbc_status blame_what_if(const rbc_posed *posed, rbc_task task, rbc_text *text,
+                                rbc_error *err)
 {
-    const double share = 0.5; /* of the time that is left, for each try */
-    rbc_limits limits = task.limits;
-    rbc_status status = RBC_OK;
     task.gap = 0.05; /* any plan will do, but a wasteful one is poor advice */
-    task.limits = rbc_limits_share(limits, share);
     if (task.budget != RBC_NO_BUDGET)
-        status = blame_budget(scenario, demand, task, text, err);
-    task.limits = rbc_limits_share(limits, share);
-    if (status == RBC_OK && text->length == 0 && scenario->what_if->max_count != RBC_UNLIMITED)
-        status = blame_units(scenario, *demand, &task, text, err);
-    task.limits = rbc_limits_share(limits, share);
-    if (status == RBC_OK && text->length == 0 && demand->model->max_kinds != RBC_UNLIMITED)
-        status = blame_kinds(*demand, &task, text, err);
-    return status;
+        RBC_TRY(blame_budget(posed, task, text, err));
+    if (text->length == 0 && posed->scenario.what_if->max_count != RBC_UNLIMITED)
+        RBC_TRY(blame_units(posed, task, text, err));
+    if (text->length == 0 && posed->model->max_kinds != RBC_UNLIMITED)
+        RBC_TRY(blame_kinds(posed, task, text, err));
+    return RBC_OK;
 }
 
 /* A resource that must be had, and that nothing provides. */
-static void name_unprovided(const rbc_packing_demand *demand, rbc_text *text)
+static void name_unprovided(const rbc_posed *posed, const rbc_wide *pooled, rbc_text *text)
 {
-    const rbc_model *model = demand->model;
-    for (int32_t i = 0; i < demand->catalog->items->first && text->length == 0; i++) {
-        bool is_short = demand->need[i] > 0;
+    const rbc_model *model = posed->model;
+    for (int32_t i = 0; i < posed->catalog->items->first && text->length == 0; i++) {
+        bool is_short = pooled[i] > 0;
         for (int32_t j = 0; is_short && j < model->components; j++)
             for (int32_t e = model->start[j]; model->max[j] > 0 && e < model->start[j + 1]; e++)
                 is_short &= model->resource[e] != i || model->amount[e] < 0;
         if (is_short)
             rbc_text_print(text, "no component that may be used provides '%s'",
-                           demand->catalog->resource_names[i]);
+                           posed->catalog->resource_names[i]);
     }
 }
 
 /* Every item fits somewhere, so some restriction is in the way. */
-static void list_restrictions(const rbc_scenario *scenario, const rbc_demand *pooled,
-                              rbc_text *text)
+static void list_restrictions(const rbc_posed *posed, rbc_text *text)
 {
-    const rbc_model *model = scenario->model, *own = &scenario->catalog->model;
+    const rbc_model *model = posed->model, *own = &posed->catalog->model;
     bool has_max = false, consumes = false;
     for (int32_t j = 0; j < model->components; j++)
         has_max |= model->max[j] != RBC_UNLIMITED;
@@ -225,11 +213,11 @@ static void list_restrictions(const rbc_scenario *scenario, const rbc_demand *po
     const struct {
         bool applies;
         const char *words;
-    } restrictions[] = {{scenario->budget != RBC_NO_BUDGET, "the budget"},
-                        {scenario->what_if->max_count != RBC_UNLIMITED, "the limit on units"},
+    } restrictions[] = {{posed->scenario.budget != RBC_NO_BUDGET, "the budget"},
+                        {posed->scenario.what_if->max_count != RBC_UNLIMITED, "the limit on units"},
                         {model->max_kinds != RBC_UNLIMITED, "the limit on kinds"},
                         {has_max, "each component's max"},
-                        {pooled->limit_count > 0, "the upper limits"},
+                        {posed->demand->limit_count > 0, "the upper limits"},
                         {consumes, "the supplies"},
                         {own->rules != NULL, "the rules"}};
     rbc_prose_list list = {0};
@@ -241,22 +229,18 @@ static void list_restrictions(const rbc_scenario *scenario, const rbc_demand *po
     rbc_prose_join(text, &list, " and ");
 }
 
-rbc_status rbc_packing_reason(const rbc_scenario *scenario, const rbc_packing_demand *demand,
-                              const rbc_demand *pooled, const rbc_task *task, char **out,
-                              rbc_error *err)
+rbc_status rbc_tell_why_unpacked(const rbc_posed *posed, const rbc_task *task, rbc_text *text,
+                                 rbc_error *err)
 {
-    rbc_text text = {0};
-    rbc_task asked = *task;
-    asked.bounds = NULL;
-    asked.statistics = NULL;
-    name_misfits(demand, pooled, &text);
-    name_unprovided(demand, &text);
-    rbc_status status =
-        text.length > 0 ? RBC_OK : blame_what_if(scenario, demand, asked, &text, err);
-    if (text.length == 0)
-        list_restrictions(scenario, pooled, &text);
-    if (status == RBC_OK && (!(*out = strdup(rbc_text_string(&text))) || text.failed))
-        status = rbc_no_memory(err);
-    rbc_text_clear(&text);
-    return status;
+    rbc_wide *pooled = RBC_TAKE(task->memory, rbc_wide, posed->model->resources);
+    if (!pooled)
+        return rbc_no_memory(err);
+    RBC_TRY(rbc_pool_items(posed->demand, posed->model, posed->need, pooled, err));
+    name_misfits(posed, text);
+    name_unprovided(posed, pooled, text);
+    if (text->length == 0)
+        RBC_TRY(blame_what_if(posed, rbc_plain_task(*task), text, err));
+    if (text->length == 0)
+        list_restrictions(posed, text);
+    return RBC_OK;
 }

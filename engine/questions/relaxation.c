@@ -1,4 +1,4 @@
-#include "engine/questions/relaxation.h"
+#include "engine/questions/conflict.h"
 
 #include "rbc/base/array.h"
 
@@ -31,94 +31,76 @@ static bool list_rules(const rbc_model *model, rbc_conflict *conflict)
     return fits;
 }
 
-static bool list_bounds(const rbc_scenario *scenario, rbc_conflict *conflict)
+static bool list_bounds(const rbc_posed *posed, rbc_conflict *conflict)
 {
-    const rbc_model *model = scenario->model;
+    const rbc_model *model = posed->model;
     bool fits = true;
     for (int32_t j = 0; j < model->components; j++)
         if (model->min[j] > 0)
             fits = fits && add(conflict, RBC_CONDITION_MIN, j, -1);
     for (int32_t j = 0; j < model->components; j++)
-        if (rbc_scenario_stated_max(scenario, j) != RBC_UNLIMITED)
+        if (posed->scenario.stated_max[j] != RBC_UNLIMITED)
             fits = fits && add(conflict, RBC_CONDITION_MAX, j, -1);
-    for (size_t k = 0; k < scenario->what_if->exclude.count; k++)
+    for (size_t k = 0; k < posed->scenario.what_if->exclude.count; k++)
         fits = fits && add(conflict, RBC_CONDITION_PATTERN, (int32_t)k, -1);
     return fits;
 }
 
-static bool list_limits(const rbc_model *model, const rbc_demand *demand, rbc_conflict *conflict)
+static bool list_added_rows(const rbc_posed *posed, rbc_conflict *conflict)
 {
     bool fits = true;
-    for (int32_t i = 0, row = model->resources - demand->limit_count; row < model->resources; i++)
-        if (rbc_demand_limits(demand, i))
-            fits = add(conflict, RBC_CONDITION_LIMIT, row++, i) && fits;
+    for (int32_t row = posed->catalog->model.resources; row < posed->model->resources; row++) {
+        rbc_row_label label = rbc_label_of_row(posed->model, row);
+        bool is_limit = label.kind == RBC_ROW_LIMIT;
+        fits = fits && add(conflict, is_limit ? RBC_CONDITION_LIMIT : RBC_CONDITION_COUNT, row,
+                           label.resource);
+    }
     return fits;
 }
 
-rbc_status rbc_list_conditions(const rbc_scenario *scenario, const rbc_demand *demand,
-                               const rbc_task *task, rbc_conflict *conflict, rbc_error *err)
+rbc_status rbc_list_conditions(const rbc_posed *posed, rbc_conflict *conflict, rbc_error *err)
 {
-    const rbc_model *model = scenario->model;
-    int32_t resources = scenario->catalog->model.resources;
-    bool fits = (task->budget == RBC_NO_BUDGET || add(conflict, RBC_CONDITION_BUDGET, -1, -1)) &&
+    const rbc_model *model = posed->model;
+    bool has_budget = posed->scenario.budget != RBC_NO_BUDGET;
+    bool fits = (!has_budget || add(conflict, RBC_CONDITION_BUDGET, -1, -1)) &&
                 (model->max_kinds == RBC_UNLIMITED || add(conflict, RBC_CONDITION_KINDS, -1, -1)) &&
-                (!rbc_scenario_counts_units(scenario, resources) ||
-                 add(conflict, RBC_CONDITION_COUNT, resources, -1)) &&
-                list_limits(model, demand, conflict) &&
-                (!model->rules || list_rules(model, conflict)) && list_bounds(scenario, conflict);
+                list_added_rows(posed, conflict) &&
+                (!model->rules || list_rules(model, conflict)) && list_bounds(posed, conflict);
     /* What was asked for comes last, so that the conflict is told in its terms. */
     for (int asked = 0; asked <= 1; asked++)
-        for (int32_t i = 0; i < resources; i++)
-            if ((task->need[i] > 0) == asked)
+        for (int32_t i = 0; i < posed->catalog->model.resources; i++)
+            if ((posed->need[i] > 0) == asked)
                 fits = fits && add(conflict, RBC_CONDITION_NEED, i, -1);
     return fits ? RBC_OK : rbc_no_memory(err);
 }
 
-rbc_status rbc_relaxation_init(rbc_relaxation *relaxation, const rbc_scenario *scenario,
+rbc_status rbc_relaxation_init(rbc_relaxation *relaxation, rbc_arena *arena, const rbc_posed *posed,
                                const rbc_task *task, rbc_error *err)
 {
-    const rbc_model *model = scenario->model;
-    *relaxation = (rbc_relaxation){.scenario = scenario, .original = task};
-    rbc_model_copy *copy = &relaxation->copy;
-    rbc_status status = rbc_model_copy_init(copy, model, err);
-    if (status != RBC_OK)
-        return status;
-    relaxation->task = rbc_plain_task(*task);
+    const rbc_model *model = posed->model;
+    rbc_editor *copy = &relaxation->copy;
+    *relaxation = (rbc_relaxation){.posed = posed,
+                                   .task = rbc_plain_task(*task),
+                                   .searcher = {.method = RBC_METHOD_EXACT, .model = &copy->model},
+                                   .kept_rows = RBC_TAKE(arena, bool, model->resources),
+                                   .links = RBC_TAKE(arena, int32_t *, model->components)};
+    RBC_TRY(rbc_editor_copy(copy, arena, model, (rbc_added_rows){0}, err));
     relaxation->task.need = copy->need;
-    relaxation->searcher = (rbc_searcher){.method = RBC_METHOD_EXACT, .model = &copy->model};
-    relaxation->kept_rows = calloc(model->resources + 1, sizeof(bool));
-    size_t *first = relaxation->first_link = calloc(model->components + 1, sizeof *first);
-    if (!relaxation->kept_rows || !first)
-        return rbc_no_memory(err);
-    for (int32_t j = 0; j < model->components; j++)
-        first[j + 1] = first[j] + copy->rules[j].required_count + copy->rules[j].excluded_count;
-    relaxation->links = calloc(first[model->components] + 1, sizeof(int32_t));
-    return relaxation->links ? RBC_OK : rbc_no_memory(err);
-}
-
-void rbc_relaxation_clear(rbc_relaxation *relaxation)
-{
-    rbc_searcher_clear(&relaxation->searcher);
-    rbc_model_copy_clear(&relaxation->copy);
-    free(relaxation->kept_rows);
-    free(relaxation->links);
-    free(relaxation->first_link);
-    *relaxation = (rbc_relaxation){0};
-}
-
-static int32_t *required_by(const rbc_relaxation *relaxation, int32_t j)
-{
-    return relaxation->links + relaxation->first_link[j];
+    for (int32_t j = 0; relaxation->links && j < model->components; j++) {
+        size_t count = (size_t)copy->rules[j].required_count + copy->rules[j].excluded_count;
+        relaxation->links[j] = RBC_TAKE(arena, int32_t, count);
+    }
+    return arena->failed ? rbc_no_memory(err) : RBC_OK;
 }
 
 static int32_t *excluded_by(const rbc_relaxation *relaxation, int32_t j)
 {
-    return required_by(relaxation, j) + relaxation->copy.base->rules[j].required_count;
+    return relaxation->links[j] + relaxation->copy.base->rules[j].required_count;
 }
 
 static void lift_everything(rbc_relaxation *relaxation)
 {
-    rbc_model_copy *copy = &relaxation->copy;
+    rbc_editor *copy = &relaxation->copy;
     const rbc_model *base = copy->base;
     relaxation->task.budget = RBC_NO_BUDGET;
     copy->model.max_kinds = RBC_UNLIMITED;
@@ -133,7 +115,7 @@ static void lift_everything(rbc_relaxation *relaxation)
                                          .pack = 1,
                                          .owned = base->rules[j].owned,
                                          .break_count = base->rules[j].break_count,
-                                         .required = required_by(relaxation, j),
+                                         .required = relaxation->links[j],
                                          .excluded = excluded_by(relaxation, j),
                                          .breaks = base->rules[j].breaks};
     }
@@ -141,20 +123,20 @@ static void lift_everything(rbc_relaxation *relaxation)
 
 static void exclude_pattern(rbc_relaxation *relaxation, int32_t place)
 {
-    const rbc_scenario *scenario = relaxation->scenario;
-    const char *pattern = scenario->what_if->exclude.items[place];
-    for (int32_t j = 0; j < scenario->model->components; j++)
-        if (scenario->model->max[j] == 0 && rbc_pattern_covers(scenario->catalog, pattern, j))
+    const rbc_posed *posed = relaxation->posed;
+    const char *pattern = posed->scenario.what_if->exclude.items[place];
+    for (int32_t j = 0; j < posed->model->components; j++)
+        if (posed->model->max[j] == 0 && rbc_pattern_covers(posed->catalog, pattern, j))
             relaxation->copy.max[j] = 0;
 }
 
 static void enforce(rbc_relaxation *relaxation, const rbc_condition *condition)
 {
-    rbc_model_copy *copy = &relaxation->copy;
+    rbc_editor *copy = &relaxation->copy;
     int32_t subject = condition->subject, other = condition->other;
     switch (condition->kind) {
     case RBC_CONDITION_BUDGET:
-        relaxation->task.budget = relaxation->original->budget;
+        relaxation->task.budget = relaxation->posed->scenario.budget;
         break;
     case RBC_CONDITION_KINDS:
         copy->model.max_kinds = copy->base->max_kinds;
@@ -166,7 +148,7 @@ static void enforce(rbc_relaxation *relaxation, const rbc_condition *condition)
         copy->rules[subject].min_order = copy->base->rules[subject].min_order;
         break;
     case RBC_CONDITION_REQUIRES:
-        required_by(relaxation, subject)[copy->rules[subject].required_count++] = other;
+        relaxation->links[subject][copy->rules[subject].required_count++] = other;
         break;
     case RBC_CONDITION_EXCLUDES:
         excluded_by(relaxation, subject)[copy->rules[subject].excluded_count++] = other;
@@ -176,7 +158,7 @@ static void enforce(rbc_relaxation *relaxation, const rbc_condition *condition)
         copy->min[subject] = copy->base->min[subject];
         break;
     case RBC_CONDITION_MAX:
-        copy->max[subject] = rbc_scenario_stated_max(relaxation->scenario, subject);
+        copy->max[subject] = relaxation->posed->scenario.stated_max[subject];
         break;
     case RBC_CONDITION_PATTERN:
         exclude_pattern(relaxation, subject);
@@ -185,7 +167,7 @@ static void enforce(rbc_relaxation *relaxation, const rbc_condition *condition)
     case RBC_CONDITION_LIMIT:
     case RBC_CONDITION_NEED:
         relaxation->kept_rows[subject] = true;
-        copy->need[subject] = relaxation->original->need[subject];
+        copy->need[subject] = relaxation->posed->need[subject];
         break;
     }
 }
@@ -198,10 +180,10 @@ void rbc_relaxation_apply(rbc_relaxation *relaxation, const rbc_conflict *confli
     for (size_t k = 0; k < conflict->count; k++)
         if ((all || conflict->conditions[k].kept) && &conflict->conditions[k] != without)
             enforce(relaxation, &conflict->conditions[k]);
-    rbc_model_copy_set_rows(&relaxation->copy, relaxation->kept_rows, false);
+    rbc_editor_keep_rows(&relaxation->copy, relaxation->kept_rows);
     if (relaxation->task.budget == RBC_NO_BUDGET &&
         !(without && without->kind == RBC_CONDITION_BUDGET))
-        rbc_model_copy_level_prices(&relaxation->copy);
+        rbc_editor_use_unit_prices(&relaxation->copy);
 }
 
 /* A fine grid holds a point of any region that has some width. A flat one needs the denominators of
@@ -231,31 +213,33 @@ static bool split_amount(rbc_number amount, rbc_number unit, int64_t parts, rbc_
 }
 
 /* From the amounts as written: the model's needs were rounded to what whole units can give. */
-static bool split_needs(rbc_relaxation *relaxation, const rbc_demand *demand, int64_t parts)
+static bool split_needs(rbc_relaxation *relaxation, int64_t parts)
 {
-    const rbc_scenario *scenario = relaxation->scenario;
+    const rbc_posed *posed = relaxation->posed;
     rbc_wide *need = relaxation->copy.need, *budget = &relaxation->task.budget;
     rbc_number factor = rbc_number_whole(parts), scaled;
     bool fits = *budget == RBC_NO_BUDGET ||
-                (rbc_number_multiply(scenario->what_if->budget, factor, &scaled) &&
-                 rbc_number_units_down(scaled, scenario->price_unit, budget));
-    int32_t resources = scenario->catalog->model.resources, row = resources;
-    if (rbc_scenario_counts_units(scenario, row))
-        need[row++] *= parts;
-    for (int32_t i = 0; i < resources && fits; i++) {
-        rbc_number unit = rbc_scenario_units(scenario)[i];
-        fits = split_amount(demand->amounts[i], unit, parts, &need[i]);
-        if (fits && rbc_demand_limits(demand, i))
-            fits = split_amount(demand->at_most[i], unit, -parts, &need[row++]);
+                (rbc_number_multiply(posed->scenario.what_if->budget, factor, &scaled) &&
+                 rbc_number_units_down(scaled, posed->scenario.price_unit, budget));
+    for (int32_t row = 0; row < posed->model->resources && fits; row++) {
+        rbc_row_label label = rbc_label_of_row(posed->model, row);
+        const rbc_number *units = posed->scenario.units;
+        int32_t i = label.resource;
+        if (label.kind == RBC_ROW_UNITS)
+            need[row] *= parts;
+        else if (label.kind == RBC_ROW_LIMIT)
+            fits = split_amount(posed->demand->at_most[i], units[i], -parts, &need[row]);
+        else
+            fits = split_amount(posed->demand->amounts[i], units[i], parts, &need[row]);
     }
     return fits;
 }
 
-bool rbc_relaxation_split_units(rbc_relaxation *relaxation, const rbc_demand *demand)
+bool rbc_relaxation_split_units(rbc_relaxation *relaxation)
 {
-    rbc_model_copy *copy = &relaxation->copy;
+    rbc_editor *copy = &relaxation->copy;
     int64_t parts = choose_parts(&copy->model);
-    bool fits = split_needs(relaxation, demand, parts);
+    bool fits = split_needs(relaxation, parts);
     for (int32_t j = 0; j < copy->model.components; j++) {
         rbc_rules *rules = &copy->rules[j];
         rules->pack = 1;

@@ -10,6 +10,7 @@
 #include "engine/questions/cover_index.h"
 #include "rbc/base/array.h"
 #include "rbc/model/configuration.h"
+#include "search/audit.h"
 
 #define NO_DOUBT RBC_WIDE_MAX
 
@@ -30,8 +31,9 @@ struct top {
     rbc_searcher *searcher;
     const rbc_task *task;
     size_t wanted;
-    rbc_model_copy copy;
-    rbc_arena memory; /* of points, boxes and the index */
+    rbc_editor copy;
+    rbc_editor counted; /* likewise with a row that counts units, once that is needed */
+    rbc_arena memory;   /* of all else */
     rbc_cost_queue unsolved, solved, ranks;
     rbc_wide filling_cost; /* that of the solved box which would fill the list, as last seen */
     int64_t next_sort;     /* the arrival in `solved` at which to look at that again */
@@ -47,21 +49,22 @@ static rbc_status push(struct top *top, rbc_cost_queue *queue, rbc_wide cost, vo
     return rbc_cost_queue_push(queue, cost, item) ? RBC_OK : rbc_no_memory(top->err);
 }
 
-static rbc_point *keep_point(struct top *top, const int64_t *counts, rbc_wide cost)
+static rbc_point *keep_point(struct top *top, const rbc_answer *answer)
 {
+    const int64_t *counts = answer->counts;
     int32_t components = top->copy.model.components, used = 0;
     for (int32_t j = 0; j < components; j++)
         used += counts[j] > 0;
     rbc_point *point = rbc_arena_take(&top->memory, sizeof *point + used * sizeof *point->uses);
     if (!point)
         return NULL;
-    *point = (rbc_point){.cost = cost};
+    *point = (rbc_point){.cost = answer->cost, .loads = answer->loads};
     for (int32_t j = 0; j < components; j++)
         if (counts[j] > 0)
             point->uses[point->used++] = (rbc_use){j, counts[j]};
     rbc_cost_bounds *bounds = top->task->bounds;
-    if (bounds && cost < bounds->cost)
-        bounds->cost = cost;
+    if (bounds && answer->cost < bounds->cost)
+        bounds->cost = answer->cost;
     return point;
 }
 
@@ -84,7 +87,7 @@ static void doubt_from(struct top *top, rbc_wide cost)
     top->doubt = cost < top->doubt ? cost : top->doubt;
 }
 
-static void load_box(rbc_model_copy *copy, const struct box *box)
+static void load_box(rbc_editor *copy, const struct box *box)
 {
     size_t size = copy->model.components * sizeof(int64_t);
     memcpy(copy->min, copy->base->min, size);
@@ -162,7 +165,7 @@ static rbc_status solve_box(struct top *top, struct box *box)
         doubt_from(top, box->bound);
     if (answer.outcome == RBC_UNKNOWN)
         return RBC_OK;
-    box->best = keep_point(top, answer.counts, answer.cost);
+    box->best = keep_point(top, &answer);
     return box->best ? push(top, &top->solved, answer.cost, box) : rbc_no_memory(top->err);
 }
 
@@ -188,7 +191,7 @@ static bool may_tie_with_less(const rbc_model *model, const rbc_point *point)
  * bisection on a row that counts units, after a first try that nearly always settles it. */
 static rbc_status find_fewest_units(struct top *top, rbc_searcher *searcher, rbc_point **point)
 {
-    rbc_model_copy *copy = &top->copy;
+    rbc_editor *copy = &top->counted;
     int32_t components = copy->model.components, row = copy->base->resources;
     rbc_task task = *top->task;
     task.need = memcpy(copy->need, task.need, row * sizeof *task.need);
@@ -208,7 +211,7 @@ static rbc_status find_fewest_units(struct top *top, rbc_searcher *searcher, rbc
             return status;
         if (answer.outcome == RBC_INFEASIBLE)
             low = cap + 1;
-        else if ((*point = keep_point(top, answer.counts, answer.cost)))
+        else if ((*point = keep_point(top, &answer)))
             high = total_units(answer.counts, components);
         else
             return rbc_no_memory(top->err);
@@ -220,27 +223,27 @@ static rbc_status find_fewest_units(struct top *top, rbc_searcher *searcher, rbc
 /* A box's lower bounds may have forced units on its best point that it can do without. */
 static rbc_status shrink(struct top *top, const rbc_point *best, rbc_point **out)
 {
-    rbc_model_copy *copy = &top->copy;
-    const rbc_model *model = copy->base;
-    rbc_wide cost;
-    spread(best, model->components, copy->counts);
-    rbc_recount_at_full_speed(model, top->task->need, copy->counts, copy->net, &cost);
-    if (!top->task->reject)
-        rbc_trim(model, top->task->need, &top->task->limits, copy->counts, copy->net, &cost);
-    *out = keep_point(top, copy->counts, cost);
+    const rbc_model *model = top->copy.base;
+    const rbc_task *task = top->task;
+    rbc_answer trimmed = {.counts = top->copy.counts, .cost = best->cost, .loads = best->loads};
+    spread(best, model->components, trimmed.counts);
+    RBC_TRY(rbc_audit(model, task, &trimmed, top->copy.net, top->err));
+    if (rbc_may_trim(task))
+        rbc_trim(model, task->need, &task->limits, trimmed.counts, top->copy.net, &trimmed.cost);
+    *out = keep_point(top, &trimmed);
     if (!*out)
         return rbc_no_memory(top->err);
     (*out)->minimal = !may_tie_with_less(model, *out);
     if ((*out)->minimal || covering_rank(top, *out))
         return RBC_OK;
 
-    load_box(copy, NULL);
-    spread(*out, model->components, copy->max);
-    rbc_model_copy_set_rows(copy, NULL, true);
-    rbc_searcher searcher = {.method = top->searcher->method, .model = &copy->model};
+    if (!top->counted.base)
+        RBC_TRY(rbc_editor_copy(&top->counted, &top->memory, model,
+                                (rbc_added_rows){.counts_units = true}, top->err));
+    spread(*out, model->components, top->counted.max);
+    rbc_searcher searcher = {.method = top->searcher->method, .model = &top->counted.model};
     rbc_status status = find_fewest_units(top, &searcher, out);
     rbc_searcher_clear(&searcher);
-    rbc_model_copy_set_rows(copy, NULL, false);
     return status;
 }
 
@@ -271,13 +274,12 @@ static rbc_status take_best_of(struct top *top, const struct box *box)
     if (pivot)
         return split(top, box, pivot);
     rbc_point *point;
-    rbc_status status = shrink(top, box->best, &point);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(shrink(top, box->best, &point));
     pivot = covering_rank(top, point);
-    if (!pivot)
-        status = add_rank(top, point);
-    return status == RBC_OK ? split(top, box, pivot ? pivot : point) : status;
+    if (pivot)
+        return split(top, box, pivot);
+    RBC_TRY(add_rank(top, point));
+    return split(top, box, point);
 }
 
 static rbc_status fill_ranks(struct top *top)
@@ -306,13 +308,14 @@ static void describe_rank(const struct top *top, size_t place, rbc_answer *answe
     const rbc_point *point = top->ranks.entries[place].item;
     spread(point, top->copy.model.components, answer->counts);
     answer->cost = point->cost;
+    answer->loads = point->loads;
     answer->bound = point->cost < top->doubt ? point->cost : top->doubt;
     answer->outcome = point->minimal && answer->bound == point->cost ? RBC_OPTIMAL : RBC_FEASIBLE;
 }
 
 static rbc_status report_ranks(const struct top *top, rbc_ranks *ranks, rbc_answer *answer)
 {
-    answer->steps = top->steps;
+    *answer = (rbc_answer){.counts = answer->counts, .steps = top->steps};
     if (top->ranks.count == 0) {
         answer->outcome = top->doubt == NO_DOUBT ? RBC_INFEASIBLE : RBC_UNKNOWN;
         answer->bound = top->doubt == NO_DOUBT ? 0 : top->doubt;
@@ -333,7 +336,8 @@ rbc_status rbc_top(rbc_searcher *searcher, const rbc_task *task, rbc_ranks *rank
 {
     struct top top = {
         .searcher = searcher, .task = task, .wanted = ranks->wanted, .doubt = NO_DOUBT, .err = err};
-    rbc_status status = rbc_model_copy_init(&top.copy, searcher->model, err);
+    rbc_status status =
+        rbc_editor_copy(&top.copy, &top.memory, searcher->model, (rbc_added_rows){0}, err);
     if (status == RBC_OK)
         status = fill_ranks(&top);
     if (status == RBC_OK)
@@ -344,6 +348,5 @@ rbc_status rbc_top(rbc_searcher *searcher, const rbc_task *task, rbc_ranks *rank
     free(top.unsolved.entries);
     free(top.solved.entries);
     free(top.ranks.entries);
-    rbc_model_copy_clear(&top.copy);
     return status;
 }

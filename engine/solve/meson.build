@@ -1,8 +1,7 @@
 sources += files(
-  'idling.c',
-  'limited_searchers.c',
+  'features.c',
   'method.c',
-  'model_copy.c',
+  'posed.c',
   'result.c',
   'running.c',
   'scenario.c',

@@ -1,7 +1,10 @@
 #include "engine/solve/result.h"
 
+#include "rbc/base/big_number.h"
 #include "rbc/base/environment.h"
+#include "rbc/base/text.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,31 +17,90 @@ static int64_t reported_count(const rbc_origin *origin, const int64_t *counts, i
     return origin->mirrored[j] ? origin->offset[j] - counts[j] : origin->offset[j] + counts[j];
 }
 
-static bool convert_numbers(const rbc_scenario *scenario, const rbc_answer *answer,
-                            rbc_result *result)
+static bool convert_numbers(const rbc_posed *posed, const rbc_answer *answer, rbc_result *result)
 {
-    if (result->has_cost && !rbc_scenario_cost(scenario, answer->cost, &result->cost))
+    if (result->has_cost && !rbc_posed_cost(posed, answer->cost, &result->cost))
         return false;
     if (answer->outcome == RBC_OPTIMAL)
         result->bound = result->cost;
     else if (result->has_bound)
-        result->has_bound = rbc_scenario_cost(scenario, answer->bound, &result->bound);
+        result->has_bound = rbc_posed_cost(posed, answer->bound, &result->bound);
     return true;
 }
 
-rbc_status rbc_result_create(const rbc_scenario *scenario, const rbc_answer *answer,
-                             rbc_result **out, rbc_error *err)
+/* False without memory. */
+static bool copy_levels(const rbc_scenario *scenario, const rbc_answer *answer, rbc_result *result)
 {
-    const rbc_origin *origin = scenario->catalog->origin;
+    size_t resources = scenario->catalog->model.resources;
+    result->running = calloc(result->used + 1, sizeof *result->running);
+    result->fixed = malloc(resources + 1);
+    if (!result->running || !result->fixed)
+        return false;
+    memcpy(result->fixed, scenario->fixed, resources);
+    for (const rbc_use *use = result->uses; use < result->uses + result->used; use++) {
+        if (!scenario->idles[use->component])
+            continue;
+        const char *text = answer->levels ? answer->levels[use->component] : NULL;
+        char *level = text ? strdup(text) : rbc_format("%" PRId64, answer->levels ? 0 : use->count);
+        if (!level)
+            return false;
+        mpq_t exact;
+        mpq_init(exact);
+        mpq_set_str(exact, level, 10);
+        result->running[result->running_count++] =
+            (rbc_running){use->component, level, mpq_get_d(exact)};
+        mpq_clear(exact);
+    }
+    return true;
+}
+
+/* Likewise. */
+static bool copy_loads(rbc_load_list loads, rbc_result *result)
+{
+    size_t portions = 0;
+    for (int32_t k = 0; k < loads.count; k++)
+        portions += loads.of[k].kinds;
+    result->loads = malloc(loads.count * sizeof *loads.of + (portions + 1) * sizeof(rbc_held));
+    if (!result->loads)
+        return false;
+    rbc_held *held = (rbc_held *)(result->loads + loads.count);
+    for (int32_t k = 0; k < loads.count; k++) {
+        result->loads[k] = loads.of[k];
+        result->loads[k].items = memcpy(held, loads.of[k].items, loads.of[k].kinds * sizeof *held);
+        held += loads.of[k].kinds;
+    }
+    result->load_count = loads.count;
+    return true;
+}
+
+static rbc_status copy_details(const rbc_posed *posed, const rbc_answer *answer, rbc_result *result,
+                               rbc_error *err)
+{
+    if (!convert_numbers(posed, answer, result))
+        return rbc_fail(err, RBC_ERR_RANGE, "the cost has too many digits");
+    bool is_unproved = answer->outcome == RBC_FEASIBLE || answer->outcome == RBC_UNKNOWN;
+    if (answer->obstacle && is_unproved && !(result->reason = strdup(answer->obstacle)))
+        return rbc_no_memory(err);
+    if (posed->scenario.idles && result->has_cost && !copy_levels(&posed->scenario, answer, result))
+        return rbc_no_memory(err);
+    if (answer->loads.of && result->has_cost && !copy_loads(answer->loads, result))
+        return rbc_no_memory(err);
+    return RBC_OK;
+}
+
+rbc_status rbc_result_create(const rbc_posed *posed, const rbc_answer *answer, rbc_result **out,
+                             rbc_error *err)
+{
+    const rbc_origin *origin = posed->catalog->origin;
     bool has_counts = rbc_outcome_has_counts(answer->outcome);
-    int32_t components = has_counts ? scenario->model->components : 0, used = 0;
+    int32_t components = has_counts ? posed->model->components : 0, used = 0;
     for (int32_t j = 0; j < components; j++)
         used += reported_count(origin, answer->counts, j) != 0;
 
     rbc_result *result = *out = malloc(sizeof *result + used * sizeof *result->uses);
     if (!result)
         return rbc_no_memory(err);
-    *result = (rbc_result){.catalog = scenario->catalog,
+    *result = (rbc_result){.catalog = posed->catalog,
                            .outcome = answer->outcome,
                            .has_cost = has_counts,
                            .has_bound = has_counts || answer->outcome == RBC_UNKNOWN,
@@ -48,14 +110,12 @@ rbc_status rbc_result_create(const rbc_scenario *scenario, const rbc_answer *ans
         result->uses[result->used] = (rbc_use){j, count};
         result->used += count != 0;
     }
-    bool fits = convert_numbers(scenario, answer, result);
-    bool gave_up =
-        answer->obstacle && (answer->outcome == RBC_FEASIBLE || answer->outcome == RBC_UNKNOWN);
-    if (fits && (!gave_up || (result->reason = strdup(answer->obstacle))))
-        return RBC_OK;
-    free(result);
-    *out = NULL;
-    return fits ? rbc_no_memory(err) : rbc_fail(err, RBC_ERR_RANGE, "the cost has too many digits");
+    rbc_status status = copy_details(posed, answer, result, err);
+    if (status != RBC_OK) {
+        rbc_result_free(result);
+        *out = NULL;
+    }
+    return status;
 }
 
 void rbc_result_free(rbc_result *result)

@@ -3,7 +3,7 @@
 #define RBC_ENGINE_SOLVE_RESULT_H
 
 #include "engine/rbc.h"
-#include "engine/solve/scenario.h"
+#include "engine/solve/posed.h"
 
 typedef struct {
     int32_t component;
@@ -16,19 +16,6 @@ typedef struct {
     char *level; /* exact, as "3/2" or "2"; it may have more digits than an rbc_number holds */
     double value;
 } rbc_running;
-
-typedef struct {
-    int32_t resource; /* of the catalogue: the one that stands for the item */
-    int64_t count;
-} rbc_held;
-
-/* Units of one component that each hold the same items. */
-typedef struct {
-    int32_t component;
-    int64_t units;
-    int32_t kinds;
-    const rbc_held *items; /* by rising resource */
-} rbc_unit_load;
 
 struct rbc_result {
     const rbc_catalog *catalog;
@@ -54,8 +41,9 @@ struct rbc_result {
     rbc_use uses[]; /* by rising component */
 };
 
-rbc_status rbc_result_create(const rbc_scenario *scenario, const rbc_answer *answer,
-                             rbc_result **out, rbc_error *err);
+/* With the answer's levels and loads. One that has no levels runs at full speed. */
+rbc_status rbc_result_create(const rbc_posed *posed, const rbc_answer *answer, rbc_result **out,
+                             rbc_error *err);
 
 /* NULL unless the component is in use and may idle. */
 const rbc_running *rbc_result_running_of(const rbc_result *result, int32_t component);

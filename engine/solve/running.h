@@ -5,11 +5,6 @@
 #include "engine/solve/result.h"
 #include "rbc/base/big_number.h"
 
-/* Gives the result levels that meet `need` in the posed scenario, and of which none can be lowered
- * alone. They are recounted. With a NULL `need`, everything runs at full speed. */
-rbc_status rbc_result_set_levels(rbc_result *result, const rbc_scenario *posed,
-                                 const rbc_wide *need, rbc_error *err);
-
 /* Whether the entry of the catalogue's model counts by its component's level in this result. */
 bool rbc_result_entry_scales(const rbc_result *result, int32_t component, int32_t entry);
 

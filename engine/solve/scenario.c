@@ -1,7 +1,9 @@
 #include "engine/solve/scenario.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "rbc/base/names.h"
+
+/* Most demands are whole in thousandths, so that one compiled model serves them all. */
+static const rbc_number usual_step = {1, 1000};
 
 static void apply_counts(const rbc_edits *edits, int64_t *counts)
 {
@@ -9,56 +11,65 @@ static void apply_counts(const rbc_edits *edits, int64_t *counts)
         counts[edits->items[k].component] = (int64_t)edits->items[k].value.numerator;
 }
 
-static rbc_status apply_exclusions(rbc_scenario *scenario, rbc_error *err)
+/* A pattern that is a very name means that name alone. */
+static void mark(const rbc_catalog *catalog, const rbc_patterns *patterns, bool of_resources,
+                 bool *marks)
 {
-    const rbc_patterns *patterns = &scenario->what_if->exclude;
+    const char *const *names = of_resources ? catalog->resource_names : catalog->component_names;
+    int32_t count = of_resources ? catalog->model.resources : catalog->model.components;
+    for (size_t k = 0; k < patterns->count; k++) {
+        const char *pattern = patterns->items[k];
+        int32_t named = of_resources ? rbc_catalog_find_resource(catalog, pattern)
+                                     : rbc_catalog_find_component(catalog, pattern);
+        if (named >= 0)
+            marks[named] = true;
+        for (int32_t index = 0; named < 0 && index < count; index++)
+            marks[index] |= rbc_wildcards_match(pattern, names[index], false);
+    }
+}
+
+static rbc_status apply_exclusions(rbc_scenario *scenario, rbc_arena *arena, rbc_error *err)
+{
     int32_t components = scenario->model->components;
-    int64_t *max = scenario->copy.max;
-    scenario->stated_max = calloc(components, sizeof *max);
-    if (!scenario->stated_max)
+    bool *excluded = RBC_TAKE_ZEROS(arena, bool, components);
+    scenario->stated_max = RBC_COPY(arena, scenario->editor.max, components);
+    if (!excluded || !scenario->stated_max)
         return rbc_no_memory(err);
-    memcpy(scenario->stated_max, max, components * sizeof *max);
-    for (size_t k = 0; k < patterns->count; k++)
-        for (int32_t j = 0; j < components; j++)
-            if (rbc_pattern_covers(scenario->catalog, patterns->items[k], j))
-                max[j] = 0;
+    mark(scenario->catalog, &scenario->what_if->exclude, false, excluded);
+    for (int32_t j = 0; j < components; j++)
+        if (excluded[j])
+            scenario->editor.max[j] = 0;
     return RBC_OK;
 }
 
-static bool rescale(rbc_wide *price, rbc_wide factor)
+static bool multiply_price(rbc_wide *price, rbc_wide factor)
 {
     return rbc_wide_multiply(*price, factor, price) && *price <= RBC_MAX_SCALED;
 }
 
-/* `breaks` has room for a copy of them all. */
-static bool rescale_prices(rbc_model_copy *copy, rbc_price_break *breaks, rbc_wide factor)
+/* False on overflow, or without memory. */
+static bool multiply_prices(rbc_editor *editor, rbc_arena *arena, rbc_wide factor)
 {
     bool fits = true;
-    for (int32_t j = 0; j < copy->model.components; j++) {
-        rbc_rules *rules = &copy->rules[j];
-        fits = fits && rescale(&copy->price[j], factor) && rescale(&rules->setup, factor);
-        for (int32_t k = 0; k < rules->break_count; k++) {
+    for (int32_t j = 0; j < editor->model.components && fits; j++) {
+        rbc_rules *rules = &editor->rules[j];
+        rbc_price_break *breaks = RBC_TAKE(arena, rbc_price_break, rules->break_count);
+        fits = breaks && multiply_price(&editor->price[j], factor) &&
+               multiply_price(&rules->setup, factor);
+        for (int32_t k = 0; k < rules->break_count && fits; k++) {
             breaks[k] = rules->breaks[k];
-            fits = fits && rescale(&breaks[k].price, factor);
+            fits = multiply_price(&breaks[k].price, factor);
         }
         rules->breaks = breaks;
-        breaks += rules->break_count;
     }
     return fits;
 }
 
 /* A new price may be no whole multiple of the catalogue's unit, so all move to a finer one. */
-static rbc_status apply_prices(rbc_scenario *scenario, rbc_error *err)
+static rbc_status apply_prices(rbc_scenario *scenario, rbc_arena *arena, rbc_error *err)
 {
     const rbc_edits *edits = &scenario->what_if->price;
-    rbc_model_copy *copy = &scenario->copy;
-    size_t break_count = 0;
-    for (int32_t j = 0; j < copy->model.components; j++)
-        break_count += copy->rules[j].break_count;
-    scenario->breaks = calloc(break_count + 1, sizeof *scenario->breaks);
-    if (!scenario->breaks)
-        return rbc_no_memory(err);
-
+    rbc_editor *editor = &scenario->editor;
     rbc_number *unit = &scenario->price_unit;
     rbc_wide factor = 1;
     bool fits = true;
@@ -66,138 +77,141 @@ static rbc_status apply_prices(rbc_scenario *scenario, rbc_error *err)
         if (edits->items[k].value.numerator > 0)
             fits = rbc_number_common_unit(*unit, edits->items[k].value, unit);
     fits = fits && rbc_number_units_up(scenario->catalog->price_unit, *unit, &factor) &&
-           rescale_prices(copy, scenario->breaks, factor);
+           multiply_prices(editor, arena, factor);
     for (size_t k = 0; k < edits->count && fits; k++) {
         int32_t j = edits->items[k].component;
-        copy->rules[j].break_count = 0;
-        fits = rbc_number_units_up(edits->items[k].value, *unit, &copy->price[j]) &&
-               copy->price[j] <= RBC_MAX_SCALED;
+        editor->rules[j].break_count = 0;
+        fits = rbc_number_units_up(edits->items[k].value, *unit, &editor->price[j]) &&
+               editor->price[j] <= RBC_MAX_SCALED;
     }
-    return fits
-               ? RBC_OK
-               : rbc_fail(err, RBC_ERR_RANGE, "the new prices and the others span too many digits");
+    if (arena->failed)
+        return rbc_no_memory(err);
+    if (!fits)
+        return rbc_fail(err, RBC_ERR_RANGE, "the new prices and the others span too many digits");
+    return RBC_OK;
 }
 
-static bool mentions_idling(const rbc_what_if *what_if)
+static rbc_status apply_idling(rbc_scenario *scenario, rbc_arena *arena, rbc_error *err)
 {
-    return what_if->idle.count > 0 || what_if->fixed.count > 0;
+    const rbc_catalog *catalog = scenario->catalog;
+    rbc_editor *editor = &scenario->editor;
+    int32_t components = catalog->model.components, resources = catalog->model.resources;
+    bool *idles = scenario->idles = RBC_TAKE_ZEROS(arena, bool, components);
+    bool *fixed = scenario->fixed = RBC_TAKE_ZEROS(arena, bool, resources + 1);
+    bool *continuous = scenario->continuous = RBC_TAKE_ZEROS(arena, bool, resources + 1);
+    scenario->units = scenario->finer_units = RBC_COPY(arena, catalog->resource_units, resources);
+    if (!idles || !fixed || !continuous || !scenario->units)
+        return rbc_no_memory(err);
+    mark(catalog, &scenario->what_if->idle, false, idles);
+    mark(catalog, &scenario->what_if->fixed, true, fixed);
+    fixed[resources] = true; /* the row that counts units */
+    for (int32_t j = 0; j < components; j++) {
+        for (int32_t e = editor->start[j]; e < editor->start[j + 1]; e++) {
+            editor->scales[e] = idles[j] && !fixed[editor->resource[e]];
+            continuous[editor->resource[e]] |= editor->scales[e];
+        }
+    }
+    editor->model.scales = editor->scales;
+    return RBC_OK;
 }
 
-static rbc_status derive_model(rbc_scenario *scenario, rbc_error *err)
+static rbc_status edit_model(rbc_scenario *scenario, rbc_arena *arena, rbc_error *err)
 {
     const rbc_what_if *what_if = scenario->what_if;
-    rbc_model_copy *copy = &scenario->copy;
-    rbc_status status = rbc_model_copy_init(copy, &scenario->catalog->model, err);
-    if (status != RBC_OK)
-        return status;
-    scenario->model = &copy->model;
-    apply_counts(&what_if->min, copy->min);
-    apply_counts(&what_if->max, copy->max);
+    rbc_editor *editor = &scenario->editor;
+    rbc_added_rows added = {.counts_units = what_if->max_count != RBC_UNLIMITED};
+    RBC_TRY(rbc_editor_copy(editor, arena, &scenario->catalog->model, added, err));
+    scenario->model = &editor->model;
+    apply_counts(&what_if->min, editor->min);
+    apply_counts(&what_if->max, editor->max);
     for (size_t k = 0; k < what_if->own.count; k++) {
         const rbc_edit *edit = &what_if->own.items[k];
-        copy->rules[edit->component].owned = (int64_t)edit->value.numerator;
-        copy->model.rules = copy->rules;
+        editor->rules[edit->component].owned = (int64_t)edit->value.numerator;
+        editor->model.rules = editor->rules;
     }
-    if (what_if->max_kinds < copy->model.components)
-        copy->model.max_kinds = what_if->max_kinds;
-    if (what_if->max_count != RBC_UNLIMITED)
-        rbc_model_copy_set_rows(copy, NULL, true);
-    if (what_if->exclude.count > 0)
-        status = apply_exclusions(scenario, err);
-    if (status == RBC_OK && what_if->price.count > 0)
-        status = apply_prices(scenario, err);
-    if (status == RBC_OK && mentions_idling(what_if))
-        status = rbc_idling_init(&scenario->idling, scenario->catalog, what_if, copy, err);
-    return status;
+    if (what_if->max_kinds < editor->model.components)
+        editor->model.max_kinds = what_if->max_kinds;
+    RBC_TRY(apply_exclusions(scenario, arena, err));
+    if (what_if->price.count > 0)
+        RBC_TRY(apply_prices(scenario, arena, err));
+    return what_if->idle.count > 0 ? apply_idling(scenario, arena, err) : RBC_OK;
 }
 
-static bool changes_model(const rbc_what_if *what_if)
-{
-    return what_if->exclude.count > 0 || what_if->min.count > 0 || what_if->max.count > 0 ||
-           what_if->price.count > 0 || what_if->own.count > 0 || mentions_idling(what_if) ||
-           what_if->max_count != RBC_UNLIMITED || what_if->max_kinds != RBC_UNLIMITED;
-}
-
-rbc_status rbc_scenario_init(rbc_scenario *scenario, const rbc_catalog *catalog,
+rbc_status rbc_scenario_init(rbc_scenario *scenario, rbc_arena *arena, const rbc_catalog *catalog,
                              const rbc_what_if *what_if, rbc_error *err)
 {
+    static const rbc_what_if none = {
+        .max_count = RBC_UNLIMITED, .max_kinds = RBC_UNLIMITED, .budget = {-1, 1}};
+    what_if = what_if ? what_if : &none;
     *scenario = (rbc_scenario){.catalog = catalog,
                                .what_if = what_if,
                                .model = &catalog->model,
+                               .units = catalog->resource_units,
                                .price_unit = catalog->price_unit,
-                               .budget = RBC_NO_BUDGET};
-    rbc_status status = changes_model(what_if) ? derive_model(scenario, err) : RBC_OK;
-    if (status == RBC_OK && what_if->budget.numerator >= 0 &&
+                               .budget = RBC_NO_BUDGET,
+                               .stated_max = catalog->model.max};
+    if (what_if->fixed.count > 0 && what_if->idle.count == 0)
+        return rbc_fail(err, RBC_ERR_INPUT, "--fixed has no effect without --idle");
+    if (rbc_what_if_edits_model(what_if))
+        RBC_TRY(edit_model(scenario, arena, err));
+    if (what_if->budget.numerator >= 0 &&
         !rbc_number_units_down(what_if->budget, scenario->price_unit, &scenario->budget))
-        status = rbc_fail(err, RBC_ERR_RANGE, "the budget and the prices span too many digits");
-    if (status != RBC_OK)
-        rbc_scenario_clear(scenario);
-    return status;
+        return rbc_fail(err, RBC_ERR_RANGE, "the budget and the prices span too many digits");
+    return RBC_OK;
 }
 
-void rbc_scenario_clear(rbc_scenario *scenario)
+static bool refine(rbc_number *unit, rbc_number amount)
 {
-    rbc_model_copy_clear(&scenario->copy);
-    free(scenario->stated_max);
-    free(scenario->breaks);
-    rbc_idling_clear(&scenario->idling);
-    *scenario = (rbc_scenario){0};
+    amount.numerator = rbc_wide_abs(amount.numerator);
+    return amount.numerator == 0 || rbc_number_common_unit(*unit, amount, unit);
 }
 
-static rbc_status foreign_demand(rbc_error *err)
+static bool choose_unit(const rbc_demand *demand, int32_t i, rbc_number *unit)
 {
-    return rbc_fail(err, RBC_ERR_INPUT, "the demand was made for another catalogue");
+    *unit = demand->catalog->resource_units[i];
+    return refine(unit, usual_step) && refine(unit, demand->amounts[i]) &&
+           (!rbc_demand_limits(demand, i) || refine(unit, demand->at_most[i]));
+}
+
+/* Returns a resource whose amounts are too large, or -1. */
+static int32_t rescale_amounts(rbc_scenario *scenario)
+{
+    const rbc_catalog *catalog = scenario->catalog;
+    const rbc_model *base = &catalog->model;
+    for (int32_t j = 0; j < base->components; j++) {
+        rbc_wide *amount = &scenario->editor.amount[scenario->editor.start[j]];
+        for (int32_t e = base->start[j]; e < base->start[j + 1]; e++, amount++) {
+            int32_t i = base->resource[e];
+            rbc_wide factor;
+            if (!rbc_number_units_up(catalog->resource_units[i], scenario->units[i], &factor) ||
+                !rbc_wide_multiply(base->amount[e], factor, amount) ||
+                rbc_wide_abs(*amount) > RBC_MAX_SCALED)
+                return i;
+        }
+    }
+    return -1;
 }
 
 rbc_status rbc_scenario_fit(rbc_scenario *scenario, const rbc_demand *demand, bool *changed,
                             rbc_error *err)
 {
+    const rbc_catalog *catalog = scenario->catalog;
+    rbc_number *units = scenario->finer_units;
+    int32_t too_fine = -1;
     *changed = false;
-    if (demand->catalog != scenario->catalog)
-        return foreign_demand(err);
-    return scenario->idling.idles
-               ? rbc_idling_fit(&scenario->idling, demand, &scenario->copy, changed, err)
-               : RBC_OK;
-}
-
-static rbc_status scale_demand(const rbc_scenario *scenario, const rbc_demand *demand,
-                               rbc_wide *need, rbc_error *err)
-{
-    if (scenario->what_if->max_count != RBC_UNLIMITED)
-        need[scenario->catalog->model.resources] = -scenario->what_if->max_count;
-    rbc_status status = rbc_demand_scale(demand, need, err);
-    if (status != RBC_OK || demand->limit_count == 0)
-        return status;
-    return rbc_demand_scale_limits(demand, need + scenario->model->resources, err);
-}
-
-rbc_status rbc_scenario_need(const rbc_scenario *scenario, const rbc_demand *demand, rbc_wide *need,
-                             rbc_error *err)
-{
-    if (demand->catalog != scenario->catalog)
-        return foreign_demand(err);
-    if (!scenario->idling.units)
-        return scale_demand(scenario, demand, need, err);
-    rbc_catalog in_finer_units = *demand->catalog;
-    rbc_demand finer = *demand;
-    in_finer_units.resource_units = scenario->idling.units;
-    finer.catalog = &in_finer_units;
-    return scale_demand(scenario, &finer, need, err);
-}
-
-bool rbc_scenario_cost(const rbc_scenario *scenario, rbc_wide cost, rbc_number *out)
-{
-    const rbc_origin *origin = scenario->catalog->origin;
-    rbc_number signed_cost = rbc_number_whole(origin && origin->maximizing ? -cost : cost);
-    return rbc_number_multiply(signed_cost, scenario->price_unit, out) &&
-           (!origin || rbc_number_add(*out, origin->constant, out));
-}
-
-bool rbc_scenario_amount(const rbc_scenario *scenario, int32_t resource, rbc_wide amount,
-                         rbc_number *out)
-{
-    rbc_number unit = rbc_scenario_counts_units(scenario, resource)
-                          ? rbc_number_whole(1)
-                          : rbc_scenario_units(scenario)[resource];
-    return rbc_number_multiply(rbc_number_whole(amount), unit, out);
+    for (int32_t i = 0; i < catalog->model.resources && too_fine < 0; i++) {
+        rbc_number unit = units[i];
+        if (scenario->continuous[i] && !choose_unit(demand, i, &unit))
+            too_fine = i;
+        *changed |=
+            unit.numerator != units[i].numerator || unit.denominator != units[i].denominator;
+        units[i] = unit;
+    }
+    if (*changed && too_fine < 0)
+        too_fine = rescale_amounts(scenario);
+    if (too_fine < 0)
+        return RBC_OK;
+    units[too_fine] = rbc_number_whole(0); /* so that the next demand starts anew */
+    return rbc_fail(err, RBC_ERR_RANGE, "the amounts of '%.100s' span too many digits for idle",
+                    catalog->resource_names[too_fine]);
 }

@@ -12,6 +12,14 @@ void rbc_error_set(rbc_error *err, const char *format, ...) RBC_PRINTF(2);
 #define rbc_fail(err, status, ...) (rbc_error_set(err, __VA_ARGS__), (status))
 #define rbc_no_memory(err) rbc_fail(err, RBC_ERR_MEMORY, "out of memory")
 
+/* Returns from the calling function if the call fails. */
+#define RBC_TRY(call)                   \
+    do {                                \
+        rbc_status tried_status = call; \
+        if (tried_status != RBC_OK)     \
+            return tried_status;        \
+    } while (0)
+
 /* Receives remarks that are not errors, such as a skipped column. */
 typedef struct {
     void (*write)(void *context, const char *note); /* NULL discards them */

@@ -88,41 +88,52 @@ void rbc_demand_lift_limit(rbc_demand *demand, int32_t resource)
     demand->limit_count--;
 }
 
-static rbc_status too_much(const rbc_catalog *catalog, int32_t i, rbc_number amount, rbc_error *err)
+static rbc_status too_much(const rbc_catalog *catalog, int32_t i, rbc_number amount,
+                           rbc_number unit, rbc_error *err)
 {
     char amount_text[RBC_NUMBER_TEXT], unit_text[RBC_NUMBER_TEXT];
     return rbc_fail(err, RBC_ERR_RANGE,
                     "%s of '%.100s' is too much to count exactly in steps of %s",
                     rbc_number_format(amount, amount_text), catalog->resource_names[i],
-                    rbc_number_format(catalog->resource_units[i], unit_text));
+                    rbc_number_format(unit, unit_text));
 }
 
-rbc_status rbc_demand_scale(const rbc_demand *demand, rbc_wide *need, rbc_error *err)
+rbc_status rbc_demand_scale_in(const rbc_demand *demand, const rbc_number *units, rbc_wide *need,
+                               rbc_error *err)
 {
     const rbc_catalog *catalog = demand->catalog;
     for (int32_t i = 0; i < catalog->model.resources; i++) {
-        rbc_number amount = demand->amounts[i], unit = catalog->resource_units[i];
+        rbc_number amount = demand->amounts[i], unit = units[i];
         need[i] = amount.numerator;
         bool as_it_is =
             amount.numerator == 0 || (amount.denominator | unit.numerator | unit.denominator) == 1;
         if ((!as_it_is && !rbc_number_units_up(amount, unit, &need[i])) ||
             rbc_wide_abs(need[i]) > RBC_MAX_SCALED)
-            return too_much(catalog, i, amount, err);
+            return too_much(catalog, i, amount, unit, err);
     }
     return RBC_OK;
 }
 
-rbc_status rbc_demand_scale_limits(const rbc_demand *demand, rbc_wide *need, rbc_error *err)
+rbc_status rbc_demand_scale_limits(const rbc_demand *demand, const rbc_number *units,
+                                   rbc_wide *need, rbc_error *err)
 {
     const rbc_catalog *catalog = demand->catalog;
     for (int32_t i = 0, row = 0; row < demand->limit_count; i++) {
         if (!rbc_demand_limits(demand, i))
             continue;
         rbc_wide most;
-        if (!rbc_number_units_down(demand->at_most[i], catalog->resource_units[i], &most) ||
+        if (!rbc_number_units_down(demand->at_most[i], units[i], &most) ||
             rbc_wide_abs(most) > RBC_MAX_SCALED)
-            return too_much(catalog, i, demand->at_most[i], err);
+            return too_much(catalog, i, demand->at_most[i], units[i], err);
         need[row++] = -most;
     }
     return RBC_OK;
+}
+
+rbc_status rbc_limited_need(const rbc_demand *demand, rbc_wide *need, rbc_error *err)
+{
+    const rbc_catalog *catalog = demand->catalog;
+    RBC_TRY(rbc_demand_scale(demand, need, err));
+    return rbc_demand_scale_limits(demand, catalog->resource_units, need + catalog->model.resources,
+                                   err);
 }

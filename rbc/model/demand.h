@@ -46,10 +46,25 @@ rbc_status rbc_demand_bound(rbc_demand *demand, int32_t resource, rbc_side side,
                             rbc_error *err);
 void rbc_demand_lift_limit(rbc_demand *demand, int32_t resource);
 
-/* Fills `need`, one per resource, in the model's units and rounded up. */
-rbc_status rbc_demand_scale(const rbc_demand *demand, rbc_wide *need, rbc_error *err);
+/* Fills `need`, one per resource, in multiples of `units` and rounded up. */
+rbc_status rbc_demand_scale_in(const rbc_demand *demand, const rbc_number *units, rbc_wide *need,
+                               rbc_error *err);
 
-/* Likewise for the rows that rbc_limited_model adds: minus each upper limit, by rising resource. */
-rbc_status rbc_demand_scale_limits(const rbc_demand *demand, rbc_wide *need, rbc_error *err);
+/* Likewise for the rows of its upper limits: minus each of them, by rising resource. */
+rbc_status rbc_demand_scale_limits(const rbc_demand *demand, const rbc_number *units,
+                                   rbc_wide *need, rbc_error *err);
+
+static inline rbc_status rbc_demand_scale(const rbc_demand *demand, rbc_wide *need, rbc_error *err)
+{
+    return rbc_demand_scale_in(demand, demand->catalog->resource_units, need, err);
+}
+
+/* The needs and then the limits, in the catalogue's units: up to rbc_most_rows() of them. */
+rbc_status rbc_limited_need(const rbc_demand *demand, rbc_wide *need, rbc_error *err);
+
+static inline size_t rbc_most_rows(const rbc_model *model)
+{
+    return 2 * (size_t)model->resources;
+}
 
 #endif

@@ -266,17 +266,34 @@ rbc_status rbc_linear_create(const rbc_model *model, const rbc_wide *need, rbc_w
     return status;
 }
 
-void rbc_linear_restore_limits(rbc_linear *linear, const rbc_limited_model *limited)
+void rbc_linear_name_rows(rbc_linear *linear, const rbc_model *model)
 {
-    rbc_linear_row *row = linear->rows + (limited->model.resources - limited->limit_count);
-    for (int32_t k = 0; k < limited->limit_count; k++, row++) {
+    for (int32_t i = 0; i < model->resources; i++) {
+        rbc_linear_row *row = &linear->rows[i];
+        rbc_row_label label = rbc_label_of_row(model, i);
+        row->subject = label.resource;
+        if (label.kind == RBC_ROW_UNITS)
+            row->role = "units";
+        if (label.kind != RBC_ROW_LIMIT)
+            continue;
         row->is_limit = true;
-        row->subject = limited->limited[k];
         row->role = "at_most";
         row->bound = -row->bound;
         for (size_t e = row->start; e < row->end; e++)
             linear->entries[e].coefficient = -linear->entries[e].coefficient;
     }
+}
+
+rbc_status rbc_linear_add_budget(rbc_linear *linear, rbc_wide budget, rbc_error *err)
+{
+    writer w = {.linear = linear,
+                .row_room = linear->row_count,
+                .entry_room = linear->entry_count,
+                .unbounded = -1};
+    add_row(&w, -1, "budget", -budget, false);
+    for (int32_t j = 0; j < linear->column_count; j++)
+        add_entry(&w, j, -linear->columns[j].cost);
+    return status_of(&w, err);
 }
 
 void rbc_linear_destroy(rbc_linear *linear)

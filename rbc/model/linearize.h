@@ -3,7 +3,7 @@
 #define RBC_MODEL_LINEARIZE_H
 
 #include "rbc/base/error.h"
-#include "rbc/model/limited_model.h"
+#include "rbc/model/model.h"
 
 #include <stddef.h>
 
@@ -26,7 +26,7 @@ typedef struct {
     size_t start, end; /* its entries, of which there may be none; no column comes twice */
     rbc_wide bound;    /* the sum is at least this... */
     bool equality;     /* ...or exactly this */
-    bool is_limit;     /* ...or at most this: only after rbc_linear_restore_limits() */
+    bool is_limit;     /* ...or at most this: only after rbc_linear_name_rows() */
     int32_t subject;   /* a resource if `role` is NULL or it is a limit; else a component, or -1 */
     const char *role;
 } rbc_linear_row;
@@ -51,7 +51,11 @@ rbc_status rbc_linear_create(const rbc_model *model, const rbc_wide *need, rbc_w
                              rbc_linear **out, int32_t *unbounded, rbc_error *err);
 void rbc_linear_destroy(rbc_linear *linear); /* accepts NULL */
 
-/* For people to read: turns the negated rows of the model that it was made from into limits. */
-void rbc_linear_restore_limits(rbc_linear *linear, const rbc_limited_model *limited);
+/* For people to read: names the rows that `model`, from which it was made, has besides its needs,
+ * and turns those of upper limits the right way up. */
+void rbc_linear_name_rows(rbc_linear *linear, const rbc_model *model);
+
+/* Adds a row that keeps the cost within the budget. */
+rbc_status rbc_linear_add_budget(rbc_linear *linear, rbc_wide budget, rbc_error *err);
 
 #endif

@@ -5,9 +5,10 @@ sources += files(
   'count_bounds.c',
   'demand.c',
   'draft.c',
+  'editor.c',
   'levels.c',
-  'limited_model.c',
   'linearize.c',
+  'pooling.c',
   'text_columns.c',
   'trim.c',
 )

@@ -29,6 +29,18 @@ typedef struct {
     const rbc_price_break *breaks; /* by rising `from`; the highest reached prices every unit */
 } rbc_rules;
 
+typedef enum {
+    RBC_ROW_NEED,  /* the net amount of a resource */
+    RBC_ROW_LIMIT, /* minus that: "at most N" is "at least -N" of the negative */
+    RBC_ROW_UNITS, /* minus the number of units in all */
+    RBC_ROW_CUT    /* a condition that only one question adds */
+} rbc_row_kind;
+
+typedef struct {
+    rbc_row_kind kind;
+    int32_t resource; /* of the catalogue, for the first two kinds; else -1 */
+} rbc_row_label;
+
 typedef struct {
     int32_t components, resources;
     /* Component j has entries start[j] .. start[j + 1] - 1, by rising resource; none is zero. */
@@ -42,7 +54,13 @@ typedef struct {
     /* Per entry, or NULL if nothing may idle. Such an amount counts in proportion to the level at
      * which its component runs, and counts are valid if some levels meet the need. */
     const bool *scales;
+    const rbc_row_label *labels; /* per row, or NULL if each is the need for its own resource */
 } rbc_model;
+
+static inline rbc_row_label rbc_label_of_row(const rbc_model *model, int32_t row)
+{
+    return model->labels ? model->labels[row] : (rbc_row_label){RBC_ROW_NEED, row};
+}
 
 static inline bool rbc_entry_scales(const rbc_model *model, int32_t entry)
 {

@@ -7,8 +7,8 @@
 #ifndef RBC_SEARCH_CORE_AGGREGATE_H
 #define RBC_SEARCH_CORE_AGGREGATE_H
 
+#include "rbc/base/arena.h"
 #include "rbc/model/model.h"
-#include "search/core/arena.h"
 
 typedef struct {
     int32_t count;

@@ -11,9 +11,9 @@
 #ifndef RBC_SEARCH_CORE_PROGRAM_H
 #define RBC_SEARCH_CORE_PROGRAM_H
 
+#include "rbc/base/arena.h"
 #include "rbc/base/error.h"
 #include "rbc/model/model.h"
-#include "search/core/arena.h"
 
 typedef struct {
     int32_t column;

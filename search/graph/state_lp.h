@@ -2,7 +2,7 @@
 #ifndef RBC_SEARCH_GRAPH_STATE_LP_H
 #define RBC_SEARCH_GRAPH_STATE_LP_H
 
-#include "search/core/arena.h"
+#include "rbc/base/arena.h"
 #include "search/graph/state.h"
 #include "search/task.h"
 

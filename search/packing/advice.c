@@ -52,16 +52,16 @@ static bool is_all_wanted(const rbc_packer *packer, const rbc_unit_load *load)
     return true;
 }
 
-void rbc_take_advice(rbc_packer *packer, const rbc_load_advice *advice)
+void rbc_take_advice(rbc_packer *packer, rbc_load_advice advice)
 {
     int32_t kinds = packer->instance.kinds;
     int64_t *counts = RBC_TAKE(&packer->arena, int64_t, kinds);
     if (!counts)
         return;
     rbc_loads plan = {0};
-    for (int32_t k = 0; k < advice->start_count; k++) {
-        int64_t units = advice->start[k].units;
-        int32_t type = units > 0 ? rbc_adapt_load(packer, &advice->start[k], counts) : -1;
+    for (int32_t k = 0; k < advice.start.count; k++) {
+        int64_t units = advice.start.of[k].units;
+        int32_t type = units > 0 ? rbc_adapt_load(packer, &advice.start.of[k], counts) : -1;
         int32_t index = type < 0 ? -1 : rbc_loads_add(&plan, type, counts, kinds, 0);
         if (index >= 0 && plan.of[index].units < RBC_MOST_PLACED) /* so that no sum overflows */
             plan.of[index].units += units;
@@ -70,8 +70,8 @@ void rbc_take_advice(rbc_packer *packer, const rbc_load_advice *advice)
         rbc_packer_offer(packer, &plan, NULL);
     rbc_loads_clear(&plan);
     int32_t most = packer->pool.count + ADVISED_PER_KIND * kinds;
-    for (int32_t k = 0; k < advice->count && packer->pool.count < most; k++) {
-        const rbc_unit_load *load = &advice->ranked[k];
+    for (int32_t k = 0; k < advice.ranked.count && packer->pool.count < most; k++) {
+        const rbc_unit_load *load = &advice.ranked.of[k];
         int32_t type = is_all_wanted(packer, load) ? rbc_adapt_load(packer, load, counts) : -1;
         if (type >= 0)
             rbc_loads_add(&packer->pool, type, counts, kinds, 0);

@@ -1,13 +1,11 @@
 #include "search/packing/choice.h"
 
-#include "engine/solve/method.h"
-
 /* The columns are the types, the loads, and then any places among `max_kinds`. The rows are the
  * side model's, the kinds, those of the types that are not plain, and one that counts places. */
 typedef struct {
     rbc_packer *packer;
     const rbc_loads *loads;
-    rbc_model_writer w;
+    rbc_editor w;
     int32_t *link; /* per type: its row, or 0 */
     int32_t rows, places;
 } choice;
@@ -31,9 +29,9 @@ static bool open_model(choice *c)
     }
     c->rows += c->places > 0;
     return entries < INT32_MAX &&
-           rbc_model_writer_open(&c->w, &c->packer->arena,
-                                 (size_t)side->components + c->loads->count + c->places, c->rows,
-                                 entries);
+           rbc_editor_open(&c->w, &c->packer->arena,
+                           (size_t)side->components + c->loads->count + c->places, c->rows,
+                           entries);
 }
 
 static void write_load(choice *c, int32_t index)
@@ -76,7 +74,7 @@ static bool write_model(choice *c)
 {
     const rbc_packing_instance *in = &c->packer->instance;
     const rbc_model *side = &in->side;
-    rbc_model_writer *w = &c->w;
+    rbc_editor *w = &c->w;
     if (!open_model(c))
         return false;
     memcpy(w->need, in->need, sizeof *w->need * side->resources);

@@ -1,6 +1,5 @@
 #include "search/packing/fleets.h"
 
-#include "engine/solve/method.h"
 #include "search/packing/dive.h"
 
 enum { KNAPSACKS_PER_EFFORT = 16 }; /* one knapsack may take this share of the whole */
@@ -35,14 +34,14 @@ const rbc_worth_row *rbc_fleets_add_row(rbc_fleets *fleets, rbc_master *master, 
     return row;
 }
 
-static bool write_relaxation(const rbc_fleets *fleets, rbc_model_writer *w)
+static bool write_relaxation(const rbc_fleets *fleets, rbc_editor *w)
 {
     const rbc_packing_instance *in = &fleets->packer->instance;
     const rbc_model *side = &in->side;
     int32_t first_worth = side->resources + in->dimensions,
             added = in->dimensions + fleets->row_count;
-    if (!rbc_model_writer_open(w, &fleets->packer->arena, side->components, side->resources + added,
-                               side->start[side->components] + (size_t)side->components * added))
+    if (!rbc_editor_open(w, &fleets->packer->arena, side->components, side->resources + added,
+                         side->start[side->components] + (size_t)side->components * added))
         return false;
     memcpy(w->need, in->need, sizeof *w->need * side->resources);
     for (int32_t k = 0; k < in->kinds; k++)
@@ -68,7 +67,7 @@ static bool find_fleet(rbc_fleets *fleets, int64_t effort)
 {
     rbc_packer *packer = fleets->packer;
     rbc_arena_mark mark = packer->arena.at;
-    rbc_model_writer w;
+    rbc_editor w;
     if (!write_relaxation(fleets, &w))
         return false;
     rbc_subtask subtask = {.budget = packer->found ? packer->cost - 1 : packer->wanted,

@@ -2,7 +2,7 @@
 
 #include "search/packing/instance.h"
 
-#include "search/packing/model_writer.h"
+#include "rbc/model/editor.h"
 
 #include <stdlib.h>
 
@@ -282,11 +282,11 @@ static bool make_side_model(const reducer *r)
     size_t entries = 0;
     for (int32_t t = 0; t < r->count; t++)
         entries += model->start[r->candidate[t] + 1] - model->start[r->candidate[t]];
-    rbc_model_writer writer;
+    rbc_editor writer;
     in->type_of = RBC_TAKE(r->arena, int32_t, model->components);
     in->capacity = RBC_TAKE(r->arena, int64_t, (size_t)r->count * in->dimensions);
     in->is_plain = RBC_TAKE(r->arena, bool, r->count);
-    if (!rbc_model_writer_open(&writer, r->arena, r->count, in->side.resources, entries))
+    if (!rbc_editor_open(&writer, r->arena, r->count, in->side.resources, entries))
         return false;
     memset(in->type_of, -1, sizeof *in->type_of * model->components);
     for (int32_t t = 0; t < r->count; t++) {

@@ -5,11 +5,8 @@
 #ifndef RBC_SEARCH_PACKING_INSTANCE_H
 #define RBC_SEARCH_PACKING_INSTANCE_H
 
-#include "rbc/model/catalog_items.h"
-#include "search/core/arena.h"
-
-/* In one demand. It leaves a count times a weight or a size well within 128 bits. */
-#define RBC_MOST_PLACED INT64_C(1000000000000)
+#include "rbc/base/arena.h"
+#include "rbc/model/pooling.h"
 
 /* What is to be packed, in the terms of a catalogue with items. */
 typedef struct {

@@ -1,7 +1,5 @@
 #include "search/packing/knapsack.h"
 
-#include "engine/solve/method.h"
-
 enum {
     WORK_PER_STEP = 250, /* of the exact search, on a knapsack */
     MOST_PAIRED = 8      /* with more kinds in a load, there are too many pairs to take out */
@@ -218,7 +216,7 @@ rbc_wide rbc_rough_worth(rbc_packer *packer, const rbc_knapsack *knapsack)
 /* As a catalogue: of all that would fit alone, the cheapest set to leave out so that the rest fits.
  * Returns the worth of them all. */
 static rbc_wide write_leaving_out(const rbc_packing_instance *in, const rbc_knapsack *knapsack,
-                                  rbc_model_writer *w, int32_t *kind_of)
+                                  rbc_editor *w, int32_t *kind_of)
 {
     const int64_t *capacity = rbc_type_capacity(in, knapsack->type);
     rbc_wide all = 0;
@@ -249,9 +247,9 @@ bool rbc_fill_exactly(rbc_packer *packer, const rbc_knapsack *knapsack, rbc_wide
         return false;
     rbc_arena_mark mark = packer->arena.at;
     int32_t *kind_of = RBC_TAKE(&packer->arena, int32_t, in->kinds);
-    rbc_model_writer w;
-    if (!rbc_model_writer_open(&w, &packer->arena, in->kinds, in->dimensions,
-                               (size_t)in->kinds * in->dimensions))
+    rbc_editor w;
+    if (!rbc_editor_open(&w, &packer->arena, in->kinds, in->dimensions,
+                         (size_t)in->kinds * in->dimensions))
         return false;
     rbc_wide all = write_leaving_out(in, knapsack, &w, kind_of);
     rbc_subtask subtask = {

@@ -1,7 +1,8 @@
 #include "search/packing/packer.h"
 
-#include "engine/solve/method.h"
 #include "rbc/model/configuration.h"
+#include "search/audit.h"
+#include "search/exact/exact.h"
 
 #include <assert.h>
 
@@ -83,13 +84,10 @@ static bool is_over(void *context)
     return poll_limits(w->packer, work, &w->bounds) || work > w->effort;
 }
 
-rbc_answer rbc_packer_search(rbc_packer *packer, const rbc_model_writer *model, rbc_subtask subtask)
+static rbc_status run_exact(rbc_packer *packer, rbc_exact *exact, const rbc_editor *model,
+                            rbc_subtask subtask, rbc_answer *answer)
 {
-    rbc_searcher searcher = {.method = RBC_METHOD_EXACT, .model = &model->model};
-    rbc_answer answer = {.outcome = RBC_UNKNOWN, .counts = model->counts};
-    if (packer->status == RBC_OK)
-        packer->status = rbc_searcher_prepare(&searcher, packer->err);
-    watch w = {packer, searcher.exact, .effort = subtask.effort};
+    watch w = {packer, exact, .effort = subtask.effort};
     const rbc_task *outer = packer->task;
     rbc_task task = {.need = model->need,
                      .budget = subtask.budget,
@@ -103,15 +101,24 @@ rbc_answer rbc_packer_search(rbc_packer *packer, const rbc_model_writer *model, 
         task.bounds = &w.bounds;
         task.spare_threads = outer->spare_threads;
     }
-    if (packer->status == RBC_OK) {
-        packer->status = rbc_searcher_run(&searcher, &task, &answer, packer->err);
-        packer->work += rbc_exact_work(searcher.exact) + WORK_PER_SEARCH +
-                        WORK_PER_ENTRY * (int64_t)model->start[model->model.components];
-        packer->steps += answer.steps;
-    }
-    rbc_searcher_clear(&searcher);
-    return packer->status == RBC_OK ? answer
-                                    : (rbc_answer){.outcome = RBC_UNKNOWN, .counts = model->counts};
+    RBC_TRY(rbc_exact_solve(exact, &task, answer, packer->err));
+    RBC_TRY(rbc_accept(&model->model, &task, answer, model->net, packer->err));
+    packer->work += rbc_exact_work(exact) + WORK_PER_SEARCH +
+                    WORK_PER_ENTRY * (int64_t)model->model.start[model->model.components];
+    packer->steps += answer->steps;
+    return RBC_OK;
+}
+
+rbc_answer rbc_packer_search(rbc_packer *packer, const rbc_editor *model, rbc_subtask subtask)
+{
+    rbc_answer unknown = {.outcome = RBC_UNKNOWN, .counts = model->counts}, answer = unknown;
+    rbc_exact *exact = NULL;
+    if (packer->status == RBC_OK)
+        packer->status = rbc_exact_create(&model->model, &exact, packer->err);
+    if (packer->status == RBC_OK)
+        packer->status = run_exact(packer, exact, model, subtask, &answer);
+    rbc_exact_destroy(exact);
+    return packer->status == RBC_OK ? answer : unknown;
 }
 
 /* Adds the units of one load to `trimmed`, with no more than is `left`, each in the cheapest type
@@ -170,15 +177,15 @@ static rbc_wide highest_wanted(rbc_wide best, double gap)
 }
 
 /* Keeps `fleet` for the trimmed plan if it is valid and the best. Returns whether it is valid. */
-static bool try_fleet(rbc_packer *packer, const rbc_model *model, const int64_t *fleet,
-                      rbc_wide *net, bool *is_best)
+static bool try_fleet(rbc_packer *packer, const rbc_editor *side, const int64_t *fleet,
+                      bool *is_best)
 {
     rbc_wide cost;
-    if (rbc_recount(model, packer->instance.need, fleet, net, &cost).kind != RBC_FAULT_NONE)
+    if (rbc_recount(&side->model, side->need, fleet, side->net, &cost).kind != RBC_FAULT_NONE)
         return false;
     if (cost > packer->task->budget || (packer->found && cost >= packer->cost))
         return true;
-    memcpy(packer->counts, fleet, sizeof *fleet * model->components);
+    memcpy(packer->counts, fleet, sizeof *fleet * side->model.components);
     packer->found = *is_best = true;
     packer->cost = cost;
     packer->wanted = highest_wanted(cost, packer->task->gap);
@@ -191,13 +198,12 @@ static bool complete_fleet(rbc_packer *packer, const int64_t *fleet)
 {
     const rbc_packing_instance *in = &packer->instance;
     int32_t types = in->side.components;
-    rbc_model_writer side = {.model = in->side,
-                             .need = in->need,
-                             .start = (int32_t *)in->side.start,
-                             .counts = RBC_TAKE(&packer->arena, int64_t, types)};
+    rbc_editor side = {.model = in->side,
+                       .need = in->need,
+                       .net = RBC_TAKE(&packer->arena, rbc_wide, in->side.resources),
+                       .counts = RBC_TAKE(&packer->arena, int64_t, types)};
     int64_t *least = RBC_TAKE_ZEROS(&packer->arena, int64_t, types);
-    rbc_wide *net = RBC_TAKE(&packer->arena, rbc_wide, in->side.resources);
-    if (!side.counts || !least || !net)
+    if (!side.counts || !least || !side.net)
         return false;
     for (int32_t index = 0; index < packer->trimmed.count; index++)
         least[packer->trimmed.of[index].type] += packer->trimmed.of[index].units;
@@ -206,15 +212,15 @@ static bool complete_fleet(rbc_packer *packer, const int64_t *fleet)
     side.model.min = least;
     bool is_best = false;
     if (fleet)
-        try_fleet(packer, &side.model, fleet, net, &is_best);
+        try_fleet(packer, &side, fleet, &is_best);
     /* Only a price break can make more units cheaper. */
-    if (try_fleet(packer, &side.model, least, net, &is_best) && !in->side.rules)
+    if (try_fleet(packer, &side, least, &is_best) && !in->side.rules)
         return is_best;
     rbc_subtask subtask = {packer->found ? packer->cost - 1 : packer->wanted,
                            .effort = COMPLETION_EFFORT + packer->work / 4};
     if (subtask.budget >= 0 &&
         rbc_outcome_has_counts(rbc_packer_search(packer, &side, subtask).outcome))
-        try_fleet(packer, &side.model, side.counts, net, &is_best);
+        try_fleet(packer, &side, side.counts, &is_best);
     return is_best;
 }
 

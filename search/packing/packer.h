@@ -4,9 +4,9 @@
 #define RBC_SEARCH_PACKING_PACKER_H
 
 #include "rbc/base/random.h"
+#include "rbc/model/editor.h"
 #include "search/packing/instance.h"
 #include "search/packing/loads.h"
-#include "search/packing/model_writer.h"
 #include "search/task.h"
 
 typedef struct {
@@ -59,9 +59,8 @@ typedef struct {
     const int64_t *start; /* as in rbc_advice */
 } rbc_subtask;
 
-/* The answer's counts are the writer's. After a failure, nothing is known. */
-rbc_answer rbc_packer_search(rbc_packer *packer, const rbc_model_writer *model,
-                             rbc_subtask subtask);
+/* The answer's counts are the editor's. After a failure, nothing is known. */
+rbc_answer rbc_packer_search(rbc_packer *packer, const rbc_editor *model, rbc_subtask subtask);
 
 /* The highest cost that such an answer rules out; -1 for none. */
 static inline rbc_wide rbc_excluded_by(const rbc_answer *answer, rbc_wide budget)

@@ -1,168 +1,100 @@
 #include "search/packing/packing.h"
 
-#include "engine/questions/packing_reason.h"
+#include "search/packing/advice.h"
 #include "search/packing/placement.h"
 #include "search/packing/strategy.h"
 
-rbc_status rbc_packing_check(const rbc_options *settings, rbc_error *err)
+enum { WORK_PER_STEP = 100000 };
+
+/* `*out` lies in `arena`. */
+static rbc_status take_apart(const rbc_model *model, const rbc_task *task, rbc_arena *arena,
+                             rbc_packing_demand *out, rbc_error *err)
 {
-    if (settings->method != RBC_METHOD_EXACT)
-        return rbc_fail(err, RBC_ERR_INPUT, "items need the method exact");
-    const char *option = settings->what_if.idle.count > 0     ? "idle"
-                         : settings->what_if.fixed.count > 0  ? "fixed"
-                         : settings->verify                   ? "verify"
-                         : settings->top > 0                  ? "top"
-                         : settings->maximize >= 0            ? "maximize"
-                         : settings->order != RBC_ORDER_CASES ? "order"
-                                                              : NULL;
-    return option ? rbc_fail(err, RBC_ERR_INPUT, "%s cannot be used with items", option) : RBC_OK;
+    const rbc_catalog *catalog = task->packed->catalog;
+    const rbc_items *items = catalog->items;
+    rbc_wide *pooled = RBC_TAKE(arena, rbc_wide, model->resources);
+    int64_t *wanted = RBC_TAKE(arena, int64_t, items->count);
+    bool *has_need = RBC_TAKE(arena, bool, items->dimensions);
+    if (!pooled || !wanted || !has_need)
+        return rbc_no_memory(err);
+    RBC_TRY(rbc_pool_items(task->packed, model, task->need, pooled, err));
+    for (int32_t i = 0; i < items->count; i++)
+        wanted[i] = (int64_t)rbc_items_wanted(items, task->need, i);
+    for (int32_t d = 0; d < items->dimensions; d++)
+        has_need[d] = items->resource[d] >= 0 && task->need[items->resource[d]] > 0;
+    *out = (rbc_packing_demand){catalog, model, pooled, wanted, has_need};
+    return RBC_OK;
 }
 
-/* A demand, taken apart into its items and the rest. */
-typedef struct {
-    rbc_packing_demand view;
-    rbc_demand *pooled; /* the rest, with every limit moved by what the items add or take up */
-    rbc_arena arena;
-    rbc_wide *need;
-    int64_t *wanted;
-    bool has_need[RBC_MAX_DIMENSIONS];
-} parts;
-
-static bool move_limits(rbc_demand *demand, int32_t resource, rbc_number by)
+static void read_answer(const rbc_packer *packer, rbc_answer *answer)
 {
-    return rbc_number_add(demand->amounts[resource], by, &demand->amounts[resource]) &&
-           (!rbc_demand_limits(demand, resource) ||
-            rbc_number_add(demand->at_most[resource], by, &demand->at_most[resource]));
-}
-
-static rbc_status pool_items(parts *p, const rbc_demand *demand, rbc_error *err)
-{
-    const rbc_items *items = demand->catalog->items;
-    int64_t total = 0;
-    for (int32_t i = 0; i < items->count; i++) {
-        rbc_wide count;
-        if (!rbc_number_units_up(demand->amounts[items->first + i], rbc_number_whole(1), &count) ||
-            count > RBC_MOST_PLACED - total)
-            return rbc_fail(err, RBC_ERR_RANGE, "too many items to place: the limit is 10^12");
-        total += p->wanted[i] = count > 0 ? (int64_t)count : 0;
-    }
-    bool fits = true;
-    for (int32_t i = 0; fits && i < items->count; i++)
-        fits = move_limits(p->pooled, items->first + i, rbc_number_whole(-p->wanted[i]));
-    for (int32_t d = 0; fits && d < items->dimensions; d++) {
-        rbc_number taken;
-        p->has_need[d] = demand->amounts[items->resource[d]].numerator > 0;
-        fits = rbc_items_take(demand, items->resource[d], &taken) &&
-               move_limits(p->pooled, items->resource[d], taken);
-    }
-    return fits ? RBC_OK : rbc_fail(err, RBC_ERR_RANGE, "the items' sums have too many digits");
-}
-
-/* Needs clearing even if it fails. */
-static rbc_status take_apart(parts *p, const rbc_packing *packing, rbc_error *err)
-{
-    const rbc_catalog *catalog = packing->demand->catalog;
-    const rbc_model *model = packing->scenario->model;
-    *p = (parts){0};
-    p->need = RBC_TAKE_ZEROS(&p->arena, rbc_wide, model->resources);
-    p->wanted = RBC_TAKE_ZEROS(&p->arena, int64_t, catalog->items->count);
-    p->view = (rbc_packing_demand){catalog, model, p->need, p->wanted, p->has_need};
-    rbc_status status =
-        p->need && p->wanted ? rbc_demand_create(catalog, &p->pooled, err) : rbc_no_memory(err);
-    if (status == RBC_OK)
-        status = rbc_demand_copy(p->pooled, packing->demand, err);
-    if (status == RBC_OK)
-        status = pool_items(p, packing->demand, err);
-    if (status != RBC_OK)
-        return status;
-    rbc_model unlimited = *model;
-    unlimited.resources -= packing->demand->limit_count;
-    rbc_scenario scenario = *packing->scenario;
-    scenario.model = &unlimited;
-    return rbc_scenario_need(&scenario, p->pooled, p->need, err);
-}
-
-static void clear_parts(parts *p)
-{
-    rbc_demand_destroy(p->pooled);
-    rbc_arena_clear(&p->arena);
-}
-
-static void read_answer(const rbc_packer *packer, int32_t components, rbc_answer *answer)
-{
-    const rbc_packing_instance *in = &packer->instance;
+    const rbc_task *task = packer->task;
     answer->steps = packer->steps;
+    if (task->max_steps != RBC_UNLIMITED) {
+        int64_t begun = packer->work / WORK_PER_STEP + 1;
+        answer->steps = begun < task->max_steps ? begun : task->max_steps;
+    }
+    answer->work = packer->work;
     answer->bound = packer->bound;
     if (!packer->found) {
-        bool is_proved = packer->bound > packer->task->budget || packer->bound == RBC_NO_BUDGET;
+        bool is_proved = packer->bound > task->budget || packer->bound == RBC_NO_BUDGET;
         answer->outcome = is_proved ? RBC_INFEASIBLE : RBC_UNKNOWN;
         return;
     }
-    for (int32_t j = 0; j < components; j++)
-        answer->counts[j] = in->type_of[j] < 0 ? 0 : packer->counts[in->type_of[j]];
+    const int32_t *type_of = packer->instance.type_of;
+    for (int32_t j = 0; j < packer->demand->model->components; j++)
+        answer->counts[j] = type_of[j] < 0 ? 0 : packer->counts[type_of[j]];
     answer->cost = packer->cost;
     answer->outcome = packer->bound >= packer->cost ? RBC_OPTIMAL : RBC_FEASIBLE;
 }
 
-/* The searches inside have timed their own phases. The rest of the time is the packing's. */
-static void record_statistics(const rbc_packer *packer, int64_t nanoseconds)
+static rbc_status search(rbc_packer *packer, rbc_answer *answer, rbc_error *err)
 {
-    rbc_statistics *statistics = packer->task->statistics;
-    statistics->algorithms |= 1U << RBC_COLUMN_GENERATION;
-    statistics->counts[RBC_LOADS] += packer->pool.count;
-    for (int phase = 0; phase < RBC_PHASE_COUNT; phase++)
-        nanoseconds -= statistics->nanoseconds[phase];
-    statistics->nanoseconds[RBC_PHASE_SEARCH] += nanoseconds > 0 ? nanoseconds : 0;
-}
-
-static rbc_status search(const rbc_packing *packing, const parts *p, rbc_packer *packer,
-                         rbc_answer *answer, rbc_result **out, rbc_error *err)
-{
-    if (packing->most_work > 0)
-        packer->work_limit = packing->most_work;
-    rbc_take_advice(packer, &packing->advice);
+    const rbc_task *task = packer->task;
+    if (task->most_work > 0)
+        packer->work_limit = task->most_work;
+    if (task->max_steps < packer->work_limit / WORK_PER_STEP)
+        packer->work_limit = task->max_steps * WORK_PER_STEP;
+    if (task->advice.loads)
+        rbc_take_advice(packer, task->advice.loads(task->advice.context, task->packed));
     answer->obstacle = rbc_packer_run(packer);
-    if (packer->status != RBC_OK)
-        return packer->status;
+    RBC_TRY(packer->status);
     if (packer->found && packer->bound > packer->cost)
         return rbc_fail(err, RBC_ERR_INTERNAL,
                         "a packing is cheaper than its bound; this is a bug in rbc");
-    read_answer(packer, p->view.model->components, answer);
-    rbc_status status = rbc_result_create(packing->scenario, answer, out, err);
-    if (status == RBC_OK && packer->found)
-        status = rbc_place_items(packer, *out, err);
-    if (status == RBC_OK && packer->found)
-        status = rbc_audit_placement(&p->view, answer, *out, err);
-    rbc_packing_lessons *lessons = packing->lessons;
-    if (status != RBC_OK || !lessons)
-        return status;
-    lessons->work = packer->work;
-    return rbc_name_basis(packer, &lessons->loads, &lessons->count, err);
+    read_answer(packer, answer);
+    if (packer->found)
+        RBC_TRY(rbc_place_items(packer, &answer->loads, err));
+    return task->wants_basis ? rbc_name_basis(packer, &answer->basis, err) : RBC_OK;
 }
 
-rbc_status rbc_pack(const rbc_packing *packing, const rbc_task *task, rbc_answer *answer,
-                    rbc_result **out, rbc_error *err)
+/* The clock, less the time that searches have charged to their phases. */
+static int64_t uncharged_time(const rbc_statistics *statistics)
 {
-    *out = NULL;
-    *answer = (rbc_answer){.outcome = RBC_UNKNOWN, .counts = answer->counts};
-    int64_t began = rbc_now();
-    parts p;
-    rbc_packer packer = {0};
-    rbc_status status = take_apart(&p, packing, err);
+    int64_t time = rbc_now();
+    for (int phase = 0; phase < RBC_PHASE_COUNT; phase++)
+        time -= statistics->nanoseconds[phase];
+    return time;
+}
+
+rbc_status rbc_pack(const rbc_model *model, const rbc_task *task, rbc_answer *answer,
+                    rbc_error *err)
+{
+    rbc_statistics *statistics = task->statistics;
+    int64_t began = statistics ? uncharged_time(statistics) : 0;
+    RBC_LOCAL_ARENA(memory);
+    rbc_packing_demand demand;
+    RBC_TRY(take_apart(model, task, &memory, &demand, err));
+    rbc_packer packer;
+    rbc_status status = rbc_packer_init(&packer, &demand, task, err);
     if (status == RBC_OK)
-        status = rbc_packer_init(&packer, &p.view, task, err);
-    if (status == RBC_OK)
-        status = search(packing, &p, &packer, answer, out, err);
-    if (status == RBC_OK && task->statistics)
-        record_statistics(&packer, rbc_now() - began);
-    if (status == RBC_OK && answer->outcome == RBC_INFEASIBLE && packing->settings->reason)
-        status =
-            rbc_packing_reason(packing->scenario, &p.view, p.pooled, task, &(*out)->reason, err);
-    rbc_packer_clear(&packer);
-    clear_parts(&p);
-    if (status != RBC_OK) {
-        rbc_result_free(*out);
-        *out = NULL;
+        status = search(&packer, answer, err);
+    if (statistics) {
+        int64_t own_time = uncharged_time(statistics) - began;
+        statistics->algorithms |= 1U << RBC_COLUMN_GENERATION;
+        statistics->counts[RBC_LOADS] += packer.pool.count;
+        statistics->nanoseconds[RBC_PHASE_SEARCH] += own_time > 0 ? own_time : 0;
     }
+    rbc_packer_clear(&packer);
     return status;
 }

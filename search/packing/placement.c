@@ -1,8 +1,4 @@
-#define _GNU_SOURCE /* NOLINT: without it, glibc hides qsort_r() of POSIX.1-2024 */
-
 #include "search/packing/placement.h"
-
-#include "rbc/model/configuration.h"
 
 #include <stdlib.h>
 
@@ -33,7 +29,8 @@ static void deal_load(dealer *d, int32_t index)
         alike = units;
         for (int32_t e = 0; e < load->length; e++) {
             int64_t served = d->left[next_item(d, portions[e].kind)] / portions[e].count;
-            alike = served >= alike ? alike : served > 0 ? served : 1;
+            if (served < alike)
+                alike = served > 0 ? served : 1;
         }
         memset(d->counts, 0, sizeof *d->counts * d->items);
         for (int32_t e = 0; e < load->length; e++) {
@@ -59,25 +56,29 @@ static int by_component_then_units(const void *a, const void *b)
     return left->items < right->items ? -1 : 1;
 }
 
-/* NULL without memory. */
-static rbc_unit_load *copy_out(const rbc_loads *dealt, int32_t first_item)
+/* Clears `dealt`. */
+static rbc_status hand_over(const rbc_packer *packer, rbc_loads *dealt, rbc_load_list *out,
+                            rbc_error *err)
 {
-    rbc_unit_load *loads =
-        malloc(sizeof *loads * dealt->count + sizeof(rbc_held) * (dealt->portion_count + 1));
-    if (!loads)
-        return NULL;
-    rbc_held *held = (rbc_held *)(loads + dealt->count);
-    for (size_t e = 0; e < dealt->portion_count; e++)
-        held[e] = (rbc_held){first_item + dealt->portions[e].kind, dealt->portions[e].count};
-    for (int32_t k = 0; k < dealt->count; k++) {
-        const rbc_load *load = &dealt->of[k];
-        loads[k] = (rbc_unit_load){load->type, load->units, load->length, held + load->first};
+    int32_t first_item = packer->demand->catalog->items->first;
+    rbc_unit_load *loads = RBC_TAKE(packer->task->memory, rbc_unit_load, dealt->count);
+    rbc_held *held = RBC_TAKE(packer->task->memory, rbc_held, dealt->portion_count);
+    bool is_whole = loads && held && !dealt->failed;
+    if (is_whole) {
+        for (size_t e = 0; e < dealt->portion_count; e++)
+            held[e] = (rbc_held){first_item + dealt->portions[e].kind, dealt->portions[e].count};
+        for (int32_t k = 0; k < dealt->count; k++) {
+            const rbc_load *load = &dealt->of[k];
+            loads[k] = (rbc_unit_load){load->type, load->units, load->length, held + load->first};
+        }
+        qsort(loads, dealt->count, sizeof *loads, by_component_then_units);
+        *out = (rbc_load_list){loads, dealt->count};
     }
-    qsort(loads, dealt->count, sizeof *loads, by_component_then_units);
-    return loads;
+    rbc_loads_clear(dealt);
+    return is_whole ? RBC_OK : rbc_no_memory(err);
 }
 
-rbc_status rbc_place_items(rbc_packer *packer, rbc_result *result, rbc_error *err)
+rbc_status rbc_place_items(rbc_packer *packer, rbc_load_list *out, rbc_error *err)
 {
     const rbc_packing_demand *demand = packer->demand;
     const rbc_items *items = demand->catalog->items;
@@ -89,13 +90,10 @@ rbc_status rbc_place_items(rbc_packer *packer, rbc_result *result, rbc_error *er
         return rbc_no_memory(err);
     for (int32_t index = 0; index < packer->plan.count; index++)
         deal_load(&d, index);
-    result->loads = d.dealt.failed ? NULL : copy_out(&d.dealt, items->first);
-    result->load_count = result->loads ? d.dealt.count : 0;
-    rbc_loads_clear(&d.dealt);
-    return result->loads ? RBC_OK : rbc_no_memory(err);
+    return hand_over(packer, &d.dealt, out, err);
 }
 
-rbc_status rbc_name_basis(rbc_packer *packer, rbc_unit_load **out, int32_t *count, rbc_error *err)
+rbc_status rbc_name_basis(rbc_packer *packer, rbc_load_list *out, rbc_error *err)
 {
     const rbc_packing_instance *in = &packer->instance;
     const rbc_items *items = packer->demand->catalog->items;
@@ -113,63 +111,5 @@ rbc_status rbc_name_basis(rbc_packer *packer, rbc_unit_load **out, int32_t *coun
         rbc_loads_add(&named, in->component[packer->basis.of[index].type], of_item, items->count,
                       0);
     }
-    *out = named.failed ? NULL : copy_out(&named, items->first);
-    *count = *out ? named.count : 0;
-    rbc_loads_clear(&named);
-    return *out ? RBC_OK : rbc_no_memory(err);
-}
-
-static bool load_fits(const rbc_catalog *catalog, const rbc_unit_load *load)
-{
-    const rbc_items *items = catalog->items;
-    for (int32_t d = 0; d < items->dimensions; d++) {
-        rbc_wide used = 0;
-        for (int32_t e = 0; e < load->kinds; e++) {
-            int32_t item = load->items[e].resource - items->first;
-            if (load->items[e].count > items->max[item] ||
-                !rbc_wide_add_product(&used, load->items[e].count, rbc_item_size(items, item)[d]))
-                return false;
-        }
-        if (used > rbc_items_capacity(catalog, load->component, d))
-            return false;
-    }
-    return true;
-}
-
-/* `placed` is scratch, per row. */
-static bool loads_are_valid(const rbc_packing_demand *demand, const int64_t *counts,
-                            const rbc_result *result, rbc_wide *placed)
-{
-    const rbc_items *items = demand->catalog->items;
-    memset(placed, 0, sizeof *placed * demand->model->resources);
-    rbc_wide units = 0;
-    for (int32_t k = 0; k < result->load_count; k++) {
-        const rbc_unit_load *load = &result->loads[k];
-        units = load->units + (k > 0 && load[-1].component == load->component ? units : 0);
-        if (units > counts[load->component] || !load_fits(demand->catalog, load))
-            return false;
-        for (int32_t e = 0; e < load->kinds; e++)
-            placed[load->items[e].resource] += (rbc_wide)load->units * load->items[e].count;
-    }
-    for (int32_t i = 0; i < items->count; i++)
-        if (placed[items->first + i] != demand->wanted[i])
-            return false;
-    return true;
-}
-
-rbc_status rbc_audit_placement(const rbc_packing_demand *demand, const rbc_answer *answer,
-                               const rbc_result *result, rbc_error *err)
-{
-    rbc_wide *net = calloc(demand->model->resources, sizeof *net), cost;
-    if (!net)
-        return rbc_no_memory(err);
-    rbc_fault fault = rbc_recount(demand->model, demand->need, answer->counts, net, &cost);
-    bool is_valid = fault.kind == RBC_FAULT_NONE && cost == answer->cost &&
-                    loads_are_valid(demand, answer->counts, result, net);
-    free(net);
-    if (fault.kind == RBC_FAULT_OVERFLOW)
-        return rbc_fail(err, RBC_ERR_RANGE, "the configuration's sums are too large to check");
-    return is_valid ? RBC_OK
-                    : rbc_fail(err, RBC_ERR_INTERNAL,
-                               "a packing failed its recount; this is a bug in rbc");
+    return hand_over(packer, &named, out, err);
 }

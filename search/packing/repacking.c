@@ -127,14 +127,13 @@ static bool is_whole_halted(void *context)
 static void offer_with(part *p, rbc_packer *small)
 {
     rbc_packer *packer = p->packer;
-    rbc_result placed = {0};
+    rbc_load_list placed = {0};
     packer->status = rbc_place_items(small, &placed, packer->err);
-    for (int32_t k = 0; k < placed.load_count; k++) {
-        int32_t type = rbc_adapt_load(packer, &placed.loads[k], p->counts);
+    for (int32_t k = 0; k < placed.count; k++) {
+        int32_t type = rbc_adapt_load(packer, &placed.of[k], p->counts);
         if (type >= 0)
-            rbc_loads_add(&p->kept, type, p->counts, packer->instance.kinds, placed.loads[k].units);
+            rbc_loads_add(&p->kept, type, p->counts, packer->instance.kinds, placed.of[k].units);
     }
-    free(placed.loads);
     rbc_packer_offer(packer, &p->kept, NULL);
 }
 
@@ -148,10 +147,12 @@ static bool solve_part(const rbc_repacking *repacking, part *p)
         return false;
     rbc_packing_demand demand = {packer->demand->catalog, &model, need, p->wanted,
                                  packer->demand->has_need};
+    RBC_LOCAL_ARENA(memory);
     rbc_task task = {.budget = p->cost - 1,
                      .seed = rbc_random_next(&packer->random),
                      .limits = {RBC_NEVER, is_whole_halted, packer},
-                     .statistics = packer->task->statistics};
+                     .statistics = packer->task->statistics,
+                     .memory = &memory};
     rbc_packer small;
     small.status = rbc_packer_init(&small, &demand, &task, packer->err);
     small.work_limit = PART_EFFORT;

@@ -121,7 +121,7 @@ static bool holds_near(const what_if *posed, const rbc_conflict *conflict,
                        const rbc_condition *condition, int stricter)
 {
     static struct part part;
-    const rbc_scenario *scenario = &posed->solver->scenario;
+    const rbc_posed *scaled = &posed->solver->posed;
     rebuild(posed, conflict, condition->remedy == RBC_REMEDY_FULL, NULL, &part);
     rbc_number number = rbc_number_whole(condition->nearest);
     if (condition->kind == RBC_CONDITION_KINDS) {
@@ -129,12 +129,12 @@ static bool holds_near(const what_if *posed, const rbc_conflict *conflict,
     } else if (condition->kind == RBC_CONDITION_COUNT) {
         part.problem.need[condition->subject] = condition->nearest + stricter;
     } else if (condition->kind == RBC_CONDITION_BUDGET) {
-        rbc_scenario_cost(scenario, condition->nearest, &number);
+        rbc_posed_cost(scaled, condition->nearest, &number);
         part.budget = (int64_t)(rbc_number_to_double(number) / PRICE_UNIT) - stricter;
     } else {
         bool is_limit = condition->kind == RBC_CONDITION_LIMIT;
-        rbc_scenario_amount(scenario, is_limit ? condition->other : condition->subject,
-                            condition->nearest, &number);
+        rbc_posed_amount(scaled, is_limit ? condition->other : condition->subject,
+                         condition->nearest, &number);
         part.problem.need[condition->subject] =
             (int64_t)(rbc_number_to_double(number) / AMOUNT_UNIT) + stricter;
     }
@@ -145,11 +145,9 @@ static void judge_conflict(what_if *posed)
 {
     static struct part part;
     rbc_solver *solver = posed->solver;
-    rbc_task task = task_for(solver->need);
-    task.budget = solver->scenario.budget;
+    rbc_task task = rbc_posed_task(&solver->posed);
     rbc_conflict conflict;
-    rbc_scenario scenario = rbc_solver_posed(solver);
-    expect(rbc_conflict_find(&scenario, posed->demand, &task, &conflict, NULL) == RBC_OK);
+    expect(rbc_conflict_find(&solver->posed, &task, &conflict, NULL) == RBC_OK);
     rebuild(posed, &conflict, false, NULL, &part);
     expect(!can_hold(posed, &part));
     for (size_t k = 0; k < conflict.count; k++) {

@@ -182,7 +182,7 @@ static rbc_status answer_if_prepared(void *others, const rbc_turn *turn, rbc_err
     atomic_fetch_add((atomic_int *)others, turn->worker > 0);
     while (atomic_load((atomic_int *)others) == 0)
         sched_yield();
-    return turn->solver->scenario.model ? RBC_OK : rbc_fail(err, RBC_ERR_INTERNAL, "no scenario");
+    return turn->solver->posed.model ? RBC_OK : rbc_fail(err, RBC_ERR_INTERNAL, "no scenario");
 }
 
 static rbc_status deliver_nowhere(void *context, rbc_text *answers, bool pauses, rbc_error *err)

@@ -38,17 +38,19 @@ static const struct {
     {"check " IDLE "--need 'ore<=-1' --need ore=-2 --need 'plate<=0' --need floor=-2 "
      "--have smelter=1",
      1, "no run levels meet the limit on ore and the limit on plate"},
-    {"solve $T/gears.csv --need gear=7 --fixed floor", 3, "fixed has no effect without idle"},
+    {"solve $T/gears.csv --need gear=7 --fixed floor", 3, "--fixed has no effect without --idle"},
     {"solve " SEVEN_GEARS "--fixed mine", 3, "unknown resource 'mine'"},
     {"solve " SEVEN_GEARS "--fixed 'mi*'", 3, "no resource matches 'mi*'"},
     {"solve " SEVEN_GEARS "--idle 'fl*'", 3, "no component matches 'fl*'"},
-    {"solve " SEVEN_GEARS "--method cblr", 3, "idle needs the method exact or guided"},
-    {"solve " SEVEN_GEARS "--method deepening", 3, "idle needs the method exact or guided"},
-    {"solve " SEVEN_GEARS "--method guided --trace $T/tree.dot", 3, "cannot be traced"},
-    {"solve " SEVEN_GEARS "--library $T/l.library --learn", 3, "cannot learn with idle"},
+    {"solve " SEVEN_GEARS "--method cblr", 3, "--idle needs --method exact or guided"},
+    {"solve " SEVEN_GEARS "--method deepening", 3, "--idle needs --method exact or guided"},
+    {"solve " SEVEN_GEARS "--method guided --trace $T/tree.dot", 3,
+     "--trace cannot be used with --idle"},
+    {"solve " SEVEN_GEARS "--library $T/l.library --learn", 3,
+     "--learn cannot be used with --idle"},
     {"convert " SEVEN_GEARS "--output $T/out.json", 3, "only an .mps or .lp file"},
     {"convert " SEVEN_GEARS "--output $T/out.csv", 3, "only an .mps or .lp file"},
-    {"convert $T/gears.csv --fixed floor --output $T/out.csv", 3, "no effect without idle"},
+    {"convert $T/gears.csv --fixed floor --output $T/out.csv", 3, "no effect without --idle"},
 };
 
 START_TEST(a_command_gives_the_known_answer_or_says_why_not)

@@ -409,12 +409,11 @@ START_TEST(a_check_finds_faults_exactly_where_no_levels_suit)
 END_TEST
 
 /* It works, and a step more would not. */
-static void judge_remedy(const rbc_scenario *scenario, const rbc_condition *condition)
+static void judge_remedy(const rbc_posed *scaled, const rbc_condition *condition)
 {
     rbc_number *amount = &posed->demand->amounts[condition->subject], asked = *amount;
     for (int step = 0; step < 2; step++) {
-        expect(
-            rbc_scenario_amount(scenario, condition->subject, condition->nearest + step, amount));
+        expect(rbc_posed_amount(scaled, condition->subject, condition->nearest + step, amount));
         expect((cheapest() == NO_CONFIGURATION) == (step == 1));
     }
     *amount = asked;
@@ -428,17 +427,16 @@ START_TEST(a_reason_offers_the_nearest_demand_that_levels_can_meet)
         set_option(posed, "reason", "true");
         rbc_result *result = solve_what_if(posed);
         rbc_conflict conflict = {0};
-        rbc_scenario scenario = rbc_solver_posed(posed->solver);
-        rbc_task task = task_for(posed->solver->need);
-        task.budget = scenario.budget;
+        rbc_posed *scaled = &posed->solver->posed;
+        rbc_task task = rbc_posed_task(scaled);
         if (result->outcome == RBC_INFEASIBLE)
             expect(*rbc_result_reason(result) &&
-                   rbc_conflict_find(&scenario, posed->demand, &task, &conflict, NULL) == RBC_OK);
+                   rbc_conflict_find(scaled, &task, &conflict, NULL) == RBC_OK);
         for (size_t k = 0; k < conflict.count; k++) {
             const rbc_condition *condition = &conflict.conditions[k];
             expect(!condition->kept || condition->essential);
             if (condition->kind == RBC_CONDITION_NEED && condition->remedy == RBC_REMEDY_FULL) {
-                judge_remedy(&scenario, condition);
+                judge_remedy(scaled, condition);
                 remedies++;
             }
         }

@@ -1,5 +1,6 @@
 /* Packing against enumeration of every load and every fleet, which shares no code with it. */
 #include "engine/api/solver.h"
+#include "engine/questions/questions.h"
 #include "rbc/base/text.h"
 #include "search/packing/choice.h"
 #include "search/packing/fleets.h"
@@ -402,13 +403,13 @@ START_TEST(the_loads_within_the_gap_make_an_optimal_plan)
         for (int i = 0; i < c.items; i++)
             demand->amounts[resources + i] = rbc_number_whole(0);
         rbc_result_free(solve_what_if(posed)); /* which leaves its model and need in the solver */
-        rbc_packing_demand asked = {posed->catalog, solver->current->model, solver->need, c.wanted,
-                                    has_need};
-        rbc_task task = {.budget = solver->scenario.budget, .limits.deadline = RBC_NEVER};
+        rbc_packing_demand asked = {posed->catalog, solver->posed.model, solver->posed.need,
+                                    c.wanted, has_need};
+        rbc_task task = {.budget = solver->posed.scenario.budget, .limits.deadline = RBC_NEVER};
         rbc_packer packer;
         expect(rbc_packer_init(&packer, &asked, &task, NULL) == RBC_OK);
         if (c.best != NO_CONFIGURATION && c.states > 1) {
-            double unit = rbc_number_to_double(solver->scenario.price_unit);
+            double unit = rbc_number_to_double(solver->posed.scenario.price_unit);
             rbc_wide best = llround((double)c.best * PRICE_UNIT / unit);
             expect(choose_among_listed(&c, &packer, best) == best);
             tried++;
@@ -434,6 +435,12 @@ static void draw_load(packing_case *c, rbc_unit_load *load, rbc_held *items)
                        counts[rbc_random_between(random, 0, 7)]};
 }
 
+static rbc_load_advice give_loads(void *context, const rbc_demand *demand)
+{
+    (void)demand;
+    return *(const rbc_load_advice *)context;
+}
+
 START_TEST(no_advice_can_make_an_answer_wrong)
 {
     enum { LOADS = 12 };
@@ -448,16 +455,15 @@ START_TEST(no_advice_can_make_an_answer_wrong)
             draw_load(&c, &loads[k], items[k]);
         rbc_solver *solver = posed->solver;
         rbc_result_free(solve_what_if(posed));
-        rbc_scenario scenario = rbc_solver_posed(solver);
-        rbc_packing packing = {&scenario, &solver->settings, posed->demand,
-                               .advice = {loads, LOADS, loads, 1 + seed % LOADS}};
-        rbc_task task = {.budget = scenario.budget, .limits.deadline = RBC_NEVER};
-        rbc_answer answer = {.counts = solver->counts};
+        rbc_load_advice advice = {{loads, LOADS}, {loads, 1 + seed % LOADS}};
+        rbc_task task = rbc_posed_task(&solver->posed);
+        task.advice = (rbc_advice){.loads = give_loads, .context = &advice};
         rbc_result *result;
-        expect(rbc_pack(&packing, &task, &answer, &result, NULL) == RBC_OK);
+        expect(rbc_ask(&solver->posed, (rbc_question){.maximize = -1}, &task, &result, NULL) ==
+               RBC_OK);
         expect(c.best == NO_CONFIGURATION
-                   ? answer.outcome == RBC_INFEASIBLE
-                   : answer.outcome == RBC_OPTIMAL && judge(&c, result) == c.best);
+                   ? result->outcome == RBC_INFEASIBLE
+                   : result->outcome == RBC_OPTIMAL && judge(&c, result) == c.best);
         rbc_result_free(result);
         free(loads);
         free_what_if(&c.posed);

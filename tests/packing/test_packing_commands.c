@@ -56,12 +56,12 @@ static const struct {
     {"--need db=2 --max large=1", 1, "keep to each component's max"},
 
     {"--need web=2e12", 3, "too many items to place"},
-    {"--need db=1 --method cblr", 3, "items need the method exact"},
-    {"--need db=1 --method guided", 3, "items need the method exact"},
-    {"--need db=1 --idle large", 3, "idle cannot be used with items"},
-    {"--need db=1 --verify", 3, "verify cannot be used with items"},
-    {"--need db=1 --top 2", 3, "top cannot be used with items"},
-    {"--need db=1 --maximize disk --budget 9", 3, "maximize cannot be used with items"},
+    {"--need db=1 --method cblr", 3, "--items needs --method exact or guided"},
+    {"--need db=1 --method guided", 0, "optimal, cost 3.5"},
+    {"--need db=1 --idle large", 3, "idle cannot be used with --items"},
+    {"--need db=1 --verify", 3, "verify cannot be used with --items"},
+    {"--need db=1 --top 2", 0, "large=1"},
+    {"--need db=1 --maximize disk --budget 9", 0, "optimal, 2200 disk, cost 9"},
 };
 
 START_TEST(a_run_ends_as_it_should)

@@ -7,7 +7,8 @@ static rbc_model pair(const rbc_wide amount[4], const rbc_wide price[2])
 {
     static const int32_t start[] = {0, 2, 4}, resource[] = {0, 1, 0, 1};
     static const int64_t min[] = {0, 0}, max[] = {RBC_UNLIMITED, RBC_UNLIMITED};
-    return (rbc_model){2, 2, start, resource, amount, price, min, max, NULL, RBC_UNLIMITED, NULL};
+    return (rbc_model){2,     2,   start, resource, amount,
+                       price, min, max,   NULL,     .max_kinds = RBC_UNLIMITED};
 }
 
 static rbc_fault_kind fault_of(const rbc_model *model, const rbc_wide *need, int64_t a, int64_t b)

@@ -146,9 +146,9 @@ static void make_cover(rbc_random *random, int components, double scale)
              room > (i = (int)rbc_random_between(random, 0, PIECES - 1)) + 1; room -= i + 2)
             cover.amount[j * PIECES + i] += 7;
     }
-    cover.model =
-        (rbc_model){components, PIECES,    cover.start, cover.resource, cover.amount, cover.price,
-                    cover.min,  cover.max, NULL,        RBC_UNLIMITED,  NULL};
+    cover.model = (rbc_model){
+        components,  PIECES,    cover.start, cover.resource, cover.amount,
+        cover.price, cover.min, cover.max,   NULL,           .max_kinds = RBC_UNLIMITED};
     solve_all_demands();
     int32_t entries = 0;
     for (int j = 0; j < components; j++) {
@@ -199,9 +199,9 @@ static void make_knapsack(rbc_random *random, int components, rbc_wide *need)
             cover.price[j] += cover.amount[j * PIECES + i];
         }
     }
-    cover.model =
-        (rbc_model){components, PIECES,    cover.start, cover.resource, cover.amount, cover.price,
-                    cover.min,  cover.max, NULL,        RBC_UNLIMITED,  NULL};
+    cover.model = (rbc_model){
+        components,  PIECES,    cover.start, cover.resource, cover.amount,
+        cover.price, cover.min, cover.max,   NULL,           .max_kinds = RBC_UNLIMITED};
     for (int i = 0; i < PIECES; i++)
         need[i] = rbc_random_between(random, 3000, 4000);
 }
@@ -348,8 +348,8 @@ START_TEST(thousands_of_resources_are_solved_to_a_proof)
     }
     while (entries > 0)
         amount[--entries] = 1;
-    rbc_model model = {COMPONENTS, RING, start, resource,      amount, price,
-                       min,        max,  NULL,  RBC_UNLIMITED, NULL};
+    rbc_model model = {COMPONENTS, RING, start, resource, amount,
+                       price,      min,  max,   NULL,     .max_kinds = RBC_UNLIMITED};
     rbc_answer answer = solve_model(&model, task_for(need), 0);
     ck_assert_ptr_null(flaw_in_proof(&model, need, &answer, 2 * 7 * RING));
 }
@@ -380,8 +380,8 @@ START_TEST(a_limit_within_the_first_lp_leaves_a_bound)
         max[j] = RBC_UNLIMITED;
         need[j % RING] = rbc_random_between(&random, 1, 9);
     }
-    rbc_model model = {COMPONENTS, RING, start, resource,      amount, price,
-                       min,        max,  NULL,  RBC_UNLIMITED, NULL};
+    rbc_model model = {COMPONENTS, RING, start, resource, amount,
+                       price,      min,  max,   NULL,     .max_kinds = RBC_UNLIMITED};
     rbc_exact *exact = exact_on(&model, 0);
     rbc_task task = task_for(need);
     task.limits = (rbc_limits){RBC_NEVER, is_within_an_lp, &exact->search};

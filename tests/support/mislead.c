@@ -55,5 +55,5 @@ rbc_advice mislead(misleader *liar, const rbc_model *model, uint64_t seed)
         .random = {seed}, .components = model->components, .resources = model->resources};
     for (int32_t j = 0; j < model->components; j++)
         liar->start[j] = rbc_random_between(&liar->random, 0, 3);
-    return (rbc_advice){any_order, any_precedents, liar, liar->start, any_forecast};
+    return (rbc_advice){any_order, any_precedents, liar, liar->start, .forecast = any_forecast};
 }

@@ -121,14 +121,14 @@ static void add_loads_of(row *r, const rbc_result *result, int32_t component)
 static rbc_status add_order(const cli_turn *turn, const char *sheet, const char *name,
                             const rbc_result *result, cli_extras extras, rbc_error *err)
 {
-    const rbc_scenario *scenario = &turn->solver->scenario;
+    const rbc_posed *posed = &turn->solver->posed;
     const rbc_text_columns *texts = &result->catalog->store->text;
     for (int32_t k = 0; k < result->used; k++) {
         const rbc_use *use = &result->uses[k];
-        rbc_purchase purchase = rbc_purchase_for(scenario->model, use->component, use->count);
+        rbc_purchase purchase = rbc_purchase_for(posed->model, use->component, use->count);
         rbc_number price, cost;
-        if (!rbc_scenario_cost(scenario, purchase.price, &price) ||
-            !rbc_scenario_cost(scenario, purchase.cost, &cost))
+        if (!rbc_posed_cost(posed, purchase.price, &price) ||
+            !rbc_posed_cost(posed, purchase.cost, &cost))
             return rbc_fail(err, RBC_ERR_RANGE, "a cost has too many digits");
         row r = begin_row(turn->out, sheet);
         add_text(&r, name);

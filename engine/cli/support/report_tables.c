@@ -7,27 +7,27 @@
 
 #include <stdlib.h>
 
-static void add_cost_cell(cli_table *table, const rbc_scenario *scenario, rbc_wide cost)
+static void add_cost_cell(cli_table *table, const rbc_posed *posed, rbc_wide cost)
 {
     char text[RBC_NUMBER_TEXT];
     rbc_number number;
-    bool fits = rbc_scenario_cost(scenario, cost, &number);
+    bool fits = rbc_posed_cost(posed, cost, &number);
     cli_table_number(table, fits ? rbc_number_format(number, text) : NULL);
 }
 
-static void describe_purchase(rbc_text *note, const rbc_scenario *scenario, const rbc_use *use,
+static void describe_purchase(rbc_text *note, const rbc_posed *posed, const rbc_use *use,
                               const rbc_purchase *purchase)
 {
-    const rbc_rules *rules = scenario->model->rules;
+    const rbc_rules *rules = posed->model->rules;
     rbc_number setup;
     if (purchase->bought < use->count)
         rbc_text_print(note, "%lld owned", (long long)(use->count - purchase->bought));
     if (rules && purchase->bought > 0 && rules[use->component].setup > 0 &&
-        rbc_scenario_cost(scenario, rules[use->component].setup, &setup)) {
+        rbc_posed_cost(posed, rules[use->component].setup, &setup)) {
         rbc_text_add(note, note->length > 0 ? ", setup " : "setup ");
         cli_add_number(note, setup);
     }
-    if (purchase->price != scenario->model->price[use->component] && purchase->bought > 0)
+    if (purchase->price != posed->model->price[use->component] && purchase->bought > 0)
         rbc_text_add(note, note->length > 0 ? ", price break" : "price break");
 }
 
@@ -41,7 +41,7 @@ static void add_level_cell(cli_table *table, const rbc_running *running)
     rbc_text_clear(&level);
 }
 
-static void add_bill(rbc_text *out, const rbc_scenario *scenario, const rbc_result *result)
+static void add_bill(rbc_text *out, const rbc_posed *posed, const rbc_result *result)
 {
     static const cli_column plain[] = {{.key = "component"}, {.key = "count"}, {.key = "price"},
                                        {.key = "cost"},      {.key = ""},      {0}};
@@ -57,15 +57,15 @@ static void add_bill(rbc_text *out, const rbc_scenario *scenario, const rbc_resu
     rbc_text note = {0};
     for (int32_t k = 0; k < result->used; k++) {
         const rbc_use *use = &result->uses[k];
-        rbc_purchase purchase = rbc_purchase_for(scenario->model, use->component, use->count);
+        rbc_purchase purchase = rbc_purchase_for(posed->model, use->component, use->count);
         cli_table_text(&table, result->catalog->component_names[use->component]);
         cli_table_integer(&table, use->count);
         if (has_levels)
             add_level_cell(&table, rbc_result_running_of(result, use->component));
-        add_cost_cell(&table, scenario, purchase.price);
-        add_cost_cell(&table, scenario, purchase.cost);
+        add_cost_cell(&table, posed, purchase.price);
+        add_cost_cell(&table, posed, purchase.cost);
         note.length = 0;
-        describe_purchase(&note, scenario, use, &purchase);
+        describe_purchase(&note, posed, use, &purchase);
         cli_table_text(&table, rbc_text_string(&note));
     }
     char total[RBC_NUMBER_TEXT];
@@ -186,7 +186,7 @@ rbc_status cli_add_tables(const cli_turn *turn, const rbc_result *result, rbc_er
         add_variables(turn->out, result);
         return RBC_OK;
     }
-    add_bill(turn->out, &turn->solver->scenario, result);
+    add_bill(turn->out, &turn->solver->posed, result);
     if (result->load_count > 0)
         add_loads(turn->out, result);
     rbc_balance *balances = calloc(catalog->model.resources + 1, sizeof *balances);

@@ -56,8 +56,7 @@ struct cli_trace {
 static double cost_in_units(const cli_trace *trace, rbc_wide cost)
 {
     rbc_number number;
-    return rbc_scenario_cost(&trace->solver->scenario, cost, &number) ? rbc_number_to_double(number)
-                                                                      : 0;
+    return rbc_posed_cost(&trace->solver->posed, cost, &number) ? rbc_number_to_double(number) : 0;
 }
 
 static void add_item(item_list *list, const char *name, double amount)
@@ -69,7 +68,7 @@ static void add_item(item_list *list, const char *name, double amount)
 /* Keeps the node's counts, and returns their cost. */
 static rbc_wide view_counts(cli_trace *trace, view *v)
 {
-    const rbc_model *model = trace->solver->scenario.model;
+    const rbc_model *model = trace->solver->posed.scenario.model;
     int64_t parent = v->node->parent;
     size_t end = trace->ends[v->number - 1], old = parent > 0 ? trace->ends[parent - 1] : 0;
     rbc_wide cost = 0;
@@ -98,7 +97,7 @@ static void view_remaining(const cli_trace *trace, view *v)
     for (int is_short = 1; is_short >= 0; is_short--)
         for (int32_t i = 0; i < catalog->model.resources; i++) {
             rbc_wide left;
-            if (!__builtin_sub_overflow(trace->solver->need[i], trace->net[i], &left) &&
+            if (!__builtin_sub_overflow(trace->solver->posed.need[i], trace->net[i], &left) &&
                 (left > 0) == is_short)
                 add_item(&v->remaining, catalog->resource_names[i],
                          rbc_wide_to_double(left) *
@@ -233,16 +232,17 @@ static void add_answer(cli_trace *trace)
 {
     const rbc_solver *solver = trace->solver;
     rbc_wide cost;
-    rbc_recount(solver->scenario.model, solver->need, solver->counts, trace->net, &cost);
+    rbc_recount(solver->posed.scenario.model, solver->posed.need, solver->posed.answer.counts,
+                trace->net, &cost);
     if (cost != trace->best)
-        add_node(trace,
-                 &(rbc_trace_node){RBC_TRACE_BEST, trace->nodes > 0, solver->counts, .capped = -1});
+        add_node(trace, &(rbc_trace_node){RBC_TRACE_BEST, trace->nodes > 0,
+                                          solver->posed.answer.counts, .capped = -1});
 }
 
 rbc_status cli_trace_solve(cli_trace *trace, rbc_solver *solver, const rbc_demand *demand,
                            rbc_result **out, rbc_error *err)
 {
-    const rbc_model *model = solver->scenario.model;
+    const rbc_model *model = solver->posed.scenario.model;
     trace->solver = solver;
     trace->items = calloc(3 * (size_t)model->components + model->resources + 1, sizeof(item));
     trace->net = calloc(model->resources + 1, sizeof *trace->net);

@@ -1,7 +1,7 @@
 /* A stack of memory. A search takes from its top and gives back by mark, so that once it is warm
  * no node calls malloc. */
-#ifndef RBC_SEARCH_CORE_ARENA_H
-#define RBC_SEARCH_CORE_ARENA_H
+#ifndef RBC_BASE_ARENA_H
+#define RBC_BASE_ARENA_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -24,6 +24,9 @@ typedef struct {
 
 void *rbc_arena_grow(rbc_arena *arena, size_t bytes);
 void rbc_arena_clear(rbc_arena *arena);
+
+/* Declares an arena that is cleared as its block ends. */
+#define RBC_LOCAL_ARENA(name) __attribute__((cleanup(rbc_arena_clear))) rbc_arena name = {0}
 
 /* Aligned for vectors, and not cleared. */
 static inline void *rbc_arena_take(rbc_arena *arena, size_t bytes)

@@ -1,4 +1,4 @@
-#include "search/core/arena.h"
+#include "rbc/base/arena.h"
 
 #include <stdlib.h>
 

@@ -5,9 +5,6 @@
 #include "engine/questions/conflict.h"
 
 #include "engine/questions/maximize.h"
-#include "engine/questions/relaxation.h"
-
-#include <stdlib.h>
 
 enum {
     MANY_CONDITIONS = 1000,
@@ -19,7 +16,7 @@ enum {
 };
 
 struct finder {
-    const rbc_demand *demand;
+    const rbc_posed *posed;
     rbc_conflict *conflict;
     rbc_relaxation relaxation;
     rbc_answer answer;
@@ -102,7 +99,7 @@ static rbc_status drop_unstated_needs(struct finder *finder)
     for (size_t k = 0; k < finder->conflict->count; k++) {
         const rbc_condition *condition = &finder->conflict->conditions[k];
         if (condition->kind == RBC_CONDITION_NEED &&
-            finder->demand->amounts[condition->subject].numerator == 0)
+            finder->posed->demand->amounts[condition->subject].numerator == 0)
             finder->open[finder->open_count++] = k;
     }
     bool gone;
@@ -111,7 +108,7 @@ static rbc_status drop_unstated_needs(struct finder *finder)
 
 /* No configuration has a use for a component that provides nothing kept, and that nothing forces
  * in. Its max can go without a probe. */
-static void drop_idle_maxima(struct finder *finder)
+static void drop_needless_maxima(struct finder *finder)
 {
     rbc_relaxation_apply(&finder->relaxation, finder->conflict, false, NULL);
     const rbc_model *model = &finder->relaxation.copy.model;
@@ -132,7 +129,7 @@ static rbc_status minimize(struct finder *finder)
     *steps = FIRST_STEPS;
     rbc_status status =
         finder->conflict->count > MANY_CONDITIONS ? drop_unstated_needs(finder) : RBC_OK;
-    drop_idle_maxima(finder);
+    drop_needless_maxima(finder);
     /* A probe may also be unknown because its numbers are too large, which no budget mends. */
     for (; *steps < INT64_MAX / STEP_GROWTH; *steps *= STEP_GROWTH) {
         bool gone;
@@ -153,7 +150,7 @@ static rbc_status test_fractions(struct finder *finder)
             return RBC_OK;
     }
     rbc_relaxation_apply(&finder->relaxation, finder->conflict, true, NULL);
-    if (!rbc_relaxation_split_units(&finder->relaxation, finder->demand))
+    if (!rbc_relaxation_split_units(&finder->relaxation))
         return RBC_OK;
     rbc_status status = probe(finder);
     finder->conflict->whole_units = status == RBC_OK && found(finder);
@@ -190,7 +187,7 @@ static rbc_status nearest_budget(struct finder *finder, rbc_condition *condition
 
 static rbc_status nearest_kinds(struct finder *finder, rbc_condition *condition)
 {
-    rbc_model_copy *copy = &finder->relaxation.copy;
+    rbc_editor *copy = &finder->relaxation.copy;
     rbc_status status = RBC_OK;
     while (status == RBC_OK && found(finder)) {
         int64_t kinds = 0;
@@ -222,17 +219,19 @@ static rbc_status find_remedy(struct finder *finder, rbc_condition *condition)
     for (rbc_remedy remedy = RBC_REMEDY_FULL; remedy != RBC_REMEDY_NONE; remedy--) {
         bool all = remedy == RBC_REMEDY_FULL;
         rbc_relaxation_apply(&finder->relaxation, finder->conflict, all, condition);
-        rbc_status status = probe(finder);
-        if (status != RBC_OK)
-            return status;
+        RBC_TRY(probe(finder));
         doubtful |= finder->answer.outcome == RBC_UNKNOWN;
         if (!found(finder))
             continue;
         rbc_condition trial = *condition;
         trial.remedy = remedy;
-        status = trial.kind == RBC_CONDITION_BUDGET  ? nearest_budget(finder, &trial)
-                 : trial.kind == RBC_CONDITION_KINDS ? nearest_kinds(finder, &trial)
-                                                     : nearest_need(finder, &trial, all);
+        rbc_status status;
+        if (trial.kind == RBC_CONDITION_BUDGET)
+            status = nearest_budget(finder, &trial);
+        else if (trial.kind == RBC_CONDITION_KINDS)
+            status = nearest_kinds(finder, &trial);
+        else
+            status = nearest_need(finder, &trial, all);
         trial.settled &= !doubtful;
         if (status == RBC_OK && is_nearer(&trial, condition))
             *condition = trial;
@@ -250,7 +249,7 @@ static bool wants_remedy(const struct finder *finder, const rbc_condition *condi
         return false;
     if (condition->kind != RBC_CONDITION_NEED)
         return condition->kind <= RBC_CONDITION_LIMIT;
-    return !stated_only || finder->demand->amounts[condition->subject].numerator != 0;
+    return !stated_only || finder->posed->demand->amounts[condition->subject].numerator != 0;
 }
 
 static rbc_status find_remedies(struct finder *finder, rbc_limits limits, bool stated_only)
@@ -291,19 +290,17 @@ static rbc_status explain(struct finder *finder, rbc_limits limits)
     return status;
 }
 
-rbc_status rbc_conflict_find(const rbc_scenario *scenario, const rbc_demand *demand,
-                             const rbc_task *task, rbc_conflict *conflict, rbc_error *err)
+rbc_status rbc_conflict_find(const rbc_posed *posed, const rbc_task *task, rbc_conflict *conflict,
+                             rbc_error *err)
 {
     *conflict = (rbc_conflict){0};
-    struct finder finder = {.demand = demand, .conflict = conflict, .err = err};
-    rbc_status status = rbc_list_conditions(scenario, demand, task, conflict, err);
-    if (status == RBC_OK)
-        status = rbc_relaxation_init(&finder.relaxation, scenario, task, err);
+    RBC_LOCAL_ARENA(arena);
+    struct finder finder = {.posed = posed, .conflict = conflict, .err = err};
+    RBC_TRY(rbc_list_conditions(posed, conflict, err));
+    RBC_TRY(rbc_relaxation_init(&finder.relaxation, &arena, posed, task, err));
     finder.answer.counts = finder.relaxation.copy.counts;
-    finder.open = calloc(conflict->count + 1, sizeof *finder.open);
-    if (status == RBC_OK)
-        status = finder.open ? explain(&finder, task->limits) : rbc_no_memory(err);
-    free(finder.open);
-    rbc_relaxation_clear(&finder.relaxation);
+    finder.open = RBC_TAKE(&arena, size_t, conflict->count);
+    rbc_status status = finder.open ? explain(&finder, task->limits) : rbc_no_memory(err);
+    rbc_searcher_clear(&finder.relaxation.searcher);
     return status;
 }

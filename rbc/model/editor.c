@@ -1,0 +1,122 @@
+#include "rbc/model/editor.h"
+
+#include "rbc/model/configuration.h"
+
+bool rbc_editor_open(rbc_editor *editor, rbc_arena *arena, size_t columns, int32_t rows,
+                     size_t entries)
+{
+    *editor = (rbc_editor){.start = RBC_TAKE_ZEROS(arena, int32_t, columns + 1),
+                           .resource = RBC_TAKE(arena, int32_t, entries),
+                           .amount = RBC_TAKE(arena, rbc_wide, entries),
+                           .price = RBC_TAKE(arena, rbc_wide, columns),
+                           .min = RBC_TAKE(arena, int64_t, columns),
+                           .max = RBC_TAKE(arena, int64_t, columns),
+                           .need = RBC_TAKE_ZEROS(arena, rbc_wide, rows),
+                           .net = RBC_TAKE_ZEROS(arena, rbc_wide, rows),
+                           .counts = RBC_TAKE_ZEROS(arena, int64_t, columns)};
+    editor->model = (rbc_model){.resources = rows,
+                                .start = editor->start,
+                                .resource = editor->resource,
+                                .amount = editor->amount,
+                                .price = editor->price,
+                                .min = editor->min,
+                                .max = editor->max,
+                                .max_kinds = RBC_UNLIMITED};
+    return !arena->failed;
+}
+
+/* Adds to the newest column an amount that scales as the base's `entry` does. */
+static void write_like(rbc_editor *editor, int32_t entry, int32_t row, rbc_wide amount)
+{
+    editor->scales[editor->start[editor->model.components]] = rbc_entry_scales(editor->base, entry);
+    rbc_write_entry(editor, row, amount);
+}
+
+/* Fills in `limit_row` too: per row of the base, the row of its limit, or 0. */
+static void label_rows(rbc_row_label *labels, const rbc_model *base, rbc_added_rows added,
+                       int32_t *limit_row)
+{
+    int32_t row = 0;
+    for (; row < base->resources; row++)
+        labels[row] = rbc_label_of_row(base, row);
+    for (int32_t i = 0; added.limits && i < added.limits->catalog->model.resources; i++) {
+        if (rbc_demand_limits(added.limits, i)) {
+            limit_row[i] = row;
+            labels[row++] = (rbc_row_label){RBC_ROW_LIMIT, i};
+        }
+    }
+    if (added.counts_units)
+        labels[row++] = (rbc_row_label){RBC_ROW_UNITS, -1};
+    if (added.cut)
+        labels[row] = (rbc_row_label){RBC_ROW_CUT, -1};
+}
+
+static void copy_column(rbc_editor *editor, int32_t j, rbc_added_rows added,
+                        const int32_t *limit_row)
+{
+    const rbc_model *base = editor->base;
+    editor->rules[j] = base->rules ? base->rules[j] : (rbc_rules){.pack = 1};
+    rbc_write_column(editor, base->price[j], base->min[j], base->max[j]);
+    for (int32_t e = base->start[j]; e < base->start[j + 1]; e++)
+        write_like(editor, e, base->resource[e], base->amount[e]);
+    for (int32_t e = base->start[j]; e < base->start[j + 1]; e++)
+        if (limit_row[base->resource[e]] > 0)
+            write_like(editor, e, limit_row[base->resource[e]], -base->amount[e]);
+    int32_t row = base->resources + (added.limits ? added.limits->limit_count : 0);
+    if (added.counts_units)
+        rbc_write_entry(editor, row++, -1);
+    if (added.cut)
+        rbc_write_entry(editor, row, added.cut[j]);
+}
+
+rbc_status rbc_editor_copy(rbc_editor *editor, rbc_arena *arena, const rbc_model *base,
+                           rbc_added_rows added, rbc_error *err)
+{
+    size_t columns = base->components, own_entries = base->start[columns];
+    int32_t limits = added.limits ? added.limits->limit_count : 0;
+    int32_t full_rows = added.counts_units + (added.cut != NULL);
+    int32_t rows = base->resources + limits + full_rows;
+    size_t entries = (limits > 0 ? 2 : 1) * own_entries + full_rows * columns;
+    rbc_row_label *labels = RBC_TAKE(arena, rbc_row_label, rows);
+    int32_t *limit_row = RBC_TAKE_ZEROS(arena, int32_t, base->resources);
+    rbc_rules *rules = RBC_TAKE(arena, rbc_rules, columns);
+    bool *scales = RBC_TAKE_ZEROS(arena, bool, entries);
+    if (!labels || !limit_row || !rules || !scales ||
+        !rbc_editor_open(editor, arena, columns, rows, entries))
+        return rbc_no_memory(err);
+    editor->base = base;
+    editor->rules = rules;
+    editor->scales = scales;
+    label_rows(labels, base, added, limit_row);
+    for (int32_t j = 0; j < base->components; j++)
+        copy_column(editor, j, added, limit_row);
+    editor->model.labels = labels;
+    editor->model.rules = base->rules ? rules : NULL;
+    editor->model.scales = base->scales ? scales : NULL;
+    editor->model.max_kinds = base->max_kinds;
+    return RBC_OK;
+}
+
+void rbc_editor_keep_rows(rbc_editor *editor, const bool *kept)
+{
+    const rbc_model *base = editor->base;
+    editor->model.components = 0;
+    for (int32_t j = 0; j < base->components; j++) {
+        rbc_write_column(editor, editor->price[j], editor->min[j], editor->max[j]);
+        for (int32_t e = base->start[j]; e < base->start[j + 1]; e++)
+            if (kept[base->resource[e]])
+                write_like(editor, e, base->resource[e], base->amount[e]);
+    }
+}
+
+void rbc_editor_use_unit_prices(rbc_editor *editor)
+{
+    for (int32_t j = 0; j < editor->model.components; j++) {
+        rbc_rules *rules = &editor->rules[j];
+        editor->price[j] = 1;
+        rules->setup = 0;
+        rules->break_count = 0;
+        if (rbc_smallest_order(rules) == 1) /* else owned units make more counts possible */
+            rules->owned = 0;
+    }
+}
