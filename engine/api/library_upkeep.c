@@ -5,6 +5,7 @@
 #include "engine/library/refresh.h"
 #include "engine/library/sampler.h"
 #include "engine/report/report.h"
+#include "engine/solve/features.h"
 #include "rbc/base/environment.h"
 
 enum { ACTIVE_POOL = 4 }; /* demands drawn for each that active selection takes */
@@ -14,6 +15,7 @@ typedef struct {
     const rbc_catalog *catalog;
     const rbc_options *options;
     rbc_report **out;
+    const rbc_what_if *what_if;
     rbc_demand_stream *demands; /* to build from */
     int64_t size;               /* to prune to */
 } call;
@@ -38,6 +40,7 @@ static rbc_build_options study_options(const call *c, rbc_watch *watch)
         .threads = rbc_options_threads(options),
         .study = {.seconds = is_timed ? options->time_limit : -1,
                   .seed = options->seed,
+                  .what_if = c->what_if,
                   .cancelled = rbc_watch_is_stopped,
                   .context = watch},
         .notes = options->notes,
@@ -166,9 +169,16 @@ static rbc_status run(rbc_watched_work *work, const char *topic, call c, rbc_err
     RBC_OWN_ENVIRONMENT;
     if (c.out)
         *c.out = NULL;
-    rbc_status status = topic ? rbc_options_expect(&c.options, topic, err) : RBC_OK;
+    if (topic)
+        RBC_TRY(rbc_options_expect(&c.options, topic, err));
     c.options = rbc_options_or_none(c.options);
-    return status == RBC_OK ? rbc_watch_run(c.options->stopper, work, &c, err) : status;
+    rbc_options bound;
+    c.what_if = &bound.what_if;
+    rbc_status status = rbc_bind_what_if(&bound, c.options, c.catalog, RBC_METHOD_EXACT, 0, err);
+    if (status == RBC_OK)
+        status = rbc_watch_run(c.options->stopper, work, &c, err);
+    rbc_options_clear(&bound);
+    return status;
 }
 
 rbc_status rbc_library_file_build(const char *path, const rbc_catalog *catalog,

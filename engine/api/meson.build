@@ -4,7 +4,6 @@ sources += files(
   'catalog_builder.c',
   'catalog_bytes.c',
   'catalog_terms.c',
-  'catalog_write.c',
   'convert.c',
   'demands.c',
   'handles.c',

@@ -17,6 +17,7 @@ typedef struct {
     const rbc_catalog *catalog;
     rbc_demand_stream *demands;
     const rbc_options *options;
+    const rbc_what_if *what_if;
     const char *name;
     FILE *svg;
     rbc_report **scores, **attempts;
@@ -113,7 +114,8 @@ static rbc_status plot(const call *c, const rbc_curve_findings *findings, rbc_er
     rbc_text title = {0};
     rbc_text_print(&title, "%s: --method %s", c->name ? c->name : "catalogue", findings->method);
     for (size_t k = 0; k < options->given_count; k++)
-        if (options->given[k].row->groups & (RBC_GROUP_ORDER | RBC_GROUP_RETRIEVAL))
+        if (options->given[k].row->groups &
+            (RBC_GROUP_ORDER | RBC_GROUP_RETRIEVAL | RBC_GROUP_WHAT_IF))
             rbc_text_print(&title, " --%s %s", options->given[k].row->name, options->given[k].text);
     rbc_text_print(&title, " on %" PRId64 " demands", findings->curve->exact.demands);
     if (plan->folds > 0)
@@ -168,6 +170,7 @@ static rbc_status measure(const call *c, const rbc_demand_list *demands, const r
     qsort(sizes.integers, sizes.count, sizeof *sizes.integers, rising_integers);
     rbc_curve_plan plan = {
         .catalog = c->catalog,
+        .what_if = c->what_if,
         .demands = demands,
         .base = base,
         .method = method_of(options),
@@ -236,8 +239,7 @@ static rbc_status read_and_measure(void *context, rbc_watch *watch, rbc_error *e
     return status;
 }
 
-static rbc_status check_options(const rbc_catalog *catalog, const rbc_options *options,
-                                rbc_error *err)
+static rbc_status check_options(const rbc_options *options, rbc_error *err)
 {
     bool has_library = rbc_options_given(options, "library");
     bool has_folds = rbc_options_given(options, "folds"),
@@ -251,11 +253,10 @@ static rbc_status check_options(const rbc_catalog *catalog, const rbc_options *o
     if (is_timed && rbc_options_given(options, "steps"))
         return rbc_fail(err, RBC_ERR_INPUT,
                         "--times takes the place of --steps, so give only one of them");
-    if (method_of(options) == RBC_METHOD_EXACT && !is_timed)
+    if (!rbc_method_can(method_of(options), RBC_WITH_STEPS) && !is_timed)
         return rbc_fail(err, RBC_ERR_INPUT,
                         "--method exact has no budget of steps, so it needs --times");
-    unsigned features = rbc_features_of(catalog, NULL, options->order);
-    return rbc_features_check(method_of(options), features | RBC_WITH_CURVE, err);
+    return RBC_OK;
 }
 
 rbc_status rbc_curve_measure(const rbc_catalog *catalog, rbc_demand_stream *demands,
@@ -267,9 +268,14 @@ rbc_status rbc_curve_measure(const rbc_catalog *catalog, rbc_demand_stream *dema
         *scores = NULL;
     if (attempts)
         *attempts = NULL;
-    rbc_status status = rbc_options_expect(&options, "curve", err);
+    RBC_TRY(rbc_options_expect(&options, "curve", err));
+    RBC_TRY(check_options(options, err));
+    rbc_options bound;
+    call c = {catalog, demands, options, &bound.what_if, name, svg, scores, attempts};
+    rbc_status status =
+        rbc_bind_what_if(&bound, options, catalog, method_of(options), RBC_WITH_CURVE, err);
     if (status == RBC_OK)
-        status = check_options(catalog, options, err);
-    call c = {catalog, demands, options, name, svg, scores, attempts};
-    return status == RBC_OK ? rbc_watch_run(options->stopper, read_and_measure, &c, err) : status;
+        status = rbc_watch_run(options->stopper, read_and_measure, &c, err);
+    rbc_options_clear(&bound);
+    return status;
 }

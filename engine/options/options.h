@@ -38,7 +38,6 @@ typedef enum {
     RBC_GROUP_RETRIEVAL = 1 << 2, /* likewise */
     RBC_GROUP_SEED = 1 << 3,      /* likewise */
     RBC_GROUP_WHAT_IF = 1 << 4,
-    RBC_GROUP_IDLING = 1 << 5, /* its rows are in RBC_GROUP_WHAT_IF too */
     RBC_GROUP_QUESTION = 1 << 6,
     RBC_GROUP_CHECK = 1 << 7,
     RBC_GROUP_API_ONLY = 1 << 8,

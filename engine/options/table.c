@@ -13,7 +13,6 @@
 #define IN(group, field) .groups = (group), RBC_FIELD(field)
 #define SEARCH(field) IN(RBC_GROUP_SEARCH, field)
 #define WHAT_IF(field) IN(RBC_GROUP_WHAT_IF, what_if.field)
-#define IDLING(field) IN(RBC_GROUP_WHAT_IF | RBC_GROUP_IDLING, what_if.field)
 #define QUESTION(field) IN(RBC_GROUP_QUESTION, field)
 #define RETRIEVAL(field) IN(RBC_GROUP_SEARCH | RBC_GROUP_RETRIEVAL, retrieval.field)
 #define LEARNER(field) IN(RBC_GROUP_LEARNER, learner.field)
@@ -94,9 +93,9 @@ const rbc_option rbc_option_table[] = {
      .none = RBC_UNLIMITED, WHAT_IF(max_kinds)},
     {"budget", RBC_OPTION_MONEY, "P", "spend at most P", WHAT_IF(budget)},
     {"idle", RBC_OPTION_PATTERNS, "PATTERN", "units of these components may run below full speed",
-     IDLING(idle)},
+     WHAT_IF(idle)},
     {"fixed", RBC_OPTION_RESOURCE_PATTERNS, "PATTERN",
-     "resources that a unit takes or gives in full as it idles", IDLING(fixed)},
+     "resources that a unit takes or gives in full as it idles", WHAT_IF(fixed)},
 
     {"top", RBC_OPTION_INTEGER, "N", "list the N cheapest configurations", .min = 1, .max = 10000,
      QUESTION(top)},
@@ -167,10 +166,11 @@ static const struct topic {
     unsigned groups;
 } topics[] = {
     {"read", RBC_GROUP_READING, RBC_GROUP_NEED | RBC_GROUP_SHEETS | RBC_GROUP_READING},
-    {"write", RBC_GROUP_IDLING, RBC_GROUP_IDLING},
-    {"build", RBC_GROUP_BUILD, RBC_GROUP_BUILD | RBC_GROUP_STUDY | WORK},
-    {"refresh", RBC_GROUP_STUDY, RBC_GROUP_STUDY | WORK},
-    {"curve", RBC_GROUP_CURVE, RBC_GROUP_CURVE | RBC_GROUP_ORDER | RBC_GROUP_RETRIEVAL | WORK},
+    {"write", RBC_GROUP_WHAT_IF, RBC_GROUP_WHAT_IF},
+    {"build", RBC_GROUP_BUILD, RBC_GROUP_BUILD | RBC_GROUP_STUDY | RBC_GROUP_WHAT_IF | WORK},
+    {"refresh", RBC_GROUP_STUDY, RBC_GROUP_STUDY | RBC_GROUP_WHAT_IF | WORK},
+    {"curve", RBC_GROUP_CURVE,
+     RBC_GROUP_CURVE | RBC_GROUP_ORDER | RBC_GROUP_RETRIEVAL | RBC_GROUP_WHAT_IF | WORK},
     {"rank", RBC_GROUP_LEARNER, RBC_GROUP_LEARNER | WORK},
     {"solve", 0, RBC_GROUP_SOLVER & ~RBC_GROUP_CHECK}, /* a solver holds these itself */
     {"check", 0,

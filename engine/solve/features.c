@@ -93,3 +93,13 @@ rbc_status rbc_features_check(rbc_method method, unsigned features, rbc_error *e
             return refuse_method(row, err);
     return RBC_OK;
 }
+
+rbc_status rbc_bind_what_if(rbc_options *bound, const rbc_options *options,
+                            const rbc_catalog *catalog, rbc_method method, unsigned features,
+                            rbc_error *err)
+{
+    rbc_options_init(bound, NULL, RBC_GROUP_WHAT_IF, catalog);
+    RBC_TRY(rbc_options_copy(bound, options, err));
+    features |= rbc_features_of(catalog, &bound->what_if, options->order);
+    return rbc_features_check(method, features, err);
+}

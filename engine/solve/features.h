@@ -42,6 +42,12 @@ unsigned rbc_features_of(const rbc_catalog *catalog, const rbc_what_if *what_if,
 /* Refuses, by name, the first of the features that the method or another of them rules out. */
 rbc_status rbc_features_check(rbc_method method, unsigned features, rbc_error *err);
 
+/* For work that has options of its own and no solver: fills `bound` with their what-ifs, for that
+ * catalogue, and checks them with `features`. The caller clears `bound`, on failure too. */
+rbc_status rbc_bind_what_if(rbc_options *bound, const rbc_options *options,
+                            const rbc_catalog *catalog, rbc_method method, unsigned features,
+                            rbc_error *err);
+
 bool rbc_method_can(rbc_method method, rbc_feature feature);
 
 #endif

@@ -60,7 +60,7 @@ static const struct {
     {"--need db=1 --method guided", 0, "optimal, cost 3.5"},
     {"--need db=1 --idle large", 3, "idle cannot be used with --items"},
     {"--need db=1 --verify", 3, "verify cannot be used with --items"},
-    {"--need db=1 --top 2", 0, "large=1"},
+    {"--need db=1 --top 2", 0, "3.5  1 large"},
     {"--need db=1 --maximize disk --budget 9", 0, "optimal, 2200 disk, cost 9"},
 };
 

@@ -224,8 +224,8 @@ const cli_command cli_check = {
     .details = "Give --have once for each component. Every shortage and broken rule is listed.\n"
                "With no demand, it checks that the components provide what they consume.\n",
     .formats = RBC_ROW_FORMATS,
-    .groups = RBC_GROUP_CHECK | RBC_GROUP_NEED | RBC_GROUP_SEARCH | RBC_GROUP_WHAT_IF |
-              RBC_GROUP_FORMAT | RBC_GROUP_OUTPUT | RBC_GROUP_SHEETS | RBC_GROUP_READING |
-              RBC_GROUP_THREADS,
+    .groups = RBC_GROUP_ITEMS | RBC_GROUP_CHECK | RBC_GROUP_NEED | RBC_GROUP_SEARCH |
+              RBC_GROUP_WHAT_IF | RBC_GROUP_FORMAT | RBC_GROUP_OUTPUT | RBC_GROUP_SHEETS |
+              RBC_GROUP_READING | RBC_GROUP_THREADS,
     .run = run,
 };

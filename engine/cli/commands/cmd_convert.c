@@ -28,6 +28,6 @@ const cli_command cli_convert = {
     .details = "Beside FILE.csv, the demands go to FILE-demands.csv. An MPS or LP file holds one\n"
                "demand, with the rules made linear; several make FILE-1.mps, FILE-2.mps, ...\n",
     .options = options,
-    .groups = RBC_GROUP_NEED | RBC_GROUP_IDLING | RBC_GROUP_SHEETS | RBC_GROUP_READING,
+    .groups = RBC_GROUP_NEED | RBC_GROUP_WHAT_IF | RBC_GROUP_SHEETS | RBC_GROUP_READING,
     .run = run,
 };

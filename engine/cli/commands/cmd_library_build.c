@@ -65,8 +65,9 @@ const cli_command cli_library_build = {
                "20 demands or more in the library, the search is then trained, for up to about ten "
                "seconds.\n",
     .options = options,
-    .groups = RBC_GROUP_ITEMS | RBC_GROUP_BUILD | RBC_GROUP_STUDY | RBC_GROUP_FORMAT |
-              RBC_GROUP_SHEETS | RBC_GROUP_READING | RBC_GROUP_SEED | RBC_GROUP_THREADS,
+    .groups = RBC_GROUP_ITEMS | RBC_GROUP_BUILD | RBC_GROUP_STUDY | RBC_GROUP_WHAT_IF |
+              RBC_GROUP_FORMAT | RBC_GROUP_SHEETS | RBC_GROUP_READING | RBC_GROUP_SEED |
+              RBC_GROUP_THREADS,
     .run = run_build,
 };
 
@@ -84,8 +85,8 @@ const cli_command cli_library_refresh = {
         "Their new cases replace all the old ones, and the search is trained again. The file\n"
         "changes only at the end, so Ctrl-C leaves it as it was.\n",
     .options = refresh_options,
-    .groups = RBC_GROUP_ITEMS | RBC_GROUP_STUDY | RBC_GROUP_FORMAT | RBC_GROUP_SHEETS |
-              RBC_GROUP_READING | RBC_GROUP_SEED | RBC_GROUP_THREADS,
+    .groups = RBC_GROUP_ITEMS | RBC_GROUP_STUDY | RBC_GROUP_WHAT_IF | RBC_GROUP_FORMAT |
+              RBC_GROUP_SHEETS | RBC_GROUP_READING | RBC_GROUP_SEED | RBC_GROUP_THREADS,
     .run = run_refresh,
 };
 
