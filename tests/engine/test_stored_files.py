@@ -96,9 +96,10 @@ class StoredFiles(unittest.TestCase):
                         self.total("pricing_rounds", "loads"))
 
     def test_the_training_gives_the_first_demand_a_dual_cache(self):
-        for options, expected in ([], False), (["--library=training.library"], True):
-            first = self.solve("training", "--stats", *options)[0]
-            self.assertEqual("dual-cache" in first["stats"]["searches"], expected)
+        untrained = self.solve("training", "--stats")[0]
+        trained = self.solve("training", "--stats", "--library=training.library")[0]
+        self.assertNotIn("dual-cache", untrained["stats"]["searches"])
+        self.assertIn("dual-cache", trained["stats"]["searches"])
 
     def test_learning_loses_no_stored_demand(self):
         for name, contents in CONTENTS.items():
