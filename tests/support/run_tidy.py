@@ -59,18 +59,23 @@ def input_digest(tool: str, command: list[str]) -> str:
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()
 
 
-def analyse(file: str, depth: int, digest: str) -> bool:
+def analyse(file: str, depth: int) -> bool:
     """Return whether the file is clean, and print what was found if not."""
-    if any((CLEAN / f"{digest}-{enough}").exists() for enough in (depth, FULL_DEPTH)):
-        return True
     limit = ["-Xclang", "-analyzer-config", "-Xclang", f"max-nodes={depth}"]
     words = ["clang-tidy", "-p", str(BUILD), "--quiet", *(f"--extra-arg={w}" for w in limit), file]
     done = subprocess.run(words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     if done.returncode != 0:
         print(done.stdout, flush=True)
-        return False
-    (CLEAN / f"{digest}-{depth}").touch()
-    return True
+    return done.returncode == 0
+
+
+def analyse_unless_known(file: str, depth: int, digest: str) -> bool:
+    if any((CLEAN / f"{digest}-{enough}").exists() for enough in (depth, FULL_DEPTH)):
+        return True
+    clean = analyse(file, depth)
+    if clean:
+        (CLEAN / f"{digest}-{depth}").touch()
+    return clean
 
 
 def main() -> int:
@@ -79,17 +84,17 @@ def main() -> int:
     everywhere = parser.parse_args().full
     files = sys.stdin.read().splitlines()
     commands = compile_commands()
-    unbuilt = [file for file in files if Path(file).resolve() not in commands]
-    if unbuilt:
-        sys.exit("no meson.build lists " + ", ".join(unbuilt))
     deep = set(files) if everywhere else changed_last(files).intersection(files)
     version = output_of("clang-tidy", "--version").partition("Host CPU")[0]
     tool = version + output_of("clang-tidy", "--dump-config")
     CLEAN.mkdir(parents=True, exist_ok=True)
 
     def is_clean(file: str) -> bool:
-        digest = input_digest(tool, commands[Path(file).resolve()])
-        return analyse(file, FULL_DEPTH if file in deep else QUICK_DEPTH, digest)
+        depth = FULL_DEPTH if file in deep else QUICK_DEPTH
+        command = commands.get(Path(file).resolve())
+        if not command:  # only other builds compile it, and clang-tidy guesses how
+            return analyse(file, depth)
+        return analyse_unless_known(file, depth, input_digest(tool, command))
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         clean = sum(pool.map(is_clean, sorted(files, key=lambda file: file not in deep)))
