@@ -9,8 +9,8 @@ enum { DEMANDS = 3, MOST_RESOURCES = 8, MOST_COMPONENTS = 32 };
 /* Training that is not of a catalogue's size is ignored, so each input reaches one of these. */
 typedef struct {
     const char *path;
-    rbc_wide needs[DEMANDS][MOST_RESOURCES];
     rbc_catalog *catalog;
+    rbc_wide needs[DEMANDS][MOST_RESOURCES];
     rbc_wide optima[DEMANDS];
 } problem;
 

@@ -64,9 +64,12 @@ def analyse(file: str, depth: int) -> bool:
     limit = ["-Xclang", "-analyzer-config", "-Xclang", f"max-nodes={depth}"]
     words = ["clang-tidy", "-p", str(BUILD), "--quiet", *(f"--extra-arg={w}" for w in limit), file]
     done = subprocess.run(words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-    if done.returncode != 0:
-        print(done.stdout, flush=True)
-    return done.returncode == 0
+    if done.returncode == 0:
+        return True
+    if depth < FULL_DEPTH:  # fewer nodes can also give findings that more of them rule out
+        return analyse(file, FULL_DEPTH)
+    print(done.stdout, flush=True)
+    return False
 
 
 def analyse_unless_known(file: str, depth: int, digest: str) -> bool:
