@@ -98,25 +98,37 @@ RBC_API void rbc_options_on_progress(rbc_options *options,
                                      bool (*stop)(void *context, const rbc_progress *progress),
                                      void *context);
 
+typedef enum {
+    RBC_TYPE_TEXT,   /**< read as it would be in a file */
+    RBC_TYPE_DOUBLE, /**< a number as C prints it, which may be a rounded fraction */
+    RBC_TYPE_EXACT   /**< a number as in rbc_value */
+} rbc_cell_type;
+
+/** A table in memory. Row 0 is the header. */
+typedef struct {
+    size_t rows, columns;
+    size_t
+        index_columns; /**< the last ones; they count only if a resource or an option names them */
+    /** The cell's text, which need only last until the next call; NULL or "" if it is empty. */
+    const char *(*cell)(void *context, size_t row, size_t column, rbc_cell_type *type);
+    void *context;
+} rbc_memory_table;
+
+/** Copies a table into options for "read". There `name` then stands for it wherever a path may, as
+ *  in rbc_catalog_load() or as the value of "limits" or "amounts". */
+RBC_API rbc_status rbc_options_add_table(rbc_options *options, const char *name,
+                                         const rbc_memory_table *table, rbc_error *err);
+
 /* Catalogues */
 
-/** How to read a file. A NULL pointer, or all zeros, gives the defaults. */
-typedef struct {
-    char decimal_mark;                             /**< '.' or ','; 0 lets the file settle it */
-    void (*note)(void *context, const char *note); /**< hears of skipped columns and the like */
-    void *context;
-} rbc_reading;
-
-/** Reads a CSV, JSON, MPS or LP file. The path "-" is standard input. */
-RBC_API rbc_status rbc_catalog_load(const char *path, const rbc_reading *reading, rbc_catalog **out,
-                                    rbc_error *err);
-/** Likewise, from memory. The format is known by how the text starts. */
-RBC_API rbc_status rbc_catalog_parse(const char *text, size_t size, const rbc_reading *reading,
-                                     rbc_catalog **out, rbc_error *err);
-/** Likewise with options for "read". Unless `bytes` is NULL they are read in place of the file, and
- *  `path`, which may then be NULL, only names them in messages and by its extension. */
+/** Reads a table, workbook, JSON, MPS or LP file, with options for "read". The path "-" is standard
+ *  input. Unless `bytes` is NULL they are read in place of the file, and `path`, which may then be
+ *  NULL, only names them in messages and by its extension. */
 RBC_API rbc_status rbc_catalog_read(const char *path, const void *bytes, size_t size,
                                     const rbc_options *options, rbc_catalog **out, rbc_error *err);
+/** Short for that without `bytes`. */
+RBC_API rbc_status rbc_catalog_load(const char *path, const rbc_options *options, rbc_catalog **out,
+                                    rbc_error *err);
 /** Makes a second catalogue, in whose units the items of a table must fit. Each item is a resource
  *  of it. The table is read as by rbc_catalog_read(). Either may be freed first. */
 RBC_API rbc_status rbc_catalog_read_items(const rbc_catalog *catalog, const char *path,
@@ -138,8 +150,8 @@ RBC_API rbc_status rbc_resource_find(const rbc_catalog *catalog, const char *nam
                                      rbc_error *err);
 RBC_API bool rbc_resource_is_item(const rbc_catalog *catalog, size_t resource);
 
-/** `term` is "price", "setup", "min", "max", "pack" or "min_order". False if there is no such term
- *  or component, and for the "max" of one that has none. */
+/** `term` is "price", "setup", "min", "max", "pack", "min_order" or "own". False if there is no
+ * such term or component, and for the "max" of one that has none. */
 RBC_API bool rbc_component_term(const rbc_catalog *catalog, size_t component, const char *term,
                                 rbc_value *out);
 /** The amounts that are not 0, by rising resource. What is consumed is negative. */
@@ -193,7 +205,7 @@ RBC_API rbc_status rbc_catalog_build(rbc_builder *builder, rbc_catalog **out, rb
 /** Makes a demand for 0 of every resource. */
 RBC_API rbc_status rbc_demand_new(const rbc_catalog *catalog, rbc_demand **out, rbc_error *err);
 RBC_API void rbc_demand_free(rbc_demand *demand);
-/** A negative amount is a supply that comes free. */
+/** The amount is read as by --need, so it may have a unit. A negative one is a free supply. */
 RBC_API rbc_status rbc_demand_set(rbc_demand *demand, const char *resource, const char *amount,
                                   rbc_error *err);
 /** Sets an upper limit on the net amount; NULL removes it. For an exact amount, set both. */
@@ -209,17 +221,16 @@ RBC_API rbc_status rbc_demand_set_range(rbc_demand *demand, size_t resource, con
 RBC_API bool rbc_demand_range(const rbc_demand *demand, size_t resource, rbc_value *at_least,
                               rbc_value *at_most);
 
-/** Opens a file of demands, to be read one at a time. The path "-" is standard input, and NULL
- *  gives the demands that came in the catalogue's own file. */
-RBC_API rbc_status rbc_demands_open(const rbc_catalog *catalog, const char *path,
-                                    const rbc_reading *reading, rbc_demand_stream **out,
-                                    rbc_error *err);
-/** Likewise with options for "read", and from memory as in rbc_catalog_read(). Each demand starts
- *  from the option "limits", and "need" has the last word. With neither `path` nor `bytes`, those
- *  options make one demand, unless there are the catalogue's own for "need" to change. */
+/** Opens demands to be read one at a time, from a file or memory as in rbc_catalog_read(). Each
+ * starts from the option "limits", and "need" has the last word. With neither `path` nor `bytes`,
+ * they are those that came with the catalogue, or else the one that those options make. */
 RBC_API rbc_status rbc_demands_read(const rbc_catalog *catalog, const char *path, const void *bytes,
                                     size_t size, const rbc_options *options,
                                     rbc_demand_stream **out, rbc_error *err);
+/** Short for that without `bytes`. */
+RBC_API rbc_status rbc_demands_open(const rbc_catalog *catalog, const char *path,
+                                    const rbc_options *options, rbc_demand_stream **out,
+                                    rbc_error *err);
 /** A stream of these demands, of which one without a name gets its position, from "1". They and the
  *  array are not copied, and must outlive the stream. */
 RBC_API rbc_status rbc_demands_list(const rbc_catalog *catalog, const rbc_demand *const *demands,
@@ -277,10 +288,10 @@ RBC_API rbc_status rbc_check(rbc_solver *solver, const rbc_demand *demand, const
 
 /* Case libraries */
 
-/** Loads a library file for one catalogue. `reading` hears if the catalogue has been edited since.
+/** Loads a library file for one catalogue. A note says if the catalogue has been edited since.
  *  With `learn`, a missing file is created, and solvers add each demand that they answer. */
 RBC_API rbc_status rbc_library_open(const rbc_catalog *catalog, const char *path, bool learn,
-                                    const rbc_reading *reading, rbc_library **out, rbc_error *err);
+                                    const rbc_options *options, rbc_library **out, rbc_error *err);
 /** Writes what has been learnt. Solving does so about once a second too, but reports no failure. At
  *  20 demands, and as they double up to 160, this also trains `exact`, for some seconds. */
 RBC_API rbc_status rbc_library_save(rbc_library *library, rbc_error *err);

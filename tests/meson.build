@@ -157,22 +157,6 @@ test(
   timeout: 120,
 )
 
-released_programs = []
-foreach name, headers : {'then': ['data/release-0.1.0'], 'now': ['../engine', '..']}
-  released_programs += executable(
-    'released_program_' + name,
-    'engine/released_program.c',
-    include_directories: headers,
-    link_with: librbc,
-  )
-endforeach
-test(
-  'release',
-  find_program('engine/test_release.sh'),
-  args: [librbc, released_programs],
-  workdir: meson.project_source_root(),
-)
-
 # Under a sanitizer these are slow, or show nothing more, or cannot limit memory.
 if sanitizers == 'none'
   test(

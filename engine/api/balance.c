@@ -118,7 +118,8 @@ static bool fill_fractional(const rbc_result *result, const rbc_demand *demand, 
 static void add_items(const rbc_items *items, const rbc_wide *need, struct sums *sums)
 {
     for (int32_t d = 0; d < items->dimensions; d++)
-        sums[items->resource[d]].is_fractional = true;
+        if (items->resource[d] >= 0)
+            sums[items->resource[d]].is_fractional = true;
     for (int32_t i = items->first; i < items->first + items->count; i++)
         if (need[i] > 0)
             sums[i] = (struct sums){.provided = need[i]};

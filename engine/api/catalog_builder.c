@@ -93,7 +93,7 @@ rbc_status rbc_builder_add_text(rbc_builder *builder, const char *heading, const
         return rbc_fail(err, RBC_ERR_INPUT, "a text column has no heading");
     rbc_text_columns *columns = &builder->catalog->store->text;
     int32_t column, component = rbc_builder_last(builder);
-    status = rbc_text_columns_add(columns, heading, &column, err);
+    status = rbc_names_intern(&columns->headings, heading, &column, err);
     if (status != RBC_OK || !*text)
         return status;
     if (*rbc_text_columns_cell(columns, component, column))
@@ -105,15 +105,16 @@ rbc_status rbc_builder_add_text(rbc_builder *builder, const char *heading, const
 static rbc_status set_term(rbc_builder *builder, const char *term, const char *value,
                            rbc_error *err)
 {
-    static const char *const names[] = {"price", "setup",     "min",      "max",
-                                        "pack",  "min_order", "requires", "excludes"};
+    static const char *const names[] = {"price",     "setup", "min",      "max",     "pack",
+                                        "min_order", "own",   "requires", "excludes"};
     rbc_terms terms = builder->drafts[rbc_builder_last(builder)].terms;
     rbc_number whole;
     const struct {
         rbc_number *number;
         int64_t *count;
-    } fields[] = {{&terms.price, NULL}, {&terms.setup, NULL},  {&whole, &terms.min},
-                  {&whole, &terms.max}, {&whole, &terms.pack}, {&whole, &terms.min_order}};
+    } fields[] = {{&terms.price, NULL},  {&terms.setup, NULL},  {&whole, &terms.min},
+                  {&whole, &terms.max},  {&whole, &terms.pack}, {&whole, &terms.min_order},
+                  {&whole, &terms.owned}};
     for (int k = 0; k < RBC_COUNT(fields); k++) {
         if (strcmp(term, names[k]) != 0)
             continue;

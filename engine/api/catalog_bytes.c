@@ -31,6 +31,13 @@ static void put_text(rbc_text *out, const char *text)
     rbc_text_add_bytes(out, text, strlen(text) + 1);
 }
 
+static void put_names(rbc_text *out, const rbc_names *names)
+{
+    put_integer(out, names->count);
+    for (int32_t k = 0; k < names->count; k++)
+        put_text(out, names->names[k]);
+}
+
 static void put_links(rbc_text *out, const rbc_catalog *catalog, const int32_t *others,
                       int32_t count)
 {
@@ -50,6 +57,7 @@ static void put_component(rbc_text *out, const rbc_catalog *catalog, int32_t j)
     put_integer(out, model->max[j]);
     put_integer(out, rules.pack);
     put_integer(out, rules.min_order);
+    put_integer(out, rules.owned);
     put_integer(out, catalog->origin ? catalog->origin->offset[j] : 0);
     put_integer(out, catalog->origin && catalog->origin->mirrored[j]);
     put_integer(out, model->start[j + 1] - model->start[j]);
@@ -73,8 +81,12 @@ static void put_model(rbc_text *out, const rbc_catalog *catalog)
     put_number(out, catalog->store->origin.constant);
     put_integer(out, catalog->store->origin.maximizing);
     put_integer(out, catalog->model.resources);
-    for (int32_t i = 0; i < catalog->model.resources; i++)
+    for (int32_t i = 0; i < catalog->model.resources; i++) {
+        rbc_stated_unit measure = rbc_catalog_unit(catalog, i);
         put_text(out, catalog->resource_names[i]);
+        put_text(out, measure.unit);
+        put_integer(out, measure.is_mixed);
+    }
     put_integer(out, catalog->model.components);
     for (int32_t j = 0; j < catalog->model.components; j++)
         put_component(out, catalog, j);
@@ -83,11 +95,15 @@ static void put_model(rbc_text *out, const rbc_catalog *catalog)
 static void put_text_columns(rbc_text *out, const rbc_catalog *catalog)
 {
     const rbc_text_columns *text = &catalog->store->text;
-    put_integer(out, text->headings.count);
-    for (int32_t k = 0; k < text->headings.count; k++) {
-        put_text(out, text->headings.names[k]);
-        put_text(out, text->reasons[k] ? text->reasons[k] : "");
+    put_integer(out, text->unread.count);
+    for (int32_t k = 0; k < text->unread.count; k++) {
+        put_text(out, text->unread.names[k]);
+        put_text(out, text->whys[k].reason);
+        put_integer(out, text->whys[k].is_words);
     }
+    put_integer(out, catalog->store->has_decimal_comma);
+    put_names(out, &catalog->store->reached);
+    put_names(out, &text->headings);
     for (int32_t j = 0; j < catalog->model.components; j++)
         for (int32_t k = 0; k < text->headings.count; k++)
             put_text(out, rbc_text_columns_cell(text, j, k));
@@ -113,8 +129,10 @@ static rbc_status put_demands(rbc_text *out, const rbc_catalog *catalog, rbc_err
     const rbc_catalog_store *store = catalog->store;
     put_integer(out, catalog->has_demands);
     put_integer(out, store->needs != NULL);
-    for (int32_t i = 0; store->needs && i < catalog->model.resources; i++)
+    for (int32_t i = 0; store->needs && i < catalog->model.resources; i++) {
         put_number(out, store->needs[i]);
+        put_integer(out, store->upper_sides[i] + 1);
+    }
     put_integer(out, store->limits != NULL);
     if (store->limits)
         put_text(out, store->limits->name);
@@ -131,15 +149,23 @@ static rbc_status put_demands(rbc_text *out, const rbc_catalog *catalog, rbc_err
 static void put_items(rbc_text *out, const rbc_catalog *catalog)
 {
     const rbc_items *items = catalog->items;
-    put_integer(out, items->wanted != NULL);
-    put_integer(out, items->dimensions);
-    for (int32_t d = 0; d < items->dimensions; d++)
+    const rbc_names *tags = &catalog->store->items.tags;
+    int32_t dimensions = items->dimensions - tags->count;
+    put_integer(out, items->has_counts);
+    put_integer(out, dimensions);
+    for (int32_t d = 0; d < dimensions; d++)
         put_integer(out, items->resource[d]);
+    put_integer(out, tags->count);
+    for (int32_t t = 0; t < tags->count; t++) {
+        put_text(out, tags->names[t]);
+        for (int32_t j = 0; j < catalog->model.components; j++)
+            put_integer(out, rbc_items_capacity(catalog, j, dimensions + t) > 0);
+    }
     put_integer(out, items->count);
     for (int32_t i = 0; i < items->count; i++) {
         put_text(out, catalog->resource_names[items->first + i]);
         put_integer(out, items->max[i]);
-        put_integer(out, items->wanted ? items->wanted[i] : 0);
+        put_integer(out, items->wanted[i]);
         for (int32_t d = 0; d < items->dimensions; d++) {
             rbc_number size = {0, 1}; /* it was given so, and so it fits */
             rbc_number_multiply(rbc_number_whole(rbc_item_size(items, i)[d]), items->unit[d],
@@ -147,6 +173,7 @@ static void put_items(rbc_text *out, const rbc_catalog *catalog)
             put_number(out, size);
         }
     }
+    put_names(out, &catalog->store->reached);
 }
 
 rbc_status rbc_catalog_serialize(const rbc_catalog *catalog, FILE *stream, rbc_error *err)
@@ -238,6 +265,14 @@ static const char *take_text(cursor *c)
 /* Makes a call unless a read has failed, so its arguments must not read. */
 #define THEN(c, call) ((c)->status = is_sound(c) ? (call) : (c)->status)
 
+static void take_names(cursor *c, rbc_names *names)
+{
+    for (int64_t left = take_integer(c); left > 0 && is_sound(c); left--) {
+        const char *name = take_text(c);
+        THEN(c, rbc_names_add(names, name, c->err));
+    }
+}
+
 static void take_links(cursor *c, rbc_builder *builder, rbc_link link)
 {
     for (int64_t left = take_integer(c); left > 0 && is_sound(c); left--) {
@@ -255,6 +290,7 @@ static void take_component(cursor *c, rbc_builder *builder)
     terms.max = take_integer(c);
     terms.pack = take_integer(c);
     terms.min_order = take_integer(c);
+    terms.owned = take_integer(c);
     terms.offset = take_integer(c);
     terms.mirrored = take_integer(c);
     THEN(c, rbc_builder_component(builder, name, &terms, c->err));
@@ -279,8 +315,12 @@ static void take_model(cursor *c, rbc_builder *builder)
     rbc_number constant = take_number(c);
     rbc_builder_objective(builder, constant, take_integer(c));
     for (int64_t left = take_integer(c); left > 0 && is_sound(c); left--) {
-        const char *name = take_text(c);
-        THEN(c, rbc_builder_resource(builder, name, &(int32_t){0}, c->err));
+        const char *name = take_text(c), *unit = take_text(c);
+        rbc_stated_unit measure = {.is_mixed = take_integer(c)};
+        int32_t resource = 0;
+        snprintf(measure.unit, sizeof measure.unit, "%s", unit);
+        THEN(c, rbc_builder_resource(builder, name, &resource, c->err));
+        THEN(c, rbc_builder_unit(builder, resource, measure, c->err));
     }
     for (int64_t left = take_integer(c); left > 0 && is_sound(c); left--)
         take_component(c, builder);
@@ -291,11 +331,12 @@ static void take_text_columns(cursor *c, rbc_catalog *catalog)
     rbc_text_columns *text = &catalog->store->text;
     for (int64_t left = take_integer(c); left > 0 && is_sound(c); left--) {
         const char *heading = take_text(c), *reason = take_text(c);
-        int32_t column = 0;
-        THEN(c, rbc_text_columns_add(text, heading, &column, c->err));
-        if (is_sound(c) && *reason && !(text->reasons[column] = strdup(reason)))
-            c->status = rbc_no_memory(c->err);
+        bool is_words = take_integer(c);
+        THEN(c, rbc_text_columns_explain(text, heading, reason, is_words, c->err));
     }
+    catalog->store->has_decimal_comma = take_integer(c);
+    take_names(c, &catalog->store->reached);
+    take_names(c, &text->headings);
     for (int32_t j = 0; j < catalog->model.components && is_sound(c); j++) {
         for (int32_t k = 0; k < text->headings.count; k++) {
             const char *cell = take_text(c);
@@ -320,15 +361,26 @@ static void take_limits(cursor *c, rbc_catalog *catalog)
     }
 }
 
+static void take_rows(cursor *c, rbc_catalog_store *store, int32_t count)
+{
+    store->needs = calloc(count + 1, sizeof *store->needs);
+    store->upper_sides = calloc(count + 1, sizeof *store->upper_sides);
+    if (!store->needs || !store->upper_sides) {
+        c->status = rbc_no_memory(c->err);
+        return;
+    }
+    for (int32_t i = 0; i < count; i++) {
+        store->needs[i] = take_number(c);
+        store->upper_sides[i] = take_below(c, count + 1) - 1;
+    }
+}
+
 static void take_demands(cursor *c, rbc_catalog *catalog)
 {
     rbc_catalog_store *store = catalog->store;
     catalog->has_demands = take_integer(c);
-    if (take_integer(c) &&
-        !(store->needs = calloc(catalog->model.resources + 1, sizeof *store->needs)))
-        c->status = rbc_no_memory(c->err);
-    for (int32_t i = 0; store->needs && i < catalog->model.resources; i++)
-        store->needs[i] = take_number(c);
+    if (take_integer(c))
+        take_rows(c, store, catalog->model.resources);
     if (take_integer(c))
         take_limits(c, catalog);
     if (take_integer(c)) {
@@ -344,14 +396,26 @@ static void take_items(cursor *c, const rbc_catalog *base, rbc_catalog **out)
     for (int32_t d = 0; d < list.dimensions; d++)
         list.resource[d] = take_below(c, base->model.resources);
     for (int64_t left = take_integer(c); left > 0 && is_sound(c); left--) {
+        const char *tag = take_text(c);
+        bool *fits = NULL;
+        THEN(c, rbc_item_list_tag(&list, base, tag, &fits, c->err));
+        for (int32_t j = 0; fits && j < base->model.components; j++)
+            fits[j] = take_integer(c);
+    }
+    for (int64_t left = take_integer(c); left > 0 && is_sound(c); left--) {
         const char *name = take_text(c);
-        int64_t max = take_integer(c), wanted = take_integer(c);
+        rbc_item_terms terms = {.max = take_integer(c)};
+        terms.wanted = take_integer(c);
         rbc_number size[RBC_MAX_DIMENSIONS];
         for (int32_t d = 0; d < list.dimensions; d++)
             size[d] = take_number(c);
-        THEN(c, rbc_item_list_add(&list, base, name, size, max, wanted, c->err));
+        for (int32_t t = 0; t < list.tags.count; t++)
+            terms.tags |= (rbc_tag_set)(take_number(c).numerator != 0) << t;
+        THEN(c, rbc_item_list_add(&list, size, terms, c->err));
+        THEN(c, rbc_item_list_name(&list, base, name, c->err));
     }
-    THEN(c, rbc_catalog_with_items(base, &list, out, c->err));
+    if (THEN(c, rbc_catalog_with_items(base, &list, out, c->err)) == RBC_OK)
+        take_names(c, &(*out)->store->reached);
     rbc_item_list_clear(&list);
 }
 
@@ -391,6 +455,10 @@ rbc_status rbc_catalog_deserialize(const void *bytes, size_t size, rbc_catalog *
     }
     if (*out != base)
         rbc_catalog_destroy(base);
+    if (!is_sound(&c)) {
+        rbc_catalog_destroy(*out);
+        *out = NULL;
+    }
     rbc_builder_destroy(builder);
     return c.status;
 }

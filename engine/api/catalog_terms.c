@@ -56,6 +56,8 @@ bool rbc_component_term(const rbc_catalog *catalog, size_t component, const char
         rbc_value_set(out, rbc_number_whole(rules->pack));
     else if (strcmp(term, "min_order") == 0)
         rbc_value_set(out, rbc_number_whole(rules->min_order));
+    else if (strcmp(term, "own") == 0)
+        rbc_value_set(out, rbc_number_whole(rules->owned));
     else
         return false;
     return true;

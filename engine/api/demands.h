@@ -6,9 +6,6 @@
 #include "engine/library/demand_list.h"
 #include "rbc/io/stream/demand_stream.h"
 
-/* Whether "demand-sheet" chooses among the sheets of "limits", if there is no file of demands. */
-bool rbc_limits_are_in_workbook(const rbc_options *options);
-
 /* Puts the place of a demand before a message about it. `line` is the one that it came from. */
 void rbc_demands_name_place(const rbc_demand_stream *stream, const rbc_demand *demand, int64_t line,
                             rbc_error *err);

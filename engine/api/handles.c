@@ -7,27 +7,13 @@
 #include "rbc/base/environment.h"
 #include "rbc/io/reader/items_reader.h"
 #include "rbc/io/stream/demand_stream.h"
+#include "rbc/io/table/asked.h"
 
 #include <math.h>
 
 const char *rbc_version(void)
 {
     return RBC_VERSION;
-}
-
-static rbc_status translate(const rbc_reading *reading, rbc_read_options *options, rbc_error *err)
-{
-    *options = (rbc_read_options){0};
-    if (!reading)
-        return RBC_OK;
-    options->notes = (rbc_notes){reading->note, reading->context};
-    if (reading->decimal_mark == '.')
-        options->decimal = RBC_DECIMAL_POINT;
-    else if (reading->decimal_mark == ',')
-        options->decimal = RBC_DECIMAL_COMMA;
-    else if (reading->decimal_mark)
-        return rbc_fail(err, RBC_ERR_INPUT, "the decimal mark must be '.', ',' or 0");
-    return RBC_OK;
 }
 
 /* Ends a reading that came to `status`. */
@@ -41,31 +27,6 @@ static rbc_status keep_file(rbc_status status, const char *path, rbc_catalog **c
     return status;
 }
 
-rbc_status rbc_catalog_load(const char *path, const rbc_reading *reading, rbc_catalog **out,
-                            rbc_error *err)
-{
-    RBC_OWN_ENVIRONMENT;
-    *out = NULL;
-    rbc_read_options options;
-    rbc_status status = translate(reading, &options, err);
-    if (status == RBC_OK)
-        status = rbc_input_load(path, &options, out, err);
-    return keep_file(status, path, out, err);
-}
-
-rbc_status rbc_catalog_parse(const char *text, size_t size, const rbc_reading *reading,
-                             rbc_catalog **out, rbc_error *err)
-{
-    RBC_OWN_ENVIRONMENT;
-    *out = NULL;
-    rbc_read_options options;
-    rbc_source *source = NULL;
-    rbc_status status = translate(reading, &options, err);
-    if (status == RBC_OK)
-        status = rbc_source_from_memory("catalogue", text, size, &options, &source, err);
-    return status == RBC_OK ? rbc_input_read(source, out, err) : status;
-}
-
 /* The option "sheet" names those of the catalogue alone. */
 static rbc_status open_table(rbc_input input, bool is_items, const rbc_options *options,
                              rbc_source **out, rbc_error *err)
@@ -75,6 +36,7 @@ static rbc_status open_table(rbc_input input, bool is_items, const rbc_options *
     if (status != RBC_OK)
         return status;
     rbc_read_options reading = rbc_options_reading(options);
+    reading.more_tables |= !is_items && options->items;
     return is_items ? rbc_input_open(input, "items", (rbc_strings){0}, &reading, out, err)
                     : rbc_input_open(input, "catalogue", reading.sheets, &reading, out, err);
 }
@@ -88,7 +50,14 @@ rbc_status rbc_catalog_read(const char *path, const void *bytes, size_t size,
     rbc_status status = open_table((rbc_input){path, bytes, size}, false, options, &source, err);
     if (status == RBC_OK)
         status = rbc_input_read(source, out, err);
-    return keep_file(status, bytes ? NULL : path, out, err);
+    status = keep_file(status, bytes ? NULL : path, out, err);
+    return keep_file(status, rbc_options_or_none(options)->reading.amounts, out, err);
+}
+
+rbc_status rbc_catalog_load(const char *path, const rbc_options *options, rbc_catalog **out,
+                            rbc_error *err)
+{
+    return rbc_catalog_read(path, NULL, 0, options, out, err);
 }
 
 rbc_status rbc_catalog_read_items(const rbc_catalog *catalog, const char *path, const void *bytes,
@@ -162,9 +131,13 @@ static rbc_status set_side(rbc_demand *demand, const char *resource, rbc_side si
         rbc_demand_lift_limit(demand, index);
         return RBC_OK;
     }
+    if (side == RBC_AT_LEAST)
+        RBC_TRY(rbc_refuse_plain_row(demand->catalog, index, err));
+    rbc_asked asked = rbc_asked_for(demand->catalog, index);
+    rbc_decimal mark = strchr(amount, ',') ? RBC_DECIMAL_AUTO : RBC_DECIMAL_POINT;
     rbc_number number;
-    status = rbc_number_parse(amount, &number, err);
-    return status == RBC_OK ? rbc_demand_bound(demand, index, side, number, err) : status;
+    RBC_TRY(rbc_asked_read(demand->catalog, &asked, amount, mark, 0, &number, err));
+    return rbc_demand_state(demand, index, side, number, err);
 }
 
 rbc_status rbc_demand_set(rbc_demand *demand, const char *resource, const char *amount,
@@ -221,16 +194,6 @@ bool rbc_demand_range(const rbc_demand *demand, size_t resource, rbc_value *at_l
     else
         *at_most = (rbc_value){.value = INFINITY};
     return true;
-}
-
-rbc_status rbc_demands_open(const rbc_catalog *catalog, const char *path,
-                            const rbc_reading *reading, rbc_demand_stream **out, rbc_error *err)
-{
-    RBC_OWN_ENVIRONMENT;
-    *out = NULL;
-    rbc_read_options options;
-    rbc_status status = translate(reading, &options, err);
-    return status == RBC_OK ? rbc_demand_stream_open(catalog, path, &options, out, err) : status;
 }
 
 rbc_status rbc_demands_next(rbc_demand_stream *stream, rbc_demand *demand, bool *found,

@@ -5,18 +5,25 @@
 #include "rbc/io/json/instance.h"
 #include "rbc/io/mip/mip_reader.h"
 #include "rbc/io/reader/catalog_reader.h"
-#include "rbc/io/table/roles.h"
+#include "rbc/io/reader/catalog_roles.h"
 
+/* Options that a later table may take are left to that. */
 static rbc_status refuse_table_options(const rbc_source *source, rbc_error *err)
 {
     const rbc_read_options *options = rbc_source_options(source);
-    bool chooses = options->conditions.count > 0;
-    for (int k = 0; k < options->columns.count; k++)
-        chooses |= !rbc_heading_for(options->columns.items[k], "demand") &&
-                   !rbc_heading_for(options->columns.items[k], "skip");
-    if (!chooses)
+    rbc_role_set refused = RBC_CATALOG_ROLES & ~(options->more_tables ? RBC_SHARED_ROLES : 0);
+    bool needs_table = options->amounts || options->units.count > 0 ||
+                       (options->conditions.count > 0 && !options->more_tables);
+    for (int k = 0; k < options->columns.count; k++) {
+        const char *heading;
+        needs_table |=
+            (refused | RBC_ROLE(NONE)) >> rbc_role_of_choice(options->columns.items[k], &heading) &
+            1;
+    }
+    if (!needs_table)
         return RBC_OK;
-    return rbc_fail(err, RBC_ERR_INPUT, "%s: --column and --where need a catalogue that is a table",
+    return rbc_fail(err, RBC_ERR_INPUT,
+                    "%s: --column, --where, --unit and --amounts need a catalogue that is a table",
                     rbc_source_name(source));
 }
 
@@ -31,7 +38,7 @@ rbc_status rbc_input_read(rbc_source *source, rbc_catalog **out, rbc_error *err)
         return rbc_instance_read(source, out, err);
     if (status == RBC_OK)
         status = format == RBC_FILE_CSV
-                     ? rbc_catalog_read_csv(source, out, err)
+                     ? rbc_catalog_read_table(source, out, err)
                      : rbc_mip_read(source, format, rbc_glpk_bound_variables, out, err);
     rbc_source_close(source);
     return status;

@@ -14,6 +14,7 @@ sources += files(
   'library_query.c',
   'library_upkeep.c',
   'load.c',
+  'memory_table.c',
   'result_details.c',
   'solve_many.c',
   'solver.c',

@@ -121,7 +121,7 @@ static rbc_status start_learning(rbc_library *library, rbc_error *err)
 }
 
 rbc_status rbc_library_open(const rbc_catalog *catalog, const char *path, bool learn,
-                            const rbc_reading *reading, rbc_library **out, rbc_error *err)
+                            const rbc_options *options, rbc_library **out, rbc_error *err)
 {
     RBC_OWN_ENVIRONMENT;
     *out = NULL;
@@ -131,11 +131,10 @@ rbc_status rbc_library_open(const rbc_catalog *catalog, const char *path, bool l
     *library = (rbc_library){
         .catalog = catalog, .path = strdup(path), .learns = learn, .process = getpid()};
     pthread_mutex_init(&library->lock, NULL);
-    rbc_notes notes = {reading ? reading->note : NULL, reading ? reading->context : NULL};
     rbc_status status =
         library->path ? rbc_recorder_open(&library->unsaved, catalog, err) : rbc_no_memory(err);
     if (status == RBC_OK)
-        status = read_first(library, &notes, err);
+        status = read_first(library, &rbc_options_or_none(options)->notes, err);
     if (status == RBC_OK && learn)
         status = start_learning(library, err);
     if (status != RBC_OK) {

@@ -57,7 +57,8 @@ typedef enum {
     RBC_GROUP_FORMAT = 1 << 19,
     RBC_GROUP_OUTPUT = 1 << 20,
     RBC_GROUP_PLOT = 1 << 21,
-    RBC_GROUP_THREADS = 1 << 22
+    RBC_GROUP_THREADS = 1 << 22,
+    RBC_GROUP_MORE_TABLES = 1 << 29
 } rbc_option_group;
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): rows give the first four in order */
@@ -146,8 +147,7 @@ struct rbc_options {
 
     /* Reading */
     rbc_read_options reading; /* use rbc_options_reading(), which adds the notes */
-    const char *items, *limits;
-    rbc_strings needs;
+    const char *items;
 
     /* Libraries and curves */
     const char *library;
@@ -213,9 +213,6 @@ static inline bool rbc_option_repeats(const rbc_option *row)
  * gives the default, and frees a list. The caller adds the name to a message. */
 rbc_status rbc_option_parse(const rbc_option *row, const char *text, rbc_options *options,
                             rbc_error *err);
-
-/* Splits NAME=VALUE at its last '='. `*name` is the caller's to free. */
-rbc_status rbc_split_assignment(const char *text, char **name, const char **value, rbc_error *err);
 
 /* Whether a pattern of --exclude takes in the component. `*` is any text and `?` one character;
  * but a pattern that is some component's very name means that component alone. */

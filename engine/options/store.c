@@ -25,6 +25,7 @@ void rbc_options_clear(rbc_options *options)
         free(options->given[k].text);
     }
     free(options->given);
+    rbc_frames_destroy(options->reading.frames);
     *options = (rbc_options){0};
 }
 
@@ -132,6 +133,8 @@ rbc_status rbc_options_copy(rbc_options *options, const rbc_options *from, rbc_e
     options->notes = from->notes;
     options->stopper = from->stopper;
     options->reading.abandoned = from->reading.abandoned;
+    if (options->groups & RBC_GROUP_READING && !options->reading.frames)
+        options->reading.frames = rbc_frames_share(from->reading.frames);
     rbc_status status = RBC_OK;
     for (size_t k = 0; k < from->given_count && status == RBC_OK; k++)
         if (from->given[k].row->groups & options->groups)
@@ -181,5 +184,8 @@ rbc_read_options rbc_options_reading(const rbc_options *options)
 {
     rbc_read_options reading = options->reading;
     reading.notes = options->notes;
+    if (reading.kilobyte > 0) /* it holds the place of the choice */
+        reading.kilobyte = reading.kilobyte == 1 ? 1000 : 1024;
+    reading.more_tables |= reading.limits || reading.demand_sheets.count > 0;
     return reading;
 }

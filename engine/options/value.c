@@ -173,7 +173,9 @@ static rbc_status store_resource(const rbc_catalog *catalog, const char *text, i
     return status;
 }
 
-rbc_status rbc_split_assignment(const char *text, char **name, const char **value, rbc_error *err)
+/* Splits NAME=VALUE at its last '='. `*name` is the caller's to free. */
+static rbc_status split_assignment(const char *text, char **name, const char **value,
+                                   rbc_error *err)
 {
     const char *equals = strrchr(text, '=');
     *name = NULL;
@@ -189,7 +191,7 @@ static rbc_status parse_edit(const rbc_catalog *catalog, const char *text, bool 
 {
     char *name;
     const char *value;
-    rbc_status status = rbc_split_assignment(text, &name, &value, err);
+    rbc_status status = split_assignment(text, &name, &value, err);
     if (status == RBC_OK)
         status = rbc_catalog_match_component(catalog, name, &edit->component, err);
     free(name);

@@ -12,7 +12,7 @@
 
 /* Objects of the package's Python half. They last as long as the process. */
 typedef struct {
-    PyObject *decimal, *fraction, *to_text, *make_error, *warn;
+    PyObject *decimal, *fraction, *to_cell, *make_error, *warn;
 } py_imports;
 
 extern py_imports py_imported;
@@ -63,11 +63,11 @@ PyObject *py_keep_if(bool ok, PyObject *object);
 
 /* call.c: one call of librbc, which runs without the GIL. */
 
-/* A file, or bytes that stand for it, and options for "read". */
+/* A file, or bytes that stand for it, and options for "read" with their tables in memory. */
 typedef struct {
     const char *path, *bytes;
     Py_ssize_t size;
-    PyObject *settings;
+    PyObject *settings, *tables;
 } py_source;
 
 /* Converters for PyArg_ParseTuple(). Both take None, as NULL or as all zeros. */
@@ -124,6 +124,15 @@ typedef struct {
 void py_output_open(py_call *call, py_output *output);
 /* Ends the call, and returns the bytes. */
 PyObject *py_call_end_with_output(py_call *call, py_output *output);
+
+/* tables.c */
+
+/* Gives the call's options for "read" a list of tables, and leaves a failure in `call`. */
+void py_call_add_tables(py_call *call, PyObject *tables);
+
+/* Writes what repr() would in value, and five times as fast, or returns NULL. */
+enum { PY_SHORT_TEXT = 32 };
+const char *py_short_decimal(double value, char text[PY_SHORT_TEXT]);
 
 /* solve.c */
 

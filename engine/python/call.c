@@ -18,8 +18,8 @@ int py_to_source(PyObject *object, void *source)
     py_source *out = source;
     *out = (py_source){0};
     return object == Py_None ||
-           PyArg_ParseTuple(object, "O&z#O!", py_to_path, &out->path, &out->bytes, &out->size,
-                            &PyList_Type, &out->settings);
+           PyArg_ParseTuple(object, "O&z#O!O!", py_to_path, &out->path, &out->bytes, &out->size,
+                            &PyList_Type, &out->settings, &PyList_Type, &out->tables);
 }
 
 void py_call_catch(py_call *call)
@@ -106,6 +106,8 @@ void py_call_set_options(py_call *call, const char *topic, PyObject *settings)
 void py_call_set_reading(py_call *call, const py_source *source)
 {
     make_options(call, "read", source->settings, &call->reading);
+    if (source->tables)
+        py_call_add_tables(call, source->tables);
 }
 
 void py_call_open_demands(py_call *call, const rbc_catalog *catalog, const py_source *source)

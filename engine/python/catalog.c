@@ -116,8 +116,8 @@ static bool put_terms(PyObject *row, const rbc_catalog *catalog, size_t componen
     static const struct {
         const char *name;
         double idle_up_to; /* a value up to this is no rule */
-    } terms[] = {{"price", -INFINITY}, {"min", 0},  {"max", -INFINITY},
-                 {"setup", 0},         {"pack", 1}, {"min_order", 1}};
+    } terms[] = {{"price", -INFINITY}, {"min", 0},       {"max", -INFINITY}, {"setup", 0},
+                 {"pack", 1},          {"min_order", 1}, {"own", 0}};
     bool ok = true;
     rbc_value value;
     for (size_t k = 0; ok && k < Py_ARRAY_LENGTH(terms); k++)

@@ -9,9 +9,9 @@ static PyObject *open_library(PyObject *Py_UNUSED(module), PyObject *args)
     if (!PyArg_ParseTuple(args, "O&yp", py_to_catalog, &catalog, &path, &learn))
         return NULL;
     py_call call = {0};
-    rbc_reading reading = {.note = py_call_note, .context = &call};
     rbc_library *library = NULL;
-    PY_RUN(&call, rbc_library_open(catalog.object, path, learn, &reading, &library, &call.err));
+    py_call_set_options(&call, "read", NULL);
+    PY_RUN(&call, rbc_library_open(catalog.object, path, learn, call.options, &library, &call.err));
     if (py_call_end(&call))
         return py_handle_new(PY_LIBRARY, library, catalog.handle);
     rbc_library_free(library);

@@ -11,6 +11,7 @@ binding_sources = files(
   'ranker.c',
   'results.c',
   'solve.c',
+  'tables.c',
   'values.c',
 )
 subdir('rbc')

@@ -34,7 +34,7 @@ PyMODINIT_FUNC PyInit__core(void)
     PyObject *module = PyModule_Create(&definition);
     bool ok = module && py_results_init() && import("decimal", "Decimal", &py_imported.decimal) &&
               import("fractions", "Fraction", &py_imported.fraction) &&
-              import("rbc._values", "to_text", &py_imported.to_text) &&
+              import("rbc._values", "to_cell", &py_imported.to_cell) &&
               import("rbc._messages", "make_error", &py_imported.make_error) &&
               import("rbc._messages", "warn", &py_imported.warn) &&
               PyModule_AddStringConstant(module, "version", rbc_version()) == 0 &&

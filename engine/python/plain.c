@@ -9,23 +9,38 @@
 /* A key's code is its resource's number times CODES, plus these. */
 enum { CONSUMED = 1, PROVIDED = 2, IS_LIMIT = 4, CODES = 8 };
 
-/* Whether a row of a demands table means just what its cells say. It does not if the catalogue has
- * limits of its own, or takes no demands. */
-static bool takes_plain_demands(const rbc_catalog *catalog)
+static bool put_limit(PyObject *limits, const char *name, const rbc_value *at_least,
+                      const rbc_value *at_most)
+{
+    if (at_least->value == 0 && isinf(at_most->value))
+        return true;
+    PyObject *least = at_least->value != 0 ? py_exact(at_least->text) : Py_NewRef(Py_None);
+    PyObject *most = isinf(at_most->value) ? Py_NewRef(Py_None) : py_exact(at_most->text);
+    return py_put_named(limits, name, Py_BuildValue("NN", least, most));
+}
+
+/* What a demand for nothing still asks, by name: the catalogue's own limits and items. */
+static PyObject *common_limits(PyObject *Py_UNUSED(module), PyObject *args)
 {
     static const char table[] = "name\nnothing\n";
-    rbc_demand_stream *stream = NULL;
+    py_held held;
+    if (!PyArg_ParseTuple(args, "O&", py_to_catalog, &held))
+        return NULL;
+    const rbc_catalog *catalog = held.object;
+    py_call call = {0};
     rbc_demand *demand = NULL;
-    bool plain = false;
-    if (!rbc_demand_new(catalog, &demand, NULL) &&
-        !rbc_demands_read(catalog, NULL, table, sizeof table - 1, NULL, &stream, NULL))
-        rbc_demands_next(stream, demand, &plain, NULL);
+    bool found;
+    PY_RUN(&call, rbc_demand_new(catalog, &demand, &call.err));
+    PY_RUN(&call, rbc_demands_read(catalog, "<catalog>", table, sizeof table - 1, NULL,
+                                   &call.demands, &call.err));
+    PY_RUN(&call, rbc_demands_next(call.demands, demand, &found, &call.err));
+    PyObject *limits = py_call_end(&call) ? PyDict_New() : NULL;
+    bool ok = limits;
     rbc_value at_least, at_most;
-    for (size_t k = 0; plain && rbc_demand_range(demand, k, &at_least, &at_most); k++)
-        plain = at_least.value == 0 && isinf(at_most.value);
-    rbc_demands_close(stream);
+    for (size_t k = 0; ok && rbc_demand_range(demand, k, &at_least, &at_most); k++)
+        ok = put_limit(limits, rbc_resource_name(catalog, k), &at_least, &at_most);
     rbc_demand_free(demand);
-    return plain;
+    return py_keep_if(ok, limits);
 }
 
 static void find_signs(const rbc_catalog *catalog, unsigned char *signs)
@@ -47,15 +62,13 @@ static bool put_key(PyObject *keys, const char *name, const char *sign, size_t c
     return ok;
 }
 
-/* A dict of the keys that a plain demand may have, and their codes; or None if none is plain. */
+/* A dict of the keys that a plain demand may have, and their codes. */
 static PyObject *plain_keys(PyObject *Py_UNUSED(module), PyObject *args)
 {
     py_held held;
     if (!PyArg_ParseTuple(args, "O&", py_to_catalog, &held))
         return NULL;
     const rbc_catalog *catalog = held.object;
-    if (!takes_plain_demands(catalog))
-        Py_RETURN_NONE;
     size_t count = rbc_resource_count(catalog);
     unsigned char *signs = calloc(count + 1, 1);
     if (!signs)
@@ -76,81 +89,51 @@ static PyObject *plain_keys(PyObject *Py_UNUSED(module), PyObject *args)
     return py_keep_if(ok, keys);
 }
 
-enum { SHORT_TEXT = 32 };
-
-/* Writes what repr() would in value, and five times as fast, or returns NULL. No two decimals of up
- * to 15 digits round to the same double, so one that rounds to `value` is the shortest that does.
- */
-static const char *short_decimal(double value, char text[SHORT_TEXT])
-{
-    enum { PLACES = 6 };
-    const double unit = 1e6, size = fabs(value);
-    if (!(size < 1e15 / unit))
-        return NULL;
-    int64_t digits = (int64_t)(size * unit + 0.5);
-    if ((double)digits / unit != size)
-        return NULL;
-    char *start = text + SHORT_TEXT;
-    *--start = '\0';
-    for (int place = -PLACES; digits > 0 || place <= 0; place++, digits /= 10) {
-        if (place == 0)
-            *--start = '.';
-        *--start = (char)('0' + digits % 10);
-    }
-    if (value < 0)
-        *--start = '-';
-    return start;
-}
-
 static bool set_text(const rbc_catalog *catalog, rbc_demand *demand, size_t code, const char *text)
 {
-    size_t resource = code / CODES;
+    const char *name = rbc_resource_name(catalog, code / CODES);
     if (*text == '-' && !(code & CONSUMED))
         return false; /* which deserves a note */
     if (code & IS_LIMIT)
-        return !rbc_demand_set_at_most(demand, rbc_resource_name(catalog, resource), text, NULL);
-    return !rbc_demand_set_range(demand, resource, text, NULL, NULL);
+        return rbc_demand_set_at_most(demand, name, text, NULL) == RBC_OK;
+    return rbc_demand_set(demand, name, text, NULL) == RBC_OK;
 }
 
+/* Text may depend on the options for reading, and a long exact number would pass for a double. */
 static bool set_amount(const rbc_catalog *catalog, rbc_demand *demand, size_t code,
                        PyObject *amount)
 {
+    enum { LONGEST_EXACT = 12 };
+    const char *text = NULL;
     if (PyFloat_Check(amount) || PyLong_CheckExact(amount)) {
         int overflow = 0;
         double value = PyFloat_Check(amount) ? PyFloat_AS_DOUBLE(amount)
                                              : (double)PyLong_AsLongAndOverflow(amount, &overflow);
-        char buffer[SHORT_TEXT];
-        const char *text = overflow ? NULL : short_decimal(value, buffer);
-        if (text || isnan(value))
-            return !text || set_text(catalog, demand, code, text);
+        char digits[PY_SHORT_TEXT];
+        if (!overflow && (text = py_short_decimal(value, digits)))
+            return set_text(catalog, demand, code, text);
     }
     Py_INCREF(amount); /* Python code may take it out of its dict */
-    PyObject *string = PyObject_CallOneArg(py_imported.to_text, amount);
+    PyObject *cell = PyObject_CallOneArg(py_imported.to_cell, amount);
     Py_DECREF(amount);
-    Py_ssize_t size;
-    const char *text =
-        string && PyUnicode_IS_ASCII(string) ? PyUnicode_AsUTF8AndSize(string, &size) : NULL;
-    bool is_set = text && strlen(text) == (size_t)size &&
-                  (size == 0 || set_text(catalog, demand, code, text));
-    Py_XDECREF(string);
+    int type;
+    bool is_set =
+        cell && PyArg_ParseTuple(cell, "iy", &type, &text) && *text != '\0' &&
+        (type == RBC_TYPE_DOUBLE || (type == RBC_TYPE_EXACT && strlen(text) <= LONGEST_EXACT)) &&
+        set_text(catalog, demand, code, text);
+    Py_XDECREF(cell);
     return is_set;
 }
 
-/* Limits come in a second pass, since setting a lower side removes the upper. */
 static bool set_amounts(const rbc_catalog *catalog, rbc_demand *demand, PyObject *keys,
                         PyObject *amounts)
 {
-    for (size_t side = 0, seen = 0; side <= (seen & IS_LIMIT); side += IS_LIMIT) {
-        PyObject *key, *amount;
-        for (Py_ssize_t at = 0; PyDict_Next(amounts, &at, &key, &amount);) {
-            PyObject *known = PyUnicode_CheckExact(key) ? PyDict_GetItem(keys, key) : NULL;
-            if (!known)
-                return false;
-            size_t code = PyLong_AsSize_t(known);
-            seen |= code;
-            if ((code & IS_LIMIT) == side && !set_amount(catalog, demand, code, amount))
-                return false;
-        }
+    PyObject *key, *amount;
+    for (Py_ssize_t at = 0; PyDict_Next(amounts, &at, &key, &amount);) {
+        PyObject *code = PyUnicode_CheckExact(key) ? PyDict_GetItem(keys, key) : NULL;
+        if (!code ||
+            (amount != Py_None && !set_amount(catalog, demand, PyLong_AsSize_t(code), amount)))
+            return false;
     }
     return true;
 }
@@ -221,6 +204,7 @@ static PyObject *solve_again(PyObject *Py_UNUSED(module), PyObject *const *args,
 
 PyMethodDef py_plain_functions[] = {
     PY_FUNCTION(plain_keys),
+    PY_FUNCTION(common_limits),
     PY_FUNCTION(plain_demand),
     {"solve_again", (PyCFunction)(void (*)(void))solve_again, METH_FASTCALL, NULL},
     {0}};

@@ -44,7 +44,12 @@ static void describe_size(const rbc_catalog *catalog, int32_t item, rbc_text *te
     rbc_prose_list sizes = {0};
     char takes[RBC_NUMBER_TEXT], has[RBC_NUMBER_TEXT];
     for (int32_t d = 0; d < items->dimensions; d++) {
-        const char *name = catalog->resource_names[items->resource[d]];
+        const char *name = rbc_items_dimension_name(catalog, d);
+        if (items->resource[d] < 0) {
+            if (rbc_item_size(items, item)[d] > 0)
+                rbc_text_print(rbc_prose_item(&sizes), "'%s'", name);
+            continue;
+        }
         rbc_number size = {0, 1}, largest = largest_amount(catalog, items->resource[d]);
         rbc_number_multiply(rbc_number_whole(rbc_item_size(items, item)[d]), items->unit[d], &size);
         if (rbc_number_compare(size, largest) > 0) {

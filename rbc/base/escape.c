@@ -100,7 +100,9 @@ bool rbc_needs_apostrophe(const char *text)
 
 static bool needs_quotes(rbc_escape_style style, const char *text)
 {
-    return style == RBC_ESCAPE_JSON || (style == RBC_ESCAPE_CSV && strpbrk(text, ",;\t\"\r\n"));
+    if (style == RBC_ESCAPE_CSV) /* a line that starts with # may be a comment */
+        return *text == '#' || strpbrk(text, ",;\t\"\r\n");
+    return style == RBC_ESCAPE_JSON;
 }
 
 size_t rbc_escape(rbc_escape_style style, const char *text, char *out)

@@ -35,6 +35,11 @@ rbc_file_format rbc_format_of_name(const char *path)
     return format_of_extension(path, strlen(path));
 }
 
+bool rbc_is_workbook_path(const char *path)
+{
+    return path && ends_with(path, strlen(path), ".xlsx");
+}
+
 /* As against the rest of a table's title, such as "Max load". */
 static bool is_objective(const char *text)
 {

@@ -15,6 +15,8 @@ typedef enum {
 /* By its extension, in any letter case. */
 rbc_file_format rbc_format_of_name(const char *path);
 
+bool rbc_is_workbook_path(const char *path); /* accepts NULL */
+
 /* By its name, less any ".gz", or else by how it starts. Never unknown: a table can start with
  * anything. Leaves the source at its start, and has waited for no more of a pipe than its first
  * line of text. */

@@ -3,7 +3,7 @@
 #include "rbc/base/array.h"
 #include "rbc/io/bytes.h"
 #include "rbc/io/encoding.h"
-#include "rbc/io/sheet_bytes.h"
+#include "rbc/io/xlsx/workbook.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -14,11 +14,13 @@ enum { RAW_ROOM = 2 * RBC_CHUNK, TEXT_ROOM = 3 * RAW_ROOM };
 struct rbc_source {
     rbc_bytes *bytes;
     char *encoding; /* as declared, or NULL */
-    bool is_twin;   /* which borrows those two */
+    bool is_twin;   /* which borrows those two, the grid and its place */
     size_t mark;    /* the length of the byte-order mark */
     rbc_read_options options;
-    rbc_workbook *workbook; /* or NULL; with one, `bytes` are those of a sheet */
-    rbc_bytes *workbook_file;
+    rbc_workbook *workbook; /* or NULL */
+    rbc_sheet sheet;
+    char *sheet_place;    /* FILE[SHEET] */
+    const rbc_grid *grid; /* of the sheet or a frame, or NULL */
 
     size_t offset; /* of the next byte to fetch */
     rbc_span raw;  /* fetched and not yet decoded, in `raw_buffer` */
@@ -28,7 +30,7 @@ struct rbc_source {
     char *text; /* start .. end is decoded and not yet returned */
     size_t start, end, room;
     int64_t line;
-    bool exhausted, after_return, in_line, noted_encoding, noted_fraction;
+    bool exhausted, after_return, in_line, is_line_open, noted_encoding, noted_fraction;
     char raw_buffer[RAW_ROOM];
 };
 
@@ -188,29 +190,57 @@ static rbc_status identify(rbc_source *source, rbc_error *err)
     return named ? rbc_decoder_open(&source->decoder, named, err) : RBC_OK;
 }
 
+static rbc_status name_file(const rbc_source *source, rbc_status status, rbc_error *err)
+{
+    if (status != RBC_OK && err)
+        rbc_error_set(err, "%s: %s", rbc_source_file(source), err->message);
+    return status;
+}
+
 rbc_status rbc_source_turn_to(rbc_source *source, const char *sheet, rbc_error *err)
 {
     if (!source->workbook)
         return rbc_fail(err, RBC_ERR_INPUT, "%s: this is no workbook, so it has no sheet '%.100s'",
                         rbc_source_name(source), sheet);
-    rbc_bytes *bytes = NULL;
-    char mark = source->options.decimal == RBC_DECIMAL_COMMA ? ',' : '.';
-    rbc_status status = rbc_sheet_bytes(source->workbook, source->workbook_file, sheet, mark,
-                                        &source->options.notes, &bytes, err);
-    rbc_bytes_close(status == RBC_OK ? source->bytes : bytes);
-    if (status == RBC_OK)
-        source->bytes = bytes;
+    rbc_sheet *read = &source->sheet;
+    rbc_grid_clear(&read->grid);
+    *read = (rbc_sheet){0};
+    source->grid = &read->grid;
     rbc_source_rewind(source);
-    return status;
+    RBC_TRY(name_file(source, rbc_workbook_sheet(source->workbook, sheet, read, err), err));
+    free(source->sheet_place);
+    if (!(source->sheet_place = rbc_format("%s[%s]", rbc_source_file(source), read->name)))
+        return rbc_no_memory(err);
+    if (*read->others.message != '\0')
+        rbc_note(&source->options.notes,
+                 "%s: only this sheet is read; --sheet or --demand-sheet chooses %s",
+                 source->sheet_place, read->others.message);
+    return RBC_OK;
+}
+
+static bool is_zip_archive(const rbc_bytes *file)
+{
+    size_t size;
+    const char *start = rbc_bytes_start(file, &size);
+    return size >= RBC_SIGNATURE && memcmp(start, "PK\3\4", RBC_SIGNATURE) == 0;
 }
 
 static rbc_status open_workbook(rbc_source *source, rbc_error *err)
 {
-    source->workbook_file = source->bytes;
-    source->bytes = NULL;
-    if (!(source->encoding = strdup("UTF-8")))
-        return rbc_no_memory(err);
-    return rbc_workbook_from_bytes(source->workbook_file, &source->workbook, err);
+    rbc_text all = {0};
+    rbc_status status = rbc_source_hold(source, err);
+    for (size_t size = 1; status == RBC_OK && size > 0; all.length += size) {
+        if (all.length > RBC_MAX_HELD)
+            status = name_file(source, rbc_fail(err, RBC_ERR_RANGE, "it exceeds 1 GB"), err);
+        else if (!rbc_text_grow(&all, RBC_CHUNK))
+            status = rbc_no_memory(err);
+        else
+            status = rbc_bytes_fetch(source->bytes, all.length, all.bytes + all.length, &size, err);
+    }
+    if (status == RBC_OK)
+        return name_file(source, rbc_workbook_open(&all, &source->workbook, err), err);
+    rbc_text_clear(&all);
+    return status;
 }
 
 static rbc_source *create(const rbc_read_options *options)
@@ -226,8 +256,7 @@ static rbc_status begin(rbc_source *source, rbc_status status, const char *sheet
                         rbc_error *err)
 {
     if (status == RBC_OK)
-        status =
-            rbc_is_zip_archive(source->bytes) ? open_workbook(source, err) : identify(source, err);
+        status = is_zip_archive(source->bytes) ? open_workbook(source, err) : identify(source, err);
     if (status == RBC_OK && (sheet || source->workbook))
         status = rbc_source_turn_to(source, sheet, err);
     if (status != RBC_OK) {
@@ -252,7 +281,11 @@ rbc_status rbc_source_open_sheet(const char *path, rbc_strings sheets,
     rbc_source *source = create(options);
     if (!source)
         return rbc_no_memory(err);
-    rbc_status status = rbc_bytes_open(path, source->options.abandoned, &source->bytes, err);
+    const rbc_frame *frame = rbc_frames_find(source->options.frames, path);
+    source->grid = frame ? &frame->grid : NULL;
+    rbc_status status = frame
+                            ? rbc_bytes_from_memory(path, "", 0, &source->bytes, err)
+                            : rbc_bytes_open(path, source->options.abandoned, &source->bytes, err);
     return begin(source, status, sheets.count > 0 ? sheets.items[0] : NULL, out, err);
 }
 
@@ -278,6 +311,8 @@ rbc_status rbc_source_twin(const rbc_source *source, const rbc_read_options *opt
     twin->bytes = source->bytes;
     twin->encoding = source->encoding;
     twin->mark = source->mark;
+    twin->grid = source->grid;
+    twin->sheet_place = source->sheet_place;
     twin->noted_encoding = source->noted_encoding;
     twin->noted_fraction = source->noted_fraction;
     rbc_source_rewind(twin);
@@ -292,16 +327,29 @@ void rbc_source_close(rbc_source *source)
     if (!source->is_twin) {
         rbc_bytes_close(source->bytes);
         free(source->encoding);
+        free(source->sheet_place);
     }
     rbc_workbook_close(source->workbook);
-    rbc_bytes_close(source->workbook_file);
+    rbc_grid_clear(&source->sheet.grid);
     free(source->text);
     free(source);
 }
 
-bool rbc_source_is_workbook(const rbc_source *source)
+const rbc_grid *rbc_source_grid(const rbc_source *source)
 {
-    return source->workbook != NULL;
+    return source->grid;
+}
+
+bool rbc_source_next_row(rbc_source *source)
+{
+    bool has_more = (size_t)source->line < source->grid->row_count;
+    source->line += has_more;
+    return has_more;
+}
+
+bool rbc_source_line_is_open(const rbc_source *source)
+{
+    return source->is_line_open;
 }
 
 void rbc_source_mute(rbc_source *source)
@@ -311,12 +359,12 @@ void rbc_source_mute(rbc_source *source)
 
 const char *rbc_source_name(const rbc_source *source)
 {
-    return rbc_bytes_name(source->bytes);
+    return source->sheet_place ? source->sheet_place : rbc_source_file(source);
 }
 
 const char *rbc_source_file(const rbc_source *source)
 {
-    return rbc_bytes_name(source->workbook ? source->workbook_file : source->bytes);
+    return rbc_bytes_name(source->bytes);
 }
 
 const rbc_read_options *rbc_source_options(const rbc_source *source)
@@ -341,7 +389,8 @@ void rbc_source_rewind(rbc_source *source)
     rbc_decoder_close(&source->decoder);
     source->start = source->end = 0;
     source->line = 0;
-    source->all_fetched = source->exhausted = source->after_return = source->in_line = false;
+    source->all_fetched = source->after_return = source->in_line = false;
+    source->exhausted = source->grid != NULL;
 }
 
 void rbc_source_stream(rbc_source *source)
@@ -427,7 +476,8 @@ rbc_status rbc_source_line(rbc_source *source, const char **line, size_t *length
             return status;
     }
     source->start += last - first;
-    if (source->start < source->end) {
+    source->is_line_open = source->start == source->end;
+    if (!source->is_line_open) {
         if (*last == '\0')
             return rbc_fail(err, RBC_ERR_INPUT,
                             "%s:%" PRId64

@@ -1,8 +1,11 @@
-/* Text from a file, a pipe or memory, in whichever encoding it was saved, gzipped or not. */
+/* Input from a file, a pipe or memory. It is text, in whichever encoding it was saved and gzipped
+ * or not, or else the typed cells of a sheet or a frame. */
 #ifndef RBC_IO_SOURCE_H
 #define RBC_IO_SOURCE_H
 
 #include "rbc/base/number.h"
+#include "rbc/io/cell/cell.h"
+#include "rbc/io/frame.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -10,7 +13,7 @@
 
 enum { RBC_MAX_LINE = 1 << 25 }; /* bytes */
 
-typedef enum { RBC_DECIMAL_AUTO, RBC_DECIMAL_POINT, RBC_DECIMAL_COMMA } rbc_decimal;
+typedef enum { RBC_HIDDEN_REFUSE, RBC_HIDDEN_KEEP, RBC_HIDDEN_SKIP } rbc_hidden;
 
 typedef struct {
     const char *const *items;
@@ -28,13 +31,20 @@ typedef struct {
     rbc_strings columns;    /* each ROLE=HEADING */
     rbc_strings conditions; /* each like HEADING<=VALUE */
     rbc_strings sheets, demand_sheets;
+    rbc_strings units;            /* each HEADING=UNIT */
+    rbc_strings needs;            /* each like RESOURCE<=AMOUNT */
+    const char *amounts, *limits; /* paths, or NULL */
+    rbc_frame *frames;
+    rbc_hidden hidden;
+    int kilobyte; /* 1000 or 1024; 0 if it is not known */
     bool skip_unpriced;
+    bool more_tables; /* follow this one, which a --column or --where may be meant for */
 } rbc_read_options;
 
 typedef struct rbc_source rbc_source;
 
-/* The path "-" is standard input. A workbook gives its first sheet, as CSV. Other files that are no
- * text are refused by name. */
+/* The path "-" is standard input, and that of a frame is the frame. A workbook gives its first
+ * sheet. Other files that are no text are refused by name. */
 rbc_status rbc_source_open(const char *path, const rbc_read_options *options, rbc_source **out,
                            rbc_error *err);
 /* Likewise for the first of `sheets`, if there are any. */
@@ -46,7 +56,11 @@ rbc_status rbc_source_from_memory(const char *name, const void *bytes, size_t si
                                   rbc_error *err);
 void rbc_source_close(rbc_source *source); /* accepts NULL */
 
-bool rbc_source_is_workbook(const rbc_source *source);
+/* The cells of a sheet or frame, which has no text; or NULL. */
+const rbc_grid *rbc_source_grid(const rbc_source *source);
+/* Moves to the next row of those, whose number is the line's. False after the last. */
+bool rbc_source_next_row(rbc_source *source);
+
 /* Moves a workbook to the start of another sheet. No table or twin may be open on it. */
 rbc_status rbc_source_turn_to(rbc_source *source, const char *sheet, rbc_error *err);
 
@@ -61,6 +75,9 @@ const rbc_read_options *rbc_source_options(const rbc_source *source);
 /* The next line as UTF-8, without its end and NOT terminated; `*line` is NULL after the last.
  * It lasts until the next call. Never waits for more than that line. */
 rbc_status rbc_source_line(rbc_source *source, const char **line, size_t *length, rbc_error *err);
+
+/* Whether the file ends in that line, with no line end. */
+bool rbc_source_line_is_open(const rbc_source *source);
 
 /* For formats whose lines have any length: the next UTF-8, up to and including a line end or
  * `stop` if one comes soon. `*length` is 0 at the end. */

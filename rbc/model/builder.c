@@ -33,6 +33,7 @@ void rbc_builder_destroy(rbc_builder *builder)
     rbc_names_clear(&builder->left_out);
     free(builder->drafts);
     free(builder->amounts.items);
+    free(builder->late);
     free(builder->breaks.items);
     free(builder->links);
     free(builder);
@@ -63,6 +64,26 @@ rbc_status rbc_builder_resource(rbc_builder *builder, const char *name, int32_t 
     return rbc_names_add(names, name, err);
 }
 
+rbc_status rbc_builder_unit(rbc_builder *builder, int32_t resource, rbc_stated_unit measure,
+                            rbc_error *err)
+{
+    rbc_catalog_store *store = builder->catalog->store;
+    if (!rbc_reserve(store->measures, builder->measure_room, resource + 1))
+        return rbc_no_memory(err);
+    while (store->measure_count <= (size_t)resource)
+        store->measures[store->measure_count++] = (rbc_stated_unit){0};
+    store->measures[resource] = measure;
+    return RBC_OK;
+}
+
+void rbc_builder_renumber(rbc_builder *builder, const int32_t *resources)
+{
+    for (size_t k = 0; k < builder->amounts.count; k++)
+        builder->amounts.items[k].key = resources[builder->amounts.items[k].key];
+    for (size_t k = 0; k < builder->late_count; k++)
+        builder->late[k].amount.key = resources[builder->late[k].amount.key];
+}
+
 static rbc_status check_price(const char *what, const char *name, rbc_number price, rbc_error *err)
 {
     char text[RBC_NUMBER_TEXT];
@@ -85,19 +106,22 @@ static rbc_status check_terms(const char *name, const rbc_terms *terms, rbc_erro
                         name);
     if (terms->min_order < 0 || terms->min_order > RBC_MAX_COUNT)
         return rbc_fail(err, RBC_ERR_RANGE, "the min_order of '%.100s' must be 0 to 1e18", name);
+    if (terms->owned < 0 || terms->owned > RBC_MAX_COUNT)
+        return rbc_fail(err, RBC_ERR_RANGE, "the owned units of '%.100s' must be 0 to 1e18", name);
     rbc_status status = check_price("price", name, terms->price, err);
     return status == RBC_OK ? check_price("setup", name, terms->setup, err) : status;
 }
 
 static void note_terms(rbc_builder *builder, const rbc_terms *terms)
 {
-    builder->has_rules |= terms->pack > 1 || terms->min_order > 1 || terms->setup.numerator != 0;
+    builder->has_rules |=
+        terms->pack > 1 || terms->min_order > 1 || terms->owned > 0 || terms->setup.numerator != 0;
     builder->has_origin |= terms->offset != 0 || terms->mirrored;
 }
 
-bool rbc_builder_has_component(const rbc_builder *builder, const char *name)
+int32_t rbc_builder_find(const rbc_builder *builder, const char *name)
 {
-    return rbc_names_find(&builder->catalog->store->components, name) >= 0;
+    return rbc_names_find(&builder->catalog->store->components, name);
 }
 
 rbc_status rbc_builder_component(rbc_builder *builder, const char *name, const rbc_terms *terms,
@@ -106,7 +130,7 @@ rbc_status rbc_builder_component(rbc_builder *builder, const char *name, const r
     rbc_names *names = &builder->catalog->store->components;
     if (*name == '\0')
         return rbc_fail(err, RBC_ERR_INPUT, "a component has no name");
-    if (rbc_builder_has_component(builder, name))
+    if (rbc_builder_find(builder, name) >= 0)
         return rbc_fail(err, RBC_ERR_INPUT, "duplicate name '%.100s'", name);
     if (names->count == RBC_MAX_COMPONENTS)
         return too_many("components", RBC_MAX_COMPONENTS, err);
@@ -155,6 +179,19 @@ rbc_status rbc_builder_amount(rbc_builder *builder, int32_t resource, rbc_number
         return RBC_OK;
     return append(&builder->amounts, (rbc_keyed){resource, amount},
                   &builder->drafts[rbc_builder_last(builder)].amounts_end, err);
+}
+
+rbc_status rbc_builder_late_amount(rbc_builder *builder, int32_t component, int32_t resource,
+                                   rbc_number amount, rbc_error *err)
+{
+    if (amount.numerator == 0)
+        return RBC_OK;
+    if (builder->amounts.count + builder->late_count >= RBC_MAX_ENTRIES)
+        return too_many("numbers", RBC_MAX_ENTRIES, err);
+    if (!rbc_reserve(builder->late, builder->late_room, builder->late_count + 1))
+        return rbc_no_memory(err);
+    builder->late[builder->late_count++] = (rbc_late_amount){component, {resource, amount}};
+    return RBC_OK;
 }
 
 rbc_status rbc_builder_break(rbc_builder *builder, int64_t from, rbc_number price, rbc_error *err)

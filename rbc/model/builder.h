@@ -15,7 +15,7 @@ typedef struct rbc_builder rbc_builder;
 /* What a component has besides its amounts, links and breaks. Start from rbc_terms_at(). */
 typedef struct {
     rbc_number price, setup;
-    int64_t min, max, pack, min_order;
+    int64_t min, max, pack, min_order, owned;
     int64_t offset; /* see rbc_origin */
     bool mirrored;
 } rbc_terms;
@@ -34,7 +34,16 @@ void rbc_builder_destroy(rbc_builder *builder); /* accepts NULL */
 rbc_status rbc_builder_resource(rbc_builder *builder, const char *name, int32_t *index,
                                 rbc_error *err);
 
-bool rbc_builder_has_component(const rbc_builder *builder, const char *name);
+/* Says in which unit a resource is. */
+rbc_status rbc_builder_unit(rbc_builder *builder, int32_t resource, rbc_stated_unit measure,
+                            rbc_error *err);
+
+/* For a caller that numbered the amounts so far by a list of its own: `resources` has the resource
+ * of each such number. */
+void rbc_builder_renumber(rbc_builder *builder, const int32_t *resources);
+
+/* The component of that very name, or -1. */
+int32_t rbc_builder_find(const rbc_builder *builder, const char *name);
 
 /* Adds a component. The four calls after it describe the one added last. */
 rbc_status rbc_builder_component(rbc_builder *builder, const char *name, const rbc_terms *terms,
@@ -46,6 +55,11 @@ rbc_status rbc_builder_amount(rbc_builder *builder, int32_t resource, rbc_number
 /* `other` may be added later. */
 rbc_status rbc_builder_link(rbc_builder *builder, rbc_link link, const char *other, rbc_error *err);
 rbc_status rbc_builder_break(rbc_builder *builder, int64_t from, rbc_number price, rbc_error *err);
+
+/* An amount of any component, from another row than its own. Finishing refuses one that was stated
+ * before with the same sign, unless it only repeats the component's own row. */
+rbc_status rbc_builder_late_amount(rbc_builder *builder, int32_t component, int32_t resource,
+                                   rbc_number amount, rbc_error *err);
 
 /* Says that the user left out a component of this name. One that requires it is then never used,
  * and to exclude it means nothing. */

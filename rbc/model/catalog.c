@@ -41,6 +41,13 @@ rbc_status rbc_catalog_match_resource(const rbc_catalog *catalog, const char *na
     return reason ? rbc_fail(err, status, "'%.100s' is no resource: %s", name, reason) : status;
 }
 
+rbc_stated_unit rbc_catalog_unit(const rbc_catalog *catalog, int32_t resource)
+{
+    const rbc_catalog_store *store = catalog->store;
+    return (size_t)resource < store->measure_count ? store->measures[resource]
+                                                   : (rbc_stated_unit){0};
+}
+
 /* The product is a number that the builder was given, so it fits. */
 static rbc_number unscale(rbc_wide scaled, rbc_number unit)
 {
@@ -72,6 +79,10 @@ rbc_catalog *rbc_catalog_share(const rbc_catalog *base)
     *store = (rbc_catalog_store){.base = (rbc_catalog *)base,
                                  .components = base->store->components,
                                  .text = base->store->text,
+                                 .measures = base->store->measures,
+                                 .measure_count = base->store->measure_count,
+                                 .upper_sides = base->store->upper_sides,
+                                 .has_decimal_comma = base->store->has_decimal_comma,
                                  .instance = base->store->instance};
     *catalog = *base;
     catalog->store = store;
@@ -106,8 +117,12 @@ static void destroy_one(rbc_catalog *catalog)
         rbc_names_clear(&store->components);
         rbc_text_columns_clear(&store->text);
         rbc_source_close(store->instance);
+        free(store->measures);
+        free(store->upper_sides);
     }
     rbc_names_clear(&store->resources);
+    rbc_names_clear(&store->reached);
+    rbc_names_clear(&store->items.tags);
     rbc_demand_destroy(store->limits);
     for (size_t k = 0; k < store->file_count; k++)
         free(store->files[k]);
@@ -117,7 +132,7 @@ static void destroy_one(rbc_catalog *catalog)
                       store->min,      store->max,      store->units,  store->rules,
                       store->links,    store->breaks,   store->offset, store->needs,
                       store->mirrored, items->resource, items->unit,   items->ratio,
-                      items->size,     items->max,      items->wanted};
+                      items->size,     items->max,      items->wanted, items->fits};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         free(arrays[i]);
     free(store);

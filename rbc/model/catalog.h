@@ -3,6 +3,7 @@
 #define RBC_MODEL_CATALOG_H
 
 #include "rbc/base/number.h"
+#include "rbc/io/cell/unit.h"
 #include "rbc/model/model.h"
 
 /* No scaled amount, price or need is larger, which leaves room to add them up. */
@@ -15,6 +16,12 @@ typedef struct {
     rbc_number constant; /* the objective is constant + cost, or constant - cost if maximizing */
     bool maximizing;
 } rbc_origin;
+
+/* The unit in which a table has a resource. */
+typedef struct {
+    char unit[RBC_UNIT_ROOM]; /* "" if it states none, or only the resource's name does */
+    bool is_mixed;            /* its cells had several, so that a plain number is ambiguous */
+} rbc_stated_unit;
 
 typedef struct rbc_catalog {
     rbc_model model;
@@ -38,6 +45,8 @@ rbc_status rbc_catalog_match_component(const rbc_catalog *catalog, const char *n
                                        rbc_error *err);
 rbc_status rbc_catalog_match_resource(const rbc_catalog *catalog, const char *name, int32_t *index,
                                       rbc_error *err);
+
+rbc_stated_unit rbc_catalog_unit(const rbc_catalog *catalog, int32_t resource);
 
 /* Entry `entry` of the model, and a price, setup or break in it, in the user's units. */
 rbc_number rbc_catalog_amount(const rbc_catalog *catalog, int32_t entry);

@@ -15,10 +15,23 @@ rbc_wide rbc_items_room(const rbc_catalog *catalog, int32_t entry, int32_t dimen
 rbc_wide rbc_items_capacity(const rbc_catalog *catalog, int32_t component, int32_t dimension)
 {
     const rbc_model *model = &catalog->model;
+    const rbc_item_store *store = &catalog->store->items;
+    if (store->resource[dimension] < 0) {
+        size_t tag = dimension - (store->view.dimensions - store->tags.count);
+        return store->fits[tag * model->components + component] ? RBC_MAX_COUNT : 0;
+    }
     for (int32_t e = model->start[component]; e < model->start[component + 1]; e++)
         if (model->resource[e] == catalog->items->resource[dimension])
             return rbc_items_room(catalog, e, dimension);
     return 0;
+}
+
+const char *rbc_items_dimension_name(const rbc_catalog *catalog, int32_t dimension)
+{
+    const rbc_item_store *store = &catalog->store->items;
+    if (store->resource[dimension] >= 0)
+        return catalog->resource_names[store->resource[dimension]];
+    return store->tags.names[dimension - (store->view.dimensions - store->tags.count)];
 }
 
 bool rbc_items_take(const rbc_demand *demand, int32_t resource, rbc_number *out)
@@ -42,72 +55,75 @@ bool rbc_items_take(const rbc_demand *demand, int32_t resource, rbc_number *out)
 void rbc_items_ask_own(rbc_demand *demand)
 {
     const rbc_items *items = demand->catalog->items;
-    for (int32_t i = 0; items && items->wanted && i < items->count; i++)
+    for (int32_t i = 0; items && i < items->count; i++)
         demand->amounts[items->first + i] = rbc_number_whole(items->wanted[i]);
 }
 
 void rbc_item_list_clear(rbc_item_list *list)
 {
     rbc_names_clear(&list->names);
+    rbc_names_clear(&list->tags);
     free(list->sizes);
-    free(list->max);
-    free(list->wanted);
+    free(list->terms);
+    free(list->fits);
     *list = (rbc_item_list){0};
 }
 
-static rbc_status check_name(const rbc_item_list *list, const rbc_catalog *base, const char *name,
+rbc_status rbc_item_list_add(rbc_item_list *list, const rbc_number *size, rbc_item_terms terms,
                              rbc_error *err)
 {
-    if (*name == '\0')
-        return rbc_fail(err, RBC_ERR_INPUT, "an item has no name");
+    size_t count = list->count;
+    if (count == RBC_MAX_ITEMS)
+        return rbc_fail(err, RBC_ERR_RANGE, "too many items: the limit is %d", RBC_MAX_ITEMS);
+    if (!rbc_reserve(list->sizes, list->size_room, (count + 1) * list->dimensions) ||
+        !rbc_reserve(list->terms, list->term_room, count + 1))
+        return rbc_no_memory(err);
+    for (int32_t d = 0; d < list->dimensions; d++)
+        list->sizes[count * list->dimensions + d] = size[d];
+    list->terms[list->count++] = terms;
+    return RBC_OK;
+}
+
+rbc_status rbc_item_list_name(rbc_item_list *list, const rbc_catalog *base, const char *name,
+                              rbc_error *err)
+{
     if (rbc_names_find_any_case(&list->names, name) >= 0)
         return rbc_fail(err, RBC_ERR_INPUT, "duplicate name '%.100s'", name);
     if (rbc_names_find_any_case(&base->store->resources, name) >= 0)
         return rbc_fail(err, RBC_ERR_INPUT,
                         "the item '%.100s' has the name of a resource; rename one of them", name);
-    if (list->names.count == RBC_MAX_ITEMS)
-        return rbc_fail(err, RBC_ERR_RANGE, "too many items: the limit is %d", RBC_MAX_ITEMS);
-    return RBC_OK;
+    return rbc_names_add(&list->names, name, err);
 }
 
-rbc_status rbc_item_list_add(rbc_item_list *list, const rbc_catalog *base, const char *name,
-                             const rbc_number *size, int64_t max, int64_t wanted, rbc_error *err)
+rbc_status rbc_item_list_tag(rbc_item_list *list, const rbc_catalog *base, const char *tag,
+                             bool **fits, rbc_error *err)
 {
-    rbc_status status = check_name(list, base, name, err);
-    if (status != RBC_OK)
-        return status;
-    size_t count = list->names.count;
-    if (!rbc_reserve(list->sizes, list->size_room, (count + 1) * list->dimensions) ||
-        !rbc_reserve(list->max, list->max_room, count + 1) ||
-        !rbc_reserve(list->wanted, list->wanted_room, count + 1))
+    size_t count = list->tags.count, components = base->model.components;
+    if (list->dimensions + count == RBC_MAX_DIMENSIONS)
+        return rbc_fail(err, RBC_ERR_RANGE,
+                        "the items have too many resources and values to match: the limit is %d; "
+                        "solve them in parts, with --where",
+                        RBC_MAX_DIMENSIONS);
+    if (!rbc_reserve(list->fits, list->fit_room, (count + 1) * components))
         return rbc_no_memory(err);
-    for (int32_t d = 0; d < list->dimensions; d++) {
-        if (size[d].numerator < 0)
-            return rbc_fail(
-                err, RBC_ERR_INPUT,
-                "'%.100s' has a negative '%.100s'; write what it takes up, with no sign", name,
-                base->resource_names[list->resource[d]]);
-        list->sizes[count * list->dimensions + d] = size[d];
-    }
-    list->max[count] = max;
-    list->wanted[count] = wanted;
-    return rbc_names_add(&list->names, name, err);
+    *fits = list->fits + count * components;
+    return rbc_names_add(&list->tags, tag, err);
 }
 
 /* Leaves the sizes in one dimension as coprime whole numbers. False if they are too long. */
 static bool scale_sizes(const rbc_item_list *list, int32_t d, rbc_item_store *store)
 {
-    size_t end = (size_t)list->names.count * list->dimensions;
     rbc_number unit = rbc_number_whole(0);
-    for (size_t k = d; k < end; k += list->dimensions)
-        if (!rbc_number_common_unit(unit, list->sizes[k], &unit))
+    for (size_t i = 0; i < (size_t)list->count; i++)
+        if (!rbc_number_common_unit(unit, list->sizes[i * list->dimensions + d], &unit))
             return false;
     store->unit[d] = unit.numerator == 0 ? rbc_number_whole(1) : unit;
-    for (size_t k = d; k < end; k += list->dimensions) {
+    for (size_t i = 0; i < (size_t)list->count; i++) {
         rbc_wide size;
-        if (!rbc_number_units_down(list->sizes[k], store->unit[d], &size) || size > RBC_MAX_COUNT)
+        if (!rbc_number_units_down(list->sizes[i * list->dimensions + d], store->unit[d], &size) ||
+            size > RBC_MAX_COUNT)
             return false;
-        store->size[k] = (int64_t)size;
+        store->size[i * (list->dimensions + list->tags.count) + d] = (int64_t)size;
     }
     return true;
 }
@@ -126,16 +142,34 @@ static bool find_ratio(const rbc_catalog *base, int32_t resource, rbc_number uni
     return fits;
 }
 
+static rbc_status set_tags(rbc_item_store *store, const rbc_item_list *list, int32_t components,
+                           rbc_error *err)
+{
+    size_t tags = list->tags.count, dimensions = list->dimensions + tags;
+    if (!ALLOCATE(store->fits, tags * components))
+        return rbc_no_memory(err);
+    for (size_t t = 0; t < tags; t++) {
+        size_t d = list->dimensions + t;
+        store->resource[d] = -1;
+        store->unit[d] = store->ratio[d] = rbc_number_whole(1);
+        for (int32_t i = 0; i < list->count; i++)
+            store->size[i * dimensions + d] = (int64_t)(list->terms[i].tags >> t & 1);
+        memcpy(store->fits + t * components, list->fits + t * components, components);
+        RBC_TRY(rbc_names_add(&store->tags, list->tags.names[t], err));
+    }
+    return RBC_OK;
+}
+
 static rbc_status set_items(rbc_catalog *catalog, const rbc_catalog *base,
                             const rbc_item_list *list, rbc_error *err)
 {
     rbc_item_store *store = &catalog->store->items;
-    int32_t count = list->names.count, dimensions = list->dimensions;
+    int32_t count = list->count, dimensions = list->dimensions + list->tags.count;
     if (!ALLOCATE(store->resource, dimensions) || !ALLOCATE(store->unit, dimensions) ||
         !ALLOCATE(store->ratio, dimensions) || !ALLOCATE(store->size, (size_t)count * dimensions) ||
         !ALLOCATE(store->max, count) || !ALLOCATE(store->wanted, count))
         return rbc_no_memory(err);
-    for (int32_t d = 0; d < dimensions; d++) {
+    for (int32_t d = 0; d < list->dimensions; d++) {
         store->resource[d] = list->resource[d];
         if (!scale_sizes(list, d, store) ||
             !find_ratio(base, list->resource[d], store->unit[d], &store->ratio[d]))
@@ -144,8 +178,11 @@ static rbc_status set_items(rbc_catalog *catalog, const rbc_catalog *base,
                             "unit; round the finest of them",
                             base->resource_names[list->resource[d]]);
     }
-    memcpy(store->max, list->max, count * sizeof *store->max);
-    memcpy(store->wanted, list->wanted, count * sizeof *store->wanted);
+    RBC_TRY(set_tags(store, list, base->model.components, err));
+    for (int32_t i = 0; i < count; i++) {
+        store->max[i] = list->terms[i].max;
+        store->wanted[i] = list->terms[i].wanted;
+    }
     store->view = (rbc_items){.count = count,
                               .first = base->model.resources,
                               .dimensions = dimensions,
@@ -153,7 +190,8 @@ static rbc_status set_items(rbc_catalog *catalog, const rbc_catalog *base,
                               .unit = store->unit,
                               .size = store->size,
                               .max = store->max,
-                              .wanted = list->has_counts ? store->wanted : NULL};
+                              .wanted = store->wanted,
+                              .has_counts = list->has_counts};
     catalog->items = &store->view;
     return RBC_OK;
 }
@@ -202,14 +240,12 @@ rbc_status rbc_catalog_with_items(const rbc_catalog *base, const rbc_item_list *
     if (base->origin)
         return rbc_fail(err, RBC_ERR_INPUT,
                         "this model's variables were shifted, so they cannot hold items");
-    if (list->names.count == 0)
+    if (list->count == 0)
         return rbc_fail(err, RBC_ERR_INPUT, "the table has no items");
     rbc_catalog *catalog = rbc_catalog_share(base);
     if (!catalog)
         return rbc_no_memory(err);
-    catalog->has_demands |= list->has_counts;
-    if (list->has_counts)
-        catalog->store->instance = NULL;
+    catalog->has_demands = true;
     rbc_status status = set_resources(catalog, base, &list->names, err);
     if (status == RBC_OK)
         status = set_items(catalog, base, list, err);

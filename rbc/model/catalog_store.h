@@ -15,6 +15,8 @@ typedef struct {
     rbc_number *unit;
     rbc_number *ratio; /* per dimension: the unit of its resource over its own */
     int64_t *size, *max, *wanted;
+    rbc_names tags; /* of the dimensions that are no resources */
+    bool *fits;     /* a row of components for each of those */
 } rbc_item_store;
 
 typedef struct rbc_catalog_store {
@@ -30,6 +32,12 @@ typedef struct rbc_catalog_store {
     int64_t *min, *max;
     rbc_number *units;
     rbc_text_columns text;
+    rbc_stated_unit *measures; /* of the first resources, if any */
+    size_t measure_count;
+
+    /* What its tables leave to those that are read later. */
+    rbc_names reached; /* each --column and --where that named one of their columns */
+    bool has_decimal_comma;
 
     rbc_rules *rules;
     int32_t *links;
@@ -42,6 +50,7 @@ typedef struct rbc_catalog_store {
     /* The demands that came with it are in one of these, if any. */
     rbc_source *instance; /* read again for each stream, so that their number costs no memory */
     rbc_number *needs;    /* one per resource: the right-hand side of an MPS or LP file */
+    int32_t *upper_sides; /* likewise: the resource that is minus its row's upper side, or -1 */
     rbc_demand *limits;   /* from the foot of a table; any other demand starts from them too */
 } rbc_catalog_store;
 

@@ -1,6 +1,7 @@
 #include "rbc/model/demand.h"
 
 #include "rbc/base/array.h"
+#include "rbc/model/catalog_store.h"
 
 rbc_status rbc_demand_create(const rbc_catalog *catalog, rbc_demand **out, rbc_error *err)
 {
@@ -86,6 +87,38 @@ void rbc_demand_lift_limit(rbc_demand *demand, int32_t resource)
         return;
     demand->at_most[resource] = (rbc_number){0};
     demand->limit_count--;
+}
+
+static int32_t upper_side(const rbc_catalog *catalog, int32_t resource)
+{
+    const int32_t *sides = catalog->store->upper_sides;
+    return sides && !rbc_is_item(catalog, resource) ? sides[resource] : -1;
+}
+
+rbc_status rbc_demand_state(rbc_demand *demand, int32_t resource, rbc_side side, rbc_number amount,
+                            rbc_error *err)
+{
+    int32_t upper = upper_side(demand->catalog, resource);
+    if (upper < 0)
+        return rbc_demand_bound(demand, resource, side, amount, err);
+    if (side & RBC_AT_MOST)
+        demand->amounts[upper] = rbc_number_negate(amount);
+    if (!(side & RBC_AT_LEAST))
+        return RBC_OK;
+    return upper == resource
+               ? rbc_demand_bound(demand, resource, RBC_AT_MOST, rbc_number_negate(amount), err)
+               : rbc_demand_bound(demand, resource, RBC_AT_LEAST, amount, err);
+}
+
+rbc_status rbc_refuse_plain_row(const rbc_catalog *catalog, int32_t resource, rbc_error *err)
+{
+    const char *name = catalog->resource_names[resource];
+    if (upper_side(catalog, resource) < 0)
+        return RBC_OK;
+    return rbc_fail(err, RBC_ERR_INPUT,
+                    "the model's row '%.100s' has an upper side; say which you mean with "
+                    "'%.100s<=', '%.100s>=' or '%.100s=='",
+                    name, name, name, name);
 }
 
 static rbc_status too_much(const rbc_catalog *catalog, int32_t i, rbc_number amount,

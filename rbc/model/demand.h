@@ -46,6 +46,13 @@ rbc_status rbc_demand_bound(rbc_demand *demand, int32_t resource, rbc_side side,
                             rbc_error *err);
 void rbc_demand_lift_limit(rbc_demand *demand, int32_t resource);
 
+/* Likewise for a side as the user sees it. An MPS or LP file's row is a resource for its lower
+ * side, and minus one for its upper. */
+rbc_status rbc_demand_state(rbc_demand *demand, int32_t resource, rbc_side side, rbc_number amount,
+                            rbc_error *err);
+/* A number with no sign before it does not say which side of such a row it is for. */
+rbc_status rbc_refuse_plain_row(const rbc_catalog *catalog, int32_t resource, rbc_error *err);
+
 /* Fills `need`, one per resource, in multiples of `units` and rounded up. */
 rbc_status rbc_demand_scale_in(const rbc_demand *demand, const rbc_number *units, rbc_wide *need,
                                rbc_error *err);

@@ -48,6 +48,61 @@ static rbc_status too_wide(rbc_builder *builder, int32_t j, int64_t resource, rb
                     builder->catalog->resource_names[resource], advice);
 }
 
+static int by_place_and_sign(const void *a, const void *b)
+{
+    const rbc_late_amount *left = a, *right = b;
+    if (left->component != right->component)
+        return left->component - right->component;
+    if (left->amount.key != right->amount.key)
+        return by_key(&left->amount, &right->amount);
+    return (left->amount.value.numerator > 0) - (right->amount.value.numerator > 0);
+}
+
+/* `own` is the component's amount of that resource from its own row, or NULL. */
+static rbc_status add_late_amount(rbc_builder *builder, size_t k, const rbc_keyed *own,
+                                  rbc_keyed_list *all, rbc_error *err)
+{
+    const rbc_late_amount *late = &builder->late[k];
+    bool is_repeated = k > 0 && by_place_and_sign(late - 1, late) == 0;
+    if (!is_repeated && own && rbc_number_compare(own->value, late->amount.value) == 0)
+        return RBC_OK;
+    if (is_repeated || (own && (own->value.numerator > 0) == (late->amount.value.numerator > 0))) {
+        builder->culprit = late->component;
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "'%.100s' has two amounts of '%.100s'; keep one, or choose with --where",
+                        builder->catalog->store->components.names[late->component],
+                        builder->catalog->store->resources.names[late->amount.key]);
+    }
+    all->items[all->count++] = late->amount;
+    return RBC_OK;
+}
+
+static rbc_status insert_late_amounts(rbc_builder *builder, rbc_error *err)
+{
+    rbc_keyed_list own = builder->amounts, *all = &builder->amounts;
+    size_t room = own.count + builder->late_count, k = 0;
+    *all = (rbc_keyed_list){.items = calloc(room, sizeof *all->items), .room = room};
+    rbc_status status = all->items ? RBC_OK : rbc_no_memory(err);
+    qsort(builder->late, builder->late_count, sizeof *builder->late, by_place_and_sign);
+    for (int32_t j = 0, next = 0; status == RBC_OK && j <= rbc_builder_last(builder); j++) {
+        int32_t end = builder->drafts[j].amounts_end;
+        sort_keyed(own.items, next, end);
+        for (; status == RBC_OK && k < builder->late_count && builder->late[k].component == j;
+             k++) {
+            int64_t key = builder->late[k].amount.key;
+            while (next < end && own.items[next].key < key)
+                all->items[all->count++] = own.items[next++];
+            bool has_own = next < end && own.items[next].key == key;
+            status = add_late_amount(builder, k, has_own ? &own.items[next] : NULL, all, err);
+        }
+        while (next < end)
+            all->items[all->count++] = own.items[next++];
+        builder->drafts[j].amounts_end = (int32_t)all->count;
+    }
+    free(own.items);
+    return status;
+}
+
 /* Leaves each component's amounts by rising resource, one each and none zero, and sets `start`. */
 static rbc_status merge_amounts(rbc_builder *builder, rbc_error *err)
 {
@@ -121,6 +176,7 @@ static rbc_status set_price_rules(rbc_builder *builder, int32_t j, rbc_error *er
     rbc_rules *rules = &catalog->store->rules[j];
     *rules = (rbc_rules){.pack = draft->terms.pack,
                          .min_order = draft->terms.min_order,
+                         .owned = draft->terms.owned,
                          .break_count = end - start,
                          .breaks = breaks + start};
     if (!scale(draft->terms.setup, catalog->price_unit, &rules->setup))
@@ -286,7 +342,9 @@ rbc_status rbc_builder_finish(rbc_builder *builder, rbc_catalog **out, int32_t *
 {
     builder->culprit = -1;
     builder->is_finished = true;
-    rbc_status status = lay_out_model(builder, err);
+    rbc_status status = builder->late_count > 0 ? insert_late_amounts(builder, err) : RBC_OK;
+    if (status == RBC_OK)
+        status = lay_out_model(builder, err);
     if (status == RBC_OK)
         status = merge_amounts(builder, err);
     if (status == RBC_OK)

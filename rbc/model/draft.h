@@ -26,11 +26,18 @@ typedef struct {
     rbc_link kind;
 } rbc_draft_link;
 
+typedef struct {
+    int32_t component;
+    rbc_keyed amount;
+} rbc_late_amount;
+
 struct rbc_builder {
     rbc_catalog *catalog; /* holds the names from the start */
     rbc_draft *drafts;
     size_t draft_room;
     rbc_keyed_list amounts, breaks;
+    rbc_late_amount *late;
+    size_t late_count, late_room, measure_room;
     rbc_draft_link *links;
     size_t link_count, link_room;
     rbc_names linked, left_out;

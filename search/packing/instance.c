@@ -84,7 +84,7 @@ static void find_rows(const reducer *r)
         r->row_of[i] = r->demand->need[i] > 0;
         r->dimension[i] = -1;
     }
-    for (int32_t d = 0; d < items->dimensions; d++) {
+    for (int32_t d = 0; d < items->dimensions && items->resource[d] >= 0; d++) {
         r->row_of[items->resource[d]] = r->demand->has_need[d];
         r->dimension[items->resource[d]] = d;
     }
@@ -118,6 +118,8 @@ static bool find_capacities(const reducer *r)
                 return false;
             capacity_of(r, j)[d] = (int64_t)room;
         }
+        for (int32_t d = in->dimensions - 1; catalog->items->resource[d] < 0; d--) /* the tags */
+            capacity_of(r, j)[d] = rbc_items_capacity(catalog, j, d) > 0 ? (int64_t)total[d] : 0;
     }
     return true;
 }

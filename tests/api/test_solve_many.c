@@ -51,7 +51,7 @@ static bool take(void *context, rbc_demand *demand, rbc_result *result)
 
 static void open_handles(void)
 {
-    OK(rbc_catalog_parse(table, strlen(table), NULL, &catalog, &err));
+    OK(rbc_catalog_read(NULL, table, strlen(table), NULL, &catalog, &err));
     OK(rbc_solver_new(catalog, &solver, &err) || rbc_solver_set(solver, "exclude", "fr*", &err) ||
        rbc_solver_set(solver, "max", "large=3", &err) ||
        rbc_solver_set(solver, "price", "medium=8", &err));

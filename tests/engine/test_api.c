@@ -17,7 +17,7 @@ static rbc_error err;
 
 static void open_handles(void)
 {
-    ck_assert_int_eq(rbc_catalog_parse(table, strlen(table), NULL, &catalog, &err), RBC_OK);
+    ck_assert_int_eq(rbc_catalog_read(NULL, table, strlen(table), NULL, &catalog, &err), RBC_OK);
     ck_assert_int_eq(rbc_demand_new(catalog, &demand, &err), RBC_OK);
     ck_assert_int_eq(rbc_demand_set(demand, "cpu", "32.1", &err), RBC_OK);
     ck_assert_int_eq(rbc_solver_new(catalog, &solver, &err), RBC_OK);

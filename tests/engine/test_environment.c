@@ -146,7 +146,7 @@ START_TEST(every_host_reads_headings_in_capitals)
     static const char text[] = "MAXIMIZE\n 0.5 x\nSUBJECT TO\n x <= INF\nBINARY\n x\nEND\n";
     rbc_catalog *catalog;
     hosts[_i]();
-    MUST(rbc_catalog_parse(text, strlen(text), NULL, &catalog, &err));
+    MUST(rbc_catalog_read(NULL, text, strlen(text), NULL, &catalog, &err));
     ck_assert_uint_eq(rbc_component_count(catalog), 1);
     rbc_catalog_free(catalog);
     MUST(rbc_catalog_load("tests/data/models/tr.lp", NULL, &catalog, &err));
@@ -186,8 +186,11 @@ START_TEST(callbacks_run_in_the_hosts_environment)
     rbc_demand *demand;
     rbc_solver *solver;
     rbc_result *solved, *checked;
-    MUST(
-        rbc_catalog_parse(text, strlen(text), &(rbc_reading){0, on_note, &noting}, &catalog, &err));
+    rbc_options *options;
+    MUST(rbc_options_new("read", &options, &err));
+    rbc_options_on_note(options, on_note, &noting);
+    MUST(rbc_catalog_read(NULL, text, strlen(text), options, &catalog, &err));
+    rbc_options_free(options);
     MUST(rbc_demand_new(catalog, &demand, &err));
     MUST(rbc_demand_set(demand, "u", "1/3", &err));
     MUST(rbc_solver_new(catalog, &solver, &err));

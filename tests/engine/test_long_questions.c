@@ -84,7 +84,7 @@ static void open_handles(void)
     for (int j = 0; j < SMALL; j++)
         rbc_text_print(&text, "part%d,%d,%d,%d,%d\n", j, (int)p.price[j], (int)p.amounts[j][0],
                        (int)p.amounts[j][1], (int)p.amounts[j][2]);
-    ck_assert(!rbc_catalog_parse(rbc_text_string(&text), text.length, NULL, &catalog, NULL) &&
+    ck_assert(!rbc_catalog_read(NULL, rbc_text_string(&text), text.length, NULL, &catalog, NULL) &&
               !rbc_demand_new(catalog, &demand, NULL) && !rbc_solver_new(catalog, &solver, NULL) &&
               !rbc_demand_set(demand, "a", "400", NULL) &&
               !rbc_demand_set(demand, "b", "400", NULL));

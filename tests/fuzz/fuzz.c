@@ -17,14 +17,17 @@ rbc_catalog *fuzz_catalog_file(const char *path)
     return catalog;
 }
 
-static rbc_catalog *load(const char *name, const void *data, size_t size, rbc_error *err)
+static rbc_catalog *load(const char *name, const void *data, size_t size,
+                         const rbc_read_options *options, rbc_error *err)
 {
     rbc_source *source;
     rbc_catalog *catalog = NULL;
     *err = (rbc_error){""};
-    if (rbc_source_from_memory(name, data, size, NULL, &source, err) == RBC_OK)
+    if (rbc_source_from_memory(name, data, size, options, &source, err) == RBC_OK)
         rbc_input_read(source, &catalog, err);
-    require(catalog || strncmp(err->message, name, strlen(name)) == 0, "an error names its file");
+    require(catalog || strncmp(err->message, "--", 2) == 0 ||
+                strncmp(err->message, name, strlen(name)) == 0,
+            "an error names its file or option");
     return catalog;
 }
 
@@ -43,7 +46,7 @@ static void check_round_trip(const rbc_catalog *catalog)
 {
     rbc_error err;
     char *first = as_instance(catalog);
-    rbc_catalog *again = load("again.json", first, strlen(first), &err);
+    rbc_catalog *again = load("again.json", first, strlen(first), NULL, &err);
     if (again) {
         char *second = as_instance(again);
         require(strcmp(first, second) == 0, "an instance file reads back the same");
@@ -90,15 +93,35 @@ void fuzz_demands(const rbc_catalog *catalog, rbc_demand_stream *stream)
     fclose(sink);
 }
 
-void fuzz_input(const char *name, const uint8_t *data, size_t size)
+void fuzz_catalog(rbc_catalog *catalog)
 {
     rbc_error err;
-    rbc_catalog *catalog = load(name, data, size, &err);
-    if (!catalog)
-        return;
     check_round_trip(catalog);
     rbc_demand_stream *stream;
     require(rbc_demand_stream_open(catalog, NULL, NULL, &stream, &err) == RBC_OK, err.message);
     fuzz_demands(catalog, stream);
     rbc_catalog_destroy(catalog);
+}
+
+void fuzz_input(const char *name, const uint8_t *data, size_t size)
+{
+    rbc_error err;
+    rbc_read_options options = fuzz_options(size);
+    rbc_catalog *catalog = load(name, data, size, strstr(name, ".json") ? NULL : &options, &err);
+    if (catalog)
+        fuzz_catalog(catalog);
+}
+
+rbc_read_options fuzz_options(size_t size)
+{
+    static const char *const columns[] = {"resource=u", "name=id", "skip=v"};
+    static const char *const conditions[] = {"u!=3|4 kg|a*", "ram>=1GiB"};
+    bool has_choices = size % 5 == 0;
+    return (rbc_read_options){.decimal = size % 3,
+                              .hidden = size / 3 % 3,
+                              .kilobyte = size % 2 ? 1024 : 0,
+                              .columns = {columns, has_choices ? 3 : 0},
+                              .conditions = {conditions, has_choices ? 2 : 0},
+                              .skip_unpriced = size % 7 == 0,
+                              .more_tables = true};
 }

@@ -27,4 +27,10 @@ void fuzz_input(const char *name, const uint8_t *data, size_t size);
 /* Reads the stream to its end or its first error, and closes it. */
 void fuzz_demands(const rbc_catalog *catalog, rbc_demand_stream *stream);
 
+/* Likewise for a catalogue that was read in another way. It is destroyed. */
+void fuzz_catalog(rbc_catalog *catalog);
+
+/* Options for reading, which vary with the size of the input. */
+rbc_read_options fuzz_options(size_t size);
+
 #endif

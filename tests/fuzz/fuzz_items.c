@@ -26,14 +26,15 @@ static void check_items(const rbc_catalog *catalog)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char text[] = "name,price,cpu,ram_gb,setup\nblade,310,16,0.5,9\n";
+    static const char text[] = "name,price,cpu,ram_gb,setup,memory,length (mm),arch\n"
+                               "blade,310,16,0.5,9,8Gi,600,arm\n";
     static rbc_catalog *base;
     rbc_source *source;
     if (!base &&
         (rbc_source_from_memory("c.csv", text, sizeof text - 1, NULL, &source, NULL) != RBC_OK ||
          rbc_input_read(source, &base, NULL) != RBC_OK))
         abort();
-    rbc_read_options options = {.decimal = size % 3};
+    rbc_read_options options = fuzz_options(size);
     if (rbc_source_from_memory("items", data, size, &options, &source, NULL) != RBC_OK)
         return 0;
     rbc_catalog *catalog;

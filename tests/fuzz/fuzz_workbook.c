@@ -9,6 +9,9 @@ static const char *const parts[] = {"xl/worksheets/sheet1.xml", "xl/sharedString
                                     "xl/styles.xml", "xl/workbook.xml",
                                     "xl/_rels/workbook.xml.rels"};
 
+static const char root[] = "<Relationships><Relationship Type='/officeDocument' "
+                           "Target='xl/workbook.xml'/></Relationships>";
+
 static void pack(zip_source_t *packed, const char *data, size_t size)
 {
     zip_source_keep(packed);
@@ -20,6 +23,7 @@ static void pack(zip_source_t *packed, const char *data, size_t size)
         data += taken;
         size -= taken;
     }
+    zip_file_add(archive, "_rels/.rels", zip_source_buffer(archive, root, sizeof root - 1, 0), 0);
     if (zip_close(archive) != 0)
         abort();
 }

@@ -2,6 +2,7 @@
 targets = [
   'catalog',
   'demands',
+  'frames',
   'instance',
   'items',
   'library',

@@ -27,9 +27,9 @@ static void describe_item(const rbc_catalog *catalog, int32_t i, rbc_text *text)
     const rbc_items *items = catalog->items;
     rbc_text_print(text, "%s%s", i > 0 ? "; " : "", catalog->resource_names[items->first + i]);
     for (int32_t d = 0; d < items->dimensions; d++)
-        rbc_text_print(text, " %s=%g", catalog->resource_names[items->resource[d]],
+        rbc_text_print(text, " %s=%g", rbc_items_dimension_name(catalog, d),
                        (double)rbc_item_size(items, i)[d] * rbc_number_to_double(items->unit[d]));
-    if (items->wanted)
+    if (items->has_counts)
         rbc_text_print(text, " x%d", (int)items->wanted[i]);
     if (items->max[i] != RBC_UNLIMITED)
         rbc_text_print(text, " max %d", (int)items->max[i]);
@@ -67,19 +67,22 @@ static const reading_case tables[] = {
     {"name,cpu,ram_bg\nweb,1,2\n", "i.csv:1: unknown resource 'ram_bg'; did you mean 'ram_gb'?",
      NULL},
     {"name,cpu,memory\nweb,1,default\ndb,1,28\n",
-     "i.csv:1: unknown resource 'memory'; remove the column, or head it 'count' or 'max'",
-     "'memory' holds text"},
-    {"name,cpu,ram_gb\n,cores,MB\nweb,1,8\n", "web cpu=1 ram_gb=8", "in the catalogue's units"},
-    {"name,cpu,vendor\nweb,1,2\n", "i.csv:1: 'vendor' is no resource...", NULL},
+     "i.csv:1: unknown resource 'memory'; if it does not matter...", "'memory' holds text"},
+    {"name,cpu,ram_gb\n,cores,MB\nweb,1,8\n", "i.csv:3: column 'ram_gb': '8' is in MB...", NULL},
+    {"name,cpu,vendor\nweb,1,2\n", "i.csv:2: 'vendor' is no resource...", NULL},
     {"name,count\nweb,1\n", "i.csv:1: the header names no resource...", NULL},
-    {"cpu,count\n1,1\n", "i.csv:1: the items have no column 'name'", NULL},
-    {"name,cpu,CPU\nweb,1,2\n", "i.csv:1: duplicate column...", NULL},
+    {"cpu,count\n1,1\n", "line 2 cpu=1 x1", NULL},
+    {"name,cpu,CPU\nweb,1,2\n", "i.csv:2: duplicate column...", NULL},
     {"name,cpu\n", "i.csv:1: the table has no items", NULL},
-    {"name,cpu\nweb,1\nWeb,2\n", "i.csv:3: duplicate name 'Web'", NULL},
+    {"name,cpu\nweb,1\nWeb,2\n", "web (line 2) cpu=1; web (line 3) cpu=2", NULL},
     {"name,cpu\n,1\n", "i.csv:2: an item has no name", NULL},
     {"name,cpu\nram_gb,1\n", "i.csv:2: the item 'ram_gb' has the name of a resource...", NULL},
     {"name,cpu\nweb,-1\ndb,x\n", "i.csv:2: 'web' has a negative 'cpu'...", "i.csv:3"},
-    {"name,cpu\nweb,500m\n", "i.csv:2: column 'cpu'...", NULL},
+    {"name,cpu\nweb,500m\n", "web cpu=0.5", NULL},
+    {"name,cpu,Vendor\nweb,1,acme\ndb,2,\n", "web cpu=1 Vendor=acme=1; db cpu=2 Vendor=acme=0",
+     NULL},
+    {"name,cpu,vendor name\nweb,1,acme\n",
+     "i.csv:1: column 'vendor name' may be the catalogue's...", NULL},
     {"name,cpu,count\nweb,1,2.5\n", "i.csv:2: column 'count'...", NULL},
     {"name,cpu\nweb,1e-15\ndb,1e15\n",
      "i.csv:1: the items' amounts of 'cpu' need more than 18 digits...", NULL},

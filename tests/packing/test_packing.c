@@ -235,7 +235,8 @@ static bool pose_plain(packing_case *c, uint64_t seed)
     finish_problem(p);
     snprintf(posed->description, sizeof posed->description, "plain seed %d:\n%s", (int)seed,
              rbc_text_string(&csv));
-    ck_assert_int_eq(rbc_catalog_parse(csv.bytes, csv.length, NULL, &posed->catalog, NULL), RBC_OK);
+    ck_assert_int_eq(rbc_catalog_read(NULL, csv.bytes, csv.length, NULL, &posed->catalog, NULL),
+                     RBC_OK);
     ck_assert_int_eq(rbc_demand_new(posed->catalog, &posed->demand, NULL), RBC_OK);
     ck_assert_int_eq(rbc_solver_new(posed->catalog, &posed->solver, NULL), RBC_OK);
     rbc_text_clear(&csv);

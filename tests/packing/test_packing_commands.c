@@ -38,10 +38,10 @@ static const struct {
     {"--need db=2 --format dot", 0, "label=\"1 db\\l\""},
     {"--need db=1 --need disk=150 --format json", 0, "{\"large\":1,\"volume\":2}"},
     {"--need db=1 --need cpu=6 --format json", 0, "\"cost\":4.5"},
-    {"--need disk=1 --format json", 0, "\"counts\":{\"volume\":1},\"loads\":[]"},
+    {"--need disk=1 --need db=0 --format json", 0, "\"counts\":{\"volume\":1},\"loads\":[]"},
     {"--need web=2.5 --format json", 0, "\"items\":{\"web\":3}"},
     {"--need web=9e11 --need db=1e10 --format json", 0, "\"optimal\",\"cost\":240000000000,"},
-    {"pooled.csv 2>&1", 0, "no column is named after an item"},
+    {"pooled.csv", 1, "the item 'huge' fits in no component"},
     {"--need db=2 --stats", 0, "column-generation"},
 
     {"--need huge=1 --need web=1", 1,

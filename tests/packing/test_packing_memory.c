@@ -54,7 +54,7 @@ START_TEST(running_out_of_memory_is_an_error_or_changes_nothing)
     const char *budget = _i ? "500" : "5000";
     rbc_catalog *base;
     double expected, cost;
-    ck_assert_int_eq(rbc_catalog_parse(nodes, strlen(nodes), NULL, &base, NULL), RBC_OK);
+    ck_assert_int_eq(rbc_catalog_read(NULL, nodes, strlen(nodes), NULL, &base, NULL), RBC_OK);
     ck_assert_int_eq(pack(base, budget, &expected), RBC_OK);
     ck_assert(_i ? expected == -1 : expected > 500);
     int failures = 0;

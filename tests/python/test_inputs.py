@@ -5,6 +5,7 @@ import gzip
 import io
 import itertools
 import math
+import pickle
 import random
 from decimal import Decimal
 from fractions import Fraction
@@ -33,11 +34,13 @@ def three_ways(catalog, demand):
     return costs.pop()
 
 
+@pytest.mark.filterwarnings("ignore::rbc.Note")
 @pytest.mark.parametrize(
     "amount, units",
     [
         (0.3, 3),
-        (0.1 + 0.2, 4),
+        (0.1 + 0.2, 3),
+        (100 * 1.1, 1100),
         (1e-7, 1),
         (1e16, 10**17),
         (3, 30),
@@ -57,7 +60,7 @@ def three_ways(catalog, demand):
     ],
     ids=repr,
 )
-def test_a_number_is_the_one_that_python_prints(amount, units):
+def test_a_number_is_read_as_in_a_file(amount, units):
     assert three_ways(rbc.Catalog(TENTHS), {"x": amount}) == units
 
 
@@ -66,25 +69,34 @@ def test_a_number_is_the_one_that_python_prints(amount, units):
 )
 def test_a_missing_value_is_an_empty_cell(nothing):
     catalog = rbc.Catalog([{"name": "a", "price": 1, "x": 1, "y": nothing, "max": nothing}])
-    assert three_ways(catalog, {"x": 5, "y": nothing}) == 5
-    assert three_ways(catalog, {"x": 5, "x<=": nothing}) == 5
+    for key in "y", "x<=":
+        demand = {"x": 5, key: nothing}
+        assert catalog.solve_many([demand])[0].cost == 5
+        assert catalog.solve(pandas.Series(demand, dtype=object)).cost == 5
+        if nothing is None or isinstance(nothing, str):
+            assert catalog.solve(demand).cost == 5
+        else:
+            with pytest.raises(rbc.InputError, match="is no amount"):
+                catalog.solve(demand)
 
 
 def test_random_floats_are_the_decimals_that_python_prints():
     catalog, draw = rbc.Catalog([{"name": "a", "price": 1, "x": 1, "y": -1}]), random.Random(1)
     for _ in range(3000):
         x = round(draw.random() * 10 ** draw.randint(-3, 11), draw.randint(0, 12))
-        x = draw.choice([x, x, math.nextafter(x + 1, 0), int(x)])
-        balances = catalog.solve({"x<=": 2**70, "x": x, "y": -x - 1}).balances
+        x = draw.choice([float(f"{x:.12g}"), int(x)]) or 1
+        balances = catalog.solve({"x<=": 2**70, "x": x, "y": -x}).balances
         assert balances["x"].needed == Decimal(repr(x))
-        assert balances["y"].needed == Decimal(repr(-x - 1))
+        assert balances["y"].needed == Decimal(repr(-x))
 
 
 def test_a_catalogue_keeps_its_numbers_exact():
     def units(amount):
         return rbc.Catalog([{"name": "a", "price": 1, "x": amount}]).solve({"x": 1}).cost
 
-    assert (units(1 / 3), units(Fraction(1, 3))) == (4, 3)
+    with pytest.warns(rbc.Note, match="is read as 1/3"):
+        assert units(1 / 3) == 3
+    assert (units(Decimal(repr(1 / 3))), units(Fraction(1, 3))) == (4, 3)
     catalog = rbc.Catalog([{"name": "a", "price": Fraction(1, 8), "x": 1, "max": math.inf}])
     assert catalog.solve({"x": 3, "x<=": math.inf}).cost == Decimal("0.375")
     prices = pandas.DataFrame({"name": ["a"], "price": [0.1], "x": [1]})
@@ -165,8 +177,7 @@ def test_columns_and_the_index_can_be_given_roles():
 
 def test_names_stay_as_they_are():
     names = ['say "hi"', "a,b", "a;b", "two\nlines", "# hash", "=1+1", "日本", "007", "1,5", "NA"]
-    with pytest.warns(rbc.Note, match="'# hash' is read as a component"):
-        catalog = rbc.Catalog([{"max": 1, "name": name, "price": 1, "x;y": 1} for name in names])
+    catalog = rbc.Catalog([{"max": 1, "name": name, "price": 1, "x;y": 1} for name in names])
     assert list(catalog.solve({"x;y": len(names)}).counts) == names
 
 
@@ -179,6 +190,7 @@ def test_a_frame_of_results_has_the_index_of_its_demands(rack):
         demands.set_index("name"),
         demands.set_index(["name", demands.index]),
         demands.set_index("cores"),
+        nameless.set_index("ram_gb").rename_axis("RAM GB"),
         nameless.set_index(["cores", "ram_gb"]),
         nameless.set_axis([7, 7, 3, 2, 1]),
         nameless.set_axis(pandas.date_range("2030", periods=5)),
@@ -203,7 +215,7 @@ def test_a_demand_may_be_any_kind_of_row(rack):
         frame.iloc[0],
         frame[:1],
         next(frame.itertuples()),
-        frame.to_dict("records")[0],
+        frame.iloc[0].dropna().to_dict(),
         collections.Counter(cores=48, ram_gb=160),
         {"Cores": 48, "RAM GB": 160},
     ]
@@ -260,7 +272,7 @@ def test_a_bad_demand_is_refused(rack, demand, message):
 @pytest.mark.parametrize(
     "table, message",
     [
-        ([{"name": "a", "price": 1}, {"name": "b", "price": None}], "<catalog>:3: .*price"),
+        ([{"name": "a", "price": 1}, {"name": "b", "price": None, "x": 1}], "<catalog>:3: .*price"),
         ([{"name": "a", "price": 1}] * 2, "<catalog>:3: .*'a'"),
         ([{"name": "a", "price": Fraction(1, 3)}], "a price must be a decimal"),
         ([], "<catalog>"),
@@ -281,7 +293,7 @@ def test_a_note_is_a_warning_from_the_line_that_called(rack):
     assert [note.filename for note in notes] == [__file__]
     with pytest.warns(rbc.Note) as notes:
         rack.solve({"cores": -4})
-    assert run("solve", RACK, "--need", "cores=-4").stderr == f"rbc: note: {notes[0].message}\n"
+    assert run("solve", RACK, "--need", "cores=-4").stderr == f"rbc: --need: {notes[0].message}\n"
 
 
 @pytest.mark.parametrize(
@@ -348,3 +360,32 @@ def test_a_level_of_the_index_that_is_given_no_role_is_no_resource():
     assert (catalog.components, catalog.resources) == (("acme/a",), ("x",))
     sites = pandas.DataFrame({"year": [2024], "site": ["s"], "x": [3]}).set_index(["year", "site"])
     assert catalog.solve_many(sites, column={"demand": "site"}).cost.tolist() == [6]
+
+
+@pytest.mark.filterwarnings("ignore::rbc.Note")
+def test_a_catalogue_comes_back_from_its_frame_or_is_refused():
+    text = "name,price,x,salt,Stock,offset\ncheap,1,1,5,2,-3\nmild,3,1,1,9,0\nmaximum,,,6,,\n"
+    catalog = rbc.Catalog.read(io.StringIO(text), column={"resource": "Stock", "skip": "offset"})
+    again = rbc.Catalog(catalog.to_frame())
+    assert (again.components, again.resources) == (catalog.components, catalog.resources)
+    assert again.solve({"x": 2}).cost == 4
+    packs = rbc.Catalog([{"name": "a", "price": 1, "pack": 6}], column={"resource": "pack"})
+    with pytest.raises(rbc.InputError, match="'pack' would be a reserved column"):
+        packs.to_frame()
+
+
+@pytest.mark.filterwarnings("ignore::rbc.Note")
+def test_where_reaches_a_frame_of_demands(rack):
+    sites = pandas.DataFrame({"zone": ["eu", "us", "eu"], "cores": [48, 1, 0]}, index=list("abc"))
+    assert rack.solve_many(sites, where={"zone": "eu"}).cost.to_dict() == {"a": 7270, "c": 0}
+
+
+@pytest.mark.filterwarnings("ignore::rbc.Note")
+def test_units_tags_and_owned_units_survive_a_pickle():
+    nodes = [{"name": "arm", "price": 1, "memory": "4Gi", "arch": "arm", "own": 0},
+             {"name": "x86", "price": 5, "memory": "4Gi", "arch": "x86", "own": 1}]
+    pods = [{"name": "a", "memory": "3072Mi", "arch": "x86"}, {"name": "b", "memory": "3Gi"}]
+    catalog = pickle.loads(pickle.dumps(rbc.Catalog(nodes, items=pods, where="arch!=none")))
+    assert catalog.solve().cost == 1
+    assert catalog.solve({"a": 2}).cost == 5
+    assert catalog.solve({"b": 0, "memory": "8192Mi"}).cost == 1

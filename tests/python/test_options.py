@@ -20,6 +20,9 @@ FILES = {
     "comma.csv": b"name;price;cores\na;1,250;4\n",
     "cyrillic.csv": "name,price,cores\nсервер,10,4\n".encode("koi8-r"),
     "cores.csv": b"cores\n9\n",
+    "prices.csv": b"name,price\na,10\nb,30\n",
+    "amounts.csv": b"name,cores\na,2\nb,9\n",
+    "disks.csv": b"name,price,disk\na,10,500\n",
 }
 ON_RACK = [RACK, RACK_DEMANDS]
 CBLR = {"method": "cblr", "steps": 40}
@@ -63,15 +66,20 @@ EXAMPLES = {
     "skip_unpriced": (["unpriced.csv", "cores.csv"], {}, True, [None]),
     "sheet": (["book.xlsx", "cores.csv"], {}, "sale", ["sale"]),
     "demand_sheet": (["book.xlsx"], {}, "needs", ["needs"]),
+    "amounts": (["prices.csv", "cores.csv"], {}, "amounts.csv", ["amounts.csv"]),
+    "unit": (["disks.csv"], {"need": "disk=2TiB"}, {"disk": "GiB"}, ["disk=GiB"]),
+    "kilobyte": (["disks.csv"], {"need": "disk=2TB", "unit": "disk=GB"}, 1024, ["1024"]),
+    "hidden": (["book.xlsx", "cores.csv"], {"sheet": "old"}, "skip", ["skip"]),
     "decimal": (["comma.csv", "cores.csv"], {}, "comma", ["comma"]),
     "encoding": (["cyrillic.csv", "cores.csv"], {}, "koi8-r", ["koi8-r"]),
     "library": (ON_RACK, CBLR, "rack.library", ["rack.library"]),
     "learn": (ON_RACK, {"library": "new.library"}, True, [None]),
     "threads": (ON_RACK, {}, 2, ["2"]),
 }
-OF_CATALOG = {"column", "where", "skip_unpriced", "sheet", "decimal", "encoding"}
+OF_CATALOG = {"column", "where", "skip_unpriced", "sheet", "decimal", "encoding", "amounts",
+              "unit", "hidden"}
 ONLY_PRINTED = {"format", "output", "trace", "help"}
-ALWAYS_ON_THE_COMMAND_LINE = {"reason"}
+ALWAYS_ON_THE_COMMAND_LINE = {"reason", "more_tables"}
 
 
 def all_options():
@@ -96,6 +104,10 @@ def files(tmp_path, monkeypatch, library):
     needs = book.create_sheet("needs")
     needs.append(["name", "cores"])
     needs.append(["big", 100])
+    old = book.create_sheet("old")
+    for row in ["name", "price", "cores"], ["gone", 1, 4], ["a", 9, 4]:
+        old.append(row)
+    old.row_dimensions[2].hidden = True
     book.save("book.xlsx")
 
 
@@ -185,7 +197,9 @@ def test_a_keyword_that_is_unknown_or_misplaced_is_refused(rack):
         rack.solve({"cores": 1}, time_limt=2)
     with pytest.raises(rbc.InputError, match="did you mean 'where'"):
         rbc.Catalog.read(RACK, were="price<5")
-    with pytest.raises(rbc.InputError, match="where is an option of Catalog"):
+    with pytest.raises(rbc.InputError, match="sheet is an option of Catalog"):
+        rack.solve({"cores": 1}, sheet="A")
+    with pytest.raises(rbc.InputError, match="no column 'price'"):
         rack.solve({"cores": 1}, where="price<5")
     with pytest.raises(rbc.InputError, match="limits is an option of solve"):
         rbc.Catalog.read(RACK, limits="limits.csv")

@@ -24,20 +24,30 @@ static const reading_case tables[] = {
     {"name,cpu,ram_gb\nsmall,8,64\nlarge,48.5,\n", BOTH, NULL},
     {"RAM GB;Item;CPU\r\n64;small;8\r\n\r\n-;large;48,5", BOTH, NULL},
     {"Sizes for 2025\n\nname,cpu,ram_gb\nsmall,8,64\nlarge,48.5\n", BOTH, "this is the header"},
-    {"name,cpu,ram_gb\n,cores,GB\nsmall,8,64\nlarge,48.5,\n", BOTH, "row of units"},
+    {"name,cpu,ram_gb\n,cores,GB\nsmall,8,64\nlarge,48.5,\n", BOTH, NULL},
     {"name,why,cpu,ram_gb,\nsmall,,8,64,\nlarge,growth,48.5,,\n", BOTH, "'why' holds text"},
-    {",name,cpu,ram_gb\n0,small,8,64\n1,large,48.5,\n", BOTH, "column 1 has no heading"},
-    {"cpu\n8\n-3\n", "1 cpu=8; 2 cpu=-3", NULL},
+    {",name,cpu,ram_gb\n0,small,8,64\n1,large,48.5,\n", BOTH, NULL},
+    {"cpu\n8\n-3\n", "1 cpu=8; 2 cpu=-3", "nothing consumes"},
     {"name,cpu\nnothing,\n", "nothing", "a demand for nothing"},
     {"name,cpu\na,1\n# later\nname,cpu\nb,2\n", "a cpu=1; b cpu=2", "repeats the header"},
     {"cpu,4\nram_gb,8\n", "<stdin>:1: unknown resource '4'; the header names the...", NULL},
     {"name,ÿE\u0301\na,1\n", "a Ÿé=1", NULL},
     {"name,cpu\n", "", NULL},
     {"name;cpu;ram_gb\na;1,234;0,5\n", "a cpu=1.234 ram_gb=0.5", NULL},
-    {"name,cpu,ram\na,1,2\n", "<stdin>:1: unknown resource 'ram'; did you mean 'ram_gb'?", NULL},
+    {"name,cpu,ram\na,1,2\n",
+     "<stdin>:2: column 'ram': unknown resource 'ram'; did you mean 'ram_gb'?...", NULL},
     {"cpus,gpus\n1,2\n", "<stdin>:1: unknown resource 'cpus'; did you mean 'cpu'?", NULL},
-    {"cpu,disk\n1,2 TB\n", "<stdin>:1: unknown resource 'disk'", NULL},
-    {"cpu,CPU\n1,2\n", "<stdin>:1: duplicate column 'CPU'", NULL},
+    {"cpu,disk\n1,2 TB\n", "<stdin>:1: unknown resource 'disk'; if it does not matter...", NULL},
+    {"cpu,CPU\n1,2\n", "<stdin>:2: duplicate column 'cpu', with '1 | 2'; keep one", NULL},
+    {"cpu,CPU\n2,2\n", "1 cpu=2", NULL},
+    {"cpu,ram_gb\n250m,8 GB\n1.5,4\n", "1 cpu=0.25 ram_gb=8; 2 cpu=1.5 ram_gb=4", NULL},
+    {"name,ram_gb\n,TB\na,2\n", "<stdin>:3: column 'ram_gb': '2' is in TB, but the catalogue...",
+     NULL},
+    {"RAM (TB)\n2\n", "<stdin>:2: column 'RAM (TB)': '2' is in TB, but the catalogue...", NULL},
+    {"Ÿé\n2 kg\n", "<stdin>:2: column 'Ÿé': '2 kg' is in kg, but the catalogue gives...", NULL},
+    {"name,cpu\nMinimum,1\nMaximum,2\n", "Minimum cpu=1; <stdin>:3: 'Maximum' may hold upper...",
+     NULL},
+    {"id,cpu\n7,1\n", "1 cpu=1", NULL},
     {"cpu,\n1,2\n", "<stdin>:2: a number in column 2, which has no heading", NULL},
     {"cpu\n1,5\n", "<stdin>:2: the row has 2 cells, the header 1; for a decimal comma...", NULL},
     {"cpu\n1\nx\n2\n", "1 cpu=1; <stdin>:3: column 'cpu': 'x' is not a number", NULL},
@@ -68,10 +78,10 @@ START_TEST(a_file_is_searched_ahead_for_what_settles_it)
     rbc_catalog *catalog = catalog_from("c.csv", CATALOG);
     ck_assert_str_eq(read_demands(catalog, "d.csv", "name;cpu\na;1,234\nb;2\nc;1.5"),
                      "a cpu=1234; b cpu=2; c cpu=1.5");
-    ck_assert_str_eq(read_demands(catalog, "d.csv", "cpu,disk\n1,\n2,\n3,4"),
-                     "d.csv:1: unknown resource 'disk'");
-    ck_assert_str_eq(read_demands(catalog, "d.csv", "cpu,disk\n1,"),
-                     "d.csv:1: unknown resource 'disk'");
+    ck_assert_str_eq(
+        read_demands(catalog, "d.csv", "cpu,disk\n1,\n2,\n3,4"),
+        "d.csv:1: unknown resource 'disk'; if it does not matter, use --column 'skip=disk'");
+    ck_assert_str_eq(read_demands(catalog, "d.csv", "cpu,disk\n1,"), "1 cpu=1");
     rbc_catalog_destroy(catalog);
 }
 END_TEST
@@ -81,8 +91,8 @@ START_TEST(a_file_that_names_no_resource_is_not_taken_for_empty_demands)
     rbc_catalog *catalog = catalog_from("c.csv", CATALOG);
     ck_assert_ptr_nonnull(strstr(read_demands(catalog, "d.csv", "name|cpu\nsmall|8\n"),
                                  "d.csv:1: unknown resource 'name|cpu'"));
-    ck_assert_str_eq(read_demands(catalog, "m.lp", "Minimize\n x\nEnd\n"),
-                     "m.lp:1: unknown resource 'Minimize'");
+    ck_assert_ptr_nonnull(strstr(read_demands(catalog, "m.lp", "Minimize\n x\nEnd\n"),
+                                 "m.lp:1: unknown resource 'Minimize'"));
     rbc_catalog_destroy(catalog);
 }
 END_TEST

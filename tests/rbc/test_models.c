@@ -424,7 +424,8 @@ START_TEST(a_model_is_parsed_from_memory)
 {
     const char *texts[] = {mps_files[0].text, lp_files[0].text};
     rbc_catalog *catalog;
-    ck_assert_int_eq(rbc_catalog_parse(texts[_i], strlen(texts[_i]), NULL, &catalog, NULL), RBC_OK);
+    ck_assert_int_eq(rbc_catalog_read(NULL, texts[_i], strlen(texts[_i]), NULL, &catalog, NULL),
+                     RBC_OK);
     ck_assert_str_eq(rbc_component_name(catalog, 2), "z");
     rbc_catalog_free(catalog);
 }

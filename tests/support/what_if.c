@@ -148,7 +148,7 @@ void pose_what_if(what_if *posed, uint64_t seed, unsigned features)
     for (int j = 0; j < p->model.components; j++)
         add_component(posed, j, &csv, &options);
     rbc_error err;
-    rbc_status status = rbc_catalog_parse(csv.bytes, csv.length, NULL, &posed->catalog, &err);
+    rbc_status status = rbc_catalog_read(NULL, csv.bytes, csv.length, NULL, &posed->catalog, &err);
     ck_assert_msg(status == RBC_OK, "%s in\n%s", err.message, rbc_text_string(&csv));
     rbc_text_clear(&csv);
 

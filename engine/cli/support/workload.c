@@ -2,12 +2,13 @@
 
 #include "engine/api/demands.h"
 #include "engine/api/solver.h"
+#include "rbc/io/format.h"
 
 /* DEMANDS, or INPUT if --demand-sheet names its sheets; or NULL. */
 static const char *demands_path(const cli_arguments *arguments)
 {
     bool in_input = !arguments->operands[1] && arguments->options.reading.demand_sheets.count > 0 &&
-                    !rbc_limits_are_in_workbook(&arguments->options);
+                    !rbc_is_workbook_path(arguments->options.reading.limits);
     return arguments->operands[in_input ? 0 : 1];
 }
 
@@ -21,8 +22,10 @@ static cli_exit check_standard_input(const cli_arguments *arguments)
     int readers = is_standard_input(arguments->operands[0]);
     if ((readers += is_standard_input(demands_path(arguments))) > 1)
         return cli_error("standard input can hold the catalogue or the demands, but not both");
-    if ((readers += is_standard_input(arguments->options.limits)) > 1)
+    if ((readers += is_standard_input(arguments->options.reading.limits)) > 1)
         return cli_error("standard input can hold the limits or another file, but not both");
+    if ((readers += is_standard_input(arguments->options.reading.amounts)) > 1)
+        return cli_error("standard input can hold the amounts or another file, but not both");
     if (readers + is_standard_input(arguments->options.items) > 1)
         return cli_error("standard input can hold the items or another file, but not both");
     return CLI_SUCCESS;
@@ -45,8 +48,9 @@ rbc_status cli_read_catalog(const cli_arguments *arguments, const char *path, rb
 static rbc_status read_inputs(cli_workload *workload, rbc_error *err)
 {
     const cli_arguments *arguments = workload->arguments;
-    rbc_status status =
-        cli_read_catalog(arguments, arguments->operands[0], &workload->catalog, err);
+    cli_arguments first = *arguments; /* which only borrows */
+    first.options.reading.more_tables = demands_path(arguments) != NULL;
+    rbc_status status = cli_read_catalog(&first, arguments->operands[0], &workload->catalog, err);
     if (status == RBC_OK)
         status = rbc_demands_read(workload->catalog, demands_path(arguments), NULL, 0,
                                   &arguments->options, &workload->stream, err);
@@ -109,8 +113,7 @@ rbc_status cli_new_solver(const cli_arguments *arguments, const rbc_catalog *cat
 
 rbc_status cli_open_library(const cli_workload *workload, rbc_library **out, rbc_error *err)
 {
-    rbc_reading reading = {.note = cli_notes.write, .context = cli_notes.context};
     return rbc_library_open(workload->catalog, workload->arguments->options.library,
-                            rbc_options_given(&workload->arguments->options, "learn"), &reading,
-                            out, err);
+                            rbc_options_given(&workload->arguments->options, "learn"),
+                            &workload->arguments->options, out, err);
 }

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
-import tempfile
+import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
@@ -15,7 +15,7 @@ from rbc._progress import Watch, watching
 from rbc._result import Result
 from rbc._solvers import Solvers
 from rbc._tables import Path, Rows, Table
-from rbc._values import encode_path
+from rbc._values import encode_path, is_nan
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
@@ -23,8 +23,12 @@ if TYPE_CHECKING:
 _T = TypeVar("_T")
 
 # Of the options for reading, some bear only on a catalogue, and some only on demands.
-_OF_CATALOG = frozenset(["where", "sheet", "skip_unpriced"])
+_OF_CATALOG = frozenset(["sheet", "skip_unpriced", "unit", "amounts"])
 _OF_DEMANDS = frozenset(["need", "limits"])
+_RESERVED = frozenset(
+    ["name", "price", "min", "max", "setup", "pack", "min_order", "own", "requires", "excludes"]
+)
+_POSITION = "<position>"  # a column of the rows' places in a frame, where some are left out
 _EXPLAIN = [("reason", b"true")]
 _NO_DEMANDS = 'no demands were given, such as {"cores": 8}, and the catalogue holds none'
 
@@ -44,17 +48,14 @@ def _check_together(given: dict[str, bytes], has_library: bool, learn: bool) -> 
         warn(["--steps limits only the methods guided and cblr"])
 
 
-@contextlib.contextmanager
-def _limits_file(limits: Table, reading: dict[str, Any]) -> Iterator[str]:
-    """librbc takes only their path, which would mean nothing in a message."""
-    with tempfile.NamedTemporaryFile(prefix="limits-") as file:
-        file.write(_tables.to_csv(limits, "name", reading))
-        file.flush()
-        try:
-            yield file.name
-        except InputError as error:
-            error.args = (str(error).replace(file.name, "<limits>"),)
-            raise
+def _joined(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> dict[str, Any]:
+    """The later options for reading have the last word, but add to the columns and conditions."""
+    both = {**earlier, **later}
+    for keyword in {"column", "where"} & earlier.keys() & later.keys():
+        option = _options.table("read")[keyword]
+        both[keyword] = [*_options.texts(option, earlier[keyword]),
+                         *_options.texts(option, later[keyword])]
+    return both
 
 
 class Catalog:
@@ -72,11 +73,15 @@ class Catalog:
             raise InputError("expected a path, a data frame or a list of dicts, not None")
         reading = {keyword: value for keyword, value in options.items() if value is not None}
         _refuse(_OF_DEMANDS, reading, "solve() and solve_many()")
-        handle = _core.read_catalog(_tables.source(table, "catalog", reading))
+        roles = getattr(table, "attrs", {}).get("rbc_columns")
+        own = _joined({"column": roles}, reading) | {"more_tables": items is not None}
+        with _tables.source(table, "catalog", own) as source:
+            handle = _core.read_catalog(source)
         kept = {key: value for key, value in reading.items() if key not in _OF_CATALOG}
         path = os.path.abspath(encode_path(table)) if _tables.is_path(table) else None
         if items is not None:
-            handle = _core.read_items(handle, _tables.source(items, "items", kept))
+            with _tables.source(items, "items", kept) as source:
+                handle = _core.read_items(handle, source)
         self._adopt(handle, kept, path, items is not None)
 
     @classmethod
@@ -120,15 +125,28 @@ class Catalog:
         return _html.table(self._rows(_html.MOST_ROWS), len(self.components))
 
     def to_frame(self) -> DataFrame:
-        """Return a row for each component, which Catalog() takes back."""
+        """Return a row for each component and then any limits, which Catalog() takes back."""
         import pandas
 
+        items = set(self._names[2])
+        resources = [resource for resource in self.resources if resource not in items]
+        for name in resources:
+            if name.casefold() in _RESERVED or name.casefold().startswith("price@"):
+                raise InputError(f"in a table, the resource '{name}' would be a reserved column")
         rows = self._rows()
         others = (heading for row in rows for heading in row)
-        items = set(self._names[2])
-        resources = (resource for resource in self.resources if resource not in items)
         headings = dict.fromkeys(["name", "price", *resources, *others])
-        return pandas.DataFrame(rows, columns=list(headings))
+        limits = _core.common_limits(self._handle)
+        for side, label in enumerate(["minimum", "maximum"]):
+            row = {name: limits[name][side] for name in resources if name in limits}
+            if any(amount is not None for amount in row.values()):
+                rows.append({**row, "name": label})
+        frame = pandas.DataFrame(rows, columns=list(headings))
+        texts = headings.keys() - set(resources) - _RESERVED
+        frame.attrs["rbc_columns"] = [f"resource={name}" for name in resources] + [
+            f"skip={name}" for name in texts if not name.startswith("price@")
+        ]
+        return frame
 
     def write(self, path: Path, demands: Table | None = None, **options: Any) -> None:
         """Write what `rbc convert` does: a file that ends in .json, .csv, .mps or .lp."""
@@ -142,7 +160,9 @@ class Catalog:
         if items is None:
             return self
         own = {key: value for key, value in reading.items() if key not in _OF_DEMANDS}
-        handle = _core.read_items(self._handle, _tables.source(items, "items", self._reading | own))
+        own = _joined(self._reading, own) | {"more_tables": True}
+        with _tables.source(items, "items", own) as source:
+            handle = _core.read_items(self._handle, source)
         return object.__new__(Catalog)._adopt(handle, self._reading, self._path, True)
 
     @contextlib.contextmanager
@@ -151,26 +171,26 @@ class Catalog:
     ) -> Iterator[_core.Source]:
         """As on the command line, demands are read with the catalogue's options too."""
         _refuse(_OF_CATALOG, options, "Catalog() and Catalog.read()")
-        reading = self._reading | options
+        reading = _joined(self._reading, options)
         limits = reading.get("limits")
         if demands is None and limits is None and "demand_sheet" in reading and self._path:
             demands = os.fsdecode(self._path)
         elif demands is not None and not _tables.is_path(demands) and "demand_sheet" not in options:
             reading.pop("demand_sheet", None)
-        if _tables.is_frame(demands):
-            demands = _tables.with_amounts_of_index(demands, self.resources)
-        if _tables.is_file(demands) or _tables.is_file(limits):
-            reading.setdefault("decimal", None)  # one option serves both, and a file has its own
-        with contextlib.ExitStack() as stack:
-            if _tables.is_path(limits):
-                reading["limits"] = encode_path(limits)
-            elif limits is not None:
-                reading["limits"] = stack.enter_context(_limits_file(limits, reading))
-            yield _tables.source(demands, what, reading)
+        if _POSITION in getattr(demands, "columns", ()):
+            roles = _options.texts(_options.table("read")["column"], reading.get("column"))
+            roles = [re.sub("^demand=", "skip=", role) for role in roles]
+            reading["column"] = [*roles, f"demand={_POSITION}"]
+        with _tables.source(demands, what, reading) as source:
+            yield source
 
     @functools.cached_property
     def _plain_keys(self) -> dict[str, int] | None:
-        return _core.plain_keys(self._handle)
+        """None unless a row of a demands table would mean just what its cells say."""
+        with contextlib.suppress(InputError):
+            if not _core.common_limits(self._handle):
+                return _core.plain_keys(self._handle)
+        return None
 
     def _one_demand(
         self, demand: Any, reading: dict[str, Any], may_be_none: bool = False
@@ -183,6 +203,9 @@ class Catalog:
             handle = _core.plain_demand(self._handle, keys, amounts)
             if handle:
                 return handle
+            for key, amount in amounts.items() if isinstance(demand, Mapping) else ():
+                if is_nan(amount):
+                    raise InputError(f"{key!r}: {amount!r} is no amount; None leaves it out")
             demand = [{"name": "demand"} | amounts]
         with self._demands(demand, reading, "demand") as source:
             first = _core.first_demands(self._handle, source)
@@ -281,16 +304,21 @@ class Catalog:
         reading = _options.take_reading(options)
         catalog, count = self._with_items(reading), _count(threads)
         settings, is_frame = _options.settings("solve", options), _tables.is_frame(demands)
+        is_filtered = is_frame and "where" in self._reading | reading
+        if is_filtered:
+            demands = demands.assign(**{_POSITION: range(len(demands))})
         with catalog._demands(demands, reading) as source:
             answers = catalog._run(
                 lambda solver, watcher: _core.solve_many(
-                    catalog._handle, solver, source, count, not is_frame, watcher
+                    catalog._handle, solver, source, count, is_filtered or not is_frame, watcher
                 ),
                 settings, library, learn, progress,
             )
         if demands is None and not answers:
             raise InputError(_NO_DEMANDS)
         extras = catalog._extras(settings)
+        if is_filtered:
+            demands = demands.iloc[[int(ranks[0]["name"]) for ranks, _ in answers]]
         if is_frame:
             return _result.to_frame(answers, demands.index, extras)
         return [_result.to_result(answer, extras) for answer in answers]

@@ -9,7 +9,7 @@ from typing import Any
 
 from rbc import _core
 from rbc._messages import InputError
-from rbc._values import encode, is_collection, to_text
+from rbc._values import encode, is_collection, is_nan, to_comparand, to_text
 
 # Their keys may end in a sign, as in {"sodium<=": 2300}.
 _COMPARISONS = ("need", "where")
@@ -23,10 +23,9 @@ def table(topic: str) -> dict[str, _core.Row]:
 
 def _text(name: str, value: Any) -> str:
     """NaN comes of a failed lookup or sum, and would lift a limit if it meant the default."""
-    text = to_text(value)
-    if not text and value is not None and not isinstance(value, (str, bytes)):
+    if is_nan(value):
         raise InputError(f"--{name}: {value!r} is no value; None gives the default")
-    return text
+    return to_comparand(value) if name in _COMPARISONS else to_text(value)
 
 
 def _assignments(name: str, values: Any) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Python's values as the text that librbc reads."""
+"""Python's values as the text and typed cells that librbc reads."""
 
 import numbers
 import os
@@ -10,23 +10,14 @@ from typing import Any
 
 from rbc._messages import InputError
 
-# In a table, a number of 15 to 17 digits may be taken for a fraction that a program has rounded.
-_LONGEST_LEFT_ALONE = 14
-
-
-def _as_printed(text: str) -> str:
-    """Add zeros that take a long decimal beyond 17 digits, so that it is read as it stands."""
-    if len(text) <= _LONGEST_LEFT_ALONE or "." not in text:
-        return text
-    digits, e, exponent = text.lower().partition("e")
-    return f"{digits}000{e}{exponent}"
+_TEXT, _DOUBLE, _EXACT = range(3)  # as rbc_cell_type
 
 
 def _fraction_text(value: Fraction) -> str:
     """Write a decimal if there is one, since a price may be no fraction."""
     for places in range(value.denominator.bit_length()):
         if 10**places % value.denominator == 0:
-            return _as_printed(str(Decimal(f"{value * 10**places}e-{places}")))
+            return str(Decimal(f"{value * 10**places}e-{places}"))
     return str(value)
 
 
@@ -45,19 +36,19 @@ def to_text(value: Any) -> str:
     """Return the number or text that a value stands for, or "" if it is missing."""
     kind = type(value)
     if kind is float:
-        return _as_printed(repr(value)) if value == value else ""
+        return repr(value) if value == value else ""
     if kind is int or kind is str:
         return str(value)
     if _is_missing(value):
         return ""
     if isinstance(value, Decimal):
-        return "" if value.is_nan() else _as_printed(str(value).replace("Infinity", "inf"))
+        return "" if value.is_nan() else str(value).replace("Infinity", "inf")
     if isinstance(value, numbers.Integral) or getattr(value, "dtype", None) == bool:
         return str(int(value))
     if isinstance(value, numbers.Rational):
         return _fraction_text(Fraction(value))
     if isinstance(value, numbers.Real):  # NumPy prints a float32 as briefly as its own type allows
-        return _as_printed(str(value)) if value == value else ""
+        return str(value) if value == value else ""
     if isinstance(value, str):  # whose str(), in an enumeration, would be the member's name
         return str.__str__(value)
     if isinstance(value, (bytes, os.PathLike)):
@@ -65,6 +56,30 @@ def to_text(value: Any) -> str:
     if isinstance(value, Mapping):
         raise InputError(f"expected a number or text, not {value!r}")
     return "|".join(map(to_text, value)) if is_collection(value) else str(value)
+
+
+def is_nan(value: Any) -> bool:
+    """Whether it is a missing value other than None, such as a failed lookup or sum leaves."""
+    return value is not None and not isinstance(value, (str, bytes)) and not to_text(value)
+
+
+def to_cell(value: Any) -> tuple[int, bytes]:
+    text = to_text(value)
+    if "\0" in text:
+        raise InputError(f"{text!r} holds a NUL character")
+    if type(value) is str or not isinstance(value, numbers.Number):
+        return _TEXT, text.encode(errors="replace")
+    return _EXACT if isinstance(value, (numbers.Rational, Decimal)) else _DOUBLE, text.encode()
+
+
+def to_comparand(value: Any) -> str:
+    """Write a number so that an option reads it as a cell of its type, under any decimal mark."""
+    text = to_text(value)
+    if isinstance(value, str) or not isinstance(value, numbers.Number) or "." not in text:
+        return text
+    if isinstance(value, (numbers.Rational, Decimal)):
+        return str(Fraction(value))
+    return text + "0" if len(text.partition(".")[2]) == 3 else text
 
 
 def encode(text: str) -> bytes:

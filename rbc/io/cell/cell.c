@@ -2,8 +2,9 @@
 
 #include "rbc/base/array.h"
 #include "rbc/base/ascii.h"
-#include "rbc/io/xlsx/workbook.h"
+#include "rbc/io/cell/currency.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -54,48 +55,10 @@ static bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
-/* The length of the currency that `text` starts with, or 0. Its spellings share a `code`, which is
- * that of its sign if it has one. Cents would need scaling. */
-static size_t currency_at(const char *text, int32_t *code)
-{
-    enum { UNSIGNED = 0x110000 }; /* past the last code point */
-    static const struct {
-        const char *text;
-        int32_t sign;
-    } written[] = {{"USD", '$'},  {"US$", '$'},  {"EUR", U'€'}, {"GBP", U'£'},   {"JPY", U'¥'},
-                   {"円", U'¥'},  {"INR", U'₹'}, {"Rs.", U'₹'}, {"RUB", U'₽'}, {"руб.", U'₽'},
-                   {"KRW", U'₩'}, {"CHF", 0},    {"Fr.", 0},    {"CNY", 0},      {"元", 0},
-                   {"CAD", 0},    {"AUD", 0},    {"NZD", 0},    {"BRL", 0},      {"MXN", 0},
-                   {"SEK", 0},    {"NOK", 0},    {"DKK", 0},    {"PLN", 0},      {"CZK", 0},
-                   {"HUF", 0},    {"ZAR", 0},    {"SGD", 0},    {"HKD", 0},      {"CA$", 0},
-                   {"AU$", 0},    {"NZ$", 0},    {"HK$", 0},    {"A$", 0},       {"C$", 0},
-                   {"R$", 0},     {"kr.", 0},    {"kr", 0},     {"zł", 0},       {"Kč", 0}};
-    for (int i = 0; i < RBC_COUNT(written); i++) {
-        const char *word = written[i].text;
-        if (rbc_starts_with_word(text, word)) {
-            *code = written[i].sign ? written[i].sign : UNSIGNED + (int32_t)i;
-            return strlen(word);
-        }
-    }
-    utf8proc_int32_t sign;
-    utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &sign);
-    if (length < 1 || utf8proc_category(sign) != UTF8PROC_CATEGORY_SC || sign == U'¢' ||
-        sign == U'￠')
-        return 0;
-    *code = sign;
-    return (size_t)length;
-}
-
-bool rbc_is_currency(const char *text)
-{
-    int32_t code;
-    return *text != '\0' && text[currency_at(text, &code)] == '\0';
-}
-
 /* The ASCII character that the next one stands for, or FOREIGN. */
 static char next_simple(const char **text, size_t available, int32_t *currency)
 {
-    size_t length = is_digit(**text) ? 0 : currency_at(*text, currency);
+    size_t length = is_digit(**text) ? 0 : rbc_currency_at(*text, currency);
     if (length > 0) {
         *text += length;
         return CURRENCY;
@@ -109,6 +72,8 @@ static char next_simple(const char **text, size_t available, int32_t *currency)
     *text += taken > 0 ? taken : 1;
     if (code == 0x2212 || (code >= 0x2010 && code <= 0x2014))
         return '-';
+    if (code == 0x2044)
+        return '/';
     if (code == 0x2019)
         return '\'';
     if (code > 0xff00 && code <= 0xff5e) /* full width */
@@ -190,44 +155,80 @@ static const char *copy_number(const char *text, char point, char *out)
     return digits > 0 ? text : NULL;
 }
 
-static bool simplify(const char *cell, char simple[RBC_LONGEST_NUMBER + 1], int32_t *currency)
+/* Three numbers as in `47 3/4` or `47-3/4`, written as one fraction. Returns where they end. */
+static const char *copy_mixed_fraction(const char *text, char *out)
 {
+    enum { LONGEST_PART = 9 };
+    long parts[3];
+    for (int k = 0; k < 3; k++) {
+        size_t length = strspn(text, "0123456789");
+        if (length == 0 || length > LONGEST_PART)
+            return NULL;
+        parts[k] = strtol(text, NULL, 10);
+        text += length;
+        if ((k == 0 && *text != ' ' && *text != '-') || (k == 1 && *text != '/'))
+            return NULL;
+        text += k < 2;
+        text += k == 0 ? strspn(text, " ") : 0;
+    }
+    snprintf(out, RBC_LONGEST_NUMBER, "%ld/%ld", parts[0] * parts[2] + parts[1], parts[2]);
+    return parts[1] < parts[2] ? text : NULL;
+}
+
+/* Spells out a character such as `¾` after a space. Returns its length, or 0 for any other. */
+static size_t spell_fraction(const char *text, char **out)
+{
+    enum { LONGEST = 4, FRACTION_SLASH = 0x2044 };
+    utf8proc_int32_t code, parts[LONGEST];
+    utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &code);
+    if (!(code >= 0xbc && code <= 0xbe) && !(code >= 0x2150 && code <= 0x215e))
+        return 0;
+    utf8proc_ssize_t count =
+        utf8proc_decompose_char(code, parts, LONGEST, UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT, NULL);
+    *(*out)++ = ' ';
+    for (int k = 0; k < count; k++)
+        *(*out)++ = parts[k] == FRACTION_SLASH ? '/' : (char)parts[k];
+    return (size_t)length;
+}
+
+/* A fraction that is spelt out takes at most twice its bytes. */
+enum { SIMPLE_ROOM = 2 * RBC_LONGEST_NUMBER + 1 };
+
+static bool simplify(const char *cell, char simple[SIMPLE_ROOM], int32_t *currency)
+{
+    const char *start = simple;
     size_t length = strlen(cell);
     *currency = 0;
     if (length > RBC_LONGEST_NUMBER)
         return false;
-    for (const char *end = cell + length; cell < end;)
-        *simple++ = next_simple(&cell, end - cell, currency);
+    for (const char *end = cell + length; cell < end;) {
+        size_t spelt = *cell & 0x80 ? spell_fraction(cell, &simple) : 0;
+        cell += spelt;
+        if (spelt == 0)
+            *simple++ = next_simple(&cell, end - cell, currency);
+    }
     *simple = '\0';
-    return true;
+    return simple - start <= RBC_LONGEST_NUMBER;
 }
 
 bool rbc_cell_read(const char *cell, rbc_decimal mark, rbc_cell_number *out)
 {
-    char simple[RBC_LONGEST_NUMBER + 1] = {0};
+    char simple[SIMPLE_ROOM] = {0};
     if (!simplify(cell, simple, &out->currency))
         return false;
     ornaments seen = {0};
-    const char *rest = scan_ornaments(simple, true, &seen);
-    if (*rest == '\0' && seen.currency == 1 && seen.minus == 1) { /* the accountant's zero, `$ -` */
+    const char *digits = scan_ornaments(simple, true, &seen);
+    if (*digits == '\0' && seen.currency == 1 && seen.minus == 1) { /* the accountant's `$ -` */
         memcpy(out->plain, "+0", 3);
         return true;
     }
-    rest = copy_number(rest, mark == RBC_DECIMAL_COMMA ? ',' : '.', out->plain + 1);
+    const char *rest = strchr(digits, '/') ? copy_mixed_fraction(digits, out->plain + 1) : NULL;
+    if (!rest)
+        rest = copy_number(digits, mark == RBC_DECIMAL_COMMA ? ',' : '.', out->plain + 1);
     if (!rest || *scan_ornaments(rest, false, &seen) != '\0')
         return false;
     out->plain[0] = seen.minus || seen.open ? '-' : '+';
     return seen.minus + seen.plus + seen.open <= 1 && seen.open == seen.close && seen.currency <= 1;
-}
-
-rbc_decimal rbc_cell_evidence(const char *cell)
-{
-    rbc_cell_number number;
-    if (!strpbrk(cell, ".,") && !strstr(cell, "．") && !strstr(cell, "，"))
-        return RBC_DECIMAL_AUTO;
-    bool point = rbc_cell_read(cell, RBC_DECIMAL_POINT, &number);
-    bool comma = rbc_cell_read(cell, RBC_DECIMAL_COMMA, &number);
-    return point == comma ? RBC_DECIMAL_AUTO : point ? RBC_DECIMAL_POINT : RBC_DECIMAL_COMMA;
 }
 
 bool rbc_is_among(const char *text, const char *const *words)
@@ -238,31 +239,20 @@ bool rbc_is_among(const char *text, const char *const *words)
     return false;
 }
 
-static bool is_failed_number(const char *cell)
+bool rbc_cell_is_error(const char *cell)
 {
-    static const char *const words[] = {"nan", "inf", "infinity", "∞", "#n/a", "#nv", NULL};
     size_t length = strlen(cell);
-    if (*cell == '#' && (strchr("!?", cell[length - 1]) || strspn(cell, "#") == length))
-        return true;
-    return rbc_is_among(cell + (*cell == '-'), words);
-}
-
-bool rbc_cell_is_fraction(const char *cell)
-{
-    const char *rest = cell + strspn(cell, "-0123456789 ");
-    if (*rest == '/')
-        return rest > cell && is_digit(rest[1]) && rest[1 + strspn(rest + 1, "0123456789")] == '\0';
-    utf8proc_int32_t code;
-    utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)rest, -1, &code);
-    bool is_glyph = (code >= 0xbc && code <= 0xbe) || (code >= 0x2150 && code <= 0x215e);
-    return is_glyph && rest[length] == '\0';
+    if (*cell == '#')
+        return strchr("!?", cell[length - 1]) || strspn(cell, "#") == length ||
+               RBC_IS_AMONG(cell, "#n/a", "#nv");
+    return strncmp(cell, "Err:", strlen("Err:")) == 0 || (*cell == '=' && length > 1);
 }
 
 /* Digits, and then at most one short word. */
 static bool has_unit(const char *cell)
 {
     enum { LONGEST_UNIT = 10 };
-    char simple[RBC_LONGEST_NUMBER + 1] = {0};
+    char simple[SIMPLE_ROOM] = {0};
     int32_t currency;
     if (!simplify(cell, simple, &currency))
         return false;
@@ -274,37 +264,46 @@ static bool has_unit(const char *cell)
     return length <= LONGEST_UNIT && strcspn(unit, "0123456789 ") == length;
 }
 
+/* Spares most words the search for a number. */
+static bool may_hold_number(const char *cell)
+{
+    for (; *cell != '\0'; cell++)
+        if (is_digit(*cell) || *cell & 0x80 || *cell == '$')
+            return true;
+    return false;
+}
+
 rbc_cell_kind rbc_cell_classify(const char *cell)
 {
     rbc_cell_number number;
     if (*cell == '\0')
         return RBC_CELL_EMPTY;
-    if (cell[strspn(cell, "0123456789")] == '\0' ||
-        rbc_cell_read(cell, RBC_DECIMAL_POINT, &number) ||
+    if (cell[strspn(cell, "0123456789")] == '\0')
+        return RBC_CELL_NUMBER;
+    if (rbc_cell_is_error(cell) ||
+        RBC_IS_AMONG(cell + (*cell == '-'), "nan", "inf", "infinity", "∞"))
+        return RBC_CELL_ALMOST;
+    if (!may_hold_number(cell))
+        return RBC_CELL_TEXT;
+    if (rbc_cell_read(cell, RBC_DECIMAL_POINT, &number) ||
         rbc_cell_read(cell, RBC_DECIMAL_COMMA, &number))
         return RBC_CELL_NUMBER;
-    bool almost = is_failed_number(cell) || rbc_cell_is_fraction(cell) || has_unit(cell);
-    return almost ? RBC_CELL_ALMOST : RBC_CELL_TEXT;
+    return has_unit(cell) ? RBC_CELL_ALMOST : RBC_CELL_TEXT;
 }
 
 const char *rbc_cell_advice(const char *cell)
 {
-    if (strcmp(cell, RBC_UNCALCULATED) == 0)
+    if (strcmp(cell, RBC_UNCALCULATED) == 0 || *cell == '=')
         return "; its formula has no saved value, so open the workbook and save it again";
-    if (rbc_cell_is_fraction(cell))
-        return "; write a fraction like 3/2";
-    return has_unit(cell) ? "; a unit belongs in the header" : "";
+    return "";
 }
 
 bool rbc_cell_is_placeholder(const char *cell)
 {
-    static const char *const words[] = {"n/a", "na",      "n.a.", "none", "null",
-                                        "?",   "unknown", "tbd",  "--",   NULL};
-    return rbc_is_among(cell, words);
+    return RBC_IS_AMONG(cell, "n/a", "na", "n.a.", "none", "null", "?", "unknown", "tbd", "--");
 }
 
 bool rbc_cell_is_unlimited(const char *cell)
 {
-    static const char *const words[] = {"inf", "infinity", "∞", "unlimited", "no limit", NULL};
-    return rbc_is_among(cell, words);
+    return RBC_IS_AMONG(cell, "inf", "infinity", "∞", "unlimited", "no limit");
 }

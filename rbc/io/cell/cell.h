@@ -2,12 +2,19 @@
 #ifndef RBC_IO_CELL_CELL_H
 #define RBC_IO_CELL_CELL_H
 
-#include "rbc/io/source.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* What stands in a cell whose formula was saved without a value. */
+#define RBC_UNCALCULATED "#UNCALCULATED!"
+
+typedef enum { RBC_DECIMAL_AUTO, RBC_DECIMAL_POINT, RBC_DECIMAL_COMMA } rbc_decimal;
 
 typedef enum {
     RBC_CELL_EMPTY,
     RBC_CELL_NUMBER,
-    RBC_CELL_ALMOST, /* meant as a number: `8 GB`, `15%`, `1 1/2`, `#DIV/0!`, `NaN` */
+    RBC_CELL_ALMOST, /* meant as a number: `8 GB`, `15%`, `#DIV/0!`, `NaN` */
     RBC_CELL_TEXT
 } rbc_cell_kind;
 
@@ -24,25 +31,20 @@ char *rbc_trim_spaces(char *start, char *end);
 /* Turns each space of any kind, but for a tab, into a plain one. Returns the new length. */
 size_t rbc_plain_spaces(char *text, size_t length);
 
-/* A sign or code such as `€` or `usd`, and nothing else. */
-bool rbc_is_currency(const char *text);
-
 /* Reads the cell with that decimal mark, and the other as a separator of thousands. */
 bool rbc_cell_read(const char *cell, rbc_decimal mark, rbc_cell_number *out);
 
-/* The only decimal mark with which the cell is a number, or RBC_DECIMAL_AUTO. */
-rbc_decimal rbc_cell_evidence(const char *cell);
-
 rbc_cell_kind rbc_cell_classify(const char *cell);
 
-/* Such as `1 1/2` or `½`. */
-bool rbc_cell_is_fraction(const char *cell);
+/* What a formula leaves when it fails or was never calculated, such as `#REF!`. */
+bool rbc_cell_is_error(const char *cell);
 
 /* What to add to "is not a number"; may be "". */
 const char *rbc_cell_advice(const char *cell);
 
 /* In any letter case. `words` ends with NULL, or is NULL. */
 bool rbc_is_among(const char *text, const char *const *words);
+#define RBC_IS_AMONG(text, ...) rbc_is_among(text, (const char *const[]){__VA_ARGS__, NULL})
 
 /* Text such as `n/a`, which may stand in a column of any kind. */
 bool rbc_cell_is_placeholder(const char *cell);

@@ -4,19 +4,17 @@
 #include "rbc/base/escape.h"
 #include "rbc/base/names.h"
 #include "rbc/base/text.h"
-#include "rbc/io/table/heading.h"
+#include "rbc/io/reader/tiers.h"
+#include "rbc/io/table/summary.h"
 
 #include <inttypes.h>
 
 /* Which of the optional columns the catalogue fills. */
 typedef struct {
-    bool has[RBC_HEADING_BREAK];
+    bool has[RBC_ROLE_EXCLUDES + 1];
     int64_t *breaks; /* rising, each once */
     size_t break_count, break_room;
 } layout;
-
-static const char *const headings[] = {"name", "price",     "min",      "max",     "setup",
-                                       "pack", "min_order", "requires", "excludes"};
 
 static const rbc_rules *rules_of(const rbc_model *model, int32_t j)
 {
@@ -24,7 +22,7 @@ static const rbc_rules *rules_of(const rbc_model *model, int32_t j)
     return model->rules ? &model->rules[j] : &none;
 }
 
-static bool fills(const rbc_model *model, int32_t j, rbc_heading_role role)
+static bool fills(const rbc_model *model, int32_t j, rbc_role role)
 {
     const rbc_rules *rules = rules_of(model, j);
     const bool filled[] = {true,
@@ -34,6 +32,7 @@ static bool fills(const rbc_model *model, int32_t j, rbc_heading_role role)
                            rules->setup != 0,
                            rules->pack != 1,
                            rules->min_order > 1,
+                           rules->owned > 0,
                            rules->required_count > 0,
                            rules->excluded_count > 0};
     return filled[role];
@@ -50,7 +49,7 @@ static bool plan(layout *columns, const rbc_model *model)
     size_t count = 0;
     for (int32_t j = 0; j < model->components; j++) {
         const rbc_rules *rules = rules_of(model, j);
-        for (rbc_heading_role role = 0; role < RBC_HEADING_BREAK; role++)
+        for (rbc_role role = 0; role <= RBC_ROLE_EXCLUDES; role++)
             columns->has[role] |= fills(model, j, role);
         for (int32_t k = 0; k < rules->break_count; k++) {
             if (!rbc_reserve(columns->breaks, columns->break_room, count + 1))
@@ -73,12 +72,25 @@ static rbc_status check_catalog(const rbc_catalog *catalog, rbc_error *err)
                         "a table cannot hold maximisation, a constant, negative costs or negative "
                         "bounds; convert to .json");
     for (int32_t i = 0; i < catalog->model.resources; i++) {
-        rbc_heading heading = rbc_heading_of(catalog->resource_names[i]);
-        if (heading.role != RBC_HEADING_OTHER && heading.rank == 0)
+        const char *name = catalog->resource_names[i];
+        rbc_heading heading = rbc_heading_of(name, RBC_ROLES_UP_TO(OWN) | RBC_ROLE(PER));
+        bool is_alias = heading.rank > 0 && heading.role <= RBC_ROLE_PRICE;
+        int64_t from;
+        if ((heading.role != RBC_ROLE_NONE && !is_alias) ||
+            RBC_IS_AMONG(name, "requires", "excludes") ||
+            rbc_tier_of_heading(name, &from) == RBC_TIER_PRICED)
             return rbc_fail(err, RBC_ERR_INPUT,
                             "in a table, the resource '%.100s' would be a reserved column; rename "
                             "it, or convert to .json",
-                            catalog->resource_names[i]);
+                            name);
+    }
+    for (int32_t j = 1; j < catalog->model.components; j++) {
+        rbc_summary summary = rbc_summary_named(catalog->component_names[j]);
+        if (summary == RBC_SUM || summary == RBC_MEAN)
+            return rbc_fail(err, RBC_ERR_INPUT,
+                            "in a table, the component '%.100s' would pass for a summary; rename "
+                            "it, or convert to .json",
+                            catalog->component_names[j]);
     }
     return RBC_OK;
 }
@@ -127,23 +139,24 @@ static rbc_status write_links(FILE *stream, const rbc_catalog *catalog, const in
     return status;
 }
 
-static rbc_status write_optional(FILE *stream, const rbc_catalog *catalog, int32_t j,
-                                 rbc_heading_role role, rbc_error *err)
+static rbc_status write_optional(FILE *stream, const rbc_catalog *catalog, int32_t j, rbc_role role,
+                                 rbc_error *err)
 {
     const rbc_model *model = &catalog->model;
     const rbc_rules *rules = rules_of(model, j);
-    if (role == RBC_HEADING_REQUIRES)
+    if (role == RBC_ROLE_REQUIRES)
         return write_links(stream, catalog, rules->required, rules->required_count, err);
-    if (role == RBC_HEADING_EXCLUDES)
+    if (role == RBC_ROLE_EXCLUDES)
         return write_links(stream, catalog, rules->excluded, rules->excluded_count, err);
-    if (role == RBC_HEADING_SETUP)
+    const int64_t counts[] = {[RBC_ROLE_MIN] = model->min[j],
+                              [RBC_ROLE_MAX] = model->max[j],
+                              [RBC_ROLE_PACK] = rules->pack,
+                              [RBC_ROLE_MIN_ORDER] = rules->min_order,
+                              [RBC_ROLE_OWN] = rules->owned};
+    if (role == RBC_ROLE_SETUP)
         write_price(stream, catalog, rules->setup);
     else
-        fprintf(stream, "%" PRId64,
-                role == RBC_HEADING_MIN    ? model->min[j]
-                : role == RBC_HEADING_MAX  ? model->max[j]
-                : role == RBC_HEADING_PACK ? rules->pack
-                                           : rules->min_order);
+        fprintf(stream, "%" PRId64, counts[role]);
     return RBC_OK;
 }
 
@@ -159,7 +172,7 @@ static rbc_status write_component(FILE *stream, const rbc_catalog *catalog, cons
         write_amount(stream, listed ? rbc_catalog_amount(catalog, k++) : rbc_number_whole(0));
     }
     rbc_status status = RBC_OK;
-    for (rbc_heading_role role = RBC_HEADING_MIN; role < RBC_HEADING_BREAK; role++) {
+    for (rbc_role role = RBC_ROLE_MIN; role <= RBC_ROLE_EXCLUDES; role++) {
         if (columns->has[role])
             fputc(',', stream);
         if (status == RBC_OK && fills(model, j, role))
@@ -179,11 +192,31 @@ static void write_header(FILE *stream, const rbc_catalog *catalog, const layout 
 {
     fputs("name,price", stream);
     write_resource_headings(stream, catalog);
-    for (rbc_heading_role role = RBC_HEADING_MIN; role < RBC_HEADING_BREAK; role++)
+    for (rbc_role role = RBC_ROLE_MIN; role <= RBC_ROLE_EXCLUDES; role++)
         if (columns->has[role])
-            fprintf(stream, ",%s", headings[role]);
+            fprintf(stream, ",%s", rbc_role_name(role));
     for (size_t k = 0; k < columns->break_count; k++)
         fprintf(stream, ",price@%" PRId64, columns->breaks[k]);
+    fputc('\n', stream);
+}
+
+static void write_units(FILE *stream, const rbc_catalog *catalog, const layout *columns)
+{
+    bool has_units = false;
+    for (int32_t i = 0; i < catalog->model.resources; i++)
+        has_units |= rbc_catalog_unit(catalog, i).unit[0] != '\0';
+    if (!has_units)
+        return;
+    fputc(',', stream);
+    for (int32_t i = 0; i < catalog->model.resources; i++) {
+        rbc_stated_unit measure = rbc_catalog_unit(catalog, i);
+        fputc(',', stream);
+        rbc_write_escaped(stream, RBC_ESCAPE_CSV, measure.unit);
+    }
+    for (rbc_role role = RBC_ROLE_MIN; role <= RBC_ROLE_EXCLUDES; role++)
+        fputs(columns->has[role] ? "," : "", stream);
+    for (size_t k = 0; k < columns->break_count; k++)
+        fputc(',', stream);
     fputc('\n', stream);
 }
 
@@ -193,8 +226,10 @@ rbc_status rbc_csv_write_catalog(FILE *stream, const rbc_catalog *catalog, rbc_e
     rbc_status status = check_catalog(catalog, err);
     if (status == RBC_OK && !plan(&columns, &catalog->model))
         status = rbc_no_memory(err);
-    if (status == RBC_OK)
+    if (status == RBC_OK) {
         write_header(stream, catalog, &columns);
+        write_units(stream, catalog, &columns);
+    }
     for (int32_t j = 0; status == RBC_OK && j < catalog->model.components; j++)
         status = write_component(stream, catalog, &columns, j, err);
     free(columns.breaks);

@@ -4,51 +4,7 @@
 #include "rbc/model/builder.h"
 #include "rbc/model/catalog_store.h"
 
-enum {
-    FORMAT = 1,
-    CHECKED_DEMANDS = 1000 /* on loading; a fault in a later one ends the stream there */
-};
-
-rbc_status rbc_instance_begin(rbc_json *json, rbc_source *source, rbc_error *err)
-{
-    rbc_source_rewind(source);
-    rbc_source_stream(source);
-    rbc_status status = rbc_json_open(json, source, err);
-    if (status == RBC_OK)
-        status = rbc_json_next(json, err);
-    return status == RBC_OK ? rbc_json_expect(json, RBC_JSON_OBJECT, err) : status;
-}
-
-static rbc_status check_format(rbc_json *json, rbc_error *err)
-{
-    int64_t format;
-    rbc_status status = rbc_json_count(json, &format, err);
-    if (status == RBC_OK && format != FORMAT)
-        return rbc_json_fail(json, err, "this rbc reads format %d, not %s", FORMAT, json->text);
-    return status;
-}
-
-rbc_status rbc_instance_next_part(rbc_json *json, unsigned *seen, rbc_instance_part *part,
-                                  rbc_error *err)
-{
-    static const char *const keys[] = {"components", "demands", "resources",
-                                       "objective",  "format",  "$schema"};
-    enum { FORMAT_KEY = RBC_PART_OBJECTIVE + 1 };
-    int key;
-    rbc_status status;
-    do {
-        status = rbc_json_member(json, keys, RBC_COUNT(keys), seen, &key, err);
-        if (status == RBC_OK && key >= FORMAT_KEY)
-            status = key == FORMAT_KEY ? check_format(json, err)
-                                       : rbc_json_expect(json, RBC_JSON_STRING, err);
-    } while (status == RBC_OK && key >= FORMAT_KEY);
-    *part = status == RBC_OK ? key : RBC_PART_END;
-    if (status != RBC_OK)
-        return status;
-    if (key == RBC_PART_END)
-        return rbc_json_next(json, err); /* finds anything after the closing brace */
-    return rbc_json_expect(json, key == RBC_PART_OBJECTIVE ? RBC_JSON_OBJECT : RBC_JSON_ARRAY, err);
-}
+enum { CHECKED_DEMANDS = 1000 }; /* on loading; a fault in a later one ends the stream there */
 
 typedef enum {
     NAME,
@@ -62,14 +18,15 @@ typedef enum {
     SETUP,
     PACK,
     MIN_ORDER,
+    OWN,
     PRICE_BREAKS,
     OFFSET,
     MIRRORED
 } component_key;
 
 static const char *const component_keys[] = {
-    "name",     "price", "provides", "consumes",  "min",          "max",    "requires",
-    "excludes", "setup", "pack",     "min_order", "price_breaks", "offset", "mirrored"};
+    "name",  "price", "provides",  "consumes", "min",          "max",    "requires", "excludes",
+    "setup", "pack",  "min_order", "own",      "price_breaks", "offset", "mirrored"};
 
 /* Keys come in any order, so these wait until the builder can be given the component. */
 typedef struct {
@@ -198,6 +155,8 @@ static rbc_status read_component_value(reader *r, component_key key, rbc_error *
         return rbc_json_count(json, &r->terms.pack, err);
     case MIN_ORDER:
         return rbc_json_count(json, &r->terms.min_order, err);
+    case OWN:
+        return rbc_json_count(json, &r->terms.owned, err);
     case OFFSET:
         return read_offset(r, err);
     case MIRRORED:
@@ -280,6 +239,19 @@ static rbc_status read_element(reader *r, rbc_instance_part part, rbc_error *err
     return status == RBC_OK ? read_resource(r, &resource, err) : status;
 }
 
+static rbc_status read_unit(reader *r, rbc_error *err)
+{
+    int64_t resource;
+    rbc_stated_unit measure = {0};
+    RBC_TRY(read_resource(r, &resource, err));
+    RBC_TRY(rbc_json_next(&r->json, err));
+    RBC_TRY(rbc_json_expect(&r->json, RBC_JSON_STRING, err));
+    if (strlen(r->json.text) >= sizeof measure.unit)
+        return rbc_json_fail(&r->json, err, "a unit has at most %d bytes", RBC_UNIT_ROOM - 1);
+    stpcpy(measure.unit, r->json.text);
+    return rbc_builder_unit(r->builder, (int32_t)resource, measure, err);
+}
+
 static rbc_status read_part(reader *r, rbc_instance_part part, rbc_error *err)
 {
     if (part == RBC_PART_OBJECTIVE)
@@ -288,7 +260,7 @@ static rbc_status read_part(reader *r, rbc_instance_part part, rbc_error *err)
     rbc_status status = RBC_OK;
     while (status == RBC_OK && (status = rbc_json_next(&r->json, err)) == RBC_OK &&
            r->json.kind != RBC_JSON_CLOSE)
-        status = read_element(r, part, err);
+        status = part == RBC_PART_UNITS ? read_unit(r, err) : read_element(r, part, err);
     return status;
 }
 

@@ -25,6 +25,7 @@ typedef enum {
     RBC_PART_COMPONENTS,
     RBC_PART_DEMANDS,
     RBC_PART_RESOURCES,
+    RBC_PART_UNITS,
     RBC_PART_OBJECTIVE
 } rbc_instance_part;
 

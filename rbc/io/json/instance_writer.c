@@ -66,6 +66,8 @@ static void write_rules(FILE *stream, const rbc_catalog *catalog, const rbc_rule
         write_member(stream, "pack", rbc_number_whole(rules->pack));
     if (rules->min_order > 1)
         write_member(stream, "min_order", rbc_number_whole(rules->min_order));
+    if (rules->owned > 0)
+        write_member(stream, "own", rbc_number_whole(rules->owned));
     for (int32_t k = 0; k < rules->break_count; k++) {
         char text[RBC_NUMBER_TEXT];
         fprintf(stream, "%s\"%" PRId64 "\": ", k ? ", " : ", \"price_breaks\": {",
@@ -98,6 +100,23 @@ static void write_component(FILE *stream, const rbc_catalog *catalog, int32_t j)
     fputs(j + 1 < model->components ? "},\n" : "}\n", stream);
 }
 
+static void write_units(FILE *stream, const rbc_catalog *catalog)
+{
+    bool any = false;
+    for (int32_t i = 0; i < catalog->model.resources; i++) {
+        rbc_stated_unit measure = rbc_catalog_unit(catalog, i);
+        if (measure.unit[0] == '\0')
+            continue;
+        fputs(any ? ", " : "  \"units\": {", stream);
+        rbc_write_escaped(stream, RBC_ESCAPE_JSON, catalog->resource_names[i]);
+        fputs(": ", stream);
+        rbc_write_escaped(stream, RBC_ESCAPE_JSON, measure.unit);
+        any = true;
+    }
+    if (any)
+        fputs("},\n", stream);
+}
+
 void rbc_instance_write_catalog(FILE *stream, const rbc_catalog *catalog)
 {
     fputs("{\n  \"format\": 1,\n", stream);
@@ -112,7 +131,9 @@ void rbc_instance_write_catalog(FILE *stream, const rbc_catalog *catalog)
         fputs(i > 0 ? ", " : "", stream);
         rbc_write_escaped(stream, RBC_ESCAPE_JSON, catalog->resource_names[i]);
     }
-    fputs("],\n  \"components\": [\n", stream);
+    fputs("],\n", stream);
+    write_units(stream, catalog);
+    fputs("  \"components\": [\n", stream);
     for (int32_t j = 0; j < catalog->model.components; j++)
         write_component(stream, catalog, j);
     fputs("  ],\n  \"demands\": [", stream);

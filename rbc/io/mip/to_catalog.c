@@ -12,6 +12,7 @@ typedef struct {
     rbc_builder *builder;
     int32_t (*resources)[2]; /* per row, for its lower and its upper side; or -1 */
     int32_t resource_count;
+    int32_t *upper_sides; /* as in rbc_catalog_store */
     rbc_number *needs, constant;
 } converter;
 
@@ -34,6 +35,7 @@ static rbc_status add_resource(converter *c, const char *row, const char *suffix
             return status;
         snprintf(name, sizeof name, "%s%s (%d)", row, suffix, attempt);
     }
+    c->upper_sides[c->resource_count] = -1;
     c->needs[c->resource_count++] = need;
     return RBC_OK;
 }
@@ -49,6 +51,8 @@ static rbc_status add_row(converter *c, int32_t i, rbc_error *err)
     if (status == RBC_OK && row->has_upper)
         status = add_resource(c, name, row->has_lower ? " (upper)" : "", times(row->upper, -1),
                               &c->resources[i][1], err);
+    if (status == RBC_OK && row->has_upper)
+        c->upper_sides[c->resources[i][!row->has_lower]] = c->resources[i][1];
     return status;
 }
 
@@ -155,15 +159,19 @@ static rbc_status convert(rbc_integer_program *program, bool priced, rbc_catalog
     converter c = {.program = program,
                    .priced = priced,
                    .resources = calloc(rows + 1, sizeof *c.resources),
+                   .upper_sides = calloc(2 * rows + 1, sizeof *c.upper_sides),
                    .needs = calloc(2 * rows + 1, sizeof *c.needs),
                    .constant = program->constant};
-    rbc_status status = c.resources && c.needs ? build(&c, out, err) : rbc_no_memory(err);
+    rbc_status status =
+        c.resources && c.upper_sides && c.needs ? build(&c, out, err) : rbc_no_memory(err);
     free(c.resources);
     if (status != RBC_OK) {
         free(c.needs);
+        free(c.upper_sides);
         return status;
     }
     (*out)->store->needs = c.needs;
+    (*out)->store->upper_sides = c.upper_sides;
     (*out)->has_demands = true;
     return RBC_OK;
 }

@@ -1,17 +1,15 @@
 #include "rbc/io/reader/catalog_reader.h"
 
 #include "rbc/base/array.h"
+#include "rbc/io/reader/amounts_reader.h"
 #include "rbc/io/reader/limit_rows.h"
-#include "rbc/io/reader/ordinary.h"
 #include "rbc/io/reader/terms.h"
-#include "rbc/io/table/filter.h"
-#include "rbc/model/catalog_store.h"
+#include "rbc/model/draft.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 /* Kinds of fault, after those of the roles. */
-enum { BAD_ROW = RBC_HEADING_OTHER + 1, BAD_COMPONENT, BAD_COLUMN };
+enum { BAD_ROW = RBC_ROLE_NONE + 1, BAD_COMPONENT, BAD_AMOUNT, BAD_COLUMN };
 
 /* A second reading may settle the decimal mark otherwise, and so find more text. */
 enum { MOST_READINGS = 4 };
@@ -21,323 +19,291 @@ typedef struct {
     int64_t line;
 } place;
 
-/* One reading of all the sheets. */
+typedef struct {
+    place place;
+    int32_t provided; /* among the resource columns, or -1 */
+} origin;
+
+/* One reading of all the tables. */
 typedef struct {
     const rbc_read_options *options;
-    rbc_ordinaries *ordinaries;
+    rbc_source *source, *amounts;
+    rbc_resource_columns *resources;
     rbc_builder *builder;
     rbc_faults faults;
     rbc_row_terms terms;
     rbc_limit_rows foot;
-    rbc_text name;
-    rbc_names sheet_names;
-    bool *found_columns; /* per --column */
-    place *places;       /* of each component */
-    size_t count, place_room;
+    rbc_text offer_name;
+    rbc_names sheet_names, reached;
+    origin *origins; /* of each component */
+    size_t count, origin_room;
     place header, first_unpriced;
-    int64_t unpriced, filtered; /* rows that were left out */
+    int64_t unpriced, left_out; /* rows */
+    bool *lacks_price;          /* per sheet */
+    bool has_decimal_comma;
+    rbc_error name_heading, link_advice;
 } reader;
 
 typedef struct {
-    rbc_table *table;
+    rbc_records records;
     const char *name; /* outlasts the table */
-    rbc_roles roles;
-    rbc_filter filter;
-    int32_t *ordinary; /* per column: its number among the ordinaries, or -1 */
-    double *sums;      /* per column */
-    size_t rows;       /* of components */
-    bool has_units_row, lacks_rows;
+    rbc_tier_columns tiers;
+    int32_t *numbers; /* as in rbc_resource_columns_open() */
 } sheet;
 
-static const char *name_cell(const sheet *s, const rbc_table *table)
+/* An offer with no name of its own has that of its part. NULL if there is no memory. */
+static const char *name_of_row(sheet *s)
 {
-    return rbc_cell_in_role(&s->roles, table, RBC_HEADING_NAME);
+    const char *name = rbc_records_name(&s->records);
+    return !name || *name != '\0' ? name : rbc_cell_in_role(&s->records.columns, RBC_ROLE_PROVIDES);
 }
 
-/* A first row with no name and no number. */
-static rbc_status find_units_row(sheet *s, rbc_error *err)
+/* Its part is still a resource, though perhaps one that nothing provides. */
+static rbc_status leave_out(reader *r, sheet *s, rbc_error *err)
 {
-    rbc_table *ahead;
-    bool found = false;
-    rbc_status status = rbc_table_twin(s->table, &ahead, err);
-    if (status == RBC_OK && ahead)
-        status = rbc_table_next(ahead, &found, err);
-    s->has_units_row = found && *name_cell(s, ahead) == '\0';
-    for (int32_t i = 0; s->has_units_row && i < ahead->columns; i++)
-        s->has_units_row = rbc_cell_classify(ahead->cells[i]) != RBC_CELL_NUMBER;
-    rbc_table_close(ahead);
-    return status == RBC_ERR_INPUT ? RBC_OK : status; /* a bad row is reported in its turn */
+    const char *name = name_of_row(s);
+    RBC_TRY(rbc_resource_columns_provided(r->resources, &s->records, &(int32_t){0}, err));
+    return name ? rbc_builder_leave_out(r->builder, name, err) : rbc_no_memory(err);
 }
 
-static rbc_status open_columns(reader *r, sheet *s, rbc_error *err)
+/* Such as a subheading, or a total under its label: with no amount and no rule, and without both a
+ * name and a price, it can be nothing that is bought. */
+static bool is_remark_row(const sheet *s, const char *name, int32_t price_column)
 {
-    rbc_table *table = s->table;
-    s->ordinary = calloc(table->columns, sizeof *s->ordinary);
-    s->sums = calloc(table->columns, sizeof *s->sums);
-    rbc_first_cell *first = calloc(table->columns, sizeof *first);
-    rbc_status status =
-        s->ordinary && s->sums && first ? find_units_row(s, err) : rbc_no_memory(err);
-    for (int32_t i = 0; status == RBC_OK && i < table->columns; i++)
-        first[i].wanted =
-            s->roles.uses[i] == RBC_COLUMN_ORDINARY || s->roles.uses[i] == RBC_COLUMN_ROW_NUMBERS;
-    if (status == RBC_OK)
-        status = rbc_table_survey(table, s->has_units_row, first, err);
-    bool all_rows_count = s->filter.count == 0 && !r->options->skip_unpriced;
-    if (status == RBC_OK || status == RBC_ERR_INPUT)
-        status = rbc_ordinaries_open(r->ordinaries, table, &s->roles, first, all_rows_count,
-                                     r->builder, s->ordinary, err);
-    free(first);
-    return status;
-}
-
-/* Or -1, also while the column is on its way to being text. */
-static int32_t resource_of(const reader *r, const sheet *s, int32_t i)
-{
-    const rbc_ordinary *c = s->ordinary[i] < 0 ? NULL : &r->ordinaries->columns[s->ordinary[i]];
-    return c && !c->is_text && c->fault_count == 0 ? c->index : -1;
-}
-
-/* A spreadsheet sums its cells before it rounds them, so a total is only close. */
-static bool sums_column(const sheet *s, int32_t i)
-{
-    rbc_number exact;
-    double total;
-    if (rbc_table_amount(s->table, i, &(rbc_shared_unit){0}, &exact, NULL) == RBC_OK)
-        total = rbc_number_to_double(exact);
-    else if (rbc_table_double(s->table, i, &total, NULL) != RBC_OK)
+    const rbc_table *table = s->records.table;
+    if (*name != '\0' && *table->cells[price_column] != '\0')
         return false;
-    return fabs(total - s->sums[i]) <= 0.01 * fabs(s->sums[i]) + 1e-9;
-}
-
-/* A row with no name may say so in another column. */
-static bool is_labelled_total(const rbc_table *table)
-{
-    for (int32_t i = 0; i < table->columns; i++)
-        if (rbc_names_a_total(table->cells[i]))
-            return true;
-    return false;
-}
-
-static bool is_totals_row(const reader *r, const sheet *s, const char *name)
-{
-    const rbc_table *table = s->table;
-    if (*name == '\0' && is_labelled_total(table)) {
-        rbc_table_note(table, "this row only sums the rows above it, and is skipped");
+    if (*name != '\0' && s->records.is_unproved_summary)
         return true;
-    }
-    if (*name == '\0' ? s->rows < 2 && !s->lacks_rows
-                      : (s->rows == 0 && !s->lacks_rows) || !rbc_names_a_total(name))
-        return false;
-    int32_t price = rbc_price_column(&s->roles, table);
-    bool sums = *name != '\0' || *table->cells[price] != '\0';
-    bool can_check = *name == '\0' || !s->lacks_rows;
-    for (int32_t i = 0; sums && can_check && i < table->columns; i++)
-        if (resource_of(r, s, i) >= 0 || i == price)
-            sums = *table->cells[i] == '\0' || sums_column(s, i);
-    if (sums)
-        rbc_table_note(table, "this row only sums the rows above it, and is skipped");
-    else if (*name != '\0')
-        rbc_table_note(table, "'%s' is read as a component; if it sums others, remove it", name);
-    return sums;
-}
-
-/* Only columns that are not read are filled, as in the title above the limits at the foot. */
-static bool is_remark_row(const reader *r, const sheet *s)
-{
-    for (int32_t i = 0; i < s->table->columns; i++) {
-        if (*s->table->cells[i] == '\0')
-            continue;
-        if (s->ordinary[i] < 0 ||
-            (resource_of(r, s, i) >= 0 && !r->ordinaries->columns[s->ordinary[i]].is_skipped))
+    for (int32_t i = 0; i < table->columns; i++) {
+        rbc_role role = s->records.columns.at[i].role;
+        const char *cell = table->cells[i];
+        bool is_term = role > RBC_ROLE_NAME && role <= RBC_ROLE_TIER && role != RBC_ROLE_CURRENCY;
+        bool is_amount = (role == RBC_ROLE_NONE || role == RBC_ROLE_RESOURCE) &&
+                         (rbc_is_quantity(cell) || rbc_cell_is_error(cell));
+        if (*cell != '\0' && i != price_column && (is_term || is_amount))
             return false;
     }
     return true;
 }
 
-/* NULL if there is no memory. */
-static const char *name_of_row(reader *r, const sheet *s)
+static bool has_same_terms(const rbc_terms *a, const rbc_terms *b)
 {
-    if (s->roles.name_count == 1)
-        return name_cell(s, s->table);
-    r->name.length = 0;
-    for (int32_t k = 0; k < s->roles.name_count; k++) {
-        const char *part = s->table->cells[s->roles.names[k]];
-        rbc_text_add(&r->name, r->name.length > 0 && *part != '\0' ? "/" : "");
-        rbc_text_add(&r->name, part);
-    }
-    const char *name = rbc_text_string(&r->name);
-    return r->name.failed ? NULL : name;
+    return rbc_number_compare(a->price, b->price) == 0 && a->min == b->min && a->max == b->max &&
+           a->pack == b->pack && a->min_order == b->min_order && a->owned == b->owned &&
+           rbc_number_compare(a->setup, b->setup) == 0;
 }
 
-static rbc_status leave_out(reader *r, sheet *s, rbc_error *err)
+static rbc_status add_component(reader *r, sheet *s, const char *name, int32_t provided,
+                                rbc_error *err)
 {
-    const char *name = name_of_row(r, s);
-    s->lacks_rows = true;
-    return name ? rbc_builder_leave_out(r->builder, name, err) : rbc_no_memory(err);
-}
-
-static rbc_status add_component(reader *r, sheet *s, const char *name, rbc_error *err)
-{
-    rbc_table *table = s->table;
-    if (!rbc_reserve(r->places, r->place_room, r->count + 1))
+    rbc_records *records = &s->records;
+    const rbc_table *table = records->table;
+    if (!rbc_reserve(r->origins, r->origin_room, r->count + 1))
         return rbc_no_memory(err);
     rbc_status status = rbc_builder_component(r->builder, name, &r->terms.terms, err);
-    if (status == RBC_ERR_INPUT && rbc_builder_has_component(r->builder, name))
+    if (status == RBC_ERR_INPUT && rbc_builder_find(r->builder, name) >= 0)
         rbc_error_set(err,
                       "%s; repeat --column name=HEADING to join columns, or choose rows "
                       "with --where",
                       err->message);
-    if (status != RBC_OK)
-        return rbc_table_locate(table, status, err);
-    int32_t component = (int32_t)r->count;
-    r->places[r->count++] = (place){s->name, table->line};
-    s->rows++;
-    s->sums[rbc_price_column(&s->roles, table)] += rbc_number_to_double(r->terms.terms.price);
-    for (int32_t i = 0; status == RBC_OK && i < table->columns; i++) {
-        rbc_number amount;
-        if (*table->cells[i] == '\0' || s->ordinary[i] < 0)
-            continue;
-        status = rbc_ordinaries_read(r->ordinaries, s->ordinary[i], table, i, r->builder, component,
-                                     &amount, err);
-        s->sums[i] += rbc_number_to_double(amount);
-    }
-    return status == RBC_OK ? rbc_row_terms_add_rules(&r->terms, &s->roles, table, r->builder, err)
-                            : status;
+    RBC_TRY(rbc_table_locate(table, status, err));
+    rbc_row_target target = {r->builder, (int32_t)r->count, false};
+    r->origins[r->count++] = (origin){{s->name, table->line}, provided};
+    RBC_TRY(rbc_resource_columns_read(r->resources, s->numbers, records, target, err));
+    RBC_TRY(rbc_resource_columns_provide(r->resources, provided, records, target, err));
+    status = rbc_row_terms_add_rules(&r->terms, &records->columns, r->builder, err);
+    return rbc_table_locate(table, status, err);
 }
 
-static rbc_status read_component(reader *r, sheet *s, rbc_error *err)
+/* A name that comes again is another offer of the same part, or else one more amount of the same
+ * component. */
+static rbc_status add_row(reader *r, sheet *s, const char *name, rbc_error *err)
 {
-    rbc_table *table = s->table;
-    const char *name = name_of_row(r, s);
+    int32_t provided;
+    RBC_TRY(rbc_resource_columns_provided(r->resources, &s->records, &provided, err));
+    int32_t namesake = provided >= 0 && r->origins ? rbc_builder_find(r->builder, name) : -1;
+    if (namesake >= 0 && r->origins[namesake].provided == provided) {
+        r->offer_name.length = 0;
+        rbc_text_print(&r->offer_name, "%s (line %" PRId64 ")", name, s->records.table->line);
+        name = rbc_text_string(&r->offer_name);
+        if (r->offer_name.failed)
+            return rbc_no_memory(err);
+    } else if (namesake >= 0 && s->records.columns.in_role[RBC_ROLE_AMOUNT] >= 0 &&
+               has_same_terms(&r->builder->drafts[namesake].terms, &r->terms.terms)) {
+        rbc_row_target target = {r->builder, namesake, true};
+        return rbc_resource_columns_provide(r->resources, provided, &s->records, target, err);
+    }
+    return add_component(r, s, name, provided, err);
+}
+
+static rbc_status read_component(reader *r, sheet *s, int32_t price_column, rbc_error *err)
+{
+    rbc_records *records = &s->records;
+    const rbc_table *table = records->table;
+    const char *name = name_of_row(s);
     if (!name)
         return rbc_no_memory(err);
-    if (is_totals_row(r, s, name))
-        return RBC_OK;
-    if (is_remark_row(r, s)) {
-        rbc_table_note(table, "this row has no name, price or amount, and is skipped");
-        return RBC_OK;
-    }
-    if (r->options->skip_unpriced && rbc_is_unpriced(&s->roles, table)) {
+    if (r->options->skip_unpriced && rbc_is_no_price(table->cells[price_column])) {
         if (r->unpriced++ == 0)
             r->first_unpriced = (place){s->name, table->line};
         return leave_out(r, s, err);
     }
-    if (*name == '\0')
-        return rbc_faults_add(&r->faults, RBC_HEADING_NAME,
-                              rbc_table_fail(table, err, RBC_ERR_INPUT, "the row has no name"),
-                              err);
-    if (*name == '#' && !strchr("0123456789", name[1]))
-        rbc_table_note(table, "'%.100s' is read as a component; to leave it out, delete the row",
-                       name);
-    rbc_status status = rbc_row_terms_read(&r->terms, &s->roles, table, &r->faults, err);
-    if (status == RBC_OK)
-        status = add_component(r, s, name, err);
-    /* A limit of size would be broken again by every later row. */
-    return status == RBC_ERR_INPUT ? rbc_faults_add(&r->faults, BAD_COMPONENT, status, err)
-                                   : status;
-}
-
-static rbc_status read_limits(reader *r, const sheet *s, rbc_error *err)
-{
-    rbc_status status = RBC_OK;
-    for (int32_t i = 0; status == RBC_OK && i < s->table->columns; i++) {
-        const rbc_ordinary *c = s->ordinary[i] < 0 ? NULL : &r->ordinaries->columns[s->ordinary[i]];
-        if (c && c->is_skipped)
-            continue;
-        rbc_shared_unit unit = c ? c->unit : (rbc_shared_unit){0};
-        status = rbc_limit_rows_read(&r->foot, s->table, i, resource_of(r, s, i), &unit, err);
-        if (status == RBC_ERR_INPUT && c && c->has_numbers && c->fault_count > 0)
-            rbc_error_set(err, "%s", c->faults[0]);
+    if (is_remark_row(s, name, price_column)) {
+        rbc_table_note(table, "this row has nothing to buy, and is skipped");
+        return RBC_OK;
     }
-    return status;
+    if (*name == '\0')
+        return rbc_table_fail(table, err, RBC_ERR_INPUT, "the row has no name");
+    if (records->is_unproved_summary && !rbc_records_chooses_names(records)) {
+        const char *heading = table->header[records->columns.names[0]];
+        return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                              "'%.60s' may be a component or a summary; keep it with --where "
+                              "'%.100s=*', or leave it out with --where '%.100s!=%.60s'",
+                              name, heading, heading, name);
+    }
+    RBC_TRY(rbc_row_terms_read(&r->terms, records, &s->tiers, &r->faults, err));
+    return add_row(r, s, name, err);
 }
 
-static rbc_status read_row(reader *r, sheet *s, rbc_error *err)
+static rbc_status read_row(reader *r, sheet *s, rbc_record record, rbc_error *err)
 {
-    rbc_status status = rbc_limit_rows_enter(&r->foot, s->table, s->roles.names[0],
-                                             rbc_price_column(&s->roles, s->table), err);
-    if (status == RBC_OK && r->foot.side != RBC_NO_SIDE)
-        return rbc_faults_add(&r->faults, BAD_ROW, read_limits(r, s, err), err);
-    bool passes = false;
-    if (status == RBC_OK)
-        status = rbc_filter_test(&s->filter, s->table, &passes, err);
-    if (status == RBC_OK && passes)
-        return read_component(r, s, err);
-    r->filtered++;
-    status = rbc_faults_add(&r->faults, BAD_ROW, status, err);
-    return status == RBC_OK ? leave_out(r, s, err) : status;
+    rbc_records *records = &s->records;
+    const rbc_columns *columns = &records->columns;
+    int32_t price = rbc_price_column(columns, &s->tiers);
+    int32_t name = columns->in_role[columns->name_count > 0 ? RBC_ROLE_NAME : RBC_ROLE_PROVIDES];
+    /* --where chooses components, and the limits hold whichever those are. */
+    if (!records->table->row.is_hidden || r->options->hidden == RBC_HIDDEN_KEEP) {
+        RBC_TRY(rbc_limit_rows_enter(&r->foot, records->table, name, price, err));
+        if (r->foot.side != RBC_NO_SIDE)
+            return rbc_limit_rows_read(&r->foot, records, r->resources, s->numbers, err);
+    }
+    if (record == RBC_RECORD)
+        return read_component(r, s, price, err);
+    r->left_out++;
+    return leave_out(r, s, err);
 }
 
 static rbc_status read_rows(reader *r, sheet *s, rbc_error *err)
 {
-    rbc_table *table = s->table;
-    for (bool is_first = true;; is_first = false) {
-        bool found;
-        rbc_status status = rbc_table_next(table, &found, err);
-        if (status == RBC_ERR_INPUT && table->has_wrong_width)
-            status = rbc_faults_add(&r->faults, BAD_ROW, status, err);
-        else if (!found)
+    for (;;) {
+        rbc_record record;
+        rbc_status status = rbc_records_next(&s->records, &record, err);
+        bool has_row = record != RBC_NO_RECORD && status == RBC_OK;
+        if (has_row)
+            status = read_row(r, s, record, err);
+        else if (!s->records.is_fault_of_row)
             return status;
-        else if (is_first && s->has_units_row)
-            rbc_table_note(table, "this row of units is skipped");
-        else
-            status = read_row(r, s, err);
-        if (status != RBC_OK)
-            return status;
+        /* A limit of size would be broken again by every later row. */
+        if (status == RBC_ERR_INPUT)
+            status = rbc_faults_add(&r->faults, has_row ? BAD_COMPONENT : BAD_ROW, status, err);
+        RBC_TRY(status);
     }
 }
 
-static rbc_status read_table(reader *r, sheet *s, rbc_error *err)
+/* Keeps what later messages need of the header. */
+static rbc_status remember_header(reader *r, sheet *s, rbc_error *err)
 {
+    const rbc_columns *columns = &s->records.columns;
+    const rbc_table *table = s->records.table;
+    const char *name = table->name;
     int32_t number;
-    const char *name = s->table->name;
     name += strlen(name) > RBC_MAX_NAME ? strlen(name) - RBC_MAX_NAME : 0;
-    rbc_status status = rbc_names_intern(&r->sheet_names, name, &number, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(rbc_names_intern(&r->sheet_names, name, &number, err));
     s->name = r->sheet_names.names[number];
-    r->header = (place){s->name, s->table->header_line};
-    status = rbc_roles_init(&s->roles, s->table, r->options, r->found_columns, &r->faults, err);
-    if (status == RBC_OK)
-        status = rbc_filter_init(&s->filter, s->table, r->options->conditions, err);
-    if (status != RBC_OK || r->faults.count > 0)
-        return status;
-    status = open_columns(r, s, err);
-    return status == RBC_OK ? read_rows(r, s, err) : status;
+    r->header = (place){s->name, table->header_line};
+    if (columns->name_count > 0)
+        rbc_error_set(&r->name_heading, "%s", table->header[columns->names[0]]);
+    for (rbc_role role = RBC_ROLE_REQUIRES; role <= RBC_ROLE_EXCLUDES; role++) {
+        const char *heading =
+            columns->in_role[role] < 0 ? NULL : table->header[columns->in_role[role]];
+        if (heading && rbc_heading_of(heading, RBC_CATALOG_ROLES).rank > 0)
+            rbc_error_set(&r->link_advice,
+                          "; if column '%.60s' is no such rule, use --column 'skip=%.60s'", heading,
+                          heading);
+    }
+    return RBC_OK;
 }
 
-static rbc_status read_sheets(reader *r, rbc_source *source, rbc_error *err)
+/* Sets `err` unless every option that can only be meant for the catalogue has named a column. */
+static rbc_status require_options(const reader *r, const rbc_records *records, rbc_error *err)
+{
+    RBC_TRY(rbc_columns_require(&records->columns, &records->form,
+                                RBC_CATALOG_ROLES & ~RBC_SHARED_ROLES, err));
+    for (int k = 0; k < r->options->units.count; k++)
+        if (!rbc_has_reached(&records->form, r->options->units.items[k]))
+            return rbc_fail(err, RBC_ERR_INPUT, "--unit '%.100s': the catalogue has no such column",
+                            r->options->units.items[k]);
+    return r->options->more_tables ? RBC_OK : rbc_records_require_options(records, err);
+}
+
+static rbc_status open_records(reader *r, rbc_records *records, rbc_error *err)
+{
+    rbc_table_form form = {.roles = RBC_CATALOG_ROLES, .reached = &r->reached};
+    return rbc_records_open(records, r->source, form, err);
+}
+
+static rbc_status read_sheet(reader *r, sheet *s, bool *lacks_price, bool is_needed, rbc_error *err)
+{
+    rbc_records *records = &s->records;
+    RBC_TRY(open_records(r, records, err));
+    RBC_TRY(rbc_catalog_roles_settle(records, &s->tiers, err));
+    *lacks_price = records->columns.in_role[RBC_ROLE_PRICE] < 0 && s->tiers.count == 0;
+    if (*lacks_price && !is_needed)
+        return RBC_OK;
+    RBC_TRY(rbc_catalog_roles_require(records, !*lacks_price, &r->faults, err));
+    if (!r->amounts && r->options->sheets.count <= 1)
+        RBC_TRY(require_options(r, records, err));
+    if (r->faults.count > 0)
+        return RBC_OK;
+    RBC_TRY(remember_header(r, s, err));
+    if (!(s->numbers = calloc(records->table->columns, sizeof *s->numbers)))
+        return rbc_no_memory(err);
+    RBC_TRY(rbc_row_terms_begin(&r->terms, records->table, err));
+    RBC_TRY(rbc_resource_columns_open(r->resources, records, s->numbers, err));
+    RBC_TRY(read_rows(r, s, err));
+    r->has_decimal_comma |= records->table->decimal.mark == RBC_DECIMAL_COMMA;
+    return RBC_OK;
+}
+
+static rbc_status turn_to(const reader *r, int k, rbc_error *err)
 {
     rbc_strings names = r->options->sheets;
-    rbc_headings headings = {rbc_is_catalog_heading, r->options};
-    rbc_status status = RBC_OK;
-    for (int k = 0; status == RBC_OK && r->faults.count == 0 && (k == 0 || k < names.count); k++) {
-        sheet s = {0};
-        if (k > 0)
-            status = rbc_source_turn_to(source, names.items[k], err);
-        if (status == RBC_OK)
-            status = rbc_table_open(source, headings, &s.table, err);
-        if (status == RBC_OK)
-            status = read_table(r, &s, err);
-        rbc_table_close(s.table);
-        rbc_roles_clear(&s.roles);
-        rbc_filter_clear(&s.filter);
-        free(s.ordinary);
-        free(s.sums);
-    }
-    return status;
+    return names.count > 1 ? rbc_source_turn_to(r->source, names.items[k], err) : RBC_OK;
 }
 
-static rbc_status check_options(const reader *r, rbc_error *err)
+/* Those with prices come first, since the others give amounts to their components. */
+static rbc_status read_tables(reader *r, rbc_error *err)
 {
-    for (int k = 0; k < r->options->columns.count; k++)
-        if (!r->found_columns[k])
-            return rbc_fail(err, RBC_ERR_INPUT, "--column '%s': no sheet has that column",
-                            r->options->columns.items[k]);
-    if (r->count == 0 && r->filtered > 0)
-        return rbc_fail(err, RBC_ERR_INPUT, "%s: no row with a price meets every --where",
-                        r->header.sheet);
-    return RBC_OK;
+    int count = r->options->sheets.count > 1 ? r->options->sheets.count : 1;
+    for (int k = 0; r->faults.count == 0 && k < count; k++) {
+        sheet s = {0};
+        rbc_status status = turn_to(r, k, err);
+        if (status == RBC_OK)
+            status = read_sheet(r, &s, &r->lacks_price[k], k == count - 1 && !r->header.sheet, err);
+        rbc_records_close(&s.records);
+        free(s.tiers.at);
+        free(s.numbers);
+        RBC_TRY(status);
+    }
+    rbc_amounts_target target = {r->builder, r->resources, &r->reached, r->name_heading.message,
+                                 &r->faults, BAD_AMOUNT};
+    for (int k = 0; r->faults.count == 0 && k < count; k++) {
+        if (!r->lacks_price[k])
+            continue;
+        RBC_TRY(turn_to(r, k, err));
+        RBC_TRY(rbc_amounts_read(r->source, target, err));
+    }
+    if (r->faults.count == 0 && r->amounts)
+        RBC_TRY(rbc_amounts_read(r->amounts, target, err));
+    if (r->faults.count > 0 || (!r->amounts && count == 1))
+        return RBC_OK;
+    rbc_records last;
+    rbc_status status = open_records(r, &last, err);
+    if (status == RBC_OK)
+        status = require_options(r, &last, err);
+    rbc_records_close(&last);
+    return status;
 }
 
 static void note_prices(const reader *r)
@@ -347,44 +313,54 @@ static void note_prices(const reader *r)
         rbc_note(notes,
                  "%s:%" PRId64 ": this row has no price, and is left out (%" PRId64 " in all)",
                  r->first_unpriced.sheet, r->first_unpriced.line, r->unpriced);
-    if (*r->terms.price_unit.unit != '\0')
-        rbc_note(notes, "%s:%" PRId64 ": prices, and so costs, are '%s'", r->header.sheet,
-                 r->header.line, r->terms.price_unit.unit);
+    if (r->terms.rate[0] != '\0')
+        rbc_note(notes, "%s:%" PRId64 ": prices are per %s", r->header.sheet, r->header.line,
+                 r->terms.rate);
 }
 
 static rbc_status finish(reader *r, rbc_catalog **out, rbc_error *err)
 {
-    rbc_status status =
-        rbc_ordinaries_finish(r->ordinaries, &r->options->notes, &r->faults, BAD_COLUMN, err);
-    if (status != RBC_OK || r->faults.count > 0 || (status = check_options(r, err)) != RBC_OK)
-        return status;
+    if (!r->header.sheet)
+        return RBC_OK; /* the header has its fault */
+    RBC_TRY(rbc_resource_columns_finish(r->resources, r->builder, &r->options->notes, &r->faults,
+                                        BAD_COLUMN, err));
+    if (r->faults.count > 0)
+        return RBC_OK;
+    if (r->count == 0 && r->left_out > 0)
+        return rbc_fail(err, RBC_ERR_INPUT, "%s: no row with a price meets every --where",
+                        r->header.sheet);
     note_prices(r);
     int32_t culprit;
-    status = rbc_builder_finish(r->builder, out, &culprit, err);
+    rbc_status status = rbc_builder_finish(r->builder, out, &culprit, err);
     if (status != RBC_OK) {
-        place at = culprit >= 0 && r->places ? r->places[culprit] : r->header;
+        place at = culprit >= 0 && r->origins ? r->origins[culprit].place : r->header;
+        if (strstr(err->message, "unknown component"))
+            rbc_error_set(err, "%s%s", err->message, r->link_advice.message);
         rbc_error_at(err, at.sheet, at.line, err->message);
         return status;
     }
-    (*out)->store->text = r->ordinaries->text;
-    r->ordinaries->text = (rbc_text_columns){0};
-    return rbc_limit_rows_attach(&r->foot, out, err);
+    rbc_catalog_store *store = (*out)->store;
+    store->has_decimal_comma = r->has_decimal_comma;
+    store->text = r->resources->text;
+    store->reached = r->reached;
+    r->resources->text = (rbc_text_columns){0};
+    r->reached = (rbc_names){0};
+    return rbc_limit_rows_attach(&r->foot, r->resources, *out, err);
 }
 
 /* Leaves `*out` NULL if the catalogue must be read again. */
-static rbc_status read_once(reader *r, rbc_source *source, rbc_catalog **out, rbc_error *err)
+static rbc_status read_once(reader *r, rbc_catalog **out, rbc_error *err)
 {
-    r->found_columns = calloc(r->options->columns.count + 1, sizeof *r->found_columns);
-    rbc_status status =
-        r->found_columns ? rbc_builder_create(&r->builder, err) : rbc_no_memory(err);
+    r->lacks_price = calloc(r->options->sheets.count + 1, sizeof *r->lacks_price);
+    rbc_status status = r->lacks_price ? rbc_builder_create(&r->builder, err) : rbc_no_memory(err);
     if (status == RBC_OK)
-        status = read_sheets(r, source, err);
-    if (status == RBC_OK && r->ordinaries->must_read_again)
+        status = read_tables(r, err);
+    if (status == RBC_OK && r->resources->must_read_again)
         return RBC_OK;
     if (status == RBC_OK)
         status = finish(r, out, err);
-    status = rbc_faults_add(&r->faults, -1, status, err);
-    return status == RBC_OK ? rbc_faults_report(&r->faults, &r->options->notes, err) : status;
+    RBC_TRY(rbc_faults_add(&r->faults, -1, status, err));
+    return rbc_faults_report(&r->faults, &r->options->notes, err);
 }
 
 static void clear_reader(reader *r)
@@ -392,32 +368,54 @@ static void clear_reader(reader *r)
     rbc_builder_destroy(r->builder);
     rbc_row_terms_clear(&r->terms);
     rbc_limit_rows_clear(&r->foot);
-    rbc_text_clear(&r->name);
+    rbc_text_clear(&r->offer_name);
     rbc_names_clear(&r->sheet_names);
-    free(r->found_columns);
-    free(r->places);
+    rbc_names_clear(&r->reached);
+    free(r->lacks_price);
+    free(r->origins);
 }
 
-rbc_status rbc_catalog_read_csv(rbc_source *source, rbc_catalog **out, rbc_error *err)
+static rbc_status read_until_settled(rbc_source *source, rbc_source *amounts, rbc_catalog **out,
+                                     rbc_error *err)
 {
-    *out = NULL;
     const rbc_read_options options = *rbc_source_options(source);
-    rbc_ordinaries ordinaries = {0};
-    rbc_error fault; /* `err` may be NULL */
-    rbc_status status = rbc_source_hold(source, &fault);
+    rbc_resource_columns resources = {0};
+    rbc_status status = RBC_OK;
     for (int reading = 0; status == RBC_OK && !*out && reading < MOST_READINGS; reading++) {
-        reader r = {.options = &options, .ordinaries = &ordinaries};
-        if (reading > 0 && options.sheets.count > 1)
-            status = rbc_source_turn_to(source, options.sheets.items[0], &fault);
-        if (status == RBC_OK)
-            status = read_once(&r, source, out, &fault);
+        reader r = {
+            .options = &options, .source = source, .amounts = amounts, .resources = &resources};
+        status = read_once(&r, out, err);
         clear_reader(&r);
-        rbc_ordinaries_restart(&ordinaries);
+        if (status == RBC_OK && !*out)
+            rbc_resource_columns_restart(&resources);
         rbc_source_mute(source);
+        if (amounts)
+            rbc_source_mute(amounts);
     }
-    rbc_ordinaries_clear(&ordinaries);
+    rbc_resource_columns_clear(&resources);
     if (status == RBC_OK && !*out)
         return rbc_fail(err, RBC_ERR_INPUT, "%s: its columns mix decimal marks; use --decimal",
                         rbc_source_name(source));
-    return status == RBC_OK ? RBC_OK : rbc_fail(err, status, "%s", fault.message);
+    return status;
+}
+
+rbc_status rbc_catalog_read_table(rbc_source *source, rbc_catalog **out, rbc_error *err)
+{
+    const rbc_read_options *options = rbc_source_options(source);
+    rbc_source *amounts = NULL;
+    rbc_error fault; /* `err` may be NULL */
+    *out = NULL;
+    rbc_status status = rbc_source_hold(source, &fault);
+    if (status == RBC_OK && options->amounts)
+        status = rbc_source_open(options->amounts, options, &amounts, &fault);
+    if (status == RBC_OK && amounts)
+        status = rbc_source_hold(amounts, &fault);
+    if (status == RBC_OK)
+        status = read_until_settled(source, amounts, out, &fault);
+    rbc_source_close(amounts);
+    if (status == RBC_OK)
+        return RBC_OK;
+    rbc_catalog_destroy(*out);
+    *out = NULL;
+    return rbc_fail(err, status, "%s", fault.message);
 }

@@ -2,14 +2,18 @@
 #ifndef RBC_IO_READER_DEMANDS_READER_H
 #define RBC_IO_READER_DEMANDS_READER_H
 
+#include "rbc/base/names.h"
 #include "rbc/io/source.h"
 #include "rbc/model/demand.h"
 
 typedef struct rbc_demand_table rbc_demand_table;
 
-rbc_status rbc_demand_table_open(const rbc_catalog *catalog, rbc_source *source,
+/* `reached` is as in rbc_table_form. */
+rbc_status rbc_demand_table_open(const rbc_catalog *catalog, rbc_source *source, rbc_names *reached,
                                  rbc_demand_table **out, rbc_error *err);
 void rbc_demand_table_close(rbc_demand_table *demands); /* accepts NULL */
+
+bool rbc_demand_table_names_items(const rbc_demand_table *demands);
 
 /* Sets what the row states, and leaves the rest. `*line` is where it stands, or 0 after the last.
  */

@@ -1,122 +1,121 @@
 #include "rbc/io/reader/items_reader.h"
 
-#include "rbc/io/reader/limits_reader.h"
+#include "rbc/base/array.h"
+#include "rbc/base/ascii.h"
+#include "rbc/io/reader/item_tags.h"
 #include "rbc/io/table/faults.h"
-#include "rbc/io/table/heading.h"
 #include "rbc/model/catalog_store.h"
 
-#include <stdlib.h>
+#include <inttypes.h>
+#include <stdio.h>
 
-/* What a column holds, if not a dimension. */
-enum { NAME = -1, COUNT = -2, MAX = -3, UNKNOWN = -4, TEXT = -5, SKIPPED = -6 };
+/* An item is named only at the end, when it is known whether another has its name. */
+typedef struct {
+    int32_t name; /* among the `names` */
+    int64_t line;
+} written_name;
 
 typedef struct {
     const rbc_catalog *base;
-    rbc_table *table;
-    int32_t *holds; /* per column */
-    int32_t name_column;
+    rbc_records records;
+    rbc_names reached;
+    int32_t *dimensions; /* per column, or -1 */
+    bool *has_text;      /* per column with no role */
     rbc_item_list list;
     rbc_faults faults;
+    rbc_names names;
+    written_name *written;
+    int32_t *uses; /* per name */
+    size_t written_room, use_room;
 } reader;
 
-static int32_t match_resource(const rbc_catalog *base, const char *heading)
+static rbc_status add_dimension(reader *r, int32_t i, rbc_error *err)
 {
-    return *heading == '\0' ? -1 : rbc_names_match(&base->store->resources, heading);
-}
-
-/* Of a heading that is no resource. */
-static int32_t role_of(const char *heading)
-{
-    static const char *const counts[] = {"count", "quantity", "qty", NULL};
-    if (rbc_is_among(heading, counts))
-        return COUNT;
-    return rbc_heading_of(heading).role == RBC_HEADING_MAX ? MAX : UNKNOWN;
-}
-
-static bool is_expected(const void *base, const char *heading)
-{
-    return match_resource(base, heading) >= 0 || role_of(heading) != UNKNOWN ||
-           rbc_heading_of(heading).role == RBC_HEADING_NAME;
-}
-
-static rbc_status match_column(reader *r, int32_t i, rbc_error *err)
-{
-    const char *heading = r->table->header[i];
-    int32_t resource = match_resource(r->base, heading), holds = role_of(heading);
-    if (resource >= 0) {
-        holds = 0;
-        while (holds < r->list.dimensions && r->list.resource[holds] != resource)
-            holds++;
-        if (holds == RBC_MAX_DIMENSIONS)
-            return rbc_table_fail(r->table, err, RBC_ERR_RANGE,
-                                  "the items name too many resources: the limit is %d",
-                                  RBC_MAX_DIMENSIONS);
-        r->list.resource[holds] = resource;
-        r->list.dimensions += holds == r->list.dimensions;
-    }
-    for (int32_t k = 0; holds != UNKNOWN && k < i; k++)
-        if (r->holds[k] == holds)
-            return rbc_table_fail(r->table, err, RBC_ERR_INPUT, "duplicate column '%.100s'",
-                                  heading);
-    r->holds[i] = holds;
-    r->list.has_counts |= holds == COUNT;
-    if (holds == UNKNOWN)
-        rbc_table_mark_text(r->table, i);
+    const rbc_table *table = r->records.table;
+    rbc_item_list *list = &r->list;
+    rbc_asked asked = r->records.columns.at[i].asked;
+    for (int32_t d = 0; d < list->dimensions; d++)
+        if (list->resource[d] == asked.resource)
+            return rbc_table_fail(table, err, RBC_ERR_INPUT, "duplicate column '%.100s'",
+                                  table->header[i]);
+    if (asked.side != RBC_AT_LEAST)
+        return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                              "column '%.100s': an item has sizes, and no limits",
+                              table->header[i]);
+    if (list->dimensions == RBC_MAX_DIMENSIONS)
+        return rbc_table_fail(table, err, RBC_ERR_RANGE,
+                              "the items name too many resources: the limit is %d",
+                              RBC_MAX_DIMENSIONS);
+    r->dimensions[i] = list->dimensions;
+    list->resource[list->dimensions++] = asked.resource;
     return RBC_OK;
 }
 
-/* The column that is headed most like a name, or else the first if it has no other use. */
-static int32_t find_name_column(const reader *r)
+/* Pieces lie end to end in one direction only: the widths of two do not add up as their lengths. */
+static rbc_status refuse_second_extent(const rbc_columns *columns, rbc_error *err)
 {
-    int32_t best = -1;
-    int best_rank = 0;
-    for (int32_t i = 0; i < r->table->columns; i++) {
-        rbc_heading heading = rbc_heading_of(r->table->header[i]);
-        if (r->holds[i] == UNKNOWN && heading.role == RBC_HEADING_NAME &&
-            (best < 0 || heading.rank < best_rank)) {
-            best = i;
-            best_rank = heading.rank;
+    const rbc_table *table = columns->table;
+    int32_t first = -1;
+    for (int32_t i = 0; i < table->columns; i++) {
+        const char *heading = table->header[i];
+        if (columns->at[i].role != RBC_ROLE_RESOURCE ||
+            !(rbc_names_an_extent(heading) || RBC_IS_AMONG(heading, "l", "w", "h")))
+            continue;
+        if (first >= 0 && !(columns->at[i].is_chosen || columns->at[first].is_chosen)) {
+            if (rbc_starts_with_word(heading, "len"))
+                heading = table->header[first];
+            return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                                  "items add up in one direction only; if their '%.60s' must be "
+                                  "that of their unit, use --column 'match=%.60s', and if it adds "
+                                  "up too, --column 'resource=%.60s'",
+                                  heading, heading, heading);
         }
+        if (!columns->at[i].is_chosen)
+            first = i;
     }
-    return best < 0 && r->holds[0] == UNKNOWN ? 0 : best;
+    return RBC_OK;
 }
 
-static rbc_status unknown_column(const reader *r, int32_t i, rbc_error *err)
+/* The first column serves as the name if it has no other use, and is no misspelt resource. */
+static rbc_status find_other_name(rbc_columns *columns, rbc_error *err)
 {
-    const rbc_table *table = r->table;
-    if (*table->header[i] == '\0')
-        return rbc_table_fail(table, err, RBC_ERR_INPUT,
-                              "a number in column %d, which has no heading", i + 1);
-    rbc_error cause;
-    int32_t none;
-    rbc_catalog_match_resource(r->base, table->header[i], &none, &cause);
-    if (!rbc_nearest_name(table->header[i], r->base->resource_names, r->base->model.resources))
-        rbc_error_set(&cause, "%.300s; remove the column, or head it 'count' or 'max'",
-                      cause.message);
-    rbc_error_at(err, table->name, table->header_line, cause.message);
-    return RBC_ERR_INPUT;
+    if (columns->name_count > 0 || columns->at[0].role != RBC_ROLE_NONE)
+        return RBC_OK;
+    rbc_first_cell *first = calloc(columns->table->columns, sizeof *first);
+    if (!first)
+        return rbc_no_memory(err);
+    first->wanted = true;
+    rbc_status status = rbc_table_survey(columns->table, first, err);
+    if (!rbc_is_quantity(first->text) || rbc_names_a_remark(columns->table->header[0]))
+        rbc_columns_assign(columns, 0, RBC_ROLE_NAME);
+    free(first);
+    return status;
 }
 
 static rbc_status read_header(reader *r, rbc_error *err)
 {
-    rbc_table *table = r->table;
-    r->holds = calloc(table->columns, sizeof *r->holds);
-    rbc_status status = r->holds ? RBC_OK : rbc_no_memory(err);
-    for (int32_t i = 0; i < table->columns && status == RBC_OK; i++)
-        status = match_column(r, i, err);
-    if (status != RBC_OK)
-        return status;
-    r->name_column = find_name_column(r);
-    if (r->name_column < 0)
-        return rbc_table_fail(table, err, RBC_ERR_INPUT, "the items have no column 'name'");
-    r->holds[r->name_column] = NAME;
-    if (r->name_column > 0 && *table->header[0] == '\0')
-        r->holds[0] = SKIPPED; /* row numbers, as R and pandas write them */
+    rbc_records *records = &r->records;
+    rbc_columns *columns = &records->columns;
+    const rbc_table *table = records->table;
+    r->dimensions = calloc(table->columns, sizeof *r->dimensions);
+    r->has_text = calloc(table->columns, sizeof *r->has_text);
+    if (!r->dimensions || !r->has_text)
+        return rbc_no_memory(err);
+    /* A heading that --column makes the count here may be the `max` of the catalogue. */
+    if (columns->in_role[RBC_ROLE_MAX] == columns->in_role[RBC_ROLE_COUNT])
+        columns->in_role[RBC_ROLE_MAX] = -1;
+    r->list.has_counts = columns->in_role[RBC_ROLE_COUNT] >= 0;
+    for (int32_t i = 0; i < table->columns; i++)
+        if (columns->at[i].role == RBC_ROLE_RESOURCE)
+            RBC_TRY(add_dimension(r, i, err));
+    RBC_TRY(rbc_item_tags_find_columns(records, err));
+    RBC_TRY(find_other_name(columns, err));
+    RBC_TRY(refuse_second_extent(columns, err));
     if (r->list.dimensions > 0)
         return RBC_OK;
     for (int32_t i = 0; i < table->columns; i++)
-        if (r->holds[i] == UNKNOWN && *table->header[i] != '\0')
-            return unknown_column(r, i, err);
+        if (columns->at[i].role == RBC_ROLE_NONE && *table->header[i] != '\0')
+            return rbc_records_refuse_stray(records, i, table->line, err);
     return rbc_table_fail(table, err, RBC_ERR_INPUT,
                           "the header names no resource; add a column for each that the items "
                           "take up, headed as in the catalogue");
@@ -125,86 +124,181 @@ static rbc_status read_header(reader *r, rbc_error *err)
 /* Only text may be skipped: a number under a mistyped heading would let too much into a unit. */
 static rbc_status judge_stray(reader *r, int32_t i, rbc_error *err)
 {
-    if (rbc_cell_is_placeholder(r->table->cells[i]))
+    const rbc_table *table = r->records.table;
+    rbc_column *column = &r->records.columns.at[i];
+    if (rbc_cell_is_placeholder(table->cells[i]) || rbc_names_a_remark(table->header[i]) ||
+        column->is_hidden || rbc_filter_tests(&r->records.filter, i, false))
         return RBC_OK;
-    rbc_cell_kind kind = rbc_cell_classify(r->table->cells[i]);
-    bool is_first = r->holds[i] == UNKNOWN;
-    if (kind == RBC_CELL_NUMBER || (kind == RBC_CELL_ALMOST && is_first)) {
-        r->holds[i] = SKIPPED; /* one error is enough */
-        return unknown_column(r, i, err);
+    rbc_cell_kind kind = rbc_cell_classify(table->cells[i]);
+    bool is_size = kind == RBC_CELL_ALMOST || rbc_is_quantity(table->cells[i]);
+    if (kind == RBC_CELL_NUMBER || (is_size && !r->has_text[i])) {
+        column->role = RBC_ROLE_SKIP; /* one error is enough */
+        rbc_status status = rbc_records_refuse_stray(&r->records, i, table->line, err);
+        if (!r->list.has_counts && strstr(err->message, "skip="))
+            rbc_error_set(err, "%s, or 'count=%.100s' if it says how many there are", err->message,
+                          table->header[i]);
+        return status;
     }
-    r->holds[i] = TEXT;
-    if (is_first)
-        rbc_table_note(r->table, "column '%.100s' holds text, and is skipped", r->table->header[i]);
+    if (!r->has_text[i])
+        rbc_table_note(table, "column '%.100s' holds text, and is skipped", table->header[i]);
+    r->has_text[i] = true;
     return RBC_OK;
 }
 
-/* A row of units, a remark, or the sum of the rows above. */
-static bool is_no_item(const reader *r)
+static rbc_status read_size(reader *r, int32_t i, rbc_number *size, rbc_error *err)
 {
-    const rbc_table *table = r->table;
-    if (*table->cells[r->name_column] != '\0')
-        return r->list.names.count > 0 && rbc_names_a_total(table->cells[r->name_column]);
-    bool has_number = false;
+    const rbc_table *table = r->records.table;
+    rbc_asked asked = r->records.columns.at[i].asked;
+    char own[RBC_UNIT_ROOM];
+    rbc_resource_unit(r->base, asked.resource, own);
+    /* In Kubernetes a plain number is one of bytes, so its suffixes may be mixed with those. */
+    bool is_bytes = asked.unit[0] == '\0' && rbc_read_whole(table->cells[i], size) &&
+                    rbc_is_kubernetes_bytes(own, *size);
+    if (is_bytes)
+        stpcpy(asked.unit, "B");
+    RBC_TRY(rbc_records_amount(&r->records, i, is_bytes ? &asked : &r->records.columns.at[i].asked,
+                               size, err));
+    if (size->numerator >= 0)
+        return RBC_OK;
+    return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                          "'%.100s' has a negative '%.100s'; write what it takes up, with no sign",
+                          rbc_cell_in_role(&r->records.columns, RBC_ROLE_NAME), table->header[i]);
+}
+
+/* Such as a subheading. */
+static bool is_remark_row(const reader *r)
+{
+    const rbc_table *table = r->records.table;
     for (int32_t i = 0; i < table->columns; i++) {
-        if (rbc_names_a_total(table->cells[i]))
-            return true;
-        has_number |= r->holds[i] > TEXT && rbc_cell_classify(table->cells[i]) == RBC_CELL_NUMBER;
+        rbc_role role = r->records.columns.at[i].role;
+        if (*table->cells[i] != '\0' && (role == RBC_ROLE_RESOURCE || role == RBC_ROLE_COUNT))
+            return false;
     }
-    return !has_number;
+    return true;
+}
+
+static rbc_status add_item(reader *r, const char *name, const rbc_number *size,
+                           rbc_item_terms terms, rbc_error *err)
+{
+    int32_t number = rbc_names_find_any_case(&r->names, name), item = r->list.count;
+    if (!rbc_reserve(r->written, r->written_room, item + 1) ||
+        !rbc_reserve(r->uses, r->use_room, r->names.count + 1))
+        return rbc_no_memory(err);
+    if (number < 0) {
+        number = r->names.count;
+        r->uses[number] = 0;
+        RBC_TRY(rbc_names_add(&r->names, name, err));
+    }
+    r->uses[number]++;
+    r->written[item] = (written_name){number, r->records.table->line};
+    return rbc_item_list_add(&r->list, size, terms, err);
 }
 
 static rbc_status read_item(reader *r, rbc_error *err)
 {
-    rbc_table *table = r->table;
-    if (is_no_item(r)) {
-        rbc_table_note(table, r->list.names.count > 0
-                                  ? "this row is a total or a remark, and is skipped"
-                                  : "this row of units or remarks is skipped; sizes are taken to "
-                                    "be in the catalogue's units");
+    rbc_records *records = &r->records;
+    const rbc_columns *columns = &records->columns;
+    const rbc_table *table = records->table;
+    const char *name = rbc_records_name(records);
+    if (!name)
+        return rbc_no_memory(err);
+    if (is_remark_row(r) && (*name == '\0' || records->is_unproved_summary)) {
+        rbc_table_note(table, "this row has nothing to place, and is skipped");
         return RBC_OK;
     }
+    if (*name == '\0' && columns->name_count > 0)
+        return rbc_table_fail(table, err, RBC_ERR_INPUT, "an item has no name");
+    if (records->is_unproved_summary && records->rows == 1 && !rbc_records_chooses_names(records))
+        return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                              "'%.60s' may be an item or a summary; keep it with --where "
+                              "'%.100s=*', or move it below the others",
+                              name, table->header[columns->names[0]]);
     rbc_number size[RBC_MAX_DIMENSIONS];
-    int64_t max = RBC_UNLIMITED, wanted = 0;
-    rbc_status status = RBC_OK;
-    for (int32_t i = 0; i < table->columns && status == RBC_OK; i++) {
+    rbc_item_terms terms = {.max = RBC_UNLIMITED,
+                            .wanted = !r->list.has_counts && !is_remark_row(r)};
+    for (int32_t i = 0; i < table->columns; i++) {
         const char *cell = table->cells[i];
-        int32_t holds = r->holds[i];
-        if (holds >= 0 && *cell == '\0')
-            size[holds] = rbc_number_whole(0);
-        else if (holds >= 0)
-            status = rbc_limit_amount(table, i, &(rbc_shared_unit){0}, &size[holds], err);
+        rbc_role role = columns->at[i].role;
+        if (role == RBC_ROLE_RESOURCE)
+            RBC_TRY(read_size(r, i, &size[r->dimensions[i]], err));
         else if (*cell == '\0')
             continue;
-        else if (holds == COUNT)
-            status = rbc_table_pieces(table, i, &wanted, err);
-        else if (holds == MAX && !rbc_cell_is_unlimited(cell))
-            status = rbc_table_pieces(table, i, &max, err);
-        else if (holds == UNKNOWN || holds == TEXT)
-            status = judge_stray(r, i, err);
+        else if (i == columns->in_role[RBC_ROLE_COUNT])
+            RBC_TRY(rbc_records_count(records, i, &terms.wanted, err));
+        else if (i == columns->in_role[RBC_ROLE_MAX] && !rbc_cell_is_unlimited(cell))
+            RBC_TRY(rbc_records_count(records, i, &terms.max, err));
+        else if (role == RBC_ROLE_MATCH)
+            RBC_TRY(rbc_item_tags_read(records, i, &r->list, &terms.tags, err));
+        else if (role == RBC_ROLE_NONE)
+            RBC_TRY(judge_stray(r, i, err));
     }
-    if (status != RBC_OK)
-        return status;
-    status =
-        rbc_item_list_add(&r->list, r->base, table->cells[r->name_column], size, max, wanted, err);
-    return rbc_table_locate(table, status, err);
+    return rbc_table_locate(table, add_item(r, name, size, terms, err), err);
 }
 
 static rbc_status read_rows(reader *r, rbc_error *err)
 {
     for (;;) {
-        bool found;
-        rbc_status status = rbc_table_next(r->table, &found, err);
-        if (status == RBC_OK && found)
+        rbc_record record;
+        rbc_status status = rbc_records_next(&r->records, &record, err);
+        if (status == RBC_OK && record == RBC_RECORD)
             status = read_item(r, err);
-        else if (!r->table->has_wrong_width)
+        else if (record == RBC_NO_RECORD && !r->records.is_fault_of_row)
             return status;
         /* A limit of size would be broken again by every later row. */
-        if (status == RBC_ERR_INPUT)
-            status = rbc_faults_add(&r->faults, 0, status, err);
-        if (status != RBC_OK)
-            return status;
+        RBC_TRY(status == RBC_ERR_INPUT ? rbc_faults_add(&r->faults, 0, status, err) : status);
     }
+}
+
+/* Items that share a name, or have none, are told apart by their lines. */
+static rbc_status name_items(reader *r, rbc_error *err)
+{
+    for (int32_t k = 0; k < r->list.count; k++) {
+        written_name item = r->written[k];
+        const char *written = r->names.names[item.name];
+        char name[RBC_MAX_NAME + 32];
+        if (*written == '\0')
+            snprintf(name, sizeof name, "line %" PRId64, item.line);
+        else if (r->uses[item.name] > 1)
+            snprintf(name, sizeof name, "%s (line %" PRId64 ")", written, item.line);
+        else
+            stpcpy(name, written);
+        rbc_status status = rbc_item_list_name(&r->list, r->base, name, err);
+        if (status != RBC_OK) {
+            rbc_error_at(err, r->records.table->name, item.line, err->message);
+            return status;
+        }
+    }
+    return RBC_OK;
+}
+
+static rbc_status read_table(reader *r, rbc_source *source, rbc_catalog **out, rbc_error *err)
+{
+    rbc_records *records = &r->records;
+    rbc_table_form form = {.roles =
+                               RBC_ROLE(NAME) | RBC_ROLE(COUNT) | RBC_ROLE(MAX) | RBC_ROLE(MATCH),
+                           .catalog = r->base,
+                           .reached = &r->reached};
+    RBC_TRY(rbc_source_hold(source, err));
+    RBC_TRY(rbc_records_open(records, source, form, err));
+    RBC_TRY(rbc_columns_require(&records->columns, &form, RBC_ROLE(COUNT), err));
+    if (!records->options->more_tables)
+        RBC_TRY(rbc_records_require_options(records, err));
+    RBC_TRY(read_header(r, err));
+    RBC_TRY(read_rows(r, err));
+    RBC_TRY(rbc_faults_report(&r->faults, &records->options->notes, err));
+    RBC_TRY(rbc_records_conclude(records, err));
+    RBC_TRY(name_items(r, err));
+    const rbc_names *earlier = &r->base->store->reached;
+    for (int32_t k = 0; k < earlier->count; k++)
+        RBC_TRY(rbc_names_intern(&r->reached, earlier->names[k], &(int32_t){0}, err));
+    rbc_status status = rbc_catalog_with_items(r->base, &r->list, out, err);
+    if (status != RBC_OK) {
+        rbc_error_at(err, records->table->name, records->table->header_line, err->message);
+        return status;
+    }
+    (*out)->store->reached = r->reached;
+    r->reached = (rbc_names){0};
+    return RBC_OK;
 }
 
 rbc_status rbc_items_read(const rbc_catalog *base, rbc_source *source, rbc_catalog **out,
@@ -213,19 +307,14 @@ rbc_status rbc_items_read(const rbc_catalog *base, rbc_source *source, rbc_catal
     *out = NULL;
     reader r = {.base = base};
     rbc_error fault; /* `err` may be NULL */
-    rbc_status status = rbc_source_hold(source, &fault);
-    if (status == RBC_OK)
-        status = rbc_table_open(source, (rbc_headings){is_expected, base}, &r.table, &fault);
-    if (status == RBC_OK)
-        status = read_header(&r, &fault);
-    if (status == RBC_OK)
-        status = read_rows(&r, &fault);
-    if (status == RBC_OK)
-        status = rbc_faults_report(&r.faults, &rbc_source_options(source)->notes, &fault);
-    if (status == RBC_OK && (status = rbc_catalog_with_items(base, &r.list, out, &fault)) != RBC_OK)
-        rbc_error_at(&fault, r.table->name, r.table->header_line, fault.message);
-    rbc_table_close(r.table);
+    rbc_status status = read_table(&r, source, out, &fault);
+    rbc_records_close(&r.records);
     rbc_item_list_clear(&r.list);
-    free(r.holds);
+    rbc_names_clear(&r.reached);
+    rbc_names_clear(&r.names);
+    free(r.dimensions);
+    free(r.has_text);
+    free(r.written);
+    free(r.uses);
     return status == RBC_OK ? RBC_OK : rbc_fail(err, status, "%s", fault.message);
 }

@@ -1,14 +1,13 @@
 #include "rbc/io/reader/limit_rows.h"
 
 #include "rbc/base/array.h"
-#include "rbc/io/reader/limits_reader.h"
 #include "rbc/io/table/side.h"
 #include "rbc/model/catalog_store.h"
 
 #include <inttypes.h>
 
 typedef struct rbc_stated_limit {
-    int32_t resource;
+    int32_t number; /* among the resource columns */
     rbc_side side;
     rbc_number amount;
 } stated_limit;
@@ -55,43 +54,60 @@ rbc_status rbc_limit_rows_enter(rbc_limit_rows *rows, const rbc_table *table, in
     return RBC_OK;
 }
 
-rbc_status rbc_limit_rows_read(rbc_limit_rows *rows, rbc_table *table, int32_t column,
-                               int32_t resource, const rbc_shared_unit *unit, rbc_error *err)
+static rbc_status read_limit(rbc_limit_rows *rows, rbc_records *records,
+                             const rbc_resource_columns *all, int32_t number, int32_t column,
+                             rbc_error *err)
 {
+    const rbc_table *table = records->table;
     const char *cell = table->cells[column];
+    const rbc_resource_column *c = number < 0 ? NULL : &all->at[number];
     if (column == rows->label || *cell == '\0' || rbc_says_no_limit(cell) ||
-        (rows->side == RBC_AT_MOST && rbc_cell_is_unlimited(cell)))
+        (rows->side == RBC_AT_MOST && rbc_cell_is_unlimited(cell)) ||
+        records->columns.at[column].role == RBC_ROLE_IGNORED || (c && c->is_given_text))
         return RBC_OK;
-    if (resource < 0 && rbc_cell_classify(cell) == RBC_CELL_TEXT)
-        return RBC_OK;
-    if (resource < 0)
+    if (!c || c->is_text || c->fault_count > 0) {
+        if (rbc_cell_classify(cell) == RBC_CELL_TEXT)
+            return RBC_OK;
+        if (c && c->fault_count > 0 && c->seen.words <= c->seen.near_numbers + c->seen.has_numbers)
+            return rbc_fail(err, RBC_ERR_INPUT, "%s", c->faults[0]);
         return rbc_table_fail(
             table, err, RBC_ERR_INPUT,
             "column '%.100s' is not read as a resource, so it takes no limit; empty the cell",
             table->header[column]);
+    }
     if (!rbc_reserve(rows->limits, rows->room, rows->count + 1))
         return rbc_no_memory(err);
     stated_limit *limit = &rows->limits[rows->count++];
-    *limit = (stated_limit){.resource = resource, .side = rows->side};
-    return rbc_limit_amount(table, column, unit, &limit->amount, err);
+    *limit = (stated_limit){.number = number, .side = rows->side};
+    return rbc_resource_columns_limit(all, number, records, column, &limit->amount, err);
 }
 
-rbc_status rbc_limit_rows_attach(const rbc_limit_rows *rows, rbc_catalog **catalog, rbc_error *err)
+rbc_status rbc_limit_rows_read(rbc_limit_rows *rows, rbc_records *records,
+                               const rbc_resource_columns *all, const int32_t *numbers,
+                               rbc_error *err)
+{
+    for (int32_t i = 0; i < records->table->columns; i++)
+        RBC_TRY(read_limit(rows, records, all, numbers[i], i, err));
+    return RBC_OK;
+}
+
+rbc_status rbc_limit_rows_attach(const rbc_limit_rows *rows, const rbc_resource_columns *all,
+                                 rbc_catalog *catalog, rbc_error *err)
 {
     if (!rows->sides)
         return RBC_OK;
-    (*catalog)->has_demands = true;
-    rbc_demand **demand = &(*catalog)->store->limits;
-    rbc_status status = rbc_demand_create(*catalog, demand, err);
-    for (size_t k = 0; k < rows->count && status == RBC_OK; k++) {
-        const stated_limit *limit = &rows->limits[k];
-        status = rbc_demand_bound(*demand, limit->resource, limit->side, limit->amount, err);
+    catalog->has_demands = true;
+    RBC_TRY(rbc_demand_create(catalog, &catalog->store->limits, err));
+    for (const stated_limit *limit = rows->limits; limit && limit < rows->limits + rows->count;
+         limit++) {
+        const rbc_resource_column *c = &all->at[limit->number];
+        if (c->is_text) /* as a later table made it */
+            return rbc_fail(err, RBC_ERR_INPUT, "%s: column '%.100s' has a limit, but is text",
+                            c->place, all->headings.names[limit->number]);
+        RBC_TRY(rbc_demand_bound(catalog->store->limits, c->seen.resource, limit->side,
+                                 limit->amount, err));
     }
-    if (status != RBC_OK) {
-        rbc_catalog_destroy(*catalog);
-        *catalog = NULL;
-    }
-    return status;
+    return RBC_OK;
 }
 
 void rbc_limit_rows_clear(rbc_limit_rows *rows)

@@ -2,7 +2,7 @@
 #ifndef RBC_IO_READER_LIMIT_ROWS_H
 #define RBC_IO_READER_LIMIT_ROWS_H
 
-#include "rbc/io/table/unit.h"
+#include "rbc/io/reader/resource_columns.h"
 #include "rbc/model/demand.h"
 
 /* All zeros is an empty one. */
@@ -19,12 +19,14 @@ typedef struct {
 rbc_status rbc_limit_rows_enter(rbc_limit_rows *rows, const rbc_table *table, int32_t name_column,
                                 int32_t price_column, rbc_error *err);
 
-/* Takes a cell from a row of limits. `resource` is -1 if the column holds none. */
-rbc_status rbc_limit_rows_read(rbc_limit_rows *rows, rbc_table *table, int32_t column,
-                               int32_t resource, const rbc_shared_unit *unit, rbc_error *err);
+/* Takes the cells of such a row. `numbers` is as in rbc_resource_columns_open(). */
+rbc_status rbc_limit_rows_read(rbc_limit_rows *rows, rbc_records *records,
+                               const rbc_resource_columns *all, const int32_t *numbers,
+                               rbc_error *err);
 
-/* Gives the catalogue its limits, if there were any. On failure it destroys the catalogue. */
-rbc_status rbc_limit_rows_attach(const rbc_limit_rows *rows, rbc_catalog **catalog, rbc_error *err);
+/* Gives the catalogue its limits, if there were any. */
+rbc_status rbc_limit_rows_attach(const rbc_limit_rows *rows, const rbc_resource_columns *all,
+                                 rbc_catalog *catalog, rbc_error *err);
 
 void rbc_limit_rows_clear(rbc_limit_rows *rows);
 

@@ -1,221 +1,296 @@
 #include "rbc/io/reader/limits_reader.h"
 
+#include "rbc/base/ascii.h"
 #include "rbc/io/table/side.h"
-#include "rbc/model/catalog_store.h"
 
 #include <stdlib.h>
 
 typedef struct {
-    int32_t resource; /* or -1 */
-    rbc_side side;
-    bool is_noted;
-} meaning;
-
-typedef struct {
-    rbc_table *table;
+    rbc_records records;
     rbc_demand *demand;
-    meaning *columns;
+    rbc_side *sides;  /* per column */
     rbc_side headed;  /* every side that has a column; none if there is a row per side */
     rbc_side *stated; /* per resource */
     int64_t rows;     /* that held limits */
 } reader;
 
-static int32_t match_resource(const rbc_catalog *catalog, const char *name)
-{
-    return *name == '\0' ? -1 : rbc_names_match(&catalog->store->resources, name);
-}
-
-static bool is_expected(const void *catalog, const char *heading)
-{
-    return match_resource(catalog, heading) >= 0 || rbc_side_of_heading(heading) != RBC_NO_SIDE;
-}
-
-rbc_status rbc_limit_amount(rbc_table *table, int32_t column, const rbc_shared_unit *known,
-                            rbc_number *out, rbc_error *err)
-{
-    if (rbc_cell_classify(table->cells[column]) == RBC_CELL_NUMBER)
-        return rbc_table_number(table, column, out, err);
-    rbc_shared_unit shared = *known;
-    rbc_status status = rbc_table_amount(table, column, &shared, out, err);
-    bool is_new_unit = status == RBC_OK && *shared.unit != '\0' && *known->unit == '\0';
-    return is_new_unit ? rbc_table_fail(table, err, RBC_ERR_INPUT,
-                                        "column '%.100s': '%.60s' has a unit; write the number "
-                                        "alone, in the catalogue's unit",
-                                        table->header[column], table->cells[column])
-                       : status;
-}
-
-rbc_status rbc_limit_read_cell(rbc_table *table, int32_t column, int32_t resource, rbc_side side,
+rbc_status rbc_limit_read_cell(rbc_records *records, int32_t column, rbc_asked *asked,
                                rbc_demand *demand, rbc_error *err)
 {
-    if (side == RBC_AT_MOST && rbc_cell_is_unlimited(table->cells[column])) {
-        rbc_demand_lift_limit(demand, resource);
+    if (asked->side == RBC_AT_MOST && rbc_cell_is_unlimited(records->table->cells[column])) {
+        rbc_demand_lift_limit(demand, asked->resource);
         return RBC_OK;
     }
     rbc_number amount;
-    rbc_status status = rbc_limit_amount(table, column, &(rbc_shared_unit){0}, &amount, err);
-    return status == RBC_OK ? rbc_demand_bound(demand, resource, side, amount, err) : status;
+    RBC_TRY(rbc_records_amount(records, column, asked, &amount, err));
+    return rbc_demand_state(demand, asked->resource, asked->side, amount, err);
 }
 
-static rbc_status read_limit(reader *r, int32_t i, int32_t resource, rbc_side side, rbc_error *err)
+/* A parts list may name a part on several lines, whose quantities add up. */
+static rbc_status read_limit(reader *r, int32_t i, rbc_asked asked, rbc_error *err)
 {
-    const char *cell = r->table->cells[i];
-    if (*cell == '\0' || rbc_says_no_limit(cell))
+    const rbc_table *table = r->records.table;
+    const char *name = r->demand->catalog->resource_names[asked.resource];
+    rbc_side repeated = r->stated[asked.resource] & asked.side;
+    rbc_number *need = &r->demand->amounts[asked.resource], before = *need;
+    if (*table->cells[i] == '\0' || rbc_says_no_limit(table->cells[i]))
         return RBC_OK;
-    if (r->stated[resource] & side)
-        return rbc_table_fail(r->table, err, RBC_ERR_INPUT, "'%.100s' has a second %s limit",
-                              r->demand->catalog->resource_names[resource],
-                              r->stated[resource] & side & RBC_AT_LEAST ? "lower" : "upper");
-    r->stated[resource] |= side;
-    return rbc_limit_read_cell(r->table, i, resource, side, r->demand, err);
-}
-
-static rbc_status unknown_resource(const reader *r, const char *name, rbc_error *err)
-{
-    int32_t resource;
-    rbc_catalog_match_resource(r->demand->catalog, name, &resource, err);
-    return rbc_table_locate(r->table, RBC_ERR_INPUT, err);
+    if (repeated && r->records.columns.at[i].role != RBC_ROLE_NEED)
+        return rbc_table_fail(table, err, RBC_ERR_INPUT, "'%.100s' has a second %s limit", name,
+                              repeated & RBC_AT_LEAST ? "lower" : "upper");
+    r->stated[asked.resource] |= asked.side;
+    RBC_TRY(rbc_limit_read_cell(&r->records, i, &asked, r->demand, err));
+    if (repeated && !rbc_number_add(before, *need, need))
+        return rbc_table_fail(table, err, RBC_ERR_RANGE, "the sum of '%.100s' is too long", name);
+    return RBC_OK;
 }
 
 static bool holds_limits(const reader *r, int32_t i)
 {
-    return r->headed ? r->columns[i].side != RBC_NO_SIDE : r->columns[i].resource >= 0;
+    return r->headed ? r->sides[i] != RBC_NO_SIDE
+                     : r->records.columns.at[i].role == RBC_ROLE_RESOURCE;
 }
 
-static bool has_number(const reader *r, int32_t i)
+static bool may_name_row(const reader *r, int32_t i)
 {
-    rbc_cell_kind kind = rbc_cell_classify(r->table->cells[i]);
-    return kind == RBC_CELL_NUMBER || (kind == RBC_CELL_ALMOST && holds_limits(r, i));
+    const rbc_columns *columns = &r->records.columns;
+    rbc_role role = columns->at[i].role;
+    if (columns->name_count > 0 && columns->at[columns->names[0]].is_chosen)
+        return role == RBC_ROLE_NAME;
+    return !holds_limits(r, i) && (role == RBC_ROLE_NAME || role == RBC_ROLE_NONE);
 }
 
 /* A subheading or a row of units states none. */
 static bool states_limits(const reader *r)
 {
-    for (int32_t i = 0; i < r->table->columns; i++)
-        if (holds_limits(r, i) && has_number(r, i))
+    for (int32_t i = 0; i < r->records.table->columns; i++) {
+        const char *cell = r->records.table->cells[i];
+        if (holds_limits(r, i) &&
+            (rbc_is_quantity(cell) || rbc_cell_classify(cell) == RBC_CELL_ALMOST))
             return true;
+    }
     return false;
 }
 
 /* The cell that was most likely meant to name the row. */
-static const char *first_text(const reader *r)
+static const char *likely_name(const reader *r)
 {
-    for (int32_t i = 0; i < r->table->columns; i++)
-        if (!holds_limits(r, i) && rbc_cell_classify(r->table->cells[i]) >= RBC_CELL_ALMOST)
-            return r->table->cells[i];
-    return "";
+    const rbc_table *table = r->records.table;
+    const char *name = rbc_cell_in_role(&r->records.columns, RBC_ROLE_NAME);
+    for (int32_t i = 0; i < table->columns && *name == '\0'; i++)
+        if (may_name_row(r, i) && rbc_cell_classify(table->cells[i]) >= RBC_CELL_ALMOST)
+            name = table->cells[i];
+    return name;
 }
 
 /* Numbers under another heading may be limits that would be lost, unless both sides are there. */
 static rbc_status judge_other_column(reader *r, int32_t i, rbc_error *err)
 {
-    const char *heading = r->table->header[i];
-    bool numbers_rows = i == 0 && *heading == '\0'; /* as R and pandas write them */
-    if (r->columns[i].is_noted || numbers_rows || !has_number(r, i))
+    const rbc_table *table = r->records.table;
+    rbc_column *column = &r->records.columns.at[i];
+    const char *heading = table->header[i];
+    if (column->role != RBC_ROLE_NONE || column->is_hidden ||
+        rbc_cell_classify(table->cells[i]) != RBC_CELL_NUMBER || rbc_names_a_remark(heading) ||
+        rbc_filter_tests(&r->records.filter, i, false))
         return RBC_OK;
     if (!r->headed)
-        return unknown_resource(r, heading, err);
-    if (r->headed != RBC_EXACTLY)
-        return rbc_table_fail(r->table, err, RBC_ERR_INPUT,
-                              "column '%.100s' holds numbers; head it 'min' or 'max', or remove it",
-                              heading);
-    rbc_table_note(r->table, "column '%.100s' is no limit, and is skipped", heading);
-    r->columns[i].is_noted = true;
+        return rbc_records_refuse_stray(&r->records, i, table->line, err);
+    bool is_parts_list = r->records.columns.in_role[RBC_ROLE_NEED] >= 0 &&
+                         (rbc_is_word(heading, "value") || rbc_contains_word(heading, "price") ||
+                          rbc_contains_word(heading, "cost"));
+    if (r->headed != RBC_EXACTLY && !is_parts_list)
+        return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                              "column '%.60s' holds numbers; say what they are with --column "
+                              "'need=%.60s', 'max=%.60s' or 'skip=%.60s'",
+                              heading, heading, heading, heading);
+    rbc_table_note(table, "column '%.100s' is no limit, and is skipped", heading);
+    column->role = RBC_ROLE_SKIP;
     return RBC_OK;
 }
 
-/* A row names a resource if the columns name sides, and the other way round. */
-static meaning name_of_row(const reader *r)
+/* A very name in any column comes before one in another unit. Sets -1 if no cell is either. */
+static rbc_status find_resource(reader *r, rbc_asked *asked, int32_t *column, rbc_error *err)
 {
-    meaning row = {.resource = -1};
-    for (int32_t i = 0; i < r->table->columns && row.resource < 0 && !row.side; i++) {
-        if (holds_limits(r, i))
-            continue;
-        if (r->headed)
-            row.resource = match_resource(r->demand->catalog, r->table->cells[i]);
-        else
-            row.side = rbc_side_of_heading(r->table->cells[i]);
+    const rbc_catalog *catalog = r->demand->catalog;
+    rbc_columns *columns = &r->records.columns;
+    const char **cells = r->records.table->cells;
+    rbc_side side;
+    *asked = rbc_asked_for(catalog, -1);
+    for (int pass = 0; pass < 2; pass++) {
+        for (*column = 0; *column < r->records.table->columns; ++*column) {
+            const char *cell = cells[*column];
+            if (*cell == '\0' || !may_name_row(r, *column) ||
+                (pass == 0 && rbc_resource_named(catalog, cell, &side) < 0))
+                continue;
+            RBC_TRY(rbc_asked_find(catalog, &columns->stems, cell, asked, err));
+            if (asked->resource >= 0)
+                return RBC_OK;
+        }
     }
-    return row;
+    return RBC_OK;
 }
 
-static rbc_status read_row(reader *r, rbc_error *err)
+/* The row's own unit comes first, then that of a row of units, and then that of a heading. */
+static void take_row_unit(const reader *r, int32_t i, rbc_asked *asked)
 {
-    meaning row = name_of_row(r);
-    if (row.resource < 0 && !row.side) {
-        if (!states_limits(r))
-            return RBC_OK;
-        if (r->headed)
-            return unknown_resource(r, first_text(r), err);
-        return rbc_table_fail(r->table, err, RBC_ERR_INPUT,
-                              "the row '%.100s' is called neither minimum nor maximum",
-                              first_text(r));
-    }
+    const rbc_columns *columns = &r->records.columns;
+    const char *cell = rbc_cell_in_role(columns, RBC_ROLE_UNIT);
+    const char *heading = columns->table->header[i], *per = strchr(cell, '/');
+    char own[RBC_UNIT_ROOM];
+    if (asked->unit[0] == '\0' && strpbrk(heading, "(["))
+        rbc_unit_of_heading(heading, asked->unit);
+    if ((asked->is_label = columns->at[i].asked.is_label))
+        stpcpy(asked->unit, columns->at[i].asked.unit);
+    rbc_resource_unit(r->demand->catalog, asked->resource, own);
+    size_t length = strcspn(cell, " ");
+    if (per && !strchr(own, '/') && RBC_IS_AMONG(per, "/day", "/d"))
+        length = strcspn(cell, " /");
+    if (length == 0 || length >= RBC_UNIT_ROOM)
+        return;
+    *stpncpy(asked->unit, cell, length) = '\0';
+    rbc_unit_in_context(r->demand->catalog->resource_names[asked->resource], asked->unit);
+    asked->is_label = true;
+}
+
+static rbc_status read_row_of_resource(reader *r, rbc_error *err)
+{
+    const rbc_table *table = r->records.table;
+    rbc_asked row;
+    int32_t name_column;
+    RBC_TRY(find_resource(r, &row, &name_column, err));
+    if (row.resource < 0 && !states_limits(r))
+        return RBC_OK;
+    if (row.resource < 0)
+        return rbc_table_locate(table, rbc_refuse_unknown(r->demand->catalog, likely_name(r), err),
+                                err);
     r->rows++;
-    rbc_status status = RBC_OK;
-    for (int32_t i = 0; i < r->table->columns && status == RBC_OK; i++) {
-        if (!holds_limits(r, i))
-            status = judge_other_column(r, i, err);
-        else if (r->headed)
-            status = read_limit(r, i, row.resource, r->columns[i].side, err);
-        else
-            status = read_limit(r, i, r->columns[i].resource, row.side, err);
+    for (int32_t i = 0; i < table->columns; i++) {
+        rbc_asked asked = row;
+        if (holds_limits(r, i)) {
+            /* A name such as `sodium<=` says which side a quantity is for. */
+            if (row.side == RBC_AT_LEAST || r->records.columns.at[i].role != RBC_ROLE_NEED)
+                asked.side = r->sides[i];
+            take_row_unit(r, i, &asked);
+            RBC_TRY(read_limit(r, i, asked, err));
+        } else if (i != name_column) {
+            RBC_TRY(judge_other_column(r, i, err));
+        }
     }
-    return status;
+    return RBC_OK;
+}
+
+static rbc_status read_row_of_side(reader *r, rbc_error *err)
+{
+    const rbc_table *table = r->records.table;
+    rbc_side side = RBC_NO_SIDE;
+    for (int32_t i = 0; i < table->columns && !side; i++)
+        if (!holds_limits(r, i))
+            side = rbc_side_of_heading(table->cells[i]);
+    if (!side && states_limits(r))
+        return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                              "the row '%.100s' is called neither minimum nor maximum",
+                              likely_name(r));
+    r->rows += side != RBC_NO_SIDE;
+    for (int32_t i = 0; side && i < table->columns; i++) {
+        rbc_asked asked = r->records.columns.at[i].asked;
+        asked.side = side;
+        RBC_TRY(holds_limits(r, i) ? read_limit(r, i, asked, err) : judge_other_column(r, i, err));
+    }
+    return RBC_OK;
+}
+
+static rbc_side side_of_column(const rbc_columns *columns, int32_t i)
+{
+    const rbc_column *column = &columns->at[i];
+    if (column->role == RBC_ROLE_MIN || column->role == RBC_ROLE_NEED)
+        return RBC_AT_LEAST;
+    if (column->role == RBC_ROLE_MAX)
+        return RBC_AT_MOST;
+    return column->role == RBC_ROLE_NONE ? rbc_side_of_heading(columns->table->header[i])
+                                         : RBC_NO_SIDE;
+}
+
+static rbc_status refuse_no_side(const rbc_columns *columns, rbc_error *err)
+{
+    const rbc_table *table = columns->table;
+    const char *likely = "HEADING";
+    for (int32_t i = table->columns - 1; i > 0; i--)
+        if (columns->at[i].role == RBC_ROLE_NONE)
+            likely = table->header[i];
+    return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                          "the header names no resource, and has no column 'min', 'max' or 'Qty'; "
+                          "say which holds the least amounts, as with --column 'need=%.100s'",
+                          likely);
 }
 
 static rbc_status read_header(reader *r, rbc_error *err)
 {
-    rbc_table *table = r->table;
+    rbc_columns *columns = &r->records.columns;
+    int32_t need = columns->in_role[RBC_ROLE_NEED];
     bool has_resources = false;
-    for (int32_t i = 0; i < table->columns; i++) {
-        r->columns[i] = (meaning){.resource = match_resource(r->demand->catalog, table->header[i]),
-                                  .side = rbc_side_of_heading(table->header[i])};
-        has_resources |= r->columns[i].resource >= 0;
-        r->headed |= r->columns[i].side;
+    for (int32_t i = 0; i < columns->table->columns; i++) {
+        has_resources |= columns->at[i].role == RBC_ROLE_RESOURCE;
+        r->sides[i] = side_of_column(columns, i);
+        r->headed |= i != need ? r->sides[i] : RBC_NO_SIDE;
+    }
+    if (need >= 0 && r->headed & RBC_AT_LEAST && !columns->at[need].is_chosen) {
+        rbc_columns_assign(columns, need, RBC_ROLE_NONE);
+        r->sides[need] = RBC_NO_SIDE;
+    } else if (need >= 0) {
+        r->headed |= RBC_AT_LEAST;
     }
     if (has_resources)
         r->headed = RBC_NO_SIDE;
     else if (!r->headed)
-        return rbc_table_fail(table, err, RBC_ERR_INPUT,
-                              "the header names no resource, and has no column 'min' or 'max'");
-    static const char *const unit_headings[] = {"unit", "units", "uom", NULL};
-    for (int32_t i = 0; i < table->columns; i++) {
-        if (holds_limits(r, i))
-            continue;
-        rbc_table_mark_text(table, i);
-        if (rbc_is_among(table->header[i], unit_headings))
-            rbc_table_note(table,
-                           "column '%.100s' converts nothing: limits are in the catalogue's units",
-                           table->header[i]);
+        return refuse_no_side(columns, err);
+    for (int32_t i = 0; r->headed && i < columns->table->columns; i++) {
+        columns->at[i].unit_column = -1;
+        if (r->sides[i] != RBC_NO_SIDE && columns->at[i].role == RBC_ROLE_NONE)
+            columns->at[i].role = r->sides[i] == RBC_AT_LEAST ? RBC_ROLE_MIN : RBC_ROLE_MAX;
     }
     return RBC_OK;
 }
 
-static rbc_status read_table(reader *r, rbc_error *err)
+static bool names_a_side(const char *heading)
 {
-    r->columns = calloc(r->table->columns, sizeof *r->columns);
-    r->stated = calloc(r->demand->catalog->model.resources + 1, sizeof *r->stated);
-    rbc_status status = r->columns && r->stated ? read_header(r, err) : rbc_no_memory(err);
-    bool found = false;
-    while (status == RBC_OK && (status = rbc_table_next(r->table, &found, err)) == RBC_OK && found)
-        status = read_row(r, err);
-    if (status == RBC_OK && r->rows == 0)
-        return rbc_fail(err, RBC_ERR_INPUT, "%s: the table holds no limits", r->table->name);
-    return status;
+    return rbc_side_of_heading(heading) != RBC_NO_SIDE;
 }
 
-rbc_status rbc_limit_table_read(rbc_source *source, rbc_demand *demand, rbc_error *err)
+static rbc_status read_table(reader *r, rbc_source *source, rbc_names *reached, rbc_error *err)
 {
-    reader r = {.demand = demand};
-    rbc_status status = rbc_source_hold(source, err);
-    if (status == RBC_OK)
-        status =
-            rbc_table_open(source, (rbc_headings){is_expected, demand->catalog}, &r.table, err);
-    if (status == RBC_OK)
-        status = read_table(&r, err);
-    rbc_table_close(r.table);
-    free(r.columns);
-    free(r.stated);
-    return status;
+    rbc_records *records = &r->records;
+    rbc_table_form form = {.roles = RBC_ROLE(NAME) | RBC_ROLE(MIN) | RBC_ROLE(MAX) |
+                                    RBC_ROLE(NEED) | RBC_ROLE(UNIT),
+                           .catalog = r->demand->catalog,
+                           .knows = names_a_side,
+                           .reached = reached};
+    RBC_TRY(rbc_source_hold(source, err));
+    RBC_TRY(rbc_records_open(records, source, form, err));
+    RBC_TRY(records->options->more_tables
+                ? rbc_columns_require(&records->columns, &form, RBC_ROLE(NEED), err)
+                : rbc_records_require_options(records, err));
+    r->sides = calloc(records->table->columns, sizeof *r->sides);
+    if (!r->sides)
+        return rbc_no_memory(err);
+    RBC_TRY(read_header(r, err));
+    for (rbc_record record = RBC_RECORD; record != RBC_NO_RECORD;) {
+        RBC_TRY(rbc_records_next(records, &record, err));
+        if (record == RBC_RECORD)
+            RBC_TRY(r->headed ? read_row_of_resource(r, err) : read_row_of_side(r, err));
+    }
+    RBC_TRY(rbc_records_conclude(records, err));
+    if (r->rows == 0)
+        return rbc_fail(err, RBC_ERR_INPUT, "%s: the table holds no limits", records->table->name);
+    return RBC_OK;
+}
+
+rbc_status rbc_limit_table_read(rbc_source *source, rbc_names *reached, rbc_demand *demand,
+                                rbc_side *stated, rbc_error *err)
+{
+    reader r = {.demand = demand, .stated = stated};
+    rbc_error fault; /* `err` may be NULL */
+    rbc_status status = read_table(&r, source, reached, &fault);
+    rbc_records_close(&r.records);
+    free(r.sides);
+    return status == RBC_OK ? RBC_OK : rbc_fail(err, status, "%s", fault.message);
 }

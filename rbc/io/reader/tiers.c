@@ -2,6 +2,8 @@
 
 #include "rbc/base/array.h"
 #include "rbc/base/ascii.h"
+#include "rbc/base/wide.h"
+#include "rbc/io/cell/currency.h"
 
 #define DIGITS "0123456789"
 
@@ -80,7 +82,8 @@ static const char *skip_words(const char *text, bool *priced, bool *counted)
             *priced = true;
         else if ((rest = AFTER_ANY(text, "quantity", "qty.", "qty", "@")))
             *counted = true;
-        else if (!(rest = AFTER_ANY(text, "unit", "each", "for ", "at ")) && rbc_is_currency(word))
+        else if (!(rest = AFTER_ANY(text, "unit", "each", "for ", "at ")) &&
+                 rbc_currency_of(word) != 0)
             rest = text + length;
     }
     return text;

@@ -7,8 +7,9 @@
 
 typedef struct rbc_demand_stream rbc_demand_stream;
 
-/* `path` is a table, an instance file or "-". NULL gives the `demand_count` demands that came in
- * the catalogue's own file. */
+/* `path` is a table, an instance file or "-". NULL gives the demands that came with the catalogue,
+ * or else the one that the options make. Each demand starts from the catalogue's limits and the
+ * options' `limits`, and their `needs` have the last word. */
 rbc_status rbc_demand_stream_open(const rbc_catalog *catalog, const char *path,
                                   const rbc_read_options *options, rbc_demand_stream **out,
                                   rbc_error *err);
@@ -29,22 +30,16 @@ typedef struct {
 rbc_status rbc_demand_stream_supplied(const rbc_catalog *catalog, rbc_demand_supply supply,
                                       rbc_demand_stream **out, rbc_error *err);
 
-/* Changes each demand on its way out of a stream. */
+/* Owns what the stream's options point to. */
 typedef struct {
-    rbc_status (*apply)(void *context, rbc_demand *demand, rbc_error *err);
-    void (*close)(void *context); /* once the stream has closed its source */
+    void (*release)(void *context);
     void *context;
-    const char *file; /* that it has read; or NULL */
-} rbc_amendment;
+} rbc_stream_lender;
 
-/* The stream takes it over. It can have only one. */
-void rbc_demand_stream_amend(rbc_demand_stream *stream, rbc_amendment amendment);
+/* The stream releases it when it is closed. */
+void rbc_demand_stream_keep(rbc_demand_stream *stream, rbc_stream_lender lender);
 
 void rbc_demand_stream_close(rbc_demand_stream *stream); /* accepts NULL */
-
-/* Each demand starts from the catalogue's own limits, if it has any. `common` takes their place. It
- * has no name, and must outlive the stream. */
-void rbc_demand_stream_start_from(rbc_demand_stream *stream, const rbc_demand *common);
 
 /* Refills all of `demand`. One without a name is named by its position: "1", "2" and so on. */
 rbc_status rbc_demand_stream_next(rbc_demand_stream *stream, rbc_demand *demand, bool *found,
@@ -60,7 +55,7 @@ bool rbc_demand_stream_may_wait(const rbc_demand_stream *stream);
 const char *rbc_demand_stream_file(const rbc_demand_stream *stream);
 int64_t rbc_demand_stream_line(const rbc_demand_stream *stream);
 
-/* That of its amendment. */
+/* That of its limits, or NULL. */
 const char *rbc_demand_stream_other_file(const rbc_demand_stream *stream);
 
 #endif

@@ -2,146 +2,245 @@
 
 #include "rbc/base/array.h"
 #include "rbc/base/ascii.h"
-#include "rbc/io/cell/cell.h"
+#include "rbc/io/cell/currency.h"
 
-#include <stddef.h>
-#include <string.h>
+const char *rbc_role_name(rbc_role role)
+{
+    static const char *const names[RBC_ROLE_NONE + 1] = {[RBC_ROLE_NAME] = "name",
+                                                         [RBC_ROLE_PRICE] = "price",
+                                                         [RBC_ROLE_MIN] = "min",
+                                                         [RBC_ROLE_MAX] = "max",
+                                                         [RBC_ROLE_SETUP] = "setup",
+                                                         [RBC_ROLE_PACK] = "pack",
+                                                         [RBC_ROLE_MIN_ORDER] = "min_order",
+                                                         [RBC_ROLE_OWN] = "own",
+                                                         [RBC_ROLE_REQUIRES] = "requires",
+                                                         [RBC_ROLE_EXCLUDES] = "excludes",
+                                                         [RBC_ROLE_PROVIDES] = "provides",
+                                                         [RBC_ROLE_AMOUNT] = "amount",
+                                                         [RBC_ROLE_NEED] = "need",
+                                                         [RBC_ROLE_COUNT] = "count",
+                                                         [RBC_ROLE_DEMAND] = "demand",
+                                                         [RBC_ROLE_MATCH] = "match",
+                                                         [RBC_ROLE_RESOURCE] = "resource",
+                                                         [RBC_ROLE_SKIP] = "skip"};
+    return names[role];
+}
 
-/* What follows `word`, which ends at a bar, and any spaces; or NULL. Letter case is ignored,
- * whatever the locale, and an underscore or line break passes for a space. */
+/* What follows `word`, which ends at a bar, and any spaces; or NULL. Letter case is ignored, and an
+ * underscore or line break passes for a space. */
 static const char *after(const char *text, const char *word)
 {
     for (; *word != '|'; word++, text++) {
-        int plain = *text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text;
+        int plain = rbc_ascii_lower(*text);
         if (plain != *word && !(*word == ' ' && (plain == '_' || plain == '\n')))
             return NULL;
     }
     return text + strspn(text, " \n");
 }
 
+static const char *next_word(const char *words)
+{
+    return strchr(words, '|') + 1;
+}
+
 /* What follows any of the `words`, each of which ends at a bar, or NULL. */
 static const char *after_any(const char *text, const char *words)
 {
-    for (; *words; words += strcspn(words, "|") + 1) {
+    const char *rest = NULL;
+    for (; *words && !rest; words = next_word(words))
+        rest = after(text, words);
+    return rest;
+}
+
+/* Whether it is one of the words, and then nothing or else what `may_follow`. */
+static bool is_any_before(const char *text, const char *words, bool (*may_follow)(const char *))
+{
+    for (; *words; words = next_word(words)) {
         const char *rest = after(text, words);
-        if (rest)
-            return rest;
+        if (rest && (*rest == '\0' || (may_follow && may_follow(rest + strspn(rest, " _")))))
+            return true;
     }
-    return NULL;
+    return false;
 }
 
 static bool is_any(const char *text, const char *words)
 {
-    for (; *words; words += strcspn(words, "|") + 1) {
-        const char *rest = after(text, words);
-        if (rest && *rest == '\0')
-            return true;
-    }
-    return false;
+    return is_any_before(text, words, NULL);
 }
 
-/* As in `Price (EUR)`, `price_usd` or `Cost each`. */
+static bool is_bracket(const char *rest)
+{
+    return *rest == '(' || *rest == '[';
+}
+
+static bool is_at_sign(const char *rest)
+{
+    return *rest == '@';
+}
+
+/* As in `Price (EUR)`, `price_usd`, `Cost each` or `Price per 100`. */
 static bool qualifies_price(const char *rest)
 {
-    return *rest == '(' || *rest == '[' || rbc_is_currency(rest) || is_any(rest, "each|per unit|");
+    return is_bracket(rest) || rbc_currency_of(rest) != 0 || is_any(rest, "each|") ||
+           *rest == '/' || after_any(rest, "per |");
 }
 
-rbc_heading rbc_heading_of(const char *text)
+static const struct {
+    const char *words;
+    rbc_heading heading;
+} meanings[] = {
+    {"name|", {RBC_ROLE_NAME, 0}},
+    {"component|", {RBC_ROLE_NAME, 1}},
+    {"part|", {RBC_ROLE_NAME, 2}},
+    {"item|", {RBC_ROLE_NAME, 3}},
+    {"component name|part name|item name|product name|", {RBC_ROLE_NAME, 4}},
+    {"product|", {RBC_ROLE_NAME, 5}},
+    {"part number|part no|part no.|part #|part#|item number|item no|item no.|sku|mpn|",
+     {RBC_ROLE_NAME, RBC_RANK_OF_PART_NUMBERS}},
+    {"price|", {RBC_ROLE_PRICE, 0}},
+    {"unit price|", {RBC_ROLE_PRICE, 3}},
+    {"cost|", {RBC_ROLE_PRICE, 6}},
+    {"unit cost|", {RBC_ROLE_PRICE, 9}},
+    {"min|", {RBC_ROLE_MIN, 0}},
+    {"min count|min. count|minimum count|", {RBC_ROLE_MIN, 1}},
+    {"max|", {RBC_ROLE_MAX, 0}},
+    {"maximum|max qty|max. qty|maximum qty|max quantity|max. quantity|maximum quantity|max count|"
+     "max. count|maximum count|max units|max order|max order qty|maximum order|",
+     {RBC_ROLE_MAX, 1}},
+    {"setup|", {RBC_ROLE_SETUP, 0}},
+    {"setup cost|setup fee|setup charge|set-up|set-up cost|set-up fee|", {RBC_ROLE_SETUP, 3}},
+    {"pack|", {RBC_ROLE_PACK, 0}},
+    {"order multiple|order multiples|order increment|", {RBC_ROLE_PACK, 1}},
+    {"multiple|multiples|mult|mult.|", {RBC_ROLE_PACK, 2}},
+    {"min order|min. order|minimum order|moq|min order qty|min. order qty|minimum order qty|min "
+     "order quantity|minimum order quantity|",
+     {RBC_ROLE_MIN_ORDER, 0}},
+    {"own|", {RBC_ROLE_OWN, 0}},
+    {"owned|", {RBC_ROLE_OWN, 1}},
+    {"requires|", {RBC_ROLE_REQUIRES, 0}},
+    {"required|require|depends on|", {RBC_ROLE_REQUIRES, 1}},
+    {"excludes|", {RBC_ROLE_EXCLUDES, 0}},
+    {"excluded|exclude|conflicts with|incompatible with|", {RBC_ROLE_EXCLUDES, 1}},
+    {"currency|currency code|price currency|ccy|curr|curr.|währung|", {RBC_ROLE_CURRENCY, 1}},
+    {"per|price per|price unit|pricing unit|billing|billing period|billing unit|",
+     {RBC_ROLE_PER, 1}},
+    {"provides|", {RBC_ROLE_PROVIDES, 1}},
+    {"resource|nutrient|", {RBC_ROLE_PROVIDES, 2}},
+    {"amount|", {RBC_ROLE_AMOUNT, 1}},
+    {"unit|units|uom|", {RBC_ROLE_UNIT, 1}},
+    {"qty|qty.|quantity|count|amount|qty needed|quantity needed|", {RBC_ROLE_NEED, 1}},
+    {"count|quantity|qty|qty.|", {RBC_ROLE_COUNT, 0}},
+    {"replicas|copies|pieces|pcs|", {RBC_ROLE_COUNT, 1}},
+};
+
+rbc_heading rbc_heading_of(const char *text, rbc_role_set roles)
 {
-    static const struct {
-        const char *words;
-        rbc_heading heading;
-    } meanings[] = {
-        {"name|", {RBC_HEADING_NAME, 0}},
-        {"component|", {RBC_HEADING_NAME, 1}},
-        {"part|", {RBC_HEADING_NAME, 2}},
-        {"item|", {RBC_HEADING_NAME, 3}},
-        {"component name|part name|item name|product name|", {RBC_HEADING_NAME, 4}},
-        {"product|", {RBC_HEADING_NAME, 5}},
-        {"price|", {RBC_HEADING_PRICE, 0}},
-        {"unit price|", {RBC_HEADING_PRICE, 2}},
-        {"cost|", {RBC_HEADING_PRICE, 4}},
-        {"unit cost|", {RBC_HEADING_PRICE, 6}},
-        {"min|", {RBC_HEADING_MIN, 0}},
-        {"max|", {RBC_HEADING_MAX, 0}},
-        {"setup|", {RBC_HEADING_SETUP, 0}},
-        {"pack|", {RBC_HEADING_PACK, 0}},
-        {"order multiple|order multiples|", {RBC_HEADING_PACK, 1}},
-        {"multiple|multiples|", {RBC_HEADING_PACK, 2}},
-        {"min order|min. order|minimum order|moq|", {RBC_HEADING_MIN_ORDER, 0}},
-        {"min order qty|min. order qty|minimum order qty|min order quantity|minimum order "
-         "quantity|",
-         {RBC_HEADING_MIN_ORDER, 0}},
-        {"requires|", {RBC_HEADING_REQUIRES, 0}},
-        {"excludes|", {RBC_HEADING_EXCLUDES, 0}},
-    };
-    for (int i = 0; i < RBC_COUNT(meanings); i++) {
-        rbc_heading heading = meanings[i].heading;
-        if (is_any(text, meanings[i].words))
+    for (int k = 0; k < RBC_COUNT(meanings); k++) {
+        rbc_heading heading = meanings[k].heading;
+        if (roles >> heading.role & 1 && is_any(text, meanings[k].words))
             return heading;
-        const char *rest = after_any(text, meanings[i].words);
-        if (!rest || heading.role != RBC_HEADING_PRICE)
-            continue;
-        if (*rest == '@')
-            return (rbc_heading){RBC_HEADING_BREAK, 0};
-        if (qualifies_price(rest + strspn(rest, " _")))
-            return (rbc_heading){RBC_HEADING_PRICE, heading.rank + 1};
     }
-    return (rbc_heading){RBC_HEADING_OTHER, 0};
+    for (int k = 0; k < RBC_COUNT(meanings); k++) {
+        rbc_heading heading = meanings[k].heading;
+        bool is_money = heading.role == RBC_ROLE_PRICE || heading.role == RBC_ROLE_SETUP;
+        if (!is_money || !(roles >> heading.role & 1))
+            continue;
+        if (heading.role == RBC_ROLE_PRICE && is_any_before(text, meanings[k].words, is_at_sign))
+            return (rbc_heading){RBC_ROLE_TIER, 0};
+        /* Beside `Price (EUR)`, a `Price per core` is only derived. */
+        bool is_rate = strchr(text, '/') || rbc_contains_word(text, "per");
+        if (is_any_before(text, meanings[k].words, qualifies_price))
+            return (rbc_heading){heading.role, heading.rank + 1 + is_rate};
+    }
+    return (rbc_heading){RBC_ROLE_NONE, 0};
 }
 
-const char *rbc_heading_lookalike(const char *text)
+static bool qualifies_rule(const char *rest)
+{
+    rest += strspn(rest, " _-.:");
+    return *rest == '\0' || is_bracket(rest) ||
+           is_any_before(rest,
+                         "count|qty|qty.|quantity|units|order|size|cost|fee|available|level|per "
+                         "order|per customer|purchase|allowed|",
+                         is_bracket);
+}
+
+static bool is_count_but_no_year(const char *rest)
+{
+    enum { FIRST_YEAR = 1990, LAST_YEAR = 2100 };
+    char *end;
+    long number = strtol(rest, &end, 10);
+    return number > 1 && *end == '\0' && (number < FIRST_YEAR || number > LAST_YEAR);
+}
+
+const char *rbc_roles_in_doubt(const char *heading)
 {
     static const char *const stems[][2] = {
-        {"minimum order|min order|min. order|moq|", "min_order"},
-        {"minimum|min|", "min"},
+        {"stock|in stock|inventory|on hand|available|availability|avail|qty available|quantity "
+         "available|qty in stock|quantity in stock|qty on hand|quantity on hand|units in "
+         "stock|units "
+         "available|",
+         "max own"},
+        {"minimum|min|moq|", "min min_order"},
         {"maximum|max|limit|", "max"},
         {"setup|set-up|set up|", "setup"},
         {"pack|multiple|mult|increment|spq|", "pack"},
-        {"requires|required|require|", "requires"},
-        {"excludes|excluded|exclude|", "excludes"},
+        {"required|", "min"},
     };
-    for (int i = 0; i < RBC_COUNT(stems); i++) {
-        const char *rest = after_any(text, stems[i][0]);
-        if (!rest)
-            continue;
-        rest += strspn(rest, " _-.:");
-        if (*rest == '\0' || *rest == '(' || *rest == '[' ||
-            after_any(rest, "count|qty|quantity|units|order|size|cost|fee|"))
-            return stems[i][1];
+    for (int k = 0; k < RBC_COUNT(stems); k++)
+        if (is_any_before(heading, stems[k][0], qualifies_rule))
+            return stems[k][1];
+    const char *rest = after_any(heading, "price|");
+    return rest && is_count_but_no_year(rest + strspn(rest, "_")) ? "price" : NULL;
+}
+
+/* Whether one of the words ends the heading, but for a unit. */
+static bool ends_in_any(const char *heading, const char *words)
+{
+    for (const char *word = heading; *word != '\0' && !is_bracket(word);) {
+        size_t length = strcspn(word, " _\n([");
+        const char *rest = word + length + strspn(word + length, " _\n");
+        bool is_last = *rest == '\0' || is_bracket(rest) || strlen(rest) <= strlen("°C");
+        for (const char *w = words; is_last && *w; w = next_word(w))
+            if (strcspn(w, "|") == length && after(word, w))
+                return true;
+        word = rest;
     }
-    const char *rest = after_any(text, "price|");
-    return rest && strpbrk(rest, "0123456789") ? "price@N" : NULL;
-}
-
-static int plain_character(char c)
-{
-    return c == '_' || c == '\n' ? ' ' : rbc_ascii_lower(c);
-}
-
-bool rbc_is_same_heading(const char *a, const char *b)
-{
-    for (; plain_character(*a) == plain_character(*b); a++, b++)
-        if (*a == '\0')
-            return true;
     return false;
 }
 
-bool rbc_is_part_number(const char *text)
+bool rbc_may_not_add_up(const char *heading)
 {
-    return is_any(text, "part number|part no|part no.|part #|part#|item number|item no|item no.|"
-                        "sku|mpn|");
+    if (strchr(heading, '%')) /* a share of the daily value does */
+        return !strstr(heading, "DV") && !rbc_contains_word(heading, "daily");
+    return strstr(heading, "°") ||
+           ends_in_any(heading, "temp|temp.|temperature|percent|percentage|pct|change|discount|"
+                                "margin|rating|latitude|longitude|lat|lon|lng|voltage|volts|dbm|"
+                                "tolerance|altitude|elevation|efficiency|");
 }
 
-bool rbc_names_a_stock(const char *text)
+bool rbc_names_an_extent(const char *heading)
 {
-    return is_any(text, "stock|in stock|stock qty|stock quantity|stock level|inventory|on hand|"
-                        "available|availability|qty available|quantity available|");
+    return ends_in_any(heading, "length|len|width|height|depth|thickness|diameter|dia|gauge|");
 }
 
-bool rbc_names_a_total(const char *name)
+bool rbc_names_a_remark(const char *heading)
 {
-    const char *rest =
-        after_any(name, "totals|total|grand total|subtotal|summe|sum|gesamt|average|");
-    return rest && (*rest == '\0' || strcmp(rest, ":") == 0);
+    return is_any_before(
+        heading,
+        "description|desc|note|notes|comment|comments|remark|remarks|about|url|link|"
+        "label|id|no|no.|nr|#|line|line no|row|pos|position|ref|reference|"
+        "references|designator|date|updated|",
+        is_bracket);
+}
+
+int rbc_names_a_unit(const char *heading)
+{
+    const char *last = heading + strlen(heading);
+    while (last > heading && !strchr(" _\n", last[-1]))
+        last--;
+    if (!is_any(last, "unit|units|uom|"))
+        return -1;
+    return last > heading ? (int)(last - heading) - 1 : 0;
 }

@@ -1,43 +1,73 @@
-/* What the headings of a catalogue or demands table mean. */
+/* What a column is for, and what the words of its heading say of that. */
 #ifndef RBC_IO_TABLE_HEADING_H
 #define RBC_IO_TABLE_HEADING_H
 
 #include <stdbool.h>
 
 typedef enum {
-    RBC_HEADING_NAME,
-    RBC_HEADING_PRICE,
-    RBC_HEADING_MIN,
-    RBC_HEADING_MAX,
-    RBC_HEADING_SETUP,
-    RBC_HEADING_PACK,
-    RBC_HEADING_MIN_ORDER,
-    RBC_HEADING_REQUIRES,
-    RBC_HEADING_EXCLUDES,
-    RBC_HEADING_BREAK, /* price@N, of which there may be several */
-    RBC_HEADING_OTHER
-} rbc_heading_role;
+    RBC_ROLE_NAME,
+    RBC_ROLE_PRICE,
+    RBC_ROLE_MIN,
+    RBC_ROLE_MAX,
+    RBC_ROLE_SETUP,
+    RBC_ROLE_PACK,
+    RBC_ROLE_MIN_ORDER,
+    RBC_ROLE_OWN,
+    RBC_ROLE_REQUIRES,
+    RBC_ROLE_EXCLUDES,
+    RBC_ROLE_CURRENCY,
+    RBC_ROLE_PER, /* what the price is per: 100, or a month */
+    RBC_ROLE_PROVIDES,
+    RBC_ROLE_AMOUNT,
+    RBC_ROLE_UNIT,
+    RBC_ROLE_NEED,
+    RBC_ROLE_COUNT,
+    RBC_ROLE_DEMAND,
+    /* Several columns may have one of the rest. */
+    RBC_ROLE_TIER,
+    RBC_ROLE_MATCH,
+    RBC_ROLE_RESOURCE,
+    RBC_ROLE_SKIP,
+    RBC_ROLE_IGNORED, /* it is not even kept as text */
+    RBC_ROLE_NONE
+} rbc_role;
+
+typedef unsigned rbc_role_set;
+#define RBC_ROLE(name) (1U << RBC_ROLE_##name)
+#define RBC_ROLES_UP_TO(name) (2 * RBC_ROLE(name) - 1)
+
+/* Those that a catalogue and a later table may both have. */
+#define RBC_SHARED_ROLES (RBC_ROLE(NAME) | RBC_ROLE(MIN) | RBC_ROLE(MAX))
+
+/* Its word in `--column ROLE=HEADING`, or NULL if it has none. */
+const char *rbc_role_name(rbc_role role);
 
 typedef struct {
-    rbc_heading_role role;
+    rbc_role role;
     int rank; /* 0 for a reserved word; an alias has the role only if no lower rank claims it */
 } rbc_heading;
 
-rbc_heading rbc_heading_of(const char *text);
+/* The rank of `SKU` and its like, which are the name where no other column is. */
+enum { RBC_RANK_OF_PART_NUMBERS = 10 };
 
-/* The reserved word that an ordinary heading may have been meant as, or NULL. */
-const char *rbc_heading_lookalike(const char *text);
+/* Among those roles. `price@N` is a tier. */
+rbc_heading rbc_heading_of(const char *text, rbc_role_set roles);
 
-/* But for letter case, and a space, underscore or line break in place of another. */
-bool rbc_is_same_heading(const char *a, const char *b);
+/* What to tell the user of a catalogue's heading that may have been meant as a rule, such as
+ * `Stock` or `Min qty`: the roles that it may have, apart by spaces. NULL for any other. */
+const char *rbc_roles_in_doubt(const char *heading);
 
-/* Such as `Part number` or `SKU`, which is the name where no other column is. */
-bool rbc_is_part_number(const char *text);
+/* Such as `Min temp` or `protein %`, which two units together need not have twice of. */
+bool rbc_may_not_add_up(const char *heading);
 
-/* Such as `In stock`, which may be the seller's or the buyer's. */
-bool rbc_names_a_stock(const char *text);
+/* Such as `width`: a size in one direction. */
+bool rbc_names_an_extent(const char *heading);
 
-/* Whether a row of that name may be the sum of the others. */
-bool rbc_names_a_total(const char *name);
+/* Such as `Notes` or `Line`, which says nothing of what is needed or what fits. */
+bool rbc_names_a_remark(const char *heading);
+
+/* Such as `unit` or `size unit`. Returns the length of the heading that it is the unit of, which
+ * is 0 if it does not say; or -1. */
+int rbc_names_a_unit(const char *heading);
 
 #endif

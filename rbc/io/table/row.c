@@ -7,14 +7,15 @@
 #include <csv.h>
 #include <inttypes.h>
 
-void rbc_csv_row_clear(rbc_csv_row *record)
+void rbc_row_clear(rbc_row *row)
 {
-    if (record->parser)
-        csv_free(record->parser);
-    free(record->parser);
-    free(record->cells);
-    free(record->text);
-    *record = (rbc_csv_row){0};
+    if (row->parser)
+        csv_free(row->parser);
+    free(row->parser);
+    free(row->cells);
+    free(row->text);
+    free(row->flags);
+    *row = (rbc_row){0};
 }
 
 static const char *tidy(char *start, char *end)
@@ -31,17 +32,17 @@ static bool is_plain(char c)
 }
 
 /* Points `cells` into `text`, where each ends with a NUL. Stops at one beyond the limit. */
-static bool list_cells(rbc_csv_row *record)
+static bool list_cells(rbc_row *row)
 {
     size_t at = 0;
-    for (record->count = 0; at < record->text_size && record->count <= RBC_MAX_COLUMNS;) {
-        if (!rbc_reserve(record->cells, record->cell_room, record->count + 1))
+    for (row->count = 0; at < row->text_size && row->count <= RBC_MAX_COLUMNS;) {
+        if (!rbc_reserve(row->cells, row->cell_room, row->count + 1))
             return false;
-        char *start = record->text + at;
+        char *start = row->text + at;
         char *end = *start == '\0' ? start : start + strlen(start); /* most of a wide table */
         at += end - start + 1;
         bool is_tidy = start == end || (is_plain(start[*start == '-']) && is_plain(end[-1]));
-        record->cells[record->count++] = is_tidy ? start : tidy(start, end);
+        row->cells[row->count++] = is_tidy ? start : tidy(start, end);
     }
     return true;
 }
@@ -63,105 +64,133 @@ static bool has_quoted_cell(const char *line, size_t length, char separator)
 
 static void on_cell(void *text, size_t length, void *context)
 {
-    rbc_csv_row *record = context;
-    if (!rbc_reserve(record->text, record->text_room, record->text_size + length + 1)) {
-        record->no_memory = true;
+    rbc_row *row = context;
+    if (!rbc_reserve(row->text, row->text_room, row->text_size + length + 1)) {
+        row->no_memory = true;
         return;
     }
     if (length > 0)
-        memcpy(record->text + record->text_size, text, length);
-    record->text_size += length;
-    record->text[record->text_size++] = '\0';
+        memcpy(row->text + row->text_size, text, length);
+    row->text_size += length;
+    row->text[row->text_size++] = '\0';
 }
 
 static void on_end(int terminator, void *context)
 {
     (void)terminator;
-    rbc_csv_row *record = context;
-    if (record->text_size == 0) /* a blank line is one empty cell */
-        on_cell(NULL, 0, record);
-    record->complete = true;
+    rbc_row *row = context;
+    if (row->text_size == 0) /* a blank line is one empty cell */
+        on_cell(NULL, 0, row);
+    row->complete = true;
 }
 
 /* If `strict`, a stray quote is an error; otherwise it is a character. */
-static bool begin_row(rbc_csv_row *record, bool strict)
+static bool begin_row(rbc_row *row, bool strict)
 {
     enum { BUFFER_STEP = 1 << 16 }; /* libcsv's own 128 bytes make a long cell slow */
-    if (!record->parser) {
-        if (!(record->parser = malloc(sizeof *record->parser)))
+    if (!row->parser) {
+        if (!(row->parser = malloc(sizeof *row->parser)))
             return false;
-        csv_init(record->parser, 0);
-        csv_set_blk_size(record->parser, BUFFER_STEP);
+        csv_init(row->parser, 0);
+        csv_set_blk_size(row->parser, BUFFER_STEP);
     }
-    csv_set_opts(record->parser, CSV_REPALL_NL | (strict ? CSV_STRICT : 0));
-    csv_set_delim(record->parser, (unsigned char)record->separator);
-    record->text_size = 0;
-    record->complete = false;
+    csv_set_opts(row->parser, CSV_REPALL_NL | (strict ? CSV_STRICT : 0));
+    csv_set_delim(row->parser, (unsigned char)row->separator);
+    row->text_size = 0;
+    row->complete = false;
     return true;
 }
 
-static bool parse(rbc_csv_row *record, const char *text, size_t length)
+static bool parse(rbc_row *row, const char *text, size_t length)
 {
-    return csv_parse(record->parser, text, length, on_cell, on_end, record) == length;
+    return csv_parse(row->parser, text, length, on_cell, on_end, row) == length;
 }
 
-bool rbc_csv_row_split(rbc_csv_row *record, const char *line, size_t length)
+bool rbc_row_split(rbc_row *row, const char *line, size_t length)
 {
-    if (!begin_row(record, false) || !parse(record, line, length))
+    if (!begin_row(row, false) || !parse(row, line, length))
         return false;
-    csv_fini(record->parser, on_cell, NULL, record);
-    return !record->no_memory && list_cells(record);
+    csv_fini(row->parser, on_cell, NULL, row);
+    return !row->no_memory && list_cells(row);
 }
 
-static rbc_status fail(const rbc_csv_row *record, const rbc_source *source, const char *message,
+static rbc_status fail(const rbc_row *row, const rbc_source *source, const char *message,
                        rbc_error *err)
 {
-    return rbc_fail(err, RBC_ERR_INPUT, "%s:%" PRId64 ": %s", rbc_source_name(source), record->line,
+    return rbc_fail(err, RBC_ERR_INPUT, "%s:%" PRId64 ": %s", rbc_source_name(source), row->line,
                     message);
 }
 
-static rbc_status read_cells(rbc_csv_row *record, rbc_source *source, const char *line,
-                             size_t length, rbc_error *err)
+static rbc_status read_cells(rbc_row *row, rbc_source *source, const char *line, size_t length,
+                             rbc_error *err)
 {
-    if (!begin_row(record, has_quoted_cell(line, length, record->separator)))
+    if (!begin_row(row, has_quoted_cell(line, length, row->separator)))
         return rbc_no_memory(err);
     for (size_t total = length; line && total <= RBC_MAX_LINE; total += length + 1) {
-        bool parsed = parse(record, line, length) && parse(record, "\n", 1);
-        if (record->no_memory || (!parsed && csv_error(record->parser) != CSV_EPARSE))
+        bool parsed = parse(row, line, length) && parse(row, "\n", 1);
+        if (row->no_memory || (!parsed && csv_error(row->parser) != CSV_EPARSE))
             return rbc_no_memory(err);
         if (!parsed)
-            return fail(record, source,
+            return fail(row, source,
                         "a quote is misplaced or not closed; inside quotes, write \" as \"\"", err);
-        if (record->complete)
-            return list_cells(record) ? RBC_OK : rbc_no_memory(err);
+        if (row->complete)
+            return list_cells(row) ? RBC_OK : rbc_no_memory(err);
         rbc_status status = rbc_source_line(source, &line, &length, err);
         if (status != RBC_OK)
             return status;
     }
-    return fail(record, source, "a quote opens here and is never closed", err);
+    return fail(row, source, "a quote opens here and is never closed", err);
 }
 
-rbc_status rbc_csv_row_read(rbc_csv_row *record, rbc_source *source, rbc_error *err)
+static rbc_status read_grid_row(rbc_row *row, rbc_source *source, rbc_error *err)
+{
+    const rbc_grid *grid = rbc_source_grid(source);
+    size_t k;
+    do {
+        if (!rbc_source_next_row(source))
+            return RBC_OK;
+        row->line = rbc_source_line_number(source);
+        k = (size_t)row->line - 1;
+    } while (!grid->is_frame && rbc_grid_row_start(grid, k) == grid->rows[k].end);
+    int32_t width = grid->width > 0 ? grid->width : 1;
+    if (!rbc_row_pad(row, width) || (!row->flags && !(row->flags = malloc(width))))
+        return rbc_no_memory(err);
+    memset(row->flags, 0, width);
+    for (size_t c = rbc_grid_row_start(grid, k); c < grid->rows[k].end; c++) {
+        rbc_grid_cell cell = grid->cells[c];
+        row->cells[cell.column] = grid->text.bytes + cell.start;
+        row->flags[cell.column] = cell.flags;
+    }
+    row->count = width;
+    row->is_hidden = grid->rows[k].is_hidden;
+    return RBC_OK;
+}
+
+rbc_status rbc_row_read(rbc_row *row, rbc_source *source, rbc_error *err)
 {
     const char *line;
     size_t length;
-    record->count = 0;
+    row->count = 0;
+    if (rbc_source_grid(source))
+        return read_grid_row(row, source, err);
     rbc_status status = rbc_source_line(source, &line, &length, err);
     if (status != RBC_OK || !line)
         return status;
-    record->line = rbc_source_line_number(source);
-    status = read_cells(record, source, line, length, err);
-    if (status == RBC_OK && record->count > RBC_MAX_COLUMNS)
+    row->line = rbc_source_line_number(source);
+    row->starts_with_quote = length > 0 && *line == '"';
+    status = read_cells(row, source, line, length, err);
+    row->lacks_line_end = rbc_source_line_is_open(source);
+    if (status == RBC_OK && row->count > RBC_MAX_COLUMNS)
         return rbc_fail(err, RBC_ERR_RANGE, "%s:%" PRId64 ": too many columns: the limit is %d",
-                        rbc_source_name(source), record->line, RBC_MAX_COLUMNS);
+                        rbc_source_name(source), row->line, RBC_MAX_COLUMNS);
     return status;
 }
 
-bool rbc_csv_row_pad(rbc_csv_row *record, int32_t count)
+bool rbc_row_pad(rbc_row *row, int32_t count)
 {
-    if (!rbc_reserve(record->cells, record->cell_room, count))
+    if (!rbc_reserve(row->cells, row->cell_room, count))
         return false;
-    for (int32_t i = record->count; i < count; i++)
-        record->cells[i] = "";
+    for (int32_t i = row->count; i < count; i++)
+        row->cells[i] = "";
     return true;
 }

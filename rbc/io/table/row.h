@@ -1,4 +1,4 @@
-/* Splits lines into cells, with libcsv. */
+/* The rows of any source: lines split into cells with libcsv, or the rows of a grid. */
 #ifndef RBC_IO_TABLE_ROW_H
 #define RBC_IO_TABLE_ROW_H
 
@@ -11,24 +11,28 @@ typedef struct {
     char separator;
     const char **cells; /* unquoted and trimmed; "" for a lone dash */
     int32_t count;
-    int64_t line; /* where it starts */
+    int64_t line;   /* where it starts */
+    uint8_t *flags; /* per cell of a grid, as in grid.h; NULL for text */
+    bool is_hidden;
+    bool starts_with_quote, lacks_line_end;
 
     size_t cell_room;
     char *text;
     size_t text_size, text_room;
     struct csv_parser *parser;
     bool complete, no_memory;
-} rbc_csv_row;
+} rbc_row;
 
-void rbc_csv_row_clear(rbc_csv_row *record);
+void rbc_row_clear(rbc_row *row);
 
-/* Reads a line, or several if a quoted cell goes on. `count` is 0 after the last. */
-rbc_status rbc_csv_row_read(rbc_csv_row *record, rbc_source *source, rbc_error *err);
+/* Reads a line, or several if a quoted cell goes on. `count` is 0 after the last. The empty rows of
+ * a sheet are passed over. */
+rbc_status rbc_row_read(rbc_row *row, rbc_source *source, rbc_error *err);
 
 /* Splits one line as well as it can, for a look at what it holds. False if out of memory. */
-bool rbc_csv_row_split(rbc_csv_row *record, const char *line, size_t length);
+bool rbc_row_split(rbc_row *row, const char *line, size_t length);
 
 /* Adds empty cells until there is room to read `count`. False if out of memory. */
-bool rbc_csv_row_pad(rbc_csv_row *record, int32_t count);
+bool rbc_row_pad(rbc_row *row, int32_t count);
 
 #endif

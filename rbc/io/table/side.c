@@ -58,31 +58,29 @@ static const char *next_word(const char *text, char word[LONGEST_WORD + 1])
     return text + length;
 }
 
-#define IS_AMONG(word, ...) rbc_is_among(word, (const char *const[]){__VA_ARGS__, NULL})
-
 /* These words mean a limit whatever stands beside them. */
 static rbc_side side_of_full_word(const char *word)
 {
-    if (IS_AMONG(word, "minimum", "minimums", "minima"))
+    if (RBC_IS_AMONG(word, "minimum", "minimums", "minima"))
         return RBC_AT_LEAST;
-    return IS_AMONG(word, "maximum", "maximums", "maxima") ? RBC_AT_MOST : RBC_NO_SIDE;
+    return RBC_IS_AMONG(word, "maximum", "maximums", "maxima") ? RBC_AT_MOST : RBC_NO_SIDE;
 }
 
 static rbc_side side_of_short_word(const char *word)
 {
-    if (IS_AMONG(word, "min", "minimal", "lower", "least", ">=", "≥"))
+    if (RBC_IS_AMONG(word, "min", "minimal", "lower", "least", ">=", "≥"))
         return RBC_AT_LEAST;
-    if (IS_AMONG(word, "max", "maximal", "upper", "most", "<=", "≤"))
+    if (RBC_IS_AMONG(word, "max", "maximal", "upper", "most", "<=", "≤"))
         return RBC_AT_MOST;
-    return IS_AMONG(word, "exact", "exactly", "==") ? RBC_EXACTLY : RBC_NO_SIDE;
+    return RBC_IS_AMONG(word, "exact", "exactly", "==") ? RBC_EXACTLY : RBC_NO_SIDE;
 }
 
 static bool may_qualify_limit(const char *word)
 {
-    return IS_AMONG(word, "at", "limit", "limits", "bound", "bounds", "amount", "amounts", "value",
-                    "level", "total", "qty", "quantity", "allowed", "required", "requirement",
-                    "requirements", "needed", "recommended", "intake", "daily", "weekly", "per",
-                    "day", "week");
+    return RBC_IS_AMONG(word, "at", "limit", "limits", "bound", "bounds", "amount", "amounts",
+                        "value", "level", "total", "qty", "quantity", "allowed", "required",
+                        "requirement", "requirements", "needed", "recommended", "intake", "daily",
+                        "weekly", "per", "day", "week");
 }
 
 static rbc_side side_of_words(const char *cell, bool is_expected)
@@ -116,14 +114,15 @@ rbc_side rbc_side_of_label(const char *label)
 
 rbc_side rbc_side_of_heading(const char *heading)
 {
-    if (IS_AMONG(heading, "lb", "lo", "low", "need", "needs", "needed", "required", "requirement"))
+    if (RBC_IS_AMONG(heading, "lb", "lo", "low", "need", "needs", "needed", "required",
+                     "requirement"))
         return RBC_AT_LEAST;
-    if (IS_AMONG(heading, "ub", "hi", "high", "limit"))
+    if (RBC_IS_AMONG(heading, "ub", "hi", "high", "limit"))
         return RBC_AT_MOST;
     return side_of_words(heading, true);
 }
 
 bool rbc_says_no_limit(const char *cell)
 {
-    return IS_AMONG(cell, "na", "n/a", "nd", "none", "no limit");
+    return RBC_IS_AMONG(cell, "na", "n/a", "nd", "none", "no limit");
 }

@@ -1,30 +1,44 @@
-/* The one reader of delimited text, for catalogues, demands and ranking data.
+/* The header and rows of any table: delimited text, a sheet or a frame.
  *
- * It finds the header and the separator, passes over titles and empty rows, trims every cell,
- * and settles the decimal mark. Rows are read one at a time, so a pipe is served as it fills. */
+ * It passes over titles and empty rows, trims every cell, and settles the decimal mark. Rows are
+ * read one at a time, so a pipe is served as it fills. records.h gives the columns their roles. */
 #ifndef RBC_IO_TABLE_TABLE_H
 #define RBC_IO_TABLE_TABLE_H
 
-#include "rbc/base/number.h"
-#include "rbc/io/cell/cell.h"
-#include "rbc/io/source.h"
+#include "rbc/io/cell/quantity.h"
+#include "rbc/io/table/header.h"
+#include "rbc/io/table/row.h"
 
-/* Whether a cell is a heading that the caller expects. The header is the early line with the most
- * of these, and among equals the first with the most words. */
+/* What the cells so far say of the decimal mark. */
 typedef struct {
-    bool (*knows)(const void *context, const char *heading); /* may be NULL */
-    const void *context;
-} rbc_headings;
+    rbc_decimal mark; /* AUTO until it is settled */
+    int64_t line;     /* of the cell that showed it; 0 for the option */
+    int32_t column;   /* likewise */
+    bool is_firm;    /* or else that cell may be a list or a version, and settles only its column */
+    bool is_assumed; /* for `1.234`, which proves nothing about a later `1,234` */
+    bool has_searched;
+    bool is_comma_elsewhere; /* in the catalogue, so that a point is not to be assumed */
+} rbc_mark_evidence;
 
 typedef struct {
     const char *name; /* of the file */
     int32_t columns;
     const char *const *header; /* "" for a column with no heading */
-    const char *const *cells;  /* of the current row; "" if empty, missing or a lone dash */
+    const char **cells;        /* of the current row; "" if empty, missing or a lone dash */
     int64_t line;              /* where the current row starts; at first, the header */
     int64_t header_line;
     bool has_wrong_width; /* the last row failed for that alone, so the next can be read */
-    struct rbc_table_state *state;
+    bool keeps_every_row; /* the caller may set this for a frame whose rows are answered in order */
+    int32_t price_column; /* and this, from -1, for one that surely holds numbers */
+    rbc_mark_evidence decimal;
+
+    rbc_source *source;
+    bool owns_source;
+    rbc_row header_row, row;
+    bool *is_text;        /* per column */
+    int32_t headed_width; /* up to the last column with a heading */
+    int32_t first_width;  /* the cells in the first row */
+    bool has_short_row;
 } rbc_table;
 
 /* Reads from the start of `source`, which must outlive the table, to the end of the header. */
@@ -38,14 +52,17 @@ rbc_status rbc_table_next(rbc_table *table, bool *found, rbc_error *err);
 /* A second, silent table at the first row, to look ahead with. `*out` is NULL for a pipe. */
 rbc_status rbc_table_twin(const rbc_table *table, rbc_table **out, rbc_error *err);
 
-/* The column that a user means by that heading, or -1. */
-int32_t rbc_table_find_column(const rbc_table *table, const char *heading);
-/* The error for an option that names no column. It lists those that there are. */
-rbc_status rbc_table_lacks(const rbc_table *table, const char *option, const char *heading,
-                           rbc_error *err);
+/* The flags of a cell in the current row: see grid.h. */
+static inline unsigned rbc_table_flags(const rbc_table *table, int32_t column)
+{
+    return table->row.flags ? table->row.flags[column] : 0;
+}
 
 /* Says that a column holds names, so that a `1.5` in it does not settle the decimal mark. */
-void rbc_table_mark_text(rbc_table *table, int32_t column);
+static inline void rbc_table_mark_text(rbc_table *table, int32_t column)
+{
+    table->is_text[column] = true;
+}
 
 /* The first cell that a column holds. */
 typedef struct {
@@ -55,20 +72,27 @@ typedef struct {
     char text[44]; /* cut short if need be */
 } rbc_first_cell;
 
-/* Looks ahead for it in each `wanted` column. In a pipe, they all stay RBC_CELL_EMPTY. */
-rbc_status rbc_table_survey(const rbc_table *table, int skipped_rows, rbc_first_cell *columns,
-                            rbc_error *err);
+/* Looks for it below the current row in each `wanted` column. A pipe is not searched. */
+rbc_status rbc_table_survey(const rbc_table *table, rbc_first_cell *columns, rbc_error *err);
 
-/* A cell of the current row; an empty one is 0. Errors name the file, line, column and cell. */
-rbc_status rbc_table_number(rbc_table *table, int32_t column, rbc_number *out, rbc_error *err);
-/* Likewise for a price, which is never a fraction. */
-rbc_status rbc_table_decimal(rbc_table *table, int32_t column, rbc_number *out, rbc_error *err);
-/* Either of those, for `text` that is a part of the cell. */
-rbc_status rbc_table_part(rbc_table *table, int32_t column, const char *text, bool price,
-                          rbc_number *out, rbc_error *err);
-/* Likewise for a count or a bound. */
-rbc_status rbc_table_count(rbc_table *table, int32_t column, int64_t *out, rbc_error *err);
-/* Likewise for a measurement, which need not be exact and may have any size. */
+/* Nearly every cell is a short whole number, or empty, which is 0. */
+static inline bool rbc_read_whole(const char *cell, rbc_number *out)
+{
+    const char *first = cell + (*cell == '-'), *next = first;
+    uint64_t value = 0;
+    for (; *next >= '0' && *next <= '9'; next++)
+        value = value * 10 + (uint64_t)(*next - '0');
+    if (*next != '\0' || next - first > 18 || (next == first && first != cell))
+        return false;
+    *out = rbc_number_whole(first == cell ? (int64_t)value : -(int64_t)value);
+    return true;
+}
+
+/* Reads `text`, which is a cell of the current row or a part of it. `how` is as in quantity.h.
+ * Errors name the file, line, column and cell. */
+rbc_status rbc_table_quantity(rbc_table *table, int32_t column, const char *text, unsigned how,
+                              rbc_quantity *out, rbc_error *err);
+/* Likewise for a measurement, which has no unit, need not be exact and may have any size. */
 rbc_status rbc_table_double(rbc_table *table, int32_t column, double *out, rbc_error *err);
 
 /* These put "FILE:LINE: " before the message. */
@@ -76,7 +100,20 @@ void rbc_table_error(const rbc_table *table, rbc_error *err, const char *format,
 void rbc_table_note(const rbc_table *table, const char *format, ...) RBC_PRINTF(2);
 #define rbc_table_fail(table, err, status, ...) (rbc_table_error(table, err, __VA_ARGS__), (status))
 
-/* Puts "FILE:LINE: " before the message in `err` if `status` is a failure, and returns it. */
-rbc_status rbc_table_locate(const rbc_table *table, rbc_status status, rbc_error *err);
+/* If `status` is a failure, these put "FILE:LINE: " and any column before the message in `err`. */
+static inline rbc_status rbc_table_locate(const rbc_table *table, rbc_status status, rbc_error *err)
+{
+    if (status != RBC_OK && err)
+        rbc_error_at(err, table->name, table->line, err->message);
+    return status;
+}
+
+static inline rbc_status rbc_table_locate_cell(const rbc_table *table, int32_t column,
+                                               rbc_status status, rbc_error *err)
+{
+    if (status != RBC_OK && err)
+        rbc_table_error(table, err, "column '%.100s': %s", table->header[column], err->message);
+    return status;
+}
 
 #endif

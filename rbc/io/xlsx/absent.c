@@ -20,10 +20,10 @@ void rbc_workbook_close(rbc_workbook *workbook)
     (void)workbook;
 }
 
-rbc_status rbc_workbook_sheet(const rbc_workbook *workbook, const char *name, char mark,
-                              rbc_sheet *out, rbc_error *err)
+rbc_status rbc_workbook_sheet(const rbc_workbook *workbook, const char *name, rbc_sheet *out,
+                              rbc_error *err)
 {
-    (void)workbook, (void)name, (void)mark, (void)out;
+    (void)workbook, (void)name, (void)out;
     return refuse(err);
 }
 

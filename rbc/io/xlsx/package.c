@@ -1,8 +1,10 @@
 #include "rbc/io/xlsx/package.h"
 
 #include <expat.h>
+#include <stdlib.h>
 
 enum { LARGEST_PART = 1 << 30, LONGEST_TEXT = 1 << 25, CHUNK = 1 << 14 }; /* bytes */
+enum { NAMESPACE_END = ' ' };
 
 typedef struct {
     XML_Parser parser;
@@ -39,8 +41,8 @@ rbc_status rbc_package_open(const char *bytes, size_t size, zip_t **out, rbc_err
 
 static const char *local_name(const char *name)
 {
-    const char *colon = strchr(name, ':');
-    return colon ? colon + 1 : name;
+    const char *separator = strrchr(name, NAMESPACE_END);
+    return separator ? separator + 1 : name;
 }
 
 const char *rbc_xml_attribute(const char **attributes, const char *name)
@@ -120,18 +122,74 @@ static rbc_status parse(reader *r, zip_file_t *file, zip_uint64_t left)
     return RBC_OK;
 }
 
+/* Some programs on Windows pack their parts with backslashes. */
+static zip_int64_t locate(zip_t *archive, const char *part)
+{
+    zip_int64_t index = zip_name_locate(archive, part, ZIP_FL_NOCASE);
+    char *slanted = index < 0 ? strdup(part) : NULL;
+    for (char *slash = slanted; slash && (slash = strchr(slash, '/'));)
+        *slash = '\\';
+    if (slanted)
+        index = zip_name_locate(archive, slanted, ZIP_FL_NOCASE);
+    free(slanted);
+    return index;
+}
+
+bool rbc_package_has(zip_t *archive, const char *part)
+{
+    return locate(archive, part) >= 0;
+}
+
+static size_t folder_length(const char *part)
+{
+    const char *slash = strrchr(part, '/');
+    return slash ? (size_t)(slash + 1 - part) : 0;
+}
+
+char *rbc_package_relationships(const char *part)
+{
+    int folder = (int)folder_length(part);
+    return rbc_format("%.*s_rels/%s.rels", folder, part, part + folder);
+}
+
+char *rbc_package_resolve(const char *part, const char *target)
+{
+    int folder = *target == '/' || *target == '\\' ? 0 : (int)folder_length(part);
+    char *path = rbc_format("%.*s%s", folder, part, target);
+    size_t length = 0;
+    for (const char *step = path; step && *step != '\0';) {
+        size_t size = strcspn(step, "/\\");
+        bool is_folder = step[size] != '\0';
+        if (size == 2 && strncmp(step, "..", 2) == 0) {
+            length -= length > 0;
+            while (length > 0 && path[length - 1] != '/')
+                length--;
+        } else if (size > 1 || (size == 1 && *step != '.')) {
+            memmove(path + length, step, size);
+            length += size;
+            if (is_folder)
+                path[length++] = '/';
+        }
+        step += size + is_folder;
+    }
+    if (path)
+        path[length] = '\0';
+    return path;
+}
+
 rbc_status rbc_package_read(zip_t *archive, const char *part, rbc_xml_handler handler,
                             rbc_error *err)
 {
     zip_stat_t info;
-    if (zip_stat(archive, part, ZIP_FL_NOCASE, &info) != 0)
+    zip_int64_t index = locate(archive, part);
+    if (index < 0 || zip_stat_index(archive, index, 0, &info) != 0)
         return rbc_fail(err, RBC_ERR_INPUT, "the workbook is damaged: it lacks %.100s", part);
     if (info.size > LARGEST_PART)
         return rbc_fail(err, RBC_ERR_RANGE, "%.100s unpacks to more than 1 GB", part);
     zip_file_t *file = zip_fopen_index(archive, info.index, 0);
     if (!file)
         return zip_failure(zip_get_error(archive), err);
-    reader r = {.parser = XML_ParserCreate(NULL), .handler = handler, .err = err};
+    reader r = {.parser = XML_ParserCreateNS(NULL, NAMESPACE_END), .handler = handler, .err = err};
     rbc_status status = r.parser ? parse(&r, file, info.size) : rbc_no_memory(err);
     XML_ParserFree(r.parser);
     rbc_text_clear(&r.text);

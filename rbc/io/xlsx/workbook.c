@@ -1,9 +1,7 @@
 /* A workbook's list of sheets, its shared strings and its styles (ECMA-376, part 1, section 18). */
 #include "rbc/base/array.h"
 #include "rbc/base/ascii.h"
-#include "rbc/io/xlsx/workbook_state.h"
-
-#define MAIN_PART "xl/workbook.xml"
+#include "rbc/io/xlsx/worksheet.h"
 
 enum { MOST_ENTRIES = 1 << 20 }; /* links, sheets or styles: far above what Excel allows */
 
@@ -20,6 +18,17 @@ static bool is_true(const char *value)
 static rbc_status too_many(const char *what, rbc_error *err)
 {
     return rbc_fail(err, RBC_ERR_RANGE, "the workbook has too many %s", what);
+}
+
+static rbc_status on_main_link(void *context, const char *name, const char **attributes,
+                               rbc_error *err)
+{
+    rbc_workbook *w = context;
+    const char *type = strrchr(rbc_xml_attribute(attributes, "Type"), '/');
+    if (!is(name, "Relationship") || !type || !is(type, "/officeDocument") || w->main_part)
+        return RBC_OK;
+    w->main_part = rbc_package_resolve("", rbc_xml_attribute(attributes, "Target"));
+    return w->main_part ? RBC_OK : rbc_no_memory(err);
 }
 
 static rbc_status on_link(void *context, const char *name, const char **attributes, rbc_error *err)
@@ -45,7 +54,7 @@ static rbc_status on_link(void *context, const char *name, const char **attribut
         return status;
     if (status != RBC_OK || *part)
         return status;
-    *part = *target == '/' ? strdup(target + 1) : rbc_format("xl/%s", target);
+    *part = rbc_package_resolve(w->main_part, target);
     return *part ? RBC_OK : rbc_no_memory(err);
 }
 
@@ -54,6 +63,8 @@ static rbc_status on_sheet(void *context, const char *name, const char **attribu
     rbc_workbook *w = context;
     if (is(name, "workbookPr"))
         w->counts_from_1904 |= is_true(rbc_xml_attribute(attributes, "date1904"));
+    if (is(name, "calcPr"))
+        w->awaits_calculation = is_true(rbc_xml_attribute(attributes, "fullCalcOnLoad"));
     const char *title = rbc_xml_attribute(attributes, "name");
     int32_t link = rbc_names_find(&w->link_ids, rbc_xml_attribute(attributes, "id"));
     if (!is(name, "sheet") || link < 0 || !w->link_parts[link] ||
@@ -66,23 +77,6 @@ static rbc_status on_sheet(void *context, const char *name, const char **attribu
     bool hidden = rbc_contains_word(rbc_xml_attribute(attributes, "state"), "hidden");
     w->sheets[w->sheet_names.count] = (rbc_sheet_entry){link, hidden};
     return rbc_names_add(&w->sheet_names, title, err);
-}
-
-void rbc_add_xlsx_text(rbc_text *out, const char *text)
-{
-    enum { ESCAPE_LENGTH = sizeof "_x000D_" - 1 };
-    while (*text != '\0') {
-        size_t plain = strcspn(text, "_\r\n");
-        rbc_text_add_bytes(out, text, plain);
-        text += plain;
-        if (strncmp(text, "_x00", 4) == 0 && strspn(text + 4, "0123456789ABCDEF") == 2 &&
-            text[6] == '_' && (text[4] < '2' || strncmp(text + 4, "5F", 2) == 0)) {
-            rbc_text_add(out, text[4] == '5' ? "_" : " ");
-            text += ESCAPE_LENGTH;
-        } else if (*text != '\0') {
-            rbc_text_add(out, *text++ == '_' ? "_" : " ");
-        }
-    }
 }
 
 typedef struct {
@@ -114,52 +108,40 @@ static rbc_status close_string(void *context, const char *name, const char *text
         r->in_phonetics = false;
     else if (is(name, "t") && !r->in_phonetics)
         rbc_add_xlsx_text(strings, text);
-    return strings->length > RBC_MAX_SHEET_TEXT ? too_many("strings", err) : RBC_OK;
+    return strings->length > RBC_MAX_GRID ? too_many("strings", err) : RBC_OK;
 }
 
 typedef struct {
     rbc_workbook *workbook;
-    rbc_names date_formats; /* their numbers */
+    rbc_names format_ids; /* of the workbook's own formats */
+    rbc_number_style *formats;
+    size_t format_room;
     bool in_cell_styles;
 } style_reader;
-
-/* Whether it shows a year, a day or a month, outside quotes and brackets. */
-static bool is_date_format(const char *code)
-{
-    for (; *code != '\0'; code++) {
-        if (*code == '"' || *code == '[') {
-            if (!(code = strchr(code + 1, *code == '"' ? '"' : ']')))
-                return false;
-        } else if (strchr("\\_*", *code) && code[1] != '\0') {
-            code++;
-        } else if (strchr("ydYD", *code)) {
-            return true;
-        }
-    }
-    return false;
-}
 
 static rbc_status open_style(void *context, const char *name, const char **attributes,
                              rbc_error *err)
 {
-    static const char *const built_in_dates[] = {"14", "15", "16", "17", "22"};
     style_reader *r = context;
     rbc_workbook *w = r->workbook;
-    const char *format = rbc_xml_attribute(attributes, "numFmtId");
-    int32_t number;
-    if (w->style_count == MOST_ENTRIES || r->date_formats.count == MOST_ENTRIES)
+    const char *id = rbc_xml_attribute(attributes, "numFmtId");
+    int32_t own = rbc_names_find(&r->format_ids, id);
+    if (w->style_count == MOST_ENTRIES || r->format_ids.count == MOST_ENTRIES)
         return too_many("styles", err);
-    if (is(name, "numFmt") && is_date_format(rbc_xml_attribute(attributes, "formatCode")))
-        return rbc_names_intern(&r->date_formats, format, &number, err);
     r->in_cell_styles |= is(name, "cellXfs");
+    if (is(name, "numFmt") && own < 0 && !r->in_cell_styles) {
+        if (!rbc_reserve(r->formats, r->format_room, r->format_ids.count + 1))
+            return rbc_no_memory(err);
+        r->formats[r->format_ids.count] =
+            rbc_style_of_format(rbc_xml_attribute(attributes, "formatCode"));
+        return rbc_names_add(&r->format_ids, id, err);
+    }
     if (!r->in_cell_styles || !is(name, "xf"))
         return RBC_OK;
-    if (!rbc_reserve(w->is_date, w->style_room, w->style_count + 1))
+    if (!rbc_reserve(w->styles, w->style_room, w->style_count + 1))
         return rbc_no_memory(err);
-    bool is_date = rbc_names_find(&r->date_formats, format) >= 0;
-    for (int k = 0; k < RBC_COUNT(built_in_dates); k++)
-        is_date |= is(format, built_in_dates[k]);
-    w->is_date[w->style_count++] = is_date;
+    w->styles[w->style_count++] =
+        own >= 0 ? r->formats[own] : rbc_style_of_built_in(strtol(id, NULL, 10));
     return RBC_OK;
 }
 
@@ -175,8 +157,20 @@ static rbc_status read_shared_parts(rbc_workbook *w, rbc_error *err)
     if (status == RBC_OK && w->styles_part)
         status = rbc_package_read(w->archive, w->styles_part,
                                   (rbc_xml_handler){open_style, NULL, &styles}, err);
-    rbc_names_clear(&styles.date_formats);
+    rbc_names_clear(&styles.format_ids);
+    free(styles.formats);
     return status == RBC_OK && w->strings.failed ? rbc_no_memory(err) : status;
+}
+
+static rbc_status read_relationships(rbc_workbook *w, const char *part, rbc_xml_handler handler,
+                                     rbc_error *err)
+{
+    char *list = rbc_package_relationships(part);
+    rbc_status status = list ? RBC_OK : rbc_no_memory(err);
+    if (list && rbc_package_has(w->archive, list))
+        status = rbc_package_read(w->archive, list, handler, err);
+    free(list);
+    return status;
 }
 
 rbc_status rbc_workbook_open(rbc_text *file, rbc_workbook **out, rbc_error *err)
@@ -187,17 +181,18 @@ rbc_status rbc_workbook_open(rbc_text *file, rbc_workbook **out, rbc_error *err)
         return rbc_no_memory(err);
     }
     w->file = *file;
-    rbc_status status = rbc_package_open(w->file.bytes, w->file.length, &w->archive, err);
-    if (status == RBC_OK && zip_name_locate(w->archive, MAIN_PART, ZIP_FL_NOCASE) < 0)
+    RBC_TRY(rbc_package_open(w->file.bytes, w->file.length, &w->archive, err));
+    RBC_TRY(read_relationships(w, "", (rbc_xml_handler){on_main_link, NULL, w}, err));
+    if (w->main_part && !rbc_contains_word(w->main_part, ".bin")) {
+        RBC_TRY(read_relationships(w, w->main_part, (rbc_xml_handler){on_link, NULL, w}, err));
+        RBC_TRY(
+            rbc_package_read(w->archive, w->main_part, (rbc_xml_handler){on_sheet, NULL, w}, err));
+    }
+    if (w->sheet_names.count == 0)
         return rbc_fail(err, RBC_ERR_INPUT,
                         "this zip archive is no .xlsx workbook; unpack it, or in the spreadsheet "
                         "program save it as .xlsx or CSV");
-    if (status == RBC_OK)
-        status = rbc_package_read(w->archive, "xl/_rels/workbook.xml.rels",
-                                  (rbc_xml_handler){on_link, NULL, w}, err);
-    if (status == RBC_OK)
-        status = rbc_package_read(w->archive, MAIN_PART, (rbc_xml_handler){on_sheet, NULL, w}, err);
-    return status == RBC_OK ? read_shared_parts(w, err) : status;
+    return read_shared_parts(w, err);
 }
 
 void rbc_workbook_close(rbc_workbook *workbook)
@@ -213,11 +208,12 @@ void rbc_workbook_close(rbc_workbook *workbook)
     rbc_text_clear(&workbook->file);
     rbc_text_clear(&workbook->strings);
     free(workbook->link_parts);
+    free(workbook->main_part);
     free(workbook->strings_part);
     free(workbook->styles_part);
     free(workbook->sheets);
     free(workbook->string_starts);
-    free(workbook->is_date);
+    free(workbook->styles);
     free(workbook);
 }
 
@@ -231,8 +227,8 @@ static void list_sheets(const rbc_workbook *workbook, int32_t except, rbc_error 
                           workbook->sheet_names.names[k]);
 }
 
-rbc_status rbc_workbook_sheet(const rbc_workbook *workbook, const char *name, char mark,
-                              rbc_sheet *out, rbc_error *err)
+rbc_status rbc_workbook_sheet(const rbc_workbook *workbook, const char *name, rbc_sheet *out,
+                              rbc_error *err)
 {
     const rbc_names *names = &workbook->sheet_names;
     int32_t k = name ? rbc_names_match(names, name) : 0;
@@ -246,6 +242,6 @@ rbc_status rbc_workbook_sheet(const rbc_workbook *workbook, const char *name, ch
     if (k == names->count)
         return rbc_fail(err, RBC_ERR_INPUT, "the workbook shows no sheet of cells");
     out->name = names->names[k];
-    return rbc_worksheet_read(workbook, workbook->link_parts[workbook->sheets[k].link], mark, out,
+    return rbc_worksheet_read(workbook, workbook->link_parts[workbook->sheets[k].link], &out->grid,
                               err);
 }

@@ -1,34 +1,31 @@
-/* The cells of one sheet, as the CSV that a spreadsheet program would save. */
-#include "rbc/base/array.h"
-#include "rbc/base/number.h"
-#include "rbc/io/xlsx/workbook_state.h"
+/* The cells of one sheet, as a spreadsheet program shows them, but unrounded. */
+#include "rbc/io/xlsx/worksheet.h"
 
-#include <inttypes.h>
+#include "rbc/base/array.h"
+#include "rbc/io/cell/cell.h"
+
 #include <time.h>
+#include <utf8proc.h>
 
 enum { MOST_ROWS = 1 << 20, MOST_COLUMNS = 1 << 14 }; /* the format's own limits */
 enum { SHOWN_DIGITS = 15 };                           /* of a double, by every spreadsheet */
+enum { SHOWN_ROOM = RBC_NUMBER_TEXT + 2 * RBC_UNIT_ROOM };
 
-typedef enum { NUMBER, DATE, SHARED, BOOLEAN, STRING } cell_type;
-
-typedef struct {
-    size_t end;
-    int32_t width; /* up to its last cell that holds anything */
-} row_extent;
+typedef enum { NUMBER, SHARED, BOOLEAN, STRING, INLINE } cell_type;
 
 typedef struct {
     const rbc_workbook *workbook;
-    rbc_sheet *sheet;
-    char mark;
-    rbc_text body; /* the rows, with no padding and no line ends */
-    row_extent *rows;
-    size_t row_count, row_room;
-    int32_t width;
+    rbc_grid *grid;
+    rbc_grid_range *merges;
+    size_t merge_count, merge_room;
+    int32_t described_columns;
+    bool in_data; /* elsewhere, a <row> says where a control is drawn */
 
     int32_t column; /* of the present cell, from 1 */
     cell_type type;
+    const rbc_number_style *style;
     rbc_text value;
-    bool has_formula, has_value, in_phonetics;
+    bool in_cell, has_formula, has_value, in_phonetics;
 } reader;
 
 static bool is(const char *a, const char *b)
@@ -36,207 +33,253 @@ static bool is(const char *a, const char *b)
     return *a == *b && strcmp(a, b) == 0;
 }
 
-static rbc_status misplaced(const reader *r, rbc_error *err)
+void rbc_add_xlsx_text(rbc_text *out, const char *text)
 {
-    return rbc_fail(err, RBC_ERR_INPUT, "the workbook is damaged, near row %zu", r->row_count);
+    enum { ESCAPE_LENGTH = sizeof "_x000D_" - 1 };
+    while (*text != '\0') {
+        size_t plain = strcspn(text, "_\r\n");
+        rbc_text_add_bytes(out, text, plain);
+        text += plain;
+        if (strncmp(text, "_x", 2) == 0 && strspn(text + 2, "0123456789ABCDEFabcdef") == 4 &&
+            text[6] == '_') {
+            int32_t code = (int32_t)strtol(text + 2, NULL, 16);
+            utf8proc_uint8_t bytes[4];
+            if (code < ' ' || !utf8proc_codepoint_valid(code))
+                code = code < ' ' ? ' ' : U'\ufffd';
+            rbc_text_add_bytes(out, (char *)bytes, utf8proc_encode_char(code, bytes));
+            text += ESCAPE_LENGTH;
+        } else if (*text != '\0') {
+            rbc_text_add(out, *text++ == '_' ? "_" : " ");
+        }
+    }
 }
 
-static rbc_status too_large(rbc_error *err)
+static rbc_status misplaced(const reader *r, rbc_error *err)
 {
-    return rbc_fail(err, RBC_ERR_RANGE, "the sheet unpacks to more than 256 MB of text");
+    return rbc_fail(err, RBC_ERR_INPUT, "the workbook is damaged, near row %zu",
+                    r->grid->row_count);
+}
+
+/* To shrink it to nothing is to hide it too. */
+static bool is_hidden(const char **attributes, const char *size_name)
+{
+    const char *hidden = rbc_xml_attribute(attributes, "hidden");
+    return is(hidden, "1") || is(hidden, "true") ||
+           is(rbc_xml_attribute(attributes, size_name), "0");
 }
 
 static rbc_status open_row(reader *r, const char **attributes, rbc_error *err)
 {
     const char *given = rbc_xml_attribute(attributes, "r");
-    size_t number = *given ? strtoul(given, NULL, 10) : r->row_count + 1;
-    if (number <= r->row_count || number > MOST_ROWS)
+    size_t number = *given ? strtoul(given, NULL, 10) : r->grid->row_count + 1;
+    if (number <= r->grid->row_count || number > MOST_ROWS || r->in_cell)
         return misplaced(r, err);
-    if (!rbc_reserve(r->rows, r->row_room, number))
-        return rbc_no_memory(err);
-    while (r->row_count < number)
-        r->rows[r->row_count++] = (row_extent){r->body.length, 0};
-    const char *hidden = rbc_xml_attribute(attributes, "hidden");
-    if (r->sheet->hidden_row == 0 && (is(hidden, "1") || is(hidden, "true")))
-        r->sheet->hidden_row = (int64_t)number;
+    while (r->grid->row_count < number - 1)
+        RBC_TRY(rbc_grid_add_row(r->grid, false, err));
     r->column = 0;
+    return rbc_grid_add_row(r->grid, is_hidden(attributes, "ht"), err);
+}
+
+static rbc_status describe_columns(reader *r, const char **attributes, rbc_error *err)
+{
+    if (!is_hidden(attributes, "width"))
+        return RBC_OK;
+    bool **hidden = &r->grid->hidden_columns;
+    if (r->described_columns++ == MOST_COLUMNS)
+        return misplaced(r, err);
+    if (!*hidden && !(*hidden = calloc(MOST_COLUMNS, sizeof **hidden)))
+        return rbc_no_memory(err);
+    long first = strtol(rbc_xml_attribute(attributes, "min"), NULL, 10);
+    long last = strtol(rbc_xml_attribute(attributes, "max"), NULL, 10);
+    for (long column = first; column >= 1 && column <= last && column <= MOST_COLUMNS; column++)
+        (*hidden)[column - 1] = true;
     return RBC_OK;
 }
 
-static cell_type type_of(const reader *r, const char **attributes)
+/* Reads a place such as B12, from 1, and returns what follows. A part that it lacks is 0. */
+static const char *scan_place(const char *text, int32_t *column, int32_t *row)
 {
-    const char *type = rbc_xml_attribute(attributes, "t");
-    if (*type != '\0' && !is(type, "n"))
-        return is(type, "s") ? SHARED : is(type, "b") ? BOOLEAN : STRING;
-    size_t style = strtoul(rbc_xml_attribute(attributes, "s"), NULL, 10);
-    return style < r->workbook->style_count && r->workbook->is_date[style] ? DATE : NUMBER;
+    for (*column = 0; *text >= 'A' && *text <= 'Z' && *column <= MOST_COLUMNS; text++)
+        *column = 26 * *column + (*text - 'A' + 1);
+    for (*row = 0; *text >= '0' && *text <= '9' && *row <= MOST_ROWS; text++)
+        *row = 10 * *row + (*text - '0');
+    return text;
+}
+
+static cell_type type_of(const char *type)
+{
+    if (*type == '\0' || is(type, "n"))
+        return NUMBER;
+    if (is(type, "s"))
+        return SHARED;
+    if (is(type, "b"))
+        return BOOLEAN;
+    return is(type, "inlineStr") ? INLINE : STRING;
 }
 
 static rbc_status open_cell(reader *r, const char **attributes, rbc_error *err)
 {
-    int32_t column = 0;
-    for (const char *letter = rbc_xml_attribute(attributes, "r");
-         *letter >= 'A' && *letter <= 'Z' && column <= MOST_COLUMNS; letter++)
-        column = 26 * column + (*letter - 'A' + 1);
+    static const rbc_number_style general;
+    int32_t column, row;
+    scan_place(rbc_xml_attribute(attributes, "r"), &column, &row);
     if (column == 0)
         column = r->column + 1;
-    if (r->row_count == 0 || column <= r->column || column > MOST_COLUMNS)
+    if (r->grid->row_count == 0 || column <= r->column || column > MOST_COLUMNS || r->in_cell)
         return misplaced(r, err);
+    size_t style = strtoul(rbc_xml_attribute(attributes, "s"), NULL, 10);
     r->column = column;
-    r->type = type_of(r, attributes);
+    r->type = type_of(rbc_xml_attribute(attributes, "t"));
+    r->style = style < r->workbook->style_count ? &r->workbook->styles[style] : &general;
     r->value.length = 0;
+    r->in_cell = true;
     r->has_formula = r->has_value = false;
     return RBC_OK;
 }
 
 /* A range such as B2:B4. */
-static void notice_merge(reader *r, const char *range)
+static rbc_status add_merge(reader *r, const char *text, rbc_error *err)
 {
-    const char *last = strchr(range, ':');
-    int64_t top = strtol(range + strcspn(range, "0123456789"), NULL, 10);
-    if (r->sheet->merged_row == 0 && last &&
-        strtol(last + strcspn(last, "0123456789"), NULL, 10) > top)
-        r->sheet->merged_row = top;
+    int32_t left, top, right, bottom;
+    text = scan_place(text, &left, &top);
+    if (*text != ':' || left == 0 || top == 0)
+        return RBC_OK;
+    scan_place(text + 1, &right, &bottom);
+    if (right < left)
+        return RBC_OK;
+    if (!rbc_reserve(r->merges, r->merge_room, r->merge_count + 1))
+        return rbc_no_memory(err);
+    r->merges[r->merge_count++] = (rbc_grid_range){top - 1, left - 1, bottom - 1, right - 1};
+    return RBC_OK;
 }
 
 static rbc_status on_open(void *context, const char *name, const char **attributes, rbc_error *err)
 {
     reader *r = context;
-    if (is(name, "c"))
+    r->in_data |= is(name, "sheetData");
+    if (r->in_data && is(name, "c"))
         return open_cell(r, attributes, err);
-    if (is(name, "row"))
+    if (r->in_data && is(name, "row"))
         return open_row(r, attributes, err);
+    if (is(name, "col"))
+        return describe_columns(r, attributes, err);
     if (is(name, "mergeCell"))
-        notice_merge(r, rbc_xml_attribute(attributes, "ref"));
+        return add_merge(r, rbc_xml_attribute(attributes, "ref"), err);
+    if (is(name, "is")) { /* which has the last word over a <v> beside it */
+        r->type = INLINE;
+        r->value.length = 0;
+    }
     r->has_formula |= is(name, "f");
     r->in_phonetics |= is(name, "rPh");
     return RBC_OK;
 }
 
-static void add_quoted(rbc_text *out, const char *text)
+/* Rounds away binary noise, but not the digits that show a fraction. */
+static void show_digits(double value, char shown[RBC_NUMBER_TEXT])
 {
-    rbc_text_add(out, "\"");
-    for (const char *quote; (quote = strchr(text, '"')); text = quote + 1) {
-        rbc_text_add_bytes(out, text, quote + 1 - text);
-        rbc_text_add(out, "\"");
-    }
-    rbc_text_add(out, text);
-    rbc_text_add(out, "\"");
+    rbc_number fraction;
+    bool is_fraction;
+    snprintf(shown, RBC_NUMBER_TEXT, "%.*g", SHOWN_DIGITS + 2, value);
+    if (rbc_number_parse_printed(shown, false, &fraction, &is_fraction, NULL) != RBC_OK ||
+        !is_fraction || rbc_number_is_decimal(fraction))
+        snprintf(shown, RBC_NUMBER_TEXT, "%.*g", SHOWN_DIGITS, value);
 }
 
-/* Rounds away binary noise. 1.234 becomes 1.2340, which cannot be taken for thousands. */
-static const char *show_number(const char *stored, char mark, char shown[RBC_NUMBER_TEXT])
+static const char *show_date(const reader *r, double day, char shown[SHOWN_ROOM])
 {
-    double value;
-    if (strlen(stored) <= SHOWN_DIGITS)
-        snprintf(shown, RBC_NUMBER_TEXT, "%s", stored);
-    else if (rbc_double_parse(stored, &value))
-        snprintf(shown, RBC_NUMBER_TEXT, "%.*g", SHOWN_DIGITS, value);
-    else
-        return stored;
-    char *point = strpbrk(shown, ".,");
-    if (!point)
-        return shown;
-    *point = mark;
-    const char *digits = shown + (*shown == '-');
-    if (*digits != '0' && point - digits <= 3 && strlen(point + 1) == 3 && !strpbrk(point, "eE"))
-        memcpy(point + 4, "0", 2);
+    enum { EPOCH_1900 = 25569, EPOCH_1904 = 24107, LAST_DAY = 2958465, DAY = 86400 };
+    struct tm date;
+    if (day < 0 || day > LAST_DAY)
+        return "####";
+    time_t time = ((time_t)day - (r->workbook->counts_from_1904 ? EPOCH_1904 : EPOCH_1900)) * DAY;
+    strftime(shown, SHOWN_ROOM, "%Y-%m-%d", gmtime_r(&time, &date));
     return shown;
 }
 
-static const char *show_date(const reader *r, const char *stored, char shown[RBC_NUMBER_TEXT])
+static const char *show_number(const reader *r, const char *stored, char shown[SHOWN_ROOM],
+                               unsigned *flags)
 {
-    enum { EPOCH_1900 = 25569, EPOCH_1904 = 24107, LAST_DAY = 2958465, DAY = 86400 };
-    double day;
-    struct tm date;
-    if (!rbc_double_parse(stored, &day) || day < 0 || day > LAST_DAY)
-        return "####";
-    time_t time = ((time_t)day - (r->workbook->counts_from_1904 ? EPOCH_1904 : EPOCH_1900)) * DAY;
-    strftime(shown, RBC_NUMBER_TEXT, "%Y-%m-%d", gmtime_r(&time, &date));
+    const rbc_number_style *style = r->style;
+    const char *unit = style->unit;
+    char digits[RBC_NUMBER_TEXT];
+    double value;
+    if (style->shown_as != RBC_SHOWN_PLAIN || strlen(stored) > SHOWN_DIGITS) {
+        if (!rbc_double_parse(stored, &value))
+            return stored;
+        if (style->shown_as == RBC_SHOWN_DATE)
+            return show_date(r, value, shown);
+        if (style->shown_as == RBC_SHOWN_PERCENT) {
+            value *= 100;
+            unit = "%";
+        } else if (style->shown_as == RBC_SHOWN_TIME) {
+            value *= 24;
+            unit = "h";
+            *flags |= RBC_CELL_COMPOUND;
+        }
+        show_digits(value, digits);
+        stored = digits;
+    }
+    *flags |= RBC_CELL_TYPED;
+    char *end = stpcpy(stpcpy(shown, style->currency), stored);
+    if (*unit != '\0')
+        stpcpy(stpcpy(end, *unit == '%' ? "" : " "), unit);
     return shown;
 }
 
 /* NULL for a shared string that does not exist. */
-static const char *show(reader *r, char shown[RBC_NUMBER_TEXT])
+static const char *show(reader *r, char shown[SHOWN_ROOM], unsigned *flags)
 {
     const rbc_workbook *workbook = r->workbook;
     const char *stored = rbc_text_string(&r->value);
-    if (*stored == '\0')
-        return r->has_formula && !(r->has_value && r->type == STRING) ? RBC_UNCALCULATED : "";
+    bool is_blank = *stored == '\0' && !(r->has_value && r->type >= STRING);
+    if (r->has_formula && (is_blank || (workbook->awaits_calculation && is(stored, "0"))))
+        return RBC_UNCALCULATED;
+    if (*stored == '\0' || r->type >= STRING)
+        return stored;
     if (r->type == NUMBER)
-        return show_number(stored, r->mark, shown);
-    if (r->type == DATE)
-        return show_date(r, stored, shown);
+        return show_number(r, stored, shown, flags);
     if (r->type == BOOLEAN)
         return is(stored, "0") ? "FALSE" : "TRUE";
-    if (r->type == STRING)
-        return stored;
     size_t k = strtoul(stored, NULL, 10);
     return k < workbook->string_count ? workbook->strings.bytes + workbook->string_starts[k] : NULL;
 }
 
-static void add_commas(rbc_text *out, int32_t from_width, int32_t to_width)
-{
-    for (int32_t k = from_width > 0 ? from_width : 1; k < to_width; k++)
-        rbc_text_add_bytes(out, ",", 1);
-}
-
 static rbc_status close_cell(reader *r, rbc_error *err)
 {
-    char shown[RBC_NUMBER_TEXT];
-    const char *text = show(r, shown);
-    row_extent *row = &r->rows[r->row_count - 1];
-    if (!text || r->column <= row->width)
-        return misplaced(r, err);
-    if (*text == '\0')
-        return RBC_OK;
-    add_commas(&r->body, row->width, r->column);
-    add_quoted(&r->body, text);
-    *row = (row_extent){r->body.length, r->column};
-    if (r->column > r->width)
-        r->width = r->column;
-    return r->body.length > RBC_MAX_SHEET_TEXT ? too_large(err) : RBC_OK;
+    char shown[SHOWN_ROOM];
+    unsigned flags = 0;
+    const char *text = show(r, shown, &flags);
+    r->in_cell = false;
+    if (r->value.failed)
+        return rbc_no_memory(err);
+    return text ? rbc_grid_add_cell(r->grid, r->column - 1, text, flags, err) : misplaced(r, err);
 }
 
 static rbc_status on_close(void *context, const char *name, const char *text, rbc_error *err)
 {
     reader *r = context;
-    if (is(name, "c"))
+    if (r->in_cell && is(name, "c"))
         return close_cell(r, err);
+    if (is(name, "sheetData"))
+        r->in_data = false;
     if (is(name, "rPh"))
         r->in_phonetics = false;
-    if (is(name, "v") || (is(name, "t") && !r->in_phonetics)) {
+    bool is_value = is(name, "v") ? !r->has_value : is(name, "t") && !r->in_phonetics;
+    if (r->in_cell && is_value) {
         rbc_add_xlsx_text(&r->value, text);
         r->has_value = true;
     }
-    return r->value.length > RBC_MAX_SHEET_TEXT ? too_large(err) : RBC_OK;
+    return r->value.length > RBC_MAX_GRID ? misplaced(r, err) : RBC_OK;
 }
 
-static rbc_status pad_rows(const reader *r, rbc_text *csv, rbc_error *err)
+rbc_status rbc_worksheet_read(const rbc_workbook *workbook, const char *part, rbc_grid *out,
+                              rbc_error *err)
 {
-    for (size_t k = 0, start = 0; k < r->row_count; start = r->rows[k++].end) {
-        if (r->rows[k].width > 0) {
-            rbc_text_add_bytes(csv, r->body.bytes + start, r->rows[k].end - start);
-            add_commas(csv, r->rows[k].width, r->width);
-        }
-        rbc_text_add(csv, "\n");
-        if (csv->length > RBC_MAX_SHEET_TEXT)
-            return too_large(err);
-    }
-    return csv->failed ? rbc_no_memory(err) : RBC_OK;
-}
-
-rbc_status rbc_worksheet_read(const rbc_workbook *workbook, const char *part, char mark,
-                              rbc_sheet *out, rbc_error *err)
-{
-    reader r = {.workbook = workbook, .sheet = out, .mark = mark};
+    reader r = {.workbook = workbook, .grid = out};
     rbc_status status =
         rbc_package_read(workbook->archive, part, (rbc_xml_handler){on_open, on_close, &r}, err);
     if (status == RBC_OK)
-        status =
-            r.body.failed || r.value.failed ? rbc_no_memory(err) : pad_rows(&r, &out->csv, err);
-    rbc_text_clear(&r.body);
+        status = rbc_grid_merge(out, r.merges, r.merge_count, err);
     rbc_text_clear(&r.value);
-    free(r.rows);
+    free(r.merges);
     return status;
 }

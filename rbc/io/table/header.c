@@ -1,6 +1,6 @@
-/* Finds a table's header among the titles and remarks above it, and with it the separator. */
+#include "rbc/io/table/header.h"
 #include "rbc/base/text.h"
-#include "rbc/io/table/table_state.h"
+#include "rbc/io/table/row.h"
 
 #include <inttypes.h>
 
@@ -19,11 +19,11 @@ static bool is_better(const candidate *a, const candidate *b)
     return a->words > b->words;
 }
 
-static candidate judge(const rbc_csv_row *record, rbc_headings headings)
+static candidate judge(const rbc_row *row, rbc_headings headings)
 {
-    candidate c = {.separator = record->separator, .cells = record->count};
-    for (int32_t i = 0; i < record->count; i++) {
-        const char *cell = record->cells[i];
+    candidate c = {.separator = row->separator, .cells = row->count};
+    for (int32_t i = 0; i < row->count; i++) {
+        const char *cell = row->cells[i];
         if (*cell == '\0')
             continue;
         bool known = headings.knows && headings.knows(headings.context, cell);
@@ -32,6 +32,8 @@ static candidate judge(const rbc_csv_row *record, rbc_headings headings)
         c.numbers += is_number;
         c.words += !is_number;
     }
+    if (c.known == 1 && c.numbers > 0) /* as in a row of limits, which names its resource */
+        c.known = 0;
     return c;
 }
 
@@ -47,7 +49,7 @@ static bool occurs_outside_quotes(char c, const char *line, size_t length)
 }
 
 /* With whichever separator suits it best. */
-static bool judge_line(rbc_csv_row *record, const char *line, size_t length, rbc_headings headings,
+static bool judge_line(rbc_row *row, const char *line, size_t length, rbc_headings headings,
                        candidate *best)
 {
     *best = (candidate){0};
@@ -55,10 +57,10 @@ static bool judge_line(rbc_csv_row *record, const char *line, size_t length, rbc
         bool is_default = *separator == ',' && best->cells <= 1;
         if (!is_default && !occurs_outside_quotes(*separator, line, length))
             continue;
-        record->separator = *separator;
-        if (!rbc_csv_row_split(record, line, length))
+        row->separator = *separator;
+        if (!rbc_row_split(row, line, length))
             return false;
-        candidate c = judge(record, headings);
+        candidate c = judge(row, headings);
         if (best->cells <= 1 || (c.cells > 1 && is_better(&c, best)))
             *best = c;
     }
@@ -129,19 +131,19 @@ static candidate *follow_quotes(wrapped_row *row, const char *line, size_t lengt
 
 /* The whole row takes the place of its lines, unless one of them makes a better header: the quotes
  * were then strays in titles. */
-static bool join_lines(rbc_csv_row *record, const wrapped_row *row, rbc_headings headings,
+static bool join_lines(rbc_row *row, const wrapped_row *wrapped, rbc_headings headings,
                        candidate *first, candidate **last, const candidate **best)
 {
     candidate whole;
-    if (row->text.failed ||
-        !judge_line(record, row->text.bytes, row->text.length, headings, &whole))
+    if (wrapped->text.failed ||
+        !judge_line(row, wrapped->text.bytes, wrapped->text.length, headings, &whole))
         return false;
     if (*best && *best >= first) {
         if ((*best)->known > whole.known)
             return true;
         *best = NULL;
     }
-    whole.line = row->line;
+    whole.line = wrapped->line;
     *first = whole;
     *last = first;
     return true;
@@ -150,7 +152,7 @@ static bool join_lines(rbc_csv_row *record, const wrapped_row *row, rbc_headings
 static rbc_status judge_lines(rbc_source *source, rbc_headings headings, candidate *lines,
                               const candidate **best, rbc_error *err)
 {
-    rbc_csv_row record = {0};
+    rbc_row row = {0};
     wrapped_row wrapped = {0};
     rbc_status status = RBC_OK;
     for (candidate *next = lines; next < lines + SEARCHED_LINES;) {
@@ -158,10 +160,10 @@ static rbc_status judge_lines(rbc_source *source, rbc_headings headings, candida
         size_t length;
         if ((status = rbc_source_line(source, &line, &length, err)) != RBC_OK || !line)
             break;
-        bool judged = judge_line(&record, line, length, headings, next);
+        bool judged = judge_line(&row, line, length, headings, next);
         next->line = rbc_source_line_number(source);
         candidate *first = follow_quotes(&wrapped, line, length, next);
-        if (!judged || (first && !join_lines(&record, &wrapped, headings, first, &next, best))) {
+        if (!judged || (first && !join_lines(&row, &wrapped, headings, first, &next, best))) {
             status = rbc_no_memory(err);
             break;
         }
@@ -172,8 +174,28 @@ static rbc_status judge_lines(rbc_source *source, rbc_headings headings, candida
         if (has_seen_enough(*best, next++, rbc_source_is_pipe(source)) && !wrapped.first)
             break;
     }
-    rbc_csv_row_clear(&record);
+    rbc_row_clear(&row);
     rbc_text_clear(&wrapped.text);
+    return status;
+}
+
+static rbc_status judge_grid_rows(rbc_source *source, rbc_headings headings, candidate *lines,
+                                  const candidate **best, rbc_error *err)
+{
+    rbc_row row = {.separator = '\t'};
+    rbc_status status = RBC_OK;
+    for (candidate *next = lines; next < lines + SEARCHED_LINES; next++) {
+        if ((status = rbc_row_read(&row, source, err)) != RBC_OK || row.count == 0)
+            break;
+        bool is_frame = rbc_source_grid(source)->is_frame;
+        *next = is_frame ? (candidate){.separator = row.separator} : judge(&row, headings);
+        next->line = row.line;
+        if (!*best || is_better(next, *best))
+            *best = next;
+        if (is_frame || has_seen_enough(*best, next, false))
+            break;
+    }
+    rbc_row_clear(&row);
     return status;
 }
 
@@ -183,15 +205,15 @@ rbc_status rbc_find_header(rbc_source *source, rbc_headings headings, int64_t *l
     candidate lines[SEARCHED_LINES];
     const candidate *best = NULL;
     rbc_source_rewind(source);
-    rbc_status status = judge_lines(source, headings, lines, &best, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(rbc_source_grid(source) ? judge_grid_rows(source, headings, lines, &best, err)
+                                    : judge_lines(source, headings, lines, &best, err));
     if (!best)
         return rbc_fail(err, RBC_ERR_INPUT, "%s:1: the file is empty", rbc_source_name(source));
     *line = best->line;
     *separator = best->separator;
     /* In a single column, `1,5` is two cells unless the user says otherwise. */
-    if (best->cells == 1 && rbc_source_options(source)->decimal == RBC_DECIMAL_COMMA)
+    if (best->cells == 1 && !rbc_source_grid(source) &&
+        rbc_source_options(source)->decimal == RBC_DECIMAL_COMMA)
         *separator = ';';
     return check_above(source, lines, best, err);
 }

@@ -1,0 +1,167 @@
+#include "rbc/io/reader/item_tags.h"
+
+#include "rbc/base/ascii.h"
+#include "rbc/model/catalog_store.h"
+
+#include <stdlib.h>
+
+/* The catalogue's column of words with that heading, in whichever unit; or -1. */
+static rbc_status find_partner(const rbc_catalog *base, const char *heading, int32_t *partner,
+                               rbc_error *err)
+{
+    const rbc_text_columns *text = &base->store->text;
+    rbc_stem_index stems = {0};
+    rbc_status status = RBC_OK;
+    *partner = rbc_names_match(&text->headings, heading);
+    if (*partner < 0)
+        status = rbc_stem_index_find(&stems, &text->headings, heading, partner, err);
+    rbc_stem_index_clear(&stems);
+    if (*partner >= 0)
+        *partner = rbc_text_columns_find_words(text, text->headings.names[*partner]);
+    return status;
+}
+
+/* As `architecture` is to `arch`. */
+static const char *find_lookalike(const rbc_catalog *base, const char *heading)
+{
+    enum { SHORTEST = 4 };
+    const rbc_names *others = &base->store->text.headings;
+    for (int32_t k = 0; k < others->count && strlen(heading) >= SHORTEST; k++) {
+        const char *other = others->names[k];
+        const char *last = strrchr(heading, '/') ? strrchr(heading, '/') + 1 : heading;
+        if (strlen(other) >= SHORTEST && strlen(last) >= SHORTEST && !rbc_names_a_remark(other) &&
+            (rbc_starts_with_word(last, other) || rbc_starts_with_word(other, last)) &&
+            rbc_text_columns_find_words(&base->store->text, other) >= 0)
+            return other;
+    }
+    return NULL;
+}
+
+static rbc_status find_column(rbc_records *records, int32_t i, rbc_error *err)
+{
+    const rbc_catalog *base = records->form.catalog;
+    const rbc_table *table = records->table;
+    const char *heading = table->header[i];
+    rbc_column *column = &records->columns.at[i];
+    bool is_chosen = column->role == RBC_ROLE_MATCH;
+    if (!is_chosen && (column->role != RBC_ROLE_NONE || *heading == '\0' ||
+                       rbc_names_a_remark(heading) || rbc_names_a_unit(heading) >= 0))
+        return RBC_OK;
+    int32_t partner;
+    RBC_TRY(find_partner(base, heading, &partner, err));
+    if (partner >= 0) {
+        column->role = RBC_ROLE_MATCH;
+        return RBC_OK;
+    }
+    if (is_chosen)
+        return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                              "--column 'match=%.100s': the catalogue has no such column, or was "
+                              "read without this option",
+                              heading);
+    const char *reason = rbc_text_columns_reason(&base->store->text, heading);
+    if (reason)
+        return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                              "'%.60s' is no resource: %s; to match it, use --column 'match=%.60s'",
+                              heading, reason, heading);
+    const char *other = find_lookalike(base, heading);
+    if (other)
+        return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                              "column '%.100s' may be the catalogue's '%.100s', which a unit would "
+                              "have to match; head them alike, or use --column 'skip=%.100s'",
+                              heading, other, heading);
+    return RBC_OK;
+}
+
+rbc_status rbc_item_tags_find_columns(rbc_records *records, rbc_error *err)
+{
+    for (int32_t i = 0; i < records->table->columns; i++)
+        RBC_TRY(find_column(records, i, err));
+    return RBC_OK;
+}
+
+static bool read_size(const char *text, const char *heading, bool has_comma, rbc_quantity *out)
+{
+    bool is_ambiguous;
+    rbc_decimal mark = rbc_quantity_mark(text, &is_ambiguous);
+    if (is_ambiguous && has_comma)
+        mark = RBC_DECIMAL_COMMA;
+    if (rbc_quantity_read(text, mark, 0, out, NULL) != RBC_OK)
+        return false;
+    if (out->unit[0] == '\0')
+        rbc_unit_of_heading(heading, out->unit);
+    return out->unit[0] == '\0' || rbc_unit_is_known(out->unit);
+}
+
+/* 95, 95.0 and 9.5 cm beside 95 mm are all one width. */
+static bool is_same_size(rbc_quantity a, const rbc_quantity *b)
+{
+    rbc_number factor = rbc_number_whole(1);
+    return (a.unit[0] == '\0' || b->unit[0] == '\0' ||
+            rbc_unit_factor(a.unit, b->unit, 0, &factor)) &&
+           rbc_number_multiply(a.value, factor, &a.value) &&
+           rbc_number_compare(a.value, b->value) == 0;
+}
+
+/* `80 x 40` is `80x40`, in any letter case. */
+static bool is_same_text(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strspn(a, " \n");
+        b += strspn(b, " \n");
+        if (rbc_ascii_lower(*a) != rbc_ascii_lower(*b) || *a == '\0')
+            return *a == '\0' && *b == '\0';
+    }
+}
+
+static rbc_status find_units(rbc_records *records, int32_t column, bool *fits, rbc_error *err)
+{
+    const rbc_catalog *base = records->form.catalog;
+    const rbc_text_columns *text = &base->store->text;
+    const rbc_table *table = records->table;
+    const char *cell = table->cells[column], *heading = table->header[column];
+    int32_t partner;
+    RBC_TRY(find_partner(base, heading, &partner, err));
+    rbc_quantity wanted, size;
+    bool is_size = read_size(cell, heading, table->decimal.mark == RBC_DECIMAL_COMMA, &wanted);
+    bool fits_any = false;
+    for (int32_t j = 0; j < base->model.components; j++) {
+        const char *own = rbc_text_columns_cell(text, j, partner);
+        fits[j] = is_size && read_size(own, text->headings.names[partner],
+                                       base->store->has_decimal_comma, &size)
+                      ? is_same_size(size, &wanted)
+                      : is_same_text(own, cell);
+        fits_any |= fits[j];
+    }
+    if (fits_any || !is_size || records->columns.at[column].is_chosen)
+        return RBC_OK;
+    return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                          "'%.60s' is no resource, but text in the catalogue; use --column "
+                          "'match=%.60s' or --column 'skip=%.60s'",
+                          heading, heading, heading);
+}
+
+rbc_status rbc_item_tags_read(rbc_records *records, int32_t column, rbc_item_list *list,
+                              rbc_tag_set *tags, rbc_error *err)
+{
+    const rbc_table *table = records->table;
+    const char *cell = table->cells[column];
+    if (RBC_IS_AMONG(cell, "*", "any", "n/a"))
+        return RBC_OK;
+    if (rbc_cell_is_error(cell))
+        return rbc_table_fail(table, err, RBC_ERR_INPUT, "column '%.100s': '%.60s' is no value%s",
+                              table->header[column], cell, rbc_cell_advice(cell));
+    char *name = rbc_format("%s=%s", table->header[column], cell);
+    int32_t tag = name ? rbc_names_find(&list->tags, name) : -1;
+    rbc_status status = name ? RBC_OK : rbc_no_memory(err);
+    if (name && tag < 0) {
+        bool *fits;
+        tag = list->tags.count;
+        status = rbc_item_list_tag(list, records->form.catalog, name, &fits, err);
+        if (rbc_table_locate(table, status, err) == RBC_OK)
+            status = find_units(records, column, fits, err);
+    }
+    free(name);
+    if (status == RBC_OK)
+        *tags |= (rbc_tag_set)1 << tag;
+    return status;
+}

@@ -1,0 +1,213 @@
+#include "rbc/io/table/asked.h"
+
+#include "rbc/base/array.h"
+#include "rbc/base/ascii.h"
+#include "rbc/io/table/side.h"
+#include "rbc/model/catalog_store.h"
+
+typedef char name_text[RBC_MAX_NAME + 2]; /* one that is too long stays so */
+
+void rbc_stem_index_clear(rbc_stem_index *index)
+{
+    rbc_names_clear(&index->stems);
+    free(index->numbers);
+    *index = (rbc_stem_index){0};
+}
+
+static void find_stem(const char *name, name_text stem)
+{
+    char unit[RBC_UNIT_ROOM];
+    size_t length = rbc_unit_of_heading(name, unit);
+    *stpncpy(stem, name, length <= RBC_MAX_NAME ? length : RBC_MAX_NAME + 1) = '\0';
+}
+
+static rbc_status index_next(rbc_stem_index *index, const char *name, rbc_error *err)
+{
+    name_text stem;
+    find_stem(name, stem);
+    int32_t known = rbc_names_match(&index->stems, stem), count = index->stems.count;
+    if (known >= 0) {
+        index->numbers[known] = -1;
+        return RBC_OK;
+    }
+    if (!rbc_reserve(index->numbers, index->room, count + 1))
+        return rbc_no_memory(err);
+    index->numbers[count] = index->indexed;
+    return rbc_names_add(&index->stems, stem, err);
+}
+
+rbc_status rbc_stem_index_find(rbc_stem_index *index, const rbc_names *names, const char *name,
+                               int32_t *number, rbc_error *err)
+{
+    *number = -1;
+    for (; index->indexed < names->count; index->indexed++)
+        RBC_TRY(index_next(index, names->names[index->indexed], err));
+    name_text stem;
+    find_stem(name, stem);
+    int32_t known = rbc_names_match(&index->stems, stem);
+    if (known >= 0)
+        *number = index->numbers[known];
+    return RBC_OK;
+}
+
+/* A resource's own name is never taken apart. */
+static rbc_side cut_sign(const rbc_catalog *catalog, const char *heading, name_text name)
+{
+    size_t length = strnlen(heading, RBC_MAX_NAME + 1);
+    rbc_side side = RBC_NO_SIDE;
+    if (rbc_names_match(&catalog->store->resources, heading) < 0)
+        side = rbc_side_of_sign(heading, &length);
+    *stpncpy(name, heading, length) = '\0';
+    return side == RBC_NO_SIDE ? RBC_AT_LEAST : side;
+}
+
+int32_t rbc_resource_named(const rbc_catalog *catalog, const char *heading, rbc_side *side)
+{
+    int32_t resource = rbc_names_match(&catalog->store->resources, heading);
+    *side = RBC_AT_LEAST;
+    if (resource >= 0)
+        return resource;
+    name_text name;
+    *side = cut_sign(catalog, heading, name);
+    return rbc_names_match(&catalog->store->resources, name);
+}
+
+rbc_asked rbc_asked_for(const rbc_catalog *catalog, int32_t resource)
+{
+    return (rbc_asked){.resource = resource,
+                       .side = RBC_AT_LEAST,
+                       .needs_unit = resource >= 0 && rbc_catalog_unit(catalog, resource).is_mixed};
+}
+
+rbc_status rbc_asked_find(const rbc_catalog *catalog, rbc_stem_index *index, const char *heading,
+                          rbc_asked *out, rbc_error *err)
+{
+    rbc_side side;
+    *out = rbc_asked_for(catalog, rbc_resource_named(catalog, heading, &side));
+    out->side = side;
+    if (out->resource >= 0 || *heading == '\0')
+        return RBC_OK;
+    name_text name;
+    int32_t resource;
+    cut_sign(catalog, heading, name);
+    if (rbc_text_columns_reason(&catalog->store->text, name))
+        return RBC_OK;
+    RBC_TRY(rbc_stem_index_find(index, &catalog->store->resources, name, &resource, err));
+    if (resource < 0 || rbc_is_item(catalog, resource))
+        return RBC_OK;
+    *out = rbc_asked_for(catalog, resource);
+    out->side = side;
+    rbc_unit_of_heading(name, out->unit);
+    /* `disk` is plainly `disk (GB)`, but whoever writes `ram` has not looked at `ram_gb`. */
+    out->needs_unit |= !strpbrk(catalog->resource_names[resource], "([");
+    return RBC_OK;
+}
+
+rbc_status rbc_refuse_unknown(const rbc_catalog *catalog, const char *heading, rbc_error *err)
+{
+    name_text name, stem;
+    int32_t none;
+    cut_sign(catalog, heading, name);
+    const rbc_names *unread = &catalog->store->text.unread;
+    for (int32_t k = 0; k < unread->count && !rbc_text_columns_reason(&catalog->store->text, name);
+         k++) {
+        find_stem(unread->names[k], stem);
+        if (rbc_is_word(name, stem))
+            stpcpy(name, unread->names[k]);
+    }
+    rbc_catalog_match_resource(catalog, name, &none, err);
+    return RBC_ERR_INPUT;
+}
+
+void rbc_resource_unit(const rbc_catalog *catalog, int32_t resource, char unit[RBC_UNIT_ROOM])
+{
+    rbc_stated_unit measure = rbc_catalog_unit(catalog, resource);
+    stpcpy(unit, measure.unit);
+    if (*unit == '\0' && !rbc_is_item(catalog, resource))
+        rbc_unit_of_heading(catalog->resource_names[resource], unit);
+}
+
+static rbc_status take_plain(const rbc_catalog *catalog, rbc_asked *asked, const char *text,
+                             const char *own, rbc_error *err)
+{
+    const char *name = catalog->resource_names[asked->resource];
+    asked->has_plain = true;
+    if (asked->needs_unit && rbc_catalog_unit(catalog, asked->resource).is_mixed)
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "'%.60s' has no unit, and the catalogue has '%.100s' in several; write "
+                        "one after it, or choose with --unit '%.100s=%s'",
+                        text, name, name, own);
+    if (asked->needs_unit) {
+        name_text stem;
+        find_stem(name, stem);
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "unknown resource '%.100s'; did you mean '%.100s'? Or write a unit after "
+                        "'%.60s'",
+                        stem, name, text);
+    }
+    if (asked->has_converted)
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "'%.60s' has no unit, unlike the cells above it; write one after it", text);
+    return RBC_OK;
+}
+
+rbc_status rbc_asked_convert(const rbc_catalog *catalog, rbc_asked *asked, const char *text,
+                             const rbc_quantity *quantity, int kilobyte, rbc_number *out,
+                             rbc_error *err)
+{
+    const char *name = catalog->resource_names[asked->resource];
+    bool is_labelled = quantity->unit[0] == '\0' || rbc_unit_means_pieces(quantity->unit);
+    const char *unit = is_labelled ? asked->unit : quantity->unit;
+    char own[RBC_UNIT_ROOM];
+    *out = quantity->value;
+    if (out->numerator == 0)
+        return RBC_OK;
+    rbc_resource_unit(catalog, asked->resource, own);
+    if (*unit == '\0' || rbc_unit_means_pieces(unit))
+        return take_plain(catalog, asked, text, own, err);
+    rbc_number factor = rbc_number_whole(1);
+    if (*own == '\0' && !rbc_factor_to_plain(name, unit, &factor)) {
+        if (is_labelled && asked->is_label && !rbc_is_multiplier(unit) && *unit != '%')
+            return RBC_OK;
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "'%.60s' is in %s, but the catalogue gives '%.100s' no unit; state that "
+                        "with --unit '%.100s=UNIT'",
+                        text, unit, name, name);
+    }
+    if (*own != '\0' && !rbc_unit_factor(unit, own, kilobyte, &factor))
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "'%.60s' is in %s, but the catalogue has '%.100s' in %s%s", text, unit,
+                        name, own, rbc_unit_advice(unit, own));
+    char headed[RBC_UNIT_ROOM];
+    rbc_unit_of_heading(name, headed);
+    bool converts =
+        !is_labelled && *own != '\0' && *headed == '\0' && factor.numerator != factor.denominator;
+    if (converts && asked->has_plain)
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "'%.60s' has a unit, unlike the cells above it; write one after each",
+                        text);
+    asked->has_converted |= converts;
+    return rbc_number_multiply(*out, factor, out)
+               ? RBC_OK
+               : rbc_fail(err, RBC_ERR_RANGE, "'%.60s' is too long to be kept exactly in %s", text,
+                          own);
+}
+
+rbc_status rbc_asked_read(const rbc_catalog *catalog, rbc_asked *asked, const char *text,
+                          rbc_decimal mark, int kilobyte, rbc_number *out, rbc_error *err)
+{
+    rbc_quantity quantity;
+    bool expects_comma = mark == RBC_DECIMAL_COMMA || catalog->store->has_decimal_comma;
+    if (expects_comma || !rbc_quantity_read_plain(text, 0, &quantity)) {
+        bool is_ambiguous;
+        rbc_decimal own = rbc_quantity_mark(text, &is_ambiguous);
+        if (is_ambiguous && mark == RBC_DECIMAL_AUTO && (expects_comma || strchr(text, ',')))
+            return rbc_refuse_ambiguous_mark(text, err);
+        RBC_TRY(rbc_quantity_read(text, is_ambiguous ? mark : own, 0, &quantity, err));
+        rbc_unit_in_context(catalog->resource_names[asked->resource], quantity.unit);
+    }
+    *out = quantity.value;
+    if (quantity.unit[0] == '\0' && rbc_asked_is_plain(asked))
+        return RBC_OK;
+    return rbc_asked_convert(catalog, asked, text, &quantity, kilobyte, out, err);
+}
