@@ -3,6 +3,7 @@ subdir('experiments')
 subdir('glpk')
 subdir('library')
 subdir('options')
+subdir('output')
 subdir('questions')
 subdir('report')
 subdir('solve')
@@ -31,7 +32,7 @@ librbc = shared_library(
     '-Wl,--gc-sections', # drops the experiments
   ),
   link_depends: 'librbc.map',
-  version: meson.project_version(),
+  soversion: '1',
   install: true,
 )
 install_headers('rbc.h')

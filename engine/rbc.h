@@ -247,8 +247,9 @@ RBC_API rbc_status rbc_solver_new(const rbc_catalog *catalog, rbc_solver **out, 
 RBC_API void rbc_solver_free(rbc_solver *solver);
 
 /** Sets an option by the name and value that `rbc solve` takes: "time-limit" to "2", "max" to
- *  "psu=1", "verify" to "true". "reason" set to "true" explains infeasible demands. A NULL value
- *  restores the default. After a failure the option is as it was. */
+ *  "psu=1", "verify" to "true". "reason" set to "true" explains infeasible demands, and "have" is
+ * that of `rbc check`. A NULL value restores the default. After a failure the option is as it was.
+ */
 RBC_API rbc_status rbc_solver_set(rbc_solver *solver, const char *option, const char *value,
                                   rbc_error *err);
 
@@ -257,6 +258,14 @@ RBC_API rbc_status rbc_solver_set(rbc_solver *solver, const char *option, const 
 RBC_API void rbc_solver_on_progress(rbc_solver *solver,
                                     bool (*stop)(void *context, const rbc_progress *progress),
                                     void *context);
+
+/** `note` hears of an option that has no effect, and the like. */
+RBC_API void rbc_solver_on_note(rbc_solver *solver, void (*note)(void *context, const char *note),
+                                void *context);
+
+/** What the options add to each of its results, by JSON key: "rank", "amount", "glpk", "running",
+ *  "loads" or "stats"; or "given", with the option "have". */
+RBC_API const char *rbc_solver_extra(const rbc_solver *solver, size_t k);
 
 /** Adds a rule that only code can express, for the methods "cblr" and "deepening". `reject` sees a
  *  count per component of each otherwise valid configuration, and returns true to rule it out. It
@@ -293,11 +302,10 @@ RBC_API rbc_status rbc_check(rbc_solver *solver, const rbc_demand *demand, const
 RBC_API rbc_status rbc_library_open(const rbc_catalog *catalog, const char *path, bool learn,
                                     const rbc_options *options, rbc_library **out, rbc_error *err);
 /** Writes what has been learnt. Solving does so about once a second too, but reports no failure. At
- *  20 demands, and as they double up to 160, this also trains `exact`, for some seconds. */
-RBC_API rbc_status rbc_library_save(rbc_library *library, rbc_error *err);
-/** Likewise, and the options' `stop` can end the training. What was learnt is saved even so. */
-RBC_API rbc_status rbc_library_save_with(rbc_library *library, const rbc_options *options,
-                                         rbc_error *err);
+ *  20 demands, and as they double up to 160, this also trains `exact`, for some seconds.
+ *  The options' `stop` can end the training; what was learnt is saved even so. */
+RBC_API rbc_status rbc_library_save(rbc_library *library, const rbc_options *options,
+                                    rbc_error *err);
 /** Does not save. First free the solvers that use the library. */
 RBC_API void rbc_library_free(rbc_library *library);
 
@@ -400,6 +408,11 @@ RBC_API bool rbc_result_amount(const rbc_result *result, rbc_value *out);
 /** The cost below which GLPK found nothing, if "verify" did not finish. */
 RBC_API bool rbc_result_glpk_bound(const rbc_result *result, rbc_value *out);
 
+/** With the option "have": that configuration as rbc_check() judges it, which belongs to the
+ * result, and how much cheaper the result is. */
+RBC_API const rbc_result *rbc_result_given(const rbc_result *result);
+RBC_API bool rbc_result_saving(const rbc_result *result, rbc_value *out);
+
 RBC_API double rbc_result_seconds(const rbc_result *result);
 RBC_API int64_t rbc_result_steps(const rbc_result *result);
 RBC_API rbc_verdict rbc_result_verdict(const rbc_result *result);
@@ -435,6 +448,16 @@ typedef struct {
 /** Fills in a balance per resource, for the demand that the result answers. */
 RBC_API rbc_status rbc_result_balances(const rbc_result *result, const rbc_demand *demand,
                                        rbc_balance *balances, rbc_error *err);
+
+/** The order to place, with the columns of `rbc solve --format order`. "demand" is empty. */
+RBC_API rbc_status rbc_result_order(const rbc_result *result, rbc_report **out, rbc_error *err);
+
+/** Writes what `rbc solve` prints for that one demand, or with "have" what `rbc check` does.
+ * `format` is as for --format, or NULL for the one that `path` ends in. The bytes go to `stream`,
+ * or if that is NULL to the file, whole or not at all. */
+RBC_API rbc_status rbc_result_write(const rbc_result *result, const rbc_demand *demand,
+                                    const char *format, const char *path, FILE *stream,
+                                    rbc_error *err);
 
 #ifdef __cplusplus
 }

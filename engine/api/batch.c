@@ -267,6 +267,11 @@ static void answer_run(struct worker *worker)
     struct piece *piece = worker->piece;
     if (worker->count == 0)
         return;
+    if (batch->solver->settings.trace && (!worker->first || worker->count > 1)) {
+        piece->status =
+            rbc_fail(&piece->error, RBC_ERR_INPUT, "--trace takes one demand, and there are more");
+        return;
+    }
     if (!worker->solver &&
         (piece->status = copy_solver(batch->solver, &worker->solver, &piece->error)))
         return;
@@ -383,12 +388,26 @@ static void free_pieces(const rbc_batch *batch, struct piece *piece)
     }
 }
 
+static bool makes_nothing_a_question(const rbc_solver *solver)
+{
+    const rbc_options *settings = &solver->settings;
+    const rbc_model *model = &solver->catalog->model;
+    for (int32_t j = 0; j < model->components; j++)
+        if (model->min[j] > 0)
+            return true;
+    return settings->maximize >= 0 || settings->what_if.min.count > 0 || settings->have.count > 0;
+}
+
+rbc_status rbc_batch_check(const rbc_batch *batch, rbc_error *err)
+{
+    RBC_TRY(rbc_demands_require(batch->demands, makes_nothing_a_question(batch->solver), err));
+    return rbc_solver_prepare(batch->solver, err);
+}
+
 rbc_status rbc_batch_run(const rbc_batch *batch, rbc_error *err)
 {
     rbc_solver *solver = batch->solver;
-    rbc_status status = rbc_solver_prepare(solver, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(rbc_batch_check(batch, err));
     size_t demand_bytes = (solver->catalog->model.resources + 1) * sizeof(rbc_number);
     size_t fitting = RUN_BYTES / demand_bytes + 1;
     int64_t size = rbc_demand_stream_size(batch->demands);

@@ -35,7 +35,13 @@ typedef struct {
     bool (*cancelled)(void *context);
 } rbc_batch;
 
-/* A failure ends the run after the answers before it. A cancellation is no failure. */
+/* Refuses options that do not go together, and a stream for which nothing gave any demands. But
+ * with "maximize", "have" or a least count, even a demand for nothing is a question, and the run
+ * answers that. */
+rbc_status rbc_batch_check(const rbc_batch *batch, rbc_error *err);
+
+/* It makes that check first. A failure ends the run after the answers before it. A cancellation is
+ * no failure. */
 rbc_status rbc_batch_run(const rbc_batch *batch, rbc_error *err);
 
 #endif

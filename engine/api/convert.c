@@ -44,7 +44,7 @@ static rbc_status write_instance(converter *c, rbc_error *err)
     RBC_TRY(rbc_output_set_add(&c->files, "", &stream, err));
     rbc_instance_write_catalog(stream, &c->edited);
     bool found = true;
-    for (bool first = true; found; first = false) {
+    for (bool first = true; found && !ferror(stream); first = false) {
         RBC_TRY(next_demand(c, c->demand, &found, err));
         if (found)
             rbc_instance_write_demand(stream, c->demand, first);

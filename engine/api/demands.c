@@ -2,6 +2,7 @@
 
 #include "engine/api/load.h"
 #include "rbc/base/environment.h"
+#include "rbc/io/format.h"
 #include "rbc/model/demand.h"
 
 #include <stdlib.h>
@@ -15,6 +16,9 @@ static rbc_status open_stream(const rbc_catalog *catalog, rbc_input input,
                               const rbc_options *options, rbc_demand_stream **out, rbc_error *err)
 {
     rbc_read_options reading = rbc_options_reading(options);
+    if (!input.path && !input.bytes && reading.demand_sheets.count > 0 &&
+        !rbc_is_workbook_path(reading.limits))
+        input.path = rbc_catalog_file(catalog);
     if (!input.path && !input.bytes)
         return rbc_demand_stream_open(catalog, NULL, &reading, out, err);
     rbc_source *source;

@@ -61,6 +61,8 @@ static rbc_status predict(rbc_solver *solver, const rbc_demand *demand, int32_t 
     rbc_status status = need ? rbc_demand_scale(demand, need, err) : rbc_no_memory(err);
     if (status == RBC_OK)
         status = rbc_library_link_advise(&solver->link, vote, NULL, &advice, err);
+    if (status == RBC_OK && !advice.order)
+        rbc_note(&solver->settings.notes, "the library has no cases");
     if (status != RBC_OK || !advice.order)
         return status;
     int32_t ranked = advice.order(advice.context, need, order);

@@ -208,7 +208,7 @@ static rbc_status save(void *library, rbc_watch *watch, rbc_error *err)
     return rbc_library_save_within(library, &limits, err);
 }
 
-rbc_status rbc_library_save_with(rbc_library *library, const rbc_options *options, rbc_error *err)
+rbc_status rbc_library_save(rbc_library *library, const rbc_options *options, rbc_error *err)
 {
     RBC_OWN_ENVIRONMENT;
     return rbc_watch_run(rbc_options_or_none(options)->stopper, save, library, err);

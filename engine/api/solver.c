@@ -2,6 +2,7 @@
 
 #include "engine/questions/questions.h"
 #include "engine/solve/features.h"
+#include "engine/solve/trace.h"
 #include "rbc/base/environment.h"
 #include "search/packing/packing.h"
 
@@ -36,7 +37,35 @@ rbc_status rbc_solver_set(rbc_solver *solver, const char *option, const char *va
     rbc_status status = rbc_options_set(&solver->settings, option, value, err);
     if (status == RBC_OK && rbc_options_find(&solver->settings, option)->groups & RBC_GROUP_WHAT_IF)
         rbc_posed_clear(&solver->posed);
+    solver->has_new_options = true;
     return status;
+}
+
+void rbc_solver_on_note(rbc_solver *solver, void (*note)(void *context, const char *note),
+                        void *context)
+{
+    rbc_options_on_note(&solver->settings, note, context);
+}
+
+unsigned rbc_solver_extras(const rbc_solver *solver)
+{
+    const rbc_options *settings = &solver->settings;
+    return (settings->top > 0 ? RBC_EXTRA_RANK : 0) |
+           (settings->maximize >= 0 ? RBC_EXTRA_AMOUNT : 0) |
+           (settings->verify ? RBC_EXTRA_GLPK : 0) |
+           (settings->what_if.idle.count > 0 ? RBC_EXTRA_RUNNING : 0) |
+           (solver->catalog->items ? RBC_EXTRA_LOADS : 0) |
+           (settings->stats ? RBC_EXTRA_STATS : 0) |
+           (settings->have.count > 0 ? RBC_EXTRA_GIVEN : 0);
+}
+
+const char *rbc_solver_extra(const rbc_solver *solver, size_t k)
+{
+    unsigned extras = rbc_solver_extras(solver);
+    for (int bit = 0; rbc_extra_names[bit]; bit++)
+        if (extras >> bit & 1 && k-- == 0)
+            return rbc_extra_names[bit];
+    return NULL;
 }
 
 void rbc_solver_on_progress(rbc_solver *solver,
@@ -74,7 +103,8 @@ static unsigned features_of(const rbc_solver *solver)
            (settings->maximize >= 0 ? RBC_WITH_MAXIMIZE : 0) |
            (settings->verify ? RBC_WITH_VERIFY : 0) |
            (library && library->learns ? RBC_WITH_LEARN : 0) |
-           (solver->tracer.visit ? RBC_WITH_TRACE : 0) | (solver->reject ? RBC_WITH_REJECT : 0);
+           (settings->trace ? RBC_WITH_TRACE : 0) |
+           (settings->have.count > 0 ? RBC_WITH_CHECK : 0) | (solver->reject ? RBC_WITH_REJECT : 0);
 }
 
 rbc_status rbc_solver_prepare(rbc_solver *solver, rbc_error *err)
@@ -82,6 +112,10 @@ rbc_status rbc_solver_prepare(rbc_solver *solver, rbc_error *err)
     const rbc_options *settings = &solver->settings;
     rbc_posed *posed = &solver->posed;
     RBC_TRY(rbc_features_check(settings->method, features_of(solver), err));
+    if (solver->has_new_options && rbc_options_given(settings, "steps") &&
+        !rbc_method_can(settings->method, RBC_WITH_STEPS))
+        rbc_note(&settings->notes, "--steps limits only the methods guided and cblr");
+    solver->has_new_options = false;
     if (!posed->catalog) {
         RBC_TRY(rbc_posed_init(posed, solver->catalog, &settings->what_if, err));
         rbc_posed_set_trainer(posed, rbc_library_link_trainer(&solver->link));
@@ -173,7 +207,6 @@ static rbc_status ask(rbc_solver *solver, rbc_question question, rbc_task *task,
                       rbc_error *err)
 {
     task->bounds = &solver->bounds;
-    task->tracer = solver->tracer;
     if (!solver->settings.stats)
         return rbc_ask(&solver->posed, question, task, out, err);
     task->statistics = calloc(1, sizeof *task->statistics);
@@ -187,6 +220,37 @@ static rbc_status ask(rbc_solver *solver, rbc_question question, rbc_task *task,
     return status;
 }
 
+/* A search that was stopped is incomplete, so its trace replaces no other. */
+static rbc_status ask_with_trace(rbc_solver *solver, rbc_question question, rbc_task *task,
+                                 rbc_result **out, rbc_error *err)
+{
+    const char *path = solver->settings.trace;
+    const char *library = solver->link.library ? solver->link.library->path : NULL;
+    RBC_TRY(rbc_output_spare_inputs(path, &library, 1, err));
+    rbc_trace *trace;
+    rbc_status status = rbc_trace_open(path, &solver->posed, &task->tracer, &trace, err);
+    if (status == RBC_OK)
+        status = ask(solver, question, task, out, err);
+    if (status == RBC_OK)
+        status = rbc_trace_commit(trace, !solver->stopped, &solver->settings.notes, err);
+    task->tracer = (rbc_tracer){0};
+    rbc_trace_close(trace);
+    return status;
+}
+
+static void complete(const rbc_solver *solver, rbc_result *first)
+{
+    int64_t nanoseconds = rbc_now() - solver->began, rank = 0;
+    unsigned extras = rbc_solver_extras(solver);
+    for (rbc_result *result = first; result; result = result->next) {
+        result->nanoseconds = nanoseconds;
+        result->extras = extras;
+        result->maximized = solver->settings.maximize;
+        if (extras & RBC_EXTRA_RANK && result->has_cost)
+            result->rank = ++rank;
+    }
+}
+
 static rbc_status solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **out,
                         rbc_error *err)
 {
@@ -196,12 +260,10 @@ static rbc_status solve(rbc_solver *solver, const rbc_demand *demand, rbc_result
     RBC_TRY(begin(solver, demand, &task, err));
     if (solver->link.library)
         RBC_TRY(take_advice(solver, &task, err));
-    RBC_TRY(ask(solver, question, &task, out, err));
+    RBC_TRY((settings->trace ? ask_with_trace : ask)(solver, question, &task, out, err));
     if (solver->link.library)
         RBC_TRY(rbc_library_link_finish(&solver->link, &solver->posed, solver->reject, err));
-    int64_t nanoseconds = rbc_now() - solver->began;
-    for (rbc_result *result = *out; result; result = result->next)
-        result->nanoseconds = nanoseconds;
+    complete(solver, *out);
     if (settings->reason && (*out)->outcome == RBC_INFEASIBLE)
         RBC_TRY(rbc_explain(&solver->posed, &task, *out, err));
     if (!settings->verify)
@@ -219,11 +281,62 @@ static rbc_status keep_if_ok(rbc_status status, rbc_result **out)
     return status;
 }
 
+static rbc_status list_given_counts(const rbc_solver *solver, int64_t *counts, rbc_error *err)
+{
+    const rbc_edits *have = &solver->settings.have;
+    for (const rbc_edit *edit = have->items; edit < have->items + have->count; edit++) {
+        if (counts[edit->component] > 0)
+            return rbc_fail(err, RBC_ERR_INPUT, "--have: '%s' is given twice",
+                            solver->catalog->component_names[edit->component]);
+        counts[edit->component] = (int64_t)edit->value.numerator;
+    }
+    return RBC_OK;
+}
+
+/* A valid configuration is also a check on the search. */
+static rbc_status compare_with_given(rbc_result *best, rbc_error *err)
+{
+    const rbc_result *given = best->given;
+    best->has_saving =
+        best->has_cost && rbc_number_add(given->cost, rbc_number_negate(best->cost), &best->saving);
+    if (given->outcome != RBC_FEASIBLE)
+        return RBC_OK;
+    if (best->has_saving && best->saving.numerator < 0)
+        best->saving = rbc_number_whole(0); /* the search ended short of the given one */
+    if (best->outcome == RBC_INFEASIBLE ||
+        (best->has_bound && rbc_number_compare(given->cost, best->bound) < 0))
+        return rbc_fail(err, RBC_ERR_INTERNAL,
+                        "the given configuration disproves the search; this is a bug in rbc");
+    return RBC_OK;
+}
+
+static rbc_status check_and_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **out,
+                                  rbc_error *err)
+{
+    if (solver->settings.top > 0 || solver->settings.maximize >= 0)
+        return rbc_fail(err, RBC_ERR_INPUT, "--have cannot be used with --top or --maximize");
+    rbc_result *given = NULL;
+    int64_t *counts = calloc(solver->catalog->model.components + 1, sizeof *counts);
+    rbc_status status = counts ? list_given_counts(solver, counts, err) : rbc_no_memory(err);
+    if (status == RBC_OK)
+        status = rbc_check(solver, demand, counts, &given, err);
+    free(counts);
+    if (status == RBC_OK)
+        status = solve(solver, demand, out, err);
+    if (status != RBC_OK) {
+        rbc_result_free(given);
+        return status;
+    }
+    (*out)->given = given;
+    return compare_with_given(*out, err);
+}
+
 rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **out, rbc_error *err)
 {
     RBC_OWN_ENVIRONMENT;
     *out = NULL;
-    return keep_if_ok(solve(solver, demand, out, err), out);
+    bool checks = solver->settings.have.count > 0;
+    return keep_if_ok((checks ? check_and_solve : solve)(solver, demand, out, err), out);
 }
 
 rbc_status rbc_check(rbc_solver *solver, const rbc_demand *demand, const int64_t *counts,
@@ -234,5 +347,7 @@ rbc_status rbc_check(rbc_solver *solver, const rbc_demand *demand, const int64_t
     rbc_task task;
     RBC_TRY(rbc_features_check(solver->settings.method, features_of(solver) | RBC_WITH_CHECK, err));
     RBC_TRY(begin(solver, demand, &task, err));
-    return keep_if_ok(rbc_check_counts(&solver->posed, &task, counts, out, err), out);
+    RBC_TRY(keep_if_ok(rbc_check_counts(&solver->posed, &task, counts, out, err), out));
+    (*out)->extras = rbc_solver_extras(solver) & (RBC_EXTRA_RUNNING | RBC_EXTRA_LOADS);
+    return RBC_OK;
 }

@@ -17,12 +17,15 @@ struct rbc_solver {
     void *stop_context;
     atomic_int *spare_threads; /* those that its batch leaves idle; may be NULL */
     int64_t began;             /* the latest solve */
-    rbc_tracer tracer;
+    bool has_new_options;      /* on which no note has been made yet */
     rbc_cost_bounds bounds;
     bool stopped;
 };
 
 /* Does what a solve would do first, and refuses options that do not go together. */
 rbc_status rbc_solver_prepare(rbc_solver *solver, rbc_error *err);
+
+/* The RBC_EXTRA_ bits of its results. */
+unsigned rbc_solver_extras(const rbc_solver *solver);
 
 #endif

@@ -1,6 +1,5 @@
 cli_sources = files(
   'commands.c',
-  'commands/cmd_check.c',
   'commands/cmd_convert.c',
   'commands/cmd_curve.c',
   'commands/cmd_experiment.c',
@@ -11,16 +10,9 @@ cli_sources = files(
   'commands/cmd_rank.c',
   'commands/cmd_solve.c',
   'support/arguments.c',
-  'support/batch.c',
-  'support/flow_graph.c',
-  'support/order.c',
   'support/output.c',
-  'support/report.c',
-  'support/report_tables.c',
-  'support/report_text.c',
-  'support/result_table.c',
+  'support/signals.c',
   'support/terminal.c',
-  'support/trace.c',
   'support/workload.c',
 )
 

@@ -125,6 +125,8 @@ rbc_status rbc_library_open(const rbc_catalog *catalog, const char *path, bool l
 {
     RBC_OWN_ENVIRONMENT;
     *out = NULL;
+    if (!path)
+        return rbc_fail(err, RBC_ERR_INPUT, "%s needs --library FILE", learn ? "--learn" : "this");
     rbc_library *library = calloc(1, sizeof *library);
     if (!library)
         return rbc_no_memory(err);
@@ -208,11 +210,6 @@ rbc_status rbc_library_save_within(rbc_library *library, const rbc_limits *limit
         status = train(library, limits, err);
     pthread_mutex_unlock(&library->lock);
     return status;
-}
-
-rbc_status rbc_library_save(rbc_library *library, rbc_error *err)
-{
-    return rbc_library_save_within(library, &(rbc_limits){.deadline = RBC_NEVER}, err);
 }
 
 bool rbc_library_knows(rbc_library *library, const rbc_demand *demand)

@@ -1,5 +1,6 @@
 sources += files(
   'store.c',
   'table.c',
+  'topics.c',
   'value.c',
 )

@@ -71,15 +71,6 @@ static void forget_texts(rbc_options *options, const rbc_option *row)
     options->given_count = kept;
 }
 
-static rbc_status check_editable(const rbc_options *options, const rbc_option *row, rbc_error *err)
-{
-    bool edits = row->groups & RBC_GROUP_WHAT_IF || row->type == RBC_OPTION_RESOURCE;
-    if (edits && options->catalog && options->catalog->origin)
-        return rbc_fail(err, RBC_ERR_INPUT,
-                        "this model's variables were shifted, so edit its file instead");
-    return RBC_OK;
-}
-
 static rbc_status add(rbc_options *options, const rbc_option *row, const char *value,
                       rbc_error *err)
 {
@@ -88,9 +79,7 @@ static rbc_status add(rbc_options *options, const rbc_option *row, const char *v
     char *text = strdup(value);
     bool has_room =
         text && rbc_reserve(options->given, options->given_room, options->given_count + 1);
-    rbc_status status = has_room ? check_editable(options, row, err) : rbc_no_memory(err);
-    if (status == RBC_OK)
-        status = rbc_option_parse(row, text, options, err);
+    rbc_status status = has_room ? rbc_option_parse(row, text, options, err) : rbc_no_memory(err);
     if (status != RBC_OK) {
         free(text);
         return status;

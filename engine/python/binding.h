@@ -74,9 +74,11 @@ typedef struct {
 int py_to_path(PyObject *object, void *path);
 int py_to_source(PyObject *object, void *source);
 
-/* Starts as all zeros, but for `progress`. */
+/* Starts as all zeros, but for `progress` and `reject`. */
 typedef struct {
-    PyObject *progress; /* borrowed; NULL or None if nobody watches */
+    PyObject *progress;         /* borrowed; NULL or None if nobody watches */
+    PyObject *reject;           /* likewise */
+    const rbc_catalog *catalog; /* whose counts that sees */
     PyObject *notes;
     PyObject *raised[3]; /* the type, value and traceback of what a callback raised */
     double next_poll;

@@ -6,7 +6,7 @@ static PyObject *open_library(PyObject *Py_UNUSED(module), PyObject *args)
     py_held catalog;
     const char *path;
     int learn;
-    if (!PyArg_ParseTuple(args, "O&yp", py_to_catalog, &catalog, &path, &learn))
+    if (!PyArg_ParseTuple(args, "O&O&p", py_to_catalog, &catalog, py_to_path, &path, &learn))
         return NULL;
     py_call call = {0};
     rbc_library *library = NULL;
@@ -36,7 +36,7 @@ static PyObject *save_library(PyObject *Py_UNUSED(module), PyObject *args)
     py_call_set_options(&call, "read", NULL);
     if (!trains && call.options)
         rbc_options_on_progress(call.options, stop_at_once, NULL);
-    PY_RUN(&call, rbc_library_save_with(library, call.options, &call.err));
+    PY_RUN(&call, rbc_library_save(library, call.options, &call.err));
     if (call.status == RBC_STOPPED)
         call.status = RBC_OK;
     return py_call_end(&call) ? Py_NewRef(Py_None) : NULL;

@@ -1,8 +1,6 @@
 /* The module rbc._core. rbc/_core.pyi declares its functions. */
 #include "engine/python/binding.h"
 
-py_imports py_imported;
-
 static PyObject *list_options(PyObject *Py_UNUSED(module), PyObject *args)
 {
     const char *topic;

@@ -1,4 +1,4 @@
-/* A result as the keywords of rbc.Result. What it lacks is left to that class's defaults. */
+/* A result as the keywords of rbc.Result. What options add comes by way of JSON. */
 #include "engine/python/binding.h"
 
 #include <stdlib.h>
@@ -46,54 +46,6 @@ static PyObject *counts(const rbc_catalog *catalog, const rbc_result *result)
     return py_keep_if(ok, dict);
 }
 
-static PyObject *running(const rbc_catalog *catalog, const rbc_result *result)
-{
-    PyObject *dict = PyDict_New();
-    bool ok = dict;
-    size_t component;
-    double rough;
-    const char *level;
-    for (size_t k = 0; ok && (level = rbc_result_running(result, k, &component, &rough)); k++)
-        ok = py_put_named(dict, rbc_component_name(catalog, component),
-                          PyObject_CallFunction(py_imported.fraction, "s", level));
-    return py_keep_if(ok, dict);
-}
-
-static PyObject *items(const rbc_catalog *catalog, const rbc_result *result, size_t load)
-{
-    PyObject *dict = PyDict_New();
-    bool ok = dict;
-    size_t item;
-    int64_t count;
-    for (size_t k = 0; ok && rbc_result_load_item(result, load, k, &item, &count); k++)
-        ok = py_put_named(dict, rbc_resource_name(catalog, item), PyLong_FromLongLong(count));
-    return py_keep_if(ok, dict);
-}
-
-static PyObject *loads(const rbc_catalog *catalog, const rbc_result *result)
-{
-    PyObject *list = PyList_New(0);
-    bool ok = list;
-    size_t component;
-    int64_t units;
-    for (size_t k = 0; ok && rbc_result_load(result, k, &component, &units); k++)
-        ok = py_append(list, Py_BuildValue("{sssLsN}", "component",
-                                           rbc_component_name(catalog, component), "units",
-                                           (long long)units, "items", items(catalog, result, k)));
-    return py_keep_if(ok, list);
-}
-
-static PyObject *statistics(const rbc_result *result)
-{
-    PyObject *dict = PyDict_New();
-    bool ok = dict;
-    const char *name;
-    double value;
-    for (size_t k = 0; ok && (name = rbc_result_statistic(result, k, &value)); k++)
-        ok = py_put(dict, name, PyFloat_FromDouble(value));
-    return py_keep_if(ok, dict);
-}
-
 static bool put_costs(PyObject *fields, const rbc_result *result)
 {
     rbc_value value;
@@ -104,30 +56,19 @@ static bool put_costs(PyObject *fields, const rbc_result *result)
     return !rbc_result_bound(result, &value) || put_word(fields, BOUND, py_exact(value.text));
 }
 
-static bool put_extras(PyObject *fields, const rbc_catalog *catalog, const rbc_result *result)
+static bool put_remarks(PyObject *fields, const rbc_result *result)
 {
-    static const char *const verdicts[] = {[RBC_VERDICT_INCONCLUSIVE] = "inconclusive",
-                                           [RBC_VERDICT_AGREES] = "agrees",
-                                           [RBC_VERDICT_REFUTES] = "refutes"};
-    const char *verdict = verdicts[rbc_result_verdict(result)], *reason = rbc_result_reason(result);
+    const char *reason = rbc_result_reason(result);
     const rbc_report *conflict = rbc_result_conflict(result);
-    size_t component;
-    int64_t units;
-    double value;
-    rbc_value exact;
-    return (!rbc_result_amount(result, &exact) || py_put(fields, "amount", py_exact(exact.text))) &&
-           (!rbc_result_glpk_bound(result, &exact) ||
-            py_put(fields, "glpk_bound", py_exact(exact.text))) &&
-           (!verdict || py_put(fields, "glpk", py_text(verdict))) &&
-           (!reason || py_put(fields, "reason", py_text(reason))) &&
+    return (!reason || py_put(fields, "reason", py_text(reason))) &&
            (!conflict || py_put(fields, "conflict", py_report_rows(conflict))) &&
-           (!rbc_result_is_cut_short(result) || py_put(fields, "cut_short", Py_NewRef(Py_True))) &&
-           (!rbc_result_running(result, 0, &component, &value) ||
-            py_put(fields, "running", running(catalog, result))) &&
-           (!rbc_result_load(result, 0, &component, &units) ||
-            py_put(fields, "loads", loads(catalog, result))) &&
-           (!rbc_result_statistic(result, 0, &value) ||
-            py_put(fields, "stats", statistics(result)));
+           (!rbc_result_is_cut_short(result) || py_put(fields, "cut_short", Py_NewRef(Py_True)));
+}
+
+/* The next rank, or the configuration that was given to be checked. */
+static const rbc_result *after(const rbc_result *result)
+{
+    return rbc_result_given(result) ? rbc_result_given(result) : rbc_result_next(result);
 }
 
 static bool put_fields(PyObject *fields, const rbc_catalog *catalog, const rbc_demand *demand,
@@ -138,7 +79,7 @@ static bool put_fields(PyObject *fields, const rbc_catalog *catalog, const rbc_d
            put_word(fields, COUNTS, counts(catalog, result)) &&
            put_word(fields, SECONDS, PyFloat_FromDouble(rbc_result_seconds(result))) &&
            put_word(fields, STEPS, PyLong_FromLongLong(rbc_result_steps(result))) &&
-           put_costs(fields, result) && put_extras(fields, catalog, result);
+           put_costs(fields, result) && put_remarks(fields, result);
 }
 
 PyObject *py_result_ranks(const rbc_catalog *catalog, const rbc_demand *demand,
@@ -146,7 +87,7 @@ PyObject *py_result_ranks(const rbc_catalog *catalog, const rbc_demand *demand,
 {
     PyObject *ranks = PyList_New(0);
     bool ok = ranks;
-    for (; ok && result; result = rbc_result_next(result)) {
+    for (; ok && result; result = after(result)) {
         PyObject *fields = PyDict_New();
         ok = py_append(ranks,
                        py_keep_if(fields && put_fields(fields, catalog, demand, result), fields));
@@ -187,25 +128,39 @@ static PyObject *balance(const rbc_balance *of)
     return py_keep_if(ok && py_append(list, PyBool_FromLong(of->tight)), list);
 }
 
+typedef struct {
+    const rbc_result *result;
+    PyObject *demand; /* a handle, borrowed */
+} answer;
+
+/* Takes a handle, and a place among the results that py_result_ranks() lists. */
+static int to_answer(PyObject *object, void *out)
+{
+    answer *a = out;
+    PyObject *handle;
+    int place;
+    if (!PyArg_ParseTuple(object, "Oi", &handle, &place) ||
+        !(a->result = py_handle_object(handle, PY_RESULT)))
+        return false;
+    while (place-- > 0 && after(a->result))
+        a->result = after(a->result);
+    a->demand = py_handle_needs(handle);
+    return true;
+}
+
 static PyObject *balances(PyObject *Py_UNUSED(module), PyObject *args)
 {
-    PyObject *handle;
-    int later;
-    if (!PyArg_ParseTuple(args, "Oi", &handle, &later))
+    answer a;
+    if (!PyArg_ParseTuple(args, "O&", to_answer, &a))
         return NULL;
-    const rbc_result *result = py_handle_object(handle, PY_RESULT);
-    if (!result)
-        return NULL;
-    while (later-- > 0 && rbc_result_next(result))
-        result = rbc_result_next(result);
-    PyObject *demand = py_handle_needs(handle);
-    const rbc_catalog *catalog = py_catalog_of(demand);
+    const rbc_catalog *catalog = py_catalog_of(a.demand);
     size_t count = rbc_resource_count(catalog);
     rbc_balance *all = calloc(count + 1, sizeof *all);
     if (!all)
         return PyErr_NoMemory();
     py_call call = {0};
-    call.status = rbc_result_balances(result, py_handle_object(demand, PY_DEMAND), all, &call.err);
+    call.status =
+        rbc_result_balances(a.result, py_handle_object(a.demand, PY_DEMAND), all, &call.err);
     PyObject *dict = py_call_end(&call) ? PyDict_New() : NULL;
     bool ok = dict;
     for (size_t k = 0; ok && k < count; k++)
@@ -214,4 +169,32 @@ static PyObject *balances(PyObject *Py_UNUSED(module), PyObject *args)
     return py_keep_if(ok, dict);
 }
 
-PyMethodDef py_result_functions[] = {PY_FUNCTION(balances), {0}};
+static PyObject *order(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    answer a;
+    if (!PyArg_ParseTuple(args, "O&", to_answer, &a))
+        return NULL;
+    py_call call = {0};
+    rbc_report *report;
+    call.status = rbc_result_order(a.result, &report, &call.err);
+    return py_call_end_with_report(&call, report);
+}
+
+/* Without a path, it returns the bytes. */
+static PyObject *write_result(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    answer a;
+    const char *format, *path;
+    if (!PyArg_ParseTuple(args, "O&zO&", to_answer, &a, &format, py_to_path, &path))
+        return NULL;
+    const rbc_demand *demand = py_handle_object(a.demand, PY_DEMAND);
+    py_call call = {0};
+    py_output output;
+    py_output_open(&call, &output);
+    PY_RUN(&call, rbc_result_write(a.result, demand, format, path, path ? NULL : output.stream,
+                                   &call.err));
+    return py_call_end_with_output(&call, &output);
+}
+
+PyMethodDef py_result_functions[] = {
+    PY_FUNCTION(balances), PY_FUNCTION(order), PY_FUNCTION(write_result), {0}};

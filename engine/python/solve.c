@@ -68,6 +68,58 @@ static PyObject *set_option(PyObject *Py_UNUSED(module), PyObject *args)
     return py_call_end(&call) ? Py_NewRef(Py_None) : NULL;
 }
 
+static PyObject *extras(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    py_held solver;
+    if (!PyArg_ParseTuple(args, "O&", py_to_solver, &solver))
+        return NULL;
+    PyObject *list = PyList_New(0);
+    bool ok = list;
+    const char *key;
+    for (size_t k = 0; ok && (key = rbc_solver_extra(solver.object, k)); k++)
+        ok = py_append(list, py_text(key));
+    return py_keep_if(ok, list);
+}
+
+/* Returns -1 with an exception. */
+static int ask_reject(const py_call *call, const int64_t *counts)
+{
+    PyObject *named = PyDict_New();
+    bool ok = named;
+    for (size_t j = 0; ok && j < rbc_component_count(call->catalog); j++)
+        if (counts[j] != 0)
+            ok = py_put_named(named, rbc_component_name(call->catalog, j),
+                              PyLong_FromLongLong(counts[j]));
+    PyObject *answer = ok ? PyObject_CallOneArg(call->reject, named) : NULL;
+    int verdict = answer ? PyObject_IsTrue(answer) : -1;
+    Py_XDECREF(named);
+    Py_XDECREF(answer);
+    return verdict;
+}
+
+/* After an exception it rejects everything, until the next poll stops the search. */
+static bool is_rejected(void *context, const int64_t *counts)
+{
+    py_call *call = context;
+    if (!Py_IsInitialized())
+        return true;
+    PyGILState_STATE state = PyGILState_Ensure();
+    int verdict = call->raised[0] ? 1 : ask_reject(call, counts);
+    if (verdict < 0)
+        py_call_catch(call);
+    PyGILState_Release(state);
+    return verdict != 0;
+}
+
+/* Gives the solver the callbacks of a call, or with NULL takes them away. */
+static void attach(rbc_solver *solver, py_call *call)
+{
+    bool rejects = call && call->reject && call->reject != Py_None;
+    rbc_solver_on_progress(solver, call ? py_call_poll : NULL, call);
+    rbc_solver_on_note(solver, call ? py_call_note : NULL, call);
+    rbc_solver_set_reject(solver, rejects ? is_rejected : NULL, call);
+}
+
 static bool take_only(void *context, rbc_demand *demand, rbc_result *result)
 {
     rbc_demand_free(demand);
@@ -79,16 +131,16 @@ rbc_result *py_solve(py_call *call, rbc_solver *solver, PyObject *handle, int th
 {
     const rbc_demand *demand = py_handle_object(handle, PY_DEMAND);
     rbc_result *result = NULL;
-    rbc_solver_on_progress(solver, py_call_poll, call);
+    call->catalog = py_catalog_of(handle);
+    attach(solver, call);
     if (threads == 1) {
         PY_RUN(call, rbc_solve(solver, demand, &result, &call->err));
     } else {
-        call->status =
-            rbc_demands_list(py_catalog_of(handle), &demand, 1, &call->demands, &call->err);
+        call->status = rbc_demands_list(call->catalog, &demand, 1, &call->demands, &call->err);
         PY_RUN(call,
                rbc_solve_many(solver, call->demands, threads, take_only, &result, &call->err));
     }
-    rbc_solver_on_progress(solver, NULL, NULL);
+    attach(solver, NULL);
     if (py_call_end(call))
         return result;
     rbc_result_free(result);
@@ -100,8 +152,8 @@ static PyObject *solve(PyObject *Py_UNUSED(module), PyObject *args)
     py_held solver, demand;
     int threads;
     py_call call = {0};
-    if (!PyArg_ParseTuple(args, "O&O&iO", py_to_solver, &solver, py_to_demand, &demand, &threads,
-                          &call.progress))
+    if (!PyArg_ParseTuple(args, "O&O&iOO", py_to_solver, &solver, py_to_demand, &demand, &threads,
+                          &call.progress, &call.reject))
         return NULL;
     rbc_result *result = py_solve(&call, solver.object, demand.handle, threads);
     return result ? py_answer(demand.handle, result) : NULL;
@@ -156,14 +208,16 @@ static PyObject *solve_many(PyObject *Py_UNUSED(module), PyObject *args)
     py_source source;
     int threads, keeps_demands;
     py_call call = {0};
-    if (!PyArg_ParseTuple(args, "O&O&O&ipO", py_to_catalog, &catalog, py_to_solver, &solver,
-                          py_to_source, &source, &threads, &keeps_demands, &call.progress))
+    if (!PyArg_ParseTuple(args, "O&O&O&ipOO", py_to_catalog, &catalog, py_to_solver, &solver,
+                          py_to_source, &source, &threads, &keeps_demands, &call.progress,
+                          &call.reject))
         return NULL;
     struct batch batch = {.end = &batch.first, .keeps_demands = keeps_demands};
     py_call_open_demands(&call, catalog.object, &source);
-    rbc_solver_on_progress(solver.object, py_call_poll, &call);
+    call.catalog = catalog.object;
+    attach(solver.object, &call);
     PY_RUN(&call, rbc_solve_many(solver.object, call.demands, threads, gather, &batch, &call.err));
-    rbc_solver_on_progress(solver.object, NULL, NULL);
+    attach(solver.object, NULL);
     if (batch.out_of_memory)
         py_call_run_out_of_memory(&call);
 
@@ -190,10 +244,7 @@ static PyObject *query(PyObject *Py_UNUSED(module), PyObject *args)
     return py_call_end_with_report(&call, report);
 }
 
-PyMethodDef py_solve_functions[] = {PY_FUNCTION(first_demands),
-                                    PY_FUNCTION(new_solver),
-                                    PY_FUNCTION(set_option),
-                                    PY_FUNCTION(solve),
-                                    PY_FUNCTION(solve_many),
-                                    PY_FUNCTION(query),
-                                    {0}};
+PyMethodDef py_solve_functions[] = {PY_FUNCTION(first_demands), PY_FUNCTION(new_solver),
+                                    PY_FUNCTION(set_option),    PY_FUNCTION(extras),
+                                    PY_FUNCTION(solve),         PY_FUNCTION(solve_many),
+                                    PY_FUNCTION(query),         {0}};

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+py_imports py_imported;
+
 /* A long message may have been cut inside a character, and a path may be any bytes. */
 PyObject *py_text(const char *text)
 {

@@ -61,7 +61,7 @@ static rbc_point *keep_point(struct top *top, const rbc_answer *answer)
     *point = (rbc_point){.cost = answer->cost, .loads = answer->loads};
     for (int32_t j = 0; j < components; j++)
         if (counts[j] > 0)
-            point->uses[point->used++] = (rbc_use){j, counts[j]};
+            point->uses[point->used++] = (rbc_use){j, .count = counts[j]};
     rbc_cost_bounds *bounds = top->task->bounds;
     if (bounds && answer->cost < bounds->cost)
         bounds->cost = answer->cost;

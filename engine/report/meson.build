@@ -1,6 +1,6 @@
 sources += files(
+  'dot.c',
   'format.c',
   'print.c',
   'report.c',
-  'statistics_text.c',
 )

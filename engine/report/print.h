@@ -38,6 +38,13 @@ void rbc_report_print_csv_rows(const rbc_report *report, rbc_text *out);
 rbc_status rbc_report_print_workbook(const rbc_report *reports, const char *const *names, int count,
                                      rbc_text *out, rbc_error *err);
 
+/* A graph is a report with a row for each node and each edge (dot.c). `look` has attributes for
+ * Graphviz, or is NULL. Labels are cleared, and a list is one whose last line ends too. */
+rbc_report rbc_graph_report(void);
+void rbc_graph_add_node(rbc_report *graph, const char *id, const char *look, rbc_text *label);
+void rbc_graph_add_edge(rbc_report *graph, const char *from, const char *to, rbc_text *label);
+void rbc_report_print_dot(const rbc_report *graph, rbc_text *out);
+
 /* An exact number, or `value` rounded if that is a long fraction. */
 void rbc_text_add_readable(rbc_text *out, const char *exact, double value);
 

@@ -5,4 +5,5 @@ sources += files(
   'result.c',
   'running.c',
   'scenario.c',
+  'trace.c',
 )

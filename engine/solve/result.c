@@ -10,6 +10,9 @@
 
 _Static_assert(sizeof(((rbc_value *)0)->text) >= RBC_NUMBER_TEXT, "any number must fit");
 
+const char *const rbc_extra_names[] = {"rank",  "amount", "glpk",  "running",
+                                       "loads", "stats",  "given", NULL};
+
 static int64_t reported_count(const rbc_origin *origin, const int64_t *counts, int32_t j)
 {
     if (!origin)
@@ -88,6 +91,13 @@ static rbc_status copy_details(const rbc_posed *posed, const rbc_answer *answer,
     return RBC_OK;
 }
 
+static rbc_use use_of(const rbc_model *model, int32_t j, int64_t reported, int64_t count)
+{
+    rbc_purchase purchase = rbc_purchase_for(model, j, count);
+    return (rbc_use){j, purchase.bought > 0 && purchase.price != model->price[j], reported,
+                     purchase};
+}
+
 rbc_status rbc_result_create(const rbc_posed *posed, const rbc_answer *answer, rbc_result **out,
                              rbc_error *err)
 {
@@ -102,13 +112,14 @@ rbc_status rbc_result_create(const rbc_posed *posed, const rbc_answer *answer, r
         return rbc_no_memory(err);
     *result = (rbc_result){.catalog = posed->catalog,
                            .outcome = answer->outcome,
+                           .price_unit = posed->scenario.price_unit,
                            .has_cost = has_counts,
                            .has_bound = has_counts || answer->outcome == RBC_UNKNOWN,
                            .steps = answer->steps};
     for (int32_t j = 0; result->used < used; j++) {
         int64_t count = reported_count(origin, answer->counts, j);
-        result->uses[result->used] = (rbc_use){j, count};
-        result->used += count != 0;
+        if (count != 0)
+            result->uses[result->used++] = use_of(posed->model, j, count, answer->counts[j]);
     }
     rbc_status status = copy_details(posed, answer, result, err);
     if (status != RBC_OK) {
@@ -133,6 +144,7 @@ void rbc_result_free(rbc_result *result)
         free(result->reason);
         rbc_report_free(result->conflict);
         free(result->statistics);
+        rbc_result_free(result->given);
         free(result);
         result = next;
     }
@@ -185,6 +197,16 @@ bool rbc_result_bound(const rbc_result *result, rbc_value *out)
 bool rbc_result_amount(const rbc_result *result, rbc_value *out)
 {
     return give(result->has_amount, &result->amount, out);
+}
+
+bool rbc_result_saving(const rbc_result *result, rbc_value *out)
+{
+    return give(result->has_saving, &result->saving, out);
+}
+
+const rbc_result *rbc_result_given(const rbc_result *result)
+{
+    return result->given;
 }
 
 double rbc_result_seconds(const rbc_result *result)

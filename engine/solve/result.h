@@ -4,11 +4,26 @@
 
 #include "engine/rbc.h"
 #include "engine/solve/posed.h"
+#include "rbc/model/configuration.h"
 
 typedef struct {
     int32_t component;
-    int64_t count; /* never 0; a variable of an MPS or LP file may be negative */
+    bool has_price_break;
+    int64_t count;         /* never 0; a variable of an MPS or LP file may be negative */
+    rbc_purchase purchase; /* in the result's `price_unit` */
 } rbc_use;
+
+/* What options add to every answer. CSV has a column for each up to the loads. */
+enum {
+    RBC_EXTRA_RANK = 1 << 0,
+    RBC_EXTRA_AMOUNT = 1 << 1,
+    RBC_EXTRA_GLPK = 1 << 2,
+    RBC_EXTRA_RUNNING = 1 << 3,
+    RBC_EXTRA_LOADS = 1 << 4,
+    RBC_EXTRA_STATS = 1 << 5,
+    RBC_EXTRA_GIVEN = 1 << 6
+};
+extern const char *const rbc_extra_names[]; /* in that order, and then NULL */
 
 /* The sum of the levels at which the units of a component that may idle run. */
 typedef struct {
@@ -24,6 +39,13 @@ struct rbc_result {
     bool has_cost, has_bound, has_amount; /* counts come with a cost */
     bool cut_short;                       /* a limit ended the ranks early: there may be more */
     rbc_number cost, bound, amount;
+    rbc_number price_unit;
+    unsigned extras;
+    int32_t maximized; /* the resource of `amount` */
+    int64_t rank;      /* 0 without "top" or a configuration */
+    rbc_result *given; /* the configuration of the option "have", as it was judged; or NULL */
+    bool has_saving;
+    rbc_number saving; /* against that */
     bool has_glpk_bound;
     rbc_number glpk_bound; /* the cost below which GLPK found nothing */
     int64_t nanoseconds, steps;

@@ -95,10 +95,16 @@ rbc_status rbc_catalog_add_file(rbc_catalog *catalog, const char *path, rbc_erro
     rbc_catalog_store *store = catalog->store;
     if (!rbc_reserve(store->files, store->file_room, store->file_count + 1))
         return rbc_no_memory(err);
-    char *absolute = path && strcmp(path, "-") != 0 ? realpath(path, NULL) : NULL;
-    if (absolute)
-        store->files[store->file_count++] = absolute;
+    bool has_name = path && strcmp(path, "-") != 0;
+    store->files[store->file_count++] = has_name ? realpath(path, NULL) : NULL;
     return RBC_OK;
+}
+
+const char *rbc_catalog_file(const rbc_catalog *catalog)
+{
+    while (catalog->store->base)
+        catalog = catalog->store->base;
+    return catalog->store->file_count > 0 ? catalog->store->files[0] : NULL;
 }
 
 rbc_status rbc_catalog_spare_files(const rbc_catalog *catalog, const char *output, rbc_error *err)

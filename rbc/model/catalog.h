@@ -54,6 +54,7 @@ rbc_number rbc_catalog_price(const rbc_catalog *catalog, rbc_wide scaled);
 
 /* While it is being read, notes a file that no output may replace. `path` may be NULL or "-". */
 rbc_status rbc_catalog_add_file(rbc_catalog *catalog, const char *path, rbc_error *err);
+const char *rbc_catalog_file(const rbc_catalog *catalog); /* that of its components, or NULL */
 /* Refuses an output that is one of those files. */
 rbc_status rbc_catalog_spare_files(const rbc_catalog *catalog, const char *output, rbc_error *err);
 

@@ -23,7 +23,7 @@ typedef struct rbc_catalog_store {
     rbc_catalog *base;  /* that it shares with, or NULL: see rbc_catalog_share() */
     atomic_int sharers; /* each keeps it from being destroyed once */
     rbc_item_store items;
-    char **files; /* that it was read from, as absolute paths */
+    char **files; /* that it was read from, as absolute paths; NULL for a pipe or memory */
     size_t file_count, file_room;
 
     rbc_names components, resources;

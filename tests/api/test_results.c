@@ -199,6 +199,65 @@ START_TEST(the_nearest_budget_count_or_limit_meets_the_demand)
 }
 END_TEST
 
+START_TEST(the_order_has_the_prices_of_its_own_solve_and_adds_up)
+{
+    open_handles(load("examples/office/catalog.csv"), "examples/office/demands.csv");
+    OK(rbc_solver_set(solver, "own", "monitor=1", &err) ||
+       rbc_solver_set(solver, "price", "monitor=0.125", &err));
+    solve();
+    rbc_solver_free(solver);
+    solver = NULL;
+    rbc_report *order;
+    OK(rbc_result_order(result, &order, &err));
+    double sum = 0, monitors = 0;
+    for (size_t row = 0; row < rbc_report_rows(order); row++) {
+        sum += rbc_report_number(order, row, "cost");
+        if (strcmp(rbc_report_text(order, row, "component"), "monitor") == 0) {
+            ck_assert_str_eq(rbc_report_text(order, row, "unit_price"), "0.125");
+            monitors = rbc_report_number(order, row, "owned");
+        }
+    }
+    rbc_value cost;
+    ck_assert(rbc_result_cost(result, &cost) && sum == cost.value && monitors == 1);
+    rbc_report_free(order);
+    FILE *full = fopen("/dev/full", "w");
+    FAILS(rbc_result_write(result, demand, "order", NULL, full, &err), RBC_ERR_IO, "cannot write");
+    fclose(full);
+}
+END_TEST
+
+START_TEST(a_given_configuration_comes_back_beside_the_best)
+{
+    open_handles(load(RACK), RACK_DEMANDS);
+    OK(rbc_solver_set(solver, "have", "web-1u=1", &err));
+    ck_assert_int_eq(solve(), RBC_OPTIMAL);
+    const rbc_result *given = rbc_result_given(result);
+    rbc_value best, own, saving;
+    ck_assert(rbc_result_outcome(given) == RBC_INFEASIBLE && rbc_result_fault(given, 0));
+    ck_assert(rbc_result_cost(result, &best) && rbc_result_cost(given, &own) &&
+              rbc_result_saving(result, &saving));
+    ck_assert(saving.value == own.value - best.value);
+    ck_assert_str_eq(rbc_solver_extra(solver, 0), "given");
+}
+END_TEST
+
+START_TEST(an_option_with_no_effect_gets_one_note_and_a_trace_is_written)
+{
+    open_handles(load(RACK), RACK_DEMANDS);
+    buffer notes;
+    rbc_solver_on_note(solver, write_note, open_buffer(&notes));
+    OK(rbc_solver_set(solver, "steps", "5", &err));
+    solve();
+    solve();
+    OK(rbc_solver_set(solver, "method", "cblr", &err) ||
+       rbc_solver_set(solver, "trace", scratch("t.dot"), &err));
+    solve();
+    ck_assert_str_eq(close_buffer(&notes), "--steps limits only the methods guided and cblr\n");
+    assert_contains(run_command("cat $T/t.dot").out, "n1 -> n2");
+    free(notes.bytes);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("results");
@@ -211,6 +270,9 @@ Suite *test_suite(void)
     tcase_add_test(cases, glpk_has_a_bound_only_where_it_is_inconclusive);
     tcase_add_test(cases, a_conflict_names_its_conditions_and_the_nearest_that_works);
     tcase_add_loop_test(cases, the_nearest_budget_count_or_limit_meets_the_demand, 0, 4);
+    tcase_add_test(cases, the_order_has_the_prices_of_its_own_solve_and_adds_up);
+    tcase_add_test(cases, a_given_configuration_comes_back_beside_the_best);
+    tcase_add_test(cases, an_option_with_no_effect_gets_one_note_and_a_trace_is_written);
     suite_add_tcase(suite, cases);
     return suite;
 }

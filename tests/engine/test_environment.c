@@ -113,7 +113,7 @@ static uint64_t solve_folder(const char *folder)
     MUST(rbc_solver_set_library(solver, library, &err));
     snprintf(path, sizeof path, "%sdemands.csv", folder);
     uint64_t sum = solve_all(catalog, solver, path);
-    MUST(rbc_library_save(library, &err));
+    MUST(rbc_library_save(library, NULL, &err));
     MUST(rbc_solver_set(solver, "method", "guided", &err));
     sum = rbc_digest(sum, solve_all(catalog, solver, path));
     rbc_solver_free(solver);

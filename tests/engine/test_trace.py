@@ -76,8 +76,8 @@ class Trace(unittest.TestCase):
     def test_what_cannot_be_traced_is_refused_and_leaves_no_file(self) -> None:
         (self.folder / "two.csv").write_text("cpu\n5\n6\n")
         for words, message in ((["two.csv", "--method", "cblr", "--trace", "t.dot"], "one demand"),
-                               (["--need", "cpu=5", "--trace", "t.dot"], "cblr or guided"),
-                               (["two.csv", "--method", "cblr", "--trace", "t.png"], "neither")):
+                               (["--need", "cpu=5", "--trace", "t.dot"], "guided or cblr"),
+                               (["--need=cpu=5", "--method=cblr", "--trace=t.png"], "neither")):
             done = self.rbc("solve", "catalog.csv", *words)
             self.assertEqual(done.returncode, 3)
             self.assertIn(message, done.stderr)

@@ -1,5 +1,4 @@
 /* rbc library query */
-#include "engine/api/solver.h"
 #include "engine/cli/support/workload.h"
 
 /* A place in the rows of rbc_library_query(). */
@@ -111,6 +110,7 @@ static rbc_status query_all(const cli_workload *workload, rbc_solver *solver, rb
     rbc_report table = RBC_REPORT_OF(columns);
     rbc_text out = {0};
     rbc_demand *demand;
+    bool has_demands = false;
     rbc_status status = rbc_demand_new(workload->catalog, &demand, err);
     for (bool found = true; status == RBC_OK && found && cli_write(&out) && !cli_abandoned();) {
         rbc_report *report = NULL;
@@ -122,8 +122,13 @@ static rbc_status query_all(const cli_workload *workload, rbc_solver *solver, rb
         else if (report)
             (format == RBC_FORMAT_JSON ? add_json : add_text)(&out, rbc_demand_name(demand),
                                                               (cursor){report, 0});
+        has_demands |= report != NULL;
         rbc_report_free(report);
     }
+    if (status == RBC_OK && !has_demands)
+        status =
+            rbc_fail(err, RBC_ERR_INPUT,
+                     "there are no demands: name a file of them, or give --need RESOURCE=AMOUNT");
     if (status == RBC_OK && format == RBC_FORMAT_CSV &&
         (status = rbc_report_print(&table, format, &out, err)) == RBC_OK)
         cli_write(&out);
@@ -135,22 +140,10 @@ static rbc_status query_all(const cli_workload *workload, rbc_solver *solver, rb
 
 static cli_exit query(cli_workload *workload)
 {
-    if (cli_workload_require_demands(workload) != CLI_SUCCESS)
-        return CLI_BAD_INPUT;
     rbc_error err;
     rbc_library *library;
-    rbc_solver *solver = NULL;
-    rbc_status status = cli_open_library(workload, &library, &err);
-    if (status == RBC_OK)
-        status = cli_new_solver(workload->arguments, workload->catalog, &solver, &err);
-    if (status == RBC_OK)
-        status = rbc_solver_set_library(solver, library, &err);
-    if (status == RBC_OK) /* reads the cases */
-        status = rbc_library_link_prepare(&solver->link,
-                                          rbc_vote_for(solver->settings.retrieval, RBC_ORDER_CASES),
-                                          RBC_METHOD_CBLR, INFINITY, &err);
-    if (status == RBC_OK && library->base.tables[RBC_CASES].count == 0)
-        cli_note("the library has no cases");
+    rbc_solver *solver;
+    rbc_status status = cli_open_solver(workload, &solver, &library, &err);
     if (status == RBC_OK)
         status = query_all(workload, solver, &err);
     rbc_solver_free(solver);

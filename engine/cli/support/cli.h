@@ -55,7 +55,7 @@ const rbc_option *cli_option_at(const cli_command *command, size_t place);
 /* All of commands.def, then NULL. */
 extern const cli_command *const cli_commands[];
 
-/* Standard error and Ctrl-C (terminal.c). Any thread may call these. */
+/* Standard error (terminal.c). Any thread may call these. */
 
 /* Prints "rbc: MESSAGE", and returns CLI_BAD_INPUT. */
 cli_exit cli_error(const char *format, ...) RBC_PRINTF(1);
@@ -70,6 +70,8 @@ void cli_progress(const char *format, ...) RBC_PRINTF(1);
 bool cli_progress_is_shown(void);
 void cli_clear_progress(void); /* messages and cli_write() do this themselves */
 
+/* Signals (signals.c). Likewise. */
+
 /* SIGTERM and SIGHUP leave a second to clear up in, and a closed pipe is a failed write. */
 void cli_catch_signals(void);
 bool cli_is_terminated(void);
@@ -82,21 +84,21 @@ bool cli_interrupted(void *context);
 void cli_abandon(void);
 bool cli_abandoned(void); /* that, or Ctrl-C */
 
+typedef enum { CLI_RESULTS, CLI_PLOT, CLI_FILES } cli_file;
+
+/* Names the file to remove if the program ends at once; NULL for none. */
+void cli_set_unfinished(cli_file file, const char *path);
+/* Does so. For where no error can be returned. */
+_Noreturn void cli_exit_without_memory(void);
+
 /* Results (output.c) */
 
-typedef rbc_output cli_file;
+/* The file of --plot, or NULL. Like that of --output, it is kept unless the command returns
+ * CLI_BAD_INPUT. */
+FILE *cli_plot(void);
 
-/* For a second result, such as a plot. A `path` of NULL or "-" is standard output. */
-cli_exit cli_file_open(const char *path, cli_file *file);
-/* Puts the file in place if `keep` is set, and else discards it. Reports any failed write. */
-cli_exit cli_file_close(cli_file *file, bool keep);
-
-/* Where results go: standard output, or the file of RBC_GROUP_OUTPUT. That file is kept
- * unless the command returns CLI_BAD_INPUT. */
-FILE *cli_output(void);
-FILE *cli_plot(void); /* the file of --plot, which is kept likewise; or NULL */
-/* Writes `text` there and empties it. Returns false if this or an earlier write failed, or memory
- * ran out; that is reported when the command ends, so it need only stop. */
+/* Writes `text` to --output or standard output, and empties it. Returns false if this or an earlier
+ * write failed, or memory ran out; that is reported when the command ends, so it need only stop. */
 bool cli_write(rbc_text *text);
 bool cli_flush(void);
 
@@ -107,11 +109,6 @@ cli_exit cli_conclude(const cli_arguments *arguments, rbc_status status, rbc_rep
 /* Runs a command between opening and closing its output. First refuses any output that is also an
  * input, or another output. */
 cli_exit cli_run(const cli_arguments *arguments);
-
-void cli_remove_unfinished_files(void); /* safe in a signal handler */
-
-/* Ends the program at once, and leaves no unfinished output. For where no error can be returned. */
-_Noreturn void cli_exit_without_memory(void);
 
 static inline cli_exit cli_worse(cli_exit a, cli_exit b)
 {

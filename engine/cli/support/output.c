@@ -2,15 +2,12 @@
 #include "engine/cli/support/cli.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-static cli_file output, plot;
-/* The temporary names of that and of a plot or trace, which outlast them for a signal handler. */
-static char unfinished[2][PATH_MAX];
+static rbc_output output, plot;
 static bool is_terminal;
 static atomic_int output_errno; /* of the first failure */
 
@@ -51,22 +48,21 @@ static cli_exit check_outputs(const cli_arguments *arguments)
     return code;
 }
 
-static char *unfinished_name(const cli_file *file)
+static cli_file kind_of(const rbc_output *file)
 {
-    return unfinished[file != &output];
+    return file == &plot ? CLI_PLOT : CLI_RESULTS;
 }
 
-cli_exit cli_file_open(const char *path, cli_file *file)
+static cli_exit open_file(const char *path, rbc_output *file)
 {
     rbc_error err;
     rbc_status status = rbc_output_open(file, path, &err);
-    if (file->temporary)
-        snprintf(unfinished_name(file), PATH_MAX, "%s", file->temporary);
+    cli_set_unfinished(kind_of(file), file->temporary);
     return cli_report(status, &err);
 }
 
 /* An interrupted run is incomplete: it may make a new file, but not replace an old one. */
-static rbc_status keep_after_interrupt(cli_file *file, rbc_error *err)
+static rbc_status keep_after_interrupt(rbc_output *file, rbc_error *err)
 {
     if (cli_is_terminated())
         return RBC_OK;
@@ -75,14 +71,14 @@ static rbc_status keep_after_interrupt(cli_file *file, rbc_error *err)
     rbc_status status = rbc_output_flush(file, err);
     if (status == RBC_OK) {
         cli_note("%s is unchanged; the results so far are in %s", file->path, file->temporary);
-        *unfinished_name(file) = '\0';
+        cli_set_unfinished(kind_of(file), NULL);
         free(file->temporary);
         file->temporary = NULL;
     }
     return status;
 }
 
-cli_exit cli_file_close(cli_file *file, bool keep)
+static cli_exit close_file(rbc_output *file, bool keep)
 {
     rbc_error err;
     rbc_status status = RBC_OK;
@@ -91,11 +87,6 @@ cli_exit cli_file_close(cli_file *file, bool keep)
                                        : rbc_output_commit(file, &err);
     rbc_output_discard(file);
     return cli_report(status, &err);
-}
-
-FILE *cli_output(void)
-{
-    return output.stream;
 }
 
 FILE *cli_plot(void)
@@ -163,19 +154,6 @@ cli_exit cli_conclude(const cli_arguments *arguments, rbc_status status, rbc_rep
     return cli_report(status, &cause);
 }
 
-void cli_remove_unfinished_files(void)
-{
-    unlink(unfinished[0]);
-    unlink(unfinished[1]);
-}
-
-void cli_exit_without_memory(void)
-{
-    cli_remove_unfinished_files();
-    fputs("rbc: out of memory\n", stderr);
-    _exit(CLI_BAD_INPUT);
-}
-
 /* Where the reader of a pipe has left, the run ends without a word, as other programs' do. */
 static cli_exit report_failed_write(int cause)
 {
@@ -191,21 +169,21 @@ cli_exit cli_run(const cli_arguments *arguments)
 {
     cli_exit code = check_outputs(arguments);
     if (code == CLI_SUCCESS)
-        code = cli_file_open(main_output(arguments), &output);
+        code = open_file(main_output(arguments), &output);
     if (code != CLI_SUCCESS)
         return code;
     is_terminal = isatty(fileno(output.stream));
     cli_catch_signals();
     if (arguments->options.plot)
-        code = cli_file_open(arguments->options.plot, &plot);
+        code = open_file(arguments->options.plot, &plot);
     if (code == CLI_SUCCESS)
         code = arguments->command->run(arguments);
     cli_clear_progress();
     bool is_written = cli_flush(), keep = is_written && code != CLI_BAD_INPUT;
-    cli_exit plot_code = cli_file_close(&plot, keep);
+    cli_exit plot_code = close_file(&plot, keep);
     if (!is_written)
         code = cli_worse(code, report_failed_write(atomic_load(&output_errno)));
-    code = cli_worse(cli_worse(code, plot_code), cli_file_close(&output, keep));
+    code = cli_worse(cli_worse(code, plot_code), close_file(&output, keep));
     cli_end_if_terminated();
     return cli_interrupted(NULL) ? CLI_INTERRUPTED : code;
 }

@@ -1,20 +1,16 @@
-/* Everything on standard error, and Ctrl-C. */
+/* Everything on standard error. */
 #include "engine/cli/support/cli.h"
 
-#include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { PROGRESS_INTERVAL = 100000000, REPEATED_INTERRUPT = 200000000 }; /* nanoseconds */
+enum { PROGRESS_INTERVAL = 100000000 }; /* nanoseconds */
 
-static atomic_int_fast64_t interrupted_at;
 static atomic_int_fast64_t next_progress;
 static atomic_bool progress_on_screen;
-static atomic_bool abandoned;
-static atomic_int terminated_by;
 
 void cli_clear_progress(void)
 {
@@ -38,7 +34,7 @@ print_line(const char *prefix, const char *format, va_list arguments)
 
 cli_exit cli_error(const char *format, ...)
 {
-    cli_flush(); /* so that the answers before an error also appear before it */
+    fflush(stdout); /* so that the answers before an error also appear before it */
     va_list arguments;
     va_start(arguments, format);
     print_line("rbc: ", format, arguments);
@@ -104,77 +100,4 @@ void cli_progress(const char *format, ...)
     atomic_store(&progress_on_screen, true);
     funlockfile(stderr);
     rbc_text_clear(&text);
-}
-
-void cli_abandon(void)
-{
-    atomic_store(&abandoned, true);
-}
-
-bool cli_abandoned(void)
-{
-    return atomic_load(&abandoned) || cli_interrupted(NULL);
-}
-
-/* A second Ctrl-C ends the run at once. timeout(1) signals twice in a row, and that is one. */
-static void on_interrupt(int number)
-{
-    int_fast64_t now = rbc_now(), first = 0;
-    if (!atomic_compare_exchange_strong(&interrupted_at, &first, now) &&
-        now - first > REPEATED_INTERRUPT) {
-        cli_remove_unfinished_files();
-        signal(number, SIG_DFL);
-        raise(number);
-    }
-}
-
-bool cli_is_terminated(void)
-{
-    return atomic_load(&terminated_by) != 0;
-}
-
-void cli_end_if_terminated(void)
-{
-    int number = atomic_load(&terminated_by);
-    if (number != 0) {
-        signal(number, SIG_DFL);
-        raise(number);
-    }
-}
-
-static void on_alarm(int number)
-{
-    (void)number;
-    cli_remove_unfinished_files();
-    cli_end_if_terminated();
-}
-
-static void catch_signal(int number, void (*handler)(int))
-{
-    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
-    sigemptyset(&action.sa_mask);
-    sigaction(number, &action, NULL);
-}
-
-static void on_termination(int number)
-{
-    if (atomic_exchange(&terminated_by, number) == 0) {
-        catch_signal(SIGALRM, on_alarm);
-        alarm(1);
-    }
-}
-
-void cli_catch_signals(void)
-{
-    catch_signal(SIGINT, on_interrupt);
-    catch_signal(SIGTERM, on_termination);
-    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) /* as it is under nohup */
-        catch_signal(SIGHUP, on_termination);
-    signal(SIGPIPE, SIG_IGN);
-}
-
-bool cli_interrupted(void *context)
-{
-    (void)context;
-    return atomic_load(&interrupted_at) != 0 || cli_is_terminated();
 }

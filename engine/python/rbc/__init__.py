@@ -8,12 +8,13 @@ from rbc._curve import Curve, curve
 from rbc._library import Library
 from rbc._messages import FileError, InputError, Note
 from rbc._progress import Progress
-from rbc._result import Balance, Result
+from rbc._result import Balance, Check, Result
 
 __version__ = version
 __all__ = [
     "Balance",
     "Catalog",
+    "Check",
     "Curve",
     "FileError",
     "InputError",
@@ -26,7 +27,9 @@ __all__ = [
 ]
 
 # Tracebacks and pickles then use the public names.
-for _class in Balance, Catalog, Curve, FileError, InputError, Library, Note, Progress, Result:
+for _class in (
+    Balance, Catalog, Check, Curve, FileError, InputError, Library, Note, Progress, Result
+):
     _class.__module__ = __name__
 
 if TYPE_CHECKING:

@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from rbc import _core, _html, _options, _result, _tables
-from rbc._messages import InputError, warn
+from rbc._messages import InputError
 from rbc._progress import Watch, watching
-from rbc._result import Result
-from rbc._solvers import Solvers
+from rbc._result import Check, Result
+from rbc._solvers import Solver, Solvers
 from rbc._tables import Path, Rows, Table
 from rbc._values import encode_path, is_nan
 
@@ -30,22 +30,11 @@ _RESERVED = frozenset(
 )
 _POSITION = "<position>"  # a column of the rows' places in a frame, where some are left out
 _EXPLAIN = [("reason", b"true")]
-_NO_DEMANDS = 'no demands were given, such as {"cores": 8}, and the catalogue holds none'
 
 
 def _refuse(misplaced: frozenset[str], keywords: Mapping[str, Any], place: str) -> None:
     for keyword in misplaced.intersection(keywords):
         raise InputError(f"{keyword} is an option of {place}")
-
-
-def _check_together(given: dict[str, bytes], has_library: bool, learn: bool) -> None:
-    """What the command checks itself, as librbc lets these pass."""
-    if learn and not has_library:
-        raise InputError("--learn needs --library FILE")
-    if learn and ("top" in given or "maximize" in given):
-        raise InputError("--learn cannot be used with --top or --maximize")
-    if "steps" in given and given.get("method", b"exact") in (b"exact", b"deepening"):
-        warn(["--steps limits only the methods guided and cblr"])
 
 
 def _joined(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> dict[str, Any]:
@@ -82,7 +71,7 @@ class Catalog:
         if items is not None:
             with _tables.source(items, "items", kept) as source:
                 handle = _core.read_items(handle, source)
-        self._adopt(handle, kept, path, items is not None)
+        self._adopt(handle, kept, path)
 
     @classmethod
     def read(cls, file: Rows, *, items: Table | None = None, **options: Any) -> Catalog:
@@ -90,15 +79,14 @@ class Catalog:
         return cls(file, items=items, **options)
 
     def _adopt(
-        self, handle: _core.CatalogHandle, reading: dict[str, Any], path: bytes | None,
-        has_items: bool,
+        self, handle: _core.CatalogHandle, reading: dict[str, Any], path: bytes | None
     ) -> Catalog:
-        self._handle, self._reading, self._path, self._has_items = handle, reading, path, has_items
+        self._handle, self._reading, self._path = handle, reading, path
         self._solvers = Solvers(handle)
         return self
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return _core.serialize(self._handle), self._reading, self._path, self._has_items
+        return _core.serialize(self._handle), self._reading, self._path
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self._adopt(_core.deserialize(state[0]), *state[1:])
@@ -163,7 +151,7 @@ class Catalog:
         own = _joined(self._reading, own) | {"more_tables": True}
         with _tables.source(items, "items", own) as source:
             handle = _core.read_items(self._handle, source)
-        return object.__new__(Catalog)._adopt(handle, self._reading, self._path, True)
+        return object.__new__(Catalog)._adopt(handle, self._reading, self._path)
 
     @contextlib.contextmanager
     def _demands(
@@ -172,10 +160,7 @@ class Catalog:
         """As on the command line, demands are read with the catalogue's options too."""
         _refuse(_OF_CATALOG, options, "Catalog() and Catalog.read()")
         reading = _joined(self._reading, options)
-        limits = reading.get("limits")
-        if demands is None and limits is None and "demand_sheet" in reading and self._path:
-            demands = os.fsdecode(self._path)
-        elif demands is not None and not _tables.is_path(demands) and "demand_sheet" not in options:
+        if demands is not None and not _tables.is_path(demands) and "demand_sheet" not in options:
             reading.pop("demand_sheet", None)
         if _POSITION in getattr(demands, "columns", ()):
             roles = _options.texts(_options.table("read")["column"], reading.get("column"))
@@ -193,8 +178,9 @@ class Catalog:
         return None
 
     def _one_demand(
-        self, demand: Any, reading: dict[str, Any], may_be_none: bool = False
-    ) -> _core.DemandHandle:
+        self, demand: Any, reading: dict[str, Any]
+    ) -> _core.DemandHandle | None:
+        """Return None if there is no demand, and neither the catalogue nor the options make one."""
         if isinstance(demand, dict) or not (
             demand is None or _tables.is_path(demand) or _tables.is_frame(demand)
         ):
@@ -211,27 +197,26 @@ class Catalog:
             first = _core.first_demands(self._handle, source)
         if len(first) > 1:
             raise InputError("solve() takes one demand, and there are more: use solve_many()")
-        if not first and not may_be_none:
-            raise InputError(_NO_DEMANDS)
-        return first[0] if first else self._one_demand({}, {})
+        if not first and demand is not None:
+            raise InputError("the table holds no demands")
+        return first[0] if first else None
 
     def _run(
-        self, work: Callable[[_core.SolverHandle, _core.Watcher | None], _T],
+        self, work: Callable[[Solver, _core.Watcher | None], _T],
         settings: _core.Settings, library: Path | None, learn: bool, progress: Watch,
         keywords: _core.Row | None = None,
     ) -> _T:
         """Do work with a solver, which solve() may then use again for the same `keywords`."""
-        _check_together(dict(settings), library is not None, learn)
         path = None if library is None else encode_path(library)
         solver = self._solvers.take(_EXPLAIN + settings, path, bool(learn))
         solver.remember(keywords)
         is_finished = False
         try:
             if progress is False:  # which spares a quick solve the context manager's microseconds
-                answer = work(solver.handle, None)
+                answer = work(solver, None)
             else:
                 with watching(progress) as watcher:
-                    answer = work(solver.handle, watcher)
+                    answer = work(solver, watcher)
             is_finished = True
             return answer
         finally:
@@ -239,20 +224,48 @@ class Catalog:
             if learn and path is not None:
                 self._solvers.save(solver, path, is_finished)
 
-    def _extras(self, settings: _core.Settings) -> list[str]:
-        return _result.extras(settings) + ["items"] * self._has_items
+    def _answer(
+        self, topic: str, demand: Any, options: dict[str, Any], library: Path | None, learn: bool,
+        threads: int | None, progress: Watch, reject: _core.Reject | None, is_simple: bool,
+    ) -> tuple[_core.Answer, list[str]]:
+        """Return the answer to one demand, and what the options add to it."""
+        reading = _options.take_reading(options)
+        catalog, settings = self._with_items(reading), _options.settings(topic, options)
+        for name in options.keys() - _options.table(topic).keys():
+            if name in _options.table("solve") | _options.table("check"):
+                raise InputError(f"{name} is no option of {topic}()")
+            if name in catalog.resources:
+                example = f"solve({{{name!r}: {options[name]!r}}})"
+                raise InputError(f"'{name}' is a resource and no option: write {example}")
+        handle, count = catalog._one_demand(demand, reading), _count(threads)
+
+        def work(solver: Solver, watcher: _core.Watcher | None) -> tuple[_core.Answer, list[str]]:
+            if handle is not None:
+                return _core.solve(solver.handle, handle, count, watcher, reject), solver.extras
+            # librbc knows whether these options make a question of a demand for nothing.
+            with catalog._demands(None, {}) as none:
+                answers = _core.solve_many(
+                    catalog._handle, solver.handle, none, count, True, watcher, reject
+                )
+            return answers[0], solver.extras
+
+        keywords = options if is_simple and not reading and catalog is self else None
+        return catalog._run(work, settings, library, learn, progress, keywords)
 
     def solve(
         self, demand: Mapping[str, Any] | Series | Path | None = None, *,
         library: Path | None = None, learn: bool = False, threads: int | None = 1,
-        progress: Watch = False, **options: Any,
+        progress: Watch = False, reject: _core.Reject | None = None, **options: Any,
     ) -> Result:
         """Find the cheapest configuration for a demand, such as {"cores": 48, "watts<=": 900}.
 
         The options are those of `rbc solve`, such as time_limit=2, exclude=["gpu-*"] and
         max={"psu": 1}. With no demand, this solves the one that the catalogue or the options make.
+        `reject` sees the counts of each otherwise valid configuration, and may rule it out.
         """
-        is_simple = library is None and not learn and threads == 1 and progress is False
+        is_simple = (
+            library is None and not learn and threads == 1 and progress is False and reject is None
+        )
         idle = self._solvers.idle.__dict__
         if is_simple and (solver := idle.pop("solver", None)):
             result = _core.solve_again(
@@ -262,40 +275,42 @@ class Catalog:
             idle["solver"] = solver
             if result is not None:
                 return result
+        return _result.to_result(*self._answer(
+            "solve", demand, options, library, learn, threads, progress, reject, is_simple
+        ))
 
-        reading = _options.take_reading(options)
-        catalog, settings = self._with_items(reading), _options.settings("solve", options)
-        for name in options:
-            if name not in _options.table("solve") and name in catalog.resources:
-                example = f"solve({{{name!r}: {options[name]!r}}})"
-                raise InputError(f"'{name}' is a resource and no option: write {example}")
-        # With these, even a demand for nothing is a question.
-        handle = catalog._one_demand(demand, reading, "maximize" in options or "min" in options)
-        count, extras = _count(threads), catalog._extras(settings)
-        answer = catalog._run(
-            lambda solver, watcher: _core.solve(solver, handle, count, watcher),
-            settings, library, learn, progress,
-            options if is_simple and not reading and not extras else None,
+    def check(
+        self, have: Mapping[str, int], demand: Mapping[str, Any] | Series | Path | None = None, *,
+        threads: int | None = 1, progress: Watch = False, reject: _core.Reject | None = None,
+        **options: Any,
+    ) -> Check:
+        """Say whether a configuration is valid, and how far it is from the best, as `rbc check`."""
+        options["have"] = have if len(have) > 0 else dict.fromkeys(self.components[:1], 0)
+        answer, _ = self._answer(
+            "check", demand, options, None, False, threads, progress, reject, False
         )
-        return _result.to_result(answer, extras)
+        return _result.to_check(answer)
 
     @overload
     def solve_many(
         self, demands: Rows | None = None, *, library: Path | None = None, learn: bool = False,
-        threads: int | None = None, progress: Watch = False, **options: Any,
+        threads: int | None = None, progress: Watch = False, reject: _core.Reject | None = None,
+        **options: Any,
     ) -> list[Result]:
         ...
 
     @overload
     def solve_many(
         self, demands: DataFrame, *, library: Path | None = None, learn: bool = False,
-        threads: int | None = None, progress: Watch = False, **options: Any,
+        threads: int | None = None, progress: Watch = False, reject: _core.Reject | None = None,
+        **options: Any,
     ) -> DataFrame:
         ...
 
     def solve_many(
         self, demands: Any = None, *, library: Path | None = None, learn: bool = False,
-        threads: int | None = None, progress: Watch = False, **options: Any,
+        threads: int | None = None, progress: Watch = False, reject: _core.Reject | None = None,
+        **options: Any,
     ) -> Any:
         """Solve each row of a table of demands, by default on a thread for each core.
 
@@ -307,16 +322,18 @@ class Catalog:
         is_filtered = is_frame and "where" in self._reading | reading
         if is_filtered:
             demands = demands.assign(**{_POSITION: range(len(demands))})
-        with catalog._demands(demands, reading) as source:
-            answers = catalog._run(
-                lambda solver, watcher: _core.solve_many(
-                    catalog._handle, solver, source, count, is_filtered or not is_frame, watcher
-                ),
-                settings, library, learn, progress,
+
+        def work(
+            solver: Solver, watcher: _core.Watcher | None
+        ) -> tuple[list[_core.Answer], list[str]]:
+            keeps_demands = is_filtered or not is_frame or bool(solver.extras)
+            answers = _core.solve_many(
+                catalog._handle, solver.handle, source, count, keeps_demands, watcher, reject
             )
-        if demands is None and not answers:
-            raise InputError(_NO_DEMANDS)
-        extras = catalog._extras(settings)
+            return answers, solver.extras
+
+        with catalog._demands(demands, reading) as source:
+            answers, extras = catalog._run(work, settings, library, learn, progress)
         if is_filtered:
             demands = demands.iloc[[int(ranks[0]["name"]) for ranks, _ in answers]]
         if is_frame:

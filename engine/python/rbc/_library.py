@@ -113,8 +113,10 @@ class Library:
         reading = _options.take_reading(options)
         catalog = checked(catalog)._with_items(reading)
         handle, settings = catalog._one_demand(demand, reading), _options.settings("solve", options)
+        if handle is None:
+            raise InputError("query() needs a demand")
         rows = catalog._run(
-            lambda solver, _: _core.query(solver, handle), settings, self, False, False
+            lambda solver, _: _core.query(solver.handle, handle), settings, self, False, False
         )
         cases: dict[int, dict[str, Any]] = {0: {"ranking": [], "counts": {}}}
         for row in rows:

@@ -9,7 +9,7 @@ from typing import Any
 
 from rbc import _core
 from rbc._messages import InputError
-from rbc._values import encode, is_collection, is_nan, to_comparand, to_text
+from rbc._values import encode, encode_path, is_collection, is_nan, to_comparand, to_text
 
 # Their keys may end in a sign, as in {"sodium<=": 2300}.
 _COMPARISONS = ("need", "where")
@@ -63,8 +63,9 @@ def settings(topic: str, keywords: Mapping[str, Any]) -> _core.Settings:
         if option is None:
             pairs.append((keyword.replace("_", "-"), b""))  # for librbc to suggest a name
         else:
+            is_file = option["kind"] == "file"
             for text in texts(option, value):
-                pairs.append((option["name"], encode(text)))
+                pairs.append((option["name"], (encode_path if is_file else encode)(text)))
     return pairs
 
 

@@ -90,7 +90,7 @@ class LabelRanker(_Estimator):  # type: ignore[misc]
         self._training = features, positions, settings + [(n, v.encode()) for n, v in tuned.items()]
         self.n_features_in_, self.n_labels_ = features[2], positions[2]
         self._headings = list(getattr(X, "columns", []))
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if self._headings and all(isinstance(heading, str) for heading in self._headings):
             import numpy
 

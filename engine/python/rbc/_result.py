@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
+import json
+from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from rbc import _core, _html
 from rbc._messages import InputError
+from rbc._tables import Path
+from rbc._values import encode_path
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-# The columns that an option adds to a frame of results.
-_COLUMNS_OF = {
-    "top": ["rank", "cut_short"],
-    "maximize": ["amount"],
-    "verify": ["glpk", "glpk_bound"],
-    "idle": ["running"],
-    "items": ["loads"],
-    "stats": ["seconds", "steps", "stats"],
-}
+# In a frame, these follow a column that librbc says an option adds.
+_BESIDE = {"rank": ["cut_short"], "glpk": ["glpk_bound"], "stats": ["seconds", "steps"]}
 
 
 class Balance(NamedTuple):
@@ -56,8 +54,10 @@ class Result:
     rank: int | None = None
     cut_short: bool = False
 
-    # Balances take longer than many a solve, so they wait until someone asks.
+    # Balances and the order take longer than many a solve, so they wait until someone asks.
     _handle = None  # type: _core.ResultHandle | None
+    _place = 0
+    _order = None  # type: list[dict[str, Any]] | None
     _balances = None  # type: dict[str, Balance] | None
     _later = ()  # type: tuple[Result, ...]
 
@@ -70,9 +70,23 @@ class Result:
     def balances(self) -> dict[str, Balance]:
         """A balance for each resource, if there is a configuration."""
         if self._balances is None and self._handle is not None and self.cost is not None:
-            rows = _core.balances(self._handle, (self.rank or 1) - 1)
+            rows = _core.balances((self._handle, self._place))
             self._balances = {resource: Balance(*row) for resource, row in rows.items()}
         return self._balances or {}
+
+    @property
+    def order(self) -> list[dict[str, Any]]:
+        """A row for each component to buy or use, with the columns of `--format order`."""
+        if self._order is None and self._handle is not None:
+            rows = _core.order((self._handle, self._place))
+            self._order = [row | {"demand": self.name} for row in rows]
+        return self._order or []
+
+    def write(self, path: Path, format: str | None = None) -> None:
+        """Write what `rbc solve --output PATH --format FORMAT` does, with any later ranks."""
+        if self._handle is None:
+            raise InputError("a result that came from a pickle cannot be written")
+        _core.write_result((self._handle, self._place), format, encode_path(path))
 
     def to_frame(self) -> DataFrame:
         """Return a row for each component in use."""
@@ -87,7 +101,10 @@ class Result:
         return rows
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_balances": self.balances, "_handle": None}
+        state = {**vars(self), "_handle": None}
+        with contextlib.suppress(InputError):  # a model with shifted variables has neither
+            state |= {"_balances": self.balances, "_order": self.order}
+        return state
 
     def _headline(self) -> dict[str, Any]:
         bound = None if self.status == "optimal" else self.bound
@@ -116,60 +133,88 @@ class Result:
         return "".join(parts + [_html.table(rows) for rows in tables])
 
 
-def _nest(statistics: dict[str, float]) -> dict[str, Any]:
-    nested: dict[str, Any] = {"searches": [], "seconds": {}}
-    for key, value in statistics.items():
-        group, _, name = key.rpartition(".")
-        if group == "searches":
-            nested[group] += [name] if value else []
-        elif group:
-            nested.setdefault(group, {})[name] = value
-        else:
-            nested[name] = int(value)
-    return nested
+@dataclasses.dataclass
+class Check:
+    """A given configuration beside the best one. Its fields are the JSON keys of `rbc check`."""
+
+    name: str
+    valid: bool | None  # None if the limits ended the search for a way to pack the items
+    cost: Decimal
+    faults: list[str]
+    saving: Decimal | None
+    best: Result
+    given: Result  # for its balances, order, levels and loads
 
 
-def extras(settings: _core.Settings) -> list[str]:
-    """Return those of the options that add to a result."""
-    last = dict(settings)
-    return [name for name in last if name in _COLUMNS_OF and last[name] != b"false"]
+def _exact(value: Decimal | int | str) -> Decimal | Fraction:
+    return Fraction(value) if isinstance(value, str) else Decimal(value)
 
 
-def _complete(ranks: list[_core.Row], asked: list[str]) -> list[_core.Row]:
-    if "stats" in ranks[0]:
-        ranks[0]["stats"] = _nest(ranks[0]["stats"])
-    for rank, fields in enumerate(ranks if asked and "cost" in ranks[0] else [], 1):
-        if "top" in asked:
-            fields["rank"] = rank
-        if "idle" in asked:
-            fields.setdefault("running", {})
-        if "items" in asked:
-            fields.setdefault("loads", [])
-    return ranks
+def _with_floats(stats: dict[str, Any]) -> dict[str, Any]:
+    return stats | {"seconds": {phase: float(time) for phase, time in stats["seconds"].items()}}
 
 
-def to_result(answer: _core.Answer, asked: list[str]) -> Result:
+# How to read each JSON key that an option adds.
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "rank": int,
+    "amount": _exact,
+    "glpk": str,
+    "glpk_bound": _exact,
+    "running": lambda levels: {name: Fraction(level) for name, level in levels.items()},
+    "loads": list,
+    "stats": _with_floats,
+}
+
+
+def _json(handle: _core.ResultHandle | None, place: int = 0) -> list[_core.Row]:
+    assert handle is not None
+    lines = _core.write_result((handle, place), "json", None).splitlines()
+    return [json.loads(line, parse_float=Decimal) for line in lines]
+
+
+def _with_extras(fields: _core.Row, row: _core.Row) -> _core.Row:
+    return fields | {key: read(row[key]) for key, read in _READERS.items() if key in row}
+
+
+def _ranks(answer: _core.Answer, extras: list[str]) -> list[_core.Row]:
     ranks, handle = answer
-    first = Result(**(_complete(ranks, asked) if asked else ranks)[0])
-    first._handle = handle
-    if len(ranks) > 1:
-        first._later = tuple(Result(**fields) for fields in ranks[1:])
-        for result in first._later:
-            result._handle = handle
+    return list(map(_with_extras, ranks, _json(handle))) if extras else ranks
+
+
+def _make(fields: _core.Row, handle: _core.ResultHandle | None, place: int) -> Result:
+    result = Result(**fields)
+    result._handle, result._place = handle, place
+    return result
+
+
+def to_result(answer: _core.Answer, extras: list[str]) -> Result:
+    first, *later = [_make(fields, answer[1], k) for k, fields in enumerate(_ranks(answer, extras))]
+    first._later = tuple(later)
     return first
 
 
-def to_frame(answers: list[_core.Answer], index: Any, asked: list[str]) -> DataFrame:
+def to_check(answer: _core.Answer) -> Check:
+    (best, given), handle = answer
+    row = _json(handle)[0]
+    return Check(
+        row["name"], row["valid"], given["cost"], row["faults"],
+        saving=None if row["saving"] is None else Decimal(row["saving"]),
+        best=_make(_with_extras(best, row["best"]), handle, 0),
+        given=_make(_with_extras(given, _json(handle, 1)[0]), handle, 1),
+    )
+
+
+def to_frame(answers: list[_core.Answer], index: Any, extras: list[str]) -> DataFrame:
     """Return a row for each rank. The columns depend on the options alone, as Dask needs."""
     import pandas
 
-    rows = [row for ranks, _ in answers for row in _complete(ranks, asked)]
+    rows = [row for answer in answers for row in _ranks(answer, extras)]
     if len(answers) != len(index):
         raise InputError(f"only {len(answers)} of the {len(index)} rows were read as demands")
     if len(rows) > len(answers):
         index = index.repeat([len(ranks) for ranks, _ in answers])
     columns = ["status", "cost", "bound", "counts", "reason"]
-    columns += [c for option, added in _COLUMNS_OF.items() if option in asked for c in added]
+    columns += [column for key in extras for column in (key, *_BESIDE.get(key, []))]
     types: dict[str, Any] = {"rank": "Int64", "cut_short": bool, "seconds": float, "steps": int}
     frame = pandas.DataFrame({
         column: pandas.Series([row.get(column) for row in rows], dtype=types.get(column, object))

@@ -18,12 +18,13 @@ class Solver:
         self.handle = _core.new_solver(catalog, library)
         self.library = library
         self.keywords: _core.Row | None = None  # for which solve_again() may use it as it is
+        self.extras = _core.extras(self.handle)
         self._settings: _core.Settings = []
 
     def remember(self, keywords: _core.Row | None) -> None:
-        """Unless a value could change in place."""
-        are_fixed = keywords and all(type(value) in _IMMUTABLE for value in keywords.values())
-        self.keywords = keywords if are_fixed or not keywords else None
+        """Unless a value could change in place, or results get more than solve_again() gives."""
+        are_fixed = all(type(value) in _IMMUTABLE for value in (keywords or {}).values())
+        self.keywords = keywords if are_fixed and not self.extras else None
 
     def change_to(self, settings: _core.Settings) -> None:
         """Touch only the options that differ, as a what-if option makes the solver start afresh."""
@@ -33,20 +34,20 @@ class Solver:
             old, new = ([v for n, v in pairs if n == name] for pairs in (self._settings, settings))
             for value in [None, *new] if new != old else []:
                 _core.set_option(self.handle, name, value)
-        self._settings = settings
+        self._settings, self.extras = settings, _core.extras(self.handle)
 
 
 class _OpenLibrary(NamedTuple):
-    path: bytes
+    path: bytes | None
     learn: bool
     stamp: tuple[int, ...]
     handle: _core.LibraryHandle
 
 
-def _stamp(path: bytes) -> tuple[int, ...]:
+def _stamp(path: bytes | None) -> tuple[int, ...]:
     """Return what changes with the file, or by a fork. Why there is none is for librbc to say."""
     try:
-        status = os.stat(path)
+        status = os.stat(path or b"")
     except OSError:
         return (os.getpid(),)
     return os.getpid(), status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns
@@ -60,7 +61,7 @@ class Solvers:
         self.idle = threading.local()
         self._library: _OpenLibrary | None = None
 
-    def _open(self, path: bytes, learn: bool) -> _core.LibraryHandle:
+    def _open(self, path: bytes | None, learn: bool) -> _core.LibraryHandle:
         library, wanted = self._library, (path, learn, _stamp(path))
         if library is None or library[:3] != wanted:
             library = _OpenLibrary(*wanted, _core.open_library(self._catalog, path, learn))
@@ -69,7 +70,7 @@ class Solvers:
 
     def take(self, settings: _core.Settings, library: bytes | None, learn: bool) -> Solver:
         """Until it is given back, a callback that solves gets another."""
-        handle = None if library is None else self._open(library, learn)
+        handle = None if library is None and not learn else self._open(library, learn)
         solver: Solver | None = self.idle.__dict__.pop("solver", None)
         if solver is None or solver.library is not handle:
             solver = Solver(self._catalog, handle)

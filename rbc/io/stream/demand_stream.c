@@ -289,3 +289,14 @@ int64_t rbc_demand_stream_line(const rbc_demand_stream *stream)
 {
     return stream->line;
 }
+
+rbc_status rbc_demands_require(rbc_demand_stream *stream, bool takes_nothing, rbc_error *err)
+{
+    if (stream->source || stream->supply.next || stream->size != 0)
+        return RBC_OK;
+    stream->size = takes_nothing;
+    return takes_nothing ? RBC_OK
+                         : rbc_fail(err, RBC_ERR_INPUT,
+                                    "the catalogue holds no demands: name a file of them, or give "
+                                    "--need RESOURCE=AMOUNT");
+}

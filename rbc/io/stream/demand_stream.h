@@ -58,4 +58,8 @@ int64_t rbc_demand_stream_line(const rbc_demand_stream *stream);
 /* That of its limits, or NULL. */
 const char *rbc_demand_stream_other_file(const rbc_demand_stream *stream);
 
+/* Refuses a stream for which no file and no option gave demands, or with `takes_nothing` lets it
+ * give one demand, for nothing. */
+rbc_status rbc_demands_require(rbc_demand_stream *stream, bool takes_nothing, rbc_error *err);
+
 #endif

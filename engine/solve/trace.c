@@ -1,9 +1,11 @@
-#include "engine/cli/support/trace.h"
+#include "engine/solve/trace.h"
 
 #include "rbc/base/array.h"
+#include "rbc/base/escape.h"
 #include "rbc/model/configuration.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <strings.h>
 
 enum {
@@ -39,10 +41,10 @@ typedef struct {
     int64_t count;
 } holding;
 
-struct cli_trace {
-    cli_file file;
+struct rbc_trace {
+    rbc_output file;
     bool is_dot, failed, is_cut_short;
-    const rbc_solver *solver;
+    const rbc_posed *posed;
     /* Node k has the holdings from ends[k - 1] to ends[k], which its children are compared with. */
     holding *holdings;
     size_t *ends;
@@ -53,10 +55,10 @@ struct cli_trace {
     rbc_wide *net;
 };
 
-static double cost_in_units(const cli_trace *trace, rbc_wide cost)
+static double cost_in_units(const rbc_trace *trace, rbc_wide cost)
 {
     rbc_number number;
-    return rbc_posed_cost(&trace->solver->posed, cost, &number) ? rbc_number_to_double(number) : 0;
+    return rbc_posed_cost(trace->posed, cost, &number) ? rbc_number_to_double(number) : 0;
 }
 
 static void add_item(item_list *list, const char *name, double amount)
@@ -66,15 +68,15 @@ static void add_item(item_list *list, const char *name, double amount)
 }
 
 /* Keeps the node's counts, and returns their cost. */
-static rbc_wide view_counts(cli_trace *trace, view *v)
+static rbc_wide view_counts(rbc_trace *trace, view *v)
 {
-    const rbc_model *model = trace->solver->posed.scenario.model;
+    const rbc_model *model = trace->posed->scenario.model;
     int64_t parent = v->node->parent;
     size_t end = trace->ends[v->number - 1], old = parent > 0 ? trace->ends[parent - 1] : 0;
     rbc_wide cost = 0;
     memset(trace->net, 0, model->resources * sizeof *trace->net);
     for (int32_t j = 0; j < model->components; j++) {
-        const char *name = trace->solver->catalog->component_names[j];
+        const char *name = trace->posed->catalog->component_names[j];
         int64_t count = v->node->counts[j], before = 0;
         if (old < trace->ends[parent] && trace->holdings[old].component == j)
             before = trace->holdings[old++].count;
@@ -91,13 +93,13 @@ static rbc_wide view_counts(cli_trace *trace, view *v)
 }
 
 /* Shortages come first. */
-static void view_remaining(const cli_trace *trace, view *v)
+static void view_remaining(const rbc_trace *trace, view *v)
 {
-    const rbc_catalog *catalog = trace->solver->catalog;
+    const rbc_catalog *catalog = trace->posed->catalog;
     for (int is_short = 1; is_short >= 0; is_short--)
         for (int32_t i = 0; i < catalog->model.resources; i++) {
             rbc_wide left;
-            if (!__builtin_sub_overflow(trace->solver->posed.need[i], trace->net[i], &left) &&
+            if (!__builtin_sub_overflow(trace->posed->need[i], trace->net[i], &left) &&
                 (left > 0) == is_short)
                 add_item(&v->remaining, catalog->resource_names[i],
                          rbc_wide_to_double(left) *
@@ -105,9 +107,9 @@ static void view_remaining(const cli_trace *trace, view *v)
         }
 }
 
-static view view_of(cli_trace *trace, const rbc_trace_node *node)
+static view view_of(rbc_trace *trace, const rbc_trace_node *node)
 {
-    const rbc_catalog *catalog = trace->solver->catalog;
+    const rbc_catalog *catalog = trace->posed->catalog;
     size_t n = catalog->model.components;
     item *room = trace->items;
     view v = {node,
@@ -163,7 +165,7 @@ static void write_json(FILE *out, const view *v)
 }
 
 /* Even in an HTML label, Graphviz reads \N as the node's number. */
-static void write_dot_name(cli_trace *trace, const char *name)
+static void write_dot_name(rbc_trace *trace, const char *name)
 {
     rbc_write_escaped(trace->file.stream, RBC_ESCAPE_DOT, name);
 }
@@ -171,7 +173,7 @@ static void write_dot_name(cli_trace *trace, const char *name)
 #define LINE_END "<br align=\"left\"/>"
 
 /* Each line reads: `before`, the amount, `after`, the name. */
-static void write_dot_list(cli_trace *trace, item_list list, const char *before, const char *after)
+static void write_dot_list(rbc_trace *trace, item_list list, const char *before, const char *after)
 {
     FILE *out = trace->file.stream;
     int32_t drawn = list.count > MOST_DRAWN ? MOST_DRAWN - 1 : list.count;
@@ -185,7 +187,7 @@ static void write_dot_list(cli_trace *trace, item_list list, const char *before,
         fprintf(out, "and %d more" LINE_END, list.count - drawn);
 }
 
-static void write_dot(cli_trace *trace, const view *v)
+static void write_dot(rbc_trace *trace, const view *v)
 {
     FILE *out = trace->file.stream;
     fprintf(out, "  n%" PRId64 " [label=<<b>#%" PRId64 ": cost %.10g", v->number, v->number,
@@ -211,8 +213,8 @@ static void write_dot(cli_trace *trace, const view *v)
 
 static int64_t add_node(void *context, const rbc_trace_node *node)
 {
-    cli_trace *trace = context;
-    size_t holdings = trace->ends[trace->nodes] + trace->solver->catalog->model.components;
+    rbc_trace *trace = context;
+    size_t holdings = trace->ends[trace->nodes] + trace->posed->catalog->model.components;
     trace->is_cut_short |= trace->nodes == MOST_NODES;
     trace->failed |= !rbc_reserve(trace->ends, trace->end_room, trace->nodes + 2) ||
                      !rbc_reserve(trace->holdings, trace->holding_room, holdings + 1);
@@ -228,69 +230,67 @@ static int64_t add_node(void *context, const rbc_trace_node *node)
 }
 
 /* It may have come from the library, or from a part of the search that is not traced. */
-static void add_answer(cli_trace *trace)
+static void add_answer(rbc_trace *trace)
 {
-    const rbc_solver *solver = trace->solver;
-    rbc_wide cost;
-    rbc_recount(solver->posed.scenario.model, solver->posed.need, solver->posed.answer.counts,
-                trace->net, &cost);
-    if (cost != trace->best)
-        add_node(trace, &(rbc_trace_node){RBC_TRACE_BEST, trace->nodes > 0,
-                                          solver->posed.answer.counts, .capped = -1});
+    const rbc_answer *answer = &trace->posed->answer;
+    if (rbc_outcome_has_counts(answer->outcome) && answer->cost != trace->best)
+        add_node(trace,
+                 &(rbc_trace_node){RBC_TRACE_BEST, trace->nodes > 0, answer->counts, .capped = -1});
 }
 
-rbc_status cli_trace_solve(cli_trace *trace, rbc_solver *solver, const rbc_demand *demand,
-                           rbc_result **out, rbc_error *err)
+rbc_status rbc_trace_open(const char *path, const rbc_posed *posed, rbc_tracer *tracer,
+                          rbc_trace **out, rbc_error *err)
 {
-    const rbc_model *model = solver->posed.scenario.model;
-    trace->solver = solver;
+    rbc_trace *trace = *out = calloc(1, sizeof *trace);
+    if (!trace)
+        return rbc_no_memory(err);
+    const char *extension = rbc_path_extension(path);
+    *trace = (rbc_trace){.posed = posed, .is_dot = strcasecmp(extension, ".dot") == 0, .best = -1};
+    if (!trace->is_dot && strcasecmp(extension, ".jsonl") != 0)
+        return rbc_fail(err, RBC_ERR_INPUT, "--trace: '%s' ends in neither .dot nor .jsonl", path);
+    const rbc_model *model = posed->scenario.model;
     trace->items = calloc(3 * (size_t)model->components + model->resources + 1, sizeof(item));
     trace->net = calloc(model->resources + 1, sizeof *trace->net);
     if (!trace->items || !trace->net || !rbc_reserve(trace->ends, trace->end_room, 1))
         return rbc_no_memory(err);
     trace->ends[0] = 0;
-    solver->tracer = (rbc_tracer){add_node, trace};
-    rbc_status status = rbc_solve(solver, demand, out, err);
-    solver->tracer = (rbc_tracer){0};
-    if (status == RBC_OK && rbc_outcome_has_counts((*out)->outcome))
-        add_answer(trace);
-    return status;
-}
-
-cli_exit cli_trace_open(const char *path, cli_trace **out)
-{
-    cli_trace *trace = *out = calloc(1, sizeof *trace);
-    if (!trace)
-        return cli_error("out of memory");
-    const char *ending = strrchr(path, '.');
-    trace->is_dot = ending && strcasecmp(ending, ".dot") == 0;
-    trace->best = -1;
-    if (!trace->is_dot && (!ending || strcasecmp(ending, ".jsonl") != 0))
-        return cli_error("--trace: '%s' ends in neither .dot nor .jsonl", path);
-    cli_exit code = cli_file_open(path, &trace->file);
-    if (code == CLI_SUCCESS && trace->is_dot)
+    RBC_TRY(rbc_catalog_spare_files(posed->catalog, path, err));
+    RBC_TRY(rbc_output_open(&trace->file, path, err));
+    if (trace->is_dot)
         fputs("digraph search {\n  rankdir=LR;\n"
               "  node [shape=box, fontname=Helvetica, fontsize=10];\n"
               "  edge [fontname=Helvetica, fontsize=10];\n",
               trace->file.stream);
-    return code;
+    *tracer = (rbc_tracer){add_node, trace};
+    return RBC_OK;
 }
 
-cli_exit cli_trace_close(cli_trace *trace, bool keep)
+rbc_status rbc_trace_commit(rbc_trace *trace, bool replace, const rbc_notes *notes, rbc_error *err)
 {
-    if (!trace)
-        return CLI_SUCCESS;
-    if (trace->is_dot && trace->file.stream)
+    add_answer(trace);
+    if (trace->failed)
+        return rbc_no_memory(err);
+    if (trace->is_dot)
         fputs("}\n", trace->file.stream);
     if (trace->is_cut_short)
-        cli_note("the trace ends after %d nodes", MOST_NODES);
-    cli_exit code = cli_file_close(&trace->file, keep && !trace->failed);
-    if (trace->failed)
-        code = cli_error("out of memory");
+        rbc_note(notes, "the trace ends after %d nodes", MOST_NODES);
+    if (replace)
+        return rbc_output_commit(&trace->file, err);
+    bool is_taken;
+    RBC_TRY(rbc_output_commit_new(&trace->file, &is_taken, err));
+    if (is_taken)
+        rbc_note(notes, "the search was stopped, so the earlier trace is kept");
+    return RBC_OK;
+}
+
+void rbc_trace_close(rbc_trace *trace)
+{
+    if (!trace)
+        return;
+    rbc_output_discard(&trace->file);
     free(trace->holdings);
     free(trace->ends);
     free(trace->items);
     free(trace->net);
     free(trace);
-    return code;
 }

@@ -1,4 +1,4 @@
-#include "engine/report/statistics_text.h"
+#include "engine/output/output.h"
 
 #define NAME(constant, name) name,
 static const char *const algorithms[] = {RBC_ALGORITHMS(NAME)};
@@ -22,7 +22,7 @@ static void add_seconds(rbc_text *out, int64_t nanoseconds)
                    (long long)(nanoseconds % 1000000000 / 1000));
 }
 
-void rbc_text_add_statistics_json(rbc_text *out, const rbc_statistics *statistics)
+void rbc_write_statistics_json(rbc_text *out, const rbc_statistics *statistics)
 {
     rbc_text_add(out, "{\"searches\":[");
     add_algorithms(out, statistics->algorithms, "\"", ",");
@@ -37,7 +37,7 @@ void rbc_text_add_statistics_json(rbc_text *out, const rbc_statistics *statistic
     rbc_text_add(out, "}}");
 }
 
-void rbc_text_add_statistics(rbc_text *out, const rbc_statistics *statistics)
+void rbc_write_statistics(rbc_text *out, const rbc_statistics *statistics)
 {
     rbc_text_add(out, statistics->algorithms ? "" : "no search");
     add_algorithms(out, statistics->algorithms, "", " + ");

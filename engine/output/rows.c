@@ -1,9 +1,7 @@
 /* These run for every demand of a batch, so they do without printf(). */
-#include "engine/cli/support/report.h"
+#include "engine/output/output.h"
 
-#include "engine/report/statistics_text.h"
-
-const char *cli_verdict_name(rbc_verdict verdict)
+const char *rbc_verdict_name(rbc_verdict verdict)
 {
     static const char *const names[] = {[RBC_VERDICT_NONE] = "",
                                         [RBC_VERDICT_INCONCLUSIVE] = "inconclusive",
@@ -12,34 +10,29 @@ const char *cli_verdict_name(rbc_verdict verdict)
     return names[verdict];
 }
 
-void cli_add_held(rbc_text *out, const rbc_catalog *catalog, const rbc_unit_load *load)
+void rbc_write_held(rbc_text *out, const rbc_catalog *catalog, const rbc_unit_load *load)
 {
-    for (int32_t k = 0; k < load->kinds; k++) {
-        rbc_text_add(out, k > 0 ? ", " : "");
-        rbc_text_add_integer(out, load->items[k].count, 1);
-        rbc_text_add(out, " ");
-        rbc_text_add(out, catalog->resource_names[load->items[k].resource]);
-    }
+    for (int32_t k = 0; k < load->kinds; k++)
+        rbc_text_print(out, "%s%lld %s", k > 0 ? ", " : "", (long long)load->items[k].count,
+                       catalog->resource_names[load->items[k].resource]);
     rbc_text_add(out, load->kinds == 0 ? "nothing" : "");
 }
 
-void cli_add_loads_of(rbc_text *out, const rbc_result *result, int32_t component)
+void rbc_write_loads_of(rbc_text *out, const rbc_result *result, int32_t component)
 {
     const char *separator = "";
     for (int32_t k = 0; k < result->load_count; k++) {
         const rbc_unit_load *load = &result->loads[k];
         if (load->component != component)
             continue;
-        rbc_text_add(out, separator);
-        separator = "; ";
-        rbc_text_add_integer(out, load->units, 1);
-        rbc_text_add(out, " × (");
-        cli_add_held(out, result->catalog, load);
+        rbc_text_print(out, "%s%lld × (", separator, (long long)load->units);
+        rbc_write_held(out, result->catalog, load);
         rbc_text_add(out, ")");
+        separator = "; ";
     }
 }
 
-void cli_add_number(rbc_text *out, rbc_number number)
+void rbc_write_number(rbc_text *out, rbc_number number)
 {
     if (number.denominator == 1 && rbc_wide_fits_64(number.numerator))
         rbc_text_add_integer(out, (int64_t)number.numerator, 1);
@@ -54,20 +47,20 @@ static void repeat(rbc_text *out, size_t start, size_t end)
         rbc_text_add_bytes(out, out->bytes + start, end - start);
 }
 
-void cli_add_json_number(rbc_text *out, rbc_number number)
+void rbc_write_json_number(rbc_text *out, rbc_number number)
 {
     size_t start = out->length;
-    cli_add_number(out, number);
+    rbc_write_number(out, number);
     if (number.denominator == 1 || out->failed ||
         !memchr(out->bytes + start, '/', out->length - start))
         return;
     out->length = start; /* JSON has no fractions, so it becomes a string */
     rbc_text_add(out, "\"");
-    cli_add_number(out, number);
+    rbc_write_number(out, number);
     rbc_text_add(out, "\"");
 }
 
-void cli_add_json_counts(rbc_text *out, const rbc_result *result)
+static void add_json_counts(rbc_text *out, const rbc_result *result)
 {
     rbc_text_add(out, "{");
     for (int32_t k = 0; k < result->used; k++) {
@@ -119,37 +112,37 @@ static void add_json_costs(rbc_text *out, const rbc_result *result)
     if (result->has_cost) {
         rbc_text_add(out, ",\"cost\":");
         start = out->length;
-        cli_add_json_number(out, result->cost);
+        rbc_write_json_number(out, result->cost);
         end = out->length;
     }
     rbc_text_add(out, ",\"bound\":");
     if (result->outcome == RBC_OPTIMAL)
         repeat(out, start, end);
     else if (result->has_bound)
-        cli_add_json_number(out, result->bound);
+        rbc_write_json_number(out, result->bound);
     else
         rbc_text_add(out, "null");
 }
 
-void cli_add_json(rbc_text *out, const char *name, const rbc_result *result, int64_t rank)
+void rbc_write_json(rbc_text *out, const char *name, const rbc_result *result)
 {
     rbc_text_add(out, "{\"name\":");
     rbc_text_add_json(out, name);
-    if (rank > 0) {
+    if (result->rank > 0) {
         rbc_text_add(out, ",\"rank\":");
-        rbc_text_add_integer(out, rank, 1);
+        rbc_text_add_integer(out, result->rank, 1);
     }
     rbc_text_add(out, ",\"status\":\"");
     rbc_text_add(out, rbc_outcome_name(result->outcome));
     rbc_text_add(out, "\"");
     if (result->has_amount) {
         rbc_text_add(out, ",\"amount\":");
-        cli_add_json_number(out, result->amount);
+        rbc_write_json_number(out, result->amount);
     }
     add_json_costs(out, result);
     if (result->has_cost) {
         rbc_text_add(out, ",\"counts\":");
-        cli_add_json_counts(out, result);
+        add_json_counts(out, result);
     }
     if (result->running)
         add_json_running(out, result);
@@ -163,11 +156,11 @@ void cli_add_json(rbc_text *out, const char *name, const rbc_result *result, int
     rbc_text_add_integer(out, result->steps, 1);
     if (result->verdict != RBC_VERDICT_NONE) {
         rbc_text_add(out, ",\"glpk\":");
-        rbc_text_add_json(out, cli_verdict_name(result->verdict));
+        rbc_text_add_json(out, rbc_verdict_name(result->verdict));
     }
     if (result->verdict == RBC_VERDICT_INCONCLUSIVE && result->has_glpk_bound) {
         rbc_text_add(out, ",\"glpk_bound\":");
-        cli_add_json_number(out, result->glpk_bound);
+        rbc_write_json_number(out, result->glpk_bound);
     }
     if (result->reason) {
         rbc_text_add(out, ",\"reason\":");
@@ -175,30 +168,31 @@ void cli_add_json(rbc_text *out, const char *name, const rbc_result *result, int
     }
     if (result->statistics) {
         rbc_text_add(out, ",\"stats\":");
-        rbc_text_add_statistics_json(out, result->statistics);
+        rbc_write_statistics_json(out, result->statistics);
     }
     rbc_text_add(out, "}");
 }
 
-void cli_add_csv_heading(rbc_text *out, cli_extras extras)
+void rbc_write_csv_heading(rbc_text *out, unsigned extras)
 {
-    rbc_text_print(out, "name,status,cost,bound,component,count%s%s%s%s%s\n",
-                   extras.rank ? ",rank" : "", extras.amount ? ",amount" : "",
-                   extras.glpk ? ",glpk" : "", extras.running ? ",running" : "",
-                   extras.loads ? ",loads" : "");
+    rbc_text_add(out, "name,status,cost,bound,component,count");
+    for (int k = 0; 1U << k <= RBC_EXTRA_LOADS; k++)
+        if (extras >> k & 1)
+            rbc_text_print(out, ",%s", rbc_extra_names[k]);
+    rbc_text_add(out, "\n");
 }
 
-void cli_add_csv_number(rbc_text *out, bool present, rbc_number number)
+static void add_csv_number(rbc_text *out, bool present, rbc_number number)
 {
     rbc_text_add(out, ",");
     if (present)
-        cli_add_number(out, number);
+        rbc_write_number(out, number);
 }
 
 static void add_csv_loads(rbc_text *out, const rbc_result *result, int32_t component)
 {
     rbc_text cell = {0};
-    cli_add_loads_of(&cell, result, component);
+    rbc_write_loads_of(&cell, result, component);
     rbc_text_add(out, ",");
     rbc_text_add_csv(out, rbc_text_string(&cell));
     out->failed |= cell.failed;
@@ -206,36 +200,34 @@ static void add_csv_loads(rbc_text *out, const rbc_result *result, int32_t compo
 }
 
 /* `component` is -1 in the one row of a result that has none. */
-static void end_csv_row(rbc_text *out, const rbc_result *result, int32_t component, int64_t rank,
-                        cli_extras extras)
+static void end_csv_row(rbc_text *out, const rbc_result *result, int32_t component, unsigned extras)
 {
-    if (extras.rank)
-        cli_add_csv_number(out, rank > 0, rbc_number_whole(rank));
-    if (extras.amount)
-        cli_add_csv_number(out, result->has_amount, result->amount);
-    if (extras.glpk) {
+    if (extras & RBC_EXTRA_RANK)
+        add_csv_number(out, result->rank > 0, rbc_number_whole(result->rank));
+    if (extras & RBC_EXTRA_AMOUNT)
+        add_csv_number(out, result->has_amount, result->amount);
+    if (extras & RBC_EXTRA_GLPK) {
         rbc_text_add(out, ",");
-        rbc_text_add(out, cli_verdict_name(result->verdict));
+        rbc_text_add(out, rbc_verdict_name(result->verdict));
     }
-    if (extras.running) {
+    if (extras & RBC_EXTRA_RUNNING) {
         const rbc_running *running = rbc_result_running_of(result, component);
         rbc_text_add(out, ",");
         rbc_text_add(out, running ? running->level : "");
     }
-    if (extras.loads)
+    if (extras & RBC_EXTRA_LOADS)
         add_csv_loads(out, result, component);
     rbc_text_add(out, "\n");
 }
 
-void cli_add_csv(rbc_text *out, const char *name, const rbc_result *result, int64_t rank,
-                 cli_extras extras)
+void rbc_write_csv(rbc_text *out, const char *name, const rbc_result *result, unsigned extras)
 {
     size_t start = out->length;
     rbc_text_add_csv(out, name);
     rbc_text_add(out, ",");
     rbc_text_add(out, rbc_outcome_name(result->outcome));
-    cli_add_csv_number(out, result->has_cost, result->cost);
-    cli_add_csv_number(out, result->has_bound, result->bound);
+    add_csv_number(out, result->has_cost, result->cost);
+    add_csv_number(out, result->has_bound, result->bound);
     rbc_text_add(out, ",");
     size_t end = out->length;
     for (int32_t k = 0; k < result->used; k++) {
@@ -244,10 +236,10 @@ void cli_add_csv(rbc_text *out, const char *name, const rbc_result *result, int6
         rbc_text_add_csv(out, result->catalog->component_names[result->uses[k].component]);
         rbc_text_add(out, ",");
         rbc_text_add_integer(out, result->uses[k].count, 1);
-        end_csv_row(out, result, result->uses[k].component, rank, extras);
+        end_csv_row(out, result, result->uses[k].component, extras);
     }
     if (result->used == 0) {
         rbc_text_add(out, ",");
-        end_csv_row(out, result, -1, rank, extras);
+        end_csv_row(out, result, -1, extras);
     }
 }

@@ -1,4 +1,4 @@
-#include "engine/cli/support/flow_graph.h"
+#include "engine/output/output.h"
 
 #include "rbc/base/array.h"
 #include "rbc/model/catalog_items.h"
@@ -64,47 +64,52 @@ static int compare_flows(const void *a, const void *b)
     return takes != 0 ? takes : x->node - y->node;
 }
 
-static void add_node_id(rbc_text *out, int32_t node, int32_t resource)
+typedef struct {
+    char text[16];
+} node_id;
+
+static node_id id_of(char kind, int32_t number)
 {
-    if (node == DEMAND || node == SUPPLY)
-        rbc_text_add(out, node == DEMAND ? "demand" : "supply");
-    else
-        rbc_text_print(out, "%c%d", node == POOL ? 'r' : 'c', node == POOL ? resource : node);
+    node_id id;
+    snprintf(id.text, sizeof id.text, "%c%d", kind, number);
+    return id;
 }
 
-static void add_edge(rbc_text *out, const rbc_catalog *catalog, int32_t from, int32_t to,
+static node_id id_in_flow(int32_t node, int32_t resource)
+{
+    if (node == DEMAND || node == SUPPLY)
+        return node == DEMAND ? (node_id){"demand"} : (node_id){"supply"};
+    return node == POOL ? id_of('r', resource) : id_of('c', node);
+}
+
+static void add_edge(rbc_report *graph, const rbc_catalog *catalog, int32_t from, int32_t to,
                      const flow *f)
 {
-    rbc_text_add(out, "  ");
-    add_node_id(out, from, f->resource);
-    rbc_text_add(out, " -> ");
-    add_node_id(out, to, f->resource);
-    rbc_text_add(out, " [label=\"");
-    cli_add_readable(out, f->amount.text + (f->amount.value < 0), fabs(f->amount.value));
-    if (from != POOL && to != POOL) {
-        rbc_text_add(out, " ");
-        rbc_text_add_name(out, RBC_ESCAPE_DOT, catalog->resource_names[f->resource]);
-    }
-    rbc_text_add(out, "\"];\n");
+    rbc_text label = {0};
+    rbc_text_add_readable(&label, f->amount.text + (f->amount.value < 0), fabs(f->amount.value));
+    if (from != POOL && to != POOL)
+        rbc_text_print(&label, " %s", catalog->resource_names[f->resource]);
+    rbc_graph_add_edge(graph, id_in_flow(from, f->resource).text, id_in_flow(to, f->resource).text,
+                       &label);
 }
 
 /* Where several provide a resource, nothing says whose share goes where, so it gets a node. */
-static void add_resource(rbc_text *out, const rbc_catalog *catalog, const flow *first,
+static void add_resource(rbc_report *graph, const rbc_catalog *catalog, const flow *first,
                          const flow *takers, const flow *end)
 {
     int32_t source = takers - first == 1 ? first->node : POOL;
     if (source == POOL) {
-        rbc_text_print(out, "  r%d [shape=ellipse, label=\"", first->resource);
-        rbc_text_add_name(out, RBC_ESCAPE_DOT, catalog->resource_names[first->resource]);
-        rbc_text_add(out, "\"];\n");
+        rbc_text label = {0};
+        rbc_text_add(&label, catalog->resource_names[first->resource]);
+        rbc_graph_add_node(graph, id_in_flow(POOL, first->resource).text, "shape=ellipse", &label);
         for (const flow *f = first; f < takers; f++)
-            add_edge(out, catalog, f->node, POOL, f);
+            add_edge(graph, catalog, f->node, POOL, f);
     }
     for (const flow *f = takers; f < end; f++)
-        add_edge(out, catalog, source, f->node, f);
+        add_edge(graph, catalog, source, f->node, f);
 }
 
-static void add_edges(rbc_text *out, const rbc_catalog *catalog, flow_list *flows)
+static void add_edges(rbc_report *graph, const rbc_catalog *catalog, flow_list *flows)
 {
     if (flows->count == 0)
         return;
@@ -115,63 +120,57 @@ static void add_edges(rbc_text *out, const rbc_catalog *catalog, flow_list *flow
         for (; end < last && end->resource == first->resource; end++)
             takers += end->amount.value > 0;
         if (takers < end)
-            add_resource(out, catalog, first, takers, end);
+            add_resource(graph, catalog, first, takers, end);
     }
 }
 
-static void add_nodes(rbc_text *out, const char *name, const rbc_result *result)
+static void add_nodes(rbc_report *graph, const char *name, const rbc_result *result)
 {
-    rbc_text_add(out, "  demand [style=bold, label=\"");
-    rbc_text_add_name(out, RBC_ESCAPE_DOT, name);
-    rbc_text_print(out, "\\n%s", rbc_outcome_name(result->outcome));
+    rbc_text label = {0};
+    rbc_text_print(&label, "%s\n%s", name, rbc_outcome_name(result->outcome));
     if (result->has_cost) {
-        rbc_text_add(out, ", cost ");
-        cli_add_number(out, result->cost);
+        rbc_text_add(&label, ", cost ");
+        rbc_write_number(&label, result->cost);
     }
-    rbc_text_add(out, "\"];\n");
-    for (int32_t k = 0; k < result->used; k++) {
-        const rbc_use *use = &result->uses[k];
-        rbc_text_print(out, "  c%d [label=\"%lld × ", use->component, (long long)use->count);
-        rbc_text_add_name(out, RBC_ESCAPE_DOT, result->catalog->component_names[use->component]);
+    rbc_graph_add_node(graph, "demand", "style=bold", &label);
+    for (const rbc_use *use = result->uses; use < result->uses + result->used; use++) {
+        rbc_text_print(&label, "%lld × %s", (long long)use->count,
+                       result->catalog->component_names[use->component]);
         const rbc_running *running = rbc_result_running_of(result, use->component);
         if (running) {
-            rbc_text_add(out, "\\nrunning ");
-            cli_add_readable(out, running->level, running->value);
+            rbc_text_add(&label, "\nrunning ");
+            rbc_text_add_readable(&label, running->level, running->value);
         }
-        rbc_text_add(out, "\"];\n");
+        rbc_graph_add_node(graph, id_of('c', use->component).text, NULL, &label);
     }
 }
 
 /* Each load is a node between its component and the demand, with a line for each item. */
-static void add_loads(rbc_text *out, const rbc_result *result)
+static void add_loads(rbc_report *graph, const rbc_result *result)
 {
+    rbc_text label = {0};
     for (int32_t k = 0; k < result->load_count; k++) {
         const rbc_unit_load *load = &result->loads[k];
-        rbc_text_print(out, "  l%d [shape=note, label=\"", k);
-        for (int32_t i = 0; i < load->kinds; i++) {
-            rbc_text_print(out, "%lld ", (long long)load->items[i].count);
-            rbc_text_add_name(out, RBC_ESCAPE_DOT,
-                              result->catalog->resource_names[load->items[i].resource]);
-            rbc_text_add(out, "\\l");
-        }
-        rbc_text_print(out, "\"];\n  c%d -> l%d [label=\"%lld ×\"];\n  l%d -> demand;\n",
-                       load->component, k, (long long)load->units, k);
+        for (int32_t i = 0; i < load->kinds; i++)
+            rbc_text_print(&label, "%lld %s\n", (long long)load->items[i].count,
+                           result->catalog->resource_names[load->items[i].resource]);
+        rbc_graph_add_node(graph, id_of('l', k).text, "shape=note", &label);
+        rbc_text_print(&label, "%lld ×", (long long)load->units);
+        rbc_graph_add_edge(graph, id_of('c', load->component).text, id_of('l', k).text, &label);
+        rbc_graph_add_edge(graph, id_of('l', k).text, "demand", &label);
     }
 }
 
-rbc_status cli_add_flow_graph(const cli_turn *turn, const char *name, const rbc_result *result,
-                              rbc_error *err)
+rbc_status rbc_flow_graph(const char *label, const rbc_demand *demand, const rbc_result *result,
+                          rbc_report *graph, rbc_error *err)
 {
+    *graph = rbc_graph_report();
     flow_list flows = {0};
-    bool is_listed = !result->has_cost || list_flows(turn->demand, result, &flows);
+    bool is_listed = !result->has_cost || list_flows(demand, result, &flows);
     if (is_listed) {
-        rbc_text_add(turn->out, "digraph configuration {\n  rankdir=LR;\n"
-                                "  node [shape=box, fontname=Helvetica, fontsize=11];\n"
-                                "  edge [fontname=Helvetica, fontsize=10];\n");
-        add_nodes(turn->out, name, result);
-        add_loads(turn->out, result);
-        add_edges(turn->out, result->catalog, &flows);
-        rbc_text_add(turn->out, "}\n");
+        add_nodes(graph, label, result);
+        add_loads(graph, result);
+        add_edges(graph, result->catalog, &flows);
     }
     free(flows.items);
     return is_listed ? RBC_OK : rbc_no_memory(err);

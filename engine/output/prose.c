@@ -1,21 +1,10 @@
 /* Results as text for people. */
-#include "engine/cli/support/report.h"
-
-#include "engine/api/solver.h"
+#include "engine/output/output.h"
 
 #include <math.h>
 
 /* Lines are written as their answers come, so the columns cannot be fitted to them. */
 enum { NAME_WIDTH = 16, STATUS_WIDTH = 10, COST_WIDTH = 10 };
-
-void cli_add_readable(rbc_text *out, const char *exact, double value)
-{
-    enum { LONGEST = 7 }; /* as in 127/100; longer fractions are hard to take in */
-    if (strlen(exact) <= LONGEST || !strchr(exact, '/'))
-        rbc_text_add(out, exact);
-    else
-        rbc_text_print(out, "~%.6g", value);
-}
 
 static void add_level_if_idling(rbc_text *out, const rbc_result *result, const rbc_use *use)
 {
@@ -23,11 +12,11 @@ static void add_level_if_idling(rbc_text *out, const rbc_result *result, const r
     if (!running || (!strchr(running->level, '/') && running->value == (double)use->count))
         return;
     rbc_text_add(out, " (running ");
-    cli_add_readable(out, running->level, running->value);
+    rbc_text_add_readable(out, running->level, running->value);
     rbc_text_add(out, ")");
 }
 
-void cli_add_count_list(rbc_text *out, const rbc_result *result)
+void rbc_write_count_list(rbc_text *out, const rbc_result *result)
 {
     for (int32_t k = 0; k < result->used; k++) {
         if (k > 0)
@@ -41,16 +30,16 @@ void cli_add_count_list(rbc_text *out, const rbc_result *result)
         rbc_text_add(out, "nothing");
 }
 
-static const char *maximized_name(const rbc_solver *solver)
+static const char *maximized_name(const rbc_result *result)
 {
-    return solver->catalog->resource_names[solver->settings.maximize];
+    return result->catalog->resource_names[result->maximized];
 }
 
 static void add_bound(rbc_text *out, const rbc_result *result)
 {
     const rbc_origin *origin = result->catalog->origin;
     rbc_text_add(out, origin && origin->maximizing ? "none is above " : "none is below ");
-    cli_add_number(out, result->bound);
+    rbc_write_number(out, result->bound);
     double cost = result->has_cost ? rbc_number_to_double(result->cost) : 0;
     if (cost == 0)
         return;
@@ -59,13 +48,13 @@ static void add_bound(rbc_text *out, const rbc_result *result)
 }
 
 /* Why there is no configuration, or what is unproved about the one that there is. */
-static void add_remark(rbc_text *out, const rbc_solver *solver, const rbc_result *result)
+static void add_remark(rbc_text *out, const rbc_result *result)
 {
     if (result->outcome == RBC_INFEASIBLE) {
         rbc_text_add_printable(out, result->reason ? result->reason : "no configuration exists");
     } else if (result->outcome == RBC_UNBOUNDED) {
         rbc_text_add(out, "there is no limit to ");
-        rbc_text_add_printable(out, maximized_name(solver));
+        rbc_text_add_printable(out, maximized_name(result));
     } else if (result->has_amount && rbc_number_compare(result->cost, result->bound) == 0) {
         rbc_text_add(out, "more may be possible");
     } else {
@@ -78,14 +67,14 @@ static void add_remark(rbc_text *out, const rbc_solver *solver, const rbc_result
     }
 }
 
-static void add_amount(rbc_text *out, const rbc_solver *solver, const rbc_result *result)
+static void add_amount(rbc_text *out, const rbc_result *result)
 {
-    cli_add_number(out, result->amount);
+    rbc_write_number(out, result->amount);
     rbc_text_add(out, " ");
-    rbc_text_add_printable(out, maximized_name(solver));
+    rbc_text_add_printable(out, maximized_name(result));
 }
 
-void cli_add_line_heading(rbc_text *out)
+void rbc_write_line_heading(rbc_text *out)
 {
     rbc_text_print(out, "%-*s %-*s %*s  configuration\n", NAME_WIDTH, "demand", STATUS_WIDTH,
                    "status", COST_WIDTH, "cost");
@@ -108,48 +97,48 @@ static void add_cost_column(rbc_text *out, const rbc_result *result)
     rbc_text_add(out, "  ");
 }
 
-void cli_add_opinion(rbc_text *out, const char *before, const rbc_result *result, const char *after)
+void rbc_write_opinion(rbc_text *out, const char *before, const rbc_result *result,
+                       const char *after)
 {
     if (result->verdict == RBC_VERDICT_NONE)
         return;
-    rbc_text_print(out, "%sGLPK: %s", before, cli_verdict_name(result->verdict));
+    rbc_text_print(out, "%sGLPK: %s", before, rbc_verdict_name(result->verdict));
     if (result->verdict == RBC_VERDICT_INCONCLUSIVE && result->has_glpk_bound) {
         const rbc_origin *origin = result->catalog->origin;
         rbc_text_print(out, ", found nothing %s ",
                        origin && origin->maximizing ? "above" : "below");
-        cli_add_number(out, result->glpk_bound);
+        rbc_write_number(out, result->glpk_bound);
     }
     rbc_text_add(out, after);
 }
 
-void cli_add_line(const cli_turn *turn, const rbc_result *result, int64_t rank)
+void rbc_write_line(rbc_text *out, const char *name, const rbc_result *result)
 {
-    rbc_text *out = turn->out;
     size_t start = out->length;
-    rbc_text_add_printable(out, turn->demand->name);
-    if (rank > 0)
-        rbc_text_print(out, " #%lld", (long long)rank);
+    rbc_text_add_printable(out, name);
+    if (result->rank > 0)
+        rbc_text_print(out, " #%lld", (long long)result->rank);
     pad(out, start, NAME_WIDTH);
     const char *status = rbc_outcome_name(result->outcome);
     rbc_text_add(out, status);
     rbc_text_add_spaces(out, STATUS_WIDTH + 1 - strlen(status));
     add_cost_column(out, result);
     if (result->has_amount) {
-        add_amount(out, turn->solver, result);
+        add_amount(out, result);
         rbc_text_add(out, " from ");
     }
     if (result->has_cost)
-        cli_add_count_list(out, result);
+        rbc_write_count_list(out, result);
     if (result->outcome != RBC_OPTIMAL) {
         rbc_text_add(out, result->has_cost ? " (" : "");
-        add_remark(out, turn->solver, result);
+        add_remark(out, result);
         rbc_text_add(out, result->has_cost ? ")" : "");
     }
-    cli_add_opinion(out, " [", result, "]");
+    rbc_write_opinion(out, " [", result, "]");
     rbc_text_add(out, "\n");
 }
 
-static void add_duration(rbc_text *out, double seconds)
+void rbc_write_duration(rbc_text *out, double seconds)
 {
     if (seconds < 0.9995e-3)
         rbc_text_print(out, "%.3g µs", seconds * 1e6);
@@ -159,58 +148,26 @@ static void add_duration(rbc_text *out, double seconds)
         rbc_text_print(out, "%.1f s", seconds);
 }
 
-void cli_add_verdicts(rbc_text *out, const cli_tally *tally)
+rbc_status rbc_write_in_full(rbc_text *out, const rbc_demand *demand, const rbc_result *result,
+                             rbc_error *err)
 {
-    rbc_text_print(out, "GLPK: %lld agrees, %lld inconclusive, %lld refutes",
-                   (long long)tally->verdicts[RBC_VERDICT_AGREES],
-                   (long long)tally->verdicts[RBC_VERDICT_INCONCLUSIVE],
-                   (long long)tally->verdicts[RBC_VERDICT_REFUTES]);
-}
-
-void cli_note_verdicts(const cli_tally *tally)
-{
-    rbc_text text = {0};
-    cli_add_verdicts(&text, tally);
-    cli_note("%s", rbc_text_string(&text));
-    rbc_text_clear(&text);
-}
-
-void cli_add_summary(rbc_text *out, const cli_tally *tally, double seconds)
-{
-    rbc_text_print(out, "%lld demand%s in ", (long long)tally->demands,
-                   tally->demands == 1 ? "" : "s");
-    add_duration(out, seconds);
-    const char *separator = ": ";
-    for (rbc_outcome outcome = RBC_OPTIMAL; outcome <= RBC_UNBOUNDED; outcome++) {
-        if (tally->outcomes[outcome] > 0) {
-            rbc_text_print(out, "%s%lld %s", separator, (long long)tally->outcomes[outcome],
-                           rbc_outcome_name(outcome));
-            separator = ", ";
-        }
-    }
-    rbc_text_add(out, "\n");
-}
-
-rbc_status cli_add_full_report(const cli_turn *turn, const rbc_result *result, rbc_error *err)
-{
-    rbc_text *out = turn->out;
-    rbc_text_add_printable(out, turn->demand->name);
+    rbc_text_add_printable(out, demand->name);
     rbc_text_print(out, ": %s", rbc_outcome_name(result->outcome));
     if (result->has_amount) {
         rbc_text_add(out, ", ");
-        add_amount(out, turn->solver, result);
+        add_amount(out, result);
     }
     if (result->has_cost) {
         rbc_text_add(out, result->catalog->origin ? ", objective " : ", cost ");
-        cli_add_number(out, result->cost);
+        rbc_write_number(out, result->cost);
     }
     rbc_text_print(out, " (%lld step%s, ", (long long)result->steps, result->steps == 1 ? "" : "s");
-    add_duration(out, rbc_result_seconds(result));
+    rbc_write_duration(out, rbc_result_seconds(result));
     rbc_text_add(out, ")\n");
     if (result->outcome != RBC_OPTIMAL) {
-        add_remark(out, turn->solver, result);
+        add_remark(out, result);
         rbc_text_add(out, "\n");
     }
-    cli_add_opinion(out, "", result, "\n");
-    return result->has_cost ? cli_add_tables(turn, result, err) : RBC_OK;
+    rbc_write_opinion(out, "", result, "\n");
+    return result->has_cost ? rbc_write_tables(out, demand, result, err) : RBC_OK;
 }

@@ -1,0 +1,282 @@
+/* An answer as reports: the order, the balances, the loads and the totals. */
+#include "engine/output/output.h"
+
+#include "rbc/model/catalog_store.h"
+
+#include <math.h>
+#include <strings.h>
+
+/* clang-format off */
+#define TEXT(name) {name, .type = RBC_REPORT_TEXT}
+#define COUNT(name) {name, .type = RBC_REPORT_INTEGER}
+#define EXACT(name) {name, .type = RBC_REPORT_EXACT}
+#define AMOUNT(name, title) {name, title, RBC_REPORT_EXACT, .is_compared = true}
+#define DEMAND {"demand", .type = RBC_REPORT_TEXT, .audience = RBC_FOR_PROGRAMS}
+/* clang-format on */
+
+static bool has_column(const rbc_report_heading *columns, size_t count, const char *name)
+{
+    for (size_t k = 0; k < count; k++)
+        if (columns[k].name && strcasecmp(columns[k].name, name) == 0)
+            return true;
+    return false;
+}
+
+static rbc_report order_table(const rbc_catalog *catalog, unsigned extras)
+{
+    static const rbc_report_heading usual[] = {
+        DEMAND,          TEXT("component"),   COUNT("count"), COUNT("owned"),
+        COUNT("bought"), EXACT("unit_price"), EXACT("cost")};
+    typedef char text_heading[RBC_MAX_NAME + sizeof " (catalogue)"];
+    const rbc_names *texts = &catalog->store->text.headings;
+    size_t width = RBC_COUNT(usual) + texts->count, most = width + 2;
+    rbc_report_heading *columns =
+        calloc(1, most * sizeof *columns + texts->count * sizeof(text_heading));
+    if (!columns)
+        return (rbc_report){usual, RBC_COUNT(usual), .pool.failed = true};
+    memcpy(columns, usual, sizeof usual);
+    /* A spreadsheet would take 3/2 in a CSV file for a date, so the level is a decimal. */
+    if (extras & RBC_EXTRA_RUNNING)
+        columns[width++] = (rbc_report_heading){"running", .type = RBC_REPORT_REAL};
+    if (extras & RBC_EXTRA_LOADS)
+        columns[width++] = (rbc_report_heading)TEXT("loads");
+    text_heading *headings = (text_heading *)(columns + most);
+    for (int32_t k = 0; k < texts->count; k++) {
+        /* Programs that read a table by its headings would take the later of two alike. */
+        bool is_taken = has_column(columns, width, texts->names[k]);
+        snprintf(headings[k], sizeof headings[k], "%s%s", texts->names[k],
+                 is_taken ? " (catalogue)" : "");
+        columns[RBC_COUNT(usual) + k] = (rbc_report_heading)TEXT(headings[k]);
+    }
+    return (rbc_report){columns, width, .owned = columns};
+}
+
+rbc_report rbc_answer_table(rbc_answer_table_kind kind, const rbc_catalog *catalog, unsigned extras)
+{
+    static const rbc_report_heading balances[] = {
+        DEMAND,
+        TEXT("resource"),
+        AMOUNT("provided", NULL),
+        AMOUNT("consumed", NULL),
+        AMOUNT("needed", NULL),
+        AMOUNT("spare", NULL),
+        AMOUNT("at_most", "at most"),
+        {"remark", "", RBC_REPORT_TEXT, .audience = RBC_FOR_PEOPLE}};
+    static const rbc_report_heading totals[] = {DEMAND, TEXT("status"), EXACT("cost"),
+                                                EXACT("bound"), TEXT("reason")};
+    static const rbc_report_heading loads[] = {DEMAND,         COUNT("load"), TEXT("component"),
+                                               COUNT("units"), TEXT("item"),  COUNT("in_each")};
+    switch (kind) {
+    case RBC_ORDER_TABLE:
+        return order_table(catalog, extras);
+    case RBC_BALANCE_TABLE:
+        return RBC_REPORT_OF(balances);
+    case RBC_TOTAL_TABLE:
+        return RBC_REPORT_OF(totals);
+    default:
+        return RBC_REPORT_OF(loads);
+    }
+}
+
+/* False on overflow. */
+static bool in_money(const rbc_result *result, rbc_wide scaled, rbc_number *out)
+{
+    return rbc_number_multiply(rbc_number_whole(scaled), result->price_unit, out);
+}
+
+/* Leaves the cell empty on overflow. */
+static bool add_money(rbc_report *report, const rbc_result *result, rbc_wide scaled)
+{
+    rbc_number money = rbc_number_whole(0);
+    bool fits = in_money(result, scaled, &money);
+    rbc_report_add_exact(report, fits, money);
+    return fits;
+}
+
+rbc_status rbc_add_order(rbc_report *order, const char *label, const rbc_result *result,
+                         unsigned extras, rbc_error *err)
+{
+    const rbc_text_columns *texts = &result->catalog->store->text;
+    for (const rbc_use *use = result->uses; use < result->uses + result->used; use++) {
+        rbc_report_add_text(order, label);
+        rbc_report_add_text(order, result->catalog->component_names[use->component]);
+        rbc_report_add_integer(order, use->count);
+        rbc_report_add_integer(order, use->count - use->purchase.bought);
+        rbc_report_add_integer(order, use->purchase.bought);
+        if (!add_money(order, result, use->purchase.price) ||
+            !add_money(order, result, use->purchase.cost))
+            return rbc_fail(err, RBC_ERR_RANGE, "a cost has too many digits");
+        for (int32_t column = 0; column < texts->headings.count; column++)
+            rbc_report_add_text(order, rbc_text_columns_cell(texts, use->component, column));
+        if (extras & RBC_EXTRA_RUNNING) {
+            const rbc_running *running = rbc_result_running_of(result, use->component);
+            rbc_report_add_real(order, running ? running->value : NAN);
+        }
+        if (extras & RBC_EXTRA_LOADS) {
+            rbc_text loads = {0};
+            rbc_write_loads_of(&loads, result, use->component);
+            rbc_report_take_text(order, &loads);
+        }
+    }
+    return RBC_OK;
+}
+
+static const char *balance_remark(const rbc_demand *demand, int32_t i, const rbc_balance *balance)
+{
+    rbc_number net;
+    if (rbc_demand_limits(demand, i) &&
+        rbc_number_parse(balance->spare.text, &net, NULL) == RBC_OK &&
+        rbc_number_add(net, demand->amounts[i], &net) &&
+        rbc_number_compare(net, demand->at_most[i]) > 0)
+        return "over";
+    if (balance->spare.value < 0)
+        return "short";
+    return balance->tight ? "tight" : "";
+}
+
+static void add_balance(rbc_report *report, const char *label, const rbc_demand *demand, int32_t i,
+                        const rbc_balance *balance)
+{
+    const rbc_value *values[] = {&balance->provided, &balance->consumed, &balance->needed,
+                                 &balance->spare};
+    bool is_limited = rbc_demand_limits(demand, i);
+    if (balance->provided.value == 0 && balance->consumed.value == 0 &&
+        balance->needed.value == 0 && !is_limited)
+        return;
+    rbc_report_add_text(report, label);
+    rbc_report_add_text(report, demand->catalog->resource_names[i]);
+    for (int k = 0; k < RBC_COUNT(values); k++)
+        rbc_report_add_value(report, values[k]->text, values[k]->value);
+    rbc_report_add_exact(report, is_limited, is_limited ? demand->at_most[i] : rbc_number_whole(0));
+    rbc_report_add_text(report, balance_remark(demand, i, balance));
+}
+
+rbc_status rbc_add_balances(rbc_report *balances, const char *label, const rbc_demand *demand,
+                            const rbc_result *result, rbc_error *err)
+{
+    int32_t resources = result->catalog->model.resources;
+    rbc_balance *all = calloc(resources + 1, sizeof *all);
+    rbc_status status = all ? rbc_result_balances(result, demand, all, err) : rbc_no_memory(err);
+    for (int32_t i = 0; status == RBC_OK && i < resources; i++)
+        add_balance(balances, label, demand, i, &all[i]);
+    free(all);
+    return status;
+}
+
+void rbc_add_total(rbc_report *totals, const char *label, const rbc_result *result)
+{
+    rbc_report_add_text(totals, label);
+    rbc_report_add_text(totals, rbc_outcome_name(result->outcome));
+    rbc_report_add_exact(totals, result->has_cost, result->cost);
+    rbc_report_add_exact(totals, result->has_bound, result->bound);
+    rbc_report_add_text(totals, result->reason);
+}
+
+void rbc_add_loads(rbc_report *loads, const char *label, const rbc_result *result)
+{
+    for (int32_t k = 0; k < result->load_count; k++) {
+        const rbc_unit_load *load = &result->loads[k];
+        for (int32_t i = 0; i < load->kinds; i++) {
+            rbc_report_add_text(loads, label);
+            rbc_report_add_integer(loads, k + 1);
+            rbc_report_add_text(loads, result->catalog->component_names[load->component]);
+            rbc_report_add_integer(loads, load->units);
+            rbc_report_add_text(loads, result->catalog->resource_names[load->items[i].resource]);
+            rbc_report_add_integer(loads, load->items[i].count);
+        }
+    }
+}
+
+/* Why a cost is not the count times the listed price. */
+static void add_purchase_remark(rbc_report *bill, const rbc_result *result, const rbc_use *use)
+{
+    const rbc_purchase *purchase = &use->purchase;
+    rbc_text remark = {0};
+    rbc_number setup;
+    if (purchase->bought < use->count)
+        rbc_text_print(&remark, "%lld owned", (long long)(use->count - purchase->bought));
+    if (in_money(result, purchase->cost - purchase->bought * purchase->price, &setup) &&
+        setup.numerator > 0) {
+        rbc_text_add(&remark, remark.length > 0 ? ", setup " : "setup ");
+        rbc_write_number(&remark, setup);
+    }
+    if (use->has_price_break)
+        rbc_text_add(&remark, remark.length > 0 ? ", price break" : "price break");
+    rbc_report_take_text(bill, &remark);
+}
+
+static rbc_report bill_of(const rbc_result *result)
+{
+    static const rbc_report_heading columns[] = {TEXT("component"), COUNT("count"),
+                                                 EXACT("running"),  EXACT("price"),
+                                                 EXACT("cost"),     TEXT("")};
+    rbc_report bill = RBC_REPORT_OF(columns);
+    for (const rbc_use *use = result->uses; use < result->uses + result->used; use++) {
+        const rbc_running *running = rbc_result_running_of(result, use->component);
+        rbc_report_add_text(&bill, result->catalog->component_names[use->component]);
+        rbc_report_add_integer(&bill, use->count);
+        rbc_report_add_value(&bill, running ? running->level : NULL,
+                             running ? running->value : NAN);
+        add_money(&bill, result, use->purchase.price);
+        add_money(&bill, result, use->purchase.cost);
+        add_purchase_remark(&bill, result, use);
+    }
+    rbc_report_add_text(&bill, "total");
+    for (int blank = 0; blank < 3; blank++)
+        rbc_report_add_text(&bill, NULL);
+    rbc_report_add_exact(&bill, true, result->cost);
+    rbc_report_add_text(&bill, NULL);
+    return bill;
+}
+
+/* A row for each load, where rbc_add_loads() has one for each of its items. */
+static rbc_report short_loads_of(const rbc_result *result)
+{
+    static const rbc_report_heading columns[] = {TEXT("component"), COUNT("units"),
+                                                 TEXT("each holds")};
+    rbc_report loads = RBC_REPORT_OF(columns);
+    for (int32_t k = 0; k < result->load_count; k++) {
+        rbc_text held = {0};
+        rbc_write_held(&held, result->catalog, &result->loads[k]);
+        rbc_report_add_text(&loads, result->catalog->component_names[result->loads[k].component]);
+        rbc_report_add_integer(&loads, result->loads[k].units);
+        rbc_report_take_text(&loads, &held);
+    }
+    return loads;
+}
+
+/* For a model whose variables are not plain counts at a price. */
+static rbc_report variables_of(const rbc_result *result)
+{
+    static const rbc_report_heading columns[] = {TEXT("variable"), COUNT("value")};
+    rbc_report variables = RBC_REPORT_OF(columns);
+    for (const rbc_use *use = result->uses; use < result->uses + result->used; use++) {
+        rbc_report_add_text(&variables, result->catalog->component_names[use->component]);
+        rbc_report_add_integer(&variables, use->count);
+    }
+    return variables;
+}
+
+static void write_and_clear(rbc_text *out, rbc_report table)
+{
+    if (table.count > 0 || table.pool.failed) {
+        rbc_text_add(out, "\n");
+        rbc_report_print_text(&table, out);
+    }
+    rbc_report_clear(&table);
+}
+
+rbc_status rbc_write_tables(rbc_text *out, const rbc_demand *demand, const rbc_result *result,
+                            rbc_error *err)
+{
+    if (result->catalog->origin) {
+        write_and_clear(out, variables_of(result));
+        return RBC_OK;
+    }
+    write_and_clear(out, bill_of(result));
+    write_and_clear(out, short_loads_of(result));
+    rbc_report balances = rbc_answer_table(RBC_BALANCE_TABLE, result->catalog, 0);
+    rbc_status status = rbc_add_balances(&balances, NULL, demand, result, err);
+    write_and_clear(out, balances);
+    return status == RBC_ERR_RANGE ? RBC_OK : status; /* the answer stands without its balances */
+}

@@ -1,0 +1,285 @@
+#include "engine/output/output.h"
+
+#include "rbc/base/environment.h"
+#include "rbc/io/atomic_file.h"
+
+#include <errno.h>
+
+/* One answer's share of a workbook. Its bytes are what a piece of that format is made of. */
+typedef struct {
+    rbc_report tables[RBC_ANSWER_TABLES];
+} workbook_rows;
+
+static bool has_counts_at_prices(rbc_output_format format)
+{
+    return !(RBC_ROW_FORMATS >> format & 1);
+}
+
+static rbc_status check_orderable(const rbc_catalog *catalog, rbc_error *err)
+{
+    if (catalog->origin)
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "this model's variables are no counts at a price, so it has no order or "
+                        "graph; use --format csv or json");
+    return RBC_OK;
+}
+
+rbc_status rbc_writer_begin(rbc_writer *writer, const rbc_catalog *catalog, rbc_text *out,
+                            rbc_error *err)
+{
+    if (has_counts_at_prices(writer->format)) {
+        RBC_TRY(check_orderable(catalog, err));
+        for (int kind = 0; kind < RBC_ANSWER_TABLES; kind++)
+            writer->tables[kind] = rbc_answer_table(kind, catalog, writer->extras);
+    }
+    if (writer->format == RBC_FORMAT_CSV && writer->extras & RBC_EXTRA_GIVEN)
+        rbc_write_comparison_heading(out);
+    else if (writer->format == RBC_FORMAT_CSV)
+        rbc_write_csv_heading(out, writer->extras);
+    else if (writer->format == RBC_FORMAT_ORDER)
+        rbc_report_print_csv_heading(&writer->tables[RBC_ORDER_TABLE], out);
+    return out->failed ? rbc_no_memory(err) : RBC_OK;
+}
+
+/* An empty report with the columns of one of the writer's. */
+static rbc_report rows_for(const rbc_writer *writer, rbc_answer_table_kind kind)
+{
+    return (rbc_report){.columns = writer->tables[kind].columns,
+                        .width = writer->tables[kind].width};
+}
+
+static rbc_status add_order(const rbc_writer *writer, rbc_text *out, const char *label,
+                            const rbc_result *result, rbc_error *err)
+{
+    rbc_report order = rows_for(writer, RBC_ORDER_TABLE);
+    rbc_status status = rbc_add_order(&order, label, result, writer->extras, err);
+    if (status == RBC_OK)
+        rbc_report_print_csv_rows(&order, out);
+    rbc_report_clear(&order);
+    return status;
+}
+
+static rbc_status add_graph(const rbc_turn *turn, const char *label, const rbc_result *result,
+                            rbc_error *err)
+{
+    rbc_report graph;
+    rbc_status status = rbc_flow_graph(label, turn->demand, result, &graph, err);
+    if (status == RBC_OK)
+        rbc_report_print_dot(&graph, turn->out);
+    rbc_report_clear(&graph);
+    return status;
+}
+
+static void clear_tables(rbc_report *tables)
+{
+    for (int kind = 0; kind < RBC_ANSWER_TABLES; kind++)
+        rbc_report_clear(&tables[kind]);
+}
+
+static rbc_status add_workbook_rows(const rbc_writer *writer, const rbc_turn *turn,
+                                    const char *label, const rbc_result *result, rbc_error *err)
+{
+    workbook_rows rows;
+    for (int kind = 0; kind < RBC_ANSWER_TABLES; kind++)
+        rows.tables[kind] = rows_for(writer, kind);
+    rbc_add_total(&rows.tables[RBC_TOTAL_TABLE], label, result);
+    rbc_add_loads(&rows.tables[RBC_LOAD_TABLE], label, result);
+    rbc_status status =
+        rbc_add_order(&rows.tables[RBC_ORDER_TABLE], label, result, writer->extras, err);
+    if (status == RBC_OK && result->has_cost)
+        status =
+            rbc_add_balances(&rows.tables[RBC_BALANCE_TABLE], label, turn->demand, result, err);
+    if (status == RBC_OK && !rbc_text_grow(turn->out, sizeof rows))
+        status = rbc_no_memory(err);
+    if (status == RBC_OK)
+        rbc_text_add_bytes(turn->out, (const char *)&rows, sizeof rows);
+    else
+        clear_tables(rows.tables);
+    return status;
+}
+
+/* The demand's name, and any rank. */
+static char *label_of(const rbc_demand *demand, const rbc_result *result)
+{
+    return result->rank > 0 ? rbc_format("%s #%lld", demand->name, (long long)result->rank)
+                            : strdup(demand->name);
+}
+
+static rbc_status add_labelled(const rbc_writer *writer, const rbc_turn *turn,
+                               const rbc_result *result, rbc_error *err)
+{
+    char *label = label_of(turn->demand, result);
+    if (!label)
+        return rbc_no_memory(err);
+    if (writer->format != RBC_FORMAT_DOT && result->outcome != RBC_OPTIMAL && !result->reason)
+        rbc_note(writer->notes, "%s is %s, not optimal", label, rbc_outcome_name(result->outcome));
+    rbc_status status;
+    if (writer->format == RBC_FORMAT_ORDER)
+        status = add_order(writer, turn->out, label, result, err);
+    else if (writer->format == RBC_FORMAT_DOT)
+        status = add_graph(turn, label, result, err);
+    else
+        status = add_workbook_rows(writer, turn, label, result, err);
+    free(label);
+    return status;
+}
+
+static rbc_status add_rank(const rbc_writer *writer, const rbc_turn *turn, const rbc_result *result,
+                           rbc_error *err)
+{
+    const char *name = turn->demand->name;
+    if (writer->format == RBC_FORMAT_JSON) {
+        rbc_write_json(turn->out, name, result);
+        rbc_text_add(turn->out, "\n");
+    } else if (writer->format == RBC_FORMAT_CSV) {
+        rbc_write_csv(turn->out, name, result, writer->extras);
+    } else if (writer->format == RBC_FORMAT_TEXT) {
+        rbc_write_line(turn->out, name, result);
+    } else {
+        RBC_TRY(add_labelled(writer, turn, result, err));
+    }
+    bool shows_reason = writer->format == RBC_FORMAT_JSON || writer->format == RBC_FORMAT_TEXT;
+    if (result->reason && !shows_reason)
+        rbc_note(writer->notes, "%s is %s: %s", name,
+                 result->outcome == RBC_INFEASIBLE ? "infeasible" : "unproved", result->reason);
+    if (result->cut_short)
+        rbc_note(writer->notes, "%s: a limit ended the list at rank %lld; there may be more", name,
+                 (long long)result->rank);
+    return RBC_OK;
+}
+
+/* Where the format has no place for them, they are a note. */
+static void add_statistics(const rbc_writer *writer, const rbc_turn *turn,
+                           const rbc_statistics *statistics)
+{
+    rbc_text line = {0};
+    rbc_write_statistics(&line, statistics);
+    if (writer->format == RBC_FORMAT_TEXT)
+        rbc_text_print(turn->out, "  stats: %s\n", rbc_text_string(&line));
+    else
+        rbc_note(writer->notes, "%s: %s", turn->demand->name, rbc_text_string(&line));
+    rbc_text_clear(&line);
+}
+
+rbc_status rbc_writer_add(const rbc_writer *writer, const rbc_turn *turn, const rbc_result *result,
+                          rbc_error *err)
+{
+    if (result->given)
+        return rbc_write_comparison(turn, writer->format, result, err);
+    if (writer->format == RBC_FORMAT_TEXT && rbc_is_told_in_full(turn, result)) {
+        RBC_TRY(rbc_write_in_full(turn->out, turn->demand, result, err));
+    } else {
+        if (writer->format == RBC_FORMAT_TEXT && turn->first)
+            rbc_write_line_heading(turn->out);
+        for (const rbc_result *rank = result; rank; rank = rank->next)
+            RBC_TRY(add_rank(writer, turn, rank, err));
+    }
+    if (result->statistics && writer->format != RBC_FORMAT_JSON)
+        add_statistics(writer, turn, result->statistics);
+    return RBC_OK;
+}
+
+static workbook_rows rows_at(const rbc_text *piece, size_t offset)
+{
+    workbook_rows rows;
+    memcpy(&rows, piece->bytes + offset, sizeof rows);
+    return rows;
+}
+
+void rbc_writer_discard(const rbc_text *piece)
+{
+    for (size_t offset = 0; offset < piece->length; offset += sizeof(workbook_rows)) {
+        workbook_rows rows = rows_at(piece, offset);
+        clear_tables(rows.tables);
+    }
+}
+
+void rbc_writer_join(rbc_writer *writer, rbc_text *piece)
+{
+    if (writer->format != RBC_FORMAT_WORKBOOK)
+        return;
+    for (size_t offset = 0; offset < piece->length; offset += sizeof(workbook_rows)) {
+        workbook_rows rows = rows_at(piece, offset);
+        for (int kind = 0; kind < RBC_ANSWER_TABLES; kind++)
+            rbc_report_append(&writer->tables[kind], &rows.tables[kind]);
+    }
+    rbc_writer_discard(piece);
+    piece->length = 0;
+}
+
+rbc_status rbc_writer_end(const rbc_writer *writer, rbc_text *out, rbc_error *err)
+{
+    static const char *const names[RBC_ANSWER_TABLES] = {"Order", "Balances", "Totals", "Loads"};
+    int count = writer->extras & RBC_EXTRA_LOADS ? RBC_ANSWER_TABLES : RBC_LOAD_TABLE;
+    if (writer->format == RBC_FORMAT_WORKBOOK)
+        return rbc_report_print_workbook(writer->tables, names, count, out, err);
+    return out->failed ? rbc_no_memory(err) : RBC_OK;
+}
+
+void rbc_writer_clear(rbc_writer *writer)
+{
+    clear_tables(writer->tables);
+}
+
+rbc_status rbc_result_order(const rbc_result *result, rbc_report **out, rbc_error *err)
+{
+    RBC_OWN_ENVIRONMENT;
+    *out = NULL;
+    RBC_TRY(check_orderable(result->catalog, err));
+    rbc_report order = rbc_answer_table(RBC_ORDER_TABLE, result->catalog, result->extras);
+    rbc_status status = rbc_add_order(&order, NULL, result, result->extras, err);
+    if (status == RBC_OK)
+        return rbc_report_finish(&order, out, err);
+    rbc_report_clear(&order);
+    return status;
+}
+
+static rbc_status render(const rbc_result *result, const rbc_demand *demand,
+                         rbc_output_format format, rbc_text *out, rbc_error *err)
+{
+    rbc_writer writer = {format, .extras = result->extras};
+    rbc_turn turn = {.demand = demand, .first = true, .alone = true, .out = out};
+    rbc_status status = rbc_writer_begin(&writer, result->catalog, out, err);
+    if (status == RBC_OK)
+        status = rbc_writer_add(&writer, &turn, result, err);
+    rbc_writer_join(&writer, out);
+    if (status == RBC_OK)
+        status = rbc_writer_end(&writer, out, err);
+    rbc_writer_clear(&writer);
+    return status;
+}
+
+static rbc_status put(const rbc_text *bytes, const char *path, FILE *stream, rbc_error *err)
+{
+    if (stream) {
+        bool is_written =
+            fwrite(bytes->bytes, 1, bytes->length, stream) == bytes->length && fflush(stream) == 0;
+        return is_written
+                   ? RBC_OK
+                   : rbc_fail(err, RBC_ERR_IO, "cannot write the result: %s", strerror(errno));
+    }
+    rbc_output file;
+    RBC_TRY(rbc_output_open(&file, path, err));
+    fwrite(bytes->bytes, 1, bytes->length, file.stream);
+    return rbc_output_commit(&file, err);
+}
+
+rbc_status rbc_result_write(const rbc_result *result, const rbc_demand *demand, const char *format,
+                            const char *path, FILE *stream, rbc_error *err)
+{
+    RBC_OWN_ENVIRONMENT;
+    if (demand->catalog != result->catalog)
+        return rbc_fail(err, RBC_ERR_INPUT, "the demand was made for another catalogue");
+    if (!stream)
+        RBC_TRY(path ? rbc_catalog_spare_files(result->catalog, path, err)
+                     : rbc_fail(err, RBC_ERR_INPUT, "there is no path and no stream"));
+    rbc_output_format chosen;
+    RBC_TRY(rbc_output_format_of(format, path, result->given ? RBC_ROW_FORMATS : RBC_ALL_FORMATS,
+                                 &chosen, err));
+    rbc_text bytes = {0};
+    rbc_status status = render(result, demand, chosen, &bytes, err);
+    if (status == RBC_OK)
+        status = put(&bytes, path, stream, err);
+    rbc_text_clear(&bytes);
+    return status;
+}
