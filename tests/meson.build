@@ -11,6 +11,7 @@ suites = [
   'engine/conflict',
   'engine/convert',
   'engine/environment',
+  'engine/features',
   'engine/glpk_guard',
   'engine/hard_demands',
   'engine/library',
@@ -118,7 +119,7 @@ test(
   timeout: 600,
 )
 
-foreach name : ['curve', 'library_life', 'stored_files']
+foreach name : ['combinations', 'curve', 'library_life', 'stored_files']
   test(
     name,
     find_program('engine/test_' + name + '.py'),

@@ -4,7 +4,6 @@
 #include "rbc/model/catalog_items.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* In the model's units. `consumed` is negative, and `spare` is rounded down. */
 struct sums {
@@ -88,11 +87,11 @@ static void mark_full(const rbc_demand *demand, int32_t j, const struct sums *su
 }
 
 /* Such a resource is tight only if it is at its need or its limit. False on overflow. */
-static bool fill_fractional(const rbc_result *result, const rbc_demand *demand, int32_t i,
-                            rbc_balance *balance)
+static bool fill_fractional(const rbc_result *result, const rbc_demand *demand,
+                            const rbc_demand *placed, int32_t i, rbc_balance *balance)
 {
-    rbc_number taken = rbc_number_whole(0);
-    if (result->catalog->items && !rbc_items_take(demand, i, &taken))
+    rbc_number taken;
+    if (!rbc_items_take(placed, i, &taken))
         return false;
     mpq_t provided, consumed, net, amount;
     mpq_inits(provided, consumed, net, amount, NULL);
@@ -114,27 +113,41 @@ static bool fill_fractional(const rbc_result *result, const rbc_demand *demand, 
     return true;
 }
 
-/* As many of each item are placed as are needed. */
-static void add_items(const rbc_items *items, const rbc_wide *need, struct sums *sums)
+/* The loads provide the items. `amounts` gets as many of each as take up room: those that are
+ * placed, or those that are needed if that is more. */
+static void add_items(const rbc_result *result, const rbc_wide *need, struct sums *sums,
+                      rbc_number *amounts)
 {
+    const rbc_items *items = result->catalog->items;
     for (int32_t d = 0; d < items->dimensions; d++)
         if (items->resource[d] >= 0)
             sums[items->resource[d]].is_fractional = true;
-    for (int32_t i = items->first; i < items->first + items->count; i++)
-        if (need[i] > 0)
-            sums[i] = (struct sums){.provided = need[i]};
+    for (int32_t k = 0; k < result->load_count; k++) {
+        const rbc_unit_load *load = &result->loads[k];
+        for (const rbc_held *held = load->items; held < load->items + load->kinds; held++)
+            sums[held->resource].provided += (rbc_wide)load->units * held->count;
+    }
+    for (int32_t i = items->first; i < items->first + items->count; i++) {
+        sums[i].spare += sums[i].provided;
+        amounts[i] = rbc_number_whole(sums[i].spare > 0 ? sums[i].provided : need[i]);
+    }
 }
 
-static rbc_status fill(const rbc_result *result, const rbc_demand *demand, rbc_wide *need,
-                       struct sums *sums, rbc_balance *balances, rbc_error *err)
+static rbc_status fill(const rbc_result *result, const rbc_demand *demand, rbc_balance *balances,
+                       rbc_error *err)
 {
     const rbc_catalog *catalog = result->catalog;
-    rbc_status status = rbc_demand_scale(demand, need, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_LOCAL_ARENA(arena);
+    rbc_wide *need = RBC_TAKE(&arena, rbc_wide, catalog->model.resources);
+    struct sums *sums = RBC_TAKE_ZEROS(&arena, struct sums, catalog->model.resources);
+    rbc_demand placed = {catalog,
+                         .amounts = RBC_TAKE(&arena, rbc_number, catalog->model.resources)};
+    if (!need || !sums || !placed.amounts)
+        return rbc_no_memory(err);
+    RBC_TRY(rbc_demand_scale(demand, need, err));
     bool fits = add_up(result, need, sums);
     if (catalog->items)
-        add_items(catalog->items, need, sums);
+        add_items(result, need, sums, placed.amounts);
     for (int32_t i = 0; i < catalog->model.resources && fits; i++)
         fits = convert(&sums[i], catalog->resource_units[i], demand->amounts[i], &balances[i]);
     for (int32_t k = 0; k < result->used && fits; k++) {
@@ -142,7 +155,7 @@ static rbc_status fill(const rbc_result *result, const rbc_demand *demand, rbc_w
         mark_full(demand, result->uses[k].component, sums, balances);
     }
     for (int32_t i = 0; i < catalog->model.resources && fits; i++)
-        fits = !sums[i].is_fractional || fill_fractional(result, demand, i, &balances[i]);
+        fits = !sums[i].is_fractional || fill_fractional(result, demand, &placed, i, &balances[i]);
     return fits ? RBC_OK : rbc_fail(err, RBC_ERR_RANGE, "a balance has too many digits");
 }
 
@@ -156,12 +169,5 @@ rbc_status rbc_result_balances(const rbc_result *result, const rbc_demand *deman
         return rbc_fail(err, RBC_ERR_INPUT, "the result holds no configuration");
     if (result->catalog->origin)
         return rbc_fail(err, RBC_ERR_INPUT, "a model with shifted variables has no balances");
-    size_t resources = result->catalog->model.resources;
-    rbc_wide *need = calloc(resources + 1, sizeof *need);
-    struct sums *sums = calloc(resources + 1, sizeof *sums);
-    rbc_status status =
-        need && sums ? fill(result, demand, need, sums, balances, err) : rbc_no_memory(err);
-    free(need);
-    free(sums);
-    return status;
+    return fill(result, demand, balances, err);
 }

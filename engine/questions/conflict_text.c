@@ -3,7 +3,6 @@
 #include "engine/questions/questions.h"
 
 #include "engine/questions/conflict.h"
-#include "engine/questions/maximize.h"
 #include "engine/questions/prose.h"
 
 #include <stdlib.h>

@@ -19,14 +19,9 @@ static inline bool rbc_maximum_is_proved(const rbc_maximum *maximum)
     return maximum->need[maximum->resource] + 1 >= maximum->ceiling;
 }
 
-/* Whether any configuration meets the task. One whose numbers are too large is unknown. The steps
- * are added to those in `answer`. */
-rbc_status rbc_probe(rbc_searcher *searcher, const rbc_task *task, rbc_answer *answer,
-                     rbc_error *err);
-
-/* Likewise with `exact`, for a model that is asked only one thing. */
-rbc_status rbc_probe_once(const rbc_model *model, const rbc_task *task, rbc_answer *answer,
-                          rbc_error *err);
+/* Makes a feasible answer's outcome RBC_UNBOUNDED if the resource is proved to have no limit. */
+rbc_status rbc_test_unbounded(const rbc_model *model, const rbc_task *task, int32_t resource,
+                              rbc_answer *answer, rbc_error *err);
 
 /* `answer` holds a configuration that is valid but for this resource, and ends up with the one that
  * has most of it. The task's step limit holds for each probe. If the first amount is too large,

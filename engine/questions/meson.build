@@ -11,4 +11,5 @@ sources += files(
   'packing_reason.c',
   'relaxation.c',
   'top.c',
+  'unbounded.c',
 )

@@ -48,7 +48,7 @@ unsigned rbc_features_of(const rbc_catalog *catalog, const rbc_what_if *what_if,
         return features;
     if (what_if->idle.count > 0)
         features |= RBC_WITH_IDLE;
-    else if (rbc_what_if_edits_model(what_if) || what_if->budget.numerator >= 0)
+    if (rbc_what_if_edits_model(what_if) || what_if->budget.numerator >= 0)
         features |= RBC_WITH_WHAT_IF;
     return features;
 }

@@ -109,3 +109,30 @@ rbc_status rbc_search_once(rbc_method method, const rbc_model *model, const rbc_
     rbc_searcher_clear(&searcher);
     return status;
 }
+
+rbc_status rbc_probe(rbc_searcher *searcher, const rbc_task *task, rbc_answer *answer,
+                     rbc_error *err)
+{
+    rbc_task any = *task;
+    any.gap = 1;
+    any.bounds = NULL;
+    int64_t steps = answer->steps;
+    answer->outcome = RBC_UNKNOWN;
+    if (rbc_limits_reached(&task->limits))
+        return RBC_OK;
+    rbc_status status = rbc_searcher_run(searcher, &any, answer, err);
+    answer->steps += steps;
+    if (status != RBC_ERR_RANGE)
+        return status;
+    answer->outcome = RBC_UNKNOWN;
+    return RBC_OK;
+}
+
+rbc_status rbc_probe_once(const rbc_model *model, const rbc_task *task, rbc_answer *answer,
+                          rbc_error *err)
+{
+    rbc_searcher searcher = {.method = RBC_METHOD_EXACT, .model = model};
+    rbc_status status = rbc_probe(&searcher, task, answer, err);
+    rbc_searcher_clear(&searcher);
+    return status;
+}

@@ -29,6 +29,15 @@ rbc_status rbc_searcher_run(rbc_searcher *searcher, const rbc_task *task, rbc_an
 rbc_status rbc_search_once(rbc_method method, const rbc_model *model, const rbc_task *task,
                            rbc_answer *answer, rbc_error *err);
 
+/* Whether any configuration meets the task. One whose numbers are too large is unknown. The steps
+ * are added to those in `answer`. */
+rbc_status rbc_probe(rbc_searcher *searcher, const rbc_task *task, rbc_answer *answer,
+                     rbc_error *err);
+
+/* Likewise with `exact`, for a model that is asked only one thing. */
+rbc_status rbc_probe_once(const rbc_model *model, const rbc_task *task, rbc_answer *answer,
+                          rbc_error *err);
+
 /* The same need, budget and limits, for an exact search of another question. */
 static inline rbc_task rbc_plain_task(rbc_task task)
 {

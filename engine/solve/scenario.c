@@ -152,7 +152,7 @@ rbc_status rbc_scenario_init(rbc_scenario *scenario, rbc_arena *arena, const rbc
                                .stated_max = catalog->model.max};
     if (what_if->fixed.count > 0 && what_if->idle.count == 0)
         return rbc_fail(err, RBC_ERR_INPUT, "--fixed has no effect without --idle");
-    if (rbc_what_if_edits_model(what_if))
+    if (rbc_what_if_edits_model(what_if) || what_if->idle.count > 0)
         RBC_TRY(edit_model(scenario, arena, err));
     if (what_if->budget.numerator >= 0 &&
         !rbc_number_units_down(what_if->budget, scenario->price_unit, &scenario->budget))

@@ -26,10 +26,11 @@ typedef struct {
     rbc_editor editor;
 } rbc_scenario;
 
+/* Other than by idling. */
 static inline bool rbc_what_if_edits_model(const rbc_what_if *what_if)
 {
     size_t edits = what_if->exclude.count + what_if->min.count + what_if->max.count +
-                   what_if->price.count + what_if->own.count + what_if->idle.count;
+                   what_if->price.count + what_if->own.count;
     return edits > 0 || what_if->max_count != RBC_UNLIMITED || what_if->max_kinds != RBC_UNLIMITED;
 }
 

@@ -237,9 +237,6 @@ rbc_status rbc_catalog_with_items(const rbc_catalog *base, const rbc_item_list *
     *out = NULL;
     if (base->items)
         return rbc_fail(err, RBC_ERR_INPUT, "the catalogue has items already");
-    if (base->origin)
-        return rbc_fail(err, RBC_ERR_INPUT,
-                        "this model's variables were shifted, so they cannot hold items");
     if (list->count == 0)
         return rbc_fail(err, RBC_ERR_INPUT, "the table has no items");
     rbc_catalog *catalog = rbc_catalog_share(base);

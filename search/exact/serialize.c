@@ -151,10 +151,12 @@ void rbc_exact_import(rbc_exact *exact, const void *data, size_t size)
     cursor from = {data, size};
     header head;
     if (!take(&from, &head, sizeof head) || head.layout != LAYOUT ||
-        head.columns != program->columns || head.rows != program->rows)
+        head.columns != program->columns)
         return;
     take_header(&search->tuning, &head);
     take_pseudocosts(&from, &search->tuning, program->columns);
+    if (head.rows != program->rows)
+        return; /* upper limits add rows, and so have other roots */
     rbc_search_reset(search, &unlimited, NULL);
     uint64_t *pattern = RBC_TAKE(&search->arena, uint64_t, rbc_pattern_words(program));
     bool readable = pattern != NULL;

@@ -412,7 +412,7 @@ static const struct {
     {3, "rbc library merge first.library --output -", "must be a regular file"},
     {0, CURVE "--order random", "flatters"},
     {3, CURVE "--order greedy", "--order greedy needs --method cblr"},
-    {3, SOLVE "--order greedy", "needs the method cblr"},
+    {3, SOLVE "--order greedy", "--order greedy needs --method cblr"},
     {3, CURVE "--plot new.svg --output ./new.svg", "name the same file"},
     {3, "touch a.svg && ln -s a.svg b.svg && " CURVE "--plot b.svg --output a.svg",
      "name the same file"},

@@ -1,4 +1,6 @@
 /* Limits, what-ifs, --top, --maximize, check and the reject callback, against plain enumeration. */
+#include "engine/api/solver.h"
+#include "search/exact/internal.h"
 #include "tests/support/enumerate.h"
 #include "tests/support/suite.h"
 #include "tests/support/what_if.h"
@@ -141,6 +143,31 @@ static void change_limits(what_if *posed)
 START_TEST(a_solver_carries_no_limit_over_to_the_next_demand)
 {
     for_each_seed(_i, 200, 0, change_limits);
+}
+END_TEST
+
+START_TEST(a_search_under_an_upper_limit_gets_the_training_of_a_library)
+{
+    rbc_catalog *catalog;
+    rbc_library *library;
+    rbc_solver *solver;
+    rbc_demand *demand;
+    rbc_result *result;
+    ck_assert(!rbc_catalog_load("tests/data/format-2/blends.csv", NULL, &catalog, NULL) &&
+              !rbc_library_open(catalog, "tests/data/format-2/training.library", false, NULL,
+                                &library, NULL) &&
+              !rbc_solver_new(catalog, &solver, NULL) &&
+              !rbc_solver_set_library(solver, library, NULL) &&
+              !rbc_demand_new(catalog, &demand, NULL) && !rbc_demand_set(demand, "a", "33", NULL) &&
+              !rbc_demand_set_at_most(demand, "a", "60", NULL) &&
+              !rbc_solve(solver, demand, &result, NULL));
+    ck_assert(solver->posed.searcher != &solver->posed.unlimited);
+    ck_assert(solver->posed.searcher->exact->search.tuning.usual.demands > 5);
+    rbc_result_free(result);
+    rbc_demand_free(demand);
+    rbc_solver_free(solver);
+    rbc_library_free(library);
+    rbc_catalog_free(catalog);
 }
 END_TEST
 
@@ -347,6 +374,7 @@ Suite *test_suite(void)
                         0, BLOCKS);
     tcase_add_loop_test(cases, check_finds_a_fault_in_exactly_the_invalid_configurations, 0,
                         BLOCKS);
+    tcase_add_test(cases, a_search_under_an_upper_limit_gets_the_training_of_a_library);
     suite_add_tcase(suite, cases);
     return suite;
 }

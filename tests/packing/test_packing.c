@@ -1,6 +1,7 @@
 /* Packing against enumeration of every load and every fleet, which shares no code with it. */
 #include "engine/api/solver.h"
 #include "engine/questions/questions.h"
+#include "rbc/base/array.h"
 #include "rbc/base/text.h"
 #include "search/packing/choice.h"
 #include "search/packing/fleets.h"
@@ -90,16 +91,21 @@ static bool meets_limits(const packing_case *c, const int64_t *counts, rbc_wide 
     return total <= c->posed.max_count && cost <= c->posed.budget;
 }
 
-static void try_fleet(void *context, const int64_t *counts, rbc_wide cost)
+static bool holds_items(const packing_case *c, const int64_t *counts)
 {
-    packing_case *c = context;
-    if ((c->best != NO_CONFIGURATION && cost >= c->best) || !meets_limits(c, counts, cost))
-        return;
     bool held[MOST_STATES] = {true};
     for (int j = 0; j < c->posed.problem.model.components; j++)
         for (int64_t unit = 0; unit < counts[j] && add_unit(c, j, held); unit++)
             continue;
-    c->best = held[c->states - 1] ? cost : c->best;
+    return held[c->states - 1];
+}
+
+static void try_fleet(void *context, const int64_t *counts, rbc_wide cost)
+{
+    packing_case *c = context;
+    if ((c->best == NO_CONFIGURATION || cost < c->best) && meets_limits(c, counts, cost) &&
+        holds_items(c, counts))
+        c->best = cost;
 }
 
 static void find_best(packing_case *c)
@@ -169,6 +175,7 @@ static void add_items(packing_case *c, int64_t largest, int64_t most_wanted)
     ck_assert_int_eq(rbc_solver_new(posed->catalog, &posed->solver, NULL), RBC_OK);
     rbc_options fresh = posed->solver->settings;
     posed->solver->settings = old.solver->settings;
+    posed->solver->settings.catalog = posed->catalog;
     old.solver->settings = fresh;
     free_what_if(&old);
 }
@@ -196,10 +203,10 @@ static bool widen_box(packing_case *c)
 }
 
 /* With every rule, limit and what-if. False if the seed gives one that is too large. */
-static bool pose_mixed(packing_case *c, uint64_t seed)
+static bool pose_mixed(packing_case *c, uint64_t seed, unsigned features)
 {
     *c = (packing_case){0};
-    pose_what_if(&c->posed, seed, rules_for_seed(seed));
+    pose_what_if(&c->posed, seed, rules_for_seed(seed) | features);
     int resources = c->posed.problem.model.resources;
     c->items = (int)rbc_random_between(&c->posed.random, 1, 3);
     c->dimensions = (int)rbc_random_between(&c->posed.random, 1, resources < 2 ? resources : 2);
@@ -260,7 +267,7 @@ static bool pose_plain(packing_case *c, uint64_t seed)
 
 static bool pose(packing_case *c, uint64_t seed)
 {
-    return seed % 3 == 0 ? pose_plain(c, seed) : pose_mixed(c, seed);
+    return seed % 3 == 0 ? pose_plain(c, seed) : pose_mixed(c, seed, 0);
 }
 
 /* Returns the cost, once the fleet and the loads have been recounted. */
@@ -311,6 +318,200 @@ START_TEST(the_optimum_is_that_of_all_loads_and_fleets)
         free_what_if(&c.posed);
     }
     ck_assert_msg(met > 300 && unmet > 60, "%d met and %d not", met, unmet);
+}
+END_TEST
+
+typedef struct {
+    int64_t counts[SMALL], units;
+    rbc_wide cost;
+} fleet;
+
+static fleet valid[LARGEST_BOX];
+static int valid_count;
+
+static void keep_fleet(void *context, const int64_t *counts, rbc_wide cost)
+{
+    const packing_case *c = context;
+    if (!meets_limits(c, counts, cost) || !holds_items(c, counts))
+        return;
+    fleet *kept = &valid[valid_count++];
+    *kept = (fleet){.cost = cost};
+    for (int j = 0; j < c->posed.problem.model.components; j++)
+        kept->units += kept->counts[j] = counts[j];
+}
+
+static int by_cost_then_units(const void *a, const void *b)
+{
+    const fleet *x = a, *y = b;
+    if (x->cost != y->cost)
+        return x->cost < y->cost ? -1 : 1;
+    return (int)(x->units - y->units);
+}
+
+static bool covers(const fleet *small, const fleet *large)
+{
+    for (int j = 0; j < SMALL; j++)
+        if (small->counts[j] > large->counts[j])
+            return false;
+    return true;
+}
+
+static void ask_for_ranks(packing_case *c)
+{
+    enum { RANKS = 5 };
+    const what_if *posed = &c->posed;
+    set_option(&c->posed, "top", "5");
+    rbc_result *first = solve_what_if(posed);
+    const rbc_result *result = valid_count > 0 ? first : NULL;
+    expect(valid_count > 0 || rbc_result_outcome(first) == RBC_INFEASIBLE);
+    for (int k = 0, rank = 0; k < valid_count && rank < RANKS; k++) {
+        int better = 0;
+        while (better < k && !covers(&valid[better], &valid[k]))
+            better++;
+        if (better < k)
+            continue;
+        expect(result && rbc_result_outcome(result) == RBC_OPTIMAL);
+        expect(judge(c, result) == valid[k].cost);
+        result = rbc_result_next(result);
+        rank++;
+    }
+    expect(!result);
+    rbc_result_free(first);
+}
+
+static void ask_for_most_of_a_resource(packing_case *c)
+{
+    const what_if *posed = &c->posed;
+    const small_problem *p = &posed->problem;
+    int i = (int)rbc_random_between(&c->posed.random, 0, p->model.resources - 1), best = 0;
+    for (int k = 1; k < valid_count; k++)
+        if (net_amount(p, valid[k].counts, i) > net_amount(p, valid[best].counts, i))
+            best = k;
+    set_option(&c->posed, "maximize", rbc_resource_name(posed->catalog, i));
+    rbc_result *result = solve_what_if(posed);
+    rbc_value amount;
+    expect(rbc_result_outcome(result) == (valid_count > 0 ? RBC_OPTIMAL : RBC_INFEASIBLE));
+    if (valid_count > 0) {
+        rbc_wide left = net_amount(p, valid[best].counts, i) * SIZES_PER_AMOUNT - c->taken[i];
+        expect(judge(c, result) == valid[best].cost && rbc_result_amount(result, &amount));
+        expect(amount.value == (double)left * AMOUNT_UNIT / SIZES_PER_AMOUNT);
+    }
+    rbc_result_free(result);
+}
+
+static void want_first_item(packing_case *c, int64_t count)
+{
+    for (int d = 0; d < c->dimensions; d++)
+        c->taken[d] += (count - c->wanted[0]) * c->size[0][d];
+    c->states = c->states / ((int)c->wanted[0] + 1) * ((int)count + 1);
+    c->wanted[0] = count;
+    find_best(c);
+}
+
+static bool is_room_limited(const packing_case *c)
+{
+    bool is_limited = false;
+    for (int d = 0; d < c->dimensions; d++)
+        is_limited |= c->size[0][d] > 0 && isfinite(c->at_most[d]);
+    return is_limited;
+}
+
+static void ask_for_most_of_an_item(packing_case *c)
+{
+    enum { MOST = 7 };
+    const what_if *posed = &c->posed;
+    set_option(&c->posed, "maximize", "i0");
+    expect(rbc_demand_set_at_most(posed->demand, "i0", "7", NULL) == RBC_OK);
+    rbc_result *result;
+    rbc_status status = rbc_solve(posed->solver, posed->demand, &result, NULL);
+    expect(status == (is_room_limited(c) ? RBC_ERR_INPUT : RBC_OK));
+    if (status != RBC_OK)
+        return;
+    int64_t asked = c->wanted[0];
+    want_first_item(c, MOST);
+    while (c->best == NO_CONFIGURATION && c->wanted[0] > asked)
+        want_first_item(c, c->wanted[0] - 1);
+    rbc_value amount;
+    expect(rbc_result_outcome(result) == (valid_count > 0 ? RBC_OPTIMAL : RBC_INFEASIBLE));
+    if (valid_count > 0)
+        expect(judge(c, result) == c->best && rbc_result_amount(result, &amount) &&
+               amount.value == (double)c->wanted[0]);
+    rbc_result_free(result);
+}
+
+static void ask_for_checks(packing_case *c)
+{
+    const what_if *posed = &c->posed;
+    const small_problem *p = &posed->problem;
+    for (int round = 0; round < 6; round++) {
+        fleet given = {0};
+        if (valid_count > 0)
+            given = valid[rbc_random_between(&c->posed.random, 0, valid_count - 1)];
+        int j = (int)rbc_random_between(&c->posed.random, 0, p->model.components - 1);
+        given.counts[j] = rbc_random_between(&c->posed.random, 0, p->box[j]);
+        rbc_wide cost = plain_cost(&p->model, p->need, given.counts);
+        bool holds = holds_items(c, given.counts);
+        bool is_valid = holds && cost != NO_CONFIGURATION && meets_limits(c, given.counts, cost);
+        rbc_result *result;
+        expect(rbc_check(posed->solver, posed->demand, given.counts, &result, NULL) == RBC_OK);
+        expect(rbc_result_outcome(result) == (is_valid ? RBC_FEASIBLE : RBC_INFEASIBLE));
+        expect(!is_valid || judge(c, result) == cost);
+        bool blames_items = false;
+        for (size_t k = 0; rbc_result_fault(result, k); k++)
+            blames_items |= strstr(rbc_result_fault(result, k), "items") != NULL;
+        expect(blames_items == !holds);
+        rbc_result_free(result);
+    }
+}
+
+static void (*const questions[])(packing_case *c) = {ask_for_ranks, ask_for_most_of_a_resource,
+                                                     ask_for_most_of_an_item, ask_for_checks};
+
+START_TEST(each_question_is_answered_as_by_all_fleets)
+{
+    static packing_case c;
+    const small_problem *p = &c.posed.problem;
+    int with_choice = 0;
+    for (int seed = 0; seed < seeds(1200); seed++) {
+        if (!pose_mixed(&c, seed, ALL_BOUNDED))
+            continue;
+        valid_count = 0;
+        enumerate(&p->model, p->need, p->box, keep_fleet, &c);
+        qsort(valid, valid_count, sizeof *valid, by_cost_then_units);
+        with_choice += valid_count > 1;
+        questions[_i](&c);
+        free_what_if(&c.posed);
+    }
+    ck_assert_int_gt(with_choice, 200);
+}
+END_TEST
+
+/* No enumeration reaches that far, so the witness is a plain packing of a great many. */
+START_TEST(an_item_is_unbounded_just_if_a_million_can_be_had)
+{
+    static packing_case c;
+    const what_if *posed = &c.posed;
+    int unbounded = 0, bounded = 0;
+    for (int seed = 0; seed < seeds(600); seed++) {
+        if (!pose_mixed(&c, seed, 0))
+            continue;
+        if (c.best != NO_CONFIGURATION && !is_room_limited(&c)) {
+            set_option(&c.posed, "maximize", "i0");
+            rbc_result *most = solve_what_if(posed);
+            set_option(&c.posed, "maximize", NULL);
+            set_option(&c.posed, "gap", "1");
+            expect(rbc_demand_set(posed->demand, "i0", "1000000", NULL) == RBC_OK);
+            rbc_result *many = solve_what_if(posed);
+            bool is_met = rbc_result_outcome(many) != RBC_INFEASIBLE;
+            expect(rbc_result_outcome(most) == (is_met ? RBC_UNBOUNDED : RBC_OPTIMAL));
+            unbounded += is_met;
+            bounded += !is_met;
+            rbc_result_free(most);
+            rbc_result_free(many);
+        }
+        free_what_if(&c.posed);
+    }
+    ck_assert_msg(unbounded > 30 && bounded > 30, "%d unbounded and %d not", unbounded, bounded);
 }
 END_TEST
 
@@ -551,6 +752,8 @@ Suite *test_suite(void)
     TCase *cases = tcase_create("packing");
     tcase_set_timeout(cases, 600);
     tcase_add_loop_test(cases, the_optimum_is_that_of_all_loads_and_fleets, 0, BLOCKS);
+    tcase_add_loop_test(cases, each_question_is_answered_as_by_all_fleets, 0, RBC_COUNT(questions));
+    tcase_add_test(cases, an_item_is_unbounded_just_if_a_million_can_be_had);
     tcase_add_test(cases, a_search_that_is_cut_short_says_only_what_is_true);
     tcase_add_loop_test(cases, the_loads_within_the_gap_make_an_optimal_plan, 0, BLOCKS);
     tcase_add_test(cases, no_advice_can_make_an_answer_wrong);
