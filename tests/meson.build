@@ -137,13 +137,15 @@ test(
   timeout: 600,
 )
 
-test(
-  'sheets',
-  find_program('engine/test_sheets.py'),
-  args: [rbc, has_xlsx.to_string()],
-  workdir: meson.project_source_root(),
-  timeout: 600,
-)
+foreach name : ['sheets', 'tables']
+  test(
+    name,
+    find_program('engine/test_' + name + '.py'),
+    args: [rbc, has_xlsx.to_string()],
+    workdir: meson.project_source_root(),
+    timeout: 600,
+  )
+endforeach
 
 sanitizers = get_option('b_sanitize')
 test(

@@ -24,6 +24,7 @@ endif
 
 python_tests = {
   'python': ['docs', 'inputs', 'libraries', 'lifetime', 'options', 'outputs', 'ranker', 'results'],
+  'python_tables': ['tables'],
 }
 # Under a sanitizer these show nothing more.
 if sanitizers == 'none'

@@ -51,6 +51,8 @@ static const struct {
 size_t rbc_currency_at(const char *text, int32_t *code)
 {
     int first = rbc_ascii_lower(*text);
+    if (!(*text & 0x80) && *text != '$' && (first < 'a' || first > 'z'))
+        return 0;
     for (int k = 0; k < RBC_COUNT(currencies); k++) {
         const char *const *names = currencies[k].names;
         for (int n = 0; n < RBC_COUNT(currencies[k].names) && names[n]; n++) {

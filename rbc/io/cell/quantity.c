@@ -91,13 +91,13 @@ static bool split(const char *text, parts *out)
     if (length > RBC_LONGEST_NUMBER)
         return false;
     const char *end = end_of_number(text);
-    if (*end == '\0' || rbc_cell_classify(text) == RBC_CELL_NUMBER) {
+    char unit[RBC_LONGEST_NUMBER + 1];
+    copy_trimmed(unit, end, text + length);
+    if (*unit == '\0' || (!rbc_unit_is_known(unit) && rbc_cell_classify(text) == RBC_CELL_NUMBER)) {
         stpcpy(out->number, text);
         return true;
     }
-    char unit[RBC_LONGEST_NUMBER + 1];
     copy_trimmed(out->number, text, end);
-    copy_trimmed(unit, end, text + length);
     /* `500M` may be memory in Kubernetes, which only a conversion can tell. */
     if (!rbc_is_unit(unit) && strcmp(unit, "M") != 0)
         return split_compound(end, out);

@@ -152,7 +152,7 @@ static rbc_status read_size(reader *r, int32_t i, rbc_number *size, rbc_error *e
     char own[RBC_UNIT_ROOM];
     rbc_resource_unit(r->base, asked.resource, own);
     /* In Kubernetes a plain number is one of bytes, so its suffixes may be mixed with those. */
-    bool is_bytes = asked.unit[0] == '\0' && rbc_read_whole(table->cells[i], size) &&
+    bool is_bytes = asked.unit[0] == '\0' && rbc_table_plain(table, i, table->cells[i], size) &&
                     rbc_is_kubernetes_bytes(own, *size);
     if (is_bytes)
         stpcpy(asked.unit, "B");

@@ -272,13 +272,14 @@ static rbc_status give(rbc_row_target target, int32_t number, rbc_number amount,
     return rbc_builder_amount(target.builder, number, amount, err);
 }
 
-/* Nearly every cell is a whole number in a column that knows no unit, or states it. */
-static bool read_plainly(rbc_resource_column *c, const rbc_column *column, const char *cell,
+/* Nearly every cell is a plain number in a column that knows no unit, or states it. */
+static bool read_plainly(rbc_resource_column *c, const rbc_records *records, int32_t i,
                          rbc_number *out)
 {
+    const rbc_column *column = &records->columns.at[i];
     bool has_no_say = column->asked.unit[0] == '\0' && column->unit_column < 0 &&
                       (c->seen.measure.unit[0] == '\0' || c->seen.is_unit_stated);
-    if (!has_no_say || !rbc_read_whole(cell, out))
+    if (!has_no_say || !rbc_table_plain(records->table, i, records->table->cells[i], out))
         return false;
     c->seen.has_plain_amounts |= out->numerator != 0;
     return true;
@@ -292,7 +293,7 @@ static rbc_status read_cell(rbc_resource_columns *all, int32_t number, rbc_recor
     rbc_number amount;
     if (!c->is_text) {
         rbc_status status = RBC_OK;
-        if (!read_plainly(c, column, records->table->cells[i], &amount))
+        if (!read_plainly(c, records, i, &amount))
             status = read_amount(c, all->headings.names[number], records, i, column->asked.unit,
                                  &amount, err);
         if (status == RBC_OK) {

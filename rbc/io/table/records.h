@@ -63,7 +63,7 @@ static inline rbc_status rbc_records_amount(rbc_records *records, int32_t column
                                             rbc_number *out, rbc_error *err)
 {
     if (!rbc_asked_is_plain(asked) || records->columns.at[column].unit_column >= 0 ||
-        !rbc_read_whole(records->table->cells[column], out))
+        !rbc_table_plain(records->table, column, records->table->cells[column], out))
         return rbc_records_convert(records, column, asked, out, err);
     asked->has_plain |= out->numerator != 0;
     return RBC_OK;

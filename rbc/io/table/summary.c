@@ -21,7 +21,8 @@ rbc_summary rbc_summary_named(const char *name)
         length--;
     if (length < strlen("sum"))
         return RBC_NO_SUMMARY;
-    if (length < LONGEST && strchr("agmstAGMST", *name)) {
+    if (length < LONGEST && strchr("agmstAGMST", *name) &&
+        !strchr("0123456789", name[length - 1])) {
         char word[LONGEST];
         *stpncpy(word, name, length) = '\0';
         if (RBC_IS_AMONG(word, "total", "totals", "grand total", "subtotal", "sub-total",

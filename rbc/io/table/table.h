@@ -75,18 +75,9 @@ typedef struct {
 /* Looks for it below the current row in each `wanted` column. A pipe is not searched. */
 rbc_status rbc_table_survey(const rbc_table *table, rbc_first_cell *columns, rbc_error *err);
 
-/* Nearly every cell is a short whole number, or empty, which is 0. */
-static inline bool rbc_read_whole(const char *cell, rbc_number *out)
-{
-    const char *first = cell + (*cell == '-'), *next = first;
-    uint64_t value = 0;
-    for (; *next >= '0' && *next <= '9'; next++)
-        value = value * 10 + (uint64_t)(*next - '0');
-    if (*next != '\0' || next - first > 18 || (next == first && first != cell))
-        return false;
-    *out = rbc_number_whole(first == cell ? (int64_t)value : -(int64_t)value);
-    return true;
-}
+/* The short way for nearly every cell: a few digits, with a point if that is known to be the mark.
+ * An empty cell is 0. False for any other. */
+bool rbc_table_plain(const rbc_table *table, int32_t column, const char *text, rbc_number *out);
 
 /* Reads `text`, which is a cell of the current row or a part of it. `how` is as in quantity.h.
  * Errors name the file, line, column and cell. */

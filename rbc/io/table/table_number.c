@@ -126,12 +126,33 @@ static bool has_point(const rbc_table *table, int32_t column)
            rbc_table_flags(table, column) & RBC_CELL_TYPED;
 }
 
+bool rbc_table_plain(const rbc_table *table, int32_t column, const char *text, rbc_number *out)
+{
+    enum { LONGEST_WHOLE = 18, LONGEST_DECIMAL = 13 }; /* a longer one may be a rounded fraction */
+    const char *first = text + (*text == '-'), *next = first;
+    uint64_t digits = 0, scale = 1;
+    for (; *next >= '0' && *next <= '9'; next++)
+        digits = digits * 10 + (uint64_t)(*next - '0');
+    if (*next == '.' && next > first && has_point(table, column))
+        for (next++; *next >= '0' && *next <= '9'; next++, scale *= 10)
+            digits = digits * 10 + (uint64_t)(*next - '0');
+    if (*next != '\0' || next - first > LONGEST_WHOLE ||
+        (scale > 1 && next - first > LONGEST_DECIMAL) || (next == first && first != text))
+        return false;
+    for (; scale % 2 == 0 && digits % 2 == 0; scale /= 2)
+        digits /= 2;
+    for (; scale % 5 == 0 && digits % 5 == 0; scale /= 5)
+        digits /= 5;
+    *out = (rbc_number){first == text ? (int64_t)digits : -(int64_t)digits, (int64_t)scale};
+    return true;
+}
+
 rbc_status rbc_table_quantity(rbc_table *table, int32_t column, const char *text, unsigned how,
                               rbc_quantity *out, rbc_error *err)
 {
     unsigned flags = rbc_table_flags(table, column);
     *out = (rbc_quantity){0};
-    if (rbc_read_whole(text, &out->value))
+    if (rbc_table_plain(table, column, text, &out->value))
         return RBC_OK;
     if (flags & RBC_CELL_EXACT)
         how |= RBC_AS_EXACT;
@@ -171,7 +192,7 @@ rbc_status rbc_table_double(rbc_table *table, int32_t column, double *out, rbc_e
 {
     const char *cell = table->cells[column];
     rbc_number exact;
-    if (rbc_read_whole(cell, &exact) ||
+    if (rbc_table_plain(table, column, cell, &exact) ||
         (has_point(table, column) && rbc_number_parse(cell, &exact, NULL) == RBC_OK)) {
         *out = rbc_number_to_double(exact);
         return RBC_OK;
