@@ -23,7 +23,7 @@ DISKS = "name,price,disk (GB)\nssd,60,500\n"
 NODES = "name,price,cpu,memory,arch\narm,1,2,4Gi,arm64\nx86,3,2,4Gi,amd64\n"
 OFFERS = "Vendor,MPN,Price\nNorth,R1,2\nSouth,R1,3\nSouth,C1,5\n"
 FOODS = "name,price\nsoup,2\nwrap,3\n"
-MODEL = "Minimize\n 3 x + y\nSubject To\n c: 2 <= x + 2 y <= 9\n d: x + y >= 6\nGeneral\n x y\nEnd\n"
+MODEL = "Min\n 3 x + y\nSubject To\n c: 2 <= x + 2 y <= 9\n d: x + y >= 6\nGeneral\n x y\nEnd\n"
 
 # The files a.csv, b.csv and so on, the arguments, and the costs or statuses or "refused WORDS"
 CASES = [
@@ -37,16 +37,19 @@ CASES = [
     (["name,price,ram\na,1,512 MiB\nb,3,2 GiB\n"], "a.csv --need ram=4", "refused --unit"),
     (["name,price,ram\na,1,512 MiB\nb,3,2 GiB\n"], "a.csv --need ram=4GiB", "6"),
     (["name,price,ram\na,1,512 MiB\nb,3,2 GiB\n"], "a.csv --need ram=4 --unit ram=GiB", "6"),
-    (["name,price,ram\na,1,512 MiB\nb,3,2 GiB\n"], "a.csv --need ram=1GiB --where 'ram>=1GiB'", "3"),
+    (["name,price,ram\na,1,512 MiB\nb,3,2 GiB\n"],
+     "a.csv --need ram=1GiB --where 'ram>=1GiB'", "3"),
     (["name,price,ore\na,1,30 kg/min\n"], "a.csv --need 'ore=3600 kg/h'", "2"),
     (["name;price;u\na;1,5;1\n"], "a.csv --need u=2,5", "4.5"),
     (["name;price;u\na;1,5;1\n"], "a.csv --need u=1.000", "refused --decimal"),
     (["name;price;u\na;1,5;1\n"], "a.csv --need u=1.000 --decimal comma", "1500"),
-    (["name,Price (per 100),u\na,5,100\n"], "a.csv --need u=100 --unit 'Price (per 100)=each'", "5"),
+    (["name,Price (per 100),u\na,5,100\n"],
+     "a.csv --need u=100 --unit 'Price (per 100)=each'", "5"),
     (["name,price,u\na,2,1\nTotal,1,5\n"], "a.csv --need u=5 --where 'name=*'", "1"),
     (["name,price,u,own\na,2,1,3\n"], "a.csv --need u=5", "4"),
     (["name,price,u,own\na,2,1,3\n"], "a.csv --need u=5 --own a=1", "8"),
-    (["name,price,u,In stock\na,1,1,no\nb,2,1,yes\n"], "a.csv --need u=1 --where 'In stock=yes'", "2"),
+    (["name,price,u,In stock\na,1,1,no\nb,2,1,yes\n"],
+     "a.csv --need u=1 --where 'In stock=yes'", "2"),
 
     # --where and --column reach every table that has the heading.
     (["name,price,u,zone\na,1,1,us\nb,2,1,eu\n", "zone,u\nus,1\neu,2\n"], "a.csv b.csv",
@@ -55,7 +58,8 @@ CASES = [
      "a.csv b.csv --where 'zone=eu|ap'", "4 6"),
     (["name,price,u\na,1,1\nb,3,2\n", "name,u,site\nx,1,s\ny,4,t\n"],
      "a.csv b.csv --where 'u>1' --where name=b --where 'site=s|t'", "3 6"),
-    (["name,price,u\na,1,1\n", "u\n1\n"], "a.csv b.csv --where zone=eu", "refused no column 'zone'"),
+    (["name,price,u\na,1,1\n", "u\n1\n"],
+     "a.csv b.csv --where zone=eu", "refused no column 'zone'"),
     (["name,price,u\na,1,1\n", "u\n1\n"], "a.csv b.csv --column max=Left", "refused no column"),
     ([NODES, "name,cpu,team\na,2,x\nb,2,y\n"], "a.csv --items b.csv --where team=x", "1"),
 
@@ -70,11 +74,13 @@ CASES = [
      "4"),
     ([FOODS, "food,protein\nwrap,9\nsoup,2\n"], "a.csv --amounts b.csv --need protein=10", "5"),
     ([FOODS, "food,protein\nwarp,9\n"], "a.csv --amounts b.csv --need protein=9", "refused 'wrap'"),
-    ([FOODS, "food,protein\npie,9\nsoup,1\n"], "a.csv --amounts b.csv --need protein=2 --skip-unpriced",
+    ([FOODS, "food,protein\npie,9\nsoup,1\n"],
+     "a.csv --amounts b.csv --need protein=2 --skip-unpriced",
      "4"),
     ([FOODS, "food,nutrient,amount,unit\nsoup,salt,500,mg\nwrap,salt,2,g\n"],
      "a.csv --amounts b.csv --need salt=4g", "6"),
-    ([FOODS, "food,nutrient,amount\nsoup,salt,1\nsoup,salt,2\n"], "a.csv --amounts b.csv --need salt=1",
+    ([FOODS, "food,nutrient,amount\nsoup,salt,1\nsoup,salt,2\n"],
+     "a.csv --amounts b.csv --need salt=1",
      "refused two amounts"),
 
     # Items
@@ -84,8 +90,9 @@ CASES = [
     ([NODES, "name,cpu\na,2\nb,2\n"], "a.csv --items b.csv --need a=3", "3"),
     (["name,price,length\nstud,4,8'\n", "length,qty\n\"3' 11 1/2\"\"\",4\n1 in,2\n"],
      "a.csv --items b.csv", "8"),
-    (["name,price,length,width (mm)\nthin,1,9,45\nwide,2,9,95\n", "name,length,width (cm)\nx,4,9.5\n"],
-     "a.csv --items b.csv --column 'match=width (mm)' --column 'match=width (cm)'", "2"),
+    (["name,price,length,width (mm)\nthin,1,9,45\nwide,2,9,95\n",
+      "name,length,width (cm)\nx,4,9.5\n"],
+     "a.csv --items b.csv --column match=width", "2"),
 
     # A model's row keeps the sides that its file gives it.
     ([MODEL], "a.lp --need 'c<=7'", "16"),
@@ -158,7 +165,8 @@ class Workbooks(Case):
         super().expect("c.xlsx " + arguments, right)
 
     def test_a_hidden_column_is_never_written_out(self):
-        sheet = self.sheet([["name", "price", "u", "remark", "profit"], ["a", 1, 1, "secret", 4321]])
+        sheet = self.sheet([["name", "price", "u", "remark", "profit"],
+                            ["a", 1, 1, "secret", 4321]])
         sheet.column_dimensions["D"].hidden = sheet.column_dimensions["E"].hidden = True
         self.expect("--need u=1", "1")
         self.expect("--need profit=1", "refused --hidden keep")
@@ -172,11 +180,13 @@ class Workbooks(Case):
     def test_a_hidden_column_that_could_change_the_answer_is_refused(self):
         sheet = self.sheet([["name", "price", "u", "max"], ["a", 1, 1, 1], ["b", 5, 1]])
         sheet.column_dimensions["D"].hidden = True
-        for option, right in ("", "refused --hidden"), ("--hidden keep", "6"), ("--hidden skip", "2"):
-            self.expect(f"--need u=2 {option}", right)
+        self.expect("--need u=2", "refused --hidden")
+        self.expect("--need u=2 --hidden keep", "6")
+        self.expect("--need u=2 --hidden skip", "2")
 
     def test_a_hidden_row_that_where_leaves_out_stops_nothing(self):
-        self.sheet([["name", "price", "u"], ["a", 1, 1], ["b", 2, 1]]).row_dimensions[2].hidden = True
+        sheet = self.sheet([["name", "price", "u"], ["a", 1, 1], ["b", 2, 1]])
+        sheet.row_dimensions[2].hidden = True
         self.expect("--need u=1 --where name=b", "2")
 
     def test_a_header_of_merged_cells_and_a_merged_title(self):

@@ -50,7 +50,8 @@ class Writer:
         return table
 
     def long(self, leading, heading, rows):
-        table = [[*cells, r, *self.amount(r, amounts[r])] for *cells, amounts in rows for r in UNITS]
+        table = [[*cells, r, *self.amount(r, amounts[r])]
+                 for *cells, amounts in rows for r in UNITS]
         self.draw.shuffle(table)
         return [leading + ["resource", heading, "unit"], *table]
 
@@ -78,7 +79,8 @@ class Writer:
         book = openpyxl.Workbook()
         for (y, row), x in itertools.product(enumerate(table, 1), range(len(table[0]))):
             number, unit = row[x] if isinstance(row[x], tuple) else (row[x], "")
-            book.active.cell(y, x + 1, number).number_format = f'0.0" {unit}"' if unit else "General"
+            cell = book.active.cell(y, x + 1, number)
+            cell.number_format = f'0.0" {unit}"' if unit else "General"
         book.save(path)
         return path
 
@@ -90,7 +92,8 @@ class Writer:
         if shape == "long":
             return rbc.Catalog(self.save(self.long(terms, "amount", components)))
         rows = [[name, amounts] for name, _, _, amounts in components]
-        amounts = self.wide(["name"], rows) if "wide" in shape else self.long(["name"], "amount", rows)
+        is_wide = shape == "amounts wide"
+        amounts = self.wide(["name"], rows) if is_wide else self.long(["name"], "amount", rows)
         return rbc.Catalog(self.save([terms] + [row[:3] for row in components]),
                            amounts=self.save(amounts))
 
@@ -139,7 +142,8 @@ def cheapest_packing(bars, cuts):
             return 0
         (length, section), later = rest[0], rest[1:]
         costs = [place(later, [*rooms[:k], (room - length, own), *rooms[k + 1:]])
-                 for k, (room, own) in enumerate(rooms) if room >= length and section in (own, None)]
+                 for k, (room, own) in enumerate(rooms)
+                 if room >= length and section in (own, None)]
         costs += [price + place(later, [*rooms, (room - length, own)])
                   for _, price, room, own in bars if room >= length and section in (own, None)]
         return min(costs, default=math.inf)
@@ -150,7 +154,8 @@ def cheapest_packing(bars, cuts):
 def test_items_go_only_into_units_that_match_them(seed, tmp_path):
     draw, sections = random.Random(seed), ["tube 40x40", "flat 30x5", "angle"]
     writer = Writer(tmp_path, draw)
-    bars = [(f"b{k}", draw.randint(5, 30), 15 * draw.randint(4, 12), draw.choice(sections[:2 + k % 2]))
+    bars = [(f"b{k}", draw.randint(5, 30), 15 * draw.randint(4, 12),
+             draw.choice(sections[:2 + k % 2]))
             for k in range(5)]
     cuts = [(15 * draw.randint(1, 6), draw.choice([*sections, None])) for _ in range(5)]
     stock = [[name, price, writer.amount("cable", room), own] for name, price, room, own in bars]
@@ -158,4 +163,5 @@ def test_items_go_only_into_units_that_match_them(seed, tmp_path):
     result = rbc.Catalog(writer.save([["name", "price", "length", "section"], *stock]),
                          items=writer.save([["name", "length", "section"], *pieces])).solve()
     cost = cheapest_packing(bars, cuts)
-    assert (result.status, result.cost) == (("infeasible", None) if cost == math.inf else ("optimal", cost))
+    assert result.status == ("infeasible" if cost == math.inf else "optimal")
+    assert result.cost == (None if cost == math.inf else cost)

@@ -74,7 +74,20 @@ void rbc_columns_assign(rbc_columns *columns, int32_t column, rbc_role role)
 int32_t rbc_columns_find(const rbc_columns *columns, const char *heading)
 {
     int32_t number = rbc_names_match(&columns->headings, heading);
-    return number < 0 ? -1 : columns->of_heading[number];
+    if (number >= 0)
+        return columns->of_heading[number];
+    int32_t found = -1;
+    for (int32_t k = 0; k < columns->headings.count; k++) {
+        const char *other = columns->headings.names[k];
+        char unit[RBC_UNIT_ROOM];
+        if (!rbc_starts_with_word(other, heading) || !strpbrk(other, "([") ||
+            rbc_unit_of_heading(other, unit) != strlen(heading))
+            continue;
+        if (found >= 0)
+            return -1;
+        found = columns->of_heading[k];
+    }
+    return found;
 }
 
 rbc_status rbc_columns_lack(const rbc_columns *columns, const char *option, const char *heading,

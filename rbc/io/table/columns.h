@@ -57,7 +57,7 @@ void rbc_columns_clear(rbc_columns *columns);
 /* Gives a column a role, in place of any that it had. */
 void rbc_columns_assign(rbc_columns *columns, int32_t column, rbc_role role);
 
-/* The column that a user means by that heading, or -1. */
+/* The column that a user means by that heading, which may lack its unit in brackets; or -1. */
 int32_t rbc_columns_find(const rbc_columns *columns, const char *heading);
 
 /* Takes the unit of a column's plain numbers from text such as `[kg]`. */
