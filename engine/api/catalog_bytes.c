@@ -109,6 +109,14 @@ static void put_text_columns(rbc_text *out, const rbc_catalog *catalog)
             put_text(out, rbc_text_columns_cell(text, j, k));
 }
 
+/* So that the copy too refuses to write over them. */
+static void put_files(rbc_text *out, const rbc_catalog_store *store)
+{
+    put_integer(out, (int64_t)store->file_count);
+    for (size_t k = 0; k < store->file_count; k++)
+        put_text(out, store->files[k] ? store->files[k] : "-");
+}
+
 static rbc_status put_instance(rbc_text *out, const rbc_source *instance, rbc_error *err)
 {
     rbc_source *twin;
@@ -174,6 +182,7 @@ static void put_items(rbc_text *out, const rbc_catalog *catalog)
         }
     }
     put_names(out, &catalog->store->reached);
+    put_files(out, catalog->store);
 }
 
 rbc_status rbc_catalog_serialize(const rbc_catalog *catalog, FILE *stream, rbc_error *err)
@@ -184,6 +193,7 @@ rbc_status rbc_catalog_serialize(const rbc_catalog *catalog, FILE *stream, rbc_e
     put_text(&out, signature);
     put_model(&out, base);
     put_text_columns(&out, base);
+    put_files(&out, base->store);
     rbc_status status = put_demands(&out, base, err);
     put_integer(&out, catalog->items != NULL);
     if (catalog->items)
@@ -270,6 +280,14 @@ static void take_names(cursor *c, rbc_names *names)
     for (int64_t left = take_integer(c); left > 0 && is_sound(c); left--) {
         const char *name = take_text(c);
         THEN(c, rbc_names_add(names, name, c->err));
+    }
+}
+
+static void take_files(cursor *c, rbc_catalog *catalog)
+{
+    for (int64_t left = take_integer(c); left > 0 && is_sound(c); left--) {
+        const char *path = take_text(c);
+        THEN(c, rbc_catalog_add_file(catalog, path, c->err));
     }
 }
 
@@ -414,8 +432,10 @@ static void take_items(cursor *c, const rbc_catalog *base, rbc_catalog **out)
         THEN(c, rbc_item_list_add(&list, size, terms, c->err));
         THEN(c, rbc_item_list_name(&list, base, name, c->err));
     }
-    if (THEN(c, rbc_catalog_with_items(base, &list, out, c->err)) == RBC_OK)
+    if (THEN(c, rbc_catalog_with_items(base, &list, out, c->err)) == RBC_OK) {
         take_names(c, &(*out)->store->reached);
+        take_files(c, *out);
+    }
     rbc_item_list_clear(&list);
 }
 
@@ -447,6 +467,7 @@ rbc_status rbc_catalog_deserialize(const void *bytes, size_t size, rbc_catalog *
         take_model(&c, builder);
     if (THEN(&c, rbc_builder_finish(builder, &base, NULL, err)) == RBC_OK) {
         take_text_columns(&c, base);
+        take_files(&c, base);
         take_demands(&c, base);
         if (take_integer(&c))
             take_items(&c, base, out);

@@ -81,7 +81,8 @@ def test_a_missing_value_is_an_empty_cell(nothing):
 
 
 def test_random_floats_are_the_decimals_that_python_prints():
-    catalog, draw = rbc.Catalog([{"name": "a", "price": 1, "x": 1, "y": -1}]), random.Random(1)
+    catalog = rbc.Catalog([{"name": "a", "price": 1, "x": 1}, {"name": "b", "price": 1, "y": -1}])
+    draw = random.Random(1)
     for _ in range(3000):
         x = round(draw.random() * 10 ** draw.randint(-3, 11), draw.randint(0, 12))
         x = draw.choice([float(f"{x:.12g}"), int(x)]) or 1
@@ -389,3 +390,11 @@ def test_units_tags_and_owned_units_survive_a_pickle():
     assert catalog.solve().cost == 1
     assert catalog.solve({"a": 2}).cost == 5
     assert catalog.solve({"b": 0, "memory": "8192Mi"}).cost == 1
+
+
+def test_a_pickled_catalogue_does_not_write_over_its_file(tmp_path):
+    path = tmp_path / "parts.json"
+    rbc.Catalog([{"name": "a", "price": 1, "x": 1}]).write(path)
+    copy = pickle.loads(pickle.dumps(rbc.Catalog(path)))
+    with pytest.raises(rbc.InputError, match="parts.json"):
+        copy.write(path)

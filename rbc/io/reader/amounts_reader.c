@@ -80,22 +80,32 @@ static rbc_status refuse_terms(const rbc_columns *columns, rbc_error *err)
     return RBC_OK;
 }
 
+/* Failing a heading like the catalogue's, the first column that starts with a component. */
+static int32_t find_names(const reader *r, const rbc_first_cell *first)
+{
+    const rbc_columns *columns = &r->records.columns;
+    const rbc_names *components = &r->to.builder->catalog->store->components;
+    int32_t alike = rbc_columns_find(columns, r->to.name_heading);
+    for (int32_t i = 0; alike < 0 && i < columns->table->columns; i++)
+        if (first[i].kind == RBC_CELL_TEXT && rbc_names_match(components, first[i].text) >= 0)
+            return i;
+    return alike >= 0 ? alike : 0;
+}
+
 static rbc_status read_header(reader *r, rbc_error *err)
 {
     rbc_columns *columns = &r->records.columns;
     const rbc_table *table = r->records.table;
-    if (columns->name_count == 0) {
-        int32_t alike = rbc_columns_find(columns, r->to.name_heading);
-        rbc_columns_assign(columns, alike >= 0 ? alike : 0, RBC_ROLE_NAME);
-    }
     rbc_first_cell *first = calloc(table->columns, sizeof *first);
     r->numbers = calloc(table->columns, sizeof *r->numbers);
     r->has_row = calloc(rbc_builder_last(r->to.builder) + 2, sizeof *r->has_row);
     rbc_status status = first && r->numbers && r->has_row ? RBC_OK : rbc_no_memory(err);
     for (int32_t i = 0; status == RBC_OK && i < table->columns; i++)
-        first[i].wanted = is_free(columns, i);
+        first[i].wanted = columns->at[i].role == RBC_ROLE_NONE;
     if (status == RBC_OK)
         status = rbc_table_survey(table, first, err);
+    if (status == RBC_OK && columns->name_count == 0)
+        rbc_columns_assign(columns, find_names(r, first), RBC_ROLE_NAME);
     if (status == RBC_OK)
         status = find_long_form(columns, first, err);
     free(first);
