@@ -9,20 +9,23 @@ foreach name : benchmarks
   executable('bench_' + name, 'bench_' + name + '.c', dependencies: [core_dep, gnu_extensions])
 endforeach
 
-# HiGHS and SCIP are measured where they are installed; neither is a dependency.
+# CBC, HiGHS and SCIP are measured where they are installed; none is a dependency.
 peer_sources = files('peers/glpk.c')
 peer_arguments = []
 peers = [cc.find_library('dl', required: false)] # for another build of librbc
 prefix = get_option('peers')
-foreach name, header : {'highs': 'interfaces/highs_c_api.h', 'scip': 'scip/scip.h'}
+headers = {'cbc': 'Cbc_C_Interface.h', 'highs': 'interfaces/highs_c_api.h', 'scip': 'scip/scip.h'}
+foreach name, header : headers
+  library = name == 'cbc' ? 'CbcSolver' : name
   if prefix != ''
     flags = ['-isystem', prefix / 'include', '-isystem', prefix / 'include' / 'highs']
-    found = cc.find_library(name, dirs: prefix / 'lib', required: false)
+    flags += ['-isystem', prefix / 'include' / 'coin']
+    found = cc.find_library(library, dirs: prefix / 'lib', required: false)
   else
     flags = []
     found = dependency(name, method: 'pkg-config', include_type: 'system', required: false)
     if not found.found()
-      found = cc.find_library(name, required: false)
+      found = cc.find_library(library, required: false)
     endif
   endif
   if found.found() and cc.has_header(header, args: flags, dependencies: found)
@@ -43,6 +46,7 @@ harness = static_library(
     'harness/contest.c',
     'harness/direct_packing.c',
     'harness/families.c',
+    'harness/implied_whole.c',
     'harness/plan.c',
     'harness/ratios.c',
     'harness/record.c',
@@ -53,7 +57,7 @@ harness = static_library(
   dependencies: [core_dep, gnu_extensions, peers],
 )
 
-foreach name : ['experience', 'idling', 'limits', 'packing', 'ratio', 'rules', 'small', 'tail', 'threads']
+foreach name : ['ablation', 'experience', 'idling', 'limits', 'packing', 'ratio', 'rules', 'small', 'tail', 'threads']
   executable(
     'bench_' + name,
     'bench_' + name + '.c',

@@ -26,6 +26,7 @@
     X(RBC_INCUMBENTS, "incumbents")              \
     X(RBC_NEIGHBOURHOOD_BOXES, "neighbourhoods") \
     X(RBC_TOTAL_BRANCHES, "branches_on_totals")  \
+    X(RBC_PARTS, "parts")                        \
     X(RBC_SHARED_SUBTREES, "shared_subtrees")    \
     X(RBC_PRICING_ROUNDS, "pricing_rounds")      \
     X(RBC_LOADS, "loads_generated")

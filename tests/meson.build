@@ -45,9 +45,11 @@ suites = [
   'search/guided',
   'search/implied_bounds',
   'search/midsize',
+  'search/parts',
   'search/paths',
   'search/presolve',
   'search/safe_bound',
+  'search/stalls',
   'search/stubborn',
 ]
 

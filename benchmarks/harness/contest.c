@@ -1,6 +1,7 @@
 #include "benchmarks/harness/contest.h"
 
 #include "benchmarks/harness/baseline.h"
+#include "benchmarks/harness/implied_whole.h"
 #include "benchmarks/harness/record.h"
 #include "benchmarks/harness/support.h"
 #include "benchmarks/peers/peer.h"
@@ -11,9 +12,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LEAST_RELAXED = 25 }; /* one column in this many; fewer are not worth a second run */
+
 static const peer *const peers[] = {&glpk_peer,
                                     &glpk_pseudocost_peer,
                                     &glpk_cuts_peer,
+#ifdef HAVE_CBC
+                                    &cbc_peer,
+#endif
 #ifdef HAVE_HIGHS
                                     &highs_peer,
 #endif
@@ -59,13 +65,15 @@ void contest_recount(const contest *c, attempt *a, int demand, const int64_t *co
     free(net);
 }
 
-static rbc_linear *linear_for(const contest *c, int demand)
+static rbc_linear *linear_for(const contest *c, int demand, bool relaxed)
 {
     rbc_error err;
     rbc_linear *linear;
     require(
         rbc_linear_create(pose(c, demand), c->poser->posed.need, RBC_NO_CAP, &linear, NULL, &err),
         &err);
+    if (relaxed)
+        relax_implied_whole(linear);
     return linear;
 }
 
@@ -84,16 +92,15 @@ static bool same_matrix(const rbc_linear *a, const rbc_linear *b)
 }
 
 /* With rules, the tightest linear form depends on the demand. Loading it anew is not timed. */
-static void run_peer(contest *c, const peer *p)
+static void run_form(const contest *c, const peer *p, bool relaxed, const entrant *e)
 {
-    entrant *e = contest_enter(c, p->name, false);
     int32_t components = c->load->catalog->model.components;
     int64_t *counts = allocate(components, sizeof *counts);
-    rbc_linear *linear = linear_for(c, 0);
+    rbc_linear *linear = linear_for(c, 0, relaxed);
     void *solver = p->load(linear);
     for (int d = 0; d < c->demands; d++) {
         rbc_linear *previous = linear;
-        linear = linear_for(c, d);
+        linear = linear_for(c, d, relaxed);
         if (!same_matrix(previous, linear)) {
             p->destroy(solver);
             solver = p->load(linear);
@@ -108,6 +115,23 @@ static void run_peer(contest *c, const peer *p)
     p->destroy(solver);
     rbc_linear_destroy(linear);
     free(counts);
+}
+
+/* Where some columns are whole anyway, a peer also runs with those as continuous. The faster of the
+ * two runs counts. */
+static void run_peer(contest *c, const peer *p)
+{
+    entrant *e = contest_enter(c, p->name, false);
+    run_form(c, p, false, e);
+    rbc_linear *linear = linear_for(c, 0, false);
+    if (relax_implied_whole(linear) * LEAST_RELAXED > linear->column_count) {
+        entrant relaxed = {.attempts = allocate(c->demands, sizeof(attempt))};
+        run_form(c, p, true, &relaxed);
+        if (typical_seconds(c, &relaxed) < typical_seconds(c, e))
+            memcpy(e->attempts, relaxed.attempts, sizeof(attempt) * c->demands);
+        free(relaxed.attempts);
+    }
+    rbc_linear_destroy(linear);
 }
 
 bool contest_out_of_cpu(void *watch, const rbc_progress *progress)

@@ -6,7 +6,7 @@
 #include "benchmarks/harness/plan.h"
 #include "engine/rbc.h"
 
-enum { MOST_ENTRANTS = 10 };
+enum { MOST_ENTRANTS = 12 };
 
 typedef struct {
     rbc_outcome outcome;

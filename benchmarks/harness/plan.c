@@ -14,8 +14,9 @@ static void print_help(const plan *defaults)
            "A folder holds catalog.csv and demands.csv, or folders that do.\n"
            "Without one, the catalogues are generated.\n\n"
            "  --only A,B       these catalogues\n"
-           "  --solvers A,B    of rbc, glpk, glpk-pc, glpk-cuts, highs, scip and scip-exact\n"
+           "  --solvers A,B    of rbc, glpk, glpk-pc, glpk-cuts, cbc, highs, scip and scip-exact\n"
            "                   (default: %s)\n"
+           "  --mechanisms A,B those to switch off in turn, in `ablation` (default: all)\n"
            "  --idle A,B       components that may idle, as patterns (default: %s)\n"
            "  --fixed A,B      resources that do not scale, where any match (default: %s)\n"
            "  --baseline FILE  also this librbc.so, such as an earlier release's\n"
@@ -83,6 +84,9 @@ static void take_option(plan *p, int option)
     case 's':
         p->solvers = optarg;
         break;
+    case 'm':
+        p->mechanisms = optarg;
+        break;
     case 'i':
         p->idle = optarg;
         break;
@@ -124,6 +128,7 @@ plan read_plan(int argc, char **argv, plan defaults)
 {
     static const struct option options[] = {{"only", required_argument, NULL, 'o'},
                                             {"solvers", required_argument, NULL, 's'},
+                                            {"mechanisms", required_argument, NULL, 'm'},
                                             {"idle", required_argument, NULL, 'i'},
                                             {"fixed", required_argument, NULL, 'f'},
                                             {"baseline", required_argument, NULL, 'b'},

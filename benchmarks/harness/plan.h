@@ -11,6 +11,7 @@ typedef struct {
     double limit;             /* seconds for each */
     const char *solvers;      /* names between commas, or NULL for all */
     const char *only;         /* likewise for catalogues */
+    const char *mechanisms;   /* likewise for those of the search */
     const char *idle, *fixed; /* likewise for the patterns of those options; NULL for none */
     uint64_t seed;
     bool cpu, each;

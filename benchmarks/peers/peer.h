@@ -20,7 +20,7 @@ typedef struct {
 
 /* No one setting of GLPK is best everywhere, so it runs with each of these. */
 extern const peer glpk_peer, glpk_pseudocost_peer, glpk_cuts_peer;
-extern const peer highs_peer, scip_peer;
+extern const peer cbc_peer, highs_peer, scip_peer;
 /* The only peer whose proofs, like rbc's, do not rest on floating point. It needs SCIP 10. */
 extern const peer scip_exact_peer;
 

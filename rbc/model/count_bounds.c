@@ -3,8 +3,9 @@
 #include <stdlib.h>
 
 /* Rounds go on while they make a bound finite, and for a few more while they lower one: around a
- * lossy loop that could last for ever. */
-enum { MAX_ROUNDS = 2000, MAX_LOWERING_ROUNDS = 30 };
+ * lossy loop that could last for ever. Each looks only at what the last one changed, and all of
+ * them together at each entry only so often. */
+enum { MAX_LOWERING_ROUNDS = 30, VISITS_PER_ENTRY = 200, LEAST_VISITS = 20000000 };
 
 typedef struct {
     rbc_wide value;
@@ -19,24 +20,6 @@ static void accumulate(total *sum, rbc_wide amount, int64_t count)
 {
     if (count == RBC_UNLIMITED || !rbc_wide_add_product(&sum->value, amount, count))
         sum->unknown = true;
-}
-
-static void measure(const rbc_model *model, const int64_t *upper, activity *rows)
-{
-    for (int32_t i = 0; i < model->resources; i++)
-        rows[i] = (activity){0};
-    for (int32_t j = 0; j < model->components; j++) {
-        for (int32_t k = model->start[j]; k < model->start[j + 1]; k++) {
-            activity *row = &rows[model->resource[k]];
-            if (model->amount[k] > 0) {
-                accumulate(&row->most_provided, model->amount[k], upper[j]);
-            } else {
-                accumulate(&row->least_consumed, -model->amount[k],
-                           rbc_entry_scales(model, k) ? 0 : model->min[j]);
-                accumulate(&row->most_consumed, -model->amount[k], upper[j]);
-            }
-        }
-    }
 }
 
 static rbc_wide least(rbc_wide a, rbc_wide b)
@@ -114,33 +97,136 @@ static int64_t as_bound(const rbc_model *model, int32_t j, rbc_wide count)
     return count > RBC_MAX_COUNT ? RBC_UNLIMITED : (int64_t)most(count, model->min[j]);
 }
 
+/* A set of numbers, in the order that they came. */
+typedef struct {
+    int32_t *items, count;
+    bool *holds;
+} worklist;
+
+static void enlist(worklist *list, int32_t item)
+{
+    if (!list->holds[item])
+        list->items[list->count++] = item;
+    list->holds[item] = true;
+}
+
+static int32_t take_last(worklist *list)
+{
+    int32_t item = list->items[--list->count];
+    list->holds[item] = false;
+    return item;
+}
+
+typedef struct {
+    int32_t component, entry;
+} user;
+
+typedef struct {
+    const rbc_model *model;
+    const rbc_wide *need;
+    int64_t *upper;
+    activity *rows;
+    int32_t *first_user; /* per resource */
+    user *users;
+    worklist resources, components; /* those to look at again */
+    int64_t visits;                 /* of entries */
+} propagation;
+
+static void index_users(propagation *p)
+{
+    const rbc_model *model = p->model;
+    for (int32_t k = 0; k < model->start[model->components]; k++)
+        p->first_user[model->resource[k]]++;
+    for (int32_t i = 0; i < model->resources; i++)
+        p->first_user[i + 1] += p->first_user[i];
+    for (int32_t j = model->components - 1; j >= 0; j--)
+        for (int32_t k = model->start[j]; k < model->start[j + 1]; k++)
+            p->users[--p->first_user[model->resource[k]]] = (user){j, k};
+}
+
+static void measure(propagation *p, int32_t i)
+{
+    const rbc_model *model = p->model;
+    activity *row = &p->rows[i];
+    *row = (activity){0};
+    for (const user *u = p->users + p->first_user[i]; u < p->users + p->first_user[i + 1]; u++) {
+        rbc_wide amount = model->amount[u->entry];
+        if (amount > 0) {
+            accumulate(&row->most_provided, amount, p->upper[u->component]);
+        } else {
+            accumulate(&row->least_consumed, -amount,
+                       rbc_entry_scales(model, u->entry) ? 0 : model->min[u->component]);
+            accumulate(&row->most_consumed, -amount, p->upper[u->component]);
+        }
+        enlist(&p->components, u->component);
+        p->visits++;
+    }
+}
+
+/* Returns whether it made a bound finite. */
+static bool run_round(propagation *p, bool optimal)
+{
+    const rbc_model *model = p->model;
+    while (p->resources.count > 0)
+        measure(p, take_last(&p->resources));
+    bool made_finite = false;
+    while (p->components.count > 0) {
+        int32_t j = take_last(&p->components);
+        rbc_wide count = supplied_count(model, p->need, p->rows, j);
+        if (optimal)
+            count = least(count, useful_count(model, p->need, p->rows, j));
+        p->visits += model->start[j + 1] - model->start[j];
+        int64_t bound = as_bound(model, j, count);
+        if (bound >= p->upper[j])
+            continue;
+        made_finite |= p->upper[j] == RBC_UNLIMITED;
+        p->upper[j] = bound;
+        for (int32_t k = model->start[j]; k < model->start[j + 1]; k++)
+            enlist(&p->resources, model->resource[k]);
+    }
+    return made_finite;
+}
+
+static void run_rounds(propagation *p, bool optimal)
+{
+    const rbc_model *model = p->model;
+    for (int32_t i = 0; i < model->resources; i++)
+        enlist(&p->resources, i);
+    for (int32_t j = 0; j < model->components; j++)
+        enlist(&p->components, j);
+    int64_t most_visits =
+        LEAST_VISITS + (int64_t)VISITS_PER_ENTRY * model->start[model->components];
+    int lowering = 0;
+    do
+        lowering += !run_round(p, optimal);
+    while (p->resources.count > 0 && lowering < MAX_LOWERING_ROUNDS && p->visits < most_visits);
+}
+
 static rbc_status propagate(const rbc_model *model, const rbc_wide *need, bool optimal,
                             int64_t *upper, rbc_error *err)
 {
-    activity *rows = calloc(model->resources + 1, sizeof *rows);
-    if (!rows)
-        return rbc_no_memory(err);
-    for (int round = 0, lowering = 0; round < MAX_ROUNDS && lowering < MAX_LOWERING_ROUNDS;
-         round++) {
-        bool lowered = false, made_finite = false;
-        measure(model, upper, rows);
-        for (int32_t j = 0; j < model->components; j++) {
-            rbc_wide count = supplied_count(model, need, rows, j);
-            if (optimal)
-                count = least(count, useful_count(model, need, rows, j));
-            int64_t bound = as_bound(model, j, count);
-            if (bound >= upper[j])
-                continue;
-            lowered = true;
-            made_finite |= upper[j] == RBC_UNLIMITED;
-            upper[j] = bound;
-        }
-        if (!lowered)
-            break;
-        lowering += !made_finite;
+    size_t rows = (size_t)model->resources + 1, both = rows + model->components;
+    propagation p = {model,
+                     need,
+                     upper,
+                     .rows = calloc(rows, sizeof *p.rows),
+                     .first_user = calloc(rows, sizeof *p.first_user),
+                     .users = calloc((size_t)model->start[model->components] + 1, sizeof *p.users)};
+    int32_t *items = calloc(both, sizeof *items);
+    bool *holds = calloc(both, sizeof *holds);
+    bool has_memory = p.rows && p.first_user && p.users && items && holds;
+    if (has_memory) {
+        p.resources = (worklist){items, 0, holds};
+        p.components = (worklist){items + rows, 0, holds + rows};
+        index_users(&p);
+        run_rounds(&p, optimal);
     }
-    free(rows);
-    return RBC_OK;
+    free(p.rows);
+    free(p.first_user);
+    free(p.users);
+    free(items);
+    free(holds);
+    return has_memory ? RBC_OK : rbc_no_memory(err);
 }
 
 rbc_status rbc_bound_valid_counts(const rbc_model *model, const rbc_wide *need, int64_t *upper,

@@ -147,10 +147,13 @@ static void start(const rbc_model *model, int32_t room, rbc_arena *memory, rbc_a
         memset(recipes->recipe, -1, sizeof *recipes->recipe * model->components);
 }
 
-bool rbc_aggregates_find(const rbc_model *model, rbc_arena *memory, rbc_aggregates *recipes)
+bool rbc_aggregates_find(const rbc_model *model, bool wanted, rbc_arena *memory,
+                         rbc_aggregates *recipes)
 {
     int32_t entries = model->start[model->components], count = 0;
     start(model, model->resources + SPARE_RECIPES, memory, recipes);
+    if (!wanted)
+        return !memory->failed;
     rbc_arena_mark mark = memory->at;
     int32_t *users = RBC_TAKE(memory, int32_t, model->resources);
     candidate *candidates = RBC_TAKE(memory, candidate, model->components);

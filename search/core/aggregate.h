@@ -18,8 +18,9 @@ typedef struct {
     bool *shared;     /* per entry of the model: it is its component's speed times the recipe's */
 } rbc_aggregates;
 
-/* Returns false without memory. */
-bool rbc_aggregates_find(const rbc_model *model, rbc_arena *memory, rbc_aggregates *recipes);
+/* Finds none unless they are `wanted`. Returns false without memory. */
+bool rbc_aggregates_find(const rbc_model *model, bool wanted, rbc_arena *memory,
+                         rbc_aggregates *recipes);
 
 /* Likewise for the components that gain by idling, which that leaves out. Each has a recipe, if
  * only its own, and shares all the entries that scale. */

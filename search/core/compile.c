@@ -5,6 +5,7 @@
 #include "search/core/price_groups.h"
 #include "search/core/program.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,6 +22,7 @@ typedef struct {
 typedef struct {
     const rbc_model *model;
     rbc_program *program;
+    const rbc_clauses *more_clauses;
     bool writing, too_large;
     int64_t entries, literals;
     column_span *span;
@@ -285,6 +287,18 @@ static void add_component(compiler *c, int32_t component)
         add_place_among_kinds(c, component);
 }
 
+static void add_more_clauses(compiler *c)
+{
+    const rbc_clauses *more = c->more_clauses;
+    assert(c->program->component_columns == c->model->components);
+    for (int32_t k = 0; k < more->count; k++) {
+        for (int32_t l = more->start[k]; l < more->start[k + 1]; l++)
+            add_literal(c, more->literals[l].column, more->literals[l].at_least,
+                        more->literals[l].value);
+        end_clause(c);
+    }
+}
+
 static void add_everything(compiler *c)
 {
     const rbc_model *model = c->model;
@@ -316,6 +330,8 @@ static void add_everything(compiler *c)
             if (rules->excluded[k] > j)
                 add_exclusions(c, c->span[j], c->span[rules->excluded[k]]);
     }
+    if (c->more_clauses)
+        add_more_clauses(c);
     c->too_large |= c->entries > MOST_ITEMS;
 }
 
@@ -370,12 +386,15 @@ static bool find_idling_recipes(compiler *c, rbc_arena *memory)
     return !memory->failed;
 }
 
-rbc_status rbc_program_compile(const rbc_model *model, rbc_program *program, rbc_error *err)
+rbc_status rbc_program_compile(const rbc_model *model, rbc_variant variant, rbc_program *program,
+                               rbc_error *err)
 {
     *program = (rbc_program){.model = model};
     rbc_arena *memory = &program->memory;
-    compiler c = {model, program, .span = RBC_TAKE(memory, column_span, model->components)};
-    if (!rbc_aggregates_find(model, memory, &c.recipes) ||
+    compiler c = {model, program, variant.clauses,
+                  .span = RBC_TAKE(memory, column_span, model->components)};
+    if (!rbc_aggregates_find(model, !(variant.disabled >> RBC_USE_THROUGHPUTS & 1), memory,
+                             &c.recipes) ||
         (model->scales && !find_idling_recipes(&c, memory))) {
         rbc_program_clear(program);
         return rbc_no_memory(err);

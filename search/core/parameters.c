@@ -5,9 +5,6 @@
 
 enum { REMEMBERED_DEMANDS = 128 };
 
-/* In a production chain, over one entry in four is consumed and under one in five is not zero. */
-enum { CHAIN_CONSUMED = 4, CHAIN_SPARSITY = 5 };
-
 const rbc_parameter_values rbc_parameter_table[RBC_PARAMETERS] = {
     [RBC_ENUMERATION_WORK] = {3, {1e6F, 4e4F, 2e5F}},
     [RBC_GOMORY_CUTS] = {2, {1, 0}},
@@ -34,27 +31,20 @@ const rbc_thresholds rbc_default_thresholds = {
     .warm_entries = 5000,
     .copying_bytes = 48 << 20,
     .totals = 30,
+    .supply_cuts = 1000,
+    .parts = 30000,
     .heuristics = 5000000,
     .threads = 3000000,
 };
-
-/* Whether components feed each other through a sparse web, along which bounds carry far. */
-static bool is_chained(const rbc_model *model)
-{
-    int32_t entries = model->start[model->components];
-    int32_t consumed = 0;
-    for (int32_t e = 0; e < entries; e++)
-        consumed += model->amount[e] < 0;
-    return consumed > entries / CHAIN_CONSUMED &&
-           CHAIN_SPARSITY * (int64_t)entries < (int64_t)model->components * model->resources;
-}
 
 void rbc_tuning_start(rbc_tuning *tuning, const rbc_model *model, int32_t columns)
 {
     for (int s = 0; s < RBC_PARAMETERS; s++)
         tuning->parameters[s] = rbc_parameter_table[s].values[0];
-    if (is_chained(model) || model->max_kinds < model->components)
+    if (model->max_kinds < model->components)
         tuning->parameters[RBC_FOLLOW_ROWS] = 2;
+    /* Half a demand's worth of hope, so that strengthening gets measured. */
+    tuning->measured = (rbc_measurements){.closed = {.mean = 1, .samples = 0.5}};
     tuning->usual = (rbc_averages){0};
     memset(tuning->pseudocosts, 0, sizeof *tuning->pseudocosts * columns);
 }

@@ -14,7 +14,7 @@ typedef enum {
     RBC_ENUMERATION_WORK, /* that a demand may spend on a dual cache before the tree takes over */
     RBC_GOMORY_CUTS,
     RBC_MARGIN_POWER,  /* with which the first margin follows the cost of rounding up */
-    RBC_FOLLOW_ROWS,   /* sweeps that carry bounds through the rows, at every node */
+    RBC_FOLLOW_ROWS,   /* sweeps that carry bounds through the rows at a node; 0 as measured */
     RBC_FIRST_MARGIN,  /* of the first cap, as a share of the usual margin */
     RBC_ROOT_SHARE,    /* of the work, to spend on strengthening the whole problem */
     RBC_MOST_PARALLEL, /* the cosine between two cuts of one round */
@@ -47,9 +47,44 @@ typedef struct {
     float demands; /* that they rest on */
 } rbc_averages;
 
+/* A running mean, which follows its last few dozen samples. */
+typedef struct {
+    double mean, samples;
+} rbc_trend;
+
+static inline void rbc_trend_add(rbc_trend *trend, double sample, double memory)
+{
+    if (trend->samples < memory)
+        trend->samples++;
+    trend->mean += (sample - trend->mean) / trend->samples;
+}
+
+/* What a heuristic has lately brought, and cost. */
+typedef struct {
+    double gains, work;
+} rbc_yield;
+
+enum { RBC_HEURISTICS = 11 };
+
+/* What the demands so far have shown of a catalogue. A few demands tell it again, so a library does
+ * not store it. */
+typedef struct {
+    rbc_trend closed; /* the share of the LP's gap that presolve and cuts close at the root */
+    rbc_trend strengthening_work;
+    /* The logarithm of what a demand takes if they come first, and if they do not. */
+    rbc_trend strengthened_work, plain_work;
+    double first_lp_work; /* the most so far */
+    int64_t demands;
+    rbc_trend propagated; /* the share of nodes whose LP point propagation cuts off */
+    int64_t unpropagated; /* nodes since it was last tried */
+    rbc_trend flat;       /* the share of branches that leave the LP's cost as it is */
+    rbc_yield heuristics[RBC_HEURISTICS];
+} rbc_measurements;
+
 typedef struct {
     float parameters[RBC_PARAMETERS];
     rbc_averages usual;
+    rbc_measurements measured;
     rbc_pseudocost *pseudocosts; /* per column */
 } rbc_tuning;
 
@@ -60,9 +95,11 @@ typedef struct {
     int64_t warm_entries;    /* the least of an LP that gains from the last demand's basis */
     int64_t copying_bytes;   /* of memory, above which the tree keeps only bounds */
     /* The work that a search does before it gets */
-    int64_t totals;     /* totals to branch on, per entry of its problem */
-    int64_t heuristics; /* most demands are proved sooner, and would only lose by them */
-    int64_t threads;    /* starting one and warming its caches takes a tenth of this */
+    int64_t totals;      /* totals to branch on, per entry of its problem */
+    int64_t supply_cuts; /* path cuts and landmarks, likewise */
+    int64_t parts;       /* a look for parts in a subtree, as its allowance for strengthening */
+    int64_t heuristics;  /* most demands are proved sooner, and would only lose by them */
+    int64_t threads;     /* starting one and warming its caches takes a tenth of this */
 } rbc_thresholds;
 
 extern const rbc_thresholds rbc_default_thresholds;
@@ -77,12 +114,6 @@ void rbc_tuning_remember(rbc_tuning *tuning, double margin, double rounding, dou
 static inline bool rbc_tuning_expects_no_gap(const rbc_tuning *tuning)
 {
     return tuning->usual.margin > 0 && tuning->usual.margin <= 1.5;
-}
-
-/* Whether bounds carry far through the rows, as they do along production chains. */
-static inline bool rbc_tuning_is_chained(const rbc_tuning *tuning)
-{
-    return tuning->parameters[RBC_FOLLOW_ROWS] > 0;
 }
 
 /* The margin to try first, once there is a usual one. */

@@ -14,6 +14,7 @@
 #include "rbc/base/arena.h"
 #include "rbc/base/error.h"
 #include "rbc/model/model.h"
+#include "search/core/mechanisms.h"
 
 typedef struct {
     int32_t column;
@@ -35,7 +36,7 @@ typedef struct {
     int32_t component;
     int32_t total;       /* the column that counts it among others of its price, or -1 */
     int32_t level;       /* the column that runs its units, if they may idle; else -1 */
-    int32_t first, last; /* its entries are first .. last - 1 */
+    int32_t first, last; /* its entries are first .. last - 1, by rising row */
     bool may_shrink;     /* no clause asks for more of it */
     bool may_grow;       /* no clause asks for less of it, and it has no upper bound */
     bool is_level;
@@ -102,7 +103,14 @@ static inline rbc_wide rbc_share_in_total(const rbc_program *program, int32_t to
     return program->column[j].total == total;
 }
 
-rbc_status rbc_program_compile(const rbc_model *model, rbc_program *program, rbc_error *err);
+/* All zeros is the model as it is, with every mechanism. */
+typedef struct {
+    const rbc_clauses *clauses; /* more of them, over the components of a model without rules */
+    rbc_mechanisms disabled;
+} rbc_variant;
+
+rbc_status rbc_program_compile(const rbc_model *model, rbc_variant variant, rbc_program *program,
+                               rbc_error *err);
 void rbc_program_clear(rbc_program *program);
 
 static inline bool rbc_literal_holds(rbc_literal literal, int64_t value)

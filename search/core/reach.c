@@ -26,21 +26,33 @@ typedef struct {
     rbc_wide amount;
 } plain_source;
 
-static plain_source find_plain_source(const rbc_program *program, int32_t row)
+static bool is_plain(const rbc_program *program, const rbc_column *column)
 {
-    for (int32_t p = program->provider_start[row]; p < program->provider_start[row + 1]; p++) {
-        const rbc_column *column = &program->column[program->provider[p]];
-        plain_source source = {program->provider[p], 0};
-        bool plain = column->may_grow;
-        for (int32_t e = column->first; e < column->last && plain; e++) {
-            plain = program->amount[e] > 0;
-            if (program->row[e] == row)
-                source.amount = program->amount[e];
+    bool plain = column->may_grow;
+    for (int32_t e = column->first; e < column->last && plain; e++)
+        plain = program->amount[e] > 0;
+    return plain;
+}
+
+/* Writes one for each row of the reach. */
+static void find_plain_sources(const rbc_program *program, const rbc_reach *reach,
+                               plain_source *sources)
+{
+    for (int32_t k = 0; k < reach->rows; k++)
+        sources[k] = (plain_source){-1, 0};
+    for (int32_t k = 0, missing = reach->rows; k < program->columns && missing > 0; k++) {
+        int32_t j = program->by_price[k];
+        const rbc_column *column = &program->column[j];
+        if (!is_plain(program, column))
+            continue;
+        for (int32_t e = column->first; e < column->last; e++) {
+            int32_t place = reach->row_place[program->row[e]];
+            if (place >= 0 && sources[place].column < 0) {
+                sources[place] = (plain_source){j, program->amount[e]};
+                missing--;
+            }
         }
-        if (plain)
-            return source;
     }
-    return (plain_source){-1, 0};
 }
 
 /* Whether plain sources give all that the column gives for no more money. */
@@ -102,8 +114,7 @@ bool rbc_reach_columns(rbc_search *search, rbc_reach *reach)
     plain_source *sources = RBC_TAKE(&search->arena, plain_source, reach->rows);
     if (search->arena.failed)
         return false;
-    for (int32_t k = 0; k < reach->rows; k++)
-        sources[k] = find_plain_source(program, reach->row[k]);
+    find_plain_sources(program, reach, sources);
     for (int32_t k = 0; k < program->columns && !rbc_search_halted(search); k++) {
         int32_t j = program->by_price[k];
         if (!reach->reached[j])

@@ -2,7 +2,6 @@
 
 #include "rbc/model/configuration.h"
 #include "rbc/model/levels.h"
-#include "search/core/team.h"
 
 #include <assert.h>
 #include <string.h>
@@ -11,9 +10,15 @@ enum { WORK_BETWEEN_POLLS = 100000 }; /* reading the clock then costs under 0.1%
 
 rbc_status rbc_search_init(rbc_search *search, const rbc_model *model, rbc_error *err)
 {
-    *search = (rbc_search){.thresholds = rbc_default_thresholds};
+    return rbc_search_init_variant(search, model, (rbc_variant){0}, err);
+}
+
+rbc_status rbc_search_init_variant(rbc_search *search, const rbc_model *model, rbc_variant variant,
+                                   rbc_error *err)
+{
+    *search = (rbc_search){.thresholds = rbc_default_thresholds, .disabled = variant.disabled};
     rbc_program *program = &search->program;
-    rbc_status status = rbc_program_compile(model, program, err);
+    rbc_status status = rbc_program_compile(model, variant, program, err);
     if (status != RBC_OK)
         return status;
     search->tuning.pseudocosts =
@@ -47,6 +52,7 @@ void rbc_search_reset(rbc_search *search, const rbc_task *task, rbc_error *err)
     search->wanted = search->cutoff = task->budget;
     search->bound = 0;
     search->debug_solution = NULL;
+    search->poll_team = NULL;
     search->uncountable_cost = RBC_NO_BUDGET;
     search->obstacle = "floating point cannot decide a part of it";
     search->set_aside = 0;
@@ -223,8 +229,8 @@ void rbc_search_overflow(rbc_search *search)
 void rbc_search_poll(rbc_search *search)
 {
     search->next_poll = search->work + WORK_BETWEEN_POLLS;
-    if (search->task->spare_threads)
-        rbc_team_poll(search);
+    if (search->poll_team)
+        search->poll_team(search);
     if (search->task->bounds)
         *search->task->bounds = (rbc_cost_bounds){search->found, search->best_cost, search->bound};
     rbc_limits limits = search_limits(search);
@@ -272,7 +278,7 @@ bool rbc_search_reopen_uncountable(rbc_search *search)
 
 rbc_status rbc_search_end(rbc_search *search, rbc_answer *answer)
 {
-    rbc_team_end(search);
+    assert(!search->team);
     if (only_uncountable_is_cheapest(search))
         rbc_search_overflow(search);
     if (search->bound > search->uncountable_cost)
@@ -287,7 +293,7 @@ rbc_status rbc_search_end(rbc_search *search, rbc_answer *answer)
         rbc_search_overflow(search);
     if (search->status != RBC_OK)
         return search->status;
-    assert(search->cutoff <= search->wanted && search->bound >= 0);
+    assert(search->bound >= 0);
     answer->steps = search->steps;
     answer->bound = search->bound;
     answer->obstacle = rbc_search_may_step(search) ? search->obstacle : NULL;

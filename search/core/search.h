@@ -8,12 +8,15 @@
 
 enum { RBC_WORK_PER_STEP = 120 }; /* the bookkeeping around an LP solve */
 
+struct rbc_node;
+
 typedef struct rbc_search {
     rbc_program program;
     rbc_arena arena;
     rbc_arena scratch; /* for a function that also leaves something in `arena` */
     rbc_tuning tuning;
     rbc_thresholds thresholds;
+    rbc_mechanisms disabled;
 
     const rbc_task *task;
     rbc_error *err;
@@ -47,8 +50,17 @@ typedef struct rbc_search {
     void *assist_context;
     int64_t next_assist;
 
-    struct rbc_team *team; /* NULL while it works alone */
-    struct rbc_job *jobs;  /* the newest that is open */
+    /* A node's parts each get a whole search, which the tree is itself a piece of. So it reaches
+     * them through these: rbc_search_parts(), and a search of one part for about `effort`, which
+     * takes its limits from this search and returns false if it fails. NULL outside `exact`. */
+    bool (*search_parts)(struct rbc_search *search, const struct rbc_node *node);
+    bool (*solve_part)(struct rbc_search *search, const rbc_model *model,
+                       const rbc_clauses *clauses, rbc_task *task, int64_t effort,
+                       rbc_answer *answer);
+
+    struct rbc_team *team;                        /* NULL while it works alone */
+    void (*poll_team)(struct rbc_search *search); /* set once it has a job to share */
+    struct rbc_job *jobs;                         /* the newest that is open */
 
     rbc_statistics statistics; /* of this demand */
     rbc_phase phase;
@@ -62,6 +74,8 @@ typedef struct rbc_search {
 } rbc_search;
 
 rbc_status rbc_search_init(rbc_search *search, const rbc_model *model, rbc_error *err);
+rbc_status rbc_search_init_variant(rbc_search *search, const rbc_model *model, rbc_variant variant,
+                                   rbc_error *err);
 void rbc_search_clear(rbc_search *search);
 
 /* Forgets the last demand, and leaves the needs as they are. */
@@ -120,6 +134,11 @@ static inline void rbc_search_leave(rbc_search *search, rbc_phase outer)
     }
 }
 
+static inline bool rbc_search_may(const rbc_search *search, rbc_mechanism mechanism)
+{
+    return !(search->disabled >> mechanism & 1);
+}
+
 static inline void rbc_search_count(rbc_search *search, rbc_counter counter, int64_t more)
 {
     search->statistics.counts[counter] += more;
@@ -142,6 +161,13 @@ static inline void rbc_search_release_scratch(rbc_search *search, rbc_arena_mark
 {
     rbc_arena_release(&search->scratch, mark);
     search->arena.failed |= search->scratch.failed;
+}
+
+/* The work so far, or what demands usually take if that is more. */
+static inline double rbc_search_expected_work(const rbc_search *search)
+{
+    double usual = search->tuning.usual.work;
+    return (double)search->work > usual ? (double)search->work : usual;
 }
 
 /* The highest cost that would improve on the best point, even if by less than the gap. */

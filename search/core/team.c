@@ -117,8 +117,12 @@ static bool add_helper(rbc_search *leader)
     search->program = leader->program;
     search->tuning = leader->tuning;
     search->thresholds = leader->thresholds;
+    search->disabled = leader->disabled;
+    search->search_parts = leader->search_parts;
+    search->solve_part = leader->solve_part;
     rbc_search_reset(search, &h->task, NULL);
     search->team = leader->team;
+    search->poll_team = leader->poll_team;
     search->is_helper = true;
     search->tuning.pseudocosts = RBC_COPY(&search->arena, leader->tuning.pseudocosts, slots);
     search->best = RBC_TAKE_ZEROS(&search->arena, int64_t, slots);
@@ -176,6 +180,19 @@ static void offer_if_wanted(rbc_search *search)
     pthread_mutex_unlock(&team->lock);
 }
 
+/* Takes on the task's spare threads, gives work to idle ones, and trades best points. */
+static void poll_team(rbc_search *search)
+{
+    if (!search->is_helper)
+        recruit(search);
+    if (!search->team)
+        return;
+    pthread_mutex_lock(&search->team->lock);
+    trade(search);
+    pthread_mutex_unlock(&search->team->lock);
+    offer_if_wanted(search);
+}
+
 void rbc_job_open(rbc_search *search, rbc_job *job)
 {
     job->cutoff = search->cutoff;
@@ -183,6 +200,7 @@ void rbc_job_open(rbc_search *search, rbc_job *job)
     job->older = search->jobs;
     job->given = false;
     search->jobs = job;
+    search->poll_team = poll_team;
     if (!search->team)
         recruit(search);
     offer_if_wanted(search);
@@ -232,18 +250,6 @@ bool rbc_job_close(rbc_search *search, rbc_job *job)
     }
     pthread_mutex_unlock(&team->lock);
     return taken && job->proved;
-}
-
-void rbc_team_poll(rbc_search *search)
-{
-    if (!search->is_helper)
-        recruit(search);
-    if (!search->team)
-        return;
-    pthread_mutex_lock(&search->team->lock);
-    trade(search);
-    pthread_mutex_unlock(&search->team->lock);
-    offer_if_wanted(search);
 }
 
 void rbc_team_end(rbc_search *search)

@@ -29,9 +29,6 @@ static inline bool rbc_team_may_share(const rbc_search *search)
 void rbc_job_open(rbc_search *search, rbc_job *job);
 bool rbc_job_close(rbc_search *search, rbc_job *job);
 
-/* Takes on the task's spare threads, gives work to idle ones, and trades best points. */
-void rbc_team_poll(rbc_search *search);
-
 /* Hands the threads back. No job may be open. */
 void rbc_team_end(rbc_search *search);
 

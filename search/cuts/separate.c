@@ -1,11 +1,13 @@
 #include "search/cuts/separate.h"
 
-#include "search/cuts/mir.h"
+#include "search/cuts/landmarks.h"
+#include "search/cuts/paths.h"
 #include "search/lp/debug_solution.h"
 
 #include <string.h>
 
 enum { MOST_CANDIDATES = 100, MOST_CANDIDATE_ENTRIES = 1 << 20, LEAST_CANDIDATES = 4 };
+enum { MOST_COLUMNS_PER_ROW = 8 };
 
 #define LEAST_FRACTIONALITY 0.02 /* nearer to a whole number, a Gomory cut is badly scaled */
 #define NEGLIGIBLE 1e-11         /* in a row of the tableau */
@@ -88,20 +90,39 @@ RBC_INLINE void round_constraint(separator *s, int row)
     }
 }
 
-static bool clause_is_met(const rbc_clauses *clauses, int c, const double *values)
-{
-    for (int32_t l = clauses->start[c]; l < clauses->start[c + 1]; l++) {
-        rbc_literal literal = clauses->literals[l];
-        double beyond = values[literal.column] - (double)literal.value;
-        if ((literal.at_least ? beyond : -beyond) > -1e-6)
-            return true;
-    }
-    return false;
-}
-
 static bool has_room(separator *s)
 {
     return s->count < s->room && !rbc_search_halted(s->search);
+}
+
+static rbc_cut *next_if_room(void *context)
+{
+    return has_room(context) ? next_cut(context) : NULL;
+}
+
+static void submit(void *context)
+{
+    keep_if_broken(context);
+}
+
+/* Returns how many path cuts it found. */
+static int follow_supplies(separator *s)
+{
+    rbc_cut_sink sink = {next_if_room, submit, s};
+    rbc_supply supply;
+    /* With many providers for each row, sums get long and weak. */
+    if (s->node->problem->columns > MOST_COLUMNS_PER_ROW * s->node->problem->constraints)
+        return 0;
+    double price = (double)s->search->thresholds.supply_cuts * (double)s->node->problem->entries;
+    if (rbc_search_expected_work(s->search) < price ||
+        !rbc_supply_create(s->search, s->node, s->values, &supply))
+        return 0;
+    if (rbc_search_may(s->search, RBC_USE_LANDMARKS))
+        rbc_landmark_cuts(s->search, &supply, sink);
+    int before = s->count;
+    if (rbc_search_may(s->search, RBC_USE_PATH_CUTS))
+        rbc_path_cuts(s->search, &supply, sink);
+    return s->count - before;
 }
 
 RBC_INLINE void separate(separator *s)
@@ -110,14 +131,20 @@ RBC_INLINE void separate(separator *s)
     const rbc_node *node = s->node;
     const rbc_clauses *clauses = &node->problem->clauses;
     for (int c = 0; c < clauses->count && s->count < s->room; c++)
-        if (!clause_is_met(clauses, c, s->values) && rbc_clause_cut(node, c, next_cut(s)))
+        if (!rbc_clause_is_met(clauses, c, s->values) && rbc_clause_cut(node, c, next_cut(s)))
             keep_if_broken(s);
-    for (int i = 0; parameters[RBC_GOMORY_CUTS] != 0 && i < node->rows && has_room(s); i++) {
+    /* Path cuts are sparse and go deep, so the dense kinds wait until those run out. */
+    if (follow_supplies(s) >= 1)
+        return;
+    bool gomory =
+        parameters[RBC_GOMORY_CUTS] != 0 && rbc_search_may(s->search, RBC_USE_GOMORY_CUTS);
+    for (int i = 0; gomory && i < node->rows && has_room(s); i++) {
         if (node->basic[i] >= node->problem->levels &&
             rbc_node_fractionality(node, i) > LEAST_FRACTIONALITY)
             round_tableau_row(s, i);
     }
-    for (int k = 0; parameters[RBC_ROW_CUTS] != 0 && k < node->width && has_room(s); k++)
+    bool rows = parameters[RBC_ROW_CUTS] != 0 && rbc_search_may(s->search, RBC_USE_ROW_CUTS);
+    for (int k = 0; rows && k < node->width && has_room(s); k++)
         if (node->nonbasic[k] < 0 && ~node->nonbasic[k] < node->problem->constraints)
             round_constraint(s, ~node->nonbasic[k]);
 }

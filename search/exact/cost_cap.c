@@ -1,6 +1,7 @@
 #include "search/exact/cost_cap.h"
 
 #include "search/enumerate/dual_cache_search.h"
+#include "search/exact/decomposition.h"
 #include "search/exact/root_node.h"
 #include "search/heuristics/precedent_fixing.h"
 #include "search/rational/rational_search.h"
@@ -10,12 +11,15 @@
 #define ASSISTED_STRIDE                                                                         \
     2                    /* likewise once heuristics have run, whose point is often the optimum \
                           */
+#define GRACE 0.3        /* of the work */
 #define USELESS_MARGIN 4 /* times the LP's cost: such a cap fixes nothing */
 
 enum {
     TURN_SHARE = 4,         /* the proof's next turn is one part in this many of the work so far */
     LONG_SEARCH = 50000000, /* that earns the lattice search on a presolved problem */
-    MOST_FAILURES = 3       /* of the last round, by setting boxes aside */
+    PARTS_TRIAL = 4,        /* turns */
+    PARTS_PATIENCE = 4,
+    MOST_FAILURES = 3 /* of the last round, by setting boxes aside */
 };
 
 typedef struct {
@@ -24,7 +28,8 @@ typedef struct {
     rbc_dual_cache
         *dual_cache; /* NULL unless the root is its problem, and it is still affordable */
     rbc_primal *primal;
-    int64_t assisted; /* the work when the proof last took over again */
+    int64_t next_parts; /* the work at which to look for parts again */
+    int64_t assisted;   /* the work when the proof last took over again */
 } cap_search;
 
 static double dearest_price(const cap_search *s)
@@ -99,11 +104,23 @@ static void try_lattice(cap_search *s, int64_t effort)
 {
     rbc_search *search = s->search;
     const rbc_problem *problem = s->root.node.problem;
+    if (!rbc_search_may(search, RBC_USE_LATTICE))
+        return;
     search->work_limit = search->work + effort;
     if (search->program.columns <= RBC_MOST_LATTICE_COLUMNS)
         rbc_rational_search(search, NULL);
     else if (problem->columns <= RBC_MOST_LATTICE_COLUMNS && search->work > LONG_SEARCH)
         rbc_rational_search(search, problem);
+}
+
+/* The root's box shrinks as points are found, so it may come apart later. */
+static void try_parts(cap_search *s, int64_t turn)
+{
+    rbc_search *search = s->search;
+    if (search->work < s->next_parts || search->stopped)
+        return;
+    rbc_search_root_parts(search, &s->root.node, PARTS_TRIAL * turn);
+    s->next_parts = PARTS_PATIENCE * search->work;
 }
 
 /* Rounds that fail find no point, so a long search takes turns with methods that do, and with the
@@ -117,9 +134,10 @@ static void assist(void *context)
     int64_t turn = search->work - s->assisted;
     search->next_assist = INT64_MAX;
     rbc_primal_run(search, s->primal, &s->root.node, turn);
-    if (!search->found)
+    if (!search->found && rbc_search_may(search, RBC_USE_BACKTRACKING))
         find_first(s, 2 * turn);
     rbc_root_node_record_bound(&s->root);
+    try_parts(s, turn);
     try_lattice(s, turn);
     rbc_search_cap(search, cutoff);
     search->work_limit = work_limit;
@@ -133,7 +151,8 @@ static rbc_wide cap_for(const cap_search *s, double *margin)
     const rbc_search *search = s->search;
     double base = s->root.cost;
     *margin = rbc_max(*margin, rbc_wide_to_double(search->bound) - base);
-    if (*margin > USELESS_MARGIN * (base + dearest_price(s)) ||
+    if (!rbc_search_may(search, RBC_USE_COST_CAPS) ||
+        *margin > USELESS_MARGIN * (base + dearest_price(s)) ||
         base + *margin * (s->assisted > 0 ? ASSISTED_STRIDE : LAST_STRIDE) >
             rbc_wide_to_double(search->wanted))
         return RBC_NO_BUDGET;
@@ -178,8 +197,11 @@ static bool next_round(cap_search *s, double *margin)
     rbc_search *search = s->search;
     rbc_wide cap = cap_for(s, margin);
     int64_t before = search->work;
-    double until_totals = s->dual_cache ? INFINITY : rbc_root_node_until_totals(&s->root);
-    search->work_limit = until_totals < INFINITY ? before + (int64_t)until_totals : INT64_MAX;
+    double until = s->dual_cache ? INFINITY : rbc_root_node_until_strengthening(&s->root);
+    /* A round that is broken off is lost, so it gets some time to end. */
+    if (s->root.effort == 0)
+        until += GRACE * ((double)before + until);
+    search->work_limit = until < 0x1p60 ? before + (int64_t)rbc_max(until, 0) : INT64_MAX;
     search->set_aside = 0;
     bool proved = search_round(s, cap, false);
     bool interrupted = !proved && (search->work >= search->work_limit || s->dual_cache);
@@ -215,8 +237,7 @@ static void deepen(cap_search *s, rbc_dual_cache *dual_cache)
         margin = rbc_max(margin - (s->root.cost - cost), margin / 4); /* the cap stays, if it can */
     }
     if (search->found)
-        rbc_tuning_remember(&search->tuning, rbc_wide_to_double(search->best_cost) - first_cost,
-                            rounding, (double)search->work);
+        rbc_root_node_remember(&s->root, first_cost, rounding);
 }
 
 void rbc_cost_cap_search(rbc_search *search, const rbc_problem *problem, rbc_primal *primal,

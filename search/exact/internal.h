@@ -11,6 +11,9 @@ struct rbc_exact {
     rbc_roots roots;
 };
 
+rbc_status rbc_exact_create_variant(const rbc_model *model, rbc_variant variant, rbc_exact **out,
+                                    rbc_error *err);
+
 /* What a method tries first on a demand's root. Returns what the rest may reuse. */
 typedef rbc_reuse rbc_opening(rbc_exact *exact, const rbc_problem *root, const void *context);
 

@@ -204,7 +204,8 @@ static rbc_root_kind build(rbc_roots *roots, rbc_search *search, rbc_reach reach
     if (!countable(&search->program))
         return RBC_ROOT_TOO_HIGH;
     const int64_t *lengths = count_entries(search, &reach);
-    if (lengths && reach.rows <= RBC_MOST_DOMINANCE_ROWS &&
+    if (lengths && rbc_search_may(search, RBC_USE_DOMINANCE) &&
+        reach.rows <= RBC_MOST_DOMINANCE_ROWS &&
         rbc_prefers_tableau(search, reach.rows, reach.columns, lengths[reach.rows]))
         lengths =
             drop_dominated(search, &reach, lengths, effort) ? count_entries(search, &reach) : NULL;
@@ -308,6 +309,8 @@ static rbc_root_kind choose(rbc_roots *roots, rbc_search *search, int64_t effort
 
 rbc_root_kind rbc_roots_get(rbc_roots *roots, rbc_search *search, const rbc_problem **out)
 {
+    if (!rbc_search_may(search, RBC_USE_KEPT_ROOTS))
+        rbc_roots_clear(roots);
     rbc_root_kind kind =
         choose(roots, search, LEAST_EFFORT + (int64_t)search->tuning.usual.work / DOMINANCE_SHARE);
     if (kind == RBC_ROOT_READY) {

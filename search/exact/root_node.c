@@ -6,10 +6,19 @@
 #include "search/presolve/totals.h"
 #include "search/tree/depth_first.h"
 
+#define CLOSING_SHARE 0.4 /* of the work, for a strengthening that closes the whole gap */
+#define MOSTLY_CLOSED 0.75
+#define NARROWED 0.7    /* of the gap */
+#define DEGENERATE 0.15 /* of the branches */
+#define CLEAR_SAVING 1.2
+
 enum {
-    CUT_ROUNDS = 20,
+    CUT_ROUNDS = 40,
     PRESOLVE_PER_ENTRY = 4,
     PRESOLVE_OVERHEAD = 3200,
+    DEMAND_MEMORY = 16,
+    TRIAL_INTERVAL = 64,
+    LEAST_SAMPLES = 3,
     EFFORT_GROWTH = 3,   /* before strengthening again is worth its price */
     RESTART_SHARE = 8,   /* a restart under a cap gets one part in this many of the work so far */
     STALL_ENTRIES = 7000 /* added to a problem's: a small one gets a fifth of a millisecond */
@@ -65,40 +74,48 @@ void rbc_root_node_record_bound(rbc_root_node *root)
     rbc_arena_release(&search->arena, mark);
 }
 
-static double expected_work(const rbc_search *search)
-{
-    return rbc_max((double)search->work, search->tuning.usual.work);
-}
-
-/* Totals make every LP larger, so they wait until a search stalls, or usually does. Along chains
- * the LP is not degenerate, and they never pay. */
-double rbc_root_node_until_totals(const rbc_root_node *root)
+/* Totals make every LP larger, so they wait until a search stalls, or usually does. They pay only
+ * where the LP is so degenerate that branching on a count leaves its cost as it is. */
+static double work_until_totals(const rbc_root_node *root)
 {
     const rbc_search *search = root->search;
-    if (root->tried_totals || search->program.totals == 0 || rbc_tuning_is_chained(&search->tuning))
+    if (root->tried_totals || search->program.totals == 0 ||
+        !rbc_search_may(search, RBC_USE_TOTALS))
         return INFINITY;
     if (search->program.price_unit > 0)
         return 0;
+    if (search->tuning.measured.flat.mean < DEGENERATE)
+        return INFINITY;
     return (double)search->thresholds.totals *
                (rbc_problem_size(root->node.problem) + STALL_ENTRIES) -
-           expected_work(search);
+           rbc_search_expected_work(search);
 }
 
 rbc_box_state rbc_root_node_strengthen(rbc_root_node *root, int64_t effort)
 {
     rbc_search *search = root->search;
     search->cutoff = rbc_search_improving(search);
+    bool is_first = root->effort == 0;
     root->effort = effort;
+    root->gap = rbc_wide_to_double(search->cutoff) - root->cost;
     rbc_domain box = rbc_box_of(&root->node, false);
-    if (rbc_root_node_until_totals(root) <= 0) {
+    if (work_until_totals(root) <= 0) {
         root->tried_totals = true;
         const rbc_problem *problem = rbc_with_totals(search, &root->node);
         if (problem)
             box = (rbc_domain){problem, problem->lower, problem->upper, false};
     }
     rbc_node node;
-    rbc_box_state state = rbc_strengthen(search, box, (rbc_allowance){CUT_ROUNDS, effort}, &node);
+    int64_t before = search->work;
+    rbc_box_state state =
+        rbc_strengthen(search, box, (rbc_allowance){CUT_ROUNDS, effort, true}, &node);
     adopt(root, &node, state);
+    if (is_first) {
+        root->strengthened_cost = state == RBC_BOX_EMPTY ? INFINITY : root->cost;
+        root->plain_work = before;
+        rbc_trend_add(&search->tuning.measured.strengthening_work, (double)(search->work - before),
+                      DEMAND_MEMORY);
+    }
     return state;
 }
 
@@ -112,16 +129,88 @@ int64_t rbc_root_node_price(const rbc_root_node *root)
  * share of the work that has been done, or that demands usually take. */
 static int64_t earned_effort(const rbc_search *search)
 {
-    return (int64_t)(expected_work(search) * search->tuning.parameters[RBC_ROOT_SHARE]);
+    return (int64_t)(rbc_search_expected_work(search) * search->tuning.parameters[RBC_ROOT_SHARE]);
+}
+
+/* If they have closed most of the gap on earlier demands, they first come far sooner. Returns the
+ * work that is yet to be done before that. */
+static double until_first_strengthening(const rbc_root_node *root)
+{
+    const rbc_search *search = root->search;
+    const rbc_measurements *measured = &search->tuning.measured;
+    double price = (double)rbc_root_node_price(root);
+    double share = search->tuning.parameters[RBC_ROOT_SHARE];
+    if (rbc_search_expected_work(search) * share > price)
+        return 0;
+    if (measured->closed.mean <= MOSTLY_CLOSED)
+        return INFINITY;
+    price = rbc_max(price, measured->strengthening_work.mean);
+    return price / CLOSING_SHARE - (double)search->work;
+}
+
+/* Whether they have saved more than they cost, so that even the plain LP is wasted. Now and
+ * then a demand goes without, to measure that again. */
+static bool pays_at_once(const rbc_measurements *measured)
+{
+    bool is_trial = measured->demands % TRIAL_INTERVAL == 0;
+    bool has_lost = measured->strengthened_work.samples >= LEAST_SAMPLES &&
+                    measured->strengthened_work.mean > measured->plain_work.mean;
+    return !is_trial && !has_lost && measured->strengthening_work.samples > 0 &&
+           measured->closed.mean > MOSTLY_CLOSED &&
+           measured->closed.mean * exp(measured->plain_work.mean) >
+               CLEAR_SAVING * measured->strengthening_work.mean;
+}
+
+double rbc_root_node_until_strengthening(const rbc_root_node *root)
+{
+    double until_totals = work_until_totals(root);
+    return root->effort > 0 ? until_totals : rbc_min(until_totals, until_first_strengthening(root));
+}
+
+/* A better point tightens the cutoff, and with it every bound that presolve finds. */
+static bool is_due_again(const rbc_root_node *root, int64_t effort)
+{
+    double gap = rbc_wide_to_double(rbc_search_improving(root->search)) - root->cost;
+    bool is_promising = gap < NARROWED * root->gap;
+    return effort > (is_promising ? 1 : EFFORT_GROWTH) * (root->effort + rbc_root_node_price(root));
 }
 
 void rbc_root_node_strengthen_if_earned(rbc_root_node *root)
 {
     int64_t effort = earned_effort(root->search);
-    int64_t price = rbc_root_node_price(root);
-    if (rbc_root_node_until_totals(root) <= 0 ||
-        effort > (root->effort == 0 ? price : EFFORT_GROWTH * (root->effort + price)))
+    if (rbc_root_node_until_strengthening(root) <= 0 ||
+        (root->effort > 0 && is_due_again(root, effort)))
         rbc_root_node_strengthen(root, effort + 1);
+}
+
+static void measure_strengthening(const rbc_root_node *root)
+{
+    const rbc_search *search = root->search;
+    rbc_measurements *measured = &root->search->tuning.measured;
+    if (root->first_work == 0) {
+        rbc_trend_add(&measured->strengthened_work, log((double)search->work + 1), DEMAND_MEMORY);
+        return;
+    }
+    /* A search that was broken off is taken to have been half done. */
+    double plain_work = root->effort == 0 ? (double)search->work : 2 * (double)root->plain_work;
+    rbc_trend_add(&measured->plain_work,
+                  log(rbc_max(plain_work, root->effort == 0 ? 0 : (double)search->work)),
+                  DEMAND_MEMORY);
+    double gap = rbc_wide_to_double(search->best_cost) - root->plain_cost;
+    double closed = (root->strengthened_cost - root->plain_cost) / gap;
+    if (root->effort > 0 && gap >= 1)
+        rbc_trend_add(&measured->closed, rbc_max(rbc_min(closed, 1), 0), DEMAND_MEMORY);
+}
+
+void rbc_root_node_remember(const rbc_root_node *root, double first_cost, double rounding)
+{
+    rbc_search *search = root->search;
+    measure_strengthening(root);
+    /* Later demands will take their margins from the stronger LP. */
+    if (root->effort > 0 && pays_at_once(&search->tuning.measured))
+        first_cost = root->cost;
+    rbc_tuning_remember(&search->tuning, rbc_wide_to_double(search->best_cost) - first_cost,
+                        rounding, (double)search->work);
 }
 
 static rbc_box_state solve_as_it_is(rbc_root_node *root, rbc_warm_start *warm)
@@ -142,6 +231,9 @@ static rbc_box_state solve_as_it_is(rbc_root_node *root, rbc_warm_start *warm)
     root->first_work = search->work - before;
     root->node = node;
     adopt(root, &node, state);
+    root->plain_cost = root->cost;
+    rbc_measurements *measured = &search->tuning.measured;
+    measured->first_lp_work = rbc_max(measured->first_lp_work, (double)root->first_work);
     return state == RBC_BOX_UNSURE && !rbc_search_halted(search) ? rbc_root_node_strengthen(root, 1)
                                                                  : state;
 }
@@ -153,9 +245,9 @@ rbc_box_state rbc_root_node_start(rbc_root_node *root, rbc_search *search,
     *root = (rbc_root_node){
         search, .node = {.problem = problem, .lower = problem->lower, .upper = problem->upper}};
     rbc_box_state state = RBC_BOX_UNSURE;
-    /* Along chains, presolve does most of the first LP's work for less. */
-    if (!as_it_is &&
-        (rbc_tuning_is_chained(&search->tuning) || rbc_root_node_until_totals(root) <= 0))
+    bool at_once = pays_at_once(&search->tuning.measured) || work_until_totals(root) <= 0;
+    search->tuning.measured.demands++;
+    if (at_once && !as_it_is)
         state = rbc_root_node_strengthen(root, earned_effort(search) + 1);
     return state == RBC_BOX_UNSURE && !rbc_search_halted(search) ? solve_as_it_is(root, warm)
                                                                  : state;

@@ -7,10 +7,13 @@
 
 typedef struct {
     rbc_search *search;
-    rbc_node node;      /* solved; its box holds a cheapest point. Earlier ones stay valid. */
-    double cost;        /* of its LP */
-    int64_t first_work; /* what the first LP took */
-    int64_t effort;     /* last allowed for strengthening it */
+    rbc_node node; /* solved; its box holds a cheapest point. Earlier ones stay valid. */
+    double cost;   /* of its LP */
+    double plain_cost, strengthened_cost; /* before and after it was first strengthened */
+    int64_t first_work;                   /* what the plain LP took; 0 if it went without */
+    int64_t plain_work;                   /* and the search, until the first strengthening */
+    int64_t effort;                       /* last allowed for strengthening it */
+    double gap;                           /* between its LP and the cutoff, before that */
     bool tried_totals;
 } rbc_root_node;
 
@@ -24,8 +27,12 @@ void rbc_root_node_strengthen_if_earned(rbc_root_node *root);
 /* About what strengthening costs at least. */
 int64_t rbc_root_node_price(const rbc_root_node *root);
 
-/* The work after which it should get totals; infinite if never. */
-double rbc_root_node_until_totals(const rbc_root_node *root);
+/* The work after which a search should break off for its first strengthening, or for totals;
+ * infinite if never. */
+double rbc_root_node_until_strengthening(const rbc_root_node *root);
+
+/* Takes in a demand that has a point. `first_cost` and `rounding` are those of its first LP. */
+void rbc_root_node_remember(const rbc_root_node *root, double first_cost, double rounding);
 
 bool rbc_root_node_is_bounded(const rbc_root_node *root);
 

@@ -11,7 +11,8 @@ static void keep(rbc_warm_start *warm, const rbc_node *node)
 bool rbc_warm_start_node(rbc_search *search, rbc_warm_start *warm, const rbc_problem *problem,
                          rbc_node *node)
 {
-    if (!warm || rbc_problem_size(problem) < (double)search->thresholds.warm_entries)
+    if (!warm || !rbc_search_may(search, RBC_USE_KEPT_BASIS) ||
+        rbc_problem_size(problem) < (double)search->thresholds.warm_entries)
         return rbc_node_start(search, problem, node);
     if (warm->node.problem == problem) {
         if (!rbc_node_keep(&search->arena, &warm->node, node))

@@ -18,7 +18,7 @@ static inline double rbc_advice_vote(const rbc_search *search, const double *vot
                                      const rbc_problem *problem, int j)
 {
     const rbc_column *column = &search->program.column[problem->origin[j]];
-    return column->units > 0 ? votes[column->component] : 0;
+    return votes && column->units > 0 ? votes[column->component] : 0;
 }
 
 /* Offers the configurations of similar demands as they are; and, for about `effort` work, scaled to

@@ -3,6 +3,8 @@
 #include "search/heuristics/advice.h"
 #include "search/tree/depth_first.h"
 
+#include <stdlib.h>
+
 /* A kind of box grows while the tree finishes it, and settles where it does three times in four. */
 #define GROWTH 1.05
 #define SHRINKING 0.85
@@ -15,10 +17,6 @@
 #define EFFORT_SHRINKING 0.8
 
 #define CHANCE_PER_VOTE 10 /* so what one near demand in ten used is always freed */
-
-#define MEMORY 0.99    /* of gains and work, from one box to the next */
-#define PRIOR_GAIN 0.5 /* which keeps every kind in use */
-#define EXTENSION 0.3  /* of a turn, that each gain earns */
 
 enum {
     ROWS_AT_LEAST = 4, /* so one row's providers fill no more of a box than that part */
@@ -39,6 +37,7 @@ typedef struct {
     int freed;
     int32_t *rows; /* of the program, that freed columns touch; the first `done` are dealt with */
     bool *is_listed;
+    bool *has_listed; /* per column of the program: its rows are among those */
     int row_count;
 } chooser;
 
@@ -53,7 +52,6 @@ static void fix_at_best(chooser *c)
     const rbc_problem *problem = root->problem;
     rbc_search *search = c->search;
     rbc_problem_expand(search, problem, root->lower, search->point);
-    c->used_count = c->freed = c->row_count = 0;
     for (int j = 0; j < problem->columns; j++) {
         int32_t column = problem->origin[j];
         double above = (double)(search->best[column] - search->point[column]);
@@ -65,8 +63,7 @@ static void fix_at_best(chooser *c)
         if (c->best[j] > root->lower[j] && !follows)
             c->used[c->used_count++] = j;
     }
-    memset(c->is_listed, 0, search->program.rows);
-    search->work += 8 * (int64_t)problem->columns;
+    search->work += 100 + 8 * (int64_t)problem->columns;
 }
 
 static bool is_free(const chooser *c, int j)
@@ -84,6 +81,10 @@ static void set_free(chooser *c, int j)
 static void list_rows(chooser *c, int32_t column, bool products)
 {
     const rbc_program *program = &c->search->program;
+    if (c->has_listed[column])
+        return;
+    c->has_listed[column] = true;
+    c->search->work += program->column[column].last - program->column[column].first;
     for (int32_t e = program->column[column].first; e < program->column[column].last; e++) {
         int32_t i = program->row[e];
         if (!c->is_listed[i] && (products || program->amount[e] < 0)) {
@@ -95,13 +96,16 @@ static void list_rows(chooser *c, int32_t column, bool products)
         list_rows(c, program->column[column].level, products);
 }
 
+static int rising(const void *one, const void *other)
+{
+    return *(const int32_t *)one - *(const int32_t *)other;
+}
+
 static bool touches(const rbc_program *program, int32_t column, int32_t row)
 {
-    for (int32_t e = program->column[column].first; e < program->column[column].last; e++)
-        if (program->row[e] == row)
-            return true;
-    return program->column[column].level >= 0 &&
-           touches(program, program->column[column].level, row);
+    const rbc_column *c = &program->column[column];
+    return bsearch(&row, program->row + c->first, c->last - c->first, sizeof row, rising) ||
+           (c->level >= 0 && touches(program, c->level, row));
 }
 
 static double chance(const chooser *c, int j, double without_votes)
@@ -145,7 +149,8 @@ static void free_consumers(chooser *c, int32_t row, int size)
  * finds other ways to make what it makes, and to make their inputs. */
 static void grow(chooser *c, int size, bool both_ways)
 {
-    for (int done = 0, seeds = 0; c->freed < size && seeds < c->used_count;) {
+    for (int done = 0, seeds = 0;
+         c->freed < size && seeds < c->used_count && !rbc_search_halted(c->search);) {
         if (done == c->row_count) {
             int j = c->used[below(c, c->used_count)];
             set_free(c, j);
@@ -178,12 +183,27 @@ static void free_most_voted(chooser *c, int size)
     c->search->work += 10 * (int64_t)problem->columns;
 }
 
-static void choose_box(chooser *c, const rbc_lns *lns, int kind)
+static void free_differences(chooser *c, const rbc_node *lp)
 {
-    int size = (int)lns->kinds[kind].size;
+    const rbc_problem *problem = c->root->problem;
+    double *values = RBC_TAKE(&c->search->arena, double, problem->stride);
+    if (!values)
+        return;
+    rbc_node_values(lp, values);
+    for (int j = 0; j < problem->columns; j++)
+        if (fabs(values[j] - c->best[j]) > RBC_INTEGRALITY)
+            set_free(c, j);
+    c->search->work += 4 * (int64_t)problem->columns;
+}
+
+static void choose_box(chooser *c, const rbc_lns *lns, int kind, const rbc_node *lp)
+{
+    int size = (int)lns->sizes[kind];
     c->votes = kind >= RBC_VOTED_UPSTREAM ? lns->votes : NULL;
     if (kind == RBC_MOST_VOTED)
         free_most_voted(c, size);
+    else if (kind == RBC_AGAINST_LP)
+        free_differences(c, lp);
     else
         grow(c, size, kind == RBC_BOTH_WAYS || kind == RBC_VOTED_BOTH_WAYS);
 }
@@ -192,93 +212,45 @@ void rbc_lns_start(rbc_lns *lns, uint64_t seed)
 {
     *lns = (rbc_lns){.random = {seed}, .effort = LEAST_EFFORT};
     for (int k = 0; k < RBC_NEIGHBOURHOODS; k++)
-        lns->kinds[k].size = FIRST_SIZE;
+        lns->sizes[k] = FIRST_SIZE;
 }
 
-static int choose_kind(const rbc_lns *lns)
+static bool start_chooser(chooser *c)
 {
-    int best = 0;
-    double best_score = -1;
-    for (int k = lns->votes ? RBC_NEIGHBOURHOODS - 1 : RBC_BOTH_WAYS; k >= 0; k--) {
-        double score = (lns->kinds[k].gains + PRIOR_GAIN) / (lns->kinds[k].work + 1);
-        if (score > best_score) {
-            best = k;
-            best_score = score;
-        }
-    }
-    return best;
-}
-
-/* Returns whether the box was searched to its end. */
-static bool search_box(const chooser *c, int64_t effort)
-{
-    rbc_search *search = c->search;
-    rbc_arena_mark mark = search->arena.at;
-    int64_t work_limit = search->work_limit;
-    int64_t set_aside = search->set_aside;
-    search->work_limit = search->work + effort;
-    bool finished = rbc_tree_restart(
-        search, (rbc_domain){c->root->problem, c->lower, c->upper, true}, effort / PRESOLVE_SHARE);
-    search->work_limit = work_limit;
-    search->set_aside = set_aside;
-    rbc_arena_release(&search->arena, mark);
-    return finished;
-}
-
-static void take_turn(chooser *c, rbc_lns *lns)
-{
-    rbc_search *search = c->search;
-    int k = choose_kind(lns);
-    rbc_neighbourhood *kind = &lns->kinds[k];
-    int64_t work = search->work;
-    rbc_wide cost = search->best_cost;
-    rbc_search_count(search, RBC_NEIGHBOURHOOD_BOXES, 1);
-    choose_box(c, lns, k);
-    bool finished = search_box(c, (int64_t)(lns->effort + 2 * rbc_problem_size(c->root->problem)));
-    bool gained = search->best_cost < cost;
-    kind->size = rbc_max(LEAST_SIZE, rbc_min(c->root->problem->columns,
-                                             kind->size * (finished ? GROWTH : SHRINKING)));
-    for (int other = 0; other < RBC_NEIGHBOURHOODS; other++) {
-        lns->kinds[other].gains *= MEMORY;
-        lns->kinds[other].work *= MEMORY;
-    }
-    kind->gains += gained;
-    kind->work += (double)(search->work - work);
-    lns->effort = gained ? rbc_max(LEAST_EFFORT, lns->effort * EFFORT_SHRINKING)
-                         : lns->effort * EFFORT_GROWTH;
-}
-
-void rbc_lns_run(rbc_search *search, rbc_lns *lns, rbc_domain root)
-{
-    const rbc_problem *problem = root.problem;
-    const rbc_program *program = &search->program;
-    rbc_arena *arena = &search->arena;
-    rbc_arena_mark mark = arena->at;
-    chooser c = {search, &lns->random, &root, .best = RBC_TAKE(arena, double, problem->stride)};
-    c.lower = RBC_TAKE_ZEROS(arena, double, problem->stride);
-    c.upper = RBC_TAKE_ZEROS(arena, double, problem->stride);
-    c.used = RBC_TAKE(arena, int32_t, problem->columns);
-    c.place = RBC_TAKE(arena, int32_t, rbc_program_slots(program));
-    c.rows = RBC_TAKE(arena, int32_t, program->rows);
-    c.is_listed = RBC_TAKE(arena, bool, program->rows);
+    const rbc_problem *problem = c->root->problem;
+    const rbc_program *program = &c->search->program;
+    rbc_arena *arena = &c->search->arena;
+    c->best = RBC_TAKE(arena, double, problem->stride);
+    c->lower = RBC_TAKE_ZEROS(arena, double, problem->stride);
+    c->upper = RBC_TAKE_ZEROS(arena, double, problem->stride);
+    c->used = RBC_TAKE(arena, int32_t, problem->columns);
+    c->place = RBC_TAKE(arena, int32_t, rbc_program_slots(program));
+    c->rows = RBC_TAKE(arena, int32_t, program->rows);
+    c->is_listed = RBC_TAKE_ZEROS(arena, bool, program->rows);
+    c->has_listed = RBC_TAKE_ZEROS(arena, bool, program->columns);
     if (arena->failed)
-        return;
-    memset(c.place, -1, sizeof *c.place * program->columns);
+        return false;
+    memset(c->place, -1, sizeof *c->place * program->columns);
     for (int j = 0; j < problem->columns; j++)
-        c.place[problem->origin[j]] = j;
-    int64_t began = search->work;
-    int64_t effort = search->work_limit - began;
-    while (search->found && !rbc_search_halted(search)) {
-        rbc_wide before = search->best_cost;
-        search->cutoff = rbc_search_improving(search);
-        fix_at_best(&c);
-        if (c.used_count == 0)
-            break;
-        take_turn(&c, lns);
-        int64_t earned =
-            search->work + (int64_t)((double)(search->work - began + effort) * EXTENSION);
-        if (search->best_cost < before && earned > search->work_limit)
-            search->work_limit = earned;
-    }
-    rbc_arena_release(arena, mark);
+        c->place[problem->origin[j]] = j;
+    fix_at_best(c);
+    return true;
+}
+
+void rbc_lns_search(rbc_search *search, rbc_lns *lns, int kind, rbc_domain root, const rbc_node *lp)
+{
+    chooser c = {search, &lns->random, .root = &root};
+    if (!start_chooser(&c))
+        return;
+    rbc_search_count(search, RBC_NEIGHBOURHOOD_BOXES, 1);
+    choose_box(&c, lns, kind, lp);
+    rbc_wide cost = search->best_cost;
+    int64_t effort = (int64_t)(lns->effort + 2 * rbc_problem_size(root.problem));
+    search->work_limit = search->work + effort;
+    bool finished = rbc_tree_restart(search, (rbc_domain){root.problem, c.lower, c.upper, true},
+                                     effort / PRESOLVE_SHARE);
+    double size = lns->sizes[kind] * (finished ? GROWTH : SHRINKING);
+    lns->sizes[kind] = rbc_max(LEAST_SIZE, rbc_min(root.problem->columns, size));
+    lns->effort = search->best_cost < cost ? rbc_max(LEAST_EFFORT, lns->effort * EFFORT_SHRINKING)
+                                           : lns->effort * EFFORT_GROWTH;
 }

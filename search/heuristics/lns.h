@@ -1,5 +1,5 @@
 /* Better points by searching small boxes around the best one (large neighbourhood search: Shaw,
- * 1998). Each kind of box adapts its size, and gets turns in proportion to what it has gained. */
+ * 1998). Each kind of box adapts its size. */
 #ifndef RBC_SEARCH_HEURISTICS_LNS_H
 #define RBC_SEARCH_HEURISTICS_LNS_H
 
@@ -9,7 +9,8 @@
 enum {
     RBC_UPSTREAM,
     RBC_BOTH_WAYS,
-    /* With votes: the same two among the components that have one, and the most voted at once. */
+    RBC_AGAINST_LP, /* where the best point and the LP differ (RINS: Danna, Rothberg and Le Pape) */
+    /* With votes: the first two among the components that have one, and the most voted at once. */
     RBC_VOTED_UPSTREAM,
     RBC_VOTED_BOTH_WAYS,
     RBC_MOST_VOTED,
@@ -17,21 +18,17 @@ enum {
 };
 
 typedef struct {
-    double size;        /* about how many columns it frees */
-    double gains, work; /* recent ones */
-} rbc_neighbourhood;
-
-typedef struct {
     rbc_random random;
-    const double *votes; /* per component, or NULL */
-    rbc_neighbourhood kinds[RBC_NEIGHBOURHOODS];
-    double effort; /* for one box; it grows while nothing is found */
+    const double *votes;              /* per component, or NULL */
+    double sizes[RBC_NEIGHBOURHOODS]; /* about how many columns each frees */
+    double effort;                    /* for one box; it grows while nothing is found */
 } rbc_lns;
 
 void rbc_lns_start(rbc_lns *lns, uint64_t seed);
 
-/* Works until the search is halted, but raises its work limit while it gains. It proves nothing.
- * */
-void rbc_lns_run(rbc_search *search, rbc_lns *lns, rbc_domain root);
+/* Searches one box of that kind within `root`, whose solved LP may be NULL unless the kind needs
+ * it. It changes the search's work limit, leaves memory in the arena, and proves nothing. */
+void rbc_lns_search(rbc_search *search, rbc_lns *lns, int kind, rbc_domain root,
+                    const rbc_node *lp);
 
 #endif

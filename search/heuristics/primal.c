@@ -1,5 +1,6 @@
 #include "search/heuristics/primal.h"
 
+#include "search/guided/best_first.h"
 #include "search/heuristics/advice.h"
 #include "search/heuristics/dive.h"
 #include "search/heuristics/repair.h"
@@ -8,16 +9,24 @@
 
 #include <stdlib.h>
 
-/* Of the proof's work, what neighbourhoods get: at first, after a turn that gained, and as the gap
+/* Of the proof's work, what heuristics get: at first, after a turn that gained, and as the gap
  * asks. A gap of 10% makes it even. */
 #define FIRST_SHARE 0.2
 #define GAINING_SHARE 0.5
 #define SHARE_PER_GAP 10
 #define LEAST_SHARE 0.05
 #define MOST_SHARE 3
-#define PATIENCE 1.5 /* times the work up to the last gain, after which the gap counts less */
+#define PATIENCE 1.5  /* times the work up to the last gain, after which the gap counts less */
+#define EXTENSION 0.3 /* of a turn, that each gain earns */
 
-#define POOR_GAP 0.75 /* neighbourhoods would take long to mend such a point */
+/* A better point counts as a gain of 1, and more for the share of the gap that it closes. */
+#define GAIN_PER_GAP 10
+#define PRIOR_GAIN 0.5 /* which keeps every heuristic in use */
+#define MEMORY 0.3     /* of the work so far: gains and work that long ago count a third */
+#define LEAST_MEMORY 1e7
+#define DEMAND_MEMORY 0.5 /* what is left of them for the next demand */
+
+#define BEST_FIRST_SHARE 0.25 /* of the work so far: the most for one run */
 
 /* Rows times size, above which the first LP can take tens of milliseconds. */
 #define SLOW_TABLEAU 6e6
@@ -29,8 +38,19 @@ enum {
     FEW_STEPS = 1000,        /* which are better spent on a tree than on neighbourhoods */
     WIDE = 8,                /* times the core, for a tree on it to be worth a turn */
     CORE_PER_ROW = 12,       /* columns, of which a dive can nearly always make a good point */
-    EARLY_TURNS = 2          /* before which the gap says little */
+    FIRST_BOXES = 25,        /* of the best-first search; each later run gets twice as many */
+    MOST_DOUBLINGS = 6,
+    EARLY_TURNS = 2 /* before which the gap says little */
 };
+
+typedef struct {
+    rbc_search *search;
+    rbc_primal *primal;
+    rbc_domain box;       /* holds a cheapest point */
+    const rbc_node *root; /* its solved LP; NULL before that */
+    int64_t proof_work;   /* since the last turn */
+    int runs;             /* that the heuristic has had on this demand */
+} turn;
 
 static int rising(const void *one, const void *other)
 {
@@ -57,40 +77,194 @@ static rbc_problem *restrict_to_core(rbc_search *search, const rbc_node *node, i
     return rbc_problem_restrict_branch(search, node->problem, node->lower, upper);
 }
 
-/* Among very many columns, a dive keeps to those of low reduced cost. One that goes downstream
- * first keeps to the LP's own, or each rounding would bring new fractions. */
-static void dive(rbc_search *search, const rbc_node *root, rbc_dive_order order)
+static int core_size(const rbc_node *root)
 {
-    rbc_arena_mark mark = search->arena.at;
-    int size = order == RBC_DIVE_DOWNSTREAM ? 0 : CORE_PER_ROW * (root->rows + 4);
+    return CORE_PER_ROW * (root->rows + 4);
+}
+
+static void dive_in_core(const turn *t, int size, rbc_dive_order order)
+{
     rbc_node node;
-    if (root->width > 2 * size) {
-        const rbc_problem *core = restrict_to_core(search, root, size);
-        if (core && rbc_node_start(search, core, &node)) {
-            rbc_node_crash_totals(search, &node);
-            rbc_dive(search, &node, order);
+    if (t->root->width > 2 * size) {
+        const rbc_problem *core = restrict_to_core(t->search, t->root, size);
+        if (core && rbc_node_start(t->search, core, &node)) {
+            rbc_node_crash_totals(t->search, &node);
+            rbc_dive(t->search, &node, order);
         }
-    } else if (rbc_node_copy(search, root, &node)) {
-        rbc_dive(search, &node, order);
+    } else if (rbc_node_copy(t->search, t->root, &node)) {
+        rbc_dive(t->search, &node, order);
     }
-    rbc_arena_release(&search->arena, mark);
+}
+
+static void dive_to_nearest(const turn *t)
+{
+    dive_in_core(t, core_size(t->root), RBC_DIVE_NEAREST);
+}
+
+/* It keeps to the LP's own columns, or each rounding would bring new fractions. */
+static void dive_downstream(const turn *t)
+{
+    dive_in_core(t, 0, RBC_DIVE_DOWNSTREAM);
+}
+
+static void repair(const turn *t)
+{
+    if (t->root->problem->levels > 0)
+        rbc_round_up(t->search, t->root);
+    rbc_repair_node(t->search, t->root);
+    rbc_repair_node(t->search, NULL);
 }
 
 /* Where the LP's bound is nearly reached, a tree on the core gets there at a fraction of the cost.
  */
-static void search_core(rbc_search *search, const rbc_node *root, int64_t effort)
+static void search_core(const turn *t)
 {
-    int size = CORE_PER_ROW * (root->rows + 4);
-    if (root->width <= WIDE * size || rbc_search_halted(search))
-        return;
-    rbc_arena_mark mark = search->arena.at;
-    int64_t set_aside = search->set_aside;
-    const rbc_problem *core = restrict_to_core(search, root, size);
-    search->work_limit = search->work + effort;
+    const rbc_problem *core = restrict_to_core(t->search, t->root, core_size(t->root));
+    t->search->work_limit = t->search->work + t->proof_work;
     if (core)
-        rbc_tree_restart(search, (rbc_domain){core, core->lower, core->upper, false}, 0);
+        rbc_tree_restart(t->search, (rbc_domain){core, core->lower, core->upper, false}, 0);
+}
+
+static void search_best_first(const turn *t)
+{
+    int doublings = t->runs < MOST_DOUBLINGS ? t->runs : MOST_DOUBLINGS;
+    rbc_best_first_plan plan = {t->box.problem, t->box.lower, t->box.upper, t->primal->lns.votes,
+                                .steps = FIRST_BOXES << doublings};
+    t->search->work_limit = t->search->work + (int64_t)(BEST_FIRST_SHARE * (double)t->search->work);
+    rbc_best_first_search(t->search, &plan);
+}
+
+static bool is_fresh(const turn *t)
+{
+    return t->root && t->runs == 0;
+}
+
+static bool is_wide(const turn *t)
+{
+    return t->root && t->runs <= t->primal->turns && t->root->width > WIDE * core_size(t->root);
+}
+
+static bool has_stalled(const turn *t)
+{
+    return t->root && t->runs + EARLY_TURNS <= t->primal->turns;
+}
+
+static bool has_point(const turn *t)
+{
+    return t->search->found;
+}
+
+static bool has_point_and_lp(const turn *t)
+{
+    return t->search->found && t->root;
+}
+
+static bool has_point_and_votes(const turn *t)
+{
+    return t->search->found && t->primal->is_advised;
+}
+
+/* Where they have done equally well, the earlier one goes first. */
+static const struct {
+    rbc_mechanism mechanism;
+    bool (*applies)(const turn *t);
+    void (*run)(const turn *t); /* NULL for a neighbourhood */
+    int neighbourhood;
+} heuristics[] = {
+    {RBC_USE_REPAIR, is_fresh, .run = repair},
+    {RBC_USE_DIVES, is_fresh, .run = dive_to_nearest},
+    {RBC_USE_DIVES, is_fresh, .run = dive_downstream},
+    {RBC_USE_CORE, is_wide, .run = search_core},
+    {RBC_USE_NEIGHBOURHOODS, has_point_and_votes, .neighbourhood = RBC_MOST_VOTED},
+    {RBC_USE_NEIGHBOURHOODS, has_point_and_votes, .neighbourhood = RBC_VOTED_BOTH_WAYS},
+    {RBC_USE_NEIGHBOURHOODS, has_point_and_votes, .neighbourhood = RBC_VOTED_UPSTREAM},
+    {RBC_USE_NEIGHBOURHOODS, has_point, .neighbourhood = RBC_BOTH_WAYS},
+    {RBC_USE_NEIGHBOURHOODS, has_point, .neighbourhood = RBC_UPSTREAM},
+    {RBC_USE_NEIGHBOURHOODS, has_point_and_lp, .neighbourhood = RBC_AGAINST_LP},
+    {RBC_USE_BEST_FIRST, has_stalled, .run = search_best_first},
+};
+
+_Static_assert(sizeof heuristics / sizeof *heuristics == RBC_HEURISTICS, "each has a record");
+
+/* The one that has gained the most for its work, or -1 if none applies. */
+static int choose(turn *t)
+{
+    int best = -1;
+    double best_score = 0;
+    for (int h = 0; h < RBC_HEURISTICS; h++) {
+        const rbc_yield *yield = &t->search->tuning.measured.heuristics[h];
+        double score = (yield->gains + PRIOR_GAIN) / (yield->work + 1);
+        t->runs = t->primal->runs[h];
+        if (score > best_score && rbc_search_may(t->search, heuristics[h].mechanism) &&
+            heuristics[h].applies(t)) {
+            best = h;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+static void forget(rbc_search *search, double memory)
+{
+    for (int h = 0; h < RBC_HEURISTICS; h++) {
+        search->tuning.measured.heuristics[h].gains *= memory;
+        search->tuning.measured.heuristics[h].work *= memory;
+    }
+}
+
+static double gap(const rbc_search *search)
+{
+    return search->found
+               ? 1 - rbc_wide_to_double(search->bound) / rbc_wide_to_double(search->best_cost)
+               : 1;
+}
+
+/* Returns whether it found a better point. */
+static bool run(turn *t, int h)
+{
+    rbc_search *search = t->search;
+    rbc_arena_mark mark = search->arena.at;
+    int64_t work = search->work, set_aside = search->set_aside;
+    rbc_wide improving = search->cutoff = rbc_search_improving(search);
+    double gap_before = gap(search);
+    t->runs = t->primal->runs[h]++;
+    if (heuristics[h].run)
+        heuristics[h].run(t);
+    else
+        rbc_lns_search(search, &t->primal->lns, heuristics[h].neighbourhood, t->box, t->root);
     search->work_limit = INT64_MAX;
     search->set_aside = set_aside;
+    rbc_arena_release(&search->arena, mark);
+
+    bool gained = search->found && search->best_cost <= improving;
+    rbc_yield *yield = &search->tuning.measured.heuristics[h];
+    forget(search,
+           exp(-(double)(search->work - work) / (MEMORY * (double)search->work + LEAST_MEMORY)));
+    yield->gains += gained ? 1 + GAIN_PER_GAP * (1 - gap(search) / gap_before) : 0;
+    yield->work += (double)(search->work - work);
+    return gained;
+}
+
+/* Until there is a point, the work is not counted. */
+static void spend(turn *t, double allowance)
+{
+    rbc_search *search = t->search;
+    rbc_primal *primal = t->primal;
+    rbc_arena_mark mark = search->arena.at;
+    int64_t began = search->work;
+    primal->lns.votes = primal->is_advised ? rbc_advice_poll(search) : NULL;
+    primal->credit += allowance;
+    for (int h; (primal->credit > 0 || !search->found) && !rbc_search_halted(search) &&
+                (h = choose(t)) >= 0;) {
+        int64_t before = search->work;
+        bool had_point = search->found, gained = run(t, h);
+        if (had_point)
+            primal->credit -= (double)(search->work - before);
+        if (had_point && gained)
+            primal->credit =
+                rbc_max(primal->credit, EXTENSION * ((double)(search->work - began) + allowance));
+    }
+    primal->credit = rbc_min(primal->credit, 0);
     rbc_arena_release(&search->arena, mark);
 }
 
@@ -100,19 +274,18 @@ static void take_advice(rbc_search *search, rbc_primal *primal)
     rbc_advice_adapt(search, ADAPTING_WORK);
 }
 
-static void run_lns(rbc_search *search, rbc_primal *primal, rbc_domain root, int64_t effort)
-{
-    rbc_arena_mark mark = search->arena.at;
-    primal->lns.votes = primal->is_advised ? rbc_advice_poll(search) : NULL;
-    search->work_limit = search->work + effort;
-    rbc_lns_run(search, &primal->lns, root);
-    search->work_limit = INT64_MAX;
-    rbc_arena_release(&search->arena, mark);
-}
-
 static bool has_advice(const rbc_search *search)
 {
     return search->task->advice.order && search->task->advice.precedents;
+}
+
+/* Until one has been measured, the revised method is taken to be slow. */
+static bool first_lp_is_slow(const rbc_search *search, const rbc_problem *problem, double lp_size)
+{
+    double usual = search->tuning.measured.first_lp_work;
+    if (problem->matrix)
+        return lp_size > SLOW_TABLEAU;
+    return lp_size > SLOW_REVISED || usual == 0 || usual > (double)search->thresholds.heuristics;
 }
 
 void rbc_primal_start(rbc_search *search, rbc_primal *primal, const rbc_problem *problem)
@@ -120,9 +293,7 @@ void rbc_primal_start(rbc_search *search, rbc_primal *primal, const rbc_problem 
     *primal = (rbc_primal){.share = FIRST_SHARE};
     rbc_lns_start(&primal->lns, search->task->seed);
     double lp_size = problem->rows * rbc_problem_size(problem);
-    bool is_slow = problem->matrix
-                       ? lp_size > SLOW_TABLEAU
-                       : lp_size > SLOW_REVISED || rbc_tuning_is_chained(&search->tuning);
+    bool is_slow = first_lp_is_slow(search, problem, lp_size);
     /* Where demands prove to be easy, advice would only delay them. */
     double expected = search->tuning.usual.work;
     if (expected == 0 || is_slow)
@@ -137,36 +308,10 @@ void rbc_primal_start(rbc_search *search, rbc_primal *primal, const rbc_problem 
     if (!search->found)
         rbc_repair_node(search, NULL);
     if (is_advised && search->task->max_steps > FEW_STEPS)
-        run_lns(search, primal, (rbc_domain){problem, problem->lower, problem->upper, false},
-                (int64_t)rbc_min(OPENING_WORK, expected / 2));
+        spend(&(turn){search, primal, .box = {problem, problem->lower, problem->upper, false}},
+              rbc_min(OPENING_WORK, expected / 2));
     search->cutoff = search->wanted;
     rbc_search_leave(search, outer);
-}
-
-static double gap(const rbc_search *search)
-{
-    return search->found
-               ? 1 - rbc_wide_to_double(search->bound) / rbc_wide_to_double(search->best_cost)
-               : 1;
-}
-
-/* Dives are poor along chains, and repairs are poor elsewhere. */
-static void construct(rbc_search *search, const rbc_node *root, int turn)
-{
-    bool is_chained = rbc_tuning_is_chained(&search->tuning);
-    if (root->problem->levels > 0)
-        rbc_round_up(search, root);
-    if (turn == 0 && !is_chained)
-        dive(search, root, RBC_DIVE_NEAREST);
-    if (turn == 0 && (is_chained || !search->found)) {
-        rbc_repair_node(search, root);
-        rbc_repair_node(search, NULL);
-    }
-    int downstream_turn = is_chained ? 0 : 1; /* elsewhere, neighbourhoods come first */
-    if (turn == downstream_turn && gap(search) > POOR_GAP)
-        dive(search, root, RBC_DIVE_DOWNSTREAM);
-    else if (turn == 1 && !search->found)
-        dive(search, root, RBC_DIVE_NEAREST);
 }
 
 /* The wider the gap, the less likely a proof, and the more a better point is worth; but one that
@@ -174,28 +319,26 @@ static void construct(rbc_search *search, const rbc_node *root, int turn)
 static double share_for_gap(const rbc_search *search, const rbc_primal *primal)
 {
     double freshness = rbc_min(1, PATIENCE * (double)primal->last_gain / (double)search->work);
-    return rbc_max(rbc_min(SHARE_PER_GAP * gap(search), MOST_SHARE) * freshness * freshness,
+    return rbc_max(rbc_min(SHARE_PER_GAP * gap(search), MOST_SHARE) * pow(freshness, 2),
                    LEAST_SHARE);
 }
 
 void rbc_primal_run(rbc_search *search, rbc_primal *primal, const rbc_node *root, int64_t work)
 {
     rbc_phase outer = rbc_search_enter(search, RBC_PHASE_HEURISTICS);
-    search->cutoff = rbc_search_improving(search);
     search->work_limit = INT64_MAX;
+    if (primal->turns == 0)
+        forget(search, DEMAND_MEMORY);
     if (has_advice(search) && !primal->is_advised)
         take_advice(search, primal);
-    construct(search, root, primal->turns);
-    search_core(search, root, work);
-    if (search->found && !search->stopped) {
-        rbc_wide before = search->best_cost;
-        double share = primal->turns < EARLY_TURNS
-                           ? primal->share
-                           : rbc_max(primal->share, share_for_gap(search, primal));
-        run_lns(search, primal, rbc_box_of(root, false), (int64_t)(share * (double)work));
-        primal->share = search->best_cost < before ? GAINING_SHARE : primal->share / 2;
-    }
-    if (search->found && search->best_cost != primal->cost) {
+    double share = primal->turns < EARLY_TURNS
+                       ? primal->share
+                       : rbc_max(primal->share, share_for_gap(search, primal));
+    spend(&(turn){search, primal, rbc_box_of(root, false), root, .proof_work = work},
+          share * (double)work);
+    bool gained = search->found && search->best_cost != primal->cost;
+    primal->share = gained ? GAINING_SHARE : primal->share / 2;
+    if (gained) {
         primal->cost = search->best_cost;
         primal->last_gain = search->work;
     }

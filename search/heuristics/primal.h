@@ -1,4 +1,6 @@
-/* The search for good points beside the proof: a greedy one, dives, and then neighbourhoods. */
+/* The search for good points beside the proof. The wider the gap, the more of the work it gets; and
+ * of that, each heuristic gets a share in proportion to what it has gained, on this demand and the
+ * ones before. */
 #ifndef RBC_SEARCH_HEURISTICS_PRIMAL_H
 #define RBC_SEARCH_HEURISTICS_PRIMAL_H
 
@@ -10,7 +12,9 @@ typedef struct {
     rbc_wide cost;     /* of the best point after the last turn */
     int64_t last_gain; /* the work at which that last changed */
     int turns;         /* so far */
-    double share; /* of the proof's work that the next turn gets, for what the last ones gained */
+    double share;  /* of the proof's work that the next turn gets, for what the last ones gained */
+    double credit; /* the work that is left of its turns; below 0 if the last heuristic overran */
+    int runs[RBC_HEURISTICS];
 } rbc_primal;
 
 /* If the demand is likely to take long, this finds a first point before the LP is solved: from the

@@ -3,8 +3,10 @@
 #include "search/heuristics/repair.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { MOST_SWEEPS = 50 }; /* one does, unless a max or a rule forces a detour */
+enum { MOST_SINGLE_PURCHASES = 12 };
 
 #define FREE_PRICE 1e-3 /* so that free units count too */
 #define UNRANKED INT32_MAX
@@ -166,7 +168,7 @@ static bool buy_compulsory(repair *r)
 }
 
 typedef struct {
-    int32_t component;
+    user provider;
     int64_t units;
     bool in_cycle;
     double loss; /* what it costs and uses up, per worth of the shortfall that it covers */
@@ -178,7 +180,8 @@ static purchase consider(const repair *r, int32_t i, user provider)
     int32_t j = provider.component;
     rbc_wide units = rbc_wide_ceil_divide(r->shortfall[i], model->amount[provider.entry]);
     int64_t room = (model->max[j] < RBC_MAX_COUNT ? model->max[j] : RBC_MAX_COUNT) - r->counts[j];
-    purchase p = {j, units < room ? (int64_t)units : room, r->ready_at[j] > r->rank[i], INFINITY};
+    purchase p = {provider, units < room ? (int64_t)units : room, r->ready_at[j] > r->rank[i],
+                  INFINITY};
     double spent = (double)p.units * (rbc_wide_to_double(model->price[j]) + FREE_PRICE);
     double covered = 0;
     for (int32_t e = model->start[j]; e < model->start[j + 1]; e++) {
@@ -196,25 +199,76 @@ static purchase consider(const repair *r, int32_t i, user provider)
     return p;
 }
 
-static bool supply(repair *r, int32_t i)
+static bool is_better(const purchase *one, const purchase *other)
 {
-    purchase best = {.component = -1};
+    return one->in_cycle != other->in_cycle ? other->in_cycle : one->loss < other->loss;
+}
+
+static int better_first(const void *one, const void *other)
+{
+    const purchase *a = one, *b = other;
+    int order = is_better(b, a) - is_better(a, b);
+    return order != 0 ? order : a->provider.component - b->provider.component;
+}
+
+/* What it requires is bought at once, before another purchase can exclude that. */
+static bool make_purchase(repair *r, purchase p)
+{
+    int32_t newcomers = list_newcomers(r, p.provider.component);
+    if (newcomers < 0)
+        return false;
+    buy(r, p.provider.component, p.units);
+    for (int32_t n = 1; n < newcomers; n++)
+        buy(r, r->newcomers[n], 1);
+    return true;
+}
+
+static bool supply_from_best(repair *r, int32_t i)
+{
+    purchase best = {.units = 0};
     for (const user *u = r->users + r->first_user[i]; u < r->users + r->first_user[i + 1]; u++) {
         if (r->model->amount[u->entry] < 0)
             continue;
         purchase next = consider(r, i, *u);
-        bool better = next.in_cycle != best.in_cycle ? best.in_cycle : next.loss < best.loss;
-        if (next.units > 0 && (best.component < 0 || better) &&
+        if (next.units > 0 && (best.units == 0 || is_better(&next, &best)) &&
             list_newcomers(r, u->component) >= 0)
             best = next;
     }
-    if (best.component < 0)
+    return best.units > 0 && make_purchase(r, best);
+}
+
+/* Where each provider has only a few units, weighing them all for every purchase would take
+ * quadratic time. This weighs them once for half of the shortfall. */
+static bool supply_half(repair *r, int32_t i)
+{
+    rbc_arena_mark mark = r->search->arena.at;
+    purchase *offers =
+        RBC_TAKE(&r->search->arena, purchase, r->first_user[i + 1] - r->first_user[i]);
+    if (!offers)
         return false;
-    /* What it requires is bought at once, before another purchase can exclude that. */
-    int32_t newcomers = list_newcomers(r, best.component);
-    buy(r, best.component, best.units);
-    for (int32_t n = 1; n < newcomers; n++)
-        buy(r, r->newcomers[n], 1);
+    int32_t count = 0;
+    for (const user *u = r->users + r->first_user[i]; u < r->users + r->first_user[i + 1]; u++)
+        if (r->model->amount[u->entry] > 0)
+            offers[count++] = consider(r, i, *u);
+    qsort(offers, count, sizeof *offers, better_first);
+    r->search->work += 100 * (int64_t)count;
+    bool bought = false;
+    rbc_wide half = r->shortfall[i] / 2;
+    for (int32_t k = 0; k < count && r->shortfall[i] > half && !r->overflowed; k++) {
+        purchase next = consider(r, i, offers[k].provider);
+        bought |= next.units > 0 && make_purchase(r, next);
+    }
+    rbc_arena_release(&r->search->arena, mark);
+    return bought;
+}
+
+static bool supply(repair *r, int32_t i)
+{
+    for (int purchases = 0; r->shortfall[i] > 0; purchases++) {
+        if (r->overflowed || rbc_search_halted(r->search) ||
+            !(purchases < MOST_SINGLE_PURCHASES ? supply_from_best(r, i) : supply_half(r, i)))
+            return false;
+    }
     return true;
 }
 
@@ -223,10 +277,11 @@ static bool supply_all(repair *r)
     bool bought = true;
     for (int sweep = 0; sweep < MOST_SWEEPS && bought; sweep++) {
         bought = buy_compulsory(r);
-        for (int32_t k = r->model->resources - 1; k >= 0; k--)
-            for (; r->shortfall[r->ranked[k]] > 0; bought = true)
-                if (r->overflowed || rbc_search_halted(r->search) || !supply(r, r->ranked[k]))
-                    return false;
+        for (int32_t k = r->model->resources - 1; k >= 0; k--) {
+            bought |= r->shortfall[r->ranked[k]] > 0;
+            if (!supply(r, r->ranked[k]))
+                return false;
+        }
         r->search->work += r->model->resources + r->model->components;
     }
     return !bought;
@@ -277,6 +332,8 @@ static bool begin(repair *r, rbc_search *search, int64_t *counts)
 
 void rbc_repair(rbc_search *search, int64_t *counts)
 {
+    if (!rbc_search_may(search, RBC_USE_REPAIR))
+        return;
     const rbc_model *model = search->program.model;
     rbc_arena *arena = &search->arena;
     rbc_arena_mark mark = arena->at;

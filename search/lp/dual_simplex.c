@@ -1,10 +1,12 @@
 /* The dual simplex method with long steps, on either kind of node. */
 #include "search/lp/revised.h"
 
+#include <stdlib.h>
+
 #define FEASIBILITY 1e-9 /* of a basic value; rows are scaled to entries near 1 */
 #define NEGLIGIBLE 1e-13 /* in a pivot's column: such a row is left as it is */
 
-enum { MOST_FLIPS = 32 };                             /* each costs a pass over the row */
+enum { FEW_FLIPS = 64 }; /* each costs a pass over the row; for more, the row is sorted */
 enum { MOST_PIVOTS = 200, MOST_PIVOTS_PER_ROW = 20 }; /* beyond their sum, it must be cycling */
 
 RBC_INLINE double outside_by(const rbc_node *node, int i)
@@ -63,12 +65,47 @@ RBC_INLINE int largest_at(const double *scores, int count)
 typedef struct {
     int entering; /* -1 if the step passes the cutoff */
     int flip_count;
-    int flips[MOST_FLIPS]; /* columns that go all the way to their other bound first */
+    int *flips; /* columns that go all the way to their other bound first */
 } ratio_choice;
 
+typedef struct {
+    double score;
+    int k;
+} breakpoint;
+
+static int highest_score_first(const void *one, const void *other)
+{
+    const breakpoint *a = one, *b = other;
+    if (a->score != b->score)
+        return a->score > b->score ? -1 : 1;
+    return a->k - b->k;
+}
+
+/* Writes the positions of the positive scores, highest first, and then -1. False without memory. */
+__attribute__((noinline)) static bool sort_breakpoints(rbc_search *search, const double *scores,
+                                                       int count, int *order)
+{
+    rbc_arena_mark mark = search->scratch.at;
+    breakpoint *points = RBC_TAKE(&search->scratch, breakpoint, count);
+    if (!points)
+        return false;
+    int listed = 0;
+    for (int k = 0; k < count; k++)
+        if (scores[k] > 0)
+            points[listed++] = (breakpoint){scores[k], k};
+    qsort(points, listed, sizeof *points, highest_score_first);
+    for (int p = 0; p < listed; p++)
+        order[p] = points[p].k;
+    order[listed] = -1;
+    search->work += count + 100 * (int64_t)listed;
+    rbc_arena_release(&search->scratch, mark);
+    return true;
+}
+
 /* Walks the duals along `step`'s row, past each column whose whole range is not enough. */
-RBC_INLINE void test_ratios(const rbc_node *node, const double *row, double distance, double cutoff,
-                            double *scores, rbc_dual_step *step, ratio_choice *choice)
+RBC_INLINE void test_ratios(rbc_search *search, const rbc_node *node, const double *row,
+                            double distance, double cutoff, double *scores, rbc_dual_step *step,
+                            ratio_choice *choice)
 {
     for (int k = 0; k < node->stride; k += RBC_LANES) {
         rbc_lanes pull = step->sign * RBC_AT(row + k);
@@ -79,8 +116,15 @@ RBC_INLINE void test_ratios(const rbc_node *node, const double *row, double dist
     choice->entering = -1;
     choice->flip_count = 0;
     step->length = 0;
-    for (;;) {
-        int k = largest_at(scores, node->stride);
+    for (bool is_sorted = false;;) {
+        int *next = choice->flips + choice->flip_count;
+        if (choice->flip_count == FEW_FLIPS)
+            is_sorted = sort_breakpoints(search, scores, node->stride, next);
+        if (!is_sorted) {
+            *next = largest_at(scores, node->stride);
+            search->work += node->stride / 2;
+        }
+        int k = *next;
         if (k < 0) {
             step->length = INFINITY;
             return;
@@ -92,12 +136,12 @@ RBC_INLINE void test_ratios(const rbc_node *node, const double *row, double dist
         if (room < 0)
             return;
         distance -= pull * node->range[k];
-        if (distance <= FEASIBILITY || choice->flip_count == MOST_FLIPS) {
+        if (distance <= FEASIBILITY) {
             choice->entering = k;
             return;
         }
         scores[k] = 0;
-        choice->flips[choice->flip_count++] = k;
+        choice->flip_count++;
     }
 }
 
@@ -236,10 +280,10 @@ RBC_VECTORISED void rbc_node_crash_totals(rbc_search *search, rbc_node *node)
     rbc_arena_release(&search->arena, mark);
 }
 
-/* A cutoff is passed only by a margin that rounding cannot explain. */
-RBC_INLINE double with_margin(double cutoff)
+/* A cutoff is passed only by a margin that neither rounding nor perturbation can explain. */
+RBC_INLINE double with_margin(const rbc_node *node, double cutoff)
 {
-    return cutoff + 1e-6 + 1e-10 * fabs(cutoff);
+    return cutoff + 1e-6 + 1e-10 * fabs(cutoff) + 2 * node->free_cost;
 }
 
 /* `revised` is NULL for a stored tableau. */
@@ -248,6 +292,7 @@ RBC_INLINE rbc_lp_result iterate(rbc_search *search, rbc_node *node, rbc_revised
 {
     double *scratch = RBC_TAKE(&search->scratch, double, node->stride);
     int32_t *listed = RBC_TAKE(&search->scratch, int32_t, node->rows);
+    ratio_choice choice = {.flips = RBC_TAKE(&search->scratch, int, node->stride + 1)};
     int left = search->scratch.failed ? 0 : MOST_PIVOTS + MOST_PIVOTS_PER_ROW * node->rows;
     for (; left > 0 && !rbc_search_halted(search); left--) {
         double distance = 0;
@@ -257,9 +302,8 @@ RBC_INLINE rbc_lp_result iterate(rbc_search *search, rbc_node *node, rbc_revised
             return node->objective > cutoff ? RBC_LP_BEYOND : RBC_LP_OPTIMAL;
         const double *row =
             revised ? rbc_revised_row(revised, step->row) : rbc_node_row(node, step->row);
-        ratio_choice choice;
-        test_ratios(node, row, distance, cutoff, scratch, step, &choice);
-        search->work += 30 + 3 * node->rows + (1 + choice.flip_count) * node->stride / 2;
+        test_ratios(search, node, row, distance, cutoff, scratch, step, &choice);
+        search->work += 30 + 3 * node->rows;
         if (choice.entering < 0)
             return RBC_LP_BEYOND;
         rbc_search_count(search, RBC_PIVOTS, 1);
@@ -285,9 +329,9 @@ RBC_VECTORISED rbc_lp_result rbc_node_solve(rbc_search *search, rbc_node *node, 
     rbc_lp_result result = RBC_LP_STUCK;
     rbc_revised revised;
     if (node->tableau)
-        result = iterate(search, node, NULL, with_margin(cutoff), step);
+        result = iterate(search, node, NULL, with_margin(node, cutoff), step);
     else if (rbc_revised_begin(&revised, search, node))
-        result = iterate(search, node, &revised, with_margin(cutoff), step);
+        result = iterate(search, node, &revised, with_margin(node, cutoff), step);
     rbc_search_release_scratch(search, mark);
     return result;
 }

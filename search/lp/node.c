@@ -2,7 +2,11 @@
 
 #include <string.h>
 
-#define TIE 1e-14 /* of the highest price */
+#define TIE 1e-14            /* of the highest price */
+#define PERTURBATION 0x1p-37 /* of a price */
+#define LEAST_FREE_COST 1e-3 /* costs are whole, so a bound that loses this much is as good */
+
+enum { MANY_FREE_COLUMNS = 24 }; /* fewer have too few ties to stall on */
 
 /* The part of a node's block that holds its tableau, or what stands in for it. */
 RBC_INLINE size_t tableau_doubles(const rbc_node *node)
@@ -61,6 +65,33 @@ RBC_INLINE void start_row(rbc_node *node, int i)
     node->value[i] = scale * (rbc_dot(from, problem->lower, node->stride) - problem->need[i]);
 }
 
+/* They come first. */
+static int count_free_columns(const rbc_problem *problem)
+{
+    int count = 0;
+    while (count < problem->columns && problem->price[count] == 0)
+        count++;
+    return count;
+}
+
+RBC_VECTORISED void rbc_node_perturbed_prices(const rbc_node *node, double *prices)
+{
+    const double golden_ratio = 0.6180339887; /* whose multiples spread most evenly */
+    const rbc_problem *problem = node->problem;
+    double share = node->free_cost > 0 ? node->free_cost / count_free_columns(problem) : 0;
+    for (int j = 0; j < problem->stride; j += RBC_LANES) {
+        rbc_lanes turn = (j + (rbc_lanes){0, 1, 2, 3}) * golden_ratio;
+        rbc_lanes spread = 1.5 + (turn - rbc_nearest(turn)); /* from 1 to 2 */
+        rbc_lanes price = RBC_AT(problem->price + j);
+        RBC_AT(prices + j) = price * (1 - PERTURBATION * spread);
+        if (share > 0 && problem->price[j] == 0) {
+            rbc_lanes upper = RBC_AT(problem->upper + j);
+            RBC_AT(prices + j) +=
+                rbc_where((price == 0) & (upper >= 1), share * spread / (2 * upper));
+        }
+    }
+}
+
 RBC_VECTORISED bool rbc_node_start(rbc_search *search, const rbc_problem *problem, rbc_node *node)
 {
     *node = (rbc_node){.problem = problem,
@@ -73,7 +104,6 @@ RBC_VECTORISED bool rbc_node_start(rbc_search *search, const rbc_problem *proble
     node->lower[-1] = 0;
     node->upper[-1] = INFINITY;
     for (int j = 0; j < node->stride; j += RBC_LANES) {
-        RBC_AT(node->reduced + j) = rbc_perturbed_prices(problem, j);
         RBC_AT(node->direction + j) = rbc_spread(1);
         RBC_AT(node->lower + j) = RBC_AT(problem->lower + j);
         RBC_AT(node->upper + j) = RBC_AT(problem->upper + j);
@@ -86,7 +116,12 @@ RBC_VECTORISED bool rbc_node_start(rbc_search *search, const rbc_problem *proble
     if (node->lu)
         node->lu->factors = NULL;
     node->objective = rbc_dot(problem->price, problem->lower, node->stride);
-    node->tie = TIE * rbc_max(1, problem->columns > 0 ? problem->price[problem->columns - 1] : 0);
+    double highest = problem->columns > 0 ? problem->price[problem->columns - 1] : 0;
+    node->tie = TIE * rbc_max(1, highest);
+    if (count_free_columns(problem) >= MANY_FREE_COLUMNS &&
+        rbc_search_may(search, RBC_USE_PERTURBATION))
+        node->free_cost = rbc_max(LEAST_FREE_COST, PERTURBATION * highest);
+    rbc_node_perturbed_prices(node, node->reduced);
     return true;
 }
 

@@ -17,7 +17,7 @@
 #define RBC_INTEGRALITY 1e-6 /* a value nearer than this to a whole number counts as whole */
 
 /* A variable is a column j >= 0 of the problem, or ~i for the scaled surplus of row i. */
-typedef struct {
+typedef struct rbc_node {
     const rbc_problem *problem;
     int rows, row_room, width, stride;
     double *tableau; /* NULL unless the problem has a matrix; the next three then stand in */
@@ -32,6 +32,7 @@ typedef struct {
     double *lower, *upper; /* per column; index -1 holds the bounds of every surplus */
     double objective;
     double tie;       /* reduced costs closer than this count as equal */
+    double free_cost; /* the most that perturbing the prices of 0 adds to a point's cost */
     uint64_t settled; /* as in rbc_box */
     size_t bytes;     /* of the block that holds its arrays */
 } rbc_node;
@@ -50,21 +51,27 @@ static inline const double *rbc_node_get_row(rbc_search *search, const rbc_node 
     return node->tableau ? rbc_node_row(node, row) : rbc_node_compute_row(search, node, row);
 }
 
-/* Prices are lowered by about this fraction, each a little differently. That breaks ties, and it
- * leaves the true reduced cost of a basic column clear of rounding noise. */
-#define RBC_PERTURBATION 0x1p-37
-
-RBC_INLINE rbc_lanes rbc_perturbed_prices(const rbc_problem *problem, int j)
-{
-    const double golden_ratio = 0.6180339887; /* whose multiples spread most evenly */
-    rbc_lanes turn = (j + (rbc_lanes){0, 1, 2, 3}) * golden_ratio;
-    return RBC_AT(problem->price + j) * (1 - RBC_PERTURBATION * (1.5 + (turn - rbc_nearest(turn))));
-}
+/* Writes the prices that the simplex method goes by, which break ties. Each is lowered a little,
+ * and that also leaves the true reduced cost of a basic column clear of rounding noise. A price of
+ * 0 is raised instead, if its column has a bound that keeps the harm within `free_cost`. */
+void rbc_node_perturbed_prices(const rbc_node *node, double *prices);
 
 /* How far a row's value is from the nearest whole number. */
 RBC_INLINE double rbc_node_fractionality(const rbc_node *node, int row)
 {
     return fabs(node->value[row] - rint(node->value[row]));
+}
+
+/* Whether an LP's point, as from rbc_node_values(), meets clause c. */
+static inline bool rbc_clause_is_met(const rbc_clauses *clauses, int32_t c, const double *values)
+{
+    for (int32_t l = clauses->start[c]; l < clauses->start[c + 1]; l++) {
+        rbc_literal literal = clauses->literals[l];
+        double beyond = values[literal.column] - (double)literal.value;
+        if ((literal.at_least ? beyond : -beyond) > -RBC_INTEGRALITY)
+            return true;
+    }
+    return false;
 }
 
 /* Where a variable's bounds are. */

@@ -15,7 +15,8 @@ bool rbc_prefers_tableau(const rbc_search *search, int rows, int columns, int64_
 {
     double size = (double)rows * columns;
     return size <= (double)search->thresholds.tableau_entries &&
-           size <= revised_size(rows, columns, entries);
+           (size <= revised_size(rows, columns, entries) ||
+            !rbc_search_may(search, RBC_USE_SPARSE_LP));
 }
 
 double rbc_problem_size(const rbc_problem *problem)

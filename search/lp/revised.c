@@ -126,8 +126,7 @@ RBC_VECTORISED static void price(rbc_revised *r)
 static void compute_reduced_costs(rbc_revised *r)
 {
     rbc_node *node = r->node;
-    for (int j = 0; j < node->problem->stride; j += RBC_LANES)
-        RBC_AT(r->by_variable + j) = rbc_perturbed_prices(node->problem, j);
+    rbc_node_perturbed_prices(node, r->by_variable);
     for (int i = 0; i < node->rows; i++)
         r->by_position[i] = node->basic[i] >= 0 ? r->by_variable[node->basic[i]] : 0;
     rbc_lu_btran(r->search, node->lu, r->by_position, r->inverse_row);

@@ -67,3 +67,55 @@ void rbc_imply_upper_bounds(rbc_search *search, rbc_node *node)
         apply_ray(search, directions, ray, step, node);
     rbc_arena_release(&search->arena, mark);
 }
+
+/* By how much row i can ask an unlimited column to exceed another, or its own lower bound. Infinite
+ * if the row ties such columns in any other way. */
+static double widest_difference(const rbc_problem *problem, int i)
+{
+    rbc_row row = rbc_problem_entries(problem, i);
+    double shortfall = problem->need[i], size = fabs(shortfall);
+    double least_provided = INFINITY, consumed = 0;
+    int providers = 0, consumers = 0;
+    for (int e = 0; e < row.length; e++) {
+        int32_t j = rbc_row_column(row, e);
+        double entry = row.entry[e];
+        bool is_unlimited = problem->upper[j] == INFINITY;
+        double least = entry * (entry < 0 && !is_unlimited ? problem->upper : problem->lower)[j];
+        shortfall -= least;
+        size += fabs(least);
+        if (is_unlimited && entry > 0) {
+            providers++;
+            least_provided = rbc_min(least_provided, entry);
+        } else if (is_unlimited && entry < 0) {
+            consumers++;
+            consumed = -entry;
+        }
+    }
+    if (providers == 0)
+        return 0;
+    bool is_difference = providers == 1 && consumers == 1 && consumed == least_provided;
+    bool is_exact = problem->doubt[i] == 0 && size < RBC_EXACT_BELOW;
+    return is_exact && (consumers == 0 || is_difference) ? floor(shortfall / least_provided) + 1
+                                                         : INFINITY;
+}
+
+void rbc_bound_differences(rbc_search *search, rbc_problem *problem)
+{
+    int unlimited = 0;
+    for (int j = 0; j < problem->columns; j++) {
+        if (problem->upper[j] < INFINITY)
+            continue;
+        if (j < problem->levels || !search->program.column[problem->origin[j]].may_shrink)
+            return;
+        unlimited++;
+    }
+    double widest = 0;
+    for (int i = 0; unlimited > 0 && i < problem->constraints && widest < INFINITY; i++) {
+        if (problem->need[i] > -INFINITY)
+            widest = rbc_max(widest, widest_difference(problem, i));
+        search->work += 2 * rbc_problem_entries(problem, i).length;
+    }
+    for (int j = 0; unlimited > 0 && j < problem->columns; j++)
+        if (problem->upper[j] == INFINITY && problem->lower[j] + unlimited * widest < 0x1p50)
+            problem->upper[j] = problem->lower[j] + unlimited * widest;
+}

@@ -10,4 +10,10 @@
 /* Makes the node's infinite upper bounds finite, or leaves them if it finds no such sum. */
 void rbc_imply_upper_bounds(rbc_search *search, rbc_node *node);
 
+/* Bounds the unlimited columns of a problem if its rows only set them apart from each other, as
+ * they do start times or places in a tour. Such columns can all rise together, so no sum of rows
+ * limits them; but closing every gap between their values that is wider than any row asks for
+ * leaves a point valid and no dearer. */
+void rbc_bound_differences(rbc_search *search, rbc_problem *problem);
+
 #endif

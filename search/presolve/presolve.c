@@ -1,6 +1,7 @@
 #include "search/presolve/presolve.h"
 
 #include "search/presolve/dominance.h"
+#include "search/presolve/implied_bounds.h"
 #include "search/presolve/propagate.h"
 
 #include <string.h>
@@ -221,11 +222,14 @@ static rbc_problem *reduce(rbc_search *search, rbc_problem *problem, int spare_r
         if (!propagate(search, problem))
             return NULL;
         int removed = tighten(search, problem, scratch);
-        if (pass == 1 && parameters[RBC_DOMINANCE] != 0) {
+        if (pass == 1 && rbc_search_may(search, RBC_USE_DIFFERENCES))
+            rbc_bound_differences(search, problem);
+        if (pass == 1 && parameters[RBC_DOMINANCE] != 0 &&
+            rbc_search_may(search, RBC_USE_DOMINANCE)) {
             removed += drop_implied(search, problem);
             rbc_fix_dominated(search, problem, effort);
         }
-        if (pass == 1 && parameters[RBC_EXCHANGE] != 0)
+        if (pass == 1 && parameters[RBC_EXCHANGE] != 0 && rbc_search_may(search, RBC_USE_EXCHANGE))
             rbc_bound_by_exchange(search, problem, effort);
         removed += count_fixed(problem);
         bool last = pass == MOST_PASSES || removed * WORTH_A_PASS <= problem->columns;

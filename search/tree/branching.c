@@ -12,6 +12,9 @@
 #define TOTAL_SCORE 1e250
 #define FORCED_SCORE 1e100
 
+#define PAYING_PROPAGATION 0.3 /* of the nodes, cut off */
+enum { USUAL_SWEEPS = 2, LEAST_NODES = 32, TRIAL_INTERVAL = 64, NODE_MEMORY = 1000 };
+
 enum { MOST_WEIGHED = 8 }; /* more hardly shrink the tree */
 
 static bool is_total(const rbc_search *search, const rbc_node *node, int j)
@@ -258,7 +261,34 @@ RBC_VECTORISED bool rbc_branch_choose(rbc_search *search, const rbc_node *node, 
     return found && splits_box(node, branch);
 }
 
-static bool follow_bounds(rbc_search *search, rbc_node *node)
+/* Where propagation does not pay, it is still tried now and then, in case that changes. */
+static int sweeps_for_node(rbc_search *search)
+{
+    rbc_measurements *measured = &search->tuning.measured;
+    int sweeps = (int)search->tuning.parameters[RBC_FOLLOW_ROWS];
+    if (sweeps > 0 || !rbc_search_may(search, RBC_USE_PROPAGATION))
+        return rbc_search_may(search, RBC_USE_PROPAGATION) ? sweeps : 0;
+    if (measured->propagated.samples >= LEAST_NODES &&
+        measured->propagated.mean < PAYING_PROPAGATION && ++measured->unpropagated < TRIAL_INTERVAL)
+        return 0;
+    measured->unpropagated = 0;
+    return USUAL_SWEEPS;
+}
+
+/* Whether the box leaves out the LP's value of a column other than the one just branched on. */
+static bool cuts_off_point(const rbc_node *node, const rbc_box *box, int branched)
+{
+    for (int i = 0; i < node->rows; i++) {
+        int32_t j = node->basic[i];
+        if (j >= 0 && j != branched &&
+            rbc_max(box->lower[j] - node->value[i], node->value[i] - box->upper[j]) >
+                RBC_INTEGRALITY)
+            return true;
+    }
+    return false;
+}
+
+static bool follow_bounds(rbc_search *search, rbc_node *node, int branched, int sweeps)
 {
     const rbc_problem *problem = node->problem;
     rbc_arena_mark mark = search->arena.at;
@@ -272,11 +302,14 @@ static bool follow_bounds(rbc_search *search, rbc_node *node)
     /* A count takes its place by a clause, the last place bars the others by a row, and those
      * bar their counts by clauses again. */
     bool possible = search->program.kinds_row < 0 || rbc_propagate_clauses(search, problem, &box);
-    int sweeps = (int)search->tuning.parameters[RBC_FOLLOW_ROWS];
     for (int sweep = 0; possible && sweep < sweeps; sweep++)
         possible = rbc_propagate_rows(search, problem, &box);
     if (possible && problem->clauses.count > 0)
         possible = rbc_propagate_clauses(search, problem, &box);
+    if (sweeps > 0)
+        rbc_trend_add(&search->tuning.measured.propagated,
+                      !possible || (box.changes > 0 && cuts_off_point(node, &box, branched)),
+                      NODE_MEMORY);
     if (possible && box.changes > 0)
         rbc_node_narrow_all(node, box.lower, box.upper);
     RBC_ASSERT_IF(held && rbc_debug_solution_is_wanted(search),
@@ -301,8 +334,9 @@ bool rbc_branch_take(rbc_search *search, rbc_node *node, const rbc_branch *branc
     } else {
         rbc_node_narrow(node, j, lower, upper);
     }
-    return (node->problem->clauses.count == 0 && search->tuning.parameters[RBC_FOLLOW_ROWS] == 0) ||
-           follow_bounds(search, node);
+    int sweeps = sweeps_for_node(search);
+    return (node->problem->clauses.count == 0 && sweeps == 0) ||
+           follow_bounds(search, node, j, sweeps);
 }
 
 void rbc_branch_learn(rbc_search *search, const rbc_node *node, const rbc_branch *branch, bool up,
@@ -310,6 +344,9 @@ void rbc_branch_learn(rbc_search *search, const rbc_node *node, const rbc_branch
 {
     if (branch->row < 0 || !(gain < 1e30))
         return;
+    if (!node->problem->has_totals && node->problem->price[branch->column] > 0)
+        rbc_trend_add(&search->tuning.measured.flat, gain < 1e-3 + 1e-9 * node->objective,
+                      NODE_MEMORY);
     rbc_pseudocost *history = &search->tuning.pseudocosts[node->problem->origin[branch->column]];
     if (history->samples[up] < MOST_SAMPLES)
         history->samples[up]++;

@@ -34,6 +34,8 @@ static bool restart(rbc_search *search, rbc_domain box, position at, rbc_allowan
     rbc_node root;
     rbc_box_state state = rbc_strengthen(search, box, allowed, &root);
     bool proved = state == RBC_BOX_EMPTY;
+    if (state == RBC_BOX_OPEN && search->search_parts && allowed.work >= search->thresholds.parts)
+        proved = search->search_parts(search, &root);
     if (!proved && !rbc_search_halted(search))
         proved = explore(search, &root, (position){at.depth + 1, at.nesting + 1, false}, state);
     RBC_ASSERT_IF(held && proved, !rbc_debug_solution_is_wanted(search));
@@ -126,7 +128,8 @@ static bool may_copy(const rbc_search *search, position at)
  * presolve and cuts of its own, which its narrower bounds make strong. */
 static bool earns_cuts(const rbc_search *search, const rbc_node *node, position at, int64_t spent)
 {
-    return (double)spent > search->tuning.parameters[RBC_RECUT_AFTER] *
+    return rbc_search_may(search, RBC_USE_RESTARTS) &&
+           (double)spent > search->tuning.parameters[RBC_RECUT_AFTER] *
                                (rbc_problem_size(node->problem) + RESTART_OVERHEAD) &&
            at.nesting < MOST_NESTING - SPARE_NESTING && may_copy(search, at);
 }
@@ -138,7 +141,8 @@ static void shed_fixed_columns(rbc_search *search, rbc_node *node, position at, 
     enum { LEAST_SHED = 8 };
     int columns = node->problem->columns;
     double price = rbc_problem_size(node->problem) / RBC_LANES + (double)node->rows * node->width;
-    if (!node->tableau || work < price || rbc_node_movable(node) > columns * 0.8 - LEAST_SHED)
+    if (!node->tableau || work < price || !rbc_search_may(search, RBC_USE_SHEDDING) ||
+        rbc_node_movable(node) > columns * 0.8 - LEAST_SHED)
         return;
     rbc_problem *problem = rbc_restrict_to(search, rbc_box_of(node, at.split));
     rbc_node moved;
@@ -175,7 +179,7 @@ static bool explore_copy(rbc_search *search, const rbc_job *job)
         rbc_box_state state = descend(search, &child, side->branch, side->up);
         proved = state == RBC_BOX_OPEN && earns_cuts(search, &child, at, job->waited)
                      ? restart(search, rbc_box_of(&child, true), at,
-                               (rbc_allowance){RESTART_ROUNDS, job->waited / 2})
+                               (rbc_allowance){RESTART_ROUNDS, job->waited / 2, false})
                      : explore(search, &child, at, state);
     }
     rbc_arena_release(&search->arena, mark);
@@ -246,7 +250,7 @@ static bool explore(rbc_search *search, rbc_node *node, position at, rbc_box_sta
         if (at.split && at.nesting < MOST_NESTING - SPARE_NESTING &&
             has_fixed_cost_in_units(search, node))
             return restart(search, rbc_box_of(node, true), at,
-                           (rbc_allowance){RESTART_ROUNDS, 0}) &&
+                           (rbc_allowance){RESTART_ROUNDS, 0, false}) &&
                    proved;
         rbc_branch branch;
         choice chosen = choose(search, node, &branch);
@@ -272,7 +276,7 @@ static bool explore(rbc_search *search, rbc_node *node, position at, rbc_box_sta
         state = descend(search, node, &branch, up);
         if (state == RBC_BOX_OPEN && earns_cuts(search, node, at, spent))
             return restart(search, rbc_box_of(node, true), at,
-                           (rbc_allowance){RESTART_ROUNDS, spent / 2}) &&
+                           (rbc_allowance){RESTART_ROUNDS, spent / 2, false}) &&
                    proved;
         if (state == RBC_BOX_OPEN)
             shed_fixed_columns(search, node, at, (double)spent);
@@ -291,5 +295,5 @@ bool rbc_tree_search(rbc_search *search, rbc_node *node)
 
 bool rbc_tree_restart(rbc_search *search, rbc_domain box, int64_t effort)
 {
-    return restart(search, box, (position){0}, (rbc_allowance){RESTART_ROUNDS, effort});
+    return restart(search, box, (position){0}, (rbc_allowance){RESTART_ROUNDS, effort, false});
 }

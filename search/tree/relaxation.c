@@ -9,8 +9,11 @@
 #define EARNS_A_ROUND 0.3
 #define STALLS 0.02
 
+#define FIRST_GAP 0.02 /* of the cost, until there is a usual one */
+
 enum {
     MOST_STALLS = 2,
+    MOST_ROOT_STALLS = 4,
     SPARE_ROWS = 10,    /* for cuts, besides one for each constraint */
     PRESOLVE_SHARE = 24 /* dominance gets one part in this many of the work */
 };
@@ -49,15 +52,20 @@ rbc_problem *rbc_restrict_to(rbc_search *search, rbc_domain box)
 }
 
 /* A round that closes much of the gap earns the next, whatever the allowance. */
-static rbc_box_state add_cuts(rbc_search *search, rbc_problem *problem, rbc_node *root, int rounds,
-                              int64_t work_limit)
+static rbc_box_state add_cuts(rbc_search *search, rbc_problem *problem, rbc_node *root,
+                              rbc_allowance allowed, int64_t work_limit)
 {
     double gap = rbc_problem_cutoff(search, problem) - root->objective;
-    if (search->tuning.usual.margin > 0 && search->cutoff >= search->wanted)
-        gap = rbc_min(gap, search->tuning.usual.margin);
+    double usual = search->tuning.usual.margin;
+    if (usual == 0 && allowed.is_root)
+        usual = FIRST_GAP * (root->objective + rbc_wide_to_double(problem->offset));
+    if (usual > 0 && search->cutoff >= search->wanted)
+        gap = rbc_min(gap, usual);
     double first = root->objective;
     double gain = 0;
-    for (int round = 0, stalls = 0; round < rounds && stalls < MOST_STALLS; round++) {
+    for (int round = 0, stalls = 0;
+         round < allowed.rounds && stalls < (allowed.is_root ? MOST_ROOT_STALLS : MOST_STALLS);
+         round++) {
         double before = root->objective;
         if ((round >= (int)search->tuning.parameters[RBC_LEAST_ROUNDS] &&
              search->work > work_limit && gain < EARNS_A_ROUND * gap) ||
@@ -94,5 +102,5 @@ rbc_box_state rbc_strengthen(rbc_search *search, rbc_domain box, rbc_allowance a
     if (state != RBC_BOX_OPEN)
         return state;
     rbc_cuts_remove_slack(search, problem, root);
-    return add_cuts(search, problem, root, allowed.rounds, work_limit);
+    return add_cuts(search, problem, root, allowed, work_limit);
 }

@@ -28,6 +28,7 @@ rbc_box_state rbc_tree_solve(rbc_search *search, rbc_node *node);
 typedef struct {
     int rounds; /* of cuts, at most */
     int64_t work;
+    bool is_root; /* of the whole search, whose cuts serve every node */
 } rbc_allowance;
 
 /* Makes the box a new problem, presolved and with cuts, and `root` its solved node. */

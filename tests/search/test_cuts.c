@@ -1,6 +1,7 @@
 /* Cutting planes, against enumeration. */
 #include "rbc/base/random.h"
-#include "search/cuts/mir.h"
+#include "search/cuts/landmarks.h"
+#include "search/cuts/paths.h"
 #include "search/cuts/separate.h"
 #include "tests/support/lp_fixture.h"
 #include "tests/support/suite.h"
@@ -115,6 +116,81 @@ START_TEST(rounding_any_combination_of_rows_removes_no_valid_point)
 }
 END_TEST
 
+/* Each component provides a resource or two, and mostly consumes later ones; so there are chains,
+ * and some cycles. Some provide far more than is needed, as a setup does. */
+static void draw_network(int seed)
+{
+    rbc_random random = rbc_random_stream(seed, 3);
+    small_problem *p = &f.small;
+    int resources = (int)rbc_random_between(&random, 3, 5);
+    start_problem(p, 7, resources);
+    for (int j = 0; j < 7; j++) {
+        int product = j % resources;
+        for (int i = 0; i < resources; i++) {
+            if (rbc_random_between(&random, 0, i == product + 1 ? 8 : 60) < 6)
+                p->amounts[j][i] = -rbc_random_between(&random, 1, 3);
+            else if (rbc_random_between(&random, 0, 12) == 0)
+                p->amounts[j][i] = rbc_random_between(&random, 1, 9);
+        }
+        p->amounts[j][product] = rbc_random_between(&random, 1, j % 2 ? 4 : 20);
+        p->price[j] = rbc_random_between(&random, 0, 30);
+        p->max[j] = p->box[j] = rbc_random_between(&random, 1, 3);
+        p->min[j] = rbc_random_between(&random, 0, 12) == 0;
+    }
+    for (int i = 0; i < resources; i++)
+        p->need[i] =
+            i == 0 ? rbc_random_between(&random, 1, 4) : rbc_random_between(&random, -4, 4) / 2;
+    finish_problem(p);
+    if (seed % 3 == 0)
+        magnify(p, seed, seed % 62);
+}
+
+typedef struct {
+    rbc_cut cut;
+    int broken; /* by the LP's point */
+    const double *values;
+} collector;
+
+static rbc_cut *room_for_cut(void *context)
+{
+    return f.problem->rows < f.problem->row_room ? &((collector *)context)->cut : NULL;
+}
+
+static void append_cut(void *context)
+{
+    collector *c = context;
+    ck_assert(rbc_problem_add_cut(&f.search.arena, f.problem, c->cut.entries, c->cut.need));
+    c->broken += row_surplus(f.problem, f.problem->rows - 1, c->values) < 0;
+}
+
+START_TEST(cuts_that_follow_supplies_remove_no_valid_point) /* along paths, and landmarks */
+{
+    f.kind = SPARSE_LP;
+    column_values values, entries;
+    int checked = 0;
+    collector c = {{.entries = entries}, .values = values};
+    for (int seed = 0; seed < seeds(2000); seed++) {
+        draw_network(seed);
+        rbc_supply supply;
+        if (open_fixture(&f, RBC_NO_BUDGET)) {
+            start_node(&f);
+            if (seed % 4 == 0 && f.problem->columns > 0) /* as after a branch */
+                rbc_node_narrow(&f.node, 0, f.node.upper[0], f.node.upper[0]);
+            bool solved = solve_node(&f, INFINITY) == RBC_LP_OPTIMAL;
+            rbc_node_values(&f.node, values);
+            if (solved && rbc_supply_create(&f.search, &f.node, values, &supply))
+                (_i ? rbc_landmark_cuts : rbc_path_cuts)(
+                    &f.search, &supply, (rbc_cut_sink){room_for_cut, append_cut, &c});
+            if (f.problem->rows > f.problem->constraints)
+                checked += visit_valid_points(&f, f.node.lower, f.node.upper, check_cuts, &seed);
+        }
+        close_fixture(&f);
+    }
+    ck_assert_int_gt(c.broken, seeds(2000) / 4);
+    ck_assert_int_gt(checked, seeds(2000) / 5);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("cuts");
@@ -122,6 +198,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, cuts_remove_most_fractional_points_and_no_valid_one, 0, KINDS_OF_LP);
     tcase_add_loop_test(cases, rounding_any_combination_of_rows_removes_no_valid_point, 0,
                         KINDS_OF_LP);
+    tcase_add_loop_test(cases, cuts_that_follow_supplies_remove_no_valid_point, 0, 2);
     suite_add_tcase(suite, cases);
     return suite;
 }

@@ -29,7 +29,7 @@ static rbc_exact *exact_on(const rbc_model *model, unsigned paths)
     thresholds->copying_bytes *= !(paths & NO_COPIES);
     thresholds->totals *= !(paths & TOTALS);
     thresholds->heuristics *= !(paths & HEURISTICS);
-    thresholds->threads = 0;
+    thresholds->threads = thresholds->supply_cuts = thresholds->parts = 0;
     return exact;
 }
 
@@ -77,6 +77,23 @@ START_TEST(every_mix_of_paths_agrees_with_enumeration)
     }
     ck_assert(statistics.algorithms >> RBC_SPARSE_TREE & 1);
     ck_assert_int_gt(statistics.counts[RBC_NEIGHBOURHOOD_BOXES], 0);
+}
+END_TEST
+
+START_TEST(no_mechanism_is_needed_for_a_proof)
+{
+    for (int seed = 0; seed < seeds(2000); seed++) {
+        random_problem(&p, seed, seed % 2 ? rules_for_seed(seed / 2) : 0);
+        rbc_wide optimum;
+        rbc_task task = task_with_optimum(&p, &optimum);
+        rbc_variant variant = {.disabled = (rbc_mechanisms)rbc_random_next(&(rbc_random){seed})};
+        rbc_exact *exact;
+        ck_assert_int_eq(rbc_exact_create_variant(&p.model, variant, &exact, NULL), RBC_OK);
+        exact->search.thresholds.heuristics = 0;
+        rbc_answer answer = solve_task(exact, task, 0);
+        expect_none(flaw_in_proof(&p.model, p.need, &answer, optimum), seed);
+        rbc_exact_destroy(exact);
+    }
 }
 END_TEST
 
@@ -399,6 +416,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("paths");
     TCase *cases = tcase_create("paths");
     tcase_add_test(cases, every_mix_of_paths_agrees_with_enumeration);
+    tcase_add_test(cases, no_mechanism_is_needed_for_a_proof);
 #ifdef NDEBUG
     tcase_add_test(cases, a_wrong_prune_is_caught_by_the_debug_solution);
 #else
