@@ -70,6 +70,9 @@ RBC_API const char *rbc_report_column(const rbc_report *report, size_t k, rbc_re
 RBC_API const char *rbc_report_text(const rbc_report *report, size_t row, const char *column);
 /** NaN if the cell is empty or missing, or its column is of text. */
 RBC_API double rbc_report_number(const rbc_report *report, size_t row, const char *column);
+/** Writes it as its command prints it. `format` is "text", "csv" or "json". */
+RBC_API rbc_status rbc_report_write(const rbc_report *report, const char *format, FILE *stream,
+                                    rbc_error *err);
 RBC_API void rbc_report_free(rbc_report *report);
 
 /* Options. Each function names the topic of its options, and takes NULL for the defaults. */
@@ -214,9 +217,6 @@ RBC_API rbc_status rbc_demand_set_at_most(rbc_demand *demand, const char *resour
 RBC_API const char *rbc_demand_name(const rbc_demand *demand);
 RBC_API rbc_status rbc_demand_set_name(rbc_demand *demand, const char *name, rbc_error *err);
 
-/** Sets both sides of a resource by its number. NULL is at least 0, or no upper limit. */
-RBC_API rbc_status rbc_demand_set_range(rbc_demand *demand, size_t resource, const char *at_least,
-                                        const char *at_most, rbc_error *err);
 /** With no upper limit, `at_most` is "" and infinity. False if there is no such resource. */
 RBC_API bool rbc_demand_range(const rbc_demand *demand, size_t resource, rbc_value *at_least,
                               rbc_value *at_most);
@@ -316,7 +316,7 @@ RBC_API rbc_status rbc_solver_set_library(rbc_solver *solver, rbc_library *libra
  *  "aggregate". The columns are neighbour, field, name and value. Neighbour 0 is the prediction:
  *  its rows have the field "ranking", a component, best first, and any count that the cases
  *  suggest. Each of the others has a "distance", a "weight", rows for the "remaining" demand and
- *  its own "ranking", and perhaps the "cost" and "counts" that completed it. */
+ *  its own "ranking" with positions, and perhaps the "cost" and "counts" that completed it. */
 RBC_API rbc_status rbc_library_query(rbc_solver *solver, const rbc_demand *demand, rbc_report **out,
                                      rbc_error *err);
 

@@ -418,7 +418,7 @@ rbc_status rbc_batch_run(const rbc_batch *batch, rbc_error *err)
                             .lock = PTHREAD_MUTEX_INITIALIZER,
                             .changed = PTHREAD_COND_INITIALIZER};
     shared.spare_threads = batch->threads - shared.threads;
-    rbc_stopper own = {solver->stop, solver->stop_context};
+    rbc_stopper own = solver->stopper;
     rbc_parallel_for(shared.threads, shared.threads, work, &shared, NULL);
     rbc_solver_on_progress(solver, own.stop, own.context);
     solver->spare_threads = NULL;

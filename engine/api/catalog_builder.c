@@ -23,10 +23,10 @@ static rbc_status check_open(const rbc_builder *builder, rbc_error *err)
 
 static rbc_status check_begun(const rbc_builder *builder, rbc_error *err)
 {
-    rbc_status status = check_open(builder, err);
-    if (status == RBC_OK && rbc_builder_last(builder) < 0)
+    RBC_TRY(check_open(builder, err));
+    if (rbc_builder_last(builder) < 0)
         return rbc_fail(err, RBC_ERR_INPUT, "add a component before describing it");
-    return status;
+    return RBC_OK;
 }
 
 static const char *last_name(const rbc_builder *builder)
@@ -52,10 +52,9 @@ rbc_status rbc_builder_add(rbc_builder *builder, const char *name, const char *p
 {
     RBC_OWN_ENVIRONMENT;
     rbc_terms terms = rbc_terms_at(rbc_number_whole(0));
-    rbc_status status = check_open(builder, err);
-    if (status == RBC_OK)
-        status = parse(name, "price", price, &terms.price, NULL, err);
-    return status == RBC_OK ? rbc_builder_component(builder, name, &terms, err) : status;
+    RBC_TRY(check_open(builder, err));
+    RBC_TRY(parse(name, "price", price, &terms.price, NULL, err));
+    return rbc_builder_component(builder, name, &terms, err);
 }
 
 rbc_status rbc_builder_add_amount(rbc_builder *builder, const char *resource, const char *amount,
@@ -64,12 +63,10 @@ rbc_status rbc_builder_add_amount(rbc_builder *builder, const char *resource, co
     RBC_OWN_ENVIRONMENT;
     rbc_number number;
     int32_t index;
-    rbc_status status = check_begun(builder, err);
-    if (status == RBC_OK)
-        status = parse(last_name(builder), resource, amount, &number, NULL, err);
-    if (status == RBC_OK)
-        status = rbc_builder_resource(builder, resource, &index, err);
-    return status == RBC_OK ? rbc_builder_amount(builder, index, number, err) : status;
+    RBC_TRY(check_begun(builder, err));
+    RBC_TRY(parse(last_name(builder), resource, amount, &number, NULL, err));
+    RBC_TRY(rbc_builder_resource(builder, resource, &index, err));
+    return rbc_builder_amount(builder, index, number, err);
 }
 
 rbc_status rbc_builder_add_break(rbc_builder *builder, int64_t from, const char *price,
@@ -77,23 +74,20 @@ rbc_status rbc_builder_add_break(rbc_builder *builder, int64_t from, const char 
 {
     RBC_OWN_ENVIRONMENT;
     rbc_number number;
-    rbc_status status = check_begun(builder, err);
-    if (status == RBC_OK)
-        status = parse(last_name(builder), "price break", price, &number, NULL, err);
-    return status == RBC_OK ? rbc_builder_break(builder, from, number, err) : status;
+    RBC_TRY(check_begun(builder, err));
+    RBC_TRY(parse(last_name(builder), "price break", price, &number, NULL, err));
+    return rbc_builder_break(builder, from, number, err);
 }
 
 rbc_status rbc_builder_add_text(rbc_builder *builder, const char *heading, const char *text,
                                 rbc_error *err)
 {
-    rbc_status status = check_begun(builder, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(check_begun(builder, err));
     if (!*heading)
         return rbc_fail(err, RBC_ERR_INPUT, "a text column has no heading");
     rbc_text_columns *columns = &builder->catalog->store->text;
     int32_t column, component = rbc_builder_last(builder);
-    status = rbc_names_intern(&columns->headings, heading, &column, err);
+    rbc_status status = rbc_names_intern(&columns->headings, heading, &column, err);
     if (status != RBC_OK || !*text)
         return status;
     if (*rbc_text_columns_cell(columns, component, column))
@@ -130,9 +124,7 @@ rbc_status rbc_builder_set(rbc_builder *builder, const char *term, const char *v
                            rbc_error *err)
 {
     RBC_OWN_ENVIRONMENT;
-    rbc_status status = check_begun(builder, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(check_begun(builder, err));
     if (strcmp(term, "requires") == 0)
         return rbc_builder_link(builder, RBC_LINK_REQUIRES, value, err);
     if (strcmp(term, "excludes") == 0)
@@ -144,6 +136,6 @@ rbc_status rbc_catalog_build(rbc_builder *builder, rbc_catalog **out, rbc_error 
 {
     RBC_OWN_ENVIRONMENT;
     *out = NULL;
-    rbc_status status = check_open(builder, err);
-    return status == RBC_OK ? rbc_builder_finish(builder, out, NULL, err) : status;
+    RBC_TRY(check_open(builder, err));
+    return rbc_builder_finish(builder, out, NULL, err);
 }

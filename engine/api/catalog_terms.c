@@ -8,20 +8,18 @@ rbc_status rbc_component_find(const rbc_catalog *catalog, const char *name, size
                               rbc_error *err)
 {
     int32_t index;
-    rbc_status status = rbc_catalog_match_component(catalog, name, &index, err);
-    if (status == RBC_OK)
-        *out = index;
-    return status;
+    RBC_TRY(rbc_catalog_match_component(catalog, name, &index, err));
+    *out = index;
+    return RBC_OK;
 }
 
 rbc_status rbc_resource_find(const rbc_catalog *catalog, const char *name, size_t *out,
                              rbc_error *err)
 {
     int32_t index;
-    rbc_status status = rbc_catalog_match_resource(catalog, name, &index, err);
-    if (status == RBC_OK)
-        *out = index;
-    return status;
+    RBC_TRY(rbc_catalog_match_resource(catalog, name, &index, err));
+    *out = index;
+    return RBC_OK;
 }
 
 bool rbc_resource_is_item(const rbc_catalog *catalog, size_t resource)

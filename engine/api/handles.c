@@ -32,9 +32,7 @@ static rbc_status open_table(rbc_input input, bool is_items, const rbc_options *
                              rbc_source **out, rbc_error *err)
 {
     *out = NULL;
-    rbc_status status = rbc_options_expect(&options, "read", err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(rbc_options_expect(&options, "read", err));
     rbc_read_options reading = rbc_options_reading(options);
     reading.more_tables |= !is_items && options->items;
     return is_items ? rbc_input_open(input, "items", (rbc_strings){0}, &reading, out, err)
@@ -110,23 +108,15 @@ void rbc_demand_free(rbc_demand *demand)
     rbc_demand_destroy(demand);
 }
 
-static rbc_status check_editable(const rbc_demand *demand, rbc_error *err)
+static rbc_status set_side(rbc_demand *demand, const char *resource, rbc_side side,
+                           const char *amount, rbc_error *err)
 {
     if (demand->catalog->origin)
         return rbc_fail(err, RBC_ERR_INPUT,
                         "this model's variables were shifted, so edit its file to change a row");
-    return RBC_OK;
-}
-
-static rbc_status set_side(rbc_demand *demand, const char *resource, rbc_side side,
-                           const char *amount, rbc_error *err)
-{
     int32_t index;
-    rbc_status status = check_editable(demand, err);
-    if (status == RBC_OK)
-        status = rbc_catalog_match_resource(demand->catalog, resource, &index, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(rbc_catalog_match_resource(demand->catalog, resource, &index, err));
+    demand->is_set_in_code = true;
     if (side == RBC_AT_MOST && !amount) {
         rbc_demand_lift_limit(demand, index);
         return RBC_OK;
@@ -162,25 +152,6 @@ const char *rbc_demand_name(const rbc_demand *demand)
 rbc_status rbc_demand_set_name(rbc_demand *demand, const char *name, rbc_error *err)
 {
     return rbc_demand_rename(demand, name, err);
-}
-
-rbc_status rbc_demand_set_range(rbc_demand *demand, size_t resource, const char *at_least,
-                                const char *at_most, rbc_error *err)
-{
-    RBC_OWN_ENVIRONMENT;
-    if (resource >= rbc_resource_count(demand->catalog))
-        return rbc_fail(err, RBC_ERR_RANGE, "there is no resource %zu", resource);
-    rbc_number least = rbc_number_whole(0), most;
-    rbc_status status = check_editable(demand, err);
-    if (status == RBC_OK && at_least)
-        status = rbc_number_parse(at_least, &least, err);
-    if (status == RBC_OK && at_most && (status = rbc_number_parse(at_most, &most, err)) == RBC_OK)
-        status = rbc_demand_bound(demand, (int32_t)resource, RBC_AT_MOST, most, err);
-    if (status != RBC_OK)
-        return status;
-    if (!at_most)
-        rbc_demand_lift_limit(demand, (int32_t)resource);
-    return rbc_demand_bound(demand, (int32_t)resource, RBC_AT_LEAST, least, err);
 }
 
 bool rbc_demand_range(const rbc_demand *demand, size_t resource, rbc_value *at_least,

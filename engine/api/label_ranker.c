@@ -45,9 +45,7 @@ static rbc_status check_data(data d, rbc_error *err)
 static rbc_status make_examples(data d, rbc_examples *examples, rbc_error *err)
 {
     rbc_label_space space = {.labels = d.positions ? (int)d.labels : 0};
-    rbc_status status = rbc_examples_init(examples, space, (int)d.rows, (int)d.columns, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(rbc_examples_init(examples, space, (int)d.rows, (int)d.columns, err));
     examples->count = 0;
     for (size_t row = 0; row < d.rows; row++) {
         rbc_preferences preferences = rbc_example_preferences(examples, examples->count);
@@ -207,9 +205,8 @@ static rbc_status consult(query *q, const rbc_options *options, rbc_error *err)
         return rbc_fail(err, RBC_ERR_INPUT,
                         "the ranker was trained on %d features and %d labels, not on %zu and %zu",
                         known->dimensions, known->space.labels, q->data.columns, q->data.labels);
-    rbc_status status = check_data(q->data, err);
-    return status == RBC_OK ? rbc_watch_run(rbc_options_or_none(options)->stopper, answer, q, err)
-                            : status;
+    RBC_TRY(check_data(q->data, err));
+    return rbc_watch_run(rbc_options_or_none(options)->stopper, answer, q, err);
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the query writes through it */
@@ -229,8 +226,7 @@ rbc_status rbc_label_ranker_score(const rbc_label_ranker *ranker, const double *
 {
     RBC_OWN_ENVIRONMENT;
     query q = {ranker, .data = {features, positions, rows, columns, labels}};
-    rbc_status status = consult(&q, options, err);
-    if (status == RBC_OK)
-        *kendall = rbc_mean_value(&q.measures[RBC_KENDALL]);
-    return status;
+    RBC_TRY(consult(&q, options, err));
+    *kendall = rbc_mean_value(&q.measures[RBC_KENDALL]);
+    return RBC_OK;
 }

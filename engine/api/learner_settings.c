@@ -113,9 +113,7 @@ rbc_status rbc_tune_and_train(const rbc_examples *examples, rbc_learning setting
 {
     rbc_sample all = rbc_all_examples(examples);
     unsigned open = rbc_worth_tuning(all, &settings);
-    rbc_status status = rbc_tune(all, &settings, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(rbc_tune(all, &settings, err));
     *tuned = (rbc_tuned){0};
     choices c = {.tuned = tuned};
     list_choices(&settings, open, &c);

@@ -1,6 +1,6 @@
 /* What a library says of one demand: its nearest cases, and the ranking that they give. */
 #include "engine/api/solver.h"
-#include "engine/report/report.h"
+#include "engine/library/query_print.h"
 #include "engine/solve/features.h"
 #include "rbc/base/environment.h"
 
@@ -23,9 +23,13 @@ static void add_case(rbc_report *report, int neighbour, const rbc_casebase *base
                 base->resources.names[record->quantities[k].resource],
                 record->quantities[k].amount);
     /* Marks are stored best first, and the bad ones last. */
-    for (int32_t k = 0; k < record->entry_count && record->marks[k].value != RBC_PLACE_BAD; k++)
-        add_row(report, neighbour, "ranking", base->components.names[record->marks[k].component],
-                NAN);
+    const rbc_record_entry *marks = record->marks;
+    for (int32_t k = 0, position = 1; k < record->entry_count && marks[k].value != RBC_PLACE_BAD;
+         k++) {
+        if (k > 0 && marks[k].value != marks[k - 1].value)
+            position = k + 1;
+        add_row(report, neighbour, "ranking", base->components.names[marks[k].component], position);
+    }
     if (record->rest_count > 0)
         add_row(report, neighbour, "cost", NULL, record->cost);
     for (int32_t k = 0; k < record->rest_count; k++)
@@ -51,20 +55,20 @@ static void add_neighbours(rbc_report *report, const rbc_library_link *link)
     pthread_mutex_unlock(&library->lock);
 }
 
-static rbc_status predict(rbc_solver *solver, const rbc_demand *demand, int32_t *order,
-                          rbc_report *report, rbc_error *err)
+static rbc_status predict(rbc_solver *solver, const rbc_demand *demand, rbc_report *report,
+                          rbc_error *err)
 {
     rbc_advice advice;
     rbc_vote vote = rbc_vote_for(solver->settings.retrieval, RBC_ORDER_CASES);
     RBC_LOCAL_ARENA(arena);
     rbc_wide *need = RBC_TAKE(&arena, rbc_wide, solver->catalog->model.resources);
-    rbc_status status = need ? rbc_demand_scale(demand, need, err) : rbc_no_memory(err);
-    if (status == RBC_OK)
-        status = rbc_library_link_advise(&solver->link, vote, NULL, &advice, err);
-    if (status == RBC_OK && !advice.order)
+    int32_t *order = RBC_TAKE(&arena, int32_t, solver->catalog->model.components);
+    RBC_TRY(need && order ? rbc_demand_scale(demand, need, err) : rbc_no_memory(err));
+    RBC_TRY(rbc_library_link_advise(&solver->link, vote, NULL, &advice, err));
+    if (!advice.order) {
         rbc_note(&solver->settings.notes, "the library has no cases");
-    if (status != RBC_OK || !advice.order)
-        return status;
+        return RBC_OK;
+    }
     int32_t ranked = advice.order(advice.context, need, order);
     const double *units = advice.forecast(advice.context).units;
     for (int32_t k = 0; k < ranked; k++)
@@ -88,12 +92,13 @@ rbc_status rbc_library_query(rbc_solver *solver, const rbc_demand *demand, rbc_r
     if (demand->catalog != solver->catalog)
         return rbc_fail(err, RBC_ERR_INPUT, "the demand was made for another catalogue");
     unsigned features = rbc_features_of(solver->catalog, NULL, RBC_ORDER_CASES) | RBC_WITH_QUERY;
-    rbc_status status = rbc_features_check(RBC_METHOD_CBLR, features, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(rbc_features_check(RBC_METHOD_CBLR, features, err));
     rbc_report report = RBC_REPORT_OF(columns);
-    int32_t *order = calloc(solver->catalog->model.components + 1, sizeof *order);
-    status = order ? predict(solver, demand, order, &report, err) : rbc_no_memory(err);
-    free(order);
-    return status == RBC_OK ? rbc_report_finish(&report, out, err) : status;
+    report.print = rbc_print_query;
+    report.owned = strdup(demand->name);
+    rbc_status status = report.owned ? predict(solver, demand, &report, err) : rbc_no_memory(err);
+    if (status == RBC_OK)
+        return rbc_report_finish(&report, out, err);
+    rbc_report_clear(&report);
+    return status;
 }

@@ -88,8 +88,8 @@ static rbc_status run(void *context, rbc_watch *watch, rbc_error *err)
 {
     call *c = context;
     c->watch = watch;
-    rbc_status status = rbc_batch_run(&c->batch, err);
-    return status == RBC_OK && is_cancelled(c) ? rbc_fail(err, RBC_STOPPED, "interrupted") : status;
+    RBC_TRY(rbc_batch_run(&c->batch, err));
+    return is_cancelled(c) ? rbc_fail(err, RBC_STOPPED, "interrupted") : RBC_OK;
 }
 
 rbc_status rbc_solve_many(rbc_solver *solver, rbc_demand_stream *demands, int threads,
@@ -113,5 +113,5 @@ rbc_status rbc_solve_many(rbc_solver *solver, rbc_demand_stream *demands, int th
                         .cancelled = is_cancelled},
               .take = take,
               .context = context};
-    return rbc_watch_run((rbc_stopper){solver->stop, solver->stop_context}, run, &c, err);
+    return rbc_watch_run(solver->stopper, run, &c, err);
 }

@@ -28,6 +28,7 @@ void rbc_solver_free(rbc_solver *solver)
     rbc_library_link_close(&solver->link);
     rbc_posed_clear(&solver->posed);
     rbc_options_clear(&solver->settings);
+    rbc_sign_notes_clear(&solver->signs);
     free(solver);
 }
 
@@ -72,8 +73,7 @@ void rbc_solver_on_progress(rbc_solver *solver,
                             bool (*stop)(void *context, const rbc_progress *progress),
                             void *context)
 {
-    solver->stop = stop;
-    solver->stop_context = context;
+    solver->stopper = (rbc_stopper){stop, context};
 }
 
 void rbc_solver_set_reject(rbc_solver *solver, bool (*reject)(void *context, const int64_t *counts),
@@ -145,7 +145,7 @@ static bool is_stopped(void *context)
                                  .cost = rough_cost(solver, bounds->found, bounds->cost),
                                  .bound = rough_cost(solver, bounds->bound > 0, bounds->bound)};
         RBC_HOST_ENVIRONMENT;
-        solver->stopped = solver->stop(solver->stop_context, &progress);
+        solver->stopped = solver->stopper.stop(solver->stopper.context, &progress);
     }
     return solver->stopped;
 }
@@ -160,8 +160,19 @@ static bool is_rejected(void *context, const int64_t *counts)
 static rbc_limits limits_from(rbc_solver *solver, int64_t start)
 {
     return (rbc_limits){.deadline = start + (int64_t)(solver->settings.time_limit * 1e9),
-                        .cancelled = solver->stop ? is_stopped : NULL,
+                        .cancelled = solver->stopper.stop ? is_stopped : NULL,
                         .context = solver};
+}
+
+/* A reader has done this for the demands that it made. */
+static rbc_status note_signs(rbc_solver *solver, const rbc_demand *demand, rbc_error *err)
+{
+    if (!solver->signs.is_noted) {
+        rbc_sign_notes_clear(&solver->signs);
+        RBC_TRY(rbc_sign_notes_init(&solver->signs, solver->catalog, err));
+    }
+    rbc_sign_notes_check(&solver->signs, demand, &solver->settings.notes);
+    return RBC_OK;
 }
 
 /* Starts the clock, and poses the demand. */
@@ -174,6 +185,8 @@ static rbc_status begin(rbc_solver *solver, const rbc_demand *demand, rbc_task *
     solver->stopped = false;
     solver->bounds = (rbc_cost_bounds){0};
     RBC_TRY(rbc_pose(&solver->posed, demand, err));
+    if (demand->is_set_in_code && settings->notes.write)
+        RBC_TRY(note_signs(solver, demand, err));
     *task = rbc_posed_task(&solver->posed);
     if (rbc_method_can(settings->method, RBC_WITH_STEPS))
         task->max_steps = settings->steps;

@@ -4,6 +4,7 @@
 
 #include "engine/library/library_link.h"
 #include "engine/solve/result.h"
+#include "rbc/io/stream/sign_notes.h"
 
 struct rbc_solver {
     const rbc_catalog *catalog;
@@ -13,8 +14,8 @@ struct rbc_solver {
 
     bool (*reject)(void *context, const int64_t *counts);
     void *reject_context;
-    bool (*stop)(void *context, const rbc_progress *progress);
-    void *stop_context;
+    rbc_stopper stopper;
+    rbc_sign_notes signs;      /* on demands that were set in code */
     atomic_int *spare_threads; /* those that its batch leaves idle; may be NULL */
     int64_t began;             /* the latest solve */
     bool has_new_options;      /* on which no note has been made yet */

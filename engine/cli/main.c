@@ -88,7 +88,7 @@ static cli_exit run(const cli_command *command, int count, char **words)
     if (code == CLI_SUCCESS && arguments.wants_help)
         code = print_help(command);
     else if (code == CLI_SUCCESS)
-        code = cli_run(&arguments);
+        code = cli_run(&arguments, command->use ? cli_use_workload : command->run);
     cli_arguments_clear(&arguments);
     return code;
 }

@@ -9,6 +9,7 @@ sources += files(
   'load_index.c',
   'predictor.c',
   'prune.c',
+  'query_print.c',
   'recorder.c',
   'refresh.c',
   'sampler.c',

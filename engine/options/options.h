@@ -25,8 +25,8 @@ typedef enum {
     /* Only a store that has a catalogue fills these in. All but the first gain a value each time.
      */
     RBC_OPTION_RESOURCE,          /* int32_t; -1 for none */
-    RBC_OPTION_PATTERNS,          /* rbc_patterns, of components */
-    RBC_OPTION_RESOURCE_PATTERNS, /* rbc_patterns */
+    RBC_OPTION_PATTERNS,          /* rbc_strings, of components */
+    RBC_OPTION_RESOURCE_PATTERNS, /* rbc_strings */
     RBC_OPTION_COUNTS,            /* rbc_edits */
     RBC_OPTION_PRICES             /* rbc_edits */
 } rbc_option_type;
@@ -98,14 +98,9 @@ typedef struct {
     size_t count, room;
 } rbc_edits;
 
-typedef struct {
-    const char **items;
-    size_t count, room;
-} rbc_patterns;
-
 /* What a solve changes about its catalogue. */
 typedef struct {
-    rbc_patterns exclude, idle, fixed;
+    rbc_strings exclude, idle, fixed;
     rbc_edits min, max, price, own;
     int64_t max_count, max_kinds; /* or RBC_UNLIMITED */
     rbc_number budget;            /* negative for none */
@@ -187,8 +182,8 @@ void rbc_options_clear(rbc_options *options);
 /* Sets each option of `from` that `options` takes too, and gives it the same callbacks. */
 rbc_status rbc_options_copy(rbc_options *options, const rbc_options *from, rbc_error *err);
 
-/* The rows that it takes, its own first, and then NULL. */
-const rbc_option *rbc_options_row(const rbc_options *options, size_t place);
+/* The rows that such a store takes, its own first, and then NULL. */
+const rbc_option *rbc_option_at(const rbc_option *own, unsigned groups, size_t place);
 const rbc_option *rbc_options_find(const rbc_options *options, const char *name);
 
 /* Refuses options of another topic, and puts the topic's defaults in the place of NULL. */
@@ -209,14 +204,15 @@ static inline bool rbc_option_repeats(const rbc_option *row)
     return row->type == RBC_OPTION_TEXTS || row->type > RBC_OPTION_RESOURCE;
 }
 
-/* Reads `text`, which it borrows, into the row's field, or leaves that alone on failure. NULL text
- * gives the default, and frees a list. The caller adds the name to a message. */
+/* Reads `text`, which it borrows, into the row's field, or leaves that alone on failure. The
+ * caller adds the name to a message. */
 rbc_status rbc_option_parse(const rbc_option *row, const char *text, rbc_options *options,
                             rbc_error *err);
+
+void rbc_option_reset(const rbc_option *row, rbc_options *options); /* frees any list */
 
 /* Whether a pattern of --exclude takes in the component. `*` is any text and `?` one character;
  * but a pattern that is some component's very name means that component alone. */
 bool rbc_pattern_covers(const rbc_catalog *catalog, const char *pattern, int32_t component);
-bool rbc_pattern_covers_resource(const rbc_catalog *catalog, const char *pattern, int32_t resource);
 
 #endif

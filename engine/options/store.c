@@ -11,17 +11,17 @@ void rbc_options_init(rbc_options *options, const rbc_option *own, unsigned grou
     *options = (rbc_options){.own = own, .groups = groups, .catalog = catalog};
     for (const rbc_option *row = rbc_option_table; row->name; row++)
         if (row->groups & RBC_GROUP_SOLVER && !(row->groups & groups))
-            rbc_option_parse(row, NULL, options, NULL);
+            rbc_option_reset(row, options);
     /* Rows that it takes come last, since one may share a field with a solver's. */
     const rbc_option *row;
-    for (size_t place = 0; (row = rbc_options_row(options, place)); place++)
-        rbc_option_parse(row, NULL, options, NULL);
+    for (size_t place = 0; (row = rbc_option_at(own, groups, place)); place++)
+        rbc_option_reset(row, options);
 }
 
 void rbc_options_clear(rbc_options *options)
 {
     for (size_t k = 0; k < options->given_count; k++) {
-        rbc_option_parse(options->given[k].row, NULL, options, NULL);
+        rbc_option_reset(options->given[k].row, options);
         free(options->given[k].text);
     }
     free(options->given);
@@ -37,13 +37,13 @@ void rbc_options_free(rbc_options *options)
     free(options);
 }
 
-const rbc_option *rbc_options_row(const rbc_options *options, size_t place)
+const rbc_option *rbc_option_at(const rbc_option *own, unsigned groups, size_t place)
 {
-    for (const rbc_option *row = options->own; row && row->name; row++)
+    for (const rbc_option *row = own; row && row->name; row++)
         if (place-- == 0)
             return row;
     for (const rbc_option *row = rbc_option_table; row->name; row++)
-        if (row->groups & options->groups && place-- == 0)
+        if (row->groups & groups && place-- == 0)
             return row;
     return NULL;
 }
@@ -95,7 +95,8 @@ static rbc_status set(rbc_options *options, const rbc_option *row, const char *v
 {
     if (!value || (row->type == RBC_OPTION_SWITCH && strcmp(value, "false") == 0)) {
         forget_texts(options, row);
-        return rbc_option_parse(row, NULL, options, err);
+        rbc_option_reset(row, options);
+        return RBC_OK;
     }
     rbc_error cause;
     rbc_status status = add(options, row, value, &cause);
@@ -111,7 +112,7 @@ rbc_status rbc_options_set(rbc_options *options, const char *option, const char 
         return set(options, row, value, err);
     const char *names[RBC_MOST_OPTIONS];
     int32_t count = 0;
-    while ((row = rbc_options_row(options, count)))
+    while ((row = rbc_option_at(options->own, options->groups, count)))
         names[count++] = row->name;
     rbc_error_unknown(err, "option", option, names, count);
     return RBC_ERR_INPUT;

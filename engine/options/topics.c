@@ -128,7 +128,7 @@ rbc_status rbc_options_list(const char *topic, rbc_report **out, rbc_error *err)
         return RBC_ERR_INPUT;
     rbc_report report = RBC_REPORT_OF(columns);
     const rbc_option *row;
-    for (size_t place = 0; (row = rbc_options_row(&defaults[k], place)); place++)
+    for (size_t place = 0; (row = rbc_option_at(NULL, topics[k].groups, place)); place++)
         describe(&report, row);
     return rbc_report_finish(&report, out, err);
 }

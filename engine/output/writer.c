@@ -3,8 +3,6 @@
 #include "rbc/base/environment.h"
 #include "rbc/io/atomic_file.h"
 
-#include <errno.h>
-
 /* One answer's share of a workbook. Its bytes are what a piece of that format is made of. */
 typedef struct {
     rbc_report tables[RBC_ANSWER_TABLES];
@@ -251,13 +249,8 @@ static rbc_status render(const rbc_result *result, const rbc_demand *demand,
 
 static rbc_status put(const rbc_text *bytes, const char *path, FILE *stream, rbc_error *err)
 {
-    if (stream) {
-        bool is_written =
-            fwrite(bytes->bytes, 1, bytes->length, stream) == bytes->length && fflush(stream) == 0;
-        return is_written
-                   ? RBC_OK
-                   : rbc_fail(err, RBC_ERR_IO, "cannot write the result: %s", strerror(errno));
-    }
+    if (stream)
+        return rbc_text_write(bytes, stream, err);
     rbc_output file;
     RBC_TRY(rbc_output_open(&file, path, err));
     fwrite(bytes->bytes, 1, bytes->length, file.stream);

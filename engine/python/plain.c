@@ -6,9 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A key's code is its resource's number times CODES, plus these. */
-enum { CONSUMED = 1, PROVIDED = 2, IS_LIMIT = 4, CODES = 8 };
-
 static bool put_limit(PyObject *limits, const char *name, const rbc_value *at_least,
                       const rbc_value *at_most)
 {
@@ -43,58 +40,11 @@ static PyObject *common_limits(PyObject *Py_UNUSED(module), PyObject *args)
     return py_keep_if(ok, limits);
 }
 
-static void find_signs(const rbc_catalog *catalog, unsigned char *signs)
-{
-    size_t resource;
-    rbc_value amount;
-    for (size_t component = 0; component < rbc_component_count(catalog); component++)
-        for (size_t k = 0; rbc_component_amount(catalog, component, k, &resource, &amount); k++)
-            signs[resource] |= amount.value < 0 ? CONSUMED : PROVIDED;
-}
-
-static bool put_key(PyObject *keys, const char *name, const char *sign, size_t code)
-{
-    PyObject *key = PyUnicode_FromFormat("%s%s", name, sign);
-    PyObject *value = key ? PyLong_FromSize_t(code) : NULL;
-    bool ok = value && PyDict_SetItem(keys, key, value) == 0;
-    Py_XDECREF(key);
-    Py_XDECREF(value);
-    return ok;
-}
-
-/* A dict of the keys that a plain demand may have, and their codes. */
-static PyObject *plain_keys(PyObject *Py_UNUSED(module), PyObject *args)
-{
-    py_held held;
-    if (!PyArg_ParseTuple(args, "O&", py_to_catalog, &held))
-        return NULL;
-    const rbc_catalog *catalog = held.object;
-    size_t count = rbc_resource_count(catalog);
-    unsigned char *signs = calloc(count + 1, 1);
-    if (!signs)
-        return PyErr_NoMemory();
-    find_signs(catalog, signs);
-    bool signs_are_clear = true;
-    for (size_t k = 0; k < count; k++)
-        signs_are_clear &= !strchr(rbc_resource_name(catalog, k), '<');
-    PyObject *keys = PyDict_New();
-    bool ok = keys;
-    for (size_t k = 0; ok && k < count; k++) {
-        const char *name = rbc_resource_name(catalog, k);
-        ok = put_key(keys, name, "", k * CODES + signs[k]);
-        if (ok && signs_are_clear && signs[k] & PROVIDED)
-            ok = put_key(keys, name, "<=", k * CODES + signs[k] + IS_LIMIT);
-    }
-    free(signs);
-    return py_keep_if(ok, keys);
-}
-
+/* A key's code is twice its resource's number, and one more for an upper limit. */
 static bool set_text(const rbc_catalog *catalog, rbc_demand *demand, size_t code, const char *text)
 {
-    const char *name = rbc_resource_name(catalog, code / CODES);
-    if (*text == '-' && !(code & CONSUMED))
-        return false; /* which deserves a note */
-    if (code & IS_LIMIT)
+    const char *name = rbc_resource_name(catalog, code / 2);
+    if (code % 2 == 1)
         return rbc_demand_set_at_most(demand, name, text, NULL) == RBC_OK;
     return rbc_demand_set(demand, name, text, NULL) == RBC_OK;
 }
@@ -203,7 +153,6 @@ static PyObject *solve_again(PyObject *Py_UNUSED(module), PyObject *const *args,
 }
 
 PyMethodDef py_plain_functions[] = {
-    PY_FUNCTION(plain_keys),
     PY_FUNCTION(common_limits),
     PY_FUNCTION(plain_demand),
     {"solve_again", (PyCFunction)(void (*)(void))solve_again, METH_FASTCALL, NULL},

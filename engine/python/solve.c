@@ -241,7 +241,11 @@ static PyObject *query(PyObject *Py_UNUSED(module), PyObject *args)
     py_call call = {0};
     rbc_report *report = NULL;
     PY_RUN(&call, rbc_library_query(solver.object, demand.object, &report, &call.err));
-    return py_call_end_with_report(&call, report);
+    py_output json;
+    py_output_open(&call, &json);
+    PY_RUN(&call, rbc_report_write(report, "json", json.stream, &call.err));
+    rbc_report_free(report);
+    return py_call_end_with_output(&call, &json);
 }
 
 PyMethodDef py_solve_functions[] = {PY_FUNCTION(first_demands), PY_FUNCTION(new_solver),

@@ -41,7 +41,7 @@ static bool list_bounds(const rbc_posed *posed, rbc_conflict *conflict)
     for (int32_t j = 0; j < model->components; j++)
         if (posed->scenario.stated_max[j] != RBC_UNLIMITED)
             fits = fits && add(conflict, RBC_CONDITION_MAX, j, -1);
-    for (size_t k = 0; k < posed->scenario.what_if->exclude.count; k++)
+    for (int k = 0; k < posed->scenario.what_if->exclude.count; k++)
         fits = fits && add(conflict, RBC_CONDITION_PATTERN, (int32_t)k, -1);
     return fits;
 }

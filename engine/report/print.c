@@ -1,7 +1,9 @@
 #include "engine/report/print.h"
 
+#include "rbc/base/environment.h"
 #include "rbc/io/xlsx/workbook_writer.h"
 
+#include <errno.h>
 #include <math.h>
 
 void rbc_text_add_readable(rbc_text *out, const char *exact, double value)
@@ -250,8 +252,11 @@ rbc_status rbc_report_print(const rbc_report *report, rbc_output_format format, 
 {
     if (format == RBC_FORMAT_WORKBOOK)
         return rbc_report_print_workbook(report, (const char *[]){"Results"}, 1, out, err);
-    if (format == RBC_FORMAT_CSV) {
-        rbc_report_print_csv_heading(report, out);
+    if (report->print) {
+        report->print(report, format, out);
+    } else if (format == RBC_FORMAT_CSV) {
+        if (!report->is_continuation)
+            rbc_report_print_csv_heading(report, out);
         rbc_report_print_csv_rows(report, out);
     } else if (format == RBC_FORMAT_JSON) {
         print_json(report, out);
@@ -259,4 +264,26 @@ rbc_status rbc_report_print(const rbc_report *report, rbc_output_format format, 
         rbc_report_print_text(report, out);
     }
     return out->failed ? rbc_no_memory(err) : RBC_OK;
+}
+
+rbc_status rbc_text_write(const rbc_text *text, FILE *stream, rbc_error *err)
+{
+    if ((text->length > 0 && fwrite(text->bytes, 1, text->length, stream) < text->length) ||
+        fflush(stream) != 0)
+        return rbc_fail(err, RBC_ERR_IO, "cannot write: %s", strerror(errno));
+    return RBC_OK;
+}
+
+rbc_status rbc_report_write(const rbc_report *report, const char *format, FILE *stream,
+                            rbc_error *err)
+{
+    RBC_OWN_ENVIRONMENT;
+    rbc_output_format chosen;
+    RBC_TRY(rbc_output_format_of(format, NULL, RBC_ROW_FORMATS, &chosen, err));
+    rbc_text text = {0};
+    rbc_status status = rbc_report_print(report, chosen, &text, err);
+    if (status == RBC_OK)
+        status = rbc_text_write(&text, stream, err);
+    rbc_text_clear(&text);
+    return status;
 }

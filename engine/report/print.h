@@ -45,6 +45,8 @@ void rbc_graph_add_node(rbc_report *graph, const char *id, const char *look, rbc
 void rbc_graph_add_edge(rbc_report *graph, const char *from, const char *to, rbc_text *label);
 void rbc_report_print_dot(const rbc_report *graph, rbc_text *out);
 
+rbc_status rbc_text_write(const rbc_text *text, FILE *stream, rbc_error *err); /* and flushes */
+
 /* An exact number, or `value` rounded if that is a long fraction. */
 void rbc_text_add_readable(rbc_text *out, const char *exact, double value);
 

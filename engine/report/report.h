@@ -31,13 +31,16 @@ typedef struct {
 struct rbc_report {
     const rbc_report_heading *columns;
     size_t width;
-    bool is_record;    /* it has one row, which people see as a line for each column */
+    bool is_record;       /* it has one row, which people see as a line for each column */
+    bool is_continuation; /* its rows follow those of another, so CSV has no heading */
+    /* Prints rows that are no plain table, in one of RBC_ROW_FORMATS; or NULL. */
+    void (*print)(const rbc_report *report, int format, rbc_text *out);
     rbc_text footnote; /* whole lines that people see below it */
 
     rbc_report_cell *cells;
     size_t count, room;
     rbc_text pool;
-    void *owned; /* freed with it: columns that are not static */
+    void *owned; /* freed with it, such as columns that are not static */
 };
 
 #define RBC_REPORT_OF(headings) ((rbc_report){.columns = (headings), .width = RBC_COUNT(headings)})

@@ -12,12 +12,12 @@ static void apply_counts(const rbc_edits *edits, int64_t *counts)
 }
 
 /* A pattern that is a very name means that name alone. */
-static void mark(const rbc_catalog *catalog, const rbc_patterns *patterns, bool of_resources,
+static void mark(const rbc_catalog *catalog, const rbc_strings *patterns, bool of_resources,
                  bool *marks)
 {
     const char *const *names = of_resources ? catalog->resource_names : catalog->component_names;
     int32_t count = of_resources ? catalog->model.resources : catalog->model.components;
-    for (size_t k = 0; k < patterns->count; k++) {
+    for (int k = 0; k < patterns->count; k++) {
         const char *pattern = patterns->items[k];
         int32_t named = of_resources ? rbc_catalog_find_resource(catalog, pattern)
                                      : rbc_catalog_find_component(catalog, pattern);

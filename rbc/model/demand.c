@@ -40,6 +40,7 @@ void rbc_demand_reset(rbc_demand *demand)
 {
     lift_limits(demand);
     demand->name[0] = '\0';
+    demand->is_set_in_code = false;
     for (int32_t i = 0; i < demand->catalog->model.resources; i++)
         demand->amounts[i] = rbc_number_whole(0);
 }
@@ -58,6 +59,7 @@ rbc_status rbc_demand_copy(rbc_demand *demand, const rbc_demand *from, rbc_error
     int32_t resources = demand->catalog->model.resources;
     lift_limits(demand);
     memcpy(demand->amounts, from->amounts, resources * sizeof *demand->amounts);
+    demand->is_set_in_code = from->is_set_in_code;
     rbc_status status = rbc_demand_rename(demand, from->name, err);
     for (int32_t i = 0; demand->limit_count < from->limit_count && status == RBC_OK; i++)
         if (rbc_demand_limits(from, i))

@@ -13,6 +13,7 @@ typedef struct rbc_demand {
     rbc_number *amounts; /* the least net amount of each resource */
     rbc_number *at_most; /* the most, where rbc_demand_limits() says so; NULL until there is one */
     int32_t limit_count;
+    bool is_set_in_code; /* and not read from a table */
 } rbc_demand;
 
 /* What a number says of a resource's net amount. */

@@ -163,20 +163,21 @@ START_TEST(demands_start_from_the_limits_and_need_has_the_last_word)
 }
 END_TEST
 
-START_TEST(demands_are_set_by_number_and_listed)
+START_TEST(demands_are_set_in_code_and_listed)
 {
     rbc_catalog *catalog = load(RACK), *other = load(RACK);
     rbc_demand *demands[3];
     for (int k = 0; k < 3; k++) {
         OK(rbc_demand_new(catalog, &demands[k], &err));
-        OK(rbc_demand_set_range(demands[k], 0, "1/3", "7.5", &err));
+        OK(rbc_demand_set(demands[k], "cores", "1/3", &err) ||
+           rbc_demand_set_at_most(demands[k], "cores", "7.5", &err));
         OK(rbc_demand_set_name(demands[k], "named", &err));
     }
-    ck_assert_int_ne(rbc_demand_set_range(demands[0], 0, "2", "many", &err), RBC_OK);
-    ck_assert_int_ne(rbc_demand_set_range(demands[0], 0, "few", "9", &err), RBC_OK);
-    FAILS(rbc_demand_set_range(demands[0], 7, "1", NULL, &err), RBC_ERR_RANGE, "no resource 7");
-    OK(rbc_demand_set_range(demands[1], 0, "2", NULL, &err));
-    OK(rbc_demand_set_range(demands[2], 0, NULL, NULL, &err));
+    ck_assert_int_ne(rbc_demand_set_at_most(demands[0], "cores", "many", &err), RBC_OK);
+    ck_assert_int_ne(rbc_demand_set(demands[0], "cores", "few", &err), RBC_OK);
+    for (int k = 1; k < 3; k++)
+        OK(rbc_demand_set(demands[k], "cores", k == 1 ? "2" : "0", &err) ||
+           rbc_demand_set_at_most(demands[k], "cores", NULL, &err));
     OK(rbc_demand_set_name(demands[2], "", &err));
 
     const rbc_demand *const *list = (const rbc_demand *const *)demands;
@@ -202,7 +203,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, wrong_topics_names_and_values_are_refused);
     tcase_add_test(cases, reading_options_add_up_and_can_be_taken_back);
     tcase_add_test(cases, demands_start_from_the_limits_and_need_has_the_last_word);
-    tcase_add_test(cases, demands_are_set_by_number_and_listed);
+    tcase_add_test(cases, demands_are_set_in_code_and_listed);
     suite_add_tcase(suite, cases);
     return suite;
 }

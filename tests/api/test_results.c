@@ -241,7 +241,7 @@ START_TEST(a_given_configuration_comes_back_beside_the_best)
 }
 END_TEST
 
-START_TEST(an_option_with_no_effect_gets_one_note_and_a_trace_is_written)
+START_TEST(what_has_no_effect_gets_one_note_and_a_trace_is_written)
 {
     open_handles(load(RACK), RACK_DEMANDS);
     buffer notes;
@@ -252,8 +252,13 @@ START_TEST(an_option_with_no_effect_gets_one_note_and_a_trace_is_written)
     OK(rbc_solver_set(solver, "method", "cblr", &err) ||
        rbc_solver_set(solver, "trace", scratch("t.dot"), &err));
     solve();
-    ck_assert_str_eq(close_buffer(&notes), "--steps limits only the methods guided and cblr\n");
     assert_contains(run_command("cat $T/t.dot").out, "n1 -> n2");
+    OK(rbc_demand_set(demand, "cores", "-4", &err));
+    solve();
+    solve();
+    ck_assert_str_eq(close_buffer(&notes), "--steps limits only the methods guided and cblr\n"
+                                           "nothing consumes 'cores', so a supply of it changes "
+                                           "nothing; for an upper limit, write 'cores<=4'\n");
     free(notes.bytes);
 }
 END_TEST
@@ -272,7 +277,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, the_nearest_budget_count_or_limit_meets_the_demand, 0, 4);
     tcase_add_test(cases, the_order_has_the_prices_of_its_own_solve_and_adds_up);
     tcase_add_test(cases, a_given_configuration_comes_back_beside_the_best);
-    tcase_add_test(cases, an_option_with_no_effect_gets_one_note_and_a_trace_is_written);
+    tcase_add_test(cases, what_has_no_effect_gets_one_note_and_a_trace_is_written);
     suite_add_tcase(suite, cases);
     return suite;
 }

@@ -59,7 +59,7 @@ static void open_handles(void)
         char need[16];
         snprintf(need, sizeof need, "%d", need_of(k));
         OK(rbc_demand_new(catalog, &demands[k], &err) ||
-           rbc_demand_set_range(demands[k], 0, need, NULL, &err));
+           rbc_demand_set(demands[k], rbc_resource_name(catalog, 0), need, &err));
     }
     OK(rbc_demands_list(catalog, (const rbc_demand *const *)demands, DEMANDS, &stream, &err));
     memset(&taken, 0, sizeof taken);
@@ -109,7 +109,7 @@ END_TEST
 
 START_TEST(a_bad_demand_ends_the_batch_after_the_answers_before_it)
 {
-    OK(rbc_demand_set_range(demands[1500], 0, "1e37", NULL, &err));
+    OK(rbc_demand_set(demands[1500], rbc_resource_name(catalog, 0), "1e37", &err));
     FAILS(rbc_solve_many(solver, stream, 4, take, NULL, &err), RBC_ERR_RANGE, "demand '1501': ");
     ck_assert(taken.count == 1500 && !taken.is_wrong);
 }

@@ -201,6 +201,18 @@ START_TEST(a_studied_demand_is_its_own_nearest_case)
 }
 END_TEST
 
+START_TEST(a_query_shows_a_tie_and_has_one_heading)
+{
+    run(0, "printf 'name,price,u,v\\na,2,1,\\nb,2,,1\\n' >two.csv && printf 'u,v\\n2,2\\n2,2\\n' "
+           ">d.csv && "
+           "rbc solve two.csv d.csv --library two.library --learn");
+#define TWO "rbc library query two.csv d.csv --library two.library --neighbours 1 "
+    assert_contains(run(0, TWO).out, "ranking:   a~b\n");
+    assert_contains(run(0, TWO "--format json").out, "\"positions\":{\"a\":1,\"b\":1}");
+    ck_assert_str_eq(run(0, TWO "--format csv | grep -c rank").out, "1\n");
+}
+END_TEST
+
 START_TEST(each_retrieval_setting_changes_what_is_retrieved)
 {
     run(0, "./many 8 1 >train.csv && rbc library build rack.csv train.csv --library rack.library");
@@ -413,8 +425,8 @@ static const struct {
     {0, CURVE "--order random", "flatters"},
     {3, CURVE "--order greedy", "--order greedy needs --method cblr"},
     {3, SOLVE "--order greedy", "--order greedy needs --method cblr"},
-    {3, CURVE "--plot new.svg --output ./new.svg", "name the same file"},
-    {3, "touch a.svg && ln -s a.svg b.svg && " CURVE "--plot b.svg --output a.svg",
+    {3, CURVE "--plot new --output ./new", "name the same file"},
+    {3, "touch a.txt && ln -s a.txt b.svg && " CURVE "--plot b.svg --output a.txt",
      "name the same file"},
     {0, "mkdir plots && " CURVE "--plot plots/curve --output curve", "flatters"},
     {3, "printf 'cores\\n1e12\\n' | rbc curve rack.csv - --library first.library",
@@ -474,6 +486,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, the_same_seed_builds_the_same_bytes_on_any_number_of_threads, 0, 2);
     tcase_add_test(cases, a_library_halves_the_excess_cost_of_cblr);
     tcase_add_test(cases, a_studied_demand_is_its_own_nearest_case);
+    tcase_add_test(cases, a_query_shows_a_tie_and_has_one_heading);
     tcase_add_test(cases, each_retrieval_setting_changes_what_is_retrieved);
     tcase_add_test(cases, an_edited_catalogue_gets_one_note_and_its_own_optima);
     tcase_add_test(cases, reordered_rows_lose_no_stored_configuration);

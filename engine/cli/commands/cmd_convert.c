@@ -1,18 +1,13 @@
 /* rbc convert */
-#include "engine/cli/support/workload.h"
+#include "engine/cli/support/cli.h"
 
-static cli_exit convert(cli_workload *workload)
+static cli_exit convert(const cli_workload *workload)
 {
     const cli_arguments *arguments = workload->arguments;
     rbc_error err;
     return cli_report(rbc_catalog_write(workload->catalog, workload->stream,
                                         arguments->options.output, &arguments->options, &err),
                       &err);
-}
-
-static cli_exit run(const cli_arguments *arguments)
-{
-    return cli_with_workload(arguments, convert);
 }
 
 static const rbc_option options[] = {
@@ -29,5 +24,5 @@ const cli_command cli_convert = {
                "demand, with the rules made linear; several make FILE-1.mps, FILE-2.mps, ...\n",
     .options = options,
     .groups = RBC_GROUP_NEED | RBC_GROUP_WHAT_IF | RBC_GROUP_SHEETS | RBC_GROUP_READING,
-    .run = run,
+    .use = convert,
 };

@@ -1,5 +1,5 @@
 /* rbc curve */
-#include "engine/cli/support/workload.h"
+#include "engine/cli/support/cli.h"
 
 /* The file's name with its folder's, since many a catalogue is called catalog.csv. */
 static const char *catalog_name(const char *path)
@@ -12,7 +12,7 @@ static const char *catalog_name(const char *path)
     return folder;
 }
 
-static cli_exit measure(cli_workload *workload)
+static cli_exit measure(const cli_workload *workload)
 {
     const cli_arguments *arguments = workload->arguments;
     const rbc_options *options = &arguments->options;
@@ -28,11 +28,6 @@ static cli_exit measure(cli_workload *workload)
     return is_refuted ? CLI_SELF_CHECK : code;
 }
 
-static cli_exit run(const cli_arguments *arguments)
-{
-    return cli_with_workload(arguments, measure);
-}
-
 const cli_command cli_curve = {
     .name = "curve",
     .operands = "INPUT [DEMANDS]",
@@ -46,5 +41,5 @@ const cli_command cli_curve = {
               RBC_GROUP_ORDER | RBC_GROUP_RETRIEVAL | RBC_GROUP_PLOT | RBC_GROUP_FORMAT |
               RBC_GROUP_OUTPUT | RBC_GROUP_SHEETS | RBC_GROUP_READING | RBC_GROUP_SEED |
               RBC_GROUP_THREADS,
-    .run = run,
+    .use = measure,
 };

@@ -1,7 +1,7 @@
 /* rbc library build, refresh and prune */
-#include "engine/cli/support/workload.h"
+#include "engine/cli/support/cli.h"
 
-static cli_exit build(cli_workload *workload)
+static cli_exit build(const cli_workload *workload)
 {
     const cli_arguments *arguments = workload->arguments;
     rbc_error err;
@@ -12,7 +12,7 @@ static cli_exit build(cli_workload *workload)
     return cli_conclude(arguments, status, report, &err);
 }
 
-static cli_exit refresh(cli_workload *workload)
+static cli_exit refresh(const cli_workload *workload)
 {
     const cli_arguments *arguments = workload->arguments;
     rbc_error err;
@@ -22,7 +22,7 @@ static cli_exit refresh(cli_workload *workload)
     return cli_conclude(arguments, status, report, &err);
 }
 
-static cli_exit prune(cli_workload *workload)
+static cli_exit prune(const cli_workload *workload)
 {
     const cli_arguments *arguments = workload->arguments;
     rbc_error err;
@@ -31,21 +31,6 @@ static cli_exit prune(cli_workload *workload)
         rbc_library_file_prune(arguments->options.library, workload->catalog,
                                arguments->options.size, &arguments->options, &report, &err);
     return cli_conclude(arguments, status, report, &err);
-}
-
-static cli_exit run_build(const cli_arguments *arguments)
-{
-    return cli_with_workload(arguments, build);
-}
-
-static cli_exit run_refresh(const cli_arguments *arguments)
-{
-    return cli_with_workload(arguments, refresh);
-}
-
-static cli_exit run_prune(const cli_arguments *arguments)
-{
-    return cli_with_workload(arguments, prune);
 }
 
 static const rbc_option options[] = {
@@ -68,7 +53,7 @@ const cli_command cli_library_build = {
     .groups = RBC_GROUP_ITEMS | RBC_GROUP_BUILD | RBC_GROUP_STUDY | RBC_GROUP_WHAT_IF |
               RBC_GROUP_FORMAT | RBC_GROUP_SHEETS | RBC_GROUP_READING | RBC_GROUP_SEED |
               RBC_GROUP_THREADS,
-    .run = run_build,
+    .use = build,
 };
 
 static const rbc_option refresh_options[] = {
@@ -87,7 +72,7 @@ const cli_command cli_library_refresh = {
     .options = refresh_options,
     .groups = RBC_GROUP_ITEMS | RBC_GROUP_STUDY | RBC_GROUP_WHAT_IF | RBC_GROUP_FORMAT |
               RBC_GROUP_SHEETS | RBC_GROUP_READING | RBC_GROUP_SEED | RBC_GROUP_THREADS,
-    .run = run_refresh,
+    .use = refresh,
 };
 
 static const rbc_option prune_options[] = {
@@ -107,5 +92,5 @@ const cli_command cli_library_prune = {
         "Solved demands and training stay, so `rbc library refresh` brings all cases back.\n",
     .options = prune_options,
     .groups = RBC_GROUP_ITEMS | RBC_GROUP_FORMAT | RBC_GROUP_SHEETS | RBC_GROUP_READING,
-    .run = run_prune,
+    .use = prune,
 };

@@ -1,5 +1,5 @@
 /* rbc library info, merge and export: what works on the file as it is. */
-#include "engine/cli/support/workload.h"
+#include "engine/cli/support/cli.h"
 
 static cli_exit info(const cli_arguments *arguments)
 {

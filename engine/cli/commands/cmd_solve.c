@@ -1,5 +1,5 @@
 /* rbc solve and check */
-#include "engine/cli/support/workload.h"
+#include "engine/cli/support/cli.h"
 #include "engine/output/print_batch.h"
 
 static bool write_answers(rbc_text *text, bool flush)
@@ -42,7 +42,7 @@ static cli_exit answer_all(const cli_workload *workload, rbc_solver *solver)
                      status == RBC_STOPPED ? CLI_BAD_INPUT : cli_report(status, &err));
 }
 
-static cli_exit solve(cli_workload *workload)
+static cli_exit solve(const cli_workload *workload)
 {
     rbc_error err;
     rbc_solver *solver;
@@ -56,11 +56,6 @@ static cli_exit solve(cli_workload *workload)
             code, cli_report(rbc_library_save(library, &workload->arguments->options, &err), &err));
     rbc_library_free(library);
     return code;
-}
-
-static cli_exit run(const cli_arguments *arguments)
-{
-    return cli_with_workload(arguments, solve);
 }
 
 static const rbc_option options[] = {
@@ -86,7 +81,7 @@ const cli_command cli_solve = {
               RBC_GROUP_QUESTION | RBC_GROUP_OUTPUT | RBC_GROUP_SHEETS | RBC_GROUP_READING |
               RBC_GROUP_THREADS,
     .formats = RBC_ALL_FORMATS,
-    .run = run,
+    .use = solve,
 };
 
 const cli_command cli_check = {
@@ -99,5 +94,5 @@ const cli_command cli_check = {
     .groups = RBC_GROUP_ITEMS | RBC_GROUP_CHECK | RBC_GROUP_NEED | RBC_GROUP_SEARCH |
               RBC_GROUP_WHAT_IF | RBC_GROUP_FORMAT | RBC_GROUP_OUTPUT | RBC_GROUP_SHEETS |
               RBC_GROUP_READING | RBC_GROUP_THREADS,
-    .run = run,
+    .use = solve,
 };

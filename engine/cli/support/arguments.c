@@ -9,12 +9,6 @@
 
 enum { HELP_COLUMN = 28 };
 
-const rbc_option *cli_option_at(const cli_command *command, size_t place)
-{
-    return rbc_options_row(&(rbc_options){.own = command->options, .groups = command->groups},
-                           place);
-}
-
 static cli_exit refuse_option(const cli_command *command, const char *word, const char *name)
 {
     const char *names[RBC_MOST_OPTIONS];

@@ -23,6 +23,13 @@ typedef enum {
 
 typedef struct cli_arguments cli_arguments;
 
+/* The catalogue and the demands that a command names: INPUT [DEMANDS] and the options on them. */
+typedef struct {
+    const cli_arguments *arguments;
+    rbc_catalog *catalog;
+    rbc_demand_stream *stream;
+} cli_workload;
+
 typedef struct {
     const char *name;     /* one word or two: "solve", "library build" */
     const char *operands; /* such as "INPUT [DEMANDS]" or "FILE..."; it sets how many are taken */
@@ -34,6 +41,7 @@ typedef struct {
     /* Where operands are files, they count as inputs. The exit code is raised afterwards if the
      * output could not be written, or after Ctrl-C. */
     cli_exit (*run)(const cli_arguments *arguments);
+    cli_exit (*use)(const cli_workload *workload); /* in its place, once those have been read */
 } cli_command;
 
 struct cli_arguments {
@@ -50,9 +58,12 @@ void cli_arguments_clear(cli_arguments *arguments);
 void cli_print_help(const cli_command *command);
 
 /* A command's own options, then those of its groups, then NULL. */
-const rbc_option *cli_option_at(const cli_command *command, size_t place);
+static inline const rbc_option *cli_option_at(const cli_command *command, size_t place)
+{
+    return rbc_option_at(command->options, command->groups, place);
+}
 
-/* All of commands.def, then NULL. */
+/* In the order of `rbc --help`, then NULL. */
 extern const cli_command *const cli_commands[];
 
 /* Standard error (terminal.c). Any thread may call these. */
@@ -106,9 +117,20 @@ bool cli_flush(void);
 cli_exit cli_conclude(const cli_arguments *arguments, rbc_status status, rbc_report *report,
                       const rbc_error *err);
 
-/* Runs a command between opening and closing its output. First refuses any output that is also an
+/* Calls `run` between opening and closing its output. First refuses any output that is also an
  * input, or another output. */
-cli_exit cli_run(const cli_arguments *arguments);
+cli_exit cli_run(const cli_arguments *arguments, cli_exit (*run)(const cli_arguments *arguments));
+
+/* Inputs (workload.c) */
+
+/* With the items of --items, if that is given. */
+rbc_status cli_read_catalog(const cli_arguments *arguments, const char *path, rbc_catalog **out,
+                            rbc_error *err);
+/* Reads the workload, and calls the command's `use`. */
+cli_exit cli_use_workload(const cli_arguments *arguments);
+/* A solver with the command's options, and any library. The caller frees both, even on failure. */
+rbc_status cli_open_solver(const cli_workload *workload, rbc_solver **solver, rbc_library **library,
+                           rbc_error *err);
 
 static inline cli_exit cli_worse(cli_exit a, cli_exit b)
 {

@@ -165,7 +165,7 @@ static cli_exit report_failed_write(int cause)
                      strerror(cause));
 }
 
-cli_exit cli_run(const cli_arguments *arguments)
+cli_exit cli_run(const cli_arguments *arguments, cli_exit (*run)(const cli_arguments *arguments))
 {
     cli_exit code = check_outputs(arguments);
     if (code == CLI_SUCCESS)
@@ -177,7 +177,7 @@ cli_exit cli_run(const cli_arguments *arguments)
     if (arguments->options.plot)
         code = open_file(arguments->options.plot, &plot);
     if (code == CLI_SUCCESS)
-        code = arguments->command->run(arguments);
+        code = run(arguments);
     cli_clear_progress();
     bool is_written = cli_flush(), keep = is_written && code != CLI_BAD_INPUT;
     cli_exit plot_code = close_file(&plot, keep);

@@ -1,4 +1,4 @@
-#include "engine/cli/support/workload.h"
+#include "engine/cli/support/cli.h"
 
 static int is_standard_input(const char *path)
 {
@@ -40,14 +40,12 @@ static rbc_status read_inputs(cli_workload *workload, rbc_error *err)
     cli_arguments first = *arguments; /* which only borrows */
     first.options.reading.more_tables =
         arguments->operands[1] || arguments->options.reading.demand_sheets.count > 0;
-    rbc_status status = cli_read_catalog(&first, arguments->operands[0], &workload->catalog, err);
-    if (status == RBC_OK)
-        status = rbc_demands_read(workload->catalog, arguments->operands[1], NULL, 0,
-                                  &arguments->options, &workload->stream, err);
-    return status;
+    RBC_TRY(cli_read_catalog(&first, arguments->operands[0], &workload->catalog, err));
+    return rbc_demands_read(workload->catalog, arguments->operands[1], NULL, 0, &arguments->options,
+                            &workload->stream, err);
 }
 
-cli_exit cli_with_workload(const cli_arguments *arguments, cli_exit (*use)(cli_workload *workload))
+cli_exit cli_use_workload(const cli_arguments *arguments)
 {
     cli_exit code = check_standard_input(arguments);
     if (code != CLI_SUCCESS)
@@ -57,7 +55,7 @@ cli_exit cli_with_workload(const cli_arguments *arguments, cli_exit (*use)(cli_w
     rbc_status status = read_inputs(&workload, &err);
     code = cli_interrupted(NULL) ? CLI_INTERRUPTED : cli_report(status, &err);
     if (code == CLI_SUCCESS)
-        code = use(&workload);
+        code = arguments->command->use(&workload);
     rbc_demands_close(workload.stream);
     rbc_catalog_free(workload.catalog);
     return code;

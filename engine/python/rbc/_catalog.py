@@ -174,7 +174,10 @@ class Catalog:
         """None unless a row of a demands table would mean just what its cells say."""
         with contextlib.suppress(InputError):
             if not _core.common_limits(self._handle):
-                return _core.plain_keys(self._handle)
+                keys = {name: 2 * k for k, name in enumerate(self.resources)}
+                if any("<" in name for name in keys):
+                    return keys
+                return keys | {name + "<=": code + 1 for name, code in keys.items()}
         return None
 
     def _one_demand(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import pathlib
 import shutil
@@ -115,21 +116,11 @@ class Library:
         handle, settings = catalog._one_demand(demand, reading), _options.settings("solve", options)
         if handle is None:
             raise InputError("query() needs a demand")
-        rows = catalog._run(
+        text = catalog._run(
             lambda solver, _: _core.query(solver.handle, handle), settings, self, False, False
         )
-        cases: dict[int, dict[str, Any]] = {0: {"ranking": [], "counts": {}}}
-        for row in rows:
-            case = cases.setdefault(row["neighbour"], {"ranking": [], "counts": {}})
-            field, name, value = row["field"], row["name"], row["value"]
-            if field == "ranking":
-                case["ranking"].append(name)
-                case["counts"] |= {} if value is None else {name: value}
-            elif name is None:
-                case[field] = value
-            else:
-                case.setdefault(field, {})[name] = int(value) if field == "counts" else value
-        return {**cases.pop(0), "neighbours": list(cases.values())}
+        answer: dict[str, Any] = json.loads(text)
+        return answer
 
     def export(self) -> str:
         """Return CSV with a row for each case and each solved demand."""

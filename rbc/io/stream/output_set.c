@@ -22,9 +22,8 @@ static bool is_regular_file(const char *path)
 
 static rbc_status spare_inputs(const rbc_output_set *set, const char *path, rbc_error *err)
 {
-    rbc_status status = rbc_catalog_spare_files(set->catalog, path, err);
-    return status == RBC_OK ? rbc_output_spare_inputs(path, set->inputs, set->input_count, err)
-                            : status;
+    RBC_TRY(rbc_catalog_spare_files(set->catalog, path, err));
+    return rbc_output_spare_inputs(path, set->inputs, set->input_count, err);
 }
 
 rbc_status rbc_output_set_add(rbc_output_set *set, const char *suffix, FILE **stream,
@@ -144,14 +143,14 @@ static rbc_status remove_stale_files(const rbc_output_set *set, rbc_error *err)
 
 rbc_status rbc_output_set_commit(rbc_output_set *set, rbc_error *err)
 {
-    rbc_status status = rbc_output_flush(&set->files[set->count - 1], err);
-    for (size_t k = 0; k < set->count && status == RBC_OK; k++)
-        status = check_replaceable(set, &set->files[k], err);
-    if (status == RBC_OK && set->comment)
-        status = remove_stale_files(set, err);
-    for (size_t k = 0; k < set->count && status == RBC_OK; k++)
-        status = rbc_output_commit(&set->files[k], err);
-    return status;
+    RBC_TRY(rbc_output_flush(&set->files[set->count - 1], err));
+    for (size_t k = 0; k < set->count; k++)
+        RBC_TRY(check_replaceable(set, &set->files[k], err));
+    if (set->comment)
+        RBC_TRY(remove_stale_files(set, err));
+    for (size_t k = 0; k < set->count; k++)
+        RBC_TRY(rbc_output_commit(&set->files[k], err));
+    return RBC_OK;
 }
 
 void rbc_output_set_clear(rbc_output_set *set)
