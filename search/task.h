@@ -175,6 +175,16 @@ typedef struct {
     rbc_load_list basis; /* if the task wants them, the loads of the packing's LP, with no units */
 } rbc_answer;
 
+/* The highest cost that would still put a point of cost `best` outside the gap. */
+static inline rbc_wide rbc_highest_wanted(rbc_wide best, double gap)
+{
+    if (gap >= 1)
+        return -1;
+    if (gap <= 0)
+        return best - 1;
+    return best - 1 - (rbc_wide)(rbc_wide_to_double(best) * gap * (1 - 0x1p-50));
+}
+
 static inline bool rbc_outcome_has_counts(rbc_outcome outcome)
 {
     return outcome == RBC_OPTIMAL || outcome == RBC_FEASIBLE;

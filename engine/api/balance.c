@@ -1,5 +1,5 @@
 /* What a configuration provides and consumes, and which resources hold it in place. */
-#include "engine/solve/running.h"
+#include "engine/solve/result.h"
 #include "rbc/base/environment.h"
 #include "rbc/model/catalog_items.h"
 

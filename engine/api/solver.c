@@ -39,6 +39,7 @@ rbc_status rbc_solver_set(rbc_solver *solver, const char *option, const char *va
     if (status == RBC_OK && rbc_options_find(&solver->settings, option)->groups & RBC_GROUP_WHAT_IF)
         rbc_posed_clear(&solver->posed);
     solver->has_new_options = true;
+    solver->is_prepared = false;
     return status;
 }
 
@@ -81,6 +82,7 @@ void rbc_solver_set_reject(rbc_solver *solver, bool (*reject)(void *context, con
 {
     solver->reject = reject;
     solver->reject_context = context;
+    solver->is_prepared = false;
 }
 
 rbc_status rbc_solver_set_library(rbc_solver *solver, rbc_library *library, rbc_error *err)
@@ -89,6 +91,7 @@ rbc_status rbc_solver_set_library(rbc_solver *solver, rbc_library *library, rbc_
     if (library && library->catalog != solver->catalog)
         return rbc_fail(err, RBC_ERR_INPUT, "the library was opened for another catalogue");
     rbc_library_link_close(&solver->link);
+    solver->is_prepared = false;
     rbc_status status = library ? rbc_library_link_open(&solver->link, library, err) : RBC_OK;
     rbc_posed_set_trainer(&solver->posed, rbc_library_link_trainer(&solver->link));
     return status;
@@ -107,7 +110,8 @@ static unsigned features_of(const rbc_solver *solver)
            (settings->have.count > 0 ? RBC_WITH_CHECK : 0) | (solver->reject ? RBC_WITH_REJECT : 0);
 }
 
-rbc_status rbc_solver_prepare(rbc_solver *solver, rbc_error *err)
+/* Only after a change, which spares a batch of tiny demands its cost. */
+static rbc_status follow_settings(rbc_solver *solver, rbc_error *err)
 {
     const rbc_options *settings = &solver->settings;
     rbc_posed *posed = &solver->posed;
@@ -122,6 +126,15 @@ rbc_status rbc_solver_prepare(rbc_solver *solver, rbc_error *err)
     }
     posed->method = settings->method;
     RBC_TRY(rbc_posed_prepare(posed, err));
+    solver->is_prepared = true;
+    return RBC_OK;
+}
+
+rbc_status rbc_solver_prepare(rbc_solver *solver, rbc_error *err)
+{
+    const rbc_options *settings = &solver->settings;
+    if (!solver->is_prepared)
+        RBC_TRY(follow_settings(solver, err));
     if (!solver->link.library)
         return RBC_OK;
     return rbc_library_link_prepare(&solver->link,
@@ -326,8 +339,6 @@ static rbc_status compare_with_given(rbc_result *best, rbc_error *err)
 static rbc_status check_and_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **out,
                                   rbc_error *err)
 {
-    if (solver->settings.top > 0 || solver->settings.maximize >= 0)
-        return rbc_fail(err, RBC_ERR_INPUT, "--have cannot be used with --top or --maximize");
     rbc_result *given = NULL;
     int64_t *counts = calloc(solver->catalog->model.components + 1, sizeof *counts);
     rbc_status status = counts ? list_given_counts(solver, counts, err) : rbc_no_memory(err);
@@ -358,7 +369,9 @@ rbc_status rbc_check(rbc_solver *solver, const rbc_demand *demand, const int64_t
     RBC_OWN_ENVIRONMENT;
     *out = NULL;
     rbc_task task;
-    RBC_TRY(rbc_features_check(solver->settings.method, features_of(solver) | RBC_WITH_CHECK, err));
+    unsigned questions = RBC_WITH_TOP | RBC_WITH_MAXIMIZE; /* which only a solve asks */
+    unsigned features = (features_of(solver) & ~questions) | RBC_WITH_CHECK;
+    RBC_TRY(rbc_features_check(solver->settings.method, features, err));
     RBC_TRY(begin(solver, demand, &task, err));
     RBC_TRY(keep_if_ok(rbc_check_counts(&solver->posed, &task, counts, out, err), out));
     (*out)->extras = rbc_solver_extras(solver) & (RBC_EXTRA_RUNNING | RBC_EXTRA_LOADS);

@@ -1,7 +1,7 @@
+/* Asks GLPK whether a linear integer program has any solution within a cap on its cost. */
 #include "engine/glpk/cheaper.h"
 
 #include "engine/glpk/load_problem.h"
-#include "engine/glpk/simplify.h"
 
 #include <math.h>
 #include <string.h>

@@ -5,6 +5,8 @@
 #include "engine/glpk/guard.h"
 #include "rbc/model/linearize.h"
 
+/* cheaper.c */
+
 typedef struct {
     rbc_linear *linear; /* it is used up */
     rbc_wide cap;       /* or RBC_NO_CAP */
@@ -21,5 +23,11 @@ typedef struct {
 
 /* If GLPK fails, it has not finished, but what it reported before still counts. */
 void rbc_glpk_ask(rbc_glpk_question *question, const rbc_limits *limits);
+
+/* In simplify.c. Keeps a cheapest solution, and adds none. Rows and columns may go, so afterwards
+ * only `role` and `component` tell which column is a count; one that has gone is 0. Call it where
+ * GLPK is guarded.
+ */
+void rbc_glpk_simplify(rbc_linear *linear);
 
 #endif

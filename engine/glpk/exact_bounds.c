@@ -86,7 +86,9 @@ static void load_bounds(bounder *b, int32_t j)
     const rbc_interval *bounds = &b->program->variables[j].bounds;
     double lower = rounded_down(bounds->lower.numerator),
            upper = rounded_up(bounds->upper.numerator);
-    int kind = bounds->has_lower ? GLP_LO : bounds->has_upper ? GLP_UP : GLP_FR;
+    int kind = bounds->has_lower ? GLP_LO : GLP_FR;
+    if (bounds->has_upper)
+        kind = GLP_UP;
     if (bounds->has_lower && bounds->has_upper)
         kind = lower < upper ? GLP_DB : GLP_FX;
     glp_set_col_bnds(b->problem, j + 1, kind, lower, upper);

@@ -163,5 +163,7 @@ int rbc_glpk_milliseconds(const rbc_glpk_call *call)
     if (call->limits.deadline == RBC_NEVER)
         return INT_MAX;
     int64_t left = (call->limits.deadline - rbc_now()) / MILLISECOND + 1;
-    return left < 1 ? 1 : left > INT_MAX ? INT_MAX : (int)left;
+    if (left > INT_MAX)
+        return INT_MAX;
+    return left < 1 ? 1 : (int)left;
 }

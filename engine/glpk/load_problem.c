@@ -5,8 +5,9 @@
 void rbc_glpk_bound_column(glp_prob *problem, int32_t column, int64_t lower, int64_t upper)
 {
     /* Compared as doubles, because GLPK refuses two bounds that have been rounded to one. */
-    int kind = upper == RBC_UNLIMITED ? GLP_LO : (double)lower < (double)upper ? GLP_DB : GLP_FX;
-    glp_set_col_bnds(problem, column + 1, kind, (double)lower, (double)upper);
+    int finite = (double)lower < (double)upper ? GLP_DB : GLP_FX;
+    glp_set_col_bnds(problem, column + 1, upper == RBC_UNLIMITED ? GLP_LO : finite, (double)lower,
+                     (double)upper);
 }
 
 void rbc_glpk_set_bounds(glp_prob *problem, const rbc_linear *linear)

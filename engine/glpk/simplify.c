@@ -1,4 +1,6 @@
-#include "engine/glpk/simplify.h"
+/* Plain reductions of a linear integer program, in exact integers. They stand in for GLPK's own
+ * presolver, which can ignore the time limit, loop for ever, or abort. */
+#include "engine/glpk/cheaper.h"
 
 #include <glpk.h>
 #include <string.h>

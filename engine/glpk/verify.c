@@ -3,9 +3,6 @@
 #include "engine/glpk/cheaper.h"
 #include "rbc/model/configuration.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #define DEFAULT_NANOSECONDS INT64_C(60000000000)
 #define NO_POINT RBC_WIDE_MAX
 
@@ -18,11 +15,6 @@ typedef struct {
     rbc_wide cost;   /* of that, or NO_POINT */
     bool was_misled; /* it pruned by a point that is not valid */
 } review;
-
-static bool has_configuration(const rbc_answer *answer)
-{
-    return answer->outcome == RBC_OPTIMAL || answer->outcome == RBC_FEASIBLE;
-}
 
 /* NO_POINT if they are not valid. */
 static rbc_wide recounted_cost(const review *r, const int64_t *counts)
@@ -65,8 +57,9 @@ static rbc_verdict judge(const review *r, const rbc_glpk_question *question)
     bool found_cheaper = r->cost != NO_POINT && r->cost <= question->cap;
     if (!question->finished || r->was_misled || found_cheaper)
         return RBC_VERDICT_INCONCLUSIVE;
-    bool stands = has_configuration(answer) ? recounted_cost(r, answer->counts) == answer->cost
-                                            : answer->outcome == RBC_INFEASIBLE;
+    bool stands = rbc_outcome_has_counts(answer->outcome)
+                      ? recounted_cost(r, answer->counts) == answer->cost
+                      : answer->outcome == RBC_INFEASIBLE;
     return stands ? RBC_VERDICT_AGREES : RBC_VERDICT_INCONCLUSIVE;
 }
 
@@ -95,22 +88,19 @@ rbc_status rbc_glpk_verify(const rbc_model *model, const rbc_task *task, const r
     review r = {.model = model, .task = task, .answer = answer, .cost = NO_POINT};
     rbc_glpk_question question = {.components = model->components, .found = take_point};
     question.context = &r;
-    rbc_wide known = has_configuration(answer) ? answer->cost : task->budget;
-    question.cap = has_configuration(answer) ? answer->cost - 1 : task->budget;
+    RBC_LOCAL_ARENA(arena);
+    question.counts = RBC_TAKE(&arena, int64_t, model->components);
+    r.best = RBC_TAKE(&arena, int64_t, model->components);
+    r.net = RBC_TAKE(&arena, rbc_wide, model->resources);
+    if (!question.counts || !r.best || !r.net)
+        return rbc_no_memory(err);
+    rbc_wide known = rbc_outcome_has_counts(answer->outcome) ? answer->cost : task->budget;
+    question.cap = rbc_outcome_has_counts(answer->outcome) ? answer->cost - 1 : task->budget;
     rbc_status status = rbc_linear_create(model, task->need, known, &question.linear, NULL, err);
     if (status != RBC_OK)
         return status == RBC_ERR_RANGE ? RBC_OK : status;
 
-    question.counts = calloc(model->components + 1, sizeof *question.counts);
-    r.best = calloc(model->components + 1, sizeof *r.best);
-    r.net = calloc(model->resources + 1, sizeof *r.net);
-    if (question.counts && r.best && r.net)
-        *out = ask(&r, &question);
-    else
-        status = rbc_no_memory(err);
-    free(r.net);
-    free(r.best);
-    free(question.counts);
+    *out = ask(&r, &question);
     rbc_linear_destroy(question.linear);
-    return status;
+    return RBC_OK;
 }

@@ -4,7 +4,7 @@
 #include "engine/glpk/verify.h"
 #include "engine/questions/maximize.h"
 #include "engine/questions/top.h"
-#include "engine/solve/running.h"
+#include "engine/solve/result.h"
 #include "rbc/model/pooling.h"
 #include "search/audit.h"
 

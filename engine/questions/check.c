@@ -2,7 +2,7 @@
 #include "engine/questions/questions.h"
 
 #include "engine/questions/prose.h"
-#include "engine/solve/running.h"
+#include "engine/solve/result.h"
 #include "rbc/base/array.h"
 #include "rbc/model/configuration.h"
 #include "rbc/model/levels.h"

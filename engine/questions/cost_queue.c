@@ -1,4 +1,5 @@
-#include "engine/questions/cost_queue.h"
+/* A binary heap that yields the cheapest item first. Ties leave in the order they came. */
+#include "engine/questions/top.h"
 
 #include "rbc/base/array.h"
 

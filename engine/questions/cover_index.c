@@ -1,4 +1,6 @@
-#include "engine/questions/cover_index.h"
+/* Finds, among many configurations, one that covers another: it has no higher count of anything and
+ * no higher cost. A trie of their uses keeps that far below a comparison with each. */
+#include "engine/questions/top.h"
 
 static bool comes_before(rbc_use a, rbc_use b)
 {

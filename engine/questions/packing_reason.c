@@ -6,6 +6,8 @@
 
 #include <inttypes.h>
 
+#define TOO_FEW "the items cannot be held within the limit of %" PRId64
+
 enum { MOST_NAMED = 5 }; /* items that fit nowhere */
 
 static const char *item_name(const rbc_catalog *catalog, int32_t item)
@@ -13,17 +15,12 @@ static const char *item_name(const rbc_catalog *catalog, int32_t item)
     return catalog->resource_names[catalog->items->first + item];
 }
 
-/* The first component that has room for the item, and is not ruled out by `max`; or -1. */
+/* The first component that can hold the item, and is not ruled out by `max`; or -1. */
 static int32_t find_holder(const rbc_catalog *catalog, int32_t item, const int64_t *max)
 {
-    const rbc_items *items = catalog->items;
-    for (int32_t j = 0; j < catalog->model.components; j++) {
-        bool fits = !max || max[j] > 0;
-        for (int32_t d = 0; fits && d < items->dimensions; d++)
-            fits = rbc_item_size(items, item)[d] <= rbc_items_capacity(catalog, j, d);
-        if (fits)
+    for (int32_t j = 0; j < catalog->model.components; j++)
+        if ((!max || max[j] > 0) && rbc_items_fitting(catalog, j, item) > 0)
             return j;
-    }
     return -1;
 }
 
@@ -91,8 +88,7 @@ static void name_misfits(const rbc_posed *posed, rbc_text *text)
         bool is_over = rbc_demand_limits(posed->demand, items->first + i) &&
                        rbc_number_compare(posed->demand->at_most[items->first + i],
                                           rbc_number_whole(wanted)) < 0;
-        bool has_place =
-            wanted == 0 || (items->max[i] > 0 && find_holder(catalog, i, posed->model->max) >= 0);
+        bool has_place = wanted == 0 || find_holder(catalog, i, posed->model->max) >= 0;
         if (has_place && !is_over)
             continue;
         rbc_text_add(text, count++ > 0 ? "; " : "");
@@ -107,14 +103,25 @@ static void name_misfits(const rbc_posed *posed, rbc_text *text)
     }
 }
 
+typedef struct {
+    bool found;
+    rbc_wide cost;
+    int64_t units, kinds;
+} remedy;
+
 /* Packs a demand that was made easier, in half the time that is left. */
-static rbc_status find_remedy(const rbc_model *model, rbc_task task, rbc_answer *remedy,
-                              rbc_error *err)
+static rbc_status find_remedy(const rbc_posed *posed, const rbc_model *model, rbc_task task,
+                              remedy *out, rbc_error *err)
 {
+    rbc_answer answer = {.counts = posed->answer.counts};
     task.limits = rbc_limits_share(task.limits, 0.5);
-    rbc_status status = rbc_search_once(RBC_METHOD_EXACT, model, &task, remedy, err);
-    if (status != RBC_OK)
-        remedy->outcome = RBC_UNKNOWN;
+    rbc_status status = rbc_search_once(RBC_METHOD_EXACT, model, &task, &answer, err);
+    *out =
+        (remedy){status == RBC_OK && rbc_outcome_has_counts(answer.outcome), .cost = answer.cost};
+    for (int32_t j = 0; out->found && j < model->components; j++) {
+        out->units += answer.counts[j];
+        out->kinds += answer.counts[j] > 0;
+    }
     return status == RBC_ERR_RANGE ? RBC_OK : status;
 }
 
@@ -123,11 +130,11 @@ static rbc_status blame_budget(const rbc_posed *posed, rbc_task task, rbc_text *
 {
     task.budget = RBC_NO_BUDGET;
     task.gap = 0;
-    rbc_answer remedy = {.counts = posed->answer.counts};
-    RBC_TRY(find_remedy(posed->model, task, &remedy, err));
+    remedy r;
+    RBC_TRY(find_remedy(posed, posed->model, task, &r, err));
     rbc_number cost;
     char budget[RBC_NUMBER_TEXT], enough[RBC_NUMBER_TEXT];
-    if (rbc_outcome_has_counts(remedy.outcome) && rbc_posed_cost(posed, remedy.cost, &cost))
+    if (r.found && rbc_posed_cost(posed, r.cost, &cost))
         rbc_text_print(text,
                        "no units that hold the items fit the budget of %s; a budget of %s would do",
                        rbc_number_format(posed->scenario.what_if->budget, budget),
@@ -135,59 +142,37 @@ static rbc_status blame_budget(const rbc_posed *posed, rbc_task task, rbc_text *
     return RBC_OK;
 }
 
-static rbc_status blame_units(const rbc_posed *posed, rbc_task task, rbc_text *text, rbc_error *err)
-{
-    const rbc_model *model = posed->model;
-    rbc_wide *need = RBC_COPY(task.memory, task.need, model->resources);
-    if (!need)
-        return rbc_no_memory(err);
-    for (int32_t row = 0; row < model->resources; row++)
-        if (rbc_label_of_row(model, row).kind == RBC_ROW_UNITS)
-            need[row] = -RBC_MOST_PLACED;
-    task.need = need;
-    rbc_answer remedy = {.counts = posed->answer.counts};
-    RBC_TRY(find_remedy(model, task, &remedy, err));
-    if (!rbc_outcome_has_counts(remedy.outcome))
-        return RBC_OK;
-    int64_t units = 0;
-    for (int32_t j = 0; j < model->components; j++)
-        units += remedy.counts[j];
-    rbc_text_print(text,
-                   "the items cannot be held within the limit of %" PRId64 " units; %" PRId64
-                   " would do",
-                   posed->scenario.what_if->max_count, units);
-    return RBC_OK;
-}
-
-static rbc_status blame_kinds(const rbc_posed *posed, rbc_task task, rbc_text *text, rbc_error *err)
-{
-    rbc_model any_kinds = *posed->model;
-    any_kinds.max_kinds = RBC_UNLIMITED;
-    rbc_answer remedy = {.counts = posed->answer.counts};
-    RBC_TRY(find_remedy(&any_kinds, task, &remedy, err));
-    if (!rbc_outcome_has_counts(remedy.outcome))
-        return RBC_OK;
-    int32_t kinds = 0;
-    for (int32_t j = 0; j < any_kinds.components; j++)
-        kinds += remedy.counts[j] > 0;
-    rbc_text_print(text,
-                   "the items cannot be held within the limit of %" PRId64
-                   " on kinds of component; %d would do",
-                   posed->model->max_kinds, kinds);
-    return RBC_OK;
-}
-
 /* Names one what-if without which the items were really packed, if there is any. */
 static rbc_status blame_what_if(const rbc_posed *posed, rbc_task task, rbc_text *text,
                                 rbc_error *err)
 {
+    const rbc_what_if *what_if = posed->scenario.what_if;
+    rbc_model model = *posed->model;
+    remedy r;
     task.gap = 0.05; /* any plan will do, but a wasteful one is poor advice */
     if (task.budget != RBC_NO_BUDGET)
         RBC_TRY(blame_budget(posed, task, text, err));
-    if (text->length == 0 && posed->scenario.what_if->max_count != RBC_UNLIMITED)
-        RBC_TRY(blame_units(posed, task, text, err));
-    if (text->length == 0 && posed->model->max_kinds != RBC_UNLIMITED)
-        RBC_TRY(blame_kinds(posed, task, text, err));
+    rbc_task any_units = task;
+    rbc_wide *need = RBC_COPY(task.memory, task.need, model.resources);
+    if (!need)
+        return rbc_no_memory(err);
+    any_units.need = need;
+    for (int32_t row = 0; row < model.resources && text->length == 0; row++) {
+        if (rbc_label_of_row(&model, row).kind != RBC_ROW_UNITS)
+            continue;
+        need[row] = -RBC_MOST_PLACED;
+        RBC_TRY(find_remedy(posed, &model, any_units, &r, err));
+        if (r.found)
+            rbc_text_print(text, TOO_FEW " units; %" PRId64 " would do", what_if->max_count,
+                           r.units);
+    }
+    if (text->length > 0 || model.max_kinds == RBC_UNLIMITED)
+        return RBC_OK;
+    model.max_kinds = RBC_UNLIMITED;
+    RBC_TRY(find_remedy(posed, &model, task, &r, err));
+    if (r.found)
+        rbc_text_print(text, TOO_FEW " on kinds of component; %" PRId64 " would do",
+                       what_if->max_kinds, r.kinds);
     return RBC_OK;
 }
 

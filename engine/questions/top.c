@@ -1,4 +1,6 @@
-/* Lawler's partition of the counts into boxes.
+/* The cheapest configurations in order, leaving out those that only add to a better one.
+ *
+ * Lawler's partition of the counts into boxes.
  *
  * Let x be the cheapest point of a box. Whatever else in the box has at least x's counts costs at
  * least as much, even with price breaks, and so is left out. The rest is one box for each component
@@ -6,8 +8,6 @@
  * of any box, unless an earlier rank covers it; then its box is split around that rank instead. */
 #include "engine/questions/top.h"
 
-#include "engine/questions/cost_queue.h"
-#include "engine/questions/cover_index.h"
 #include "rbc/base/array.h"
 #include "rbc/model/configuration.h"
 #include "search/audit.h"
@@ -114,14 +114,11 @@ static rbc_status add_box(struct top *top, struct box box)
 
 static rbc_status split(struct top *top, const struct box *box, const rbc_point *pivot)
 {
-    rbc_status status = RBC_OK;
     load_box(&top->copy, box);
-    for (int32_t k = 0; k < pivot->used && status == RBC_OK; k++)
+    for (int32_t k = 0; k < pivot->used; k++)
         if (pivot->uses[k].count > top->copy.min[pivot->uses[k].component])
-            status = add_box(
-                top,
-                (struct box){.parent = box, .pivot = pivot, .position = k, .bound = box->bound});
-    return status;
+            RBC_TRY(add_box(top, (struct box){box, pivot, k, .bound = box->bound}));
+    return RBC_OK;
 }
 
 /* If enough points are at hand to fill the list, only cheaper ones are of interest for now. A box
@@ -145,17 +142,16 @@ static rbc_status solve_box(struct top *top, struct box *box)
     rbc_task task = *top->task;
     task.budget = useful_budget(top);
     rbc_answer answer = {.outcome = RBC_UNKNOWN, .counts = top->copy.counts};
-    rbc_status status = RBC_OK;
     if (!box->pivot) {
-        status = rbc_searcher_run(top->searcher, &task, &answer, top->err);
+        RBC_TRY(rbc_searcher_run(top->searcher, &task, &answer, top->err));
     } else if (!rbc_limits_reached(&task.limits)) {
         load_box(&top->copy, box);
         task.bounds = NULL; /* progress is that of the first rank */
-        status = rbc_search_once(top->searcher->method, &top->copy.model, &task, &answer, top->err);
+        RBC_TRY(rbc_search_once(top->searcher->method, &top->copy.model, &task, &answer, top->err));
     }
     top->steps += answer.steps;
-    if (status != RBC_OK || (answer.outcome == RBC_INFEASIBLE && task.budget == top->task->budget))
-        return status;
+    if (answer.outcome == RBC_INFEASIBLE && task.budget == top->task->budget)
+        return RBC_OK;
     if (answer.outcome == RBC_INFEASIBLE) {
         box->bound = task.budget + 1;
         return push(top, &top->unsolved, box->bound, box);
@@ -203,12 +199,11 @@ static rbc_status find_fewest_units(struct top *top, rbc_searcher *searcher, rbc
     for (rbc_wide cap = high - 1; low < high; cap = low + (high - 1 - low) / 2) {
         rbc_answer answer = {.outcome = RBC_UNKNOWN, .counts = copy->counts};
         copy->need[row] = -cap;
-        rbc_status status = rbc_limits_reached(&task.limits)
-                                ? RBC_OK
-                                : rbc_searcher_run(searcher, &task, &answer, top->err);
+        if (!rbc_limits_reached(&task.limits))
+            RBC_TRY(rbc_searcher_run(searcher, &task, &answer, top->err));
         top->steps += answer.steps;
-        if (status != RBC_OK || answer.outcome == RBC_UNKNOWN)
-            return status;
+        if (answer.outcome == RBC_UNKNOWN)
+            return RBC_OK;
         if (answer.outcome == RBC_INFEASIBLE)
             low = cap + 1;
         else if ((*point = keep_point(top, &answer)))

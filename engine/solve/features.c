@@ -27,7 +27,7 @@ const rbc_feature_row rbc_feature_table[] = {
     {RBC_WITH_GREEDY_ORDER, "--order greedy", CBLR, RBC_WITH_ITEMS | RBC_WITH_IDLE},
     {RBC_WITH_PUBLISHED_ORDER, "--order published", CBLR, RBC_WITH_ITEMS | RBC_WITH_IDLE},
     {RBC_WITH_STEPS, "--steps", GUIDED | CBLR, 0},
-    {RBC_WITH_CHECK, "check", ANY, RBC_WITH_SHIFTED},
+    {RBC_WITH_CHECK, "check", ANY, RBC_WITH_SHIFTED | RBC_WITH_TOP | RBC_WITH_MAXIMIZE},
     {RBC_WITH_CURVE, "curve", EXACT | GUIDED | CBLR, 0},
     {RBC_WITH_CONVERT, "convert", ANY, RBC_WITH_ITEMS},
     {RBC_WITH_QUERY, "library query", ANY, RBC_WITH_ITEMS},

@@ -44,7 +44,8 @@ static bool copy_levels(const rbc_scenario *scenario, const rbc_answer *answer, 
         if (!scenario->idles[use->component])
             continue;
         const char *text = answer->levels ? answer->levels[use->component] : NULL;
-        char *level = text ? strdup(text) : rbc_format("%" PRId64, answer->levels ? 0 : use->count);
+        int64_t whole = answer->levels ? 0 : use->count; /* with no levels, it runs at full speed */
+        char *level = text ? strdup(text) : rbc_format("%" PRId64, whole);
         if (!level)
             return false;
         mpq_t exact;

@@ -1,4 +1,5 @@
-#include "engine/solve/running.h"
+/* The run levels in a result, and the amounts that follow from them. */
+#include "engine/solve/result.h"
 
 #include "rbc/base/environment.h"
 

@@ -67,7 +67,13 @@ rbc_fault_kind rbc_component_cost(const rbc_model *model, int32_t component, int
 
 rbc_purchase rbc_purchase_for(const rbc_model *model, int32_t component, int64_t count)
 {
-    rbc_rules rules = model->rules ? model->rules[component] : (rbc_rules){.pack = 1};
+    if (!model->rules) {
+        rbc_purchase loose = {count, model->price[component], 0};
+        if (!rbc_wide_multiply(loose.price, count, &loose.cost))
+            loose.cost = RBC_WIDE_MAX;
+        return loose;
+    }
+    rbc_rules rules = model->rules[component];
     rbc_purchase purchase = {.cost = RBC_WIDE_MAX};
     if (cheapest_purchase(&rules, model->price[component], count, &purchase) == RBC_FAULT_PACK) {
         rules.pack = rules.min_order = 1;

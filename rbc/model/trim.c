@@ -17,9 +17,9 @@ struct trim {
     int64_t *trial, *earlier;
 };
 
-static bool is_reducible(const struct trim *trim, int32_t j)
+static bool is_reducible(const rbc_model *model, const int64_t *counts, int32_t j)
 {
-    return trim->counts[j] > trim->model->min[j] && rbc_has_free_units(trim->model, j);
+    return counts[j] > model->min[j] && rbc_has_free_units(model, j);
 }
 
 static bool is_required(const struct trim *trim, int32_t component)
@@ -163,7 +163,7 @@ static void lower_each(struct trim *trim)
     for (int64_t round = 1, interval = 4;; round++) {
         bool lowered = false;
         for (int32_t j = 0; j < trim->model->components; j++)
-            lowered |= is_reducible(trim, j) && lower(trim, j);
+            lowered |= is_reducible(trim->model, trim->counts, j) && lower(trim, j);
         if (!lowered)
             return;
         bool remembered = trim->earlier != NULL;
@@ -198,12 +198,12 @@ static bool restore_providers(struct trim *trim)
 
 /* A loop that serves only itself has no single unit to spare. It shows when every free component
  * is taken out, and only those that turn out to be missed are put back. */
-static bool drop_idle_loops(struct trim *trim)
+static bool drop_needless_loops(struct trim *trim)
 {
     const rbc_model *model = trim->model;
     for (int32_t j = 0; j < model->components; j++) {
         rbc_wide cost = 1;
-        if (is_reducible(trim, j) && model->min[j] == 0)
+        if (is_reducible(trim->model, trim->counts, j) && model->min[j] == 0)
             rbc_component_cost(model, j, trim->counts[j], &cost);
         trim->trial[j] = cost == 0 ? 0 : trim->counts[j];
     }
@@ -218,11 +218,11 @@ static bool drop_idle_loops(struct trim *trim)
     return false;
 }
 
-static int32_t count_reducible(const struct trim *trim)
+static int32_t count_reducible(const rbc_model *model, const int64_t *counts)
 {
     int32_t count = 0;
-    for (int32_t j = 0; j < trim->model->components; j++)
-        count += is_reducible(trim, j);
+    for (int32_t j = 0; j < model->components; j++)
+        count += is_reducible(model, counts, j);
     return count;
 }
 
@@ -236,13 +236,14 @@ static bool find_first_levels(struct trim *trim)
 void rbc_trim(const rbc_model *model, const rbc_wide *need, const rbc_limits *limits,
               int64_t *counts, rbc_wide *net, rbc_wide *cost)
 {
-    struct trim trim = {model, need, limits, .counts = counts, .net = net, .cost = cost};
-    if (count_reducible(&trim) == 0)
+    if (count_reducible(model, counts) == 0)
         return;
+    struct trim trim = {model, need, limits, .counts = counts, .net = net, .cost = cost};
     if (!model->scales || find_first_levels(&trim)) {
         do
             lower_each(&trim);
-        while (count_reducible(&trim) >= 2 && allocate(&trim) && drop_idle_loops(&trim));
+        while (count_reducible(model, counts) >= 2 && allocate(&trim) &&
+               drop_needless_loops(&trim));
     }
     rbc_levels_clear(&trim.levels);
     free(trim.trial_net);

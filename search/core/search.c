@@ -96,16 +96,6 @@ void rbc_search_begin(rbc_search *search, const rbc_task *task, rbc_error *err)
         rbc_search_offer_counts(search, task->advice.start);
 }
 
-/* The highest cost that would still put a point of cost `best` outside the gap. */
-static rbc_wide highest_wanted(rbc_wide best, double gap)
-{
-    if (gap >= 1)
-        return -1;
-    if (gap <= 0)
-        return best - 1;
-    return best - 1 - (rbc_wide)(rbc_wide_to_double(best) * gap * (1 - 0x1p-50));
-}
-
 static void want_at_most(rbc_search *search, rbc_wide cost)
 {
     if (search->wanted > cost)
@@ -126,7 +116,7 @@ void rbc_search_keep(rbc_search *search, const int64_t *point, rbc_wide cost)
     if (search->until_found)
         search->work_limit = search->work;
     search->best_cost = cost;
-    want_at_most(search, highest_wanted(cost, search->task->gap));
+    want_at_most(search, rbc_highest_wanted(cost, search->task->gap));
 }
 
 void rbc_search_note_uncountable(rbc_search *search, rbc_wide cost)

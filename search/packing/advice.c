@@ -1,4 +1,5 @@
-#include "search/packing/advice.h"
+/* Loads from outside. They only advise: each is cut down to what is wanted and what fits. */
+#include "search/packing/parts.h"
 
 enum { ADVISED_PER_KIND = 12 }; /* more would slow each search among the pool */
 

@@ -1,4 +1,7 @@
-#include "search/packing/choice.h"
+/* Choosing among given loads is a configuration problem: each is a component that provides its
+ * items. A load of a plain type bears that type's price and amounts. Any other consumes a place in
+ * a unit of its type, which stays a component with all its bounds and rules. */
+#include "search/packing/parts.h"
 
 /* The columns are the types, the loads, and then any places among `max_kinds`. The rows are the
  * side model's, the kinds, those of the types that are not plain, and one that counts places. */
@@ -83,7 +86,8 @@ static bool write_model(choice *c)
     for (int32_t t = 0; t < side->components; t++) {
         rbc_write_column(w, side->price[t], side->min[t], side->max[t]);
         rbc_write_entries_of(w, side, t);
-        rbc_write_entry(w, c->link[t], c->link[t] > 0);
+        if (c->link[t] > 0)
+            rbc_write_entry(w, c->link[t], 1);
     }
     for (int32_t index = 0; index < c->loads->count; index++)
         write_load(c, index);

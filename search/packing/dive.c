@@ -1,4 +1,5 @@
-#include "search/packing/dive.h"
+/* Rounds the LP over loads to a plan, and generates loads for what each rounding leaves. */
+#include "search/packing/lp_parts.h"
 
 typedef struct {
     rbc_master *master;
@@ -33,8 +34,10 @@ static bool fix_whole_units(diver *d)
     bool any = false;
     for (int c = 0; c < master->columns; c++) {
         double whole = master->load[c] < 0 ? 0 : floor(master->value[c] + RBC_INTEGRALITY);
-        if (whole >= 1)
-            any |= fix_units(d, c, whole - (rbc_random_unit(&master->packer->random) < d->noise));
+        if (whole < 1)
+            continue;
+        bool holds_one_back = rbc_random_unit(&master->packer->random) < d->noise;
+        any |= fix_units(d, c, holds_one_back ? whole - 1 : whole);
     }
     return any;
 }
@@ -117,6 +120,14 @@ static bool is_all_placed(const rbc_master *master)
     return true;
 }
 
+/* Returns whether the LP has changed. */
+static bool fix_more(diver *d, rbc_dive_style style)
+{
+    if (style.is_by_type)
+        return round_dearest_type(d);
+    return fix_whole_units(d) || round_one_up(d);
+}
+
 void rbc_dive_for_plan(rbc_master *master, rbc_pricing_effort effort, rbc_dive_style style,
                        const int64_t *fleet)
 {
@@ -124,11 +135,11 @@ void rbc_dive_for_plan(rbc_master *master, rbc_pricing_effort effort, rbc_dive_s
     rbc_arena_mark mark = packer->arena.at;
     diver d = {master, .counts = RBC_TAKE(&packer->arena, int64_t, packer->instance.kinds),
                .noise = style.noise};
-    while (d.counts &&
-           (style.is_by_type ? round_dearest_type(&d) : fix_whole_units(&d) || round_one_up(&d)))
-        if (is_all_placed(master) || !rbc_generate_loads(master, effort) ||
-            (fleet && master->is_short))
+    while (d.counts && fix_more(&d, style) && !is_all_placed(master)) {
+        bool is_solved = rbc_generate_loads(master, effort);
+        if (!is_solved || (fleet && master->is_short))
             break;
+    }
     if (d.counts && is_all_placed(master))
         rbc_packer_offer(packer, &d.plan, fleet);
     rbc_loads_clear(&d.plan);

@@ -1,6 +1,10 @@
-#include "search/packing/fleets.h"
-
-#include "search/packing/dive.h"
+/* The cheapest fleet that might hold the items, and whether it does (Benders decomposition).
+ *
+ * The side model, with a row for each dimension and each worth row, is an ordinary configuration
+ * problem that every plan's fleet solves. So its optimum is a bound, and one that knows the rules
+ * and what prices can sum to. If that fleet holds the items, the plan is optimal. If not even the
+ * LP can pack it, the LP's duals make a worth row that cuts it off. */
+#include "search/packing/lp_parts.h"
 
 enum { KNAPSACKS_PER_EFFORT = 16 }; /* one knapsack may take this share of the whole */
 

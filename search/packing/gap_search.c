@@ -1,7 +1,8 @@
-#include "search/packing/gap_search.h"
+/* Closes the gap. The cheapest plan of the loads that are listed under a cap on the cost is the
+ * cheapest of all, unless it costs more than the cap. The cap rises as the effort does. */
+#include "search/packing/lp_parts.h"
 
-#include "search/packing/choice.h"
-#include "search/packing/listing.h"
+#include "search/packing/parts.h"
 
 enum {
     WORK_PER_LISTED = 4000, /* the search among listed loads wants at least so much for each */
@@ -90,7 +91,8 @@ static void list_loads(rbc_gap_search *s, int64_t effort)
         rbc_worth_floors(&s->costs, &packer->instance, cap, s->floors);
         listing.effort = until - packer->work;
         if (!rbc_list_loads(packer, &listing, &s->trial)) {
-            s->margin /= s->cap < 0 ? MARGIN_RETREAT : 1;
+            if (s->cap < 0)
+                s->margin /= MARGIN_RETREAT;
             return;
         }
         rbc_loads former = s->listed;

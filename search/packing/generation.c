@@ -1,6 +1,15 @@
-#include "search/packing/generation.h"
+/* Column generation, and the weights that it leaves.
+ *
+ * Give each kind any weight that is not negative. If no load of a type is worth more than `most`,
+ * then every fleet that holds the items has
+ *
+ *     the sum of most[type] * count[type] >= the weight of all the items
+ *
+ * All of that is in whole numbers, and `most` is proved by the exact search. The LP only suggests
+ * the weights, so every bound of a packing rests on such rows and on nothing in floating point. */
+#include "search/packing/lp_parts.h"
 
-#include "search/packing/knapsack.h"
+#include "search/packing/parts.h"
 
 enum {
     QUICK_EFFORT = 25000, /* for the best load of a type that the LP has no use for */

@@ -1,6 +1,5 @@
-#include "search/packing/greedy.h"
-
-#include "search/packing/knapsack.h"
+/* A first plan, with no LP. */
+#include "search/packing/parts.h"
 
 #include <math.h>
 

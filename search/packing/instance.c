@@ -93,7 +93,8 @@ static void find_rows(const reducer *r)
     rbc_packing_instance *in = r->instance;
     for (int32_t i = 0; i < model->resources; i++) {
         in->need[in->side.resources] = r->demand->need[i];
-        r->row_of[i] = r->row_of[i] ? in->side.resources++ : -1;
+        bool can_break = r->row_of[i];
+        r->row_of[i] = can_break ? in->side.resources++ : -1;
     }
 }
 

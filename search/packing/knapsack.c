@@ -1,4 +1,5 @@
-#include "search/packing/knapsack.h"
+/* Pricing: the load of a type that is worth the most, given a whole weight for each kind. */
+#include "search/packing/parts.h"
 
 enum {
     WORK_PER_STEP = 250, /* of the exact search, on a knapsack */
@@ -164,8 +165,10 @@ rbc_wide rbc_improve_load(rbc_packer *packer, const rbc_knapsack *knapsack)
             held[count++] = k;
     exchange best = {{-1, -1}, BY_DENSITY};
     rbc_wide best_worth = start.worth;
-    for (int32_t a = 0; a < (count <= MOST_PAIRED ? count : 1); a++) {
-        for (int32_t b = a + (a > 0 && knapsack->counts[held[a]] == 1); b < count; b++) {
+    int32_t firsts = count <= MOST_PAIRED ? count : 1; /* else only single items go */
+    for (int32_t a = 0; a < firsts; a++) {
+        bool has_one = a > 0 && knapsack->counts[held[a]] == 1; /* which cannot go twice */
+        for (int32_t b = has_one ? a + 1 : a; b < count; b++) {
             for (preference order = BY_DENSITY; order <= BY_WEIGHT; order++) {
                 exchange move = {{held[a], held[b]}, order};
                 rbc_wide worth = try_exchange(packer, knapsack, &start, move, list, NULL);

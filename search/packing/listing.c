@@ -1,6 +1,7 @@
+/* Lists every load that a plan may need, given a floor on the worth of each type's loads. */
 #define _GNU_SOURCE /* NOLINT: without it, glibc hides qsort_r() of POSIX.1-2024 */
 
-#include "search/packing/listing.h"
+#include "search/packing/parts.h"
 
 #include "search/lp/node.h"
 
@@ -110,9 +111,9 @@ static void fill_table(lister *l, table *t)
 static void make_tables(lister *l)
 {
     l->tables_due = INT64_MAX;
-    for (int pass = 0; pass < 2; pass++) {
+    for (int with_rate = 1; with_rate >= 0; with_rate--) {
         for (int32_t d = 0; d < l->in->dimensions && l->table_count < MOST_TABLES; d++) {
-            if ((l->rate[d] > 0) != (pass == 0))
+            if ((l->rate[d] > 0) != with_rate)
                 continue;
             table *t = &l->tables[l->table_count];
             *t = (table){d, rbc_type_capacity(l->in, l->type)[d] / BUCKETS + 1,

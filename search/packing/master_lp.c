@@ -203,9 +203,10 @@ static void read_solution(rbc_master *m)
         for (int32_t e = in->side.start[t]; m->has_side && e < in->side.start[t + 1]; e++)
             threshold -=
                 m->dual[in->kinds + in->side.resource[e]] * rbc_wide_to_double(in->side.amount[e]);
-        m->threshold[t] = m->is_closed[t] || m->taken[t] >= m->max[t] ? INFINITY
-                          : m->link[t] > 0                            ? m->dual[m->link[t]]
-                                                                      : threshold;
+        if (m->link[t] > 0)
+            threshold = m->dual[m->link[t]];
+        bool is_open = !m->is_closed[t] && m->taken[t] < m->max[t];
+        m->threshold[t] = is_open ? threshold : INFINITY;
     }
     m->packer->work += m->columns + 10 * in->side.components;
 }

@@ -23,9 +23,7 @@ rbc_status rbc_packer_init(rbc_packer *packer, const rbc_packing_demand *demand,
                            .wanted = task->budget,
                            .work_limit = INT64_MAX,
                            .next_poll = WORK_BETWEEN_POLLS};
-    rbc_status status = rbc_packing_instance_init(&packer->instance, demand, &packer->arena, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(rbc_packing_instance_init(&packer->instance, demand, &packer->arena, err));
     packer->counts = RBC_TAKE(&packer->arena, int64_t, packer->instance.side.components);
     return packer->counts ? RBC_OK : rbc_no_memory(err);
 }
@@ -170,12 +168,6 @@ static bool trim_plan(rbc_packer *packer, const rbc_loads *plan)
     return !packer->trimmed.failed;
 }
 
-/* The highest cost that would still put a plan of cost `best` outside the gap. */
-static rbc_wide highest_wanted(rbc_wide best, double gap)
-{
-    return gap >= 1 ? -1 : best - 1 - (rbc_wide)(rbc_wide_to_double(best) * gap * (1 - 0x1p-50));
-}
-
 /* Keeps `fleet` for the trimmed plan if it is valid and the best. Returns whether it is valid. */
 static bool try_fleet(rbc_packer *packer, const rbc_editor *side, const int64_t *fleet,
                       bool *is_best)
@@ -188,7 +180,7 @@ static bool try_fleet(rbc_packer *packer, const rbc_editor *side, const int64_t 
     memcpy(packer->counts, fleet, sizeof *fleet * side->model.components);
     packer->found = *is_best = true;
     packer->cost = cost;
-    packer->wanted = highest_wanted(cost, packer->task->gap);
+    packer->wanted = rbc_highest_wanted(cost, packer->task->gap);
     packer->next_poll = packer->work;
     return true;
 }

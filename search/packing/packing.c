@@ -1,8 +1,6 @@
 #include "search/packing/packing.h"
 
-#include "search/packing/advice.h"
-#include "search/packing/placement.h"
-#include "search/packing/strategy.h"
+#include "search/packing/parts.h"
 
 enum { WORK_PER_STEP = 100000 };
 

@@ -1,4 +1,5 @@
-#include "search/packing/placement.h"
+/* A plan in the catalogue's own terms. */
+#include "search/packing/parts.h"
 
 #include <stdlib.h>
 

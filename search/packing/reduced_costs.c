@@ -1,4 +1,10 @@
-#include "search/packing/reduced_costs.h"
+/* What a worth row says of each load, in whole numbers.
+ *
+ * Price the items at their weights, and the side model's rows at any multipliers that are not
+ * negative. Every plan then costs at least `bound`, plus the `surcharge` of any type that it uses,
+ * plus what any one of its loads is worth less than the most for its type (Lagrangian relaxation).
+ * So a plan of a given cost can only have the loads whose worth reaches a floor. */
+#include "search/packing/lp_parts.h"
 
 /* Multipliers get so many bits more than weights, as a row's amounts may be large. */
 enum { FINER_BITS = 24, MOST_SHIFT = 100 };

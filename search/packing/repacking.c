@@ -1,8 +1,8 @@
-#include "search/packing/repacking.h"
+/* Large neighbourhood search: empties a few units of the best plan, and packs their items anew as a
+ * small problem of its own. */
+#include "search/packing/parts.h"
 
 #include "rbc/model/configuration.h"
-#include "search/packing/advice.h"
-#include "search/packing/placement.h"
 
 #include <math.h>
 #include <stdlib.h>

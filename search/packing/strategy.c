@@ -1,11 +1,7 @@
-#include "search/packing/strategy.h"
+/* Gives the parts of a packing their turns, each time with more effort. */
+#include "search/packing/parts.h"
 
-#include "search/packing/choice.h"
-#include "search/packing/dive.h"
-#include "search/packing/fleets.h"
-#include "search/packing/gap_search.h"
-#include "search/packing/greedy.h"
-#include "search/packing/repacking.h"
+#include "search/packing/lp_parts.h"
 
 enum {
     FIRST_EFFORT = 2000000, /* which settles a dozen items */

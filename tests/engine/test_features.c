@@ -71,6 +71,7 @@ static const struct {
     {RBC_WITH_MAXIMIZE, "maximize", "cpu", 0},
     {RBC_WITH_VERIFY, "verify", "true", 6},
     {RBC_WITH_LEARN, NULL, NULL, 6},
+    {RBC_WITH_TRACE, "trace", "tree.jsonl", 6},
     {RBC_WITH_RANDOM_ORDER, "order", "random", 6},
     {RBC_WITH_GREEDY_ORDER, "order", "greedy", 6},
     {RBC_WITH_PUBLISHED_ORDER, "order", "published", 6},
