@@ -2,7 +2,7 @@
 #include "engine/api/watch.h"
 #include "engine/experiments/cblr_table.h"
 #include "engine/experiments/commands.h"
-#include "engine/experiments/plot.h"
+#include "engine/report/plot.h"
 #include "engine/report/report.h"
 #include "rbc/base/mean.h"
 #include "rbc/base/parallel.h"

@@ -4,7 +4,7 @@
 #define RBC_ENGINE_EXPERIMENTS_CURVE_PLOT_H
 
 #include "engine/experiments/curve.h"
-#include "engine/experiments/plot.h"
+#include "engine/report/plot.h"
 
 rbc_plot_point rbc_ratio_point(double x, const rbc_score *score);
 rbc_plot_point rbc_percent_point(double x, const rbc_mean *share);

@@ -11,8 +11,6 @@ sources += files(
   'folds.c',
   'generate.c',
   'generator.c',
-  'plot.c',
-  'plot_scale.c',
   'rank_commands.c',
   'score.c',
   'search_curve.c',

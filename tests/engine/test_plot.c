@@ -1,5 +1,5 @@
-#include "engine/experiments/plot.h"
-#include "engine/experiments/plot_scale.h"
+#include "engine/report/plot.h"
+#include "engine/report/plot_scale.h"
 #include "rbc/base/random.h"
 #include "tests/support/suite.h"
 

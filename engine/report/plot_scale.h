@@ -1,6 +1,6 @@
 /* One axis of a plot: a range with round ends, and where its ticks fall. */
-#ifndef RBC_ENGINE_EXPERIMENTS_PLOT_SCALE_H
-#define RBC_ENGINE_EXPERIMENTS_PLOT_SCALE_H
+#ifndef RBC_ENGINE_REPORT_PLOT_SCALE_H
+#define RBC_ENGINE_REPORT_PLOT_SCALE_H
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
-#include "engine/experiments/plot.h"
+#include "engine/report/plot.h"
 
-#include "engine/experiments/plot_scale.h"
+#include "engine/report/plot_scale.h"
 #include "rbc/base/escape.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "engine/experiments/plot_scale.h"
+#include "engine/report/plot_scale.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Line plots as SVG: panels in a grid, with axes, error bars and one legend. */
-#ifndef RBC_ENGINE_EXPERIMENTS_PLOT_H
-#define RBC_ENGINE_EXPERIMENTS_PLOT_H
+#ifndef RBC_ENGINE_REPORT_PLOT_H
+#define RBC_ENGINE_REPORT_PLOT_H
 
 #include <stdbool.h>
 #include <stdio.h>
