@@ -18,10 +18,10 @@ struct rbc_solver {
     rbc_sign_notes signs;      /* on demands that were set in code */
     atomic_int *spare_threads; /* those that its batch leaves idle; may be NULL */
     int64_t began;             /* the latest solve */
-    bool is_prepared;          /* for the present settings, library and reject callback */
-    bool has_new_options;      /* on which no note has been made yet */
     rbc_cost_bounds bounds;
     bool stopped;
+    bool is_prepared;     /* for the present settings, library and reject callback */
+    bool has_new_options; /* on which no note has been made yet */
 };
 
 /* Does what a solve would do first, and refuses options that do not go together. */

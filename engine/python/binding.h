@@ -104,7 +104,13 @@ void py_call_set_reading(py_call *call, const py_source *source);
 void py_call_open_demands(py_call *call, const rbc_catalog *catalog, const py_source *source);
 
 /* Takes over the exception that is set, to be raised when the call ends. */
-void py_call_catch(py_call *call);
+static inline void py_call_catch(py_call *call)
+{
+    if (call->raised[0])
+        PyErr_Clear();
+    else
+        PyErr_Fetch(&call->raised[0], &call->raised[1], &call->raised[2]);
+}
 void py_call_run_out_of_memory(py_call *call);
 
 /* Callbacks for librbc, which take the GIL. The context is the call. */

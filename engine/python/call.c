@@ -22,14 +22,6 @@ int py_to_source(PyObject *object, void *source)
                             &PyList_Type, &out->settings, &PyList_Type, &out->tables);
 }
 
-void py_call_catch(py_call *call)
-{
-    if (call->raised[0])
-        PyErr_Clear();
-    else
-        PyErr_Fetch(&call->raised[0], &call->raised[1], &call->raised[2]);
-}
-
 /* A daemon thread that asks for the GIL while Python exits is ended on the spot, under the threads
  * that librbc has started for it. So neither callback asks then. */
 void py_call_note(void *context, const char *note)

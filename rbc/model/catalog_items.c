@@ -52,13 +52,6 @@ bool rbc_items_take(const rbc_demand *demand, int32_t resource, rbc_number *out)
     return true;
 }
 
-void rbc_items_ask_own(rbc_demand *demand)
-{
-    const rbc_items *items = demand->catalog->items;
-    for (int32_t i = 0; items && i < items->count; i++)
-        demand->amounts[items->first + i] = rbc_number_whole(items->wanted[i]);
-}
-
 void rbc_item_list_clear(rbc_item_list *list)
 {
     rbc_names_clear(&list->names);

@@ -48,9 +48,6 @@ const char *rbc_items_dimension_name(const rbc_catalog *catalog, int32_t dimensi
 /* What the demand's items take up of a resource, in the user's units. False on overflow. */
 bool rbc_items_take(const rbc_demand *demand, int32_t resource, rbc_number *out);
 
-/* Sets the items of the demand to the table's own counts, if its catalogue has items. */
-void rbc_items_ask_own(rbc_demand *demand);
-
 /* A bit for each tag. */
 typedef unsigned __int128 rbc_tag_set;
 

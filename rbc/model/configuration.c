@@ -105,7 +105,8 @@ bool rbc_add_units(const rbc_model *model, int32_t component, int64_t units, rbc
     return true;
 }
 
-bool rbc_net_amount(const rbc_model *model, const int64_t *counts, int32_t resource, rbc_wide *net)
+static bool net_amount(const rbc_model *model, const int64_t *counts, int32_t resource,
+                       rbc_wide *net)
 {
     *net = 0;
     for (int32_t j = 0; j < model->components; j++)
@@ -120,7 +121,7 @@ bool rbc_most_amount(const rbc_model *model, const rbc_wide *need, const rbc_lim
                      const int64_t *counts, int32_t resource, rbc_wide *net)
 {
     if (!model->scales)
-        return rbc_net_amount(model, counts, resource, net);
+        return net_amount(model, counts, resource, net);
     rbc_levels levels;
     rbc_level_question question = {model, need, counts, RBC_MOST_YIELD, resource, limits};
     bool fits = rbc_levels_solve(&levels, question) == RBC_LEVELS_FOUND;

@@ -39,11 +39,8 @@ rbc_wide rbc_least_purchase(const rbc_rules *rules, int64_t count, int32_t tier)
 /* Adds what so many units provide and consume to `net`. Returns false on overflow. */
 bool rbc_add_units(const rbc_model *model, int32_t component, int64_t units, rbc_wide *net);
 
-/* The net amount of one resource. Returns false on overflow. */
-bool rbc_net_amount(const rbc_model *model, const int64_t *counts, int32_t resource, rbc_wide *net);
-
-/* Likewise at the levels, if there are any, that give most of it and meet the other needs, as some
- * must. It is rounded down. Finding those fails at the limits too. */
+/* The net amount of one resource, rounded down. Any levels are those that give most of it and meet
+ * the other needs, as some must. False on overflow, or if the limits come before those levels. */
 bool rbc_most_amount(const rbc_model *model, const rbc_wide *need, const rbc_limits *limits,
                      const int64_t *counts, int32_t resource, rbc_wide *net);
 

@@ -182,8 +182,9 @@ rbc_wide rbc_improve_load(rbc_packer *packer, const rbc_knapsack *knapsack)
     return best_worth;
 }
 
-/* In each dimension, the items that take none of it, and all the room at the best rate. */
-rbc_wide rbc_rough_worth(rbc_packer *packer, const rbc_knapsack *knapsack)
+/* No load is worth more: in each dimension, the items that take none of it, and all the room at the
+ * best rate. */
+static rbc_wide rough_worth(rbc_packer *packer, const rbc_knapsack *knapsack)
 {
     const rbc_packing_instance *in = &packer->instance;
     const int64_t *capacity = rbc_type_capacity(in, knapsack->type);
@@ -245,7 +246,7 @@ bool rbc_fill_exactly(rbc_packer *packer, const rbc_knapsack *knapsack, rbc_wide
                       int64_t effort, rbc_wide *most)
 {
     const rbc_packing_instance *in = &packer->instance;
-    *most = rbc_rough_worth(packer, knapsack);
+    *most = rough_worth(packer, knapsack);
     if (*most <= floor)
         return false;
     rbc_arena_mark mark = packer->arena.at;

@@ -36,9 +36,6 @@ rbc_wide rbc_fill_greedily(rbc_packer *packer, const rbc_knapsack *knapsack);
 /* Makes the best exchange of up to two items in the knapsack's load. Returns its worth. */
 rbc_wide rbc_improve_load(rbc_packer *packer, const rbc_knapsack *knapsack);
 
-/* No load is worth more. It takes one pass over the kinds. */
-rbc_wide rbc_rough_worth(rbc_packer *packer, const rbc_knapsack *knapsack);
-
 /* Looks for the best load among those worth more than `floor`, and returns whether it found any.
  * It is proved that none is worth more than `*most`. */
 bool rbc_fill_exactly(rbc_packer *packer, const rbc_knapsack *knapsack, rbc_wide floor,
