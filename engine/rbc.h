@@ -70,7 +70,7 @@ RBC_API const char *rbc_report_column(const rbc_report *report, size_t k, rbc_re
 RBC_API const char *rbc_report_text(const rbc_report *report, size_t row, const char *column);
 /** NaN if the cell is empty or missing, or its column is of text. */
 RBC_API double rbc_report_number(const rbc_report *report, size_t row, const char *column);
-/** Writes it as its command prints it. `format` is "text", "csv" or "json". */
+/** Writes it as its command prints it. `format` is "text", "csv", "json" or "html". */
 RBC_API rbc_status rbc_report_write(const rbc_report *report, const char *format, FILE *stream,
                                     rbc_error *err);
 RBC_API void rbc_report_free(rbc_report *report);

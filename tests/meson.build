@@ -121,7 +121,7 @@ test(
   timeout: 600,
 )
 
-foreach name : ['combinations', 'curve', 'library_life', 'stored_files']
+foreach name : ['combinations', 'curve', 'library_life', 'report', 'stored_files']
   test(
     name,
     find_program('engine/test_' + name + '.py'),

@@ -4,6 +4,7 @@
 #include "engine/solve/features.h"
 #include "engine/solve/trace.h"
 #include "rbc/base/environment.h"
+#include "rbc/model/catalog_store.h"
 #include "search/packing/packing.h"
 
 #include <math.h>
@@ -80,9 +81,9 @@ void rbc_solver_on_progress(rbc_solver *solver,
 void rbc_solver_set_reject(rbc_solver *solver, bool (*reject)(void *context, const int64_t *counts),
                            void *context)
 {
+    solver->is_prepared &= solver->reject == reject;
     solver->reject = reject;
     solver->reject_context = context;
-    solver->is_prepared = false;
 }
 
 rbc_status rbc_solver_set_library(rbc_solver *solver, rbc_library *library, rbc_error *err)
@@ -110,6 +111,19 @@ static unsigned features_of(const rbc_solver *solver)
            (settings->have.count > 0 ? RBC_WITH_CHECK : 0) | (solver->reject ? RBC_WITH_REJECT : 0);
 }
 
+static rbc_status find_subtotal(rbc_solver *solver, rbc_error *err)
+{
+    const char *heading = solver->settings.subtotal;
+    const rbc_names *texts = &solver->catalog->store->text.headings;
+    solver->subtotal = heading ? rbc_names_match(texts, heading) : -1;
+    if (!heading || solver->subtotal >= 0)
+        return RBC_OK;
+    rbc_error cause;
+    rbc_error_unknown(&cause, "text column", heading, (const char *const *)texts->names,
+                      texts->count);
+    return rbc_fail(err, RBC_ERR_INPUT, "--subtotal: %s", cause.message);
+}
+
 /* Only after a change, which spares a batch of tiny demands its cost. */
 static rbc_status follow_settings(rbc_solver *solver, rbc_error *err)
 {
@@ -120,6 +134,7 @@ static rbc_status follow_settings(rbc_solver *solver, rbc_error *err)
         !rbc_method_can(settings->method, RBC_WITH_STEPS))
         rbc_note(&settings->notes, "--steps limits only the methods guided and cblr");
     solver->has_new_options = false;
+    RBC_TRY(find_subtotal(solver, err));
     if (!posed->catalog) {
         RBC_TRY(rbc_posed_init(posed, solver->catalog, &settings->what_if, err));
         rbc_posed_set_trainer(posed, rbc_library_link_trainer(&solver->link));
@@ -271,6 +286,7 @@ static void complete(const rbc_solver *solver, rbc_result *first)
     for (rbc_result *result = first; result; result = result->next) {
         result->nanoseconds = nanoseconds;
         result->extras = extras;
+        result->subtotal = solver->subtotal;
         result->maximized = solver->settings.maximize;
         if (extras & RBC_EXTRA_RANK && result->has_cost)
             result->rank = ++rank;

@@ -138,7 +138,7 @@ struct rbc_options {
     int64_t top;      /* 0 for no ranks */
     int32_t maximize; /* a resource, or -1 */
     rbc_edits have;
-    const char *trace;
+    const char *trace, *subtotal;
 
     /* Reading */
     rbc_read_options reading; /* use rbc_options_reading(), which adds the notes */

@@ -101,6 +101,9 @@ const rbc_option rbc_option_table[] = {
     {"trace", RBC_OPTION_OUTPUT, "FILE.dot|.jsonl",
      "write the tree of cblr or guided for one demand", QUESTION(trace)},
 
+    {"subtotal", RBC_OPTION_TEXT, "HEADING", "the text column by which HTML adds up the order",
+     QUESTION(subtotal)},
+
     {"reason", RBC_OPTION_SWITCH, NULL, "explain infeasible demands",
      IN(RBC_GROUP_API_ONLY, reason)},
 
@@ -154,7 +157,7 @@ const rbc_option rbc_option_table[] = {
     {"encoding", RBC_OPTION_TEXT, "NAME", "the encoding of input files; see iconv -l",
      IN(RBC_GROUP_READING, reading.encoding)},
 
-    {"format", RBC_OPTION_CHOICE, "text|csv|json", "how to print results", .initial = "text",
+    {"format", RBC_OPTION_CHOICE, "text|csv|json|html", "how to print results", .initial = "text",
      IN(RBC_GROUP_FORMAT, format)},
     {"output", RBC_OPTION_OUTPUT, "FILE", "write results to this file",
      IN(RBC_GROUP_OUTPUT, output)},

@@ -62,7 +62,7 @@ static void write_csv(rbc_text *out, const char *name, const rbc_result *best)
     rbc_report_clear(&row);
 }
 
-static void write_advice(rbc_text *out, const rbc_result *best)
+void rbc_write_advice(rbc_text *out, const rbc_result *best)
 {
     bool is_proved = best->outcome == RBC_OPTIMAL;
     rbc_wide saved = best->has_saving ? best->saving.numerator : 0;
@@ -76,10 +76,10 @@ static void write_advice(rbc_text *out, const rbc_result *best)
         rbc_text_add(out, "No valid one was found within the limits");
     } else {
         rbc_text_add(out, is_proved ? "The optimum costs " : "The best that was found costs ");
-        rbc_write_number(out, best->cost);
+        rbc_write_readable(out, best->cost);
         if (saved != 0) {
             rbc_text_add(out, saved > 0 ? ", which saves " : ", which is ");
-            rbc_write_number(out, (rbc_number){rbc_wide_abs(saved), best->saving.denominator});
+            rbc_write_readable(out, (rbc_number){rbc_wide_abs(saved), best->saving.denominator});
             rbc_text_add(out, saved > 0 ? "" : " more");
         }
         rbc_text_add(out, ": ");
@@ -89,16 +89,20 @@ static void write_advice(rbc_text *out, const rbc_result *best)
     rbc_text_add(out, "\n");
 }
 
+const char *rbc_validity_name(const rbc_result *given)
+{
+    if (given->outcome == RBC_UNKNOWN)
+        return "not decided within the limits";
+    return given->outcome == RBC_FEASIBLE ? "valid" : "not valid";
+}
+
 static rbc_status write_text(const rbc_turn *turn, const rbc_result *best, rbc_error *err)
 {
-    static const char *const verdicts[] = {[RBC_FEASIBLE] = "valid",
-                                           [RBC_INFEASIBLE] = "not valid",
-                                           [RBC_UNKNOWN] = "not decided within the limits"};
     rbc_text *out = turn->out;
     const rbc_result *given = best->given;
     rbc_text_add_printable(out, turn->demand->name);
-    rbc_text_print(out, ": %s, cost ", verdicts[given->outcome]);
-    rbc_write_number(out, given->cost);
+    rbc_text_print(out, ": %s, cost ", rbc_validity_name(given));
+    rbc_write_readable(out, given->cost);
     rbc_text_add(out, "\n");
     for (size_t k = 0; k < given->fault_count; k++) {
         rbc_text_add(out, "  - ");
@@ -108,7 +112,7 @@ static rbc_status write_text(const rbc_turn *turn, const rbc_result *best, rbc_e
     if (turn->alone)
         RBC_TRY(rbc_write_tables(out, turn->demand, given, err));
     rbc_text_add(out, turn->alone ? "\n" : "  ");
-    write_advice(out, best);
+    rbc_write_advice(out, best);
     return RBC_OK;
 }
 

@@ -130,7 +130,7 @@ static void add_nodes(rbc_report *graph, const char *name, const rbc_result *res
     rbc_text_print(&label, "%s\n%s", name, rbc_outcome_name(result->outcome));
     if (result->has_cost) {
         rbc_text_add(&label, ", cost ");
-        rbc_write_number(&label, result->cost);
+        rbc_write_readable(&label, result->cost);
     }
     rbc_graph_add_node(graph, "demand", "style=bold", &label);
     for (const rbc_use *use = result->uses; use < result->uses + result->used; use++) {
@@ -139,7 +139,7 @@ static void add_nodes(rbc_report *graph, const char *name, const rbc_result *res
         const rbc_running *running = rbc_result_running_of(result, use->component);
         if (running) {
             rbc_text_add(&label, "\nrunning ");
-            rbc_text_add_readable(&label, running->level, running->value);
+            rbc_write_level(&label, running, use->count);
         }
         rbc_graph_add_node(graph, id_of('c', use->component).text, NULL, &label);
     }

@@ -1,6 +1,8 @@
 sources += files(
+  'bill.c',
   'comparison.c',
   'flow_graph.c',
+  'page.c',
   'print_batch.c',
   'prose.c',
   'rows.c',

@@ -26,7 +26,11 @@ rbc_status rbc_add_balances(rbc_report *balances, const char *label, const rbc_d
 void rbc_add_total(rbc_report *totals, const char *label, const rbc_result *result);
 void rbc_add_loads(rbc_report *loads, const char *label, const rbc_result *result);
 
-/* For people: the bill of materials, the loads and the balances. */
+/* For people (bill.c). With `in_full`, the bill has the catalogue's text columns and subtotals. For
+ * a model with shifted variables, it has their values. */
+
+rbc_report rbc_bill(const rbc_result *result, bool in_full);
+/* The bill, the loads and the balances, as text. */
 rbc_status rbc_write_tables(rbc_text *out, const rbc_demand *demand, const rbc_result *result,
                             rbc_error *err);
 
@@ -49,6 +53,12 @@ void rbc_write_csv(rbc_text *out, const char *name, const rbc_result *result, un
 
 /* Text for people (prose.c) */
 
+void rbc_write_readable(rbc_text *out, rbc_number number);
+/* The share of full speed at which a component's units run, as in "75%". */
+void rbc_write_level(rbc_text *out, const rbc_running *running, int64_t count);
+/* Why there is no configuration, or what is unproved about the one that there is. */
+void rbc_write_remark(rbc_text *out, const rbc_result *result);
+void rbc_write_amount(rbc_text *out, const rbc_result *result);
 void rbc_write_count_list(rbc_text *out, const rbc_result *result);
 void rbc_write_line_heading(rbc_text *out);
 void rbc_write_line(rbc_text *out, const char *name, const rbc_result *result);
@@ -56,9 +66,8 @@ void rbc_write_line(rbc_text *out, const char *name, const rbc_result *result);
 void rbc_write_opinion(rbc_text *out, const char *before, const rbc_result *result,
                        const char *after);
 void rbc_write_duration(rbc_text *out, double seconds);
-/* The status of one result, and then its tables. */
-rbc_status rbc_write_in_full(rbc_text *out, const rbc_demand *demand, const rbc_result *result,
-                             rbc_error *err);
+/* The lines that come before a result's tables. */
+void rbc_write_status(rbc_text *out, const char *name, const rbc_result *result);
 
 /* Statistics (statistics_text.c). For people they are one line, without its end or what is 0. */
 
@@ -67,9 +76,22 @@ void rbc_write_statistics_json(rbc_text *out, const rbc_statistics *statistics);
 
 /* A given configuration beside the best one, in one of RBC_ROW_FORMATS (comparison.c). */
 
-void rbc_write_comparison_heading(rbc_text *out); /* of CSV */
+const char *rbc_validity_name(const rbc_result *given);
+void rbc_write_advice(rbc_text *out, const rbc_result *best); /* a line */
+void rbc_write_comparison_heading(rbc_text *out);             /* of CSV */
 rbc_status rbc_write_comparison(const rbc_turn *turn, rbc_output_format format,
                                 const rbc_result *best, rbc_error *err);
+
+/* HTML (page.c) */
+
+/* A section on one result, or on the configuration that was given beside it. */
+rbc_status rbc_write_section(rbc_text *out, const char *label, const rbc_demand *demand,
+                             const rbc_result *result, rbc_error *err);
+/* A section with the plot of cost against amount, if the ranks from `first` trade one for the
+ * other. */
+void rbc_write_tradeoff(rbc_text *out, const char *name, const rbc_result *first);
+/* The whole page: an overview of the totals if there are several, and then the sections. */
+void rbc_write_page(rbc_text *out, const rbc_report *totals, const rbc_text *sections);
 
 /* Any format (writer.c). Answers become pieces of bytes, which are then joined in order. */
 
@@ -77,7 +99,8 @@ typedef struct {
     rbc_output_format format;
     unsigned extras;
     const rbc_notes *notes; /* hear of what the format has no place for; may be NULL */
-    rbc_report tables[RBC_ANSWER_TABLES]; /* what a workbook has gathered */
+    rbc_report tables[RBC_ANSWER_TABLES]; /* what a workbook or a page has gathered */
+    rbc_text sections;                    /* of a page */
 } rbc_writer;
 
 /* Adds any heading to `out`. Clear the writer even on failure. */
@@ -88,7 +111,8 @@ rbc_status rbc_writer_add(const rbc_writer *writer, const rbc_turn *turn, const 
                           rbc_error *err);
 /* Takes the next piece. What it leaves there can be written at once. */
 void rbc_writer_join(rbc_writer *writer, rbc_text *piece);
-/* Frees what a workbook's piece refers to, if that is not to be joined. */
+/* Whether all is written at the end. If such a piece is not to be joined, it must be discarded. */
+bool rbc_format_gathers(rbc_output_format format);
 void rbc_writer_discard(const rbc_text *piece);
 rbc_status rbc_writer_end(const rbc_writer *writer, rbc_text *out, rbc_error *err);
 void rbc_writer_clear(rbc_writer *writer);

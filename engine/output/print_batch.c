@@ -106,7 +106,7 @@ static rbc_status print_all(run *r, rbc_batch_tally *tally, rbc_error *err)
                        .context = r,
                        .answer = answer,
                        .deliver = deliver,
-                       .discard = job->format == RBC_FORMAT_WORKBOOK ? rbc_writer_discard : NULL,
+                       .discard = rbc_format_gathers(job->format) ? rbc_writer_discard : NULL,
                        .abandon = job->abandon,
                        .progress = job->progress,
                        .cancelled = job->cancelled};

@@ -6,13 +6,35 @@
 /* Lines are written as their answers come, so the columns cannot be fitted to them. */
 enum { NAME_WIDTH = 16, STATUS_WIDTH = 10, COST_WIDTH = 10 };
 
+void rbc_write_readable(rbc_text *out, rbc_number number)
+{
+    char text[RBC_NUMBER_TEXT];
+    rbc_text_add_readable(out, rbc_number_format(number, text), rbc_number_to_double(number));
+}
+
+static bool is_at_full_speed(const rbc_running *running, int64_t count)
+{
+    return !strchr(running->level, '/') && running->value == (double)count;
+}
+
+void rbc_write_level(rbc_text *out, const rbc_running *running, int64_t count)
+{
+    double percent = 100 * running->value / (double)count;
+    if (percent > 99.9 && !is_at_full_speed(running, count))
+        rbc_text_add(out, ">99.9%");
+    else if (percent > 0 && percent < 0.01)
+        rbc_text_add(out, "<0.01%");
+    else
+        rbc_text_print(out, "%.3g%%", percent);
+}
+
 static void add_level_if_idling(rbc_text *out, const rbc_result *result, const rbc_use *use)
 {
     const rbc_running *running = rbc_result_running_of(result, use->component);
-    if (!running || (!strchr(running->level, '/') && running->value == (double)use->count))
+    if (!running || is_at_full_speed(running, use->count))
         return;
     rbc_text_add(out, " (running ");
-    rbc_text_add_readable(out, running->level, running->value);
+    rbc_write_level(out, running, use->count);
     rbc_text_add(out, ")");
 }
 
@@ -39,7 +61,7 @@ static void add_bound(rbc_text *out, const rbc_result *result)
 {
     const rbc_origin *origin = result->catalog->origin;
     rbc_text_add(out, origin && origin->maximizing ? "none is above " : "none is below ");
-    rbc_write_number(out, result->bound);
+    rbc_write_readable(out, result->bound);
     double cost = result->has_cost ? rbc_number_to_double(result->cost) : 0;
     if (cost == 0)
         return;
@@ -47,8 +69,7 @@ static void add_bound(rbc_text *out, const rbc_result *result)
     rbc_text_print(out, gap < 10 ? ", a gap of %.2g%%" : ", a gap of %.0f%%", gap);
 }
 
-/* Why there is no configuration, or what is unproved about the one that there is. */
-static void add_remark(rbc_text *out, const rbc_result *result)
+void rbc_write_remark(rbc_text *out, const rbc_result *result)
 {
     if (result->outcome == RBC_INFEASIBLE) {
         rbc_text_add_printable(out, result->reason ? result->reason : "no configuration exists");
@@ -67,9 +88,9 @@ static void add_remark(rbc_text *out, const rbc_result *result)
     }
 }
 
-static void add_amount(rbc_text *out, const rbc_result *result)
+void rbc_write_amount(rbc_text *out, const rbc_result *result)
 {
-    rbc_write_number(out, result->amount);
+    rbc_write_readable(out, result->amount);
     rbc_text_add(out, " ");
     rbc_text_add_printable(out, maximized_name(result));
 }
@@ -107,7 +128,7 @@ void rbc_write_opinion(rbc_text *out, const char *before, const rbc_result *resu
         const rbc_origin *origin = result->catalog->origin;
         rbc_text_print(out, ", found nothing %s ",
                        origin && origin->maximizing ? "above" : "below");
-        rbc_write_number(out, result->glpk_bound);
+        rbc_write_readable(out, result->glpk_bound);
     }
     rbc_text_add(out, after);
 }
@@ -124,14 +145,14 @@ void rbc_write_line(rbc_text *out, const char *name, const rbc_result *result)
     rbc_text_add_spaces(out, STATUS_WIDTH + 1 - strlen(status));
     add_cost_column(out, result);
     if (result->has_amount) {
-        add_amount(out, result);
+        rbc_write_amount(out, result);
         rbc_text_add(out, " from ");
     }
     if (result->has_cost)
         rbc_write_count_list(out, result);
     if (result->outcome != RBC_OPTIMAL) {
         rbc_text_add(out, result->has_cost ? " (" : "");
-        add_remark(out, result);
+        rbc_write_remark(out, result);
         rbc_text_add(out, result->has_cost ? ")" : "");
     }
     rbc_write_opinion(out, " [", result, "]");
@@ -148,26 +169,24 @@ void rbc_write_duration(rbc_text *out, double seconds)
         rbc_text_print(out, "%.1f s", seconds);
 }
 
-rbc_status rbc_write_in_full(rbc_text *out, const rbc_demand *demand, const rbc_result *result,
-                             rbc_error *err)
+void rbc_write_status(rbc_text *out, const char *name, const rbc_result *result)
 {
-    rbc_text_add_printable(out, demand->name);
+    rbc_text_add_printable(out, name);
     rbc_text_print(out, ": %s", rbc_outcome_name(result->outcome));
     if (result->has_amount) {
         rbc_text_add(out, ", ");
-        add_amount(out, result);
+        rbc_write_amount(out, result);
     }
     if (result->has_cost) {
         rbc_text_add(out, result->catalog->origin ? ", objective " : ", cost ");
-        rbc_write_number(out, result->cost);
+        rbc_write_readable(out, result->cost);
     }
     rbc_text_print(out, " (%lld step%s, ", (long long)result->steps, result->steps == 1 ? "" : "s");
     rbc_write_duration(out, rbc_result_seconds(result));
     rbc_text_add(out, ")\n");
     if (result->outcome != RBC_OPTIMAL) {
-        add_remark(out, result);
+        rbc_write_remark(out, result);
         rbc_text_add(out, "\n");
     }
     rbc_write_opinion(out, "", result, "\n");
-    return result->has_cost ? rbc_write_tables(out, demand, result, err) : RBC_OK;
 }

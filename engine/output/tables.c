@@ -1,18 +1,10 @@
 /* An answer as reports: the order, the balances, the loads and the totals. */
-#include "engine/output/output.h"
+#include "engine/output/columns.h"
 
 #include "rbc/model/catalog_store.h"
 
 #include <math.h>
 #include <strings.h>
-
-/* clang-format off */
-#define TEXT(name) {name, .type = RBC_REPORT_TEXT}
-#define COUNT(name) {name, .type = RBC_REPORT_INTEGER}
-#define EXACT(name) {name, .type = RBC_REPORT_EXACT}
-#define AMOUNT(name, title) {name, title, RBC_REPORT_EXACT, .is_compared = true}
-#define DEMAND {"demand", .type = RBC_REPORT_TEXT, .audience = RBC_FOR_PROGRAMS}
-/* clang-format on */
 
 static bool has_column(const rbc_report_heading *columns, size_t count, const char *name)
 {
@@ -56,14 +48,15 @@ rbc_report rbc_answer_table(rbc_answer_table_kind kind, const rbc_catalog *catal
     static const rbc_report_heading balances[] = {
         DEMAND,
         TEXT("resource"),
-        AMOUNT("provided", NULL),
-        AMOUNT("consumed", NULL),
-        AMOUNT("needed", NULL),
-        AMOUNT("spare", NULL),
-        AMOUNT("at_most", "at most"),
-        {"remark", "", RBC_REPORT_TEXT, .audience = RBC_FOR_PEOPLE}};
-    static const rbc_report_heading totals[] = {DEMAND, TEXT("status"), EXACT("cost"),
-                                                EXACT("bound"), TEXT("reason")};
+        EXACT("provided"),
+        EXACT("consumed"),
+        EXACT("needed"),
+        EXACT("spare"),
+        {"at_most", "at most", .type = RBC_REPORT_EXACT},
+        {"remark", "", RBC_REPORT_TEXT, .audience = RBC_FOR_PEOPLE},
+        ROW_CLASS};
+    static const rbc_report_heading totals[] = {TEXT("demand"), TEXT("status"), MONEY("cost"),
+                                                MONEY("bound"), TEXT("reason")};
     static const rbc_report_heading loads[] = {DEMAND,         COUNT("load"), TEXT("component"),
                                                COUNT("units"), TEXT("item"),  COUNT("in_each")};
     switch (kind) {
@@ -78,21 +71,6 @@ rbc_report rbc_answer_table(rbc_answer_table_kind kind, const rbc_catalog *catal
     }
 }
 
-/* False on overflow. */
-static bool in_money(const rbc_result *result, rbc_wide scaled, rbc_number *out)
-{
-    return rbc_number_multiply(rbc_number_whole(scaled), result->price_unit, out);
-}
-
-/* Leaves the cell empty on overflow. */
-static bool add_money(rbc_report *report, const rbc_result *result, rbc_wide scaled)
-{
-    rbc_number money = rbc_number_whole(0);
-    bool fits = in_money(result, scaled, &money);
-    rbc_report_add_exact(report, fits, money);
-    return fits;
-}
-
 rbc_status rbc_add_order(rbc_report *order, const char *label, const rbc_result *result,
                          unsigned extras, rbc_error *err)
 {
@@ -103,8 +81,8 @@ rbc_status rbc_add_order(rbc_report *order, const char *label, const rbc_result 
         rbc_report_add_integer(order, use->count);
         rbc_report_add_integer(order, use->count - use->purchase.bought);
         rbc_report_add_integer(order, use->purchase.bought);
-        if (!add_money(order, result, use->purchase.price) ||
-            !add_money(order, result, use->purchase.cost))
+        if (!rbc_add_money(order, result, use->purchase.price) ||
+            !rbc_add_money(order, result, use->purchase.cost))
             return rbc_fail(err, RBC_ERR_RANGE, "a cost has too many digits");
         for (int32_t column = 0; column < texts->headings.count; column++)
             rbc_report_add_text(order, rbc_text_columns_cell(texts, use->component, column));
@@ -148,7 +126,9 @@ static void add_balance(rbc_report *report, const char *label, const rbc_demand 
     for (int k = 0; k < RBC_COUNT(values); k++)
         rbc_report_add_value(report, values[k]->text, values[k]->value);
     rbc_report_add_exact(report, is_limited, is_limited ? demand->at_most[i] : rbc_number_whole(0));
-    rbc_report_add_text(report, balance_remark(demand, i, balance));
+    const char *remark = balance_remark(demand, i, balance);
+    rbc_report_add_text(report, remark);
+    rbc_report_add_text(report, remark);
 }
 
 rbc_status rbc_add_balances(rbc_report *balances, const char *label, const rbc_demand *demand,
@@ -185,98 +165,4 @@ void rbc_add_loads(rbc_report *loads, const char *label, const rbc_result *resul
             rbc_report_add_integer(loads, load->items[i].count);
         }
     }
-}
-
-/* Why a cost is not the count times the listed price. */
-static void add_purchase_remark(rbc_report *bill, const rbc_result *result, const rbc_use *use)
-{
-    const rbc_purchase *purchase = &use->purchase;
-    rbc_text remark = {0};
-    rbc_number setup;
-    if (purchase->bought < use->count)
-        rbc_text_print(&remark, "%lld owned", (long long)(use->count - purchase->bought));
-    if (in_money(result, purchase->cost - purchase->bought * purchase->price, &setup) &&
-        setup.numerator > 0) {
-        rbc_text_add(&remark, remark.length > 0 ? ", setup " : "setup ");
-        rbc_write_number(&remark, setup);
-    }
-    if (use->has_price_break)
-        rbc_text_add(&remark, remark.length > 0 ? ", price break" : "price break");
-    rbc_report_take_text(bill, &remark);
-}
-
-static rbc_report bill_of(const rbc_result *result)
-{
-    static const rbc_report_heading columns[] = {TEXT("component"), COUNT("count"),
-                                                 EXACT("running"),  EXACT("price"),
-                                                 EXACT("cost"),     TEXT("")};
-    rbc_report bill = RBC_REPORT_OF(columns);
-    for (const rbc_use *use = result->uses; use < result->uses + result->used; use++) {
-        const rbc_running *running = rbc_result_running_of(result, use->component);
-        rbc_report_add_text(&bill, result->catalog->component_names[use->component]);
-        rbc_report_add_integer(&bill, use->count);
-        rbc_report_add_value(&bill, running ? running->level : NULL,
-                             running ? running->value : NAN);
-        add_money(&bill, result, use->purchase.price);
-        add_money(&bill, result, use->purchase.cost);
-        add_purchase_remark(&bill, result, use);
-    }
-    rbc_report_add_text(&bill, "total");
-    for (int blank = 0; blank < 3; blank++)
-        rbc_report_add_text(&bill, NULL);
-    rbc_report_add_exact(&bill, true, result->cost);
-    rbc_report_add_text(&bill, NULL);
-    return bill;
-}
-
-/* A row for each load, where rbc_add_loads() has one for each of its items. */
-static rbc_report short_loads_of(const rbc_result *result)
-{
-    static const rbc_report_heading columns[] = {TEXT("component"), COUNT("units"),
-                                                 TEXT("each holds")};
-    rbc_report loads = RBC_REPORT_OF(columns);
-    for (int32_t k = 0; k < result->load_count; k++) {
-        rbc_text held = {0};
-        rbc_write_held(&held, result->catalog, &result->loads[k]);
-        rbc_report_add_text(&loads, result->catalog->component_names[result->loads[k].component]);
-        rbc_report_add_integer(&loads, result->loads[k].units);
-        rbc_report_take_text(&loads, &held);
-    }
-    return loads;
-}
-
-/* For a model whose variables are not plain counts at a price. */
-static rbc_report variables_of(const rbc_result *result)
-{
-    static const rbc_report_heading columns[] = {TEXT("variable"), COUNT("value")};
-    rbc_report variables = RBC_REPORT_OF(columns);
-    for (const rbc_use *use = result->uses; use < result->uses + result->used; use++) {
-        rbc_report_add_text(&variables, result->catalog->component_names[use->component]);
-        rbc_report_add_integer(&variables, use->count);
-    }
-    return variables;
-}
-
-static void write_and_clear(rbc_text *out, rbc_report table)
-{
-    if (table.count > 0 || table.pool.failed) {
-        rbc_text_add(out, "\n");
-        rbc_report_print_text(&table, out);
-    }
-    rbc_report_clear(&table);
-}
-
-rbc_status rbc_write_tables(rbc_text *out, const rbc_demand *demand, const rbc_result *result,
-                            rbc_error *err)
-{
-    if (result->catalog->origin) {
-        write_and_clear(out, variables_of(result));
-        return RBC_OK;
-    }
-    write_and_clear(out, bill_of(result));
-    write_and_clear(out, short_loads_of(result));
-    rbc_report balances = rbc_answer_table(RBC_BALANCE_TABLE, result->catalog, 0);
-    rbc_status status = rbc_add_balances(&balances, NULL, demand, result, err);
-    write_and_clear(out, balances);
-    return status == RBC_ERR_RANGE ? RBC_OK : status; /* the answer stands without its balances */
 }

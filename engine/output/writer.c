@@ -3,14 +3,15 @@
 #include "rbc/base/environment.h"
 #include "rbc/io/atomic_file.h"
 
-/* One answer's share of a workbook. Its bytes are what a piece of that format is made of. */
+/* One answer's share of a workbook or a page. Such a format's pieces are made of its bytes. */
 typedef struct {
     rbc_report tables[RBC_ANSWER_TABLES];
-} workbook_rows;
+    rbc_text sections;
+} share;
 
-static bool has_counts_at_prices(rbc_output_format format)
+bool rbc_format_gathers(rbc_output_format format)
 {
-    return !(RBC_ROW_FORMATS >> format & 1);
+    return format == RBC_FORMAT_WORKBOOK || format == RBC_FORMAT_HTML;
 }
 
 static rbc_status check_orderable(const rbc_catalog *catalog, rbc_error *err)
@@ -25,11 +26,11 @@ static rbc_status check_orderable(const rbc_catalog *catalog, rbc_error *err)
 rbc_status rbc_writer_begin(rbc_writer *writer, const rbc_catalog *catalog, rbc_text *out,
                             rbc_error *err)
 {
-    if (has_counts_at_prices(writer->format)) {
+    if (!(RBC_NAMED_FORMATS >> writer->format & 1))
         RBC_TRY(check_orderable(catalog, err));
+    if (!(RBC_ROW_FORMATS >> writer->format & 1))
         for (int kind = 0; kind < RBC_ANSWER_TABLES; kind++)
             writer->tables[kind] = rbc_answer_table(kind, catalog, writer->extras);
-    }
     if (writer->format == RBC_FORMAT_CSV && writer->extras & RBC_EXTRA_GIVEN)
         rbc_write_comparison_heading(out);
     else if (writer->format == RBC_FORMAT_CSV)
@@ -74,25 +75,43 @@ static void clear_tables(rbc_report *tables)
         rbc_report_clear(&tables[kind]);
 }
 
-static rbc_status add_workbook_rows(const rbc_writer *writer, const rbc_turn *turn,
-                                    const char *label, const rbc_result *result, rbc_error *err)
+static void clear_share(share *s)
 {
-    workbook_rows rows;
+    clear_tables(s->tables);
+    rbc_text_clear(&s->sections);
+}
+
+static rbc_status fill_share(const rbc_writer *writer, const rbc_demand *demand, const char *label,
+                             const rbc_result *result, share *s, rbc_error *err)
+{
+    if (writer->format == RBC_FORMAT_HTML && result->given)
+        return rbc_write_section(&s->sections, label, demand, result, err);
+    rbc_add_total(&s->tables[RBC_TOTAL_TABLE], label, result);
+    if (writer->format == RBC_FORMAT_HTML) {
+        if (result->rank == 1)
+            rbc_write_tradeoff(&s->sections, demand->name, result);
+        return rbc_write_section(&s->sections, label, demand, result, err);
+    }
+    rbc_add_loads(&s->tables[RBC_LOAD_TABLE], label, result);
+    RBC_TRY(rbc_add_order(&s->tables[RBC_ORDER_TABLE], label, result, writer->extras, err));
+    if (result->has_cost)
+        RBC_TRY(rbc_add_balances(&s->tables[RBC_BALANCE_TABLE], label, demand, result, err));
+    return RBC_OK;
+}
+
+static rbc_status add_share(const rbc_writer *writer, const rbc_turn *turn, const char *label,
+                            const rbc_result *result, rbc_error *err)
+{
+    share s = {0};
     for (int kind = 0; kind < RBC_ANSWER_TABLES; kind++)
-        rows.tables[kind] = rows_for(writer, kind);
-    rbc_add_total(&rows.tables[RBC_TOTAL_TABLE], label, result);
-    rbc_add_loads(&rows.tables[RBC_LOAD_TABLE], label, result);
-    rbc_status status =
-        rbc_add_order(&rows.tables[RBC_ORDER_TABLE], label, result, writer->extras, err);
-    if (status == RBC_OK && result->has_cost)
-        status =
-            rbc_add_balances(&rows.tables[RBC_BALANCE_TABLE], label, turn->demand, result, err);
-    if (status == RBC_OK && !rbc_text_grow(turn->out, sizeof rows))
+        s.tables[kind] = rows_for(writer, kind);
+    rbc_status status = fill_share(writer, turn->demand, label, result, &s, err);
+    if (status == RBC_OK && !rbc_text_grow(turn->out, sizeof s))
         status = rbc_no_memory(err);
     if (status == RBC_OK)
-        rbc_text_add_bytes(turn->out, (const char *)&rows, sizeof rows);
+        rbc_text_add_bytes(turn->out, (const char *)&s, sizeof s);
     else
-        clear_tables(rows.tables);
+        clear_share(&s);
     return status;
 }
 
@@ -109,7 +128,8 @@ static rbc_status add_labelled(const rbc_writer *writer, const rbc_turn *turn,
     char *label = label_of(turn->demand, result);
     if (!label)
         return rbc_no_memory(err);
-    if (writer->format != RBC_FORMAT_DOT && result->outcome != RBC_OPTIMAL && !result->reason)
+    bool shows_status = writer->format == RBC_FORMAT_DOT || writer->format == RBC_FORMAT_HTML;
+    if (!shows_status && result->outcome != RBC_OPTIMAL && !result->reason)
         rbc_note(writer->notes, "%s is %s, not optimal", label, rbc_outcome_name(result->outcome));
     rbc_status status;
     if (writer->format == RBC_FORMAT_ORDER)
@@ -117,7 +137,7 @@ static rbc_status add_labelled(const rbc_writer *writer, const rbc_turn *turn,
     else if (writer->format == RBC_FORMAT_DOT)
         status = add_graph(turn, label, result, err);
     else
-        status = add_workbook_rows(writer, turn, label, result, err);
+        status = add_share(writer, turn, label, result, err);
     free(label);
     return status;
 }
@@ -136,7 +156,8 @@ static rbc_status add_rank(const rbc_writer *writer, const rbc_turn *turn, const
     } else {
         RBC_TRY(add_labelled(writer, turn, result, err));
     }
-    bool shows_reason = writer->format == RBC_FORMAT_JSON || writer->format == RBC_FORMAT_TEXT;
+    bool shows_reason = writer->format == RBC_FORMAT_JSON || writer->format == RBC_FORMAT_TEXT ||
+                        writer->format == RBC_FORMAT_HTML;
     if (result->reason && !shows_reason)
         rbc_note(writer->notes, "%s is %s: %s", name,
                  result->outcome == RBC_INFEASIBLE ? "infeasible" : "unproved", result->reason);
@@ -162,10 +183,12 @@ static void add_statistics(const rbc_writer *writer, const rbc_turn *turn,
 rbc_status rbc_writer_add(const rbc_writer *writer, const rbc_turn *turn, const rbc_result *result,
                           rbc_error *err)
 {
-    if (result->given)
+    if (result->given && writer->format != RBC_FORMAT_HTML)
         return rbc_write_comparison(turn, writer->format, result, err);
     if (writer->format == RBC_FORMAT_TEXT && rbc_is_told_in_full(turn, result)) {
-        RBC_TRY(rbc_write_in_full(turn->out, turn->demand, result, err));
+        rbc_write_status(turn->out, turn->demand->name, result);
+        if (result->has_cost)
+            RBC_TRY(rbc_write_tables(turn->out, turn->demand, result, err));
     } else {
         if (writer->format == RBC_FORMAT_TEXT && turn->first)
             rbc_write_line_heading(turn->out);
@@ -177,29 +200,32 @@ rbc_status rbc_writer_add(const rbc_writer *writer, const rbc_turn *turn, const 
     return RBC_OK;
 }
 
-static workbook_rows rows_at(const rbc_text *piece, size_t offset)
+static share share_at(const rbc_text *piece, size_t offset)
 {
-    workbook_rows rows;
-    memcpy(&rows, piece->bytes + offset, sizeof rows);
-    return rows;
+    share s;
+    memcpy(&s, piece->bytes + offset, sizeof s);
+    return s;
 }
 
 void rbc_writer_discard(const rbc_text *piece)
 {
-    for (size_t offset = 0; offset < piece->length; offset += sizeof(workbook_rows)) {
-        workbook_rows rows = rows_at(piece, offset);
-        clear_tables(rows.tables);
+    for (size_t offset = 0; offset < piece->length; offset += sizeof(share)) {
+        share s = share_at(piece, offset);
+        clear_share(&s);
     }
 }
 
 void rbc_writer_join(rbc_writer *writer, rbc_text *piece)
 {
-    if (writer->format != RBC_FORMAT_WORKBOOK)
+    if (!rbc_format_gathers(writer->format))
         return;
-    for (size_t offset = 0; offset < piece->length; offset += sizeof(workbook_rows)) {
-        workbook_rows rows = rows_at(piece, offset);
+    for (size_t offset = 0; offset < piece->length; offset += sizeof(share)) {
+        share s = share_at(piece, offset);
         for (int kind = 0; kind < RBC_ANSWER_TABLES; kind++)
-            rbc_report_append(&writer->tables[kind], &rows.tables[kind]);
+            rbc_report_append(&writer->tables[kind], &s.tables[kind]);
+        if (s.sections.length > 0)
+            rbc_text_add_bytes(&writer->sections, s.sections.bytes, s.sections.length);
+        writer->sections.failed |= s.sections.failed;
     }
     rbc_writer_discard(piece);
     piece->length = 0;
@@ -211,12 +237,15 @@ rbc_status rbc_writer_end(const rbc_writer *writer, rbc_text *out, rbc_error *er
     int count = writer->extras & RBC_EXTRA_LOADS ? RBC_ANSWER_TABLES : RBC_LOAD_TABLE;
     if (writer->format == RBC_FORMAT_WORKBOOK)
         return rbc_report_print_workbook(writer->tables, names, count, out, err);
+    if (writer->format == RBC_FORMAT_HTML)
+        rbc_write_page(out, &writer->tables[RBC_TOTAL_TABLE], &writer->sections);
     return out->failed ? rbc_no_memory(err) : RBC_OK;
 }
 
 void rbc_writer_clear(rbc_writer *writer)
 {
     clear_tables(writer->tables);
+    rbc_text_clear(&writer->sections);
 }
 
 rbc_status rbc_result_order(const rbc_result *result, rbc_report **out, rbc_error *err)
@@ -267,7 +296,7 @@ rbc_status rbc_result_write(const rbc_result *result, const rbc_demand *demand, 
         RBC_TRY(path ? rbc_catalog_spare_files(result->catalog, path, err)
                      : rbc_fail(err, RBC_ERR_INPUT, "there is no path and no stream"));
     rbc_output_format chosen;
-    RBC_TRY(rbc_output_format_of(format, path, result->given ? RBC_ROW_FORMATS : RBC_ALL_FORMATS,
+    RBC_TRY(rbc_output_format_of(format, path, result->given ? RBC_NAMED_FORMATS : RBC_ALL_FORMATS,
                                  &chosen, err));
     rbc_text bytes = {0};
     rbc_status status = render(result, demand, chosen, &bytes, err);

@@ -130,7 +130,9 @@ typedef struct {
 } py_output;
 
 void py_output_open(py_call *call, py_output *output);
-/* Ends the call, and returns the bytes. */
+/* Returns the bytes, or leaves a failure in `call`. */
+PyObject *py_output_close(py_call *call, py_output *output);
+/* Ends the call too. */
 PyObject *py_call_end_with_output(py_call *call, py_output *output);
 
 /* tables.c */

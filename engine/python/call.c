@@ -162,13 +162,19 @@ void py_output_open(py_call *call, py_output *output)
         py_call_run_out_of_memory(call);
 }
 
+PyObject *py_output_close(py_call *call, py_output *output)
+{
+    bool is_closed = output->stream && fclose(output->stream) == 0;
+    PyObject *bytes =
+        is_closed ? PyBytes_FromStringAndSize(output->bytes, (Py_ssize_t)output->size) : NULL;
+    free(output->bytes);
+    if (!bytes)
+        py_call_run_out_of_memory(call);
+    return bytes;
+}
+
 PyObject *py_call_end_with_output(py_call *call, py_output *output)
 {
-    if (output->stream && fclose(output->stream) != 0)
-        py_call_run_out_of_memory(call);
-    PyObject *bytes = py_call_end(call)
-                          ? PyBytes_FromStringAndSize(output->bytes, (Py_ssize_t)output->size)
-                          : NULL;
-    free(output->bytes);
-    return bytes;
+    PyObject *bytes = py_output_close(call, output);
+    return py_keep_if(py_call_end(call), bytes);
 }

@@ -152,10 +152,16 @@ static PyObject *measure_curve(PyObject *Py_UNUSED(module), PyObject *args)
     py_call_open_demands(&call, catalog.object, &demands);
     PY_RUN(&call, rbc_curve_measure(catalog.object, call.demands, call.options, name, svg.stream,
                                     &scores, &attempts, &call.err));
-    PyObject *plot = py_call_end_with_output(&call, &svg), *parts = plot ? PyList_New(0) : NULL;
+    py_output page;
+    py_output_open(&call, &page);
+    PY_RUN(&call, rbc_report_write(scores, "html", page.stream, &call.err));
+    PyObject *html = py_output_close(&call, &page), *plot = py_call_end_with_output(&call, &svg);
+    PyObject *parts = plot ? PyList_New(0) : NULL;
     bool ok = parts && py_append(parts, py_report_rows(scores)) &&
-              py_append(parts, py_report_rows(attempts)) && PyList_Append(parts, plot) == 0;
+              py_append(parts, py_report_rows(attempts)) && PyList_Append(parts, plot) == 0 &&
+              PyList_Append(parts, html) == 0;
     Py_XDECREF(plot);
+    Py_XDECREF(html);
     rbc_report_free(scores);
     rbc_report_free(attempts);
     return py_keep_if(ok, parts);

@@ -14,6 +14,7 @@ static const struct {
     [RBC_FORMAT_JSON] = {"json", ".json .jsonl"},
     [RBC_FORMAT_ORDER] = {"order", ""},
     [RBC_FORMAT_DOT] = {"dot", ".dot"},
+    [RBC_FORMAT_HTML] = {"html", ".html .htm"},
     [RBC_FORMAT_WORKBOOK] = {"", ".xlsx"},
 };
 
@@ -58,7 +59,7 @@ rbc_status rbc_output_format_of(const char *name, const char *path, unsigned off
         *out = RBC_FORMAT_WORKBOOK;
         return rbc_workbook_check_support(err);
     }
-    if (name && is_listed(extension, documents))
+    if (name && named != promised && is_listed(extension, documents))
         return rbc_fail(err, RBC_ERR_INPUT, "%s: --format %s does not make a %s file", path, name,
                         extension);
     bool is_number = !extension[strspn(extension, ".0123456789")]; /* as in run.2, or none at all */

@@ -1,18 +1,32 @@
 #include "engine/report/print.h"
 
+#include "engine/report/html.h"
 #include "rbc/base/environment.h"
 #include "rbc/io/xlsx/workbook_writer.h"
 
 #include <errno.h>
 #include <math.h>
 
+/* In lowest terms, its denominator then has no factor but 2 and 5. */
+static bool has_short_decimal(const char *fraction)
+{
+    long denominator = strtol(strchr(fraction, '/') + 1, NULL, 10);
+    return denominator > 0 && 1000000 % denominator == 0;
+}
+
 void rbc_text_add_readable(rbc_text *out, const char *exact, double value)
 {
-    enum { LONGEST = 7 }; /* as in 127/100; longer fractions are hard to take in */
-    if (strlen(exact) <= LONGEST || !strchr(exact, '/'))
+    enum { DIGITS = 6 };
+    if (!strchr(exact, '/')) {
         rbc_text_add(out, exact);
+        return;
+    }
+    int whole_digits = value == 0 ? 1 : (int)floor(log10(fabs(value))) + 1;
+    if (has_short_decimal(exact) && whole_digits < 10)
+        rbc_text_print(out, "%.15g", value);
     else
-        rbc_text_print(out, "~%.6g", value);
+        rbc_text_print(out, "~%.*g",
+                       whole_digits > DIGITS && whole_digits <= 15 ? whole_digits : DIGITS, value);
 }
 
 static bool is_empty(const rbc_report *report, rbc_report_cell cell)
@@ -59,6 +73,12 @@ static view view_for(const rbc_report *report, rbc_audience audience, rbc_text *
 static const rbc_report_heading *heading_at(const view *v, size_t k)
 {
     return &v->report->columns[v->columns[k]];
+}
+
+static bool holds_numbers(const view *v, size_t k)
+{
+    rbc_report_type type = heading_at(v, k)->type;
+    return type != RBC_REPORT_TEXT && type != RBC_REPORT_BOOLEAN;
 }
 
 static void add_real(rbc_text *out, double value, int decimals)
@@ -137,9 +157,7 @@ static const char *shown_text(const view *v, size_t line, size_t k, rbc_text *sc
     if (text && heading->type != RBC_REPORT_EXACT)
         return text;
     scratch->length = 0;
-    if (text && heading->is_compared && strchr(text, '/'))
-        rbc_text_print(scratch, "~%.6g", cell.number);
-    else if (text)
+    if (text)
         rbc_text_add_readable(scratch, text, cell.number);
     else
         add_real(scratch, heading->is_share ? 100 * cell.number : cell.number, decimals);
@@ -180,10 +198,8 @@ static void print_columns(const view *v, rbc_text *scratch, rbc_text *out)
     }
     for (size_t line = has_titles ? 0 : 1; widths && line <= v->rows; line++) {
         for (size_t k = 0; k < v->count; k++) {
-            rbc_report_type type = heading_at(v, k)->type;
-            bool is_number = type != RBC_REPORT_TEXT && type != RBC_REPORT_BOOLEAN;
             const char *text = shown_text(v, line, k, scratch);
-            add_padded(out, text, wider(widths[k], text), is_number);
+            add_padded(out, text, wider(widths[k], text), holds_numbers(v, k));
         }
         end_line(out);
     }
@@ -212,6 +228,91 @@ void rbc_report_print_text(const rbc_report *report, rbc_text *out)
         print_columns(&v, &scratch, out);
     if (report->footnote.length > 0)
         rbc_text_add_bytes(out, report->footnote.bytes, report->footnote.length);
+    out->failed |= scratch.failed || report->footnote.failed;
+    rbc_text_clear(&scratch);
+    free(v.columns);
+}
+
+static int decimals_in(const char *number)
+{
+    const char *point = strchr(number, '.');
+    return point ? (int)strlen(point + 1) : 0;
+}
+
+/* Those of its longest cell; but where there are any, at least those of cents. */
+static int decimals_of_money(const view *v, size_t k, rbc_text *scratch)
+{
+    int most = 0;
+    for (size_t line = 1; heading_at(v, k)->is_money && line <= v->rows; line++) {
+        const char *text = shown_text(v, line, k, scratch);
+        if (*text != '~' && decimals_in(text) > most)
+            most = decimals_in(text);
+    }
+    return most == 1 ? 2 : most;
+}
+
+static void add_html_cell(rbc_text *out, const char *tag, const char *text, bool is_number,
+                          int decimals)
+{
+    rbc_text_print(out, "<%s%s>", tag, is_number ? " class=\"n\"" : "");
+    rbc_html_text(out, text);
+    bool is_padded = *text && *text != '~' && !strchr(text, 'e');
+    for (int place = decimals_in(text); is_padded && place < decimals; place++)
+        rbc_text_add(out, place == 0 ? ".0" : "0");
+    rbc_text_print(out, "</%s>", tag);
+}
+
+static void begin_html_row(rbc_text *out, const rbc_report *report, size_t row)
+{
+    rbc_text_add(out, "<tr");
+    for (size_t column = 0; column < report->width; column++) {
+        const char *class = rbc_report_cell_text(report, rbc_report_at(report, row, column));
+        if (report->columns[column].audience == RBC_ROW_CLASS && class && *class)
+            rbc_text_print(out, " class=\"%s\"", class);
+    }
+    rbc_text_add(out, ">");
+}
+
+static void print_html_rows(const view *v, rbc_text *scratch, rbc_text *out)
+{
+    int *decimals = calloc(v->count + 1, sizeof *decimals);
+    out->failed |= !decimals;
+    rbc_text_add(out, "<thead><tr>");
+    for (size_t k = 0; decimals && k < v->count; k++) {
+        decimals[k] = decimals_of_money(v, k, scratch);
+        add_html_cell(out, "th", shown_text(v, 0, k, scratch), holds_numbers(v, k), 0);
+    }
+    rbc_text_add(out, "</tr></thead>\n<tbody>\n");
+    for (size_t row = 0; decimals && row < v->rows; row++) {
+        begin_html_row(out, v->report, row);
+        for (size_t k = 0; k < v->count; k++)
+            add_html_cell(out, "td", shown_text(v, row + 1, k, scratch), holds_numbers(v, k),
+                          decimals[k]);
+        rbc_text_add(out, "</tr>\n");
+    }
+    rbc_text_add(out, "</tbody>");
+    free(decimals);
+}
+
+void rbc_report_print_html(const rbc_report *report, rbc_text *out)
+{
+    view v = view_for(report, RBC_FOR_PEOPLE, out);
+    rbc_text scratch = {0};
+    rbc_text_add(out, "<div class=\"scroll\"><table>\n");
+    for (size_t k = 0; report->is_record && k < v.count; k++) {
+        rbc_text_add(out, "<tr>");
+        add_html_cell(out, "td", shown_text(&v, 0, k, &scratch), false, 0);
+        add_html_cell(out, "td", shown_text(&v, 1, k, &scratch), true, 0);
+        rbc_text_add(out, "</tr>\n");
+    }
+    if (!report->is_record)
+        print_html_rows(&v, &scratch, out);
+    rbc_text_add(out, "</table></div>\n");
+    scratch.length = 0;
+    if (report->footnote.length > 0) {
+        rbc_text_add_bytes(&scratch, report->footnote.bytes, report->footnote.length);
+        rbc_html_element(out, "p", rbc_text_string(&scratch));
+    }
     out->failed |= scratch.failed || report->footnote.failed;
     rbc_text_clear(&scratch);
     free(v.columns);
@@ -252,7 +353,11 @@ rbc_status rbc_report_print(const rbc_report *report, rbc_output_format format, 
 {
     if (format == RBC_FORMAT_WORKBOOK)
         return rbc_report_print_workbook(report, (const char *[]){"Results"}, 1, out, err);
-    if (report->print) {
+    if (format == RBC_FORMAT_HTML) {
+        rbc_html_begin(out, "rbc");
+        rbc_report_print_html(report, out);
+        rbc_html_end(out);
+    } else if (report->print) {
         report->print(report, format, out);
     } else if (format == RBC_FORMAT_CSV) {
         if (!report->is_continuation)
@@ -279,7 +384,7 @@ rbc_status rbc_report_write(const rbc_report *report, const char *format, FILE *
 {
     RBC_OWN_ENVIRONMENT;
     rbc_output_format chosen;
-    RBC_TRY(rbc_output_format_of(format, NULL, RBC_ROW_FORMATS, &chosen, err));
+    RBC_TRY(rbc_output_format_of(format, NULL, RBC_NAMED_FORMATS, &chosen, err));
     rbc_text text = {0};
     rbc_status status = rbc_report_print(report, chosen, &text, err);
     if (status == RBC_OK)

@@ -4,20 +4,22 @@
 
 #include "engine/report/report.h"
 
-/* In the order of the choices of --format, which has no name for a workbook. */
+/* --format has no name for a workbook. */
 typedef enum {
     RBC_FORMAT_TEXT,
     RBC_FORMAT_CSV,
     RBC_FORMAT_JSON,
     RBC_FORMAT_ORDER,
     RBC_FORMAT_DOT,
+    RBC_FORMAT_HTML,
     RBC_FORMAT_WORKBOOK
 } rbc_output_format;
 
 /* Sets of formats, with a bit for each. */
 enum {
     RBC_ROW_FORMATS = 1 << RBC_FORMAT_TEXT | 1 << RBC_FORMAT_CSV | 1 << RBC_FORMAT_JSON,
-    RBC_REPORT_FORMATS = RBC_ROW_FORMATS | 1 << RBC_FORMAT_WORKBOOK,
+    RBC_NAMED_FORMATS = RBC_ROW_FORMATS | 1 << RBC_FORMAT_HTML,
+    RBC_REPORT_FORMATS = RBC_NAMED_FORMATS | 1 << RBC_FORMAT_WORKBOOK,
     RBC_ALL_FORMATS = RBC_REPORT_FORMATS | 1 << RBC_FORMAT_ORDER | 1 << RBC_FORMAT_DOT
 };
 
@@ -34,6 +36,7 @@ rbc_status rbc_report_print(const rbc_report *report, rbc_output_format format, 
 void rbc_report_print_text(const rbc_report *report, rbc_text *out);
 void rbc_report_print_csv_heading(const rbc_report *report, rbc_text *out);
 void rbc_report_print_csv_rows(const rbc_report *report, rbc_text *out);
+void rbc_report_print_html(const rbc_report *report, rbc_text *out); /* a table, with no page */
 /* A sheet for each, under its name. */
 rbc_status rbc_report_print_workbook(const rbc_report *reports, const char *const *names, int count,
                                      rbc_text *out, rbc_error *err);
@@ -47,7 +50,7 @@ void rbc_report_print_dot(const rbc_report *graph, rbc_text *out);
 
 rbc_status rbc_text_write(const rbc_text *text, FILE *stream, rbc_error *err); /* and flushes */
 
-/* An exact number, or `value` rounded if that is a long fraction. */
+/* An exact number as people read it: a decimal, with ~ before it if that is rounded. */
 void rbc_text_add_readable(rbc_text *out, const char *exact, double value);
 
 #endif

@@ -8,7 +8,13 @@
 #include "rbc/base/text.h"
 
 /* Where a column is printed. People are never shown one whose cells are all empty. */
-typedef enum { RBC_FOR_ALL, RBC_FOR_PEOPLE, RBC_FOR_PROGRAMS, RBC_UNLESS_ZERO } rbc_audience;
+typedef enum {
+    RBC_FOR_ALL,
+    RBC_FOR_PEOPLE,
+    RBC_FOR_PROGRAMS,
+    RBC_UNLESS_ZERO,
+    RBC_ROW_CLASS /* nowhere: in HTML, its cell is the class of the row */
+} rbc_audience;
 
 typedef struct {
     const char *name;
@@ -18,7 +24,7 @@ typedef struct {
     int decimals;       /* of a real; 0 gives up to 15 digits */
     int shown_decimals; /* for people, if that differs */
     bool is_share;      /* people see a real as a percentage */
-    bool is_compared;   /* people see every fraction rounded, and not only long ones */
+    bool is_money;      /* in HTML, its cells all get the same number of decimals */
 } rbc_report_heading;
 
 typedef struct {

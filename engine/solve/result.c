@@ -113,6 +113,7 @@ rbc_status rbc_result_create(const rbc_posed *posed, const rbc_answer *answer, r
         return rbc_no_memory(err);
     *result = (rbc_result){.catalog = posed->catalog,
                            .outcome = answer->outcome,
+                           .subtotal = -1,
                            .price_unit = posed->scenario.price_unit,
                            .has_cost = has_counts,
                            .has_bound = has_counts || answer->outcome == RBC_UNKNOWN,

@@ -45,6 +45,7 @@ struct rbc_result {
     rbc_number price_unit;
     unsigned extras;
     int32_t maximized; /* the resource of `amount` */
+    int32_t subtotal;  /* the text column of that option, or -1 */
     int64_t rank;      /* 0 without "top" or a configuration */
     rbc_result *given; /* the configuration of the option "have", as it was judged; or NULL */
     bool has_saving;

@@ -19,10 +19,10 @@ static const struct {
 } cases[] = {
     {"solve " SEVEN_GEARS "--format json", 0,
      "\"running\":{\"mine\":\"7/15\",\"smelter\":\"7/10\",\"press\":\"7/6\"}"},
-    {"solve " SEVEN_GEARS, 0, "smelter        1     7/10"},
+    {"solve " SEVEN_GEARS, 0, "smelter        1      70%"},
     {"solve " SEVEN_GEARS "--format csv", 0, "press,2,7/6"},
     {"solve " SEVEN_GEARS "--format order", 0, "smelter,1,0,1,8,8,0.7\n"},
-    {"solve " SEVEN_GEARS "--format dot", 0, "7/10"},
+    {"solve " SEVEN_GEARS "--format dot", 0, "running 70%"},
     {"solve " SEVEN_GEARS "--format dot", 0, "label=\"14 plate\""},
     {"solve " SEVEN_GEARS "--verify", 0, "GLPK: agrees"},
     /* Whole presses would make 12 gears, from the plates of two smelters. */
@@ -33,7 +33,7 @@ static const struct {
     {"solve $T/gears.csv --idle '*' --need gear=1 --need floor=-2", 0, "cost 23"},
     {"solve " IDLE "--need floor=-9 --maximize gear", 0, "optimal, 20 gear, cost 66"},
     {"solve " IDLE "--maximize ore", 1, "there is no limit to ore"},
-    {"check " SEVEN_GEARS "--have mine=1 --have smelter=1 --have press=2", 0, "7/6"},
+    {"check " SEVEN_GEARS "--have mine=1 --have smelter=1 --have press=2", 0, "58.3%"},
     {"check " SEVEN_GEARS "--have mine=1 --have smelter=1 --have press=1", 1, "gear is short by 1"},
     {"check " IDLE "--need 'ore<=-1' --need ore=-2 --need 'plate<=0' --need floor=-2 "
      "--have smelter=1",

@@ -78,7 +78,7 @@ EXAMPLES = {
 }
 OF_CATALOG = {"column", "where", "skip_unpriced", "sheet", "decimal", "encoding", "amounts",
               "unit", "hidden"}
-ONLY_PRINTED = {"format", "output", "trace", "help"}
+ONLY_PRINTED = {"format", "output", "trace", "subtotal", "help"}
 ALWAYS_ON_THE_COMMAND_LINE = {"reason", "more_tables"}
 
 

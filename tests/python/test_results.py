@@ -84,12 +84,15 @@ def test_html_keeps_users_text_as_text(options):
     result = catalog.solve({"name": HOSTILE, HOSTILE: 2}, **options)
     for html in result._repr_html_(), catalog._repr_html_():
         page = ElementTree.fromstring(f"<div>{html}</div>")
-        assert page.find(".//script") is None and "$x$" not in html
+        assert page.find(".//script") is None and page.find("div").get("class").endswith("mathjax_ignore")
         assert "".join(page.itertext()).count(HOSTILE) >= 2
 
 
-def test_html_shows_the_counts_and_cuts_long_tables(rack):
-    cells = re.findall("<td>(.*?)</td>", rack.solve({"cores": 48})._repr_html_())
-    assert cells[:8] == ["rack-42u", "1", "pdu-3kw", "1", "switch-24", "1", "compute-1u", "1"]
+def test_a_notebook_shows_the_report_and_the_start_of_a_catalogue(rack, tmp_path):
+    result = rack.solve({"cores": 48})
+    result.write(tmp_path / "r.html")
+    table = re.search("<table>.*</table>", (tmp_path / "r.html").read_text(), re.S)[0]
+    assert "compute-1u" in table and table in result._repr_html_()
+    assert pickle.loads(pickle.dumps(result))._repr_html_() is None
     html = rbc.Catalog([{"name": f"c{k}", "price": 1, "x": 1} for k in range(500)])._repr_html_()
-    assert html.count("<tr>") == 61 and "440 more" in html
+    assert html.count("</tr>") == 61 and "440 more" in html

@@ -63,7 +63,7 @@ static const rbc_option options[] = {
      RBC_FIELD(library)},
     {"learn", RBC_OPTION_SWITCH, .help = "also add each answer to it, and create it if need be",
      RBC_FIELD(learn)},
-    {"format", RBC_OPTION_CHOICE, "text|csv|json|order|dot",
+    {"format", RBC_OPTION_CHOICE, "text|csv|json|order|dot|html",
      .help = "how to print results; FILE.xlsx gets the order as a workbook", .initial = "text",
      RBC_FIELD(format)},
     {0},
@@ -90,7 +90,7 @@ const cli_command cli_check = {
     .summary = "say whether a configuration is valid, and how far it is from the best",
     .details = "Give --have once for each component. Every shortage and broken rule is listed.\n"
                "With no demand, it checks that the components provide what they consume.\n",
-    .formats = RBC_ROW_FORMATS,
+    .formats = RBC_NAMED_FORMATS,
     .groups = RBC_GROUP_ITEMS | RBC_GROUP_CHECK | RBC_GROUP_NEED | RBC_GROUP_SEARCH |
               RBC_GROUP_WHAT_IF | RBC_GROUP_FORMAT | RBC_GROUP_OUTPUT | RBC_GROUP_SHEETS |
               RBC_GROUP_READING | RBC_GROUP_THREADS,

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
-from rbc import _core, _html, _options, _result, _tables
+from rbc import _core, _options, _result, _tables
 from rbc._messages import InputError
 from rbc._progress import Watch, watching
 from rbc._result import Check, Result
@@ -29,6 +29,7 @@ _RESERVED = frozenset(
     ["name", "price", "min", "max", "setup", "pack", "min_order", "own", "requires", "excludes"]
 )
 _POSITION = "<position>"  # a column of the rows' places in a frame, where some are left out
+_SHOWN_ROWS = 60
 _EXPLAIN = [("reason", b"true")]
 
 
@@ -109,8 +110,16 @@ class Catalog:
     def _rows(self, most: int | None = None) -> list[_core.Row]:
         return [_core.component_row(self._handle, k) for k in range(len(self.components))[:most]]
 
-    def _repr_html_(self) -> str:
-        return _html.table(self._rows(_html.MOST_ROWS), len(self.components))
+    def _repr_html_(self) -> str | None:
+        """As pandas shows a frame, if it is there."""
+        try:
+            import pandas
+        except ImportError:
+            return None
+        table = pandas.DataFrame(self._rows(_SHOWN_ROWS)).to_html(na_rep="", index=False)
+        more = len(self.components) - _SHOWN_ROWS
+        rest = f"<p>and {more} more</p>" if more > 0 else ""
+        return f'<div class="tex2jax_ignore mathjax_ignore">{table}{rest}</div>'
 
     def to_frame(self) -> DataFrame:
         """Return a row for each component and then any limits, which Catalog() takes back."""

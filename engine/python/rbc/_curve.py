@@ -7,10 +7,11 @@ import dataclasses
 import os
 from typing import TYPE_CHECKING, Any
 
-from rbc import _core, _html, _options
+from rbc import _core, _options
 from rbc._catalog import Catalog
 from rbc._library import checked
 from rbc._progress import Watch, watching
+from rbc._result import for_notebook
 from rbc._tables import Path, Table
 from rbc._values import encode_path
 
@@ -25,6 +26,7 @@ class Curve:
     rows: list[dict[str, Any]]  # one for each size of the library and each budget
     per_demand: list[dict[str, Any]]  # one for each search
     svg: str
+    _table: str = ""  # the rows as HTML
 
     def to_frame(self, per_demand: bool = False) -> DataFrame:
         import pandas
@@ -44,7 +46,7 @@ class Curve:
         """Notebooks prefer this to SVG. As an image, the plot keeps its styles to itself."""
         data = base64.b64encode(self.svg.encode()).decode()
         plot = f'<img alt="cost curves" src="data:image/svg+xml;base64,{data}">'
-        return plot + _html.table(self.rows)
+        return plot + self._table
 
 
 def curve(
@@ -58,5 +60,6 @@ def curve(
     settings = _options.settings("curve", options)
     name = os.path.basename(catalog._path or b"catalogue")
     with catalog._demands(demands, reading) as source, watching(progress) as watcher:
-        rows, searches, svg = _core.measure_curve(catalog._handle, source, settings, name, watcher)
-    return Curve(rows, searches, svg.decode())
+        measured = _core.measure_curve(catalog._handle, source, settings, name, watcher)
+    rows, searches, svg, page = measured
+    return Curve(rows, searches, svg.decode(), for_notebook(page))

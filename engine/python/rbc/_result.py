@@ -10,7 +10,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from rbc import _core, _html
+from rbc import _core
 from rbc._messages import InputError
 from rbc._tables import Path
 from rbc._values import encode_path
@@ -20,6 +20,12 @@ if TYPE_CHECKING:
 
 # In a frame, these follow a column that librbc says an option adds.
 _BESIDE = {"rank": ["cut_short"], "glpk": ["glpk_bound"], "stats": ["seconds", "steps"]}
+
+
+def for_notebook(page: bytes) -> str:
+    """Return the style and the body of one of librbc's pages."""
+    head, _, body = page.decode().partition("</head>\n<body>")
+    return head[head.index("<style>"):] + body.partition("</body>")[0]
 
 
 class Balance(NamedTuple):
@@ -106,31 +112,16 @@ class Result:
             state |= {"_balances": self.balances, "_order": self.order}
         return state
 
-    def _headline(self) -> dict[str, Any]:
-        bound = None if self.status == "optimal" else self.bound
-        facts = {"cost": self.cost, "bound": bound, "amount": self.amount, "glpk": self.glpk}
-        return {name: value for name, value in facts.items() if value is not None}
-
     def __repr__(self) -> str:
-        facts = "".join(f", {name} {value}" for name, value in self._headline().items())
+        bound = None if self.status == "optimal" else self.bound
+        known = {"cost": self.cost, "bound": bound, "amount": self.amount, "glpk": self.glpk}
+        facts = "".join(f", {name} {value}" for name, value in known.items() if value is not None)
         return f"<Result {self.status}{facts}: {self.reason or self.counts}>"
 
-    def _repr_html_(self) -> str:
-        facts = "".join(f", {name} {_html.text(value)}" for name, value in self._headline().items())
-        parts = [f"<p>{_html.text(self.name)}: <b>{self.status}</b>{facts}</p>"]
-        if self.reason:
-            parts.append(f"<p>{_html.text(self.reason)}</p>")
-        tables: list[list[dict[str, Any]]]
-        if self._later:
-            tables = [[{"rank": r.rank, "cost": r.cost, "counts": r.counts} for r in self.ranks]]
-        else:
-            balances = [
-                {"resource": resource, **balance._asdict(), "tight": "yes" if balance.tight else ""}
-                for resource, balance in self.balances.items()
-                if balance.provided or balance.consumed or balance.needed
-            ]
-            tables = [self._rows(), self.loads or [], balances]
-        return "".join(parts + [_html.table(rows) for rows in tables])
+    def _repr_html_(self) -> str | None:
+        if self._handle is None:
+            return None
+        return for_notebook(_core.write_result((self._handle, self._place), "html", None))
 
 
 @dataclasses.dataclass
@@ -144,6 +135,9 @@ class Check:
     saving: Decimal | None
     best: Result
     given: Result  # for its balances, order, levels and loads
+
+    def _repr_html_(self) -> str | None:
+        return self.best._repr_html_()
 
 
 def _exact(value: Decimal | int | str) -> Decimal | Fraction:

@@ -3,7 +3,6 @@ modules = [
   '_catalog.py',
   '_core.pyi',
   '_curve.py',
-  '_html.py',
   '_library.py',
   '_messages.py',
   '_options.py',
