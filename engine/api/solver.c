@@ -283,14 +283,15 @@ static void complete(const rbc_solver *solver, rbc_result *first)
 {
     int64_t nanoseconds = rbc_now() - solver->began, rank = 0;
     unsigned extras = rbc_solver_extras(solver);
-    for (rbc_result *result = first; result; result = result->next) {
+    rbc_result *result = first;
+    do {
         result->nanoseconds = nanoseconds;
         result->extras = extras;
         result->subtotal = solver->subtotal;
         result->maximized = solver->settings.maximize;
         if (extras & RBC_EXTRA_RANK && result->has_cost)
             result->rank = ++rank;
-    }
+    } while ((result = result->next));
 }
 
 static rbc_status solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **out,

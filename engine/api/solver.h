@@ -18,8 +18,8 @@ struct rbc_solver {
     rbc_sign_notes signs;      /* on demands that were set in code */
     atomic_int *spare_threads; /* those that its batch leaves idle; may be NULL */
     int64_t began;             /* the latest solve */
-    int32_t subtotal;          /* the text column that the option names, or -1 */
     rbc_cost_bounds bounds;
+    int32_t subtotal; /* the text column that the option names, or -1 */
     bool stopped;
     bool is_prepared;     /* for the present settings, library and reject callback */
     bool has_new_options; /* on which no note has been made yet */

@@ -116,15 +116,15 @@ static void add_balance(rbc_report *report, const char *label, const rbc_demand 
                         const rbc_balance *balance)
 {
     const rbc_value *values[] = {&balance->provided, &balance->consumed, &balance->needed,
-                                 &balance->spare};
+                                 &balance->spare, NULL};
     bool is_limited = rbc_demand_limits(demand, i);
     if (balance->provided.value == 0 && balance->consumed.value == 0 &&
         balance->needed.value == 0 && !is_limited)
         return;
     rbc_report_add_text(report, label);
     rbc_report_add_text(report, demand->catalog->resource_names[i]);
-    for (int k = 0; k < RBC_COUNT(values); k++)
-        rbc_report_add_value(report, values[k]->text, values[k]->value);
+    for (const rbc_value *const *value = values; *value; value++)
+        rbc_report_add_value(report, (*value)->text, (*value)->value);
     rbc_report_add_exact(report, is_limited, is_limited ? demand->at_most[i] : rbc_number_whole(0));
     const char *remark = balance_remark(demand, i, balance);
     rbc_report_add_text(report, remark);

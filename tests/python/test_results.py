@@ -84,7 +84,8 @@ def test_html_keeps_users_text_as_text(options):
     result = catalog.solve({"name": HOSTILE, HOSTILE: 2}, **options)
     for html in result._repr_html_(), catalog._repr_html_():
         page = ElementTree.fromstring(f"<div>{html}</div>")
-        assert page.find(".//script") is None and page.find("div").get("class").endswith("mathjax_ignore")
+        assert page.find(".//script") is None
+        assert page.find("div").get("class").endswith("mathjax_ignore")
         assert "".join(page.itertext()).count(HOSTILE) >= 2
 
 

@@ -113,9 +113,10 @@ class Library:
         """Return a demand's nearest cases, and the ranking and counts that they suggest."""
         reading = _options.take_reading(options)
         catalog = checked(catalog)._with_items(reading)
-        handle, settings = catalog._one_demand(demand, reading), _options.settings("solve", options)
-        if handle is None:
+        found, settings = catalog._one_demand(demand, reading), _options.settings("solve", options)
+        if found is None:
             raise InputError("query() needs a demand")
+        handle: _core.DemandHandle = found
         text = catalog._run(
             lambda solver, _: _core.query(solver.handle, handle), settings, self, False, False
         )

@@ -107,7 +107,7 @@ class Result:
         return rows
 
     def __getstate__(self) -> dict[str, Any]:
-        state = {**vars(self), "_handle": None}
+        state: dict[str, Any] = {**vars(self), "_handle": None}
         with contextlib.suppress(InputError):  # a model with shifted variables has neither
             state |= {"_balances": self.balances, "_order": self.order}
         return state
