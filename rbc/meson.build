@@ -7,6 +7,7 @@ sources += files(
   'base/names.c',
   'base/number.c',
   'base/parallel.c',
+  'base/simplex.c',
   'base/text.c',
   'io/atomic_file.c',
   'io/bytes.c',

@@ -2,6 +2,7 @@
 
 #include "rbc/model/configuration.h"
 #include "rbc/model/levels.h"
+#include "rbc/model/pieces.h"
 #include "rbc/model/pooling.h"
 
 static rbc_status failed_recount(const char *what, rbc_error *err)
@@ -55,20 +56,26 @@ static bool may_idle(const rbc_model *model, const int64_t *counts)
     return false;
 }
 
+static rbc_status judge_fault(const rbc_model *model, const rbc_answer *answer, rbc_fault fault,
+                              rbc_error *err)
+{
+    if (fault.kind == RBC_FAULT_NONE ||
+        (fault.kind == RBC_FAULT_SHORT && may_idle(model, answer->counts)))
+        return RBC_OK;
+    if (fault.kind == RBC_FAULT_OVERFLOW)
+        return rbc_fail(err, RBC_ERR_RANGE, "the configuration's sums are too large to check");
+    return rbc_fail(err, RBC_ERR_INTERNAL,
+                    "a configuration failed its recount (fault %d at %d); this is a bug in rbc",
+                    (int)fault.kind, (int)fault.subject);
+}
+
 static rbc_status audit_counts(const rbc_model *model, const rbc_wide *need, rbc_wide budget,
                                const rbc_answer *answer, rbc_wide *net, rbc_error *err)
 {
     rbc_wide cost;
     rbc_fault fault = rbc_recount_at_full_speed(model, need, answer->counts, net, &cost);
-    if (fault.kind == RBC_FAULT_SHORT && may_idle(model, answer->counts))
-        fault.kind = RBC_FAULT_NONE;
-    if (fault.kind == RBC_FAULT_OVERFLOW)
-        return rbc_fail(err, RBC_ERR_RANGE, "the configuration's sums are too large to check");
-    if (fault.kind != RBC_FAULT_NONE || cost != answer->cost || cost > budget)
-        return rbc_fail(err, RBC_ERR_INTERNAL,
-                        "a configuration failed its recount (fault %d at %d); this is a bug in rbc",
-                        (int)fault.kind, (int)fault.subject);
-    return RBC_OK;
+    RBC_TRY(judge_fault(model, answer, fault, err));
+    return cost == answer->cost && cost <= budget ? RBC_OK : failed_recount("a cost", err);
 }
 
 static rbc_status audit_packing(const rbc_model *model, const rbc_task *task,
@@ -91,11 +98,58 @@ rbc_status rbc_audit(const rbc_model *model, const rbc_task *task, const rbc_ans
                         : audit_counts(model, task->need, task->budget, answer, net, err);
 }
 
+static rbc_status keep_amounts(const rbc_model *model, rbc_arena *memory, const mpq_t cost,
+                               rbc_answer *answer, rbc_error *err)
+{
+    const char **amounts = memory ? RBC_COPY(memory, answer->amounts, model->components) : NULL;
+    for (int32_t j = 0; amounts && j < model->components; j++)
+        if (amounts[j])
+            amounts[j] = rbc_arena_copy(memory, amounts[j], strlen(amounts[j]) + 1);
+    answer->amounts = amounts;
+    answer->exact_cost = memory ? rbc_mpq_text(memory, cost) : NULL;
+    return memory && memory->failed ? rbc_no_memory(err) : RBC_OK;
+}
+
+/* The search may have paid for a dearer piece than an amount needs, but not at an optimum. */
+static rbc_status accept_amounts(const rbc_model *model, const rbc_task *task, rbc_answer *answer,
+                                 rbc_wide *net, mpq_t cost, mpq_t claimed, rbc_error *err)
+{
+    RBC_LOCAL_ARENA(scratch);
+    rbc_wide *need = RBC_COPY(&scratch, task->need, model->resources), whole_cost;
+    if (!need)
+        return rbc_no_memory(err);
+    rbc_fault fault = rbc_round_amounts(model, answer->counts, answer->amounts, need, cost);
+    if (fault.kind == RBC_FAULT_NONE)
+        fault = rbc_recount_at_full_speed(model, need, answer->counts, net, &whole_cost);
+    RBC_TRY(judge_fault(model, answer, fault, err));
+    if (rbc_may_trim(task) && !model->scales)
+        rbc_trim(model, need, &task->limits, answer->counts, net, &whole_cost);
+    rbc_mpq_add_wide(cost, whole_cost);
+    mpq_set_str(claimed, answer->exact_cost, 10);
+    int order = mpq_cmp(cost, claimed);
+    rbc_mpq_set_number(claimed, rbc_number_whole(answer->bound));
+    if (order > 0 || (answer->outcome == RBC_OPTIMAL ? order < 0 : mpq_cmp(cost, claimed) < 0))
+        return failed_recount("a cost", err);
+    rbc_mpq_round_up(cost, &answer->cost);
+    if (answer->cost > task->budget)
+        return failed_recount("a cost", err);
+    if (answer->cost == answer->bound)
+        answer->outcome = RBC_OPTIMAL;
+    return keep_amounts(model, task->memory, cost, answer, err);
+}
+
 rbc_status rbc_accept(const rbc_model *model, const rbc_task *task, rbc_answer *answer,
                       rbc_wide *net, rbc_error *err)
 {
     if (!rbc_outcome_has_counts(answer->outcome))
         return RBC_OK;
+    if (answer->amounts) {
+        mpq_t cost, claimed;
+        mpq_inits(cost, claimed, NULL);
+        rbc_status status = accept_amounts(model, task, answer, net, cost, claimed, err);
+        mpq_clears(cost, claimed, NULL);
+        return status;
+    }
     RBC_TRY(rbc_audit(model, task, answer, net, err));
     if (answer->outcome == RBC_OPTIMAL)
         answer->bound = answer->cost;
@@ -115,6 +169,8 @@ static bool subtract_use(const rbc_model *model, const rbc_answer *answer, int32
     mpq_t count, level, term;
     mpq_inits(count, level, term, NULL);
     mpq_set_si(count, answer->counts[j], 1);
+    if (answer->amounts && answer->amounts[j])
+        mpq_set_str(count, answer->amounts[j], 10);
     if (answer->levels[j])
         mpq_set_str(level, answer->levels[j], 10);
     for (int32_t e = model->start[j]; e < model->start[j + 1]; e++) {
@@ -152,16 +208,12 @@ static rbc_status audit_levels(const rbc_model *model, const rbc_task *task,
 /* NULL without memory. */
 static const char *const *write_levels(const rbc_levels *found, rbc_arena *memory)
 {
-    enum { SIGN_SLASH_AND_END = 3 };
     const char **texts = RBC_TAKE_ZEROS(memory, const char *, found->question.model->components);
     mpq_t level;
     mpq_init(level);
     for (int32_t k = 0; texts && k < found->width; k++) {
-        rbc_levels_get(found, k, level);
-        size_t digits =
-            mpz_sizeinbase(mpq_numref(level), 10) + mpz_sizeinbase(mpq_denref(level), 10);
-        char *text = RBC_TAKE(memory, char, digits + SIGN_SLASH_AND_END);
-        texts[found->component[k]] = text ? mpq_get_str(text, 10, level) : NULL;
+        rbc_simplex_get(&found->simplex, k, level);
+        texts[found->component[k]] = rbc_mpq_text(memory, level);
     }
     mpq_clear(level);
     return memory->failed ? NULL : texts;
@@ -172,7 +224,8 @@ rbc_status rbc_find_levels(const rbc_model *model, const rbc_task *task, rbc_ans
 {
     rbc_levels found;
     rbc_level_outcome outcome = rbc_levels_solve(
-        &found, (rbc_level_question){model, task->need, answer->counts, .goal = RBC_LEAST_LEVELS});
+        &found, (rbc_level_question){model, task->need, answer->counts, .goal = RBC_LEAST_LEVELS,
+                                     .amounts = answer->amounts});
     answer->levels = outcome == RBC_LEVELS_FOUND ? write_levels(&found, task->memory) : NULL;
     rbc_levels_clear(&found);
     RBC_TRY(rbc_levels_status(outcome, err));

@@ -16,7 +16,8 @@ static inline bool rbc_may_trim(const rbc_task *task)
     return !task->reject && !task->packed;
 }
 
-/* Audits any configuration that a search returns, trims it, and compares it with its bound. */
+/* Audits any configuration that a search returns, trims it, and compares it with its bound. Its
+ * amounts move to the task's memory, or are dropped if there is none. */
 rbc_status rbc_accept(const rbc_model *model, const rbc_task *task, rbc_answer *answer,
                       rbc_wide *net, rbc_error *err);
 

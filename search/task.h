@@ -156,7 +156,7 @@ typedef struct {
     /* The demand, if its catalogue has items; else NULL. `need` then says how many of each item to
      * place, and leaves out the room that they take. */
     const struct rbc_demand *packed;
-    rbc_arena *memory; /* for the answer's loads and levels */
+    rbc_arena *memory; /* for the answer's loads, levels and amounts */
     bool wants_basis;
 } rbc_task;
 
@@ -171,6 +171,11 @@ typedef struct {
     /* Per component, the sum of its units' levels as a fraction, or NULL for 0. With no array,
      * either nothing may idle or the levels have not been asked for. */
     const char *const *levels;
+    /* These two are NULL unless components are divisible. The count of such a one is its amount
+     * rounded up, and its entry here is that fraction, or NULL if it is whole. `cost` is rounded up
+     * too, and `bound` is below it unless the answer is optimal. */
+    const char *const *amounts;
+    const char *exact_cost;
     rbc_load_list loads; /* by rising component */
     rbc_load_list basis; /* if the task wants them, the loads of the packing's LP, with no units */
 } rbc_answer;

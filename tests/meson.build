@@ -41,6 +41,7 @@ suites = [
   'search/cblr',
   'search/cuts',
   'search/deepening',
+  'search/divisible',
   'search/dual_simplex',
   'search/guided',
   'search/implied_bounds',

@@ -104,7 +104,7 @@ static rbc_status examine(cutter *c, const rbc_answer *trial, rbc_answer *answer
 {
     rbc_levels levels;
     rbc_level_question question = {c->model,       c->need,     trial->counts,
-                                   RBC_MOST_YIELD, c->resource, c->limits};
+                                   RBC_MOST_YIELD, c->resource, .limits = c->limits};
     rbc_level_outcome outcome = rbc_levels_solve(&levels, question);
     if (outcome == RBC_LEVELS_FOUND) {
         mpq_t yield;

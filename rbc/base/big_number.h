@@ -2,6 +2,7 @@
 #ifndef RBC_BASE_BIG_NUMBER_H
 #define RBC_BASE_BIG_NUMBER_H
 
+#include "rbc/base/arena.h"
 #include "rbc/base/number.h"
 
 #include <gmp.h>
@@ -40,6 +41,36 @@ static inline bool rbc_mpq_get_number(const mpq_t fraction, rbc_number *number)
 {
     return rbc_mpz_get_wide(mpq_numref(fraction), &number->numerator) &&
            rbc_mpz_get_wide(mpq_denref(fraction), &number->denominator);
+}
+
+static inline void rbc_mpq_add_wide(mpq_t fraction, rbc_wide value)
+{
+    mpz_t whole;
+    mpz_init(whole);
+    rbc_mpz_set_wide(whole, value);
+    mpz_addmul(mpq_numref(fraction), mpq_denref(fraction), whole);
+    mpz_clear(whole);
+}
+
+/* False if it does not fit. */
+static inline bool rbc_mpq_round_up(const mpq_t fraction, rbc_wide *value)
+{
+    mpz_t whole;
+    mpz_init(whole);
+    mpz_cdiv_q(whole, mpq_numref(fraction), mpq_denref(fraction));
+    bool fits = rbc_mpz_get_wide(whole, value);
+    mpz_clear(whole);
+    return fits;
+}
+
+/* As "3/2" or "2", which mpq_set_str() reads. NULL without memory. */
+static inline const char *rbc_mpq_text(rbc_arena *memory, const mpq_t fraction)
+{
+    enum { SIGN_SLASH_AND_END = 3 };
+    size_t digits =
+        mpz_sizeinbase(mpq_numref(fraction), 10) + mpz_sizeinbase(mpq_denref(fraction), 10);
+    char *text = RBC_TAKE(memory, char, digits + SIGN_SLASH_AND_END);
+    return text ? mpq_get_str(text, 10, fraction) : NULL;
 }
 
 #endif

@@ -123,7 +123,7 @@ bool rbc_most_amount(const rbc_model *model, const rbc_wide *need, const rbc_lim
     if (!model->scales)
         return net_amount(model, counts, resource, net);
     rbc_levels levels;
-    rbc_level_question question = {model, need, counts, RBC_MOST_YIELD, resource, limits};
+    rbc_level_question question = {model, need, counts, RBC_MOST_YIELD, resource, .limits = limits};
     bool fits = rbc_levels_solve(&levels, question) == RBC_LEVELS_FOUND;
     if (fits) {
         mpq_t yield;

@@ -93,6 +93,7 @@ rbc_status rbc_editor_copy(rbc_editor *editor, rbc_arena *arena, const rbc_model
     editor->model.labels = labels;
     editor->model.rules = base->rules ? rules : NULL;
     editor->model.scales = base->scales ? scales : NULL;
+    editor->model.divisible = base->divisible;
     editor->model.max_kinds = base->max_kinds;
     return RBC_OK;
 }
@@ -116,7 +117,9 @@ void rbc_editor_use_unit_prices(rbc_editor *editor)
         editor->price[j] = 1;
         rules->setup = 0;
         rules->break_count = 0;
-        if (rbc_smallest_order(rules) == 1) /* else owned units make more counts possible */
+        /* Beside a least order, owned units make more counts possible. */
+        if (rbc_is_divisible(&editor->model, j) ? rules->min_order == 0
+                                                : rbc_smallest_order(rules) == 1)
             rules->owned = 0;
     }
 }

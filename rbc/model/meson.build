@@ -8,6 +8,7 @@ sources += files(
   'editor.c',
   'levels.c',
   'linearize.c',
+  'pieces.c',
   'pooling.c',
   'text_columns.c',
   'trim.c',

@@ -54,12 +54,27 @@ typedef struct {
     /* Per entry, or NULL if nothing may idle. Such an amount counts in proportion to the level at
      * which its component runs, and counts are valid if some levels meet the need. */
     const bool *scales;
+    /* Per component, or NULL if none is: any amount of it may be had, as in pieces.h. It has no
+     * pack, does not idle, and a `min_order` of 1 is a rule. Its price does not rise at a break. If
+     * another requires it, it has a `min`, or a `min_order` and nothing owned. */
+    const bool *divisible;
     const rbc_row_label *labels; /* per row, or NULL if each is the need for its own resource */
 } rbc_model;
 
 static inline rbc_row_label rbc_label_of_row(const rbc_model *model, int32_t row)
 {
     return model->labels ? model->labels[row] : (rbc_row_label){RBC_ROW_NEED, row};
+}
+
+static inline const rbc_rules *rbc_rules_of(const rbc_model *model, int32_t component)
+{
+    static const rbc_rules none = {.pack = 1};
+    return model->rules ? &model->rules[component] : &none;
+}
+
+static inline bool rbc_is_divisible(const rbc_model *model, int32_t component)
+{
+    return model->divisible && model->divisible[component];
 }
 
 static inline bool rbc_entry_scales(const rbc_model *model, int32_t entry)

@@ -19,7 +19,7 @@ struct trim {
 
 static bool is_reducible(const rbc_model *model, const int64_t *counts, int32_t j)
 {
-    return counts[j] > model->min[j] && rbc_has_free_units(model, j);
+    return counts[j] > model->min[j] && rbc_has_free_units(model, j) && !rbc_is_divisible(model, j);
 }
 
 static bool is_required(const struct trim *trim, int32_t component)

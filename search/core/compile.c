@@ -1,6 +1,7 @@
 /* Builds a program from a model. It runs twice: once to count, and once to write. */
 #define _GNU_SOURCE /* NOLINT: without it, glibc hides qsort_r() of POSIX.1-2024 */
 
+#include "rbc/model/pieces.h"
 #include "search/core/aggregate.h"
 #include "search/core/price_groups.h"
 #include "search/core/program.h"
@@ -30,15 +31,9 @@ typedef struct {
     int32_t *members; /* per idling recipe: how many components run it */
     int32_t *level;   /* likewise: its column, which the run that counts finds out */
     int32_t first_capacity_row, pooled;
+    bool *is_required;    /* per component, if any is divisible */
     rbc_column unwritten; /* stands in for every column while counting */
 } compiler;
-
-static const rbc_rules no_rules = {.pack = 1};
-
-static const rbc_rules *rules_of(const rbc_model *model, int32_t component)
-{
-    return model->rules ? &model->rules[component] : &no_rules;
-}
 
 static rbc_column *column_at(compiler *c, int32_t index)
 {
@@ -225,7 +220,7 @@ static void add_tier_choice(compiler *c, int32_t component, column_span tiers)
 
 static column_span add_price_tiers(compiler *c, int32_t component, total_rows totals)
 {
-    const rbc_rules *rules = rules_of(c->model, component);
+    const rbc_rules *rules = rbc_rules_of(c->model, component);
     column_span bought = {c->program->columns, c->program->columns};
     for (int32_t tier = -1; tier < rules->break_count; tier++) {
         int64_t from = tier < 0 ? 0 : rules->breaks[tier].from;
@@ -257,9 +252,91 @@ static void add_place_among_kinds(compiler *c, int32_t component)
             add_entry(c, kinds_row + 1 + model->resource[e], 1);
 }
 
+/* Whether any amount within its bounds may be had at one price, and nothing depends on its use. */
+static bool needs_no_switch(const compiler *c, int32_t component)
+{
+    const rbc_rules *rules = rbc_rules_of(c->model, component);
+    return rules->setup == 0 && rules->min_order == 0 && rules->owned == 0 &&
+           rules->required_count + rules->excluded_count + rules->break_count == 0 &&
+           !c->is_required[component] && c->program->kinds_row < 0;
+}
+
+/* A column for so many units of a divisible component. */
+static int32_t add_amount(compiler *c, int32_t component, int64_t units, rbc_wide price,
+                          int64_t upper)
+{
+    const rbc_model *model = c->model;
+    int32_t column = add_column(c, component, units, price, upper);
+    for (int32_t e = model->start[component]; units > 0 && e < model->start[component + 1]; e++) {
+        rbc_wide scaled;
+        c->too_large |= !rbc_wide_multiply(model->amount[e], units, &scaled);
+        add_entry(c, model->resource[e], scaled);
+    }
+    return column;
+}
+
+/* A switch stands for the start of its piece. At most one is on, and one is if there is a min. */
+static void add_switches(compiler *c, int32_t component)
+{
+    const rbc_model *model = c->model;
+    int32_t pieces = 0;
+    rbc_piece piece;
+    for (int32_t number = 0; number < rbc_piece_count(model, component); number++)
+        pieces += rbc_piece_of(model, component, number, &piece);
+    int32_t at_least_one = model->min[component] > 0 ? add_row(c, 1) : -1;
+    int32_t at_most_one = pieces > 1 ? add_row(c, -1) : -1;
+    c->span[component] = (column_span){c->program->columns, c->program->columns + pieces};
+    for (int32_t number = 0; number < rbc_piece_count(model, component); number++) {
+        if (!rbc_piece_of(model, component, number, &piece))
+            continue;
+        c->too_large |= !rbc_wide_add_product(&piece.setup, piece.price, piece.bought);
+        add_amount(c, component, piece.from, piece.setup, 1);
+        if (at_least_one >= 0)
+            add_entry(c, at_least_one, 1);
+        if (at_most_one >= 0)
+            add_entry(c, at_most_one, -1);
+    }
+    if (c->program->kinds_row >= 0)
+        add_place_among_kinds(c, component);
+}
+
+static int32_t add_divisible_level(compiler *c, int32_t component, rbc_wide price, int64_t upper)
+{
+    int32_t level = add_amount(c, component, 1, price, upper);
+    column_at(c, level)->is_level = true;
+    c->program->levels++;
+    c->program->has_divisible = true;
+    return level;
+}
+
+static void add_divisible_levels(compiler *c, int32_t component)
+{
+    const rbc_model *model = c->model;
+    if (needs_no_switch(c, component)) {
+        int32_t level =
+            add_divisible_level(c, component, model->price[component], model->max[component]);
+        column_at(c, level)->lower = model->min[component];
+        c->program->contradictory |= model->min[component] > model->max[component];
+        return;
+    }
+    int32_t its_switch = c->span[component].first;
+    for (int32_t number = 0; number < rbc_piece_count(model, component); number++) {
+        rbc_piece piece;
+        if (!rbc_piece_of(model, component, number, &piece))
+            continue;
+        int32_t level =
+            add_divisible_level(c, component, piece.buys_more ? piece.price : 0,
+                                piece.to == RBC_UNLIMITED ? piece.to : piece.to - piece.from);
+        column_at(c, its_switch)->level = level;
+        add_literal(c, its_switch++, true, 1); /* first, so that it is the one to branch on */
+        add_literal(c, level, false, 0);
+        end_clause(c);
+    }
+}
+
 static void add_component(compiler *c, int32_t component)
 {
-    const rbc_rules *rules = rules_of(c->model, component);
+    const rbc_rules *rules = rbc_rules_of(c->model, component);
     int64_t min = c->model->min[component];
     int64_t max = c->model->max[component];
     bool split = rules->owned > 0 || rules->break_count > 0;
@@ -313,12 +390,19 @@ static void add_everything(compiler *c)
         model->max_kinds < model->components ? add_row(c, -model->max_kinds) : -1;
     for (int32_t i = 0; i < model->resources && c->program->kinds_row >= 0; i++)
         add_row(c, 0);
-    for (int32_t j = 0; j < model->components && !c->too_large; j++)
-        add_component(c, j);
+    for (int32_t j = 0; j < model->components && !c->too_large; j++) {
+        if (!rbc_is_divisible(model, j))
+            add_component(c, j);
+        else if (!needs_no_switch(c, j))
+            add_switches(c, j);
+    }
     c->program->component_columns = c->program->columns;
     c->program->levels = c->idling.count;
     for (int32_t r = 0; r < c->idling.count; r++)
         add_level(c, r);
+    for (int32_t j = 0; model->divisible && j < model->components && !c->too_large; j++)
+        if (model->divisible[j])
+            add_divisible_levels(c, j);
     c->program->recipes = c->recipes.count;
     for (int32_t r = 0; r < c->recipes.count; r++)
         add_throughput(c, r);
@@ -340,10 +424,11 @@ static int cheaper_first(const void *one, const void *other, void *columns)
     const rbc_column *column = columns;
     int32_t a = *(const int32_t *)one;
     int32_t b = *(const int32_t *)other;
+    if (column[a].is_level != column[b].is_level)
+        return column[b].is_level - column[a].is_level;
     if (column[a].price != column[b].price)
         return column[a].price < column[b].price ? -1 : 1;
-    return column[a].is_level != column[b].is_level ? column[b].is_level - column[a].is_level
-                                                    : a - b;
+    return a - b;
 }
 
 static void index_columns(rbc_program *program, int64_t entries)
@@ -386,6 +471,16 @@ static bool find_idling_recipes(compiler *c, rbc_arena *memory)
     return !memory->failed;
 }
 
+static bool find_required(compiler *c, rbc_arena *memory)
+{
+    const rbc_model *model = c->model;
+    c->is_required = RBC_TAKE_ZEROS(memory, bool, model->components);
+    for (int32_t j = 0; c->is_required && model->rules && j < model->components; j++)
+        for (int32_t k = 0; k < model->rules[j].required_count; k++)
+            c->is_required[model->rules[j].required[k]] = true;
+    return !memory->failed;
+}
+
 rbc_status rbc_program_compile(const rbc_model *model, rbc_variant variant, rbc_program *program,
                                rbc_error *err)
 {
@@ -395,7 +490,8 @@ rbc_status rbc_program_compile(const rbc_model *model, rbc_variant variant, rbc_
                   .span = RBC_TAKE(memory, column_span, model->components)};
     if (!rbc_aggregates_find(model, !(variant.disabled >> RBC_USE_THROUGHPUTS & 1), memory,
                              &c.recipes) ||
-        (model->scales && !find_idling_recipes(&c, memory))) {
+        (model->scales && !find_idling_recipes(&c, memory)) ||
+        (model->divisible && !find_required(&c, memory))) {
         rbc_program_clear(program);
         return rbc_no_memory(err);
     }

@@ -75,6 +75,24 @@ static void add_up_throughputs(const rbc_program *program, int64_t *values)
     }
 }
 
+/* Turns on the first switch whose piece holds the count. Returns the column after the switches. */
+static int32_t set_switches(const rbc_program *program, int32_t j, int64_t count, int64_t *values)
+{
+    int32_t component = program->column[j].component;
+    bool is_placed = count == 0;
+    for (; j < program->component_columns && program->column[j].component == component; j++) {
+        const rbc_column *column = &program->column[j];
+        if (column->level < 0) { /* its place among the kinds */
+            values[j] = count > 0;
+            continue;
+        }
+        values[j] = !is_placed && count >= column->units &&
+                    count - column->units <= program->column[column->level].upper;
+        is_placed |= values[j];
+    }
+    return j;
+}
+
 void rbc_program_values(const rbc_program *program, const int64_t *counts, int64_t *values)
 {
     const rbc_rules *rules = program->model->rules;
@@ -82,6 +100,10 @@ void rbc_program_values(const rbc_program *program, const int64_t *counts, int64
     for (int32_t j = 0; j < columns;) {
         int32_t component = program->column[j].component;
         int64_t count = counts[component];
+        if (rbc_is_divisible(program->model, component)) {
+            j = set_switches(program, j, count, values);
+            continue;
+        }
         int64_t pack = rules ? rules[component].pack : 1;
         int64_t owned = rules ? rules[component].owned : 0;
         int64_t packs =

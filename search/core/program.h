@@ -6,8 +6,9 @@
  * a search enforces by branching.
  *
  * Components that gain by idling only provide capacity, which a level uses up to run their recipe.
- * Levels are the only columns that need not be whole. They are free, and no part of a point: that
- * is valid if any levels suit its counts. */
+ * A divisible component has a level for each of its pieces, and under rules a 0/1 switch as well.
+ * Levels are the only columns that need not be whole. They follow from a point's other columns: it
+ * is valid if any levels suit those, and costs what the cheapest do, rounded up. */
 #ifndef RBC_SEARCH_CORE_PROGRAM_H
 #define RBC_SEARCH_CORE_PROGRAM_H
 
@@ -35,7 +36,7 @@ typedef struct {
     int64_t units;        /* of `component` that one of this stands for; 0 unless it counts units */
     int32_t component;
     int32_t total;       /* the column that counts it among others of its price, or -1 */
-    int32_t level;       /* the column that runs its units, if they may idle; else -1 */
+    int32_t level;       /* the column that runs its idling units, or that it switches; else -1 */
     int32_t first, last; /* its entries are first .. last - 1, by rising row */
     bool may_shrink;     /* no clause asks for more of it */
     bool may_grow;       /* no clause asks for less of it, and it has no upper bound */
@@ -61,8 +62,9 @@ typedef struct {
     rbc_wide *amount;
     rbc_wide *need; /* per row; each solve fills in the resources' */
     rbc_clauses clauses;
-    int32_t *by_price;                  /* the columns, cheapest first */
+    int32_t *by_price;                  /* the levels and then the others, cheapest first */
     int32_t *provider_start, *provider; /* per row, the columns with a positive entry */
+    bool has_divisible;                 /* so that costs may be fractions */
     bool contradictory;                 /* some column's bounds cross */
     rbc_arena memory;
 } rbc_program;

@@ -60,7 +60,7 @@ static bool replaceable(const rbc_program *program, const rbc_reach *reach,
                         const plain_source *sources, int32_t j)
 {
     const rbc_column *column = &program->column[j];
-    if (!column->may_shrink || column->lower > 0)
+    if (!column->may_shrink || column->lower > 0 || (column->is_level && column->price > 0))
         return false;
     rbc_wide cost = 0;
     for (int32_t e = column->first; e < column->last; e++) {

@@ -16,11 +16,16 @@ rbc_status rbc_search_init(rbc_search *search, const rbc_model *model, rbc_error
 rbc_status rbc_search_init_variant(rbc_search *search, const rbc_model *model, rbc_variant variant,
                                    rbc_error *err)
 {
+    if (model->divisible) /* these rely on whole costs */
+        variant.disabled |=
+            1U << RBC_USE_THROUGHPUTS | 1U << RBC_USE_PROJECTION | 1U << RBC_USE_PARTS;
     *search = (rbc_search){.thresholds = rbc_default_thresholds, .disabled = variant.disabled};
     rbc_program *program = &search->program;
     rbc_status status = rbc_program_compile(model, variant, program, err);
     if (status != RBC_OK)
         return status;
+    if (program->has_divisible)
+        mpq_init(search->best_exact_cost);
     search->tuning.pseudocosts =
         RBC_TAKE(&program->memory, rbc_pseudocost, rbc_program_slots(program));
     search->best = RBC_TAKE_ZEROS(&program->memory, int64_t, rbc_program_slots(program));
@@ -36,7 +41,11 @@ rbc_status rbc_search_init_variant(rbc_search *search, const rbc_model *model, r
 
 void rbc_search_clear(rbc_search *search)
 {
+    if (search->program.has_divisible)
+        mpq_clear(search->best_exact_cost);
+    search->program.has_divisible = false;
     rbc_program_clear(&search->program);
+    rbc_arena_clear(&search->best_memory);
     rbc_arena_clear(&search->arena);
     rbc_arena_clear(&search->scratch);
 }
@@ -44,7 +53,7 @@ void rbc_search_clear(rbc_search *search)
 void rbc_search_reset(rbc_search *search, const rbc_task *task, rbc_error *err)
 {
     rbc_arena_release(&search->arena, (rbc_arena_mark){0});
-    search->arena.failed = search->scratch.failed = false;
+    search->arena.failed = search->scratch.failed = search->best_memory.failed = false;
     search->task = task;
     search->err = err;
     search->status = RBC_OK;
@@ -56,7 +65,7 @@ void rbc_search_reset(rbc_search *search, const rbc_task *task, rbc_error *err)
     search->uncountable_cost = RBC_NO_BUDGET;
     search->obstacle = "floating point cannot decide a part of it";
     search->set_aside = 0;
-    search->steps = search->work = search->levels_time = 0;
+    search->steps = search->work = search->levels_time = search->unsettled_work = 0;
     search->work_limit = search->next_assist = INT64_MAX;
     search->next_poll = WORK_BETWEEN_POLLS;
     search->statistics = (rbc_statistics){0};
@@ -107,7 +116,8 @@ static void want_at_most(rbc_search *search, rbc_wide cost)
 
 void rbc_search_keep(rbc_search *search, const int64_t *point, rbc_wide cost)
 {
-    if (cost > search->task->budget || (search->found && cost >= search->best_cost))
+    bool is_rounded = search->program.has_divisible && cost > 0;
+    if (cost > search->task->budget || (search->found && cost >= search->best_cost + is_rounded))
         return;
     assert(cost >= search->bound);
     memcpy(search->best, point, sizeof *search->best * search->program.columns);
@@ -116,7 +126,8 @@ void rbc_search_keep(rbc_search *search, const int64_t *point, rbc_wide cost)
     if (search->until_found)
         search->work_limit = search->work;
     search->best_cost = cost;
-    want_at_most(search, rbc_highest_wanted(cost, search->task->gap));
+    double gap = search->task->gap;
+    want_at_most(search, rbc_highest_wanted(cost, gap) + (is_rounded && gap < 1));
 }
 
 void rbc_search_note_uncountable(rbc_search *search, rbc_wide cost)
@@ -165,12 +176,38 @@ static rbc_point_verdict judge_levels(rbc_search *search)
     return outcome == RBC_LEVELS_FOUND ? RBC_POINT_VALID : RBC_POINT_INVALID;
 }
 
-static rbc_point_verdict judge_and_keep(rbc_search *search)
+static bool is_halted(void *search)
+{
+    return rbc_search_halted(search);
+}
+
+rbc_simplex_account rbc_search_account(rbc_search *search, int64_t most_limbs)
+{
+    return (rbc_simplex_account){&search->work, is_halted, search, most_limbs};
+}
+
+static bool settle_point(rbc_search *search, bool is_guess)
+{
+    const rbc_program *program = &search->program;
+    size_t whole_bytes = sizeof *search->point * program->component_columns;
+    if (search->found && memcmp(search->point, search->best, whole_bytes) == 0)
+        return true;
+    rbc_arena_mark mark = search->arena.at;
+    int64_t *lower = RBC_COPY(&search->arena, search->point, program->columns);
+    int64_t *upper = RBC_COPY(&search->arena, search->point, program->columns);
+    bool is_settled = !search->arena.failed && search->settle(search, lower, upper, is_guess);
+    rbc_arena_release(&search->arena, mark);
+    return is_settled;
+}
+
+static rbc_point_verdict judge_and_keep(rbc_search *search, bool is_guess)
 {
     rbc_wide cost;
     rbc_point_verdict verdict =
         rbc_program_judge(&search->program, search->point, search->net, &cost);
     search->work += search->program.columns + 20 * search->program.rows;
+    if (verdict == RBC_POINT_VALID && search->program.has_divisible)
+        return settle_point(search, is_guess) ? RBC_POINT_VALID : RBC_POINT_INVALID;
     if (verdict == RBC_POINT_VALID && search->program.levels > 0)
         verdict =
             search->found && cost >= search->best_cost ? RBC_POINT_INVALID : judge_levels(search);
@@ -181,7 +218,7 @@ static rbc_point_verdict judge_and_keep(rbc_search *search)
 
 bool rbc_search_offer(rbc_search *search)
 {
-    rbc_point_verdict verdict = judge_and_keep(search);
+    rbc_point_verdict verdict = judge_and_keep(search, false);
     if (verdict == RBC_POINT_TOO_LARGE)
         rbc_search_overflow(search);
     return verdict == RBC_POINT_VALID;
@@ -189,7 +226,7 @@ bool rbc_search_offer(rbc_search *search)
 
 bool rbc_search_try(rbc_search *search)
 {
-    return judge_and_keep(search) == RBC_POINT_VALID;
+    return judge_and_keep(search, true) == RBC_POINT_VALID;
 }
 
 bool rbc_search_offer_counts(rbc_search *search, const int64_t *counts)
@@ -216,13 +253,21 @@ void rbc_search_overflow(rbc_search *search)
                               "the answer needs a count above 10^18 or a sum above 10^38");
 }
 
+/* Such a cost is above one less than what it is rounded up to. */
+static rbc_wide reported_bound(const rbc_search *search)
+{
+    bool is_proved = search->found && search->bound > search->best_cost;
+    return search->bound - (search->program.has_divisible && search->bound > 0 && !is_proved);
+}
+
 void rbc_search_poll(rbc_search *search)
 {
     search->next_poll = search->work + WORK_BETWEEN_POLLS;
     if (search->poll_team)
         search->poll_team(search);
     if (search->task->bounds)
-        *search->task->bounds = (rbc_cost_bounds){search->found, search->best_cost, search->bound};
+        *search->task->bounds =
+            (rbc_cost_bounds){search->found, search->best_cost, reported_bound(search)};
     rbc_limits limits = search_limits(search);
     search->stopped |= rbc_limits_reached(&limits);
 }
@@ -285,14 +330,21 @@ rbc_status rbc_search_end(rbc_search *search, rbc_answer *answer)
         return search->status;
     assert(search->bound >= 0);
     answer->steps = search->steps;
-    answer->bound = search->bound;
+    answer->bound = reported_bound(search);
     answer->obstacle = rbc_search_may_step(search) ? search->obstacle : NULL;
     if (!search->found) {
         bool proved = search->bound > search->task->budget || search->bound == RBC_NO_BUDGET;
         answer->outcome = proved ? RBC_INFEASIBLE : RBC_UNKNOWN;
         return RBC_OK;
     }
-    answer->cost = cost_of_counts(search, answer->counts);
+    answer->cost =
+        search->program.has_divisible ? search->best_cost : cost_of_counts(search, answer->counts);
+    if (search->program.has_divisible) {
+        answer->amounts = search->best_amounts;
+        answer->exact_cost = rbc_mpq_text(&search->arena, search->best_exact_cost);
+        if (!answer->exact_cost)
+            return rbc_no_memory(search->err);
+    }
     if (answer->bound > answer->cost)
         answer->bound = answer->cost;
     answer->outcome = answer->bound == answer->cost ? RBC_OPTIMAL : RBC_FEASIBLE;

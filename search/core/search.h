@@ -2,6 +2,7 @@
 #ifndef RBC_SEARCH_CORE_SEARCH_H
 #define RBC_SEARCH_CORE_SEARCH_H
 
+#include "rbc/base/simplex.h"
 #include "search/core/parameters.h"
 #include "search/core/program.h"
 #include "search/task.h"
@@ -31,6 +32,17 @@ typedef struct rbc_search {
     rbc_wide wanted; /* the highest cost still of interest, given budget, best point and gap */
     rbc_wide cutoff; /* the highest cost being searched for just now */
     rbc_wide bound;  /* proved: no point is cheaper */
+
+    /* With divisible components, those costs are rounded up, so a point of `best_cost` may still be
+     * better, and is wanted. To exclude a cost then says that no better point has it. */
+    mpq_t best_exact_cost;
+    const char **best_amounts; /* as in rbc_answer */
+    rbc_arena best_memory;
+    /* Solves the LP of a box of the program in exact arithmetic, and keeps its optimum if that is a
+     * better point. Returns whether the box holds no further one within the cutoff. A guess is
+     * dropped if doubles see no gain in it. It may change the bounds. */
+    bool (*settle)(struct rbc_search *search, int64_t *lower, int64_t *upper, bool is_guess);
+    int64_t unsettled_work; /* on boxes that it could not close */
 
     /* The least cost of a point with a count above RBC_MAX_COUNT, or RBC_NO_BUDGET. Such points
      * count for no proof, and make it an error if nothing else is as cheap. */
@@ -86,7 +98,8 @@ void rbc_search_begin(rbc_search *search, const rbc_task *task, rbc_error *err);
 rbc_status rbc_search_end(rbc_search *search, rbc_answer *answer);
 
 /* Judges `search->point` exactly, and keeps it if it is the best. Returns whether it is valid.
- * Levels take long to find, so with those, only a better point counts as valid. */
+ * Levels take long to find, so with idling, only a better point counts as valid. With divisible
+ * components, any does whose LP was solved. */
 bool rbc_search_offer(rbc_search *search);
 
 /* Likewise for a mere guess, whose numbers may be too large without that being an error. */
@@ -94,6 +107,15 @@ bool rbc_search_try(rbc_search *search);
 
 /* For a point that has been judged valid. */
 void rbc_search_keep(rbc_search *search, const int64_t *point, rbc_wide cost);
+
+/* With divisible components: whether that is less than the best point costs. */
+static inline bool rbc_search_improves(const rbc_search *search, const mpq_t cost)
+{
+    return !search->found || mpq_cmp(cost, search->best_exact_cost) < 0;
+}
+
+/* For exact arithmetic that is part of the search. */
+rbc_simplex_account rbc_search_account(rbc_search *search, int64_t most_limbs);
 
 /* Records a valid point that has a count above RBC_MAX_COUNT. */
 void rbc_search_note_uncountable(rbc_search *search, rbc_wide cost);

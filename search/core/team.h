@@ -22,7 +22,9 @@ typedef struct rbc_job {
 /* A part with a work limit of its own is too short to share. */
 static inline bool rbc_team_may_share(const rbc_search *search)
 {
-    return search->task->spare_threads && search->work_limit == INT64_MAX;
+    /* A team trades points by their whole costs. */
+    return search->task->spare_threads && search->work_limit == INT64_MAX &&
+           !search->program.has_divisible;
 }
 
 /* Jobs are closed in the reverse order. Closing returns whether another thread has proved it. */

@@ -32,12 +32,6 @@ typedef struct {
     int64_t assisted;   /* the work when the proof last took over again */
 } cap_search;
 
-static double dearest_price(const cap_search *s)
-{
-    const rbc_problem *problem = s->root.node.problem;
-    return problem->columns > 0 ? problem->price[problem->columns - 1] : 0;
-}
-
 static bool enumerate(cap_search *s)
 {
     rbc_search *search = s->search;
@@ -85,7 +79,8 @@ static void try_precedents(cap_search *s)
 
 static rbc_wide generous_cap(const cap_search *s)
 {
-    return rbc_whole_below(2 * (rbc_wide_to_double(s->search->bound) + dearest_price(s)));
+    return rbc_whole_below(2 * (rbc_wide_to_double(s->search->bound) +
+                                rbc_problem_highest_price(s->root.node.problem)));
 }
 
 /* Where supplies are tight, only a search that backtracks finds a point. */
@@ -152,7 +147,7 @@ static rbc_wide cap_for(const cap_search *s, double *margin)
     double base = s->root.cost;
     *margin = rbc_max(*margin, rbc_wide_to_double(search->bound) - base);
     if (!rbc_search_may(search, RBC_USE_COST_CAPS) ||
-        *margin > USELESS_MARGIN * (base + dearest_price(s)) ||
+        *margin > USELESS_MARGIN * (base + rbc_problem_highest_price(s->root.node.problem)) ||
         base + *margin * (s->assisted > 0 ? ASSISTED_STRIDE : LAST_STRIDE) >
             rbc_wide_to_double(search->wanted))
         return RBC_NO_BUDGET;

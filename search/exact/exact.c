@@ -54,6 +54,11 @@ static bool solve_part(rbc_search *search, const rbc_model *model, const rbc_cla
     return status == RBC_OK;
 }
 
+static bool settle(rbc_search *search, int64_t *lower, int64_t *upper, bool is_guess)
+{
+    return rbc_settle_box(search, &((rbc_exact *)search)->amounts_lp, lower, upper, is_guess);
+}
+
 rbc_status rbc_exact_create(const rbc_model *model, rbc_exact **out, rbc_error *err)
 {
     return rbc_exact_create_variant(model, (rbc_variant){0}, out, err);
@@ -73,6 +78,7 @@ rbc_status rbc_exact_create_variant(const rbc_model *model, rbc_variant variant,
     }
     exact->search.search_parts = rbc_search_parts;
     exact->search.solve_part = solve_part;
+    exact->search.settle = settle;
     *out = exact;
     return RBC_OK;
 }
@@ -82,8 +88,17 @@ void rbc_exact_destroy(rbc_exact *exact)
     if (!exact)
         return;
     rbc_roots_clear(&exact->roots);
+    rbc_amounts_lp_clear(&exact->amounts_lp);
     rbc_search_clear(&exact->search);
     free(exact);
+}
+
+/* With nothing whole, there is only one point. */
+static void solve_lp(rbc_search *search)
+{
+    memset(search->point, 0, sizeof *search->point * search->program.columns);
+    if (rbc_search_step(search) && rbc_search_offer(search))
+        rbc_search_exclude(search, search->found ? search->best_cost : search->wanted);
 }
 
 void rbc_exact_search(rbc_exact *exact, rbc_opening *opening, const void *context)
@@ -91,6 +106,10 @@ void rbc_exact_search(rbc_exact *exact, rbc_opening *opening, const void *contex
     rbc_search *search = &exact->search;
     if (!rbc_search_may_step(search))
         return;
+    if (search->program.has_divisible && search->program.component_columns == 0) {
+        solve_lp(search);
+        return;
+    }
     const rbc_problem *root = NULL;
     rbc_phase outer = rbc_search_enter(search, RBC_PHASE_SETUP);
     rbc_root_kind kind = rbc_roots_get(&exact->roots, search, &root);

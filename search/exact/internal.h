@@ -3,12 +3,14 @@
 #define RBC_SEARCH_EXACT_INTERNAL_H
 
 #include "search/exact/cost_cap.h"
+#include "search/exact/divisible.h"
 #include "search/exact/exact.h"
 #include "search/exact/root_cache.h"
 
 struct rbc_exact {
     rbc_search search;
     rbc_roots roots;
+    rbc_amounts_lp amounts_lp;
 };
 
 rbc_status rbc_exact_create_variant(const rbc_model *model, rbc_variant variant, rbc_exact **out,

@@ -1,6 +1,5 @@
 #include "search/exact/root_cache.h"
 
-#include "search/core/reach.h"
 #include "search/presolve/dominance.h"
 
 #include <string.h>
@@ -61,7 +60,8 @@ static void write_column(const rbc_program *program, const rbc_reach *reach, rbc
     const rbc_column *column = &program->column[reach->column[j]];
     problem->origin[j] = reach->column[j];
     problem->price[j] = rbc_wide_to_double(column->price);
-    problem->exact_prices &= exact_in_double(column->price);
+    problem->exact_prices &=
+        exact_in_double(column->price) && !(column->is_level && column->price > 0);
     problem->lower[j] = (double)column->lower;
     problem->upper[j] = exact_in_double(column->upper) ? (double)column->upper : INFINITY;
     problem->open[j] = column->may_grow;
@@ -132,6 +132,11 @@ static rbc_problem *spread_out(rbc_search *search, rbc_arena *arena, const rbc_r
     return problem;
 }
 
+rbc_problem *rbc_problem_of_reach(rbc_search *search, rbc_arena *arena, const rbc_reach *reach)
+{
+    return spread_out(search, arena, reach, count_entries(search, reach));
+}
+
 static void take_program_clauses(rbc_search *search, rbc_arena *memory, rbc_problem *problem)
 {
     const rbc_program *program = &search->program;
@@ -158,7 +163,7 @@ static void fix_dominated_kinds(rbc_search *search, rbc_problem *problem, int64_
 {
     const rbc_program *program = &search->program;
     bool *kept = RBC_TAKE(&search->arena, bool, program->model->components);
-    bool plain = kept && !program->model->rules;
+    bool plain = kept && !program->model->rules && !program->has_divisible;
     for (int j = 0; j < problem->columns; j++)
         plain &= problem->lower[j] == 0;
     if (!plain)

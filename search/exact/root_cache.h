@@ -2,6 +2,7 @@
 #ifndef RBC_SEARCH_EXACT_ROOT_CACHE_H
 #define RBC_SEARCH_EXACT_ROOT_CACHE_H
 
+#include "search/core/reach.h"
 #include "search/enumerate/dual_cache.h"
 #include "search/enumerate/fourier_motzkin.h"
 #include "search/exact/warm_start.h"
@@ -26,6 +27,9 @@ typedef enum {
 
 /* For RBC_ROOT_READY, `*out` holds the search's demand until the next call. */
 rbc_root_kind rbc_roots_get(rbc_roots *roots, rbc_search *search, const rbc_problem **out);
+
+/* The reach as a problem in `arena`, without needs or clauses. NULL without memory. */
+rbc_problem *rbc_problem_of_reach(rbc_search *search, rbc_arena *arena, const rbc_reach *reach);
 
 /* A pattern has a bit for each row with a positive need. */
 static inline int rbc_pattern_words(const rbc_program *program)

@@ -94,7 +94,8 @@ static double work_until_totals(const rbc_root_node *root)
 rbc_box_state rbc_root_node_strengthen(rbc_root_node *root, int64_t effort)
 {
     rbc_search *search = root->search;
-    search->cutoff = rbc_search_improving(search);
+    search->cutoff =
+        rbc_search_improving(search) + (search->found && search->program.has_divisible);
     bool is_first = root->effort == 0;
     root->effort = effort;
     root->gap = rbc_wide_to_double(search->cutoff) - root->cost;
@@ -264,7 +265,8 @@ static bool limit_counts(rbc_node *node, double cutoff)
         limited &= problem->price[j] > 0;
         double most = cutoff / problem->price[j] * (1 + 2 * RBC_ROUNDING);
         if (most >= 0 && most < RBC_EXACT_BELOW / 4)
-            node->upper[j] = rbc_max(node->lower[j], (double)(int64_t)most);
+            node->upper[j] =
+                rbc_max(node->lower[j], (double)((int64_t)most + (j < problem->levels)));
     }
     rbc_node_measure_ranges(node);
     return limited;

@@ -56,8 +56,7 @@ static void fix_at_best(chooser *c)
         int32_t column = problem->origin[j];
         double above = (double)(search->best[column] - search->point[column]);
         c->best[j] = root->lower[j] + rbc_min(rbc_max(above, 0), root->upper[j] - root->lower[j]);
-        bool follows =
-            search->program.column[column].units == 0; /* a switch, a throughput or a level */
+        bool follows = j < problem->levels || search->program.column[column].units == 0;
         c->lower[j] = follows ? root->lower[j] : c->best[j];
         c->upper[j] = follows ? root->upper[j] : c->best[j];
         if (c->best[j] > root->lower[j] && !follows)

@@ -65,11 +65,13 @@ RBC_INLINE void start_row(rbc_node *node, int i)
     node->value[i] = scale * (rbc_dot(from, problem->lower, node->stride) - problem->need[i]);
 }
 
-/* They come first. */
+/* They come first, among the levels and among the others. */
 static int count_free_columns(const rbc_problem *problem)
 {
     int count = 0;
-    while (count < problem->columns && problem->price[count] == 0)
+    for (int j = 0; j < problem->levels && problem->price[j] == 0; j++)
+        count++;
+    for (int j = problem->levels; j < problem->columns && problem->price[j] == 0; j++)
         count++;
     return count;
 }
@@ -116,7 +118,7 @@ RBC_VECTORISED bool rbc_node_start(rbc_search *search, const rbc_problem *proble
     if (node->lu)
         node->lu->factors = NULL;
     node->objective = rbc_dot(problem->price, problem->lower, node->stride);
-    double highest = problem->columns > 0 ? problem->price[problem->columns - 1] : 0;
+    double highest = rbc_problem_highest_price(problem);
     node->tie = TIE * rbc_max(1, highest);
     if (count_free_columns(problem) >= MANY_FREE_COLUMNS &&
         rbc_search_may(search, RBC_USE_PERTURBATION))

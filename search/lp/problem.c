@@ -229,9 +229,33 @@ void rbc_problem_expand(const rbc_search *search, const rbc_problem *problem, co
                         int64_t *expanded)
 {
     memset(expanded, 0, sizeof *expanded * rbc_program_slots(&search->program));
-    for (int j = 0; j < problem->columns; j++)
+    for (int j = problem->levels; j < problem->columns; j++)
         expanded[problem->origin[j]] = (int64_t)values[j];
     for (; problem; problem = problem->parent)
         for (int s = 0; s < problem->shift_count; s++)
             expanded[problem->shifts[s].column] += problem->shifts[s].value;
+}
+
+bool rbc_problem_expand_box(const rbc_search *search, const rbc_problem *problem,
+                            const double *lower, const double *upper, int64_t *least, int64_t *most)
+{
+    const rbc_program *program = &search->program;
+    if (problem) {
+        rbc_problem_expand(search, problem, lower, least);
+        memcpy(most, least, sizeof *most * program->columns);
+        for (int j = problem->levels; j < problem->columns; j++) {
+            int32_t column = problem->origin[j];
+            most[column] = upper[j] == INFINITY ? program->column[column].upper
+                                                : least[column] + (int64_t)(upper[j] - lower[j]);
+        }
+    }
+    bool crossed = false;
+    for (int32_t j = 0; j < program->columns; j++) {
+        bool is_narrowed = problem && !program->column[j].is_level;
+        least[j] = is_narrowed ? least[j] : program->column[j].lower;
+        if (!is_narrowed || most[j] > program->column[j].upper)
+            most[j] = program->column[j].upper;
+        crossed |= least[j] > most[j];
+    }
+    return !crossed;
 }

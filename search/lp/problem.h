@@ -2,7 +2,8 @@
  *
  * The root problem holds what a demand can reach. Every other one is the restriction of a parent
  * to a box: fixed columns are gone, and the rest count from their lower bounds, so that both the
- * matrix and its numbers shrink as the search narrows. Columns stay sorted by price. */
+ * matrix and its numbers shrink as the search narrows. Levels, and the other columns after
+ * them, stay sorted by price. */
 #ifndef RBC_SEARCH_LP_PROBLEM_H
 #define RBC_SEARCH_LP_PROBLEM_H
 
@@ -79,7 +80,7 @@ typedef struct rbc_problem {
     const struct rbc_problem *parent;
     const rbc_shift *shifts; /* a point of the parent is a point of this plus these */
     int shift_count;
-    rbc_wide offset; /* the cost of all shifts up to the root */
+    rbc_wide offset; /* the cost of all shifts up to the root, rounded down */
 } rbc_problem;
 
 static inline double *rbc_problem_row(const rbc_problem *problem, int row)
@@ -114,6 +115,12 @@ RBC_INLINE double rbc_row_dot(rbc_row row, const double *values)
     for (int e = 0; e < row.length; e++)
         sum += row.entry[e] * values[row.column[e]];
     return sum;
+}
+
+static inline double rbc_problem_highest_price(const rbc_problem *problem)
+{
+    return rbc_max(problem->columns > 0 ? problem->price[problem->columns - 1] : 0,
+                   problem->levels > 0 ? problem->price[problem->levels - 1] : 0);
 }
 
 double rbc_problem_entry(const rbc_problem *problem, int row, int column);
@@ -194,8 +201,15 @@ static inline double rbc_problem_cutoff(const rbc_search *search, const rbc_prob
                                    : cutoff;
 }
 
-/* Writes whole `values`, one per column of the problem, as a value per column of the program. */
+/* Writes whole `values`, one per column of the problem, as a value per column of the program.
+ * Levels get 0. */
 void rbc_problem_expand(const rbc_search *search, const rbc_problem *problem, const double *values,
                         int64_t *expanded);
+
+/* Likewise for a box, or for the whole program if `problem` is NULL. Levels get the program's
+ * bounds, since theirs are not whole. Returns false if some bounds cross. */
+bool rbc_problem_expand_box(const rbc_search *search, const rbc_problem *problem,
+                            const double *lower, const double *upper, int64_t *least,
+                            int64_t *most);
 
 #endif

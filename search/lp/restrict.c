@@ -117,6 +117,10 @@ static void take_shifts(rbc_search *search, rbc_problem *problem, const double *
     const rbc_problem *parent = problem->parent;
     problem->shifts = shifts;
     problem->offset = parent->offset;
+    double spent = 0;
+    for (int j = 0; j < parent->levels; j++)
+        spent += parent->price[j] * lower[j];
+    problem->offset += rbc_whole_below(spent * (1 - RBC_ROUNDING * (parent->levels + 4)));
     for (int j = parent->levels; j < parent->columns; j++) {
         if (lower[j] == 0)
             continue;

@@ -38,6 +38,9 @@ RBC_VECTORISED bool rbc_propagate_cutoff(const rbc_problem *problem, rbc_box *bo
     for (int j = 0; j < problem->stride; j += RBC_LANES) {
         rbc_lanes range = room / RBC_AT(problem->price + j);
         rbc_lanes upper = RBC_AT(box->lower + j) + rbc_floor(range);
+        if (j < problem->levels) /* one for the fraction, and one for rounding */
+            upper +=
+                rbc_where(j + (rbc_lanes){0, 1, 2, 3} < (double)problem->levels, rbc_spread(2));
         rbc_mask tighter = (upper < RBC_AT(box->upper + j)) & (upper < 0x1p50);
         RBC_AT(box->upper + j) = rbc_select(tighter, upper, RBC_AT(box->upper + j));
         touched |= tighter & *(rbc_mask *)(problem->provides + j);

@@ -1,11 +1,12 @@
 #include "search/rational/rational_search.h"
 
 #include "search/rational/lll.h"
-#include "search/rational/rational_simplex.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
+    MOST_LIMBS = 1 << 20,
     MOST_ENTRIES = 1 << 17,      /* of one tableau; each is a number on the heap */
     MOST_ENTRIES_HELD = 1 << 21, /* of all those on the path */
     FIRST_NODES = 32,            /* enough for a dive */
@@ -41,29 +42,30 @@ static int first_thin(const enumeration *e)
     return e->width + 1 + e->rows;
 }
 
-static void apply_cutoff(const enumeration *e, rbc_rational_lp *f)
+static void apply_cutoff(const enumeration *e, rbc_simplex *f)
 {
-    rbc_rational_bounds *cost = &f->bounds[e->width];
-    cost->has_upper = e->search->cutoff != RBC_NO_BUDGET;
-    rbc_mpz_set_wide(cost->upper, e->search->cutoff - e->fixed_cost);
+    if (e->search->cutoff != RBC_NO_BUDGET)
+        rbc_simplex_bound_wide(f, e->width, true, e->search->cutoff - e->fixed_cost);
 }
 
-static bool open_tableau(const enumeration *e, rbc_rational_lp *f)
+/* After a failure there is nothing to clear. */
+static bool open_tableau(const enumeration *e, rbc_simplex *f)
 {
-    if (!rbc_rational_lp_init(f, e->search, e->width, 1 + e->rows + e->thin))
+    int rows = 1 + e->rows + e->thin;
+    if (!rbc_simplex_init(f, e->width, rows, rbc_search_account(e->search, MOST_LIMBS))) {
+        e->search->arena.failed = true;
         return false;
+    }
+    for (int i = 0; i < rows; i++)
+        for (int k = 0; k < e->width; k++)
+            rbc_simplex_set_entry(f, i, k, form(e, e->width + i)[k]);
     for (int k = 0; k < e->width; k++) {
-        rbc_mpz_set_wide(f->bounds[k].lower, e->lower[e->column[k]]);
-        rbc_mpz_set_wide(f->bounds[k].upper, e->upper[e->column[k]]);
-        f->bounds[k].has_lower = true;
-        f->bounds[k].has_upper = e->upper[e->column[k]] != RBC_UNLIMITED;
+        rbc_simplex_bound_wide(f, k, false, e->lower[e->column[k]]);
+        if (e->upper[e->column[k]] != RBC_UNLIMITED)
+            rbc_simplex_bound_wide(f, k, true, e->upper[e->column[k]]);
     }
-    for (int v = e->width; v < first_thin(e) + e->thin; v++)
-        rbc_rational_lp_add_form(f, form(e, v));
-    for (int i = 0; i < e->rows; i++) {
-        rbc_mpz_set_wide(f->bounds[e->width + 1 + i].lower, e->need[i]);
-        f->bounds[e->width + 1 + i].has_lower = true;
-    }
+    for (int i = 0; i < e->rows; i++)
+        rbc_simplex_bound_wide(f, e->width + 1 + i, false, e->need[i]);
     apply_cutoff(e, f);
     return true;
 }
@@ -90,17 +92,22 @@ static int branching_priority(const enumeration *e, int variable)
     return variable >= e->levels && variable < e->width ? variable : -1;
 }
 
+static bool is_smaller(rbc_simplex *f, int row, int other)
+{
+    mpz_mul(f->scratch[0], rbc_simplex_value(f, row), rbc_simplex_denominator(f, other));
+    mpz_submul(f->scratch[0], rbc_simplex_value(f, other), rbc_simplex_denominator(f, row));
+    return mpz_sgn(f->scratch[0]) < 0;
+}
+
 /* The row of the first fractional lattice form, or else of the dearest fractional count; or -1. */
-static int choose_fractional(const enumeration *e, const rbc_rational_lp *f)
+static int choose_fractional(const enumeration *e, rbc_simplex *f)
 {
     int best = -1;
     int best_rank = -1;
     for (int i = 1; i < f->rows; i++) {
-        int v = f->basic[i];
-        int rank = branching_priority(e, v);
-        bool better =
-            is_diving(e) && best >= 0 ? mpz_cmp(f->value[i], f->value[best]) < 0 : rank > best_rank;
-        if (rank >= 0 && better && !mpz_divisible_p(f->value[i], f->denominator)) {
+        int rank = branching_priority(e, f->basic[i]);
+        if (rank >= 0 && (is_diving(e) && best >= 0 ? is_smaller(f, i, best) : rank > best_rank) &&
+            !mpz_divisible_p(rbc_simplex_value(f, i), rbc_simplex_denominator(f, i))) {
             best = i;
             best_rank = rank;
         }
@@ -108,51 +115,50 @@ static int choose_fractional(const enumeration *e, const rbc_rational_lp *f)
     return best;
 }
 
+/* A variable, rounded up; `most` if it is higher. */
+static rbc_wide value_up_to(const rbc_simplex *f, int variable, rbc_wide most)
+{
+    mpq_t exact;
+    mpq_init(exact);
+    rbc_simplex_get(f, variable, exact);
+    rbc_wide value;
+    bool fits = rbc_mpq_round_up(exact, &value);
+    mpq_clear(exact);
+    return fits && value < most ? value : most;
+}
+
 /* Writes the tableau's whole point to the search's candidate. Returns a variable that is too large
  * for that, or -1. */
-static int read_point(const enumeration *e, rbc_rational_lp *f)
+static int read_point(const enumeration *e, const rbc_simplex *f)
 {
     int64_t *point = e->search->point;
     memcpy(point, e->lower, sizeof *point * e->search->program.columns);
-    for (int p = 0; p < f->rows + f->width; p++) {
-        int k = p - f->rows;
-        int v = k < 0 ? f->basic[p] : f->nonbasic[k];
-        if (v < e->levels || v >= e->width)
-            continue;
-        if (k < 0)
-            mpz_divexact(f->scratch[0], f->value[p], f->denominator);
-        else
-            mpz_set(f->scratch[0], f->at_upper[k] ? f->bounds[v].upper : f->bounds[v].lower);
-        if (mpz_cmp_si(f->scratch[0], RBC_MAX_COUNT) > 0)
+    for (int v = e->levels; v < e->width; v++) {
+        point[e->column[v]] = (int64_t)value_up_to(f, v, RBC_MAX_COUNT + 1);
+        if (point[e->column[v]] > RBC_MAX_COUNT)
             return v;
-        point[e->column[v]] = mpz_get_si(f->scratch[0]);
     }
     return -1;
 }
 
 /* Of the tableau's whole point, or less if that is beyond the number range. */
-static rbc_wide cost_of_point(const enumeration *e, rbc_rational_lp *f)
+static rbc_wide cost_of_point(const enumeration *e, const rbc_simplex *f)
 {
-    enum { MOST_BITS = 125 };
-    mpz_divexact(f->scratch[0], f->value[0], f->denominator);
-    unsigned __int128 cost = 0;
-    if (mpz_sizeinbase(f->scratch[0], 2) > MOST_BITS || e->fixed_cost >> MOST_BITS != 0)
-        return (rbc_wide)1 << MOST_BITS;
-    mpz_export(&cost, NULL, -1, sizeof cost, 0, 0, f->scratch[0]);
-    return (rbc_wide)cost + e->fixed_cost;
+    const rbc_wide most = (rbc_wide)1 << 125;
+    return e->fixed_cost < most ? e->fixed_cost + value_up_to(f, e->width, most) : most;
 }
 
-static bool literal_holds(const enumeration *e, rbc_rational_lp *f, rbc_literal literal)
+static bool literal_holds(const enumeration *e, rbc_simplex *f, rbc_literal literal)
 {
     int variable = e->place[literal.column];
     if (variable < 0)
         return rbc_literal_holds(literal, e->lower[literal.column]);
-    int order = rbc_rational_lp_compare(f, variable, literal.value);
+    int order = rbc_simplex_compare(f, variable, literal.value);
     return literal.at_least ? order >= 0 : order <= 0;
 }
 
 /* The first clause that the tableau's point breaks, or -1. */
-static int32_t broken_clause(const enumeration *e, rbc_rational_lp *f)
+static int32_t broken_clause(const enumeration *e, rbc_simplex *f)
 {
     const rbc_clauses *clauses = &e->search->program.clauses;
     e->search->work += (int64_t)clauses->count * (20 + e->width);
@@ -167,56 +173,53 @@ static int32_t broken_clause(const enumeration *e, rbc_rational_lp *f)
 }
 
 /* A literal of the broken clause that the bounds still allow, or NULL. */
-static const rbc_literal *open_literal(const enumeration *e, const rbc_rational_lp *f,
-                                       int32_t clause)
+static const rbc_literal *open_literal(const enumeration *e, const rbc_simplex *f, int32_t clause)
 {
     const rbc_clauses *clauses = &e->search->program.clauses;
     for (int32_t l = clauses->start[clause]; l < clauses->start[clause + 1]; l++) {
         const rbc_literal *literal = &clauses->literals[l];
         if (e->place[literal->column] < 0)
             continue;
-        const rbc_rational_bounds *bounds = &f->bounds[e->place[literal->column]];
-        if (literal->at_least ? !bounds->has_upper || mpz_cmp_si(bounds->upper, literal->value) >= 0
-                              : mpz_cmp_si(bounds->lower, literal->value) <= 0)
+        const rbc_simplex_bounds *bounds = &f->bounds[e->place[literal->column]];
+        if (literal->at_least ? !bounds->has[1] || mpz_cmp_si(bounds->at[1], literal->value) >= 0
+                              : mpz_cmp_si(bounds->at[0], literal->value) <= 0)
             return literal;
     }
     return NULL;
 }
 
-static bool enumerate(enumeration *e, rbc_rational_lp *f, int depth);
+static bool enumerate(enumeration *e, rbc_simplex *f, int depth);
 
-static bool enumerate_side(enumeration *e, rbc_rational_lp *f, int depth, int variable,
+static bool enumerate_side(enumeration *e, rbc_simplex *f, int depth, int variable,
                            mpz_srcptr split, bool up)
 {
-    rbc_rational_bounds *bounds = &f->bounds[variable];
-    bounds->has_lower |= up;
-    bounds->has_upper |= !up;
-    mpz_add_ui(up ? bounds->lower : bounds->upper, split, up);
+    mpz_add_ui(f->scratch[1], split, up);
+    rbc_simplex_bound(f, variable, !up, f->scratch[1]);
     return enumerate(e, f, depth + 1);
 }
 
 /* Searches variable <= split and variable >= split + 1. */
-static bool enumerate_sides(enumeration *e, rbc_rational_lp *f, int depth, int variable,
+static bool enumerate_sides(enumeration *e, rbc_simplex *f, int depth, int variable,
                             mpz_srcptr split, bool up_first)
 {
-    rbc_arena_mark mark = e->search->arena.at;
-    rbc_rational_lp copy;
-    if (!rbc_rational_lp_copy(&copy, f))
+    rbc_simplex copy;
+    if (!rbc_simplex_copy(&copy, f)) {
+        e->search->arena.failed = true;
         return false;
+    }
     bool proved = enumerate_side(e, &copy, depth, variable, split, up_first);
-    rbc_rational_lp_clear(&copy);
-    rbc_arena_release(&e->search->arena, mark);
+    rbc_simplex_clear(&copy);
     return enumerate_side(e, f, depth, variable, split, !up_first) && proved;
 }
 
 /* Another point of the box may be as cheap as one that is too large, and countable. */
-static bool take_point(enumeration *e, rbc_rational_lp *f, int depth)
+static bool take_point(enumeration *e, rbc_simplex *f, int depth)
 {
     int too_large = read_point(e, f);
     if (too_large < 0)
         return rbc_search_offer(e->search);
     rbc_search_note_uncountable(e->search, cost_of_point(e, f));
-    if (e->search->stopped || mpz_cmp_si(f->bounds[too_large].lower, RBC_MAX_COUNT) > 0)
+    if (e->search->stopped || mpz_cmp_si(f->bounds[too_large].at[0], RBC_MAX_COUNT) > 0)
         return !e->search->stopped;
     mpz_t most;
     mpz_init_set_si(most, RBC_MAX_COUNT);
@@ -225,16 +228,32 @@ static bool take_point(enumeration *e, rbc_rational_lp *f, int depth)
     return proved;
 }
 
-static bool enumerate(enumeration *e, rbc_rational_lp *f, int depth)
+/* Where costs are fractions, the cutoff lets such a box through. */
+static bool ties_with_best(const enumeration *e, const rbc_simplex *f)
+{
+    if (!e->search->program.has_divisible)
+        return false;
+    mpq_t cost;
+    mpq_init(cost);
+    rbc_simplex_get(f, e->width, cost);
+    rbc_mpq_add_wide(cost, e->fixed_cost);
+    bool ties = !rbc_search_improves(e->search, cost);
+    mpq_clear(cost);
+    return ties;
+}
+
+static bool enumerate(enumeration *e, rbc_simplex *f, int depth)
 {
     if (e->nodes_left-- <= 0 || depth > e->most_depth || !rbc_search_step(e->search))
         return false;
     rbc_search_count(e->search, RBC_NODES, 1);
     rbc_search_count(e->search, RBC_LP_SOLVES, 1);
     apply_cutoff(e, f);
-    rbc_rational_result result = rbc_rational_lp_solve(f);
-    if (result != RBC_RATIONAL_OPTIMAL)
-        return result == RBC_RATIONAL_EMPTY;
+    rbc_simplex_result result = rbc_simplex_solve(f);
+    if (result != RBC_SIMPLEX_OPTIMAL)
+        return result == RBC_SIMPLEX_EMPTY;
+    if (ties_with_best(e, f))
+        return true;
 
     /* Clauses go first: their branches come to an end, and those on fractions may not. */
     int32_t clause = broken_clause(e, f);
@@ -250,10 +269,11 @@ static bool enumerate(enumeration *e, rbc_rational_lp *f, int depth)
     int variable = literal ? e->place[literal->column] : f->basic[row];
     bool up_first = true;
     if (!literal) {
-        mpz_fdiv_qr(split, f->scratch[0], f->value[row], f->denominator);
+        mpz_fdiv_qr(split, f->scratch[0], rbc_simplex_value(f, row),
+                    rbc_simplex_denominator(f, row));
         mpz_mul_2exp(f->scratch[0], f->scratch[0], 1);
         up_first = is_diving(e) ? dives_up(e, mpz_get_d(split))
-                                : mpz_cmp(f->scratch[0], f->denominator) >= 0;
+                                : mpz_cmp(f->scratch[0], rbc_simplex_denominator(f, row)) >= 0;
     }
     bool proved = enumerate_sides(e, f, depth, variable, split, up_first);
     mpz_clear(split);
@@ -273,13 +293,14 @@ static bool holds_level(const enumeration *e, int variable)
 static void choose_thin_forms(enumeration *e, double *widths)
 {
     e->thin = 0;
-    rbc_rational_lp f;
+    rbc_simplex f;
     if (!open_tableau(e, &f))
         return;
-    bool solved = rbc_rational_lp_solve(&f) == RBC_RATIONAL_OPTIMAL;
+    bool solved = rbc_simplex_solve(&f) == RBC_SIMPLEX_OPTIMAL;
     for (int v = 0; solved && v < first_thin(e); v++)
-        widths[v] = holds_level(e, v) ? INFINITY : rbc_rational_lp_width(&f, v);
-    rbc_rational_lp_clear(&f);
+        widths[v] =
+            holds_level(e, v) || rbc_search_halted(e->search) ? INFINITY : rbc_simplex_width(&f, v);
+    rbc_simplex_clear(&f);
     if (solved) {
         rbc_lattice_thin_forms(e->search, e->forms, widths, first_thin(e), e->width,
                                form(e, first_thin(e)));
@@ -300,13 +321,13 @@ static bool enumerate_with_restarts(enumeration *e)
         e->is_first_run = nodes == FIRST_NODES;
         if (!e->is_first_run && e->width <= RBC_MOST_LATTICE_COLUMNS)
             choose_thin_forms(e, widths);
-        rbc_rational_lp f;
+        rbc_simplex f;
         if (rbc_search_halted(e->search) || !open_tableau(e, &f))
             return false;
         e->nodes_left = nodes + e->width;
         e->most_depth = (int)fmin(deepest, e->width + 3 * sqrt((double)nodes));
         bool proved = enumerate(e, &f, 0);
-        rbc_rational_lp_clear(&f);
+        rbc_simplex_clear(&f);
         rbc_arena_release(&e->search->arena, mark);
         if (proved)
             return true;
@@ -403,23 +424,7 @@ bool rbc_rational_search_box(rbc_search *search, const rbc_problem *problem, con
     int64_t *most = RBC_TAKE(&search->arena, int64_t, rbc_program_slots(program));
     if (search->arena.failed)
         return false;
-    if (problem) {
-        rbc_problem_expand(search, problem, lower, least);
-        memcpy(most, least, sizeof *most * program->columns);
-        for (int j = 0; j < problem->columns; j++) {
-            int32_t column = problem->origin[j];
-            most[column] = upper[j] == INFINITY ? program->column[column].upper
-                                                : least[column] + (int64_t)(upper[j] - lower[j]);
-        }
-    }
-    bool crossed = false;
-    for (int32_t j = 0; j < program->columns; j++) {
-        bool is_narrowed = problem && !program->column[j].is_level; /* whose bounds are not whole */
-        least[j] = is_narrowed ? least[j] : program->column[j].lower;
-        if (!is_narrowed || most[j] > program->column[j].upper)
-            most[j] = program->column[j].upper;
-        crossed |= least[j] > most[j];
-    }
+    bool crossed = !rbc_problem_expand_box(search, problem, lower, upper, least, most);
     rbc_search_uses(search, RBC_RATIONAL_TREE);
     rbc_phase outer = rbc_search_enter(search, RBC_PHASE_RATIONAL);
     bool proved = crossed || search_between(search, least, most);

@@ -241,6 +241,20 @@ bool rbc_branch_whole(rbc_search *search, const rbc_node *node, rbc_branch *bran
     return false;
 }
 
+int rbc_branch_on_open(const rbc_search *search, const rbc_node *node, rbc_branch *branch)
+{
+    const rbc_problem *problem = node->problem;
+    int open = 0, chosen = -1;
+    for (int j = problem->levels; j < problem->columns; j++) {
+        if (node->lower[j] < node->upper[j] &&
+            problem->origin[j] < search->program.component_columns) {
+            open++;
+            chosen = j;
+        }
+    }
+    return open == 0 || split_beside(node, chosen, branch) ? open : -1;
+}
+
 RBC_VECTORISED bool rbc_branch_choose(rbc_search *search, const rbc_node *node, double cutoff,
                                       rbc_branch *branch)
 {
@@ -322,7 +336,9 @@ static bool follow_bounds(rbc_search *search, rbc_node *node, int branched, int 
 bool rbc_branch_take(rbc_search *search, rbc_node *node, const rbc_branch *branch, bool up)
 {
     int j = branch->column;
-    assert(j >= node->problem->levels && branch->split == floor(branch->split));
+    assert(branch->split == floor(branch->split));
+    if (j < node->problem->levels && up) /* only a clause splits one, whose switch is off */
+        return false;
     rbc_search_count(search, RBC_TOTAL_BRANCHES, is_total(search, node, j));
     node->settled &= ~(up ? node->problem->consumes : node->problem->provides)[j];
     double lower = up ? branch->split + 1 : node->lower[j];

@@ -34,4 +34,8 @@ void rbc_branch_learn(rbc_search *search, const rbc_node *node, const rbc_branch
 /* Offers the node's point, rounded to the nearest whole numbers. Returns whether it is valid. */
 bool rbc_branch_offer(rbc_search *search, const rbc_node *node);
 
+/* For a node whose LP is whole: returns how many columns of components are not fixed, and splits
+ * beside the dearest of those. Returns -1 if doubles cannot count up to there. */
+int rbc_branch_on_open(const rbc_search *search, const rbc_node *node, rbc_branch *branch);
+
 #endif

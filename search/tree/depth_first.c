@@ -6,13 +6,17 @@
 #include "search/rational/rational_search.h"
 #include "search/tree/branching.h"
 
+#define TIE 1e-10 /* of a cost */
+
 enum {
     MOST_DEPTH = 2000,       /* of the recursion; columns without bounds make endless branches */
     MOST_NESTING = 60,       /* of restarts */
     SPARE_NESTING = 2,       /* for those that doubles need */
     RESTART_OVERHEAD = 2000, /* in entries: cuts cost a tiny problem more than its size says */
     RESTART_ROUNDS = 3,      /* of cuts */
-    MOST_SET_ASIDE = 100     /* boxes; after that a failure ends the whole tree */
+    UNSETTLED_SHARE = 4,
+    FEW_OPEN = 12,       /* columns, which are quicker to fix one by one than to settle */
+    MOST_SET_ASIDE = 100 /* boxes; after that a failure ends the whole tree */
 };
 
 /* Above this, and room for the bounds of that many levels, a box is set aside. */
@@ -50,6 +54,25 @@ static bool gives_up(rbc_search *search)
            ++search->set_aside > MOST_SET_ASIDE;
 }
 
+/* With divisible components: whether the box's own LP closes it, in exact arithmetic. Cuts may have
+ * raised the node's LP above that, so attempts that fail get only a share of the work. */
+static bool settle(rbc_search *search, const rbc_node *node, bool is_last_resort)
+{
+    if (!is_last_resort && search->unsettled_work > search->work / UNSETTLED_SHARE)
+        return false;
+    rbc_arena_mark mark = search->arena.at;
+    int64_t before = search->work;
+    int64_t *lower = RBC_TAKE(&search->arena, int64_t, rbc_program_slots(&search->program));
+    int64_t *upper = RBC_TAKE(&search->arena, int64_t, rbc_program_slots(&search->program));
+    bool is_settled =
+        !search->arena.failed &&
+        (!rbc_problem_expand_box(search, node->problem, node->lower, node->upper, lower, upper) ||
+         search->settle(search, lower, upper, false));
+    search->unsettled_work += is_settled ? 0 : search->work - before;
+    rbc_arena_release(&search->arena, mark);
+    return is_settled;
+}
+
 /* Without an LP to go by: the dearest column stays at its lower bound, or rises. */
 static bool split_blindly(rbc_search *search, const rbc_node *node, position at)
 {
@@ -58,8 +81,8 @@ static bool split_blindly(rbc_search *search, const rbc_node *node, position at)
         j--;
     if (j < levels && search->program.levels > 0) { /* the box holds one count of each */
         rbc_problem_expand(search, node->problem, node->lower, search->point);
-        rbc_search_offer(search);
-        return !rbc_search_halted(search);
+        bool is_judged = rbc_search_offer(search) || !search->program.has_divisible;
+        return is_judged && !rbc_search_halted(search);
     }
     if (j < 0 || at.nesting >= MOST_NESTING || node->lower[j] + 1 >= RBC_EXACT_BELOW ||
         gives_up(search))
@@ -79,6 +102,8 @@ static bool decide_exactly(rbc_search *search, const rbc_node *node, position at
 {
     if (rbc_search_halted(search))
         return false;
+    if (search->program.has_divisible && settle(search, node, !at.split && at.nesting > 0))
+        return true;
     if ((at.split || at.nesting == 0) && at.nesting < MOST_NESTING)
         return restart(search, rbc_box_of(node, at.split), at, (rbc_allowance){0});
     return rbc_rational_search_box(search, node->problem, node->lower, node->upper) ||
@@ -229,13 +254,36 @@ static bool explore_without_copy(rbc_search *search, rbc_node *node, const rbc_b
 
 typedef enum { SPLIT, PROVED, UNDECIDED } choice;
 
-static choice choose(rbc_search *search, const rbc_node *node, rbc_branch *branch)
+static bool ties_with_best(const rbc_search *search, const rbc_node *node)
 {
+    double best = rbc_wide_to_double(search->best_cost - 1 - node->problem->offset);
+    return search->found && node->objective >= best - TIE * fabs(best);
+}
+
+/* A whole LP point that ties with the best. Once every count is fixed, it is the box's only one. */
+static choice close_tie(rbc_search *search, rbc_node *node, rbc_branch *branch)
+{
+    if (!rbc_reduced_cost_fixing(search, node, rbc_problem_cutoff(search, node->problem)))
+        return PROVED;
+    int open = rbc_branch_on_open(search, node, branch);
+    if (open > FEW_OPEN && settle(search, node, false))
+        return PROVED;
+    if (open == 0 && rbc_branch_offer(search, node))
+        return PROVED;
+    return open > 0 ? SPLIT : UNDECIDED;
+}
+
+static choice choose(rbc_search *search, rbc_node *node, rbc_branch *branch)
+{
+    bool has_divisible = search->program.has_divisible;
     if (rbc_branch_choose(search, node, rbc_problem_cutoff(search, node->problem), branch))
-        return SPLIT;
+        return has_divisible && ties_with_best(search, node) && settle(search, node, false) ? PROVED
+                                                                                            : SPLIT;
     rbc_branch_offer(search, node);
     if (rbc_safe_bound(search, node, NULL) > rbc_problem_cutoff(search, node->problem))
         return PROVED;
+    if (has_divisible)
+        return close_tie(search, node, branch);
     bool suits_lattice = node->problem->columns <= RBC_MOST_LATTICE_COLUMNS;
     return !suits_lattice && rbc_branch_whole(search, node, branch) ? SPLIT : UNDECIDED;
 }

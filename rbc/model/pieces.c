@@ -1,0 +1,152 @@
+#include "rbc/model/pieces.h"
+
+#include <stdlib.h>
+
+/* Piece 0 buys nothing. Each price tier then has two: in the first, owned units are added to its
+ * least purchase, and in the second, more is bought. */
+int32_t rbc_piece_count(const rbc_model *model, int32_t component)
+{
+    return 1 + 2 * (1 + rbc_rules_of(model, component)->break_count);
+}
+
+static int64_t add_unless_unlimited(int64_t amount, int64_t more)
+{
+    return amount == RBC_UNLIMITED ? amount : amount + more;
+}
+
+static bool describe_tier(const rbc_rules *rules, int32_t tier, bool buys_more, rbc_piece *piece)
+{
+    int64_t least = tier > 0 ? rules->breaks[tier - 1].from : 0;
+    int64_t most = tier < rules->break_count ? rules->breaks[tier].from : RBC_UNLIMITED;
+    least = least > rules->min_order ? least : rules->min_order;
+    piece->from = least + (buys_more ? rules->owned : 0);
+    piece->to = add_unless_unlimited(buys_more ? most : least, rules->owned);
+    piece->bought = least;
+    piece->buys_more = buys_more;
+    piece->setup = rules->setup;
+    if (tier > 0)
+        piece->price = rules->breaks[tier - 1].price;
+    return least < most && (buys_more || (least > 0 && rules->owned > 0));
+}
+
+bool rbc_piece_of(const rbc_model *model, int32_t component, int32_t number, rbc_piece *piece)
+{
+    const rbc_rules *rules = rbc_rules_of(model, component);
+    *piece = (rbc_piece){.to = rules->owned, .price = model->price[component]};
+    if (number > 0 ? !describe_tier(rules, (number - 1) / 2, number % 2 == 0, piece)
+                   : rules->owned == 0)
+        return false;
+    if (piece->from < model->min[component]) {
+        piece->bought += piece->buys_more ? model->min[component] - piece->from : 0;
+        piece->from = model->min[component];
+    }
+    if (piece->to > model->max[component])
+        piece->to = model->max[component];
+    return piece->from <= piece->to && piece->to > 0;
+}
+
+static void price_along(const rbc_piece *piece, const mpq_t amount, mpq_t bought, mpq_t cost)
+{
+    mpq_set_ui(bought, 0, 1);
+    if (piece->buys_more)
+        mpq_set(bought, amount);
+    rbc_mpq_add_wide(bought, piece->bought - (piece->buys_more ? piece->from : 0));
+    rbc_mpq_set_number(cost, rbc_number_whole(piece->price));
+    mpq_mul(cost, cost, bought);
+    rbc_mpq_add_wide(cost, piece->setup);
+}
+
+int32_t rbc_cheapest_piece(const rbc_model *model, int32_t component, const mpq_t amount,
+                           mpq_t bought, mpq_t cost)
+{
+    int32_t best = -1;
+    mpq_t its_bought, its_cost;
+    mpq_inits(its_bought, its_cost, NULL);
+    for (int32_t number = 0; number < rbc_piece_count(model, component); number++) {
+        rbc_piece piece;
+        if (!rbc_piece_of(model, component, number, &piece) ||
+            mpq_cmp_si(amount, piece.from, 1) < 0 ||
+            (piece.to != RBC_UNLIMITED && mpq_cmp_si(amount, piece.to, 1) > 0))
+            continue;
+        price_along(&piece, amount, its_bought, its_cost);
+        if (best < 0 || mpq_cmp(its_cost, cost) < 0) {
+            mpq_swap(bought, its_bought);
+            mpq_swap(cost, its_cost);
+            best = number;
+        }
+    }
+    mpq_clears(its_bought, its_cost, NULL);
+    return best;
+}
+
+/* Sums of fractions are kept over one denominator, which spares a reduction for each term. */
+typedef struct {
+    const rbc_model *model;
+    mpz_t *surplus; /* per resource */
+    mpz_t denominator, term, amount;
+} surpluses;
+
+static void add_surplus(surpluses *s, int32_t j, const mpq_t units)
+{
+    const rbc_model *model = s->model;
+    if (!mpz_divisible_p(s->denominator, mpq_denref(units))) {
+        mpz_gcd(s->term, s->denominator, mpq_denref(units));
+        mpz_divexact(s->term, mpq_denref(units), s->term);
+        mpz_mul(s->denominator, s->denominator, s->term);
+        for (int32_t i = 0; i < model->resources; i++)
+            mpz_mul(s->surplus[i], s->surplus[i], s->term);
+    }
+    mpz_divexact(s->term, s->denominator, mpq_denref(units));
+    mpz_mul(s->term, s->term, mpq_numref(units));
+    for (int32_t e = model->start[j]; e < model->start[j + 1]; e++) {
+        rbc_mpz_set_wide(s->amount, model->amount[e]);
+        mpz_addmul(s->surplus[model->resource[e]], s->term, s->amount);
+    }
+}
+
+static rbc_fault_kind round_amount(surpluses *s, int32_t j, int64_t count, const char *text,
+                                   mpq_t cost)
+{
+    mpq_t amount, bought, its_cost;
+    mpq_inits(amount, bought, its_cost, NULL);
+    mpq_set_str(amount, text, 10);
+    rbc_wide rounded = -1, whole_cost = 0;
+    rbc_mpq_round_up(amount, &rounded);
+    rbc_fault_kind fault = RBC_FAULT_PACK;
+    if (rbc_is_divisible(s->model, j) && rounded == count &&
+        rbc_cheapest_piece(s->model, j, amount, bought, its_cost) >= 0)
+        fault = rbc_component_cost(s->model, j, count, &whole_cost);
+    rbc_mpq_add_wide(its_cost, -whole_cost);
+    mpq_add(cost, cost, its_cost);
+    mpq_neg(amount, amount);
+    rbc_mpq_add_wide(amount, count);
+    add_surplus(s, j, amount);
+    mpq_clears(amount, bought, its_cost, NULL);
+    return fault;
+}
+
+rbc_fault rbc_round_amounts(const rbc_model *model, const int64_t *counts,
+                            const char *const *amounts, rbc_wide *need, mpq_t cost)
+{
+    surpluses s = {model, .surplus = malloc((model->resources + 1) * sizeof(mpz_t))};
+    if (!s.surplus)
+        return (rbc_fault){RBC_FAULT_OVERFLOW, -1, -1};
+    mpz_inits(s.denominator, s.term, s.amount, NULL);
+    mpz_set_ui(s.denominator, 1);
+    for (int32_t i = 0; i < model->resources; i++)
+        mpz_init(s.surplus[i]);
+    rbc_fault fault = {RBC_FAULT_NONE, -1, -1};
+    for (int32_t j = 0; j < model->components && fault.kind == RBC_FAULT_NONE; j++)
+        if (amounts[j])
+            fault = (rbc_fault){round_amount(&s, j, counts[j], amounts[j], cost), j, -1};
+    for (int32_t i = 0; i < model->resources; i++) {
+        rbc_wide surplus;
+        mpz_cdiv_q(s.term, s.surplus[i], s.denominator);
+        if (!rbc_mpz_get_wide(s.term, &surplus) || !rbc_wide_add(need[i], surplus, &need[i]))
+            fault.kind = RBC_FAULT_OVERFLOW;
+        mpz_clear(s.surplus[i]);
+    }
+    mpz_clears(s.denominator, s.term, s.amount, NULL);
+    free(s.surplus);
+    return fault;
+}
