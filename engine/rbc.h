@@ -153,8 +153,9 @@ RBC_API rbc_status rbc_resource_find(const rbc_catalog *catalog, const char *nam
                                      rbc_error *err);
 RBC_API bool rbc_resource_is_item(const rbc_catalog *catalog, size_t resource);
 
-/** `term` is "price", "setup", "min", "max", "pack", "min_order" or "own". False if there is no
- * such term or component, and for the "max" of one that has none. */
+/** `term` is "price", "setup", "min", "max", "pack", "min_order", "own", "divisible" (1 or 0), or
+ *  "min_share" or "max_share" (from 0 to 1). False if there is no such term or component, and for
+ *  the "max" of one that has none. */
 RBC_API bool rbc_component_term(const rbc_catalog *catalog, size_t component, const char *term,
                                 rbc_value *out);
 /** The amounts that are not 0, by rising resource. What is consumed is negative. */
@@ -196,7 +197,8 @@ RBC_API rbc_status rbc_builder_add_break(rbc_builder *builder, int64_t from, con
 RBC_API rbc_status rbc_builder_add_text(rbc_builder *builder, const char *heading, const char *text,
                                         rbc_error *err);
 /** Sets a term of rbc_component_term(). Or with "requires" or "excludes" it adds a link to the
- *  component of that name, which may come later. */
+ *  component of that name, which may come later. A share is a "min" or "max" like "20%".
+ *  "divisible" is "true" or "false", and comes before any fraction of a unit. */
 RBC_API rbc_status rbc_builder_set(rbc_builder *builder, const char *term, const char *value,
                                    rbc_error *err);
 

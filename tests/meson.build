@@ -122,7 +122,7 @@ test(
   timeout: 600,
 )
 
-foreach name : ['combinations', 'curve', 'library_life', 'report', 'stored_files']
+foreach name : ['blends', 'combinations', 'curve', 'library_life', 'report', 'stored_files']
   test(
     name,
     find_program('engine/test_' + name + '.py'),

@@ -34,14 +34,11 @@ static const char *last_name(const rbc_builder *builder)
     return builder->catalog->store->components.names[rbc_builder_last(builder)];
 }
 
-/* `count` may be NULL for a number that need be no count. */
 static rbc_status parse(const char *component, const char *what, const char *text,
-                        rbc_number *number, int64_t *count, rbc_error *err)
+                        rbc_number *number, rbc_error *err)
 {
     rbc_error cause;
     rbc_status status = rbc_number_parse(text, number, &cause);
-    if (status == RBC_OK && count)
-        status = rbc_number_to_count(*number, count, &cause);
     return status == RBC_OK
                ? RBC_OK
                : rbc_fail(err, status, "%.100s of '%.100s': %s", what, component, cause.message);
@@ -53,7 +50,7 @@ rbc_status rbc_builder_add(rbc_builder *builder, const char *name, const char *p
     RBC_OWN_ENVIRONMENT;
     rbc_terms terms = rbc_terms_at(rbc_number_whole(0));
     RBC_TRY(check_open(builder, err));
-    RBC_TRY(parse(name, "price", price, &terms.price, NULL, err));
+    RBC_TRY(parse(name, "price", price, &terms.price, err));
     return rbc_builder_component(builder, name, &terms, err);
 }
 
@@ -64,7 +61,7 @@ rbc_status rbc_builder_add_amount(rbc_builder *builder, const char *resource, co
     rbc_number number;
     int32_t index;
     RBC_TRY(check_begun(builder, err));
-    RBC_TRY(parse(last_name(builder), resource, amount, &number, NULL, err));
+    RBC_TRY(parse(last_name(builder), resource, amount, &number, err));
     RBC_TRY(rbc_builder_resource(builder, resource, &index, err));
     return rbc_builder_amount(builder, index, number, err);
 }
@@ -75,7 +72,7 @@ rbc_status rbc_builder_add_break(rbc_builder *builder, int64_t from, const char 
     RBC_OWN_ENVIRONMENT;
     rbc_number number;
     RBC_TRY(check_begun(builder, err));
-    RBC_TRY(parse(last_name(builder), "price break", price, &number, NULL, err));
+    RBC_TRY(parse(last_name(builder), "price break", price, &number, err));
     return rbc_builder_break(builder, from, number, err);
 }
 
@@ -96,28 +93,50 @@ rbc_status rbc_builder_add_text(rbc_builder *builder, const char *heading, const
     return rbc_text_columns_set(columns, component, column, text, err);
 }
 
-static rbc_status set_term(rbc_builder *builder, const char *term, const char *value,
-                           rbc_error *err)
+static rbc_status parse_term(const char *term, const char *value, rbc_terms *terms,
+                             rbc_extent *extent, rbc_share *share, rbc_error *err)
 {
-    static const char *const names[] = {"price",     "setup", "min",      "max",     "pack",
-                                        "min_order", "own",   "requires", "excludes"};
-    rbc_terms terms = builder->drafts[rbc_builder_last(builder)].terms;
-    rbc_number whole;
-    const struct {
-        rbc_number *number;
-        int64_t *count;
-    } fields[] = {{&terms.price, NULL},  {&terms.setup, NULL},  {&whole, &terms.min},
-                  {&whole, &terms.max},  {&whole, &terms.pack}, {&whole, &terms.min_order},
-                  {&whole, &terms.owned}};
-    for (int k = 0; k < RBC_COUNT(fields); k++) {
-        if (strcmp(term, names[k]) != 0)
-            continue;
-        rbc_status status =
-            parse(last_name(builder), term, value, fields[k].number, fields[k].count, err);
-        return status == RBC_OK ? rbc_builder_revise(builder, &terms, err) : status;
+    static const char *const names[] = {"price",     "setup", "min",       "max",      "pack",
+                                        "min_order", "own",   "divisible", "requires", "excludes"};
+    rbc_number pack;
+    if (strcmp(term, "price") == 0 || strcmp(term, "setup") == 0)
+        return rbc_number_parse(value, *term == 'p' ? &terms->price : &terms->setup, err);
+    if (strcmp(term, "min") == 0)
+        return rbc_parse_bound(value, &extent->min, &share->min, err);
+    if (strcmp(term, "max") == 0)
+        return rbc_parse_bound(value, &extent->max, &share->max, err);
+    if (strcmp(term, "min_order") == 0 || strcmp(term, "own") == 0)
+        return rbc_parse_bound(value, *term == 'o' ? &extent->owned : &extent->min_order, NULL,
+                               err);
+    if (strcmp(term, "pack") == 0) {
+        RBC_TRY(rbc_number_parse(value, &pack, err));
+        return rbc_number_to_count(pack, &terms->pack, err);
+    }
+    if (strcmp(term, "divisible") == 0) {
+        extent->is_divisible = strcmp(value, "true") == 0;
+        if (extent->is_divisible || strcmp(value, "false") == 0)
+            return RBC_OK;
+        return rbc_fail(err, RBC_ERR_INPUT, "'%.60s' is neither true nor false", value);
     }
     rbc_error_unknown(err, "term", term, names, RBC_COUNT(names));
     return RBC_ERR_INPUT;
+}
+
+static rbc_status set_term(rbc_builder *builder, const char *term, const char *value,
+                           rbc_error *err)
+{
+    int32_t j = rbc_builder_last(builder);
+    rbc_terms terms = builder->drafts[j].terms;
+    rbc_extent extent = rbc_builder_extent_of(builder, j);
+    rbc_share share = rbc_builder_share_of(builder, j);
+    rbc_error cause;
+    rbc_status status = parse_term(term, value, &terms, &extent, &share, &cause);
+    if (status != RBC_OK)
+        return rbc_fail(err, status, "%.100s of '%.100s': %s", term, last_name(builder),
+                        cause.message);
+    RBC_TRY(rbc_extent_check(&extent, terms.pack, last_name(builder), err));
+    RBC_TRY(rbc_builder_revise(builder, &terms, err));
+    return rbc_builder_extent(builder, &extent, share, err);
 }
 
 rbc_status rbc_builder_set(rbc_builder *builder, const char *term, const char *value,

@@ -46,6 +46,19 @@ static void put_links(rbc_text *out, const rbc_catalog *catalog, const int32_t *
         put_text(out, catalog->component_names[others[k]]);
 }
 
+static void put_extent(rbc_text *out, const rbc_catalog *catalog, int32_t j)
+{
+    rbc_extent extent = rbc_catalog_extent(catalog, j);
+    rbc_share share = rbc_catalog_share_of(catalog, j);
+    put_integer(out, extent.is_divisible);
+    put_number(out, extent.min);
+    put_number(out, extent.max);
+    put_number(out, extent.min_order);
+    put_number(out, extent.owned);
+    put_number(out, share.min);
+    put_number(out, share.max);
+}
+
 static void put_component(rbc_text *out, const rbc_catalog *catalog, int32_t j)
 {
     const rbc_model *model = &catalog->model;
@@ -53,13 +66,10 @@ static void put_component(rbc_text *out, const rbc_catalog *catalog, int32_t j)
     put_text(out, catalog->component_names[j]);
     put_number(out, rbc_catalog_price(catalog, model->price[j]));
     put_number(out, rbc_catalog_price(catalog, rules.setup));
-    put_integer(out, model->min[j]);
-    put_integer(out, model->max[j]);
     put_integer(out, rules.pack);
-    put_integer(out, rules.min_order);
-    put_integer(out, rules.owned);
     put_integer(out, catalog->origin ? catalog->origin->offset[j] : 0);
     put_integer(out, catalog->origin && catalog->origin->mirrored[j]);
+    put_extent(out, catalog, j);
     put_integer(out, model->start[j + 1] - model->start[j]);
     for (int32_t e = model->start[j]; e < model->start[j + 1]; e++) {
         put_integer(out, model->resource[e]);
@@ -299,19 +309,29 @@ static void take_links(cursor *c, rbc_builder *builder, rbc_link link)
     }
 }
 
+static void take_extent(cursor *c, rbc_builder *builder)
+{
+    rbc_extent extent = {.is_divisible = take_integer(c)};
+    rbc_share share;
+    extent.min = take_number(c);
+    extent.max = take_number(c);
+    extent.min_order = take_number(c);
+    extent.owned = take_number(c);
+    share.min = take_number(c);
+    share.max = take_number(c);
+    THEN(c, rbc_builder_extent(builder, &extent, share, c->err));
+}
+
 static void take_component(cursor *c, rbc_builder *builder)
 {
     const char *name = take_text(c);
     rbc_terms terms = rbc_terms_at(take_number(c));
     terms.setup = take_number(c);
-    terms.min = take_integer(c);
-    terms.max = take_integer(c);
     terms.pack = take_integer(c);
-    terms.min_order = take_integer(c);
-    terms.owned = take_integer(c);
     terms.offset = take_integer(c);
     terms.mirrored = take_integer(c);
     THEN(c, rbc_builder_component(builder, name, &terms, c->err));
+    take_extent(c, builder);
     for (int64_t left = take_integer(c); left > 0 && is_sound(c); left--) {
         int32_t resource = take_below(c, builder->catalog->store->resources.count);
         rbc_number amount = take_number(c);

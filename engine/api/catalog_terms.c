@@ -1,5 +1,6 @@
 /* What a catalogue says of each component, in the user's units. */
 #include "engine/solve/result.h"
+#include "rbc/base/array.h"
 #include "rbc/model/catalog_store.h"
 
 #include <string.h>
@@ -42,23 +43,30 @@ bool rbc_component_term(const rbc_catalog *catalog, size_t component, const char
         return false;
     const rbc_model *model = &catalog->model;
     const rbc_rules *rules = rules_of(catalog, component);
-    if (strcmp(term, "price") == 0)
-        rbc_value_set(out, rbc_catalog_price(catalog, model->price[component]));
-    else if (strcmp(term, "setup") == 0)
-        rbc_value_set(out, rbc_catalog_price(catalog, rules->setup));
-    else if (strcmp(term, "min") == 0)
-        rbc_value_set(out, rbc_number_whole(model->min[component]));
-    else if (strcmp(term, "max") == 0 && model->max[component] != RBC_UNLIMITED)
-        rbc_value_set(out, rbc_number_whole(model->max[component]));
-    else if (strcmp(term, "pack") == 0)
-        rbc_value_set(out, rbc_number_whole(rules->pack));
-    else if (strcmp(term, "min_order") == 0)
-        rbc_value_set(out, rbc_number_whole(rules->min_order));
-    else if (strcmp(term, "own") == 0)
-        rbc_value_set(out, rbc_number_whole(rules->owned));
-    else
+    rbc_extent extent = rbc_catalog_extent(catalog, (int32_t)component);
+    rbc_share share = rbc_catalog_share_of(catalog, (int32_t)component);
+    const struct {
+        const char *term;
+        rbc_number value;
+    } terms[] = {{"price", rbc_catalog_price(catalog, model->price[component])},
+                 {"setup", rbc_catalog_price(catalog, rules->setup)},
+                 {"min", extent.min},
+                 {"max", extent.max},
+                 {"pack", {rules->pack, 1}},
+                 {"min_order", extent.min_order},
+                 {"own", extent.owned},
+                 {"divisible", {extent.is_divisible, 1}},
+                 {"min_share", share.min},
+                 {"max_share", share.max}};
+    if (strcmp(term, "max") == 0 && !rbc_extent_has_max(&extent))
         return false;
-    return true;
+    for (int k = 0; k < RBC_COUNT(terms); k++) {
+        if (strcmp(term, terms[k].term) == 0) {
+            rbc_value_set(out, terms[k].value);
+            return true;
+        }
+    }
+    return false;
 }
 
 bool rbc_component_amount(const rbc_catalog *catalog, size_t component, size_t k, size_t *resource,

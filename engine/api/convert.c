@@ -164,7 +164,7 @@ static rbc_status write_programs(converter *c, rbc_error *err)
 /* A catalogue holds bounds and prices. The other what-ifs need the rows of a program. */
 static rbc_status refuse_rows(const converter *c, rbc_error *err)
 {
-    static const char *const names[] = {"idle", "own", "max-count", "max-kinds", "budget"};
+    static const char *const names[] = {"idle", "fixed", "own", "max-count", "max-kinds", "budget"};
     for (int k = 0; k < RBC_COUNT(names); k++)
         if (rbc_options_given(&c->options, names[k]))
             return rbc_fail(err, RBC_ERR_INPUT, "%s: only an .mps or .lp file can hold --%s",
@@ -172,19 +172,69 @@ static rbc_status refuse_rows(const converter *c, rbc_error *err)
     return RBC_OK;
 }
 
+/* A table or instance has one place for a min, and one for a max. */
+static rbc_status refuse_two_bounds(const converter *c, int32_t j, rbc_error *err)
+{
+    rbc_extent extent = rbc_catalog_extent(&c->edited, j);
+    rbc_share share = rbc_catalog_share_of(&c->edited, j);
+    if ((extent.min.numerator > 0 && rbc_share_has_min(&share)) ||
+        (extent.max.numerator > 0 && rbc_extent_has_max(&extent) && rbc_share_has_max(&share)))
+        return rbc_fail(
+            err, RBC_ERR_INPUT,
+            "%s: only an .mps or .lp file can bound both the count and the share of '%.100s'",
+            c->files.path, c->catalog->component_names[j]);
+    return RBC_OK;
+}
+
+/* The scenario of a whole catalogue gives the prices and exclusions. */
+static rbc_status edit_catalog(converter *c, rbc_arena *arena, rbc_error *err)
+{
+    const rbc_what_if *what_if = &c->options.what_if;
+    rbc_what_if prices = {.exclude = what_if->exclude,
+                          .price = what_if->price,
+                          .max_count = RBC_UNLIMITED,
+                          .max_kinds = RBC_UNLIMITED,
+                          .budget = {-1, 1}};
+    rbc_extent *extents;
+    rbc_share *shares;
+    rbc_scenario scenario;
+    RBC_TRY(rbc_what_if_extents(what_if, c->catalog, arena, &extents, err));
+    RBC_TRY(rbc_what_if_shares(what_if, c->catalog, arena, &shares, err));
+    int64_t *unlimited = RBC_TAKE(arena, int64_t, c->catalog->model.components);
+    if (!unlimited)
+        return rbc_no_memory(err);
+    for (int32_t j = 0; j < c->catalog->model.components; j++)
+        unlimited[j] = RBC_UNLIMITED;
+    c->edited.model.max = unlimited;
+    c->edited.extents = NULL;
+    c->edited.shares = NULL;
+    c->edited.has_divisible = false;
+    RBC_TRY(rbc_scenario_init(&scenario, arena, &c->edited, &prices, err));
+    c->edited.model = *scenario.model;
+    c->edited.price_unit = scenario.price_unit;
+    c->edited.extents = extents;
+    c->edited.shares = shares;
+    for (int32_t j = 0; j < c->edited.model.components; j++) {
+        if (c->edited.model.max[j] == 0)
+            extents[j].max = rbc_number_whole(0);
+        RBC_TRY(refuse_two_bounds(c, j, err));
+    }
+    return RBC_OK;
+}
+
 static rbc_status write_files(converter *c, rbc_error *err)
 {
-    bool is_program = c->format == RBC_FILE_MPS || c->format == RBC_FILE_LP;
-    if (!is_program)
-        RBC_TRY(refuse_rows(c, err));
-    RBC_TRY(rbc_posed_init(&c->posed, c->catalog, &c->options.what_if, err));
     RBC_TRY(rbc_demand_create(c->catalog, &c->demand, err));
     RBC_TRY(rbc_demand_create(c->catalog, &c->next, err));
     c->edited = *c->catalog;
-    c->edited.price_unit = c->posed.scenario.price_unit;
-    if (is_program)
+    if (c->format == RBC_FILE_MPS || c->format == RBC_FILE_LP) {
+        RBC_TRY(rbc_posed_init(&c->posed, c->catalog, &c->options.what_if, err));
+        c->edited.price_unit = c->posed.scenario.price_unit;
         return write_programs(c, err);
-    c->edited.model = *c->posed.model;
+    }
+    RBC_TRY(refuse_rows(c, err));
+    RBC_LOCAL_ARENA(arena);
+    RBC_TRY(edit_catalog(c, &arena, err));
     return c->format == RBC_FILE_JSON ? write_instance(c, err) : write_tables(c, err);
 }
 

@@ -5,6 +5,7 @@
 #include "engine/solve/trace.h"
 #include "rbc/base/environment.h"
 #include "rbc/model/catalog_store.h"
+#include "rbc/model/extent.h"
 #include "search/packing/packing.h"
 
 #include <math.h>
@@ -331,6 +332,8 @@ static rbc_status list_given_counts(const rbc_solver *solver, int64_t *counts, r
         if (counts[edit->component] > 0)
             return rbc_fail(err, RBC_ERR_INPUT, "--have: '%s' is given twice",
                             solver->catalog->component_names[edit->component]);
+        RBC_TRY(rbc_refuse_fraction("--have", solver->catalog->component_names[edit->component],
+                                    edit->value, err));
         counts[edit->component] = (int64_t)edit->value.numerator;
     }
     return RBC_OK;

@@ -30,6 +30,19 @@ static uint64_t digest_rules(uint64_t digest, const rbc_rules *rules)
     return digest;
 }
 
+/* Adds nothing for a whole component with no share, so that stored editions hold. */
+static uint64_t digest_extent(uint64_t digest, const rbc_catalog *catalog, int32_t j)
+{
+    rbc_share share = rbc_catalog_share_of(catalog, j);
+    if (rbc_share_has_min(&share) || rbc_share_has_max(&share))
+        digest = digest_number(digest_number(digest, share.min), share.max);
+    if (!catalog->has_divisible || !catalog->extents[j].is_divisible)
+        return digest;
+    const rbc_extent *extent = &catalog->extents[j];
+    digest = digest_number(digest_number(digest, extent->min), extent->max);
+    return digest_number(digest_number(digest, extent->min_order), extent->owned);
+}
+
 static uint64_t digest_items(uint64_t digest, const rbc_items *items)
 {
     for (int32_t d = 0; d < items->dimensions; d++)
@@ -57,6 +70,7 @@ uint64_t rbc_catalog_edition(const rbc_catalog *catalog)
             digest = rbc_digest_wide(rbc_digest(digest, model->resource[e]), model->amount[e]);
         if (model->rules)
             digest = digest_rules(digest, &model->rules[j]);
+        digest = digest_extent(digest, catalog, j);
     }
     return catalog->items ? digest_items(digest, catalog->items) : digest;
 }

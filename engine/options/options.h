@@ -71,6 +71,7 @@ typedef struct {
     double min, max;     /* a `max` of 0 sets no limit; a choice counts its places from `min` */
     int64_t none;        /* what an integer or a choice is when it has no value */
     bool required;       /* on the command line */
+    bool takes_shares;   /* as well as counts */
     unsigned groups;
     size_t offset; /* of its field */
 } rbc_option;
@@ -96,11 +97,13 @@ typedef struct {
 typedef struct {
     rbc_edit *items;
     size_t count, room;
+    rbc_edit *shares; /* those that were given in %, as parts of 1 */
+    size_t share_count, share_room;
 } rbc_edits;
 
 /* What a solve changes about its catalogue. */
 typedef struct {
-    rbc_strings exclude, idle, fixed;
+    rbc_strings exclude, idle, fixed, divisible;
     rbc_edits min, max, price, own;
     int64_t max_count, max_kinds; /* or RBC_UNLIMITED */
     rbc_number budget;            /* negative for none */
@@ -133,6 +136,7 @@ struct rbc_options {
     rbc_retrieval retrieval;
     double time_limit, gap;
     int64_t steps, seed;
+    bool sensitivity;
     bool verify, reason, stats;
     rbc_what_if what_if;
     int64_t top;      /* 0 for no ranks */

@@ -174,6 +174,7 @@ rbc_read_options rbc_options_reading(const rbc_options *options)
 {
     rbc_read_options reading = options->reading;
     reading.notes = options->notes;
+    reading.divisible = options->what_if.divisible;
     if (reading.kilobyte > 0) /* it holds the place of the choice */
         reading.kilobyte = reading.kilobyte == 1 ? 1000 : 1024;
     reading.more_tables |= reading.limits || reading.demand_sheets.count > 0;

@@ -3,6 +3,7 @@
 
 #include "rbc/base/array.h"
 #include "rbc/base/names.h"
+#include "rbc/model/extent.h"
 
 #include <assert.h>
 
@@ -121,7 +122,7 @@ static rbc_status add_text(const char *text, rbc_strings *field, rbc_error *err)
 }
 
 /* NAME=VALUE, where the name may hold '=' too. */
-static rbc_status add_edit(const rbc_catalog *catalog, const char *text, bool is_price,
+static rbc_status add_edit(const rbc_catalog *catalog, const char *text, const rbc_option *row,
                            rbc_edits *edits, rbc_error *err)
 {
     const char *equals = strrchr(text, '=');
@@ -133,12 +134,17 @@ static rbc_status add_edit(const rbc_catalog *catalog, const char *text, bool is
                              : rbc_no_memory(err);
     free(name);
     RBC_TRY(status);
-    int64_t count = 0;
-    if (is_price) {
+    rbc_number share = {0};
+    if (row->type == RBC_OPTION_PRICES)
         RBC_TRY(parse_money(equals + 1, &edit.value, err));
-    } else {
-        RBC_TRY(parse_integer(&(rbc_option){.max = RBC_MAX_COUNT}, equals + 1, &count, err));
-        edit.value = rbc_number_whole(count);
+    else
+        RBC_TRY(rbc_parse_bound(after_blanks(equals + 1), &edit.value,
+                                row->takes_shares ? &share : NULL, err));
+    if (share.denominator != 0) {
+        if (!rbc_reserve(edits->shares, edits->share_room, edits->share_count + 1))
+            return rbc_no_memory(err);
+        edits->shares[edits->share_count++] = (rbc_edit){edit.component, share};
+        return RBC_OK;
     }
     if (!rbc_reserve(edits->items, edits->room, edits->count + 1))
         return rbc_no_memory(err);
@@ -186,8 +192,8 @@ rbc_status rbc_option_parse(const rbc_option *row, const char *text, rbc_options
 {
     void *field = (char *)options + row->offset;
     const rbc_catalog *catalog = options->catalog;
-    if (!catalog && row->type >= RBC_OPTION_RESOURCE)
-        return RBC_OK;
+    if (!catalog && row->type >= RBC_OPTION_RESOURCE) /* a reader takes its patterns unchecked */
+        return row->groups & RBC_GROUP_SHEETS ? add_text(text, field, err) : RBC_OK;
     switch (row->type) {
     case RBC_OPTION_SWITCH:
         if (strcmp(text, "true") != 0)
@@ -214,7 +220,7 @@ rbc_status rbc_option_parse(const rbc_option *row, const char *text, rbc_options
         return add_pattern(catalog, row->type == RBC_OPTION_RESOURCE_PATTERNS, text, field, err);
     case RBC_OPTION_COUNTS:
     case RBC_OPTION_PRICES:
-        return add_edit(catalog, text, row->type == RBC_OPTION_PRICES, field, err);
+        return add_edit(catalog, text, row, field, err);
     default:
         *(const char **)field = text;
         return RBC_OK;
@@ -230,6 +236,7 @@ void rbc_option_reset(const rbc_option *row, rbc_options *options)
         rbc_option_parse(row, row->initial, options, NULL);
     } else if (type == RBC_OPTION_COUNTS || type == RBC_OPTION_PRICES) {
         free(((rbc_edits *)field)->items);
+        free(((rbc_edits *)field)->shares);
         *(rbc_edits *)field = (rbc_edits){0};
     } else if (rbc_option_repeats(row)) {
         free((void *)((rbc_strings *)field)->items);

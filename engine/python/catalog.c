@@ -111,6 +111,17 @@ static PyObject *names(PyObject *Py_UNUSED(module), PyObject *args)
                          resources ? list_items(catalog.object) : NULL);
 }
 
+/* Such as "12.5%". */
+static PyObject *percentage(const char *share)
+{
+    PyObject *exact = py_exact(share);
+    PyObject *percent = exact ? PyObject_CallMethod(exact, "__mul__", "i", 100) : NULL;
+    PyObject *text = percent ? PyUnicode_FromFormat("%S%%", percent) : NULL;
+    Py_XDECREF(exact);
+    Py_XDECREF(percent);
+    return text;
+}
+
 static bool put_terms(PyObject *row, const rbc_catalog *catalog, size_t component)
 {
     static const struct {
@@ -124,6 +135,15 @@ static bool put_terms(PyObject *row, const rbc_catalog *catalog, size_t componen
         if (rbc_component_term(catalog, component, terms[k].name, &value) &&
             value.value > terms[k].idle_up_to)
             ok = py_put(row, terms[k].name, py_exact(value.text));
+    if (ok && rbc_component_term(catalog, component, "divisible", &value) && value.value > 0) {
+        ok = py_put(row, "divisible", Py_NewRef(Py_True));
+        if (ok && rbc_component_term(catalog, component, "min_order", &value) && value.value > 0)
+            ok = py_put(row, "min_order", py_exact(value.text));
+    }
+    if (ok && rbc_component_term(catalog, component, "min_share", &value) && value.value > 0)
+        ok = py_put(row, "min", percentage(value.text));
+    if (ok && rbc_component_term(catalog, component, "max_share", &value) && value.value < 1)
+        ok = py_put(row, "max", percentage(value.text));
     int64_t from;
     for (size_t k = 0; ok && rbc_component_break(catalog, component, k, &from, &value); k++) {
         char heading[32];

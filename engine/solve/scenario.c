@@ -1,6 +1,7 @@
 #include "engine/solve/scenario.h"
 
 #include "rbc/base/names.h"
+#include "rbc/model/extent.h"
 
 /* Most demands are whole in thousandths, so that one compiled model serves them all. */
 static const rbc_number usual_step = {1, 1000};
@@ -26,6 +27,47 @@ static void mark(const rbc_catalog *catalog, const rbc_strings *patterns, bool o
         for (int32_t index = 0; named < 0 && index < count; index++)
             marks[index] |= rbc_wildcards_match(pattern, names[index], false);
     }
+}
+
+rbc_status rbc_what_if_extents(const rbc_what_if *what_if, const rbc_catalog *catalog,
+                               rbc_arena *arena, rbc_extent **out, rbc_error *err)
+{
+    const rbc_model *model = &catalog->model;
+    rbc_extent *extents = *out = RBC_TAKE(arena, rbc_extent, model->components);
+    if (!extents)
+        return rbc_no_memory(err);
+    for (int32_t j = 0; j < model->components; j++)
+        extents[j] = rbc_catalog_extent(catalog, j);
+    for (int k = 0; k < what_if->divisible.count; k++)
+        RBC_TRY(rbc_mark_divisible(catalog, what_if->divisible.items[k], extents, err));
+    for (size_t k = 0; k < what_if->min.count; k++)
+        extents[what_if->min.items[k].component].min = what_if->min.items[k].value;
+    for (size_t k = 0; k < what_if->max.count; k++)
+        extents[what_if->max.items[k].component].max = what_if->max.items[k].value;
+    for (size_t k = 0; k < what_if->own.count; k++)
+        extents[what_if->own.items[k].component].owned = what_if->own.items[k].value;
+    for (int32_t j = 0; j < model->components; j++)
+        RBC_TRY(rbc_extent_check(&extents[j], model->rules ? model->rules[j].pack : 1,
+                                 catalog->component_names[j], err));
+    return RBC_OK;
+}
+
+rbc_status rbc_what_if_shares(const rbc_what_if *what_if, const rbc_catalog *catalog,
+                              rbc_arena *arena, rbc_share **out, rbc_error *err)
+{
+    *out = NULL;
+    if (!catalog->shares && what_if->min.share_count + what_if->max.share_count == 0)
+        return RBC_OK;
+    rbc_share *shares = *out = RBC_TAKE(arena, rbc_share, catalog->model.components);
+    if (!shares)
+        return rbc_no_memory(err);
+    for (int32_t j = 0; j < catalog->model.components; j++)
+        shares[j] = rbc_catalog_share_of(catalog, j);
+    for (size_t k = 0; k < what_if->min.share_count; k++)
+        shares[what_if->min.shares[k].component].min = what_if->min.shares[k].value;
+    for (size_t k = 0; k < what_if->max.share_count; k++)
+        shares[what_if->max.shares[k].component].max = what_if->max.shares[k].value;
+    return RBC_OK;
 }
 
 static rbc_status apply_exclusions(rbc_scenario *scenario, rbc_arena *arena, rbc_error *err)
@@ -119,6 +161,8 @@ static rbc_status edit_model(rbc_scenario *scenario, rbc_arena *arena, rbc_error
 {
     const rbc_what_if *what_if = scenario->what_if;
     rbc_editor *editor = &scenario->editor;
+    rbc_extent *extents;
+    RBC_TRY(rbc_what_if_extents(what_if, scenario->catalog, arena, &extents, err));
     rbc_added_rows added = {.counts_units = what_if->max_count != RBC_UNLIMITED};
     RBC_TRY(rbc_editor_copy(editor, arena, &scenario->catalog->model, added, err));
     scenario->model = &editor->model;
@@ -152,6 +196,10 @@ rbc_status rbc_scenario_init(rbc_scenario *scenario, rbc_arena *arena, const rbc
                                .stated_max = catalog->model.max};
     if (what_if->fixed.count > 0 && what_if->idle.count == 0)
         return rbc_fail(err, RBC_ERR_INPUT, "--fixed has no effect without --idle");
+    if (catalog->has_divisible || what_if->divisible.count > 0)
+        return rbc_fail(err, RBC_ERR_INPUT, "divisible components cannot be solved");
+    if (catalog->shares || what_if->min.share_count + what_if->max.share_count > 0)
+        return rbc_fail(err, RBC_ERR_INPUT, "shares cannot be solved");
     if (rbc_what_if_edits_model(what_if) || what_if->idle.count > 0)
         RBC_TRY(edit_model(scenario, arena, err));
     if (what_if->budget.numerator >= 0 &&

@@ -30,9 +30,19 @@ typedef struct {
 static inline bool rbc_what_if_edits_model(const rbc_what_if *what_if)
 {
     size_t edits = what_if->exclude.count + what_if->min.count + what_if->max.count +
-                   what_if->price.count + what_if->own.count;
+                   what_if->price.count + what_if->own.count + what_if->min.share_count +
+                   what_if->max.share_count;
     return edits > 0 || what_if->max_count != RBC_UNLIMITED || what_if->max_kinds != RBC_UNLIMITED;
 }
+
+/* Each component's extent under --divisible, --min, --max and --own, but not --exclude. Refuses a
+ * fraction of a whole component, and a pack of a divisible one. */
+rbc_status rbc_what_if_extents(const rbc_what_if *what_if, const rbc_catalog *catalog,
+                               rbc_arena *arena, rbc_extent **out, rbc_error *err);
+
+/* Likewise for the shares. `*out` is NULL if there are none. */
+rbc_status rbc_what_if_shares(const rbc_what_if *what_if, const rbc_catalog *catalog,
+                              rbc_arena *arena, rbc_share **out, rbc_error *err);
 
 /* `what_if` is NULL for none. It and the catalogue must outlive the scenario, and not change. */
 rbc_status rbc_scenario_init(rbc_scenario *scenario, rbc_arena *arena, const rbc_catalog *catalog,

@@ -32,6 +32,7 @@ typedef struct {
     rbc_strings conditions; /* each like HEADING<=VALUE */
     rbc_strings sheets, demand_sheets;
     rbc_strings units;            /* each HEADING=UNIT */
+    rbc_strings divisible;        /* patterns of components */
     rbc_strings needs;            /* each like RESOURCE<=AMOUNT */
     const char *amounts, *limits; /* paths, or NULL */
     rbc_frame *frames;

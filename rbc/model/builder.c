@@ -161,6 +161,85 @@ rbc_status rbc_builder_revise(rbc_builder *builder, const rbc_terms *terms, rbc_
     return status;
 }
 
+rbc_extent rbc_builder_extent_of(const rbc_builder *builder, int32_t component)
+{
+    const rbc_terms *terms = &builder->drafts[component].terms;
+    if ((size_t)component < builder->extent_count)
+        return builder->catalog->store->extents[component];
+    return (rbc_extent){
+        false, {terms->min, 1}, {terms->max, 1}, {terms->min_order, 1}, {terms->owned, 1}};
+}
+
+rbc_share rbc_builder_share_of(const rbc_builder *builder, int32_t component)
+{
+    const rbc_share *shares = builder->catalog->store->shares;
+    return (size_t)component < builder->share_count ? shares[component] : RBC_ANY_SHARE;
+}
+
+bool rbc_builder_list_extents(rbc_builder *builder)
+{
+    rbc_catalog_store *store = builder->catalog->store;
+    if (!rbc_reserve(store->extents, builder->extent_room, store->components.count))
+        return false;
+    for (int32_t j = (int32_t)builder->extent_count; j < store->components.count; j++)
+        store->extents[j] = rbc_builder_extent_of(builder, j);
+    builder->extent_count = store->components.count;
+    return true;
+}
+
+bool rbc_builder_list_shares(rbc_builder *builder)
+{
+    rbc_catalog_store *store = builder->catalog->store;
+    if (!rbc_reserve(store->shares, builder->share_room, store->components.count))
+        return false;
+    while (builder->share_count < (size_t)store->components.count)
+        store->shares[builder->share_count++] = RBC_ANY_SHARE;
+    return true;
+}
+
+static int64_t round_up(rbc_number quantity)
+{
+    bool is_whole = quantity.denominator == 1;
+    return (int64_t)(is_whole ? quantity.numerator : quantity.numerator / quantity.denominator + 1);
+}
+
+/* Most catalogues have no extent that their model does not hold, and so keep none. */
+static bool fits_model(const rbc_extent *extent)
+{
+    rbc_wide denominators = extent->min.denominator | extent->max.denominator |
+                            extent->min_order.denominator | extent->owned.denominator;
+    return !extent->is_divisible && denominators == 1 && extent->min_order.numerator != 1;
+}
+
+rbc_status rbc_builder_extent(rbc_builder *builder, const rbc_extent *extent, rbc_share share,
+                              rbc_error *err)
+{
+    rbc_catalog_store *store = builder->catalog->store;
+    int32_t j = rbc_builder_last(builder);
+    rbc_terms *terms = &builder->drafts[j].terms;
+    terms->min = round_up(extent->min) - (extent->min.denominator != 1);
+    terms->max = round_up(extent->max);
+    terms->min_order = round_up(extent->min_order);
+    terms->owned = round_up(extent->owned);
+    note_terms(builder, terms);
+    if (store->extents || !fits_model(extent)) {
+        if (!rbc_builder_list_extents(builder))
+            return rbc_no_memory(err);
+        store->extents[j] = *extent;
+    }
+    if (store->shares || rbc_share_has_min(&share) || rbc_share_has_max(&share)) {
+        if (!rbc_builder_list_shares(builder))
+            return rbc_no_memory(err);
+        store->shares[j] = share;
+    }
+    return RBC_OK;
+}
+
+void rbc_builder_divide(rbc_builder *builder, rbc_strings patterns)
+{
+    builder->divisible = patterns;
+}
+
 static rbc_status append(rbc_keyed_list *list, rbc_keyed item, int32_t *end, rbc_error *err)
 {
     if (list->count == RBC_MAX_ENTRIES)

@@ -2,7 +2,8 @@
 #ifndef RBC_MODEL_BUILDER_H
 #define RBC_MODEL_BUILDER_H
 
-#include "rbc/model/catalog.h"
+#include "rbc/io/source.h"
+#include "rbc/model/extent.h"
 
 enum {
     RBC_MAX_COMPONENTS = 1000000,
@@ -45,10 +46,13 @@ void rbc_builder_renumber(rbc_builder *builder, const int32_t *resources);
 /* The component of that very name, or -1. */
 int32_t rbc_builder_find(const rbc_builder *builder, const char *name);
 
-/* Adds a component. The four calls after it describe the one added last. */
+/* Adds a component. The calls after it describe the one added last. */
 rbc_status rbc_builder_component(rbc_builder *builder, const char *name, const rbc_terms *terms,
                                  rbc_error *err);
 rbc_status rbc_builder_revise(rbc_builder *builder, const rbc_terms *terms, rbc_error *err);
+/* Replaces its min, max, min_order and owned. Finishing refuses fractions of a whole component. */
+rbc_status rbc_builder_extent(rbc_builder *builder, const rbc_extent *extent, rbc_share share,
+                              rbc_error *err);
 /* Negative if consumed. Amounts of one resource add up. */
 rbc_status rbc_builder_amount(rbc_builder *builder, int32_t resource, rbc_number amount,
                               rbc_error *err);
@@ -64,6 +68,13 @@ rbc_status rbc_builder_late_amount(rbc_builder *builder, int32_t component, int3
 /* Says that the user left out a component of this name. One that requires it is then never used,
  * and to exclude it means nothing. */
 rbc_status rbc_builder_leave_out(rbc_builder *builder, const char *name, rbc_error *err);
+
+/* Of any component, so far. */
+rbc_extent rbc_builder_extent_of(const rbc_builder *builder, int32_t component);
+rbc_share rbc_builder_share_of(const rbc_builder *builder, int32_t component);
+
+/* Finishing makes the components that these patterns mean divisible. It borrows them till then. */
+void rbc_builder_divide(rbc_builder *builder, rbc_strings patterns);
 
 /* Sets the rest of rbc_origin. */
 void rbc_builder_objective(rbc_builder *builder, rbc_number constant, bool maximizing);

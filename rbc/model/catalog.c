@@ -48,6 +48,18 @@ rbc_stated_unit rbc_catalog_unit(const rbc_catalog *catalog, int32_t resource)
                                                    : (rbc_stated_unit){0};
 }
 
+rbc_extent rbc_catalog_extent(const rbc_catalog *catalog, int32_t component)
+{
+    const rbc_model *model = &catalog->model;
+    if (catalog->extents)
+        return catalog->extents[component];
+    rbc_rules rules = model->rules ? model->rules[component] : (rbc_rules){0};
+    return (rbc_extent){.min = rbc_number_whole(model->min[component]),
+                        .max = rbc_number_whole(model->max[component]),
+                        .min_order = rbc_number_whole(rules.min_order),
+                        .owned = rbc_number_whole(rules.owned)};
+}
+
 /* The product is a number that the builder was given, so it fits. */
 static rbc_number unscale(rbc_wide scaled, rbc_number unit)
 {
@@ -138,7 +150,8 @@ static void destroy_one(rbc_catalog *catalog)
                       store->min,      store->max,      store->units,  store->rules,
                       store->links,    store->breaks,   store->offset, store->needs,
                       store->mirrored, items->resource, items->unit,   items->ratio,
-                      items->size,     items->max,      items->wanted, items->fits};
+                      items->size,     items->max,      items->wanted, items->fits,
+                      store->extents,  store->shares};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         free(arrays[i]);
     free(store);

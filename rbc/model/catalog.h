@@ -23,16 +23,51 @@ typedef struct {
     bool is_mixed;            /* its cells had several, so that a plain number is ambiguous */
 } rbc_stated_unit;
 
+/* How much of a component there may be. Only a divisible one has fractions here. */
+typedef struct {
+    bool is_divisible;
+    rbc_number min, max;  /* `max` is RBC_UNLIMITED for none */
+    rbc_number min_order; /* 0 for none; 1 is a rule once the component is divisible */
+    rbc_number owned;
+} rbc_extent;
+
+#define RBC_ANY_EXTENT ((rbc_extent){false, {0, 1}, {RBC_UNLIMITED, 1}, {0, 1}, {0, 1}})
+
+static inline bool rbc_extent_has_max(const rbc_extent *extent)
+{
+    return extent->max.numerator != RBC_UNLIMITED || extent->max.denominator != 1;
+}
+
+/* Bounds on a component's part of all the units in use, from 0 to 1. */
+typedef struct {
+    rbc_number min, max;
+} rbc_share;
+
+#define RBC_ANY_SHARE ((rbc_share){{0, 1}, {1, 1}})
+
+static inline bool rbc_share_has_min(const rbc_share *share)
+{
+    return share->min.numerator > 0;
+}
+
+static inline bool rbc_share_has_max(const rbc_share *share)
+{
+    return share->max.numerator < share->max.denominator;
+}
+
 typedef struct rbc_catalog {
-    rbc_model model;
+    rbc_model model; /* whole: a min is rounded down, and a max, min_order or owned up */
     const char *const *component_names;
     const char *const *resource_names;
     const rbc_number *resource_units; /* an amount as written is model.amount times its unit */
     rbc_number price_unit;            /* likewise for prices, setups and breaks */
     const rbc_origin *origin;         /* NULL if counts and cost are the file's own terms */
     const struct rbc_items *items;    /* NULL if there are none: see catalog_items.h */
-    bool has_demands;                 /* in the same file */
-    struct rbc_catalog_store *store;  /* owns all of the above */
+    const rbc_extent *extents;        /* per component, or NULL if the model says it all */
+    const rbc_share *shares;          /* per component, or NULL if none is bounded */
+    bool has_divisible;
+    bool has_demands;                /* in the same file */
+    struct rbc_catalog_store *store; /* owns all of the above */
 } rbc_catalog;
 
 /* The index of that name, or -1. */
@@ -47,6 +82,13 @@ rbc_status rbc_catalog_match_resource(const rbc_catalog *catalog, const char *na
                                       rbc_error *err);
 
 rbc_stated_unit rbc_catalog_unit(const rbc_catalog *catalog, int32_t resource);
+
+rbc_extent rbc_catalog_extent(const rbc_catalog *catalog, int32_t component);
+
+static inline rbc_share rbc_catalog_share_of(const rbc_catalog *catalog, int32_t component)
+{
+    return catalog->shares ? catalog->shares[component] : RBC_ANY_SHARE;
+}
 
 /* Entry `entry` of the model, and a price, setup or break in it, in the user's units. */
 rbc_number rbc_catalog_amount(const rbc_catalog *catalog, int32_t entry);

@@ -30,6 +30,8 @@ typedef struct rbc_catalog_store {
     int32_t *start, *resource;
     rbc_wide *amount, *price;
     int64_t *min, *max;
+    rbc_extent *extents;
+    rbc_share *shares;
     rbc_number *units;
     rbc_text_columns text;
     rbc_stated_unit *measures; /* of the first resources, if any */

@@ -6,16 +6,6 @@
 
 #include <stddef.h>
 
-typedef struct rbc_demand {
-    const rbc_catalog *catalog;
-    char *name;          /* never NULL */
-    size_t name_room;    /* so that a stream can refill one demand without allocating */
-    rbc_number *amounts; /* the least net amount of each resource */
-    rbc_number *at_most; /* the most, where rbc_demand_limits() says so; NULL until there is one */
-    int32_t limit_count;
-    bool is_set_in_code; /* and not read from a table */
-} rbc_demand;
-
 /* What a number says of a resource's net amount. */
 typedef enum {
     RBC_NO_SIDE,
@@ -23,6 +13,26 @@ typedef enum {
     RBC_AT_MOST = 2,
     RBC_EXACTLY = RBC_AT_LEAST | RBC_AT_MOST
 } rbc_side;
+
+/* The net amount of `resource` is at least, or at most, `value` times that of `per`. */
+typedef struct {
+    int32_t resource, per;
+    rbc_side side; /* never both */
+    rbc_number value;
+} rbc_ratio;
+
+typedef struct rbc_demand {
+    const rbc_catalog *catalog;
+    char *name;          /* never NULL */
+    size_t name_room;    /* so that a stream can refill one demand without allocating */
+    rbc_number *amounts; /* the least net amount of each resource */
+    rbc_number *at_most; /* the most, where rbc_demand_limits() says so; NULL until there is one */
+    int32_t limit_count;
+    rbc_ratio *ratios; /* by rising resource, `per` and side */
+    int32_t ratio_count;
+    size_t ratio_room;
+    bool is_set_in_code; /* and not read from a table */
+} rbc_demand;
 
 /* Whether the resource has an upper limit. */
 static inline bool rbc_demand_limits(const rbc_demand *demand, int32_t resource)

@@ -306,6 +306,37 @@ static rbc_status set_origin(rbc_builder *builder, rbc_error *err)
     return RBC_OK;
 }
 
+static rbc_status set_extents(rbc_builder *builder, rbc_error *err)
+{
+    rbc_catalog *catalog = builder->catalog;
+    if (!rbc_builder_list_extents(builder))
+        return rbc_no_memory(err);
+    rbc_extent *extents = catalog->store->extents;
+    catalog->extents = extents;
+    for (int k = 0; k < builder->divisible.count; k++) {
+        rbc_error cause;
+        if (rbc_mark_divisible(catalog, builder->divisible.items[k], extents, &cause) != RBC_OK)
+            return rbc_fail(err, RBC_ERR_INPUT, "--divisible: %s", cause.message);
+    }
+    for (int32_t j = 0; j < catalog->model.components; j++) {
+        builder->culprit = j;
+        RBC_TRY(rbc_extent_check(&extents[j], builder->drafts[j].terms.pack,
+                                 catalog->component_names[j], err));
+        catalog->has_divisible |= extents[j].is_divisible;
+        builder->has_rules |= extents[j].is_divisible && extents[j].min_order.numerator > 0;
+    }
+    builder->culprit = -1;
+    return RBC_OK;
+}
+
+/* For components that were left out after their extents were stated. */
+static void clear_unusable_extents(rbc_catalog *catalog)
+{
+    for (int32_t j = 0; catalog->extents && j < catalog->model.components; j++)
+        if (catalog->model.max[j] == 0)
+            catalog->store->extents[j].max = rbc_number_whole(0);
+}
+
 static rbc_status lay_out_model(rbc_builder *builder, rbc_error *err)
 {
     rbc_catalog *catalog = builder->catalog;
@@ -334,7 +365,10 @@ static rbc_status lay_out_model(rbc_builder *builder, rbc_error *err)
     catalog->component_names = (const char *const *)store->components.names;
     catalog->resource_names = (const char *const *)store->resources.names;
     catalog->resource_units = store->units;
-    return RBC_OK;
+    if (store->shares && !rbc_builder_list_shares(builder))
+        return rbc_no_memory(err);
+    catalog->shares = store->shares;
+    return store->extents || builder->divisible.count > 0 ? set_extents(builder, err) : RBC_OK;
 }
 
 rbc_status rbc_builder_finish(rbc_builder *builder, rbc_catalog **out, int32_t *culprit,
@@ -355,6 +389,8 @@ rbc_status rbc_builder_finish(rbc_builder *builder, rbc_catalog **out, int32_t *
         status = set_rules(builder, err);
     if (status == RBC_OK && builder->has_origin)
         status = set_origin(builder, err);
+    if (status == RBC_OK)
+        clear_unusable_extents(builder->catalog);
     if (culprit)
         *culprit = builder->culprit;
     *out = status == RBC_OK ? builder->catalog : NULL;

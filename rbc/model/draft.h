@@ -40,10 +40,16 @@ struct rbc_builder {
     size_t late_count, late_room, measure_room;
     rbc_draft_link *links;
     size_t link_count, link_room;
+    size_t extent_count, extent_room, share_count, share_room; /* of the first components */
+    rbc_strings divisible;
     rbc_names linked, left_out;
     bool has_rules, has_origin, is_finished;
     int32_t culprit; /* of a failure to finish, or -1 */
 };
+
+/* Gives the store an extent, or a share, for every component so far. False without memory. */
+bool rbc_builder_list_extents(rbc_builder *builder);
+bool rbc_builder_list_shares(rbc_builder *builder);
 
 /* The component that was added last, or -1. */
 static inline int32_t rbc_builder_last(const rbc_builder *builder)

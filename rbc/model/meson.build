@@ -6,6 +6,7 @@ sources += files(
   'demand.c',
   'draft.c',
   'editor.c',
+  'extent.c',
   'levels.c',
   'linearize.c',
   'pieces.c',

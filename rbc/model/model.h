@@ -30,15 +30,20 @@ typedef struct {
 } rbc_rules;
 
 typedef enum {
-    RBC_ROW_NEED,  /* the net amount of a resource */
-    RBC_ROW_LIMIT, /* minus that: "at most N" is "at least -N" of the negative */
-    RBC_ROW_UNITS, /* minus the number of units in all */
-    RBC_ROW_CUT    /* a condition that only one question adds */
+    RBC_ROW_NEED,      /* the net amount of a resource */
+    RBC_ROW_LIMIT,     /* minus that: "at most N" is "at least -N" of the negative */
+    RBC_ROW_UNITS,     /* minus the number of units in all */
+    RBC_ROW_CUT,       /* a condition that only one question adds */
+    RBC_ROW_RATIO,     /* one resource less a multiple of another, or minus that */
+    RBC_ROW_MIN_SHARE, /* a component's units less a part of all units */
+    RBC_ROW_MAX_SHARE  /* minus that */
 } rbc_row_kind;
 
 typedef struct {
     rbc_row_kind kind;
-    int32_t resource; /* of the catalogue, for the first two kinds; else -1 */
+    /* Of the catalogue, for the first two kinds. For a ratio this is its place in the demand, for a
+     * share the component, and else -1. */
+    int32_t resource;
 } rbc_row_label;
 
 typedef struct {

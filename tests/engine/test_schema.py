@@ -55,6 +55,8 @@ def main() -> int:
     sample = json.loads(Path("tests/data/format-1.json").read_text(encoding="utf-8"))
     sample["components"][0]["min_order"] = 2  # the file stays as the first release wrote it
     sample["components"][0]["own"] = 1
+    sample["components"][0]["divisible"] = True
+    sample["components"][2]["min"] = "5%"
     sample["units"] = {sample["resources"][0]: "GB"}
     sample["demands"][0]["at_most"] = dict(sample["demands"][0]["needs"])
     Draft202012Validator.check_schema(schema)

@@ -86,7 +86,7 @@ def all_options():
     helped = re.findall(r"^  --([a-z-]+)", run("solve", "--help").stdout, re.M)
     listed = {*_options.table("solve"), *_options.table("read")}
     names = listed | {name.replace("-", "_") for name in helped}
-    return sorted(names - ONLY_PRINTED - ALWAYS_ON_THE_COMMAND_LINE)
+    return sorted(names - {"divisible"} - ONLY_PRINTED - ALWAYS_ON_THE_COMMAND_LINE)
 
 
 @pytest.fixture(autouse=True)

@@ -23,10 +23,10 @@ if TYPE_CHECKING:
 _T = TypeVar("_T")
 
 # Of the options for reading, some bear only on a catalogue, and some only on demands.
-_OF_CATALOG = frozenset(["sheet", "skip_unpriced", "unit", "amounts"])
+_OF_CATALOG = frozenset(["sheet", "skip_unpriced", "unit", "amounts", "divisible"])
 _OF_DEMANDS = frozenset(["need", "limits"])
 _RESERVED = frozenset(
-    ["name", "price", "min", "max", "setup", "pack", "min_order", "own", "requires", "excludes"]
+    "name price min max setup pack min_order own divisible requires excludes".split()
 )
 _POSITION = "<position>"  # a column of the rows' places in a frame, where some are left out
 _SHOWN_ROWS = 60

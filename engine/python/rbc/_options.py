@@ -79,7 +79,10 @@ def take(topic: str, keywords: dict[str, Any]) -> dict[str, Any]:
 def take_reading(keywords: dict[str, Any]) -> dict[str, Any]:
     """Likewise for those that say how tables are read, and for a table of items."""
     items = keywords.pop("items", None)
-    return take("read", keywords) | ({} if items is None else {"items": items})
+    reading = take("read", keywords)
+    if "divisible" in reading:  # once the catalogue is read, this is a what-if
+        keywords["divisible"] = reading.pop("divisible")
+    return reading | ({} if items is None else {"items": items})
 
 
 def whole(name: str, value: Any, least: int, most: int = 2**31 - 1) -> int:

@@ -6,6 +6,7 @@
 #include "rbc/base/text.h"
 #include "rbc/io/reader/tiers.h"
 #include "rbc/io/table/summary.h"
+#include "rbc/model/extent.h"
 
 #include <inttypes.h>
 
@@ -22,17 +23,20 @@ static const rbc_rules *rules_of(const rbc_model *model, int32_t j)
     return model->rules ? &model->rules[j] : &none;
 }
 
-static bool fills(const rbc_model *model, int32_t j, rbc_role role)
+static bool fills(const rbc_catalog *catalog, int32_t j, rbc_role role)
 {
-    const rbc_rules *rules = rules_of(model, j);
+    const rbc_rules *rules = rules_of(&catalog->model, j);
+    rbc_extent extent = rbc_catalog_extent(catalog, j);
+    rbc_share share = rbc_catalog_share_of(catalog, j);
     const bool filled[] = {true,
                            true,
-                           model->min[j] != 0,
-                           model->max[j] != RBC_UNLIMITED,
+                           extent.min.numerator > 0 || rbc_share_has_min(&share),
+                           rbc_extent_has_max(&extent) || rbc_share_has_max(&share),
                            rules->setup != 0,
                            rules->pack != 1,
-                           rules->min_order > 1,
-                           rules->owned > 0,
+                           extent.min_order.numerator > !extent.is_divisible,
+                           extent.owned.numerator > 0,
+                           extent.is_divisible,
                            rules->required_count > 0,
                            rules->excluded_count > 0};
     return filled[role];
@@ -44,13 +48,14 @@ static int by_value(const void *a, const void *b)
            (*(const int64_t *)a < *(const int64_t *)b);
 }
 
-static bool plan(layout *columns, const rbc_model *model)
+static bool plan(layout *columns, const rbc_catalog *catalog)
 {
+    const rbc_model *model = &catalog->model;
     size_t count = 0;
     for (int32_t j = 0; j < model->components; j++) {
         const rbc_rules *rules = rules_of(model, j);
         for (rbc_role role = 0; role <= RBC_ROLE_EXCLUDES; role++)
-            columns->has[role] |= fills(model, j, role);
+            columns->has[role] |= fills(catalog, j, role);
         for (int32_t k = 0; k < rules->break_count; k++) {
             if (!rbc_reserve(columns->breaks, columns->break_room, count + 1))
                 return false;
@@ -73,7 +78,7 @@ static rbc_status check_catalog(const rbc_catalog *catalog, rbc_error *err)
                         "bounds; convert to .json");
     for (int32_t i = 0; i < catalog->model.resources; i++) {
         const char *name = catalog->resource_names[i];
-        rbc_heading heading = rbc_heading_of(name, RBC_ROLES_UP_TO(OWN) | RBC_ROLE(PER));
+        rbc_heading heading = rbc_heading_of(name, RBC_ROLES_UP_TO(DIVISIBLE) | RBC_ROLE(PER));
         bool is_alias = heading.rank > 0 && heading.role <= RBC_ROLE_PRICE;
         int64_t from;
         if ((heading.role != RBC_ROLE_NONE && !is_alias) ||
@@ -148,15 +153,20 @@ static rbc_status write_optional(FILE *stream, const rbc_catalog *catalog, int32
         return write_links(stream, catalog, rules->required, rules->required_count, err);
     if (role == RBC_ROLE_EXCLUDES)
         return write_links(stream, catalog, rules->excluded, rules->excluded_count, err);
-    const int64_t counts[] = {[RBC_ROLE_MIN] = model->min[j],
-                              [RBC_ROLE_MAX] = model->max[j],
-                              [RBC_ROLE_PACK] = rules->pack,
-                              [RBC_ROLE_MIN_ORDER] = rules->min_order,
-                              [RBC_ROLE_OWN] = rules->owned};
+    rbc_extent extent = rbc_catalog_extent(catalog, j);
+    char text[RBC_NUMBER_TEXT];
     if (role == RBC_ROLE_SETUP)
         write_price(stream, catalog, rules->setup);
+    else if (role == RBC_ROLE_PACK)
+        fprintf(stream, "%" PRId64, rules->pack);
+    else if (role == RBC_ROLE_DIVISIBLE)
+        fputs("yes", stream);
+    else if (role == RBC_ROLE_MIN || role == RBC_ROLE_MAX)
+        fputs(rbc_bound_format(catalog, j, role == RBC_ROLE_MAX, text), stream);
     else
-        fprintf(stream, "%" PRId64, counts[role]);
+        fputs(
+            rbc_number_format_lasting(role == RBC_ROLE_OWN ? extent.owned : extent.min_order, text),
+            stream);
     return RBC_OK;
 }
 
@@ -175,7 +185,7 @@ static rbc_status write_component(FILE *stream, const rbc_catalog *catalog, cons
     for (rbc_role role = RBC_ROLE_MIN; role <= RBC_ROLE_EXCLUDES; role++) {
         if (columns->has[role])
             fputc(',', stream);
-        if (status == RBC_OK && fills(model, j, role))
+        if (status == RBC_OK && fills(catalog, j, role))
             status = write_optional(stream, catalog, j, role, err);
     }
     const rbc_rules *rules = rules_of(model, j);
@@ -224,7 +234,7 @@ rbc_status rbc_csv_write_catalog(FILE *stream, const rbc_catalog *catalog, rbc_e
 {
     layout columns = {0};
     rbc_status status = check_catalog(catalog, err);
-    if (status == RBC_OK && !plan(&columns, &catalog->model))
+    if (status == RBC_OK && !plan(&columns, catalog))
         status = rbc_no_memory(err);
     if (status == RBC_OK) {
         write_header(stream, catalog, &columns);

@@ -21,12 +21,13 @@ typedef enum {
     OWN,
     PRICE_BREAKS,
     OFFSET,
-    MIRRORED
+    MIRRORED,
+    DIVISIBLE
 } component_key;
 
 static const char *const component_keys[] = {
     "name",  "price", "provides",  "consumes", "min",          "max",    "requires", "excludes",
-    "setup", "pack",  "min_order", "own",      "price_breaks", "offset", "mirrored"};
+    "setup", "pack",  "min_order", "own",      "price_breaks", "offset", "mirrored", "divisible"};
 
 /* Keys come in any order, so these wait until the builder can be given the component. */
 typedef struct {
@@ -41,6 +42,8 @@ typedef struct {
     rbc_names linked;
     char name[RBC_MAX_NAME + 2];
     rbc_terms terms;
+    rbc_extent extent;
+    rbc_share share;
     detail *details;
     size_t detail_count, detail_room;
     int64_t *listed_in; /* per resource, the last object that listed it */
@@ -136,6 +139,16 @@ static rbc_status read_offset(reader *r, rbc_error *err)
     return RBC_OK;
 }
 
+/* `share` is NULL for a key that cannot be one. */
+static rbc_status read_bound(rbc_json *json, rbc_number *quantity, rbc_number *share,
+                             rbc_error *err)
+{
+    if (json->kind == RBC_JSON_STRING && strchr(json->text, '%'))
+        return rbc_json_locate(json, rbc_parse_bound(json->text, quantity, share, err), err);
+    RBC_TRY(rbc_json_number(json, false, quantity, err));
+    return rbc_json_locate(json, rbc_check_quantity(*quantity, err), err);
+}
+
 static rbc_status read_component_value(reader *r, component_key key, rbc_error *err)
 {
     rbc_json *json = &r->json;
@@ -148,15 +161,18 @@ static rbc_status read_component_value(reader *r, component_key key, rbc_error *
     case SETUP:
         return rbc_json_number(json, true, &r->terms.setup, err);
     case MIN:
-        return rbc_json_count(json, &r->terms.min, err);
+        return read_bound(json, &r->extent.min, &r->share.min, err);
     case MAX:
-        return rbc_json_count(json, &r->terms.max, err);
+        return read_bound(json, &r->extent.max, &r->share.max, err);
     case PACK:
         return rbc_json_count(json, &r->terms.pack, err);
     case MIN_ORDER:
-        return rbc_json_count(json, &r->terms.min_order, err);
+        return read_bound(json, &r->extent.min_order, NULL, err);
     case OWN:
-        return rbc_json_count(json, &r->terms.owned, err);
+        return read_bound(json, &r->extent.owned, NULL, err);
+    case DIVISIBLE:
+        r->extent.is_divisible = *json->text == 't';
+        return rbc_json_expect(json, RBC_JSON_BOOLEAN, err);
     case OFFSET:
         return read_offset(r, err);
     case MIRRORED:
@@ -170,6 +186,8 @@ static rbc_status read_component_value(reader *r, component_key key, rbc_error *
 static rbc_status build_component(reader *r, rbc_error *err)
 {
     rbc_status status = rbc_builder_component(r->builder, r->name, &r->terms, err);
+    if (status == RBC_OK)
+        status = rbc_builder_extent(r->builder, &r->extent, r->share, err);
     for (size_t k = 0; status == RBC_OK && k < r->detail_count; k++) {
         const detail *d = &r->details[k];
         if (d->key == PRICE_BREAKS)
@@ -191,6 +209,8 @@ static rbc_status read_component(reader *r, rbc_error *err)
     r->lines[r->count++] = rbc_source_line_number(r->json.source);
     r->name[0] = '\0';
     r->terms = rbc_terms_at(rbc_number_whole(0));
+    r->extent = RBC_ANY_EXTENT;
+    r->share = RBC_ANY_SHARE;
     r->detail_count = 0;
     rbc_names_clear(&r->linked);
     unsigned seen = 0;
@@ -278,6 +298,7 @@ static rbc_status read_catalog(reader *r, rbc_source *source, rbc_catalog **out,
     if (status != RBC_OK)
         return status;
     int32_t culprit;
+    rbc_builder_divide(r->builder, rbc_source_options(source)->divisible);
     status = rbc_builder_finish(r->builder, out, &culprit, err);
     if (status != RBC_OK && err)
         rbc_error_at(err, rbc_source_name(source), culprit >= 0 && r->lines ? r->lines[culprit] : 1,

@@ -1,6 +1,7 @@
 #include "rbc/io/json/instance_writer.h"
 
 #include "rbc/base/escape.h"
+#include "rbc/model/extent.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -8,15 +9,20 @@
 /* What a double would not keep is written as a string, for the sake of other JSON readers. */
 static void write_number_text(FILE *stream, const char *text)
 {
-    bool plain = strlen(text) <= 15 && !strchr(text, '/');
+    bool plain = strlen(text) <= 15 && !strpbrk(text, "/%");
     fprintf(stream, plain ? "%s" : "\"%s\"", text);
+}
+
+static void write_text_member(FILE *stream, const char *key, const char *number)
+{
+    fprintf(stream, ", \"%s\": ", key);
+    write_number_text(stream, number);
 }
 
 static void write_member(FILE *stream, const char *key, rbc_number value)
 {
     char text[RBC_NUMBER_TEXT];
-    fprintf(stream, ", \"%s\": ", key);
-    write_number_text(stream, rbc_number_format(value, text));
+    write_text_member(stream, key, rbc_number_format(value, text));
 }
 
 static void write_amount(FILE *stream, const char *resource, rbc_number amount)
@@ -64,10 +70,6 @@ static void write_rules(FILE *stream, const rbc_catalog *catalog, const rbc_rule
         write_member(stream, "setup", rbc_catalog_price(catalog, rules->setup));
     if (rules->pack != 1)
         write_member(stream, "pack", rbc_number_whole(rules->pack));
-    if (rules->min_order > 1)
-        write_member(stream, "min_order", rbc_number_whole(rules->min_order));
-    if (rules->owned > 0)
-        write_member(stream, "own", rbc_number_whole(rules->owned));
     for (int32_t k = 0; k < rules->break_count; k++) {
         char text[RBC_NUMBER_TEXT];
         fprintf(stream, "%s\"%" PRId64 "\": ", k ? ", " : ", \"price_breaks\": {",
@@ -79,6 +81,22 @@ static void write_rules(FILE *stream, const rbc_catalog *catalog, const rbc_rule
         fputc('}', stream);
 }
 
+static void write_extent(FILE *stream, const rbc_catalog *catalog, int32_t j)
+{
+    rbc_extent extent = rbc_catalog_extent(catalog, j);
+    char text[RBC_NUMBER_TEXT];
+    if (extent.is_divisible)
+        fputs(", \"divisible\": true", stream);
+    if (*rbc_bound_format(catalog, j, false, text))
+        write_text_member(stream, "min", text);
+    if (*rbc_bound_format(catalog, j, true, text))
+        write_text_member(stream, "max", text);
+    if (extent.min_order.numerator > !extent.is_divisible)
+        write_text_member(stream, "min_order", rbc_number_format_lasting(extent.min_order, text));
+    if (extent.owned.numerator > 0)
+        write_text_member(stream, "own", rbc_number_format_lasting(extent.owned, text));
+}
+
 static void write_component(FILE *stream, const rbc_catalog *catalog, int32_t j)
 {
     const rbc_model *model = &catalog->model;
@@ -87,10 +105,7 @@ static void write_component(FILE *stream, const rbc_catalog *catalog, int32_t j)
     write_member(stream, "price", rbc_catalog_price(catalog, model->price[j]));
     write_amounts(stream, catalog, j, 1);
     write_amounts(stream, catalog, j, -1);
-    if (model->min[j] != 0)
-        write_member(stream, "min", rbc_number_whole(model->min[j]));
-    if (model->max[j] != RBC_UNLIMITED)
-        write_member(stream, "max", rbc_number_whole(model->max[j]));
+    write_extent(stream, catalog, j);
     if (model->rules)
         write_rules(stream, catalog, &model->rules[j]);
     if (catalog->origin && catalog->origin->offset[j] != 0)

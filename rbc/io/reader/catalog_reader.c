@@ -87,11 +87,23 @@ static bool is_remark_row(const sheet *s, const char *name, int32_t price_column
     return true;
 }
 
-static bool has_same_terms(const rbc_terms *a, const rbc_terms *b)
+static bool has_same_terms(const rbc_builder *builder, int32_t j, const rbc_row_terms *row)
 {
-    return rbc_number_compare(a->price, b->price) == 0 && a->min == b->min && a->max == b->max &&
-           a->pack == b->pack && a->min_order == b->min_order && a->owned == b->owned &&
-           rbc_number_compare(a->setup, b->setup) == 0;
+    const rbc_terms *terms = &builder->drafts[j].terms;
+    rbc_extent extent = rbc_builder_extent_of(builder, j);
+    rbc_share share = rbc_builder_share_of(builder, j);
+    const rbc_number pairs[][2] = {{terms->price, row->terms.price},
+                                   {terms->setup, row->terms.setup},
+                                   {extent.min, row->extent.min},
+                                   {extent.max, row->extent.max},
+                                   {extent.min_order, row->extent.min_order},
+                                   {extent.owned, row->extent.owned},
+                                   {share.min, row->share.min},
+                                   {share.max, row->share.max}};
+    bool same = terms->pack == row->terms.pack && extent.is_divisible == row->extent.is_divisible;
+    for (int k = 0; same && k < RBC_COUNT(pairs); k++)
+        same = rbc_number_compare(pairs[k][0], pairs[k][1]) == 0;
+    return same;
 }
 
 static rbc_status add_component(reader *r, sheet *s, const char *name, int32_t provided,
@@ -130,7 +142,7 @@ static rbc_status add_row(reader *r, sheet *s, const char *name, rbc_error *err)
         if (r->offer_name.failed)
             return rbc_no_memory(err);
     } else if (namesake >= 0 && s->records.columns.in_role[RBC_ROLE_AMOUNT] >= 0 &&
-               has_same_terms(&r->builder->drafts[namesake].terms, &r->terms.terms)) {
+               has_same_terms(r->builder, namesake, &r->terms)) {
         rbc_row_target target = {r->builder, namesake, true};
         return rbc_resource_columns_provide(r->resources, provided, &s->records, target, err);
     }
@@ -331,6 +343,7 @@ static rbc_status finish(reader *r, rbc_catalog **out, rbc_error *err)
                         r->header.sheet);
     note_prices(r);
     int32_t culprit;
+    rbc_builder_divide(r->builder, r->options->divisible);
     rbc_status status = rbc_builder_finish(r->builder, out, &culprit, err);
     if (status != RBC_OK) {
         place at = culprit >= 0 && r->origins ? r->origins[culprit].place : r->header;

@@ -274,8 +274,9 @@ static void start_at_first_tier(rbc_row_terms *row)
         if (row->tiers[k].from < first->from)
             first = &row->tiers[k];
     row->terms.price = first->price;
-    if (first->from > 1 && first->from > row->terms.min_order)
-        row->terms.min_order = first->from;
+    rbc_number from = rbc_number_whole(first->from);
+    if (first->from > 1 && rbc_number_compare(from, row->extent.min_order) > 0)
+        row->extent.min_order = from;
     *first = row->tiers[--row->tier_count];
 }
 
@@ -308,24 +309,83 @@ static rbc_status read_prices(rbc_row_terms *row, rbc_records *records,
     return RBC_OK;
 }
 
+static rbc_status read_divisible(const rbc_columns *columns, bool *out, rbc_error *err)
+{
+    const char *cell = rbc_cell_in_role(columns, RBC_ROLE_DIVISIBLE);
+    *out = *cell != '\0' && RBC_IS_AMONG(cell, "yes", "y", "true", "1", "1.0", "x");
+    if (*cell == '\0' || *out || RBC_IS_AMONG(cell, "no", "n", "false", "0", "0.0"))
+        return RBC_OK;
+    return rbc_table_fail(columns->table, err, RBC_ERR_INPUT,
+                          "column '%.100s': '%.60s' is neither yes nor no",
+                          columns->table->header[columns->in_role[RBC_ROLE_DIVISIBLE]], cell);
+}
+
+static bool is_percentage(const rbc_columns *columns, int32_t i, const char *unit)
+{
+    const char *label = columns->at[i].label;
+    return strchr(*unit ? unit : label && *label ? label : columns->table->header[i], '%');
+}
+
+/* `share` is NULL for a role that cannot be one. */
+static rbc_status read_bound(const rbc_row_terms *row, rbc_records *records, int32_t column,
+                             rbc_number *out, rbc_number *share, rbc_error *err)
+{
+    const rbc_table *table = records->table;
+    rbc_quantity read;
+    rbc_status status;
+    RBC_TRY(rbc_records_quantity(records, column, 0, &read, err));
+    /* The builder finds out which components --divisible means. */
+    bool may_divide = row->extent.is_divisible || records->options->divisible.count > 0;
+    if (share && is_percentage(&records->columns, column, read.unit))
+        status = rbc_share_from_percent(read.value, share, err);
+    else if (read.unit[0] != '\0' && !rbc_unit_means_pieces(read.unit))
+        status = rbc_fail(err, RBC_ERR_INPUT, "'%.60s' is in %s, and no count",
+                          table->cells[column], read.unit);
+    else if ((status = may_divide ? rbc_check_quantity(read.value, err)
+                                  : rbc_number_to_count(read.value, &(int64_t){0}, err)) == RBC_OK)
+        *out = read.value;
+    return rbc_table_locate_cell(table, column, status, err);
+}
+
+static rbc_status read_extent(rbc_row_terms *row, rbc_records *records, rbc_faults *faults,
+                              rbc_error *err)
+{
+    const rbc_columns *columns = &records->columns;
+    rbc_extent *extent = &row->extent;
+    const struct {
+        rbc_role role;
+        rbc_number *quantity, *share;
+    } bounds[] = {{RBC_ROLE_MIN, &extent->min, &row->share.min},
+                  {RBC_ROLE_MAX, &extent->max, &row->share.max},
+                  {RBC_ROLE_MIN_ORDER, &extent->min_order, NULL},
+                  {RBC_ROLE_OWN, &extent->owned, NULL}};
+    *extent = RBC_ANY_EXTENT;
+    row->share = RBC_ANY_SHARE;
+    rbc_status status = read_divisible(columns, &extent->is_divisible, err);
+    RBC_TRY(rbc_faults_add(faults, RBC_ROLE_DIVISIBLE, status, err));
+    for (int k = 0; k < RBC_COUNT(bounds); k++) {
+        rbc_role role = bounds[k].role;
+        const char *cell = rbc_cell_in_role(columns, role);
+        if (*cell == '\0' || (role == RBC_ROLE_MAX && rbc_cell_is_unlimited(cell)))
+            continue;
+        status = read_bound(row, records, columns->in_role[role], bounds[k].quantity,
+                            bounds[k].share, err);
+        RBC_TRY(rbc_faults_add(faults, (int)role, status, err));
+    }
+    if (*rbc_cell_in_role(columns, RBC_ROLE_PACK) == '\0')
+        return RBC_OK;
+    status = rbc_records_count(records, columns->in_role[RBC_ROLE_PACK], &row->terms.pack, err);
+    return rbc_faults_add(faults, RBC_ROLE_PACK, status, err);
+}
+
 rbc_status rbc_row_terms_read(rbc_row_terms *row, rbc_records *records,
                               const rbc_tier_columns *tiers, rbc_faults *faults, rbc_error *err)
 {
-    static const rbc_role counted[] = {RBC_ROLE_MIN, RBC_ROLE_MAX, RBC_ROLE_PACK,
-                                       RBC_ROLE_MIN_ORDER, RBC_ROLE_OWN};
     const rbc_columns *columns = &records->columns;
     rbc_terms *terms = &row->terms;
-    int64_t *counts[] = {&terms->min, &terms->max, &terms->pack, &terms->min_order, &terms->owned};
     *terms = rbc_terms_at(rbc_number_whole(0));
     row->tier_count = 0;
-    for (int k = 0; k < RBC_COUNT(counted); k++) {
-        const char *cell = rbc_cell_in_role(columns, counted[k]);
-        if (*cell == '\0' || (counted[k] == RBC_ROLE_MAX && rbc_cell_is_unlimited(cell)))
-            continue;
-        rbc_status status =
-            rbc_records_count(records, columns->in_role[counted[k]], counts[k], err);
-        RBC_TRY(rbc_faults_add(faults, (int)counted[k], status, err));
-    }
+    RBC_TRY(read_extent(row, records, faults, err));
     RBC_TRY(rbc_faults_add(faults, RBC_ROLE_PRICE, read_prices(row, records, tiers, err), err));
     const char *setup = rbc_cell_in_role(columns, RBC_ROLE_SETUP);
     if (*setup == '\0')
@@ -355,6 +415,7 @@ static rbc_status add_links(const char *cell, rbc_link link, rbc_builder *builde
 rbc_status rbc_row_terms_add_rules(const rbc_row_terms *row, const rbc_columns *columns,
                                    rbc_builder *builder, rbc_error *err)
 {
+    RBC_TRY(rbc_builder_extent(builder, &row->extent, row->share, err));
     for (size_t k = 0; k < row->tier_count; k++)
         RBC_TRY(rbc_builder_break(builder, row->tiers[k].from, row->tiers[k].price, err));
     RBC_TRY(

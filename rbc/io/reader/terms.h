@@ -8,7 +8,9 @@
 
 /* Starts as zeros, and serves every row of a catalogue. */
 typedef struct {
-    rbc_terms terms;
+    rbc_terms terms; /* but for what the next two say */
+    rbc_extent extent;
+    rbc_share share;
     struct rbc_tier *tiers; /* those that are price breaks */
     size_t tier_count, tier_room;
 
@@ -35,7 +37,7 @@ bool rbc_is_no_price(const char *cell);
 rbc_status rbc_row_terms_read(rbc_row_terms *row, rbc_records *records,
                               const rbc_tier_columns *tiers, rbc_faults *faults, rbc_error *err);
 
-/* Gives the builder's last component its breaks and links. */
+/* Gives the builder's last component its extent, breaks and links. */
 rbc_status rbc_row_terms_add_rules(const rbc_row_terms *row, const rbc_columns *columns,
                                    rbc_builder *builder, rbc_error *err);
 
