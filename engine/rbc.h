@@ -80,7 +80,8 @@ RBC_API void rbc_report_free(rbc_report *report);
 /** Lists the options of the topic "read", "write", "build", "refresh", "curve" or "rank", or with
  *  "solve" those of rbc_solver_set(). The columns are name, kind, value (as in "SECONDS" or
  *  "rbf|linear"), default, min, max, repeats and help. The kinds are switch, choice, integer, real,
- *  integers, reals, money, text, file, resource, pattern, count (NAME=N) and price (NAME=P). */
+ *  integers, reals, choices, money, text, file, resource, pattern, count (NAME=N) and price
+ * (NAME=P). */
 RBC_API rbc_status rbc_options_list(const char *topic, rbc_report **out, rbc_error *err);
 
 RBC_API rbc_status rbc_options_new(const char *topic, rbc_options **out, rbc_error *err);
@@ -121,6 +122,15 @@ typedef struct {
  *  in rbc_catalog_load() or as the value of "limits" or "amounts". */
 RBC_API rbc_status rbc_options_add_table(rbc_options *options, const char *name,
                                          const rbc_memory_table *table, rbc_error *err);
+
+/** A ranker of your own. `remaining` has what is still needed of each resource, and is negative for
+ *  a surplus. It writes the numbers of the components that are worth adding to `order`, best first,
+ *  and returns how many; there is room for all. It only advises, and may be called on any thread.
+ */
+typedef size_t rbc_rank_function(void *context, const double *remaining, size_t *order);
+
+/** For "curve", which then needs no library. NULL removes it. */
+RBC_API void rbc_options_set_ranker(rbc_options *options, rbc_rank_function *rank, void *context);
 
 /* Catalogues */
 
@@ -276,6 +286,9 @@ RBC_API void rbc_solver_set_reject(rbc_solver *solver,
                                    bool (*reject)(void *context, const int64_t *counts),
                                    void *context);
 
+/** Gives the search this ranking in the place of a library's. NULL removes it. */
+RBC_API void rbc_solver_set_ranker(rbc_solver *solver, rbc_rank_function *rank, void *context);
+
 /** Finds the cheapest configuration that meets the demand. The caller frees `*out`. */
 RBC_API rbc_status rbc_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **out,
                              rbc_error *err);
@@ -335,6 +348,12 @@ RBC_API rbc_status rbc_library_file_build(const char *path, const rbc_catalog *c
 RBC_API rbc_status rbc_library_file_refresh(const char *path, const rbc_catalog *catalog,
                                             const rbc_options *options, rbc_report **out,
                                             rbc_error *err);
+/** Creates the library or adds to it from a table like those of rbc_library_file_export(), which is
+ *  read as by rbc_catalog_read(). After a failure the file is as it was. */
+RBC_API rbc_status rbc_library_file_import(const char *path, const rbc_catalog *catalog,
+                                           const char *table, const void *bytes, size_t size,
+                                           const rbc_options *options, rbc_report **out,
+                                           rbc_error *err);
 /** Keeps `size` cases. Here and in the next, options of any topic give only their callbacks. */
 RBC_API rbc_status rbc_library_file_prune(const char *path, const rbc_catalog *catalog, size_t size,
                                           const rbc_options *options, rbc_report **out,

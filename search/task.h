@@ -67,6 +67,7 @@ typedef struct {
     uint64_t digest; /* the same for the same prices */
     int32_t count;
     const rbc_shadow_price *of;
+    bool is_stale; /* prices or components have changed since, so they may overrate a remainder */
 } rbc_shadow_prices;
 
 /* What the cases behind a ranking say besides. It lasts until the next ranking. */

@@ -39,6 +39,7 @@ suites = [
   'search/agreement',
   'search/awkward',
   'search/cblr',
+  'search/core',
   'search/cuts',
   'search/deepening',
   'search/divisible',

@@ -45,6 +45,24 @@ static rbc_status run_fold(rbc_sample kept, rbc_sample held_out, rbc_learning se
     return status;
 }
 
+/* Every held-out example gets the mean ranks of those that are kept. `scores` is scratch. */
+static void measure_consensus(rbc_sample kept, rbc_sample held_out, float *scores,
+                              rbc_evaluation *evaluation)
+{
+    const rbc_examples *examples = kept.examples;
+    size_t slots = rbc_label_slots(examples->space);
+    float ranks[RBC_MAX_LABELS + 1];
+    double sums[RBC_MAX_LABELS + 1] = {0};
+    for (int i = 0; i < kept.count; i++) {
+        rbc_ranking_spread(&examples->rankings[rbc_sample_row(kept, i)], examples->space, ranks);
+        for (size_t slot = 0; slot < slots; slot++)
+            sums[slot] += ranks[slot];
+    }
+    for (size_t k = 0; k < held_out.count * slots; k++)
+        scores[k] = (float)(sums[k % slots] / kept.count);
+    rbc_measure_sample(held_out, scores, evaluation->baseline);
+}
+
 rbc_status rbc_evaluate_fold(const rbc_examples *examples, const rbc_learning *settings, int folds,
                              int fold, rbc_evaluation *evaluation, rbc_error *err)
 {
@@ -55,6 +73,7 @@ rbc_status rbc_evaluate_fold(const rbc_examples *examples, const rbc_learning *s
     if (status == RBC_OK) {
         rbc_sample kept, held_out;
         rbc_sample_split(rbc_all_examples(examples), folds, fold, rows, &kept, &held_out);
+        measure_consensus(kept, held_out, scores, evaluation);
         status = run_fold(kept, held_out, *settings, scores, evaluation, err);
     }
     free(rows);

@@ -8,6 +8,7 @@
 /* Starts as {0}. */
 typedef struct {
     rbc_mean measures[RBC_MEASURES]; /* over the held-out examples */
+    rbc_mean baseline[RBC_MEASURES]; /* of the consensus ranking, which looks at no feature */
     double tuning_seconds, training_seconds, predicting_seconds;
 } rbc_evaluation;
 

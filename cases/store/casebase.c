@@ -64,15 +64,42 @@ void rbc_casebase_clear(rbc_casebase *base)
     rbc_names_clear(&base->resources);
 }
 
+size_t rbc_casebase_stale(const rbc_casebase *base, uint64_t edition)
+{
+    return rbc_record_table_stale(&base->tables[RBC_CASES], edition) +
+           rbc_record_table_stale(&base->tables[RBC_SOLVED], edition);
+}
+
+bool rbc_casebase_rename_edition(rbc_casebase *base, uint64_t from, uint64_t to)
+{
+    size_t renamed = 0;
+    for (int kind = 0; kind < RBC_RECORD_KINDS; kind++) {
+        for (size_t i = 0; i < base->tables[kind].count; i++) {
+            rbc_record *record = (rbc_record *)base->tables[kind].records[i];
+            if (record->edition == from) {
+                record->edition = to;
+                renamed++;
+            }
+        }
+    }
+    for (size_t i = 0; i < base->blob_count; i++)
+        if (base->blobs[i]->edition == from)
+            base->blobs[i]->edition = to;
+    if (renamed > 0)
+        base->former_edition = from;
+    return renamed > 0;
+}
+
 uint64_t rbc_quantity_key(uint64_t resource_digest, double amount)
 {
     return rbc_digest_double(resource_digest, amount);
 }
 
-uint64_t rbc_casebase_key(const rbc_casebase *base, const rbc_quantity *quantities, int32_t count)
+uint64_t rbc_casebase_key(const rbc_casebase *base, const rbc_stored_amount *quantities,
+                          int32_t count)
 {
     uint64_t key = 0;
-    for (const rbc_quantity *each = quantities; each < quantities + count; each++)
+    for (const rbc_stored_amount *each = quantities; each < quantities + count; each++)
         key += rbc_quantity_key(base->resources.digests[each->resource], each->amount);
     return key;
 }
@@ -258,16 +285,17 @@ static rbc_status absorb_names(rbc_names *names, const rbc_names *other, int32_t
 typedef struct {
     int32_t *component, *resource;
     rbc_record_entry *marks;
-    rbc_quantity *quantities;
+    rbc_stored_amount *quantities;
     rbc_load_entry *loads;
     size_t load_room;
 } translation;
 
-static const rbc_quantity *translate_quantities(const translation *to, const rbc_quantity *from,
-                                                int32_t count, rbc_quantity *room)
+static const rbc_stored_amount *translate_quantities(const translation *to,
+                                                     const rbc_stored_amount *from, int32_t count,
+                                                     rbc_stored_amount *room)
 {
     for (int32_t i = 0; i < count; i++)
-        room[i] = (rbc_quantity){to->resource[from[i].resource], from[i].amount};
+        room[i] = (rbc_stored_amount){to->resource[from[i].resource], from[i].amount};
     return room;
 }
 
@@ -329,6 +357,8 @@ rbc_status rbc_casebase_absorb(rbc_casebase *base, const rbc_casebase *other, rb
     }
     for (size_t i = 0; i < other->blob_count && status == RBC_OK; i++)
         status = rbc_casebase_add_blob(base, other->blobs[i], err);
+    if (other->former_edition != 0)
+        base->former_edition = other->former_edition;
     free(to.component);
     free(to.resource);
     free(to.marks);

@@ -12,7 +12,7 @@
 typedef struct {
     int32_t resource;
     double amount; /* in the user's units; finite and not 0 */
-} rbc_quantity;
+} rbc_stored_amount;
 
 static inline bool rbc_amount_is_storable(double amount)
 {
@@ -49,16 +49,16 @@ typedef struct {
     uint64_t key;     /* see rbc_casebase_key() */
     uint64_t edition; /* a digest of the catalogue that it was learnt on */
     int32_t quantity_count, entry_count;
-    const rbc_quantity *quantities;
+    const rbc_stored_amount *quantities;
     const rbc_record_entry *marks; /* nothing is known about a component without one */
     const char *name;              /* of the demand; "" for a case */
     double cost; /* of the configuration or the rest; else how far an exploration looked */
-    bool proved;
+    bool proved; /* of a case: its marks rank successors by their cheapest completion */
 
     /* Of a case, if it was solved and not explored. One with prices and no rest is a dead end. */
     int32_t rest_count, price_count;
-    const rbc_record_entry *rest; /* the counts that finish it */
-    const rbc_quantity *prices;   /* shadow prices: money for a unit of each resource */
+    const rbc_record_entry *rest;    /* the counts that finish it */
+    const rbc_stored_amount *prices; /* shadow prices: money for a unit of each resource */
 
     /* Of a demand for items: its configuration's loads, and others that served it well. */
     int32_t load_length;
@@ -104,15 +104,24 @@ typedef struct {
     size_t blob_count;
     rbc_blob **blobs; /* the latest last */
     int format;       /* of the file that it was read from, or 0 */
+    /* Another number for the edition of its records, under which a file may hold some; or 0. */
+    uint64_t former_edition;
 } rbc_casebase;
 
 void rbc_casebase_clear(rbc_casebase *base);         /* frees everything, and leaves it empty */
 void rbc_casebase_clear_records(rbc_casebase *base); /* likewise, but keeps the names */
 
+/* How many records are from another edition than this. */
+size_t rbc_casebase_stale(const rbc_casebase *base, uint64_t edition);
+
+/* Of its records and blobs. If it has any, `from` becomes its former edition, and this is true. */
+bool rbc_casebase_rename_edition(rbc_casebase *base, uint64_t from, uint64_t to);
+
 /* Identifies a vector by its names and amounts, whatever their order and numbers. It is the sum of
  * its quantities' keys. */
 uint64_t rbc_quantity_key(uint64_t resource_digest, double amount);
-uint64_t rbc_casebase_key(const rbc_casebase *base, const rbc_quantity *quantities, int32_t count);
+uint64_t rbc_casebase_key(const rbc_casebase *base, const rbc_stored_amount *quantities,
+                          int32_t count);
 
 /* Whether `record` should take the place of `old`, which has the same key. */
 bool rbc_record_supersedes(rbc_record_kind kind, const rbc_record *record, const rbc_record *old);

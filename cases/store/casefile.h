@@ -16,10 +16,10 @@ rbc_status rbc_casefile_read(const char *path, bool may_be_new, rbc_casebase *ba
 /* A file that is kept open, so that its cases can be read later, whatever becomes of its path. */
 typedef struct rbc_casefile rbc_casefile;
 
-/* Like rbc_casefile_read(), but takes and checks only the names, the solved demands and that
- * edition's blobs. `path` must outlive the result. */
-rbc_status rbc_casefile_open(const char *path, uint64_t edition, rbc_casebase *base,
-                             rbc_casefile **out, rbc_error *err);
+/* Like rbc_casefile_read(), but takes and checks only the names, the solved demands and the
+ * blobs. `path` must outlive the result. */
+rbc_status rbc_casefile_open(const char *path, rbc_casebase *base, rbc_casefile **out,
+                             rbc_error *err);
 /* Fills an empty case base with all that the file holds by now. */
 rbc_status rbc_casefile_read_all(rbc_casefile *file, rbc_casebase *base, rbc_error *err);
 int64_t rbc_casefile_bytes(const rbc_casefile *file); /* when it was opened */

@@ -20,7 +20,7 @@ struct rbc_casefile {
 typedef struct {
     rbc_database *database;
     rbc_casebase *base;
-    rbc_quantity *quantities; /* room for one record */
+    rbc_stored_amount *quantities; /* room for one record */
     rbc_record_entry *marks;
     size_t names;       /* each of those two has room for two lists this long */
     uint64_t *named_in; /* per name, the last list that had it, to notice one that has it twice */
@@ -58,13 +58,14 @@ static int32_t find_pairs(reader *from, sqlite3_stmt *row, int column, int32_t n
     return size / RBC_PAIR_BYTES;
 }
 
-static int32_t decode_quantities(reader *from, sqlite3_stmt *row, int column, rbc_quantity *room)
+static int32_t decode_quantities(reader *from, sqlite3_stmt *row, int column,
+                                 rbc_stored_amount *room)
 {
     const unsigned char *pair;
     int32_t count = find_pairs(from, row, column, from->base->resources.count, &pair);
     for (int32_t i = 0; i < count; i++, pair += RBC_PAIR_BYTES) {
         uint64_t bits = read_64(pair + 4);
-        rbc_quantity *quantity = &room[i];
+        rbc_stored_amount *quantity = &room[i];
         quantity->resource = (int32_t)read_32(pair);
         memcpy(&quantity->amount, &bits, sizeof bits);
         if (!rbc_amount_is_storable(quantity->amount))
@@ -167,14 +168,10 @@ static void read_records(reader *from, rbc_record_kind first)
     free(from->loads);
 }
 
-/* Those of every edition if it is NULL. */
-static void read_blobs(rbc_database *database, const uint64_t *edition, rbc_casebase *base)
+static void read_blobs(rbc_database *database, rbc_casebase *base)
 {
-    sqlite3_stmt *rows =
-        rbc_database_prepare(database, "SELECT kind, version, edition, data, checksum FROM blobs "
-                                       "WHERE ?1 IS NULL OR edition = ?1 ORDER BY rowid");
-    if (edition)
-        sqlite3_bind_int64(rows, 1, (int64_t)*edition);
+    sqlite3_stmt *rows = rbc_database_prepare(
+        database, "SELECT kind, version, edition, data, checksum FROM blobs ORDER BY rowid");
     while (rbc_database_step(database, rows)) {
         rbc_blob blob = {
             .kind = (const char *)sqlite3_column_text(rows, 0),
@@ -218,7 +215,7 @@ static void read_everything(rbc_database *database, rbc_casebase *base)
     check_pages(database);
     rbc_database_read_names(database, base);
     read_records(&(reader){.database = database, .base = base}, RBC_CASES);
-    read_blobs(database, NULL, base);
+    read_blobs(database, base);
 }
 
 rbc_status rbc_casefile_read(const char *path, bool may_be_new, rbc_casebase *base, rbc_error *err)
@@ -231,8 +228,8 @@ rbc_status rbc_casefile_read(const char *path, bool may_be_new, rbc_casebase *ba
     return rbc_database_end(&database);
 }
 
-rbc_status rbc_casefile_open(const char *path, uint64_t edition, rbc_casebase *base,
-                             rbc_casefile **out, rbc_error *err)
+rbc_status rbc_casefile_open(const char *path, rbc_casebase *base, rbc_casefile **out,
+                             rbc_error *err)
 {
     *out = NULL;
     rbc_casefile *file = malloc(sizeof *file);
@@ -247,7 +244,7 @@ rbc_status rbc_casefile_open(const char *path, uint64_t edition, rbc_casebase *b
     rbc_database_run(database, "PRAGMA cache_size = 8"); /* each page is read just once */
     rbc_database_read_names(database, base);
     read_records(&(reader){.database = database, .base = base}, RBC_SOLVED);
-    read_blobs(database, &edition, base);
+    read_blobs(database, base);
     rbc_database_pause(database);
     rbc_status status = database->status;
     if (status == RBC_OK)

@@ -67,7 +67,7 @@ static void bind_pairs(writer *to, sqlite3_stmt *insert, int column, int32_t cou
 }
 
 static void bind_quantities(writer *to, sqlite3_stmt *insert, int column,
-                            const rbc_quantity *quantities, int32_t count)
+                            const rbc_stored_amount *quantities, int32_t count)
 {
     for (int32_t i = 0; i < count; i++) {
         uint64_t bits;
@@ -115,12 +115,12 @@ static void insert_record(writer *to, sqlite3_stmt *insert, const rbc_record *re
 }
 
 /* Whether the file has nothing as good under the record's key. */
-static bool is_news(rbc_database *database, sqlite3_stmt *lookup, rbc_record_kind kind,
+static bool is_news(writer *to, sqlite3_stmt *lookup, rbc_record_kind kind,
                     const rbc_record *record)
 {
     bool news = true;
     sqlite3_bind_int64(lookup, 1, (int64_t)record->key);
-    if (rbc_database_step(database, lookup)) {
+    if (rbc_database_step(&to->database, lookup)) {
         rbc_record old = {
             .edition = sqlite3_column_int64(lookup, 0),
             .cost = sqlite3_column_double(lookup, 1),
@@ -129,6 +129,8 @@ static bool is_news(rbc_database *database, sqlite3_stmt *lookup, rbc_record_kin
             .rest_count = sqlite3_column_int(lookup, 4) / RBC_PAIR_BYTES,
             .price_count = sqlite3_column_int(lookup, 5) / RBC_PAIR_BYTES,
         };
+        if (old.edition == to->base->former_edition)
+            old.edition = record->edition;
         news = rbc_record_supersedes(kind, record, &old);
     }
     sqlite3_reset(lookup);
@@ -151,7 +153,7 @@ static void write_records(writer *to, rbc_record_kind kind)
                              table);
     const rbc_record_table *records = &to->base->tables[kind];
     for (size_t i = 0; i < records->count && database->status == RBC_OK; i++)
-        if (is_news(database, lookup, kind, records->records[i]))
+        if (is_news(to, lookup, kind, records->records[i]))
             insert_record(to, insert, records->records[i]);
     sqlite3_finalize(lookup);
     sqlite3_finalize(insert);

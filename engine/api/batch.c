@@ -56,6 +56,7 @@ struct worker {
 struct shared {
     const rbc_batch *batch;
     int threads, longest_run;
+    rbc_batch_memory memory;
     atomic_int_fast64_t answered;
     atomic_int spare_threads; /* on which a long search may start threads of its own */
     atomic_bool failed;
@@ -276,6 +277,7 @@ static void answer_run(struct worker *worker)
         (piece->status = copy_solver(batch->solver, &worker->solver, &piece->error)))
         return;
     rbc_solver_on_progress(worker->solver, on_progress, worker);
+    rbc_library_link_join(&worker->solver->link, worker->alone ? NULL : &worker->shared->memory);
     if (batch->threads > 1)
         worker->solver->spare_threads = &worker->shared->spare_threads;
     rbc_turn turn = {.solver = worker->solver,
@@ -419,7 +421,12 @@ rbc_status rbc_batch_run(const rbc_batch *batch, rbc_error *err)
                             .changed = PTHREAD_COND_INITIALIZER};
     shared.spare_threads = batch->threads - shared.threads;
     rbc_stopper own = solver->stopper;
-    rbc_parallel_for(shared.threads, shared.threads, work, &shared, NULL);
+    shared.status = rbc_batch_memory_open(&shared.memory, solver->catalog, solver->link.library,
+                                          solver->settings.independent, &shared.error);
+    if (shared.status == RBC_OK)
+        rbc_parallel_for(shared.threads, shared.threads, work, &shared, NULL);
+    rbc_library_link_join(&solver->link, NULL);
+    rbc_batch_memory_close(&shared.memory);
     rbc_solver_on_progress(solver, own.stop, own.context);
     solver->spare_threads = NULL;
     free_pieces(batch, shared.pieces);

@@ -62,7 +62,7 @@ static void add_amounts(rbc_text *line, const rbc_casebase *base, const rbc_reco
 
 static void add_case(rbc_text *line, const rbc_casebase *base, const rbc_record *record)
 {
-    rbc_text_add(line, "case,,,");
+    rbc_text_add(line, record->proved ? "case,,explored," : "case,,,");
     if (record->rest_count > 0)
         add_double(line, record->cost);
     rbc_text_add(line, ",");

@@ -37,7 +37,7 @@ static rbc_status describe(const rbc_casebase *base, const rbc_recorder *today, 
     rbc_report_add_integer(&report, base->resources.count);
     rbc_report_add_integer(&report, (int64_t)rbc_record_table_loads(&base->tables[RBC_SOLVED]));
     if (today)
-        rbc_report_add_integer(&report, (int64_t)rbc_library_stale(base, today->edition));
+        rbc_report_add_integer(&report, (int64_t)rbc_casebase_stale(base, today->edition));
     else
         report.width--;
     return rbc_report_finish(&report, out, err);

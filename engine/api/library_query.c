@@ -59,7 +59,7 @@ static rbc_status predict(rbc_solver *solver, const rbc_demand *demand, rbc_repo
                           rbc_error *err)
 {
     rbc_advice advice;
-    rbc_vote vote = rbc_vote_for(solver->settings.retrieval, RBC_ORDER_CASES);
+    rbc_vote vote = rbc_vote_for(solver->settings.retrieval, RBC_METHOD_CBLR, RBC_ORDER_CASES);
     RBC_LOCAL_ARENA(arena);
     rbc_wide *need = RBC_TAKE(&arena, rbc_wide, solver->catalog->model.resources);
     int32_t *order = RBC_TAKE(&arena, int32_t, solver->catalog->model.components);

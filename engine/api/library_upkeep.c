@@ -40,6 +40,7 @@ static rbc_build_options study_options(const call *c, rbc_watch *watch)
         .threads = rbc_options_threads(options),
         .study = {.seconds = is_timed ? options->time_limit : -1,
                   .seed = options->seed,
+                  .explore = options->explore,
                   .what_if = c->what_if,
                   .cancelled = rbc_watch_is_stopped,
                   .context = watch},
@@ -57,7 +58,8 @@ static rbc_status report_study(const call *c, const rbc_build_report *study, int
         {"surveyed", "demands that were only solved", .type = RBC_REPORT_INTEGER},
         {"unmet", "demands with no configuration", .type = RBC_REPORT_INTEGER},
         {"cases", "cases in the library", .type = RBC_REPORT_INTEGER},
-        {"seconds", .type = RBC_REPORT_REAL, .decimals = 2}};
+        {"seconds", .type = RBC_REPORT_REAL, .decimals = 2},
+        {"unadvised", "advice is switched off for", .type = RBC_REPORT_TEXT}};
     double seconds = (double)(rbc_now() - began) * 1e-9;
     rbc_casebase base = {0};
     rbc_status status = c->out ? rbc_casefile_read(c->path, false, &base, err) : RBC_OK;
@@ -68,6 +70,7 @@ static rbc_status report_study(const call *c, const rbc_build_report *study, int
         rbc_report_add_integer(&report, study->unmet);
         rbc_report_add_integer(&report, (int64_t)base.tables[RBC_CASES].count);
         rbc_report_add_real(&report, seconds);
+        rbc_trial_report(&report, rbc_trial_recall(&base, rbc_catalog_edition(c->catalog)));
         status = rbc_report_finish(&report, c->out, err);
     }
     rbc_casebase_clear(&base);

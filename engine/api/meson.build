@@ -11,6 +11,7 @@ sources += files(
   'learner_settings.c',
   'library_export.c',
   'library_file.c',
+  'library_import.c',
   'library_query.c',
   'library_upkeep.c',
   'load.c',

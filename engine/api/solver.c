@@ -87,6 +87,12 @@ void rbc_solver_set_reject(rbc_solver *solver, bool (*reject)(void *context, con
     solver->reject_context = context;
 }
 
+void rbc_solver_set_ranker(rbc_solver *solver, rbc_rank_function *rank, void *context)
+{
+    solver->is_prepared &= !rank == !solver->settings.ranker.rank;
+    rbc_options_set_ranker(&solver->settings, rank, context);
+}
+
 rbc_status rbc_solver_set_library(rbc_solver *solver, rbc_library *library, rbc_error *err)
 {
     RBC_OWN_ENVIRONMENT;
@@ -94,9 +100,9 @@ rbc_status rbc_solver_set_library(rbc_solver *solver, rbc_library *library, rbc_
         return rbc_fail(err, RBC_ERR_INPUT, "the library was opened for another catalogue");
     rbc_library_link_close(&solver->link);
     solver->is_prepared = false;
-    rbc_status status = library ? rbc_library_link_open(&solver->link, library, err) : RBC_OK;
+    rbc_library_link_open(&solver->link, library);
     rbc_posed_set_trainer(&solver->posed, rbc_library_link_trainer(&solver->link));
-    return status;
+    return RBC_OK;
 }
 
 static unsigned features_of(const rbc_solver *solver)
@@ -108,7 +114,7 @@ static unsigned features_of(const rbc_solver *solver)
            (settings->maximize >= 0 ? RBC_WITH_MAXIMIZE : 0) |
            (settings->verify ? RBC_WITH_VERIFY : 0) |
            (library && library->learns ? RBC_WITH_LEARN : 0) |
-           (settings->trace ? RBC_WITH_TRACE : 0) |
+           (settings->trace ? RBC_WITH_TRACE : 0) | (settings->ranker.rank ? RBC_WITH_RANKER : 0) |
            (settings->have.count > 0 ? RBC_WITH_CHECK : 0) | (solver->reject ? RBC_WITH_REJECT : 0);
 }
 
@@ -131,6 +137,10 @@ static rbc_status follow_settings(rbc_solver *solver, rbc_error *err)
     const rbc_options *settings = &solver->settings;
     rbc_posed *posed = &solver->posed;
     RBC_TRY(rbc_features_check(settings->method, features_of(solver), err));
+    if (settings->order == RBC_ORDER_PUBLISHED && !solver->link.library && !settings->ranker.rank)
+        return rbc_fail(
+            err, RBC_ERR_INPUT,
+            "--order published follows a library's ranking, so it needs --library FILE");
     if (solver->has_new_options && rbc_options_given(settings, "steps") &&
         !rbc_method_can(settings->method, RBC_WITH_STEPS))
         rbc_note(&settings->notes, "--steps limits only the methods guided and cblr");
@@ -153,9 +163,9 @@ rbc_status rbc_solver_prepare(rbc_solver *solver, rbc_error *err)
         RBC_TRY(follow_settings(solver, err));
     if (!solver->link.library)
         return RBC_OK;
-    return rbc_library_link_prepare(&solver->link,
-                                    rbc_vote_for(settings->retrieval, settings->order),
-                                    settings->method, settings->time_limit, err);
+    return rbc_library_link_prepare(
+        &solver->link, rbc_vote_for(settings->retrieval, settings->method, settings->order),
+        settings->method, settings->time_limit, err);
 }
 
 static double rough_cost(const rbc_solver *solver, bool known, rbc_wide cost)
@@ -230,21 +240,6 @@ static rbc_status begin(rbc_solver *solver, const rbc_demand *demand, rbc_task *
     return RBC_OK;
 }
 
-static rbc_status take_advice(rbc_solver *solver, rbc_task *task, rbc_error *err)
-{
-    const rbc_options *settings = &solver->settings;
-    const rbc_demand *demand = solver->posed.demand;
-    rbc_vote vote = rbc_vote_for(settings->retrieval, settings->order);
-    rbc_advice advice;
-    if (settings->method == RBC_METHOD_CBLR)
-        RBC_TRY(rbc_library_link_advise(&solver->link, vote, demand, &advice, err));
-    else
-        RBC_TRY(rbc_library_link_advise_lazily(&solver->link, vote, demand, &advice, err));
-    rbc_posed_advise(&solver->posed, task, advice);
-    task->wants_basis = solver->link.library->learns;
-    return RBC_OK;
-}
-
 static rbc_status ask(rbc_solver *solver, rbc_question question, rbc_task *task, rbc_result **out,
                       rbc_error *err)
 {
@@ -302,11 +297,9 @@ static rbc_status solve(rbc_solver *solver, const rbc_demand *demand, rbc_result
     rbc_question question = {settings->top, settings->maximize};
     rbc_task task;
     RBC_TRY(begin(solver, demand, &task, err));
-    if (solver->link.library)
-        RBC_TRY(take_advice(solver, &task, err));
+    RBC_TRY(rbc_library_link_begin(&solver->link, settings, &solver->posed, &task, err));
     RBC_TRY((settings->trace ? ask_with_trace : ask)(solver, question, &task, out, err));
-    if (solver->link.library)
-        RBC_TRY(rbc_library_link_finish(&solver->link, &solver->posed, solver->reject, err));
+    RBC_TRY(rbc_library_link_finish(&solver->link, settings, &solver->posed, &task, err));
     complete(solver, *out);
     if (settings->reason && (*out)->outcome == RBC_INFEASIBLE)
         RBC_TRY(rbc_explain(&solver->posed, &task, *out, err));

@@ -3,8 +3,10 @@
 #include "engine/experiments/curve_score.h"
 #include "engine/experiments/folds.h"
 #include "engine/glpk/verify.h"
+#include "engine/library/own_ranker.h"
 #include "engine/library/predictor.h"
 #include "engine/library/training.h"
+#include "engine/library/trial.h"
 #include "engine/solve/posed.h"
 #include "rbc/base/parallel.h"
 
@@ -15,12 +17,14 @@ enum { USUAL_SIZES = 5, SIZE_FACTOR = 3 };
 typedef struct {
     rbc_posed posed;
     rbc_predictor *predictor;
+    rbc_own_ranker ranker;
 } worker;
 
 typedef struct {
     const rbc_curve_plan *plan;
     rbc_curve *curve;
     int64_t demands;
+    uint64_t edition;
     worker *workers;
     int64_t most_cases[RBC_CURVE_ROOM]; /* per size */
     rbc_mean cases[RBC_CURVE_ROOM];     /* what the libraries had of those */
@@ -30,7 +34,7 @@ typedef struct {
     uint64_t seed;
     const rbc_casebase *base;
     int64_t case_count;
-    rbc_case_index *indexes[RBC_CURVE_ROOM];
+    rbc_case_index *indexes[RBC_CURVE_ROOM][RBC_DISTANCES];
 } measurement;
 
 static rbc_limits limits_from_now(const rbc_curve_plan *plan, double seconds)
@@ -60,23 +64,52 @@ static bool is_in_trial(const measurement *m, int64_t d)
     return m->curve->folds[m->repeat * m->demands + d] == m->fold;
 }
 
-/* The time includes retrieval. `index` may be NULL. */
-static rbc_status try_demand(const measurement *m, worker *w, const rbc_demand *demand,
-                             const rbc_case_index *index, int64_t steps, double seconds,
+static rbc_vote vote_of(const rbc_curve_plan *plan, const rbc_curve_search *search)
+{
+    return rbc_vote_for(plan->retrieval, search->method, search->order);
+}
+
+/* A library's training and trial rest on all its demands, so a sample of it goes without. */
+static bool is_whole(const measurement *m, int size)
+{
+    return size > 0 && m->most_cases[size] >= m->case_count;
+}
+
+/* What one cell asks of each demand. */
+typedef struct {
+    const rbc_curve_search *search;
+    int size;
+    int64_t steps;
+    double seconds;
+    rbc_trial_result trial;
+} setting;
+
+static rbc_status take_advice(const measurement *m, worker *w, const setting *s, rbc_task *task,
+                              rbc_error *err)
+{
+    rbc_vote vote = vote_of(m->plan, s->search);
+    const rbc_case_index *index = m->indexes[s->size][vote.distance];
+    rbc_advice advice = rbc_predictor_advise(w->predictor, index, vote, w->posed.demand);
+    advice = rbc_trial_filter(s->trial, advice, s->search->method, task, s->seconds);
+    RBC_TRY(rbc_own_ranker_advise(&w->ranker, m->plan->catalog, m->plan->ranker, &advice, err));
+    rbc_posed_advise(&w->posed, task, advice);
+    return RBC_OK;
+}
+
+/* The time includes retrieval. */
+static rbc_status try_demand(const measurement *m, worker *w, const setting *s, int64_t d,
                              rbc_attempt *out, rbc_error *err)
 {
-    const rbc_curve_plan *plan = m->plan;
     rbc_posed *posed = &w->posed;
     int64_t start = rbc_now();
-    RBC_TRY(rbc_pose(posed, demand, err));
+    RBC_TRY(rbc_pose(posed, m->plan->demands->items[d], err));
     rbc_task task = rbc_posed_task(posed);
-    task.max_steps = steps;
+    task.max_steps = s->steps;
     task.seed = m->seed;
-    task.order = plan->order;
-    task.limits = limits_from_now(plan, seconds);
-    rbc_vote vote = rbc_vote_for(plan->retrieval, plan->order);
-    if (index)
-        rbc_posed_advise(posed, &task, rbc_predictor_advise(w->predictor, index, vote, demand));
+    task.order = s->search->order;
+    task.limits = limits_from_now(m->plan, s->seconds);
+    if (s->size > 0)
+        RBC_TRY(take_advice(m, w, s, &task, err));
     RBC_TRY(rbc_posed_solve(posed, &task, err));
     *out = (rbc_attempt){posed->answer.outcome, posed->answer.cost,
                          (double)(rbc_now() - start) * 1e-9};
@@ -92,8 +125,9 @@ static rbc_status find_optimum(void *context, int thread, int64_t d, rbc_error *
     worker *w = &m->workers[thread];
     rbc_reference *reference = &m->curve->references[d];
     RBC_TRY(rbc_posed_prepare(&w->posed, err));
-    RBC_TRY(try_demand(m, w, plan->demands->items[d], NULL, RBC_UNLIMITED, plan->seconds,
-                       &reference->exact, err));
+    static const rbc_curve_search exact = {.method = RBC_METHOD_EXACT};
+    setting to_a_proof = {&exact, .steps = RBC_UNLIMITED, .seconds = plan->seconds};
+    RBC_TRY(try_demand(m, w, &to_a_proof, d, &reference->exact, err));
     reference->outcome = reference->exact.outcome;
     reference->cost = reference->exact.cost;
     if (plan->catalog->items) /* which GLPK cannot pack */
@@ -109,17 +143,18 @@ static rbc_status find_optimum(void *context, int thread, int64_t d, rbc_error *
 static void recall_training(void *context, rbc_exact *exact)
 {
     const measurement *m = context;
-    rbc_training_recall(m->base, rbc_catalog_edition(m->plan->catalog), exact);
+    rbc_training_recall(m->base, m->plan->catalog, m->edition, exact);
 }
 
-/* Each cell starts with a fresh searcher, as a run of `rbc solve` would. A library's training rests
- * on all its demands, so a sample of it goes without. */
-static rbc_status renew_searcher(measurement *m, worker *w, int64_t size, rbc_error *err)
+/* Each cell starts with a fresh searcher, as a run of `rbc solve` would. */
+static rbc_status renew_searcher(measurement *m, worker *w, setting *s, rbc_error *err)
 {
-    bool is_whole = size > 0 && size >= m->case_count;
     rbc_posed_forget(&w->posed);
-    rbc_posed_set_trainer(&w->posed, (rbc_trainer){is_whole ? recall_training : NULL, m});
-    w->posed.method = m->plan->method;
+    rbc_posed_set_trainer(&w->posed,
+                          (rbc_trainer){is_whole(m, s->size) ? recall_training : NULL, m});
+    if (is_whole(m, s->size))
+        s->trial = rbc_trial_recall(m->base, m->edition);
+    w->posed.method = s->search->method;
     return rbc_posed_prepare(&w->posed, err);
 }
 
@@ -128,23 +163,25 @@ static rbc_status try_cell(void *context, int thread, int64_t cell, rbc_error *e
     measurement *m = context;
     const rbc_curve_plan *plan = m->plan;
     worker *w = &m->workers[thread];
-    int64_t size = cell / plan->budget_count, cells = m->curve->cell_count;
-    int64_t trial = (int64_t)m->repeat * fold_count(plan) + m->fold;
-    int64_t all = cells * fold_count(plan) * plan->repeats;
-    double budget = plan->budgets[cell % plan->budget_count];
+    if (!m->curve->cells[cell].attempts)
+        return RBC_OK;
     rbc_attempt *attempts = m->curve->cells[cell].attempts + m->repeat * m->demands;
-    rbc_status status = renew_searcher(m, w, m->most_cases[size], err);
-    for (int64_t d = 0; d < m->demands && status == RBC_OK; d++) {
+    rbc_curve_place place = rbc_curve_place_of(plan, m->curve, (int)cell);
+    int64_t cells = m->curve->cell_count, trial = (int64_t)m->repeat * fold_count(plan) + m->fold;
+    int64_t all = cells * fold_count(plan) * plan->repeats;
+    double budget = plan->budgets[place.budget];
+    setting s = {&plan->searches[place.search], place.size,
+                 .steps = plan->is_timed ? RBC_UNLIMITED : (int64_t)budget,
+                 .seconds = plan->is_timed ? budget : plan->seconds};
+    RBC_TRY(renew_searcher(m, w, &s, err));
+    for (int64_t d = 0; d < m->demands; d++) {
         if (!is_in_trial(m, d) || !goes_on(plan, "measuring", trial * cells + cell, all))
             continue;
-        int64_t steps = plan->is_timed ? RBC_UNLIMITED : (int64_t)budget;
-        double seconds = plan->is_timed ? budget : plan->seconds;
         attempts[d].outcome = RBC_UNKNOWN;
         if (m->curve->references[d].outcome != RBC_INFEASIBLE)
-            status = try_demand(m, w, plan->demands->items[d], m->indexes[size], steps, seconds,
-                                &attempts[d], err);
+            RBC_TRY(try_demand(m, w, &s, d, &attempts[d], err));
     }
-    return status;
+    return RBC_OK;
 }
 
 static rbc_status open_worker(worker *w, const rbc_curve_plan *plan, rbc_error *err)
@@ -157,9 +194,11 @@ static void close_worker(worker *w)
 {
     rbc_posed_clear(&w->posed);
     rbc_predictor_destroy(w->predictor);
+    rbc_own_ranker_clear(&w->ranker);
 }
 
-/* A size that takes in the first library stands for the whole of each. */
+/* A size that takes in the first library stands for the whole of each. A ranker is measured even
+ * with no cases. */
 static int choose_sizes(const rbc_curve_plan *plan, int64_t cases, int64_t *sizes)
 {
     int64_t usual[USUAL_SIZES], size = cases;
@@ -173,6 +212,8 @@ static int choose_sizes(const rbc_curve_plan *plan, int64_t cases, int64_t *size
         if (size > sizes[count - 1])
             sizes[count++] = size;
     }
+    if (count == 1 && plan->ranker.rank)
+        sizes[count++] = cases > 0 ? 0 : INT64_MAX;
     return count;
 }
 
@@ -180,13 +221,18 @@ static rbc_status make_cells(measurement *m, rbc_error *err)
 {
     rbc_curve *curve = m->curve;
     curve->size_count = choose_sizes(m->plan, m->case_count, m->most_cases);
-    curve->cells = calloc((size_t)curve->size_count * m->plan->budget_count, sizeof *curve->cells);
+    int count = m->plan->search_count * curve->size_count * m->plan->budget_count;
+    curve->cells = calloc(count, sizeof *curve->cells);
     if (!curve->cells)
         return rbc_no_memory(err);
-    curve->cell_count = curve->size_count * m->plan->budget_count;
-    for (rbc_curve_cell *cell = curve->cells; cell < curve->cells + curve->cell_count; cell++) {
-        cell->attempts = calloc(m->plan->repeats * m->demands + 1, sizeof *cell->attempts);
-        if (!cell->attempts)
+    curve->cell_count = count;
+    for (int cell = 0; cell < count; cell++) {
+        rbc_curve_place place = rbc_curve_place_of(m->plan, curve, cell);
+        if (place.size == 0 && m->plan->searches[place.search].order == RBC_ORDER_PUBLISHED)
+            continue;
+        curve->cells[cell].attempts =
+            calloc(m->plan->repeats * m->demands + 1, sizeof(rbc_attempt));
+        if (!curve->cells[cell].attempts)
             return rbc_no_memory(err);
     }
     return RBC_OK;
@@ -206,12 +252,13 @@ static rbc_status sample_library(measurement *m, rbc_error *err)
         cases = m->most_cases[k] < cases ? m->most_cases[k] : cases;
         rbc_mean_add(&m->cases[k], (double)cases);
         m->curve->sizes[k] = llround(m->cases[k].mean);
-        rbc_case_index_options options = {.sample = true,
-                                          .most_cases = cases,
-                                          .seed = m->seed,
-                                          .distance =
-                                              rbc_vote_for(plan->retrieval, plan->order).distance};
-        status = rbc_case_index_create(m->base, plan->catalog, &options, &m->indexes[k], err);
+        for (int search = 0; search < plan->search_count && status == RBC_OK; search++) {
+            rbc_case_index_options options = {
+                true, cases, m->seed, .distance = vote_of(plan, &plan->searches[search]).distance};
+            rbc_case_index **index = &m->indexes[k][options.distance];
+            if (!*index)
+                status = rbc_case_index_create(m->base, plan->catalog, &options, index, err);
+        }
     }
     return status;
 }
@@ -219,7 +266,7 @@ static rbc_status sample_library(measurement *m, rbc_error *err)
 static rbc_status test_library(measurement *m, const rbc_casebase *base, rbc_error *err)
 {
     m->base = base;
-    m->case_count = rbc_usable_cases(base, rbc_catalog_edition(m->plan->catalog));
+    m->case_count = rbc_usable_cases(base, m->edition);
     if (m->case_count == 0 && (m->plan->catalog->items || m->workers[0].posed.scenario.idles))
         m->case_count = (int64_t)base->tables[RBC_SOLVED].count; /* these make no other cases */
     rbc_status status = m->curve->cells ? RBC_OK : make_cells(m, err);
@@ -228,8 +275,10 @@ static rbc_status test_library(measurement *m, const rbc_casebase *base, rbc_err
     if (status == RBC_OK)
         status = rbc_parallel_for(m->plan->threads, m->curve->cell_count, try_cell, m, err);
     for (int k = 0; k < m->curve->size_count; k++) {
-        rbc_case_index_destroy(m->indexes[k]);
-        m->indexes[k] = NULL;
+        for (int distance = 0; distance < RBC_DISTANCES; distance++) {
+            rbc_case_index_destroy(m->indexes[k][distance]);
+            m->indexes[k][distance] = NULL;
+        }
     }
     m->base = NULL;
     return status;
@@ -275,6 +324,7 @@ rbc_status rbc_curve_run(const rbc_curve_plan *plan, rbc_curve *curve, rbc_error
         .plan = plan,
         .curve = curve,
         .demands = (int64_t)plan->demands->count,
+        .edition = rbc_catalog_edition(plan->catalog),
         .workers = calloc(plan->threads, sizeof *m.workers),
         .seed = plan->seed,
     };

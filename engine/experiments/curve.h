@@ -10,13 +10,22 @@
 
 enum { RBC_CURVE_ROOM = RBC_LIST_ROOM + 1 }; /* for the sizes: those asked for, and 0 */
 
+enum { RBC_MOST_SEARCHES = 12 }; /* every method in every order */
+
+typedef struct {
+    rbc_method method;
+    rbc_order order;
+    char method_name[12], order_name[12];
+} rbc_curve_search;
+
 typedef struct {
     const rbc_catalog *catalog;
     const rbc_what_if *what_if; /* may be NULL */
     const rbc_demand_list *demands;
-    const rbc_casebase *base; /* unless there are folds */
-    rbc_method method;
-    rbc_order order;
+    const rbc_casebase *base; /* unless there are folds; empty if there is only a ranker */
+    rbc_curve_search searches[RBC_MOST_SEARCHES];
+    int search_count;
+    rbc_ranker_callback ranker; /* for the sizes above 0 */
     rbc_retrieval retrieval;
     const int64_t *sizes;  /* rising; with none, they are the whole library and thirds of it */
     const double *budgets; /* rising: steps, or seconds if `is_timed` */
@@ -39,11 +48,13 @@ typedef struct {
     bool built_library;
 } rbc_reference;
 
-/* One size with one budget. */
+/* One search, at one size and with one budget. */
 typedef struct {
     rbc_score all;
-    rbc_score common;      /* of the demands that every cell answered, in every repeat */
-    rbc_attempt *attempts; /* by repeat, then by demand */
+    rbc_score common; /* of the demands that every cell answered, in every repeat */
+    rbc_mean paired;  /* each demand's gap, less its gap in the like cell of the first search */
+    /* By repeat, then by demand. NULL if it is not measured: the paper's search needs a library. */
+    rbc_attempt *attempts;
 } rbc_curve_cell;
 
 typedef struct {
@@ -51,12 +62,30 @@ typedef struct {
      * means where they exceed one of those. */
     int64_t sizes[RBC_CURVE_ROOM];
     int size_count, cell_count;
-    rbc_curve_cell *cells;     /* by size, then by budget */
+    rbc_curve_cell *cells;     /* by search, then by size, then by budget */
     rbc_reference *references; /* per demand; one with no configuration is in no score */
     int *folds;                /* from 0: by repeat, then by demand */
     rbc_score exact, exact_common;
     rbc_number price_unit; /* of all costs */
 } rbc_curve;
+
+static inline rbc_curve_cell *rbc_curve_cell_at(const rbc_curve_plan *plan, const rbc_curve *curve,
+                                                int search, int size, int budget)
+{
+    return &curve->cells[(search * curve->size_count + size) * plan->budget_count + budget];
+}
+
+typedef struct {
+    int search, size, budget;
+} rbc_curve_place;
+
+static inline rbc_curve_place rbc_curve_place_of(const rbc_curve_plan *plan, const rbc_curve *curve,
+                                                 int cell)
+{
+    int row = cell / plan->budget_count;
+    return (rbc_curve_place){row / curve->size_count, row % curve->size_count,
+                             cell % plan->budget_count};
+}
 
 /* Clear the curve even on failure. After a cancellation its figures mean nothing. */
 rbc_status rbc_curve_run(const rbc_curve_plan *plan, rbc_curve *curve, rbc_error *err);

@@ -56,7 +56,7 @@ static void note_sizes(const rbc_curve_plan *plan, const rbc_curve *curve, const
 {
     int64_t largest = curve->sizes[curve->size_count - 1];
     int64_t wanted = plan->size_count > 0 ? plan->sizes[plan->size_count - 1] : -1;
-    if (largest == 0 && wanted != 0)
+    if (largest == 0 && wanted != 0 && !plan->ranker.rank)
         rbc_note(notes, "the library has no cases, so only the search with no library is measured");
     else if (wanted > largest)
         rbc_note(notes, "the library has only %" PRId64 " cases, so larger sizes are cut to that",
@@ -112,18 +112,19 @@ static rbc_status plot(const call *c, const rbc_curve_findings *findings, rbc_er
     const rbc_options *options = c->options;
     const rbc_curve_plan *plan = findings->plan;
     rbc_text title = {0};
-    rbc_text_print(&title, "%s: --method %s", c->name ? c->name : "catalogue", findings->method);
+    rbc_text_print(&title, "%s: --method %s", c->name ? c->name : "catalogue",
+                   rbc_options_text(options, "method"));
     for (size_t k = 0; k < options->given_count; k++)
-        if (options->given[k].row->groups &
-            (RBC_GROUP_ORDER | RBC_GROUP_RETRIEVAL | RBC_GROUP_WHAT_IF))
+        if (strcmp(options->given[k].row->name, "order") == 0 ||
+            options->given[k].row->groups & (RBC_GROUP_RETRIEVAL | RBC_GROUP_WHAT_IF))
             rbc_text_print(&title, " --%s %s", options->given[k].row->name, options->given[k].text);
     rbc_text_print(&title, " on %" PRId64 " demands", findings->curve->exact.demands);
     if (plan->folds > 0)
         rbc_text_print(&title, ", %d folds", plan->folds);
     if (plan->repeats > 1)
         rbc_text_print(&title, ", %d repeats", plan->repeats);
-    rbc_curve_plot(plan, findings->curve, rbc_text_string(&title), c->svg);
-    rbc_status status = title.failed ? rbc_no_memory(err) : RBC_OK;
+    bool is_drawn = rbc_curve_plot(plan, findings->curve, rbc_text_string(&title), c->svg);
+    rbc_status status = is_drawn && !title.failed ? RBC_OK : rbc_no_memory(err);
     rbc_text_clear(&title);
     return status;
 }
@@ -132,7 +133,7 @@ static rbc_status tell(const call *c, const rbc_curve_plan *plan, const rbc_curv
                        rbc_error *err)
 {
     const rbc_notes *notes = &c->options->notes;
-    rbc_curve_findings f = {plan, curve, .method = rbc_options_text(c->options, "method")};
+    rbc_curve_findings f = {plan, .curve = curve};
     note_sizes(plan, curve, notes);
     note_demands(&f, notes, built_library,
                  "warning: testing on demands that built the library flatters it");
@@ -156,10 +157,54 @@ static rbc_status tell(const call *c, const rbc_curve_plan *plan, const rbc_curv
     return status;
 }
 
-static rbc_method method_of(const rbc_options *options)
+static void copy_choice(char *name, size_t room, const char *names, int64_t place)
+{
+    for (; place > 0; place--)
+        names += strcspn(names, "|") + 1;
+    snprintf(name, room, "%.*s", (int)strcspn(names, "|"), names);
+}
+
+static rbc_curve_search search_of(int64_t method, int64_t order)
 {
     static const rbc_method methods[] = {RBC_METHOD_GUIDED, RBC_METHOD_CBLR, RBC_METHOD_EXACT};
-    return methods[options->curve_method];
+    rbc_curve_search search = {methods[method], .order = (rbc_order)order};
+    copy_choice(search.method_name, sizeof search.method_name, RBC_METHOD_NAMES, search.method);
+    copy_choice(search.order_name, sizeof search.order_name, RBC_ORDER_NAMES, order);
+    return search;
+}
+
+static rbc_status check_search(const call *c, rbc_curve_search search, rbc_error *err)
+{
+    if (!rbc_method_can(search.method, RBC_WITH_STEPS) && !rbc_options_given(c->options, "times"))
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "--method exact has no budget of steps, so it needs --times");
+    unsigned features = rbc_features_of(c->catalog, c->what_if, search.order) | RBC_WITH_CURVE;
+    return rbc_features_check(search.method,
+                              features | (c->options->ranker.rank ? RBC_WITH_RANKER : 0), err);
+}
+
+/* Each method in each order that it takes. A method or an order that is in none is refused. */
+static rbc_status list_searches(const call *c, rbc_curve_plan *plan, rbc_error *err)
+{
+    const rbc_number_list *methods = &c->options->curve_methods,
+                          *orders = &c->options->curve_orders;
+    bool is_taken[RBC_LIST_ROOM] = {0};
+    for (int m = 0; m < methods->count; m++) {
+        int before = plan->search_count;
+        for (int o = 0; o < orders->count; o++) {
+            rbc_curve_search search = search_of(methods->integers[m], orders->integers[o]);
+            if (check_search(c, search, NULL) == RBC_OK) {
+                plan->searches[plan->search_count++] = search;
+                is_taken[o] = true;
+            }
+        }
+        if (plan->search_count == before)
+            return check_search(c, search_of(methods->integers[m], orders->integers[0]), err);
+    }
+    for (int o = 0; o < orders->count; o++)
+        if (!is_taken[o])
+            return check_search(c, search_of(methods->integers[0], orders->integers[o]), err);
+    return RBC_OK;
 }
 
 static rbc_status measure(const call *c, const rbc_demand_list *demands, const rbc_casebase *base,
@@ -173,8 +218,7 @@ static rbc_status measure(const call *c, const rbc_demand_list *demands, const r
         .what_if = c->what_if,
         .demands = demands,
         .base = base,
-        .method = method_of(options),
-        .order = options->order,
+        .ranker = options->ranker,
         .retrieval = options->retrieval,
         .sizes = sizes.integers,
         .budgets = budgets.reals,
@@ -188,6 +232,7 @@ static rbc_status measure(const call *c, const rbc_demand_list *demands, const r
         .threads = rbc_options_threads(options),
         .watch = watch,
     };
+    RBC_TRY(list_searches(c, &plan, err));
     rbc_curve curve;
     rbc_status status = rbc_curve_run(&plan, &curve, err);
     if (status == RBC_OK && rbc_watch_is_stopped(watch))
@@ -232,7 +277,7 @@ static rbc_status read_and_measure(void *context, rbc_watch *watch, rbc_error *e
     if (status == RBC_OK && path && (status = rbc_recorder_open(&names, c->catalog, err)) == RBC_OK)
         status = rbc_library_read(path, false, &names, &c->options->notes, &base, err);
     if (status == RBC_OK)
-        status = measure(c, &demands, path ? &base : NULL, watch, err);
+        status = measure(c, &demands, &base, watch, err);
     rbc_casebase_clear(&base);
     rbc_recorder_close(&names);
     rbc_demand_list_clear(&demands);
@@ -244,7 +289,7 @@ static rbc_status check_options(const rbc_options *options, rbc_error *err)
     bool has_library = rbc_options_given(options, "library");
     bool has_folds = rbc_options_given(options, "folds"),
          is_timed = rbc_options_given(options, "times");
-    if (!has_library && !has_folds)
+    if (!has_library && !has_folds && !options->ranker.rank)
         return rbc_fail(err, RBC_ERR_INPUT,
                         "curve needs --library FILE, or --folds K to build libraries of its own");
     if (has_library && has_folds)
@@ -253,9 +298,6 @@ static rbc_status check_options(const rbc_options *options, rbc_error *err)
     if (is_timed && rbc_options_given(options, "steps"))
         return rbc_fail(err, RBC_ERR_INPUT,
                         "--times takes the place of --steps, so give only one of them");
-    if (!rbc_method_can(method_of(options), RBC_WITH_STEPS) && !is_timed)
-        return rbc_fail(err, RBC_ERR_INPUT,
-                        "--method exact has no budget of steps, so it needs --times");
     return RBC_OK;
 }
 
@@ -273,7 +315,9 @@ rbc_status rbc_curve_measure(const rbc_catalog *catalog, rbc_demand_stream *dema
     rbc_options bound;
     call c = {catalog, demands, options, &bound.what_if, name, svg, scores, attempts};
     rbc_status status =
-        rbc_bind_what_if(&bound, options, catalog, method_of(options), RBC_WITH_CURVE, err);
+        rbc_bind_what_if(&bound, options, catalog, RBC_METHOD_EXACT, RBC_WITH_CURVE, err);
+    if (status == RBC_OK)
+        status = list_searches(&c, &(rbc_curve_plan){0}, err);
     if (status == RBC_OK)
         status = rbc_watch_run(options->stopper, read_and_measure, &c, err);
     rbc_options_clear(&bound);

@@ -8,11 +8,10 @@
 typedef struct {
     const rbc_curve_plan *plan;
     const rbc_curve *curve;
-    const char *method;
     int64_t unproved, unconfirmed, refuted; /* optima */
 } rbc_curve_findings;
 
-/* A row for each size and budget. */
+/* A row for each search, size and budget. */
 rbc_status rbc_curve_report_scores(const rbc_curve_findings *findings, rbc_report **out,
                                    rbc_error *err);
 /* And for each repeat and demand. */

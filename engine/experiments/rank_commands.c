@@ -75,6 +75,7 @@ static rbc_status report_evaluation(const call *c, int folds, const rbc_evaluati
         {"tuning_seconds", "seconds tuning", .type = RBC_REPORT_REAL, .decimals = 4},
         {"training_seconds", "seconds training", .type = RBC_REPORT_REAL, .decimals = 4},
         {"predicting_seconds", "seconds predicting", .type = RBC_REPORT_REAL, .decimals = 4},
+        {"baseline", "baseline tau, of the consensus", .type = RBC_REPORT_REAL, .decimals = 4},
     };
     rbc_report report = RBC_RECORD_OF(columns);
     rbc_report_add_text(&report, c->settings.learner->name);
@@ -87,6 +88,7 @@ static rbc_status report_evaluation(const call *c, int folds, const rbc_evaluati
     rbc_report_add_real(&report, evaluation->tuning_seconds);
     rbc_report_add_real(&report, evaluation->training_seconds);
     rbc_report_add_real(&report, evaluation->predicting_seconds);
+    rbc_report_add_real(&report, rbc_mean_value(&evaluation->baseline[RBC_KENDALL]));
     return rbc_report_finish(&report, c->out, err);
 }
 

@@ -56,6 +56,22 @@ double rbc_score_margin(const rbc_mean *mean)
     return mean->count < 2 ? NAN : student((int64_t)mean->count - 1) * rbc_mean_error(mean);
 }
 
+/* By the finite series for whole degrees of freedom (Abramowitz and Stegun, 26.7.3 and 26.7.4). */
+double rbc_score_p_value(const rbc_mean *mean)
+{
+    if (mean->count < 2)
+        return NAN;
+    int64_t degrees = (int64_t)mean->count - 1, odd = degrees % 2;
+    double angle = atan2(fabs(mean->mean), rbc_mean_error(mean) * sqrt((double)degrees));
+    double cosine = cos(angle), term = odd ? cosine : 1, sum = 0;
+    for (int64_t power = odd; power < degrees - 1; power += 2) {
+        sum += term;
+        term *= cosine * cosine * (double)(power + 1) / (double)(power + 2);
+    }
+    double within = odd ? (angle + sin(angle) * sum) / M_PI_2 : sin(angle) * sum;
+    return fmax(0, 1 - within);
+}
+
 rbc_ratio_interval rbc_score_ratio(const rbc_score *score)
 {
     double mean = rbc_mean_value(&score->ratio), margin = rbc_score_margin(&score->ratio);

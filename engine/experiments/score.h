@@ -35,6 +35,9 @@ void rbc_score_add_mean(rbc_score *score, const rbc_score *repeats);
 /* Half the 95% confidence interval, or NaN if there are too few measurements. */
 double rbc_score_margin(const rbc_mean *mean);
 
+/* The two-sided p-value of Student's test that the true mean is 0; NaN likewise. */
+double rbc_score_p_value(const rbc_mean *mean);
+
 typedef struct {
     double mean, low, high;
 } rbc_ratio_interval;

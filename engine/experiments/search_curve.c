@@ -1,7 +1,7 @@
 #include "engine/experiments/search_curve.h"
 
 #include "engine/experiments/generator.h"
-#include "engine/library/study.h"
+#include "engine/library/library_build.h"
 #include "search/graph/cblr.h"
 #include "search/graph/deepening.h"
 
@@ -15,62 +15,42 @@ typedef rbc_status method(rbc_state *state, const rbc_task *task, rbc_answer *an
 typedef struct {
     uint64_t seed;
     rbc_generator *generator;
-    rbc_recorder published;
-    rbc_study improved;
+    rbc_casebase library;
+    rbc_state *state;
+    rbc_predictor *predictor;
     rbc_wide need[RBC_PAPER_SIZE];
     rbc_wide optimum;
 } run;
 
-/* As in the paper: it deepens to the optimum, and explores to twice that cost. */
-static rbc_status explore_as_published(run *r, const rbc_demand *demand, rbc_error *err)
+static rbc_status draw_demands(run *r, rbc_demand_list *demands, rbc_error *err)
 {
-    rbc_state *state = r->improved.labeller.state;
-    rbc_task task = {.need = r->need,
-                     .budget = RBC_NO_BUDGET,
-                     .max_steps = RBC_UNLIMITED,
-                     .limits.deadline = RBC_NEVER};
-    rbc_answer answer = {.counts = r->improved.posed.answer.counts};
-    rbc_status status = rbc_demand_scale(demand, r->need, err);
-    if (status == RBC_OK)
-        status = rbc_deepening_solve(state, &task, &answer, err);
-    if (status != RBC_OK || answer.outcome != RBC_OPTIMAL)
-        return status;
-    rbc_exploration exploration = {r->need, 2 * answer.cost, RBC_UNLIMITED, task.limits,
-                                   .as_published = true};
-    bool finished;
-    return rbc_explore(state, &exploration, rbc_recorder_observer(&r->published), &finished, err);
+    for (int k = 0; k < LIBRARY_DEMANDS; k++) {
+        const rbc_demand *drawn;
+        rbc_demand *kept;
+        RBC_TRY(rbc_generator_next(r->generator, &drawn, err));
+        RBC_TRY(rbc_demand_list_add(demands, drawn->catalog, &kept, err));
+        RBC_TRY(rbc_demand_copy(kept, drawn, err));
+    }
+    return RBC_OK;
 }
 
-static rbc_status study_as_a_build_does(run *r, const rbc_demand *demand, rbc_error *err)
-{
-    const rbc_recorder *recorder = &r->improved.recorder;
-    rbc_study_options options = {.seconds = -1, .seed = r->seed};
-    rbc_study_turn turn = {&options, demand, .share = 1, .is_last = true};
-    rbc_case_index *index = NULL;
-    rbc_status status = rbc_study_solve(&r->improved, &turn, err);
-    if (status == RBC_OK)
-        status = rbc_case_index_create(&recorder->base, recorder->catalog, NULL, &index, err);
-    turn.index = index;
-    if (status == RBC_OK)
-        status = rbc_study_visits(&r->improved, &turn, err);
-    rbc_case_index_destroy(index);
-    return status;
-}
-
-static rbc_status build_libraries(run *r, rbc_error *err)
+/* As `rbc library build --explore full` does. */
+static rbc_status build_library(run *r, rbc_error *err)
 {
     const rbc_catalog *catalog = rbc_generator_catalog(r->generator);
-    rbc_status status = rbc_recorder_open(&r->published, catalog, err);
+    RBC_TRY(rbc_state_create(&catalog->model, &r->state, err));
+    RBC_TRY(rbc_predictor_create(catalog, &r->predictor, err));
+    rbc_build_options options = {
+        .memory = &r->library,
+        .wanted = LIBRARY_DEMANDS,
+        .threads = 1,
+        .study = {.seconds = -1, .seed = r->seed, .explore = RBC_EXPLORE_FULL}};
+    rbc_demand_list demands = {0};
+    rbc_build_report report;
+    rbc_status status = draw_demands(r, &demands, err);
     if (status == RBC_OK)
-        status = rbc_study_open(&r->improved, catalog, NULL, err);
-    for (int k = 0; k < LIBRARY_DEMANDS && status == RBC_OK; k++) {
-        const rbc_demand *demand;
-        status = rbc_generator_next(r->generator, &demand, err);
-        if (status == RBC_OK)
-            status = explore_as_published(r, demand, err);
-        if (status == RBC_OK)
-            status = study_as_a_build_does(r, demand, err);
-    }
+        status = rbc_library_build(catalog, &demands, &options, &report, err);
+    rbc_demand_list_clear(&demands);
     return status;
 }
 
@@ -90,7 +70,7 @@ static rbc_status try_method(run *r, method *solve, rbc_order order, rbc_advice 
     int64_t counts[RBC_PAPER_SIZE];
     rbc_answer answer = {.counts = counts};
     int64_t start = rbc_now();
-    rbc_status status = solve(r->improved.labeller.state, &task, &answer, err);
+    rbc_status status = solve(r->state, &task, &answer, err);
     double seconds = (double)(rbc_now() - start) * 1e-9;
     if (is_exact)
         r->optimum = answer.cost;
@@ -100,18 +80,15 @@ static rbc_status try_method(run *r, method *solve, rbc_order order, rbc_advice 
 
 static rbc_status try_library(run *r, rbc_order order, int size, rbc_score *score, rbc_error *err)
 {
-    const rbc_recorder *recorder =
-        order == RBC_ORDER_PUBLISHED ? &r->published : &r->improved.recorder;
-    rbc_vote vote = rbc_vote_for(RBC_USUAL_RETRIEVAL, order);
+    rbc_vote vote = rbc_vote_for(RBC_USUAL_RETRIEVAL, RBC_METHOD_CBLR, order);
     rbc_case_index_options options = {
         .sample = true, .most_cases = size, .seed = r->seed, .distance = vote.distance};
     rbc_case_index *index;
-    rbc_status status =
-        rbc_case_index_create(&recorder->base, recorder->catalog, &options, &index, err);
+    rbc_status status = rbc_case_index_create(&r->library, rbc_generator_catalog(r->generator),
+                                              &options, &index, err);
     if (status == RBC_OK)
-        status =
-            try_method(r, rbc_cblr_solve, order,
-                       rbc_predictor_advise(r->improved.predictor, index, vote, NULL), score, err);
+        status = try_method(r, rbc_cblr_solve, order,
+                            rbc_predictor_advise(r->predictor, index, vote, NULL), score, err);
     rbc_case_index_destroy(index);
     return status;
 }
@@ -144,11 +121,12 @@ rbc_status rbc_search_curve_run(rbc_search_curve *curve, uint64_t seed, rbc_erro
     rbc_status status =
         rbc_generator_create(RBC_PAPER_SIZE, RBC_PAPER_SIZE, seed, &r.generator, err);
     if (status == RBC_OK)
-        status = build_libraries(&r, err);
+        status = build_library(&r, err);
     if (status == RBC_OK)
         status = test_on_new_demand(&r, curve, err);
-    rbc_recorder_close(&r.published);
-    rbc_study_close(&r.improved);
+    rbc_casebase_clear(&r.library);
+    rbc_state_destroy(r.state);
+    rbc_predictor_destroy(r.predictor);
     rbc_generator_destroy(r.generator);
     return status;
 }

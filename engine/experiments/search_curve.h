@@ -11,12 +11,12 @@ extern const int rbc_search_curve_sizes[RBC_SEARCH_CURVE_SIZES];
 /* All zeros is an empty one. */
 typedef struct {
     rbc_score published[RBC_SEARCH_CURVE_SIZES];
-    rbc_score improved[RBC_SEARCH_CURVE_SIZES]; /* `--method cblr`, on what `library build` makes */
+    rbc_score improved[RBC_SEARCH_CURVE_SIZES]; /* `--method cblr`, on the same library */
     rbc_score greedy;                           /* `--method cblr` with no library */
     rbc_score deepening;
 } rbc_search_curve;
 
-/* One run: a catalogue, libraries from ten demands, and a test on one more. */
+/* One run: a catalogue, a library from ten demands, and a test on one more. */
 rbc_status rbc_search_curve_run(rbc_search_curve *curve, uint64_t seed, rbc_error *err);
 
 /* Adds one run. */

@@ -5,8 +5,9 @@
 
 #include <stdlib.h>
 
-/* Stale cases outvote the fresh ones around them, but very few cases are worse than stale ones. */
-enum { ENOUGH_FRESH_CASES = 100 };
+/* Stale cases outvote the fresh ones around them, but a fresh case is worth only a few stale
+ * ones. */
+enum { ENOUGH_FRESH_CASES = 100, FRESH_WORTH = 4 };
 
 typedef struct {
     uint64_t lot;
@@ -49,7 +50,9 @@ int64_t rbc_usable_cases(const rbc_casebase *base, uint64_t edition)
 {
     const rbc_record_table *cases = &base->tables[RBC_CASES];
     size_t stale = rbc_record_table_stale(cases, edition), fresh = cases->count - stale;
-    return (int64_t)(fresh >= ENOUGH_FRESH_CASES || fresh >= stale ? fresh : cases->count);
+    return (int64_t)((fresh >= ENOUGH_FRESH_CASES && FRESH_WORTH * fresh >= stale) || fresh >= stale
+                         ? fresh
+                         : cases->count);
 }
 
 /* The order of the lots also settles ties in distance, whatever order the records came in. */
@@ -66,6 +69,8 @@ static bool choose(binder *b, const rbc_casebase *base, rbc_record_kind kind,
     bool takes_stale = kind == RBC_SOLVED || cases == records->count;
     for (size_t i = 0; i < records->count; i++) {
         const rbc_record *record = records->records[i];
+        if (options->without && rbc_casebase_find(options->without, kind, record->key))
+            continue;
         if (takes_stale || record->edition == b->edition)
             chosen[count++] = (drawn){rbc_sampling_key(record->key, options->seed), record};
     }
@@ -146,6 +151,17 @@ static rbc_ranking bind_ranking(const binder *b, const rbc_record *record, rbc_r
     return rbc_ranking_from_levels(entries, count, b->index->labels, RBC_UNLISTED_NEUTRAL);
 }
 
+static rbc_ranking rank_spending(const binder *b, const rbc_precedent *rest, rbc_ranked *entries)
+{
+    const rbc_wide *price = b->index->catalog->model.price;
+    for (int32_t k = 0; k < rest->used; k++) {
+        double money = rbc_wide_to_double(price[rest->component[k]]) * (double)rest->count[k];
+        entries[k] = (rbc_ranked){rest->component[k], (float)-log1p(money)};
+    }
+    entries[rest->used] = (rbc_ranked){RBC_CALIBRATION, 1};
+    return rbc_ranking_from_levels(entries, rest->used + 1, b->index->labels, RBC_UNLISTED_NEUTRAL);
+}
+
 static rbc_precedent bind_counts(binder *b, const rbc_record_entry *entries, int32_t count,
                                  double size)
 {
@@ -163,13 +179,12 @@ static rbc_precedent bind_counts(binder *b, const rbc_record_entry *entries, int
     return (rbc_precedent){used, components, counts, size};
 }
 
-/* A stale ranking is still a fair guess, but stale prices would make good states seem too dear. */
 static rbc_shadow_prices bind_prices(binder *b, const rbc_record *record)
 {
     rbc_shadow_price *room = b->index->prices + b->prices_used;
-    rbc_shadow_prices prices = {.of = room};
-    for (int32_t k = 0; k < record->price_count && record->edition == b->edition; k++) {
-        rbc_quantity stored = record->prices[k];
+    rbc_shadow_prices prices = {.of = room, .is_stale = record->edition != b->edition};
+    for (int32_t k = 0; k < record->price_count; k++) {
+        rbc_stored_amount stored = record->prices[k];
         int32_t i = b->resource[stored.resource];
         if (i < 0 || stored.amount < 0)
             continue;
@@ -185,12 +200,14 @@ static rbc_status bind_cases(binder *b, rbc_error *err)
 {
     rbc_case_index *index = b->index;
     int32_t count = index->case_count = b->chosen_count[RBC_CASES];
-    index->rankings = calloc(count + 1, sizeof *index->rankings);
+    index->rankings = calloc(2 * (size_t)count + 1, sizeof *index->rankings);
     index->cases = calloc(count + 1, sizeof *index->cases);
-    index->entries = calloc(b->entry_count[RBC_CASES] + count + 1, sizeof(rbc_ranked));
+    index->entries = calloc(b->entry_count[RBC_CASES] + b->rest_count + 2 * (size_t)count + 1,
+                            sizeof(rbc_ranked));
     index->prices = calloc(b->price_count + 1, sizeof *index->prices);
     if (!index->rankings || !index->cases || !index->entries || !index->prices)
         return rbc_no_memory(err);
+    index->spending = index->rankings + count;
     rbc_ranked *entries = index->entries;
     for (int32_t r = 0; r < count; r++) {
         const rbc_record *record = b->chosen[RBC_CASES][r].record;
@@ -200,6 +217,11 @@ static rbc_status bind_cases(binder *b, rbc_error *err)
             (rbc_indexed_case){record->key, bind_counts(b, record->rest, record->rest_count, size),
                                bind_prices(b, record)};
         entries += record->entry_count + 1;
+        index->spending[r] = index->rankings[r];
+        if (record->proved && record->rest_count > 0) {
+            index->spending[r] = rank_spending(b, &index->cases[r].rest, entries);
+            entries += record->rest_count + 1;
+        }
     }
     return rbc_index_build(b->points, count, index->embedding.dimensions, &index->case_points, err);
 }

@@ -19,8 +19,8 @@ typedef struct {
 /* What a case knows besides its ranking. One of format 1 has neither rest nor prices. */
 typedef struct {
     uint64_t key;
-    rbc_precedent rest;       /* whose `scale` is the size of the remaining demand */
-    rbc_shadow_prices prices; /* none if the catalogue has changed since */
+    rbc_precedent rest; /* whose `scale` is the size of the remaining demand */
+    rbc_shadow_prices prices;
 } rbc_indexed_case;
 
 typedef struct {
@@ -30,7 +30,8 @@ typedef struct {
 
     int32_t case_count;
     rbc_index *case_points;
-    rbc_ranking *rankings;
+    rbc_ranking *rankings; /* as the cases hold them */
+    rbc_ranking *spending; /* by the money that finishes them, where they know it; else the same */
     rbc_indexed_case *cases;
 
     int32_t precedent_count;
@@ -57,6 +58,7 @@ typedef struct {
     uint64_t seed;
     rbc_distance distance;
     bool without_cases;
+    const rbc_casebase *without; /* leaves out the keys of its records; may be NULL */
 } rbc_case_index_options;
 
 /* Names that the catalogue lacks are left out, and so are stale cases if there are enough others.

@@ -3,6 +3,10 @@
 #include "rbc/base/array.h"
 #include "rbc/base/random.h"
 #include "rbc/model/configuration.h"
+#include "search/graph/deepening.h"
+#include "search/graph/successors.h"
+
+enum { DEEPENING_SHARE = 10 }; /* of an exploration's steps: it prunes far more than that does */
 
 /* Most lie near the end, where whole units matter most and the LP knows least. */
 static const double part_shares[] = {0, 0.3, 0.6, 0.8, 0.9};
@@ -52,18 +56,70 @@ static rbc_wide subtract_state(rbc_labeller *labeller, const int64_t *whole)
     return total > state->cost ? total - state->cost : 0;
 }
 
+static rbc_shadow_prices prices_at_state(rbc_labeller *labeller)
+{
+    return rbc_state_lp_solve(&labeller->lp, labeller->state, 0) ? labeller->lp.prices
+                                                                 : (rbc_shadow_prices){0};
+}
+
+rbc_shadow_prices rbc_label_prices(rbc_labeller *labeller, const rbc_wide *remaining)
+{
+    return rbc_state_reset(labeller->state, remaining) == RBC_MOVED ? prices_at_state(labeller)
+                                                                    : (rbc_shadow_prices){0};
+}
+
+static rbc_status add_case(rbc_labeller *labeller, const int64_t *whole, rbc_shadow_prices prices,
+                           rbc_error *err)
+{
+    rbc_wide cost = whole ? subtract_state(labeller, whole) : 0;
+    return rbc_recorder_add_case(labeller->recorder, labeller->state->remaining,
+                                 whole ? labeller->rest : NULL, cost, &prices, err);
+}
+
 rbc_status rbc_label_state(rbc_labeller *labeller, const rbc_wide *need, const int64_t *part,
                            const int64_t *whole, rbc_error *err)
 {
-    rbc_state *state = labeller->state;
-    if (!go_to(state, need, part) || rbc_state_complete(state))
+    if (!go_to(labeller->state, need, part) || rbc_state_complete(labeller->state))
         return RBC_OK;
-    rbc_shadow_prices prices = {0};
-    if (rbc_state_lp_solve(&labeller->lp, state, 0))
-        prices = labeller->lp.prices;
-    rbc_wide cost = whole ? subtract_state(labeller, whole) : 0;
-    return rbc_recorder_add_case(labeller->recorder, state->remaining,
-                                 whole ? labeller->rest : NULL, cost, &prices, err);
+    return add_case(labeller, whole, prices_at_state(labeller), err);
+}
+
+static rbc_status add_sighting(void *context, const rbc_sighting *sighting, rbc_error *err)
+{
+    rbc_labeller *labeller = context;
+    rbc_shadow_prices prices = prices_at_state(labeller);
+    return rbc_recorder_add_sighting(labeller->recorder, sighting, &prices, err);
+}
+
+static bool has_bounds_or_rules(const rbc_model *model)
+{
+    for (int32_t j = 0; j < model->components; j++)
+        if (model->min[j] > 0 || model->max[j] != RBC_UNLIMITED)
+            return true;
+    return model->rules || model->max_kinds != RBC_UNLIMITED;
+}
+
+static rbc_wide twice(rbc_wide cost)
+{
+    return cost < RBC_WIDE_MAX / 2 ? 2 * cost : RBC_WIDE_MAX - 1;
+}
+
+rbc_status rbc_label_graph(rbc_labeller *labeller, rbc_exploration exploration, bool *finished,
+                           rbc_error *err)
+{
+    *finished = false;
+    rbc_task task = {.need = exploration.need,
+                     .budget = RBC_NO_BUDGET,
+                     .max_steps = exploration.max_steps / DEEPENING_SHARE,
+                     .limits = exploration.limits};
+    rbc_answer optimum = {.counts = labeller->part};
+    RBC_TRY(rbc_deepening_solve(labeller->state, &task, &optimum, err));
+    if (optimum.outcome != RBC_OPTIMAL)
+        return RBC_OK;
+    exploration.cap = twice(optimum.cost);
+    exploration.as_published = !has_bounds_or_rules(labeller->state->model);
+    return rbc_explore(labeller->state, &exploration, (rbc_observer){add_sighting, labeller},
+                       finished, err);
 }
 
 /* About that share of each count, but no more alike than single units drawn at random would be. */
@@ -77,16 +133,37 @@ static void draw_part(rbc_labeller *labeller, const int64_t *whole, double share
     }
 }
 
-rbc_status rbc_label_parts(rbc_labeller *labeller, const rbc_wide *need, const int64_t *whole,
-                           uint64_t seed, rbc_error *err)
+static rbc_status label_successors(rbc_labeller *labeller, const rbc_wide *need,
+                                   const rbc_answer *whole, rbc_task task, rbc_error *err)
 {
-    rbc_random random = {seed};
-    rbc_status status = RBC_OK;
-    for (size_t k = 0; k < RBC_COUNT(part_shares) && status == RBC_OK; k++) {
-        draw_part(labeller, whole, part_shares[k], &random);
-        status = rbc_label_state(labeller, need, labeller->part, whole, err);
+    task.need = need;
+    task.most_work /= RBC_COUNT(part_shares);
+    rbc_successor_question question = {&task,
+                                       whole->counts,
+                                       whole->cost,
+                                       whole->outcome == RBC_OPTIMAL,
+                                       twice(whole->cost),
+                                       RBC_MOST_MARKS};
+    return rbc_explore_state(labeller->state, &question, (rbc_observer){add_sighting, labeller},
+                             &labeller->work, err);
+}
+
+rbc_status rbc_label_parts(rbc_labeller *labeller, const rbc_wide *need, const rbc_answer *whole,
+                           rbc_lesson lesson, rbc_error *err)
+{
+    rbc_random random = {lesson.seed};
+    for (size_t k = 0; k < RBC_COUNT(part_shares); k++) {
+        draw_part(labeller, whole->counts, part_shares[k], &random);
+        if (!go_to(labeller->state, need, labeller->part) || rbc_state_complete(labeller->state))
+            continue;
+        if (lesson.successors && !rbc_limits_reached(&lesson.successors->limits))
+            RBC_TRY(label_successors(labeller, need, whole, *lesson.successors, err));
+        else if (lesson.without_prices)
+            RBC_TRY(add_case(labeller, whole->counts, (rbc_shadow_prices){0}, err));
+        else
+            RBC_TRY(add_case(labeller, whole->counts, prices_at_state(labeller), err));
     }
-    return status;
+    return RBC_OK;
 }
 
 /* Whatever rules the counts break. False on overflow. */
@@ -120,8 +197,10 @@ rbc_status rbc_label_answer(rbc_labeller *labeller, rbc_posed *posed, rbc_lesson
     bool is_valid = rbc_recount(model, need, answer->counts, net, &cost).kind == RBC_FAULT_NONE;
     if (!is_valid && (lesson.only_if_valid || !add_prices(model, answer->counts, &cost)))
         return RBC_OK;
-    if (is_valid && lesson.with_cases && !items && !posed->scenario.idles)
-        RBC_TRY(rbc_label_parts(labeller, need, answer->counts, lesson.seed, err));
     bool proved = lesson.as_given && answer->outcome == RBC_OPTIMAL;
+    bool is_cheapest = proved && posed->demand->limit_count == 0; /* a case has no limits */
+    rbc_answer whole = {is_cheapest ? RBC_OPTIMAL : RBC_FEASIBLE, answer->counts, .cost = cost};
+    if (is_valid && lesson.with_cases && !items && !posed->scenario.idles)
+        RBC_TRY(rbc_label_parts(labeller, need, &whole, lesson, err));
     return rbc_recorder_add_solved(labeller->recorder, posed->demand, answer, cost, proved, err);
 }

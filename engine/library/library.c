@@ -9,23 +9,25 @@
 
 enum { SAVE_INTERVAL = 1000000000, LOADING_NANOSECONDS_A_BYTE = 10 };
 
-size_t rbc_library_stale(const rbc_casebase *base, uint64_t edition)
-{
-    return rbc_record_table_stale(&base->tables[RBC_CASES], edition) +
-           rbc_record_table_stale(&base->tables[RBC_SOLVED], edition);
-}
+enum {
+    MOST_IN_MEMORY = 2000, /* demands that a library with no file learns: a stream may be endless */
+    UNPROVED_NEWS = 16 /* such a solve took long beside indexing anew, so it counts as so many */
+};
 
-static rbc_status check_catalog(const char *path, const rbc_casebase *base,
-                                const rbc_recorder *recorder, const rbc_notes *notes,
-                                rbc_error *err)
+static rbc_status check_catalog(const char *path, rbc_casebase *base, rbc_recorder *recorder,
+                                const rbc_notes *notes, rbc_error *err)
 {
     if (!rbc_casebase_related(base, &recorder->base))
         return rbc_fail(err, RBC_ERR_INPUT,
                         "%s: the library belongs to another catalogue: fewer than half of its "
                         "components or resources have a name in this one",
                         path);
+    rbc_status status = rbc_edition_migrate(base, recorder->catalog, recorder->edition, err);
+    if (status != RBC_OK)
+        return status;
+    recorder->base.former_edition = base->former_edition;
     size_t all = base->tables[RBC_CASES].count + base->tables[RBC_SOLVED].count;
-    size_t stale = rbc_library_stale(base, recorder->edition);
+    size_t stale = rbc_casebase_stale(base, recorder->edition);
     if (stale > 0)
         rbc_note(notes,
                  "%s: the catalogue has changed since %s of this library was built; its cases are "
@@ -34,7 +36,7 @@ static rbc_status check_catalog(const char *path, const rbc_casebase *base,
     return RBC_OK;
 }
 
-rbc_status rbc_library_read(const char *path, bool may_be_new, const rbc_recorder *recorder,
+rbc_status rbc_library_read(const char *path, bool may_be_new, rbc_recorder *recorder,
                             const rbc_notes *notes, rbc_casebase *base, rbc_error *err)
 {
     rbc_status status = rbc_casefile_read(path, may_be_new, base, err);
@@ -47,8 +49,7 @@ static rbc_status read_first(rbc_library *library, const rbc_notes *notes, rbc_e
     const char *path = library->path;
     if (library->learns)
         return rbc_library_read(path, true, &library->unsaved, notes, &library->base, err);
-    rbc_status status =
-        rbc_casefile_open(path, library->unsaved.edition, &library->base, &library->file, err);
+    rbc_status status = rbc_casefile_open(path, &library->base, &library->file, err);
     if (status != RBC_OK)
         return status;
     library->loading_time = rbc_casefile_bytes(library->file) * LOADING_NANOSECONDS_A_BYTE;
@@ -59,6 +60,8 @@ static rbc_status read_cases(rbc_library *library, rbc_error *err)
 {
     rbc_casebase whole = {0};
     rbc_status status = rbc_casefile_read_all(library->file, &whole, err);
+    if (status == RBC_OK)
+        status = rbc_edition_migrate(&whole, library->catalog, library->unsaved.edition, err);
     if (status != RBC_OK) {
         rbc_casebase_clear(&whole);
         return status;
@@ -143,8 +146,43 @@ rbc_status rbc_library_open(const rbc_catalog *catalog, const char *path, bool l
         rbc_library_free(library);
         return status;
     }
+    library->trial = rbc_trial_recall(&library->base, library->unsaved.edition);
     *out = library;
     return RBC_OK;
+}
+
+static rbc_status copy_records(rbc_library *copy, rbc_library *original, rbc_error *err)
+{
+    pthread_mutex_lock(&original->lock);
+    rbc_status status = original->file ? read_cases(original, err) : RBC_OK;
+    if (status == RBC_OK)
+        status = rbc_casebase_absorb(&copy->base, &original->base, err);
+    if (status == RBC_OK)
+        status = rbc_casebase_absorb(&copy->base, &original->unsaved.base, err);
+    pthread_mutex_unlock(&original->lock);
+    return status;
+}
+
+rbc_status rbc_library_copy(const rbc_catalog *catalog, rbc_library *original, bool learns,
+                            rbc_library **out, rbc_error *err)
+{
+    rbc_library *copy = *out = calloc(1, sizeof *copy);
+    if (!copy)
+        return rbc_no_memory(err);
+    *copy = (rbc_library){.catalog = catalog, .learns = learns, .process = getpid()};
+    pthread_mutex_init(&copy->lock, NULL);
+    rbc_status status = rbc_recorder_open(&copy->unsaved, catalog, err);
+    if (status == RBC_OK && original)
+        status = copy_records(copy, original, err);
+    if (status == RBC_OK && learns)
+        status = rbc_labeller_open(&copy->labeller, &copy->unsaved, err);
+    if (original && !learns)
+        copy->trial = original->trial;
+    if (status != RBC_OK) {
+        rbc_library_free(copy);
+        *out = NULL;
+    }
+    return status;
 }
 
 /* A thread of the parent may have held the lock, and left the library half changed. */
@@ -247,22 +285,32 @@ void rbc_library_release(rbc_library *library, rbc_snapshot *held)
     pthread_mutex_unlock(&library->lock);
 }
 
-/* It solves no other states, which would take far longer than the solve did. */
-rbc_status rbc_library_learn(rbc_library *library, rbc_posed *posed, bool as_given, rbc_error *err)
+static rbc_status learn(rbc_library *library, rbc_posed *posed, rbc_lesson lesson, rbc_error *err)
 {
-    pthread_mutex_lock(&library->lock);
-    rbc_lesson lesson = {.as_given = as_given, .with_cases = true, .only_if_valid = true};
-    rbc_status status = rbc_label_answer(&library->labeller, posed, lesson, err);
+    if (!library->path && library->learnt++ >= MOST_IN_MEMORY)
+        return RBC_OK;
+    RBC_TRY(rbc_label_answer(&library->labeller, posed, lesson, err));
     /* Indexing anew after each quarter of growth keeps its cost per demand constant. */
     const rbc_record_table *tables = library->base.tables;
-    if (status == RBC_OK &&
-        4 * (size_t)++library->news > tables[RBC_SOLVED].count + tables[RBC_CASES].count / 16) {
-        status = rbc_casebase_absorb(&library->base, &library->unsaved.base, err);
+    library->news += lesson.is_cut_short ? UNPROVED_NEWS : 1;
+    if (4 * (size_t)library->news > tables[RBC_SOLVED].count + tables[RBC_CASES].count / 16) {
+        RBC_TRY(rbc_casebase_absorb(&library->base, &library->unsaved.base, err));
         drop_snapshots(library);
+        if (!library->path)
+            rbc_casebase_clear_records(&library->unsaved.base);
     }
     /* A full disk must not cost the caller an answer. rbc_library_save() will report it. */
-    if (status == RBC_OK && rbc_now() - library->last_save >= SAVE_INTERVAL)
+    if (library->path && rbc_now() - library->last_save >= SAVE_INTERVAL)
         save(library, NULL);
+    return RBC_OK;
+}
+
+/* It solves no other states, which would take far longer than the solve did. */
+rbc_status rbc_library_learn(rbc_library *library, rbc_posed *posed, rbc_lesson lesson,
+                             rbc_error *err)
+{
+    pthread_mutex_lock(&library->lock);
+    rbc_status status = learn(library, posed, lesson, err);
     pthread_mutex_unlock(&library->lock);
     return status;
 }

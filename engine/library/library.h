@@ -5,6 +5,7 @@
 #include "cases/store/casefile.h"
 #include "engine/library/case_index.h"
 #include "engine/library/labeller.h"
+#include "engine/library/trial.h"
 #include "engine/rbc.h"
 
 #include <pthread.h>
@@ -22,10 +23,11 @@ typedef struct {
 
 struct rbc_library {
     const rbc_catalog *catalog;
-    char *path;
+    char *path; /* NULL if it is only in memory */
     bool learns;
     pid_t process; /* that opened it */
 
+    rbc_trial_result trial;
     int64_t loading_time; /* about how long the cases take to read and index, in nanoseconds */
 
     pthread_mutex_t lock; /* of everything below */
@@ -35,20 +37,22 @@ struct rbc_library {
     size_t trained_demands; /* how many it had when its training was last considered */
     rbc_recorder unsaved;
     rbc_labeller labeller;
+    int64_t learnt;    /* demands, if it has no file */
     int64_t news;      /* demands learnt since the snapshots were last dropped */
     int64_t last_save; /* on rbc_now()'s clock */
 };
 
 /* Reads a library for use with the recorder's catalogue. It refuses an unrelated one, and notes an
  * edited one. The caller clears the case base even on failure. */
-rbc_status rbc_library_read(const char *path, bool may_be_new, const rbc_recorder *recorder,
+rbc_status rbc_library_read(const char *path, bool may_be_new, rbc_recorder *recorder,
                             const rbc_notes *notes, rbc_casebase *base, rbc_error *err);
-
-/* How many records are from other editions of the catalogue. */
-size_t rbc_library_stale(const rbc_casebase *base, uint64_t edition);
 
 /* rbc_library_save(), whose training stops at the limits. */
 rbc_status rbc_library_save_within(rbc_library *library, const rbc_limits *limits, rbc_error *err);
+
+/* A library in memory, with what `original` holds now unless that is NULL. */
+rbc_status rbc_library_copy(const rbc_catalog *catalog, rbc_library *original, bool learns,
+                            rbc_library **out, rbc_error *err);
 
 /* Whether it has solved this very demand. */
 bool rbc_library_knows(rbc_library *library, const rbc_demand *demand);
@@ -61,6 +65,7 @@ void rbc_library_release(rbc_library *library, rbc_snapshot *held);
 
 /* Adds the posed demand's answer, unless a what-if has made it invalid in the catalogue as given.
  * It saves about once a second. */
-rbc_status rbc_library_learn(rbc_library *library, rbc_posed *posed, bool as_given, rbc_error *err);
+rbc_status rbc_library_learn(rbc_library *library, rbc_posed *posed, rbc_lesson lesson,
+                             rbc_error *err);
 
 #endif

@@ -3,6 +3,7 @@
 #include "engine/library/library.h"
 #include "engine/library/predictor.h"
 #include "engine/library/training.h"
+#include "engine/library/trial.h"
 #include "rbc/base/array.h"
 #include "rbc/base/parallel.h"
 #include "rbc/base/random.h"
@@ -15,7 +16,12 @@ enum {
     BATCH = 64,             /* demands that are studied at once, with the same cases */
     FIRST_ACTIVE_BATCH = 4, /* drawn at random if there are no cases yet to disagree */
     MOST_KNOWN = 50000,     /* cases: more would slow each pass, and change little */
-    SAVE_WORK = 2000000000  /* about two seconds */
+    GRAPH_CASES = 6000,     /* from the graphs of all demands, unless a larger size is asked for */
+    LEAST_GRAPH_CASES = 20, /* from each */
+    TRIAL_SHARE = 4,        /* one demand in so many tries out the advice of the others */
+    FEWEST_TRIED = 10,
+    MOST_TRIED = 40,
+    SAVE_WORK = 2000000000 /* about two seconds */
 };
 
 /* Demands that the first pass leaves unproved get most of the effort later, when they can start
@@ -33,7 +39,8 @@ static const struct pass {
 
 typedef struct {
     rbc_outcome outcome;
-    bool is_easy; /* the first pass proved its optimum, so labels are within reach */
+    bool is_easy;   /* the first pass proved its optimum, so labels are within reach */
+    bool has_graph; /* all of which was labelled */
     bool is_explored;
 } demand_status;
 
@@ -47,7 +54,9 @@ typedef struct {
     const rbc_catalog *catalog;
     rbc_demand_list *pool; /* the first `wanted` are studied */
     const rbc_build_options *options;
-    size_t wanted;
+    rbc_study_options study;
+    size_t wanted, tried;  /* the last `tried` of those are for the trial */
+    rbc_casebase held_out; /* what they gave */
     bool is_active;
     int threads;
     rbc_study *studies;
@@ -98,7 +107,7 @@ static rbc_status weigh_candidates(build *b, candidate *candidates, rbc_error *e
 {
     rbc_study *study = &b->studies[0];
     rbc_predictor_advise(study->predictor, b->index,
-                         rbc_vote_for(RBC_USUAL_RETRIEVAL, RBC_ORDER_CASES), NULL);
+                         rbc_vote_for(RBC_USUAL_RETRIEVAL, RBC_METHOD_CBLR, RBC_ORDER_CASES), NULL);
     rbc_status status = RBC_OK;
     for (size_t i = b->batch; i < b->pool->count && status == RBC_OK; i++) {
         candidate *next = candidates++;
@@ -146,14 +155,21 @@ static rbc_status take_turn(const build *b, rbc_study *study, rbc_study_turn *tu
         demand->is_explored = true;
         return rbc_study_visits(study, turn, err);
     }
+    turn->is_explored = demand->has_graph;
+    if (b->pass == passes)
+        RBC_TRY(rbc_study_graph(study, turn, err));
+    demand->has_graph = turn->is_explored;
     rbc_status status = rbc_study_solve(study, turn, err);
+    bool has_states = !b->catalog->items && !study->posed.scenario.idles;
+    bool is_full = demand->has_graph || b->study.explore == RBC_EXPLORE_FULL;
+    demand->is_explored |= rbc_outcome_has_counts(turn->outcome) && has_states && is_full;
     if (turn->outcome != RBC_UNKNOWN)
         demand->outcome = turn->outcome;
     /* A case has no limits or what-ifs, so it must not call a state a dead end because of one. A
      * packing has no states to label. */
     demand->is_easy = b->pass == passes && turn->outcome == RBC_OPTIMAL &&
                       turn->demand->limit_count == 0 && rbc_posed_is_as_given(&study->posed) &&
-                      !b->catalog->items;
+                      has_states && !is_full;
     return status;
 }
 
@@ -167,7 +183,7 @@ static rbc_status study_one(void *context, int worker, int64_t slot, rbc_error *
     if (b->options->progress)
         b->options->progress(b->options->study.context, b->pass->name, position, b->wanted);
     rbc_study *study = &b->studies[worker];
-    rbc_study_turn turn = {&b->options->study, b->pool->items[position], b->index, b->pass->share,
+    rbc_study_turn turn = {&b->study, b->pool->items[position], b->index, b->pass->share,
                            .is_last = b->pass->is_last || b->is_active};
     rbc_error cause;
     rbc_status status = take_turn(b, study, &turn, demand, &cause);
@@ -181,14 +197,24 @@ static rbc_status study_one(void *context, int worker, int64_t slot, rbc_error *
                : rbc_fail(err, status, "demand '%s': %s", turn.demand->name, cause.message);
 }
 
+static rbc_status add_records(rbc_casebase *base, rbc_record_kind kind,
+                              const rbc_record_table *records, rbc_error *err)
+{
+    for (size_t i = 0; i < records->count; i++)
+        RBC_TRY(rbc_casebase_add(base, kind, records->records[i], err));
+    return RBC_OK;
+}
+
 /* In the order of the demands, whichever thread had each. `status` is that of the batch. */
 static rbc_status collect(build *b, rbc_status status, rbc_error *err)
 {
     rbc_casebase *batch = &b->studies[0].recorder.base;
     for (findings *found = b->found; found < b->found + BATCH; found++) {
         for (int kind = 0; kind < RBC_RECORD_KINDS; kind++) {
-            for (size_t i = 0; i < found->tables[kind].count && status == RBC_OK; i++)
-                status = rbc_casebase_add(batch, kind, found->tables[kind].records[i], err);
+            if (status == RBC_OK)
+                status = add_records(batch, kind, &found->tables[kind], err);
+            if (status == RBC_OK && b->batch + (found - b->found) + b->tried >= b->wanted)
+                status = add_records(&b->held_out, kind, &found->tables[kind], err);
             rbc_record_table_clear(&found->tables[kind]);
         }
         b->unsaved_work += found->work;
@@ -292,15 +318,33 @@ static bool stops_training(void *context)
     return is_cancelled(b);
 }
 
-static rbc_status train_exact(build *b, rbc_error *err)
+static rbc_status train_and_try(build *b, rbc_error *err)
 {
     if (b->wanted < RBC_LEAST_TRAINING && rbc_training_exists(&b->known, b->unsaved.edition))
         return RBC_OK;
     b->training_began = rbc_now();
     rbc_limits limits = {RBC_NEVER, stops_training, b};
-    rbc_status status =
-        rbc_training_record(&b->unsaved, b->pool, b->wanted, &b->known, &limits, err);
-    return status == RBC_OK && b->unsaved.base.blob_count > 0 ? save(b, err) : status;
+    RBC_TRY(rbc_training_record(&b->unsaved, b->pool, b->wanted, &b->known, &limits, err));
+    RBC_TRY(rbc_casebase_absorb(&b->known, &b->unsaved.base, err));
+    rbc_trial trial = {&b->known, &b->held_out, b->pool->items + b->wanted - b->tried, b->tried,
+                       limits};
+    if (b->tried > 0)
+        RBC_TRY(rbc_trial_record(&b->unsaved, &trial, err));
+    return b->unsaved.base.blob_count > 0 ? save(b, err) : RBC_OK;
+}
+
+static void make_plan(build *b)
+{
+    const rbc_casefile_options *file = &b->options->file;
+    int64_t cases = file->thin && file->most_cases > GRAPH_CASES ? file->most_cases : GRAPH_CASES;
+    b->study = b->options->study;
+    b->study.most_cases = cases / (int64_t)(b->wanted > 0 ? b->wanted : 1);
+    if (b->study.most_cases < LEAST_GRAPH_CASES)
+        b->study.most_cases = LEAST_GRAPH_CASES;
+    b->tried = b->wanted / TRIAL_SHARE < MOST_TRIED ? b->wanted / TRIAL_SHARE : MOST_TRIED;
+    if (b->tried < FEWEST_TRIED || b->catalog->items ||
+        !rbc_posed_is_as_given(&b->studies[0].posed))
+        b->tried = 0;
 }
 
 /* The first write creates the file, and shows before any work is done whether it can be written. */
@@ -317,8 +361,9 @@ static rbc_status prepare(build *b, rbc_error *err)
     for (int t = 0; t < b->threads; t++)
         for (size_t d = 0; d < b->pool->count && status == RBC_OK; d++)
             status = rbc_recorder_name_limits(&b->studies[t].recorder, b->pool->items[d], err);
-    return status == RBC_OK && path ? rbc_casefile_write(path, &b->unsaved.base, NULL, err)
-                                    : status;
+    RBC_TRY(status);
+    make_plan(b);
+    return path ? rbc_casefile_write(path, &b->unsaved.base, NULL, err) : RBC_OK;
 }
 
 rbc_status rbc_library_build(const rbc_catalog *catalog, rbc_demand_list *pool,
@@ -338,12 +383,13 @@ rbc_status rbc_library_build(const rbc_catalog *catalog, rbc_demand_list *pool,
     if (status == RBC_OK)
         status = study_all(&b, report, err);
     if (status == RBC_OK && !is_cancelled(&b))
-        status = train_exact(&b, err);
+        status = train_and_try(&b, err);
     for (int t = 0; t < b.threads; t++)
         rbc_study_close(&b.studies[t]);
     rbc_case_index_destroy(b.index);
     free(b.studies);
     rbc_casebase_clear(&b.known);
+    rbc_casebase_clear(&b.held_out);
     rbc_recorder_close(&b.unsaved);
     return status;
 }

@@ -26,7 +26,7 @@ typedef struct {
 } rbc_build_options;
 
 typedef struct {
-    int64_t explored; /* demands whose search had its states labelled */
+    int64_t explored; /* demands whose graph or search had its states labelled */
     int64_t surveyed; /* the others with a configuration, whose parts alone are cases */
     int64_t unmet;
 } rbc_build_report;

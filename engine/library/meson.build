@@ -1,12 +1,16 @@
 sources += files(
+  'batch_memory.c',
   'case_index.c',
   'demand_list.c',
+  'edition.c',
   'embedding.c',
+  'import.c',
   'labeller.c',
   'library.c',
   'library_build.c',
   'library_link.c',
   'load_index.c',
+  'own_ranker.c',
   'predictor.c',
   'prune.c',
   'query_print.c',
@@ -16,4 +20,5 @@ sources += files(
   'stored_limit.c',
   'study.c',
   'training.c',
+  'trial.c',
 )

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PUBLISHED_NEIGHBOURS = 3, NEIGHBOURS = 10 };
+/* A core takes some dozens of components, which is more than ten cases list. */
+enum { PUBLISHED_NEIGHBOURS = 3, NEIGHBOURS = 10, CORE_NEIGHBOURS = 30 };
 
 struct rbc_predictor {
     const rbc_case_index *index;
@@ -27,12 +28,13 @@ struct rbc_predictor {
     size_t load_room;
 };
 
-rbc_vote rbc_vote_for(rbc_retrieval retrieval, rbc_order order)
+rbc_vote rbc_vote_for(rbc_retrieval retrieval, rbc_method method, rbc_order order)
 {
-    rbc_vote vote = {NEIGHBOURS, RBC_DISTANCE_WEIGHTS, rbc_borda, RBC_DISTANCE_DIRECTION};
+    rbc_vote vote = {method == RBC_METHOD_GUIDED ? CORE_NEIGHBOURS : NEIGHBOURS,
+                     RBC_DISTANCE_WEIGHTS, rbc_borda, RBC_DISTANCE_DIRECTION, true};
     if (order == RBC_ORDER_PUBLISHED)
-        vote =
-            (rbc_vote){PUBLISHED_NEIGHBOURS, RBC_EQUAL_WEIGHTS, rbc_borda, RBC_DISTANCE_EUCLIDEAN};
+        vote = (rbc_vote){PUBLISHED_NEIGHBOURS, RBC_EQUAL_WEIGHTS, rbc_borda,
+                          RBC_DISTANCE_EUCLIDEAN, false};
     if (retrieval.neighbours > 0)
         vote.neighbours = (int)retrieval.neighbours;
     if (retrieval.distance >= 0)
@@ -92,7 +94,8 @@ static rbc_voters call_voters(rbc_predictor *predictor, const rbc_wide *need)
     predictor->size = place(predictor, need);
     int count = rbc_index_nearest(index->case_points, predictor->point, predictor->vote.neighbours,
                                   predictor->nearest);
-    return (rbc_voters){index->rankings, predictor->nearest, count, predictor->vote.weighting};
+    return (rbc_voters){predictor->vote.by_spending ? index->spending : index->rankings,
+                        predictor->nearest, count, predictor->vote.weighting};
 }
 
 rbc_voters rbc_predictor_voters(const rbc_predictor *predictor)

@@ -13,10 +13,11 @@ typedef struct {
     rbc_weighting weighting;
     rbc_aggregation *aggregate;
     rbc_distance distance; /* which the case index must have been made for */
+    bool by_spending;      /* cases rank by the money spent, even where they know every successor */
 } rbc_vote;
 
 /* Fills in what the user left open: with the paper's choices for its search, and else with ours. */
-rbc_vote rbc_vote_for(rbc_retrieval retrieval, rbc_order order);
+rbc_vote rbc_vote_for(rbc_retrieval retrieval, rbc_method method, rbc_order order);
 
 rbc_status rbc_predictor_create(const rbc_catalog *catalog, rbc_predictor **out, rbc_error *err);
 void rbc_predictor_destroy(rbc_predictor *predictor); /* accepts NULL */

@@ -52,7 +52,7 @@ static void place_case(pruner *p, int32_t place)
     const rbc_record *record = rbc_casebase_find(&p->base, RBC_CASES, p->index->cases[place].key);
     memset(p->need, 0, catalog->model.resources * sizeof *p->need);
     for (int32_t k = 0; k < record->quantity_count; k++) {
-        rbc_quantity quantity = record->quantities[k];
+        rbc_stored_amount quantity = record->quantities[k];
         int32_t i = rbc_catalog_find_resource(catalog, p->base.resources.names[quantity.resource]);
         if (i >= 0)
             p->need[i] = quantity.amount / rbc_number_to_double(catalog->resource_units[i]);

@@ -7,74 +7,6 @@
 
 #include <stdlib.h>
 
-/* A catalogue may have thousands of components, and only the head of a ranking is ever followed. */
-enum { MOST_GOOD = 32, MOST_BAD = 32 };
-
-static uint64_t digest_number(uint64_t digest, rbc_number number)
-{
-    return rbc_digest_wide(rbc_digest_wide(digest, number.numerator), number.denominator);
-}
-
-static uint64_t digest_rules(uint64_t digest, const rbc_rules *rules)
-{
-    digest =
-        rbc_digest(rbc_digest(rbc_digest_wide(digest, rules->setup), rules->pack), rules->owned);
-    if (rules->min_order > 1) /* only then, so that other catalogues keep their stored editions */
-        digest = rbc_digest(digest, rules->min_order);
-    for (int32_t k = 0; k < rules->required_count; k++)
-        digest = rbc_digest(digest, rules->required[k]);
-    for (int32_t k = 0; k < rules->excluded_count; k++)
-        digest = rbc_digest(digest, ~rules->excluded[k]);
-    for (int32_t k = 0; k < rules->break_count; k++)
-        digest = rbc_digest_wide(rbc_digest(digest, rules->breaks[k].from), rules->breaks[k].price);
-    return digest;
-}
-
-/* Adds nothing for a whole component with no share, so that stored editions hold. */
-static uint64_t digest_extent(uint64_t digest, const rbc_catalog *catalog, int32_t j)
-{
-    rbc_share share = rbc_catalog_share_of(catalog, j);
-    if (rbc_share_has_min(&share) || rbc_share_has_max(&share))
-        digest = digest_number(digest_number(digest, share.min), share.max);
-    if (!catalog->has_divisible || !catalog->extents[j].is_divisible)
-        return digest;
-    const rbc_extent *extent = &catalog->extents[j];
-    digest = digest_number(digest_number(digest, extent->min), extent->max);
-    return digest_number(digest_number(digest, extent->min_order), extent->owned);
-}
-
-static uint64_t digest_items(uint64_t digest, const rbc_items *items)
-{
-    for (int32_t d = 0; d < items->dimensions; d++)
-        digest = digest_number(rbc_digest(digest, items->resource[d]), items->unit[d]);
-    for (int32_t i = 0; i < items->count; i++) {
-        digest = rbc_digest(digest, items->max[i]);
-        for (int32_t d = 0; d < items->dimensions; d++)
-            digest = rbc_digest(digest, rbc_item_size(items, i)[d]);
-    }
-    return digest;
-}
-
-uint64_t rbc_catalog_edition(const rbc_catalog *catalog)
-{
-    const rbc_model *model = &catalog->model;
-    uint64_t digest = digest_number(model->max_kinds, catalog->price_unit);
-    for (int32_t i = 0; i < model->resources; i++)
-        digest = digest_number(rbc_digest_text(digest, catalog->resource_names[i]),
-                               catalog->resource_units[i]);
-    for (int32_t j = 0; j < model->components; j++) {
-        digest =
-            rbc_digest_wide(rbc_digest_text(digest, catalog->component_names[j]), model->price[j]);
-        digest = rbc_digest(rbc_digest(digest, model->min[j]), model->max[j]);
-        for (int32_t e = model->start[j]; e < model->start[j + 1]; e++)
-            digest = rbc_digest_wide(rbc_digest(digest, model->resource[e]), model->amount[e]);
-        if (model->rules)
-            digest = digest_rules(digest, &model->rules[j]);
-        digest = digest_extent(digest, catalog, j);
-    }
-    return catalog->items ? digest_items(digest, catalog->items) : digest;
-}
-
 uint64_t rbc_demand_key(const rbc_demand *demand, const uint64_t *resource_digests)
 {
     uint64_t key = 0;
@@ -168,12 +100,12 @@ static int32_t rank_successors(rbc_recorder *recorder, const rbc_sighting *sight
     qsort(sorted, good, sizeof *sorted, cheapest_first);
     for (int64_t place = 0; marks < good; marks++) {
         place += marks == 0 || sorted[marks].cost != sorted[marks - 1].cost;
-        if (marks >= MOST_GOOD && place > 1)
+        if (marks >= RBC_MOST_MARKS && place > 1)
             break;
         recorder->marks[marks] = (rbc_record_entry){sorted[marks].component, place};
     }
     /* Where nearly everything is bad, saying so would fill the file and steer nothing. */
-    for (int32_t k = 0; k < sighting->count && sighting->count - good <= MOST_BAD; k++)
+    for (int32_t k = 0; k < sighting->count && sighting->count - good <= RBC_MOST_MARKS; k++)
         if (sighting->successors[k].cost == RBC_DEAD_END)
             recorder->marks[marks++] =
                 (rbc_record_entry){sighting->successors[k].component, RBC_PLACE_BAD};
@@ -188,7 +120,7 @@ static rbc_status file_case(rbc_recorder *recorder, rbc_record *record, const rb
     for (int32_t i = 0; i < catalog->model.resources; i++)
         if (remaining[i] != 0)
             recorder->quantities[record->quantity_count++] =
-                (rbc_quantity){i, in_units(remaining[i], catalog->resource_units[i])};
+                (rbc_stored_amount){i, in_units(remaining[i], catalog->resource_units[i])};
     return file_record(recorder, RBC_CASES, record, err);
 }
 
@@ -212,42 +144,76 @@ static int32_t rank_rest(rbc_recorder *recorder, int32_t count)
     return count;
 }
 
+/* All of a case but its marks. */
+static rbc_record start_case(rbc_recorder *recorder, const int64_t *rest, rbc_wide cost,
+                             const rbc_shadow_prices *prices)
+{
+    const rbc_catalog *catalog = recorder->catalog;
+    rbc_record record = {.cost = in_units(cost, catalog->price_unit)};
+    for (int32_t j = 0; rest && j < catalog->model.components; j++)
+        if (rest[j] > 0)
+            recorder->rest[record.rest_count++] = (rbc_record_entry){j, rest[j]};
+    for (const rbc_shadow_price *each = prices->of; each < prices->of + prices->count; each++) {
+        double price = each->price * rbc_price_scale(catalog, each->resource);
+        if (rbc_amount_is_storable(price))
+            recorder->prices[record.price_count++] = (rbc_stored_amount){each->resource, price};
+    }
+    return record;
+}
+
 rbc_status rbc_recorder_add_case(rbc_recorder *recorder, const rbc_wide *remaining,
                                  const int64_t *rest, rbc_wide cost,
                                  const rbc_shadow_prices *prices, rbc_error *err)
 {
-    const rbc_catalog *catalog = recorder->catalog;
-    rbc_record record = {.cost = rest ? in_units(cost, catalog->price_unit) : RBC_NO_CONFIGURATION};
-    for (int32_t j = 0; rest && j < catalog->model.components; j++)
-        if (rest[j] > 0)
-            recorder->rest[record.rest_count++] = (rbc_record_entry){j, rest[j]};
+    rbc_record record = start_case(recorder, rest, cost, prices);
+    if (!rest)
+        record.cost = RBC_NO_CONFIGURATION;
     record.entry_count = rank_rest(recorder, record.rest_count);
-    for (const rbc_shadow_price *each = prices->of; each < prices->of + prices->count; each++) {
-        double price = each->price * rbc_price_scale(catalog, each->resource);
-        if (rbc_amount_is_storable(price))
-            recorder->prices[record.price_count++] = (rbc_quantity){each->resource, price};
-    }
     return rbc_case_is_solved(&record) ? file_case(recorder, &record, remaining, err) : RBC_OK;
 }
 
-static rbc_status add_sighting(void *context, const rbc_sighting *sighting, rbc_error *err)
+rbc_status rbc_recorder_add_sighting(rbc_recorder *recorder, const rbc_sighting *sighting,
+                                     const rbc_shadow_prices *prices, rbc_error *err)
 {
-    rbc_recorder *recorder = context;
-    rbc_record record = {
-        .entry_count = rank_successors(recorder, sighting),
-        .cost = in_units(sighting->reach, recorder->catalog->price_unit),
-    };
+    rbc_record record = start_case(recorder, sighting->rest, sighting->cost, prices);
+    record.entry_count = rank_successors(recorder, sighting);
+    record.proved = true;
     return file_case(recorder, &record, sighting->remaining, err);
 }
 
-rbc_observer rbc_recorder_observer(rbc_recorder *recorder)
+static int32_t list_needs(rbc_recorder *recorder, const rbc_demand *demand)
 {
-    return (rbc_observer){add_sighting, recorder};
+    int32_t count = 0;
+    for (int32_t i = 0; i < recorder->catalog->model.resources; i++)
+        if (demand->amounts[i].numerator != 0)
+            recorder->quantities[count++] =
+                (rbc_stored_amount){i, rbc_number_to_double(demand->amounts[i])};
+    return count;
+}
+
+rbc_status rbc_recorder_add_marked(rbc_recorder *recorder, rbc_record marked,
+                                   const rbc_demand *remaining, const int64_t *rest,
+                                   const rbc_shadow_prices *prices, rbc_error *err)
+{
+    const rbc_model *model = &recorder->catalog->model;
+    rbc_wide cost = 0;
+    for (int32_t j = 0; j < model->components; j++)
+        if (!rbc_wide_add_product(&cost, model->price[j], rest[j]))
+            return rbc_fail(err, RBC_ERR_RANGE, "a case's counts cost more than can be added up");
+    rbc_record record = start_case(recorder, rest, cost, prices);
+    if (record.rest_count == 0)
+        record.cost = RBC_NO_CONFIGURATION;
+    record.name = "";
+    record.proved = marked.proved;
+    record.entry_count =
+        marked.entry_count > 0 ? marked.entry_count : rank_rest(recorder, record.rest_count);
+    record.quantity_count = list_needs(recorder, remaining);
+    return file_record(recorder, RBC_CASES, &record, err);
 }
 
 /* Fills in a quantity for each of the demand's limits. */
 static rbc_status list_limits(rbc_recorder *recorder, const rbc_demand *demand,
-                              rbc_quantity *quantities, rbc_error *err)
+                              rbc_stored_amount *quantities, rbc_error *err)
 {
     rbc_status status = RBC_OK;
     for (int32_t i = 0, k = 0; k < demand->limit_count && status == RBC_OK; i++) {
@@ -297,10 +263,7 @@ rbc_status rbc_recorder_add_solved(rbc_recorder *recorder, const rbc_demand *dem
         .proved = proved,
         .load_length = load_length,
     };
-    for (int32_t i = 0; i < catalog->model.resources; i++)
-        if (demand->amounts[i].numerator != 0)
-            recorder->quantities[record.quantity_count++] =
-                (rbc_quantity){i, rbc_number_to_double(demand->amounts[i])};
+    record.quantity_count = list_needs(recorder, demand);
     for (int32_t j = 0; counts && j < catalog->model.components; j++)
         if (counts[j] > 0)
             recorder->marks[record.entry_count++] = (rbc_record_entry){j, counts[j]};

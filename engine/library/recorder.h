@@ -2,9 +2,13 @@
 #ifndef RBC_ENGINE_LIBRARY_RECORDER_H
 #define RBC_ENGINE_LIBRARY_RECORDER_H
 
-#include "cases/store/casebase.h"
+#include "engine/library/edition.h"
 #include "rbc/model/catalog_items.h"
 #include "search/graph/exploration.h"
+
+/* A case lists so many good successors, and no bad ones if there are more of those. Only the head
+ * of a ranking is ever followed. */
+enum { RBC_MOST_MARKS = 32 };
 
 /* The case base numbers its names as the catalogue does. Empty it with
  * rbc_casebase_clear_records(). */
@@ -12,16 +16,13 @@ typedef struct {
     const rbc_catalog *catalog;
     uint64_t edition;
     rbc_casebase base;
-    rbc_quantity *quantities; /* the rest is room for one record */
-    rbc_quantity *prices;
+    rbc_stored_amount *quantities; /* the rest is room for one record */
+    rbc_stored_amount *prices;
     rbc_record_entry *marks, *rest;
     rbc_successor *successors;
     rbc_load_entry *loads;
     size_t load_room;
 } rbc_recorder;
-
-/* A digest of everything in a catalogue, the order of its rows and columns included. */
-uint64_t rbc_catalog_edition(const rbc_catalog *catalog);
 
 /* The key of the demand's record, given the digest of each resource's name. */
 uint64_t rbc_demand_key(const rbc_demand *demand, const uint64_t *resource_digests);
@@ -48,8 +49,15 @@ rbc_status rbc_recorder_add_case(rbc_recorder *recorder, const rbc_wide *remaini
                                  const int64_t *rest, rbc_wide cost,
                                  const rbc_shadow_prices *prices, rbc_error *err);
 
-/* Turns each sighting into a case, as the paper does. */
-rbc_observer rbc_recorder_observer(rbc_recorder *recorder);
+/* A case as in the paper, which ranks each successor by its cheapest completion. */
+rbc_status rbc_recorder_add_sighting(rbc_recorder *recorder, const rbc_sighting *sighting,
+                                     const rbc_shadow_prices *prices, rbc_error *err);
+
+/* A case from elsewhere, of which `marked` gives `proved` and the number of the recorder's `marks`.
+ * Without marks it ranks by the money spent. */
+rbc_status rbc_recorder_add_marked(rbc_recorder *recorder, rbc_record marked,
+                                   const rbc_demand *remaining, const int64_t *rest,
+                                   const rbc_shadow_prices *prices, rbc_error *err);
 
 /* With the answer's counts and loads, if it has any; without them, `proved` means infeasible. */
 rbc_status rbc_recorder_add_solved(rbc_recorder *recorder, const rbc_demand *demand,

@@ -4,7 +4,6 @@
 #include "engine/library/stored_limit.h"
 #include "rbc/model/demand.h"
 
-#include <float.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -15,60 +14,15 @@ typedef struct {
     uint64_t *studied_as; /* the key of each of the old demands, on today's resources */
 } refresh;
 
-/* The file keeps doubles. The first convergent of the continued fraction that gives the same double
- * is the number as it was typed, such as 0.1 or 45/7, unless that had very many digits. */
-static bool restore_amount(double amount, rbc_number *out)
-{
-    int exponent;
-    rbc_wide top = (rbc_wide)ldexp(frexp(fabs(amount), &exponent), DBL_MANT_DIG), bottom = 1;
-    int shift = exponent - DBL_MANT_DIG;
-    if (shift > 64 || shift < -120)
-        return false;
-    if (shift >= 0)
-        top <<= shift;
-    else
-        bottom <<= -shift;
-    rbc_number earlier = {0, 1}, latest = {1, 0};
-    do {
-        rbc_wide term = top / bottom, rest = top % bottom;
-        rbc_number next = {term * latest.numerator + earlier.numerator,
-                           term * latest.denominator + earlier.denominator};
-        earlier = latest;
-        latest = next;
-        top = bottom;
-        bottom = rest;
-    } while (bottom != 0 && rbc_number_to_double(latest) != fabs(amount));
-    *out = (rbc_number){amount < 0 ? -latest.numerator : latest.numerator, latest.denominator};
-    return true;
-}
-
-static rbc_status restore_quantity(rbc_demand *demand, const char *name, double stored,
-                                   rbc_error *err)
-{
-    rbc_side side = RBC_AT_LEAST;
-    bool is_zero = false;
-    int32_t i = rbc_catalog_find_resource(demand->catalog, name);
-    if (i < 0) {
-        side = RBC_AT_MOST;
-        i = rbc_stored_limit_resource(demand->catalog, name, &is_zero);
-    }
-    if (i < 0)
-        return RBC_OK;
-    rbc_number amount = {0, 1};
-    if (!is_zero && !restore_amount(stored, &amount))
-        return rbc_fail(err, RBC_ERR_RANGE, "%g is out of range", stored);
-    return rbc_demand_bound(demand, i, side, amount, err);
-}
-
 /* `need` is scratch. */
 static rbc_status restore_demand(const refresh *r, const rbc_record *record, rbc_demand *demand,
                                  rbc_wide *need, rbc_error *err)
 {
     rbc_status status = rbc_demand_rename(demand, record->name, err);
     for (int32_t k = 0; k < record->quantity_count && status == RBC_OK; k++) {
-        rbc_quantity quantity = record->quantities[k];
-        status = restore_quantity(demand, r->old.resources.names[quantity.resource],
-                                  quantity.amount, err);
+        rbc_stored_amount quantity = record->quantities[k];
+        status = rbc_restore_quantity(demand, r->old.resources.names[quantity.resource],
+                                      quantity.amount, err);
     }
     return status == RBC_OK ? rbc_limited_need(demand, need, err) : status;
 }

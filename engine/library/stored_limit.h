@@ -17,4 +17,9 @@ void rbc_limit_to_store(const rbc_demand *demand, int32_t resource, rbc_stored_l
 /* The resource that a stored name limits, or -1. The name is none of the catalogue's own. */
 int32_t rbc_stored_limit_resource(const rbc_catalog *catalog, const char *name, bool *is_zero);
 
+/* Sets the need or the limit that a stored quantity stands for, if the catalogue has its resource.
+ */
+rbc_status rbc_restore_quantity(rbc_demand *demand, const char *name, double stored,
+                                rbc_error *err);
+
 #endif

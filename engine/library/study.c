@@ -12,7 +12,9 @@
 enum {
     LABEL_WORK = 2000000, /* for one state; an unproved finish is nearly as good a label */
     VISITING_STEPS = 40,  /* a few sweeps of the beam */
-    LABELLED_STATES = 10
+    LABELLED_STATES = 10,
+    AFFORDABLE_STEPS = 300000, /* of an exploration: about 30 ms */
+    MOST_STEPS = 5000000       /* likewise, if the full graph is asked for */
 };
 
 rbc_status rbc_study_open(rbc_study *study, const rbc_catalog *catalog, const rbc_what_if *what_if,
@@ -50,9 +52,27 @@ static rbc_task task_for(rbc_study *study, const rbc_study_turn *turn)
 
 static rbc_advice advice_for(rbc_study *study, const rbc_study_turn *turn, const rbc_demand *demand)
 {
-    rbc_vote vote = rbc_vote_for(RBC_USUAL_RETRIEVAL, RBC_ORDER_CASES);
+    rbc_vote vote = rbc_vote_for(RBC_USUAL_RETRIEVAL, RBC_METHOD_CBLR, RBC_ORDER_CASES);
     return turn->index ? rbc_predictor_advise(study->predictor, turn->index, vote, demand)
                        : (rbc_advice){0};
+}
+
+rbc_status rbc_study_graph(rbc_study *study, rbc_study_turn *turn, rbc_error *err)
+{
+    const rbc_study_options *options = turn->options;
+    rbc_posed *posed = &study->posed;
+    if (options->explore == RBC_EXPLORE_OPTIMUM || posed->catalog->items || posed->scenario.idles)
+        return RBC_OK;
+    RBC_TRY(rbc_pose(posed, turn->demand, err));
+    rbc_task task = task_for(study, turn);
+    rbc_exploration exploration = {
+        .need = posed->need,
+        .max_steps = options->explore == RBC_EXPLORE_FULL ? MOST_STEPS : AFFORDABLE_STEPS,
+        .limits = task.limits,
+        .most_states = options->most_cases,
+        .seed = task.seed};
+    RBC_TRY(rbc_demand_scale(turn->demand, posed->need, err));
+    return rbc_label_graph(&study->labeller, exploration, &turn->is_explored, err);
 }
 
 rbc_status rbc_study_solve(rbc_study *study, rbc_study_turn *turn, rbc_error *err)
@@ -71,10 +91,17 @@ rbc_status rbc_study_solve(rbc_study *study, rbc_study_turn *turn, rbc_error *er
     RBC_TRY(rbc_posed_solve(posed, &task, err));
     turn->work += posed->answer.work;
     turn->outcome = posed->answer.outcome;
-    rbc_lesson lesson = {.as_given = rbc_posed_is_as_given(posed),
-                         .with_cases = turn->outcome == RBC_OPTIMAL || turn->is_last,
-                         .seed = task.seed};
-    return rbc_label_answer(&study->labeller, posed, lesson, err);
+    rbc_task successors = task_for(study, turn);
+    successors.most_work = (int64_t)(seconds >= 0 ? turn->options->seconds * 1e9 : DEMAND_WORK);
+    rbc_lesson lesson = {
+        .as_given = rbc_posed_is_as_given(posed),
+        .with_cases = !turn->is_explored && (turn->outcome == RBC_OPTIMAL || turn->is_last),
+        .seed = task.seed,
+        .successors = turn->options->explore == RBC_EXPLORE_FULL ? &successors : NULL};
+    study->labeller.work = 0;
+    RBC_TRY(rbc_label_answer(&study->labeller, posed, lesson, err));
+    turn->work += study->labeller.work;
+    return RBC_OK;
 }
 
 /* A uniform sample of the states that a search expands (Vitter's reservoir). */

@@ -30,7 +30,7 @@ static void enrol_stored(syllabus *s, const rbc_casebase *base, const rbc_record
 {
     rbc_wide *need = enrol(s, record->key);
     for (int32_t k = 0; need && k < record->quantity_count; k++) {
-        const rbc_quantity *quantity = &record->quantities[k];
+        const rbc_stored_amount *quantity = &record->quantities[k];
         int32_t i =
             rbc_catalog_find_resource(s->catalog, base->resources.names[quantity->resource]);
         if (i < 0)
@@ -41,8 +41,20 @@ static void enrol_stored(syllabus *s, const rbc_casebase *base, const rbc_record
     }
 }
 
-static rbc_status train(rbc_recorder *recorder, const syllabus *s, const rbc_limits *limits,
-                        rbc_error *err)
+/* A training is stored in the order of the library's names, so the catalogue may have any. */
+static bool reorder(const rbc_casebase *base, const rbc_catalog *catalog, const rbc_exact *exact,
+                    void *data, size_t size, bool back)
+{
+    RBC_LOCAL_ARENA(memory);
+    int32_t *components = RBC_TAKE(&memory, int32_t, catalog->model.components);
+    int32_t *resources = RBC_TAKE(&memory, int32_t, catalog->model.resources);
+    return !memory.failed &&
+           (!rbc_order_of_names(base, catalog, components, resources) ||
+            rbc_exact_reorder(exact, data, size, (rbc_model_order){components, resources}, back));
+}
+
+static rbc_status train(rbc_recorder *recorder, const syllabus *s, const rbc_casebase *library,
+                        const rbc_limits *limits, rbc_error *err)
 {
     rbc_exact *exact = NULL;
     void *data = NULL;
@@ -52,6 +64,8 @@ static rbc_status train(rbc_recorder *recorder, const syllabus *s, const rbc_lim
         status = rbc_exact_train(exact, s->needs, s->count, limits, err);
     if (status == RBC_OK)
         status = rbc_exact_export(exact, &data, &blob.size, err);
+    if (status == RBC_OK && !reorder(library, recorder->catalog, exact, data, blob.size, false))
+        status = rbc_no_memory(err);
     blob.data = data;
     if (status == RBC_OK && !rbc_limits_reached(limits))
         status = rbc_casebase_add_blob(&recorder->base, &blob, err);
@@ -80,7 +94,7 @@ rbc_status rbc_training_record(rbc_recorder *recorder, const rbc_demand_list *de
     for (size_t d = 0; d < solved->count && status == RBC_OK; d++)
         enrol_stored(&s, earlier, solved->records[d]);
     if (status == RBC_OK && s.count >= RBC_LEAST_TRAINING)
-        status = train(recorder, &s, limits, err);
+        status = train(recorder, &s, earlier, limits, err);
     free(s.needs);
     return status;
 }
@@ -90,9 +104,14 @@ bool rbc_training_exists(const rbc_casebase *base, uint64_t edition)
     return rbc_casebase_find_blob(base, RBC_TRAINING, VERSION, edition) != NULL;
 }
 
-void rbc_training_recall(const rbc_casebase *base, uint64_t edition, rbc_exact *exact)
+void rbc_training_recall(const rbc_casebase *base, const rbc_catalog *catalog, uint64_t edition,
+                         rbc_exact *exact)
 {
     const rbc_blob *blob = rbc_casebase_find_blob(base, RBC_TRAINING, VERSION, edition);
-    if (blob)
-        rbc_exact_import(exact, blob->data, blob->size);
+    if (!blob || blob->size == 0)
+        return;
+    RBC_LOCAL_ARENA(memory);
+    void *data = rbc_arena_copy(&memory, blob->data, blob->size);
+    if (data && reorder(base, catalog, exact, data, blob->size, true))
+        rbc_exact_import(exact, data, blob->size);
 }

@@ -16,6 +16,7 @@ rbc_status rbc_training_record(rbc_recorder *recorder, const rbc_demand_list *de
 bool rbc_training_exists(const rbc_casebase *base, uint64_t edition);
 
 /* Hands over the case base's tuning for that edition of the catalogue, if it has any. */
-void rbc_training_recall(const rbc_casebase *base, uint64_t edition, rbc_exact *exact);
+void rbc_training_recall(const rbc_casebase *base, const rbc_catalog *catalog, uint64_t edition,
+                         rbc_exact *exact);
 
 #endif

@@ -17,6 +17,7 @@ typedef enum {
     RBC_OPTION_REAL,     /* double */
     RBC_OPTION_INTEGERS, /* rbc_number_list, written as 0,50,100 */
     RBC_OPTION_REALS,    /* rbc_number_list */
+    RBC_OPTION_CHOICES,  /* rbc_number_list: different places in `value`, written as a,c */
     RBC_OPTION_MONEY,    /* rbc_number; negative for none */
     RBC_OPTION_TEXT,     /* const char *; NULL for none */
     RBC_OPTION_INPUT,    /* likewise: a file that is read, and so one that no output may replace */
@@ -34,8 +35,7 @@ typedef enum {
 /* A store takes whole groups. A name is unique among the groups that are taken together. */
 typedef enum {
     RBC_GROUP_SEARCH = 1 << 0,
-    RBC_GROUP_ORDER = 1 << 1,     /* its row is in RBC_GROUP_SEARCH too */
-    RBC_GROUP_RETRIEVAL = 1 << 2, /* likewise */
+    RBC_GROUP_RETRIEVAL = 1 << 2, /* its rows are in RBC_GROUP_SEARCH too */
     RBC_GROUP_SEED = 1 << 3,      /* likewise */
     RBC_GROUP_WHAT_IF = 1 << 4,
     RBC_GROUP_QUESTION = 1 << 6,
@@ -115,6 +115,11 @@ typedef struct {
 } rbc_stopper;
 
 typedef struct {
+    rbc_rank_function *rank; /* may be NULL */
+    void *context;
+} rbc_ranker_callback;
+
+typedef struct {
     const rbc_option *row;
     char *text;
 } rbc_given_option;
@@ -129,6 +134,7 @@ struct rbc_options {
     size_t given_count, given_room;
     rbc_notes notes;
     rbc_stopper stopper;
+    rbc_ranker_callback ranker;
 
     /* Solving. These have their defaults in every store, whichever groups it takes. */
     int method; /* an rbc_method */
@@ -137,7 +143,7 @@ struct rbc_options {
     double time_limit, gap;
     int64_t steps, seed;
     bool sensitivity;
-    bool verify, reason, stats;
+    bool verify, reason, stats, independent;
     rbc_what_if what_if;
     int64_t top;      /* 0 for no ranks */
     int32_t maximize; /* a resource, or -1 */
@@ -152,7 +158,8 @@ struct rbc_options {
     const char *library;
     bool learn, per_demand;
     int64_t size, sample, folds, repeats;
-    int select, curve_method;
+    int select, explore;
+    rbc_number_list curve_methods, curve_orders;
     rbc_number_list sizes, step_budgets, time_budgets;
 
     /* Label ranking */

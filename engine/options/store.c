@@ -122,6 +122,7 @@ rbc_status rbc_options_copy(rbc_options *options, const rbc_options *from, rbc_e
 {
     options->notes = from->notes;
     options->stopper = from->stopper;
+    options->ranker = from->ranker;
     options->reading.abandoned = from->reading.abandoned;
     if (options->groups & RBC_GROUP_READING && !options->reading.frames)
         options->reading.frames = rbc_frames_share(from->reading.frames);
@@ -136,6 +137,11 @@ void rbc_options_on_note(rbc_options *options, void (*note)(void *context, const
                          void *context)
 {
     options->notes = (rbc_notes){note, context};
+}
+
+void rbc_options_set_ranker(rbc_options *options, rbc_rank_function *rank, void *context)
+{
+    options->ranker = (rbc_ranker_callback){rank, context};
 }
 
 void rbc_options_on_progress(rbc_options *options,

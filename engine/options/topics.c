@@ -21,8 +21,7 @@ static const struct topic {
     {"write", RBC_GROUP_WHAT_IF, RBC_GROUP_WHAT_IF},
     {"build", RBC_GROUP_BUILD, RBC_GROUP_BUILD | RBC_GROUP_STUDY | RBC_GROUP_WHAT_IF | WORK},
     {"refresh", RBC_GROUP_STUDY, RBC_GROUP_STUDY | RBC_GROUP_WHAT_IF | WORK},
-    {"curve", RBC_GROUP_CURVE,
-     RBC_GROUP_CURVE | RBC_GROUP_ORDER | RBC_GROUP_RETRIEVAL | RBC_GROUP_WHAT_IF | WORK},
+    {"curve", RBC_GROUP_CURVE, RBC_GROUP_CURVE | RBC_GROUP_RETRIEVAL | RBC_GROUP_WHAT_IF | WORK},
     {"rank", RBC_GROUP_LEARNER, RBC_GROUP_LEARNER | WORK},
     {"solve", 0, RBC_GROUP_SOLVER & ~RBC_GROUP_CHECK}, /* a solver holds these itself */
     {"check", 0,
@@ -87,22 +86,16 @@ const rbc_options *rbc_options_or_none(const rbc_options *options)
 
 static void describe(rbc_report *report, const rbc_option *row)
 {
-    static const char *const kinds[] = {[RBC_OPTION_SWITCH] = "switch",
-                                        [RBC_OPTION_CHOICE] = "choice",
-                                        [RBC_OPTION_INTEGER] = "integer",
-                                        [RBC_OPTION_REAL] = "real",
-                                        [RBC_OPTION_INTEGERS] = "integers",
-                                        [RBC_OPTION_REALS] = "reals",
-                                        [RBC_OPTION_MONEY] = "money",
-                                        [RBC_OPTION_TEXT] = "text",
-                                        [RBC_OPTION_INPUT] = "file",
-                                        [RBC_OPTION_OUTPUT] = "file",
-                                        [RBC_OPTION_TEXTS] = "text",
-                                        [RBC_OPTION_RESOURCE] = "resource",
-                                        [RBC_OPTION_PATTERNS] = "pattern",
-                                        [RBC_OPTION_COUNTS] = "count",
-                                        [RBC_OPTION_RESOURCE_PATTERNS] = "pattern",
-                                        [RBC_OPTION_PRICES] = "price"};
+    static const char *const kinds[] = {
+        [RBC_OPTION_SWITCH] = "switch",     [RBC_OPTION_CHOICE] = "choice",
+        [RBC_OPTION_INTEGER] = "integer",   [RBC_OPTION_REAL] = "real",
+        [RBC_OPTION_INTEGERS] = "integers", [RBC_OPTION_REALS] = "reals",
+        [RBC_OPTION_CHOICES] = "choices",   [RBC_OPTION_MONEY] = "money",
+        [RBC_OPTION_TEXT] = "text",         [RBC_OPTION_INPUT] = "file",
+        [RBC_OPTION_OUTPUT] = "file",       [RBC_OPTION_TEXTS] = "text",
+        [RBC_OPTION_RESOURCE] = "resource", [RBC_OPTION_PATTERNS] = "pattern",
+        [RBC_OPTION_COUNTS] = "count",      [RBC_OPTION_RESOURCE_PATTERNS] = "pattern",
+        [RBC_OPTION_PRICES] = "price"};
     bool is_number = row->type >= RBC_OPTION_INTEGER && row->type <= RBC_OPTION_MONEY;
     rbc_report_add_text(report, row->name);
     rbc_report_add_text(report, kinds[row->type]);

@@ -72,6 +72,19 @@ static rbc_status parse_real(const rbc_option *option, const char *text, double 
     return RBC_OK;
 }
 
+/* Into the last place of the list. */
+static rbc_status parse_new_choice(const rbc_option *option, const char *text,
+                                   rbc_number_list *list, rbc_error *err)
+{
+    int choice;
+    RBC_TRY(parse_choice(option, after_blanks(text), &choice, err));
+    for (int k = 0; k < list->count - 1; k++)
+        if (list->integers[k] == choice)
+            return rbc_fail(err, RBC_ERR_INPUT, "'%s' is given twice", text);
+    list->integers[list->count - 1] = choice;
+    return RBC_OK;
+}
+
 static rbc_status add_to_list(const rbc_option *option, const char *text, size_t length,
                               rbc_number_list *list, rbc_error *err)
 {
@@ -81,9 +94,13 @@ static rbc_status add_to_list(const rbc_option *option, const char *text, size_t
     if (!item)
         return rbc_no_memory(err);
     int place = list->count++;
-    rbc_status status = option->type == RBC_OPTION_INTEGERS
-                            ? parse_integer(option, item, &list->integers[place], err)
-                            : parse_real(option, item, &list->reals[place], err);
+    rbc_status status;
+    if (option->type == RBC_OPTION_CHOICES)
+        status = parse_new_choice(option, item, list, err);
+    else if (option->type == RBC_OPTION_INTEGERS)
+        status = parse_integer(option, item, &list->integers[place], err);
+    else
+        status = parse_real(option, item, &list->reals[place], err);
     free(item);
     return status;
 }
@@ -208,6 +225,7 @@ rbc_status rbc_option_parse(const rbc_option *row, const char *text, rbc_options
         return parse_real(row, text, field, err);
     case RBC_OPTION_INTEGERS:
     case RBC_OPTION_REALS:
+    case RBC_OPTION_CHOICES:
         return parse_list(row, text, field, err);
     case RBC_OPTION_MONEY:
         return parse_money(text, field, err);
@@ -249,7 +267,8 @@ void rbc_option_reset(const rbc_option *row, rbc_options *options)
         *(int64_t *)field = row->none;
     } else if (type == RBC_OPTION_REAL) {
         *(double *)field = 0;
-    } else if (type == RBC_OPTION_INTEGERS || type == RBC_OPTION_REALS) {
+    } else if (type == RBC_OPTION_INTEGERS || type == RBC_OPTION_REALS ||
+               type == RBC_OPTION_CHOICES) {
         ((rbc_number_list *)field)->count = 0;
     } else if (type == RBC_OPTION_MONEY) {
         *(rbc_number *)field = rbc_number_whole(-1);

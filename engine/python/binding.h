@@ -74,11 +74,12 @@ typedef struct {
 int py_to_path(PyObject *object, void *path);
 int py_to_source(PyObject *object, void *source);
 
-/* Starts as all zeros, but for `progress` and `reject`. */
+/* Starts as all zeros, but for its callbacks. */
 typedef struct {
     PyObject *progress;         /* borrowed; NULL or None if nobody watches */
     PyObject *reject;           /* likewise */
-    const rbc_catalog *catalog; /* whose counts that sees */
+    PyObject *ranker;           /* likewise: from a dict of amounts to a list of numbers */
+    const rbc_catalog *catalog; /* whose names those two see */
     PyObject *notes;
     PyObject *raised[3]; /* the type, value and traceback of what a callback raised */
     double next_poll;
@@ -134,6 +135,11 @@ void py_output_open(py_call *call, py_output *output);
 PyObject *py_output_close(py_call *call, py_output *output);
 /* Ends the call too. */
 PyObject *py_call_end_with_output(py_call *call, py_output *output);
+
+/* own_ranker.c */
+
+/* The callback for a call that has a ranker, or else NULL. */
+rbc_rank_function *py_call_ranker(const py_call *call);
 
 /* tables.c */
 

@@ -60,6 +60,22 @@ static PyObject *build_library(PyObject *Py_UNUSED(module), PyObject *args)
     return py_call_end_with_report(&call, report);
 }
 
+static PyObject *import_library(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    const char *path;
+    py_held catalog;
+    py_source table;
+    py_call call = {0};
+    if (!PyArg_ParseTuple(args, "yO&O&O", &path, py_to_catalog, &catalog, py_to_source, &table,
+                          &call.progress))
+        return NULL;
+    rbc_report *report = NULL;
+    py_call_set_reading(&call, &table);
+    PY_RUN(&call, rbc_library_file_import(path, catalog.object, table.path, table.bytes, table.size,
+                                          call.reading, &report, &call.err));
+    return py_call_end_with_report(&call, report);
+}
+
 static PyObject *refresh_library(PyObject *Py_UNUSED(module), PyObject *args)
 {
     const char *path;
@@ -142,13 +158,16 @@ static PyObject *measure_curve(PyObject *Py_UNUSED(module), PyObject *args)
     PyObject *settings;
     const char *name;
     py_call call = {0};
-    if (!PyArg_ParseTuple(args, "O&O&O!yO", py_to_catalog, &catalog, py_to_source, &demands,
-                          &PyList_Type, &settings, &name, &call.progress))
+    if (!PyArg_ParseTuple(args, "O&O&O!yOO", py_to_catalog, &catalog, py_to_source, &demands,
+                          &PyList_Type, &settings, &name, &call.progress, &call.ranker))
         return NULL;
     py_output svg;
     rbc_report *scores = NULL, *attempts = NULL;
     py_output_open(&call, &svg);
     py_call_set_options(&call, "curve", settings);
+    call.catalog = catalog.object;
+    if (call.options)
+        rbc_options_set_ranker(call.options, py_call_ranker(&call), &call);
     py_call_open_demands(&call, catalog.object, &demands);
     PY_RUN(&call, rbc_curve_measure(catalog.object, call.demands, call.options, name, svg.stream,
                                     &scores, &attempts, &call.err));
@@ -167,8 +186,14 @@ static PyObject *measure_curve(PyObject *Py_UNUSED(module), PyObject *args)
     return py_keep_if(ok, parts);
 }
 
-PyMethodDef py_library_functions[] = {PY_FUNCTION(open_library),    PY_FUNCTION(save_library),
-                                      PY_FUNCTION(build_library),   PY_FUNCTION(refresh_library),
-                                      PY_FUNCTION(prune_library),   PY_FUNCTION(library_info),
-                                      PY_FUNCTION(merge_libraries), PY_FUNCTION(export_library),
-                                      PY_FUNCTION(measure_curve),   {0}};
+PyMethodDef py_library_functions[] = {PY_FUNCTION(open_library),
+                                      PY_FUNCTION(save_library),
+                                      PY_FUNCTION(build_library),
+                                      PY_FUNCTION(refresh_library),
+                                      PY_FUNCTION(prune_library),
+                                      PY_FUNCTION(library_info),
+                                      PY_FUNCTION(merge_libraries),
+                                      PY_FUNCTION(export_library),
+                                      PY_FUNCTION(import_library),
+                                      PY_FUNCTION(measure_curve),
+                                      {0}};

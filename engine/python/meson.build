@@ -7,6 +7,7 @@ binding_sources = files(
   'handles.c',
   'library.c',
   'module.c',
+    'own_ranker.c',
   'plain.c',
   'ranker.c',
   'results.c',

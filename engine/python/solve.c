@@ -118,6 +118,7 @@ static void attach(rbc_solver *solver, py_call *call)
     rbc_solver_on_progress(solver, call ? py_call_poll : NULL, call);
     rbc_solver_on_note(solver, call ? py_call_note : NULL, call);
     rbc_solver_set_reject(solver, rejects ? is_rejected : NULL, call);
+    rbc_solver_set_ranker(solver, py_call_ranker(call), call);
 }
 
 static bool take_only(void *context, rbc_demand *demand, rbc_result *result)
@@ -152,8 +153,8 @@ static PyObject *solve(PyObject *Py_UNUSED(module), PyObject *args)
     py_held solver, demand;
     int threads;
     py_call call = {0};
-    if (!PyArg_ParseTuple(args, "O&O&iOO", py_to_solver, &solver, py_to_demand, &demand, &threads,
-                          &call.progress, &call.reject))
+    if (!PyArg_ParseTuple(args, "O&O&iOOO", py_to_solver, &solver, py_to_demand, &demand, &threads,
+                          &call.progress, &call.reject, &call.ranker))
         return NULL;
     rbc_result *result = py_solve(&call, solver.object, demand.handle, threads);
     return result ? py_answer(demand.handle, result) : NULL;
@@ -208,9 +209,9 @@ static PyObject *solve_many(PyObject *Py_UNUSED(module), PyObject *args)
     py_source source;
     int threads, keeps_demands;
     py_call call = {0};
-    if (!PyArg_ParseTuple(args, "O&O&O&ipOO", py_to_catalog, &catalog, py_to_solver, &solver,
+    if (!PyArg_ParseTuple(args, "O&O&O&ipOOO", py_to_catalog, &catalog, py_to_solver, &solver,
                           py_to_source, &source, &threads, &keeps_demands, &call.progress,
-                          &call.reject))
+                          &call.reject, &call.ranker))
         return NULL;
     struct batch batch = {.end = &batch.first, .keeps_demands = keeps_demands};
     py_call_open_demands(&call, catalog.object, &source);

@@ -143,7 +143,7 @@ static void write_marker(FILE *svg, rbc_plot_style style, double x, double y)
 {
     if (style == RBC_PLOT_CROSSES)
         fprintf(svg, "<path d=\"M%.1f %.1fl7 7m0-7l-7 7\"/>\n", x - 3.5, y - 3.5);
-    else
+    else if (style != RBC_PLOT_RULE)
         fprintf(svg, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"2.5\"/>\n", x, y);
 }
 

@@ -15,6 +15,7 @@ typedef struct {
 typedef enum {
     RBC_PLOT_SOLID,  /* a line with markers */
     RBC_PLOT_DASHED, /* a dashed line with hollow markers, as for a baseline */
+    RBC_PLOT_RULE,   /* a line with no markers, as for a threshold */
     RBC_PLOT_CROSSES /* no line, as for published figures */
 } rbc_plot_style;
 

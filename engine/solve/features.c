@@ -24,13 +24,14 @@ const rbc_feature_row rbc_feature_table[] = {
     {RBC_WITH_REJECT, "a reject callback", CBLR | DEEPENING,
      RBC_WITH_SHIFTED | RBC_WITH_ITEMS | RBC_WITH_IDLE | RBC_WITH_MAXIMIZE},
     {RBC_WITH_RANDOM_ORDER, "--order random", EXACT | GUIDED | CBLR, RBC_WITH_ITEMS},
-    {RBC_WITH_GREEDY_ORDER, "--order greedy", CBLR, RBC_WITH_ITEMS | RBC_WITH_IDLE},
+    {RBC_WITH_GREEDY_ORDER, "--order greedy", GUIDED | CBLR, RBC_WITH_ITEMS | RBC_WITH_IDLE},
     {RBC_WITH_PUBLISHED_ORDER, "--order published", CBLR, RBC_WITH_ITEMS | RBC_WITH_IDLE},
     {RBC_WITH_STEPS, "--steps", GUIDED | CBLR, 0},
     {RBC_WITH_CHECK, "check", ANY, RBC_WITH_SHIFTED | RBC_WITH_TOP | RBC_WITH_MAXIMIZE},
     {RBC_WITH_CURVE, "curve", EXACT | GUIDED | CBLR, 0},
     {RBC_WITH_CONVERT, "convert", ANY, RBC_WITH_ITEMS},
     {RBC_WITH_QUERY, "library query", ANY, RBC_WITH_ITEMS},
+    {RBC_WITH_RANKER, "a ranker", EXACT | GUIDED | CBLR, RBC_WITH_ITEMS},
     {0},
 };
 

@@ -79,6 +79,7 @@ rbc_status rbc_exact_create_variant(const rbc_model *model, rbc_variant variant,
     exact->search.search_parts = rbc_search_parts;
     exact->search.solve_part = solve_part;
     exact->search.settle = settle;
+    memcpy(exact->untrained, exact->search.tuning.parameters, sizeof exact->untrained);
     *out = exact;
     return RBC_OK;
 }

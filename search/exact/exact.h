@@ -32,6 +32,16 @@ rbc_status rbc_exact_train(rbc_exact *exact, const rbc_wide *needs, int32_t coun
 /* What the search has learnt, as bytes that the caller frees. */
 rbc_status rbc_exact_export(rbc_exact *exact, void **data, size_t *size, rbc_error *err);
 
+/* Another order of the model's components and resources: for each place, the one that has it. */
+typedef struct {
+    const int32_t *component, *resource;
+} rbc_model_order;
+
+/* Rewrites such bytes as if the model had that order; or, with `back`, the reverse. They stay as
+ * they are if they are of another model, and false is returned without memory. */
+bool rbc_exact_reorder(const rbc_exact *exact, void *data, size_t size, rbc_model_order order,
+                       bool back);
+
 /* Takes what it can use of such bytes. No bytes can make an answer wrong. */
 void rbc_exact_import(rbc_exact *exact, const void *data, size_t size);
 

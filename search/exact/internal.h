@@ -11,6 +11,7 @@ struct rbc_exact {
     rbc_search search;
     rbc_roots roots;
     rbc_amounts_lp amounts_lp;
+    float untrained[RBC_PARAMETERS]; /* the parameters that it started with */
 };
 
 rbc_status rbc_exact_create_variant(const rbc_model *model, rbc_variant variant, rbc_exact **out,

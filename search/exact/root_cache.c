@@ -325,6 +325,48 @@ rbc_root_kind rbc_roots_get(rbc_roots *roots, rbc_search *search, const rbc_prob
     return kind;
 }
 
+static bool build_whole(rbc_roots *roots, rbc_search *search)
+{
+    const rbc_program *program = &search->program;
+    rbc_arena *memory = &roots->memory;
+    rbc_reach all = {.rows = program->rows, .row = RBC_TAKE(memory, int32_t, program->rows)};
+    all.column = RBC_TAKE(&search->arena, int32_t, program->columns);
+    all.row_place = all.row;
+    rbc_root *root = RBC_TAKE(memory, rbc_root, 1);
+    if (!root || !all.row || !all.column)
+        return false;
+    for (int32_t i = 0; i < program->rows; i++)
+        all.row[i] = i;
+    for (int32_t k = 0; k < program->columns; k++)
+        if (program->column[program->by_price[k]].upper > 0)
+            all.column[all.columns++] = program->by_price[k];
+    *root = (rbc_root){.row = all.row};
+    root->problem = rbc_problem_of_reach(search, memory, &all);
+    if (root->problem)
+        root->doubt = RBC_COPY(memory, root->problem->doubt, all.rows);
+    roots->whole = root->doubt ? root : NULL;
+    return roots->whole != NULL;
+}
+
+const rbc_problem *rbc_roots_whole(rbc_roots *roots, rbc_search *search)
+{
+    if (!roots->whole && !(countable(&search->program) && build_whole(roots, search)))
+        return NULL;
+    set_needs(roots->whole, &search->program);
+    return roots->whole->problem;
+}
+
+rbc_problem *rbc_root_of(rbc_search *search, const rbc_reach *reach)
+{
+    rbc_problem *problem = rbc_problem_of_reach(search, &search->arena, reach);
+    if (!problem)
+        return NULL;
+    take_program_clauses(search, &search->arena, problem);
+    set_needs(&(rbc_root){.problem = problem, .row = reach->row, .doubt = problem->doubt},
+              &search->program);
+    return search->arena.failed ? NULL : problem;
+}
+
 const uint64_t *rbc_roots_select(rbc_roots *roots, int index)
 {
     roots->latest = roots->kept[index];
@@ -364,4 +406,5 @@ void rbc_roots_clear(rbc_roots *roots)
     rbc_arena_clear(&roots->warm.memory);
     roots->warm = (rbc_warm_start){0};
     roots->count = 0;
+    roots->whole = NULL;
 }

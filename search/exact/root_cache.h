@@ -13,7 +13,7 @@ enum { RBC_KEPT_ROOTS = 128 };
 typedef struct {
     struct rbc_root *kept[RBC_KEPT_ROOTS];
     int count;
-    struct rbc_root *latest;
+    struct rbc_root *latest, *whole;
     bool teaches; /* dual caches are made for all roots, and learn */
     rbc_warm_start warm;
     rbc_arena memory;
@@ -30,6 +30,13 @@ rbc_root_kind rbc_roots_get(rbc_roots *roots, rbc_search *search, const rbc_prob
 
 /* The reach as a problem in `arena`, without needs or clauses. NULL without memory. */
 rbc_problem *rbc_problem_of_reach(rbc_search *search, rbc_arena *arena, const rbc_reach *reach);
+
+/* All rows of the program and all its columns that may be used, without the clauses. It holds the
+ * search's demand until the next call, and is NULL if it cannot be had. */
+const rbc_problem *rbc_roots_whole(rbc_roots *roots, rbc_search *search);
+
+/* Just those rows and columns, for the search's demand. In the arena, or NULL without memory. */
+rbc_problem *rbc_root_of(rbc_search *search, const rbc_reach *reach);
 
 /* A pattern has a bit for each row with a positive need. */
 static inline int rbc_pattern_words(const rbc_program *program)

@@ -163,3 +163,100 @@ void rbc_exact_import(rbc_exact *exact, const void *data, size_t size)
     for (int r = 0; r < head.roots && readable && search->work < MOST_PREPARATION; r++)
         readable = take_root(&from, exact, pattern);
 }
+
+/* Each of these lists has, for each place in the other order, the place in the model's. */
+typedef struct {
+    const rbc_program *program;
+    bool back;
+    int32_t *column;
+    const int32_t *resource;
+    int32_t *slot; /* of a root's multipliers, which start with those of the rows of its pattern */
+    int32_t slots;
+    char *scratch;
+} reordering;
+
+static void permute(const reordering *r, char *items, size_t size, const int32_t *place,
+                    int32_t count)
+{
+    memcpy(r->scratch, items, size * count);
+    for (size_t k = 0; k < (size_t)count; k++) {
+        size_t own = place[k];
+        memcpy(items + size * (r->back ? own : k), r->scratch + size * (r->back ? k : own), size);
+    }
+}
+
+static void order_columns(reordering *r, const int32_t *component, int32_t *first)
+{
+    const rbc_program *program = r->program;
+    for (int32_t j = 0; j < program->component_columns; j++)
+        first[program->column[j].component + 1]++;
+    for (int32_t c = 0; c < program->model->components; c++)
+        first[c + 1] += first[c];
+    for (int32_t place = 0, k = 0; place < program->model->components; place++)
+        for (int32_t j = first[component[place]]; j < first[component[place] + 1]; j++)
+            r->column[k++] = j;
+}
+
+/* Also sets the slots. `needed` is scratch, per resource. */
+static void reorder_pattern(reordering *r, char *stored, uint64_t *pattern, int32_t *needed)
+{
+    int32_t resources = r->program->model->resources;
+    memcpy(pattern, stored, pattern_bytes(r->program));
+    for (int32_t i = 0; i < resources; i++)
+        needed[r->back ? r->resource[i] : i] = pattern[i / 64] >> i % 64 & 1;
+    for (int32_t i = 0; i < resources; i++) {
+        uint64_t bit = needed[r->back ? i : r->resource[i]];
+        pattern[i / 64] = (pattern[i / 64] & ~(UINT64_C(1) << i % 64)) | bit << i % 64;
+    }
+    memcpy(stored, pattern, pattern_bytes(r->program));
+    for (int32_t i = 0, count = 0; i < resources; i++)
+        needed[i] = needed[i] ? count++ : -1;
+    r->slots = 0;
+    for (int32_t place = 0; place < resources; place++)
+        if (needed[r->resource[place]] >= 0)
+            r->slot[r->slots++] = needed[r->resource[place]];
+}
+
+static void reorder_roots(reordering *r, char *next, const char *end, uint64_t *pattern,
+                          int32_t *needed)
+{
+    size_t bytes = pattern_bytes(r->program);
+    size_t of_rows = offsetof(stored_limit, multipliers) + RBC_RESIDUAL_NEED * sizeof(double);
+    for (int64_t limits; (size_t)(end - next) >= bytes + sizeof limits;) {
+        reorder_pattern(r, next, pattern, needed);
+        memcpy(&limits, next + bytes, sizeof limits);
+        next += bytes + sizeof limits;
+        for (; limits > 0 && (size_t)(end - next) >= sizeof(stored_limit); limits--) {
+            if (r->slots <= RBC_RESIDUAL_SIZE - RBC_RESIDUAL_NEED)
+                permute(r, next + of_rows, sizeof(double), r->slot, r->slots);
+            next += sizeof(stored_limit);
+        }
+    }
+}
+
+bool rbc_exact_reorder(const rbc_exact *exact, void *data, size_t size, rbc_model_order order,
+                       bool back)
+{
+    const rbc_program *program = &exact->search.program;
+    size_t pseudocosts = sizeof(rbc_pseudocost) * program->columns;
+    header head;
+    if (size < sizeof head + pseudocosts)
+        return true;
+    memcpy(&head, data, sizeof head);
+    if (head.layout != LAYOUT || head.columns != program->columns || head.rows != program->rows)
+        return true;
+    RBC_LOCAL_ARENA(memory);
+    reordering r = {program, back, RBC_TAKE(&memory, int32_t, program->columns), order.resource,
+                    .slot = RBC_TAKE(&memory, int32_t, program->rows)};
+    r.scratch = RBC_TAKE(&memory, char, pseudocosts + sizeof(stored_limit));
+    int32_t *first = RBC_TAKE_ZEROS(&memory, int32_t, program->model->components + 1);
+    int32_t *needed = RBC_TAKE(&memory, int32_t, program->rows);
+    uint64_t *pattern = RBC_TAKE(&memory, uint64_t, rbc_pattern_words(program));
+    if (memory.failed)
+        return false;
+    order_columns(&r, order.component, first);
+    char *next = (char *)data + sizeof head;
+    permute(&r, next, sizeof(rbc_pseudocost), r.column, program->component_columns);
+    reorder_roots(&r, next + pseudocosts, (char *)data + size, pattern, needed);
+    return true;
+}

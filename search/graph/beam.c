@@ -147,12 +147,22 @@ static bool is_stuck(const rbc_beam *beam)
             rbc_wide_to_double(walk->answer->cost) > EXTRAVAGANCE * beam->root_estimate);
 }
 
+/* Where the cases bring stale prices, the state's own LP gives those that they would have today. */
+static void consult(rbc_beam *beam)
+{
+    int64_t stale_lists = beam->estimator.stale_lists;
+    rbc_lot_picker_consult(&beam->picker, &beam->estimator);
+    if (beam->estimator.stale_lists > stale_lists &&
+        rbc_state_lp_solve(&beam->lp, beam->walk->state, beam->estimator.margin))
+        rbc_estimator_add(&beam->estimator, &beam->lp.prices);
+}
+
 static void expand(rbc_beam *beam, int32_t id)
 {
     rbc_walk *walk = beam->walk;
     rbc_beam_node *node = &beam->tree.nodes[id];
     walk->answer->steps++;
-    rbc_lot_picker_consult(&beam->picker, &beam->estimator);
+    consult(beam);
     /* The cases may have no prices, or none for such dead ends as these. */
     bool needs_lp = id == RBC_ROOT_NODE ? beam->estimator.count == 0 : is_stuck(beam);
     const double *lp_units = needs_lp && solve_lp(beam) ? beam->lp.units : NULL;

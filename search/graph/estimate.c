@@ -29,6 +29,25 @@ void rbc_estimator_close(rbc_estimator *estimator)
     free(estimator->remaining);
 }
 
+/* The factor that makes a list feasible again: no unit is then worth more than its price, unless a
+ * `max` keeps it scarce. */
+static double feasible_scale(const rbc_estimator *estimator, int32_t list)
+{
+    const rbc_state *state = estimator->state;
+    const rbc_model *model = state->model;
+    const double *prices = estimator->prices + list;
+    double most = 0;
+    for (int32_t j = 0; j < model->components; j++) {
+        if (model->max[j] != RBC_UNLIMITED || model->price[j] == 0)
+            continue;
+        double worth = 0;
+        for (int32_t e = model->start[j]; e < model->start[j + 1]; e++)
+            worth += state->index->amount[e] * prices[(size_t)model->resource[e] * estimator->room];
+        most = rbc_max(most, worth / rbc_wide_to_double(model->price[j]));
+    }
+    return most > 0 ? 1 / most : 1;
+}
+
 void rbc_estimator_add(rbc_estimator *estimator, const rbc_shadow_prices *prices)
 {
     for (int32_t p = 0; p < estimator->count; p++)
@@ -42,6 +61,10 @@ void rbc_estimator_add(rbc_estimator *estimator, const rbc_shadow_prices *prices
         estimator->prices[i * room + list] = 0;
     for (int32_t k = 0; k < prices->count; k++)
         estimator->prices[prices->of[k].resource * room + list] = prices->of[k].price;
+    double scale = prices->is_stale ? rbc_min(feasible_scale(estimator, list), 1) : 1;
+    for (int32_t k = 0; k < prices->count && scale < 1; k++)
+        estimator->prices[prices->of[k].resource * room + list] *= scale;
+    estimator->stale_lists += prices->is_stale;
 }
 
 RBC_INLINE double useful_remainder(const rbc_state *state, int32_t i)

@@ -17,7 +17,8 @@ typedef struct {
     const rbc_state *state;
     double margin; /* the share by which whole units are taken to overshoot; the caller sets it */
     int32_t count, room;
-    int32_t oldest; /* the list that gives way once there is no room */
+    int64_t stale_lists; /* that were ever added */
+    int32_t oldest;      /* the list that gives way once there is no room */
     uint64_t digests[RBC_MOST_PRICE_LISTS];
     double *prices; /* by resource, and then by list */
 

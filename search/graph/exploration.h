@@ -16,7 +16,10 @@ typedef struct {
     const rbc_wide *remaining; /* per resource */
     const rbc_successor *successors;
     int32_t count;
-    rbc_wide reach; /* no dearer finish was looked for */
+    rbc_wide reach;         /* no dearer finish was looked for */
+    const rbc_state *state; /* which `remaining` is from */
+    const int64_t *rest;    /* per component, what a cheapest finish adds; may be NULL */
+    rbc_wide cost;          /* of that finish */
 } rbc_sighting;
 
 typedef struct {
@@ -41,10 +44,13 @@ typedef struct {
     /* Tells states apart by their remaining demand alone, even by a surplus that nothing can use.
      * That is the paper's graph, and right only for a model with no bounds or rules. */
     bool as_published;
+    int64_t most_states; /* to report: the first, and a uniform sample of the others; 0 for all */
+    uint64_t seed;
 } rbc_exploration;
 
-/* Reports once each state that has two distinct successor costs. If the graph is too large for the
- * steps or limits, it reports nothing and clears `*finished`. The state is scratch memory. */
+/* Reports once each state that has two distinct successor costs, and that has a finish. If the
+ * graph is too large for the steps or limits, it reports nothing and clears `*finished`. The state
+ * is scratch memory. */
 rbc_status rbc_explore(rbc_state *state, const rbc_exploration *exploration, rbc_observer observer,
                        bool *finished, rbc_error *err);
 

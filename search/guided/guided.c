@@ -1,10 +1,12 @@
-/* First a shortlist of components is searched, then all of them. What is left of a large budget
- * goes to the search of `exact`, whose steps are quicker and whose proofs are surer. */
+/* First the head of the ranking is searched, if there is one. Then comes a shortlist of components,
+ * and then all of them. What is left of a large budget goes to the search of `exact`, whose steps
+ * are quicker and whose proofs are surer. */
 #include "search/guided/guided.h"
 
 #include "search/exact/internal.h"
 #include "search/guided/best_first.h"
 #include "search/guided/box_trace.h"
+#include "search/guided/core_search.h"
 #include "search/guided/shortlist.h"
 #include "search/heuristics/simple_rounding.h"
 #include "search/lp/safe_bound.h"
@@ -53,6 +55,15 @@ static rbc_reuse open_best_first(rbc_exact *exact, const rbc_problem *root, cons
     return (rbc_reuse){0};
 }
 
+static void search_all(rbc_exact *exact)
+{
+    rbc_search *search = &exact->search;
+    search->tuning.usual = (rbc_averages){0};
+    const double *votes = rbc_advice_poll(search);
+    rbc_advice_adapt(search, 0);
+    rbc_exact_search(exact, open_best_first, votes);
+}
+
 /* It works on a copy of the pseudocosts, so that an unproved answer does not depend on the demands
  * that its thread happened to get before. Trained settings are left aside: they save time, and what
  * is short here is steps. */
@@ -63,15 +74,15 @@ rbc_status rbc_guided_solve(rbc_exact *exact, const rbc_task *task, rbc_answer *
     rbc_search_begin(search, task, err);
     rbc_trace_root(search);
     rbc_tuning lasting = search->tuning;
-    int32_t columns = rbc_program_slots(&search->program);
-    rbc_pseudocost *copy = RBC_TAKE(&search->arena, rbc_pseudocost, columns + 1);
+    rbc_pseudocost *copy =
+        RBC_COPY(&search->arena, lasting.pseudocosts, rbc_program_slots(&search->program));
     if (copy && !search->stopped) {
         search->tuning.pseudocosts = copy;
-        rbc_tuning_start(&search->tuning, search->program.model, columns);
-        memcpy(copy, lasting.pseudocosts, sizeof *copy * columns);
-        const double *votes = rbc_advice_poll(search);
-        rbc_advice_adapt(search, 0);
-        rbc_exact_search(exact, open_best_first, votes);
+        memcpy(search->tuning.parameters, exact->untrained, sizeof exact->untrained);
+        if (rbc_core_search(search, &exact->roots))
+            search->stopped = true;
+        if (!search->stopped && (!search->found || search->steps < task->max_steps))
+            search_all(exact);
         search->tuning = lasting;
     }
     return rbc_search_end(search, answer);

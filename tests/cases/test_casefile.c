@@ -41,8 +41,8 @@ static int32_t enrol(rbc_names *names, const char *name)
 static void add_record(rbc_casebase *base, rbc_record_kind kind, int n, int mark, double cost,
                        uint64_t edition)
 {
-    rbc_quantity quantities[] = {{enrol(&base->resources, "cpu"), n + 0.1},
-                                 {enrol(&base->resources, "watts'); --"), -3}};
+    rbc_stored_amount quantities[] = {{enrol(&base->resources, "cpu"), n + 0.1},
+                                      {enrol(&base->resources, "watts'); --"), -3}};
     rbc_record_entry marks[] = {{enrol(&base->components, "blade"), mark},
                                 {enrol(&base->components, "psu"), 1}};
     rbc_record record = {rbc_casebase_key(base, quantities, 2),

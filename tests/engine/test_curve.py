@@ -149,7 +149,8 @@ class Curve(unittest.TestCase):
         (self.folder / name).write_bytes(RACK.read_bytes())
         svg = self.plot("--library l --steps 5 --sizes 2,6,18", name)
         self.assertTrue(svg.find("{*}text").text.startswith(name + ": "))
-        line = svg.find("{*}g/{*}g/{*}path").get("d")
+        panel = next(g for g in svg.findall("{*}g") if "cases in the" in "".join(g.itertext()))
+        line = panel.find("{*}g/{*}path").get("d")
         left, middle, right = map(float, re.findall(r"[ML]([\d.]+)", line))
         self.assertAlmostEqual(middle - left, right - middle, delta=0.2)
 

@@ -58,6 +58,13 @@ static bool has_b(void *context, const int64_t *counts)
     return counts[1] > 0;
 }
 
+static size_t rank_a(void *context, const double *remaining, size_t *order)
+{
+    (void)context, (void)remaining;
+    order[0] = 0;
+    return 1;
+}
+
 static const struct {
     rbc_feature feature;
     const char *option, *value;
@@ -112,6 +119,8 @@ START_TEST(a_reject_callback_is_obeyed_or_refused_by_name)
         ck_assert_int_eq(rbc_solver_set(solver, partners[k].option, value, NULL), RBC_OK);
     if (feature == RBC_WITH_LEARN)
         ck_assert_int_eq(rbc_library_open(catalog, path, true, NULL, &library, NULL), RBC_OK);
+    if (feature == RBC_WITH_PUBLISHED_ORDER)
+        rbc_solver_set_ranker(solver, rank_a, NULL);
     ck_assert_int_eq(rbc_solver_set_library(solver, library, NULL), RBC_OK);
     rbc_solver_set_reject(solver, has_b, NULL);
 

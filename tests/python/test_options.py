@@ -74,6 +74,7 @@ EXAMPLES = {
     "encoding": (["cyrillic.csv", "cores.csv"], {}, "koi8-r", ["koi8-r"]),
     "library": (ON_RACK, CBLR, "rack.library", ["rack.library"]),
     "learn": (ON_RACK, {"library": "new.library"}, True, [None]),
+    "independent": (ON_RACK, {}, True, [None]),
     "threads": (ON_RACK, {}, 2, ["2"]),
 }
 OF_CATALOG = {"column", "where", "skip_unpriced", "sheet", "decimal", "encoding", "amounts",
@@ -145,7 +146,7 @@ def test_an_option_gives_the_answers_of_the_command(option):
 
     words = [flags(k, v if isinstance(v, list) else [v]) for k, v in others.items() if k != option]
     printed = command("solve", *paths, *sum(words, []), *flags(option, values))
-    if option == "threads":  # which share out the demands by chance
+    if option in ("threads", "independent"):  # which change no proved cost
         assert [answer["cost"] for answer in answers] == [line["cost"] for line in printed]
     else:
         assert answers == [summary(line.get) for line in printed]

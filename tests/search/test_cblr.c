@@ -286,8 +286,11 @@ START_TEST(exploration_gives_each_successor_the_cost_that_enumeration_does)
         finish_problem(&problem);
         rbc_state *state;
         ck_assert_int_eq(rbc_state_create(&problem.model, &state, NULL), RBC_OK);
-        rbc_exploration asked = {
-            problem.need, 12, RBC_UNLIMITED, {.deadline = RBC_NEVER}, random.state % 2};
+        rbc_exploration asked = {problem.need,
+                                 12,
+                                 RBC_UNLIMITED,
+                                 {.deadline = RBC_NEVER},
+                                 .as_published = random.state % 2};
         bool finished;
         ck_assert_int_eq(rbc_explore(state, &asked, (rbc_observer){audit, &seen}, &finished, NULL),
                          RBC_OK);

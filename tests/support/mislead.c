@@ -43,8 +43,8 @@ static rbc_forecast any_forecast(void *context)
                              : 5 * rbc_random_unit(&liar->random);
     for (int32_t i = 0; i < liar->resources; i++)
         liar->price[i] = (rbc_shadow_price){i, exp(20 * rbc_random_unit(&liar->random) - 10)};
-    liar->prices =
-        (rbc_shadow_prices){rbc_random_next(&liar->random), liar->resources, liar->price};
+    liar->prices = (rbc_shadow_prices){rbc_random_next(&liar->random), liar->resources, liar->price,
+                                       rbc_random_between(&liar->random, 0, 1)};
     liar->price_list = &liar->prices;
     return (rbc_forecast){liar->units, &liar->price_list, 1};
 }

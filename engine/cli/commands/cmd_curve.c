@@ -36,10 +36,10 @@ const cli_command cli_curve = {
         "Test on demands that did not build the library. Each optimum is proved, and checked with\n"
         "GLPK. Size 0 is the search with no library. The cost ratio leaves out a row's unanswered\n"
         "demands, so compare rows by the gap, in which no answer is 100%, or by the common ratio,\n"
-        "which is over the demands that every row answered.\n",
+        "which is over the demands that every row answered. With several methods or orders, each\n"
+        "row also has its gap less that of the first, and the p-value of a paired t-test.\n",
     .groups = RBC_GROUP_ITEMS | RBC_GROUP_WHAT_IF | RBC_GROUP_CURVE | RBC_GROUP_ATTEMPTS |
-              RBC_GROUP_ORDER | RBC_GROUP_RETRIEVAL | RBC_GROUP_PLOT | RBC_GROUP_FORMAT |
-              RBC_GROUP_OUTPUT | RBC_GROUP_SHEETS | RBC_GROUP_READING | RBC_GROUP_SEED |
-              RBC_GROUP_THREADS,
+              RBC_GROUP_RETRIEVAL | RBC_GROUP_PLOT | RBC_GROUP_FORMAT | RBC_GROUP_OUTPUT |
+              RBC_GROUP_SHEETS | RBC_GROUP_READING | RBC_GROUP_SEED | RBC_GROUP_THREADS,
     .use = measure,
 };

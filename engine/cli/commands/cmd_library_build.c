@@ -1,4 +1,4 @@
-/* rbc library build, refresh and prune */
+/* rbc library build, import, refresh and prune */
 #include "engine/cli/support/cli.h"
 
 static cli_exit build(const cli_workload *workload)
@@ -33,6 +33,20 @@ static cli_exit prune(const cli_workload *workload)
     return cli_conclude(arguments, status, report, &err);
 }
 
+static cli_exit import(const cli_arguments *arguments)
+{
+    rbc_error err;
+    rbc_catalog *catalog = NULL;
+    rbc_report *report = NULL;
+    rbc_status status = cli_read_catalog(arguments, arguments->operands[0], &catalog, &err);
+    if (status == RBC_OK)
+        status =
+            rbc_library_file_import(arguments->options.library, catalog, arguments->operands[1],
+                                    NULL, 0, &arguments->options, &report, &err);
+    rbc_catalog_free(catalog);
+    return cli_conclude(arguments, status, report, &err);
+}
+
 static const rbc_option options[] = {
     {"library", RBC_OPTION_INPUT, "FILE", "the library to create or add to", .required = true,
      RBC_FIELD(library)},
@@ -43,17 +57,30 @@ const cli_command cli_library_build = {
     .name = "library build",
     .operands = "INPUT [DEMANDS]",
     .summary = "solve demands and keep what they teach",
-    .details = "Each demand is solved, and so are some states that cblr visits on it. Without "
-               "--time-limit,\n"
-               "the same seed builds the same file. It is saved as the build goes on, and after "
-               "Ctrl-C. With\n"
-               "20 demands or more in the library, the search is then trained, for up to about ten "
-               "seconds.\n",
+    .details =
+        "Where a demand's whole graph is affordable, iterative deepening labels its states. Else "
+        "it is\n"
+        "solved, and so are some states that cblr visits on it. Without --time-limit, the same "
+        "seed\n"
+        "builds the same file. It is saved as the build goes on, and after Ctrl-C. From 20 demands "
+        "on\n"
+        "the search is then trained, and from 40 the advice is tried out, for some seconds each.\n",
     .options = options,
     .groups = RBC_GROUP_ITEMS | RBC_GROUP_BUILD | RBC_GROUP_STUDY | RBC_GROUP_WHAT_IF |
               RBC_GROUP_FORMAT | RBC_GROUP_SHEETS | RBC_GROUP_READING | RBC_GROUP_SEED |
               RBC_GROUP_THREADS,
     .use = build,
+};
+
+const cli_command cli_library_import = {
+    .name = "library import",
+    .operands = "INPUT TABLE",
+    .summary = "add configurations that were found elsewhere",
+    .details = "TABLE is what `rbc library export` writes. A column for each resource and one of\n"
+               "`counts`, such as a=2|b=1, will do. Every configuration is recounted.\n",
+    .options = options,
+    .groups = RBC_GROUP_ITEMS | RBC_GROUP_FORMAT | RBC_GROUP_SHEETS | RBC_GROUP_READING,
+    .run = import,
 };
 
 static const rbc_option refresh_options[] = {

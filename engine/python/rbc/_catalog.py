@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
-from rbc import _core, _options, _result, _tables
+from rbc import _advice, _core, _options, _result, _tables
 from rbc._messages import InputError
 from rbc._progress import Watch, watching
 from rbc._result import Check, Result
@@ -239,6 +239,7 @@ class Catalog:
     def _answer(
         self, topic: str, demand: Any, options: dict[str, Any], library: Path | None, learn: bool,
         threads: int | None, progress: Watch, reject: _core.Reject | None, is_simple: bool,
+        ranker: _advice.Ranker | None = None,
     ) -> tuple[_core.Answer, list[str]]:
         """Return the answer to one demand, and what the options add to it."""
         reading = _options.take_reading(options)
@@ -252,12 +253,14 @@ class Catalog:
         handle, count = catalog._one_demand(demand, reading), _count(threads)
 
         def work(solver: Solver, watcher: _core.Watcher | None) -> tuple[_core.Answer, list[str]]:
+            rank = _advice.by_number(ranker, catalog)
             if handle is not None:
-                return _core.solve(solver.handle, handle, count, watcher, reject), solver.extras
+                answer = _core.solve(solver.handle, handle, count, watcher, reject, rank)
+                return answer, solver.extras
             # librbc knows whether these options make a question of a demand for nothing.
             with catalog._demands(None, {}) as none:
                 answers = _core.solve_many(
-                    catalog._handle, solver.handle, none, count, True, watcher, reject
+                    catalog._handle, solver.handle, none, count, True, watcher, reject, rank
                 )
             return answers[0], solver.extras
 
@@ -267,16 +270,19 @@ class Catalog:
     def solve(
         self, demand: Mapping[str, Any] | Series | Path | None = None, *,
         library: Path | None = None, learn: bool = False, threads: int | None = 1,
-        progress: Watch = False, reject: _core.Reject | None = None, **options: Any,
+        progress: Watch = False, reject: _core.Reject | None = None,
+        ranker: _advice.Ranker | None = None, **options: Any,
     ) -> Result:
         """Find the cheapest configuration for a demand, such as {"cores": 48, "watts<=": 900}.
 
         The options are those of `rbc solve`, such as time_limit=2, exclude=["gpu-*"] and
         max={"psu": 1}. With no demand, this solves the one that the catalogue or the options make.
         `reject` sees the counts of each otherwise valid configuration, and may rule it out.
+        `ranker` sees what is still needed, and names the components to try, best first.
         """
         is_simple = (
-            library is None and not learn and threads == 1 and progress is False and reject is None
+            library is None and not learn and threads == 1 and progress is False
+            and reject is None and ranker is None
         )
         idle = self._solvers.idle.__dict__
         if is_simple and (solver := idle.pop("solver", None)):
@@ -288,7 +294,7 @@ class Catalog:
             if result is not None:
                 return result
         return _result.to_result(*self._answer(
-            "solve", demand, options, library, learn, threads, progress, reject, is_simple
+            "solve", demand, options, library, learn, threads, progress, reject, is_simple, ranker
         ))
 
     def check(
@@ -307,7 +313,7 @@ class Catalog:
     def solve_many(
         self, demands: Rows | None = None, *, library: Path | None = None, learn: bool = False,
         threads: int | None = None, progress: Watch = False, reject: _core.Reject | None = None,
-        **options: Any,
+        ranker: _advice.Ranker | None = None, **options: Any,
     ) -> list[Result]:
         ...
 
@@ -315,14 +321,14 @@ class Catalog:
     def solve_many(
         self, demands: DataFrame, *, library: Path | None = None, learn: bool = False,
         threads: int | None = None, progress: Watch = False, reject: _core.Reject | None = None,
-        **options: Any,
+        ranker: _advice.Ranker | None = None, **options: Any,
     ) -> DataFrame:
         ...
 
     def solve_many(
         self, demands: Any = None, *, library: Path | None = None, learn: bool = False,
         threads: int | None = None, progress: Watch = False, reject: _core.Reject | None = None,
-        **options: Any,
+        ranker: _advice.Ranker | None = None, **options: Any,
     ) -> Any:
         """Solve each row of a table of demands, by default on a thread for each core.
 
@@ -340,7 +346,8 @@ class Catalog:
         ) -> tuple[list[_core.Answer], list[str]]:
             keeps_demands = is_filtered or not is_frame or bool(solver.extras)
             answers = _core.solve_many(
-                catalog._handle, solver.handle, source, count, keeps_demands, watcher, reject
+                catalog._handle, solver.handle, source, count, keeps_demands, watcher, reject,
+                _advice.by_number(ranker, catalog),
             )
             return answers, solver.extras
 

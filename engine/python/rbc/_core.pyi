@@ -16,6 +16,7 @@ Source = tuple[bytes | None, bytes | None, Settings, list[MemoryTable]]  # a pat
 Answer = tuple[list[Row], ResultHandle | None]
 Place = tuple[ResultHandle, int]  # one of the results of an answer
 Reject = Callable[[dict[str, int]], object]
+Ranker = Callable[[dict[str, float]], list[int]]
 Watcher = Callable[[float, float, float, str | None, int, int], None]
 Matrix = tuple[bytes, int, int]  # doubles, rows and columns
 
@@ -48,11 +49,11 @@ def set_option(solver: SolverHandle, name: str, value: bytes | None, /) -> None:
 def extras(solver: SolverHandle, /) -> list[str]: ...
 def solve(
     solver: SolverHandle, demand: DemandHandle, threads: int, watcher: Watcher | None,
-    reject: Reject | None, /
+    reject: Reject | None, ranker: Ranker | None, /
 ) -> Answer: ...
 def solve_many(
     catalog: CatalogHandle, solver: SolverHandle, demands: Source, threads: int,
-    keeps_demands: bool, watcher: Watcher | None, reject: Reject | None, /
+    keeps_demands: bool, watcher: Watcher | None, reject: Reject | None, ranker: Ranker | None, /
 ) -> list[Answer]: ...
 def query(solver: SolverHandle, demand: DemandHandle, /) -> bytes: ...
 def balances(result: Place, /) -> dict[str, list[Any]]: ...
@@ -65,6 +66,9 @@ def build_library(
     path: bytes, catalog: CatalogHandle, demands: Source | None, settings: Settings,
     watcher: Watcher | None, /
 ) -> list[Row]: ...
+def import_library(
+    path: bytes, catalog: CatalogHandle, table: Source, watcher: Watcher | None, /
+) -> list[Row]: ...
 def refresh_library(
     path: bytes, catalog: CatalogHandle, settings: Settings, watcher: Watcher | None, /
 ) -> list[Row]: ...
@@ -76,7 +80,7 @@ def merge_libraries(path: bytes, inputs: tuple[bytes, ...], /) -> list[Row]: ...
 def export_library(path: bytes, /) -> bytes: ...
 def measure_curve(
     catalog: CatalogHandle, demands: Source, settings: Settings, name: bytes,
-    watcher: Watcher | None, /
+    watcher: Watcher | None, ranker: Ranker | None, /
 ) -> tuple[list[Row], list[Row], bytes, bytes]: ...
 
 def fit_ranker(

@@ -7,7 +7,7 @@ import dataclasses
 import os
 from typing import TYPE_CHECKING, Any
 
-from rbc import _core, _options
+from rbc import _advice, _core, _options
 from rbc._catalog import Catalog
 from rbc._library import checked
 from rbc._progress import Watch, watching
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 class Curve:
     """The measurements of `rbc curve`, and their plot."""
 
-    rows: list[dict[str, Any]]  # one for each size of the library and each budget
+    rows: list[dict[str, Any]]  # one for each search, size of the library and budget
     per_demand: list[dict[str, Any]]  # one for each search
     svg: str
     _table: str = ""  # the rows as HTML
@@ -51,15 +51,16 @@ class Curve:
 
 def curve(
     catalog: Catalog, demands: Table | None = None, *, library: Path | None = None,
-    progress: Watch = False, **options: Any,
+    ranker: _advice.Ranker | None = None, progress: Watch = False, **options: Any,
 ) -> Curve:
-    """Test a library on demands that did not build it, with the options of `rbc curve`."""
+    """Test a library or a ranker on new demands, with the options of `rbc curve`."""
     reading = _options.take_reading(options)
     catalog = checked(catalog)._with_items(reading)
     options["library"] = None if library is None else encode_path(library)
     settings = _options.settings("curve", options)
     name = os.path.basename(catalog._path or b"catalogue")
+    rank = _advice.by_number(ranker, catalog)
     with catalog._demands(demands, reading) as source, watching(progress) as watcher:
-        measured = _core.measure_curve(catalog._handle, source, settings, name, watcher)
+        measured = _core.measure_curve(catalog._handle, source, settings, name, watcher, rank)
     rows, searches, svg, page = measured
     return Curve(rows, searches, svg.decode(), for_notebook(page))

@@ -9,14 +9,17 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from rbc import _core, _options, _tables
+from rbc import _cases, _core, _options, _tables
 from rbc._catalog import Catalog
 from rbc._messages import InputError
 from rbc._progress import Watch, watching
 from rbc._tables import Path, Table
 from rbc._values import encode_path
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 def checked(catalog: object) -> Catalog:
@@ -126,3 +129,26 @@ class Library:
     def export(self) -> str:
         """Return CSV with a row for each case and each solved demand."""
         return _core.export_library(encode_path(self)).decode()
+
+    def import_(
+        self, catalog: Catalog, table: Table, *, progress: Watch = False, **options: Any
+    ) -> dict[str, Any]:
+        """Add the rows of a table like that of to_frame(), as `rbc library import` does."""
+        reading = _options.take_reading(options)
+        catalog = checked(catalog)._with_items(reading)
+        reading.pop("items", None)
+        with _tables.source(table, "table", reading | options) as source:
+            with watching(progress) as watcher:
+                return _core.import_library(encode_path(self), catalog._handle, source, watcher)[0]
+
+    def to_frame(self) -> DataFrame:
+        """Return the rows of export()."""
+        return _cases.to_frame(self.export())
+
+    def to_xy(self, catalog: Catalog) -> tuple[DataFrame, DataFrame]:
+        """Return each case's remaining demand, and the position that it gives each component.
+
+        y has the components that some case lists, up to the 500 that are listed most often. Those
+        that a case does not list are tied behind its good ones.
+        """
+        return _cases.to_xy(self.export(), checked(catalog).components, catalog.resources)

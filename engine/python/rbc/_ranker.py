@@ -95,12 +95,18 @@ class LabelRanker(_Estimator):  # type: ignore[misc]
             import numpy
 
             self.feature_names_in_ = numpy.asarray(self._headings, dtype=object)
+        self._labels = list(getattr(y, "columns", []))
         self.tuned_: dict[str, Any] = {}
         for name, text in tuned.items():
             keyword = name.replace("-", "_")
             kind = _options.table("rank")[keyword]["kind"]
             self.tuned_[keyword] = {"integer": int, "real": float}.get(kind, str)(text)
         return self
+
+    def _names(self) -> tuple[list[Any], list[Any]]:
+        """Return the headings of X and of y, or empty lists where they had none."""
+        self._fitted_for(None)
+        return self._headings, self._labels
 
     def _fitted_for(self, X: Any) -> _core.RankerHandle:
         if not hasattr(self, "_training"):

@@ -1,5 +1,7 @@
 modules = [
   '__init__.py',
+  '_advice.py',
+  '_cases.py',
   '_catalog.py',
   '_core.pyi',
   '_curve.py',
