@@ -123,7 +123,7 @@ test(
   timeout: 600,
 )
 
-foreach name : ['blends', 'combinations', 'curve', 'library_life', 'report', 'stored_files']
+foreach name : ['blends', 'curve', 'library_life', 'report', 'stored_files']
   test(
     name,
     find_program('engine/test_' + name + '.py'),
@@ -190,6 +190,14 @@ if sanitizers == 'none'
   test(
     'readme',
     find_program('engine/test_readme.sh'),
+    args: rbc,
+    priority: 1,
+    workdir: meson.project_source_root(),
+    timeout: 600,
+  )
+  test(
+    'combinations',
+    find_program('engine/test_combinations.py'),
     args: rbc,
     priority: 1,
     workdir: meson.project_source_root(),

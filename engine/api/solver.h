@@ -6,6 +6,7 @@
 #include "engine/solve/result.h"
 #include "rbc/io/stream/sign_notes.h"
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the fields are grouped for readers */
 struct rbc_solver {
     const rbc_catalog *catalog;
     rbc_options settings;

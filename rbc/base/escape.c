@@ -105,6 +105,12 @@ static bool needs_quotes(rbc_escape_style style, const char *text)
     return style == RBC_ESCAPE_JSON;
 }
 
+/* Most of any name, and the same in every style. */
+static bool is_alphanumeric(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || (c >= 'A' && c <= 'Z');
+}
+
 size_t rbc_escape(rbc_escape_style style, const char *text, char *out)
 {
     char *end = out;
@@ -113,8 +119,12 @@ size_t rbc_escape(rbc_escape_style style, const char *text, char *out)
         *end++ = '"';
     if (style == RBC_ESCAPE_CSV && rbc_needs_apostrophe(text))
         *end++ = '\'';
-    while (*text)
-        end = put_escaped(end, style, next_code(&text));
+    while (*text) {
+        if (is_alphanumeric(*text))
+            *end++ = *text++;
+        else
+            end = put_escaped(end, style, next_code(&text));
+    }
     if (quoted)
         *end++ = '"';
     *end = '\0';

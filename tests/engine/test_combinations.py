@@ -188,7 +188,7 @@ class Combinations(unittest.TestCase):
                  if sum(FEATURES[feature][1].startswith("--order") for feature in pair) < 2]
         judged = 0
         for features in pairs:
-            methods = METHODS if "--method" in options else [None]
+            methods = METHODS if "--method" in options else [""]
             if [FEATURES[feature][0] for feature in features] == ["a what-if"] * 2:
                 methods = methods[:1]  # one row of the table, which the others have had alone
             for method in methods:
@@ -210,7 +210,7 @@ class Combinations(unittest.TestCase):
         most = max((most_cpu(counts, features) for counts in valid), default=None)
         if "maximize" in features:
             valid = {c: cost for c, cost in valid.items() if most_cpu(c, features) == most}
-        ranks = []
+        ranks: list[tuple[int, ...]] = []
         for counts in valid:
             if not any(all(x <= y for x, y in zip(better, counts)) for better in ranks):
                 ranks.append(counts)
