@@ -206,6 +206,9 @@ class Combinations(unittest.TestCase):
         return judged
 
     def judge_solve(self, features, choice, *more):
+        if "published" in features and "learn" not in features:  # which follows a library
+            self.build({"shifted"} & set(features))
+            more = ("--library", "built")
         rows, valid = self.rows("solve", features, *choice, *more), enumerate_valid(features)
         most = max((most_cpu(counts, features) for counts in valid), default=None)
         if "maximize" in features:
@@ -232,6 +235,10 @@ class Combinations(unittest.TestCase):
                 self.assertEqual(Fraction(str(row["amount"])), most)
 
     def judge_check(self, features, choice):
+        if "published" in features:
+            done = self.run_rbc("check", features, *choice, "--have", "a=1")
+            self.assert_refused(done, [["--order published", "--library"]])
+            return
         valid = enumerate_valid(features)
         for counts in list(valid)[-1:] + [(2, 0, 1, 1), (0, 1, 2, 1)]:
             have = [f"--have={name}={count}" for name, count in zip(NAMES, counts)]
