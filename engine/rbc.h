@@ -162,6 +162,8 @@ RBC_API rbc_status rbc_component_find(const rbc_catalog *catalog, const char *na
 RBC_API rbc_status rbc_resource_find(const rbc_catalog *catalog, const char *name, size_t *out,
                                      rbc_error *err);
 RBC_API bool rbc_resource_is_item(const rbc_catalog *catalog, size_t resource);
+/** Its amounts are in % and not known to add up, so only a ratio may ask for it. */
+RBC_API bool rbc_resource_is_percentage(const rbc_catalog *catalog, size_t resource);
 
 /** `term` is "price", "setup", "min", "max", "pack", "min_order", "own", "divisible" (1 or 0), or
  *  "min_share" or "max_share" (from 0 to 1). False if there is no such term or component, and for
@@ -220,7 +222,8 @@ RBC_API rbc_status rbc_catalog_build(rbc_builder *builder, rbc_catalog **out, rb
 /** Makes a demand for 0 of every resource. */
 RBC_API rbc_status rbc_demand_new(const rbc_catalog *catalog, rbc_demand **out, rbc_error *err);
 RBC_API void rbc_demand_free(rbc_demand *demand);
-/** The amount is read as by --need, so it may have a unit. A negative one is a free supply. */
+/** The amount is read as by --need, so it may have a unit. A negative one is a free supply.
+ *  Here and in the next, `resource` may be a ratio such as "protein/kg", which NULL removes. */
 RBC_API rbc_status rbc_demand_set(rbc_demand *demand, const char *resource, const char *amount,
                                   rbc_error *err);
 /** Sets an upper limit on the net amount; NULL removes it. For an exact amount, set both. */
@@ -451,10 +454,10 @@ RBC_API const rbc_result *rbc_result_next(const rbc_result *result); /**< the ne
 
 /** With the option "reason", the conditions of an infeasible demand that cannot all hold. It is
  *  NULL if there are none, or if items are the cause. It belongs to the result. The columns are:
- *  - kind: need, at_most, min, max, pack, min_order, requires, excludes, exclude, budget, max-count
- *    or max-kinds
+ *  - kind: need, at_most, ratio, share, min, max, pack, min_order, requires, excludes, exclude,
+ * budget, max-count or max-kinds
  *  - subject: the resource, component or pattern, if any
- *  - other: the component that is required or excluded
+ *  - other: the component that is required or excluded, or the second resource of a ratio
  *  - essential: whether it is proved that the other conditions can hold without this one
  *  - nearest: a value of this need, limit or budget with which they all can, if one is known
  *  - suffices: whether the whole demand can be met with that value */
@@ -469,6 +472,19 @@ typedef struct {
 /** Fills in a balance per resource, for the demand that the result answers. */
 RBC_API rbc_status rbc_result_balances(const rbc_result *result, const rbc_demand *demand,
                                        rbc_balance *balances, rbc_error *err);
+
+/** A ratio, or a share in % of all units. A number that it lacks is "" and NaN. */
+typedef struct {
+    const char *subject; /**< the first resource, or the component */
+    const char *per;     /**< the second resource, or NULL for a share */
+    rbc_value reached, at_least, at_most;
+    bool is_short, is_over;
+    bool tight; /**< it is at a limit, or one whole unit more or less would pass that */
+} rbc_ratio_balance;
+
+/** The demand's ratios, and then the shares of the components in use that have a bound. */
+RBC_API bool rbc_result_ratio(const rbc_result *result, const rbc_demand *demand, size_t k,
+                              rbc_ratio_balance *out);
 
 /** The order to place, with the columns of `rbc solve --format order`. "demand" is empty. */
 RBC_API rbc_status rbc_result_order(const rbc_result *result, rbc_report **out, rbc_error *err);

@@ -4,6 +4,6 @@ example_folder = get_option('datadir') / 'doc' / 'rbc' / 'examples'
 executable('solve', 'solve.c', dependencies: rbc_dep)
 
 install_data('solve.c', install_dir: example_folder)
-foreach name : ['cluster', 'factory', 'fertiliser', 'office', 'rack', 'recipes']
+foreach name : ['cluster', 'factory', 'feed', 'fertiliser', 'office', 'rack', 'recipes']
   install_subdir(name, install_dir: example_folder)
 endforeach

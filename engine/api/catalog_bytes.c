@@ -96,6 +96,7 @@ static void put_model(rbc_text *out, const rbc_catalog *catalog)
         put_text(out, catalog->resource_names[i]);
         put_text(out, measure.unit);
         put_integer(out, measure.is_mixed);
+        put_integer(out, measure.is_percentage);
     }
     put_integer(out, catalog->model.components);
     for (int32_t j = 0; j < catalog->model.components; j++)
@@ -355,6 +356,7 @@ static void take_model(cursor *c, rbc_builder *builder)
     for (int64_t left = take_integer(c); left > 0 && is_sound(c); left--) {
         const char *name = take_text(c), *unit = take_text(c);
         rbc_stated_unit measure = {.is_mixed = take_integer(c)};
+        measure.is_percentage = take_integer(c);
         int32_t resource = 0;
         snprintf(measure.unit, sizeof measure.unit, "%s", unit);
         THEN(c, rbc_builder_resource(builder, name, &resource, c->err));

@@ -28,6 +28,12 @@ bool rbc_resource_is_item(const rbc_catalog *catalog, size_t resource)
     return resource < rbc_resource_count(catalog) && rbc_is_item(catalog, (int32_t)resource);
 }
 
+bool rbc_resource_is_percentage(const rbc_catalog *catalog, size_t resource)
+{
+    return resource < rbc_resource_count(catalog) &&
+           rbc_catalog_unit(catalog, (int32_t)resource).is_percentage;
+}
+
 /* Of a component that is out of range too. */
 static const rbc_rules *rules_of(const rbc_catalog *catalog, size_t component)
 {

@@ -114,20 +114,17 @@ static rbc_status set_side(rbc_demand *demand, const char *resource, rbc_side si
     if (demand->catalog->origin)
         return rbc_fail(err, RBC_ERR_INPUT,
                         "this model's variables were shifted, so edit its file to change a row");
-    int32_t index;
-    RBC_TRY(rbc_catalog_match_resource(demand->catalog, resource, &index, err));
+    rbc_asked asked;
+    RBC_TRY(rbc_asked_match(demand->catalog, resource, side, &asked, err));
     demand->is_set_in_code = true;
-    if (side == RBC_AT_MOST && !amount) {
-        rbc_demand_lift_limit(demand, index);
-        return RBC_OK;
-    }
+    if (!amount && (side == RBC_AT_MOST || asked.is_ratio))
+        return rbc_asked_state(&asked, NULL, demand, err);
     if (side == RBC_AT_LEAST)
-        RBC_TRY(rbc_refuse_plain_row(demand->catalog, index, err));
-    rbc_asked asked = rbc_asked_for(demand->catalog, index);
+        RBC_TRY(rbc_refuse_plain_row(demand->catalog, asked.resource, err));
     rbc_decimal mark = strchr(amount, ',') ? RBC_DECIMAL_AUTO : RBC_DECIMAL_POINT;
     rbc_number number;
     RBC_TRY(rbc_asked_read(demand->catalog, &asked, amount, mark, 0, &number, err));
-    return rbc_demand_state(demand, index, side, number, err);
+    return rbc_asked_state(&asked, &number, demand, err);
 }
 
 rbc_status rbc_demand_set(rbc_demand *demand, const char *resource, const char *amount,

@@ -3,6 +3,7 @@
 
 #include "rbc/base/array.h"
 #include "rbc/base/names.h"
+#include "rbc/model/blend.h"
 #include "rbc/model/extent.h"
 
 #include <assert.h>
@@ -200,6 +201,7 @@ static rbc_status parse_resource(const rbc_catalog *catalog, const char *text, i
 {
     int32_t index;
     RBC_TRY(rbc_catalog_match_resource(catalog, text, &index, err));
+    RBC_TRY(rbc_refuse_percentage(catalog, index, err));
     *field = index;
     return RBC_OK;
 }

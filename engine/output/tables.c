@@ -1,6 +1,7 @@
 /* An answer as reports: the order, the balances, the loads and the totals. */
 #include "engine/output/columns.h"
 
+#include "rbc/model/blend.h"
 #include "rbc/model/catalog_store.h"
 
 #include <math.h>
@@ -131,6 +132,35 @@ static void add_balance(rbc_report *report, const char *label, const rbc_demand 
     rbc_report_add_text(report, remark);
 }
 
+static void add_optional(rbc_report *report, const rbc_value *value)
+{
+    rbc_report_add_value(report, *value->text ? value->text : NULL, value->value);
+}
+
+/* What is reached stands under `provided`. */
+static void add_ratio(rbc_report *report, const char *label, const rbc_catalog *catalog,
+                      const rbc_ratio_balance *ratio)
+{
+    rbc_text name = {0};
+    if (!ratio->per)
+        rbc_text_print(&name, "%s (%% of units)", ratio->subject);
+    else if (*rbc_ratio_unit(catalog, rbc_catalog_find_resource(catalog, ratio->subject)) &&
+             !strchr(ratio->subject, '%'))
+        rbc_text_print(&name, "%s/%s (%%)", ratio->subject, ratio->per);
+    else
+        rbc_text_print(&name, "%s/%s", ratio->subject, ratio->per);
+    rbc_report_add_text(report, label);
+    rbc_report_take_text(report, &name);
+    add_optional(report, &ratio->reached);
+    rbc_report_add_text(report, NULL);
+    add_optional(report, &ratio->at_least);
+    rbc_report_add_text(report, NULL);
+    add_optional(report, &ratio->at_most);
+    const char *remark = ratio->is_short ? "short" : ratio->tight ? "tight" : "";
+    rbc_report_add_text(report, ratio->is_over ? "over" : remark);
+    rbc_report_add_text(report, ratio->is_over ? "over" : remark);
+}
+
 rbc_status rbc_add_balances(rbc_report *balances, const char *label, const rbc_demand *demand,
                             const rbc_result *result, rbc_error *err)
 {
@@ -138,7 +168,11 @@ rbc_status rbc_add_balances(rbc_report *balances, const char *label, const rbc_d
     rbc_balance *all = calloc(resources + 1, sizeof *all);
     rbc_status status = all ? rbc_result_balances(result, demand, all, err) : rbc_no_memory(err);
     for (int32_t i = 0; status == RBC_OK && i < resources; i++)
-        add_balance(balances, label, demand, i, &all[i]);
+        if (!rbc_catalog_unit(result->catalog, i).is_percentage || rbc_demand_limits(demand, i))
+            add_balance(balances, label, demand, i, &all[i]);
+    rbc_ratio_balance ratio;
+    for (size_t k = 0; status == RBC_OK && rbc_result_ratio(result, demand, k, &ratio); k++)
+        add_ratio(balances, label, result->catalog, &ratio);
     free(all);
     return status;
 }

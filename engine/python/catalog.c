@@ -181,7 +181,10 @@ static PyObject *component_row(PyObject *Py_UNUSED(module), PyObject *args)
     size_t resource;
     rbc_value amount;
     for (size_t k = 0; ok && rbc_component_amount(catalog, component, k, &resource, &amount); k++)
-        ok = py_put_named(row, rbc_resource_name(catalog, resource), py_exact(amount.text));
+        ok = py_put_named(row, rbc_resource_name(catalog, resource),
+                          rbc_resource_is_percentage(catalog, resource)
+                              ? PyUnicode_FromFormat("%s%%", amount.text)
+                              : py_exact(amount.text));
     const char *heading, *text;
     for (size_t k = 0; ok && (text = rbc_component_text(catalog, component, k, &heading)); k++)
         ok = py_put_named(row, heading, py_text(text));

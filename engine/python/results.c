@@ -169,6 +169,27 @@ static PyObject *balances(PyObject *Py_UNUSED(module), PyObject *args)
     return py_keep_if(ok, dict);
 }
 
+static PyObject *exact_or_none(const rbc_value *value)
+{
+    return *value->text ? py_exact(value->text) : Py_NewRef(Py_None);
+}
+
+static PyObject *ratios(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    answer a;
+    if (!PyArg_ParseTuple(args, "O&", to_answer, &a))
+        return NULL;
+    const rbc_demand *demand = py_handle_object(a.demand, PY_DEMAND);
+    PyObject *list = PyList_New(0);
+    bool ok = list;
+    rbc_ratio_balance r;
+    for (size_t k = 0; ok && rbc_result_ratio(a.result, demand, k, &r); k++)
+        ok = py_append(list, Py_BuildValue("szNNNN", r.subject, r.per, exact_or_none(&r.reached),
+                                           exact_or_none(&r.at_least), exact_or_none(&r.at_most),
+                                           PyBool_FromLong(r.tight)));
+    return py_keep_if(ok, list);
+}
+
 static PyObject *order(PyObject *Py_UNUSED(module), PyObject *args)
 {
     answer a;
@@ -197,4 +218,4 @@ static PyObject *write_result(PyObject *Py_UNUSED(module), PyObject *args)
 }
 
 PyMethodDef py_result_functions[] = {
-    PY_FUNCTION(balances), PY_FUNCTION(order), PY_FUNCTION(write_result), {0}};
+    PY_FUNCTION(balances), PY_FUNCTION(ratios), PY_FUNCTION(order), PY_FUNCTION(write_result), {0}};

@@ -4,6 +4,7 @@
 #include "engine/questions/prose.h"
 #include "engine/solve/result.h"
 #include "rbc/base/array.h"
+#include "rbc/model/blend.h"
 #include "rbc/model/configuration.h"
 #include "rbc/model/levels.h"
 #include "rbc/model/pooling.h"
@@ -85,7 +86,12 @@ static void judge_components(struct judgement *judgement)
 
 static bool is_continuous(const rbc_posed *posed, int32_t row)
 {
-    int32_t resource = rbc_label_of_row(posed->model, row).resource;
+    rbc_row_label label = rbc_label_of_row(posed->model, row);
+    int32_t resource = rbc_is_blend_row(label) ? -1 : label.resource;
+    if (label.kind == RBC_ROW_RATIO && posed->scenario.idles) {
+        const rbc_ratio *ratio = &posed->demand->ratios[label.resource];
+        resource = posed->scenario.continuous[ratio->per] ? ratio->per : ratio->resource;
+    }
     return posed->scenario.idles && resource >= 0 && posed->scenario.continuous[resource];
 }
 
@@ -136,9 +142,34 @@ static rbc_status judge_rows(struct judgement *judgement, rbc_error *err)
         RBC_TRY(rbc_pool_items(posed->demand, posed->model, posed->need, need, err));
     for (int32_t row = 0; row < posed->model->resources; row++)
         if (judgement->net[row] < need[row] && !is_continuous(posed, row) &&
-            !tell_row(judgement, row))
+            !rbc_is_blend_row(rbc_label_of_row(posed->model, row)) && !tell_row(judgement, row))
             return rbc_fail(err, RBC_ERR_RANGE, "a balance has too many digits");
     return RBC_OK;
+}
+
+/* Likewise for ratios and shares, of which the result has what was reached. */
+static void judge_blend(struct judgement *judgement, const rbc_result *result)
+{
+    const rbc_posed *posed = judgement->posed;
+    for (int32_t row = 0; row < posed->model->resources; row++) {
+        rbc_row_label label = rbc_label_of_row(posed->model, row);
+        if (!rbc_is_blend_row(label) || judgement->net[row] >= 0 || is_continuous(posed, row))
+            continue;
+        rbc_text fault = {0};
+        rbc_value reached;
+        rbc_result_reach(result, posed->demand, label, &reached);
+        rbc_write_blend_row(&fault, posed->demand, posed->scenario.shares, label);
+        if (*reached.text) {
+            bool is_ratio = label.kind == RBC_ROW_RATIO;
+            rbc_text_print(&fault, ", but comes to %.6g%s", reached.value,
+                           is_ratio ? rbc_ratio_unit(posed->catalog,
+                                                     posed->demand->ratios[label.resource].resource)
+                                    : "%");
+        }
+        add_fault(judgement, "%s", rbc_text_string(&fault));
+        judgement->out_of_memory |= fault.failed;
+        rbc_text_clear(&fault);
+    }
 }
 
 static void name_conflict(struct judgement *judgement, const rbc_levels *levels)
@@ -150,7 +181,10 @@ static void name_conflict(struct judgement *judgement, const rbc_levels *levels)
     for (int32_t i = 0; i < levels->rows; i++) {
         rbc_row_label label = rbc_label_of_row(posed->model, levels->resource[i]);
         rbc_levels_multiplier(levels, i, multiplier);
-        if (mpq_sgn(multiplier) > 0)
+        if (mpq_sgn(multiplier) > 0 && label.kind == RBC_ROW_RATIO)
+            rbc_write_ratio_name(rbc_prose_item(&names), posed->catalog,
+                                 &posed->demand->ratios[label.resource]);
+        else if (mpq_sgn(multiplier) > 0)
             rbc_text_print(rbc_prose_item(&names), "the %s %s",
                            label.kind == RBC_ROW_NEED ? "need for" : "limit on",
                            posed->catalog->resource_names[label.resource]);
@@ -301,6 +335,7 @@ static rbc_status judge(struct judgement *judgement, rbc_result **out, rbc_error
         RBC_TRY(judge_items(judgement, err));
     judge_components(judgement);
     RBC_TRY(rbc_result_create(posed, &posed->answer, out, err));
+    judge_blend(judgement, *out);
     char cost[RBC_NUMBER_TEXT], budget[RBC_NUMBER_TEXT];
     if (posed->answer.cost > task->budget)
         add_fault(judgement, "the cost of %s is over the budget of %s",

@@ -12,6 +12,7 @@ typedef enum {
     RBC_CONDITION_KINDS,
     RBC_CONDITION_COUNT, /* `subject` is the resource that counts units */
     RBC_CONDITION_LIMIT, /* `subject` is the row of an upper limit, and `other` its resource */
+    RBC_CONDITION_BLEND, /* `subject` is the row of a ratio or share */
     RBC_CONDITION_PACK,  /* `subject` is a component, here and in the next five */
     RBC_CONDITION_MIN_ORDER,
     RBC_CONDITION_REQUIRES, /* `other` is one too, here and in the next */

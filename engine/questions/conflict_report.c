@@ -2,6 +2,22 @@
 
 #include "engine/report/report.h"
 
+/* NULL for any other condition. */
+static const rbc_ratio *ratio_of(const rbc_posed *posed, const rbc_condition *condition)
+{
+    bool is_ratio = condition->kind == RBC_CONDITION_BLEND &&
+                    rbc_label_of_row(posed->model, condition->subject).kind == RBC_ROW_RATIO;
+    return is_ratio ? &posed->demand->ratios[condition->other] : NULL;
+}
+
+static const char *other_of(const rbc_posed *posed, const rbc_condition *condition)
+{
+    if (condition->kind == RBC_CONDITION_REQUIRES || condition->kind == RBC_CONDITION_EXCLUDES)
+        return posed->catalog->component_names[condition->other];
+    const rbc_ratio *ratio = ratio_of(posed, condition);
+    return ratio ? posed->catalog->resource_names[ratio->per] : NULL;
+}
+
 static const char *subject_of(const rbc_posed *posed, const rbc_condition *condition)
 {
     switch (condition->kind) {
@@ -11,6 +27,10 @@ static const char *subject_of(const rbc_posed *posed, const rbc_condition *condi
         return NULL;
     case RBC_CONDITION_LIMIT:
         return posed->catalog->resource_names[condition->other];
+    case RBC_CONDITION_BLEND:
+        return ratio_of(posed, condition)
+                   ? posed->catalog->resource_names[ratio_of(posed, condition)->resource]
+                   : posed->catalog->component_names[condition->other];
     case RBC_CONDITION_NEED:
         return posed->catalog->resource_names[condition->subject];
     case RBC_CONDITION_PATTERN:
@@ -44,7 +64,8 @@ rbc_status rbc_conflict_report(const rbc_posed *posed, const rbc_conflict *confl
         [RBC_CONDITION_PACK] = "pack",         [RBC_CONDITION_MIN_ORDER] = "min_order",
         [RBC_CONDITION_REQUIRES] = "requires", [RBC_CONDITION_EXCLUDES] = "excludes",
         [RBC_CONDITION_MIN] = "min",           [RBC_CONDITION_MAX] = "max",
-        [RBC_CONDITION_PATTERN] = "exclude",   [RBC_CONDITION_NEED] = "need"};
+        [RBC_CONDITION_PATTERN] = "exclude",   [RBC_CONDITION_NEED] = "need",
+        [RBC_CONDITION_BLEND] = "share"};
     static const rbc_report_heading columns[] = {
         {"kind", .type = RBC_REPORT_TEXT},     {"subject", .type = RBC_REPORT_TEXT},
         {"other", .type = RBC_REPORT_TEXT},    {"essential", .type = RBC_REPORT_BOOLEAN},
@@ -54,14 +75,11 @@ rbc_status rbc_conflict_report(const rbc_posed *posed, const rbc_conflict *confl
         const rbc_condition *condition = &conflict->conditions[k];
         if (!condition->kept)
             continue;
-        bool is_link =
-            condition->kind == RBC_CONDITION_REQUIRES || condition->kind == RBC_CONDITION_EXCLUDES;
         rbc_number nearest;
         bool has_nearest = rbc_condition_nearest(posed, condition, &nearest);
-        rbc_report_add_text(&report, kinds[condition->kind]);
+        rbc_report_add_text(&report, ratio_of(posed, condition) ? "ratio" : kinds[condition->kind]);
         rbc_report_add_text(&report, subject_of(posed, condition));
-        rbc_report_add_text(&report,
-                            is_link ? posed->catalog->component_names[condition->other] : NULL);
+        rbc_report_add_text(&report, other_of(posed, condition));
         rbc_report_add_boolean(&report, condition->essential);
         rbc_report_add_exact(&report, has_nearest, nearest);
         rbc_report_add_boolean(&report, has_nearest && condition->remedy == RBC_REMEDY_FULL);

@@ -4,6 +4,7 @@
 
 #include "engine/questions/conflict.h"
 #include "engine/questions/prose.h"
+#include "rbc/model/blend.h"
 
 #include <stdlib.h>
 
@@ -127,6 +128,10 @@ static void tell_limit(struct story *story, const rbc_condition *condition)
         rbc_text_print(rbc_prose_item(clauses), "%s is at most %s",
                        resource_name(story, condition->other),
                        rbc_number_format(story->posed->demand->at_most[condition->other], text));
+    else if (condition->kind == RBC_CONDITION_BLEND)
+        rbc_write_blend_row(rbc_prose_item(clauses), story->posed->demand,
+                            story->posed->scenario.shares,
+                            rbc_label_of_row(story->posed->model, condition->subject));
     else if (condition->kind == RBC_CONDITION_PATTERN)
         rbc_text_print(rbc_prose_item(clauses), "%s is excluded",
                        what_if->exclude.items[condition->subject]);

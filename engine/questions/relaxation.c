@@ -1,6 +1,7 @@
 #include "engine/questions/conflict.h"
 
 #include "rbc/base/array.h"
+#include "rbc/model/blend.h"
 
 static bool add(rbc_conflict *conflict, rbc_condition_kind kind, int32_t subject, int32_t other)
 {
@@ -51,8 +52,9 @@ static bool list_added_rows(const rbc_posed *posed, rbc_conflict *conflict)
     bool fits = true;
     for (int32_t row = posed->catalog->model.resources; row < posed->model->resources; row++) {
         rbc_row_label label = rbc_label_of_row(posed->model, row);
-        bool is_limit = label.kind == RBC_ROW_LIMIT;
-        fits = fits && add(conflict, is_limit ? RBC_CONDITION_LIMIT : RBC_CONDITION_COUNT, row,
+        rbc_condition_kind kind =
+            label.kind == RBC_ROW_LIMIT ? RBC_CONDITION_LIMIT : RBC_CONDITION_COUNT;
+        fits = fits && add(conflict, rbc_is_blend_row(label) ? RBC_CONDITION_BLEND : kind, row,
                            label.resource);
     }
     return fits;
@@ -165,6 +167,7 @@ static void enforce(rbc_relaxation *relaxation, const rbc_condition *condition)
         break;
     case RBC_CONDITION_COUNT:
     case RBC_CONDITION_LIMIT:
+    case RBC_CONDITION_BLEND:
     case RBC_CONDITION_NEED:
         relaxation->kept_rows[subject] = true;
         copy->need[subject] = relaxation->posed->need[subject];
@@ -225,7 +228,7 @@ static bool split_needs(rbc_relaxation *relaxation, int64_t parts)
         rbc_row_label label = rbc_label_of_row(posed->model, row);
         const rbc_number *units = posed->scenario.units;
         int32_t i = label.resource;
-        if (label.kind == RBC_ROW_UNITS)
+        if (label.kind == RBC_ROW_UNITS || rbc_is_blend_row(label))
             need[row] *= parts;
         else if (label.kind == RBC_ROW_LIMIT)
             fits = split_amount(posed->demand->at_most[i], units[i], -parts, &need[row]);

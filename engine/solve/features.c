@@ -32,6 +32,7 @@ const rbc_feature_row rbc_feature_table[] = {
     {RBC_WITH_CONVERT, "convert", ANY, RBC_WITH_ITEMS},
     {RBC_WITH_QUERY, "library query", ANY, RBC_WITH_ITEMS},
     {RBC_WITH_RANKER, "a ranker", EXACT | GUIDED | CBLR, RBC_WITH_ITEMS},
+    {RBC_WITH_BLEND, "a ratio or share", ANY, RBC_WITH_SHIFTED | RBC_WITH_ITEMS},
     {0},
 };
 
@@ -45,6 +46,8 @@ unsigned rbc_features_of(const rbc_catalog *catalog, const rbc_what_if *what_if,
         features |= RBC_WITH_SHIFTED;
     if (catalog->items)
         features |= RBC_WITH_ITEMS;
+    if (catalog->shares || (what_if && what_if->min.share_count + what_if->max.share_count > 0))
+        features |= RBC_WITH_BLEND;
     if (!what_if)
         return features;
     if (what_if->idle.count > 0)

@@ -25,7 +25,8 @@ typedef enum {
     RBC_WITH_CURVE = 1 << 15,
     RBC_WITH_CONVERT = 1 << 16,
     RBC_WITH_QUERY = 1 << 17,
-    RBC_WITH_RANKER = 1 << 18
+    RBC_WITH_RANKER = 1 << 18,
+    RBC_WITH_BLEND = 1 << 19
 } rbc_feature;
 
 typedef struct {

@@ -2,6 +2,7 @@ sources += files(
   'features.c',
   'method.c',
   'posed.c',
+  'ratios.c',
   'result.c',
   'running.c',
   'scenario.c',

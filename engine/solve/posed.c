@@ -1,5 +1,7 @@
 #include "engine/solve/posed.h"
 
+#include "engine/solve/features.h"
+#include "rbc/model/blend.h"
 #include "search/audit.h"
 
 #include <stdlib.h>
@@ -8,6 +10,8 @@ typedef struct rbc_shape {
     rbc_arena memory;
     rbc_editor editor;
     rbc_searcher searcher;
+    const rbc_ratio *ratios;
+    int32_t ratio_count;
 } shape;
 
 static void destroy_shape(shape *old)
@@ -49,7 +53,8 @@ rbc_status rbc_posed_init(rbc_posed *posed, const rbc_catalog *catalog, const rb
     *posed = (rbc_posed){.catalog = catalog};
     rbc_arena *memory = &posed->memory;
     rbc_status status = rbc_scenario_init(&posed->scenario, memory, catalog, what_if, err);
-    posed->need = RBC_TAKE_ZEROS(memory, rbc_wide, rbc_most_rows(&catalog->model) + 1);
+    posed->need_room = posed->scenario.model->resources + catalog->model.resources + 1;
+    posed->need = RBC_TAKE_ZEROS(memory, rbc_wide, posed->need_room);
     posed->answer.counts = RBC_TAKE_ZEROS(memory, int64_t, catalog->model.components);
     if (posed->scenario.idles)
         posed->plain_need = RBC_TAKE(memory, rbc_wide, catalog->model.resources);
@@ -81,35 +86,53 @@ rbc_status rbc_posed_prepare(rbc_posed *posed, rbc_error *err)
         return RBC_OK;
     searcher->is_trained = true;
     /* A what-if has other margins, and perhaps other columns. */
-    if (posed->scenario.model == &posed->catalog->model)
+    if (posed->scenario.model == &posed->catalog->model && !rbc_posed_has_ratios(posed))
         posed->trainer.train(posed->trainer.context, searcher->exact);
     return RBC_OK;
 }
 
-/* Whether the demand limits just the resources that the shape has rows for. */
+static bool is_same_ratio(const rbc_ratio *a, const rbc_ratio *b)
+{
+    return a->resource == b->resource && a->per == b->per && a->side == b->side &&
+           rbc_number_compare(a->value, b->value) == 0;
+}
+
+/* Whether the demand has just the limited resources and the ratios that the shape has rows for. */
 static bool serves(const shape *kept, const rbc_demand *demand)
 {
-    if (!kept)
+    if (!kept || kept->ratio_count != demand->ratio_count)
         return false;
     const rbc_model *model = &kept->editor.model;
-    int32_t first = kept->editor.base->resources;
-    bool same = model->resources - first == demand->limit_count;
-    for (int32_t row = first; same && row < model->resources; row++)
+    int32_t first = kept->editor.base->resources, end = model->resources - kept->ratio_count;
+    bool same = end - first == demand->limit_count;
+    for (int32_t row = first; same && row < end; row++)
         same = rbc_demand_limits(demand, model->labels[row].resource);
+    for (int32_t k = 0; same && k < kept->ratio_count; k++)
+        same = is_same_ratio(&kept->ratios[k], &demand->ratios[k]);
     return same;
 }
 
-/* NULL without memory. */
-static shape *make_shape(const rbc_model *base, const rbc_demand *demand)
+static rbc_status make_shape(const rbc_scenario *scenario, const rbc_demand *demand, shape **out,
+                             rbc_error *err)
 {
-    shape *made = calloc(1, sizeof *made);
+    shape *made = *out = calloc(1, sizeof *made);
+    if (!made)
+        return rbc_no_memory(err);
     rbc_added_rows added = {.limits = demand};
-    if (!made || rbc_editor_copy(&made->editor, &made->memory, base, added, NULL) != RBC_OK) {
-        destroy_shape(made);
-        return NULL;
-    }
+    rbc_status status = RBC_OK;
     made->searcher.model = &made->editor.model;
-    return made;
+    if ((made->ratio_count = demand->ratio_count) > 0) {
+        made->ratios = RBC_COPY(&made->memory, demand->ratios, demand->ratio_count);
+        status = made->ratios ? rbc_ratio_rows(demand, NULL, &made->memory, &added, err)
+                              : rbc_no_memory(err);
+    }
+    if (status == RBC_OK)
+        status = rbc_editor_copy(&made->editor, &made->memory, scenario->model, added, err);
+    if (status != RBC_OK) {
+        destroy_shape(made);
+        *out = NULL;
+    }
+    return status;
 }
 
 static rbc_status use_shape(rbc_posed *posed, const rbc_demand *demand, rbc_error *err)
@@ -120,11 +143,9 @@ static rbc_status use_shape(rbc_posed *posed, const rbc_demand *demand, rbc_erro
         place++;
     if (!serves(shapes[place], demand)) {
         destroy_shape(shapes[place]);
-        shapes[place] = make_shape(posed->scenario.model, demand);
+        RBC_TRY(make_shape(&posed->scenario, demand, &shapes[place], err));
     }
     shape *chosen = shapes[place];
-    if (!chosen)
-        return rbc_no_memory(err);
     for (; place > 0; place--)
         shapes[place] = shapes[place - 1];
     shapes[0] = chosen;
@@ -141,6 +162,43 @@ static rbc_status fit_units(rbc_posed *posed, const rbc_demand *demand, rbc_erro
     return status == RBC_OK ? rbc_demand_scale(demand, posed->plain_need, err) : status;
 }
 
+/* A ratio's row holds the other way round where what it is per is negative. */
+static rbc_status check_ratio(const rbc_scenario *scenario, const rbc_demand *demand,
+                              const rbc_ratio *ratio, rbc_error *err)
+{
+    const char *name = demand->catalog->resource_names[ratio->resource];
+    const char *per = demand->catalog->resource_names[ratio->per];
+    if (demand->amounts[ratio->per].numerator < 0)
+        return rbc_fail(
+            err, RBC_ERR_INPUT,
+            "'%.100s/%.100s' has no meaning, since the net amount of '%.100s' may be negative",
+            name, per, per);
+    if (scenario->idles && scenario->fixed[ratio->resource] != scenario->fixed[ratio->per])
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "--fixed must name both resources of '%.100s/%.100s', or neither", name,
+                        per);
+    return RBC_OK;
+}
+
+static rbc_status prepare_ratios(rbc_posed *posed, const rbc_demand *demand, rbc_error *err)
+{
+    unsigned features = rbc_features_of(posed->catalog, NULL, RBC_ORDER_CASES) | RBC_WITH_BLEND;
+    RBC_TRY(rbc_features_check(posed->method, features, err));
+    for (int32_t k = 0; k < demand->ratio_count; k++)
+        RBC_TRY(check_ratio(&posed->scenario, demand, &demand->ratios[k], err));
+    size_t first = (size_t)posed->scenario.model->resources + demand->limit_count;
+    if (first + demand->ratio_count > posed->need_room) {
+        rbc_wide *need = RBC_TAKE_ZEROS(&posed->memory, rbc_wide,
+                                        2 * (first + demand->ratio_count) + posed->need_room);
+        if (!need)
+            return rbc_no_memory(err);
+        posed->need = need;
+        posed->need_room += 2 * (first + demand->ratio_count);
+    }
+    memset(posed->need + first, 0, demand->ratio_count * sizeof *posed->need);
+    return RBC_OK;
+}
+
 rbc_status rbc_pose(rbc_posed *posed, const rbc_demand *demand, rbc_error *err)
 {
     const rbc_scenario *scenario = &posed->scenario;
@@ -150,12 +208,14 @@ rbc_status rbc_pose(rbc_posed *posed, const rbc_demand *demand, rbc_error *err)
     if (posed->answer_memory.first || posed->answer_memory.failed)
         rbc_arena_clear(&posed->answer_memory);
     use_searcher(posed, &posed->unlimited);
+    if (demand->ratio_count > 0)
+        RBC_TRY(prepare_ratios(posed, demand, err));
     if (scenario->idles)
         RBC_TRY(fit_units(posed, demand, err));
     if (scenario->what_if->max_count != RBC_UNLIMITED)
         posed->need[posed->catalog->model.resources] = -scenario->what_if->max_count;
     RBC_TRY(rbc_demand_scale_in(demand, scenario->units, posed->need, err));
-    if (demand->limit_count == 0)
+    if (demand->limit_count + demand->ratio_count == 0)
         return RBC_OK;
     rbc_wide *limits = posed->need + scenario->model->resources;
     RBC_TRY(rbc_demand_scale_limits(demand, scenario->units, limits, err));

@@ -12,8 +12,8 @@
 #include "engine/solve/method.h"
 #include "engine/solve/scenario.h"
 
-/* Each set of limited resources has a model and a searcher of its own. This many are enough for a
- * table with three columns of limits that are filled in any combination. */
+/* Each set of limited resources and ratios has a model and a searcher of its own. This many are
+ * enough for a table with three columns of limits that are filled in any combination. */
 enum { RBC_KEPT_SHAPES = 8 };
 
 /* Hands a new search the tuning that a library keeps for the catalogue. */
@@ -31,13 +31,14 @@ typedef struct {
 
     /* Of the latest demand. */
     const rbc_demand *demand;
-    const rbc_model *model; /* the scenario's, and then a row for each upper limit */
+    const rbc_model *model; /* the scenario's, then a row for each upper limit and ratio */
     rbc_wide *need;         /* per row of that */
     rbc_wide *plain_need;   /* where components may idle, the need in the catalogue's units */
     rbc_searcher *searcher; /* on that model */
     rbc_answer answer;
     rbc_arena answer_memory;
 
+    size_t need_room;
     rbc_searcher unlimited;
     struct rbc_shape *shapes[RBC_KEPT_SHAPES]; /* the latest first */
     rbc_arena memory;
@@ -82,10 +83,17 @@ static inline void rbc_posed_advise(const rbc_posed *posed, rbc_task *task, rbc_
 /* Fills in `answer`, whole and audited. It lasts until the next demand is posed. */
 rbc_status rbc_posed_solve(rbc_posed *posed, const rbc_task *task, rbc_error *err);
 
+static inline bool rbc_posed_has_ratios(const rbc_posed *posed)
+{
+    const rbc_model *model = posed->model;
+    return model->resources > 0 &&
+           rbc_label_of_row(model, model->resources - 1).kind == RBC_ROW_RATIO;
+}
+
 /* Whether what is proved of the posed demand holds for the catalogue as it is. */
 static inline bool rbc_posed_is_as_given(const rbc_posed *posed)
 {
-    return posed->scenario.model == &posed->catalog->model &&
+    return posed->scenario.model == &posed->catalog->model && !rbc_posed_has_ratios(posed) &&
            posed->scenario.budget == RBC_NO_BUDGET;
 }
 

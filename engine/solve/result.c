@@ -77,6 +77,15 @@ static bool copy_loads(rbc_load_list loads, rbc_result *result)
     return true;
 }
 
+/* Likewise. */
+static bool copy_shares(const rbc_share *shares, rbc_result *result)
+{
+    result->shares = calloc(result->used + 1, sizeof *shares);
+    for (int32_t k = 0; result->shares && k < result->used; k++)
+        result->shares[k] = shares[result->uses[k].component];
+    return result->shares;
+}
+
 static rbc_status copy_details(const rbc_posed *posed, const rbc_answer *answer, rbc_result *result,
                                rbc_error *err)
 {
@@ -86,6 +95,8 @@ static rbc_status copy_details(const rbc_posed *posed, const rbc_answer *answer,
     if (answer->obstacle && is_unproved && !(result->reason = strdup(answer->obstacle)))
         return rbc_no_memory(err);
     if (posed->scenario.idles && result->has_cost && !copy_levels(&posed->scenario, answer, result))
+        return rbc_no_memory(err);
+    if (posed->scenario.shares && !copy_shares(posed->scenario.shares, result))
         return rbc_no_memory(err);
     if (answer->loads.of && result->has_cost && !copy_loads(answer->loads, result))
         return rbc_no_memory(err);
@@ -143,6 +154,7 @@ void rbc_result_free(rbc_result *result)
         free(result->running);
         free(result->fixed);
         free(result->loads);
+        free(result->shares);
         free(result->reason);
         rbc_report_free(result->conflict);
         free(result->statistics);

@@ -62,6 +62,7 @@ struct rbc_result {
     rbc_running *running; /* by rising component; NULL if none may idle */
     bool *fixed;          /* with `running`, per resource: it does not scale */
     rbc_unit_load *loads; /* by rising component, in one block with their items; or NULL */
+    rbc_share *shares;    /* per use, or NULL if none is bounded */
     rbc_result *next;
     int32_t used;
     rbc_use uses[]; /* by rising component */
@@ -79,6 +80,12 @@ const rbc_running *rbc_result_running_of(const rbc_result *result, int32_t compo
 void rbc_result_flow(const rbc_result *result, int32_t component, int32_t entry, rbc_value *out);
 
 void rbc_value_set(rbc_value *value, rbc_number number);
+
+/* ratios.c */
+
+/* What the configuration makes of one ratio, or of one component's share. */
+void rbc_result_reach(const rbc_result *result, const rbc_demand *demand, rbc_row_label label,
+                      rbc_value *out);
 
 /* running.c */
 

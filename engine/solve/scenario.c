@@ -1,6 +1,7 @@
 #include "engine/solve/scenario.h"
 
 #include "rbc/base/names.h"
+#include "rbc/model/blend.h"
 #include "rbc/model/extent.h"
 
 /* Most demands are whole in thousandths, so that one compiled model serves them all. */
@@ -139,14 +140,15 @@ static rbc_status apply_idling(rbc_scenario *scenario, rbc_arena *arena, rbc_err
     rbc_editor *editor = &scenario->editor;
     int32_t components = catalog->model.components, resources = catalog->model.resources;
     bool *idles = scenario->idles = RBC_TAKE_ZEROS(arena, bool, components);
-    bool *fixed = scenario->fixed = RBC_TAKE_ZEROS(arena, bool, resources + 1);
-    bool *continuous = scenario->continuous = RBC_TAKE_ZEROS(arena, bool, resources + 1);
+    bool *fixed = scenario->fixed = RBC_TAKE_ZEROS(arena, bool, editor->model.resources);
+    bool *continuous = scenario->continuous = RBC_TAKE_ZEROS(arena, bool, editor->model.resources);
     scenario->units = scenario->finer_units = RBC_COPY(arena, catalog->resource_units, resources);
     if (!idles || !fixed || !continuous || !scenario->units)
         return rbc_no_memory(err);
     mark(catalog, &scenario->what_if->idle, false, idles);
     mark(catalog, &scenario->what_if->fixed, true, fixed);
-    fixed[resources] = true; /* the row that counts units */
+    for (int32_t row = resources; row < editor->model.resources; row++)
+        fixed[row] = true; /* these count units */
     for (int32_t j = 0; j < components; j++) {
         for (int32_t e = editor->start[j]; e < editor->start[j + 1]; e++) {
             editor->scales[e] = idles[j] && !fixed[editor->resource[e]];
@@ -164,6 +166,10 @@ static rbc_status edit_model(rbc_scenario *scenario, rbc_arena *arena, rbc_error
     rbc_extent *extents;
     RBC_TRY(rbc_what_if_extents(what_if, scenario->catalog, arena, &extents, err));
     rbc_added_rows added = {.counts_units = what_if->max_count != RBC_UNLIMITED};
+    rbc_share *shares;
+    RBC_TRY(rbc_what_if_shares(what_if, scenario->catalog, arena, &shares, err));
+    if ((scenario->shares = shares))
+        RBC_TRY(rbc_share_rows(scenario->catalog, shares, arena, &added, err));
     RBC_TRY(rbc_editor_copy(editor, arena, &scenario->catalog->model, added, err));
     scenario->model = &editor->model;
     apply_counts(&what_if->min, editor->min);
@@ -198,9 +204,7 @@ rbc_status rbc_scenario_init(rbc_scenario *scenario, rbc_arena *arena, const rbc
         return rbc_fail(err, RBC_ERR_INPUT, "--fixed has no effect without --idle");
     if (catalog->has_divisible || what_if->divisible.count > 0)
         return rbc_fail(err, RBC_ERR_INPUT, "divisible components cannot be solved");
-    if (catalog->shares || what_if->min.share_count + what_if->max.share_count > 0)
-        return rbc_fail(err, RBC_ERR_INPUT, "shares cannot be solved");
-    if (rbc_what_if_edits_model(what_if) || what_if->idle.count > 0)
+    if (rbc_what_if_edits_model(what_if) || catalog->shares || what_if->idle.count > 0)
         RBC_TRY(edit_model(scenario, arena, err));
     if (what_if->budget.numerator >= 0 &&
         !rbc_number_units_down(what_if->budget, scenario->price_unit, &scenario->budget))

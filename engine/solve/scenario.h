@@ -10,12 +10,15 @@ typedef struct {
     const rbc_catalog *catalog;
     const rbc_what_if *what_if;
     /* The catalogue's own if nothing changes it. The components are always the catalogue's, and so
-     * are the rows, but for a last one that counts units if there is a `max_count`. */
+     * are the rows, but for one more that counts units if there is a `max_count`, and then those of
+     * shares. */
     const rbc_model *model;
     const rbc_number *units; /* of the model's amounts, per resource of the catalogue */
     rbc_number price_unit;
     rbc_wide budget;           /* in price units, or RBC_NO_BUDGET */
     const int64_t *stated_max; /* each max before `exclude` made it 0 */
+
+    const rbc_share *shares; /* per component, or NULL if none is bounded */
 
     /* These are NULL unless components may idle. */
     bool *idles;             /* per component */

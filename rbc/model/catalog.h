@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     char unit[RBC_UNIT_ROOM]; /* "" if it states none, or only the resource's name does */
     bool is_mixed;            /* its cells had several, so that a plain number is ambiguous */
+    bool is_percentage; /* its amounts are not known to add up, so only a ratio may ask for it */
 } rbc_stated_unit;
 
 /* How much of a component there may be. Only a divisible one has fractions here. */

@@ -27,6 +27,7 @@ void rbc_demand_destroy(rbc_demand *demand)
     free(demand->name);
     free(demand->amounts);
     free(demand->at_most);
+    free(demand->ratios);
     free(demand);
 }
 
@@ -39,6 +40,7 @@ static void lift_limits(rbc_demand *demand)
 void rbc_demand_reset(rbc_demand *demand)
 {
     lift_limits(demand);
+    demand->ratio_count = 0;
     demand->name[0] = '\0';
     demand->is_set_in_code = false;
     for (int32_t i = 0; i < demand->catalog->model.resources; i++)
@@ -58,6 +60,11 @@ rbc_status rbc_demand_copy(rbc_demand *demand, const rbc_demand *from, rbc_error
 {
     int32_t resources = demand->catalog->model.resources;
     lift_limits(demand);
+    if (from->ratio_count > 0 &&
+        !rbc_reserve(demand->ratios, demand->ratio_room, from->ratio_count))
+        return rbc_no_memory(err);
+    for (demand->ratio_count = 0; demand->ratio_count < from->ratio_count; demand->ratio_count++)
+        demand->ratios[demand->ratio_count] = from->ratios[demand->ratio_count];
     memcpy(demand->amounts, from->amounts, resources * sizeof *demand->amounts);
     demand->is_set_in_code = from->is_set_in_code;
     rbc_status status = rbc_demand_rename(demand, from->name, err);

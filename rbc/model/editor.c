@@ -48,7 +48,17 @@ static void label_rows(rbc_row_label *labels, const rbc_model *base, rbc_added_r
     if (added.counts_units)
         labels[row++] = (rbc_row_label){RBC_ROW_UNITS, -1};
     if (added.cut)
-        labels[row] = (rbc_row_label){RBC_ROW_CUT, -1};
+        labels[row++] = (rbc_row_label){RBC_ROW_CUT, -1};
+    for (int32_t k = 0; k < added.row_count; k++)
+        labels[row++] = added.rows[k].label;
+}
+
+static bool scales_in_ratio(const rbc_model *base, int32_t j, const rbc_ratio *ratio)
+{
+    for (int32_t e = base->start[j]; ratio && base->scales && e < base->start[j + 1]; e++)
+        if (base->resource[e] == ratio->resource || base->resource[e] == ratio->per)
+            return base->scales[e];
+    return false;
 }
 
 static void copy_column(rbc_editor *editor, int32_t j, rbc_added_rows added,
@@ -66,7 +76,12 @@ static void copy_column(rbc_editor *editor, int32_t j, rbc_added_rows added,
     if (added.counts_units)
         rbc_write_entry(editor, row++, -1);
     if (added.cut)
-        rbc_write_entry(editor, row, added.cut[j]);
+        rbc_write_entry(editor, row++, added.cut[j]);
+    for (int32_t k = 0; k < added.row_count; k++) {
+        if (added.rows[k].amounts[j] != 0)
+            editor->scales[editor->start[j + 1]] = scales_in_ratio(base, j, added.rows[k].ratio);
+        rbc_write_entry(editor, row++, added.rows[k].amounts[j]);
+    }
 }
 
 rbc_status rbc_editor_copy(rbc_editor *editor, rbc_arena *arena, const rbc_model *base,
@@ -74,7 +89,7 @@ rbc_status rbc_editor_copy(rbc_editor *editor, rbc_arena *arena, const rbc_model
 {
     size_t columns = base->components, own_entries = base->start[columns];
     int32_t limits = added.limits ? added.limits->limit_count : 0;
-    int32_t full_rows = added.counts_units + (added.cut != NULL);
+    int32_t full_rows = added.counts_units + (added.cut != NULL) + added.row_count;
     int32_t rows = base->resources + limits + full_rows;
     size_t entries = (limits > 0 ? 2 : 1) * own_entries + full_rows * columns;
     rbc_row_label *labels = RBC_TAKE(arena, rbc_row_label, rows);

@@ -22,11 +22,19 @@ typedef struct {
     bool *scales;
 } rbc_editor;
 
+typedef struct {
+    rbc_row_label label;
+    const rbc_wide *amounts; /* per component */
+    const rbc_ratio *ratio;  /* they scale as those of its resources do; or NULL */
+} rbc_full_row;
+
 /* Rows for a copy to have after those of its base, in this order. */
 typedef struct {
     const rbc_demand *limits; /* one for each of its upper limits, by rising resource; or NULL */
     bool counts_units;
     const rbc_wide *cut; /* an amount per component; or NULL */
+    const rbc_full_row *rows;
+    int32_t row_count;
 } rbc_added_rows;
 
 /* `base` must outlive the copy, which shares its links and breaks. */

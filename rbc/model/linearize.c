@@ -274,6 +274,12 @@ void rbc_linear_name_rows(rbc_linear *linear, const rbc_model *model)
         row->subject = label.resource;
         if (label.kind == RBC_ROW_UNITS)
             row->role = "units";
+        if (label.kind == RBC_ROW_MIN_SHARE || label.kind == RBC_ROW_MAX_SHARE)
+            row->role = label.kind == RBC_ROW_MIN_SHARE ? "min_share" : "max_share";
+        if (label.kind == RBC_ROW_RATIO) {
+            row->role = "ratio";
+            row->subject = -1;
+        }
         if (label.kind != RBC_ROW_LIMIT)
             continue;
         row->is_limit = true;

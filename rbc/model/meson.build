@@ -1,4 +1,5 @@
 sources += files(
+  'blend.c',
   'builder.c',
   'catalog.c',
   'configuration.c',

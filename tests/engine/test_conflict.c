@@ -24,6 +24,8 @@ static void add_condition(const what_if *posed, const rbc_condition *condition, 
     small_problem *p = &part->problem;
     int32_t subject = condition->subject, other = condition->other;
     switch (condition->kind) {
+    case RBC_CONDITION_BLEND:
+        ck_abort_msg("these problems have no ratios or shares");
     case RBC_CONDITION_BUDGET:
         part->budget = posed->budget;
         break;

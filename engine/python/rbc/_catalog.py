@@ -140,7 +140,8 @@ class Catalog:
                 rows.append({**row, "name": label})
         frame = pandas.DataFrame(rows, columns=list(headings))
         texts = headings.keys() - set(resources) - _RESERVED
-        frame.attrs["rbc_columns"] = [f"resource={name}" for name in resources] + [
+        sums = [r for r in resources if not any(isinstance(row.get(r), str) for row in rows)]
+        frame.attrs["rbc_columns"] = [f"resource={name}" for name in sums] + [
             f"skip={name}" for name in texts if not name.startswith("price@")
         ]
         return frame

@@ -38,6 +38,15 @@ class Balance(NamedTuple):
     tight: bool
 
 
+class Ratio(NamedTuple):
+    """A ratio of two resources, or a component's share in % of all units."""
+
+    reached: Decimal | Fraction | None
+    at_least: Decimal | Fraction | None
+    at_most: Decimal | Fraction | None
+    tight: bool
+
+
 @dataclasses.dataclass(repr=False)
 class Result:
     """The answer to one demand. Its fields are the JSON keys of `rbc solve`."""
@@ -65,6 +74,7 @@ class Result:
     _place = 0
     _order = None  # type: list[dict[str, Any]] | None
     _balances = None  # type: dict[str, Balance] | None
+    _ratios = None  # type: dict[str, Ratio] | None
     _later = ()  # type: tuple[Result, ...]
 
     @property
@@ -79,6 +89,16 @@ class Result:
             rows = _core.balances((self._handle, self._place))
             self._balances = {resource: Balance(*row) for resource, row in rows.items()}
         return self._balances or {}
+
+    @property
+    def ratios(self) -> dict[str, Ratio]:
+        """Each ratio of the demand, as "protein/kg", and each bounded share, by component."""
+        if self._ratios is None and self._handle is not None:
+            rows = _core.ratios((self._handle, self._place))
+            self._ratios = {
+                name if per is None else f"{name}/{per}": Ratio(*row) for name, per, *row in rows
+            }
+        return self._ratios or {}
 
     @property
     def order(self) -> list[dict[str, Any]]:
@@ -107,7 +127,7 @@ class Result:
         return rows
 
     def __getstate__(self) -> dict[str, Any]:
-        state: dict[str, Any] = {**vars(self), "_handle": None}
+        state: dict[str, Any] = {**vars(self), "_handle": None, "_ratios": self.ratios}
         with contextlib.suppress(InputError):  # a model with shifted variables has neither
             state |= {"_balances": self.balances, "_order": self.order}
         return state

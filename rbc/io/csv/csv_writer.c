@@ -6,6 +6,7 @@
 #include "rbc/base/text.h"
 #include "rbc/io/reader/tiers.h"
 #include "rbc/io/table/summary.h"
+#include "rbc/model/blend.h"
 #include "rbc/model/extent.h"
 
 #include <inttypes.h>
@@ -256,11 +257,34 @@ rbc_status rbc_csv_demands_open(rbc_csv_demands *table, const rbc_catalog *catal
     size_t room = catalog->model.resources + 1;
     *table = (rbc_csv_demands){.catalog = catalog,
                                .rows = tmpfile(),
-                               .limited = calloc(room, sizeof *table->limited),
                                .has_column = calloc(room, sizeof *table->has_column)};
-    if (!table->limited || !table->has_column)
+    if (!table->has_column)
         return rbc_no_memory(err);
     return table->rows ? RBC_OK : temporary_file_failed(err);
+}
+
+static void add_column(rbc_csv_demands *table, rbc_ratio column)
+{
+    for (int32_t k = 0; column.per >= 0 && k < table->limit_count; k++) {
+        const rbc_ratio *known = &table->limited[k];
+        if (known->resource == column.resource && known->per == column.per &&
+            known->side == column.side)
+            return;
+    }
+    if (rbc_reserve(table->limited, table->limit_room, table->limit_count + 1))
+        table->limited[table->limit_count++] = column;
+    else
+        table->lacks_memory = true;
+}
+
+/* NULL for an empty cell. */
+static const rbc_number *limit_under(const rbc_ratio *column, const rbc_demand *demand)
+{
+    if (column->per < 0)
+        return rbc_demand_limits(demand, column->resource) ? &demand->at_most[column->resource]
+                                                           : NULL;
+    const rbc_ratio *ratio = rbc_demand_ratio(demand, column);
+    return ratio ? &ratio->value : NULL;
 }
 
 /* A waiting row is its number of limit cells, and then its text, which ends with a NUL. */
@@ -270,9 +294,11 @@ void rbc_csv_demands_add(rbc_csv_demands *table, const rbc_demand *demand)
     for (int32_t i = 0; i < resources; i++) {
         if (rbc_demand_limits(demand, i) && !table->has_column[i]) {
             table->has_column[i] = true;
-            table->limited[table->limit_count++] = i;
+            add_column(table, (rbc_ratio){i, -1, .side = RBC_AT_MOST});
         }
     }
+    for (int32_t k = 0; k < demand->ratio_count; k++)
+        add_column(table, demand->ratios[k]);
     fwrite(&table->limit_count, sizeof table->limit_count, 1, table->rows);
     rbc_write_escaped(table->rows, RBC_ESCAPE_CSV, demand->name);
     for (int32_t i = 0; i < resources; i++)
@@ -280,8 +306,9 @@ void rbc_csv_demands_add(rbc_csv_demands *table, const rbc_demand *demand)
     for (int32_t k = 0; k < table->limit_count; k++) {
         char text[RBC_NUMBER_TEXT];
         fputc(',', table->rows);
-        if (rbc_demand_limits(demand, table->limited[k]))
-            fputs(rbc_number_format_lasting(demand->at_most[table->limited[k]], text), table->rows);
+        const rbc_number *limit = limit_under(&table->limited[k], demand);
+        if (limit)
+            fputs(rbc_number_format_lasting(*limit, text), table->rows);
     }
     fputc('\0', table->rows);
 }
@@ -291,9 +318,12 @@ static rbc_status write_demand_header(const rbc_csv_demands *table, FILE *stream
     fputs("name", stream);
     write_resource_headings(stream, table->catalog);
     for (int32_t k = 0; k < table->limit_count; k++) {
-        char heading[RBC_MAX_NAME + sizeof "<="];
-        snprintf(heading, sizeof heading,
-                 "%s<=", table->catalog->resource_names[table->limited[k]]);
+        const rbc_ratio *column = &table->limited[k];
+        const char *const *names = table->catalog->resource_names;
+        char heading[2 * (size_t)RBC_MAX_NAME + sizeof "/<="];
+        snprintf(heading, sizeof heading, "%s%s%s%s", names[column->resource],
+                 column->per < 0 ? "" : "/", column->per < 0 ? "" : names[column->per],
+                 column->side == RBC_AT_MOST ? "<=" : ">=");
         if (rbc_catalog_find_resource(table->catalog, heading) >= 0)
             return rbc_fail(err, RBC_ERR_INPUT,
                             "in a table, the resource '%.100s' would hide a limit; rename it, or "
@@ -308,6 +338,8 @@ static rbc_status write_demand_header(const rbc_csv_demands *table, FILE *stream
 
 rbc_status rbc_csv_demands_write(rbc_csv_demands *table, FILE *stream, rbc_error *err)
 {
+    if (table->lacks_memory)
+        return rbc_no_memory(err);
     if (ferror(table->rows) || fseek(table->rows, 0, SEEK_SET) != 0)
         return temporary_file_failed(err);
     rbc_status status = write_demand_header(table, stream, err);

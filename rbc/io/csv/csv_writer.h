@@ -9,13 +9,16 @@
 /* Refuses a catalogue that would be read back as another. */
 rbc_status rbc_csv_write_catalog(FILE *stream, const rbc_catalog *catalog, rbc_error *err);
 
-/* The header has a column for each resource that any demand limits, so the rows wait in a temporary
- * file until the last is known. */
+/* The header has a column for each upper limit and ratio of any demand, so the rows wait in a
+ * temporary file until the last is known. */
 typedef struct {
     const rbc_catalog *catalog;
     FILE *rows;
-    int32_t *limited, limit_count; /* the resources of those columns, as they first came */
-    bool *has_column;              /* per resource */
+    rbc_ratio *limited; /* those columns, as they first came; `per` is -1 for a plain limit */
+    int32_t limit_count;
+    size_t limit_room;
+    bool *has_column; /* per resource */
+    bool lacks_memory;
 } rbc_csv_demands;
 
 /* Close it on failure too. */

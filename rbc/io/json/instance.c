@@ -268,7 +268,8 @@ static rbc_status read_unit(reader *r, rbc_error *err)
     RBC_TRY(rbc_json_expect(&r->json, RBC_JSON_STRING, err));
     if (strlen(r->json.text) >= sizeof measure.unit)
         return rbc_json_fail(&r->json, err, "a unit has at most %d bytes", RBC_UNIT_ROOM - 1);
-    stpcpy(measure.unit, r->json.text);
+    measure.is_percentage = strcmp(r->json.text, RBC_PERCENTAGE_UNIT) == 0;
+    stpcpy(measure.unit, measure.is_percentage ? "%" : r->json.text);
     return rbc_builder_unit(r->builder, (int32_t)resource, measure, err);
 }
 

@@ -5,6 +5,9 @@
 #include "rbc/io/json/tokens.h"
 #include "rbc/model/demand.h"
 
+/* Under "units", for a resource that is a percentage. A plain % is of amounts that add up. */
+#define RBC_PERCENTAGE_UNIT "% of unit"
+
 /* Takes over `source`, on failure too: the catalogue keeps it, to read the demands from. */
 rbc_status rbc_instance_read(rbc_source *source, rbc_catalog **out, rbc_error *err);
 

@@ -2,6 +2,8 @@
 #include "rbc/io/json/instance.h"
 
 #include "rbc/base/array.h"
+#include "rbc/io/table/asked.h"
+#include "rbc/model/blend.h"
 
 #include <stdlib.h>
 
@@ -58,23 +60,44 @@ void rbc_instance_demands_close(rbc_instance_demands *demands)
     free(demands);
 }
 
+static rbc_status read_ratio(rbc_json *json, rbc_asked *asked, rbc_demand *demand, rbc_error *err)
+{
+    rbc_number value;
+    RBC_TRY(rbc_json_next(json, err));
+    if (json->kind == RBC_JSON_NULL)
+        return RBC_OK;
+    if (json->kind == RBC_JSON_STRING && strchr(json->text, '%'))
+        RBC_TRY(rbc_json_locate(
+            json,
+            rbc_asked_read(demand->catalog, asked, json->text, RBC_DECIMAL_POINT, 0, &value, err),
+            err));
+    else
+        RBC_TRY(rbc_json_number(json, false, &value, err));
+    return rbc_asked_state(asked, &value, demand, err);
+}
+
 static rbc_status read_amount(rbc_instance_demands *demands, rbc_demand *demand, rbc_side side,
                               rbc_error *err)
 {
     rbc_json *json = &demands->json;
-    int32_t resource;
-    rbc_status status = rbc_catalog_match_resource(demand->catalog, json->text, &resource, err);
-    if (status != RBC_OK)
-        return rbc_json_locate(json, status, err);
-    int64_t *listed_in = &demands->listed_in[2 * resource + (side == RBC_AT_MOST)];
+    rbc_asked asked;
+    RBC_TRY(rbc_json_locate(json, rbc_asked_match(demand->catalog, json->text, side, &asked, err),
+                            err));
+    if (asked.is_ratio)
+        return read_ratio(json, &asked, demand, err);
+    int64_t *listed_in = &demands->listed_in[2 * asked.resource + (side == RBC_AT_MOST)];
     if (*listed_in == demands->position)
         return rbc_json_fail(json, err, "duplicate resource '%.100s'", json->text);
     *listed_in = demands->position;
-    if ((status = rbc_json_next(json, err)) != RBC_OK || json->kind == RBC_JSON_NULL)
-        return status;
+    RBC_TRY(rbc_json_next(json, err));
+    if (json->kind == RBC_JSON_NULL)
+        return RBC_OK;
     rbc_number amount;
-    status = rbc_json_number(json, false, &amount, err);
-    return status == RBC_OK ? rbc_demand_bound(demand, resource, side, amount, err) : status;
+    RBC_TRY(rbc_json_number(json, false, &amount, err));
+    if (amount.numerator != 0)
+        RBC_TRY(rbc_json_locate(json, rbc_refuse_percentage(demand->catalog, asked.resource, err),
+                                err));
+    return rbc_demand_bound(demand, asked.resource, side, amount, err);
 }
 
 static rbc_status read_amounts(rbc_instance_demands *demands, rbc_demand *demand, rbc_side side,

@@ -1,6 +1,8 @@
 #include "rbc/io/json/instance_writer.h"
 
 #include "rbc/base/escape.h"
+#include "rbc/base/names.h"
+#include "rbc/io/json/instance.h"
 #include "rbc/model/extent.h"
 
 #include <inttypes.h>
@@ -125,7 +127,8 @@ static void write_units(FILE *stream, const rbc_catalog *catalog)
         fputs(any ? ", " : "  \"units\": {", stream);
         rbc_write_escaped(stream, RBC_ESCAPE_JSON, catalog->resource_names[i]);
         fputs(": ", stream);
-        rbc_write_escaped(stream, RBC_ESCAPE_JSON, measure.unit);
+        rbc_write_escaped(stream, RBC_ESCAPE_JSON,
+                          measure.is_percentage ? RBC_PERCENTAGE_UNIT : measure.unit);
         any = true;
     }
     if (any)
@@ -154,15 +157,36 @@ void rbc_instance_write_catalog(FILE *stream, const rbc_catalog *catalog)
     fputs("  ],\n  \"demands\": [", stream);
 }
 
+/* `separator` is what goes before the next member of the object. */
+static void write_ratios(FILE *stream, const rbc_demand *demand, rbc_side side,
+                         const char **separator)
+{
+    const char *const *names = demand->catalog->resource_names;
+    for (int32_t k = 0; k < demand->ratio_count; k++) {
+        const rbc_ratio *ratio = &demand->ratios[k];
+        char name[2 * RBC_MAX_NAME + 2];
+        if (ratio->side != side)
+            continue;
+        snprintf(name, sizeof name, "%s/%s", names[ratio->resource], names[ratio->per]);
+        fputs(*separator, stream);
+        write_amount(stream, name, ratio->value);
+        *separator = ", ";
+    }
+}
+
 static void write_limits(FILE *stream, const rbc_demand *demand)
 {
+    const char *opening = ", \"at_most\": {", *separator = opening;
     for (int32_t i = 0, written = 0; written < demand->limit_count; i++) {
         if (!rbc_demand_limits(demand, i))
             continue;
-        fputs(written++ == 0 ? ", \"at_most\": {" : ", ", stream);
+        fputs(separator, stream);
+        separator = ", ";
+        written++;
         write_amount(stream, demand->catalog->resource_names[i], demand->at_most[i]);
     }
-    if (demand->limit_count > 0)
+    write_ratios(stream, demand, RBC_AT_MOST, &separator);
+    if (separator != opening)
         fputc('}', stream);
 }
 
@@ -183,6 +207,7 @@ void rbc_instance_write_demand(FILE *stream, const rbc_demand *demand, bool firs
         write_amount(stream, demand->catalog->resource_names[i], demand->amounts[i]);
         separator = ", ";
     }
+    write_ratios(stream, demand, RBC_AT_LEAST, &separator);
     fputc('}', stream);
     write_limits(stream, demand);
     fputc('}', stream);

@@ -104,6 +104,20 @@ static rbc_status survey_strays(rbc_demand_table *demands, rbc_error *err)
     return status;
 }
 
+static rbc_status refuse_second_ratio(const rbc_columns *columns, int32_t i, rbc_error *err)
+{
+    const rbc_asked *ratio = &columns->at[i].asked;
+    for (int32_t k = 0; k < i; k++) {
+        const rbc_asked *other = &columns->at[k].asked;
+        if (columns->at[k].role == RBC_ROLE_RESOURCE && other->is_ratio &&
+            other->resource == ratio->resource && other->per == ratio->per &&
+            other->side & ratio->side)
+            return rbc_table_fail(columns->table, err, RBC_ERR_INPUT, "duplicate column '%.100s'",
+                                  columns->table->header[i]);
+    }
+    return RBC_OK;
+}
+
 static rbc_status match_column(rbc_demand_table *demands, int32_t i, rbc_error *err)
 {
     const rbc_table *table = demands->records.table;
@@ -119,6 +133,8 @@ static rbc_status match_column(rbc_demand_table *demands, int32_t i, rbc_error *
         c->role = RBC_ROLE_SKIP;
     if (c->role != RBC_ROLE_RESOURCE)
         return RBC_OK;
+    if (c->asked.is_ratio)
+        return refuse_second_ratio(&demands->records.columns, i, err);
     int32_t *column = &demands->columns[c->asked.resource][c->asked.side];
     if (*column > 0)
         return rbc_table_fail(table, err, RBC_ERR_INPUT, "duplicate column '%.100s'", heading);
@@ -211,6 +227,8 @@ static rbc_status read_amount(rbc_demand_table *demands, int32_t i, rbc_demand *
 {
     rbc_records *records = &demands->records;
     rbc_asked *asked = &records->columns.at[i].asked;
+    if (asked->is_ratio)
+        return rbc_limit_read_cell(records, i, asked, demand, err);
     if (asked->side == RBC_AT_LEAST && !demands->catalog->store->upper_sides)
         return rbc_records_amount(records, i, asked, &demand->amounts[asked->resource], err);
     if (asked->side == RBC_EXACTLY)

@@ -2,6 +2,7 @@
 
 #include "rbc/base/array.h"
 #include "rbc/io/table/side.h"
+#include "rbc/model/blend.h"
 #include "rbc/model/catalog_store.h"
 
 #include <inttypes.h>
@@ -104,6 +105,8 @@ rbc_status rbc_limit_rows_attach(const rbc_limit_rows *rows, const rbc_resource_
         if (c->is_text) /* as a later table made it */
             return rbc_fail(err, RBC_ERR_INPUT, "%s: column '%.100s' has a limit, but is text",
                             c->place, all->headings.names[limit->number]);
+        if (rbc_refuse_percentage(catalog, c->seen.resource, err) != RBC_OK)
+            return rbc_fail(err, RBC_ERR_INPUT, "%s: %s", c->place, err->message);
         RBC_TRY(rbc_demand_bound(catalog->store->limits, c->seen.resource, limit->side,
                                  limit->amount, err));
     }

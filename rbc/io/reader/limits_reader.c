@@ -2,6 +2,7 @@
 
 #include "rbc/base/ascii.h"
 #include "rbc/io/table/side.h"
+#include "rbc/model/blend.h"
 
 #include <stdlib.h>
 
@@ -17,13 +18,23 @@ typedef struct {
 rbc_status rbc_limit_read_cell(rbc_records *records, int32_t column, rbc_asked *asked,
                                rbc_demand *demand, rbc_error *err)
 {
-    if (asked->side == RBC_AT_MOST && rbc_cell_is_unlimited(records->table->cells[column])) {
-        rbc_demand_lift_limit(demand, asked->resource);
-        return RBC_OK;
-    }
+    if (asked->side == RBC_AT_MOST && rbc_cell_is_unlimited(records->table->cells[column]))
+        return rbc_asked_state(asked, NULL, demand, err);
     rbc_number amount;
     RBC_TRY(rbc_records_amount(records, column, asked, &amount, err));
-    return rbc_demand_state(demand, asked->resource, asked->side, amount, err);
+    return rbc_asked_state(asked, &amount, demand, err);
+}
+
+static rbc_status read_ratio(reader *r, int32_t i, rbc_asked *asked, rbc_error *err)
+{
+    const char *const *names = r->demand->catalog->resource_names;
+    for (rbc_side side = RBC_AT_LEAST; side <= RBC_AT_MOST; side++)
+        if (asked->side & side &&
+            rbc_demand_ratio(r->demand, &(rbc_ratio){asked->resource, asked->per, .side = side}))
+            return rbc_table_fail(r->records.table, err, RBC_ERR_INPUT,
+                                  "'%.100s/%.100s' has a second %s limit", names[asked->resource],
+                                  names[asked->per], side == RBC_AT_LEAST ? "lower" : "upper");
+    return rbc_limit_read_cell(&r->records, i, asked, r->demand, err);
 }
 
 /* A parts list may name a part on several lines, whose quantities add up. */
@@ -35,6 +46,8 @@ static rbc_status read_limit(reader *r, int32_t i, rbc_asked asked, rbc_error *e
     rbc_number *need = &r->demand->amounts[asked.resource], before = *need;
     if (*table->cells[i] == '\0' || rbc_says_no_limit(table->cells[i]))
         return RBC_OK;
+    if (asked.is_ratio)
+        return read_ratio(r, i, &asked, err);
     if (repeated && r->records.columns.at[i].role != RBC_ROLE_NEED)
         return rbc_table_fail(table, err, RBC_ERR_INPUT, "'%.100s' has a second %s limit", name,
                               repeated & RBC_AT_LEAST ? "lower" : "upper");

@@ -117,13 +117,16 @@ static rbc_status open_column(rbc_resource_columns *all, rbc_records *records, i
         rbc_table_mark_text(table, i);
     if (column->role != RBC_ROLE_NONE)
         return RBC_OK;
+    c->seen.is_percentage |= rbc_may_not_add_up(heading) &&
+                             (strchr(heading, '%') || rbc_contains_word(heading, "percent") ||
+                              rbc_contains_word(heading, "pct"));
     c->rule_roles = rbc_roles_in_doubt(heading);
     if (records->columns.in_role[RBC_ROLE_PROVIDES] >= 0 &&
         rbc_heading_of(heading, RBC_ROLE(COUNT)).role == RBC_ROLE_COUNT)
         c->rule_roles = "amount max";
     if (column->is_hidden && records->options->hidden != RBC_HIDDEN_KEEP)
         rbc_table_error(table, err, "column '%.100s' is hidden; --hidden keep reads it", heading);
-    else if (rbc_may_not_add_up(heading))
+    else if (rbc_may_not_add_up(heading) && !c->seen.is_percentage)
         doubt_sum(table, heading, err);
     else
         return RBC_OK;
@@ -256,10 +259,8 @@ static rbc_status read_amount(rbc_resource_column *c, const char *heading, rbc_r
     }
     rbc_unit_in_context(heading, amount.unit);
     bool is_percent = *amount.unit == '%' || (*amount.unit == '\0' && *label == '%');
-    if (is_percent && !c->is_given_resource) {
-        doubt_sum(table, heading, err);
-        return RBC_ERR_INPUT;
-    }
+    c->seen.is_percentage |= is_percent && !c->is_given_resource;
+    c->seen.is_consumed |= c->seen.is_percentage && out->numerator < 0;
     rbc_status status = convert(c, heading, text, label, records->options->kilobyte, &amount, err);
     *out = amount.value;
     return rbc_table_locate_cell(table, column, status, err);
@@ -471,6 +472,14 @@ static rbc_status finish_resource(rbc_resource_column *c, const char *heading, r
         rbc_error_set(err, "%s: %s", c->place, err->message);
         return status;
     }
+    if (c->seen.is_percentage && c->seen.is_consumed)
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "%s: '%.100s' may not add up over units; if it does, use --column "
+                        "'resource=%.100s', and else 'skip=%.100s'",
+                        c->place, heading, heading, heading);
+    if (c->seen.is_percentage)
+        return rbc_builder_unit(builder, c->seen.resource,
+                                (rbc_stated_unit){"%", .is_percentage = true}, err);
     if (c->seen.measure.unit[0] == '\0')
         return RBC_OK;
     rbc_unit_of_heading(heading, headed);

@@ -28,6 +28,7 @@ typedef struct {
     struct {
         int32_t resource; /* once all tables are read; or -1 */
         int32_t currency;
+        bool is_percentage;
         rbc_stated_unit measure;
         bool is_unit_stated; /* by a heading or a label, for plain numbers too */
         bool has_amounts, has_plain_amounts;

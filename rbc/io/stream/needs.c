@@ -7,8 +7,7 @@
 #include <stdlib.h>
 
 typedef struct rbc_need {
-    int32_t resource;
-    rbc_side side;
+    rbc_asked asked;
     bool has_sign; /* other than a plain `=` */
     rbc_number amount;
 } need;
@@ -33,8 +32,8 @@ static rbc_status parse(const rbc_catalog *catalog, const rbc_read_options *opti
     RBC_TRY(rbc_asked_find(catalog, stems, heading, &asked, err));
     if (asked.resource < 0)
         return rbc_refuse_unknown(catalog, heading, err);
-    out->resource = asked.resource;
-    out->side = out->has_sign ? sign : RBC_AT_LEAST;
+    asked.side = out->has_sign ? sign : RBC_AT_LEAST;
+    out->asked = asked;
     if (!out->has_sign)
         RBC_TRY(rbc_refuse_plain_row(catalog, asked.resource, err));
     return rbc_asked_read(catalog, &asked, amount + strspn(amount, " "), options->decimal,
@@ -71,7 +70,7 @@ rbc_status rbc_needs_read(rbc_needs *needs, const rbc_catalog *catalog,
         status = read_need(catalog, options, &stems, options->needs.items[needs->count], n, &cause);
         if (status != RBC_OK)
             rbc_error_set(err, "--need: %s", cause.message);
-        needs->names_items |= rbc_is_item(catalog, n->resource);
+        needs->names_items |= rbc_is_item(catalog, n->asked.resource);
     }
     rbc_stem_index_clear(&stems);
     return status;
@@ -82,13 +81,14 @@ rbc_status rbc_needs_apply(const rbc_needs *needs, const rbc_sign_notes *signs, 
 {
     for (int k = 0; k < needs->count; k++) {
         const need *n = &needs->at[k];
-        RBC_TRY(rbc_demand_state(demand, n->resource, n->side, n->amount, err));
+        RBC_TRY(rbc_asked_state(&n->asked, &n->amount, demand, err));
     }
     for (int k = 0; k < needs->count; k++) {
         const need *n = &needs->at[k];
         rbc_error cause;
-        bool is_explicit = n->has_sign && n->side != RBC_AT_MOST;
-        if (!is_explicit && rbc_sign_is_slip(signs, demand, n->resource, n->side, &cause))
+        bool is_explicit = n->asked.is_ratio || (n->has_sign && n->asked.side != RBC_AT_MOST);
+        if (!is_explicit &&
+            rbc_sign_is_slip(signs, demand, n->asked.resource, n->asked.side, &cause))
             return rbc_fail(err, RBC_ERR_INPUT, "--need: %s", cause.message);
     }
     return RBC_OK;

@@ -3,6 +3,7 @@
 #include "rbc/base/array.h"
 #include "rbc/base/ascii.h"
 #include "rbc/io/table/side.h"
+#include "rbc/model/blend.h"
 #include "rbc/model/catalog_store.h"
 
 typedef char name_text[RBC_MAX_NAME + 2]; /* one that is too long stays so */
@@ -74,9 +75,96 @@ int32_t rbc_resource_named(const rbc_catalog *catalog, const char *heading, rbc_
 
 rbc_asked rbc_asked_for(const rbc_catalog *catalog, int32_t resource)
 {
+    rbc_stated_unit own =
+        resource >= 0 ? rbc_catalog_unit(catalog, resource) : (rbc_stated_unit){0};
     return (rbc_asked){.resource = resource,
                        .side = RBC_AT_LEAST,
-                       .needs_unit = resource >= 0 && rbc_catalog_unit(catalog, resource).is_mixed};
+                       .needs_unit = own.is_mixed || own.is_percentage};
+}
+
+/* One side of a ratio: a resource's name, or that without a unit in brackets or a percent sign. */
+static int32_t find_side(const rbc_catalog *catalog, const char *text, size_t length)
+{
+    name_text copy, stem;
+    *stpncpy(copy, text, length) = '\0';
+    const char *name = rbc_trim_spaces(copy, copy + length);
+    int32_t found = rbc_names_match(&catalog->store->resources, name), matches = 0;
+    for (int32_t i = 0; (found < 0 || matches > 0) && i < catalog->model.resources; i++) {
+        if (!strpbrk(catalog->resource_names[i], "([%"))
+            continue;
+        find_stem(catalog->resource_names[i], stem);
+        if (rbc_is_word(name, stem) && matches++ == 0)
+            found = i;
+    }
+    return matches > 1 ? -1 : found;
+}
+
+/* `name` may end in `(%)`. The rows of an MPS or LP file may be negated, so they have no ratios. */
+static bool find_ratio(const rbc_catalog *catalog, const char *name, rbc_side side, rbc_asked *out)
+{
+    const char *slash = catalog->store->upper_sides ? NULL : strchr(name, '/');
+    for (; slash && strlen(name) <= RBC_MAX_NAME; slash = strchr(slash + 1, '/')) {
+        char unit[RBC_UNIT_ROOM] = "";
+        int32_t resource = find_side(catalog, name, slash - name);
+        int32_t per = resource < 0 ? -1 : find_side(catalog, slash + 1, strlen(slash + 1));
+        if (resource >= 0 && per < 0 && strchr(slash, '%'))
+            per = find_side(catalog, slash + 1, rbc_unit_of_heading(slash + 1, unit));
+        if (per < 0 || per == resource)
+            continue;
+        *out = (rbc_asked){.resource = resource,
+                           .is_ratio = true,
+                           .per = per,
+                           .side = side,
+                           .needs_unit = rbc_catalog_unit(catalog, resource).is_mixed};
+        stpcpy(out->unit, unit);
+        return true;
+    }
+    return false;
+}
+
+/* Of a name like a ratio's with one side right, it tells of the other. */
+static rbc_status refuse_name(const rbc_catalog *catalog, const char *name, rbc_error *err)
+{
+    const char *slash = strlen(name) <= RBC_MAX_NAME ? strchr(name, '/') : NULL;
+    name_text first;
+    if (slash && !rbc_text_columns_reason(&catalog->store->text, name)) {
+        *stpncpy(first, name, slash - name) = '\0';
+        bool has_first = find_side(catalog, name, slash - name) >= 0;
+        if (has_first != (find_side(catalog, slash + 1, strlen(slash + 1)) >= 0))
+            name = has_first ? slash + 1 : first;
+    }
+    rbc_catalog_match_resource(catalog, name, &(int32_t){0}, err);
+    return RBC_ERR_INPUT;
+}
+
+bool rbc_names_a_ratio(const rbc_catalog *catalog, const char *heading)
+{
+    name_text name;
+    if (!strchr(heading, '/'))
+        return false;
+    rbc_side side = cut_sign(catalog, heading, name);
+    return find_ratio(catalog, name, side, &(rbc_asked){0});
+}
+
+rbc_status rbc_asked_match(const rbc_catalog *catalog, const char *name, rbc_side side,
+                           rbc_asked *out, rbc_error *err)
+{
+    *out = rbc_asked_for(catalog, rbc_names_match(&catalog->store->resources, name));
+    out->side = side;
+    if (out->resource >= 0 || find_ratio(catalog, name, side, out))
+        return RBC_OK;
+    return refuse_name(catalog, name, err);
+}
+
+rbc_status rbc_asked_state(const rbc_asked *asked, const rbc_number *amount, rbc_demand *demand,
+                           rbc_error *err)
+{
+    if (asked->is_ratio)
+        return rbc_demand_set_ratio(demand, asked->resource, asked->per, asked->side, amount, err);
+    if (amount)
+        return rbc_demand_state(demand, asked->resource, asked->side, *amount, err);
+    rbc_demand_lift_limit(demand, asked->resource);
+    return RBC_OK;
 }
 
 rbc_status rbc_asked_find(const rbc_catalog *catalog, rbc_stem_index *index, const char *heading,
@@ -90,7 +178,8 @@ rbc_status rbc_asked_find(const rbc_catalog *catalog, rbc_stem_index *index, con
     name_text name;
     int32_t resource;
     cut_sign(catalog, heading, name);
-    if (rbc_text_columns_reason(&catalog->store->text, name))
+    if (rbc_text_columns_reason(&catalog->store->text, name) ||
+        find_ratio(catalog, name, side, out))
         return RBC_OK;
     RBC_TRY(rbc_stem_index_find(index, &catalog->store->resources, name, &resource, err));
     if (resource < 0 || rbc_is_item(catalog, resource))
@@ -106,7 +195,6 @@ rbc_status rbc_asked_find(const rbc_catalog *catalog, rbc_stem_index *index, con
 rbc_status rbc_refuse_unknown(const rbc_catalog *catalog, const char *heading, rbc_error *err)
 {
     name_text name, stem;
-    int32_t none;
     cut_sign(catalog, heading, name);
     const rbc_names *unread = &catalog->store->text.unread;
     for (int32_t k = 0; k < unread->count && !rbc_text_columns_reason(&catalog->store->text, name);
@@ -115,8 +203,7 @@ rbc_status rbc_refuse_unknown(const rbc_catalog *catalog, const char *heading, r
         if (rbc_is_word(name, stem))
             stpcpy(name, unread->names[k]);
     }
-    rbc_catalog_match_resource(catalog, name, &none, err);
-    return RBC_ERR_INPUT;
+    return refuse_name(catalog, name, err);
 }
 
 void rbc_resource_unit(const rbc_catalog *catalog, int32_t resource, char unit[RBC_UNIT_ROOM])
@@ -151,6 +238,35 @@ static rbc_status take_plain(const rbc_catalog *catalog, rbc_asked *asked, const
     return RBC_OK;
 }
 
+/* For a ratio in % of a resource that is in no such unit: a part of the second resource. */
+static rbc_status take_percent(const rbc_catalog *catalog, const rbc_asked *asked, const char *text,
+                               const char *own, rbc_number *value, rbc_error *err)
+{
+    const rbc_model *model = &catalog->model;
+    const char *name = catalog->resource_names[asked->resource];
+    char per[RBC_UNIT_ROOM];
+    rbc_number factor = rbc_number_whole(1);
+    rbc_resource_unit(catalog, asked->per, per);
+    bool fits = *own == '\0' || rbc_unit_factor(per, own, 0, &factor);
+    /* Where a unit has more of the part than of the whole, the column may well be in % itself. */
+    for (int32_t j = 0; fits && *own == '\0' && j < model->components; j++) {
+        int32_t part = rbc_entry_of(model, j, asked->resource),
+                whole = rbc_entry_of(model, j, asked->per);
+        fits = part < 0 || whole < 0 || model->amount[whole] < 0 ||
+               rbc_number_compare(rbc_catalog_amount(catalog, part),
+                                  rbc_catalog_amount(catalog, whole)) <= 0;
+    }
+    if (!fits)
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "'%.60s' is in %%, but '%.60s' is no part of '%.60s'; leave out the %%, or "
+                        "use --unit '%.60s=%%'",
+                        text, name, catalog->resource_names[asked->per], name);
+    if (rbc_number_multiply(*value, (rbc_number){1, 100}, value) &&
+        rbc_number_multiply(*value, factor, value))
+        return RBC_OK;
+    return rbc_fail(err, RBC_ERR_RANGE, "'%.60s' is too long to be kept exactly", text);
+}
+
 rbc_status rbc_asked_convert(const rbc_catalog *catalog, rbc_asked *asked, const char *text,
                              const rbc_quantity *quantity, int kilobyte, rbc_number *out,
                              rbc_error *err)
@@ -162,7 +278,11 @@ rbc_status rbc_asked_convert(const rbc_catalog *catalog, rbc_asked *asked, const
     *out = quantity->value;
     if (out->numerator == 0)
         return RBC_OK;
+    if (!asked->is_ratio)
+        RBC_TRY(rbc_refuse_percentage(catalog, asked->resource, err));
     rbc_resource_unit(catalog, asked->resource, own);
+    if (asked->is_ratio && strcmp(unit, "%") == 0 && strcmp(own, "%") != 0)
+        return take_percent(catalog, asked, text, own, out, err);
     if (*unit == '\0' || rbc_unit_means_pieces(unit))
         return take_plain(catalog, asked, text, own, err);
     rbc_number factor = rbc_number_whole(1);

@@ -22,6 +22,8 @@ rbc_status rbc_stem_index_find(rbc_stem_index *index, const rbc_names *names, co
 
 typedef struct {
     int32_t resource; /* or -1 */
+    bool is_ratio;    /* of that to the next */
+    int32_t per;
     rbc_side side;
     char unit[RBC_UNIT_ROOM]; /* of its plain numbers; "" for the catalogue's */
     bool needs_unit;          /* a plain number could be in any of several */
@@ -32,11 +34,23 @@ typedef struct {
 /* The resource whose very name that is, but for letter case and the like and a sign; or -1. */
 int32_t rbc_resource_named(const rbc_catalog *catalog, const char *heading, rbc_side *side);
 
-/* For a heading such as `disk`, `disk (TB)` or `sodium<=`. With no sign, the side is RBC_AT_LEAST.
+/* For a heading such as `disk`, `disk (TB)`, `sodium<=` or `protein/kg`. With no sign, the side is
+ * RBC_AT_LEAST.
  */
 rbc_status rbc_asked_find(const rbc_catalog *catalog, rbc_stem_index *index, const char *heading,
                           rbc_asked *out, rbc_error *err);
 rbc_asked rbc_asked_for(const rbc_catalog *catalog, int32_t resource);
+
+/* For a name in code or JSON, which has no sign or unit. */
+rbc_status rbc_asked_match(const rbc_catalog *catalog, const char *name, rbc_side side,
+                           rbc_asked *out, rbc_error *err);
+
+/* Whether the heading, but for a sign, is that of a ratio. */
+bool rbc_names_a_ratio(const rbc_catalog *catalog, const char *heading);
+
+/* Gives the demand that side of the resource or ratio. A NULL `amount` lifts an upper limit. */
+rbc_status rbc_asked_state(const rbc_asked *asked, const rbc_number *amount, rbc_demand *demand,
+                           rbc_error *err);
 
 /* The error for a heading that is no resource. */
 rbc_status rbc_refuse_unknown(const rbc_catalog *catalog, const char *heading, rbc_error *err);

@@ -27,7 +27,8 @@ bool rbc_form_knows(const rbc_table_form *form, const rbc_read_options *options,
                     const char *heading)
 {
     rbc_side side;
-    if (form->catalog && rbc_resource_named(form->catalog, heading, &side) >= 0)
+    if (form->catalog && (rbc_resource_named(form->catalog, heading, &side) >= 0 ||
+                          rbc_names_a_ratio(form->catalog, heading)))
         return true;
     if (*heading == '-' || (*heading >= '0' && *heading <= '9'))
         return false;
@@ -206,6 +207,9 @@ static rbc_status recognise(rbc_columns *columns, const rbc_table_form *form, in
     if (!form->catalog || meaning->role != RBC_ROLE_NONE)
         return RBC_OK;
     RBC_TRY(rbc_asked_find(form->catalog, &columns->stems, heading, &c->asked, err));
+    if (c->asked.is_ratio && form->roles & RBC_ROLE(COUNT))
+        return rbc_table_fail(columns->table, err, RBC_ERR_INPUT,
+                              "'%.100s' is a ratio, and no size of an item", heading);
     if (c->asked.resource >= 0)
         c->role = RBC_ROLE_RESOURCE;
     else if (c->role == RBC_ROLE_RESOURCE)
