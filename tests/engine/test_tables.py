@@ -23,6 +23,8 @@ DISKS = "name,price,disk (GB)\nssd,60,500\n"
 NODES = "name,price,cpu,memory,arch\narm,1,2,4Gi,arm64\nx86,3,2,4Gi,amd64\n"
 OFFERS = "Vendor,MPN,Price\nNorth,R1,2\nSouth,R1,3\nSouth,C1,5\n"
 FOODS = "name,price\nsoup,2\nwrap,3\n"
+BARS = "name,price,length,size,grade\na,4,8',2x4,304\nb,9,8',2x6,316\n"
+PARTS = "a.csv --column provides=MPN --limits b.csv"
 MODEL = "Min\n 3 x + y\nSubject To\n c: 2 <= x + 2 y <= 9\n d: x + y >= 6\nGeneral\n x y\nEnd\n"
 
 # The files a.csv, b.csv and so on, the arguments, and the costs or statuses or "refused WORDS"
@@ -96,6 +98,63 @@ CASES = [
     (["name,price,length,width (mm)\nthin,1,9,45\nwide,2,9,95\n",
       "name,length,width (cm)\nx,4,9.5\n"],
      "a.csv --items b.csv --column match=width", "2"),
+    ([NODES, "name,cpu,selector\na,1,kubernetes.io/arch=amd64\n"], "a.csv --items b.csv",
+     "refused match=selector"),
+    ([NODES, "name,cpu,selector\na,1,kubernetes.io/arch=amd64\nb,2,<none>\n"],
+     "a.csv --items b.csv --column match=selector", "4"),
+    ([NODES, "name,cpu,pool\na,1,x86\n"], "a.csv --items b.csv --column match=pool", "3"),
+    ([NODES, "name,cpu,pool\na,1,x68\n"], "a.csv --items b.csv --column match=pool",
+     "refused no 'x68'"),
+    ([NODES, "name,cpu\na,1\n"], "a.csv --items b.csv --column match=pool", "refused no column"),
+    ([NODES, "NAME,CPU(cores),MEMORY(bytes)\na,500m,1e9\nb,1600m,12Mi\nc,<none>,1G\n"],
+     "a.csv --items b.csv", "2"),
+    ([NODES, "name,cpu,No.\na,2,3\n"], "a.csv --items b.csv", "refused count=No."),
+    (["name,price,ram\na,1,2G\n", "ram\n1024M\n1024M\n"], "a.csv --items b.csv --kilobyte 1000",
+     "2"),
+    ([BARS, "length,size\n3' ½\",2×6\n"], "a.csv --items b.csv", "9"),
+    ([BARS, "length,grade\n4',316\n"], "a.csv --items b.csv", "refused match=grade"),
+    ([BARS, "length,grade\n4',316\n4',316\n"], "a.csv --items b.csv --column match=grade", "9"),
+    (["name,price,LengthMm,width_inches\na,1,9,9\n", "LengthMm,width_inches\n1,1\n"],
+     "a.csv --items b.csv", "refused one direction"),
+
+    # Parts lists and limits
+    ([OFFERS, "MPN,Qty\nR1,1\nC1,\n"], PARTS, "refused --where 'Qty>0'"),
+    ([OFFERS, "MPN,Qty\nR1,1\nC1,n/a\n"], PARTS, "refused --where 'Qty>0'"),
+    ([OFFERS, "MPN,Qty\nR1,1\nC1,n/a\n"], PARTS + " --where 'Qty>0'", "2"),
+    ([OFFERS, "MPN,Qty\nR1,1\nX9,two\n"], PARTS, "refused 'X9'"),
+    ([OFFERS, "MPN,Qty\nR1,1\nX9,0\n"], PARTS, "2"),
+    ([OFFERS, "Ref,MPN,Quantity required\nC1,R1,1\n"], PARTS, "2"),
+    ([OFFERS, "MPN,Qty,Note\nR1,1,\nC1,1,DNP\n"], PARTS, "refused Note!=DNP"),
+    ([OFFERS, "MPN,Qty,Unit\nR1,2,dozen\n"], PARTS, "refused is in dozen"),
+    (["MPN,Price\nScrew 10 mm,2\n", "MPN,Qty\nScrew 10 cm,2\n"], PARTS, "refused unknown"),
+    (["MPN,Price,max\nR1,1,Out of stock\nR1,2,\n", "MPN,Qty\nR1,1\n"], PARTS, "2"),
+    (["name,price,u,v\na,1,1,9\nb,2,1,1\n", "resource,amount,type\nu,1,min\nv,5,max\n"],
+     "a.csv --limits b.csv", "2"),
+    (["name,price,u\na,1,1\n", "part,qty,brand\nu,2,Max\n"], "a.csv --limits b.csv", "2"),
+
+    # Cells that state no rule
+    (["name,price,u,MOQ,requires,Pack size\na,1,1,N/A,none,500 g\n"], "a.csv --need u=2", "2"),
+    (["name,price,u,max\na,1,1,n/a\n"], "a.csv --need u=2", "refused 'n/a' is not a number"),
+    (["name,price,u,Owned\na,1,1,yes\n"], "a.csv --need u=2", "refused skip=Owned"),
+    (["name,price,u\nBolts,,\na,2,1\nEuro pallets,,\nb,1,1\n"], "a.csv --need u=2", "2"),
+
+    # Units in a row or column
+    (["name,price,disk\na,60,500\n", "name,disk\n,TB\nx,20\n"], "a.csv b.csv", "refused --unit"),
+    ([DISKS, "name,unit,disk\nx,TB,20\n"], "a.csv b.csv --kilobyte 1000", "2400"),
+    ([DISKS, "name,disk\n,TB per site\nx,20\n"], "a.csv b.csv --kilobyte 1000", "2400"),
+    (["name,price,u\na,1,1\n", "name,u\n,x1000\nx,1\n"], "a.csv b.csv", "refused thousands"),
+    (["name,price,paint (gal)\na,10,1\n", "paint (qt)\n8\n"], "a.csv b.csv", "20"),
+    (["name,price,vitamin A\na,1,100\n", "name,min,unit\nvitamin A,900,µg\n"],
+     "a.csv --limits b.csv", "9"),
+    (["name,price,disk\n,,GB\na,9,500\n,,TB\nb,15,4\n"], "a.csv --need disk=1",
+     "refused rows below"),
+    (["name,price,disk,Unit of measure\na,9,500,GB\nb,15,4,TB\n"],
+     "a.csv --need disk=1TB --kilobyte 1000", "15"),
+    (["name,price,u\nIn USD,,\na,9,1\nIn JPY,,\nb,5,1\n"], "a.csv --need u=1", "refused currency"),
+    (["name,price,u\nIn USD,,\na,9,1\nb,5,1\nNot in JPY,,\n"], "a.csv --need u=1", "5"),
+    (["name,Price per M,u\na,50,1\n"], "a.csv --need u=1", "refused =each"),
+    ([FOODS, "food,nutrient,amount\nsoup,fat %,9\n"], "a.csv --amounts b.csv --need 'fat %=9'",
+     "refused resource=fat %"),
 
     # A model's row keeps the sides that its file gives it.
     ([MODEL], "a.lp --need 'c<=7'", "16"),
@@ -143,6 +202,30 @@ class Tables(Case):
                 for name, text in zip("ab", files):
                     (self.folder / f"{name}.{'lp' if text is MODEL else 'csv'}").write_text(text)
                 self.expect(arguments, right)
+
+    def expect_of_column(self, heading, first, second, right):
+        text = f"name,price,{heading},u\na,1,{first},1\nb,2,{second},1\n"
+        (self.folder / "a.csv").write_text(text)
+        with self.subTest(heading):
+            self.expect("a.csv --need u=2", right)
+
+    def test_a_heading_that_may_be_a_rule_is_refused_in_any_wording(self):
+        for heading in ["Stock on hand", "InStock", "Qty avail.", "Units left", "max_nodes",
+                        "Order limit", "Minimum purchase qty", "Units per pack", "Pkg qty",
+                        "Sold in multiples of", "Shipping cost", "One-time fee", "Break Qty"]:
+            self.expect_of_column(heading, 1, 9, f"refused skip={heading}")
+        for heading in ["chicken stock", "max pods", "Package", "cases", "Delivery", "fat_limit",
+                        "Stock no.", "Setup time", "Max price"]:
+            self.expect_of_column(heading, 1, 9, "2")
+
+    def test_cells_that_qualify_the_price_are_found_under_any_heading(self):
+        for cells in [("USD", "JPY"), ("monthly", "per hour"), ("per 100", "each"), ("GB", "TB"),
+                      ("Sold out", "ok")]:
+            self.expect_of_column("Info", *cells, "refused --where 'Info=")
+        for cells in [("USD", "$"), ("S", "M"), ("1 year", "3 months"), ("kg", "each"),
+                      ("day", "evening")]:
+            self.expect_of_column("Info", *cells, "2")
+        self.expect_of_column("Price unit", "USD", "JPY", "refused currency")
 
     def test_converting_keeps_units_and_owned_units(self):
         (self.folder / "a.csv").write_text("name,price,ram,own\n#1,1,512 MiB,1\n")
@@ -207,6 +290,42 @@ class Workbooks(Case):
             sheet[cell].number_format = code
         self.expect("--need length=400cm", "6")
         self.expect("--need minutes=180", "2")
+
+    def test_formats_that_differ_are_never_taken_for_one(self):
+        sheet = self.sheet([["name", "price", "u"], ["a", 9, 500], ["b", 5, 4]])
+        for column, *codes in [("B", "[$$-409]0", "[$$-1009]0"), ("B", '"Rp"0', '"RM"0'),
+                               ("B", "[$TRY] 0", "[$USD] 0"), ("B", '"$"0"k"', '"$"0'),
+                               ("B", '"$"#,##0.00_);("$"#,##0.00)', "[$€-2] 0"),
+                               ("C", '0" GB SSD"', '0" TB HDD"'), ("C", '0" sq ft"', '0" sq m"')]:
+            for cell in "B2", "B3", "C2", "C3":
+                sheet[cell].number_format = codes[int(cell[1]) - 2] if column in cell else "0"
+            with self.subTest(codes):
+                self.expect("--need u=500", "refused column")
+
+    def test_a_remark_in_the_format_of_every_price_stops_nothing(self):
+        sheet = self.sheet([["name", "price", "u"], ["a", 9, 1], ["b", 5, 1]])
+        sheet["B2"].number_format = sheet["B3"].number_format = '0.00" net"'
+        self.expect("--need u=1", "5")
+        sheet["B3"].number_format = '0.00" gross"'
+        self.expect("--need u=1", "refused currency")
+
+    def test_a_name_or_price_that_is_merged_across_is_no_amount(self):
+        sheet = self.sheet([["name", "price", "u"], [2024], ["a", 2], ["b", 5, 1]])
+        sheet.merge_cells("A2:C2")
+        sheet.merge_cells("B3:C3")
+        self.expect("--need u=2000", "10000")
+
+    def test_where_does_not_pass_over_an_uncalculated_formula(self):
+        self.sheet([["name", "price", "u", "zone"], ["a", 1, 1, '="eu"'], ["b", 2, 1, "eu"]])
+        self.expect("--need u=1 --where zone=eu", "refused no saved value")
+
+    def test_a_hidden_row_of_ranking_data_is_refused(self):
+        sheet = self.sheet([["x", "ranking"], [1, "a>b"], [2, "b>a"], [3, "b>a"]])
+        sheet.row_dimensions[3].hidden = True
+        self.book.save(self.folder / "c.xlsx")
+        run = subprocess.run([RBC, "rank", "evaluate", "c.xlsx"], cwd=self.folder, text=True,
+                             capture_output=True)
+        self.assertIn(":3: this row is hidden", run.stderr)
 
     def test_a_sheet_with_no_price_gives_amounts_in_any_order(self):
         self.sheet([["name", "RAM (MiB)"], ["b", 4096]], "Specs")

@@ -165,3 +165,17 @@ def test_items_go_only_into_units_that_match_them(seed, tmp_path):
     cost = cheapest_packing(bars, cuts)
     assert result.status == ("infeasible" if cost == math.inf else "optimal")
     assert result.cost == (None if cost == math.inf else cost)
+
+
+def test_an_index_that_is_headed_as_a_rule_counts():
+    table = pandas.DataFrame({"name": ["a", "b"], "price": [1, 5], "u": 1, "max": [0, 5]})
+    assert rbc.Catalog(table.set_index(["name", "max"])).solve({"u": 2}).cost == 10
+    with pytest.raises(rbc.InputError, match="max=Stock"):
+        rbc.Catalog(table.rename(columns={"max": "Stock"}).set_index(["name", "Stock"]))
+
+
+def test_items_that_are_grouped_keep_what_they_must_match():
+    nodes = {"name": ["arm", "x86"], "price": [1, 3], "cpu": [2, 2], "arch": ["arm64", "amd64"]}
+    pods = pandas.DataFrame({"cpu": [2, 2], "arch": "amd64"})
+    items = pods.groupby(["cpu", "arch"]).size().to_frame("count")
+    assert rbc.Catalog(nodes, items=items).solve({}).cost == 6

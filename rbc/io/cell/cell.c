@@ -303,6 +303,12 @@ bool rbc_cell_is_placeholder(const char *cell)
     return RBC_IS_AMONG(cell, "n/a", "na", "n.a.", "none", "null", "?", "unknown", "tbd", "--");
 }
 
+bool rbc_cell_is_sold_out(const char *cell)
+{
+    return RBC_IS_AMONG(cell, "out of stock", "out-of-stock", "no stock", "not in stock",
+                        "sold out", "discontinued", "obsolete");
+}
+
 bool rbc_cell_is_unlimited(const char *cell)
 {
     return RBC_IS_AMONG(cell, "inf", "infinity", "∞", "unlimited", "no limit");

@@ -48,6 +48,7 @@ bool rbc_is_among(const char *text, const char *const *words);
 
 /* Text such as `n/a`, which may stand in a column of any kind. */
 bool rbc_cell_is_placeholder(const char *cell);
+bool rbc_cell_is_sold_out(const char *cell);
 bool rbc_cell_is_unlimited(const char *cell);
 
 #endif

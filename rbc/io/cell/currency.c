@@ -25,6 +25,9 @@ static const struct {
     {{"THB"}, U'฿', true},
     {{"UAH"}, U'₴', true},
     {{"VND"}, U'₫', true},
+    {{"TRY"}, U'₺', true},
+    {{"PHP"}, U'₱', true},
+    {{"NGN"}, U'₦', true},
     {{"CAD", "CA$", "C$"}, '$', false},
     {{"AUD", "AU$", "A$"}, '$', false},
     {{"NZD", "NZ$"}, '$', false},
@@ -46,6 +49,11 @@ static const struct {
     {{"AED"}, 0, false},
     {{"IDR"}, 0, false},
     {{"MYR"}, 0, false},
+    {{"RON"}, 0, false},
+    {{"BGN"}, 0, false},
+    {{"SAR"}, 0, false},
+    {{"EGP"}, 0, false},
+    {{"PKR"}, 0, false},
 };
 
 size_t rbc_currency_at(const char *text, int32_t *code)

@@ -27,11 +27,17 @@ static bool starts_with_digit(const char *text)
     return *text >= '0' && *text <= '9';
 }
 
-/* Passes over a number with its signs and currency. */
-static const char *end_of_number(const char *text)
+static const char *start_of_digits(const char *text)
 {
     while (*text != '\0' && !starts_with_digit(text) && fraction_at(text) == 0)
         text++;
+    return text;
+}
+
+/* Passes over a number with its signs and currency. */
+static const char *end_of_number(const char *text)
+{
+    text = start_of_digits(text);
     for (;;) {
         text += strspn(text, DIGITS "., ");
         bool is_group = *text == '\'' && strspn(text + 1, DIGITS) == 3;
@@ -67,10 +73,11 @@ static bool is_spelling_of(const char *text, const char *unit)
 static bool split_compound(const char *rest, parts *out)
 {
     char larger[RBC_LONGEST_NUMBER + 1], smaller[RBC_LONGEST_NUMBER + 1];
-    const char *digits = rest + strcspn(rest, DIGITS), *end = end_of_number(digits);
+    const char *digits = start_of_digits(rest), *end = end_of_number(digits);
+    const char *dash = rest + strcspn(rest, "-");
     if (*digits == '\0')
         return false;
-    copy_trimmed(larger, rest, rest + strcspn(rest, DIGITS "-"));
+    copy_trimmed(larger, rest, dash < digits ? dash : digits);
     copy_trimmed(out->smaller, digits, end);
     copy_trimmed(smaller, end, end + strlen(end));
     if (is_spelling_of(larger, "ft") && (*smaller == '\0' || is_spelling_of(smaller, "in"))) {

@@ -12,7 +12,11 @@ typedef enum {
     CORES,
     MASS,
     VOLUME,
+    PINTS, /* gallons and tons differ by country, and so convert to nothing metric */
+    TONS,
+    ACTIVITY,
     LENGTH,
+    AREA,
     TIME,
     POWER,
     ENERGY,
@@ -30,7 +34,7 @@ typedef struct {
     int64_t size;
 } known_unit;
 
-/* Every size is exact by definition. Gallons and tons differ by country, and are left out. */
+/* Every size is exact by definition. */
 static const known_unit known_units[] = {
     {"B", "byte", BYTES, 1},
     {"Ki", "kib", BYTES, 1LL << 10},
@@ -57,6 +61,13 @@ static const known_unit known_units[] = {
     {"dl dL", "", VOLUME, 100},
     {"l L", "litre liter", VOLUME, 1000},
     {"m3 m³", "", VOLUME, 1000000},
+    {"", "pint", PINTS, 1},
+    {"", "qt quart", PINTS, 2},
+    {"", "gal gallon", PINTS, 8},
+    {"", "ton", TONS, 1},
+    {"IU", "", ACTIVITY, 1},
+    {"m2 m²", "sqm", AREA, 100000000},
+    {"ft2 ft²", "sqft", AREA, 3048LL * 3048},
     {"", "mm millimetre millimeter", LENGTH, 10},
     {"", "cm centimetre centimeter", LENGTH, 100},
     {"m", "metre meter", LENGTH, 10000},
@@ -130,6 +141,13 @@ bool rbc_unit_means_pieces(const char *unit)
                         "pieces", "unit", "units", "item", "items", "x", "×");
 }
 
+bool rbc_unit_means_pack(const char *unit)
+{
+    return RBC_IS_AMONG(unit, "pack", "packs", "package", "pk", "pkg", "box", "boxes", "reel",
+                        "reels", "case", "cases", "carton", "tray", "dozen", "doz", "pair",
+                        "pairs");
+}
+
 const char *rbc_unit_of_rate(const char *unit)
 {
     static const char *const adverbs[][2] = {{"hourly", "hour"}, {"daily", "day"},
@@ -154,12 +172,25 @@ bool rbc_is_unit(const char *text)
 {
     if (strlen(text) >= RBC_UNIT_ROOM || rbc_is_multiplier(text))
         return false;
-    if (find_unit(text, strlen(text)) || rbc_is_word(text, "m2"))
+    if (find_unit(text, strlen(text)))
         return true;
     int first = rbc_ascii_lower(*text);
     if (!(first >= 'a' && first <= 'z') && !(*text & 0x80) && *text != '/')
         return false;
     return !strpbrk(text, rbc_unit_of_rate(text) ? "0123456789" : "0123456789 ");
+}
+
+void rbc_unit_of_label(const char *label, char unit[RBC_UNIT_ROOM])
+{
+    size_t first = strcspn(label, " ");
+    snprintf(unit, RBC_UNIT_ROOM, "%.*s", find_unit(label, first) ? (int)first : RBC_UNIT_ROOM,
+             label);
+    if (strstr(unit, "000") && !rbc_unit_of_rate(unit))
+        stpcpy(unit, "thousands");
+    if (first == strlen("sq") && unit[first] == ' ')
+        unit[first] = '-';
+    if (!rbc_is_unit(unit) && !rbc_is_multiplier(unit))
+        *unit = '\0';
 }
 
 static bool counts_processors(const char *heading)
@@ -172,6 +203,16 @@ void rbc_unit_in_context(const char *heading, char unit[RBC_UNIT_ROOM])
 {
     if ((strcmp(unit, "m") == 0 || rbc_is_word(unit, "milli")) && counts_processors(heading))
         stpcpy(unit, "millicores");
+}
+
+static bool follows_number(const char *heading, size_t start)
+{
+    if (start < 2 || heading[start - 1] != ' ')
+        return false;
+    size_t word = start - 1;
+    while (word > 0 && strchr("0123456789.,/x", heading[word - 1]))
+        word--;
+    return heading[word] >= '0' && heading[word] <= '9' && (word == 0 || heading[word - 1] == ' ');
 }
 
 size_t rbc_unit_of_heading(const char *heading, char unit[RBC_UNIT_ROOM])
@@ -196,9 +237,11 @@ size_t rbc_unit_of_heading(const char *heading, char unit[RBC_UNIT_ROOM])
         stpcpy(unit, "%");
         start = end - 1;
     }
-    /* `host cores` are not some `host` that is measured in cores. */
-    if (!rbc_unit_is_known(unit) ||
-        RBC_IS_AMONG(unit, "core", "cores", "cpu", "cpus", "vcpu", "vcpus")) {
+    /* `host cores`, `vitamin A` and `Screw 10 mm` are whole names. */
+    bool is_name = end == length &&
+                   (follows_number(heading, start) ||
+                    RBC_IS_AMONG(unit, "a", "b", "core", "cores", "cpu", "cpus", "vcpu", "vcpus"));
+    if (!rbc_unit_is_known(unit) || is_name) {
         *unit = '\0';
         return length;
     }
@@ -236,17 +279,19 @@ static rbc_wide size_of(const known_unit *unit, int kilobyte)
     return size;
 }
 
-/* Beside `Mi` and its like, which only Kubernetes writes, `M` and `G` are powers of 1000. */
-static bool find_kubernetes_unit(const char *text, size_t length, const char *other,
-                                 known_unit *out)
+/* `M` and `G` may be bytes. Beside `Mi` and its like, which only Kubernetes writes, they are powers
+ * of 1000. */
+static const known_unit *find_suffix(const char *text, size_t length, const char *other,
+                                     known_unit *out)
 {
     static const char suffixes[] = "kMGTP";
     const char *suffix = length == 1 ? strchr(suffixes, *text) : NULL;
-    if (!suffix || strlen(other) != 2 || other[1] != 'i')
-        return false;
+    if (!suffix)
+        return NULL;
     *out = (known_unit){.dimension = KILOBYTES, .size = suffix - suffixes + 1};
-    *out = (known_unit){.dimension = BYTES, .size = (int64_t)size_of(out, 1000)};
-    return true;
+    if (strlen(other) == 2 && other[1] == 'i')
+        *out = (known_unit){.dimension = BYTES, .size = (int64_t)size_of(out, 1000)};
+    return out;
 }
 
 /* Case tells one symbol from another, but not one word from another; nor does a plural. */
@@ -267,12 +312,12 @@ static bool is_same_word(const char *a, size_t a_length, const char *b, size_t b
 static bool simple_factor(const char *from, size_t from_length, const char *to, size_t to_length,
                           int kilobyte, rbc_number *factor)
 {
-    known_unit decimal;
+    known_unit suffixes[2];
     const known_unit *a = find_unit(from, from_length), *b = find_unit(to, to_length);
-    if (!a && b && find_kubernetes_unit(from, from_length, to, &decimal))
-        a = &decimal;
-    else if (a && !b && find_kubernetes_unit(to, to_length, from, &decimal))
-        b = &decimal;
+    if (!is_same_word(from, from_length, to, to_length)) {
+        a = a ? a : find_suffix(from, from_length, to, &suffixes[0]);
+        b = b ? b : find_suffix(to, to_length, from, &suffixes[1]);
+    }
     *factor = rbc_number_whole(1);
     if (!a || !b || a == b)
         return a == b && (a || is_same_word(from, from_length, to, to_length));

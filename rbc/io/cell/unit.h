@@ -18,8 +18,15 @@ bool rbc_unit_is_known(const char *unit);
 /* Such as `pcs` or `each`, which is as good as none. */
 bool rbc_unit_means_pieces(const char *unit);
 
+/* Such as `box` or `dozen`, which is several. */
+bool rbc_unit_means_pack(const char *unit);
+
 /* Such as `per month`, `/h` or `hourly`. Returns what it is per, or NULL. */
 const char *rbc_unit_of_rate(const char *unit);
+
+/* The unit that a row of units or a cell's format states, or "". Of `GB SSD` it is the known word.
+ * `sq ft` and `fl oz` become one word. */
+void rbc_unit_of_label(const char *label, char unit[RBC_UNIT_ROOM]);
 
 /* Finds the known unit in a heading such as `RAM (GiB)`, `weight_kg` or `hours`, or sets "".
  * Returns the length of the heading before it, which is all of it if there is none. */

@@ -1,8 +1,10 @@
 #include "rbc/io/reader/catalog_reader.h"
 
 #include "rbc/base/array.h"
+#include "rbc/base/ascii.h"
 #include "rbc/io/reader/amounts_reader.h"
 #include "rbc/io/reader/limit_rows.h"
+#include "rbc/io/reader/price_basis.h"
 #include "rbc/io/reader/terms.h"
 #include "rbc/model/draft.h"
 
@@ -38,8 +40,9 @@ typedef struct {
     origin *origins; /* of each component */
     size_t count, origin_room;
     place header, first_unpriced;
-    int64_t unpriced, left_out; /* rows */
-    bool *lacks_price;          /* per sheet */
+    int64_t unpriced, left_out;                  /* rows */
+    bool *lacks_price;                           /* per sheet */
+    int32_t subheading_currency, first_currency; /* of the last subheading, and of the first row */
     bool has_decimal_comma;
     rbc_error name_heading, link_advice;
 } reader;
@@ -162,6 +165,11 @@ static rbc_status read_component(reader *r, sheet *s, int32_t price_column, rbc_
         return leave_out(r, s, err);
     }
     if (is_remark_row(s, name, price_column)) {
+        const char *last = strrchr(name, ' '); /* `Euro pallets` state none */
+        bool is_of_prices = !last || rbc_contains_word(name, "price");
+        int32_t currency = rbc_price_basis_of(is_of_prices ? name : last, false).currency;
+        if (currency != 0 && records->columns.in_role[RBC_ROLE_CURRENCY] < 0)
+            r->subheading_currency = currency;
         rbc_table_note(table, "this row has nothing to buy, and is skipped");
         return RBC_OK;
     }
@@ -174,6 +182,12 @@ static rbc_status read_component(reader *r, sheet *s, int32_t price_column, rbc_
                               "'%.100s=*', or leave it out with --where '%.100s!=%.60s'",
                               name, heading, heading, name);
     }
+    if (r->count == 0)
+        r->first_currency = r->subheading_currency;
+    if (r->subheading_currency != r->first_currency && r->subheading_currency != r->terms.currency)
+        return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                              "a subheading above gives this row a currency that the rows before "
+                              "it may not have; convert them, or give it in a column 'currency'");
     RBC_TRY(rbc_row_terms_read(&r->terms, records, &s->tiers, &r->faults, err));
     return add_row(r, s, name, err);
 }
@@ -241,7 +255,7 @@ static rbc_status remember_header(reader *r, sheet *s, rbc_error *err)
 static rbc_status require_options(const reader *r, const rbc_records *records, rbc_error *err)
 {
     RBC_TRY(rbc_columns_require(&records->columns, &records->form,
-                                RBC_CATALOG_ROLES & ~RBC_SHARED_ROLES, err));
+                                RBC_CATALOG_ROLES & ~RBC_SHARED_ROLES & ~RBC_ROLE(MATCH), err));
     for (int k = 0; k < r->options->units.count; k++)
         if (!rbc_has_reached(&records->form, r->options->units.items[k]))
             return rbc_fail(err, RBC_ERR_INPUT, "--unit '%.100s': the catalogue has no such column",

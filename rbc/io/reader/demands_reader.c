@@ -99,7 +99,8 @@ static rbc_status survey_strays(rbc_demand_table *demands, rbc_error *err)
         first[0].kind = RBC_CELL_EMPTY;
     }
     for (int32_t i = 0; status == RBC_OK && i < table->columns; i++)
-        status = judge_stray(demands, i, first[i].kind, first[i].line, err);
+        if (!rbc_cell_is_placeholder(first[i].text))
+            status = judge_stray(demands, i, first[i].kind, first[i].line, err);
     free(first);
     return status;
 }
@@ -240,7 +241,7 @@ static rbc_status read_amount(rbc_demand_table *demands, int32_t i, rbc_demand *
 static rbc_status refuse_limit_row(const rbc_records *records, const char *cell, int32_t i,
                                    rbc_error *err)
 {
-    if (records->columns.in_role[RBC_ROLE_DEMAND] >= 0 || !(rbc_side_of_label(cell) & RBC_AT_MOST))
+    if (records->columns.in_role[RBC_ROLE_DEMAND] >= 0 || rbc_side_of_label(cell) != RBC_AT_MOST)
         return RBC_OK;
     return rbc_table_fail(records->table, err, RBC_ERR_INPUT,
                           "'%.100s' may hold upper limits; if the rows are the limits of one "
@@ -261,7 +262,7 @@ static rbc_status read_row(rbc_demand_table *demands, rbc_demand *demand, rbc_er
         asks |= role == RBC_ROLE_RESOURCE;
         if (role == RBC_ROLE_RESOURCE)
             RBC_TRY(read_amount(demands, i, demand, err));
-        else if (role == RBC_ROLE_NONE)
+        else if (role == RBC_ROLE_NONE && !rbc_cell_is_placeholder(cell))
             RBC_TRY(judge_stray(demands, i, rbc_cell_classify(cell), table->line, err));
         if (records->rows <= ROWS_OF_LIMITS &&
             (role == RBC_ROLE_NAME || (role == RBC_ROLE_NONE && !has_label)))

@@ -54,10 +54,7 @@ static rbc_status find_column(rbc_records *records, int32_t i, rbc_error *err)
         return RBC_OK;
     }
     if (is_chosen)
-        return rbc_table_fail(table, err, RBC_ERR_INPUT,
-                              "--column 'match=%.100s': the catalogue has no such column, or was "
-                              "read without this option",
-                              heading);
+        return RBC_OK;
     const char *reason = rbc_text_columns_reason(&base->store->text, heading);
     if (reason)
         return rbc_table_fail(table, err, RBC_ERR_INPUT,
@@ -65,10 +62,11 @@ static rbc_status find_column(rbc_records *records, int32_t i, rbc_error *err)
                               heading, reason, heading);
     const char *other = find_lookalike(base, heading);
     if (other)
-        return rbc_table_fail(table, err, RBC_ERR_INPUT,
-                              "column '%.100s' may be the catalogue's '%.100s', which a unit would "
-                              "have to match; head them alike, or use --column 'skip=%.100s'",
-                              heading, other, heading);
+        return rbc_table_fail(
+            table, err, RBC_ERR_INPUT,
+            "column '%.100s' may be the catalogue's '%.100s', which a unit would "
+            "have to match; use --column 'match=%.100s' or --column 'skip=%.100s'",
+            heading, other, heading, heading);
     return RBC_OK;
 }
 
@@ -102,15 +100,92 @@ static bool is_same_size(rbc_quantity a, const rbc_quantity *b)
            rbc_number_compare(a.value, b->value) == 0;
 }
 
-/* `80 x 40` is `80x40`, in any letter case. */
+/* Returns the next byte that counts, and moves past it. */
+static int next_letter(const char **text)
+{
+    *text += strspn(*text, " \n");
+    bool is_times = strncmp(*text, "×", strlen("×")) == 0;
+    *text += is_times ? strlen("×") : 1;
+    return is_times ? 'x' : rbc_ascii_lower((*text)[-1]);
+}
+
+/* `80 × 40` is `80x40`, in any letter case. */
 static bool is_same_text(const char *a, const char *b)
 {
-    for (;; a++, b++) {
-        a += strspn(a, " \n");
-        b += strspn(b, " \n");
-        if (rbc_ascii_lower(*a) != rbc_ascii_lower(*b) || *a == '\0')
-            return *a == '\0' && *b == '\0';
+    for (;;) {
+        int letter = next_letter(&a);
+        if (letter != next_letter(&b))
+            return false;
+        if (letter == '\0')
+            return true;
     }
+}
+
+/* Of a selector such as `kubernetes.io/arch=arm64`; or else the whole cell. */
+static const char *value_of(const char *cell)
+{
+    const char *sign = strchr(cell, '=');
+    bool is_selector = sign && sign > cell && sign[-1] != '!' && !strchr(sign + 1, '=');
+    return is_selector ? sign + 1 : cell;
+}
+
+/* A component's text in that column, or with -1 its name. */
+static const char *word_of(const rbc_catalog *base, int32_t j, int32_t column)
+{
+    const rbc_text_columns *text = &base->store->text;
+    return column < 0 ? base->store->components.names[j] : rbc_text_columns_cell(text, j, column);
+}
+
+static rbc_status list_words(const rbc_catalog *base, rbc_names *words, rbc_error *err)
+{
+    const rbc_names *headings = &base->store->text.headings;
+    for (int32_t column = -1; column < headings->count; column++) {
+        if (column >= 0 && rbc_names_a_remark(headings->names[column]))
+            continue;
+        for (int32_t j = 0; j < base->model.components; j++)
+            if (strlen(word_of(base, j, column)) <= RBC_MAX_NAME)
+                RBC_TRY(rbc_names_intern(words, word_of(base, j, column), &(int32_t){0}, err));
+    }
+    return RBC_OK;
+}
+
+rbc_status rbc_item_tags_refuse_selector(const rbc_records *records, int32_t column,
+                                         rbc_names *words, rbc_error *err)
+{
+    const rbc_table *table = records->table;
+    const char *cell = table->cells[column], *heading = table->header[column];
+    if (words->count == 0)
+        RBC_TRY(list_words(records->form.catalog, words, err));
+    const char *value = strrchr(cell, '=') ? strrchr(cell, '=') + 1 : cell;
+    if (*value == '\0' || RBC_IS_AMONG(cell, "yes", "no", "y", "n", "true", "false") ||
+        rbc_names_a_unit(heading) >= 0 || rbc_names_find_any_case(words, value) < 0)
+        return RBC_OK;
+    return rbc_table_fail(
+        table, err, RBC_ERR_INPUT,
+        "column '%.60s': '%.60s' is in the catalogue too; if the item's unit must "
+        "have it, use --column 'match=%.60s', and else --column 'skip=%.60s'",
+        heading, value, heading, heading);
+}
+
+/* For a column that the catalogue lacks, any of a component's words will do. */
+static rbc_status find_units_by_value(const rbc_records *records, int32_t column, bool *fits,
+                                      rbc_error *err)
+{
+    const rbc_catalog *base = records->form.catalog;
+    const rbc_table *table = records->table;
+    bool fits_any = false;
+    for (int32_t j = 0; j < base->model.components; j++) {
+        fits[j] = false;
+        for (int32_t k = -1; k < base->store->text.headings.count && !fits[j]; k++)
+            fits[j] = is_same_text(word_of(base, j, k), value_of(table->cells[column]));
+        fits_any |= fits[j];
+    }
+    return fits_any ? RBC_OK
+                    : rbc_table_fail(table, err, RBC_ERR_INPUT,
+                                     "--column 'match=%.100s': the catalogue has no '%.60s' and no "
+                                     "such column, or was "
+                                     "read without this option",
+                                     table->header[column], table->cells[column]);
 }
 
 static rbc_status find_units(rbc_records *records, int32_t column, bool *fits, rbc_error *err)
@@ -121,6 +196,8 @@ static rbc_status find_units(rbc_records *records, int32_t column, bool *fits, r
     const char *cell = table->cells[column], *heading = table->header[column];
     int32_t partner;
     RBC_TRY(find_partner(base, heading, &partner, err));
+    if (partner < 0)
+        return find_units_by_value(records, column, fits, err);
     rbc_quantity wanted, size;
     bool is_size = read_size(cell, heading, table->decimal.mark == RBC_DECIMAL_COMMA, &wanted);
     bool fits_any = false;

@@ -12,4 +12,9 @@ rbc_status rbc_item_tags_find_columns(rbc_records *records, rbc_error *err);
 rbc_status rbc_item_tags_read(rbc_records *records, int32_t column, rbc_item_list *list,
                               rbc_tag_set *tags, rbc_error *err);
 
+/* Refuses a cell of a column with no role that is a word of the catalogue, as a node selector is.
+ * `words` starts as zeros, and keeps those for the next call. */
+rbc_status rbc_item_tags_refuse_selector(const rbc_records *records, int32_t column,
+                                         rbc_names *words, rbc_error *err);
+
 #endif

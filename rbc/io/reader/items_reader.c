@@ -23,7 +23,7 @@ typedef struct {
     bool *has_text;      /* per column with no role */
     rbc_item_list list;
     rbc_faults faults;
-    rbc_names names;
+    rbc_names names, unit_words;
     written_name *written;
     int32_t *uses; /* per name */
     size_t written_room, use_room;
@@ -42,6 +42,11 @@ static rbc_status add_dimension(reader *r, int32_t i, rbc_error *err)
         return rbc_table_fail(table, err, RBC_ERR_INPUT,
                               "column '%.100s': an item has sizes, and no limits",
                               table->header[i]);
+    if (rbc_names_a_kind(table->header[i]) && !r->records.columns.at[i].is_chosen)
+        return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                              "column '%.60s' may name a kind of unit; use --column 'match=%.60s', "
+                              "or if it adds up, --column 'resource=%.60s'",
+                              table->header[i], table->header[i], table->header[i]);
     if (list->dimensions == RBC_MAX_DIMENSIONS)
         return rbc_table_fail(table, err, RBC_ERR_RANGE,
                               "the items name too many resources: the limit is %d",
@@ -126,8 +131,11 @@ static rbc_status judge_stray(reader *r, int32_t i, rbc_error *err)
 {
     const rbc_table *table = r->records.table;
     rbc_column *column = &r->records.columns.at[i];
-    if (rbc_cell_is_placeholder(table->cells[i]) || rbc_names_a_remark(table->header[i]) ||
-        column->is_hidden || rbc_filter_tests(&r->records.filter, i, false))
+    bool may_count =
+        i > 0 && !r->list.has_counts && RBC_IS_AMONG(table->header[i], "no", "no.", "nr", "#");
+    if (rbc_cell_is_placeholder(table->cells[i]) ||
+        (rbc_names_a_remark(table->header[i]) && !may_count) || column->is_hidden ||
+        rbc_filter_tests(&r->records.filter, i, false))
         return RBC_OK;
     rbc_cell_kind kind = rbc_cell_classify(table->cells[i]);
     bool is_size = kind == RBC_CELL_ALMOST || rbc_is_quantity(table->cells[i]);
@@ -137,6 +145,11 @@ static rbc_status judge_stray(reader *r, int32_t i, rbc_error *err)
         if (!r->list.has_counts && strstr(err->message, "skip="))
             rbc_error_set(err, "%s, or 'count=%.100s' if it says how many there are", err->message,
                           table->header[i]);
+        return status;
+    }
+    rbc_status status = rbc_item_tags_refuse_selector(&r->records, i, &r->unit_words, err);
+    if (status != RBC_OK) {
+        column->role = RBC_ROLE_SKIP;
         return status;
     }
     if (!r->has_text[i])
@@ -152,8 +165,10 @@ static rbc_status read_size(reader *r, int32_t i, rbc_number *size, rbc_error *e
     char own[RBC_UNIT_ROOM];
     rbc_resource_unit(r->base, asked.resource, own);
     /* In Kubernetes a plain number is one of bytes, so its suffixes may be mixed with those. */
-    bool is_bytes = asked.unit[0] == '\0' && rbc_table_plain(table, i, table->cells[i], size) &&
-                    rbc_is_kubernetes_bytes(own, *size);
+    rbc_quantity plain;
+    bool is_bytes = asked.unit[0] == '\0' && *own != '\0' &&
+                    rbc_quantity_read_plain(table->cells[i], 0, &plain) &&
+                    rbc_is_kubernetes_bytes(own, plain.value);
     if (is_bytes)
         stpcpy(asked.unit, "B");
     RBC_TRY(rbc_records_amount(&r->records, i, is_bytes ? &asked : &r->records.columns.at[i].asked,
@@ -217,6 +232,8 @@ static rbc_status read_item(reader *r, rbc_error *err)
     rbc_item_terms terms = {.max = RBC_UNLIMITED,
                             .wanted = !r->list.has_counts && !is_remark_row(r)};
     for (int32_t i = 0; i < table->columns; i++) {
+        if (strcmp(table->cells[i], "<none>") == 0) /* as kubectl prints an empty cell */
+            table->cells[i] = "";
         const char *cell = table->cells[i];
         rbc_role role = columns->at[i].role;
         if (role == RBC_ROLE_RESOURCE)
@@ -280,7 +297,7 @@ static rbc_status read_table(reader *r, rbc_source *source, rbc_catalog **out, r
                            .reached = &r->reached};
     RBC_TRY(rbc_source_hold(source, err));
     RBC_TRY(rbc_records_open(records, source, form, err));
-    RBC_TRY(rbc_columns_require(&records->columns, &form, RBC_ROLE(COUNT), err));
+    RBC_TRY(rbc_columns_require(&records->columns, &form, RBC_ROLE(COUNT) | RBC_ROLE(MATCH), err));
     if (!records->options->more_tables)
         RBC_TRY(rbc_records_require_options(records, err));
     RBC_TRY(read_header(r, err));
@@ -312,6 +329,7 @@ rbc_status rbc_items_read(const rbc_catalog *base, rbc_source *source, rbc_catal
     rbc_item_list_clear(&r.list);
     rbc_names_clear(&r.reached);
     rbc_names_clear(&r.names);
+    rbc_names_clear(&r.unit_words);
     free(r.dimensions);
     free(r.has_text);
     free(r.written);

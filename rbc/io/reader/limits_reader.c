@@ -12,6 +12,7 @@ typedef struct {
     rbc_side *sides;  /* per column */
     rbc_side headed;  /* every side that has a column; none if there is a row per side */
     rbc_side *stated; /* per resource */
+    int32_t parts;    /* the column that is headed as the offers' `provides`, or -1 */
     int64_t rows;     /* that held limits */
 } reader;
 
@@ -37,6 +38,13 @@ static rbc_status read_ratio(reader *r, int32_t i, rbc_asked *asked, rbc_error *
     return rbc_limit_read_cell(&r->records, i, asked, r->demand, err);
 }
 
+/* Unlike a limit that is left open, a part with no quantity is still wanted. */
+static bool is_quantity_column(const reader *r, int32_t i)
+{
+    return r->headed == RBC_AT_LEAST && r->records.columns.at[i].role == RBC_ROLE_NEED &&
+           rbc_heading_of(r->records.table->header[i], RBC_ROLE(NEED)).role == RBC_ROLE_NEED;
+}
+
 /* A parts list may name a part on several lines, whose quantities add up. */
 static rbc_status read_limit(reader *r, int32_t i, rbc_asked asked, rbc_error *err)
 {
@@ -44,11 +52,17 @@ static rbc_status read_limit(reader *r, int32_t i, rbc_asked asked, rbc_error *e
     const char *name = r->demand->catalog->resource_names[asked.resource];
     rbc_side repeated = r->stated[asked.resource] & asked.side;
     rbc_number *need = &r->demand->amounts[asked.resource], before = *need;
+    if (is_quantity_column(r, i) && !rbc_is_quantity(table->cells[i]) &&
+        !rbc_cell_is_error(table->cells[i]))
+        return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                              "column '%.60s' does not say how many of '%.100s'; write a number, "
+                              "or leave such rows out with --where '%.60s>0'",
+                              table->header[i], name, table->header[i]);
     if (*table->cells[i] == '\0' || rbc_says_no_limit(table->cells[i]))
         return RBC_OK;
     if (asked.is_ratio)
         return read_ratio(r, i, &asked, err);
-    if (repeated && r->records.columns.at[i].role != RBC_ROLE_NEED)
+    if (repeated && (r->records.columns.at[i].role != RBC_ROLE_NEED || asked.side != RBC_AT_LEAST))
         return rbc_table_fail(table, err, RBC_ERR_INPUT, "'%.100s' has a second %s limit", name,
                               repeated & RBC_AT_LEAST ? "lower" : "upper");
     r->stated[asked.resource] |= asked.side;
@@ -70,16 +84,21 @@ static bool may_name_row(const reader *r, int32_t i)
     rbc_role role = columns->at[i].role;
     if (columns->name_count > 0 && columns->at[columns->names[0]].is_chosen)
         return role == RBC_ROLE_NAME;
+    if (r->parts >= 0)
+        return i == r->parts;
     return !holds_limits(r, i) && (role == RBC_ROLE_NAME || role == RBC_ROLE_NONE);
 }
 
-/* A subheading or a row of units states none. */
+/* A subheading or a row of units states none, nor does a part of which none is wanted. */
 static bool states_limits(const reader *r)
 {
     for (int32_t i = 0; i < r->records.table->columns; i++) {
         const char *cell = r->records.table->cells[i];
-        if (holds_limits(r, i) &&
-            (rbc_is_quantity(cell) || rbc_cell_classify(cell) == RBC_CELL_ALMOST))
+        if (!holds_limits(r, i))
+            continue;
+        if (is_quantity_column(r, i)
+                ? *cell != '\0' && strcmp(cell, "0") != 0
+                : rbc_is_quantity(cell) || rbc_cell_classify(cell) == RBC_CELL_ALMOST)
             return true;
     }
     return false;
@@ -89,7 +108,8 @@ static bool states_limits(const reader *r)
 static const char *likely_name(const reader *r)
 {
     const rbc_table *table = r->records.table;
-    const char *name = rbc_cell_in_role(&r->records.columns, RBC_ROLE_NAME);
+    const char *name = r->parts >= 0 ? table->cells[r->parts]
+                                     : rbc_cell_in_role(&r->records.columns, RBC_ROLE_NAME);
     for (int32_t i = 0; i < table->columns && *name == '\0'; i++)
         if (may_name_row(r, i) && rbc_cell_classify(table->cells[i]) >= RBC_CELL_ALMOST)
             name = table->cells[i];
@@ -103,8 +123,14 @@ static rbc_status judge_other_column(reader *r, int32_t i, rbc_error *err)
     rbc_column *column = &r->records.columns.at[i];
     const char *heading = table->header[i];
     if (column->role != RBC_ROLE_NONE || column->is_hidden ||
-        rbc_cell_classify(table->cells[i]) != RBC_CELL_NUMBER || rbc_names_a_remark(heading) ||
         rbc_filter_tests(&r->records.filter, i, false))
+        return RBC_OK;
+    if (RBC_IS_AMONG(table->cells[i], "dnp", "dnf", "do not populate", "do not fit", "not fitted"))
+        return rbc_table_fail(
+            table, err, RBC_ERR_INPUT,
+            "this part may not be wanted; use --where '%.60s!=%s', or --column 'skip=%.60s'",
+            heading, table->cells[i], heading);
+    if (rbc_cell_classify(table->cells[i]) != RBC_CELL_NUMBER || rbc_names_a_remark(heading))
         return RBC_OK;
     if (!r->headed)
         return rbc_records_refuse_stray(&r->records, i, table->line, err);
@@ -165,6 +191,23 @@ static void take_row_unit(const reader *r, int32_t i, rbc_asked *asked)
     asked->is_label = true;
 }
 
+/* A sign may stand in any column, but a `Max` may as well be a brand. */
+static rbc_side side_in_cell(const reader *r)
+{
+    const rbc_table *table = r->records.table;
+    for (int32_t i = 0; i < table->columns; i++) {
+        const char *cell = table->cells[i];
+        bool is_side = RBC_IS_AMONG(cell, "<=", "≤", "==") ||
+                       RBC_IS_AMONG(table->header[i], "type", "kind", "sense", "side", "bound",
+                                    "constraint", "direction", "rule", "min/max");
+        is_side &= strlen(cell) <= strlen("at least");
+        if (is_side && r->records.columns.at[i].role == RBC_ROLE_NONE &&
+            rbc_side_of_label(cell) != RBC_NO_SIDE)
+            return rbc_side_of_label(cell);
+    }
+    return RBC_AT_LEAST;
+}
+
 static rbc_status read_row_of_resource(reader *r, rbc_error *err)
 {
     const rbc_table *table = r->records.table;
@@ -177,10 +220,13 @@ static rbc_status read_row_of_resource(reader *r, rbc_error *err)
         return rbc_table_locate(table, rbc_refuse_unknown(r->demand->catalog, likely_name(r), err),
                                 err);
     r->rows++;
+    if (row.side == RBC_AT_LEAST)
+        row.side = side_in_cell(r);
     for (int32_t i = 0; i < table->columns; i++) {
         rbc_asked asked = row;
         if (holds_limits(r, i)) {
-            /* A name such as `sodium<=` says which side a quantity is for. */
+            /* A name such as `sodium<=`, or a cell such as `max`, says which side a quantity is
+             * for. */
             if (row.side == RBC_AT_LEAST || r->records.columns.at[i].role != RBC_ROLE_NEED)
                 asked.side = r->sides[i];
             take_row_unit(r, i, &asked);
@@ -264,9 +310,21 @@ static rbc_status read_header(reader *r, rbc_error *err)
     return RBC_OK;
 }
 
-static bool names_a_side(const char *heading)
+static bool is_expected(const char *heading)
 {
-    return rbc_side_of_heading(heading) != RBC_NO_SIDE;
+    return rbc_side_of_heading(heading) != RBC_NO_SIDE ||
+           rbc_heading_of(heading, RBC_ROLE(PROVIDES)).role == RBC_ROLE_PROVIDES;
+}
+
+/* A reference such as `C1` beside it may be the name of another part. */
+static int32_t find_parts(const rbc_records *records)
+{
+    rbc_strings choices = records->options->columns;
+    const char *heading;
+    for (int k = 0; k < choices.count; k++)
+        if (rbc_role_of_choice(choices.items[k], &heading) == RBC_ROLE_PROVIDES)
+            return rbc_columns_find(&records->columns, heading);
+    return -1;
 }
 
 static rbc_status read_table(reader *r, rbc_source *source, rbc_names *reached, rbc_error *err)
@@ -275,7 +333,7 @@ static rbc_status read_table(reader *r, rbc_source *source, rbc_names *reached, 
     rbc_table_form form = {.roles = RBC_ROLE(NAME) | RBC_ROLE(MIN) | RBC_ROLE(MAX) |
                                     RBC_ROLE(NEED) | RBC_ROLE(UNIT),
                            .catalog = r->demand->catalog,
-                           .knows = names_a_side,
+                           .knows = is_expected,
                            .reached = reached};
     RBC_TRY(rbc_source_hold(source, err));
     RBC_TRY(rbc_records_open(records, source, form, err));
@@ -286,6 +344,7 @@ static rbc_status read_table(reader *r, rbc_source *source, rbc_names *reached, 
     if (!r->sides)
         return rbc_no_memory(err);
     RBC_TRY(read_header(r, err));
+    r->parts = find_parts(records);
     for (rbc_record record = RBC_RECORD; record != RBC_NO_RECORD;) {
         RBC_TRY(rbc_records_next(records, &record, err));
         if (record == RBC_RECORD)

@@ -2,16 +2,19 @@
 
 #include "rbc/base/array.h"
 #include "rbc/base/ascii.h"
+#include "rbc/base/digest.h"
 #include "rbc/io/cell/cell.h"
 #include "rbc/io/cell/currency.h"
 
 #define SEPARATORS " _()[]:\n"
 
-static const char *const periods[][4] = {
-    {"second", "sec", "s", "seconds"}, {"minute", "min", "mins", "minutes"},
-    {"hour", "h", "hr", "hours"},      {"day", "d", "days", "night"},
-    {"week", "wk", "weeks", "w"},      {"month", "mo", "mth", "months"},
-    {"year", "yr", "annum", "years"}};
+static const char *const periods[][5] = {{"second", "sec", "s", "seconds"},
+                                         {"minute", "min", "mins", "minutes"},
+                                         {"hour", "h", "hr", "hours"},
+                                         {"day", "d", "days", "night"},
+                                         {"week", "wk", "weeks", "w"},
+                                         {"month", "mo", "mth", "months"},
+                                         {"year", "yr", "annum", "years", "annual"}};
 
 bool rbc_rate_is_period(const char *rate)
 {
@@ -53,13 +56,14 @@ static void set_rate(rbc_price_basis *basis, const char *word)
     basis->is_stated = true;
     if (*word == '\0' || rbc_unit_means_pieces(word) || rbc_currency_of(word) != 0)
         return;
-    basis->is_per_pack =
-        RBC_IS_AMONG(word, "pack", "package", "pk", "pkg", "box", "reel", "case", "carton", "tray");
+    basis->is_unclear =
+        strcmp(word, "M") == 0 || strcmp(word, "C") == 0; /* 1000 and 100, in trade */
+    basis->is_per_pack = rbc_unit_means_pack(word);
     if (basis->is_per_pack)
         return;
     stpcpy(basis->rate, word);
     for (int k = 0; k < RBC_COUNT(periods); k++)
-        for (int n = 0; n < RBC_COUNT(periods[k]); n++)
+        for (int n = 0; n < RBC_COUNT(periods[k]) && periods[k][n]; n++)
             if (rbc_is_word(word, periods[k][n]) && strcmp(word, "W") != 0)
                 stpcpy(basis->rate, periods[k][0]);
 }
@@ -96,4 +100,19 @@ rbc_price_basis rbc_price_basis_of(const char *text, bool is_per)
         follows_count = count_of(word) > 1;
     }
     return basis;
+}
+
+uint64_t rbc_price_basis_key(const char *cell)
+{
+    enum { SHORTEST = 2 }; /* `S` and `H` are more likely sizes than periods */
+    int32_t currency = rbc_currency_of(cell);
+    if (currency != 0 || RBC_IS_AMONG(cell, "once", "one-time", "one time", "one-off"))
+        return (uint64_t)currency + 1;
+    rbc_price_basis basis = rbc_price_basis_of(cell, true);
+    bool is_word = strlen(cell) >= SHORTEST && !strpbrk(cell, " 0123456789");
+    if (!rbc_unit_of_rate(cell) && !is_word)
+        return 0;
+    if (basis.rate[0] == '\0' || rbc_rate_is_period(basis.rate))
+        return rbc_digest_text((uint64_t)basis.count, basis.rate);
+    return rbc_unit_factor(cell, "B", 1000, &(rbc_number){0}) ? rbc_digest_text(0, cell) : 0;
 }

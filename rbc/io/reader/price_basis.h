@@ -19,4 +19,8 @@ rbc_price_basis rbc_price_basis_of(const char *text, bool is_per);
 /* Such as `month`: prices for different ones cannot be added. */
 bool rbc_rate_is_period(const char *rate);
 
+/* Tells one currency, period, count or size of bytes that a price may be for from another. 0 if the
+ * cell is none of those. */
+uint64_t rbc_price_basis_key(const char *cell);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "rbc/base/array.h"
 #include "rbc/base/ascii.h"
+#include "rbc/io/reader/price_basis.h"
 
 #include <inttypes.h>
 
@@ -164,14 +165,33 @@ static bool looks_negative(const char *cell, rbc_cell_kind kind)
            (kind == RBC_CELL_ALMOST || strcspn(cell, "0123456789") <= strlen("− "));
 }
 
-/* Of words, only those under a heading such as `Stock` can be meant as a rule. */
+/* Of words, only `sold out` and its like, or those under a heading such as `Stock`, can be a rule.
+ */
 static bool may_state_rule(const rbc_resource_column *c, const rbc_records *records, int32_t column)
 {
     const char *cell = records->table->cells[column];
+    if (!c->rule_roles)
+        return rbc_cell_is_sold_out(cell) && !records->table->row.is_hidden &&
+               !rbc_filter_tests(&records->filter, column, false);
     if (strpbrk(cell, "0123456789"))
         return !rbc_filter_tests(&records->filter, column, true);
     return strstr(c->rule_roles, "own") && !rbc_filter_tests(&records->filter, column, false) &&
            !RBC_IS_AMONG(cell, "yes", "y", "true", "in stock", "available", "unlimited");
+}
+
+/* Under any heading, a column of nothing but currencies or periods says what the prices are in. */
+static void watch_basis(rbc_resource_column *c, const rbc_columns *columns, int32_t column)
+{
+    const char *cell = columns->table->cells[column];
+    if (c->seen.has_no_basis || rbc_cell_is_placeholder(cell))
+        return;
+    uint64_t basis = rbc_price_basis_key(cell);
+    const rbc_column *left = &columns->at[column > 0 ? column - 1 : 0];
+    bool is_unit = rbc_names_a_unit(columns->table->header[column]) > 0 ||
+                   (left->unit_column == column && left->role > RBC_ROLE_PRICE);
+    c->seen.has_no_basis = basis == 0 || (is_unit && rbc_unit_is_known(cell));
+    c->seen.has_two_bases |= c->seen.basis != 0 && basis != c->seen.basis;
+    c->seen.basis = basis;
 }
 
 static rbc_status read_text(rbc_resource_columns *all, int32_t number, rbc_records *records,
@@ -190,7 +210,8 @@ static rbc_status read_text(rbc_resource_columns *all, int32_t number, rbc_recor
         c->seen.has_errors |= rbc_cell_is_error(cell);
         c->seen.near_numbers += kind == RBC_CELL_ALMOST || is_negative;
         c->seen.words += kind == RBC_CELL_TEXT && !is_negative && !rbc_cell_is_placeholder(cell);
-        c->seen.may_be_rule |= c->rule_roles && may_state_rule(c, records, column);
+        c->seen.may_be_rule |= may_state_rule(c, records, column);
+        watch_basis(c, &records->columns, column);
     }
     return rbc_text_columns_set(&all->text, component, number, cell, err);
 }
@@ -300,7 +321,9 @@ static rbc_status read_cell(rbc_resource_columns *all, int32_t number, rbc_recor
         if (status == RBC_OK) {
             c->seen.has_amounts = true;
             c->seen.is_consumed |= amount.numerator < 0;
-            c->seen.may_be_rule = c->rule_roles != NULL;
+            /* A pack of 500 g is no multiple to order in. */
+            c->seen.may_be_rule = c->rule_roles && !(strcmp(c->rule_roles, "pack") == 0 &&
+                                                     rbc_unit_is_known(c->seen.measure.unit));
             return rbc_table_locate(records->table, give(target, number, amount, err), err);
         }
         RBC_TRY(status == RBC_ERR_INPUT || status == RBC_ERR_RANGE ? add_fault(all, c, err)
@@ -375,6 +398,10 @@ rbc_status rbc_resource_columns_provide(rbc_resource_columns *all, int32_t numbe
                               "column '%.100s' is empty; write how much of '%.100s' one unit "
                               "provides, or use --where '%.100s!=0'",
                               table->header[i], name, table->header[i]);
+    if (target.is_late && !c->is_given_resource && strchr(name, '%') && rbc_may_not_add_up(name)) {
+        doubt_sum(table, name, err);
+        return RBC_ERR_INPUT;
+    }
     if (i >= 0) {
         if (unit_column >= 0)
             records->columns.at[i].unit_column = unit_column;
@@ -403,7 +430,7 @@ static bool is_meant_as_amounts(const rbc_resource_column *c)
 static rbc_status refuse_rule(const rbc_resource_column *c, const char *heading, rbc_error *err)
 {
     rbc_error options = {""};
-    for (const char *role = c->rule_roles; *role != '\0'; role += strspn(role, " ")) {
+    for (const char *role = c->rule_roles; role && *role != '\0'; role += strspn(role, " ")) {
         int length = (int)strcspn(role, " ");
         rbc_error_set(&options, "%s--column '%.*s=%.60s', ", options.message, length, role,
                       heading);
@@ -418,6 +445,14 @@ static rbc_status refuse_rule(const rbc_resource_column *c, const char *heading,
         "%s: column '%.60s' may limit what is bought; say what it is with %sor --column "
         "'skip=%.60s'",
         c->place, heading, options.message, heading);
+}
+
+static rbc_status refuse_bases(const rbc_resource_column *c, const char *heading, rbc_error *err)
+{
+    return rbc_fail(err, RBC_ERR_INPUT,
+                    "%s: column '%.60s' may give the rows different currencies, periods or units; "
+                    "choose some with --where '%.60s=VALUE', or use --column 'skip=%.60s'",
+                    c->place, heading, heading, heading);
 }
 
 /* In the order of the table, in which the first cells of its text need not come. */
@@ -502,6 +537,8 @@ rbc_status rbc_resource_columns_finish(rbc_resource_columns *all, rbc_builder *b
         const char *heading = all->headings.names[n];
         if (c->seen.may_be_rule && !c->seen.is_consumed && !c->is_given_resource)
             status = rbc_faults_add(faults, first_kind + n, refuse_rule(c, heading, err), err);
+        else if (c->seen.has_two_bases && !c->seen.has_no_basis)
+            status = rbc_faults_add(faults, first_kind + n, refuse_bases(c, heading, err), err);
         else if (c->is_text)
             status = finish_text(all, n, notes, faults, first_kind + n, err);
         else

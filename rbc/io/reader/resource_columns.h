@@ -34,6 +34,8 @@ typedef struct {
         bool has_amounts, has_plain_amounts;
         bool has_numbers, has_errors, is_consumed, may_be_rule;
         int64_t near_numbers, words;
+        uint64_t basis; /* of its last cell: see rbc_price_basis_key() */
+        bool has_two_bases, has_no_basis;
     } seen; /* in this reading */
 } rbc_resource_column;
 

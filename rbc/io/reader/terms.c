@@ -88,14 +88,20 @@ static const money_column *money_of(rbc_row_terms *row, const rbc_columns *colum
     return money;
 }
 
-/* One that rbc does not know still differs from the others. */
+/* A currency that rbc does not know still differs from the others. */
+static int32_t code_of(const char *currency)
+{
+    int32_t known = rbc_currency_of(currency);
+    return known != 0 ? known : -1 - (int32_t)(rbc_digest_text(0, currency) >> 33);
+}
+
 static int32_t currency_of_row(const rbc_columns *columns)
 {
     const char *cell = rbc_cell_in_role(columns, RBC_ROLE_CURRENCY);
-    if (*cell == '\0')
-        return 0;
-    int32_t known = rbc_currency_of(cell);
-    return known != 0 ? known : -1 - (int32_t)(rbc_digest_text(0, cell) >> 33);
+    const char *per = rbc_cell_in_role(columns, RBC_ROLE_PER);
+    if (*cell != '\0')
+        return code_of(cell);
+    return *per != '\0' ? rbc_price_basis_of(per, false).currency : 0;
 }
 
 static rbc_status share_currency(rbc_row_terms *row, const rbc_columns *columns, int32_t stated,
@@ -159,7 +165,7 @@ static bool has_amount(rbc_records *records, int32_t column, rbc_price_basis bas
  * that of a row with 25. */
 static bool is_unclear(rbc_records *records, const money_column *money, rbc_price_basis basis)
 {
-    if (basis.rate[0] == '\0')
+    if (basis.is_unclear || basis.rate[0] == '\0')
         return basis.is_unclear || (basis.count > 1 && has_amount(records, -1, basis));
     int32_t size = strcmp(basis.rate, money->basis.rate) == 0
                        ? money->size_column
@@ -175,8 +181,14 @@ static rbc_status apply_basis(rbc_row_terms *row, rbc_records *records, int32_t 
     rbc_price_basis basis = money->basis;
     const char *per = rbc_cell_in_role(columns, RBC_ROLE_PER);
     if (price->unit[0] != '\0' && !rbc_unit_of_rate(price->unit) &&
-        !rbc_unit_means_pieces(price->unit))
-        return rbc_fail(err, RBC_ERR_INPUT, "'%.60s' is not a number", text);
+        !rbc_unit_means_pieces(price->unit)) {
+        /* What a format shows after a price is a remark or a currency, and must not vary. */
+        if (!(rbc_table_flags(records->table, column) & RBC_CELL_TYPED) ||
+            rbc_unit_is_known(price->unit))
+            return rbc_fail(err, RBC_ERR_INPUT, "'%.60s' is not a number", text);
+        price->currency = price->currency != 0 ? price->currency : code_of(price->unit);
+        price->unit[0] = '\0';
+    }
     if (price->value.numerator == 0)
         return RBC_OK;
     RBC_TRY(share_currency(row, columns, basis.currency, text, price->currency, err));
@@ -191,7 +203,7 @@ static rbc_status apply_basis(rbc_row_terms *row, rbc_records *records, int32_t 
             basis = money->basis;
         /* Under a bare `per`, 100 may as well be the grams that the amounts are for. */
         basis.is_unclear =
-            basis.count > 1 &&
+            basis.count > 1 && basis.rate[0] == '\0' &&
             rbc_is_word(records->table->header[columns->in_role[RBC_ROLE_PER]], "per");
     }
     if (is_unclear(records, money, basis))
@@ -347,6 +359,24 @@ static rbc_status read_bound(const rbc_row_terms *row, rbc_records *records, int
     return rbc_table_locate_cell(table, column, status, err);
 }
 
+/* Not so for a `max`, where it may be that nobody knows the stock, or that there is none. */
+static bool states_no_rule(const char *cell)
+{
+    return *cell == '\0' || (*cell > '9' && RBC_IS_AMONG(cell, "n/a", "none"));
+}
+
+/* A column of words may only be headed like a rule. */
+static rbc_status add_rule_fault(const rbc_columns *columns, rbc_role role, rbc_faults *faults,
+                                 rbc_status status, rbc_error *err)
+{
+    int32_t i = columns->in_role[role];
+    if (status == RBC_ERR_INPUT && !columns->at[i].is_chosen && !strstr(err->message, "--") &&
+        rbc_cell_classify(columns->table->cells[i]) == RBC_CELL_TEXT)
+        rbc_error_set(err, "%s; if the column is no rule, use --column 'skip=%.100s'", err->message,
+                      columns->table->header[i]);
+    return rbc_faults_add(faults, (int)role, status, err);
+}
+
 static rbc_status read_extent(rbc_row_terms *row, rbc_records *records, rbc_faults *faults,
                               rbc_error *err)
 {
@@ -366,16 +396,21 @@ static rbc_status read_extent(rbc_row_terms *row, rbc_records *records, rbc_faul
     for (int k = 0; k < RBC_COUNT(bounds); k++) {
         rbc_role role = bounds[k].role;
         const char *cell = rbc_cell_in_role(columns, role);
-        if (*cell == '\0' || (role == RBC_ROLE_MAX && rbc_cell_is_unlimited(cell)))
+        if (role == RBC_ROLE_MAX ? *cell == '\0' || rbc_cell_is_unlimited(cell)
+                                 : states_no_rule(cell))
             continue;
+        if (role == RBC_ROLE_MAX && *cell > '9' && rbc_cell_is_sold_out(cell)) {
+            extent->max = rbc_number_whole(0);
+            continue;
+        }
         status = read_bound(row, records, columns->in_role[role], bounds[k].quantity,
                             bounds[k].share, err);
-        RBC_TRY(rbc_faults_add(faults, (int)role, status, err));
+        RBC_TRY(add_rule_fault(columns, role, faults, status, err));
     }
-    if (*rbc_cell_in_role(columns, RBC_ROLE_PACK) == '\0')
+    if (states_no_rule(rbc_cell_in_role(columns, RBC_ROLE_PACK)))
         return RBC_OK;
     status = rbc_records_count(records, columns->in_role[RBC_ROLE_PACK], &row->terms.pack, err);
-    return rbc_faults_add(faults, RBC_ROLE_PACK, status, err);
+    return add_rule_fault(columns, RBC_ROLE_PACK, faults, status, err);
 }
 
 rbc_status rbc_row_terms_read(rbc_row_terms *row, rbc_records *records,
@@ -388,16 +423,16 @@ rbc_status rbc_row_terms_read(rbc_row_terms *row, rbc_records *records,
     RBC_TRY(read_extent(row, records, faults, err));
     RBC_TRY(rbc_faults_add(faults, RBC_ROLE_PRICE, read_prices(row, records, tiers, err), err));
     const char *setup = rbc_cell_in_role(columns, RBC_ROLE_SETUP);
-    if (*setup == '\0')
+    if (states_no_rule(setup))
         return RBC_OK;
     rbc_status status =
         read_money(row, records, columns->in_role[RBC_ROLE_SETUP], setup, &terms->setup, err);
-    return rbc_faults_add(faults, RBC_ROLE_SETUP, status, err);
+    return add_rule_fault(columns, RBC_ROLE_SETUP, faults, status, err);
 }
 
 static rbc_status add_links(const char *cell, rbc_link link, rbc_builder *builder, rbc_error *err)
 {
-    if (*cell == '\0')
+    if (*cell == '\0' || (states_no_rule(cell) && rbc_builder_find(builder, cell) < 0))
         return RBC_OK;
     char *copy = strdup(cell);
     rbc_status status = copy ? RBC_OK : rbc_no_memory(err);

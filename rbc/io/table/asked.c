@@ -267,6 +267,16 @@ static rbc_status take_percent(const rbc_catalog *catalog, const rbc_asked *aske
     return rbc_fail(err, RBC_ERR_RANGE, "'%.60s' is too long to be kept exactly", text);
 }
 
+/* A unit that only the asking table states is the catalogue's too, unless it is a number of things,
+ * or one of bytes, whose sizes differ from table to table, or the catalogue may have another. */
+static bool may_be_shared(const char *resource, const char *unit)
+{
+    const char *bracket = strpbrk(resource, "([");
+    return !rbc_is_multiplier(unit) && *unit != '%' && !rbc_unit_means_pack(unit) &&
+           !rbc_unit_factor(unit, "B", 1000, &(rbc_number){0}) &&
+           (!bracket || rbc_starts_with_word(bracket + 1, unit));
+}
+
 rbc_status rbc_asked_convert(const rbc_catalog *catalog, rbc_asked *asked, const char *text,
                              const rbc_quantity *quantity, int kilobyte, rbc_number *out,
                              rbc_error *err)
@@ -287,7 +297,7 @@ rbc_status rbc_asked_convert(const rbc_catalog *catalog, rbc_asked *asked, const
         return take_plain(catalog, asked, text, own, err);
     rbc_number factor = rbc_number_whole(1);
     if (*own == '\0' && !rbc_factor_to_plain(name, unit, &factor)) {
-        if (is_labelled && asked->is_label && !rbc_is_multiplier(unit) && *unit != '%')
+        if (is_labelled && asked->is_label && may_be_shared(name, unit))
             return RBC_OK;
         return rbc_fail(err, RBC_ERR_INPUT,
                         "'%.60s' is in %s, but the catalogue gives '%.100s' no unit; state that "

@@ -130,11 +130,11 @@ rbc_status rbc_columns_label(rbc_columns *columns, int32_t column, const char *l
     free(c->label);
     if (!(c->label = strndup(label, strcspn(label, ")]"))))
         return rbc_no_memory(err);
-    if (rbc_is_unit(c->label) || rbc_is_multiplier(c->label)) {
-        stpcpy(c->asked.unit, c->label);
-        c->asked.is_label = true;
-        rbc_unit_in_context(columns->table->header[column], c->asked.unit);
-    }
+    char unit[RBC_UNIT_ROOM];
+    rbc_unit_of_label(c->label, unit);
+    rbc_unit_in_context(columns->table->header[column], unit);
+    if ((c->asked.is_label = *unit != '\0'))
+        stpcpy(c->asked.unit, unit);
     return RBC_OK;
 }
 
@@ -218,19 +218,20 @@ static rbc_status recognise(rbc_columns *columns, const rbc_table_form *form, in
     return RBC_OK;
 }
 
-/* An index that is named after a resource counts, as in a sweep, and a slip for one is no label. */
-static void ignore_index(rbc_columns *columns, const rbc_table_form *form, int32_t i,
-                         rbc_heading *meaning)
+/* An index only labels its rows, unless its name means something as a heading. A slip for a
+ * resource is no label either. */
+static void ignore_index(rbc_columns *columns, const rbc_table_form *form, int32_t i, rbc_role role)
 {
     const rbc_catalog *catalog = form->catalog;
     const char *heading = columns->table->header[i];
-    if (columns->at[i].role != RBC_ROLE_NONE ||
-        (catalog && meaning->role == RBC_ROLE_NONE &&
-         rbc_nearest_name(heading, catalog->resource_names, catalog->model.resources)))
-        return;
-    columns->at[i].role = RBC_ROLE_IGNORED;
-    if (meaning->role != RBC_ROLE_NAME)
-        *meaning = (rbc_heading){RBC_ROLE_NONE, 0};
+    bool counts = role != RBC_ROLE_NONE && role != RBC_ROLE_NAME;
+    if (role == RBC_ROLE_NONE && catalog)
+        counts = rbc_text_columns_reason(&catalog->store->text, heading) ||
+                 rbc_nearest_name(heading, catalog->resource_names, catalog->model.resources);
+    else if (role == RBC_ROLE_NONE)
+        counts = rbc_roles_in_doubt(heading) != NULL;
+    if (columns->at[i].role == RBC_ROLE_NONE && !counts)
+        columns->at[i].role = RBC_ROLE_IGNORED;
 }
 
 /* Each role that --column has left open goes to the heading with its lowest rank. */
@@ -256,7 +257,7 @@ static void claim_roles(rbc_columns *columns, const rbc_heading *meanings)
             rbc_columns_assign(columns, best[role], role);
 }
 
-/* As `unit` after `size`, or `size unit` anywhere. */
+/* As `unit` after `size` or before a known resource, or `size unit` anywhere. */
 static void find_unit_columns(rbc_columns *columns)
 {
     const rbc_table *table = columns->table;
@@ -267,6 +268,9 @@ static void find_unit_columns(rbc_columns *columns)
         char heading[RBC_MAX_NAME + 1];
         *stpncpy(heading, table->header[i], length) = '\0';
         int32_t measured = length > 0 ? rbc_columns_find(columns, heading) : i - 1;
+        if (length == 0 && i + 1 < table->columns && columns->at[i - 1].role != RBC_ROLE_RESOURCE &&
+            columns->at[i + 1].role == RBC_ROLE_RESOURCE && !columns->at[i + 1].is_chosen)
+            measured = i + 1;
         if (measured >= 0)
             columns->at[measured].unit_column = i;
     }
@@ -294,7 +298,7 @@ static rbc_status assign_roles(rbc_columns *columns, const rbc_table_form *form,
     for (int32_t i = 0; i < table->columns; i++)
         RBC_TRY(recognise(columns, form, i, &meanings[i], err));
     for (int32_t k = 1; grid && k <= grid->index_columns; k++)
-        ignore_index(columns, form, table->columns - k, &meanings[table->columns - k]);
+        ignore_index(columns, form, table->columns - k, meanings[table->columns - k].role);
     claim_roles(columns, meanings);
     find_unit_columns(columns);
     return RBC_OK;

@@ -238,6 +238,10 @@ static rbc_status test(condition *c, const rbc_columns *columns, bool *passes, r
             is_equal = order == 0;
         }
     }
+    if (!is_equal && strcmp(cell, RBC_UNCALCULATED) == 0)
+        return rbc_table_fail(columns->table, err, RBC_ERR_INPUT,
+                              "--where cannot test column '%.100s'%s", c->heading,
+                              rbc_cell_advice(cell));
     *passes = is_equal == (c->accepted == EQUAL);
     return RBC_OK;
 }

@@ -3,6 +3,7 @@
 #include "rbc/base/array.h"
 #include "rbc/base/ascii.h"
 #include "rbc/io/cell/currency.h"
+#include "rbc/io/cell/unit.h"
 
 const char *rbc_role_name(rbc_role role)
 {
@@ -123,17 +124,21 @@ static const struct {
     {"owned|", {RBC_ROLE_OWN, 1}},
     {"divisible|divisible?|", {RBC_ROLE_DIVISIBLE, 0}},
     {"requires|", {RBC_ROLE_REQUIRES, 0}},
-    {"required|require|depends on|", {RBC_ROLE_REQUIRES, 1}},
+    {"required|require|depends on|depends|dependency|dependencies|prerequisite|prerequisites|",
+     {RBC_ROLE_REQUIRES, 1}},
     {"excludes|", {RBC_ROLE_EXCLUDES, 0}},
-    {"excluded|exclude|conflicts with|incompatible with|", {RBC_ROLE_EXCLUDES, 1}},
+    {"excluded|exclude|conflicts with|conflicts|incompatible with|incompatible|",
+     {RBC_ROLE_EXCLUDES, 1}},
     {"currency|currency code|price currency|ccy|curr|curr.|währung|", {RBC_ROLE_CURRENCY, 1}},
-    {"per|price per|price unit|pricing unit|billing|billing period|billing unit|",
+    {"per|price per|price unit|pricing unit|price basis|billing|billing period|billing unit|",
      {RBC_ROLE_PER, 1}},
     {"provides|", {RBC_ROLE_PROVIDES, 1}},
     {"resource|nutrient|", {RBC_ROLE_PROVIDES, 2}},
     {"amount|", {RBC_ROLE_AMOUNT, 1}},
     {"unit|units|uom|", {RBC_ROLE_UNIT, 1}},
-    {"qty|qty.|quantity|count|amount|qty needed|quantity needed|", {RBC_ROLE_NEED, 1}},
+    {"qty|qty.|quantity|count|amount|qty needed|quantity needed|qty required|quantity "
+     "required|required qty|required quantity|",
+     {RBC_ROLE_NEED, 1}},
     {"count|quantity|qty|qty.|", {RBC_ROLE_COUNT, 0}},
     {"replicas|copies|pieces|pcs|", {RBC_ROLE_COUNT, 1}},
 };
@@ -160,14 +165,45 @@ rbc_heading rbc_heading_of(const char *text, rbc_role_set roles)
     return (rbc_heading){RBC_ROLE_NONE, 0};
 }
 
-static bool qualifies_rule(const char *rest)
+#define WORD_BREAKS " _-.,:/\n"
+
+/* Moves to the next word of a heading, and returns its length. `InStock` is two words, and a
+ * bracket ends them. */
+static size_t find_word(const char **text)
 {
-    rest += strspn(rest, " _-.:");
-    return *rest == '\0' || is_bracket(rest) ||
-           is_any_before(rest,
-                         "count|qty|qty.|quantity|units|order|size|cost|fee|available|level|per "
-                         "order|per customer|purchase|allowed|",
-                         is_bracket);
+    const char *word = *text += strspn(*text, WORD_BREAKS);
+    size_t length = strcspn(word, WORD_BREAKS "([");
+    for (size_t k = 1; k < length; k++)
+        if (word[k - 1] >= 'a' && word[k] >= 'A' && word[k] <= 'Z')
+            return k;
+    return length;
+}
+
+static bool is_listed(const char *word, size_t length, const char *words)
+{
+    for (; *words; words = next_word(words))
+        if (*words == rbc_ascii_lower(*word) && strcspn(words, "|") == length && after(word, words))
+            return true;
+    return false;
+}
+
+/* Whether it has a word of each list that is not empty, and no other that says what it is of. */
+static bool is_made_of(const char *heading, const char *first, const char *second)
+{
+    static const char fillers[] =
+        "count|qty|quantity|units|unit|pcs|pieces|instances|nodes|servings|order|purchase|buy|"
+        "sold|size|cost|fee|level|status|available|allowed|current|total|warehouse|factory|"
+        "supplier|standard|std|customer|per|in|on|of|";
+    bool has_first = false, has_second = *second == '\0';
+    for (size_t length; (length = find_word(&heading)) > 0; heading += length) {
+        if (is_listed(heading, length, first))
+            has_first = true;
+        else if (is_listed(heading, length, second))
+            has_second = true;
+        else if (!is_listed(heading, length, fillers))
+            return false;
+    }
+    return has_first && has_second;
 }
 
 static bool is_count_but_no_year(const char *rest)
@@ -180,21 +216,32 @@ static bool is_count_but_no_year(const char *rest)
 
 const char *rbc_roles_in_doubt(const char *heading)
 {
-    static const char *const stems[][2] = {
-        {"stock|in stock|inventory|on hand|available|availability|avail|qty available|quantity "
-         "available|qty in stock|quantity in stock|qty on hand|quantity on hand|units in "
-         "stock|units "
-         "available|",
-         "max own"},
-        {"minimum|min|moq|", "min min_order"},
-        {"maximum|max|limit|", "max"},
-        {"setup|set-up|set up|", "setup"},
-        {"pack|multiple|mult|increment|spq|", "pack"},
-        {"required|", "min"},
+    static const char *const kinds[][3] = {
+        {"minimum|min|moq|", "", "min min_order"},
+        {"maximum|max|limit|", "", "max"},
+        {"maximum|max|", "no|#|number|", "max"},
+        {"upper|", "bound|limit|", "max"},
+        {"lower|", "bound|limit|", "min"},
+        {"stock|instock|inventory|onhand|qoh|available|availability|avail|bestand|"
+         "lagerbestand|",
+         "", "max own"},
+        {"hand|", "on|stock|inventory|", "max own"},
+        {"left|remaining|", "units|qty|quantity|", "max own"},
+        {"setup|fee|", "", "setup"},
+        {"fee|", "one|time|", "setup"},
+        {"set|", "up|", "setup"},
+        {"setup|shipping|delivery|freight|fixed|installation|upfront|", "cost|fee|price|charge|",
+         "setup"},
+        {"pack|multiple|multiples|mult|increment|spq|", "", "pack"},
+        {"package|pkg|box|case|reel|carton|", "qty|quantity|units|pcs|pieces|pack|", "pack"},
+        {"lot|", "size|", "pack"},
+        {"break|", "", "min_order"},
+        {"break|", "price|", "min_order"},
+        {"required|", "", "min"},
     };
-    for (int k = 0; k < RBC_COUNT(stems); k++)
-        if (is_any_before(heading, stems[k][0], qualifies_rule))
-            return stems[k][1];
+    for (int k = 0; k < RBC_COUNT(kinds); k++)
+        if (is_made_of(heading, kinds[k][0], kinds[k][1]))
+            return kinds[k][2];
     const char *rest = after_any(heading, "price|");
     return rest && is_count_but_no_year(rest + strspn(rest, "_")) ? "price" : NULL;
 }
@@ -202,31 +249,34 @@ const char *rbc_roles_in_doubt(const char *heading)
 /* Whether one of the words ends the heading, but for a unit. */
 static bool ends_in_any(const char *heading, const char *words)
 {
-    for (const char *word = heading; *word != '\0' && !is_bracket(word);) {
-        size_t length = strcspn(word, " _\n([");
-        const char *rest = word + length + strspn(word + length, " _\n");
-        bool is_last = *rest == '\0' || is_bracket(rest) || strlen(rest) <= strlen("°C");
-        for (const char *w = words; is_last && *w; w = next_word(w))
-            if (strcspn(w, "|") == length && after(word, w))
-                return true;
-        word = rest;
+    bool ends = false;
+    for (size_t length; (length = find_word(&heading)) > 0; heading += length) {
+        bool is_unit = strlen(heading) <= strlen("°C") || rbc_unit_is_known(heading);
+        ends = is_listed(heading, length, words) || (ends && is_unit);
     }
-    return false;
+    return ends;
 }
 
 bool rbc_may_not_add_up(const char *heading)
 {
     if (strchr(heading, '%')) /* a share of the daily value does */
         return !strstr(heading, "DV") && !rbc_contains_word(heading, "daily");
-    return strstr(heading, "°") ||
-           ends_in_any(heading, "temp|temp.|temperature|percent|percentage|pct|change|discount|"
-                                "margin|rating|latitude|longitude|lat|lon|lng|voltage|volts|dbm|"
-                                "tolerance|altitude|elevation|efficiency|");
+    return strstr(heading, "°") || rbc_contains_word(heading, "(pct") ||
+           rbc_contains_word(heading, "(percent") ||
+           ends_in_any(heading,
+                       "temp|temperature|percent|percentage|pct|ppm|latency|change|discount|"
+                       "margin|rating|latitude|longitude|lat|lon|lng|voltage|volts|dbm|"
+                       "tolerance|altitude|elevation|efficiency|");
 }
 
 bool rbc_names_an_extent(const char *heading)
 {
     return ends_in_any(heading, "length|len|width|height|depth|thickness|diameter|dia|gauge|");
+}
+
+bool rbc_names_a_kind(const char *heading)
+{
+    return is_any(heading, "grade|alloy|class|type|kind|zone|tier|generation|version|material|");
 }
 
 bool rbc_names_a_remark(const char *heading)
@@ -241,10 +291,9 @@ bool rbc_names_a_remark(const char *heading)
 
 int rbc_names_a_unit(const char *heading)
 {
-    const char *last = heading + strlen(heading);
-    while (last > heading && !strchr(" _\n", last[-1]))
-        last--;
-    if (!is_any(last, "unit|units|uom|"))
-        return -1;
-    return last > heading ? (int)(last - heading) - 1 : 0;
+    const char *word = heading, *end = heading;
+    for (size_t length; (length = find_word(&word)) > 0; end = word += length)
+        if (is_any_before(word, "unit|units|uom|unit of measure|", is_bracket))
+            return (int)(end - heading);
+    return -1;
 }

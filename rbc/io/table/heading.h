@@ -64,6 +64,9 @@ bool rbc_may_not_add_up(const char *heading);
 /* Such as `width`: a size in one direction. */
 bool rbc_names_an_extent(const char *heading);
 
+/* Such as `grade`, under which a number is a name. */
+bool rbc_names_a_kind(const char *heading);
+
 /* Such as `Notes` or `Line`, which says nothing of what is needed or what fits. */
 bool rbc_names_a_remark(const char *heading);
 

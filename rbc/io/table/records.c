@@ -1,5 +1,6 @@
 #include "rbc/io/table/records.h"
 
+#include "rbc/base/array.h"
 #include "rbc/base/ascii.h"
 #include "rbc/io/cell/currency.h"
 #include "rbc/model/catalog_store.h"
@@ -133,6 +134,40 @@ static rbc_status take_units(rbc_records *records, rbc_error *err)
     return RBC_OK;
 }
 
+/* As where tables were joined, a later row of units may only repeat the first. */
+static rbc_status refuse_new_units(const rbc_records *records, rbc_error *err)
+{
+    const rbc_table *table = records->table;
+    for (int32_t i = 0; i < table->columns; i++) {
+        const rbc_column *c = &records->columns.at[i];
+        const char *cell = table->cells[i];
+        bool is_unit =
+            c->role == RBC_ROLE_PRICE ? rbc_currency_of(cell) != 0 : rbc_unit_is_known(cell);
+        if (is_unit && c->role != RBC_ROLE_SKIP && !(c->label && strcmp(c->label, cell) == 0))
+            return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                                  "column '%.100s': '%.60s' may be the unit of the rows below; "
+                                  "write it after each number, or give them a sheet of their own",
+                                  table->header[i], cell);
+    }
+    return RBC_OK;
+}
+
+/* A name or price that is merged across the next columns is no amount of theirs. */
+static void drop_merged_terms(const rbc_columns *columns)
+{
+    static const rbc_role roles[] = {RBC_ROLE_NAME, RBC_ROLE_PRICE};
+    const rbc_table *table = columns->table;
+    for (int k = 0; k < RBC_COUNT(roles); k++) {
+        int32_t first = columns->in_role[roles[k]];
+        for (int32_t i = first + 1; first >= 0 && i < table->columns; i++) {
+            if (!(rbc_table_flags(table, i) & RBC_CELL_MERGED) ||
+                table->cells[i] != table->cells[first])
+                break;
+            table->cells[i] = "";
+        }
+    }
+}
+
 /* Where a column is there twice and the cells differ, the first gets both, and is no number. */
 static rbc_status join_repeats(rbc_columns *columns, rbc_error *err)
 {
@@ -232,6 +267,7 @@ static rbc_status test_comment(const rbc_records *records, bool *is_comment, rbc
 static rbc_status judge_row(rbc_records *records, bool is_first, rbc_record *found, rbc_error *err)
 {
     const rbc_table *table = records->table;
+    drop_merged_terms(&records->columns);
     RBC_TRY(join_repeats(&records->columns, err));
     const char *name = rbc_records_name(records);
     bool is_no_data = false, passes;
@@ -240,6 +276,8 @@ static rbc_status judge_row(rbc_records *records, bool is_first, rbc_record *fou
     if (!table->keeps_every_row) {
         if (is_first && is_units_row(records, name))
             return take_units(records, err);
+        if (*name == '\0' && has_names(records) && is_units_row(records, name))
+            RBC_TRY(refuse_new_units(records, err));
         RBC_TRY(test_summary(records, name, &is_no_data, err));
     }
     if (is_no_data)

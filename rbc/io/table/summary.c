@@ -28,7 +28,8 @@ rbc_summary rbc_summary_named(const char *name)
         if (RBC_IS_AMONG(word, "total", "totals", "grand total", "subtotal", "sub-total",
                          "sub total", "sum", "summe", "gesamt"))
             return RBC_SUM;
-        if (RBC_IS_AMONG(word, "average", "averages", "avg", "avg.", "mean", "median"))
+        if (RBC_IS_AMONG(word, "average", "averages", "avg", "avg.", "mean", "median",
+                         "average price", "average cost"))
             return RBC_MEAN;
         if (RBC_IS_AMONG(word, "min", "minimum", "max", "maximum"))
             return rbc_ascii_lower(word[1]) == 'i' ? RBC_LEAST : RBC_MOST;
