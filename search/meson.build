@@ -52,6 +52,7 @@ sources += files(
   'guided/shortlist.c',
   'heuristics/advice.c',
   'heuristics/dive.c',
+  'heuristics/from_lp.c',
   'heuristics/lns.c',
   'heuristics/precedent_fixing.c',
   'heuristics/primal.c',

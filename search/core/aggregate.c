@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SPEED = 1000, FEWEST_TWINS = 6, SPARE_RECIPES = 16 };
+enum { MOST_SPEED = 1000, MOST_PER_RESOURCE = 16, FEWEST_TWINS = 6, SPARE_RECIPES = 16 };
 
 typedef struct {
     uint64_t shape; /* equal for components that may share a recipe */
@@ -89,8 +89,13 @@ static void consider(const rbc_model *model, const int32_t *users, rbc_aggregate
                      const candidate *group, int32_t size)
 {
     rbc_wide unit = 0;
-    for (int32_t g = 0; g < size; g++)
+    bool are_all_limited = true;
+    for (int32_t g = 0; g < size; g++) {
         unit = rbc_wide_gcd(group[g].size, unit);
+        are_all_limited &= model->max[group[g].component] != RBC_UNLIMITED;
+    }
+    if (are_all_limited && model->components > MOST_PER_RESOURCE * model->resources)
+        return; /* goods in stock, and not tiers of a machine: there is no chain to round along */
     for (int32_t g = 0; g < size; g++) {
         if (unit == 0 || group[g].size / unit > MOST_SPEED)
             return;
@@ -118,6 +123,18 @@ static int32_t end_of_group(const candidate *sorted, int32_t count, int32_t firs
     return last;
 }
 
+/* Each group costs two rows in every LP. Where there are so many that the rows would double, as in
+ * a shop's whole list, that costs more than the branches save. */
+static bool twins_are_affordable(const rbc_model *model, const candidate *sorted, int32_t count)
+{
+    int32_t groups = 0;
+    for (int32_t first = 0, last; first < count; first = last) {
+        last = end_of_group(sorted, count, first);
+        groups += last - first >= FEWEST_TWINS;
+    }
+    return groups <= model->resources / 2 + SPARE_RECIPES;
+}
+
 /* Without a max, the cheapest twin would simply dominate the others. */
 static void find_twins(const rbc_model *model, rbc_aggregates *recipes, candidate *candidates)
 {
@@ -127,6 +144,8 @@ static void find_twins(const rbc_model *model, rbc_aggregates *recipes, candidat
             model->start[j] < model->start[j + 1] && !rbc_gains_by_idling(model, j))
             candidates[count++] = describe_exactly(model, j);
     qsort(candidates, count, sizeof *candidates, by_shape);
+    if (!twins_are_affordable(model, candidates, count))
+        return;
     for (int32_t first = 0, last; first < count; first = last) {
         last = end_of_group(candidates, count, first);
         if (last - first < FEWEST_TWINS || recipes->count == model->resources + SPARE_RECIPES)

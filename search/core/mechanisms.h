@@ -31,6 +31,7 @@
     X(RBC_USE_CORE, "core")                     \
     X(RBC_USE_BEST_FIRST, "best-first")         \
     X(RBC_USE_NEIGHBOURHOODS, "neighbourhoods") \
+    X(RBC_USE_MULTISTART, "multistart")         \
     X(RBC_USE_BACKTRACKING, "backtracking")
 
 #define RBC_MECHANISM_ENUMERATOR(constant, name) constant,

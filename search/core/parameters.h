@@ -64,7 +64,7 @@ typedef struct {
     double gains, work;
 } rbc_yield;
 
-enum { RBC_HEURISTICS = 11 };
+enum { RBC_HEURISTICS = 12 };
 
 /* What the demands so far have shown of a catalogue. A few demands tell it again, so a library does
  * not store it. */

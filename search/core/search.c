@@ -30,6 +30,7 @@ rbc_status rbc_search_init_variant(rbc_search *search, const rbc_model *model, r
         RBC_TAKE(&program->memory, rbc_pseudocost, rbc_program_slots(program));
     search->best = RBC_TAKE_ZEROS(&program->memory, int64_t, rbc_program_slots(program));
     search->point = RBC_TAKE(&program->memory, int64_t, rbc_program_slots(program));
+    search->walker = RBC_TAKE_ZEROS(&program->memory, int64_t, rbc_program_slots(program));
     search->net = RBC_TAKE(&program->memory, rbc_wide, program->rows);
     if (program->memory.failed) {
         rbc_search_clear(search);
@@ -211,8 +212,14 @@ static rbc_point_verdict judge_and_keep(rbc_search *search, bool is_guess)
     if (verdict == RBC_POINT_VALID && search->program.levels > 0)
         verdict =
             search->found && cost >= search->best_cost ? RBC_POINT_INVALID : judge_levels(search);
-    if (verdict == RBC_POINT_VALID)
-        rbc_search_keep(search, search->point, cost);
+    if (verdict != RBC_POINT_VALID)
+        return verdict;
+    if (search->is_walking && cost <= search->cutoff) {
+        memcpy(search->walker, search->point, sizeof *search->walker * search->program.columns);
+        search->walker_cost = cost;
+        search->cutoff = cost - 1;
+    }
+    rbc_search_keep(search, search->point, cost);
     return verdict;
 }
 

@@ -78,6 +78,12 @@ typedef struct rbc_search {
     rbc_phase phase;
     int64_t phase_began; /* on rbc_now()'s clock, if the task wants statistics */
 
+    /* A point that may be dearer than the best, for a walk that leaves a local optimum. While that
+     * takes a step, every valid point within the cutoff goes here, and lowers the cutoff. */
+    int64_t *walker;
+    rbc_wide walker_cost;
+    bool is_walking;
+
     const int64_t *debug_solution; /* the task's, per column; or NULL */
     rbc_wide debug_cost;
 

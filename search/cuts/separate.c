@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { MOST_CANDIDATES = 100, MOST_CANDIDATE_ENTRIES = 1 << 20, LEAST_CANDIDATES = 4 };
-enum { MOST_COLUMNS_PER_ROW = 8 };
+enum { MOST_COLUMNS_PER_ROW = 8, MANY_PATH_CUTS = 12 };
 
 #define LEAST_FRACTIONALITY 0.02 /* nearer to a whole number, a Gomory cut is badly scaled */
 #define NEGLIGIBLE 1e-11         /* in a row of the tableau */
@@ -134,7 +134,7 @@ RBC_INLINE void separate(separator *s)
         if (!rbc_clause_is_met(clauses, c, s->values) && rbc_clause_cut(node, c, next_cut(s)))
             keep_if_broken(s);
     /* Path cuts are sparse and go deep, so the dense kinds wait until those run out. */
-    if (follow_supplies(s) >= 1)
+    if (follow_supplies(s) >= MANY_PATH_CUTS)
         return;
     bool gomory =
         parameters[RBC_GOMORY_CUTS] != 0 && rbc_search_may(s->search, RBC_USE_GOMORY_CUTS);

@@ -8,11 +8,12 @@
 
 #define FIRST_MARGIN 1e-4 /* of the LP's cost, until there is a usual one */
 #define LAST_STRIDE 1.3   /* this near to the best point's margin, a round takes it all */
-#define ASSISTED_STRIDE                                                                         \
-    2                    /* likewise once heuristics have run, whose point is often the optimum \
-                          */
-#define GRACE 0.3        /* of the work */
-#define USELESS_MARGIN 4 /* times the LP's cost: such a cap fixes nothing */
+#define ASSISTED_STRIDE                                                      \
+    2 /* likewise once heuristics have run, whose point is often the optimum \
+       */
+#define WIDEST_FIRST_MARGIN 0.05 /* of the LP's cost: wider ones come from larger demands */
+#define GRACE 0.3                /* of the work */
+#define USELESS_MARGIN 4         /* times the LP's cost: such a cap fixes nothing */
 
 enum {
     TURN_SHARE = 4,         /* the proof's next turn is one part in this many of the work so far */
@@ -221,6 +222,7 @@ static void deepen(cap_search *s, rbc_dual_cache *dual_cache)
     double margin = search->tuning.usual.margin > 0
                         ? rbc_tuning_first_margin(&search->tuning, rounding)
                         : FIRST_MARGIN * first_cost;
+    margin = rbc_min(margin, WIDEST_FIRST_MARGIN * first_cost + 1);
     for (int failures = 0; !rbc_search_halted(search);) {
         if (search->work >= search->next_assist)
             assist(s);

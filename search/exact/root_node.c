@@ -8,6 +8,7 @@
 
 #define CLOSING_SHARE 0.4 /* of the work, for a strengthening that closes the whole gap */
 #define MOSTLY_CLOSED 0.75
+#define WEAK_BOUND 0.8  /* of the best point: such an LP would mislead the heuristics */
 #define NARROWED 0.7    /* of the gap */
 #define DEGENERATE 0.15 /* of the branches */
 #define CLEAR_SAVING 1.2
@@ -143,6 +144,9 @@ static double until_first_strengthening(const rbc_root_node *root)
     double share = search->tuning.parameters[RBC_ROOT_SHARE];
     if (rbc_search_expected_work(search) * share > price)
         return 0;
+    if (search->found && search->work > search->thresholds.heuristics &&
+        root->cost < WEAK_BOUND * rbc_wide_to_double(search->best_cost))
+        return 0;
     if (measured->closed.mean <= MOSTLY_CLOSED)
         return INFINITY;
     price = rbc_max(price, measured->strengthening_work.mean);
@@ -209,7 +213,7 @@ void rbc_root_node_remember(const rbc_root_node *root, double first_cost, double
     measure_strengthening(root);
     /* Later demands will take their margins from the stronger LP. */
     if (root->effort > 0 && pays_at_once(&search->tuning.measured))
-        first_cost = root->cost;
+        first_cost = rbc_min(root->strengthened_cost, root->cost);
     rbc_tuning_remember(&search->tuning, rbc_wide_to_double(search->best_cost) - first_cost,
                         rounding, (double)search->work);
 }

@@ -12,28 +12,31 @@
 #define LEAST_SIZE 4
 
 /* The work for one box. It rises with each that gains nothing, so the boxes get larger too. */
-#define LEAST_EFFORT 3e5
-#define EFFORT_GROWTH 1.01
+#define LEAST_EFFORT 1e5
+#define EFFORT_GROWTH 1.001
 #define EFFORT_SHRINKING 0.8
 
 #define CHANCE_PER_VOTE 10 /* so what one near demand in ten used is always freed */
 
 enum {
-    ROWS_AT_LEAST = 4, /* so one row's providers fill no more of a box than that part */
-    PRESOLVE_SHARE = 8 /* one part in this many of a box's work */
+    ROWS_AT_LEAST = 4,    /* so one row's providers fill no more of a box than that part */
+    PATIENCE = 30,        /* boxes in a row that bring nothing */
+    CROSSING_EFFORT = 10, /* times that of another box */
+    PRESOLVE_SHARE = 8    /* one part in this many of a box's work */
 };
 
 typedef struct {
     rbc_search *search;
     rbc_random *random;
     const rbc_domain *root;
-    const double *votes; /* those that the present box goes by, or NULL */
-    double *best;        /* the best point, moved into the root's box */
-    int32_t *place;      /* per column of the program: the problem's, or -1 */
-    int32_t *used;       /* the columns that the best point has above their lower bounds */
+    const int64_t *centre; /* per column of the program */
+    const double *votes;   /* those that the present box goes by, or NULL */
+    double *best;          /* the centre, moved into the root's box */
+    int32_t *place;        /* per column of the program: the problem's, or -1 */
+    int32_t *used;         /* the columns that it has above their lower bounds */
     int used_count;
 
-    double *lower, *upper; /* the box: the best point, but for the columns that are freed */
+    double *lower, *upper; /* the box: the centre, but for the columns that are freed */
     int freed;
     int32_t *rows; /* of the program, that freed columns touch; the first `done` are dealt with */
     bool *is_listed;
@@ -54,7 +57,7 @@ static void fix_at_best(chooser *c)
     rbc_problem_expand(search, problem, root->lower, search->point);
     for (int j = 0; j < problem->columns; j++) {
         int32_t column = problem->origin[j];
-        double above = (double)(search->best[column] - search->point[column]);
+        double above = (double)(c->centre[column] - search->point[column]);
         c->best[j] = root->lower[j] + rbc_min(rbc_max(above, 0), root->upper[j] - root->lower[j]);
         bool follows = j < problem->levels || search->program.column[column].units == 0;
         c->lower[j] = follows ? root->lower[j] : c->best[j];
@@ -166,7 +169,7 @@ static void grow(chooser *c, int size, bool both_ways)
     }
 }
 
-/* What the best point uses, and about `size` others, drawn by their votes. */
+/* What the centre uses, and about `size` others, drawn by their votes. */
 static void free_most_voted(chooser *c, int size)
 {
     const rbc_problem *problem = c->root->problem;
@@ -207,9 +210,10 @@ static void choose_box(chooser *c, const rbc_lns *lns, int kind, const rbc_node 
         grow(c, size, kind == RBC_BOTH_WAYS || kind == RBC_VOTED_BOTH_WAYS);
 }
 
-void rbc_lns_start(rbc_lns *lns, uint64_t seed)
+void rbc_lns_start(rbc_lns *lns, const rbc_problem *whole, uint64_t seed)
 {
-    *lns = (rbc_lns){.random = {seed}, .effort = LEAST_EFFORT};
+    *lns = (rbc_lns){
+        .random = {seed}, .whole = whole, .best_cost = RBC_NO_BUDGET, .effort = LEAST_EFFORT};
     for (int k = 0; k < RBC_NEIGHBOURHOODS; k++)
         lns->sizes[k] = FIRST_SIZE;
 }
@@ -236,20 +240,81 @@ static bool start_chooser(chooser *c)
     return true;
 }
 
-void rbc_lns_search(rbc_search *search, rbc_lns *lns, int kind, rbc_domain root, const rbc_node *lp)
+/* Returns whether it was searched to its end. */
+static bool search_box(const chooser *c, double effort)
 {
-    chooser c = {search, &lns->random, .root = &root};
+    rbc_search *search = c->search;
+    const rbc_problem *problem = c->root->problem;
+    int64_t work = (int64_t)(effort + 2 * rbc_problem_size(problem));
+    rbc_search_count(search, RBC_NEIGHBOURHOOD_BOXES, 1);
+    search->work_limit = search->work + work;
+    return rbc_tree_restart(search, (rbc_domain){problem, c->lower, c->upper, true},
+                            work / PRESOLVE_SHARE);
+}
+
+static void cross_with_best(chooser *c, rbc_lns *lns)
+{
+    const rbc_problem *problem = c->root->problem;
+    for (int j = 0; j < problem->columns; j++)
+        if (c->search->best[problem->origin[j]] != c->centre[problem->origin[j]])
+            set_free(c, j);
+    search_box(c, CROSSING_EFFORT * lns->effort);
+    lns->best_cost = RBC_NO_BUDGET; /* so the walker returns */
+}
+
+static void adapt(rbc_lns *lns, int kind, int columns, bool finished, bool gained)
+{
+    double size = lns->sizes[kind] * (finished ? GROWTH : SHRINKING);
+    lns->sizes[kind] = rbc_max(LEAST_SIZE, rbc_min(columns, size));
+    lns->effort = gained ? rbc_max(LEAST_EFFORT, lns->effort * EFFORT_SHRINKING)
+                         : lns->effort * EFFORT_GROWTH;
+}
+
+/* The walker may lie where the cutoff has ruled everything out, so it needs the whole problem. */
+static void walk(rbc_search *search, rbc_lns *lns, int kind)
+{
+    if (search->best_cost < lns->best_cost) {
+        memcpy(search->walker, search->best, sizeof *search->walker * search->program.columns);
+        search->walker_cost = lns->best_cost = search->best_cost;
+        lns->failures = 0;
+    }
+    rbc_domain whole = {lns->whole, lns->whole->lower, lns->whole->upper, false};
+    chooser c = {search, &lns->random, &whole, .centre = search->walker};
     if (!start_chooser(&c))
         return;
-    rbc_search_count(search, RBC_NEIGHBOURHOOD_BOXES, 1);
+    rbc_wide from = search->walker_cost;
+    if (from > search->best_cost && lns->failures >= PATIENCE) {
+        cross_with_best(&c, lns);
+        return;
+    }
+    choose_box(&c, lns, kind, NULL);
+    search->cutoff = from - 1;
+    search->is_walking = true;
+    bool finished = search_box(&c, lns->effort);
+    search->is_walking = false;
+    adapt(lns, kind, whole.problem->columns, finished, search->best_cost < lns->best_cost);
+    lns->failures = search->walker_cost < from ? 0 : lns->failures + 1;
+    if (search->walker_cost == search->best_cost)
+        lns->best_cost = search->best_cost;
+}
+
+bool rbc_lns_is_stuck(const rbc_search *search, const rbc_lns *lns)
+{
+    return lns->failures >= PATIENCE && search->walker_cost == search->best_cost;
+}
+
+void rbc_lns_search(rbc_search *search, rbc_lns *lns, int kind, rbc_domain root, const rbc_node *lp)
+{
+    /* Levels take too long to find for any point but a better one. */
+    if (kind != RBC_AGAINST_LP && search->program.levels == 0) {
+        walk(search, lns, kind);
+        return;
+    }
+    chooser c = {search, &lns->random, &root, .centre = search->best};
+    if (!start_chooser(&c))
+        return;
     choose_box(&c, lns, kind, lp);
     rbc_wide cost = search->best_cost;
-    int64_t effort = (int64_t)(lns->effort + 2 * rbc_problem_size(root.problem));
-    search->work_limit = search->work + effort;
-    bool finished = rbc_tree_restart(search, (rbc_domain){root.problem, c.lower, c.upper, true},
-                                     effort / PRESOLVE_SHARE);
-    double size = lns->sizes[kind] * (finished ? GROWTH : SHRINKING);
-    lns->sizes[kind] = rbc_max(LEAST_SIZE, rbc_min(root.problem->columns, size));
-    lns->effort = search->best_cost < cost ? rbc_max(LEAST_EFFORT, lns->effort * EFFORT_SHRINKING)
-                                           : lns->effort * EFFORT_GROWTH;
+    bool finished = search_box(&c, lns->effort);
+    adapt(lns, kind, root.problem->columns, finished, search->best_cost < cost);
 }

@@ -2,12 +2,8 @@
 
 #include "search/guided/best_first.h"
 #include "search/heuristics/advice.h"
-#include "search/heuristics/dive.h"
+#include "search/heuristics/from_lp.h"
 #include "search/heuristics/repair.h"
-#include "search/heuristics/simple_rounding.h"
-#include "search/tree/depth_first.h"
-
-#include <stdlib.h>
 
 /* Of the proof's work, what heuristics get: at first, after a turn that gained, and as the gap
  * asks. A gap of 10% makes it even. */
@@ -15,9 +11,10 @@
 #define GAINING_SHARE 0.5
 #define SHARE_PER_GAP 10
 #define LEAST_SHARE 0.05
-#define MOST_SHARE 3
-#define PATIENCE 1.5  /* times the work up to the last gain, after which the gap counts less */
-#define EXTENSION 0.3 /* of a turn, that each gain earns */
+#define MOST_SHARE 5
+#define SHARE_PER_SQUARED_GAP 150 /* however long the point has stood */
+#define PATIENCE 1.5   /* times the work up to the last gain, after which the gap counts less */
+#define EXTENSION 0.15 /* of a turn, that each gain earns */
 
 /* A better point counts as a gain of 1, and more for the share of the gap that it closes. */
 #define GAIN_PER_GAP 10
@@ -28,6 +25,10 @@
 
 #define BEST_FIRST_SHARE 0.25 /* of the work so far: the most for one run */
 
+#define LONG_SEARCH 1.5e8 /* in work: before that, a proof may come however wide the gap */
+#define POOR_GAP 0.1
+#define LEAST_RESTART_GAP 0.03 /* nearer to the bound, the tree finds another basin sooner */
+
 /* Rows times size, above which the first LP can take tens of milliseconds. */
 #define SLOW_TABLEAU 6e6
 #define SLOW_REVISED 5e7
@@ -36,11 +37,9 @@ enum {
     ADAPTING_WORK = 3000000, /* enough for all precedents along a chain */
     OPENING_WORK = 10000000, /* among voted columns, before the first LP */
     FEW_STEPS = 1000,        /* which are better spent on a tree than on neighbourhoods */
-    WIDE = 8,                /* times the core, for a tree on it to be worth a turn */
-    CORE_PER_ROW = 12,       /* columns, of which a dive can nearly always make a good point */
     FIRST_BOXES = 25,        /* of the best-first search; each later run gets twice as many */
     MOST_DOUBLINGS = 6,
-    EARLY_TURNS = 2 /* before which the gap says little */
+    EARLY_TURNS = 6 /* before which most proofs come sooner without it */
 };
 
 typedef struct {
@@ -52,77 +51,38 @@ typedef struct {
     int runs;             /* that the heuristic has had on this demand */
 } turn;
 
-static int rising(const void *one, const void *other)
+static double gap(const rbc_search *search)
 {
-    double a = *(const double *)one;
-    double b = *(const double *)other;
-    return (a > b) - (a < b);
-}
-
-/* The node's problem with only `size` nonbasic columns, those of the lowest reduced costs. */
-static rbc_problem *restrict_to_core(rbc_search *search, const rbc_node *node, int size)
-{
-    enum { SAMPLES = 256 };
-    double *upper = RBC_COPY(&search->arena, node->upper, node->problem->stride);
-    if (!upper)
-        return NULL;
-    double sample[SAMPLES];
-    for (int s = 0; s < SAMPLES; s++)
-        sample[s] = node->reduced[(int64_t)s * node->width / SAMPLES];
-    qsort(sample, SAMPLES, sizeof *sample, rising);
-    double dearest = size == 0 ? -1 : sample[(int64_t)SAMPLES * size / node->width];
-    for (int k = 0; k < node->width; k++)
-        if (node->nonbasic[k] >= 0 && node->direction[k] > 0 && node->reduced[k] > dearest)
-            upper[node->nonbasic[k]] = node->lower[node->nonbasic[k]];
-    return rbc_problem_restrict_branch(search, node->problem, node->lower, upper);
-}
-
-static int core_size(const rbc_node *root)
-{
-    return CORE_PER_ROW * (root->rows + 4);
-}
-
-static void dive_in_core(const turn *t, int size, rbc_dive_order order)
-{
-    rbc_node node;
-    if (t->root->width > 2 * size) {
-        const rbc_problem *core = restrict_to_core(t->search, t->root, size);
-        if (core && rbc_node_start(t->search, core, &node)) {
-            rbc_node_crash_totals(t->search, &node);
-            rbc_dive(t->search, &node, order);
-        }
-    } else if (rbc_node_copy(t->search, t->root, &node)) {
-        rbc_dive(t->search, &node, order);
-    }
-}
-
-static void dive_to_nearest(const turn *t)
-{
-    dive_in_core(t, core_size(t->root), RBC_DIVE_NEAREST);
-}
-
-/* It keeps to the LP's own columns, or each rounding would bring new fractions. */
-static void dive_downstream(const turn *t)
-{
-    dive_in_core(t, 0, RBC_DIVE_DOWNSTREAM);
+    return search->found
+               ? 1 - rbc_wide_to_double(search->bound) / rbc_wide_to_double(search->best_cost)
+               : 1;
 }
 
 static void repair(const turn *t)
 {
-    if (t->root->problem->levels > 0)
-        rbc_round_up(t->search, t->root);
-    rbc_repair_node(t->search, t->root);
+    rbc_repair_lp(t->search, t->root);
     rbc_repair_node(t->search, NULL);
 }
 
-/* Where the LP's bound is nearly reached, a tree on the core gets there at a fraction of the cost.
- */
+static void dive_to_nearest(const turn *t)
+{
+    rbc_dive_to_nearest(t->search, t->root);
+}
+
+static void dive_downstream(const turn *t)
+{
+    rbc_dive_downstream(t->search, t->root);
+}
+
 static void search_core(const turn *t)
 {
-    const rbc_problem *core = restrict_to_core(t->search, t->root, core_size(t->root));
-    t->search->work_limit = t->search->work + t->proof_work;
-    if (core)
-        rbc_tree_restart(t->search, (rbc_domain){core, core->lower, core->upper, false}, 0);
+    rbc_search_lp_core(t->search, t->root, t->proof_work);
+}
+
+static void restart_walker(const turn *t)
+{
+    rbc_restart_walker(t->search, t->root, t->runs > 0 ? &t->primal->lns.random : NULL);
+    t->primal->lns.failures = 0;
 }
 
 static void search_best_first(const turn *t)
@@ -141,12 +101,18 @@ static bool is_fresh(const turn *t)
 
 static bool is_wide(const turn *t)
 {
-    return t->root && t->runs <= t->primal->turns && t->root->width > WIDE * core_size(t->root);
+    return t->root && t->runs <= t->primal->turns && rbc_has_small_core(t->root);
 }
 
 static bool has_stalled(const turn *t)
 {
     return t->root && t->runs + EARLY_TURNS <= t->primal->turns;
+}
+
+static bool is_stuck(const turn *t)
+{
+    return t->root && gap(t->search) > LEAST_RESTART_GAP &&
+           rbc_lns_is_stuck(t->search, &t->primal->lns);
 }
 
 static bool has_point(const turn *t)
@@ -161,7 +127,7 @@ static bool has_point_and_lp(const turn *t)
 
 static bool has_point_and_votes(const turn *t)
 {
-    return t->search->found && t->primal->is_advised;
+    return t->search->found && t->primal->lns.votes;
 }
 
 /* Where they have done equally well, the earlier one goes first. */
@@ -171,8 +137,8 @@ static const struct {
     void (*run)(const turn *t); /* NULL for a neighbourhood */
     int neighbourhood;
 } heuristics[] = {
-    {RBC_USE_REPAIR, is_fresh, .run = repair},
     {RBC_USE_DIVES, is_fresh, .run = dive_to_nearest},
+    {RBC_USE_REPAIR, is_fresh, .run = repair},
     {RBC_USE_DIVES, is_fresh, .run = dive_downstream},
     {RBC_USE_CORE, is_wide, .run = search_core},
     {RBC_USE_NEIGHBOURHOODS, has_point_and_votes, .neighbourhood = RBC_MOST_VOTED},
@@ -181,13 +147,19 @@ static const struct {
     {RBC_USE_NEIGHBOURHOODS, has_point, .neighbourhood = RBC_BOTH_WAYS},
     {RBC_USE_NEIGHBOURHOODS, has_point, .neighbourhood = RBC_UPSTREAM},
     {RBC_USE_NEIGHBOURHOODS, has_point_and_lp, .neighbourhood = RBC_AGAINST_LP},
+    {RBC_USE_MULTISTART, is_stuck, .run = restart_walker},
     {RBC_USE_BEST_FIRST, has_stalled, .run = search_best_first},
 };
 
 _Static_assert(sizeof heuristics / sizeof *heuristics == RBC_HEURISTICS, "each has a record");
 
+static bool runs_once(int h)
+{
+    return heuristics[h].applies == is_fresh;
+}
+
 /* The one that has gained the most for its work, or -1 if none applies. */
-static int choose(turn *t)
+static int choose(turn *t, bool only_once)
 {
     int best = -1;
     double best_score = 0;
@@ -196,7 +168,7 @@ static int choose(turn *t)
         double score = (yield->gains + PRIOR_GAIN) / (yield->work + 1);
         t->runs = t->primal->runs[h];
         if (score > best_score && rbc_search_may(t->search, heuristics[h].mechanism) &&
-            heuristics[h].applies(t)) {
+            (runs_once(h) || !only_once) && heuristics[h].applies(t)) {
             best = h;
             best_score = score;
         }
@@ -204,19 +176,18 @@ static int choose(turn *t)
     return best;
 }
 
-static void forget(rbc_search *search, double memory)
+static void fade(rbc_yield *yield, double memory)
 {
-    for (int h = 0; h < RBC_HEURISTICS; h++) {
-        search->tuning.measured.heuristics[h].gains *= memory;
-        search->tuning.measured.heuristics[h].work *= memory;
-    }
+    yield->gains *= memory;
+    yield->work *= memory;
 }
 
-static double gap(const rbc_search *search)
+/* What runs once has too few runs to be forgotten between them. */
+static void forget(rbc_search *search, double memory)
 {
-    return search->found
-               ? 1 - rbc_wide_to_double(search->bound) / rbc_wide_to_double(search->best_cost)
-               : 1;
+    for (int h = 0; h < RBC_HEURISTICS; h++)
+        if (!runs_once(h))
+            fade(&search->tuning.measured.heuristics[h], memory);
 }
 
 /* Returns whether it found a better point. */
@@ -240,31 +211,56 @@ static bool run(turn *t, int h)
     rbc_yield *yield = &search->tuning.measured.heuristics[h];
     forget(search,
            exp(-(double)(search->work - work) / (MEMORY * (double)search->work + LEAST_MEMORY)));
+    if (runs_once(h))
+        fade(yield, DEMAND_MEMORY);
     yield->gains += gained ? 1 + GAIN_PER_GAP * (1 - gap(search) / gap_before) : 0;
     yield->work += (double)(search->work - work);
     return gained;
 }
 
-/* Until there is a point, the work is not counted. */
-static void spend(turn *t, double allowance)
+/* The wider the gap, the less likely a proof, and the more a better point is worth; but one that
+ * has stood for long is likely the optimum. */
+static double share_for_gap(const rbc_search *search, const rbc_primal *primal)
+{
+    double freshness = rbc_min(1, PATIENCE * (double)primal->last_gain / (double)search->work);
+    double share = gap(search) * rbc_max(SHARE_PER_GAP * freshness * freshness,
+                                         SHARE_PER_SQUARED_GAP * gap(search));
+    double length = rbc_min(1, (double)search->work / LONG_SEARCH);
+    share = rbc_min(share, MOST_SHARE) * length * length;
+    return rbc_max(share, rbc_max(primal->share, LEAST_SHARE));
+}
+
+/* Until there is a fair point, what runs only once is free. */
+static void construct(turn *t)
+{
+    for (int h;
+         gap(t->search) > POOR_GAP && !rbc_search_halted(t->search) && (h = choose(t, true)) >= 0;)
+        run(t, h);
+}
+
+/* It gets `least`, or its share of the proof's work as that shrinks with the gap; and more while it
+ * gains. */
+static void spend(turn *t, double least)
 {
     rbc_search *search = t->search;
     rbc_primal *primal = t->primal;
     rbc_arena_mark mark = search->arena.at;
-    int64_t began = search->work;
-    primal->lns.votes = primal->is_advised ? rbc_advice_poll(search) : NULL;
-    primal->credit += allowance;
-    for (int h; (primal->credit > 0 || !search->found) && !rbc_search_halted(search) &&
-                (h = choose(t)) >= 0;) {
+    primal->lns.votes =
+        primal->is_advised ? rbc_advice_poll(search) : rbc_lp_votes(search, t->root);
+    double spent = primal->overrun, extended = 0, allowed;
+    for (;;) {
+        double share = rbc_max(least, share_for_gap(search, primal) * (double)t->proof_work);
+        allowed = rbc_max(share, extended);
+        int h = spent < allowed && !rbc_search_halted(search) ? choose(t, false) : -1;
+        if (h < 0)
+            break;
         int64_t before = search->work;
-        bool had_point = search->found, gained = run(t, h);
-        if (had_point)
-            primal->credit -= (double)(search->work - before);
-        if (had_point && gained)
-            primal->credit =
-                rbc_max(primal->credit, EXTENSION * ((double)(search->work - began) + allowance));
+        bool gained = run(t, h);
+        spent += (double)(search->work - before);
+        if (gained)
+            extended = spent + EXTENSION * (spent + share);
     }
-    primal->credit = rbc_min(primal->credit, 0);
+    primal->overrun = rbc_max(spent - allowed, 0);
     rbc_arena_release(&search->arena, mark);
 }
 
@@ -291,7 +287,7 @@ static bool first_lp_is_slow(const rbc_search *search, const rbc_problem *proble
 void rbc_primal_start(rbc_search *search, rbc_primal *primal, const rbc_problem *problem)
 {
     *primal = (rbc_primal){.share = FIRST_SHARE};
-    rbc_lns_start(&primal->lns, search->task->seed);
+    rbc_lns_start(&primal->lns, problem, search->task->seed);
     double lp_size = problem->rows * rbc_problem_size(problem);
     bool is_slow = first_lp_is_slow(search, problem, lp_size);
     /* Where demands prove to be easy, advice would only delay them. */
@@ -314,15 +310,6 @@ void rbc_primal_start(rbc_search *search, rbc_primal *primal, const rbc_problem 
     rbc_search_leave(search, outer);
 }
 
-/* The wider the gap, the less likely a proof, and the more a better point is worth; but one that
- * has stood for long is likely the optimum. */
-static double share_for_gap(const rbc_search *search, const rbc_primal *primal)
-{
-    double freshness = rbc_min(1, PATIENCE * (double)primal->last_gain / (double)search->work);
-    return rbc_max(rbc_min(SHARE_PER_GAP * gap(search), MOST_SHARE) * pow(freshness, 2),
-                   LEAST_SHARE);
-}
-
 void rbc_primal_run(rbc_search *search, rbc_primal *primal, const rbc_node *root, int64_t work)
 {
     rbc_phase outer = rbc_search_enter(search, RBC_PHASE_HEURISTICS);
@@ -331,11 +318,9 @@ void rbc_primal_run(rbc_search *search, rbc_primal *primal, const rbc_node *root
         forget(search, DEMAND_MEMORY);
     if (has_advice(search) && !primal->is_advised)
         take_advice(search, primal);
-    double share = primal->turns < EARLY_TURNS
-                       ? primal->share
-                       : rbc_max(primal->share, share_for_gap(search, primal));
-    spend(&(turn){search, primal, rbc_box_of(root, false), root, .proof_work = work},
-          share * (double)work);
+    turn t = {search, primal, rbc_box_of(root, false), root, .proof_work = work};
+    construct(&t);
+    spend(&t, 0);
     bool gained = search->found && search->best_cost != primal->cost;
     primal->share = gained ? GAINING_SHARE : primal->share / 2;
     if (gained) {

@@ -12,8 +12,8 @@ typedef struct {
     rbc_wide cost;     /* of the best point after the last turn */
     int64_t last_gain; /* the work at which that last changed */
     int turns;         /* so far */
-    double share;  /* of the proof's work that the next turn gets, for what the last ones gained */
-    double credit; /* the work that is left of its turns; below 0 if the last heuristic overran */
+    double share;   /* of the proof's work that the next turn gets, for what the last ones gained */
+    double overrun; /* of its last turn, which the next ones make up for */
     int runs[RBC_HEURISTICS];
 } rbc_primal;
 

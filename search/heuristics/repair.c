@@ -367,6 +367,18 @@ void rbc_repair_node(rbc_search *search, const rbc_node *node)
     rbc_arena_release(&search->arena, mark);
 }
 
+void rbc_repair_rounded_down(rbc_search *search, const rbc_node *node)
+{
+    rbc_arena_mark mark = search->arena.at;
+    rbc_node rounded = *node;
+    rounded.value = RBC_COPY(&search->arena, node->value, node->rows);
+    for (int i = 0; rounded.value && i < node->rows; i++)
+        rounded.value[i] = floor(node->value[i] + RBC_INTEGRALITY);
+    if (rounded.value)
+        rbc_repair_node(search, &rounded);
+    rbc_arena_release(&search->arena, mark);
+}
+
 void rbc_offer_trimmed(rbc_search *search)
 {
     rbc_arena_mark mark = search->arena.at;

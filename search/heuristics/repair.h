@@ -11,6 +11,7 @@ void rbc_repair(rbc_search *search, int64_t *counts);
 
 /* Likewise for the solved node's point, rounded. With NULL it starts from nothing. */
 void rbc_repair_node(rbc_search *search, const rbc_node *node);
+void rbc_repair_rounded_down(rbc_search *search, const rbc_node *node);
 
 /* Offers `search->point`, and then what is left of it without its needless units. */
 void rbc_offer_trimmed(rbc_search *search);

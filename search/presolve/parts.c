@@ -1,6 +1,7 @@
 #include "search/presolve/parts.h"
 
 #define LARGEST_SHARE 0.75 /* of the columns: a larger part is hardly easier than the whole */
+#define LARGEST_LINKED 0.3 /* and with links it is solved many times */
 
 enum { LINK_DEGREE = 4 }; /* times the mean, in rows and clauses */
 
@@ -61,7 +62,7 @@ static bool clause_can_fail(const rbc_node *node, int32_t c)
 
 static bool is_spread(const finder *f)
 {
-    return f->largest <= LARGEST_SHARE * f->movable;
+    return f->largest <= (f->parts->link_count > 0 ? LARGEST_LINKED : LARGEST_SHARE) * f->movable;
 }
 
 /* Leaves a column of each row and clause in `parts`. Returns whether no set is too large. */

@@ -9,7 +9,13 @@
 #define EARNS_A_ROUND 0.3
 #define STALLS 0.02
 
-#define FIRST_GAP 0.02 /* of the cost, until there is a usual one */
+#define HOLDS_ITS_OWN 0.2 /* of what all rounds have closed */
+#define DEAR_SHARE 0.2    /* of a demand's work */
+#define LEAST_DEAR_WORK 4e6
+
+/* Shares of the cost: the gap until there is a usual one, and the most of that which counts. */
+#define FIRST_GAP 0.02
+#define WIDEST_GAP 0.05
 
 enum {
     MOST_STALLS = 2,
@@ -51,25 +57,34 @@ rbc_problem *rbc_restrict_to(rbc_search *search, rbc_domain box)
                            : rbc_problem_restrict(search, box.problem, box.lower, box.upper, 0);
 }
 
-/* A round that closes much of the gap earns the next, whatever the allowance. */
-static rbc_box_state add_cuts(rbc_search *search, rbc_problem *problem, rbc_node *root,
-                              rbc_allowance allowed, int64_t work_limit)
+/* About how far the LP is from the optimum. */
+static double expected_gap(const rbc_search *search, const rbc_node *node, bool is_root)
 {
-    double gap = rbc_problem_cutoff(search, problem) - root->objective;
+    double gap = rbc_problem_cutoff(search, node->problem) - node->objective;
+    double cost = node->objective + rbc_wide_to_double(node->problem->offset);
     double usual = search->tuning.usual.margin;
-    if (usual == 0 && allowed.is_root)
-        usual = FIRST_GAP * (root->objective + rbc_wide_to_double(problem->offset));
-    if (usual > 0 && search->cutoff >= search->wanted)
-        gap = rbc_min(gap, usual);
-    double first = root->objective;
-    double gain = 0;
-    for (int round = 0, stalls = 0;
-         round < allowed.rounds && stalls < (allowed.is_root ? MOST_ROOT_STALLS : MOST_STALLS);
-         round++) {
+    if (is_root)
+        usual = usual > 0 ? rbc_min(usual, WIDEST_GAP * cost) : FIRST_GAP * cost;
+    return usual > 0 && search->cutoff >= search->wanted ? rbc_min(gap, usual) : gap;
+}
+
+/* A round that closes much of the gap earns the next, whatever the allowance. But the gap is a
+ * guess, so rounds that have become dear must also hold their own against the earlier ones. */
+static rbc_box_state add_cuts(rbc_search *search, rbc_problem *problem, rbc_node *root,
+                              rbc_allowance allowed, int64_t began)
+{
+    double gap = expected_gap(search, root, allowed.is_root);
+    double dear = rbc_max(DEAR_SHARE * rbc_search_expected_work(search), LEAST_DEAR_WORK);
+    double first = root->objective, gain = 0;
+    int most_stalls = allowed.is_root ? MOST_ROOT_STALLS : MOST_STALLS;
+    for (int round = 0, stalls = 0; round < allowed.rounds && stalls < most_stalls; round++) {
         double before = root->objective;
-        if ((round >= (int)search->tuning.parameters[RBC_LEAST_ROUNDS] &&
-             search->work > work_limit && gain < EARNS_A_ROUND * gap) ||
-            rbc_cuts_add(search, problem, root) == 0)
+        int64_t spent = search->work - began;
+        bool is_allowed =
+            round < (int)search->tuning.parameters[RBC_LEAST_ROUNDS] || spent <= allowed.work;
+        bool is_earned = gain >= EARNS_A_ROUND * gap &&
+                         ((double)spent < dear || gain > HOLDS_ITS_OWN * (before - first));
+        if (!(is_allowed || is_earned) || rbc_cuts_add(search, problem, root) == 0)
             break;
         rbc_box_state state = rbc_tree_solve(search, root);
         if (state != RBC_BOX_OPEN)
@@ -78,6 +93,8 @@ static rbc_box_state add_cuts(rbc_search *search, rbc_problem *problem, rbc_node
         gain = root->objective - before;
         double yardstick = gap < INFINITY ? gap : before - first;
         stalls = gain > STALLS * yardstick ? 0 : stalls + 1;
+        if (gain < RBC_INTEGRALITY)
+            most_stalls = MOST_STALLS;
     }
     return RBC_BOX_OPEN;
 }
@@ -85,7 +102,7 @@ static rbc_box_state add_cuts(rbc_search *search, rbc_problem *problem, rbc_node
 rbc_box_state rbc_strengthen(rbc_search *search, rbc_domain box, rbc_allowance allowed,
                              rbc_node *root)
 {
-    int64_t work_limit = search->work + allowed.work;
+    int64_t began = search->work;
     root->problem = NULL;
     bool held = rbc_debug_solution_in(search, box.problem, box.lower, box.upper);
     rbc_problem *problem = rbc_restrict_to(search, box);
@@ -102,5 +119,5 @@ rbc_box_state rbc_strengthen(rbc_search *search, rbc_domain box, rbc_allowance a
     if (state != RBC_BOX_OPEN)
         return state;
     rbc_cuts_remove_slack(search, problem, root);
-    return add_cuts(search, problem, root, allowed, work_limit);
+    return add_cuts(search, problem, root, allowed, began);
 }
