@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { MOST_CANDIDATES = 100, MOST_CANDIDATE_ENTRIES = 1 << 20, LEAST_CANDIDATES = 4 };
-enum { MOST_COLUMNS_PER_ROW = 8, MANY_PATH_CUTS = 12 };
+enum { MOST_COLUMNS_PER_ROW = 8, MANY_PATH_CUTS = 6 };
 
 #define LEAST_FRACTIONALITY 0.02 /* nearer to a whole number, a Gomory cut is badly scaled */
 #define NEGLIGIBLE 1e-11         /* in a row of the tableau */

@@ -4,9 +4,9 @@
 
 #include "rbc/base/random.h"
 #include "search/exact/root_node.h"
-#include "search/guided/best_first.h"
 #include "search/guided/core.h"
 #include "search/heuristics/advice.h"
+#include "search/heuristics/best_first.h"
 #include "search/heuristics/simple_rounding.h"
 #include "search/lp/safe_bound.h"
 

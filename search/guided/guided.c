@@ -4,10 +4,10 @@
 #include "search/guided/guided.h"
 
 #include "search/exact/internal.h"
-#include "search/guided/best_first.h"
-#include "search/guided/box_trace.h"
 #include "search/guided/core_search.h"
 #include "search/guided/shortlist.h"
+#include "search/heuristics/best_first.h"
+#include "search/heuristics/box_trace.h"
 #include "search/heuristics/simple_rounding.h"
 #include "search/lp/safe_bound.h"
 #include "search/tree/relaxation.h"

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-#define PRICE_NOISE 0.5 /* the most by which a restart raises a price */
+#define MOST_NOISE 2.5 /* in the logarithm of a price */
 #define UNUSED_VOTE 0.01
 
 enum {
@@ -103,8 +103,9 @@ static bool solve_with_noise(rbc_search *search, const rbc_node *lp, rbc_random 
     rbc_problem *problem = rbc_problem_restrict(search, lp->problem, lp->lower, lp->upper, 0);
     if (!problem)
         return false;
+    double noise = MOST_NOISE * rbc_random_unit(random); /* some restarts stay near, some go far */
     for (int j = 0; j < problem->columns; j++)
-        problem->price[j] *= 1 + PRICE_NOISE * rbc_random_unit(random);
+        problem->price[j] *= exp(noise * rbc_random_unit(random));
     rbc_dual_step step;
     return rbc_node_start(search, problem, node) && rbc_search_step(search) &&
            rbc_node_solve(search, node, INFINITY, &step) == RBC_LP_OPTIMAL;

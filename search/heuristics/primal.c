@@ -1,7 +1,7 @@
 #include "search/heuristics/primal.h"
 
-#include "search/guided/best_first.h"
 #include "search/heuristics/advice.h"
+#include "search/heuristics/best_first.h"
 #include "search/heuristics/from_lp.h"
 #include "search/heuristics/repair.h"
 

@@ -93,6 +93,19 @@ RBC_INLINE double weigh(rbc_search *search, const rbc_node *node, int i, double 
     return score + forced * (rbc_max(branch->penalty[0], branch->penalty[1]) > room);
 }
 
+RBC_VECTORISED void rbc_branch_set_penalties(rbc_search *search, const rbc_node *node,
+                                             rbc_branch *branch)
+{
+    double *inverse_reduced = RBC_TAKE(&search->arena, double, node->stride);
+    const double *row = rbc_node_get_row(search, node, branch->row);
+    if (!inverse_reduced || !row)
+        return;
+    invert_reduced(node, inverse_reduced);
+    first_pivot_rates(node, row, inverse_reduced, branch->penalty);
+    for (int up = 0; up < 2; up++)
+        branch->penalty[up] *= branch->distance[up];
+}
+
 /* A column without pseudocosts is taken to cost its price. */
 static double promise(const rbc_search *search, const rbc_node *node, int i)
 {

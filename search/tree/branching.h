@@ -17,6 +17,9 @@ typedef struct {
 /* False if the node's point is whole and meets every clause. */
 bool rbc_branch_choose(rbc_search *search, const rbc_node *node, double cutoff, rbc_branch *branch);
 
+/* Fills in the penalties of a branch on a row that the caller has chosen. */
+void rbc_branch_set_penalties(rbc_search *search, const rbc_node *node, rbc_branch *branch);
+
 /* Only the clauses' part of that. */
 bool rbc_branch_on_clause(rbc_search *search, const rbc_node *node, rbc_branch *branch);
 

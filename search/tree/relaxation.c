@@ -99,23 +99,32 @@ static rbc_box_state add_cuts(rbc_search *search, rbc_problem *problem, rbc_node
     return RBC_BOX_OPEN;
 }
 
-rbc_box_state rbc_strengthen(rbc_search *search, rbc_domain box, rbc_allowance allowed,
-                             rbc_node *root)
+rbc_box_state rbc_presolve_and_solve(rbc_search *search, rbc_domain box, bool for_cuts,
+                                     int64_t dominance_work, rbc_problem **out, rbc_node *root)
 {
-    int64_t began = search->work;
     root->problem = NULL;
     bool held = rbc_debug_solution_in(search, box.problem, box.lower, box.upper);
     rbc_problem *problem = rbc_restrict_to(search, box);
     if (problem) {
-        int spare_rows = allowed.rounds > 0 ? SPARE_ROWS + problem->constraints : 0;
-        problem = rbc_presolve(search, problem, spare_rows, allowed.work / PRESOLVE_SHARE);
+        int spare_rows = for_cuts ? SPARE_ROWS + problem->constraints : 0;
+        problem = rbc_presolve(search, problem, spare_rows, dominance_work);
     }
+    *out = problem;
     RBC_ASSERT_IF(held && rbc_debug_solution_is_wanted(search),
                   problem || rbc_search_halted(search));
     if (!problem || !rbc_node_start(search, problem, root))
         return rbc_search_halted(search) ? RBC_BOX_UNSURE : RBC_BOX_EMPTY;
     rbc_node_crash_totals(search, root);
-    rbc_box_state state = rbc_tree_solve(search, root);
+    return rbc_tree_solve(search, root);
+}
+
+rbc_box_state rbc_strengthen(rbc_search *search, rbc_domain box, rbc_allowance allowed,
+                             rbc_node *root)
+{
+    int64_t began = search->work;
+    rbc_problem *problem;
+    rbc_box_state state = rbc_presolve_and_solve(search, box, allowed.rounds > 0,
+                                                 allowed.work / PRESOLVE_SHARE, &problem, root);
     if (state != RBC_BOX_OPEN)
         return state;
     rbc_cuts_remove_slack(search, problem, root);

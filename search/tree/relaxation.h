@@ -24,6 +24,10 @@ typedef enum { RBC_BOX_OPEN, RBC_BOX_EMPTY, RBC_BOX_UNSURE } rbc_box_state;
 /* Solves the node's LP and narrows its box by reduced costs. An open node is solved. */
 rbc_box_state rbc_tree_solve(rbc_search *search, rbc_node *node);
 
+/* Makes the box a new problem, presolved and with room for cuts if wanted, and `root` its node. */
+rbc_box_state rbc_presolve_and_solve(rbc_search *search, rbc_domain box, bool for_cuts,
+                                     int64_t dominance_work, rbc_problem **out, rbc_node *root);
+
 /* How much to spend on making a problem tighter. */
 typedef struct {
     int rounds; /* of cuts, at most */
@@ -31,7 +35,7 @@ typedef struct {
     bool is_root; /* of the whole search, whose cuts serve every node */
 } rbc_allowance;
 
-/* Makes the box a new problem, presolved and with cuts, and `root` its solved node. */
+/* Likewise, and adds cuts. */
 rbc_box_state rbc_strengthen(rbc_search *search, rbc_domain box, rbc_allowance allowed,
                              rbc_node *root);
 

@@ -1,4 +1,4 @@
-#include "search/guided/box_trace.h"
+#include "search/heuristics/box_trace.h"
 
 #include <string.h>
 

@@ -1,11 +1,10 @@
-#include "search/guided/best_first.h"
+#include "search/heuristics/best_first.h"
 
 #include "search/cuts/separate.h"
-#include "search/guided/box_trace.h"
-#include "search/guided/shortlist.h"
+#include "search/heuristics/advice.h"
+#include "search/heuristics/box_trace.h"
 #include "search/heuristics/simple_rounding.h"
 #include "search/lp/safe_bound.h"
-#include "search/presolve/presolve.h"
 #include "search/tree/branching.h"
 #include "search/tree/relaxation.h"
 
@@ -49,13 +48,8 @@ static void give_up(frontier *f, rbc_wide excluded)
 
 static rbc_box_state solve(rbc_search *search, const box *b, rbc_problem **out, rbc_node *node)
 {
-    rbc_problem *problem = rbc_problem_restrict_branch(search, b->problem, b->lower, b->upper);
-    if (!problem)
-        return RBC_BOX_UNSURE;
-    *out = problem = rbc_presolve(search, problem, 10 + problem->constraints, DOMINANCE_EFFORT);
-    if (!problem || !rbc_node_start(search, problem, node))
-        return rbc_search_halted(search) ? RBC_BOX_UNSURE : RBC_BOX_EMPTY;
-    return rbc_tree_solve(search, node);
+    rbc_domain domain = {b->problem, b->lower, b->upper, true};
+    return rbc_presolve_and_solve(search, domain, true, DOMINANCE_EFFORT, out, node);
 }
 
 static double fraction_in(const rbc_node *node, int row)
@@ -95,18 +89,6 @@ static double cost_of_wholeness(const rbc_search *search, const rbc_node *node)
     return WHOLENESS * money;
 }
 
-/* What the first pivot would add to the cost, per unit that the row's variable moves. */
-static double first_pivot_rate(const rbc_node *node, const double *entries, bool up)
-{
-    double rate = INFINITY;
-    for (int k = 0; k < node->width; k++) {
-        double entry = up ? entries[k] : -entries[k];
-        if (entry > RBC_SMALLEST_PIVOT && node->range[k] > 0)
-            rate = rbc_min(rate, node->reduced[k] / entry);
-    }
-    return rate;
-}
-
 static double purchase_size(const frontier *f, const rbc_node *node, int row)
 {
     int32_t j = node->basic[row];
@@ -130,9 +112,7 @@ static void split_on_largest_purchase(const frontier *f, const rbc_node *node, r
             *branch = (rbc_branch){j, i, split, .distance = {fraction, 1 - fraction}};
         }
     }
-    const double *entries = rbc_node_get_row(f->search, node, branch->row);
-    for (int up = 0; entries && up < 2; up++)
-        branch->penalty[up] = branch->distance[up] * first_pivot_rate(node, entries, up);
+    rbc_branch_set_penalties(f->search, node, branch);
 }
 
 /* The split that suits a proof also suits the hunt for a slightly better point, but only if it

@@ -1,8 +1,8 @@
 /* Best-first branch and cut with dives, for a search that has few LP solves to spend. It makes the
  * most of each: every box is presolved anew, its LP's point is rounded off, and the cuts that this
  * point breaks go to the box's two halves. */
-#ifndef RBC_SEARCH_GUIDED_BEST_FIRST_H
-#define RBC_SEARCH_GUIDED_BEST_FIRST_H
+#ifndef RBC_SEARCH_HEURISTICS_BEST_FIRST_H
+#define RBC_SEARCH_HEURISTICS_BEST_FIRST_H
 
 #include "search/lp/node.h"
 

@@ -1,7 +1,7 @@
 /* Shows the boxes of `guided` to the task's tracer. A box's lower bounds are what is chosen so far.
  * These do nothing if there is no tracer. */
-#ifndef RBC_SEARCH_GUIDED_BOX_TRACE_H
-#define RBC_SEARCH_GUIDED_BOX_TRACE_H
+#ifndef RBC_SEARCH_HEURISTICS_BOX_TRACE_H
+#define RBC_SEARCH_HEURISTICS_BOX_TRACE_H
 
 #include "search/lp/problem.h"
 
