@@ -40,7 +40,8 @@ typedef struct rbc_search {
     rbc_arena best_memory;
     /* Solves the LP of a box of the program in exact arithmetic, and keeps its optimum if that is a
      * better point. Returns whether the box holds no further one within the cutoff. A guess is
-     * dropped if doubles see no gain in it. It may change the bounds. */
+     * dropped if doubles see no gain in it. Of the bounds, it reads those of the components'
+     * columns, and overwrites the rest. */
     bool (*settle)(struct rbc_search *search, int64_t *lower, int64_t *upper, bool is_guess);
     int64_t unsettled_work; /* on boxes that it could not close */
 

@@ -97,8 +97,9 @@ void rbc_exact_destroy(rbc_exact *exact)
 /* With nothing whole, there is only one point. */
 static void solve_lp(rbc_search *search)
 {
-    memset(search->point, 0, sizeof *search->point * search->program.columns);
-    if (rbc_search_step(search) && rbc_search_offer(search))
+    int64_t *lower = RBC_TAKE(&search->arena, int64_t, search->program.columns);
+    int64_t *upper = RBC_TAKE(&search->arena, int64_t, search->program.columns);
+    if (rbc_search_step(search) && settle(search, lower, upper, false))
         rbc_search_exclude(search, search->found ? search->best_cost : search->wanted);
 }
 

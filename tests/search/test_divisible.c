@@ -223,7 +223,7 @@ static int compare(rbc_searcher *searcher, rbc_task task, double best, int seed)
     if (best > (double)task.budget + CLOSE) {
         ck_assert_msg(answer.outcome == RBC_INFEASIBLE ||
                           (!must_prove && answer.outcome == RBC_UNKNOWN),
-                      "seed %d has no answer", seed);
+                      "seed %d: outcome %d\n%s", seed, answer.outcome, describe_problem(&p));
         return 0;
     }
     ck_assert_msg(answer.outcome != RBC_INFEASIBLE &&
