@@ -410,9 +410,16 @@ RBC_API void rbc_label_ranker_free(rbc_label_ranker *ranker);
 
 RBC_API void rbc_result_free(rbc_result *result);
 RBC_API rbc_outcome rbc_result_outcome(const rbc_result *result);
+/** For a divisible component, these two round its amount up. */
 RBC_API int64_t rbc_result_count(const rbc_result *result, size_t component);
 /** The counts that are not 0, by rising component. */
 RBC_API bool rbc_result_use(const rbc_result *result, size_t k, size_t *component, int64_t *count);
+
+/** Sets `*amount`, unless that is NULL, for a component of either kind. For a divisible one in use,
+ *  it also returns the exact amount, such as "3/2"; else NULL. */
+RBC_API const char *rbc_result_quantity(const rbc_result *result, size_t component, double *amount);
+/** Likewise the cost, which may be too long for an rbc_value; NULL if nothing is divisible. */
+RBC_API const char *rbc_result_exact_cost(const rbc_result *result);
 
 /** For each component in use that may idle, the sum of its units' levels: exact as the text that is
  *  returned, such as "3/2", and roughly in `*level`. */

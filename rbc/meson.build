@@ -1,5 +1,6 @@
 sources += files(
   'base/arena.c',
+  'base/big_number.c',
   'base/deadline.c',
   'base/environment.c',
   'base/error.c',

@@ -168,9 +168,7 @@ static bool subtract_use(const rbc_model *model, const rbc_answer *answer, int32
 {
     mpq_t count, level, term;
     mpq_inits(count, level, term, NULL);
-    mpq_set_si(count, answer->counts[j], 1);
-    if (answer->amounts && answer->amounts[j])
-        mpq_set_str(count, answer->amounts[j], 10);
+    rbc_get_amount(answer->counts, answer->amounts, j, count);
     if (answer->levels[j])
         mpq_set_str(level, answer->levels[j], 10);
     for (int32_t e = model->start[j]; e < model->start[j + 1]; e++) {

@@ -115,7 +115,12 @@ static rbc_status linearize(converter *c, rbc_linear **linear, rbc_error *err)
     RBC_TRY(status);
     rbc_linear_name_rows(*linear, posed->model);
     rbc_wide budget = posed->scenario.budget;
-    return budget == RBC_NO_BUDGET ? RBC_OK : rbc_linear_add_budget(*linear, budget, err);
+    if (budget != RBC_NO_BUDGET)
+        RBC_TRY(rbc_linear_add_budget(*linear, budget, err));
+    const int64_t *grain = posed->scenario.grain;
+    return !grain || rbc_linear_use_grains(*linear, grain, posed->model->components)
+               ? RBC_OK
+               : rbc_fail(err, RBC_ERR_RANGE, "the model's numbers are too large to write exactly");
 }
 
 static rbc_status write_program(converter *c, bool is_only, rbc_error *err)

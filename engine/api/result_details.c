@@ -12,6 +12,21 @@ bool rbc_result_use(const rbc_result *result, size_t k, size_t *component, int64
     return true;
 }
 
+const char *rbc_result_quantity(const rbc_result *result, size_t component, double *amount)
+{
+    const rbc_use *use =
+        component < INT32_MAX ? rbc_result_use_of(result, (int32_t)component) : NULL;
+    if (amount)
+        *amount =
+            use && use->divided ? use->divided->value : (double)rbc_result_count(result, component);
+    return use && use->divided ? use->divided->amount : NULL;
+}
+
+const char *rbc_result_exact_cost(const rbc_result *result)
+{
+    return result->exact_cost;
+}
+
 const char *rbc_result_running(const rbc_result *result, size_t k, size_t *component, double *level)
 {
     if (k >= (size_t)result->running_count)

@@ -59,6 +59,7 @@ unsigned rbc_solver_extras(const rbc_solver *solver)
            (settings->verify ? RBC_EXTRA_GLPK : 0) |
            (settings->what_if.idle.count > 0 ? RBC_EXTRA_RUNNING : 0) |
            (solver->catalog->items ? RBC_EXTRA_LOADS : 0) |
+           (rbc_has_divisible(solver->catalog, &settings->what_if) ? RBC_EXTRA_EXACT : 0) |
            (settings->stats ? RBC_EXTRA_STATS : 0) |
            (settings->have.count > 0 ? RBC_EXTRA_GIVEN : 0);
 }
@@ -318,16 +319,14 @@ static rbc_status keep_if_ok(rbc_status status, rbc_result **out)
     return status;
 }
 
-static rbc_status list_given_counts(const rbc_solver *solver, int64_t *counts, rbc_error *err)
+static rbc_status list_given_counts(const rbc_solver *solver, rbc_number *counts, rbc_error *err)
 {
     const rbc_edits *have = &solver->settings.have;
     for (const rbc_edit *edit = have->items; edit < have->items + have->count; edit++) {
-        if (counts[edit->component] > 0)
+        if (counts[edit->component].numerator > 0)
             return rbc_fail(err, RBC_ERR_INPUT, "--have: '%s' is given twice",
                             solver->catalog->component_names[edit->component]);
-        RBC_TRY(rbc_refuse_fraction("--have", solver->catalog->component_names[edit->component],
-                                    edit->value, err));
-        counts[edit->component] = (int64_t)edit->value.numerator;
+        counts[edit->component] = edit->value;
     }
     return RBC_OK;
 }
@@ -349,15 +348,34 @@ static rbc_status compare_with_given(rbc_result *best, rbc_error *err)
     return RBC_OK;
 }
 
+/* `whole` is NULL for the option "have". */
+static rbc_status check(rbc_solver *solver, const rbc_demand *demand, const int64_t *whole,
+                        rbc_result **out, rbc_error *err)
+{
+    RBC_LOCAL_ARENA(arena);
+    rbc_number *counts = RBC_TAKE(&arena, rbc_number, solver->catalog->model.components);
+    if (!counts)
+        return rbc_no_memory(err);
+    for (int32_t j = 0; j < solver->catalog->model.components; j++)
+        counts[j] = rbc_number_whole(whole ? whole[j] : 0);
+    if (!whole)
+        RBC_TRY(list_given_counts(solver, counts, err));
+    rbc_task task;
+    unsigned questions = RBC_WITH_TOP | RBC_WITH_MAXIMIZE; /* which only a solve asks */
+    unsigned features = (features_of(solver) & ~questions) | RBC_WITH_CHECK;
+    RBC_TRY(rbc_features_check(solver->settings.method, features, err));
+    RBC_TRY(begin(solver, demand, &task, err));
+    RBC_TRY(keep_if_ok(rbc_check_counts(&solver->posed, &task, counts, out, err), out));
+    (*out)->extras =
+        rbc_solver_extras(solver) & (RBC_EXTRA_RUNNING | RBC_EXTRA_LOADS | RBC_EXTRA_EXACT);
+    return RBC_OK;
+}
+
 static rbc_status check_and_solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **out,
                                   rbc_error *err)
 {
     rbc_result *given = NULL;
-    int64_t *counts = calloc(solver->catalog->model.components + 1, sizeof *counts);
-    rbc_status status = counts ? list_given_counts(solver, counts, err) : rbc_no_memory(err);
-    if (status == RBC_OK)
-        status = rbc_check(solver, demand, counts, &given, err);
-    free(counts);
+    rbc_status status = check(solver, demand, NULL, &given, err);
     if (status == RBC_OK)
         status = solve(solver, demand, out, err);
     if (status != RBC_OK) {
@@ -381,12 +399,5 @@ rbc_status rbc_check(rbc_solver *solver, const rbc_demand *demand, const int64_t
 {
     RBC_OWN_ENVIRONMENT;
     *out = NULL;
-    rbc_task task;
-    unsigned questions = RBC_WITH_TOP | RBC_WITH_MAXIMIZE; /* which only a solve asks */
-    unsigned features = (features_of(solver) & ~questions) | RBC_WITH_CHECK;
-    RBC_TRY(rbc_features_check(solver->settings.method, features, err));
-    RBC_TRY(begin(solver, demand, &task, err));
-    RBC_TRY(keep_if_ok(rbc_check_counts(&solver->posed, &task, counts, out, err), out));
-    (*out)->extras = rbc_solver_extras(solver) & (RBC_EXTRA_RUNNING | RBC_EXTRA_LOADS);
-    return RBC_OK;
+    return check(solver, demand, counts, out, err);
 }

@@ -267,7 +267,7 @@ static rbc_status test_library(measurement *m, const rbc_casebase *base, rbc_err
 {
     m->base = base;
     m->case_count = rbc_usable_cases(base, m->edition);
-    if (m->case_count == 0 && (m->plan->catalog->items || m->workers[0].posed.scenario.idles))
+    if (m->case_count == 0 && (m->plan->catalog->items || m->workers[0].posed.scenario.continuous))
         m->case_count = (int64_t)base->tables[RBC_SOLVED].count; /* these make no other cases */
     rbc_status status = m->curve->cells ? RBC_OK : make_cells(m, err);
     if (status == RBC_OK)

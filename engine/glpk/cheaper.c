@@ -39,7 +39,9 @@ static double cutoff_for(const rbc_linear *linear, rbc_wide cap)
         return INFINITY;
     rbc_wide step = 0;
     for (int32_t j = 0; j < linear->column_count && step != 1; j++)
-        step = rbc_wide_gcd(linear->columns[j].cost, step);
+        step = linear->columns[j].is_level && linear->columns[j].cost > 0
+                   ? 1
+                   : rbc_wide_gcd(linear->columns[j].cost, step);
     if (step == 0)
         step = 1;
     double dearest = rbc_wide_to_double(rbc_wide_floor_divide(cap, step) * step);
@@ -197,10 +199,32 @@ static bool read_counts(const inquiry *in, glp_prob *problem)
     return true;
 }
 
+static double solve_levels(const inquiry *in, glp_prob *point)
+{
+    glp_prob *problem = rbc_glpk_problem(in->linear);
+    bool in_range = true;
+    for (int32_t j = 0; j < in->linear->column_count; j++) {
+        int64_t count;
+        if (!in->linear->columns[j].is_level && (in_range &= rbc_glpk_count(point, j, &count)))
+            rbc_glpk_bound_column(problem, j, count, count);
+    }
+    glp_smcp settings;
+    glp_init_smcp(&settings);
+    settings.tm_lim = rbc_glpk_milliseconds(in->call);
+    bool is_solved = in_range && glp_simplex(problem, &settings) == 0 &&
+                     (in->linear->row_count == 0 || glp_exact(problem, &settings) == 0) &&
+                     glp_get_status(problem) == GLP_OPT;
+    double cost = is_solved ? glp_get_obj_val(problem) : INFINITY;
+    glp_delete_prob(problem);
+    return cost;
+}
+
 static void report_point(inquiry *in, glp_tree *tree)
 {
     rbc_glpk_question *question = in->question;
     bool in_range = read_counts(in, glp_ios_get_prob(tree));
+    if (question->has_divisible)
+        question->exact_cost = solve_levels(in, glp_ios_get_prob(tree));
     if (!question->found(question->context, in_range ? question->counts : NULL))
         glp_ios_terminate(tree);
 }

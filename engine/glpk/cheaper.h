@@ -16,6 +16,10 @@ typedef struct {
      * point may be invalid, or beyond the cap. `counts` is NULL if one is out of range. */
     bool (*found)(void *context, const int64_t *counts);
     void *context;
+    /* If set, the other columns of each point are solved for by GLPK's exact simplex. This is their
+     * cost, or infinite if there are none. */
+    bool has_divisible;
+    double exact_cost;
 
     bool finished;  /* within the cap, nothing is cheaper than the points that were found */
     rbc_wide bound; /* GLPK saw nothing cheaper than this, which is at most the cap + 1 */

@@ -176,6 +176,19 @@ static bool add_prices(const rbc_model *model, const int64_t *counts, rbc_wide *
     return *cost < RBC_WIDE_MAX;
 }
 
+/* A library knows no grains. NULL without memory. */
+static const rbc_answer *in_whole_units(rbc_posed *posed)
+{
+    int32_t components = posed->model->components;
+    rbc_answer *whole = RBC_COPY(&posed->answer_memory, &posed->answer, 1);
+    if (!whole || !(whole->counts = RBC_COPY(&posed->answer_memory, whole->counts, components)))
+        return NULL;
+    for (int32_t j = 0; j < components; j++)
+        whole->counts[j] =
+            (int64_t)rbc_wide_ceil_divide(whole->counts[j], posed->scenario.grain[j]);
+    return whole;
+}
+
 rbc_status rbc_label_answer(rbc_labeller *labeller, rbc_posed *posed, rbc_lesson lesson,
                             rbc_error *err)
 {
@@ -193,6 +206,8 @@ rbc_status rbc_label_answer(rbc_labeller *labeller, rbc_posed *posed, rbc_lesson
     RBC_TRY(rbc_demand_scale(posed->demand, need, err));
     if (items)
         memset(need + items->first, 0, items->count * sizeof *need);
+    if (posed->scenario.common_grain > 1 && !(answer = in_whole_units(posed)))
+        return rbc_no_memory(err);
     rbc_wide cost;
     bool is_valid = rbc_recount(model, need, answer->counts, net, &cost).kind == RBC_FAULT_NONE;
     if (!is_valid && (lesson.only_if_valid || !add_prices(model, answer->counts, &cost)))
@@ -200,7 +215,7 @@ rbc_status rbc_label_answer(rbc_labeller *labeller, rbc_posed *posed, rbc_lesson
     bool proved = lesson.as_given && answer->outcome == RBC_OPTIMAL;
     bool is_cheapest = proved && posed->demand->limit_count == 0; /* a case has no limits */
     rbc_answer whole = {is_cheapest ? RBC_OPTIMAL : RBC_FEASIBLE, answer->counts, .cost = cost};
-    if (is_valid && lesson.with_cases && !items && !posed->scenario.idles)
+    if (is_valid && lesson.with_cases && !items && !posed->scenario.continuous)
         RBC_TRY(rbc_label_parts(labeller, need, &whole, lesson, err));
     return rbc_recorder_add_solved(labeller->recorder, posed->demand, answer, cost, proved, err);
 }

@@ -160,7 +160,7 @@ static rbc_status take_turn(const build *b, rbc_study *study, rbc_study_turn *tu
         RBC_TRY(rbc_study_graph(study, turn, err));
     demand->has_graph = turn->is_explored;
     rbc_status status = rbc_study_solve(study, turn, err);
-    bool has_states = !b->catalog->items && !study->posed.scenario.idles;
+    bool has_states = !b->catalog->items && !study->posed.scenario.continuous;
     bool is_full = demand->has_graph || b->study.explore == RBC_EXPLORE_FULL;
     demand->is_explored |= rbc_outcome_has_counts(turn->outcome) && has_states && is_full;
     if (turn->outcome != RBC_UNKNOWN)

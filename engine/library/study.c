@@ -61,7 +61,8 @@ rbc_status rbc_study_graph(rbc_study *study, rbc_study_turn *turn, rbc_error *er
 {
     const rbc_study_options *options = turn->options;
     rbc_posed *posed = &study->posed;
-    if (options->explore == RBC_EXPLORE_OPTIMUM || posed->catalog->items || posed->scenario.idles)
+    if (options->explore == RBC_EXPLORE_OPTIMUM || posed->catalog->items ||
+        posed->scenario.continuous)
         return RBC_OK;
     RBC_TRY(rbc_pose(posed, turn->demand, err));
     rbc_task task = task_for(study, turn);

@@ -6,30 +6,55 @@
 
 #include <math.h>
 
+static void add_count(rbc_report *report, const rbc_use *use)
+{
+    if (use->divided)
+        rbc_report_add_value(report, use->divided->amount, use->divided->value);
+    else
+        rbc_report_add_integer(report, use->count);
+}
+
+/* It keeps its fraction however long, so that people see that it is rounded. */
+static void add_money(rbc_report *bill, const mpq_t money)
+{
+    RBC_LOCAL_ARENA(arena);
+    rbc_number number;
+    if (rbc_mpq_get_number(money, &number))
+        rbc_report_add_exact(bill, true, number);
+    else
+        rbc_report_add_value(bill, rbc_mpq_text(&arena, money), rbc_mpq_get_double(money));
+}
+
 /* For a model whose variables are not plain counts at a price. */
 static rbc_report variables_of(const rbc_result *result)
 {
-    static const rbc_report_heading columns[] = {TEXT("variable"), COUNT("value")};
+    static const rbc_report_heading columns[] = {TEXT("variable"), EXACT("value")};
     rbc_report variables = RBC_REPORT_OF(columns);
     for (const rbc_use *use = result->uses; use < result->uses + result->used; use++) {
         rbc_report_add_text(&variables, result->catalog->component_names[use->component]);
-        rbc_report_add_integer(&variables, use->count);
+        add_count(&variables, use);
     }
     return variables;
 }
 
-/* Why a cost is not the count times the listed price. */
-static void add_purchase_remark(rbc_report *bill, const rbc_result *result, const rbc_use *use)
+static void write_fraction(rbc_text *out, const mpq_t fraction)
 {
-    const rbc_purchase *purchase = &use->purchase;
+    rbc_value value;
+    rbc_value_set_fraction(&value, fraction);
+    rbc_text_add_readable(out, value.text, value.value);
+}
+
+/* Why a cost is not the count times the listed price. */
+static void add_purchase_remark(rbc_report *bill, const rbc_use *use, const rbc_order_line *bought)
+{
     rbc_text remark = {0};
-    rbc_number setup;
-    if (purchase->bought < use->count)
-        rbc_text_print(&remark, "%lld owned", (long long)(use->count - purchase->bought));
-    if (rbc_in_money(result, purchase->cost - purchase->bought * purchase->price, &setup) &&
-        setup.numerator > 0) {
+    if (mpq_sgn(bought->owned) > 0) {
+        write_fraction(&remark, bought->owned);
+        rbc_text_add(&remark, " owned");
+    }
+    if (mpq_sgn(bought->setup) > 0) {
         rbc_text_add(&remark, remark.length > 0 ? ", setup " : "setup ");
-        rbc_write_readable(&remark, setup);
+        write_fraction(&remark, bought->setup);
     }
     if (use->has_price_break)
         rbc_text_add(&remark, remark.length > 0 ? ", price break" : "price break");
@@ -87,21 +112,26 @@ static int32_t subtotal_column(const rbc_result *result, line *lines)
     return chosen;
 }
 
-static void add_line(rbc_report *bill, const rbc_result *result, const rbc_use *use, int32_t texts)
+static void add_line(rbc_report *bill, const rbc_result *result, const rbc_use *use, int32_t texts,
+                     mpq_t subtotal)
 {
     rbc_report_add_text(bill, result->catalog->component_names[use->component]);
     for (int32_t column = 0; column < texts; column++)
         rbc_report_add_text(
             bill, rbc_text_columns_cell(&result->catalog->store->text, use->component, column));
-    rbc_report_add_integer(bill, use->count);
+    add_count(bill, use);
     const rbc_running *running = rbc_result_running_of(result, use->component);
     rbc_text level = {0};
     if (running)
         rbc_write_level(&level, running, use->count);
     rbc_report_take_text(bill, &level);
-    rbc_add_money(bill, result, use->purchase.price);
-    rbc_add_money(bill, result, use->purchase.cost);
-    add_purchase_remark(bill, result, use);
+    rbc_order_line bought;
+    rbc_order_line_init(&bought, result, use);
+    add_money(bill, bought.price);
+    add_money(bill, bought.cost);
+    add_purchase_remark(bill, use, &bought);
+    mpq_add(subtotal, subtotal, bought.cost);
+    rbc_order_line_clear(&bought);
     rbc_report_add_text(bill, NULL);
 }
 
@@ -123,25 +153,29 @@ static void end_total(rbc_report *bill, const char *class)
 static void add_lines(rbc_report *bill, const rbc_result *result, const line *lines, int32_t texts,
                       bool has_subtotals)
 {
-    rbc_wide subtotal = 0;
+    mpq_t subtotal;
+    mpq_init(subtotal);
     for (const line *at = lines, *end = lines + result->used; at < end; at++) {
-        add_line(bill, result, at->use, texts);
-        subtotal += at->use->purchase.cost;
+        add_line(bill, result, at->use, texts, subtotal);
         if (has_subtotals && (at + 1 == end || strcmp(at->group, at[1].group) != 0)) {
             begin_total(bill, *at->group ? at->group : "(none)", texts);
-            rbc_add_money(bill, result, subtotal);
+            add_money(bill, subtotal);
             end_total(bill, "subtotal");
-            subtotal = 0;
+            mpq_set_ui(subtotal, 0, 1);
         }
     }
     begin_total(bill, "total", texts);
-    rbc_report_add_exact(bill, true, result->cost);
+    rbc_mpq_set_number(subtotal, result->cost);
+    if (result->exact_cost)
+        mpq_set_str(subtotal, result->exact_cost, 10);
+    add_money(bill, subtotal);
+    mpq_clear(subtotal);
     end_total(bill, "total");
 }
 
 rbc_report rbc_bill(const rbc_result *result, bool in_full)
 {
-    static const rbc_report_heading last[] = {COUNT("count"), EXACT("running"), MONEY("price"),
+    static const rbc_report_heading last[] = {EXACT("count"), EXACT("running"), MONEY("price"),
                                               MONEY("cost"),  TEXT(""),         ROW_CLASS};
     if (result->catalog->origin)
         return variables_of(result);

@@ -13,19 +13,17 @@
 #define DEMAND {"demand", .type = RBC_REPORT_TEXT, .audience = RBC_FOR_PROGRAMS}
 /* clang-format on */
 
-/* False on overflow. */
-static inline bool rbc_in_money(const rbc_result *result, rbc_wide scaled, rbc_number *out)
+static inline void rbc_add_fraction(rbc_report *report, const mpq_t fraction)
 {
-    return rbc_number_multiply(rbc_number_whole(scaled), result->price_unit, out);
+    rbc_value value;
+    rbc_value_set_fraction(&value, fraction);
+    rbc_report_add_value(report, value.text, value.value);
 }
 
-/* Leaves the cell empty on overflow. */
-static inline bool rbc_add_money(rbc_report *report, const rbc_result *result, rbc_wide scaled)
-{
-    rbc_number money = rbc_number_whole(0);
-    bool fits = rbc_in_money(result, scaled, &money);
-    rbc_report_add_exact(report, fits, money);
-    return fits;
-}
+/* A spreadsheet would take 3/2 for a date, or for text. */
+void rbc_add_decimal(rbc_report *report, double value);
+/* As rbc_write_money(). */
+void rbc_add_result_money(rbc_report *report, const rbc_result *result, bool present,
+                          rbc_number money);
 
 #endif

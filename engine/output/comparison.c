@@ -1,5 +1,5 @@
 /* What `rbc check` says of a given configuration, beside the best one. */
-#include "engine/output/output.h"
+#include "engine/output/columns.h"
 
 /* NULL if the limits ended the search for a way to pack its items. */
 static const char *validity(const rbc_result *given)
@@ -15,7 +15,7 @@ static void write_json(rbc_text *out, const char *name, const rbc_result *best)
     rbc_text_add(out, "{\"name\":");
     rbc_text_add_json(out, name);
     rbc_text_print(out, ",\"valid\":%s,\"cost\":", validity(given) ? validity(given) : "null");
-    rbc_write_json_number(out, given->cost);
+    rbc_write_money(out, given, given->cost);
     rbc_text_add(out, ",\"faults\":[");
     for (size_t k = 0; k < given->fault_count; k++) {
         rbc_text_add(out, k > 0 ? "," : "");
@@ -23,7 +23,7 @@ static void write_json(rbc_text *out, const char *name, const rbc_result *best)
     }
     rbc_text_add(out, "],\"saving\":");
     if (best->has_saving)
-        rbc_write_json_number(out, best->saving);
+        rbc_write_money(out, best, best->saving);
     else
         rbc_text_add(out, "null");
     rbc_text_add(out, ",\"best\":");
@@ -53,10 +53,10 @@ static void write_csv(rbc_text *out, const char *name, const rbc_result *best)
     rbc_report row = RBC_REPORT_OF(csv_columns);
     rbc_report_add_text(&row, name);
     rbc_report_add_text(&row, validity(given));
-    rbc_report_add_exact(&row, true, given->cost);
+    rbc_add_result_money(&row, given, true, given->cost);
     rbc_report_add_text(&row, rbc_outcome_name(best->outcome));
-    rbc_report_add_exact(&row, best->has_cost, best->cost);
-    rbc_report_add_exact(&row, best->has_saving, best->saving);
+    rbc_add_result_money(&row, best, best->has_cost, best->cost);
+    rbc_add_result_money(&row, best, best->has_saving, best->saving);
     rbc_report_take_text(&row, &faults);
     rbc_report_print_csv_rows(&row, out);
     rbc_report_clear(&row);
@@ -76,7 +76,7 @@ void rbc_write_advice(rbc_text *out, const rbc_result *best)
         rbc_text_add(out, "No valid one was found within the limits");
     } else {
         rbc_text_add(out, is_proved ? "The optimum costs " : "The best that was found costs ");
-        rbc_write_readable(out, best->cost);
+        rbc_write_cost(out, best);
         if (saved != 0) {
             rbc_text_add(out, saved > 0 ? ", which saves " : ", which is ");
             rbc_write_readable(out, (rbc_number){rbc_wide_abs(saved), best->saving.denominator});
@@ -102,7 +102,7 @@ static rbc_status write_text(const rbc_turn *turn, const rbc_result *best, rbc_e
     const rbc_result *given = best->given;
     rbc_text_add_printable(out, turn->demand->name);
     rbc_text_print(out, ": %s, cost ", rbc_validity_name(given));
-    rbc_write_readable(out, given->cost);
+    rbc_write_cost(out, given);
     rbc_text_add(out, "\n");
     for (size_t k = 0; k < given->fault_count; k++) {
         rbc_text_add(out, "  - ");

@@ -130,12 +130,12 @@ static void add_nodes(rbc_report *graph, const char *name, const rbc_result *res
     rbc_text_print(&label, "%s\n%s", name, rbc_outcome_name(result->outcome));
     if (result->has_cost) {
         rbc_text_add(&label, ", cost ");
-        rbc_write_readable(&label, result->cost);
+        rbc_write_cost(&label, result);
     }
     rbc_graph_add_node(graph, "demand", "style=bold", &label);
     for (const rbc_use *use = result->uses; use < result->uses + result->used; use++) {
-        rbc_text_print(&label, "%lld × %s", (long long)use->count,
-                       result->catalog->component_names[use->component]);
+        rbc_write_count(&label, use);
+        rbc_text_print(&label, " × %s", result->catalog->component_names[use->component]);
         const rbc_running *running = rbc_result_running_of(result, use->component);
         if (running) {
             rbc_text_add(&label, "\nrunning ");

@@ -46,6 +46,10 @@ const char *rbc_verdict_name(rbc_verdict verdict);
 void rbc_write_held(rbc_text *out, const rbc_catalog *catalog, const rbc_unit_load *load);
 void rbc_write_loads_of(rbc_text *out, const rbc_result *result, int32_t component);
 void rbc_write_number(rbc_text *out, rbc_number number);
+/* To 15 digits, for programs and spreadsheets that take no fractions. */
+void rbc_write_decimal(rbc_text *out, double value);
+/* The result's cost, or a number of its kind: a decimal if components are divisible. */
+void rbc_write_money(rbc_text *out, const rbc_result *result, rbc_number money);
 void rbc_write_json_number(rbc_text *out, rbc_number number);
 void rbc_write_json(rbc_text *out, const char *name, const rbc_result *result);
 void rbc_write_csv_heading(rbc_text *out, unsigned extras);
@@ -54,6 +58,8 @@ void rbc_write_csv(rbc_text *out, const char *name, const rbc_result *result, un
 /* Text for people (prose.c) */
 
 void rbc_write_readable(rbc_text *out, rbc_number number);
+void rbc_write_cost(rbc_text *out, const rbc_result *result);
+void rbc_write_count(rbc_text *out, const rbc_use *use);
 /* The share of full speed at which a component's units run, as in "75%". */
 void rbc_write_level(rbc_text *out, const rbc_running *running, int64_t count);
 /* Why there is no configuration, or what is unproved about the one that there is. */

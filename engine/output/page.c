@@ -36,7 +36,7 @@ static void write_headline(rbc_text *out, const char *class, const char *status,
     }
     if (result->has_cost) {
         rbc_text_add(&facts, result->catalog->origin ? "objective " : "cost ");
-        rbc_write_readable(&facts, result->cost);
+        rbc_write_cost(&facts, result);
     }
     write_element(out, "b", &facts);
     rbc_write_opinion(out, "(", result, ")");

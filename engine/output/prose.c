@@ -12,6 +12,22 @@ void rbc_write_readable(rbc_text *out, rbc_number number)
     rbc_text_add_readable(out, rbc_number_format(number, text), rbc_number_to_double(number));
 }
 
+void rbc_write_cost(rbc_text *out, const rbc_result *result)
+{
+    if (result->exact_cost)
+        rbc_text_add_readable(out, result->exact_cost, rbc_number_to_double(result->cost));
+    else
+        rbc_write_readable(out, result->cost);
+}
+
+void rbc_write_count(rbc_text *out, const rbc_use *use)
+{
+    if (use->divided)
+        rbc_text_add_readable(out, use->divided->amount, use->divided->value);
+    else
+        rbc_text_add_integer(out, use->count, 1);
+}
+
 static bool is_at_full_speed(const rbc_running *running, int64_t count)
 {
     return !strchr(running->level, '/') && running->value == (double)count;
@@ -43,7 +59,7 @@ void rbc_write_count_list(rbc_text *out, const rbc_result *result)
     for (int32_t k = 0; k < result->used; k++) {
         if (k > 0)
             rbc_text_add(out, ", ");
-        rbc_text_add_integer(out, result->uses[k].count, 1);
+        rbc_write_count(out, &result->uses[k]);
         rbc_text_add(out, " ");
         rbc_text_add_printable(out, result->catalog->component_names[result->uses[k].component]);
         add_level_if_idling(out, result, &result->uses[k]);
@@ -111,10 +127,15 @@ static void pad(rbc_text *out, size_t start, size_t width)
 
 static void add_cost_column(rbc_text *out, const rbc_result *result)
 {
-    char text[RBC_NUMBER_TEXT];
-    size_t length = result->has_cost ? strlen(rbc_number_format(result->cost, text)) : 0;
-    rbc_text_add_spaces(out, length < COST_WIDTH ? COST_WIDTH - length : 0);
-    rbc_text_add_bytes(out, text, length);
+    size_t start = out->length;
+    if (result->has_cost)
+        rbc_write_cost(out, result);
+    size_t length = out->length - start, spaces = length < COST_WIDTH ? COST_WIDTH - length : 0;
+    rbc_text_add_spaces(out, spaces);
+    if (!out->failed) {
+        memmove(out->bytes + start + spaces, out->bytes + start, length);
+        memset(out->bytes + start, ' ', spaces);
+    }
     rbc_text_add(out, "  ");
 }
 
@@ -179,7 +200,7 @@ void rbc_write_status(rbc_text *out, const char *name, const rbc_result *result)
     }
     if (result->has_cost) {
         rbc_text_add(out, result->catalog->origin ? ", objective " : ", cost ");
-        rbc_write_readable(out, result->cost);
+        rbc_write_cost(out, result);
     }
     rbc_text_print(out, " (%lld step%s, ", (long long)result->steps, result->steps == 1 ? "" : "s");
     rbc_write_duration(out, rbc_result_seconds(result));

@@ -60,6 +60,64 @@ void rbc_write_json_number(rbc_text *out, rbc_number number)
     rbc_text_add(out, "\"");
 }
 
+void rbc_write_decimal(rbc_text *out, double value)
+{
+    rbc_text_print(out, "%.15g", value);
+}
+
+void rbc_write_money(rbc_text *out, const rbc_result *result, rbc_number money)
+{
+    if (result->exact_cost)
+        rbc_write_decimal(out, rbc_number_to_double(money));
+    else
+        rbc_write_json_number(out, money);
+}
+
+static void add_count(rbc_text *out, const rbc_use *use)
+{
+    if (use->divided)
+        rbc_write_decimal(out, use->divided->value);
+    else
+        rbc_text_add_integer(out, use->count, 1);
+}
+
+/* Whether 15 digits may not hold it. */
+static bool is_rounded(const char *fraction)
+{
+    enum { SURELY_SHORT = 15 };
+    rbc_number number;
+    char text[RBC_NUMBER_TEXT];
+    return strlen(fraction) > 2 * SURELY_SHORT ||
+           rbc_number_parse(fraction, &number, NULL) != RBC_OK || !rbc_number_is_decimal(number) ||
+           strlen(rbc_number_format(number, text)) > SURELY_SHORT;
+}
+
+static void add_json_exact(rbc_text *out, const rbc_result *result)
+{
+    bool rounds = is_rounded(result->exact_cost);
+    for (const rbc_use *use = result->uses; use < result->uses + result->used && !rounds; use++)
+        rounds = use->divided && is_rounded(use->divided->amount);
+    if (!rounds)
+        return;
+    rbc_text_print(out, ",\"exact\":{\"cost\":\"%s\",\"bound\":\"", result->exact_cost);
+    if (result->outcome == RBC_OPTIMAL)
+        rbc_text_add(out, result->exact_cost);
+    else if (result->has_bound)
+        rbc_write_number(out, result->bound);
+    rbc_text_add(out, "\",\"counts\":{");
+    for (const rbc_use *use = result->uses; use < result->uses + result->used; use++) {
+        rbc_text_add(out, use > result->uses ? "," : "");
+        rbc_text_add_json(out, result->catalog->component_names[use->component]);
+        rbc_text_add(out, ":\"");
+        if (use->divided)
+            rbc_text_add(out, use->divided->amount);
+        else
+            add_count(out, use);
+        rbc_text_add(out, "\"");
+    }
+    rbc_text_add(out, "}}");
+}
+
 static void add_json_counts(rbc_text *out, const rbc_result *result)
 {
     rbc_text_add(out, "{");
@@ -68,7 +126,7 @@ static void add_json_counts(rbc_text *out, const rbc_result *result)
             rbc_text_add(out, ",");
         rbc_text_add_json(out, result->catalog->component_names[result->uses[k].component]);
         rbc_text_add(out, ":");
-        rbc_text_add_integer(out, result->uses[k].count, 1);
+        add_count(out, &result->uses[k]);
     }
     rbc_text_add(out, "}");
 }
@@ -112,14 +170,14 @@ static void add_json_costs(rbc_text *out, const rbc_result *result)
     if (result->has_cost) {
         rbc_text_add(out, ",\"cost\":");
         start = out->length;
-        rbc_write_json_number(out, result->cost);
+        rbc_write_money(out, result, result->cost);
         end = out->length;
     }
     rbc_text_add(out, ",\"bound\":");
     if (result->outcome == RBC_OPTIMAL)
         repeat(out, start, end);
     else if (result->has_bound)
-        rbc_write_json_number(out, result->bound);
+        rbc_write_money(out, result, result->bound);
     else
         rbc_text_add(out, "null");
 }
@@ -144,6 +202,8 @@ void rbc_write_json(rbc_text *out, const char *name, const rbc_result *result)
         rbc_text_add(out, ",\"counts\":");
         add_json_counts(out, result);
     }
+    if (result->exact_cost)
+        add_json_exact(out, result);
     if (result->running)
         add_json_running(out, result);
     if (result->loads)
@@ -179,7 +239,7 @@ void rbc_write_csv_heading(rbc_text *out, unsigned extras)
     for (int k = 0; 1U << k <= RBC_EXTRA_LOADS; k++)
         if (extras >> k & 1)
             rbc_text_print(out, ",%s", rbc_extra_names[k]);
-    rbc_text_add(out, "\n");
+    rbc_text_add(out, extras & RBC_EXTRA_EXACT ? ",exact\n" : "\n");
 }
 
 static void add_csv_number(rbc_text *out, bool present, rbc_number number)
@@ -187,6 +247,13 @@ static void add_csv_number(rbc_text *out, bool present, rbc_number number)
     rbc_text_add(out, ",");
     if (present)
         rbc_write_number(out, number);
+}
+
+static void add_csv_money(rbc_text *out, const rbc_result *result, bool present, rbc_number money)
+{
+    add_csv_number(out, present && !result->exact_cost, money);
+    if (present && result->exact_cost)
+        rbc_write_money(out, result, money);
 }
 
 static void add_csv_loads(rbc_text *out, const rbc_result *result, int32_t component)
@@ -217,6 +284,13 @@ static void end_csv_row(rbc_text *out, const rbc_result *result, int32_t compone
     }
     if (extras & RBC_EXTRA_LOADS)
         add_csv_loads(out, result, component);
+    if (extras & RBC_EXTRA_EXACT) {
+        const rbc_use *use = rbc_result_use_of(result, component);
+        rbc_text_add(out, ",");
+        rbc_text_add(out, use && use->divided && is_rounded(use->divided->amount)
+                              ? use->divided->amount
+                              : "");
+    }
     rbc_text_add(out, "\n");
 }
 
@@ -226,8 +300,8 @@ void rbc_write_csv(rbc_text *out, const char *name, const rbc_result *result, un
     rbc_text_add_csv(out, name);
     rbc_text_add(out, ",");
     rbc_text_add(out, rbc_outcome_name(result->outcome));
-    add_csv_number(out, result->has_cost, result->cost);
-    add_csv_number(out, result->has_bound, result->bound);
+    add_csv_money(out, result, result->has_cost, result->cost);
+    add_csv_money(out, result, result->has_bound, result->bound);
     rbc_text_add(out, ",");
     size_t end = out->length;
     for (int32_t k = 0; k < result->used; k++) {
@@ -235,7 +309,7 @@ void rbc_write_csv(rbc_text *out, const char *name, const rbc_result *result, un
             repeat(out, start, end);
         rbc_text_add_csv(out, result->catalog->component_names[result->uses[k].component]);
         rbc_text_add(out, ",");
-        rbc_text_add_integer(out, result->uses[k].count, 1);
+        add_count(out, &result->uses[k]);
         end_csv_row(out, result, result->uses[k].component, extras);
     }
     if (result->used == 0) {

@@ -28,6 +28,9 @@ static rbc_report order_table(const rbc_catalog *catalog, unsigned extras)
     if (!columns)
         return (rbc_report){usual, RBC_COUNT(usual), .pool.failed = true};
     memcpy(columns, usual, sizeof usual);
+    for (int k = 0; extras & RBC_EXTRA_EXACT && k < RBC_COUNT(usual); k++)
+        if (columns[k].type == RBC_REPORT_INTEGER)
+            columns[k].type = RBC_REPORT_EXACT;
     /* A spreadsheet would take 3/2 in a CSV file for a date, so the level is a decimal. */
     if (extras & RBC_EXTRA_RUNNING)
         columns[width++] = (rbc_report_heading){"running", .type = RBC_REPORT_REAL};
@@ -72,6 +75,38 @@ rbc_report rbc_answer_table(rbc_answer_table_kind kind, const rbc_catalog *catal
     }
 }
 
+void rbc_add_decimal(rbc_report *report, double value)
+{
+    rbc_text text = {0};
+    rbc_write_decimal(&text, value);
+    rbc_report_add_value(report, rbc_text_string(&text), value);
+    report->pool.failed |= text.failed;
+    rbc_text_clear(&text);
+}
+
+void rbc_add_result_money(rbc_report *report, const rbc_result *result, bool present,
+                          rbc_number money)
+{
+    if (present && result->exact_cost)
+        rbc_add_decimal(report, rbc_number_to_double(money));
+    else
+        rbc_report_add_exact(report, present, money);
+}
+
+static void add_purchase(rbc_report *order, const rbc_result *result, const rbc_use *use)
+{
+    rbc_order_line line;
+    rbc_order_line_init(&line, result, use);
+    const mpq_srcptr cells[] = {line.count, line.owned, line.bought, line.price, line.cost};
+    for (int k = 0; k < RBC_COUNT(cells); k++) {
+        if (use->divided)
+            rbc_add_decimal(order, rbc_mpq_get_double(cells[k]));
+        else
+            rbc_add_fraction(order, cells[k]);
+    }
+    rbc_order_line_clear(&line);
+}
+
 rbc_status rbc_add_order(rbc_report *order, const char *label, const rbc_result *result,
                          unsigned extras, rbc_error *err)
 {
@@ -79,12 +114,9 @@ rbc_status rbc_add_order(rbc_report *order, const char *label, const rbc_result 
     for (const rbc_use *use = result->uses; use < result->uses + result->used; use++) {
         rbc_report_add_text(order, label);
         rbc_report_add_text(order, result->catalog->component_names[use->component]);
-        rbc_report_add_integer(order, use->count);
-        rbc_report_add_integer(order, use->count - use->purchase.bought);
-        rbc_report_add_integer(order, use->purchase.bought);
-        if (!rbc_add_money(order, result, use->purchase.price) ||
-            !rbc_add_money(order, result, use->purchase.cost))
+        if (!use->divided && use->purchase.cost == RBC_WIDE_MAX)
             return rbc_fail(err, RBC_ERR_RANGE, "a cost has too many digits");
+        add_purchase(order, result, use);
         for (int32_t column = 0; column < texts->headings.count; column++)
             rbc_report_add_text(order, rbc_text_columns_cell(texts, use->component, column));
         if (extras & RBC_EXTRA_RUNNING) {
@@ -181,8 +213,8 @@ void rbc_add_total(rbc_report *totals, const char *label, const rbc_result *resu
 {
     rbc_report_add_text(totals, label);
     rbc_report_add_text(totals, rbc_outcome_name(result->outcome));
-    rbc_report_add_exact(totals, result->has_cost, result->cost);
-    rbc_report_add_exact(totals, result->has_bound, result->bound);
+    rbc_add_result_money(totals, result, result->has_cost, result->cost);
+    rbc_add_result_money(totals, result, result->has_bound, result->bound);
     rbc_report_add_text(totals, result->reason);
 }
 

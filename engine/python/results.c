@@ -35,21 +35,32 @@ static bool put_word(PyObject *fields, int word, PyObject *value)
     return ok;
 }
 
+static PyObject *fraction(const char *text)
+{
+    return PyObject_CallFunction(py_imported.fraction, "s", text);
+}
+
 static PyObject *counts(const rbc_catalog *catalog, const rbc_result *result)
 {
     PyObject *dict = PyDict_New();
     bool ok = dict;
     size_t component;
     int64_t count;
-    for (size_t k = 0; ok && rbc_result_use(result, k, &component, &count); k++)
-        ok = py_put_named(dict, rbc_component_name(catalog, component), PyLong_FromLongLong(count));
+    for (size_t k = 0; ok && rbc_result_use(result, k, &component, &count); k++) {
+        const char *amount =
+            rbc_result_exact_cost(result) ? rbc_result_quantity(result, component, NULL) : NULL;
+        ok = py_put_named(dict, rbc_component_name(catalog, component),
+                          amount ? fraction(amount) : PyLong_FromLongLong(count));
+    }
     return py_keep_if(ok, dict);
 }
 
 static bool put_costs(PyObject *fields, const rbc_result *result)
 {
     rbc_value value;
-    if (rbc_result_cost(result, &value) && !put_word(fields, COST, py_exact(value.text)))
+    const char *exact = rbc_result_exact_cost(result);
+    if (rbc_result_cost(result, &value) &&
+        !put_word(fields, COST, exact ? fraction(exact) : py_exact(value.text)))
         return false;
     if (rbc_result_outcome(result) == RBC_OPTIMAL)
         return put_word(fields, BOUND, Py_XNewRef(PyDict_GetItem(fields, words[COST])));

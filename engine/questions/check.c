@@ -5,7 +5,7 @@
 #include "engine/solve/result.h"
 #include "rbc/base/array.h"
 #include "rbc/model/blend.h"
-#include "rbc/model/configuration.h"
+#include "rbc/model/extent.h"
 #include "rbc/model/levels.h"
 #include "rbc/model/pooling.h"
 #include "search/audit.h"
@@ -15,8 +15,10 @@
 struct judgement {
     rbc_posed *posed;
     const rbc_task *task;
-    const int64_t *counts;
-    rbc_wide *net; /* per row, at full speed */
+    const rbc_number *given;
+    const int64_t *counts; /* of the model, rounded up */
+    rbc_wide *net;         /* per row, of those at full speed */
+    rbc_wide *need;        /* which they meet just if what was given meets the posed one */
     char **faults;
     size_t fault_count, room;
     bool out_of_memory;
@@ -37,6 +39,15 @@ static void RBC_PRINTF(2) add_fault(struct judgement *judgement, const char *for
     }
 }
 
+/* The sign of what was given, less so many grains. `text` gets those in the user's units. */
+static int compare_with(const struct judgement *judgement, int32_t j, int64_t grains,
+                        char text[RBC_NUMBER_TEXT])
+{
+    rbc_number units = rbc_in_units(&judgement->posed->scenario, j, grains);
+    rbc_number_format(units, text);
+    return rbc_number_compare(judgement->given[j], units);
+}
+
 static void judge_rules(struct judgement *judgement, int32_t j)
 {
     const rbc_model *model = judgement->posed->model;
@@ -44,11 +55,17 @@ static void judge_rules(struct judgement *judgement, int32_t j)
     const rbc_rules *rules = &model->rules[j];
     const int64_t *counts = judgement->counts;
     rbc_wide cost;
+    char given[RBC_NUMBER_TEXT], least[RBC_NUMBER_TEXT];
     bool can_be_bought = rbc_component_cost(model, j, counts[j], &cost) != RBC_FAULT_PACK;
-    if (!can_be_bought && counts[j] - rules->owned < rules->min_order)
-        add_fault(judgement, "%s has a minimum order of %lld, which does not make %lld", names[j],
-                  (long long)rules->min_order, (long long)counts[j]);
-    else if (!can_be_bought)
+    if (compare_with(judgement, j, rules->owned, least) > 0 &&
+        compare_with(judgement, j, rules->min_order, least) < 0)
+        can_be_bought = false;
+    if (!can_be_bought &&
+        counts[j] - rules->owned <= rules->min_order - !rbc_is_divisible(model, j)) {
+        compare_with(judgement, j, rules->min_order, least);
+        add_fault(judgement, "%s has a minimum order of %s, which does not make %s", names[j],
+                  least, rbc_number_format(judgement->given[j], given));
+    } else if (!can_be_bought)
         add_fault(judgement, "%s comes in packs of %lld, which do not make %lld", names[j],
                   (long long)rules->pack, (long long)counts[j]);
     for (int32_t k = 0; k < rules->required_count; k++)
@@ -67,14 +84,15 @@ static void judge_components(struct judgement *judgement)
     for (int32_t j = 0; j < model->components; j++) {
         const char *name = judgement->posed->catalog->component_names[j];
         long long count = judgement->counts[j];
-        if (count < model->min[j])
-            add_fault(judgement, "%lld %s is below the min of %lld", count, name,
-                      (long long)model->min[j]);
+        char given[RBC_NUMBER_TEXT], bound[RBC_NUMBER_TEXT];
+        if (count <= model->min[j] && compare_with(judgement, j, model->min[j], bound) < 0)
+            add_fault(judgement, "%s %s is below the min of %s",
+                      rbc_number_format(judgement->given[j], given), name, bound);
         if (count > model->max[j] && model->max[j] == 0)
             add_fault(judgement, "%s is excluded", name);
-        else if (count > model->max[j])
-            add_fault(judgement, "%lld %s is above the max of %lld", count, name,
-                      (long long)model->max[j]);
+        else if (count > model->max[j] && compare_with(judgement, j, model->max[j], bound) > 0)
+            add_fault(judgement, "%s %s is above the max of %s",
+                      rbc_number_format(judgement->given[j], given), name, bound);
         if (count > 0 && model->rules)
             judge_rules(judgement, j);
         kinds += count > 0;
@@ -100,6 +118,18 @@ static rbc_number negative(rbc_number number)
     return (rbc_number){-number.numerator, number.denominator};
 }
 
+/* What was given comes to in a row, at full speed and in the model's units. False on overflow. */
+static bool exact_net(const struct judgement *judgement, int32_t row, rbc_number *net)
+{
+    const rbc_answer *answer = &judgement->posed->answer;
+    mpq_t exact;
+    mpq_init(exact);
+    rbc_exact_net(judgement->posed->model, answer->counts, answer->amounts, row, exact);
+    bool fits = rbc_mpq_get_number(exact, net);
+    mpq_clear(exact);
+    return fits;
+}
+
 /* For a row that is short. Returns false on overflow. */
 static bool tell_row(struct judgement *judgement, int32_t row)
 {
@@ -107,19 +137,22 @@ static bool tell_row(struct judgement *judgement, int32_t row)
     const rbc_demand *demand = posed->demand;
     rbc_row_label label = rbc_label_of_row(posed->model, row);
     char text[RBC_NUMBER_TEXT], limit[RBC_NUMBER_TEXT];
+    rbc_number amount, taken, lack;
     if (label.kind == RBC_ROW_UNITS) {
+        if (!exact_net(judgement, row, &amount) ||
+            !rbc_number_multiply(amount, (rbc_number){-1, posed->scenario.common_grain}, &amount))
+            return false;
         add_fault(judgement, "%s units in all are more than the %lld allowed",
-                  rbc_number_format(rbc_number_whole(-judgement->net[row]), text),
-                  (long long)-posed->need[row]);
+                  rbc_number_format(amount, text), (long long)posed->scenario.what_if->max_count);
         return true;
     }
     int32_t i = label.resource;
     const char *name = posed->catalog->resource_names[i];
-    rbc_wide net =
-        rbc_is_item(posed->catalog, i) && posed->need[i] > 0 ? posed->need[i] : judgement->net[i];
-    rbc_number amount, taken, lack;
-    if (!rbc_posed_amount(posed, i, net, &amount) || !rbc_items_take(demand, i, &taken) ||
-        !rbc_number_add(amount, negative(taken), &amount))
+    amount = rbc_number_whole(posed->need[i]);
+    bool is_placed = rbc_is_item(posed->catalog, i) && posed->need[i] > 0;
+    if (!(is_placed || exact_net(judgement, i, &amount)) ||
+        !rbc_number_multiply(amount, posed->scenario.units[i], &amount) ||
+        !rbc_items_take(demand, i, &taken) || !rbc_number_add(amount, negative(taken), &amount))
         return false;
     if (label.kind == RBC_ROW_LIMIT)
         add_fault(judgement, "%s is at most %s, but comes to %s", name,
@@ -135,9 +168,7 @@ static bool tell_row(struct judgement *judgement, int32_t row)
 static rbc_status judge_rows(struct judgement *judgement, rbc_error *err)
 {
     rbc_posed *posed = judgement->posed;
-    rbc_wide *need = RBC_COPY(&posed->answer_memory, posed->need, posed->model->resources);
-    if (!need)
-        return rbc_no_memory(err);
+    rbc_wide *need = judgement->need;
     if (posed->catalog->items)
         RBC_TRY(rbc_pool_items(posed->demand, posed->model, posed->need, need, err));
     for (int32_t row = 0; row < posed->model->resources; row++)
@@ -153,7 +184,8 @@ static void judge_blend(struct judgement *judgement, const rbc_result *result)
     const rbc_posed *posed = judgement->posed;
     for (int32_t row = 0; row < posed->model->resources; row++) {
         rbc_row_label label = rbc_label_of_row(posed->model, row);
-        if (!rbc_is_blend_row(label) || judgement->net[row] >= 0 || is_continuous(posed, row))
+        if (!rbc_is_blend_row(label) || judgement->net[row] >= judgement->need[row] ||
+            is_continuous(posed, row))
             continue;
         rbc_text fault = {0};
         rbc_value reached;
@@ -242,7 +274,8 @@ static rbc_status judge_levels(struct judgement *judgement, rbc_error *err)
         else if (rbc_label_of_row(model, row).kind == RBC_ROW_NEED && need[row] > 0)
             need[row] = 0;
     }
-    rbc_level_question question = {model, need, judgement->counts, .goal = RBC_ANY_LEVELS};
+    rbc_level_question question = {model, need, judgement->counts, .goal = RBC_ANY_LEVELS,
+                                   .amounts = posed->answer.amounts};
     rbc_levels levels;
     rbc_level_outcome outcome = rbc_levels_solve(&levels, question);
     if (outcome == RBC_LEVELS_NONE)
@@ -300,27 +333,70 @@ static rbc_status judge_items(struct judgement *judgement, rbc_error *err)
     return status;
 }
 
+/* As a count of the model, and an amount if that is rounded. */
+static rbc_status take_given(const struct judgement *judgement, int32_t j, const char **amounts,
+                             rbc_error *err)
+{
+    rbc_posed *posed = judgement->posed;
+    const char *name = posed->catalog->component_names[j];
+    rbc_number grains = judgement->given[j];
+    if (!rbc_is_divisible(posed->model, j))
+        RBC_TRY(rbc_refuse_fraction("--have", name, grains, err));
+    if (!rbc_number_multiply(grains, rbc_number_whole(rbc_grain_of(&posed->scenario, j)),
+                             &grains) ||
+        grains.numerator < 0 || grains.numerator / grains.denominator > RBC_MAX_COUNT)
+        return rbc_fail(err, RBC_ERR_RANGE, "the count of '%s' is not from 0 to 1e18", name);
+    posed->answer.counts[j] = (int64_t)rbc_wide_ceil_divide(grains.numerator, grains.denominator);
+    if (grains.denominator == 1)
+        return RBC_OK;
+    mpq_t exact;
+    mpq_init(exact);
+    rbc_mpq_set_number(exact, grains);
+    amounts[j] = rbc_mpq_text(&posed->answer_memory, exact);
+    mpq_clear(exact);
+    return amounts[j] ? RBC_OK : rbc_no_memory(err);
+}
+
+static rbc_status round_amounts(struct judgement *judgement, rbc_error *err)
+{
+    rbc_posed *posed = judgement->posed;
+    rbc_answer *answer = &posed->answer;
+    mpq_t cost;
+    mpq_init(cost);
+    rbc_mpq_add_wide(cost, answer->cost);
+    rbc_fault fault =
+        rbc_round_amounts(posed->model, answer->counts, answer->amounts, judgement->need, cost);
+    rbc_mpq_round_up(cost, &answer->cost);
+    answer->exact_cost = rbc_mpq_text(&posed->answer_memory, cost);
+    mpq_clear(cost);
+    if (fault.kind == RBC_FAULT_OVERFLOW)
+        return rbc_fail(err, RBC_ERR_RANGE, "the configuration's sums are too large to check");
+    return answer->exact_cost ? RBC_OK : rbc_no_memory(err);
+}
+
 /* Makes the counts the posed answer. A count that no purchase makes is priced as loose units. */
 static rbc_status add_up(struct judgement *judgement, rbc_error *err)
 {
     rbc_posed *posed = judgement->posed;
-    const int64_t *counts = judgement->counts;
     rbc_answer *answer = &posed->answer;
-    *answer = (rbc_answer){.outcome = RBC_FEASIBLE, .counts = answer->counts};
+    const int64_t *counts = judgement->counts = answer->counts;
+    const char **amounts =
+        RBC_TAKE_ZEROS(&posed->answer_memory, const char *, posed->model->components);
+    *answer = (rbc_answer){.outcome = RBC_FEASIBLE,
+                           .counts = answer->counts,
+                           .amounts = posed->scenario.grain ? amounts : NULL};
     judgement->net = RBC_TAKE_ZEROS(&posed->answer_memory, rbc_wide, posed->model->resources);
-    if (!judgement->net)
+    judgement->need = RBC_COPY(&posed->answer_memory, posed->need, posed->model->resources);
+    if (!amounts || !judgement->net || !judgement->need)
         return rbc_no_memory(err);
     for (int32_t j = 0; j < posed->model->components; j++) {
-        if (counts[j] < 0 || counts[j] > RBC_MAX_COUNT)
-            return rbc_fail(err, RBC_ERR_RANGE, "the count of '%s' is not from 0 to 1e18",
-                            posed->catalog->component_names[j]);
-        answer->counts[j] = counts[j];
+        RBC_TRY(take_given(judgement, j, amounts, err));
         rbc_wide part = rbc_purchase_for(posed->model, j, counts[j]).cost;
         if (part == RBC_WIDE_MAX || !rbc_wide_add(answer->cost, part, &answer->cost) ||
             !rbc_add_units(posed->model, j, counts[j], judgement->net))
             return rbc_fail(err, RBC_ERR_RANGE, "the configuration's sums are too large to check");
     }
-    return RBC_OK;
+    return answer->amounts ? round_amounts(judgement, err) : RBC_OK;
 }
 
 static rbc_status judge(struct judgement *judgement, rbc_result **out, rbc_error *err)
@@ -351,15 +427,15 @@ static rbc_status judge(struct judgement *judgement, rbc_result **out, rbc_error
         (*out)->outcome = RBC_INFEASIBLE;
     else if (judgement->is_undecided)
         (*out)->outcome = RBC_UNKNOWN;
-    else
+    else if (!posed->answer.amounts)
         return rbc_audit(posed->model, task, &posed->answer, judgement->net, err);
     return RBC_OK;
 }
 
-rbc_status rbc_check_counts(rbc_posed *posed, const rbc_task *task, const int64_t *counts,
+rbc_status rbc_check_counts(rbc_posed *posed, const rbc_task *task, const rbc_number *given,
                             rbc_result **out, rbc_error *err)
 {
-    struct judgement judgement = {posed, task, .counts = counts};
+    struct judgement judgement = {posed, task, .given = given};
     rbc_status status = judge(&judgement, out, err);
     if (*out) {
         (*out)->faults = judgement.faults;

@@ -52,7 +52,8 @@ bool rbc_condition_nearest(const rbc_posed *posed, const rbc_condition *conditio
         return rbc_posed_amount(posed, condition->other, -condition->nearest, out);
     if (condition->kind == RBC_CONDITION_BUDGET)
         return rbc_posed_cost(posed, condition->nearest, out);
-    return true;
+    return condition->kind != RBC_CONDITION_COUNT ||
+           rbc_number_multiply(*out, (rbc_number){1, posed->scenario.common_grain}, out);
 }
 
 rbc_status rbc_conflict_report(const rbc_posed *posed, const rbc_conflict *conflict,

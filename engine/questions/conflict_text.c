@@ -92,23 +92,26 @@ static void tell_component_limit(struct story *story, const rbc_condition *condi
     const rbc_model *model = story->posed->model;
     int32_t j = condition->subject;
     const char *name = component_name(story, j);
-    long long max = story->posed->scenario.stated_max[j];
+    const rbc_scenario *scenario = &story->posed->scenario;
+    char text[RBC_NUMBER_TEXT];
     rbc_text *out = rbc_prose_item(&story->clauses);
     if (condition->kind == RBC_CONDITION_PACK) {
         rbc_text_print(out, "%s comes in packs of %lld", name, (long long)model->rules[j].pack);
     } else if (condition->kind == RBC_CONDITION_MIN_ORDER) {
-        rbc_text_print(out, "%s has a minimum order of %lld", name,
-                       (long long)model->rules[j].min_order);
+        rbc_text_print(out, "%s has a minimum order of %s", name,
+                       magnitude(rbc_in_units(scenario, j, model->rules[j].min_order), text));
     } else if (condition->kind == RBC_CONDITION_REQUIRES) {
         rbc_text_print(out, "%s requires %s", name, component_name(story, condition->other));
         tell_consumption(story, condition->other);
     } else if (condition->kind == RBC_CONDITION_EXCLUDES) {
         rbc_text_print(out, "%s excludes %s", name, component_name(story, condition->other));
     } else if (condition->kind == RBC_CONDITION_MIN) {
-        rbc_text_print(out, "%s has a min of %lld", name, (long long)model->min[j]);
+        rbc_text_print(out, "%s has a min of %s", name,
+                       magnitude(rbc_in_units(scenario, j, model->min[j]), text));
         tell_consumption(story, j);
     } else {
-        rbc_text_print(out, "%s has a max of %lld", name, max);
+        rbc_text_print(out, "%s has a max of %s", name,
+                       magnitude(rbc_in_units(scenario, j, scenario->stated_max[j]), text));
     }
 }
 

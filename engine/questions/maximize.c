@@ -1,6 +1,6 @@
 #include "engine/questions/maximize.h"
 
-#include "rbc/model/configuration.h"
+#include "rbc/model/pieces.h"
 #include "rbc/model/pooling.h"
 
 #include <stdlib.h>
@@ -10,13 +10,27 @@ static bool is_item(const rbc_task *task, int32_t resource)
     return task->packed && rbc_is_item(task->packed->catalog, resource);
 }
 
+static bool find_divisible_amount(const rbc_model *model, const rbc_answer *answer, int32_t row,
+                                  rbc_wide *amount)
+{
+    mpq_t net;
+    mpq_init(net);
+    rbc_exact_net(model, answer->counts, answer->amounts, row, net);
+    mpz_fdiv_q(mpq_numref(net), mpq_numref(net), mpq_denref(net));
+    bool fits = rbc_mpz_get_wide(mpq_numref(net), amount);
+    mpq_clear(net);
+    return fits && !model->scales;
+}
+
 /* What counts that meet the present need give of the resource. False if that is not known. */
 static bool find_amount(const rbc_model *model, const rbc_task *task, const rbc_maximum *maximum,
-                        const int64_t *counts, rbc_wide *amount)
+                        const rbc_answer *answer, rbc_wide *amount)
 {
+    if (model->divisible)
+        return find_divisible_amount(model, answer, maximum->resource, amount);
     if (!is_item(task, maximum->resource))
-        return rbc_most_amount(model, maximum->need, &task->limits, counts, maximum->resource,
-                               amount);
+        return rbc_most_amount(model, maximum->need, &task->limits, answer->counts,
+                               maximum->resource, amount);
     const rbc_items *items = task->packed->catalog->items;
     *amount = rbc_items_wanted(items, maximum->need, maximum->resource - items->first);
     return true;
@@ -58,11 +72,13 @@ static rbc_status climb_up(rbc_searcher *searcher, const rbc_task *task, rbc_max
         if (status != RBC_OK || (decisive && trial->outcome == RBC_UNKNOWN))
             return status;
         if (rbc_outcome_has_counts(trial->outcome)) {
-            if (!find_amount(searcher->model, task, maximum, trial->counts, reached))
+            if (!find_amount(searcher->model, task, maximum, trial, reached))
                 *reached = target;
             memcpy(best->counts, trial->counts, searcher->model->components * sizeof(int64_t));
             best->cost = trial->cost;
             best->loads = trial->loads;
+            best->amounts = trial->amounts;
+            best->exact_cost = trial->exact_cost;
             show_progress(task, best);
             failures = 0;
         } else {
@@ -78,7 +94,7 @@ rbc_status rbc_raise_need(rbc_searcher *searcher, const rbc_task *task, rbc_maxi
                           rbc_answer *answer, rbc_error *err)
 {
     rbc_wide reached;
-    if (!find_amount(searcher->model, task, maximum, answer->counts, &reached) ||
+    if (!find_amount(searcher->model, task, maximum, answer, &reached) ||
         rbc_wide_abs(reached) > RBC_MAX_SCALED)
         return rbc_fail(err, RBC_ERR_RANGE, "an amount has too many digits");
     rbc_answer trial = {.counts = calloc(searcher->model->components + 1, sizeof(int64_t))};

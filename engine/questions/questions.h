@@ -22,8 +22,8 @@ rbc_status rbc_verify(rbc_posed *posed, rbc_question question, const rbc_task *t
 rbc_status rbc_explain(const rbc_posed *posed, const rbc_task *task, rbc_result *result,
                        rbc_error *err);
 
-/* Lists everything that is wrong with a count per component. */
-rbc_status rbc_check_counts(rbc_posed *posed, const rbc_task *task, const int64_t *counts,
+/* Lists everything that is wrong with a count per component, in the user's units. */
+rbc_status rbc_check_counts(rbc_posed *posed, const rbc_task *task, const rbc_number *given,
                             rbc_result **out, rbc_error *err);
 
 #endif

@@ -20,7 +20,7 @@ static bool list_rules(const rbc_model *model, rbc_conflict *conflict)
         if (rules[j].pack > 1)
             fits = fits && add(conflict, RBC_CONDITION_PACK, j, -1);
     for (int32_t j = 0; j < model->components; j++)
-        if (rules[j].min_order > 1)
+        if (rules[j].min_order > !rbc_is_divisible(model, j))
             fits = fits && add(conflict, RBC_CONDITION_MIN_ORDER, j, -1);
     for (int32_t j = 0; j < model->components; j++)
         for (int32_t k = 0; k < rules[j].required_count; k++)
@@ -248,7 +248,8 @@ bool rbc_relaxation_split_units(rbc_relaxation *relaxation)
         rules->pack = 1;
         fits = fits && rules->break_count == 0 && split_count(&copy->min[j], parts) &&
                split_count(&copy->max[j], parts) && split_count(&rules->owned, parts) &&
-               (rules->min_order <= 1 || split_count(&rules->min_order, parts)) &&
+               (rules->min_order <= !rbc_is_divisible(&copy->model, j) ||
+                split_count(&rules->min_order, parts)) &&
                rbc_wide_multiply(rules->setup, parts, &rules->setup) &&
                rules->setup <= RBC_MAX_SCALED;
     }

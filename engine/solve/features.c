@@ -10,22 +10,26 @@ enum {
     ANY = EXACT | GUIDED | CBLR | DEEPENING
 };
 
+/* What the graph of states, which adds single units, cannot express. */
+enum { FRACTIONS = RBC_WITH_IDLE | RBC_WITH_DIVISIBLE };
+
 const rbc_feature_row rbc_feature_table[] = {
     {RBC_WITH_SHIFTED, "a model with shifted variables", ANY, 0},
     {RBC_WITH_WHAT_IF, "a what-if", ANY, RBC_WITH_SHIFTED},
     {RBC_WITH_ITEMS, "--items", EXACT | GUIDED, RBC_WITH_SHIFTED},
     {RBC_WITH_IDLE, "--idle", EXACT | GUIDED, RBC_WITH_SHIFTED | RBC_WITH_ITEMS},
-    {RBC_WITH_TOP, "--top", ANY, 0},
-    {RBC_WITH_MAXIMIZE, "--maximize", ANY, RBC_WITH_SHIFTED},
+    {RBC_WITH_DIVISIBLE, "a divisible component", EXACT | GUIDED, RBC_WITH_ITEMS},
+    {RBC_WITH_TOP, "--top", ANY, RBC_WITH_DIVISIBLE},
+    {RBC_WITH_MAXIMIZE, "--maximize", ANY, RBC_WITH_SHIFTED | RBC_WITH_DIVISIBLE},
     {RBC_WITH_VERIFY, "--verify", ANY, RBC_WITH_ITEMS},
-    {RBC_WITH_LEARN, "--learn", ANY, RBC_WITH_IDLE | RBC_WITH_TOP | RBC_WITH_MAXIMIZE},
+    {RBC_WITH_LEARN, "--learn", ANY, FRACTIONS | RBC_WITH_TOP | RBC_WITH_MAXIMIZE},
     {RBC_WITH_TRACE, "--trace", GUIDED | CBLR,
-     RBC_WITH_ITEMS | RBC_WITH_IDLE | RBC_WITH_TOP | RBC_WITH_MAXIMIZE},
+     RBC_WITH_ITEMS | FRACTIONS | RBC_WITH_TOP | RBC_WITH_MAXIMIZE},
     {RBC_WITH_REJECT, "a reject callback", CBLR | DEEPENING,
-     RBC_WITH_SHIFTED | RBC_WITH_ITEMS | RBC_WITH_IDLE | RBC_WITH_MAXIMIZE},
+     RBC_WITH_SHIFTED | RBC_WITH_ITEMS | FRACTIONS | RBC_WITH_MAXIMIZE},
     {RBC_WITH_RANDOM_ORDER, "--order random", EXACT | GUIDED | CBLR, RBC_WITH_ITEMS},
-    {RBC_WITH_GREEDY_ORDER, "--order greedy", GUIDED | CBLR, RBC_WITH_ITEMS | RBC_WITH_IDLE},
-    {RBC_WITH_PUBLISHED_ORDER, "--order published", CBLR, RBC_WITH_ITEMS | RBC_WITH_IDLE},
+    {RBC_WITH_GREEDY_ORDER, "--order greedy", GUIDED | CBLR, RBC_WITH_ITEMS | FRACTIONS},
+    {RBC_WITH_PUBLISHED_ORDER, "--order published", CBLR, RBC_WITH_ITEMS | FRACTIONS},
     {RBC_WITH_STEPS, "--steps", GUIDED | CBLR, 0},
     {RBC_WITH_CHECK, "check", ANY, RBC_WITH_SHIFTED | RBC_WITH_TOP | RBC_WITH_MAXIMIZE},
     {RBC_WITH_CURVE, "curve", EXACT | GUIDED | CBLR, 0},
@@ -48,6 +52,8 @@ unsigned rbc_features_of(const rbc_catalog *catalog, const rbc_what_if *what_if,
         features |= RBC_WITH_ITEMS;
     if (catalog->shares || (what_if && what_if->min.share_count + what_if->max.share_count > 0))
         features |= RBC_WITH_BLEND;
+    if (rbc_has_divisible(catalog, what_if))
+        features |= RBC_WITH_DIVISIBLE;
     if (!what_if)
         return features;
     if (what_if->idle.count > 0)

@@ -11,22 +11,23 @@ typedef enum {
     RBC_WITH_WHAT_IF = 1 << 1,
     RBC_WITH_ITEMS = 1 << 2,
     RBC_WITH_IDLE = 1 << 3,
-    RBC_WITH_TOP = 1 << 4,
-    RBC_WITH_MAXIMIZE = 1 << 5,
-    RBC_WITH_VERIFY = 1 << 6,
-    RBC_WITH_LEARN = 1 << 7,
-    RBC_WITH_TRACE = 1 << 8,
-    RBC_WITH_REJECT = 1 << 9,
-    RBC_WITH_RANDOM_ORDER = 1 << 10,
-    RBC_WITH_GREEDY_ORDER = 1 << 11,
-    RBC_WITH_PUBLISHED_ORDER = 1 << 12,
-    RBC_WITH_STEPS = 1 << 13, /* a method that has no use for steps ignores them, with a note */
-    RBC_WITH_CHECK = 1 << 14,
-    RBC_WITH_CURVE = 1 << 15,
-    RBC_WITH_CONVERT = 1 << 16,
-    RBC_WITH_QUERY = 1 << 17,
-    RBC_WITH_RANKER = 1 << 18,
-    RBC_WITH_BLEND = 1 << 19
+    RBC_WITH_DIVISIBLE = 1 << 4,
+    RBC_WITH_TOP = 1 << 5,
+    RBC_WITH_MAXIMIZE = 1 << 6,
+    RBC_WITH_VERIFY = 1 << 7,
+    RBC_WITH_LEARN = 1 << 8,
+    RBC_WITH_TRACE = 1 << 9,
+    RBC_WITH_REJECT = 1 << 10,
+    RBC_WITH_RANDOM_ORDER = 1 << 11,
+    RBC_WITH_GREEDY_ORDER = 1 << 12,
+    RBC_WITH_PUBLISHED_ORDER = 1 << 13,
+    RBC_WITH_STEPS = 1 << 14, /* a method that has no use for steps ignores them, with a note */
+    RBC_WITH_CHECK = 1 << 15,
+    RBC_WITH_CURVE = 1 << 16,
+    RBC_WITH_CONVERT = 1 << 17,
+    RBC_WITH_QUERY = 1 << 18,
+    RBC_WITH_RANKER = 1 << 19,
+    RBC_WITH_BLEND = 1 << 20
 } rbc_feature;
 
 typedef struct {

@@ -1,5 +1,6 @@
 sources += files(
   'features.c',
+  'grains.c',
   'method.c',
   'posed.c',
   'ratios.c',

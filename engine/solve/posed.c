@@ -56,7 +56,7 @@ rbc_status rbc_posed_init(rbc_posed *posed, const rbc_catalog *catalog, const rb
     posed->need_room = posed->scenario.model->resources + catalog->model.resources + 1;
     posed->need = RBC_TAKE_ZEROS(memory, rbc_wide, posed->need_room);
     posed->answer.counts = RBC_TAKE_ZEROS(memory, int64_t, catalog->model.components);
-    if (posed->scenario.idles)
+    if (posed->scenario.continuous)
         posed->plain_need = RBC_TAKE(memory, rbc_wide, catalog->model.resources);
     posed->unlimited.model = posed->scenario.model;
     use_searcher(posed, &posed->unlimited);
@@ -123,7 +123,7 @@ static rbc_status make_shape(const rbc_scenario *scenario, const rbc_demand *dem
     made->searcher.model = &made->editor.model;
     if ((made->ratio_count = demand->ratio_count) > 0) {
         made->ratios = RBC_COPY(&made->memory, demand->ratios, demand->ratio_count);
-        status = made->ratios ? rbc_ratio_rows(demand, NULL, &made->memory, &added, err)
+        status = made->ratios ? rbc_ratio_rows(demand, scenario->grain, &made->memory, &added, err)
                               : rbc_no_memory(err);
     }
     if (status == RBC_OK)
@@ -210,10 +210,11 @@ rbc_status rbc_pose(rbc_posed *posed, const rbc_demand *demand, rbc_error *err)
     use_searcher(posed, &posed->unlimited);
     if (demand->ratio_count > 0)
         RBC_TRY(prepare_ratios(posed, demand, err));
-    if (scenario->idles)
+    if (scenario->continuous)
         RBC_TRY(fit_units(posed, demand, err));
     if (scenario->what_if->max_count != RBC_UNLIMITED)
-        posed->need[posed->catalog->model.resources] = -scenario->what_if->max_count;
+        posed->need[posed->catalog->model.resources] =
+            -(rbc_wide)scenario->what_if->max_count * scenario->common_grain;
     RBC_TRY(rbc_demand_scale_in(demand, scenario->units, posed->need, err));
     if (demand->limit_count + demand->ratio_count == 0)
         return RBC_OK;

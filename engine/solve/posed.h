@@ -33,7 +33,7 @@ typedef struct {
     const rbc_demand *demand;
     const rbc_model *model; /* the scenario's, then a row for each upper limit and ratio */
     rbc_wide *need;         /* per row of that */
-    rbc_wide *plain_need;   /* where components may idle, the need in the catalogue's units */
+    rbc_wide *plain_need;   /* where units are finer, the need in the catalogue's units */
     rbc_searcher *searcher; /* on that model */
     rbc_answer answer;
     rbc_arena answer_memory;
@@ -76,7 +76,7 @@ static inline rbc_task rbc_posed_task(rbc_posed *posed)
 static inline void rbc_posed_advise(const rbc_posed *posed, rbc_task *task, rbc_advice advice)
 {
     task->advice = advice;
-    if (posed->scenario.what_if->price.count > 0)
+    if (posed->scenario.what_if->price.count > 0 || posed->scenario.grain)
         task->advice.forecast = NULL; /* its shadow prices are those of the catalogue */
 }
 

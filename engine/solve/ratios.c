@@ -39,7 +39,7 @@ static void add_up_ratio(const rbc_result *result, const rbc_ratio *ratio, sums 
 static void add_up_share(const rbc_result *result, int32_t component, sums *s)
 {
     for (const rbc_use *use = result->uses; use < result->uses + result->used; use++) {
-        mpq_set_si(s->term, use->count, 1);
+        rbc_result_exact_count(use, s->term);
         mpq_add(s->whole, s->whole, s->term);
         if (use->component == component)
             mpq_set(s->part, s->term);
@@ -84,6 +84,8 @@ static rbc_number step_of(const rbc_result *result, const rbc_ratio *ratio, rbc_
 {
     const rbc_catalog *catalog = result->catalog;
     rbc_number step = rbc_number_whole(0);
+    if (rbc_result_use_of(result, j)->divided)
+        return step;
     if (!ratio)
         step = rbc_share_amount(label, limit, j);
     else if (!rbc_result_running_of(result, j) || result->fixed[ratio->per])

@@ -20,15 +20,98 @@ static int64_t reported_count(const rbc_origin *origin, const int64_t *counts, i
     return origin->mirrored[j] ? origin->offset[j] - counts[j] : origin->offset[j] + counts[j];
 }
 
+static bool is_reported(const rbc_posed *posed, const rbc_answer *answer, int32_t j)
+{
+    const rbc_origin *origin = posed->catalog->origin;
+    if (!origin)
+        return answer->counts[j] != 0;
+    rbc_wide offset = (rbc_wide)origin->offset[j] * rbc_grain_of(&posed->scenario, j);
+    return (answer->amounts && answer->amounts[j]) ||
+           offset + (origin->mirrored[j] ? -answer->counts[j] : answer->counts[j]) != 0;
+}
+
+static size_t text_room(const mpq_t fraction)
+{
+    enum { SIGN_SLASH_AND_END = 3 };
+    return mpz_sizeinbase(mpq_numref(fraction), 10) + mpz_sizeinbase(mpq_denref(fraction), 10) +
+           SIGN_SLASH_AND_END;
+}
+
+/* False without memory, or on overflow. */
+static bool convert_exact_cost(const rbc_posed *posed, const rbc_answer *answer, rbc_result *result)
+{
+    const rbc_origin *origin = posed->catalog->origin;
+    mpq_t cost, constant;
+    mpq_inits(cost, constant, NULL);
+    rbc_mpq_set_number(cost, rbc_number_whole(answer->cost));
+    if (answer->exact_cost)
+        mpq_set_str(cost, answer->exact_cost, 10);
+    rbc_mpq_multiply(cost, posed->scenario.price_unit);
+    if (origin) {
+        rbc_mpq_set_number(constant, origin->constant);
+        (origin->maximizing ? mpq_sub : mpq_add)(cost, constant, cost);
+    }
+    result->exact_cost = malloc(text_room(cost));
+    bool fits = result->exact_cost && rbc_mpq_get_nearest(cost, &result->cost);
+    if (result->exact_cost)
+        mpq_get_str(result->exact_cost, 10, cost);
+    mpq_clears(cost, constant, NULL);
+    return fits;
+}
+
 static bool convert_numbers(const rbc_posed *posed, const rbc_answer *answer, rbc_result *result)
 {
-    if (result->has_cost && !rbc_posed_cost(posed, answer->cost, &result->cost))
+    if (result->has_cost &&
+        !(posed->scenario.grain ? convert_exact_cost(posed, answer, result)
+                                : rbc_posed_cost(posed, answer->cost, &result->cost)))
         return false;
     if (answer->outcome == RBC_OPTIMAL)
         result->bound = result->cost;
     else if (result->has_bound)
         result->has_bound = rbc_posed_cost(posed, answer->bound, &result->bound);
     return true;
+}
+
+/* An amount that no purchase makes is priced as loose units. */
+static rbc_piece piece_for(const rbc_model *model, int32_t j, const mpq_t amount)
+{
+    rbc_piece piece = {.buys_more = true, .price = model->price[j]};
+    if (!model->rules)
+        return piece;
+    mpq_t bought, cost;
+    mpq_inits(bought, cost, NULL);
+    int32_t number = rbc_cheapest_piece(model, j, amount, bought, cost);
+    if (number >= 0)
+        rbc_piece_of(model, j, number, &piece);
+    mpq_clears(bought, cost, NULL);
+    return piece;
+}
+
+/* False without memory. */
+static bool copy_amount(const rbc_posed *posed, const rbc_answer *answer, rbc_use *use)
+{
+    const rbc_origin *origin = posed->catalog->origin;
+    int32_t j = use->component;
+    mpq_t amount;
+    mpq_init(amount);
+    rbc_get_amount(answer->counts, answer->amounts, j, amount);
+    rbc_divided divided = {piece_for(posed->model, j, amount), .grain = posed->scenario.grain[j]};
+    if (divided.grain > 1 || (origin && origin->mirrored[j]))
+        rbc_mpq_multiply(amount,
+                         (rbc_number){origin && origin->mirrored[j] ? -1 : 1, divided.grain});
+    if (origin)
+        rbc_mpq_add_wide(amount, origin->offset[j]);
+    divided.value = rbc_mpq_get_double(amount);
+    rbc_wide count = 0;
+    rbc_mpq_round_up(amount, &count);
+    use->count = (int64_t)count;
+    use->has_price_break = divided.piece.price != posed->model->price[j];
+    if ((use->divided = malloc(sizeof divided + text_room(amount)))) {
+        *use->divided = divided;
+        mpq_get_str(use->divided->amount, 10, amount);
+    }
+    mpq_clear(amount);
+    return use->divided;
 }
 
 /* False without memory. */
@@ -91,6 +174,10 @@ static rbc_status copy_details(const rbc_posed *posed, const rbc_answer *answer,
 {
     if (!convert_numbers(posed, answer, result))
         return rbc_fail(err, RBC_ERR_RANGE, "the cost has too many digits");
+    for (rbc_use *use = result->uses; result->exact_cost && use < result->uses + result->used;
+         use++)
+        if (posed->model->divisible[use->component] && !copy_amount(posed, answer, use))
+            return rbc_no_memory(err);
     bool is_unproved = answer->outcome == RBC_FEASIBLE || answer->outcome == RBC_UNKNOWN;
     if (answer->obstacle && is_unproved && !(result->reason = strdup(answer->obstacle)))
         return rbc_no_memory(err);
@@ -107,7 +194,7 @@ static rbc_use use_of(const rbc_model *model, int32_t j, int64_t reported, int64
 {
     rbc_purchase purchase = rbc_purchase_for(model, j, count);
     return (rbc_use){j, purchase.bought > 0 && purchase.price != model->price[j], reported,
-                     purchase};
+                     .purchase = purchase};
 }
 
 rbc_status rbc_result_create(const rbc_posed *posed, const rbc_answer *answer, rbc_result **out,
@@ -117,7 +204,7 @@ rbc_status rbc_result_create(const rbc_posed *posed, const rbc_answer *answer, r
     bool has_counts = rbc_outcome_has_counts(answer->outcome);
     int32_t components = has_counts ? posed->model->components : 0, used = 0;
     for (int32_t j = 0; j < components; j++)
-        used += reported_count(origin, answer->counts, j) != 0;
+        used += is_reported(posed, answer, j);
 
     rbc_result *result = *out = malloc(sizeof *result + used * sizeof *result->uses);
     if (!result)
@@ -129,11 +216,10 @@ rbc_status rbc_result_create(const rbc_posed *posed, const rbc_answer *answer, r
                            .has_cost = has_counts,
                            .has_bound = has_counts || answer->outcome == RBC_UNKNOWN,
                            .steps = answer->steps};
-    for (int32_t j = 0; result->used < used; j++) {
-        int64_t count = reported_count(origin, answer->counts, j);
-        if (count != 0)
-            result->uses[result->used++] = use_of(posed->model, j, count, answer->counts[j]);
-    }
+    for (int32_t j = 0; result->used < used; j++)
+        if (is_reported(posed, answer, j))
+            result->uses[result->used++] = use_of(
+                posed->model, j, reported_count(origin, answer->counts, j), answer->counts[j]);
     rbc_status status = copy_details(posed, answer, result, err);
     if (status != RBC_OK) {
         rbc_result_free(result);
@@ -151,6 +237,9 @@ void rbc_result_free(rbc_result *result)
         free(result->faults);
         for (int32_t k = 0; k < result->running_count; k++)
             free(result->running[k].level);
+        for (int32_t k = 0; result->exact_cost && k < result->used; k++)
+            free(result->uses[k].divided);
+        free(result->exact_cost);
         free(result->running);
         free(result->fixed);
         free(result->loads);
@@ -169,19 +258,26 @@ rbc_outcome rbc_result_outcome(const rbc_result *result)
     return result->outcome;
 }
 
-int64_t rbc_result_count(const rbc_result *result, size_t component)
+const rbc_use *rbc_result_use_of(const rbc_result *result, int32_t component)
 {
     for (int32_t low = 0, high = result->used; low < high;) {
         int32_t middle = low + (high - low) / 2;
         const rbc_use *use = &result->uses[middle];
-        if ((size_t)use->component == component)
-            return use->count;
-        if ((size_t)use->component < component)
+        if (use->component == component)
+            return use;
+        if (use->component < component)
             low = middle + 1;
         else
             high = middle;
     }
-    return 0;
+    return NULL;
+}
+
+int64_t rbc_result_count(const rbc_result *result, size_t component)
+{
+    const rbc_use *use =
+        component < INT32_MAX ? rbc_result_use_of(result, (int32_t)component) : NULL;
+    return use ? use->count : 0;
 }
 
 void rbc_value_set(rbc_value *value, rbc_number number)

@@ -5,16 +5,24 @@
 #include "engine/rbc.h"
 #include "engine/solve/posed.h"
 #include "rbc/base/big_number.h"
-#include "rbc/model/configuration.h"
+#include "rbc/model/pieces.h"
 
 /* result.c */
 
 typedef struct {
     int32_t component;
     bool has_price_break;
-    int64_t count;         /* never 0; a variable of an MPS or LP file may be negative */
-    rbc_purchase purchase; /* in the result's `price_unit` */
+    int64_t count;               /* never 0; a variable of an MPS or LP file may be negative */
+    rbc_purchase purchase;       /* in the result's `price_unit` */
+    struct rbc_divided *divided; /* NULL unless it is divisible: the above are then rounded up */
 } rbc_use;
+
+typedef struct rbc_divided {
+    rbc_piece piece; /* that the amount lies on, in the grain and the result's `price_unit` */
+    int64_t grain;
+    double value;
+    char amount[]; /* in the user's terms, as "3/2" or "2" */
+} rbc_divided;
 
 /* What options add to every answer. CSV has a column for each up to the loads. */
 enum {
@@ -24,7 +32,8 @@ enum {
     RBC_EXTRA_RUNNING = 1 << 3,
     RBC_EXTRA_LOADS = 1 << 4,
     RBC_EXTRA_STATS = 1 << 5,
-    RBC_EXTRA_GIVEN = 1 << 6
+    RBC_EXTRA_GIVEN = 1 << 6,
+    RBC_EXTRA_EXACT = 1 << 21 /* components are divisible; it has no name */
 };
 extern const char *const rbc_extra_names[]; /* in that order, and then NULL */
 
@@ -42,6 +51,9 @@ struct rbc_result {
     bool has_cost, has_bound, has_amount; /* counts come with a cost */
     bool cut_short;                       /* a limit ended the ranks early: there may be more */
     rbc_number cost, bound, amount;
+    /* With divisible components, as "3/2" or "2"; else NULL. `cost` is the same number, or its
+     * first 17 digits if it is too long. */
+    char *exact_cost;
     rbc_number price_unit;
     unsigned extras;
     int32_t maximized; /* the resource of `amount` */
@@ -72,6 +84,9 @@ struct rbc_result {
 rbc_status rbc_result_create(const rbc_posed *posed, const rbc_answer *answer, rbc_result **out,
                              rbc_error *err);
 
+/* NULL unless the component is in use. */
+const rbc_use *rbc_result_use_of(const rbc_result *result, int32_t component);
+
 /* NULL unless the component is in use and may idle. */
 const rbc_running *rbc_result_running_of(const rbc_result *result, int32_t component);
 
@@ -89,8 +104,18 @@ void rbc_result_reach(const rbc_result *result, const rbc_demand *demand, rbc_ro
 
 /* running.c */
 
-/* Whether the entry of the catalogue's model counts by its component's level in this result. */
+/* Whether the entry of the catalogue's model may give any fraction in this result. */
 bool rbc_result_entry_scales(const rbc_result *result, int32_t component, int32_t entry);
+
+void rbc_result_exact_count(const rbc_use *use, mpq_t count);
+
+/* A line of the order, in the user's terms. */
+typedef struct {
+    mpq_t count, owned, bought, price, setup, cost;
+} rbc_order_line;
+
+void rbc_order_line_init(rbc_order_line *line, const rbc_result *result, const rbc_use *use);
+void rbc_order_line_clear(rbc_order_line *line);
 
 /* rbc_result_flow(), and the sums of one resource's flows. `consumed` is 0 or more. */
 void rbc_result_exact_flow(const rbc_result *result, int32_t component, int32_t entry, mpq_t flow);

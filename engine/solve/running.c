@@ -1,4 +1,4 @@
-/* The run levels in a result, and the amounts that follow from them. */
+/* The run levels and divisible amounts in a result, and the amounts that follow from them. */
 #include "engine/solve/result.h"
 
 #include "rbc/base/environment.h"
@@ -18,23 +18,67 @@ const rbc_running *rbc_result_running_of(const rbc_result *result, int32_t compo
                            : NULL;
 }
 
-bool rbc_result_entry_scales(const rbc_result *result, int32_t component, int32_t entry)
+static bool runs_at_level(const rbc_result *result, int32_t component, int32_t entry)
 {
     return rbc_result_running_of(result, component) &&
            !result->fixed[result->catalog->model.resource[entry]];
 }
 
+bool rbc_result_entry_scales(const rbc_result *result, int32_t component, int32_t entry)
+{
+    return runs_at_level(result, component, entry) ||
+           (result->exact_cost && rbc_result_use_of(result, component)->divided);
+}
+
+void rbc_result_exact_count(const rbc_use *use, mpq_t count)
+{
+    if (use->divided)
+        mpq_set_str(count, use->divided->amount, 10);
+    else
+        mpq_set_si(count, use->count, 1);
+}
+
+static void set_product(mpq_t product, rbc_wide scaled, rbc_number unit)
+{
+    rbc_mpq_set_number(product, rbc_number_whole(scaled));
+    rbc_mpq_multiply(product, unit);
+}
+
+void rbc_order_line_init(rbc_order_line *line, const rbc_result *result, const rbc_use *use)
+{
+    mpq_inits(line->count, line->owned, line->bought, line->price, line->setup, line->cost, NULL);
+    rbc_result_exact_count(use, line->count);
+    const rbc_purchase *whole = &use->purchase;
+    rbc_piece piece = {.bought = whole->bought, .price = whole->price};
+    if (use->divided)
+        piece = use->divided->piece;
+    else
+        piece.setup = whole->cost - whole->bought * whole->price;
+    int64_t grain = use->divided ? use->divided->grain : 1;
+    set_product(line->bought, piece.bought - (piece.buys_more ? piece.from : 0),
+                (rbc_number){1, grain});
+    if (piece.buys_more)
+        mpq_add(line->bought, line->bought, line->count);
+    mpq_sub(line->owned, line->count, line->bought);
+    set_product(line->price, piece.price, result->price_unit);
+    rbc_mpq_multiply(line->price, rbc_number_whole(grain));
+    set_product(line->setup, piece.setup, result->price_unit);
+    mpq_mul(line->cost, line->bought, line->price);
+    mpq_add(line->cost, line->cost, line->setup);
+}
+
+void rbc_order_line_clear(rbc_order_line *line)
+{
+    mpq_clears(line->count, line->owned, line->bought, line->price, line->setup, line->cost, NULL);
+}
+
 void rbc_result_exact_flow(const rbc_result *result, int32_t component, int32_t entry, mpq_t flow)
 {
-    if (rbc_result_entry_scales(result, component, entry))
+    if (runs_at_level(result, component, entry))
         mpq_set_str(flow, rbc_result_running_of(result, component)->level, 10);
     else
-        mpq_set_si(flow, rbc_result_count(result, component), 1);
-    mpq_t amount;
-    mpq_init(amount);
-    rbc_mpq_set_number(amount, rbc_catalog_amount(result->catalog, entry));
-    mpq_mul(flow, flow, amount);
-    mpq_clear(amount);
+        rbc_result_exact_count(rbc_result_use_of(result, component), flow);
+    rbc_mpq_multiply(flow, rbc_catalog_amount(result->catalog, entry));
 }
 
 void rbc_result_exact_sums(const rbc_result *result, int32_t resource, mpq_t provided,

@@ -1,17 +1,12 @@
 #include "engine/solve/scenario.h"
 
+#include "engine/solve/grains.h"
 #include "rbc/base/names.h"
 #include "rbc/model/blend.h"
 #include "rbc/model/extent.h"
 
 /* Most demands are whole in thousandths, so that one compiled model serves them all. */
 static const rbc_number usual_step = {1, 1000};
-
-static void apply_counts(const rbc_edits *edits, int64_t *counts)
-{
-    for (size_t k = 0; k < edits->count; k++)
-        counts[edits->items[k].component] = (int64_t)edits->items[k].value.numerator;
-}
 
 /* A pattern that is a very name means that name alone. */
 static void mark(const rbc_catalog *catalog, const rbc_strings *patterns, bool of_resources,
@@ -85,29 +80,6 @@ static rbc_status apply_exclusions(rbc_scenario *scenario, rbc_arena *arena, rbc
     return RBC_OK;
 }
 
-static bool multiply_price(rbc_wide *price, rbc_wide factor)
-{
-    return rbc_wide_multiply(*price, factor, price) && *price <= RBC_MAX_SCALED;
-}
-
-/* False on overflow, or without memory. */
-static bool multiply_prices(rbc_editor *editor, rbc_arena *arena, rbc_wide factor)
-{
-    bool fits = true;
-    for (int32_t j = 0; j < editor->model.components && fits; j++) {
-        rbc_rules *rules = &editor->rules[j];
-        rbc_price_break *breaks = RBC_TAKE(arena, rbc_price_break, rules->break_count);
-        fits = breaks && multiply_price(&editor->price[j], factor) &&
-               multiply_price(&rules->setup, factor);
-        for (int32_t k = 0; k < rules->break_count && fits; k++) {
-            breaks[k] = rules->breaks[k];
-            fits = multiply_price(&breaks[k].price, factor);
-        }
-        rules->breaks = breaks;
-    }
-    return fits;
-}
-
 /* A new price may be no whole multiple of the catalogue's unit, so all move to a finer one. */
 static rbc_status apply_prices(rbc_scenario *scenario, rbc_arena *arena, rbc_error *err)
 {
@@ -120,7 +92,7 @@ static rbc_status apply_prices(rbc_scenario *scenario, rbc_arena *arena, rbc_err
         if (edits->items[k].value.numerator > 0)
             fits = rbc_number_common_unit(*unit, edits->items[k].value, unit);
     fits = fits && rbc_number_units_up(scenario->catalog->price_unit, *unit, &factor) &&
-           multiply_prices(editor, arena, factor);
+           rbc_editor_multiply_prices(editor, arena, factor, NULL);
     for (size_t k = 0; k < edits->count && fits; k++) {
         int32_t j = edits->items[k].component;
         editor->rules[j].break_count = 0;
@@ -140,23 +112,35 @@ static rbc_status apply_idling(rbc_scenario *scenario, rbc_arena *arena, rbc_err
     rbc_editor *editor = &scenario->editor;
     int32_t components = catalog->model.components, resources = catalog->model.resources;
     bool *idles = scenario->idles = RBC_TAKE_ZEROS(arena, bool, components);
-    bool *fixed = scenario->fixed = RBC_TAKE_ZEROS(arena, bool, editor->model.resources);
-    bool *continuous = scenario->continuous = RBC_TAKE_ZEROS(arena, bool, editor->model.resources);
-    scenario->units = scenario->finer_units = RBC_COPY(arena, catalog->resource_units, resources);
-    if (!idles || !fixed || !continuous || !scenario->units)
+    bool *fixed = scenario->fixed = RBC_TAKE_ZEROS(arena, bool, editor->model.resources + 1);
+    if (!idles || !fixed)
         return rbc_no_memory(err);
     mark(catalog, &scenario->what_if->idle, false, idles);
     mark(catalog, &scenario->what_if->fixed, true, fixed);
     for (int32_t row = resources; row < editor->model.resources; row++)
         fixed[row] = true; /* these count units */
     for (int32_t j = 0; j < components; j++) {
+        idles[j] &= !rbc_is_divisible(&editor->model, j);
         for (int32_t e = editor->start[j]; e < editor->start[j + 1]; e++) {
             editor->scales[e] = idles[j] && !fixed[editor->resource[e]];
-            continuous[editor->resource[e]] |= editor->scales[e];
+            scenario->continuous[editor->resource[e]] |= editor->scales[e];
         }
     }
     editor->model.scales = editor->scales;
     return RBC_OK;
+}
+
+static rbc_status allow_fractions(rbc_scenario *scenario, rbc_arena *arena, rbc_error *err)
+{
+    const rbc_catalog *catalog = scenario->catalog;
+    scenario->continuous = RBC_TAKE_ZEROS(arena, bool, scenario->model->resources + 1);
+    scenario->units = scenario->finer_units =
+        RBC_COPY(arena, catalog->resource_units, catalog->model.resources);
+    if (!scenario->continuous || !scenario->units)
+        return rbc_no_memory(err);
+    if (scenario->what_if->idle.count > 0)
+        RBC_TRY(apply_idling(scenario, arena, err));
+    return scenario->grain ? rbc_scale_to_grains(scenario, arena, err) : RBC_OK;
 }
 
 static rbc_status edit_model(rbc_scenario *scenario, rbc_arena *arena, rbc_error *err)
@@ -172,19 +156,14 @@ static rbc_status edit_model(rbc_scenario *scenario, rbc_arena *arena, rbc_error
         RBC_TRY(rbc_share_rows(scenario->catalog, shares, arena, &added, err));
     RBC_TRY(rbc_editor_copy(editor, arena, &scenario->catalog->model, added, err));
     scenario->model = &editor->model;
-    apply_counts(&what_if->min, editor->min);
-    apply_counts(&what_if->max, editor->max);
-    for (size_t k = 0; k < what_if->own.count; k++) {
-        const rbc_edit *edit = &what_if->own.items[k];
-        editor->rules[edit->component].owned = (int64_t)edit->value.numerator;
-        editor->model.rules = editor->rules;
-    }
+    RBC_TRY(rbc_write_extents(scenario, arena, extents, err));
     if (what_if->max_kinds < editor->model.components)
         editor->model.max_kinds = what_if->max_kinds;
     RBC_TRY(apply_exclusions(scenario, arena, err));
     if (what_if->price.count > 0)
         RBC_TRY(apply_prices(scenario, arena, err));
-    return what_if->idle.count > 0 ? apply_idling(scenario, arena, err) : RBC_OK;
+    return what_if->idle.count > 0 || scenario->grain ? allow_fractions(scenario, arena, err)
+                                                      : RBC_OK;
 }
 
 rbc_status rbc_scenario_init(rbc_scenario *scenario, rbc_arena *arena, const rbc_catalog *catalog,
@@ -199,12 +178,12 @@ rbc_status rbc_scenario_init(rbc_scenario *scenario, rbc_arena *arena, const rbc
                                .units = catalog->resource_units,
                                .price_unit = catalog->price_unit,
                                .budget = RBC_NO_BUDGET,
+                               .common_grain = 1,
                                .stated_max = catalog->model.max};
     if (what_if->fixed.count > 0 && what_if->idle.count == 0)
         return rbc_fail(err, RBC_ERR_INPUT, "--fixed has no effect without --idle");
-    if (catalog->has_divisible || what_if->divisible.count > 0)
-        return rbc_fail(err, RBC_ERR_INPUT, "divisible components cannot be solved");
-    if (rbc_what_if_edits_model(what_if) || catalog->shares || what_if->idle.count > 0)
+    if (rbc_what_if_edits_model(what_if) || catalog->shares || what_if->idle.count > 0 ||
+        rbc_has_divisible(catalog, what_if))
         RBC_TRY(edit_model(scenario, arena, err));
     if (what_if->budget.numerator >= 0 &&
         !rbc_number_units_down(what_if->budget, scenario->price_unit, &scenario->budget))
@@ -218,11 +197,23 @@ static bool refine(rbc_number *unit, rbc_number amount)
     return amount.numerator == 0 || rbc_number_common_unit(*unit, amount, unit);
 }
 
-static bool choose_unit(const rbc_demand *demand, int32_t i, rbc_number *unit)
+static bool refine_for(const rbc_demand *demand, int32_t i, rbc_number *unit)
 {
-    *unit = demand->catalog->resource_units[i];
     return refine(unit, usual_step) && refine(unit, demand->amounts[i]) &&
            (!rbc_demand_limits(demand, i) || refine(unit, demand->at_most[i]));
+}
+
+/* With divisible components a unit only gets finer, within reason, since a change costs a batch far
+ * more than a solve does. */
+static bool choose_unit(const rbc_scenario *scenario, const rbc_demand *demand, int32_t i,
+                        rbc_number *unit)
+{
+    if (scenario->grain && unit->numerator > 0 && refine_for(demand, i, unit) &&
+        unit->denominator <= RBC_MAX_COUNT)
+        return true;
+    return rbc_number_multiply(demand->catalog->resource_units[i],
+                               (rbc_number){1, scenario->common_grain}, unit) &&
+           (!scenario->continuous[i] || refine_for(demand, i, unit));
 }
 
 /* Returns a resource whose amounts are too large, or -1. */
@@ -236,7 +227,7 @@ static int32_t rescale_amounts(rbc_scenario *scenario)
             int32_t i = base->resource[e];
             rbc_wide factor;
             if (!rbc_number_units_up(catalog->resource_units[i], scenario->units[i], &factor) ||
-                !rbc_wide_multiply(base->amount[e], factor, amount) ||
+                !rbc_wide_multiply(base->amount[e], factor / rbc_grain_of(scenario, j), amount) ||
                 rbc_wide_abs(*amount) > RBC_MAX_SCALED)
                 return i;
         }
@@ -253,7 +244,8 @@ rbc_status rbc_scenario_fit(rbc_scenario *scenario, const rbc_demand *demand, bo
     *changed = false;
     for (int32_t i = 0; i < catalog->model.resources && too_fine < 0; i++) {
         rbc_number unit = units[i];
-        if (scenario->continuous[i] && !choose_unit(demand, i, &unit))
+        if ((scenario->continuous[i] || unit.numerator == 0) &&
+            !choose_unit(scenario, demand, i, &unit))
             too_fine = i;
         *changed |=
             unit.numerator != units[i].numerator || unit.denominator != units[i].denominator;
@@ -264,6 +256,7 @@ rbc_status rbc_scenario_fit(rbc_scenario *scenario, const rbc_demand *demand, bo
     if (too_fine < 0)
         return RBC_OK;
     units[too_fine] = rbc_number_whole(0); /* so that the next demand starts anew */
-    return rbc_fail(err, RBC_ERR_RANGE, "the amounts of '%.100s' span too many digits for idle",
+    return rbc_fail(err, RBC_ERR_RANGE,
+                    "the amounts of '%.100s' and the demand span too many digits",
                     catalog->resource_names[too_fine]);
 }

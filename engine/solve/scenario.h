@@ -21,15 +21,42 @@ typedef struct {
     const rbc_share *shares; /* per component, or NULL if none is bounded */
 
     /* These are NULL unless components may idle. */
-    bool *idles;             /* per component */
-    bool *fixed;             /* per row: none of its amounts scale */
-    bool *continuous;        /* per row: some amount of it scales */
+    bool *idles; /* per component */
+    bool *fixed; /* per row: none of its amounts scale */
+
+    /* NULL unless components are divisible. The model counts each in 1 / `grain` of its unit, and
+     * all units in 1 / `common_grain`, which is a multiple of those, or else 1. */
+    const int64_t *grain;
+    int64_t common_grain;
+
+    /* These are NULL unless there is either. */
+    bool *continuous;        /* per row: its net amount may be any fraction */
     rbc_number *finer_units; /* the same as `units` */
 
     rbc_editor editor;
 } rbc_scenario;
 
-/* Other than by idling. */
+static inline int64_t rbc_grain_of(const rbc_scenario *scenario, int32_t component)
+{
+    return scenario->grain ? scenario->grain[component] : 1;
+}
+
+/* A count, bound or rule of the model, in the component's own unit. */
+static inline rbc_number rbc_in_units(const rbc_scenario *scenario, int32_t component,
+                                      int64_t grains)
+{
+    rbc_number units;
+    rbc_number_multiply(rbc_number_whole(grains),
+                        (rbc_number){1, rbc_grain_of(scenario, component)}, &units);
+    return units;
+}
+
+static inline bool rbc_has_divisible(const rbc_catalog *catalog, const rbc_what_if *what_if)
+{
+    return catalog->has_divisible || (what_if && what_if->divisible.count > 0);
+}
+
+/* Other than by idling, or making components divisible. */
 static inline bool rbc_what_if_edits_model(const rbc_what_if *what_if)
 {
     size_t edits = what_if->exclude.count + what_if->min.count + what_if->max.count +
@@ -52,9 +79,8 @@ rbc_status rbc_scenario_init(rbc_scenario *scenario, rbc_arena *arena, const rbc
                              const rbc_what_if *what_if, rbc_error *err);
 
 /* Whole counts give whole multiples of a resource's unit, so a demand may be rounded up to one.
- * Levels give any amount. So where components may idle, this gives each resource that levels move a
- * unit in which the demand is whole. `*changed` says that the model has changed, even on failure.
- */
+ * Levels and divisible components give any amount, so this gives each `continuous` resource a unit
+ * in which the demand is whole. `*changed` says that the model has changed, even on failure. */
 rbc_status rbc_scenario_fit(rbc_scenario *scenario, const rbc_demand *demand, bool *changed,
                             rbc_error *err);
 

@@ -43,6 +43,22 @@ static inline bool rbc_mpq_get_number(const mpq_t fraction, rbc_number *number)
            rbc_mpz_get_wide(mpq_denref(fraction), &number->denominator);
 }
 
+/* Rounded to the nearest, where mpq_get_d() cuts. */
+double rbc_mpq_get_double(const mpq_t fraction);
+
+/* The fraction if it is short enough to add to others, and else its first 17 digits. False if even
+ * those do not fit. */
+bool rbc_mpq_get_nearest(const mpq_t fraction, rbc_number *number);
+
+static inline void rbc_mpq_multiply(mpq_t fraction, rbc_number factor)
+{
+    mpq_t other;
+    mpq_init(other);
+    rbc_mpq_set_number(other, factor);
+    mpq_mul(fraction, fraction, other);
+    mpq_clear(other);
+}
+
 static inline void rbc_mpq_add_wide(mpq_t fraction, rbc_wide value)
 {
     mpz_t whole;

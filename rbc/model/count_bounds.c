@@ -45,7 +45,9 @@ static rbc_wide supplied_count(const rbc_model *model, const rbc_wide *need, con
             !rbc_wide_add(row->most_provided.value - row->least_consumed.value,
                           -need[model->resource[k]], &spare))
             continue;
-        bound = least(bound, model->min[j] + least(most(spare, 0) / -model->amount[k], bound));
+        rbc_wide more = most(spare, 0) / -model->amount[k];
+        more += rbc_is_divisible(model, j) && spare % model->amount[k] > 0;
+        bound = least(bound, model->min[j] + least(more, bound));
     }
     return bound;
 }
@@ -78,8 +80,7 @@ static rbc_wide useful_count(const rbc_model *model, const rbc_wide *need, const
 /* The most that any one price allows, among the counts at which it applies. */
 static rbc_wide affordable_count(const rbc_model *model, rbc_wide cap, int32_t j)
 {
-    static const rbc_rules none = {.pack = 1};
-    const rbc_rules *rules = model->rules ? &model->rules[j] : &none;
+    const rbc_rules *rules = rbc_rules_of(model, j);
     rbc_wide bought = 0;
     for (int32_t t = 0; t <= rules->break_count && cap >= rules->setup; t++) {
         rbc_wide price = t > 0 ? rules->breaks[t - 1].price : model->price[j];
@@ -89,7 +90,7 @@ static rbc_wide affordable_count(const rbc_model *model, rbc_wide cap, int32_t j
         if (t == 0 || count >= rules->breaks[t - 1].from)
             bought = most(bought, count);
     }
-    return bought + rules->owned;
+    return bought + rules->owned + rbc_is_divisible(model, j);
 }
 
 static int64_t as_bound(const rbc_model *model, int32_t j, rbc_wide count)

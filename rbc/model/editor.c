@@ -138,3 +138,27 @@ void rbc_editor_use_unit_prices(rbc_editor *editor)
             rules->owned = 0;
     }
 }
+
+static bool multiply_price(rbc_wide *price, rbc_wide factor)
+{
+    return rbc_wide_multiply(*price, factor, price) && *price <= RBC_MAX_SCALED;
+}
+
+bool rbc_editor_multiply_prices(rbc_editor *editor, rbc_arena *arena, rbc_wide factor,
+                                const int64_t *grain)
+{
+    bool fits = true;
+    for (int32_t j = 0; j < editor->model.components && fits; j++) {
+        rbc_rules *rules = &editor->rules[j];
+        rbc_price_break *breaks = RBC_TAKE(arena, rbc_price_break, rules->break_count);
+        rbc_wide per_grain = grain ? factor / grain[j] : factor;
+        fits = breaks && multiply_price(&editor->price[j], per_grain) &&
+               multiply_price(&rules->setup, factor);
+        for (int32_t k = 0; k < rules->break_count && fits; k++) {
+            breaks[k] = rules->breaks[k];
+            fits = multiply_price(&breaks[k].price, per_grain);
+        }
+        rules->breaks = breaks;
+    }
+    return fits;
+}

@@ -48,6 +48,11 @@ void rbc_editor_keep_rows(rbc_editor *editor, const bool *kept);
  * counts of a search small. */
 void rbc_editor_use_unit_prices(rbc_editor *editor);
 
+/* Multiplies a copy's prices, setups and breaks, and divides each price by the component's `grain`,
+ * unless that is NULL. Grains divide the factor. False on overflow, or without memory. */
+bool rbc_editor_multiply_prices(rbc_editor *editor, rbc_arena *arena, rbc_wide factor,
+                                const int64_t *grain);
+
 /* A model with no columns yet, and room for so many. False without memory. */
 bool rbc_editor_open(rbc_editor *editor, rbc_arena *arena, size_t columns, int32_t rows,
                      size_t entries);

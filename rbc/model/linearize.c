@@ -64,7 +64,8 @@ static void add_counts(writer *w)
     const rbc_model *model = w->model;
     for (int32_t j = 0; j < model->components; j++) {
         int64_t max = model->max[j] < model->min[j] ? model->min[j] : model->max[j];
-        add_column(w, (rbc_linear_column){model->min[j], max, model->price[j], j, NULL, false});
+        add_column(w, (rbc_linear_column){model->min[j], max, model->price[j], j, NULL,
+                                          .is_level = rbc_is_divisible(model, j)});
     }
 }
 
@@ -72,7 +73,7 @@ static void add_counts(writer *w)
 static void add_levels(writer *w)
 {
     for (int32_t j = 0; j < w->model->components; j++) {
-        rbc_linear_column level = {0, RBC_UNLIMITED, 0, j, "level", true};
+        rbc_linear_column level = {0, RBC_UNLIMITED, 0, j, "level", .is_level = true};
         w->level[j] = rbc_gains_by_idling(w->model, j) ? add_column(w, level) : j;
     }
 }
@@ -116,9 +117,9 @@ static int32_t used_column(writer *w, int32_t j)
     if (w->used[j] >= 0)
         return w->used[j];
     int64_t bound = finite_bound(w, j);
-    if (bound <= 1)
+    if (bound <= 1 && !rbc_is_divisible(w->model, j))
         return w->used[j] = j;
-    w->used[j] = add_column(w, (rbc_linear_column){0, 1, 0, j, "used", false});
+    w->used[j] = add_column(w, (rbc_linear_column){0, 1, 0, j, "used", .is_level = false});
     add_pair(w, j, "if_used", bound, w->used[j], -1, j, 0);
     return w->used[j];
 }
@@ -127,29 +128,31 @@ static int32_t add_packs(writer *w, int32_t j, rbc_wide price, int64_t most)
 {
     rbc_wide cost = 0;
     w->overflow |= !rbc_wide_multiply(price, w->model->rules[j].pack, &cost);
-    return add_column(w, (rbc_linear_column){0, most, cost, j, "packs", false});
+    return add_column(w, (rbc_linear_column){0, most, cost, j, "packs",
+                                             .is_level = rbc_is_divisible(w->model, j)});
 }
 
 /* For each price that can apply: the packs bought at it, and then whether any are. */
 static void add_tiers(writer *w, int32_t j)
 {
     const rbc_rules *rules = &w->model->rules[j];
-    int64_t bound = finite_bound(w, j);
+    int64_t bound = finite_bound(w, j), step = !rbc_is_divisible(w->model, j);
     for (int32_t t = 0; t <= rules->break_count && !has_failed(w); t++) {
-        int64_t from = t > 0 ? rules->breaks[t - 1].from : 1;
+        int64_t from = t > 0 ? rules->breaks[t - 1].from : step;
         if (from < rules->min_order)
             from = rules->min_order;
         int64_t to = t < rules->break_count && rules->breaks[t].from <= bound
-                         ? rules->breaks[t].from - 1
+                         ? rules->breaks[t].from - step
                          : bound;
         int64_t fewest = (from + rules->pack - 1) / rules->pack, most = to / rules->pack;
         if (fewest > most)
             continue;
         rbc_wide price = t > 0 ? rules->breaks[t - 1].price : w->model->price[j];
         int32_t packs = add_packs(w, j, price, most);
-        int32_t chosen = add_column(w, (rbc_linear_column){0, 1, rules->setup, j, "tier", false});
+        int32_t chosen =
+            add_column(w, (rbc_linear_column){0, 1, rules->setup, j, "tier", .is_level = false});
         add_pair(w, j, "tier_to", most, chosen, -1, packs, 0);
-        if (fewest > 1)
+        if (fewest > step)
             add_pair(w, j, "tier_from", -fewest, chosen, 1, packs, 0);
     }
 }
@@ -158,7 +161,9 @@ static void add_tiers(writer *w, int32_t j)
 static void add_purchase(writer *w, int32_t j)
 {
     const rbc_rules *rules = &w->model->rules[j];
-    bool tiered = rules->setup > 0 || rules->break_count > 0 || rules->min_order > rules->pack;
+    bool is_divisible = rbc_is_divisible(w->model, j);
+    bool tiered = rules->setup > 0 || rules->break_count > 0 ||
+                  rules->min_order > (is_divisible ? 0 : rules->pack);
     if (has_failed(w) || (!tiered && rules->pack == 1 && rules->owned == 0))
         return;
     w->linear->columns[j].cost = 0;
@@ -179,7 +184,10 @@ static void add_purchase(writer *w, int32_t j)
     for (int32_t packs = first; packs < end; packs += 2)
         add_entry(w, packs, -rules->pack);
     if (rules->owned > 0)
-        add_entry(w, add_column(w, (rbc_linear_column){0, rules->owned, 0, j, "owned", false}), -1);
+        add_entry(w,
+                  add_column(w, (rbc_linear_column){0, rules->owned, 0, j, "owned",
+                                                    .is_level = is_divisible}),
+                  -1);
 }
 
 static void add_links(writer *w, int32_t j)
@@ -300,6 +308,20 @@ rbc_status rbc_linear_add_budget(rbc_linear *linear, rbc_wide budget, rbc_error 
     for (int32_t j = 0; j < linear->column_count; j++)
         add_entry(&w, j, -linear->columns[j].cost);
     return status_of(&w, err);
+}
+
+bool rbc_linear_use_grains(rbc_linear *linear, const int64_t *grain, int32_t components)
+{
+    bool fits = true;
+    for (int32_t j = 0; j < components; j++) {
+        rbc_linear_column *column = &linear->columns[j];
+        column->grain = grain[j];
+        fits &= rbc_wide_multiply(column->cost, grain[j], &column->cost);
+    }
+    for (rbc_linear_entry *e = linear->entries; e < linear->entries + linear->entry_count; e++)
+        if (e->column < components)
+            fits &= rbc_wide_multiply(e->coefficient, grain[e->column], &e->coefficient);
+    return fits;
 }
 
 void rbc_linear_destroy(rbc_linear *linear)

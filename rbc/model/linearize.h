@@ -14,7 +14,8 @@ typedef struct {
     rbc_wide cost;        /* in the model's price units; never negative */
     int32_t component;
     const char *role; /* NULL for the component's count; else "used", "packs" and so on */
-    bool is_level;    /* the only kind of column that need not be whole */
+    bool is_level;    /* the only kind of column that need not be whole; so is a divisible amount */
+    int64_t grain;    /* if above 1, the bounds are in so many parts of the column's unit */
 } rbc_linear_column;
 
 typedef struct {
@@ -54,6 +55,10 @@ void rbc_linear_destroy(rbc_linear *linear); /* accepts NULL */
 /* For people to read: names the rows that `model`, from which it was made, has besides its needs,
  * and turns those of upper limits the right way up. */
 void rbc_linear_name_rows(rbc_linear *linear, const rbc_model *model);
+
+/* Last of all, for people to read: counts each component in `grain` of the model's. False on
+ * overflow. */
+bool rbc_linear_use_grains(rbc_linear *linear, const int64_t *grain, int32_t components);
 
 /* Adds a row that keeps the cost within the budget. */
 rbc_status rbc_linear_add_budget(rbc_linear *linear, rbc_wide budget, rbc_error *err);

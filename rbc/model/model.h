@@ -61,7 +61,7 @@ typedef struct {
     const bool *scales;
     /* Per component, or NULL if none is: any amount of it may be had, as in pieces.h. It has no
      * pack, does not idle, and a `min_order` of 1 is a rule. Its price does not rise at a break. If
-     * another requires it, it has a `min`, or a `min_order` and nothing owned. */
+     * another requires it, it is not used below 1. */
     const bool *divisible;
     const rbc_row_label *labels; /* per row, or NULL if each is the need for its own resource */
 } rbc_model;

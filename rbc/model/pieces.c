@@ -79,6 +79,24 @@ int32_t rbc_cheapest_piece(const rbc_model *model, int32_t component, const mpq_
     return best;
 }
 
+void rbc_exact_net(const rbc_model *model, const int64_t *counts, const char *const *amounts,
+                   int32_t row, mpq_t net)
+{
+    mpq_t term;
+    mpq_init(term);
+    mpq_set_ui(net, 0, 1);
+    for (int32_t j = 0; j < model->components; j++) {
+        for (int32_t e = model->start[j]; counts[j] > 0 && e < model->start[j + 1]; e++) {
+            if (model->resource[e] != row)
+                continue;
+            rbc_get_amount(counts, amounts, j, term);
+            rbc_mpq_multiply(term, rbc_number_whole(model->amount[e]));
+            mpq_add(net, net, term);
+        }
+    }
+    mpq_clear(term);
+}
+
 /* Sums of fractions are kept over one denominator, which spares a reduction for each term. */
 typedef struct {
     const rbc_model *model;
@@ -110,13 +128,16 @@ static rbc_fault_kind round_amount(surpluses *s, int32_t j, int64_t count, const
     mpq_t amount, bought, its_cost;
     mpq_inits(amount, bought, its_cost, NULL);
     mpq_set_str(amount, text, 10);
-    rbc_wide rounded = -1, whole_cost = 0;
+    rbc_wide rounded = -1;
     rbc_mpq_round_up(amount, &rounded);
-    rbc_fault_kind fault = RBC_FAULT_PACK;
-    if (rbc_is_divisible(s->model, j) && rounded == count &&
-        rbc_cheapest_piece(s->model, j, amount, bought, its_cost) >= 0)
-        fault = rbc_component_cost(s->model, j, count, &whole_cost);
-    rbc_mpq_add_wide(its_cost, -whole_cost);
+    rbc_fault_kind fault = RBC_FAULT_NONE;
+    if (!rbc_is_divisible(s->model, j) || rounded != count ||
+        rbc_cheapest_piece(s->model, j, amount, bought, its_cost) < 0) {
+        price_along(&(rbc_piece){.buys_more = true, .price = s->model->price[j]}, amount, bought,
+                    its_cost);
+        fault = RBC_FAULT_PACK;
+    }
+    rbc_mpq_add_wide(its_cost, -rbc_purchase_for(s->model, j, count).cost);
     mpq_add(cost, cost, its_cost);
     mpq_neg(amount, amount);
     rbc_mpq_add_wide(amount, count);
@@ -136,9 +157,12 @@ rbc_fault rbc_round_amounts(const rbc_model *model, const int64_t *counts,
     for (int32_t i = 0; i < model->resources; i++)
         mpz_init(s.surplus[i]);
     rbc_fault fault = {RBC_FAULT_NONE, -1, -1};
-    for (int32_t j = 0; j < model->components && fault.kind == RBC_FAULT_NONE; j++)
-        if (amounts[j])
-            fault = (rbc_fault){round_amount(&s, j, counts[j], amounts[j], cost), j, -1};
+    for (int32_t j = 0; j < model->components; j++) {
+        rbc_fault_kind kind =
+            amounts[j] ? round_amount(&s, j, counts[j], amounts[j], cost) : RBC_FAULT_NONE;
+        if (kind != RBC_FAULT_NONE)
+            fault = (rbc_fault){kind, j, -1};
+    }
     for (int32_t i = 0; i < model->resources; i++) {
         rbc_wide surplus;
         mpz_cdiv_q(s.term, s.surplus[i], s.denominator);

@@ -24,9 +24,24 @@ bool rbc_piece_of(const rbc_model *model, int32_t component, int32_t number, rbc
 int32_t rbc_cheapest_piece(const rbc_model *model, int32_t component, const mpq_t amount,
                            mpq_t bought, mpq_t cost);
 
+/* `amounts` is as in rbc_answer. */
+static inline void rbc_get_amount(const int64_t *counts, const char *const *amounts, int32_t j,
+                                  mpq_t amount)
+{
+    if (amounts && amounts[j])
+        mpq_set_str(amount, amounts[j], 10);
+    else
+        mpq_set_si(amount, counts[j], 1);
+}
+
+/* What they come to in one row, at full speed. */
+void rbc_exact_net(const rbc_model *model, const int64_t *counts, const char *const *amounts,
+                   int32_t row, mpq_t net);
+
 /* Lets the counts stand for the `amounts` that they round up, as in rbc_answer. Raises each `need`
  * by what that overstates, so that the counts meet it just if the amounts met the old one, and adds
- * to `cost` what the amounts cost less what the counts do. Finds faults of the amounts alone. */
+ * to `cost` what the amounts cost less what the counts do. An amount that may not be had is
+ * RBC_FAULT_PACK, and is priced as loose units. */
 rbc_fault rbc_round_amounts(const rbc_model *model, const int64_t *counts,
                             const char *const *amounts, rbc_wide *need, mpq_t cost);
 

@@ -275,6 +275,17 @@ static int32_t add_amount(compiler *c, int32_t component, int64_t units, rbc_wid
     return column;
 }
 
+static bool piece_of(const compiler *c, int32_t component, int32_t number, rbc_piece *piece)
+{
+    if (!rbc_piece_of(c->model, component, number, piece))
+        return false;
+    if (piece->from == 0 && c->is_required[component]) {
+        piece->from = 1;
+        piece->bought += piece->buys_more;
+    }
+    return true;
+}
+
 /* A switch stands for the start of its piece. At most one is on, and one is if there is a min. */
 static void add_switches(compiler *c, int32_t component)
 {
@@ -282,12 +293,12 @@ static void add_switches(compiler *c, int32_t component)
     int32_t pieces = 0;
     rbc_piece piece;
     for (int32_t number = 0; number < rbc_piece_count(model, component); number++)
-        pieces += rbc_piece_of(model, component, number, &piece);
+        pieces += piece_of(c, component, number, &piece);
     int32_t at_least_one = model->min[component] > 0 ? add_row(c, 1) : -1;
     int32_t at_most_one = pieces > 1 ? add_row(c, -1) : -1;
     c->span[component] = (column_span){c->program->columns, c->program->columns + pieces};
     for (int32_t number = 0; number < rbc_piece_count(model, component); number++) {
-        if (!rbc_piece_of(model, component, number, &piece))
+        if (!piece_of(c, component, number, &piece))
             continue;
         c->too_large |= !rbc_wide_add_product(&piece.setup, piece.price, piece.bought);
         add_amount(c, component, piece.from, piece.setup, 1);
@@ -322,7 +333,7 @@ static void add_divisible_levels(compiler *c, int32_t component)
     int32_t its_switch = c->span[component].first;
     for (int32_t number = 0; number < rbc_piece_count(model, component); number++) {
         rbc_piece piece;
-        if (!rbc_piece_of(model, component, number, &piece))
+        if (!piece_of(c, component, number, &piece))
             continue;
         int32_t level =
             add_divisible_level(c, component, piece.buys_more ? piece.price : 0,

@@ -41,6 +41,7 @@ EXAMPLES = {
     "gap": (ON_RACK, {}, Fraction(1, 2), ["0.5"]),
     "seed": (ON_RACK, {**CBLR, "order": "random"}, 7, ["7"]),
     "verify": (ON_RACK, {}, True, [None]),
+    "divisible": (ON_RACK, {}, ["web-*"], ["web-*"]),
     "exclude": (ON_RACK, {}, ["web-*", "pdu-3kw"], ["web-*", "pdu-3kw"]),
     "min": (ON_RACK, {}, {"gpu-4u": 1, "web-1u": 4}, ["gpu-4u=1", "web-1u=4"]),
     "max": (ON_RACK, {}, {"web-1u": 0}, ["web-1u=0"]),
@@ -87,7 +88,7 @@ def all_options():
     helped = re.findall(r"^  --([a-z-]+)", run("solve", "--help").stdout, re.M)
     listed = {*_options.table("solve"), *_options.table("read")}
     names = listed | {name.replace("-", "_") for name in helped}
-    return sorted(names - {"divisible"} - ONLY_PRINTED - ALWAYS_ON_THE_COMMAND_LINE)
+    return sorted(names - ONLY_PRINTED - ALWAYS_ON_THE_COMMAND_LINE)
 
 
 @pytest.fixture(autouse=True)

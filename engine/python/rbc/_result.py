@@ -28,6 +28,10 @@ def for_notebook(page: bytes) -> str:
     return head[head.index("<style>"):] + body.partition("</body>")[0]
 
 
+def _shown(number: object) -> object:
+    return float(f"{float(number):.6g}") if isinstance(number, Fraction) else number
+
+
 class Balance(NamedTuple):
     """What a configuration does with one resource."""
 
@@ -52,12 +56,12 @@ class Result:
     """The answer to one demand. Its fields are the JSON keys of `rbc solve`."""
 
     status: Literal["optimal", "feasible", "infeasible", "unknown", "unbounded"]
-    counts: dict[str, int]
+    counts: dict[str, int | Fraction]
     name: str
     seconds: float = dataclasses.field(compare=False)
     steps: int = dataclasses.field(compare=False)
-    cost: Decimal | None = None
-    bound: Decimal | None = None
+    cost: Decimal | Fraction | None = None
+    bound: Decimal | Fraction | None = None
     reason: str | None = None
     conflict: list[dict[str, Any]] | None = None
     amount: Decimal | Fraction | None = None
@@ -135,8 +139,9 @@ class Result:
     def __repr__(self) -> str:
         bound = None if self.status == "optimal" else self.bound
         known = {"cost": self.cost, "bound": bound, "amount": self.amount, "glpk": self.glpk}
-        facts = "".join(f", {name} {value}" for name, value in known.items() if value is not None)
-        return f"<Result {self.status}{facts}: {self.reason or self.counts}>"
+        facts = "".join(f", {name} {_shown(n)}" for name, n in known.items() if n is not None)
+        counts = {name: _shown(count) for name, count in self.counts.items()}
+        return f"<Result {self.status}{facts}: {self.reason or counts}>"
 
     def _repr_html_(self) -> str | None:
         if self._handle is None:
@@ -150,7 +155,7 @@ class Check:
 
     name: str
     valid: bool | None  # None if the limits ended the search for a way to pack the items
-    cost: Decimal
+    cost: Decimal | Fraction
     faults: list[str]
     saving: Decimal | None
     best: Result

@@ -130,8 +130,11 @@ static bool restore_variables(rbc_listing *listing, rbc_linear *linear)
     for (int32_t j = 0; j < components; j++) {
         rbc_linear_column *column = &linear->columns[j];
         int sign = origin->mirrored[j] ? -1 : 1;
-        int64_t from = shifted(column->lower, origin->offset[j], sign);
-        int64_t to = shifted(column->upper, origin->offset[j], sign);
+        rbc_wide offset = (rbc_wide)origin->offset[j] * (column->grain > 1 ? column->grain : 1);
+        if (rbc_wide_abs(offset) > RBC_MAX_COUNT)
+            return false;
+        int64_t from = shifted(column->lower, (int64_t)offset, sign);
+        int64_t to = shifted(column->upper, (int64_t)offset, sign);
         column->lower = sign > 0 ? from : to;
         column->upper = sign > 0 ? to : from;
         listing->costs[j].numerator *= sign;

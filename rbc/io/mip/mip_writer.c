@@ -3,7 +3,6 @@
 #include "rbc/base/escape.h"
 #include "rbc/io/mip/listing.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -89,17 +88,25 @@ static bool write_mps_columns(FILE *stream, const rbc_listing *listing)
     return allocated;
 }
 
+static rbc_number in_units(const rbc_linear_column *column, int64_t bound)
+{
+    rbc_number units = rbc_number_whole(bound);
+    if (column->grain > 1)
+        rbc_number_multiply(units, (rbc_number){1, column->grain}, &units);
+    return units;
+}
+
 /* Always both, since readers disagree on an integer's default bounds. */
 static void write_mps_bounds(FILE *stream, const char *name, const rbc_linear_column *column)
 {
     if (column->lower == -RBC_UNLIMITED)
         fprintf(stream, " MI BND       %s\n", name);
     else
-        write_card(stream, "LO", "BND", name, rbc_number_whole(column->lower));
+        write_card(stream, "LO", "BND", name, in_units(column, column->lower));
     if (column->upper == RBC_UNLIMITED)
         fprintf(stream, " PL BND       %s\n", name);
     else
-        write_card(stream, "UP", "BND", name, rbc_number_whole(column->upper));
+        write_card(stream, "UP", "BND", name, in_units(column, column->upper));
 }
 
 static char mps_row_type(const rbc_linear_row *row)
@@ -169,12 +176,14 @@ static void write_lp_row(FILE *stream, const rbc_listing *listing, const char *n
 
 static void write_lp_bounds(FILE *stream, const char *name, const rbc_linear_column *column)
 {
+    char lower[RBC_NUMBER_TEXT], upper[RBC_NUMBER_TEXT];
+    rbc_number_format(in_units(column, column->lower), lower);
+    rbc_number_format(in_units(column, column->upper), upper);
     if (column->upper == RBC_UNLIMITED)
-        fprintf(stream, " %s >= %" PRId64 "\n", name, column->lower);
-    else if (column->lower == -RBC_UNLIMITED)
-        fprintf(stream, " -inf <= %s <= %" PRId64 "\n", name, column->upper);
+        fprintf(stream, " %s >= %s\n", name, lower);
     else
-        fprintf(stream, " %" PRId64 " <= %s <= %" PRId64 "\n", column->lower, name, column->upper);
+        fprintf(stream, " %s <= %s <= %s\n", column->lower == -RBC_UNLIMITED ? "-inf" : lower, name,
+                upper);
 }
 
 static void write_lp(FILE *stream, const rbc_listing *listing)
