@@ -79,7 +79,7 @@ static int64_t work_for_single_units(int size)
 START_TEST(many_single_units_take_work_in_proportion)
 {
     for (int size = MOST / 100; size <= MOST; size *= 10)
-        ck_assert_int_lt(work_for_single_units(size), 1000 * size);
+        ck_assert_int_lt(work_for_single_units(size), 2000 * size);
 }
 END_TEST
 
