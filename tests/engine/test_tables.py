@@ -132,7 +132,8 @@ CASES = [
      "a.csv --limits b.csv", "2"),
     (["name,price,u\na,1,1\n", "part,qty,brand\nu,2,Max\n"], "a.csv --limits b.csv", "2"),
 
-    # Cells that state no rule
+    # Cells that state a rule, or none
+    (["name,price,u,Needs\na,1,1,b\nb,3,,\n"], "a.csv --need u=1", "4"),
     (["name,price,u,MOQ,requires,Pack size\na,1,1,N/A,none,500 g\n"], "a.csv --need u=2", "2"),
     (["name,price,u,max\na,1,1,n/a\n"], "a.csv --need u=2", "refused 'n/a' is not a number"),
     (["name,price,u,Owned\na,1,1,yes\n"], "a.csv --need u=2", "refused skip=Owned"),
@@ -155,6 +156,8 @@ CASES = [
     (["name,Price per M,u\na,50,1\n"], "a.csv --need u=1", "refused =each"),
     ([FOODS, "food,nutrient,amount\nsoup,fat %,9\n"], "a.csv --amounts b.csv --need 'fat %=9'",
      "refused resource=fat %"),
+    ([FOODS, "food,nutrient,amount\nsoup,fat %,9\n"],
+     "a.csv --amounts b.csv --need 'fat %=9' --column 'resource=fat %'", "2"),
 
     # A model's row keeps the sides that its file gives it.
     ([MODEL], "a.lp --need 'c<=7'", "16"),

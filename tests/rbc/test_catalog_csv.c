@@ -179,7 +179,7 @@ static const reading_case faults[] = {
     {"name,price,u\n,1,1", "c.csv:2: the row has no name", NULL},
     {"name,price,u\na,1,-1\nb,1,n/a", "c.csv:3: column 'u': 'n/a' is not a number...", NULL},
     {"name,price,u\na,1,n/a\nb,1,-1", "c.csv:2: column 'u': 'n/a' is not a number...", NULL},
-    {"name,price,u\na,1,-300 W\nb,1,15%", "c.csv:3: 'u' may not add up...", NULL},
+    {"name,price,u\na,1,-300 W\nb,1,15%", "c.csv:3: column 'u': '15%' is not in the unit...", NULL},
     {"name,price,u\na,1,-3 kW\nb,1,15", "c.csv:3: column 'u': '15' is not in the unit of...", NULL},
     {"name,price,u\na,1,-3 W\nb,1,-2 W\nc,1,varies", "c.csv:4: column 'u': 'varies' is not...",
      NULL},

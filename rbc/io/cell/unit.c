@@ -120,7 +120,11 @@ static bool lists(const char *list, bool as_words, const char *text, size_t leng
 
 static const known_unit *find_unit(const char *text, size_t length)
 {
-    for (int k = 0; length > 0 && k < RBC_COUNT(known_units); k++)
+    enum { LONGEST_WITH_DIGIT = sizeof "ft2" - 1 };
+    /* Spares the search for most of the names that a program makes. */
+    if (length == 0 || strcspn(text, length > LONGEST_WITH_DIGIT ? "-0123456789" : "-") < length)
+        return NULL;
+    for (int k = 0; k < RBC_COUNT(known_units); k++)
         if (lists(known_units[k].symbols, false, text, length) ||
             lists(known_units[k].words, true, text, length))
             return &known_units[k];
@@ -165,7 +169,8 @@ const char *rbc_unit_of_rate(const char *unit)
 
 bool rbc_unit_is_known(const char *unit)
 {
-    return find_unit(unit, strlen(unit)) || find_unit(unit, strcspn(unit, "/"));
+    const char *per = strchr(unit, '/');
+    return find_unit(unit, strlen(unit)) || (per && find_unit(unit, per - unit));
 }
 
 bool rbc_is_unit(const char *text)

@@ -398,10 +398,8 @@ rbc_status rbc_resource_columns_provide(rbc_resource_columns *all, int32_t numbe
                               "column '%.100s' is empty; write how much of '%.100s' one unit "
                               "provides, or use --where '%.100s!=0'",
                               table->header[i], name, table->header[i]);
-    if (target.is_late && !c->is_given_resource && strchr(name, '%') && rbc_may_not_add_up(name)) {
-        doubt_sum(table, name, err);
-        return RBC_ERR_INPUT;
-    }
+    if (target.is_late && !c->is_given_resource && strchr(name, '%') && rbc_may_not_add_up(name))
+        c->seen.is_percentage = true;
     if (i >= 0) {
         if (unit_column >= 0)
             records->columns.at[i].unit_column = unit_column;

@@ -370,8 +370,8 @@ static rbc_status add_rule_fault(const rbc_columns *columns, rbc_role role, rbc_
                                  rbc_status status, rbc_error *err)
 {
     int32_t i = columns->in_role[role];
-    if (status == RBC_ERR_INPUT && !columns->at[i].is_chosen && !strstr(err->message, "--") &&
-        rbc_cell_classify(columns->table->cells[i]) == RBC_CELL_TEXT)
+    if (status == RBC_ERR_INPUT && err && !columns->at[i].is_chosen &&
+        !strstr(err->message, "--") && rbc_cell_classify(columns->table->cells[i]) == RBC_CELL_TEXT)
         rbc_error_set(err, "%s; if the column is no rule, use --column 'skip=%.100s'", err->message,
                       columns->table->header[i]);
     return rbc_faults_add(faults, (int)role, status, err);

@@ -124,7 +124,8 @@ static const struct {
     {"owned|", {RBC_ROLE_OWN, 1}},
     {"divisible|divisible?|", {RBC_ROLE_DIVISIBLE, 0}},
     {"requires|", {RBC_ROLE_REQUIRES, 0}},
-    {"required|require|depends on|depends|dependency|dependencies|prerequisite|prerequisites|",
+    {"required|require|depends "
+     "on|depends|dependency|dependencies|prerequisite|prerequisites|needs|",
      {RBC_ROLE_REQUIRES, 1}},
     {"excludes|", {RBC_ROLE_EXCLUDES, 0}},
     {"excluded|exclude|conflicts with|conflicts|incompatible with|incompatible|",
@@ -181,8 +182,17 @@ static size_t find_word(const char **text)
 
 static bool is_listed(const char *word, size_t length, const char *words)
 {
-    for (; *words; words = next_word(words))
-        if (*words == rbc_ascii_lower(*word) && strcspn(words, "|") == length && after(word, words))
+    int first = rbc_ascii_lower(*word);
+    for (const char *at = words; (at = strchr(at, first)); at++)
+        if ((at == words || at[-1] == '|') && strcspn(at, "|") == length && after(word, at))
+            return true;
+    return false;
+}
+
+static bool has_any(const char *heading, const char *words)
+{
+    for (size_t length; (length = find_word(&heading)) > 0; heading += length)
+        if (is_listed(heading, length, words))
             return true;
     return false;
 }
@@ -194,16 +204,13 @@ static bool is_made_of(const char *heading, const char *first, const char *secon
         "count|qty|quantity|units|unit|pcs|pieces|instances|nodes|servings|order|purchase|buy|"
         "sold|size|cost|fee|level|status|available|allowed|current|total|warehouse|factory|"
         "supplier|standard|std|customer|per|in|on|of|";
-    bool has_first = false, has_second = *second == '\0';
-    for (size_t length; (length = find_word(&heading)) > 0; heading += length) {
-        if (is_listed(heading, length, first))
-            has_first = true;
-        else if (is_listed(heading, length, second))
-            has_second = true;
-        else if (!is_listed(heading, length, fillers))
+    if (!has_any(heading, first) || (*second != '\0' && !has_any(heading, second)))
+        return false;
+    for (size_t length; (length = find_word(&heading)) > 0; heading += length)
+        if (!is_listed(heading, length, first) && !is_listed(heading, length, second) &&
+            !is_listed(heading, length, fillers))
             return false;
-    }
-    return has_first && has_second;
+    return true;
 }
 
 static bool is_count_but_no_year(const char *rest)
@@ -251,8 +258,8 @@ static bool ends_in_any(const char *heading, const char *words)
 {
     bool ends = false;
     for (size_t length; (length = find_word(&heading)) > 0; heading += length) {
-        bool is_unit = strlen(heading) <= strlen("°C") || rbc_unit_is_known(heading);
-        ends = is_listed(heading, length, words) || (ends && is_unit);
+        ends = is_listed(heading, length, words) ||
+               (ends && (strlen(heading) <= strlen("°C") || rbc_unit_is_known(heading)));
     }
     return ends;
 }
