@@ -97,3 +97,22 @@ def test_a_notebook_shows_the_report_and_the_start_of_a_catalogue(rack, tmp_path
     assert pickle.loads(pickle.dumps(result))._repr_html_() is None
     html = rbc.Catalog([{"name": f"c{k}", "price": 1, "x": 1} for k in range(500)])._repr_html_()
     assert html.count("</tr>") == 61 and "440 more" in html
+
+
+FEED = [
+    {"name": "maize", "price": 30, "kg": 1, "protein": "8%", "divisible": False},
+    {"name": "soy", "price": 110, "kg": 2, "protein": "44%", "max": "50%"},
+]
+
+
+def test_ratios_and_shares_survive_a_frame_and_a_pickle():
+    first = rbc.Catalog(FEED)
+    for catalog in first, rbc.Catalog(first.to_frame()), pickle.loads(pickle.dumps(first)):
+        result = pickle.loads(pickle.dumps(catalog.solve({"kg==": 10, "protein/kg": 20})))
+        assert result.counts == {"maize": 6, "soy": 2}
+        assert result.ratios == {"protein/kg": (Decimal("22.4"), 20, None, True),
+                                 "soy": (25, None, 50, False)}
+        assert catalog.solve({"kg": 10, "protein/kg>=": "40%"}).status == "infeasible"
+        assert catalog.solve({"kg": 10}, min={"soy": "25%"}).counts == result.counts
+        with pytest.raises(rbc.InputError, match="protein/kg>="):
+            catalog.solve({"protein": 20})

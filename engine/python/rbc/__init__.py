@@ -8,7 +8,7 @@ from rbc._curve import Curve, curve
 from rbc._library import Library
 from rbc._messages import FileError, InputError, Note
 from rbc._progress import Progress
-from rbc._result import Balance, Check, Result
+from rbc._result import Balance, Check, Ratio, Result
 
 __version__ = version
 __all__ = [
@@ -22,13 +22,15 @@ __all__ = [
     "Library",
     "Note",
     "Progress",
+    "Ratio",
     "Result",
     "curve",
 ]
 
 # Tracebacks and pickles then use the public names.
 for _class in (
-    Balance, Catalog, Check, Curve, FileError, InputError, Library, Note, Progress, Result
+    Balance, Catalog, Check, Curve, FileError, InputError, Library, Note, Progress, Ratio,
+    Result,
 ):
     _class.__module__ = __name__
 
