@@ -470,6 +470,11 @@ RBC_API const rbc_result *rbc_result_next(const rbc_result *result); /**< the ne
  *  - suffices: whether the whole demand can be met with that value */
 RBC_API const rbc_report *rbc_result_conflict(const rbc_result *result);
 
+/** With the option "sensitivity" and an optimal result, a row for each figure; else NULL. It
+ * belongs to the result. The columns are kind (savings, marginal_costs or entry_prices), subject,
+ * and value, which is empty where a limit left it unproved. */
+RBC_API const rbc_report *rbc_result_sensitivity(const rbc_result *result);
+
 typedef struct {
     rbc_value provided, consumed, needed;
     rbc_value spare; /**< provided - consumed - needed */

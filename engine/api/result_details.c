@@ -63,6 +63,11 @@ bool rbc_result_glpk_bound(const rbc_result *result, rbc_value *out)
     return true;
 }
 
+const rbc_report *rbc_result_sensitivity(const rbc_result *result)
+{
+    return result->sensitivity;
+}
+
 bool rbc_result_is_cut_short(const rbc_result *result)
 {
     return result->cut_short;

@@ -57,6 +57,7 @@ unsigned rbc_solver_extras(const rbc_solver *solver)
     return (settings->top > 0 ? RBC_EXTRA_RANK : 0) |
            (settings->maximize >= 0 ? RBC_EXTRA_AMOUNT : 0) |
            (settings->verify ? RBC_EXTRA_GLPK : 0) |
+           (settings->sensitivity ? RBC_EXTRA_SENSITIVITY : 0) |
            (settings->what_if.idle.count > 0 ? RBC_EXTRA_RUNNING : 0) |
            (solver->catalog->items ? RBC_EXTRA_LOADS : 0) |
            (rbc_has_divisible(solver->catalog, &settings->what_if) ? RBC_EXTRA_EXACT : 0) |
@@ -114,6 +115,7 @@ static unsigned features_of(const rbc_solver *solver)
            (settings->top > 0 ? RBC_WITH_TOP : 0) |
            (settings->maximize >= 0 ? RBC_WITH_MAXIMIZE : 0) |
            (settings->verify ? RBC_WITH_VERIFY : 0) |
+           (settings->sensitivity ? RBC_WITH_SENSITIVITY : 0) |
            (library && library->learns ? RBC_WITH_LEARN : 0) |
            (settings->trace ? RBC_WITH_TRACE : 0) | (settings->ranker.rank ? RBC_WITH_RANKER : 0) |
            (settings->have.count > 0 ? RBC_WITH_CHECK : 0) | (solver->reject ? RBC_WITH_REJECT : 0);
@@ -304,6 +306,11 @@ static rbc_status solve(rbc_solver *solver, const rbc_demand *demand, rbc_result
     complete(solver, *out);
     if (settings->reason && (*out)->outcome == RBC_INFEASIBLE)
         RBC_TRY(rbc_explain(&solver->posed, &task, *out, err));
+    if (settings->sensitivity && (*out)->outcome == RBC_OPTIMAL) {
+        task.limits =
+            limits_from(solver, rbc_now()); /* like GLPK, it gets a time limit of its own */
+        RBC_TRY(rbc_find_sensitivity(&solver->posed, &task, *out, err));
+    }
     if (!settings->verify)
         return RBC_OK;
     task.limits = limits_from(solver, rbc_now()); /* GLPK gets a time limit of its own */
@@ -361,7 +368,8 @@ static rbc_status check(rbc_solver *solver, const rbc_demand *demand, const int6
     if (!whole)
         RBC_TRY(list_given_counts(solver, counts, err));
     rbc_task task;
-    unsigned questions = RBC_WITH_TOP | RBC_WITH_MAXIMIZE; /* which only a solve asks */
+    unsigned questions =
+        RBC_WITH_TOP | RBC_WITH_MAXIMIZE | RBC_WITH_SENSITIVITY; /* which only a solve asks */
     unsigned features = (features_of(solver) & ~questions) | RBC_WITH_CHECK;
     RBC_TRY(rbc_features_check(solver->settings.method, features, err));
     RBC_TRY(begin(solver, demand, &task, err));

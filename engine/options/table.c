@@ -106,6 +106,8 @@ const rbc_option rbc_option_table[] = {
      QUESTION(top)},
     {"maximize", RBC_OPTION_RESOURCE, "RESOURCE", "get the most of this while the demand holds",
      QUESTION(maximize)},
+    {"sensitivity", RBC_OPTION_SWITCH, NULL,
+     "what each limit costs, and at what price a component is used", QUESTION(sensitivity)},
     {"stats", RBC_OPTION_SWITCH, NULL, "say which search ran, what it did and where the time went",
      QUESTION(stats)},
 

@@ -214,7 +214,7 @@ static rbc_report short_loads_of(const rbc_result *result)
     return loads;
 }
 
-static void write_and_clear(rbc_text *out, rbc_report table)
+void rbc_write_and_clear(rbc_text *out, rbc_report table)
 {
     if (table.count > 0 || table.pool.failed) {
         rbc_text_add(out, "\n");
@@ -226,12 +226,12 @@ static void write_and_clear(rbc_text *out, rbc_report table)
 rbc_status rbc_write_tables(rbc_text *out, const rbc_demand *demand, const rbc_result *result,
                             rbc_error *err)
 {
-    write_and_clear(out, rbc_bill(result, false));
+    rbc_write_and_clear(out, rbc_bill(result, false));
     if (result->catalog->origin)
         return RBC_OK;
-    write_and_clear(out, short_loads_of(result));
+    rbc_write_and_clear(out, short_loads_of(result));
     rbc_report balances = rbc_answer_table(RBC_BALANCE_TABLE, result->catalog, 0);
     rbc_status status = rbc_add_balances(&balances, NULL, demand, result, err);
-    write_and_clear(out, balances);
+    rbc_write_and_clear(out, balances);
     return status == RBC_ERR_RANGE ? RBC_OK : status; /* the answer stands without its balances */
 }

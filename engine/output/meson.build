@@ -6,6 +6,7 @@ sources += files(
   'print_batch.c',
   'prose.c',
   'rows.c',
+  'sensitivity.c',
   'statistics_text.c',
   'tables.c',
   'writer.c',

@@ -13,6 +13,7 @@ typedef enum {
     RBC_BALANCE_TABLE,
     RBC_TOTAL_TABLE,
     RBC_LOAD_TABLE,
+    RBC_SENSITIVITY_TABLE,
     RBC_ANSWER_TABLES
 } rbc_answer_table_kind;
 
@@ -33,6 +34,7 @@ rbc_report rbc_bill(const rbc_result *result, bool in_full);
 /* The bill, the loads and the balances, as text. */
 rbc_status rbc_write_tables(rbc_text *out, const rbc_demand *demand, const rbc_result *result,
                             rbc_error *err);
+void rbc_write_and_clear(rbc_text *out, rbc_report table); /* nothing if it has no rows */
 
 /* What each component provides to which, as a graph for rbc_report_print_dot() (flow_graph.c). */
 rbc_status rbc_flow_graph(const char *label, const rbc_demand *demand, const rbc_result *result,
@@ -48,12 +50,22 @@ void rbc_write_loads_of(rbc_text *out, const rbc_result *result, int32_t compone
 void rbc_write_number(rbc_text *out, rbc_number number);
 /* To 15 digits, for programs and spreadsheets that take no fractions. */
 void rbc_write_decimal(rbc_text *out, double value);
+bool rbc_is_rounded(const char *fraction); /* whether those digits may not hold it */
 /* The result's cost, or a number of its kind: a decimal if components are divisible. */
 void rbc_write_money(rbc_text *out, const rbc_result *result, rbc_number money);
 void rbc_write_json_number(rbc_text *out, rbc_number number);
 void rbc_write_json(rbc_text *out, const char *name, const rbc_result *result);
 void rbc_write_csv_heading(rbc_text *out, unsigned extras);
 void rbc_write_csv(rbc_text *out, const char *name, const rbc_result *result, unsigned extras);
+
+/* The figures of --sensitivity (sensitivity.c). A result that has none gives nothing. */
+
+rbc_report rbc_sensitivity_table(const rbc_result *result,
+                                 rbc_sensitivity_kind kind); /* for people */
+void rbc_add_sensitivity(rbc_report *sheet, const char *label, const rbc_result *result);
+/* Members of an object, each after a comma: numbers, or else exact text. */
+void rbc_write_sensitivity_json(rbc_text *out, const rbc_result *result, bool is_exact);
+bool rbc_sensitivity_is_rounded(const rbc_result *result);
 
 /* Text for people (prose.c) */
 

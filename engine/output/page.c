@@ -196,6 +196,9 @@ static rbc_status write_configuration(rbc_text *out, const rbc_demand *demand,
     if (result->load_count > 0)
         write_loads(out, result);
     write_table(out, "Balances", balances);
+    write_table(out, "Savings", rbc_sensitivity_table(result, RBC_SAVINGS));
+    write_table(out, "Marginal costs", rbc_sensitivity_table(result, RBC_MARGINAL_COSTS));
+    write_table(out, "Entry prices", rbc_sensitivity_table(result, RBC_ENTRY_PRICES));
     return status == RBC_ERR_RANGE ? RBC_OK : status; /* the answer stands without its balances */
 }
 

@@ -81,8 +81,7 @@ static void add_count(rbc_text *out, const rbc_use *use)
         rbc_text_add_integer(out, use->count, 1);
 }
 
-/* Whether 15 digits may not hold it. */
-static bool is_rounded(const char *fraction)
+bool rbc_is_rounded(const char *fraction)
 {
     enum { SURELY_SHORT = 15 };
     rbc_number number;
@@ -92,16 +91,23 @@ static bool is_rounded(const char *fraction)
            strlen(rbc_number_format(number, text)) > SURELY_SHORT;
 }
 
+static bool rounds_any(const rbc_result *result)
+{
+    bool rounds = rbc_sensitivity_is_rounded(result) ||
+                  (result->exact_cost && rbc_is_rounded(result->exact_cost));
+    for (const rbc_use *use = result->uses; use < result->uses + result->used && !rounds; use++)
+        rounds = use->divided && rbc_is_rounded(use->divided->amount);
+    return rounds;
+}
+
 static void add_json_exact(rbc_text *out, const rbc_result *result)
 {
-    bool rounds = is_rounded(result->exact_cost);
-    for (const rbc_use *use = result->uses; use < result->uses + result->used && !rounds; use++)
-        rounds = use->divided && is_rounded(use->divided->amount);
-    if (!rounds)
-        return;
-    rbc_text_print(out, ",\"exact\":{\"cost\":\"%s\",\"bound\":\"", result->exact_cost);
+    char text[RBC_NUMBER_TEXT];
+    const char *cost =
+        result->exact_cost ? result->exact_cost : rbc_number_format(result->cost, text);
+    rbc_text_print(out, ",\"exact\":{\"cost\":\"%s\",\"bound\":\"", cost);
     if (result->outcome == RBC_OPTIMAL)
-        rbc_text_add(out, result->exact_cost);
+        rbc_text_add(out, cost);
     else if (result->has_bound)
         rbc_write_number(out, result->bound);
     rbc_text_add(out, "\",\"counts\":{");
@@ -115,7 +121,9 @@ static void add_json_exact(rbc_text *out, const rbc_result *result)
             add_count(out, use);
         rbc_text_add(out, "\"");
     }
-    rbc_text_add(out, "}}");
+    rbc_text_add(out, "}");
+    rbc_write_sensitivity_json(out, result, true);
+    rbc_text_add(out, "}");
 }
 
 static void add_json_counts(rbc_text *out, const rbc_result *result)
@@ -202,12 +210,14 @@ void rbc_write_json(rbc_text *out, const char *name, const rbc_result *result)
         rbc_text_add(out, ",\"counts\":");
         add_json_counts(out, result);
     }
-    if (result->exact_cost)
+    if ((result->exact_cost || result->sensitivity) && rounds_any(result))
         add_json_exact(out, result);
     if (result->running)
         add_json_running(out, result);
     if (result->loads)
         add_json_loads(out, result);
+    if (result->sensitivity)
+        rbc_write_sensitivity_json(out, result, false);
     rbc_text_add(out, ",\"seconds\":");
     rbc_text_add_integer(out, result->nanoseconds / 1000000000, 1);
     rbc_text_add(out, ".");
@@ -287,7 +297,7 @@ static void end_csv_row(rbc_text *out, const rbc_result *result, int32_t compone
     if (extras & RBC_EXTRA_EXACT) {
         const rbc_use *use = rbc_result_use_of(result, component);
         rbc_text_add(out, ",");
-        rbc_text_add(out, use && use->divided && is_rounded(use->divided->amount)
+        rbc_text_add(out, use && use->divided && rbc_is_rounded(use->divided->amount)
                               ? use->divided->amount
                               : "");
     }

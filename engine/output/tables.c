@@ -63,7 +63,11 @@ rbc_report rbc_answer_table(rbc_answer_table_kind kind, const rbc_catalog *catal
                                                 MONEY("bound"), TEXT("reason")};
     static const rbc_report_heading loads[] = {DEMAND,         COUNT("load"), TEXT("component"),
                                                COUNT("units"), TEXT("item"),  COUNT("in_each")};
+    static const rbc_report_heading sensitivity[] = {DEMAND, TEXT("kind"), TEXT("subject"),
+                                                     EXACT("value")};
     switch (kind) {
+    case RBC_SENSITIVITY_TABLE:
+        return RBC_REPORT_OF(sensitivity);
     case RBC_ORDER_TABLE:
         return order_table(catalog, extras);
     case RBC_BALANCE_TABLE:

@@ -26,6 +26,9 @@ static rbc_status check_orderable(const rbc_catalog *catalog, rbc_error *err)
 rbc_status rbc_writer_begin(rbc_writer *writer, const rbc_catalog *catalog, rbc_text *out,
                             rbc_error *err)
 {
+    enum { NO_SENSITIVITY = 1 << RBC_FORMAT_CSV | 1 << RBC_FORMAT_ORDER | 1 << RBC_FORMAT_DOT };
+    if (writer->extras & RBC_EXTRA_SENSITIVITY && NO_SENSITIVITY >> writer->format & 1)
+        rbc_note(writer->notes, "--sensitivity shows only in text, JSON, HTML and workbooks");
     if (!(RBC_NAMED_FORMATS >> writer->format & 1))
         RBC_TRY(check_orderable(catalog, err));
     if (!(RBC_ROW_FORMATS >> writer->format & 1))
@@ -93,6 +96,7 @@ static rbc_status fill_share(const rbc_writer *writer, const rbc_demand *demand,
         return rbc_write_section(&s->sections, label, demand, result, err);
     }
     rbc_add_loads(&s->tables[RBC_LOAD_TABLE], label, result);
+    rbc_add_sensitivity(&s->tables[RBC_SENSITIVITY_TABLE], label, result);
     RBC_TRY(rbc_add_order(&s->tables[RBC_ORDER_TABLE], label, result, writer->extras, err));
     if (result->has_cost)
         RBC_TRY(rbc_add_balances(&s->tables[RBC_BALANCE_TABLE], label, demand, result, err));
@@ -180,6 +184,19 @@ static void add_statistics(const rbc_writer *writer, const rbc_turn *turn,
     rbc_text_clear(&line);
 }
 
+static void add_sensitivity(const rbc_writer *writer, const rbc_turn *turn,
+                            const rbc_result *result)
+{
+    if (result->has_cost && !result->sensitivity)
+        rbc_note(writer->notes, "%s is not proved optimal, so it has no sensitivity",
+                 turn->demand->name);
+    if (writer->format != RBC_FORMAT_TEXT || !result->sensitivity)
+        return;
+    for (int kind = 0; kind < RBC_SENSITIVITY_KINDS; kind++)
+        rbc_write_and_clear(turn->out, rbc_sensitivity_table(result, kind));
+    rbc_text_add(turn->out, turn->alone ? "" : "\n");
+}
+
 rbc_status rbc_writer_add(const rbc_writer *writer, const rbc_turn *turn, const rbc_result *result,
                           rbc_error *err)
 {
@@ -195,6 +212,8 @@ rbc_status rbc_writer_add(const rbc_writer *writer, const rbc_turn *turn, const 
         for (const rbc_result *rank = result; rank; rank = rank->next)
             RBC_TRY(add_rank(writer, turn, rank, err));
     }
+    if (writer->extras & RBC_EXTRA_SENSITIVITY)
+        add_sensitivity(writer, turn, result);
     if (result->statistics && writer->format != RBC_FORMAT_JSON)
         add_statistics(writer, turn, result->statistics);
     return RBC_OK;
@@ -231,12 +250,32 @@ void rbc_writer_join(rbc_writer *writer, rbc_text *piece)
     piece->length = 0;
 }
 
+static rbc_status write_workbook(const rbc_writer *writer, rbc_text *out, rbc_error *err)
+{
+    static const struct {
+        const char *name;
+        unsigned extra; /* without which there is no such sheet, or 0 */
+    } sheets[RBC_ANSWER_TABLES] = {{"Order", 0},
+                                   {"Balances", 0},
+                                   {"Totals", 0},
+                                   {"Loads", RBC_EXTRA_LOADS},
+                                   {"Sensitivity", RBC_EXTRA_SENSITIVITY}};
+    rbc_report tables[RBC_ANSWER_TABLES];
+    const char *names[RBC_ANSWER_TABLES];
+    int count = 0;
+    for (int kind = 0; kind < RBC_ANSWER_TABLES; kind++) {
+        if (sheets[kind].extra == 0 || sheets[kind].extra & writer->extras) {
+            names[count] = sheets[kind].name;
+            tables[count++] = writer->tables[kind];
+        }
+    }
+    return rbc_report_print_workbook(tables, names, count, out, err);
+}
+
 rbc_status rbc_writer_end(const rbc_writer *writer, rbc_text *out, rbc_error *err)
 {
-    static const char *const names[RBC_ANSWER_TABLES] = {"Order", "Balances", "Totals", "Loads"};
-    int count = writer->extras & RBC_EXTRA_LOADS ? RBC_ANSWER_TABLES : RBC_LOAD_TABLE;
     if (writer->format == RBC_FORMAT_WORKBOOK)
-        return rbc_report_print_workbook(writer->tables, names, count, out, err);
+        return write_workbook(writer, out, err);
     if (writer->format == RBC_FORMAT_HTML)
         rbc_write_page(out, &writer->tables[RBC_TOTAL_TABLE], &writer->sections);
     return out->failed ? rbc_no_memory(err) : RBC_OK;

@@ -71,8 +71,10 @@ static bool put_remarks(PyObject *fields, const rbc_result *result)
 {
     const char *reason = rbc_result_reason(result);
     const rbc_report *conflict = rbc_result_conflict(result);
+    const rbc_report *sensitivity = rbc_result_sensitivity(result);
     return (!reason || py_put(fields, "reason", py_text(reason))) &&
            (!conflict || py_put(fields, "conflict", py_report_rows(conflict))) &&
+           (!sensitivity || py_put(fields, "sensitivity", py_report_rows(sensitivity))) &&
            (!rbc_result_is_cut_short(result) || py_put(fields, "cut_short", Py_NewRef(Py_True)));
 }
 

@@ -6,10 +6,12 @@ sources += files(
   'conflict_text.c',
   'cost_queue.c',
   'cover_index.c',
+  'implied_prices.c',
   'maximize.c',
   'most_yield.c',
   'packing_reason.c',
   'relaxation.c',
+  'sensitivity.c',
   'top.c',
   'unbounded.c',
 )

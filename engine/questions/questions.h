@@ -22,6 +22,11 @@ rbc_status rbc_verify(rbc_posed *posed, rbc_question question, const rbc_task *t
 rbc_status rbc_explain(const rbc_posed *posed, const rbc_task *task, rbc_result *result,
                        rbc_error *err);
 
+/* Gives the result of the posed answer, which is optimal, its sensitivity. A figure that is not
+ * proved within the task's limits has no value. */
+rbc_status rbc_find_sensitivity(const rbc_posed *posed, const rbc_task *task, rbc_result *result,
+                                rbc_error *err);
+
 /* Lists everything that is wrong with a count per component, in the user's units. */
 rbc_status rbc_check_counts(rbc_posed *posed, const rbc_task *task, const rbc_number *given,
                             rbc_result **out, rbc_error *err);

@@ -37,6 +37,8 @@ const rbc_feature_row rbc_feature_table[] = {
     {RBC_WITH_QUERY, "library query", ANY, RBC_WITH_ITEMS},
     {RBC_WITH_RANKER, "a ranker", EXACT | GUIDED | CBLR, RBC_WITH_ITEMS},
     {RBC_WITH_BLEND, "a ratio or share", ANY, RBC_WITH_SHIFTED | RBC_WITH_ITEMS},
+    {RBC_WITH_SENSITIVITY, "--sensitivity", EXACT,
+     RBC_WITH_SHIFTED | RBC_WITH_ITEMS | RBC_WITH_TOP | RBC_WITH_MAXIMIZE | RBC_WITH_CHECK},
     {0},
 };
 

@@ -27,7 +27,8 @@ typedef enum {
     RBC_WITH_CONVERT = 1 << 17,
     RBC_WITH_QUERY = 1 << 18,
     RBC_WITH_RANKER = 1 << 19,
-    RBC_WITH_BLEND = 1 << 20
+    RBC_WITH_BLEND = 1 << 20,
+    RBC_WITH_SENSITIVITY = 1 << 21
 } rbc_feature;
 
 typedef struct {

@@ -10,8 +10,11 @@
 
 _Static_assert(sizeof(((rbc_value *)0)->text) >= RBC_NUMBER_TEXT, "any number must fit");
 
-const char *const rbc_extra_names[] = {"rank",  "amount", "glpk",  "running",
-                                       "loads", "stats",  "given", NULL};
+#define SENSITIVITY_KEYS "savings", "marginal_costs", "entry_prices"
+
+const char *const rbc_extra_names[] = {"rank",  "amount", "glpk",           "running", "loads",
+                                       "stats", "given",  SENSITIVITY_KEYS, NULL};
+const char *const rbc_sensitivity_keys[] = {SENSITIVITY_KEYS};
 
 static int64_t reported_count(const rbc_origin *origin, const int64_t *counts, int32_t j)
 {
@@ -246,6 +249,7 @@ void rbc_result_free(rbc_result *result)
         free(result->shares);
         free(result->reason);
         rbc_report_free(result->conflict);
+        rbc_report_free(result->sensitivity);
         free(result->statistics);
         rbc_result_free(result->given);
         free(result);

@@ -33,9 +33,18 @@ enum {
     RBC_EXTRA_LOADS = 1 << 4,
     RBC_EXTRA_STATS = 1 << 5,
     RBC_EXTRA_GIVEN = 1 << 6,
-    RBC_EXTRA_EXACT = 1 << 21 /* components are divisible; it has no name */
+    RBC_EXTRA_SENSITIVITY = 7 << 7, /* a bit for each rbc_sensitivity_kind */
+    RBC_EXTRA_EXACT = 1 << 21       /* components are divisible; it has no name */
 };
 extern const char *const rbc_extra_names[]; /* in that order, and then NULL */
+
+typedef enum {
+    RBC_SAVINGS,
+    RBC_MARGINAL_COSTS,
+    RBC_ENTRY_PRICES,
+    RBC_SENSITIVITY_KINDS
+} rbc_sensitivity_kind;
+extern const char *const rbc_sensitivity_keys[];
 
 /* The sum of the levels at which the units of a component that may idle run. */
 typedef struct {
@@ -67,7 +76,7 @@ struct rbc_result {
     int64_t nanoseconds, steps;
     rbc_statistics *statistics; /* if they were asked for; only the first rank has them */
     char *reason;
-    rbc_report *conflict;
+    rbc_report *conflict, *sensitivity;
     char **faults;
     size_t fault_count;
     int32_t running_count, load_count;

@@ -4,6 +4,7 @@
 Usage: test_blends.py RBC"""
 import itertools
 import json
+import math
 import random
 import shlex
 import subprocess
@@ -251,6 +252,100 @@ class RatiosAndShares(InFolder):
                              ("--items items.csv --max soy=2%", "with --items"),
                              ("d.csv", "duplicate column")]:
             self.assert_refused(f"solve f.csv {asked}", words)
+
+
+def exactly(answer, key):
+    """Return a number of a JSON answer, or each under that key, as a fraction."""
+    value = answer.get("exact", {}).get(key, answer.get(key))
+    if isinstance(value, dict):
+        return {name: None if text is None else Fraction(text) for name, text in value.items()}
+    return None if value is None else Fraction(value)
+
+
+class Sensitivity(InFolder):
+    def test_whole_counts_agree_with_enumeration(self):
+        fractions = savings = 0
+        for seed in range(200, 280):
+            mix = Mix(random.Random(seed))
+            demand = mix.demand()
+            self.write("c.csv", mix.table())
+            answer, = self.solve(f"c.csv {needs(demand)} {mix.options()} --sensitivity")
+            if "cost" not in answer:
+                self.assertNotIn("savings", answer)
+                continue
+            self.assertNotIn("marginal_costs", answer)
+            found, best, counts = exactly(answer, "savings"), answer["cost"], mix.counts(answer)
+            for key in demand:
+                without = mix.optimum({other: demand[other] for other in demand if other != key})
+                savings += without < best
+                self.assertEqual(found.pop(key.replace(">=", ""), 0), best - without, (seed, key))
+            for side, j in list(mix.shares):
+                share = mix.shares.pop((side, j))
+                self.assertEqual(found.pop(f"{side} c{j} %", 0), best - mix.optimum(demand), seed)
+                mix.shares[side, j] = share
+            for j in range(len(counts)):
+                without = exactly(self.solve(
+                    f"c.csv {needs(demand)} {mix.options()} --max c{j}=1e9")[0], "cost")
+                self.assertEqual(found.pop(f"max c{j}", 0), best - without, seed)
+            self.assertEqual(found, {})
+            prices = {
+                f"c{j}": max([0] + [row["price"] + Fraction(best - mix.cost(other), other[j])
+                                    for other in mix.valid(demand) if other[j]])
+                for j, row in enumerate(mix.rows) if not counts[j]}
+            self.assertEqual(exactly(answer, "entry_prices"), prices, seed)
+            fractions += any(price.denominator > 1 for price in prices.values())
+        self.assertGreater(min(fractions, savings), 3)
+
+    def write_with_rules(self, mix, rng):
+        rules = [f"{rng.choice(['yes', 'yes', ''])},{rng.choice(['', '', 2])},"
+                 f"{rng.choice(['', '', 1])},{rng.choice(['', '', 3])}" for _ in mix.rows]
+        rules = [rule.replace("yes,2", "yes,1.5") for rule in rules]
+        if rng.random() < 0.4:
+            rules = ["yes,,,"] * len(rules)
+        lines = zip(mix.table().splitlines(), ["divisible,min_order,own,setup", *rules])
+        self.write("c.csv", "".join(f"{line},{rule}\n" for line, rule in lines))
+        return [rule.startswith("yes") for rule in rules]
+
+    def test_each_figure_is_confirmed_by_solving_again(self):
+        def cost(demand, more=""):
+            return exactly(self.solve(f"c.csv {needs(demand)} {mix.options()} {more}")[0], "cost")
+
+        marginal = entering = 0
+        for seed in range(300, 340):
+            mix = Mix(random.Random(seed))
+            demand, divisible = mix.demand(), self.write_with_rules(mix, mix.rng)
+            answer, = self.solve(f"c.csv {needs(demand)} {mix.options()} --sensitivity")
+            if (best := exactly(answer, "cost")) is None:
+                continue
+            counts, costs = mix.counts(answer), exactly(answer, "marginal_costs") or {}
+            fixed = " ".join(f"--min c{j}={n} --max c{j}={n}"
+                             for j, n in enumerate(counts) if not divisible[j])
+            for key in demand:
+                name = key.replace(">=", "")
+                without = cost({other: demand[other] for other in demand if other != key})
+                self.assertEqual(exactly(answer, "savings").get(name, 0), best - without, seed)
+                if "<" not in key and any(n and d for n, d in zip(counts, divisible)):
+                    raised = demand | {key: demand[key] + 1}
+                    if demand.get(name + "<=") == demand[key]:
+                        raised[name + "<="] += 1
+                    more = cost(raised, fixed)
+                    self.assertEqual(costs.pop(name, None), None if more is None else more - best)
+                    marginal += more is not None
+            self.assertEqual(costs, {})
+            for name, price in exactly(answer, "entry_prices").items():
+                above = math.ceil(price * 10**6)
+                self.assertEqual(cost(demand, f"--price {name}={above}e-6"), best, seed)
+                if price > 0:
+                    self.assertLess(cost(demand, f"--price {name}={above - 1}e-6"), best, seed)
+                    entering += 1
+        self.assertGreater(min(marginal, entering), 10)
+
+    def test_a_figure_that_is_unproved_has_no_value(self):
+        """The proof that b saves nothing would need prices of more than 36 digits."""
+        self.write("c.csv", "name,price,u,max\na,1e35,1001,1\nb,2e35,1,\nc,1,0,\n")
+        answer, = self.solve("c.csv --need u=1001 --sensitivity")
+        self.assertEqual(answer["entry_prices"], {"b": None, "c": 0})
+        self.assertRegex(self.output("solve c.csv --need u=1001 --sensitivity"), "b +unproved")
 
 
 if __name__ == "__main__":

@@ -54,6 +54,7 @@ EXAMPLES = {
     "fixed": ([FACTORY], {**LINE, "idle": "*"}, "ingot", ["ingot"]),
     "top": (ON_RACK, {}, 3, ["3"]),
     "maximize": (ON_RACK, {"budget": 90000}, "cores", ["cores"]),
+    "sensitivity": (ON_RACK, {}, True, [None]),
     "stats": (ON_RACK, {}, True, [None]),
     "need": (ON_RACK, {}, {"gpus": 1, "cores<=": 1000}, ["gpus=1", "cores<=1000"]),
     "limits": ([RACK, "cores.csv"], {}, "limits.csv", ["limits.csv"]),
@@ -122,7 +123,8 @@ def summary(get):
     keys = "status cost bound counts steps rank amount glpk reason loads".split()
     facts = {key: get(key) or None for key in keys}
     levels = {name: Fraction(level) for name, level in (get("running") or {}).items()}
-    return {**facts, "running": levels, "stats": sorted(get("stats") or [])}
+    return {**facts, "running": levels, "stats": sorted(get("stats") or []),
+            "entry_prices": sorted(get("entry_prices") or [])}
 
 
 def in_python(paths, options):

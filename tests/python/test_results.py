@@ -116,3 +116,16 @@ def test_ratios_and_shares_survive_a_frame_and_a_pickle():
         assert catalog.solve({"kg": 10}, min={"soy": "25%"}).counts == result.counts
         with pytest.raises(rbc.InputError, match="protein/kg>="):
             catalog.solve({"protein": 20})
+
+
+def test_sensitivity_is_exact_in_a_result_a_frame_and_a_workbook(tmp_path):
+    catalog = rbc.Catalog([{"name": "a", "price": 1, "u": 3}, {"name": "b", "price": 1, "u": 1}])
+    result = catalog.solve({"u": 2}, divisible="*", sensitivity=True)
+    third = Fraction(1, 3)
+    figures = [{"u": 2 * third}, {"u": third}, {"b": third}]
+    assert [result.savings, result.marginal_costs, result.entry_prices] == figures
+    frame = catalog.solve_many(pandas.DataFrame({"u": [2]}), divisible="*", sensitivity=True)
+    assert list(frame.loc[0, ["savings", "marginal_costs", "entry_prices"]]) == figures
+    result.write(tmp_path / "out.xlsx")
+    sheet = pandas.read_excel(tmp_path / "out.xlsx", sheet_name="Sensitivity")
+    assert list(sheet["subject"]) == ["u", "u", "b"]

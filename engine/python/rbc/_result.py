@@ -72,6 +72,9 @@ class Result:
     stats: dict[str, Any] | None = dataclasses.field(default=None, compare=False)
     rank: int | None = None
     cut_short: bool = False
+    savings: dict[str, Decimal | Fraction | None] | None = None
+    marginal_costs: dict[str, Decimal | Fraction | None] | None = None
+    entry_prices: dict[str, Decimal | Fraction | None] | None = None
 
     # Balances and the order take longer than many a solve, so they wait until someone asks.
     _handle = None  # type: _core.ResultHandle | None
@@ -191,7 +194,17 @@ def _json(handle: _core.ResultHandle | None, place: int = 0) -> list[_core.Row]:
     return [json.loads(line, parse_float=Decimal) for line in lines]
 
 
+def _with_sensitivity(fields: _core.Row) -> _core.Row:
+    """These come as the rows of a report, since JSON rounds them."""
+    figures: _core.Row = {"savings": {}, "entry_prices": {}}
+    for row in fields["sensitivity"]:
+        figures.setdefault(row["kind"], {})[row["subject"]] = row["value"]
+    return {key: value for key, value in fields.items() if key != "sensitivity"} | figures
+
+
 def _with_extras(fields: _core.Row, row: _core.Row) -> _core.Row:
+    if "sensitivity" in fields:
+        fields = _with_sensitivity(fields)
     return fields | {key: read(row[key]) for key, read in _READERS.items() if key in row}
 
 
