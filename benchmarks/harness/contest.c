@@ -55,12 +55,31 @@ static const rbc_model *pose(const contest *c, int demand)
     return c->poser->posed.model;
 }
 
+/* Doubles cannot be recounted, so the whole counts get the cheapest amounts that go with them. */
+static bool complete_amounts(rbc_posed *posed, const int64_t *counts, rbc_wide *cost)
+{
+    RBC_LOCAL_ARENA(arena);
+    rbc_error err;
+    rbc_editor copy;
+    require(rbc_editor_copy(&copy, &arena, posed->model, (rbc_added_rows){0}, &err), &err);
+    for (int32_t j = 0; j < copy.model.components; j++)
+        if (!copy.model.divisible[j])
+            copy.min[j] = copy.max[j] = counts[j];
+    rbc_task task = rbc_posed_task(posed);
+    rbc_answer answer = {.counts = copy.counts};
+    require(rbc_search_once(RBC_METHOD_EXACT, &copy.model, &task, &answer, &err), &err);
+    *cost = answer.cost;
+    return answer.outcome == RBC_OPTIMAL;
+}
+
 void contest_recount(const contest *c, attempt *a, int demand, const int64_t *counts)
 {
     const rbc_model *model = pose(c, demand);
     rbc_wide *net = allocate(model->resources, sizeof *net);
     if (has_cost(*a) &&
-        rbc_recount(model, c->poser->posed.need, counts, net, &a->cost).kind != RBC_FAULT_NONE)
+        (model->divisible ? !complete_amounts(&c->poser->posed, counts, &a->cost)
+                          : rbc_recount(model, c->poser->posed.need, counts, net, &a->cost).kind !=
+                                RBC_FAULT_NONE))
         *a = (attempt){.outcome = RBC_UNKNOWN, .seconds = a->seconds, .invalid = true};
     free(net);
 }
@@ -74,6 +93,12 @@ static rbc_linear *linear_for(const contest *c, int demand, bool relaxed)
         &err);
     if (relaxed)
         relax_implied_whole(linear);
+    /* rbc's fine unit for fractional costs would only give a peer needlessly large numbers. */
+    rbc_wide factor = 0;
+    for (int32_t j = 0; c->plan->divisible > 0 && j < linear->column_count; j++)
+        factor = rbc_wide_gcd(linear->columns[j].cost, factor);
+    for (int32_t j = 0; factor > 1 && j < linear->column_count; j++)
+        linear->columns[j].cost /= factor;
     return linear;
 }
 
@@ -163,6 +188,10 @@ rbc_solver *contest_solver(const contest *c)
     require(rbc_solver_set(solver, "time-limit", contest_time_limit(c), &err), &err);
     set_patterns(solver, "idle", c->plan->idle);
     set_patterns(solver, "fixed", c->plan->fixed);
+    int every = c->plan->divisible;
+    for (int32_t j = every - 1; every > 0 && j < c->load->catalog->model.components; j += every)
+        require(rbc_solver_set(solver, "divisible", c->load->catalog->component_names[j], &err),
+                &err);
     return solver;
 }
 

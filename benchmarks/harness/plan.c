@@ -19,6 +19,7 @@ static void print_help(const plan *defaults)
            "  --mechanisms A,B those to switch off in turn, in `ablation` (default: all)\n"
            "  --idle A,B       components that may idle, as patterns (default: %s)\n"
            "  --fixed A,B      resources that do not scale, where any match (default: %s)\n"
+           "  --divisible N    make every Nth component divisible\n"
            "  --baseline FILE  also this librbc.so, such as an earlier release's\n"
            "  --demands N      the first N of each catalogue (default %d)\n"
            "  --limit SECONDS  for each demand (default %g)\n"
@@ -93,6 +94,9 @@ static void take_option(plan *p, int option)
     case 'f':
         p->fixed = optarg;
         break;
+    case 'D':
+        p->divisible = (int)number_from(optarg, 1);
+        break;
     case 'b':
         p->baseline = optarg;
         break;
@@ -131,6 +135,7 @@ plan read_plan(int argc, char **argv, plan defaults)
                                             {"mechanisms", required_argument, NULL, 'm'},
                                             {"idle", required_argument, NULL, 'i'},
                                             {"fixed", required_argument, NULL, 'f'},
+                                            {"divisible", required_argument, NULL, 'D'},
                                             {"baseline", required_argument, NULL, 'b'},
                                             {"demands", required_argument, NULL, 'd'},
                                             {"limit", required_argument, NULL, 'l'},
@@ -147,6 +152,8 @@ plan read_plan(int argc, char **argv, plan defaults)
         take_option(&p, option);
     if (p.idle ? p.baseline != NULL : p.fixed != NULL)
         die("--fixed needs --idle, which does not go with --baseline");
+    if (p.divisible > 0 && p.baseline)
+        die("--divisible does not go with --baseline");
     if (optind < argc) {
         find_folders(&p, argc - optind, (const char *const *)argv + optind);
     } else {

@@ -13,6 +13,7 @@ typedef struct {
     const char *only;         /* likewise for catalogues */
     const char *mechanisms;   /* likewise for those of the search */
     const char *idle, *fixed; /* likewise for the patterns of those options; NULL for none */
+    int divisible;            /* one component in this many; 0 for none */
     uint64_t seed;
     bool cpu, each;
     FILE *record;

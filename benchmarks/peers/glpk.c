@@ -68,6 +68,8 @@ static rbc_outcome search(glpk *g, stopwatch *watch, int32_t components, int64_t
     }
     if (glp_get_status(g->problem) != GLP_OPT)
         return glp_get_status(g->problem) == GLP_NOFEAS ? RBC_INFEASIBLE : RBC_UNKNOWN;
+    if (glp_get_num_int(g->problem) == 0)
+        return RBC_OPTIMAL; /* no count is whole */
     glp_intopt(g->problem, &g->search);
     int status = glp_mip_status(g->problem);
     if (status == GLP_NOFEAS)

@@ -109,9 +109,13 @@ static bool copy_amount(const rbc_posed *posed, const rbc_answer *answer, rbc_us
     rbc_mpq_round_up(amount, &count);
     use->count = (int64_t)count;
     use->has_price_break = divided.piece.price != posed->model->price[j];
+    const char *same = divided.grain == 1 && !origin && answer->amounts ? answer->amounts[j] : NULL;
     if ((use->divided = malloc(sizeof divided + text_room(amount)))) {
         *use->divided = divided;
-        mpq_get_str(use->divided->amount, 10, amount);
+        if (same)
+            stpcpy(use->divided->amount, same);
+        else
+            mpq_get_str(use->divided->amount, 10, amount);
     }
     mpq_clear(amount);
     return use->divided;

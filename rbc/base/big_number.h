@@ -7,26 +7,31 @@
 
 #include <gmp.h>
 
+_Static_assert(GMP_NUMB_BITS == 64, "a wide number is two limbs");
+
+/* A number to read from, which takes no memory. It lasts to the end of the block. */
+#define RBC_MPZ(value) rbc_mpz_view((mpz_t){0}, (mp_limb_t[2]){0}, value)
+
+static inline mpz_srcptr rbc_mpz_view(mpz_t number, mp_limb_t limbs[2], rbc_wide value)
+{
+    unsigned __int128 magnitude = value < 0 ? -(unsigned __int128)value : (unsigned __int128)value;
+    limbs[0] = (mp_limb_t)magnitude;
+    limbs[1] = (mp_limb_t)(magnitude >> GMP_NUMB_BITS);
+    return mpz_roinit_n(number, limbs, value < 0 ? -2 : 2);
+}
+
 static inline void rbc_mpz_set_wide(mpz_t number, rbc_wide value)
 {
-    if (value == (long)value) {
-        mpz_set_si(number, (long)value);
-        return;
-    }
-    unsigned __int128 magnitude = value < 0 ? -(unsigned __int128)value : (unsigned __int128)value;
-    mpz_import(number, 1, 1, sizeof magnitude, 0, 0, &magnitude);
-    if (value < 0)
-        mpz_neg(number, number);
+    mpz_set(number, RBC_MPZ(value));
 }
 
 /* False if it does not fit. */
 static inline bool rbc_mpz_get_wide(const mpz_t number, rbc_wide *value)
 {
-    unsigned __int128 magnitude = 0;
-    if (mpz_sizeinbase(number, 2) >= 8 * sizeof magnitude)
+    if (mpz_size(number) > 2 || mpz_getlimbn(number, 1) > INT64_MAX)
         return false;
-    mpz_export(&magnitude, NULL, 1, sizeof magnitude, 0, 0, number);
-    *value = mpz_sgn(number) * (rbc_wide)magnitude;
+    *value = mpz_sgn(number) *
+             ((rbc_wide)mpz_getlimbn(number, 1) << GMP_NUMB_BITS | mpz_getlimbn(number, 0));
     return true;
 }
 
@@ -53,24 +58,24 @@ bool rbc_mpq_get_nearest(const mpq_t fraction, rbc_number *number);
 static inline void rbc_mpq_multiply(mpq_t fraction, rbc_number factor)
 {
     mpq_t other;
-    mpq_init(other);
-    rbc_mpq_set_number(other, factor);
+    *mpq_numref(other) = *RBC_MPZ(factor.numerator);
+    *mpq_denref(other) = *RBC_MPZ(factor.denominator);
     mpq_mul(fraction, fraction, other);
-    mpq_clear(other);
 }
 
 static inline void rbc_mpq_add_wide(mpq_t fraction, rbc_wide value)
 {
-    mpz_t whole;
-    mpz_init(whole);
-    rbc_mpz_set_wide(whole, value);
-    mpz_addmul(mpq_numref(fraction), mpq_denref(fraction), whole);
-    mpz_clear(whole);
+    mpz_addmul(mpq_numref(fraction), mpq_denref(fraction), RBC_MPZ(value));
 }
 
 /* False if it does not fit. */
 static inline bool rbc_mpq_round_up(const mpq_t fraction, rbc_wide *value)
 {
+    rbc_number number;
+    if (rbc_mpq_get_number(fraction, &number)) {
+        *value = rbc_wide_ceil_divide(number.numerator, number.denominator);
+        return true;
+    }
     mpz_t whole;
     mpz_init(whole);
     mpz_cdiv_q(whole, mpq_numref(fraction), mpq_denref(fraction));

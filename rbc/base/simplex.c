@@ -126,8 +126,7 @@ void rbc_simplex_bound(rbc_simplex *t, int variable, bool upper, const mpz_t bou
 
 void rbc_simplex_bound_wide(rbc_simplex *t, int variable, bool upper, rbc_wide bound)
 {
-    rbc_mpz_set_wide(t->scratch[1], bound);
-    rbc_simplex_bound(t, variable, upper, t->scratch[1]);
+    rbc_simplex_bound(t, variable, upper, RBC_MPZ(bound));
 }
 
 static void add_to_value(rbc_simplex *t, int row, mpz_srcptr entry, const mpq_t step)
@@ -220,6 +219,7 @@ static bool pivot(rbc_simplex *t, int r, int k, bool to_upper)
     t->nonbasic[k] = leaving;
     t->place[leaving] = ~k;
     t->at_upper[k] = to_upper;
+    t->pivots++;
     return true;
 }
 
@@ -389,8 +389,7 @@ static bool advance(rbc_simplex *t, int k)
     mpz_ptr gap = t->scratch[2], least = t->scratch[3];
     bool limited = own->has[0] && own->has[1];
     mpz_sub(least, own->at[1], own->at[0]);
-    mpz_t one;
-    mpz_srcptr rate = mpz_roinit_n(one, (const mp_limb_t[]){1}, 1);
+    mpz_srcptr rate = RBC_MPZ(1);
     int r = -1;
     for (int i = 0; i < t->rows; i++) {
         if (slope(t, i, k) == 0 || !distance_inside(t, i, slope(t, i, k) > 0, gap))

@@ -37,6 +37,7 @@ typedef struct {
     bool *at_upper; /* per nonbasic */
     int decisive;   /* after a solve: the row that cannot reach its bounds, or else 0 */
     bool too_long;  /* its numbers outgrew `most_limbs` */
+    int64_t pivots;
     mpz_t scratch[4];
 } rbc_simplex;
 

@@ -97,11 +97,13 @@ void rbc_exact_net(const rbc_model *model, const int64_t *counts, const char *co
     mpq_clear(term);
 }
 
-/* Sums of fractions are kept over one denominator, which spares a reduction for each term. */
+/* What the counts overstate, per resource and then of the cost at list prices. The sums are over
+ * one denominator, which spares a reduction for each term. */
 typedef struct {
     const rbc_model *model;
-    mpz_t *surplus; /* per resource */
-    mpz_t denominator, term, amount;
+    mpz_t *surplus;
+    mpz_t denominator, term;
+    mpq_t amount;
 } surpluses;
 
 static void add_surplus(surpluses *s, int32_t j, const mpq_t units)
@@ -111,58 +113,64 @@ static void add_surplus(surpluses *s, int32_t j, const mpq_t units)
         mpz_gcd(s->term, s->denominator, mpq_denref(units));
         mpz_divexact(s->term, mpq_denref(units), s->term);
         mpz_mul(s->denominator, s->denominator, s->term);
-        for (int32_t i = 0; i < model->resources; i++)
-            mpz_mul(s->surplus[i], s->surplus[i], s->term);
+        for (int32_t i = 0; i <= model->resources; i++)
+            if (mpz_sgn(s->surplus[i]) != 0)
+                mpz_mul(s->surplus[i], s->surplus[i], s->term);
     }
     mpz_divexact(s->term, s->denominator, mpq_denref(units));
     mpz_mul(s->term, s->term, mpq_numref(units));
-    for (int32_t e = model->start[j]; e < model->start[j + 1]; e++) {
-        rbc_mpz_set_wide(s->amount, model->amount[e]);
-        mpz_addmul(s->surplus[model->resource[e]], s->term, s->amount);
-    }
+    for (int32_t e = model->start[j]; e < model->start[j + 1]; e++)
+        mpz_addmul(s->surplus[model->resource[e]], s->term, RBC_MPZ(model->amount[e]));
+    if (!model->rules)
+        mpz_addmul(s->surplus[model->resources], s->term, RBC_MPZ(model->price[j]));
 }
 
-static rbc_fault_kind round_amount(surpluses *s, int32_t j, int64_t count, const char *text,
-                                   mpq_t cost)
+/* Returns whether the amount lies on a piece. */
+static bool add_cost_under_rules(const rbc_model *model, int32_t j, int64_t count,
+                                 const mpq_t amount, mpq_t cost)
 {
-    mpq_t amount, bought, its_cost;
-    mpq_inits(amount, bought, its_cost, NULL);
-    mpq_set_str(amount, text, 10);
-    rbc_wide rounded = -1;
-    rbc_mpq_round_up(amount, &rounded);
-    rbc_fault_kind fault = RBC_FAULT_NONE;
-    if (!rbc_is_divisible(s->model, j) || rounded != count ||
-        rbc_cheapest_piece(s->model, j, amount, bought, its_cost) < 0) {
-        price_along(&(rbc_piece){.buys_more = true, .price = s->model->price[j]}, amount, bought,
+    mpq_t bought, its_cost;
+    mpq_inits(bought, its_cost, NULL);
+    bool is_allowed = rbc_cheapest_piece(model, j, amount, bought, its_cost) >= 0;
+    if (!is_allowed)
+        price_along(&(rbc_piece){.buys_more = true, .price = model->price[j]}, amount, bought,
                     its_cost);
-        fault = RBC_FAULT_PACK;
-    }
-    rbc_mpq_add_wide(its_cost, -rbc_purchase_for(s->model, j, count).cost);
+    rbc_mpq_add_wide(its_cost, -rbc_purchase_for(model, j, count).cost);
     mpq_add(cost, cost, its_cost);
-    mpq_neg(amount, amount);
-    rbc_mpq_add_wide(amount, count);
-    add_surplus(s, j, amount);
-    mpq_clears(amount, bought, its_cost, NULL);
-    return fault;
+    mpq_clears(bought, its_cost, NULL);
+    return is_allowed;
+}
+
+/* Likewise, and whether the count is the amount rounded up. */
+static bool round_amount(surpluses *s, int32_t j, int64_t count, const char *text, mpq_t cost)
+{
+    const rbc_model *model = s->model;
+    mpq_set_str(s->amount, text, 10);
+    bool is_allowed = model->rules ? add_cost_under_rules(model, j, count, s->amount, cost)
+                                   : count > model->min[j] && count <= model->max[j];
+    mpq_neg(s->amount, s->amount);
+    rbc_mpq_add_wide(s->amount, count);
+    add_surplus(s, j, s->amount);
+    return is_allowed && rbc_is_divisible(model, j) && mpq_sgn(s->amount) > 0 &&
+           mpz_cmp(mpq_numref(s->amount), mpq_denref(s->amount)) < 0;
 }
 
 rbc_fault rbc_round_amounts(const rbc_model *model, const int64_t *counts,
                             const char *const *amounts, rbc_wide *need, mpq_t cost)
 {
+    enum { USUAL_BITS = 256 };
     surpluses s = {model, .surplus = malloc((model->resources + 1) * sizeof(mpz_t))};
     if (!s.surplus)
         return (rbc_fault){RBC_FAULT_OVERFLOW, -1, -1};
-    mpz_inits(s.denominator, s.term, s.amount, NULL);
-    mpz_set_ui(s.denominator, 1);
-    for (int32_t i = 0; i < model->resources; i++)
-        mpz_init(s.surplus[i]);
+    mpz_init_set_ui(s.denominator, 1);
+    mpz_init2(s.term, USUAL_BITS);
+    mpq_init(s.amount);
+    for (int32_t i = 0; i <= model->resources; i++)
+        mpz_init2(s.surplus[i], USUAL_BITS);
     rbc_fault fault = {RBC_FAULT_NONE, -1, -1};
-    for (int32_t j = 0; j < model->components; j++) {
-        rbc_fault_kind kind =
-            amounts[j] ? round_amount(&s, j, counts[j], amounts[j], cost) : RBC_FAULT_NONE;
-        if (kind != RBC_FAULT_NONE)
-            fault = (rbc_fault){kind, j, -1};
-    }
+    for (int32_t j = 0; j < model->components; j++)
+        if (amounts[j] && !round_amount(&s, j, counts[j], amounts[j], cost))
+            fault = (rbc_fault){RBC_FAULT_PACK, j, -1};
     for (int32_t i = 0; i < model->resources; i++) {
         rbc_wide surplus;
         mpz_cdiv_q(s.term, s.surplus[i], s.denominator);
@@ -170,7 +178,12 @@ rbc_fault rbc_round_amounts(const rbc_model *model, const int64_t *counts,
             fault.kind = RBC_FAULT_OVERFLOW;
         mpz_clear(s.surplus[i]);
     }
-    mpz_clears(s.denominator, s.term, s.amount, NULL);
+    mpz_swap(mpq_numref(s.amount), s.surplus[model->resources]);
+    mpz_swap(mpq_denref(s.amount), s.denominator);
+    mpq_canonicalize(s.amount);
+    mpq_sub(cost, cost, s.amount);
+    mpz_clears(s.surplus[model->resources], s.denominator, s.term, NULL);
+    mpq_clear(s.amount);
     free(s.surplus);
     return fault;
 }

@@ -1,10 +1,17 @@
 #include "search/exact/divisible.h"
 
+#include "rbc/base/random.h"
 #include "search/exact/root_cache.h"
 
 #define TIE 1e-9 /* of the cost: an LP that doubles put further below the cutoff does not tie */
 
-enum { MOST_SOLVES = 256 }; /* on one tableau, which drifts */
+enum { MOST_SOLVES = 256 };                              /* on one tableau, which drifts */
+enum { MOST_TABLEAUS = 256, TABLEAU_ENTRIES = 1 << 19 }; /* of all that are kept, at worst */
+
+typedef struct rbc_kept_tableau {
+    uint64_t digest; /* 0 unless it is optimal */
+    rbc_sifting sifting;
+} kept_tableau;
 
 typedef struct {
     rbc_search *search;
@@ -100,10 +107,14 @@ static rbc_node *start_anew(box *b, rbc_node *node)
 static rbc_node *start_from_kept(box *b, rbc_amounts_lp *kept)
 {
     rbc_search *search = b->search;
-    if (!kept->problem)
-        kept->problem = describe(b, &kept->memory, &kept->reach);
+    if (!kept->problem && (kept->problem = describe(b, &kept->memory, &kept->reach))) {
+        double size = kept->reach.columns + pow(kept->reach.rows + 4, 2);
+        kept->places = 1 + (int)fmin(TABLEAU_ENTRIES / size, MOST_TABLEAUS);
+        kept->tableaus = RBC_TAKE_ZEROS(&kept->memory, kept_tableau, kept->places);
+    }
     rbc_problem *problem = kept->problem;
-    double *old_need = problem ? RBC_COPY(&search->arena, problem->need, problem->rows) : NULL;
+    double *old_need =
+        kept->tableaus ? RBC_COPY(&search->arena, problem->need, problem->rows) : NULL;
     if (!old_need)
         return NULL;
     b->lp.reach = kept->reach;
@@ -142,62 +153,79 @@ static bool seems_whole(const box *b, const rbc_node *node)
     return true;
 }
 
+/* A basic column, and its value less that rounded up. */
+typedef struct {
+    int32_t column;
+    mpq_t excess;
+} rounded_value;
+
+typedef struct {
+    rounded_value *of;
+    int count;
+} rounded_values;
+
 /* Writes the optimum to the search's point, rounded up. False if that is no valid one. */
-static bool read_point(const box *b, const rbc_sifting *s)
+static bool read_point(const box *b, const rbc_sifting *s, rounded_values *levels)
 {
     rbc_search *search = b->search;
-    const rbc_reach *reach = &b->lp.reach;
-    memcpy(search->point, b->lp.lower, sizeof *search->point * search->program.columns);
-    mpq_t exact;
-    mpq_init(exact);
-    bool is_whole = true, fits = true;
-    for (int j = 0; j < reach->columns && is_whole && fits; j++) {
+    const rbc_program *program = &search->program;
+    memcpy(search->point, b->lp.lower, sizeof *search->point * program->columns);
+    for (int j = 0; j < b->lp.reach.columns; j++) {
+        int32_t column = b->lp.reach.column[j];
         rbc_wide value = rbc_sifting_resting_value(s, j);
         if (s->columns[j].is_basic) {
-            rbc_sifting_value(s, j, exact);
-            fits = rbc_mpq_round_up(exact, &value) && value <= RBC_MAX_COUNT;
-            is_whole = reach->column[j] >= search->program.component_columns ||
-                       mpz_cmp_ui(mpq_denref(exact), 1) == 0;
+            rounded_value *level = &levels->of[levels->count++];
+            level->column = column;
+            mpq_init(level->excess);
+            rbc_sifting_value(s, j, level->excess);
+            if (!rbc_mpq_round_up(level->excess, &value) || value > RBC_MAX_COUNT) {
+                rbc_search_overflow(search);
+                return false;
+            }
+            rbc_mpq_add_wide(level->excess, -value);
+            if (column < program->component_columns && mpq_sgn(level->excess) != 0)
+                return false;
         }
-        search->point[reach->column[j]] = (int64_t)value;
+        search->point[column] = (int64_t)value;
     }
-    mpq_clear(exact);
-    if (!fits)
-        rbc_search_overflow(search);
     rbc_wide cost;
-    return is_whole && fits &&
-           rbc_program_judge(&search->program, search->point, search->net, &cost) ==
-               RBC_POINT_VALID;
+    return rbc_program_judge(program, search->point, search->net, &cost) == RBC_POINT_VALID;
 }
 
-/* At most one piece of a component is in use: its switch and its level make up the amount. */
-static void write_amounts(const box *b, const rbc_sifting *s)
+/* At most one piece of a component is in use, so at most one of its levels is a fraction. */
+static void write_amounts(rbc_search *search, rounded_values levels)
 {
-    rbc_search *search = b->search;
     const rbc_program *program = &search->program;
     int32_t components = program->model->components;
     rbc_arena *memory = &search->best_memory;
     rbc_arena_release(memory, (rbc_arena_mark){0});
     const char **amounts = search->best_amounts = RBC_TAKE_ZEROS(memory, const char *, components);
-    int64_t *counts = RBC_TAKE(&search->arena, int64_t, components);
-    search->arena.failed |= memory->failed;
-    if (search->arena.failed || !rbc_program_counts(program, search->point, counts))
-        return;
-    mpq_t amount;
-    mpq_init(amount);
-    for (int j = 0; j < b->lp.reach.columns; j++) {
-        int32_t column = b->lp.reach.column[j];
-        if (!s->columns[j].is_basic || program->column[column].units == 0 ||
-            !program->column[column].is_level)
-            continue;
-        int32_t component = program->column[column].component;
-        rbc_sifting_value(s, j, amount);
-        rbc_mpq_add_wide(amount, counts[component] - search->point[column]);
-        if (mpz_cmp_ui(mpq_denref(amount), 1) > 0)
-            amounts[component] = rbc_mpq_text(memory, amount);
+    int64_t *counts = RBC_TAKE(memory, int64_t, components);
+    bool has_counts = !memory->failed && rbc_program_counts(program, search->point, counts);
+    for (rounded_value *level = levels.of; has_counts && level < levels.of + levels.count;
+         level++) {
+        const rbc_column *column = &program->column[level->column];
+        if (column->units > 0 && mpq_sgn(level->excess) != 0) {
+            rbc_mpq_add_wide(level->excess, counts[column->component]);
+            amounts[column->component] = rbc_mpq_text(memory, level->excess);
+        }
     }
-    mpq_clear(amount);
     search->arena.failed |= memory->failed;
+}
+
+static bool keep_point(const box *b, const rbc_sifting *s, mpq_t cost, rbc_wide rounded)
+{
+    rbc_search *search = b->search;
+    rounded_values levels = {.of = RBC_TAKE(&search->arena, rounded_value, s->simplex.width)};
+    bool is_valid = levels.of && read_point(b, s, &levels);
+    if (is_valid) {
+        write_amounts(search, levels);
+        mpq_swap(search->best_exact_cost, cost);
+        rbc_search_keep(search, search->point, rounded);
+    }
+    for (int k = 0; k < levels.count; k++)
+        mpq_clear(levels.of[k].excess);
+    return is_valid;
 }
 
 static bool take_optimum(const box *b, const rbc_sifting *s)
@@ -210,18 +238,37 @@ static bool take_optimum(const box *b, const rbc_sifting *s)
     rbc_wide rounded = RBC_WIDE_MAX;
     if (!rbc_mpq_round_up(cost, &rounded))
         rbc_search_overflow(search);
-    bool is_settled = !rbc_search_improves(search, cost) || rounded > search->task->budget;
-    if (!is_settled && !search->stopped && read_point(b, s)) {
-        write_amounts(b, s);
-        mpq_swap(search->best_exact_cost, cost);
-        rbc_search_keep(search, search->point, rounded);
-        is_settled = true;
-    }
+    bool is_settled = !rbc_search_improves(search, cost) || rounded > search->task->budget ||
+                      (search->status == RBC_OK && keep_point(b, s, cost, rounded));
     mpq_clear(cost);
     return is_settled || rounded > search->cutoff;
 }
 
-static bool solve(box *b, rbc_node *node, bool is_guess)
+static uint64_t digest_of_basis(const rbc_node *node)
+{
+    uint64_t digest = 0;
+    for (int i = 0; i < node->rows; i++)
+        digest += rbc_random_next(&(rbc_random){(uint64_t)node->basic[i]});
+    return digest | 1;
+}
+
+/* `tableau` is used again if it has the node's basis. Any other would only take longer. */
+static bool solve_exactly(const box *b, const rbc_node *node, int short_row, uint64_t digest,
+                          kept_tableau *tableau)
+{
+    rbc_phase outer = rbc_search_enter(b->search, RBC_PHASE_RATIONAL);
+    rbc_sifting *s = &tableau->sifting;
+    rbc_simplex_result result = tableau->digest == digest
+                                    ? rbc_sift_again(s, &b->lp)
+                                    : rbc_sift(s, b->search, &b->lp, node, short_row);
+    tableau->digest = result == RBC_SIMPLEX_OPTIMAL ? digest : 0;
+    bool is_settled =
+        result == RBC_SIMPLEX_OPTIMAL ? take_optimum(b, s) : result == RBC_SIMPLEX_EMPTY;
+    rbc_search_leave(b->search, outer);
+    return is_settled;
+}
+
+static bool solve(box *b, rbc_amounts_lp *kept, rbc_node *node, bool is_guess)
 {
     rbc_search *search = b->search;
     double cutoff = rbc_wide_to_double(rbc_search_improving(search) - b->fixed_cost);
@@ -233,14 +280,12 @@ static bool solve(box *b, rbc_node *node, bool is_guess)
         node->objective <
             (1 - TIE) * rbc_wide_to_double(search->cutoff - 1) - rbc_wide_to_double(b->fixed_cost))
         return false;
-    rbc_phase outer = rbc_search_enter(search, RBC_PHASE_RATIONAL);
-    rbc_sifting s;
-    rbc_simplex_result exact =
-        rbc_sift(&s, search, &b->lp, node, result == RBC_LP_BEYOND ? step.row : -1);
+    uint64_t digest = digest_of_basis(node);
+    kept_tableau own = {0};
     bool is_settled =
-        exact == RBC_SIMPLEX_OPTIMAL ? take_optimum(b, &s) : exact == RBC_SIMPLEX_EMPTY;
-    rbc_simplex_clear(&s.simplex);
-    rbc_search_leave(search, outer);
+        solve_exactly(b, node, result == RBC_LP_BEYOND ? step.row : -1, digest,
+                      b->is_usual ? &kept->tableaus[digest / 2 % kept->places] : &own);
+    rbc_sifting_clear(&own.sifting);
     if (result == RBC_LP_STUCK)
         node->problem = NULL;
     return is_settled;
@@ -256,7 +301,7 @@ bool rbc_settle_box(rbc_search *search, rbc_amounts_lp *kept, int64_t *lower, in
     if (subtract_fixed(&b)) {
         rbc_node own, *node = b.is_usual ? start_from_kept(&b, kept) : start_anew(&b, &own);
         search->arena.failed |= !node;
-        is_settled = node && (lacks_what_is_fixed(&b) || solve(&b, node, is_guess));
+        is_settled = node && (lacks_what_is_fixed(&b) || solve(&b, kept, node, is_guess));
     } else if (!is_guess && !search->arena.failed) {
         rbc_search_overflow(search);
     }
@@ -266,6 +311,8 @@ bool rbc_settle_box(rbc_search *search, rbc_amounts_lp *kept, int64_t *lower, in
 
 void rbc_amounts_lp_clear(rbc_amounts_lp *kept)
 {
+    for (int k = 0; kept->tableaus && k < kept->places; k++)
+        rbc_sifting_clear(&kept->tableaus[k].sifting);
     rbc_arena_clear(&kept->memory);
     rbc_arena_clear(&kept->node_memory);
 }

@@ -7,12 +7,15 @@
 #include "search/rational/sifting.h"
 
 /* The LP that is left once all whole columns are fixed. From one point or demand to the next only
- * its needs change, so it keeps its basis. Zero it to start. */
+ * its needs change, so it keeps its basis, and the exact tableaus of earlier ones. Zero it to
+ * start. */
 typedef struct {
     rbc_reach reach;
-    rbc_problem *problem; /* NULL until it is first needed */
-    rbc_node node;        /* its problem is NULL if it has to start anew */
-    int solves;           /* since then */
+    rbc_problem *problem;              /* NULL until it is first needed */
+    rbc_node node;                     /* its problem is NULL if it has to start anew */
+    int solves;                        /* since then */
+    struct rbc_kept_tableau *tableaus; /* by the digest of their basis */
+    int places;
     rbc_arena memory, node_memory;
 } rbc_amounts_lp;
 

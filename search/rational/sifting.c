@@ -77,6 +77,13 @@ static void bound_column(rbc_sifting *s, int k)
         rbc_simplex_flip(&s->simplex, k);
 }
 
+static void bound_rows(rbc_sifting *s)
+{
+    for (int i = 0; i < s->lp->reach.rows; i++)
+        if (s->rows[i].is_in)
+            rbc_simplex_bound_wide(&s->simplex, s->rows[i].variable, false, s->rest[i]);
+}
+
 /* Writes the tableau anew, at the basis that the columns and rows state. */
 static bool open_tableau(rbc_sifting *s)
 {
@@ -106,11 +113,10 @@ static bool open_tableau(rbc_sifting *s)
         may_enter[k] = s->columns[s->column_of[k]].is_basic;
     }
     for (int i = 0; i < reach->rows; i++) {
-        if (!s->rows[i].is_in)
-            continue;
-        rbc_simplex_bound_wide(&s->simplex, s->rows[i].variable, false, s->rest[i]);
-        may_enter[s->rows[i].variable] = !s->rows[i].is_basic;
+        if (s->rows[i].is_in)
+            may_enter[s->rows[i].variable] = !s->rows[i].is_basic;
     }
+    bound_rows(s);
     return rbc_simplex_crash(&s->simplex, may_enter, may_enter + width);
 }
 
@@ -130,12 +136,6 @@ static void read_basis(rbc_sifting *s)
             read_status(&s->simplex, &s->rows[i]);
 }
 
-static void add_product(mpz_t sum, const mpz_t factor, rbc_wide amount, mpz_t scratch)
-{
-    rbc_mpz_set_wide(scratch, amount);
-    mpz_addmul(sum, factor, scratch);
-}
-
 /* The value of column k of the tableau, times a multiple of its denominator. */
 static void scaled_value(const rbc_sifting *s, int k, const mpz_t denominator, mpz_t value)
 {
@@ -152,8 +152,8 @@ static void scaled_value(const rbc_sifting *s, int k, const mpz_t denominator, m
 static bool admit_rows(rbc_sifting *s, mpz_t *net)
 {
     const rbc_simplex *simplex = &s->simplex;
-    mpz_t denominator, value, scratch;
-    mpz_inits(denominator, value, scratch, NULL);
+    mpz_t denominator, value;
+    mpz_inits(denominator, value, NULL);
     mpz_set_ui(denominator, 1);
     for (int i = 1; i < simplex->rows; i++)
         if (!mpz_divisible_p(denominator, rbc_simplex_denominator(simplex, i)))
@@ -163,18 +163,18 @@ static bool admit_rows(rbc_sifting *s, mpz_t *net)
         scaled_value(s, k, denominator, value);
         for (int32_t e = column->first; e < column->last; e++)
             if (!s->rows[row_of_entry(s, e)].is_in)
-                add_product(net[row_of_entry(s, e)], value, s->search->program.amount[e], scratch);
+                mpz_addmul(net[row_of_entry(s, e)], value, RBC_MPZ(s->search->program.amount[e]));
         s->search->work += 30 * (int64_t)(column->last - column->first + 4);
     }
     bool admitted = false;
     for (int i = 0; i < s->lp->reach.rows; i++) {
         if (s->rows[i].is_in)
             continue;
-        add_product(net[i], denominator, -s->rest[i], scratch);
+        mpz_addmul(net[i], denominator, RBC_MPZ(-s->rest[i]));
         s->rows[i].is_in = mpz_sgn(net[i]) < 0;
         admitted |= s->rows[i].is_in;
     }
-    mpz_clears(denominator, value, scratch, NULL);
+    mpz_clears(denominator, value, NULL);
     return admitted;
 }
 
@@ -202,15 +202,15 @@ RBC_VECTORISED static void add_worth(rbc_row row, double multiplier, double *wor
 static int exact_gain(const rbc_sifting *s, int j, mpz_t *multipliers)
 {
     const rbc_column *column = column_at(s, j);
-    mpz_t gain, scratch;
-    mpz_inits(gain, scratch, NULL);
+    mpz_t gain;
+    mpz_init(gain);
     if (s->simplex.decisive == 0)
-        add_product(gain, rbc_simplex_denominator(&s->simplex, 0), -column->price, scratch);
+        mpz_addmul(gain, rbc_simplex_denominator(&s->simplex, 0), RBC_MPZ(-column->price));
     for (int32_t e = column->first; e < column->last; e++)
-        add_product(gain, multipliers[row_of_entry(s, e)], s->search->program.amount[e], scratch);
+        mpz_addmul(gain, multipliers[row_of_entry(s, e)], RBC_MPZ(s->search->program.amount[e]));
     s->search->work += 30 * (int64_t)(column->last - column->first + 4);
     int sign = mpz_sgn(gain);
-    mpz_clears(gain, scratch, NULL);
+    mpz_clear(gain);
     return sign;
 }
 
@@ -287,30 +287,59 @@ static bool with_zeros(rbc_sifting *s, bool (*admit)(rbc_sifting *, mpz_t *))
     return admitted;
 }
 
-rbc_simplex_result rbc_sift(rbc_sifting *s, rbc_search *search, const rbc_box_lp *lp,
-                            const rbc_node *node, int short_row)
+/* From an open tableau. `is_priced` says that no column outside gains at its basis. */
+static rbc_simplex_result finish(rbc_sifting *s, bool is_open, bool is_priced)
 {
-    rbc_arena *arena = &search->arena;
-    *s = (rbc_sifting){search, lp, .rest = RBC_TAKE(arena, rbc_wide, lp->reach.rows + 1)};
-    s->columns = RBC_TAKE_ZEROS(arena, rbc_sifted, lp->reach.columns + 1);
-    s->rows = RBC_TAKE_ZEROS(arena, rbc_sifted, lp->reach.rows + 1);
-    s->column_of = RBC_TAKE(arena, int, lp->reach.columns + 1);
-    if (arena->failed)
-        return RBC_SIMPLEX_HALTED;
-    take_basis(s, node, short_row);
-    for (rbc_arena_mark mark = arena->at; !rbc_search_halted(search) && open_tableau(s);
-         rbc_arena_release(arena, mark)) {
+    rbc_search *search = s->search;
+    for (rbc_arena_mark mark = search->arena.at; is_open; is_priced = false) {
+        int64_t pivots = s->simplex.pivots;
         rbc_simplex_result result = rbc_simplex_solve(&s->simplex);
         if (result == RBC_SIMPLEX_HALTED)
             break;
         read_basis(s);
-        if (!with_zeros(s, admit_columns) &&
+        is_priced &= result == RBC_SIMPLEX_OPTIMAL && s->simplex.pivots == pivots;
+        if ((is_priced || !with_zeros(s, admit_columns)) &&
             (result == RBC_SIMPLEX_EMPTY || !with_zeros(s, admit_rows)))
             return result;
+        rbc_arena_release(&search->arena, mark);
+        is_open = !rbc_search_halted(search) && open_tableau(s);
     }
     if (s->simplex.too_long)
         search->obstacle = "its fractions are too many or too long for exact arithmetic";
     return RBC_SIMPLEX_HALTED;
+}
+
+rbc_simplex_result rbc_sift(rbc_sifting *s, rbc_search *search, const rbc_box_lp *lp,
+                            const rbc_node *node, int short_row)
+{
+    rbc_arena *memory = &s->memory;
+    rbc_arena_release(memory, (rbc_arena_mark){0});
+    memory->failed = false;
+    s->search = search;
+    s->lp = lp;
+    s->rest = RBC_TAKE(memory, rbc_wide, lp->reach.rows);
+    s->columns = RBC_TAKE_ZEROS(memory, rbc_sifted, lp->reach.columns);
+    s->rows = RBC_TAKE_ZEROS(memory, rbc_sifted, lp->reach.rows);
+    s->column_of = RBC_TAKE(memory, int, lp->reach.columns);
+    search->arena.failed |= memory->failed;
+    if (rbc_search_halted(search))
+        return RBC_SIMPLEX_HALTED;
+    take_basis(s, node, short_row);
+    return finish(s, open_tableau(s), false);
+}
+
+rbc_simplex_result rbc_sift_again(rbc_sifting *s, const rbc_box_lp *lp)
+{
+    s->lp = lp;
+    bool fits = subtract_outside(s);
+    bound_rows(s);
+    return finish(s, fits, true);
+}
+
+void rbc_sifting_clear(rbc_sifting *s)
+{
+    rbc_simplex_clear(&s->simplex);
+    rbc_arena_clear(&s->memory);
 }
 
 void rbc_sifting_value(const rbc_sifting *s, int column, mpq_t value)

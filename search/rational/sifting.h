@@ -21,7 +21,7 @@ typedef struct {
     int variable; /* in the tableau */
 } rbc_sifted;
 
-/* The arrays are in the search's arena. */
+/* Zero it to start. */
 typedef struct {
     rbc_search *search;
     const rbc_box_lp *lp;
@@ -30,12 +30,19 @@ typedef struct {
     int *column_of;             /* per column of the tableau */
     rbc_wide *rest;             /* per row: its need, less what the columns outside give */
     rbc_wide outside_cost;
+    rbc_arena memory;
 } rbc_sifting;
 
 /* `node` is on the LP's problem, with any basis. `short_row` is one of its rows that seems out of
- * reach, or -1. The caller clears `s->simplex`, whatever the result. */
+ * reach, or -1. */
 rbc_simplex_result rbc_sift(rbc_sifting *s, rbc_search *search, const rbc_box_lp *lp,
                             const rbc_node *node, int short_row);
+
+/* After an optimum, for the same LP with other needs. If the basis is still feasible, that takes
+ * neither pivots nor pricing. */
+rbc_simplex_result rbc_sift_again(rbc_sifting *s, const rbc_box_lp *lp);
+
+void rbc_sifting_clear(rbc_sifting *s);
 
 /* At the optimum: a column of the problem, and the cost of them all. */
 void rbc_sifting_value(const rbc_sifting *s, int column, mpq_t value);
