@@ -27,6 +27,7 @@ sources += files(
   'io/json/instance_writer.c',
   'io/json/tokens.c',
   'io/mip/continuous.c',
+  'io/mip/implied_whole.c',
   'io/mip/integer_program.c',
   'io/mip/listing.c',
   'io/mip/lp_reader.c',

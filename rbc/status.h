@@ -19,7 +19,7 @@ typedef enum {
     RBC_FEASIBLE,   /**< a valid configuration, not proved cheapest */
     RBC_INFEASIBLE, /**< proved to have no configuration */
     RBC_UNKNOWN,    /**< a limit came before a configuration or a proof */
-    RBC_UNBOUNDED   /**< the resource to maximize has no limit */
+    RBC_UNBOUNDED   /**< the resource to maximize, or a model's objective, has no limit */
 } rbc_outcome;
 
 /** GLPK's second opinion on a result. */

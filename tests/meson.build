@@ -31,6 +31,7 @@ suites = [
   'rbc/demands',
   'rbc/instance',
   'rbc/linear',
+  'rbc/mixed_models',
   'rbc/models',
   'rbc/number',
   'rbc/parallel',

@@ -69,6 +69,7 @@ static void put_component(rbc_text *out, const rbc_catalog *catalog, int32_t j)
     put_integer(out, rules.pack);
     put_integer(out, catalog->origin ? catalog->origin->offset[j] : 0);
     put_integer(out, catalog->origin && catalog->origin->mirrored[j]);
+    put_integer(out, rbc_catalog_part(catalog, j));
     put_extent(out, catalog, j);
     put_integer(out, model->start[j + 1] - model->start[j]);
     for (int32_t e = model->start[j]; e < model->start[j + 1]; e++) {
@@ -331,6 +332,7 @@ static void take_component(cursor *c, rbc_builder *builder)
     terms.pack = take_integer(c);
     terms.offset = take_integer(c);
     terms.mirrored = take_integer(c);
+    terms.part = (rbc_part)take_below(c, RBC_PART_EXCESS + 1);
     THEN(c, rbc_builder_component(builder, name, &terms, c->err));
     take_extent(c, builder);
     for (int64_t left = take_integer(c); left > 0 && is_sound(c); left--) {

@@ -27,6 +27,7 @@ typedef struct {
     rbc_limits limits;
     rbc_posed posed;
     rbc_catalog edited; /* with the bounds and prices of the what-ifs; it only borrows */
+    rbc_origin origin;  /* of that, if it has a floor */
     rbc_demand *demand, *next;
 } converter;
 
@@ -96,10 +97,28 @@ static rbc_status find_cap(converter *c, rbc_wide *cap, rbc_error *err)
     return RBC_OK;
 }
 
+/* The floor joins the constant of the objective. An infeasible model stays so without one. */
+static rbc_status take_floor(converter *c, rbc_error *err)
+{
+    rbc_posed *posed = &c->posed;
+    rbc_task task = rbc_posed_task(posed);
+    task.limits = c->limits;
+    RBC_TRY(rbc_posed_find_floor(posed, &task, err));
+    c->origin = *c->catalog->origin;
+    c->edited.origin = &c->origin;
+    if (posed->floor == RBC_NO_FLOOR && posed->answer.outcome == RBC_INFEASIBLE)
+        return RBC_OK;
+    if (rbc_posed_cost(posed, 0, &c->origin.constant))
+        return RBC_OK;
+    return rbc_fail(err, RBC_ERR_INPUT, "a model whose objective has no bound cannot be converted");
+}
+
 static rbc_status linearize(converter *c, rbc_linear **linear, rbc_error *err)
 {
     rbc_posed *posed = &c->posed;
     RBC_TRY(rbc_pose(posed, c->demand, err));
+    if (rbc_catalog_needs_floor(c->catalog))
+        RBC_TRY(take_floor(c, err));
     int32_t unbounded;
     rbc_wide cap = RBC_NO_CAP;
     rbc_status status = rbc_linear_create(posed->model, posed->need, cap, linear, &unbounded, err);
@@ -177,6 +196,18 @@ static rbc_status refuse_rows(const converter *c, rbc_error *err)
     return RBC_OK;
 }
 
+static rbc_status refuse_parts(const converter *c, rbc_error *err)
+{
+    for (int32_t j = 0; j < c->catalog->model.components; j++)
+        if (rbc_catalog_part(c->catalog, j) != RBC_PART_VARIABLE)
+            return rbc_fail(
+                err, RBC_ERR_INPUT,
+                "%s: only an .mps or .lp file can hold a variable that is free, or that "
+                "improves the objective with no bound",
+                c->files.path);
+    return RBC_OK;
+}
+
 /* A table or instance has one place for a min, and one for a max. */
 static rbc_status refuse_two_bounds(const converter *c, int32_t j, rbc_error *err)
 {
@@ -238,6 +269,7 @@ static rbc_status write_files(converter *c, rbc_error *err)
         return write_programs(c, err);
     }
     RBC_TRY(refuse_rows(c, err));
+    RBC_TRY(refuse_parts(c, err));
     RBC_LOCAL_ARENA(arena);
     RBC_TRY(edit_catalog(c, &arena, err));
     return c->format == RBC_FILE_JSON ? write_instance(c, err) : write_tables(c, err);

@@ -1,15 +1,10 @@
 #include "engine/api/load.h"
 
-#include "engine/glpk/exact_bounds.h"
 #include "rbc/io/format.h"
 #include "rbc/io/json/instance.h"
 #include "rbc/io/mip/mip_reader.h"
 #include "rbc/io/reader/catalog_reader.h"
 #include "rbc/io/reader/catalog_roles.h"
-#include "rbc/model/catalog_store.h"
-#include "rbc/model/extent.h"
-
-#include <stdlib.h>
 
 /* Options that a later table may take are left to that. */
 static rbc_status refuse_table_options(const rbc_source *source, rbc_error *err)
@@ -31,35 +26,6 @@ static rbc_status refuse_table_options(const rbc_source *source, rbc_error *err)
                     rbc_source_name(source));
 }
 
-/* The other readers leave this to the builder, which has to judge their fractions. */
-static rbc_status divide_variables(rbc_catalog *catalog, rbc_strings patterns, rbc_error *err)
-{
-    rbc_extent *extents = calloc(catalog->model.components, sizeof *extents);
-    if (!extents)
-        return rbc_no_memory(err);
-    for (int32_t j = 0; j < catalog->model.components; j++)
-        extents[j] = rbc_catalog_extent(catalog, j);
-    free(catalog->store->extents);
-    catalog->extents = catalog->store->extents = extents;
-    catalog->has_divisible = true;
-    for (int k = 0; k < patterns.count; k++)
-        RBC_TRY(rbc_mark_divisible(catalog, patterns.items[k], extents, err));
-    return RBC_OK;
-}
-
-static rbc_status read_program(rbc_source *source, rbc_file_format format, rbc_catalog **out,
-                               rbc_error *err)
-{
-    rbc_strings divisible = rbc_source_options(source)->divisible;
-    RBC_TRY(rbc_mip_read(source, format, rbc_glpk_bound_variables, out, err));
-    rbc_status status = divisible.count > 0 ? divide_variables(*out, divisible, err) : RBC_OK;
-    if (status != RBC_OK) {
-        rbc_catalog_destroy(*out);
-        *out = NULL;
-    }
-    return status;
-}
-
 rbc_status rbc_input_read(rbc_source *source, rbc_catalog **out, rbc_error *err)
 {
     *out = NULL;
@@ -71,7 +37,7 @@ rbc_status rbc_input_read(rbc_source *source, rbc_catalog **out, rbc_error *err)
         return rbc_instance_read(source, out, err);
     if (status == RBC_OK)
         status = format == RBC_FILE_CSV ? rbc_catalog_read_table(source, out, err)
-                                        : read_program(source, format, out, err);
+                                        : rbc_mip_read(source, format, out, err);
     rbc_source_close(source);
     return status;
 }

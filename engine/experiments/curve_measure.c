@@ -253,6 +253,9 @@ static rbc_status check_demands(const call *c, size_t count, rbc_error *err)
     int64_t folds = c->options->folds;
     if (count == 0)
         return rbc_fail(err, RBC_ERR_INPUT, "there are no demands to test on: name a file of them");
+    if (rbc_catalog_needs_floor(c->catalog))
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "curve needs a bound on each variable that improves the objective");
     if (origin && (origin->maximizing || origin->constant.numerator != 0))
         rbc_note(&c->options->notes,
                  "ratios are not of this model's objective, but of its distance from the best "

@@ -1,6 +1,5 @@
 sources += files(
   'cheaper.c',
-  'exact_bounds.c',
   'guard.c',
   'load_problem.c',
   'simplify.c',

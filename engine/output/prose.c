@@ -91,7 +91,8 @@ void rbc_write_remark(rbc_text *out, const rbc_result *result)
         rbc_text_add_printable(out, result->reason ? result->reason : "no configuration exists");
     } else if (result->outcome == RBC_UNBOUNDED) {
         rbc_text_add(out, "there is no limit to ");
-        rbc_text_add_printable(out, maximized_name(result));
+        rbc_text_add_printable(out,
+                               result->catalog->origin ? "the objective" : maximized_name(result));
     } else if (result->has_amount && rbc_number_compare(result->cost, result->bound) == 0) {
         rbc_text_add(out, "more may be possible");
     } else {

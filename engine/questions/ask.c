@@ -68,6 +68,9 @@ static rbc_status add_result(void *context, const rbc_answer *answer, rbc_error 
 static rbc_status list_cheapest(asking *a, const rbc_task *task, rbc_error *err)
 {
     rbc_posed *posed = a->posed;
+    RBC_TRY(rbc_posed_find_floor(posed, task, err));
+    if (posed->floor == RBC_NO_FLOOR)
+        return add_result(a, &posed->answer, err);
     if (a->question.top == 0) {
         RBC_TRY(rbc_posed_solve(posed, task, err));
         return add_result(a, &posed->answer, err);

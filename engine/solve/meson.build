@@ -1,5 +1,6 @@
 sources += files(
   'features.c',
+  'floor.c',
   'grains.c',
   'method.c',
   'posed.c',

@@ -205,6 +205,7 @@ rbc_status rbc_pose(rbc_posed *posed, const rbc_demand *demand, rbc_error *err)
     if (demand->catalog != posed->catalog)
         return rbc_fail(err, RBC_ERR_INPUT, "the demand was made for another catalogue");
     posed->demand = demand;
+    posed->floor = rbc_catalog_needs_floor(posed->catalog) ? RBC_NO_FLOOR : 0;
     if (posed->answer_memory.first || posed->answer_memory.failed)
         rbc_arena_clear(&posed->answer_memory);
     use_searcher(posed, &posed->unlimited);
@@ -223,9 +224,21 @@ rbc_status rbc_pose(rbc_posed *posed, const rbc_demand *demand, rbc_error *err)
     return use_shape(posed, demand, err);
 }
 
+rbc_status rbc_posed_find_floor(rbc_posed *posed, const rbc_task *task, rbc_error *err)
+{
+    if (posed->floor != RBC_NO_FLOOR)
+        return RBC_OK;
+    posed->answer = (rbc_answer){.outcome = RBC_UNKNOWN, .counts = posed->answer.counts};
+    return rbc_find_floor(posed->model, task, posed->need, &posed->floor, &posed->answer.outcome,
+                          err);
+}
+
 rbc_status rbc_posed_solve(rbc_posed *posed, const rbc_task *task, rbc_error *err)
 {
     rbc_answer *answer = &posed->answer;
+    RBC_TRY(rbc_posed_find_floor(posed, task, err));
+    if (posed->floor == RBC_NO_FLOOR)
+        return RBC_OK;
     RBC_TRY(rbc_posed_prepare(posed, err));
     RBC_TRY(rbc_searcher_run(posed->searcher, task, answer, err));
     if (posed->scenario.idles && rbc_outcome_has_counts(answer->outcome))
@@ -236,6 +249,8 @@ rbc_status rbc_posed_solve(rbc_posed *posed, const rbc_task *task, rbc_error *er
 bool rbc_posed_cost(const rbc_posed *posed, rbc_wide cost, rbc_number *out)
 {
     const rbc_origin *origin = posed->catalog->origin;
+    if (posed->floor == RBC_NO_FLOOR || !rbc_wide_add(cost, posed->floor, &cost))
+        return false;
     rbc_number signed_cost = rbc_number_whole(origin && origin->maximizing ? -cost : cost);
     return rbc_number_multiply(signed_cost, posed->scenario.price_unit, out) &&
            (!origin || rbc_number_add(*out, origin->constant, out));

@@ -9,6 +9,7 @@
 #ifndef RBC_ENGINE_SOLVE_POSED_H
 #define RBC_ENGINE_SOLVE_POSED_H
 
+#include "engine/solve/floor.h"
 #include "engine/solve/method.h"
 #include "engine/solve/scenario.h"
 
@@ -35,6 +36,7 @@ typedef struct {
     rbc_wide *need;         /* per row of that */
     rbc_wide *plain_need;   /* where units are finer, the need in the catalogue's units */
     rbc_searcher *searcher; /* on that model */
+    rbc_wide floor;         /* 0, unless the catalogue needs one: see floor.h */
     rbc_answer answer;
     rbc_arena answer_memory;
 
@@ -80,6 +82,10 @@ static inline void rbc_posed_advise(const rbc_posed *posed, rbc_task *task, rbc_
         task->advice.forecast = NULL; /* its shadow prices are those of the catalogue */
 }
 
+/* For a search other than rbc_posed_solve(), which does this itself. If `floor` stays RBC_NO_FLOOR,
+ * there is nothing to search, and `answer` says why. */
+rbc_status rbc_posed_find_floor(rbc_posed *posed, const rbc_task *task, rbc_error *err);
+
 /* Fills in `answer`, whole and audited. It lasts until the next demand is posed. */
 rbc_status rbc_posed_solve(rbc_posed *posed, const rbc_task *task, rbc_error *err);
 
@@ -94,7 +100,7 @@ static inline bool rbc_posed_has_ratios(const rbc_posed *posed)
 static inline bool rbc_posed_is_as_given(const rbc_posed *posed)
 {
     return posed->scenario.model == &posed->catalog->model && !rbc_posed_has_ratios(posed) &&
-           posed->scenario.budget == RBC_NO_BUDGET;
+           posed->scenario.budget == RBC_NO_BUDGET && !rbc_catalog_needs_floor(posed->catalog);
 }
 
 /* A scaled cost, and a scaled amount of a resource, in the user's units. False on overflow. */

@@ -16,10 +16,20 @@ const char *const rbc_extra_names[] = {"rank",  "amount", "glpk",           "run
                                        "stats", "given",  SENSITIVITY_KEYS, NULL};
 const char *const rbc_sensitivity_keys[] = {SENSITIVITY_KEYS};
 
-static int64_t reported_count(const rbc_origin *origin, const int64_t *counts, int32_t j)
+/* At most one of the two parts is above 0: an integer's by a rule, and others at any vertex. */
+static bool is_negative(const rbc_catalog *catalog, const int64_t *counts, int32_t j)
 {
+    return j + 1 < catalog->model.components &&
+           rbc_catalog_part(catalog, j + 1) == RBC_PART_NEGATIVE && counts[j + 1] > 0;
+}
+
+static int64_t reported_count(const rbc_catalog *catalog, const int64_t *counts, int32_t j)
+{
+    const rbc_origin *origin = catalog->origin;
     if (!origin)
         return counts[j];
+    if (is_negative(catalog, counts, j))
+        return counts[j] - counts[j + 1];
     return origin->mirrored[j] ? origin->offset[j] - counts[j] : origin->offset[j] + counts[j];
 }
 
@@ -28,6 +38,10 @@ static bool is_reported(const rbc_posed *posed, const rbc_answer *answer, int32_
     const rbc_origin *origin = posed->catalog->origin;
     if (!origin)
         return answer->counts[j] != 0;
+    if (origin->part[j] != RBC_PART_VARIABLE)
+        return false;
+    if (is_negative(posed->catalog, answer->counts, j))
+        return true;
     rbc_wide offset = (rbc_wide)origin->offset[j] * rbc_grain_of(&posed->scenario, j);
     return (answer->amounts && answer->amounts[j]) ||
            offset + (origin->mirrored[j] ? -answer->counts[j] : answer->counts[j]) != 0;
@@ -49,6 +63,7 @@ static bool convert_exact_cost(const rbc_posed *posed, const rbc_answer *answer,
     rbc_mpq_set_number(cost, rbc_number_whole(answer->cost));
     if (answer->exact_cost)
         mpq_set_str(cost, answer->exact_cost, 10);
+    rbc_mpq_add_wide(cost, posed->floor);
     rbc_mpq_multiply(cost, posed->scenario.price_unit);
     if (origin) {
         rbc_mpq_set_number(constant, origin->constant);
@@ -90,6 +105,15 @@ static rbc_piece piece_for(const rbc_model *model, int32_t j, const mpq_t amount
     return piece;
 }
 
+static void subtract_amount(const rbc_answer *answer, int32_t j, mpq_t from)
+{
+    mpq_t amount;
+    mpq_init(amount);
+    rbc_get_amount(answer->counts, answer->amounts, j, amount);
+    mpq_sub(from, from, amount);
+    mpq_clear(amount);
+}
+
 /* False without memory. */
 static bool copy_amount(const rbc_posed *posed, const rbc_answer *answer, rbc_use *use)
 {
@@ -104,6 +128,8 @@ static bool copy_amount(const rbc_posed *posed, const rbc_answer *answer, rbc_us
                          (rbc_number){origin && origin->mirrored[j] ? -1 : 1, divided.grain});
     if (origin)
         rbc_mpq_add_wide(amount, origin->offset[j]);
+    if (is_negative(posed->catalog, answer->counts, j))
+        subtract_amount(answer, j + 1, amount);
     divided.value = rbc_mpq_get_double(amount);
     rbc_wide count = 0;
     rbc_mpq_round_up(amount, &count);
@@ -207,7 +233,6 @@ static rbc_use use_of(const rbc_model *model, int32_t j, int64_t reported, int64
 rbc_status rbc_result_create(const rbc_posed *posed, const rbc_answer *answer, rbc_result **out,
                              rbc_error *err)
 {
-    const rbc_origin *origin = posed->catalog->origin;
     bool has_counts = rbc_outcome_has_counts(answer->outcome);
     int32_t components = has_counts ? posed->model->components : 0, used = 0;
     for (int32_t j = 0; j < components; j++)
@@ -225,8 +250,9 @@ rbc_status rbc_result_create(const rbc_posed *posed, const rbc_answer *answer, r
                            .steps = answer->steps};
     for (int32_t j = 0; result->used < used; j++)
         if (is_reported(posed, answer, j))
-            result->uses[result->used++] = use_of(
-                posed->model, j, reported_count(origin, answer->counts, j), answer->counts[j]);
+            result->uses[result->used++] =
+                use_of(posed->model, j, reported_count(posed->catalog, answer->counts, j),
+                       answer->counts[j]);
     rbc_status status = copy_details(posed, answer, result, err);
     if (status != RBC_OK) {
         rbc_result_free(result);

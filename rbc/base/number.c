@@ -379,6 +379,13 @@ bool rbc_number_multiply(rbc_number a, rbc_number b, rbc_number *product)
     return true;
 }
 
+bool rbc_number_divide(rbc_number a, rbc_number b, rbc_number *quotient)
+{
+    rbc_number inverse = {b.numerator < 0 ? -b.denominator : b.denominator,
+                          rbc_wide_abs(b.numerator)};
+    return rbc_number_multiply(a, inverse, quotient);
+}
+
 bool rbc_number_units_down(rbc_number value, rbc_number unit, rbc_wide *units)
 {
     rbc_wide top, bottom;

@@ -56,6 +56,7 @@ int rbc_number_compare(rbc_number a, rbc_number b);
 /* These return false on overflow. A `unit` is positive. */
 bool rbc_number_add(rbc_number a, rbc_number b, rbc_number *sum);
 bool rbc_number_multiply(rbc_number a, rbc_number b, rbc_number *product);
+bool rbc_number_divide(rbc_number a, rbc_number b, rbc_number *quotient); /* `b` is not 0 */
 bool rbc_number_units_up(rbc_number value, rbc_number unit, rbc_wide *units);
 bool rbc_number_units_down(rbc_number value, rbc_number unit, rbc_wide *units);
 

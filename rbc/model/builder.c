@@ -116,7 +116,8 @@ static void note_terms(rbc_builder *builder, const rbc_terms *terms)
 {
     builder->has_rules |=
         terms->pack > 1 || terms->min_order > 1 || terms->owned > 0 || terms->setup.numerator != 0;
-    builder->has_origin |= terms->offset != 0 || terms->mirrored;
+    builder->has_origin |=
+        terms->offset != 0 || terms->mirrored || terms->part != RBC_PART_VARIABLE;
 }
 
 int32_t rbc_builder_find(const rbc_builder *builder, const char *name)
@@ -310,6 +311,11 @@ rbc_status rbc_builder_leave_out(rbc_builder *builder, const char *name, rbc_err
     if (strlen(name) > RBC_MAX_NAME)
         return RBC_OK; /* no link can name it */
     return rbc_names_intern(&builder->left_out, name, &number, err);
+}
+
+void rbc_builder_keep_origin(rbc_builder *builder)
+{
+    builder->has_origin = true;
 }
 
 void rbc_builder_objective(rbc_builder *builder, rbc_number constant, bool maximizing)

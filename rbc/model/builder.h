@@ -19,6 +19,7 @@ typedef struct {
     int64_t min, max, pack, min_order, owned;
     int64_t offset; /* see rbc_origin */
     bool mirrored;
+    rbc_part part;
 } rbc_terms;
 
 static inline rbc_terms rbc_terms_at(rbc_number price)
@@ -78,6 +79,9 @@ void rbc_builder_divide(rbc_builder *builder, rbc_strings patterns);
 
 /* Sets the rest of rbc_origin. */
 void rbc_builder_objective(rbc_builder *builder, rbc_number constant, bool maximizing);
+
+/* Gives the catalogue an origin in any case, so that it takes no other demands or what-ifs. */
+void rbc_builder_keep_origin(rbc_builder *builder);
 
 /* Scales everything to whole numbers. Afterwards the builder can only be destroyed. On failure,
  * `*culprit` is the component at fault or -1; `culprit` may be NULL. */

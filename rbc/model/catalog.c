@@ -151,7 +151,7 @@ static void destroy_one(rbc_catalog *catalog)
                       store->links,    store->breaks,   store->offset, store->needs,
                       store->mirrored, items->resource, items->unit,   items->ratio,
                       items->size,     items->max,      items->wanted, items->fits,
-                      store->extents,  store->shares};
+                      store->extents,  store->shares,   store->part};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         free(arrays[i]);
     free(store);

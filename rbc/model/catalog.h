@@ -9,10 +9,20 @@
 /* No scaled amount, price or need is larger, which leaves room to add them up. */
 #define RBC_MAX_SCALED ((rbc_wide)1 << 120)
 
+/* What a component is to an MPS or LP file. Results show only variables. */
+typedef enum {
+    RBC_PART_VARIABLE,
+    RBC_PART_NEGATIVE, /* is subtracted from the one before it, which has no bound either way */
+    /* The last, and the only one with a price. Two rows make it the cost less a floor, which each
+     * solve has to find: see engine/solve/floor.h. */
+    RBC_PART_EXCESS
+} rbc_part;
+
 /* How a catalogue made from an MPS or LP file maps back to that file's terms. */
 typedef struct {
     const int64_t *offset; /* a variable is offset + count, or offset - count if mirrored */
     const bool *mirrored;
+    const rbc_part *part;
     rbc_number constant; /* the objective is constant + cost, or constant - cost if maximizing */
     bool maximizing;
 } rbc_origin;
@@ -70,6 +80,16 @@ typedef struct rbc_catalog {
     bool has_demands;                /* in the same file */
     struct rbc_catalog_store *store; /* owns all of the above */
 } rbc_catalog;
+
+static inline rbc_part rbc_catalog_part(const rbc_catalog *catalog, int32_t component)
+{
+    return catalog->origin ? catalog->origin->part[component] : RBC_PART_VARIABLE;
+}
+
+static inline bool rbc_catalog_needs_floor(const rbc_catalog *catalog)
+{
+    return rbc_catalog_part(catalog, catalog->model.components - 1) == RBC_PART_EXCESS;
+}
 
 /* The index of that name, or -1. */
 int32_t rbc_catalog_find_component(const rbc_catalog *catalog, const char *name);

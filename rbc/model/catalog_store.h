@@ -48,6 +48,7 @@ typedef struct rbc_catalog_store {
     rbc_origin origin;
     int64_t *offset;
     bool *mirrored;
+    rbc_part *part;
 
     /* The demands that came with it are in one of these, if any. */
     rbc_source *instance; /* read again for each stream, so that their number costs no memory */

@@ -294,14 +294,17 @@ static rbc_status set_origin(rbc_builder *builder, rbc_error *err)
     rbc_catalog *catalog = builder->catalog;
     rbc_catalog_store *store = catalog->store;
     if (!ALLOCATE(store->offset, catalog->model.components) ||
-        !ALLOCATE(store->mirrored, catalog->model.components))
+        !ALLOCATE(store->mirrored, catalog->model.components) ||
+        !ALLOCATE(store->part, catalog->model.components))
         return rbc_no_memory(err);
     for (int32_t j = 0; j < catalog->model.components; j++) {
         store->offset[j] = builder->drafts[j].terms.offset;
         store->mirrored[j] = builder->drafts[j].terms.mirrored;
+        store->part[j] = builder->drafts[j].terms.part;
     }
     store->origin.offset = store->offset;
     store->origin.mirrored = store->mirrored;
+    store->origin.part = store->part;
     catalog->origin = &store->origin;
     return RBC_OK;
 }

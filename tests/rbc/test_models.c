@@ -1,5 +1,6 @@
 /* MPS and LP files, from their text to the answer in their own terms. */
 #include "engine/rbc.h"
+#include "engine/report/report.h"
 #include "rbc/base/random.h"
 #include "rbc/base/text.h"
 #include "tests/support/reading.h"
@@ -41,13 +42,19 @@ static const char *optimum_of(const char *file, const char *text)
     rbc_catalog *catalog = catalog_from(file, text);
     rbc_result *result = solve(catalog, "0");
     rbc_value cost, bound;
-    char *end = stpcpy(answer, rbc_result_cost(result, &cost) ? cost.text : "infeasible");
-    if (rbc_result_outcome(result) != RBC_INFEASIBLE) {
+    bool has_cost = rbc_result_cost(result, &cost);
+    char *end = stpcpy(answer, has_cost ? cost.text : rbc_outcome_name(rbc_result_outcome(result)));
+    if (has_cost) {
         ck_assert(rbc_result_outcome(result) == RBC_OPTIMAL && rbc_result_bound(result, &bound));
         ck_assert_str_eq(bound.text, cost.text);
-        for (size_t j = 0; j < rbc_component_count(catalog); j++)
-            end += sprintf(end, " %s=%lld", rbc_component_name(catalog, j),
-                           (long long)rbc_result_count(result, j));
+        for (size_t j = 0; j < rbc_component_count(catalog); j++) {
+            if (rbc_catalog_part(catalog, (int32_t)j) != RBC_PART_VARIABLE)
+                continue;
+            const char *amount = rbc_result_quantity(result, j, NULL);
+            end += sprintf(end, " %s=", rbc_component_name(catalog, j));
+            end += amount ? sprintf(end, "%s", amount)
+                          : sprintf(end, "%lld", (long long)rbc_result_count(result, j));
+        }
     }
     rbc_result_free(result);
     rbc_catalog_free(catalog);
@@ -98,9 +105,8 @@ static const reading_case mps_files[] = {
      " UP           BIG ONE              9\r\n"
      "ENDATA\r\n",
      "7.5 BIG ONE=3", NULL},
-    {"ROWS\n N obj\n G r\nCOLUMNS\n x obj 1 r 1\nENDATA\n",
-     "m.mps:5: variable 'x' is continuous; rbc solves pure integer programs", NULL},
-    {ONE("", "L", "BOUNDS\n FR B x\n"), "m.mps:6: variable 'x' has no lower bound...", NULL},
+    {"ROWS\n N obj\n G r\nCOLUMNS\n x obj 1 r 1\nENDATA\n", "0 x=0", NULL},
+    {ONE("", "L", "BOUNDS\n FR B x\n"), "unbounded", NULL},
     {ONE("", "G", "RHS\n R r -7.5\nBOUNDS\n FR B x\n"), "-7 x=-7", NULL},
     {ONE("", "G", "RHS\n R r -5\nBOUNDS\n UP B x -2\n"), "-5 x=-5", "negative upper bound"},
     {ONE("", "G", "RHS\n R r -5\nBOUNDS\n UP B x -2\n LO B x 0\n"), "infeasible", NULL},
@@ -128,8 +134,11 @@ static const reading_case mps_files[] = {
     {ONE("", "G", "SOS\n S1 SOS s 1\n"), "m.mps:9: SOS constraints are not supported", NULL},
     {ONE("", "G", "INDICATORS\n IF r x 1\n"), "m.mps:9: indicator constraints are not...", NULL},
     {ONE("", "G", "EXTRA\n"), "m.mps:8: 'EXTRA' is no section of a linear MPS file", NULL},
-    {ONE(MAX, "G", "BOUNDS\n PL B x\n"), "m.mps:9: variable 'x' improves the objective...", NULL},
-    {ONE("", "G", "BOUNDS\n SC B x 4\n"), "m.mps:9: variable 'x' is semi-continuous", NULL},
+    {ONE(MAX, "G", "BOUNDS\n PL B x\n"), "unbounded", NULL},
+    {ONE("", "G", "RHS\n R r 1\nBOUNDS\n SC B x 4\n LO B x 2.5\n"), "3 x=3", NULL},
+    {ONE("", "G", "BOUNDS\n LO B x 2\n SI B x 4\n"), "0 x=0", NULL},
+    {ONE(MAX, "L", "RHS\n R r 9\nBOUNDS\n LO B x 2\n SC B x 0\n"), "9 x=9", NULL},
+    {ONE(MAX, "L", "RHS\n R r 9\nBOUNDS\n LO B x 10\n SC B x\n"), "0 x=0", NULL},
     {ONE("", "G", "RHS\n R a-b 1\n"), "m.mps:9: row 'a-b' not found", NULL},
     {ONE("", "G", "RHS\n R r one\n"), "m.mps:9: 'one' is not a number", NULL},
     {ONE("", "G", "QUADOBJ\n x x 1\n"), "m.mps:9: quadratic terms are not supported", NULL},
@@ -159,9 +168,8 @@ static const reading_case lp_files[] = {
     {"min\n x\ngeneral\n x\nend", "0 x=0", NULL},
     {"min\n x\nst\n 0.333333333333333 x >= 1\ngeneral\n x\nend", "3 x=3", "m.lp:4: 0.3333"},
     {"min\n x\nst\n 2 x = 3\ngeneral\n x\nend", "infeasible", NULL},
-    {"min\n 2 x\nst\n x >= 1\nend", "m.lp:2: variable 'x' is continuous...", NULL},
-    {"min\n 2 x\nst\n x <= 1\nbounds\n x free\ngen\n x\nend", "m.lp:2: variable 'x' has no...",
-     NULL},
+    {"min\n 2 x\nst\n x >= 1\nend", "2 x=1", NULL},
+    {"min\n 2 x\nst\n x <= 1\nbounds\n x free\ngen\n x\nend", "unbounded", NULL},
     {RANGED("min", "r: 2.5 <= x - y <= 7"), "3 x=3 y=0", NULL},
     {RANGED("min", "0 >= -x - 2 y >= -7\n -9 <=\n - x <= -2"), "2 x=2 y=0", NULL},
     {RANGED("max", "r: 7.5 >= x + 2 y >= 0"), "7 x=7 y=0", NULL},
@@ -171,7 +179,7 @@ static const reading_case lp_files[] = {
     {RANGED("min", "r: x + 2 y - ~r_1 = 2\nbounds\n 0 <= ~r_1 <= 3.5"), "1 x=0 y=1", NULL},
     {RANGED("max", "r: x + 2 y - ~r_1 = 2\nbounds\n 0 <= ~r_1 <= 3.5"), "5 x=5 y=0", NULL},
     {RANGED("min", "r: x - y + Rgr = 9\nbounds\n Rgr <= 5"), "4 x=4 y=0", NULL},
-    {RANGED("min", "r: x - y + s = 9\nbounds\n s <= 5"), "m.lp:4: variable 's' is cont...", NULL},
+    {RANGED("min", "r: x - y + s = 9\nbounds\n s <= 5"), "4 x=4 y=0 s=5", NULL},
     {RANGED("min", "1: x + -2 y >= - -3\n 2 : y >= 1"), "6 x=5 y=1", NULL},
     {RANGED("min", "x >= 1\nbounds\n x <= inf\n 2 <= y <= Infinity"), "3 x=1 y=2", NULL},
     {RANGED("min", "x + y >="), "m.lp:5: expected a number or a variable, not 'general'", NULL},
@@ -219,8 +227,14 @@ static const reading_case lp_files[] = {
     {RANGED("min", "x - d >= 0\n d - 3 c = 1\n 2 c >= 3\n 4 c <= 6"), "6 x=6 y=0", NULL},
     {RANGED("min", "x + c + d >= 2\n c + d <= 0"), "2 x=2 y=0", NULL},
     {RANGED("min", "c = 2\nbounds\n c <= 1"), "infeasible", NULL},
-    {RANGED("min", "x + c >= 2\n c <= 1"), "m.lp:4: variable 'c' is continuous...", NULL},
-    {"min\n x + c\nst\n 3 c = 1\ngen\n x\nend", "m.lp:2: variable 'c' is fixed at a frac...", NULL},
+    {RANGED("min", "x + c >= 2\n c <= 1"), "1 x=1 y=0 c=1", NULL},
+    {"min\n x + c\nst\n 3 c = 1\ngen\n x\nend", "1/3 x=0 c=1/3", NULL},
+    {"min\n t\nst\n t - 12.5 a - 19 b = 0\n 3 a + 5 b >= 22\nbounds\n t free\ngen\n a b\nend",
+     "88 t=88 a=4 b=2", NULL},
+    {"max\n x\nbounds\n x <= 0.123456789\nend", "0.123456789 x=123456789/1000000000", NULL},
+    {"min\n x\nbounds\n -5e18 <= x <= 9e19\nst\n x >= -2.5\nend", "-2.5 x=-5/2", NULL},
+    {"min\n x\nst\n x + y >= -3\n x - y >= -4\nbounds\n x free\n y free\nend", "-3.5 x=-7/2 y=1/2",
+     NULL},
 
     /* Only the cheaper bound is needed */
     {RANGED("max", "x <= 4.5\n y - x <= -6\nbounds\n x free\n y free"), "2 x=4 y=-2", NULL},
@@ -234,10 +248,8 @@ static const reading_case lp_files[] = {
     {RANGED("min", "2 x - y >= -4\n 2 y - x >= -4\nbounds\n x free\n y free"), "-8 x=-4 y=-4",
      NULL},
     {RANGED("max", "x - y <= -1\n y - x <= -1"), "infeasible", NULL},
-    {RANGED("max", "x - 1.00000000000000000001 y <= 1\n y - x <= 0"),
-     "m.lp:2: variable 'x' improves...", NULL},
-    {"max\n x + y\n + z\nst\n 2 x - y <= 4\n 2 y - x <= 4\ngen\n x y z\nend",
-     "m.lp:3: variable 'z' improves...", NULL},
+    {RANGED("max", "x - 1.00000000000000000001 y <= 1\n y - x <= 0"), "unbounded", NULL},
+    {"max\n x + y\n + z\nst\n 2 x - y <= 4\n 2 y - x <= 4\ngen\n x y z\nend", "unbounded", NULL},
 
     /* Rounded fractions */
     {RANGED("min", "0.333333333333 x >= 1"), "3 x=3 y=0", "0.333333333333 is read as 1/3"},
@@ -266,15 +278,15 @@ static const reading_case lp_files[] = {
      NULL},
     {"min\nbound\nst\n bound >= 1\ngeneral\n bound\nend", "m.lp:2: this may be a variable or a...",
      NULL},
-    {LISTED("s.c.\n y"), "m.lp:8: variable 'y' is semi-continuous", NULL},
-    {LISTED("Semi Integers\n y"), "m.lp:8: variable 'y' is semi-continuous", NULL},
+    {LISTED("s.c.\n y\nbounds\n y >= 2"), "1 x=1 y=0", NULL},
+    {"min\n y\nst\n y >= 1\nbounds\n y >= 2.5\nSemi Integers\n y\nend", "3 y=3", NULL},
     {LISTED("Partial Integers\n y >= 3"), "m.lp:8: partial integers are not supported", NULL},
     {LISTED("Scenario high\nBounds\n y >= 3"), "m.lp:7: several scenarios are not supported", NULL},
     {RANGED("min", "s: S1:: x:1 y:2"), "m.lp:4: SOS constraints are not supported", NULL},
     {RANGED("min", "SOS\n s: S1:: x:1 y:2"), "m.lp:5: SOS constraints are not supported", NULL},
     {RANGED("min", "General Constraints\n x = ABS ( y )"), "m.lp:5: general and piecewise...",
      NULL},
-    {RANGED("min", "Semi-Continuous\n x"), "m.lp:5: variable 'x' is semi-continuous", NULL},
+    {"min\n y\nst\n y >= 1\nbounds\n y >= 2.5\nSemi-Continuous\n y\nend", "2.5 y=5/2", NULL},
 };
 
 START_TEST(an_lp_file_is_solved_in_its_own_terms_or_refused)
@@ -389,34 +401,26 @@ END_TEST
 
 /* The optima are those of HiGHS and SCIP, or worked out where the two differ. */
 static const char *const samples[][2] = {
-    {DATA "base.mps.gz", "11"},    {DATA "binary_then_fixed.mps", "14"},
-    {DATA "bvfx.mps", "11"},       {DATA "bvup.mps", "11"},
-    {DATA "dollar.mps", "11"},     {DATA "dupname.lp", "3"},
-    {DATA "geqbound.lp", "5"},     {DATA "highs_empty.lp", "34"},
-    {DATA "indentall.lp", "18"},   {DATA "indentgen.lp", "24"},
-    {DATA "lhsconst.lp", "3"},     {DATA "maxnoub.lp", "8"},
-    {DATA "objname.mps", "11"},    {DATA "ort_empty.lp", "34"},
-    {DATA "pulp_empty.lp", "3"},   {DATA "pulp_third2.lp", "3"},
-    {DATA "pulp_third2.mps", "3"}, {DATA "pulp_third3.lp", "5"},
-    {DATA "pyo_const1.mps", "27"}, {DATA "pyo_nocon1.lp", "-2"},
-    {DATA "pyomo65.lp", "9"},      {DATA "rhsinf.lp", "2"},
-    {DATA "scip_empty.lp", "34"},  {DATA "short.lp", "4"},
-    {DATA "subjectto.lp", "2"},    {DATA "tr.lp", "2"},
-    {DATA "tr3.lp", "10"},         {DATA "tworhs.mps", "11"},
+    {DATA "base.mps.gz", "11"},   {DATA "binary_then_fixed.mps", "14"},
+    {DATA "bvfx.mps", "11"},      {DATA "bvup.mps", "11"},
+    {DATA "dollar.mps", "11"},    {DATA "dupname.lp", "3"},
+    {DATA "geqbound.lp", "5"},    {DATA "highs_empty.lp", "34"},
+    {DATA "indentall.lp", "18"},  {DATA "indentgen.lp", "24"},
+    {DATA "indentsemi.lp", "0"},  {DATA "lhsconst.lp", "3"},
+    {DATA "maxnoub.lp", "8"},     {DATA "objname.mps", "11"},
+    {DATA "ort_empty.lp", "34"},  {DATA "pulp_empty.lp", "3"},
+    {DATA "pulp_third2.lp", "3"}, {DATA "pulp_third2.mps", "3"},
+    {DATA "pulp_third3.lp", "5"}, {DATA "pyo_const1.mps", "27"},
+    {DATA "pyo_nocon1.lp", "-2"}, {DATA "pyomo65.lp", "9"},
+    {DATA "rhsinf.lp", "2"},      {DATA "scip_empty.lp", "34"},
+    {DATA "short.lp", "4"},       {DATA "subjectto.lp", "2"},
+    {DATA "tr.lp", "2"},          {DATA "tr3.lp", "10"},
+    {DATA "tworhs.mps", "11"},
 };
 
 START_TEST(files_as_tools_and_people_write_them_reach_their_optima)
 {
     check_optimum(samples[_i][0], samples[_i][1]);
-}
-END_TEST
-
-START_TEST(an_indented_heading_still_refuses_what_it_lists)
-{
-    rbc_catalog *catalog;
-    rbc_error err;
-    ck_assert_int_eq(rbc_catalog_load(DATA "indentsemi.lp", NULL, &catalog, &err), RBC_ERR_INPUT);
-    ck_assert_str_eq(err.message, DATA "indentsemi.lp:10: variable 'x' is semi-continuous");
 }
 END_TEST
 
@@ -457,7 +461,7 @@ END_TEST
 
 /* Both variables are free, and no row bounds one alone: the rows are the four sides of a tilted
  * box, |a x + b y| <= c and |a y - b x| <= d, which lies within RADIUS of the origin. */
-START_TEST(bounds_from_the_lp_keep_the_optimum_that_enumeration_finds)
+START_TEST(free_integers_reach_the_optimum_that_enumeration_finds)
 {
     enum { RADIUS = 40 };
     rbc_random random = {(uint64_t)_i};
@@ -495,10 +499,9 @@ Suite *test_suite(void)
     tcase_add_test(cases, a_shifted_model_takes_no_other_demands);
     tcase_add_loop_test(cases, files_as_tools_and_people_write_them_reach_their_optima, 0,
                         COUNT(samples));
-    tcase_add_test(cases, an_indented_heading_still_refuses_what_it_lists);
     tcase_add_loop_test(cases, a_model_is_parsed_from_memory, 0, 2);
     tcase_add_test(cases, models_load_after_the_main_thread_has_exited);
-    tcase_add_loop_test(cases, bounds_from_the_lp_keep_the_optimum_that_enumeration_finds, 0, 40);
+    tcase_add_loop_test(cases, free_integers_reach_the_optimum_that_enumeration_finds, 0, 40);
     if (access(MIPLIB, F_OK) == 0) /* ./dev test installs them where there is apt */
         tcase_add_loop_test(cases, miplib_models_reach_their_published_optima, 0, COUNT(published));
     suite_add_tcase(suite, cases);

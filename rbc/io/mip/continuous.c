@@ -1,8 +1,8 @@
 #include "rbc/io/mip/continuous.h"
 
+#include "rbc/base/arena.h"
 #include "rbc/io/mip/row_bounds.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* GLPK, CPLEX and Gurobi write a ranged row in LP as an equation with a slack of such a name. */
@@ -11,8 +11,8 @@ static bool is_range_slack(const rbc_integer_program *program, int32_t j)
     const char *name = program->variable_names.names[j];
     const rbc_variable *variable = &program->variables[j];
     const rbc_interval *bounds = &variable->bounds;
-    if ((strncmp(name, "~r_", 3) != 0 && strncmp(name, "Rg", 2) != 0) ||
-        variable->cost.numerator != 0 || variable->end != variable->start + 1)
+    if ((strncmp(name, "~r_", 3) != 0 && strncmp(name, "Rg", 2) != 0) || variable->integer ||
+        variable->semi || variable->cost.numerator != 0 || variable->end != variable->start + 1)
         return false;
     return rbc_interval_is_point(&program->rows[program->terms[variable->start].row]) &&
            bounds->has_lower && bounds->has_upper &&
@@ -45,45 +45,115 @@ static rbc_status substitute(rbc_integer_program *program, int32_t j, const rbc_
         fits = move_to_sides(&program->rows[program->terms[k].row], &program->terms[k], values);
     if (!fits)
         return rbc_integer_program_refuse(program, j, "is too large to substitute exactly", err);
-    if (!rbc_number_is_decimal(program->constant))
-        return rbc_integer_program_refuse(
-            program, j, "is fixed at a fraction, but its cost must come to a decimal", err);
+    variable->is_substituted = true;
     variable->end = variable->start;
     variable->cost = rbc_number_whole(0);
     variable->bounds = (rbc_interval){values->lower, values->lower, true, true};
     return RBC_OK;
 }
 
-static rbc_status substitute_fixed_by_rows(rbc_integer_program *program, rbc_error *err)
+static bool is_left_continuous(const rbc_variable *variable)
 {
-    int32_t count = program->variable_names.count;
-    rbc_interval *implied = calloc(count + 1, sizeof *implied);
-    rbc_status status =
-        implied ? rbc_propagate_row_bounds(program, implied, err) : rbc_no_memory(err);
-    for (int32_t j = 0; status == RBC_OK && j < count; j++) {
-        if (program->variables[j].integer)
-            continue;
-        status = rbc_interval_is_point(&implied[j])
-                     ? substitute(program, j, &implied[j], err)
-                     : rbc_integer_program_refuse(
-                           program, j, "is continuous; rbc solves pure integer programs", err);
-    }
-    free(implied);
-    return status;
+    return !variable->integer && !variable->is_substituted;
 }
 
-rbc_status rbc_remove_continuous(rbc_integer_program *program, rbc_error *err)
+/* A fixed variable whose cost comes to no decimal has to stay, since the constant is one. */
+static bool are_all_fixed(const rbc_integer_program *program, const rbc_interval *implied)
 {
-    rbc_status status = RBC_OK;
-    bool any_left = false;
-    for (int32_t j = 0; status == RBC_OK && j < program->variable_names.count; j++) {
+    for (int32_t j = 0; j < program->variable_names.count; j++) {
         const rbc_variable *variable = &program->variables[j];
-        if (variable->integer)
-            continue;
-        if (rbc_interval_is_point(&variable->bounds) || is_range_slack(program, j))
-            status = substitute(program, j, &variable->bounds, err);
-        else
-            any_left = true;
+        rbc_number cost;
+        if (is_left_continuous(variable) &&
+            (variable->semi || !rbc_interval_is_point(&implied[j]) ||
+             !rbc_number_multiply(variable->cost, implied[j].lower, &cost) ||
+             !rbc_number_is_decimal(cost)))
+            return false;
     }
-    return status == RBC_OK && any_left ? substitute_fixed_by_rows(program, err) : status;
+    return true;
+}
+
+static rbc_status substitute_if_all_fixed(rbc_integer_program *program, rbc_error *err)
+{
+    RBC_LOCAL_ARENA(arena);
+    rbc_interval *implied = RBC_TAKE(&arena, rbc_interval, program->variable_names.count);
+    if (!implied)
+        return rbc_no_memory(err);
+    RBC_TRY(rbc_propagate_row_bounds(program, implied, err));
+    if (!are_all_fixed(program, implied))
+        return RBC_OK;
+    for (int32_t j = 0; j < program->variable_names.count; j++)
+        if (is_left_continuous(&program->variables[j]))
+            RBC_TRY(substitute(program, j, &implied[j], err));
+    return RBC_OK;
+}
+
+rbc_status rbc_substitute_helpers(rbc_integer_program *program, rbc_error *err)
+{
+    bool has_integer = false, has_continuous = false;
+    for (int32_t j = 0; j < program->variable_names.count; j++) {
+        const rbc_variable *variable = &program->variables[j];
+        if (is_range_slack(program, j))
+            RBC_TRY(substitute(program, j, &variable->bounds, err));
+        has_integer |= variable->integer;
+        has_continuous |= is_left_continuous(variable);
+    }
+    return has_integer && has_continuous ? substitute_if_all_fixed(program, err) : RBC_OK;
+}
+
+/* Sets the multiple of each row to add to the objective. False if there are none. */
+static bool choose_multiples(const rbc_integer_program *program, rbc_number *multiples)
+{
+    bool found = false;
+    for (int32_t i = 0; i < program->row_names.count; i++)
+        multiples[i] = rbc_number_whole(0);
+    for (int32_t j = 0; j < program->variable_names.count; j++) {
+        const rbc_variable *variable = &program->variables[j];
+        if (variable->integer || variable->end != variable->start + 1 ||
+            !rbc_improves_without_bound(program, j))
+            continue;
+        const rbc_term *term = &program->terms[variable->start];
+        if (rbc_interval_is_point(&program->rows[term->row]))
+            found |= rbc_number_divide(rbc_number_negate(variable->cost), term->coefficient,
+                                       &multiples[term->row]);
+    }
+    return found;
+}
+
+/* Fills in each variable's cost and then the constant. False unless all are decimals. */
+static bool add_multiples(const rbc_integer_program *program, const rbc_number *multiples,
+                          rbc_number *costs)
+{
+    int32_t count = program->variable_names.count;
+    bool fits = true;
+    costs[count] = program->constant;
+    for (int32_t i = 0; i < program->row_names.count; i++)
+        if (multiples[i].numerator != 0)
+            fits &=
+                add_product(&costs[count], rbc_number_negate(multiples[i]), program->rows[i].lower);
+    for (int32_t j = 0; j < count; j++) {
+        costs[j] = program->variables[j].cost;
+        for (size_t k = program->variables[j].start; k < program->variables[j].end; k++)
+            fits &= add_product(&costs[j], multiples[program->terms[k].row],
+                                program->terms[k].coefficient);
+    }
+    for (int32_t j = 0; fits && j <= count; j++)
+        fits = rbc_number_is_decimal(costs[j]);
+    return fits;
+}
+
+rbc_status rbc_spread_defined_costs(rbc_integer_program *program, rbc_error *err)
+{
+    int32_t count = program->variable_names.count;
+    RBC_LOCAL_ARENA(arena);
+    rbc_number *multiples = RBC_TAKE(&arena, rbc_number, program->row_names.count + 1);
+    rbc_number *costs = RBC_TAKE(&arena, rbc_number, count + 1);
+    if (!multiples || !costs)
+        return rbc_no_memory(err);
+    if (!choose_multiples(program, multiples) || !add_multiples(program, multiples, costs))
+        return RBC_OK;
+    for (int32_t j = 0; j < count; j++)
+        program->variables[j].cost = costs[j];
+    program->constant = costs[count];
+    program->relies_on_sides = true;
+    return RBC_OK;
 }

@@ -48,8 +48,8 @@ rbc_status rbc_integer_program_variable(rbc_integer_program *program, const char
     if (!rbc_reserve(program->variables, program->variable_room, *index + 1))
         return rbc_no_memory(err);
     rbc_number zero = rbc_number_whole(0);
-    program->variables[*index] =
-        (rbc_variable){.bounds = {zero, zero, .has_lower = true}, .cost = zero, .line = line};
+    program->variables[*index] = (rbc_variable){
+        .bounds = {zero, zero, .has_lower = true}, .cost = zero, .gap = zero, .line = line};
     return rbc_names_add(&program->variable_names, name, err);
 }
 
@@ -148,6 +148,21 @@ rbc_status rbc_integer_program_refuse(rbc_integer_program *program, int32_t j,
     program->culprit = j;
     return rbc_fail(err, RBC_ERR_INPUT, "variable '%.100s' %s", program->variable_names.names[j],
                     complaint);
+}
+
+bool rbc_improves_without_bound(const rbc_integer_program *program, int32_t j)
+{
+    const rbc_variable *variable = &program->variables[j];
+    rbc_wide cost = variable->cost.numerator;
+    bool upwards = program->maximizing == (cost > 0);
+    return cost != 0 && !(upwards ? variable->bounds.has_upper : variable->bounds.has_lower);
+}
+
+void rbc_interval_round_out(rbc_interval *interval)
+{
+    rbc_number lower = interval->lower, upper = interval->upper;
+    interval->lower = rbc_number_whole(rbc_wide_floor_divide(lower.numerator, lower.denominator));
+    interval->upper = rbc_number_whole(rbc_wide_ceil_divide(upper.numerator, upper.denominator));
 }
 
 void rbc_interval_round(rbc_interval *interval)

@@ -1,4 +1,4 @@
-/* A linear integer program as an MPS or LP file states it. */
+/* A mixed-integer linear program as an MPS or LP file states it. */
 #ifndef RBC_IO_MIP_INTEGER_PROGRAM_H
 #define RBC_IO_MIP_INTEGER_PROGRAM_H
 
@@ -13,9 +13,12 @@ typedef struct {
 typedef struct {
     rbc_interval bounds;
     rbc_number cost;
+    rbc_number gap;    /* above 0: it is 0, or at least this far from 0 */
     size_t start, end; /* of its terms, once they are sorted */
     int64_t line;      /* that first names it */
     bool integer;
+    bool semi;                     /* it may be 0 whatever its bounds, until they become a `gap` */
+    bool is_substituted;           /* and so no component */
     bool binary;                   /* listed as such in an LP file */
     bool lower_given, upper_given; /* by an MPS file, whose defaults depend on it */
 } rbc_variable;
@@ -34,7 +37,8 @@ typedef struct {
     int32_t recent; /* the variable that was last found by name */
     rbc_number constant;
     bool maximizing;
-    int32_t culprit; /* the variable that a failure is about, or -1 */
+    bool relies_on_sides; /* it was changed in a way that holds only for these rows and bounds */
+    int32_t culprit;      /* the variable that a failure is about, or -1 */
 } rbc_integer_program;
 
 static inline rbc_integer_program rbc_integer_program_empty(void)
@@ -68,6 +72,12 @@ static inline bool rbc_interval_is_point(const rbc_interval *interval)
     return interval->has_lower && interval->has_upper &&
            rbc_number_compare(interval->lower, interval->upper) == 0;
 }
+
+/* Whether the objective improves towards a side on which variable `j` has no bound. */
+bool rbc_improves_without_bound(const rbc_integer_program *program, int32_t j);
+
+/* Widens it to whole numbers. */
+void rbc_interval_round_out(rbc_interval *interval);
 
 /* Narrows it to whole numbers. */
 void rbc_interval_round(rbc_interval *interval);

@@ -300,12 +300,12 @@ static bool read_listed(rbc_lp_scanner *s)
     size_t length = rbc_lp_peek_name(s);
     if (length == 0)
         return expected(s, "a variable");
-    if (s->section == RBC_SECTION_SEMI)
-        return rbc_mip_fail(s->in, "variable '%.100s' is semi-continuous", s->word);
     if (!rbc_mip_variable(s->in, s->word, &j))
         return false;
-    s->in->program.variables[j].integer = true;
-    s->in->program.variables[j].binary |= s->section == RBC_SECTION_BINARY;
+    rbc_variable *variable = &s->in->program.variables[j];
+    variable->integer |= s->section != RBC_SECTION_SEMI;
+    variable->binary |= s->section == RBC_SECTION_BINARY;
+    variable->semi |= s->section == RBC_SECTION_SEMI || s->section == RBC_SECTION_SEMI_INTEGER;
     rbc_lp_skip_listed(s, length);
     return true;
 }

@@ -8,62 +8,49 @@
 
 #include <stdlib.h>
 
-typedef struct {
-    int32_t *variables;
-    int32_t count;
-} variable_list;
+/* Counting down from further away would cost a continuous variable too many of a double's digits.
+ */
+enum { FURTHEST_CONTINUOUS = 1000000000 };
 
-static bool lacks_bound(const rbc_integer_program *program, int32_t j, bool upper)
+/* Two such bounds of an integer are never too far apart. */
+static bool is_near(const rbc_variable *variable, rbc_number bound)
 {
-    const rbc_interval *bounds = &program->variables[j].bounds;
-    rbc_wide cost = program->variables[j].cost.numerator;
-    if (cost == 0)
-        return !upper && !bounds->has_lower && !bounds->has_upper;
-    bool improves_upwards = program->maximizing == (cost > 0);
-    return upper == improves_upwards && !(upper ? bounds->has_upper : bounds->has_lower);
+    rbc_wide furthest = variable->integer ? RBC_MAX_COUNT / 2 : FURTHEST_CONTINUOUS;
+    return rbc_wide_abs(bound.numerator) <= furthest;
 }
 
-static bool list_lacking(const rbc_integer_program *program, bool upper, variable_list *list)
+/* An implied bound holds only for the file's own right-hand sides. A negative one shifts the
+ * variable, and a shifted catalogue takes no other demands. */
+static void take_missing(rbc_variable *variable, rbc_interval implied)
 {
-    list->count = 0;
-    for (int32_t j = 0; j < program->variable_names.count; j++)
-        if (lacks_bound(program, j, upper))
-            list->variables[list->count++] = j;
-    return list->count > 0;
-}
-
-/* Two such bounds are never too far apart. */
-static bool is_countable(rbc_number bound)
-{
-    return rbc_wide_abs(bound.numerator) <= RBC_MAX_COUNT / 2;
-}
-
-static void take_missing(rbc_interval *bounds, const rbc_interval *implied)
-{
-    if (!bounds->has_lower && implied->has_lower && is_countable(implied->lower)) {
-        bounds->lower = implied->lower;
+    rbc_interval *bounds = &variable->bounds;
+    rbc_interval_round_out(&implied);
+    if (!bounds->has_lower && implied.has_lower && is_near(variable, implied.lower)) {
+        bounds->lower = implied.lower.numerator < 0 ? implied.lower : rbc_number_whole(-1);
         bounds->has_lower = true;
     }
-    if (!bounds->has_upper && implied->has_upper && is_countable(implied->upper)) {
-        bounds->upper = implied->upper;
+    if (!bounds->has_upper && implied.has_upper && is_near(variable, implied.upper)) {
+        bounds->upper = implied.upper;
         bounds->has_upper = true;
     }
 }
 
 /* A variable that nothing depends on may as well be 0. */
-static rbc_status propagate_free(rbc_integer_program *program, rbc_error *err)
+static rbc_status propagate(rbc_integer_program *program, rbc_error *err)
 {
     rbc_interval *implied = calloc(program->variable_names.count, sizeof *implied);
     rbc_status status =
         implied ? rbc_propagate_row_bounds(program, implied, err) : rbc_no_memory(err);
     for (int32_t j = 0; status == RBC_OK && j < program->variable_names.count; j++) {
         rbc_variable *variable = &program->variables[j];
-        if (!variable->bounds.has_lower || lacks_bound(program, j, true))
-            take_missing(&variable->bounds, &implied[j]);
+        rbc_interval *bounds = &variable->bounds;
+        if (variable->gap.numerator == 0 &&
+            (!bounds->has_lower || rbc_improves_without_bound(program, j)))
+            take_missing(variable, implied[j]);
         if (variable->start == variable->end && variable->cost.numerator == 0 &&
-            lacks_bound(program, j, false)) {
-            variable->bounds.upper = rbc_number_whole(0);
-            variable->bounds.has_upper = true;
+            !bounds->has_lower && !bounds->has_upper) {
+            bounds->upper = rbc_number_whole(0);
+            bounds->has_upper = true;
         }
     }
     free(implied);
@@ -81,10 +68,9 @@ static rbc_status bound_counts(const rbc_catalog *catalog, int64_t *counts, rbc_
     return status;
 }
 
-/* For a program whose variables all have lower bounds, by way of a catalogue with no prices. Stored
- * libraries count down from these very bounds. */
-static rbc_status propagate_upper(rbc_integer_program *program, const variable_list *list,
-                                  rbc_error *err)
+/* For a program of integers that all have lower bounds, by way of a catalogue with no prices.
+ * Stored libraries count down from these very bounds. */
+static rbc_status propagate_upper(rbc_integer_program *program, rbc_error *err)
 {
     rbc_catalog *unpriced = NULL;
     int64_t *counts = calloc(program->variable_names.count, sizeof *counts);
@@ -92,8 +78,9 @@ static rbc_status propagate_upper(rbc_integer_program *program, const variable_l
         counts ? rbc_integer_program_to_unpriced(program, &unpriced, err) : rbc_no_memory(err);
     if (status == RBC_OK)
         status = bound_counts(unpriced, counts, err);
-    for (int32_t k = 0; status == RBC_OK && k < list->count; k++) {
-        int32_t j = list->variables[k];
+    for (int32_t j = 0; status == RBC_OK && j < program->variable_names.count; j++) {
+        if (!rbc_improves_without_bound(program, j))
+            continue;
         int32_t c = rbc_catalog_find_component(unpriced, program->variable_names.names[j]);
         rbc_interval *bounds = &program->variables[j].bounds;
         int64_t offset = unpriced->origin ? unpriced->origin->offset[c] : 0;
@@ -105,52 +92,16 @@ static rbc_status propagate_upper(rbc_integer_program *program, const variable_l
     return status;
 }
 
-static rbc_status bound_by_lp(rbc_integer_program *program, rbc_lp_bounder lp, bool upper,
-                              variable_list *list, rbc_error *err)
+rbc_status rbc_find_missing_bounds(rbc_integer_program *program, rbc_error *err)
 {
-    rbc_status status = RBC_OK;
-    if (list_lacking(program, upper, list))
-        status = lp(program, list->variables, list->count, upper, err);
-    if (status != RBC_OK || !list_lacking(program, upper, list))
-        return status;
-    return rbc_integer_program_refuse(
-        program, list->variables[0],
-        upper ? "improves the objective as it grows, and has no upper bound; give it one"
-              : "has no lower bound; give it one",
-        err);
-}
-
-/* An implied bound holds only for the file's own right-hand sides. A negative one shifts the
- * variable, and a shifted catalogue takes no other demands. */
-static void make_negative(rbc_integer_program *program, const variable_list *list)
-{
-    for (int32_t k = 0; k < list->count; k++) {
-        rbc_interval *bounds = &program->variables[list->variables[k]].bounds;
-        if (bounds->has_lower && bounds->lower.numerator >= 0)
-            bounds->lower = rbc_number_whole(-1);
+    bool lacks_any = false, all_are_counts = true;
+    for (int32_t j = 0; j < program->variable_names.count; j++) {
+        const rbc_variable *variable = &program->variables[j];
+        lacks_any |= !variable->bounds.has_lower || rbc_improves_without_bound(program, j);
+        all_are_counts &= variable->is_substituted ||
+                          (variable->integer && variable->bounds.has_lower && !variable->semi);
     }
-}
-
-rbc_status rbc_find_missing_bounds(rbc_integer_program *program, rbc_lp_bounder lp, rbc_error *err)
-{
-    size_t count = program->variable_names.count;
-    int32_t *room = calloc(2 * count + 1, sizeof *room);
-    if (!room)
-        return rbc_no_memory(err);
-    variable_list unbounded_below = {room, 0}, lacking = {room + count, 0};
-    for (int32_t j = 0; j < program->variable_names.count; j++)
-        if (!program->variables[j].bounds.has_lower)
-            unbounded_below.variables[unbounded_below.count++] = j;
-    rbc_status status = RBC_OK;
-    if (unbounded_below.count > 0)
-        status = propagate_free(program, err);
-    else if (list_lacking(program, true, &lacking))
-        status = propagate_upper(program, &lacking, err);
-    if (status == RBC_OK)
-        status = bound_by_lp(program, lp, false, &lacking, err);
-    if (status == RBC_OK)
-        status = bound_by_lp(program, lp, true, &lacking, err);
-    make_negative(program, &unbounded_below);
-    free(room);
-    return status;
+    if (!lacks_any)
+        return RBC_OK;
+    return all_are_counts ? propagate_upper(program, err) : propagate(program, err);
 }

@@ -254,6 +254,17 @@ static bool set_bound(reader *r, int32_t j, const bound_type *type, const char *
     return true;
 }
 
+/* The number is the upper bound. Writers give 0, or no number, for none. */
+static bool set_semi_bound(reader *r, int32_t j, const bound_type *type, const char *text)
+{
+    rbc_variable *variable = &r->program->variables[j];
+    variable->integer |= type->integer;
+    variable->semi = variable->upper_given = true;
+    rbc_number value;
+    return rbc_mip_number(r->in, text, false, &value) &&
+           (value.numerator == 0 || rbc_mip_set_bound(r->in, j, RBC_AT_MOST, value));
+}
+
 static bool read_bound(reader *r, const rbc_mps_card *card)
 {
     const bound_type *type = find_bound_type(card->fields[0]);
@@ -273,7 +284,8 @@ static bool read_bound(reader *r, const rbc_mps_card *card)
     if (j < 0)
         return r->omits_columns || rbc_mip_fail(r->in, "column '%.100s' not found", name);
     if (type->sides == 0)
-        return rbc_mip_fail(r->in, "variable '%.100s' is semi-continuous", name);
+        return set_semi_bound(r, j, type,
+                              card->count > 2 + has_set ? card->fields[2 + has_set] : "0");
     return set_bound(r, j, type, card->fields[2 + has_set]);
 }
 

@@ -58,10 +58,7 @@ static bool solve_for(const rbc_term *term, const rbc_interval *bounds, rbc_numb
         !rbc_number_add(side, rbc_number_negate(sum->finite), &rest) ||
         (finite && !rbc_number_add(rest, own, &rest)))
         return false;
-    rbc_number a = term->coefficient;
-    rbc_number inverse = {a.numerator < 0 ? -a.denominator : a.denominator,
-                          rbc_wide_abs(a.numerator)};
-    return rbc_number_multiply(rest, inverse, out);
+    return rbc_number_divide(rest, term->coefficient, out);
 }
 
 static void narrow(rbc_interval *bounds, bool upper, rbc_number limit)
@@ -72,6 +69,18 @@ static void narrow(rbc_interval *bounds, bool upper, rbc_number limit)
         limit = bounds->upper;
     *(upper ? &bounds->upper : &bounds->lower) = limit;
     *(upper ? &bounds->has_upper : &bounds->has_lower) = true;
+}
+
+/* Fractions would soon grow too long, so new bounds are widened to whole numbers. */
+static rbc_interval coarsened(rbc_interval found, const rbc_interval *before)
+{
+    rbc_interval bounds = *before;
+    rbc_interval_round_out(&found);
+    if (found.has_lower)
+        narrow(&bounds, false, found.lower);
+    if (found.has_upper)
+        narrow(&bounds, true, found.upper);
+    return bounds;
 }
 
 static rbc_interval narrowed(const rbc_integer_program *program, const activity *rows,
@@ -92,7 +101,8 @@ static rbc_interval narrowed(const rbc_integer_program *program, const activity 
     }
     if (variable->integer)
         rbc_interval_round(&bounds);
-    return bounds;
+    return variable->integer || rbc_interval_is_point(&bounds) ? bounds
+                                                               : coarsened(bounds, measured);
 }
 
 /* Bounds can narrow for ever, so only a new one, or two that meet, count as progress. */
