@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
 """What a library brings to `exact` under a time limit.
 
-usage: ./dev bench timed FOLDER... [--keep FOLDER] [--demands N]
+usage: ./dev bench timed FOLDER... [--batch | --keep FOLDER] [--demands N]
 
 Each folder holds catalog.csv and demands.csv. The library is built from the last 150 demands, and
 the first are the test. A figure is the mean of (cost - best known) / cost, where no answer counts
 as 1. The best known is the least of expected.csv, all these runs, and one of 1 s with the library.
+--batch has no library: it compares batches at 0.1 s a demand with and without their own learning.
 """
 import argparse
 import csv
@@ -51,7 +52,8 @@ def measure(folder: Path, demands: int, scratch: Path, library: Path) -> float:
     if not library.exists():
         report, = rbc("library", "build", catalog, pool, "--library", library)
         print(f"{folder.name}: the library took {report['seconds']:.0f} s")
-    runs = {(name, limit): rbc("solve", catalog, test, "--time-limit", limit, *options)
+    runs = {(name, limit): rbc("solve", catalog, test, "--time-limit", limit, "--independent",
+                               *options)
             for limit in LIMITS for name, options in methods(library).items()}
     longer = rbc("solve", catalog, test, "--time-limit", 1, "--library", library)
     best = best_known(folder, [*runs.values(), longer])
@@ -63,18 +65,38 @@ def measure(folder: Path, demands: int, scratch: Path, library: Path) -> float:
     return sum(scores["library", limit] for limit in LIMITS) / without if without else 1
 
 
+def measure_batch(folder: Path, demands: int, scratch: Path) -> float:
+    """Returns the excess of a batch over that of independent solves."""
+    test, library = scratch / "test.csv", scratch / f"{folder.name}.library"
+    test.write_text("\n".join((folder / "demands.csv").read_text().splitlines()[:1 + demands]))
+    runs = [rbc("solve", folder / "catalog.csv", test, "--time-limit", 0.1, *options)
+            for options in (["--independent"], [], ["--library", library, "--learn"],
+                            ["--library", library])]
+    scores = [excess(run, best_known(folder, runs)) for run in runs]
+    print(f"{folder.name:18}" + "".join(f"{100 * score:11.3f}%" for score in scores), flush=True)
+    return scores[1] / scores[0] if scores[0] else 1
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench timed")
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--keep", type=Path, help="keep the libraries here, and use them again")
-    parser.add_argument("--demands", type=int, default=20)
+    parser.add_argument("--batch", action="store_true")
+    parser.add_argument("--demands", type=int, help="default: 20, or 80 for --batch")
     given = parser.parse_args()
-    print(f"{'':18}{'ms':>5}" + "".join(f"{name:>10}" for name in methods(Path())))
-    with tempfile.TemporaryDirectory() as scratch:
-        ratios = {folder.name: measure(folder, given.demands, Path(scratch),
-                                       (given.keep or Path(scratch)) / f"{folder.name}.library")
-                  for folder in given.folders}
-    print("library over none:", ", ".join(f"{name} {ratio:.2f}" for name, ratio in ratios.items()))
+    with tempfile.TemporaryDirectory() as name:
+        scratch, kept = Path(name), given.keep or Path(name)
+        if given.batch:
+            headings = ("independent", "batch", "--learn", "again")
+            print(f"{'':18}" + "".join(f"{heading:>12}" for heading in headings))
+            ratios = {folder.name: measure_batch(folder, given.demands or 80, scratch)
+                      for folder in given.folders}
+        else:
+            print(f"{'':18}{'ms':>5}" + "".join(f"{name:>10}" for name in methods(Path())))
+            ratios = {folder.name: measure(folder, given.demands or 20, scratch,
+                                           kept / f"{folder.name}-0.library")
+                      for folder in given.folders}
+    print("with over without:", ", ".join(f"{name} {ratio:.2f}" for name, ratio in ratios.items()))
     if all(ratios.values()):
         print(f"geometric mean {geometric_mean(ratios.values()):.2f}")
 

@@ -124,7 +124,7 @@ test(
   timeout: 600,
 )
 
-foreach name : ['blends', 'curve', 'library_life', 'report', 'stored_files']
+foreach name : ['advice', 'blends', 'curve', 'library_life', 'report', 'stored_files']
   test(
     name,
     find_program('engine/test_' + name + '.py'),

@@ -13,8 +13,9 @@ enum {
     LABEL_WORK = 2000000, /* for one state; an unproved finish is nearly as good a label */
     VISITING_STEPS = 40,  /* a few sweeps of the beam */
     LABELLED_STATES = 10,
-    AFFORDABLE_STEPS = 300000, /* of an exploration: about 30 ms */
-    MOST_STEPS = 5000000       /* likewise, if the full graph is asked for */
+    /* Of an exploration: its steps times the components and resources, which each step looks at. */
+    AFFORDABLE_EFFORT = 3000000, /* about 30 ms */
+    MOST_EFFORT = 50000000       /* if the full graph is asked for */
 };
 
 rbc_status rbc_study_open(rbc_study *study, const rbc_catalog *catalog, const rbc_what_if *what_if,
@@ -66,9 +67,10 @@ rbc_status rbc_study_graph(rbc_study *study, rbc_study_turn *turn, rbc_error *er
         return RBC_OK;
     RBC_TRY(rbc_pose(posed, turn->demand, err));
     rbc_task task = task_for(study, turn);
+    int64_t effort = options->explore == RBC_EXPLORE_FULL ? MOST_EFFORT : AFFORDABLE_EFFORT;
     rbc_exploration exploration = {
         .need = posed->need,
-        .max_steps = options->explore == RBC_EXPLORE_FULL ? MOST_STEPS : AFFORDABLE_STEPS,
+        .max_steps = effort / (1 + posed->model->components + posed->model->resources),
         .limits = task.limits,
         .most_states = options->most_cases,
         .seed = task.seed};

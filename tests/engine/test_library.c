@@ -1,5 +1,7 @@
 /* Case libraries as a user meets them: built, used, edited, damaged and shared. */
+#include "cases/store/casefile.h"
 #include "engine/experiments/generator.h"
+#include "engine/library/library.h"
 #include "engine/library/library_build.h"
 #include "engine/library/sampler.h"
 #include "rbc/base/array.h"
@@ -9,6 +11,7 @@
 #include <sqlite3.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define BUILD "rbc library build rack.csv demands.csv --library rack.library "
 #define SOLVE "rbc solve rack.csv demands.csv "
@@ -414,6 +417,58 @@ START_TEST(training_shows_progress_and_a_cancelled_one_loses_no_demand)
 }
 END_TEST
 
+#define SHORT_GUIDED "rbc solve wide.csv test.csv --method guided --steps 10 --format csv "
+
+/* The cases rank only the 200 components that cost three times as much as the others. */
+START_TEST(advice_that_does_harm_is_switched_off)
+{
+    run(0, "rows() { awk -v n=$1 -v most=$2 -v x=$3 -v priced=$4 'BEGIN {\n"
+           "    print \"name,a,b,c,d,e,f\" (priced ? \",price\" : \"\")\n"
+           "    for (k = 0; k < n; k++) { row = \"r\" k; sum = 0\n"
+           "        for (i = 0; i < 6; i++) { x = x * 16807 % 2147483647\n"
+           "            row = row \",\" x % most; sum += x % most }\n"
+           "        print row (priced ? \",\" sum * (k < 200 ? 30 : 10) + x % 97 : \"\") } }'; }\n"
+           "rows 400 40 1 1 >wide.csv; rows 30 90 3 0 >test.csv\n"
+           "sed \"1s/^/kind,ranking,/; 2,\\$s/^/case,$(seq -s '>' -f r%g 0 199),/\" test.csv |\n"
+           "rbc library import wide.csv - --library poor");
+    const char *costs = "| cut -d, -f1,3 | uniq";
+    char misled[256], alone[256], path[512];
+    snprintf(misled, sizeof misled, SHORT_GUIDED "--library poor %s", costs);
+    snprintf(alone, sizeof alone, SHORT_GUIDED "%s", costs);
+    char *expected = strdup(run(0, alone).out);
+    ck_assert_str_ne(run(0, misled).out, expected);
+
+    rbc_catalog *catalog;
+    snprintf(path, sizeof path, "%s/wide.csv", scratch_folder());
+    ck_assert_int_eq(rbc_catalog_read(path, NULL, 0, NULL, &catalog, NULL), RBC_OK);
+    rbc_demand *demands[20];
+    for (int d = 0; d < RBC_COUNT(demands); d++) {
+        ck_assert_int_eq(rbc_demand_new(catalog, &demands[d], NULL), RBC_OK);
+        for (int i = 0; i < 6; i++) {
+            char amount[16];
+            snprintf(amount, sizeof amount, "%d", 10 + (d + 3) * (i + 7) * 31 % 79);
+            rbc_demand_set(demands[d], (char[]){(char)('a' + i), 0}, amount, NULL);
+        }
+    }
+    rbc_recorder recorder;
+    rbc_casebase known = {0};
+    snprintf(path, sizeof path, "%s/poor", scratch_folder());
+    ck_assert_int_eq(rbc_recorder_open(&recorder, catalog, NULL), RBC_OK);
+    ck_assert_int_eq(rbc_library_read(path, false, &recorder, NULL, &known, NULL), RBC_OK);
+    rbc_trial trial = {&known, NULL, demands, RBC_COUNT(demands), {.deadline = RBC_NEVER}};
+    ck_assert_int_eq(rbc_trial_record(&recorder, &trial, NULL), RBC_OK);
+    ck_assert_int_eq(rbc_casefile_write(path, &recorder.base, NULL, NULL), RBC_OK);
+    ck_assert_str_eq(run(0, misled).out, expected);
+
+    free(expected);
+    rbc_casebase_clear(&known);
+    rbc_recorder_close(&recorder);
+    for (int d = 0; d < RBC_COUNT(demands); d++)
+        rbc_demand_free(demands[d]);
+    rbc_catalog_free(catalog);
+}
+END_TEST
+
 #define CURVE "rbc curve rack.csv demands.csv --library first.library --steps 5 "
 
 static const struct {
@@ -504,5 +559,8 @@ Suite *test_suite(void)
     tcase_add_test(cases, a_curve_reports_what_solve_finds);
     tcase_add_test(cases, the_papers_figure_falls_with_the_size_of_the_library);
     suite_add_tcase(suite, cases);
+    TCase *trial = tcase_create("trial");
+    tcase_add_test(trial, advice_that_does_harm_is_switched_off);
+    suite_add_tcase(suite, trial);
     return suite;
 }

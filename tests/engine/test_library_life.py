@@ -38,20 +38,18 @@ def demands(seed, count):
             *([f"d{k}", *row] for k, row in enumerate(draw(seed, count, 60, 260)))]
 
 
-class Life(unittest.TestCase):
+class Folder(unittest.TestCase):
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
-        self.write("catalog.csv", catalog(1))
-        self.write("edited.csv", catalog(2))
-        self.write("past.csv", demands(1, 18))  # too few to train on, which would take long
-        self.write("new.csv", demands(2, 40))
-        self.build("catalog.csv", "l")
 
     def write(self, name, rows):
         with open(self.folder / name, "w", newline="") as file:
             csv.writer(file).writerows(rows)
+
+    def read(self, name):
+        return list(csv.reader((self.folder / name).read_text().splitlines()))
 
     def rbc(self, *words, code=0, **options):
         done = subprocess.run([RBC, *map(str, words)], cwd=self.folder, capture_output=True,
@@ -82,6 +80,16 @@ class Life(unittest.TestCase):
     def sql(self, library, statement):
         with closing(sqlite3.connect(self.folder / library)) as database, database:
             return database.execute(statement).fetchall()
+
+
+class Life(Folder):
+    def setUp(self):
+        super().setUp()
+        self.write("catalog.csv", catalog(1))
+        self.write("edited.csv", catalog(2))
+        self.write("past.csv", demands(1, 18))  # too few to train on, which would take long
+        self.write("new.csv", demands(2, 40))
+        self.build("catalog.csv", "l")
 
     def test_info_counts_the_records_of_other_editions(self):
         plain = self.info("l")

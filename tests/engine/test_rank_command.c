@@ -84,6 +84,17 @@ START_TEST(evaluation_holds_out_every_kth_row)
 }
 END_TEST
 
+START_TEST(the_baseline_ignores_the_features)
+{
+    /* x tells the ranking, and three in four are a>b: the consensus scores (3 - 1) / 4. */
+    command_result r =
+        run_command("(echo x,ranking; yes '0,a>b' | head -30; yes '9,b>a' | head -10) |"
+                    "rbc rank evaluate - --format json");
+    assert_contains(r.out, "\"kendall\":1.0000");
+    assert_contains(r.out, "\"baseline\":0.5000");
+}
+END_TEST
+
 START_TEST(select_names_the_row_between_two_opinions)
 {
     command_result r =
@@ -185,6 +196,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, a_column_of_many_values_predicts_as_an_indicator_for_each_does, 0,
                         4);
     tcase_add_test(cases, evaluation_holds_out_every_kth_row);
+    tcase_add_test(cases, the_baseline_ignores_the_features);
     tcase_add_test(cases, select_names_the_row_between_two_opinions);
     tcase_add_test(cases, a_label_that_only_one_row_has_gets_a_note);
     tcase_add_loop_test(cases, bad_usage_is_explained, 0, sizeof refusals / sizeof *refusals);

@@ -101,6 +101,14 @@ class StoredFiles(unittest.TestCase):
         self.assertNotIn("dual-cache", untrained["stats"]["searches"])
         self.assertIn("dual-cache", trained["stats"]["searches"])
 
+    def test_a_reordered_catalogue_keeps_its_edition_and_its_training(self):
+        header, *rows = (self.folder / "blends.csv").read_text().splitlines()
+        (self.folder / "blends.csv").write_text("\n".join([header, *rows[::-1], ""]))
+        self.assertEqual(self.info("training")["stale"], 0)
+        self.test_the_training_gives_the_first_demand_a_dual_cache()
+        self.assertEqual(self.costs("training", "--library=training.library"),
+                         self.costs("training"))
+
     def test_learning_loses_no_stored_demand(self):
         for name, contents in CONTENTS.items():
             with self.subTest(name):

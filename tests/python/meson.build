@@ -25,6 +25,7 @@ endif
 python_tests = {
   'python': ['docs', 'inputs', 'libraries', 'lifetime', 'options', 'outputs', 'ranker', 'results'],
   'python_tables': ['tables'],
+  'python_rankers': ['own_ranker'],
 }
 # Under a sanitizer these show nothing more.
 if sanitizers == 'none'

@@ -23,7 +23,7 @@ def _as_function(
     headings, labels = learner._names()
     features, labels = headings or resources, labels or components
     if (len(features), len(labels)) != (learner.n_features_in_, learner.n_labels_):
-        raise InputError("ranker: fit it on data frames whose headings are resources and components")
+        raise InputError("ranker: fit it on data frames headed by resources and components")
     for feature in features:
         if feature not in resources:
             raise InputError(f"ranker: its feature {feature!r} is no resource of the catalogue")
