@@ -103,9 +103,9 @@ static void try_lattice(cap_search *s, int64_t effort)
     if (!rbc_search_may(search, RBC_USE_LATTICE))
         return;
     search->work_limit = search->work + effort;
-    if (search->program.columns <= RBC_MOST_LATTICE_COLUMNS)
+    if (rbc_suits_lattice(search, search->program.columns))
         rbc_rational_search(search, NULL);
-    else if (problem->columns <= RBC_MOST_LATTICE_COLUMNS && search->work > LONG_SEARCH)
+    else if (rbc_suits_lattice(search, problem->columns) && search->work > LONG_SEARCH)
         rbc_rational_search(search, problem);
 }
 

@@ -1,13 +1,15 @@
 #include "search/heuristics/dive.h"
 
 #include "search/heuristics/repair.h"
+#include "search/presolve/propagate.h"
 #include "search/tree/branching.h"
 
 #include <stdlib.h>
 
 enum {
     MOST_ROUNDS = 300, /* around a cycle that loses, rounding up never ends */
-    BATCH_SHARE = 8    /* one fractional column in this many is rounded at once */
+    MOST_SWEEPS = 20,
+    BATCH_SHARE = 8 /* one fractional column in this many is rounded at once */
 };
 
 typedef struct {
@@ -70,7 +72,7 @@ static int list_candidates(const dive *d)
             !(value < RBC_EXACT_BELOW / 2) || value < node->lower[j] || value > node->upper[j])
             continue;
         double fraction = value - floor(value);
-        double priority = d->order == RBC_DIVE_NEAREST ? fraction : d->worth[j] * fraction;
+        double priority = d->order == RBC_DIVE_DOWNSTREAM ? d->worth[j] * fraction : fraction;
         d->candidates[count++] = (candidate){priority, value, node->lower[j], j};
     }
     qsort(d->candidates, count, sizeof *d->candidates, by_priority);
@@ -101,6 +103,44 @@ static bool round_batch(const dive *d, int count)
     return solve(d);
 }
 
+/* Narrows a column of the node to those bounds, and carries them through the rows. Returns false,
+ * and leaves the node as it was, if they cannot hold. */
+static bool narrow_if_possible(const dive *d, int32_t j, double lower, double upper)
+{
+    rbc_node *node = d->node;
+    const rbc_problem *problem = node->problem;
+    rbc_arena_mark mark = d->search->arena.at;
+    rbc_box box = {.lower = RBC_COPY(&d->search->arena, node->lower, problem->stride)};
+    box.upper = RBC_COPY(&d->search->arena, node->upper, problem->stride);
+    bool possible = !d->search->arena.failed && lower <= upper;
+    if (possible) {
+        box.lower[j] = lower;
+        box.upper[j] = upper;
+    }
+    for (int sweep = 0, before = -1; possible && sweep < MOST_SWEEPS && box.changes > before;
+         sweep++) {
+        before = box.changes;
+        possible = rbc_propagate_rows(d->search, problem, &box);
+    }
+    if (possible)
+        rbc_node_narrow_all(node, box.lower, box.upper);
+    rbc_arena_release(&d->search->arena, mark);
+    return possible;
+}
+
+/* Rounds each up, or down where the rows forbid that. */
+static bool round_with_care(const dive *d, int count)
+{
+    const rbc_node *node = d->node;
+    for (const candidate *c = d->candidates; c < d->candidates + count; c++) {
+        int32_t j = c->column;
+        if (!narrow_if_possible(d, j, rbc_max(ceil(c->value), node->lower[j]), node->upper[j]) &&
+            !narrow_if_possible(d, j, node->lower[j], rbc_min(floor(c->value), node->upper[j])))
+            return false;
+    }
+    return solve(d);
+}
+
 static bool is_promising(const dive *d)
 {
     return d->node->objective <= rbc_problem_cutoff(d->search, d->node->problem) + 1;
@@ -118,7 +158,9 @@ void rbc_dive(rbc_search *search, rbc_node *node, rbc_dive_order order)
         if (problem->clauses.count > 0 && rbc_branch_on_clause(search, node, &branch)) {
             solved = rbc_branch_take(search, node, &branch, true) && solve(&d);
         } else if (count > 0) {
-            solved = round_batch(&d, 1 + count / BATCH_SHARE);
+            int batch = 1 + count / BATCH_SHARE;
+            solved =
+                order == RBC_DIVE_CAREFUL ? round_with_care(&d, batch) : round_batch(&d, batch);
         } else {
             if (rbc_node_nearest_point(search, node))
                 rbc_offer_trimmed(search);

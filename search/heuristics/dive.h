@@ -8,6 +8,8 @@
 typedef enum {
     RBC_DIVE_NEAREST,    /* those that are nearly whole */
     RBC_DIVE_DOWNSTREAM, /* those whose products the LP values most: the rest can still adapt */
+    RBC_DIVE_CAREFUL,    /* like the first, but each rounding is carried through the rows: for tight
+                            ones */
 } rbc_dive_order;
 
 /* Offers the point that it reaches, if any. The node is used up, and nothing is proved. */

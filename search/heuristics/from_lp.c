@@ -119,7 +119,10 @@ void rbc_restart_walker(rbc_search *search, const rbc_node *lp, rbc_random *rand
     search->cutoff = RBC_NO_BUDGET;
     search->is_walking = true;
     rbc_repair_lp(search, &node);
-    rbc_dive_downstream(search, &node);
+    if (search->found)
+        rbc_dive_downstream(search, &node);
+    else
+        dive_in_core(search, &node, core_size(&node), RBC_DIVE_CAREFUL);
     search->is_walking = false;
 }
 

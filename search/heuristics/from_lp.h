@@ -18,7 +18,7 @@ bool rbc_has_small_core(const rbc_node *lp);
 void rbc_search_lp_core(rbc_search *search, const rbc_node *lp, int64_t effort);
 
 /* Puts the search's walker on a new point, however dear: from the LP with its prices changed at
- * random, or as it is if `random` is NULL. */
+ * random, or as it is if `random` is NULL. If there is no point at all yet, it dives with care. */
 void rbc_restart_walker(rbc_search *search, const rbc_node *lp, rbc_random *random);
 
 /* A vote per component as a library would give them, for those that the LP uses. It is in the

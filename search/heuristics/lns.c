@@ -15,6 +15,9 @@
 #define LEAST_EFFORT 1e5
 #define EFFORT_GROWTH 1.001
 #define EFFORT_SHRINKING 0.8
+/* Far below the work of the first LP, which a restart would take again, it rises faster. */
+#define SMALL_EFFORT 0.125
+#define QUICK_EFFORT_GROWTH 1.01
 
 #define CHANCE_PER_VOTE 10 /* so what one near demand in ten used is always freed */
 
@@ -262,12 +265,15 @@ static void cross_with_best(chooser *c, rbc_lns *lns)
     lns->best_cost = RBC_NO_BUDGET; /* so the walker returns */
 }
 
-static void adapt(rbc_lns *lns, int kind, int columns, bool finished, bool gained)
+static void adapt(const chooser *c, rbc_lns *lns, int kind, bool finished, bool gained)
 {
     double size = lns->sizes[kind] * (finished ? GROWTH : SHRINKING);
-    lns->sizes[kind] = rbc_max(LEAST_SIZE, rbc_min(columns, size));
-    lns->effort = gained ? rbc_max(LEAST_EFFORT, lns->effort * EFFORT_SHRINKING)
-                         : lns->effort * EFFORT_GROWTH;
+    lns->sizes[kind] = rbc_max(LEAST_SIZE, rbc_min(c->root->problem->columns, size));
+    bool is_small = lns->effort < SMALL_EFFORT * c->search->tuning.measured.first_lp_work;
+    if (gained)
+        lns->effort = rbc_max(LEAST_EFFORT, lns->effort * EFFORT_SHRINKING);
+    else
+        lns->effort *= is_small ? QUICK_EFFORT_GROWTH : EFFORT_GROWTH;
 }
 
 /* The walker may lie where the cutoff has ruled everything out, so it needs the whole problem. */
@@ -292,7 +298,7 @@ static void walk(rbc_search *search, rbc_lns *lns, int kind)
     search->is_walking = true;
     bool finished = search_box(&c, lns->effort);
     search->is_walking = false;
-    adapt(lns, kind, whole.problem->columns, finished, search->best_cost < lns->best_cost);
+    adapt(&c, lns, kind, finished, search->best_cost < lns->best_cost);
     lns->failures = search->walker_cost < from ? 0 : lns->failures + 1;
     if (search->walker_cost == search->best_cost)
         lns->best_cost = search->best_cost;
@@ -316,5 +322,5 @@ void rbc_lns_search(rbc_search *search, rbc_lns *lns, int kind, rbc_domain root,
     choose_box(&c, lns, kind, lp);
     rbc_wide cost = search->best_cost;
     bool finished = search_box(&c, lns->effort);
-    adapt(lns, kind, root.problem->columns, finished, search->best_cost < cost);
+    adapt(&c, lns, kind, finished, search->best_cost < cost);
 }

@@ -109,8 +109,11 @@ static bool has_stalled(const turn *t)
     return t->root && t->runs + EARLY_TURNS <= t->primal->turns;
 }
 
+/* On a point, or without one. */
 static bool is_stuck(const turn *t)
 {
+    if (!t->search->found)
+        return t->root && t->runs <= t->primal->turns;
     return t->root && gap(t->search) > LEAST_RESTART_GAP &&
            rbc_lns_is_stuck(t->search, &t->primal->lns);
 }

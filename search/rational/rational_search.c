@@ -7,8 +7,7 @@
 
 enum {
     MOST_LIMBS = 1 << 20,
-    MOST_ENTRIES = 1 << 17,      /* of one tableau; each is a number on the heap */
-    MOST_ENTRIES_HELD = 1 << 21, /* of all those on the path */
+    MOST_ENTRIES_HELD = 1 << 21, /* of all the tableaux on the path */
     FIRST_NODES = 32,            /* enough for a dive */
     MOST_DEPTH = 1000,           /* of the recursion */
     MOST_MARGIN_BITS = 100       /* which leaves room for the bound in 128 */
@@ -373,7 +372,8 @@ static bool write_forms(enumeration *e, const int32_t *row_place)
 {
     const rbc_program *program = &e->search->program;
     size_t entries = (size_t)(first_thin(e) + e->width) * e->width;
-    e->forms = entries <= MOST_ENTRIES ? RBC_TAKE(&e->search->arena, rbc_wide, entries) : NULL;
+    e->forms = entries <= RBC_MOST_RATIONAL_ENTRIES ? RBC_TAKE(&e->search->arena, rbc_wide, entries)
+                                                    : NULL;
     if (!e->forms) {
         e->search->obstacle =
             "floating point cannot decide a part of it that is too large for exact arithmetic";

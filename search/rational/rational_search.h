@@ -5,7 +5,17 @@
 
 #include "search/lp/problem.h"
 
-enum { RBC_MOST_LATTICE_COLUMNS = 40 };
+enum {
+    RBC_MOST_LATTICE_COLUMNS = 40,
+    RBC_MOST_RATIONAL_ENTRIES = 1 << 17 /* of one tableau; each is a number on the heap */
+};
+
+/* Whether the lattice search can take a box with that many free columns. */
+static inline bool rbc_suits_lattice(const rbc_search *search, int columns)
+{
+    return columns <= RBC_MOST_LATTICE_COLUMNS &&
+           (int64_t)columns * (search->program.rows + 2 * columns + 1) <= RBC_MOST_RATIONAL_ENTRIES;
+}
 
 /* Searches a problem that holds a cheapest point, or the whole program if it is NULL, for all that
  * is wanted, and records what that proves. */

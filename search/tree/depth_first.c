@@ -50,7 +50,7 @@ static bool restart(rbc_search *search, rbc_domain box, position at, rbc_allowan
 /* A small problem is better off with the lattice search at once. */
 static bool gives_up(rbc_search *search)
 {
-    return rbc_search_halted(search) || search->program.columns <= RBC_MOST_LATTICE_COLUMNS ||
+    return rbc_search_halted(search) || rbc_suits_lattice(search, search->program.columns) ||
            ++search->set_aside > MOST_SET_ASIDE;
 }
 
@@ -284,7 +284,7 @@ static choice choose(rbc_search *search, rbc_node *node, rbc_branch *branch)
         return PROVED;
     if (has_divisible)
         return close_tie(search, node, branch);
-    bool suits_lattice = node->problem->columns <= RBC_MOST_LATTICE_COLUMNS;
+    bool suits_lattice = rbc_suits_lattice(search, node->problem->columns);
     return !suits_lattice && rbc_branch_whole(search, node, branch) ? SPLIT : UNDECIDED;
 }
 

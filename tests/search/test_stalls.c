@@ -100,6 +100,24 @@ START_TEST(a_bound_carries_down_a_chain_of_any_length)
 }
 END_TEST
 
+/* Too tall for exact arithmetic, though it has few columns. */
+START_TEST(few_components_with_very_many_resources_are_proved)
+{
+    start_model(MOST / 2, _i);
+    for (int j = 0; j < 20; j++) {
+        add_component(draw(10, 99), RBC_UNLIMITED);
+        for (int i = 0; i < m.model.resources; i++) {
+            add_amount(i, draw(1, 9));
+            m.need[i] = draw(10, 90);
+        }
+    }
+    rbc_answer answer = solve(0, RBC_UNLIMITED, 0);
+    ck_assert(answer.outcome == RBC_OPTIMAL &&
+              plain_cost(&m.model, m.need, m.counts) == answer.cost);
+    ck_assert_int_lt(work, 3000 * (int64_t)m.start[20]);
+}
+END_TEST
+
 enum { TOWNS = 9, DEGREE_ROWS = 4 * TOWNS };
 
 static int distance[TOWNS][TOWNS];
@@ -213,6 +231,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("stalls");
     TCase *cases = tcase_create("stalls");
     tcase_add_test(cases, many_single_units_take_work_in_proportion);
+    tcase_add_test(cases, few_components_with_very_many_resources_are_proved);
     tcase_add_test(cases, a_bound_carries_down_a_chain_of_any_length);
     tcase_add_loop_test(cases, free_counts_that_rows_only_set_apart_need_no_bound, 0, 6);
     tcase_add_loop_test(cases, setups_along_a_flow_are_proved_in_few_steps, 0, 6);
