@@ -32,14 +32,8 @@ static rbc_status copy_model(const finder *f, rbc_arena *arena, rbc_editor *copy
 
 static rbc_status relax(const finder *f, rbc_arena *arena, rbc_editor *lp, rbc_error *err)
 {
-    bool *divisible = RBC_TAKE(arena, bool, f->model->components);
-    if (!divisible)
-        return rbc_no_memory(err);
     RBC_TRY(copy_model(f, arena, lp, err));
-    memset(divisible, true, f->model->components);
-    lp->model.divisible = divisible;
-    lp->model.rules = NULL;
-    return RBC_OK;
+    return rbc_editor_relax(lp, arena) ? RBC_OK : rbc_no_memory(err);
 }
 
 static rbc_status solve(const finder *f, rbc_editor *copy, double gap, rbc_outcome *outcome,
@@ -123,13 +117,7 @@ rbc_status rbc_find_floor(const rbc_model *model, const rbc_task *task, rbc_wide
                 model->resource[entry],
                 model->resource[entry + 1],
                 model->amount[entry],
-                .task = {.need = need,
-                         .budget = RBC_NO_BUDGET,
-                         .max_steps = RBC_UNLIMITED,
-                         .seed = task->seed,
-                         .limits = task->limits,
-                         .statistics = task->statistics,
-                         .memory = task->memory}};
+                .task = rbc_side_task(task, need)};
     *floor = RBC_NO_FLOOR;
     need[f.lower_row] = 0;
     need[f.upper_row] = -RBC_MAX_SCALED;

@@ -9,4 +9,5 @@ sources += files(
   'running.c',
   'scenario.c',
   'trace.c',
+  'trial_box.c',
 )

@@ -49,4 +49,16 @@ static inline rbc_task rbc_plain_task(rbc_task task)
     return task;
 }
 
+/* For a search in aid of `task`: it shares the limits, and has none of the advice or the budget. */
+static inline rbc_task rbc_side_task(const rbc_task *task, const rbc_wide *need)
+{
+    return (rbc_task){.need = need,
+                      .budget = RBC_NO_BUDGET,
+                      .max_steps = RBC_UNLIMITED,
+                      .seed = task->seed,
+                      .limits = task->limits,
+                      .statistics = task->statistics,
+                      .memory = task->memory};
+}
+
 #endif

@@ -1,6 +1,7 @@
 #include "engine/solve/posed.h"
 
 #include "engine/solve/features.h"
+#include "engine/solve/trial_box.h"
 #include "rbc/model/blend.h"
 #include "search/audit.h"
 
@@ -236,10 +237,13 @@ rbc_status rbc_posed_find_floor(rbc_posed *posed, const rbc_task *task, rbc_erro
 rbc_status rbc_posed_solve(rbc_posed *posed, const rbc_task *task, rbc_error *err)
 {
     rbc_answer *answer = &posed->answer;
+    RBC_TRY(rbc_posed_prepare(posed, err));
     RBC_TRY(rbc_posed_find_floor(posed, task, err));
     if (posed->floor == RBC_NO_FLOOR)
         return RBC_OK;
-    RBC_TRY(rbc_posed_prepare(posed, err));
+    if (rbc_wants_trial_box(posed->catalog, posed->model))
+        return rbc_search_in_trial_box(posed->method, posed->model, posed->catalog->origin->part,
+                                       task, answer, err);
     RBC_TRY(rbc_searcher_run(posed->searcher, task, answer, err));
     if (posed->scenario.idles && rbc_outcome_has_counts(answer->outcome))
         return rbc_find_levels(posed->model, task, answer, err);

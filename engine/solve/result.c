@@ -16,8 +16,7 @@ const char *const rbc_extra_names[] = {"rank",  "amount", "glpk",           "run
                                        "stats", "given",  SENSITIVITY_KEYS, NULL};
 const char *const rbc_sensitivity_keys[] = {SENSITIVITY_KEYS};
 
-/* At most one of the two parts is above 0: an integer's by a rule, and others at any vertex. */
-static bool is_negative(const rbc_catalog *catalog, const int64_t *counts, int32_t j)
+static bool uses_negative_part(const rbc_catalog *catalog, const int64_t *counts, int32_t j)
 {
     return j + 1 < catalog->model.components &&
            rbc_catalog_part(catalog, j + 1) == RBC_PART_NEGATIVE && counts[j + 1] > 0;
@@ -28,9 +27,18 @@ static int64_t reported_count(const rbc_catalog *catalog, const int64_t *counts,
     const rbc_origin *origin = catalog->origin;
     if (!origin)
         return counts[j];
-    if (is_negative(catalog, counts, j))
+    if (uses_negative_part(catalog, counts, j))
         return counts[j] - counts[j + 1];
     return origin->mirrored[j] ? origin->offset[j] - counts[j] : origin->offset[j] + counts[j];
+}
+
+static bool are_equal(const rbc_answer *answer, int32_t j, int32_t k)
+{
+    const char *one = answer->amounts ? answer->amounts[j] : NULL;
+    const char *other = answer->amounts ? answer->amounts[k] : NULL;
+    if (one && other)
+        return strcmp(one, other) == 0;
+    return !one && !other && answer->counts[j] == answer->counts[k];
 }
 
 static bool is_reported(const rbc_posed *posed, const rbc_answer *answer, int32_t j)
@@ -40,8 +48,8 @@ static bool is_reported(const rbc_posed *posed, const rbc_answer *answer, int32_
         return answer->counts[j] != 0;
     if (origin->part[j] != RBC_PART_VARIABLE)
         return false;
-    if (is_negative(posed->catalog, answer->counts, j))
-        return true;
+    if (uses_negative_part(posed->catalog, answer->counts, j))
+        return !are_equal(answer, j, j + 1);
     rbc_wide offset = (rbc_wide)origin->offset[j] * rbc_grain_of(&posed->scenario, j);
     return (answer->amounts && answer->amounts[j]) ||
            offset + (origin->mirrored[j] ? -answer->counts[j] : answer->counts[j]) != 0;
@@ -128,7 +136,7 @@ static bool copy_amount(const rbc_posed *posed, const rbc_answer *answer, rbc_us
                          (rbc_number){origin && origin->mirrored[j] ? -1 : 1, divided.grain});
     if (origin)
         rbc_mpq_add_wide(amount, origin->offset[j]);
-    if (is_negative(posed->catalog, answer->counts, j))
+    if (uses_negative_part(posed->catalog, answer->counts, j))
         subtract_amount(answer, j + 1, amount);
     divided.value = rbc_mpq_get_double(amount);
     rbc_wide count = 0;

@@ -125,6 +125,16 @@ void rbc_editor_keep_rows(rbc_editor *editor, const bool *kept)
     }
 }
 
+bool rbc_editor_relax(rbc_editor *editor, rbc_arena *arena)
+{
+    bool *divisible = RBC_TAKE(arena, bool, editor->model.components);
+    for (int32_t j = 0; divisible && j < editor->model.components; j++)
+        divisible[j] = true;
+    editor->model.divisible = divisible;
+    editor->model.rules = NULL;
+    return divisible;
+}
+
 void rbc_editor_use_unit_prices(rbc_editor *editor)
 {
     for (int32_t j = 0; j < editor->model.components; j++) {

@@ -53,6 +53,10 @@ void rbc_editor_use_unit_prices(rbc_editor *editor);
 bool rbc_editor_multiply_prices(rbc_editor *editor, rbc_arena *arena, rbc_wide factor,
                                 const int64_t *grain);
 
+/* Makes all divisible and drops the rules, which relaxes a copy with no discounts or owned units.
+ * False without memory. */
+bool rbc_editor_relax(rbc_editor *editor, rbc_arena *arena);
+
 /* A model with no columns yet, and room for so many. False without memory. */
 bool rbc_editor_open(rbc_editor *editor, rbc_arena *arena, size_t columns, int32_t rows,
                      size_t entries);

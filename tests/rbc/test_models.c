@@ -105,6 +105,9 @@ static const reading_case mps_files[] = {
      " UP           BIG ONE              9\r\n"
      "ENDATA\r\n",
      "7.5 BIG ONE=3", NULL},
+    {"ROWS\n N  COST      $ in euros\n G  R\nCOLUMNS\n    X         COST               2.5\n"
+     "              R                    2\nRHS\n              R                    5\nENDATA\n",
+     "6.25 X=5/2", NULL},
     {"ROWS\n N obj\n G r\nCOLUMNS\n x obj 1 r 1\nENDATA\n", "0 x=0", NULL},
     {ONE("", "L", "BOUNDS\n FR B x\n"), "unbounded", NULL},
     {ONE("", "G", "RHS\n R r -7.5\nBOUNDS\n FR B x\n"), "-7 x=-7", NULL},
@@ -250,6 +253,14 @@ static const reading_case lp_files[] = {
     {RANGED("max", "x - y <= -1\n y - x <= -1"), "infeasible", NULL},
     {RANGED("max", "x - 1.00000000000000000001 y <= 1\n y - x <= 0"), "unbounded", NULL},
     {"max\n x + y\n + z\nst\n 2 x - y <= 4\n 2 y - x <= 4\ngen\n x y z\nend", "unbounded", NULL},
+
+    /* The optimum is far from the relaxation's, beyond the trial box */
+    {"min\n y\nst\n 10007 x - 10009 y = 1\n u + v = 0\n u - v = 0\nbounds\n u free\n v free\n"
+     "gen\n x y\nend",
+     "5003 y=5003 x=5004 u=0 v=0", NULL},
+    {"min\n y + 9000 s\nst\n 10007 x - 10009 y + s - u = 1\n u + v <= 0\n u - v <= 0\n u + w >= 0\n"
+     " u - w >= 0\nbounds\n x free\n u free\n v free\n w free\ngen\n x y\nbin\n s\nend",
+     "5003 y=5003 s=0 x=5004 u=0 v=0 w=0", NULL},
 
     /* Rounded fractions */
     {RANGED("min", "0.333333333333 x >= 1"), "3 x=3 y=0", "0.333333333333 is read as 1/3"},

@@ -70,8 +70,9 @@ bool rbc_mps_split_fixed(char *text, rbc_mps_section section, rbc_mps_card *card
     enum { LAST_POSITION = 72 }; /* a sequence number may follow */
     static const size_t from[] = {2, 5, 15, 25, 40, 50}, to[] = {3, 12, 22, 36, 47, 61};
     span line = {text, strlen(text)};
-    if (line.length >= from[THIRD_NAME] && text[from[THIRD_NAME] - 1] == '$') /* a comment */
-        line.length = from[THIRD_NAME] - 1;
+    size_t comment = from[section == RBC_MPS_ROWS ? SECOND_NAME : THIRD_NAME] - 1;
+    if (line.length > comment && text[comment] == '$')
+        line.length = comment;
     bool fits = *text == ' ' && !memchr(text, '\t', line.length) &&
                 positions(line, to[SECOND_NUMBER] + 1, LAST_POSITION).length == 0;
     *card = (rbc_mps_card){.indented = true};
