@@ -431,8 +431,17 @@ RBC_API bool rbc_result_load(const rbc_result *result, size_t k, size_t *compone
 RBC_API bool rbc_result_load_item(const rbc_result *result, size_t load, size_t k, size_t *resource,
                                   int64_t *count);
 
+/** The amount of each resource to minimize or maximize, in their order; with "allow-short", what
+ *  is missing of each need; and with "from", the units to add, or minus those to remove. */
+RBC_API bool rbc_result_objective(const rbc_result *result, size_t k, size_t *resource,
+                                  rbc_value *amount);
+RBC_API bool rbc_result_shortfall(const rbc_result *result, size_t k, size_t *resource,
+                                  rbc_value *missing);
+RBC_API bool rbc_result_change(const rbc_result *result, size_t k, size_t *component,
+                               rbc_value *units);
+
 /** These return false, and leave `*out` alone, if the result has no such number. No configuration
- *  is cheaper than the bound. The amount is that of the resource named by "maximize". */
+ *  is cheaper than the bound. The amount is that of the first resource to minimize or maximize. */
 RBC_API bool rbc_result_cost(const rbc_result *result, rbc_value *out);
 RBC_API bool rbc_result_bound(const rbc_result *result, rbc_value *out);
 RBC_API bool rbc_result_amount(const rbc_result *result, rbc_value *out);

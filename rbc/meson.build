@@ -43,6 +43,7 @@ sources += files(
   'io/reader/amounts_reader.c',
   'io/reader/catalog_reader.c',
   'io/reader/catalog_roles.c',
+  'io/reader/counts_reader.c',
   'io/reader/demands_reader.c',
   'io/reader/item_tags.c',
   'io/reader/items_reader.c',

@@ -19,7 +19,9 @@ typedef enum {
     RBC_FEASIBLE,   /**< a valid configuration, not proved cheapest */
     RBC_INFEASIBLE, /**< proved to have no configuration */
     RBC_UNKNOWN,    /**< a limit came before a configuration or a proof */
-    RBC_UNBOUNDED   /**< the resource to maximize, or a model's objective, has no limit */
+    RBC_UNBOUNDED,  /**< the resource to maximize, or a model's objective, has no limit */
+    RBC_SHORT,      /**< with "allow-short": a configuration that meets only part of the demand */
+    RBC_BAD_DEMAND  /**< with "keep-going": a demand of a batch could not be read or posed */
 } rbc_outcome;
 
 /** GLPK's second opinion on a result. */

@@ -23,6 +23,7 @@ suites = [
   'engine/questions',
   'engine/rank_command',
   'engine/ranking_tables',
+  'engine/stages',
   'engine/streams',
   'engine/verify',
   'rbc/catalog_csv',
@@ -124,7 +125,7 @@ test(
   timeout: 600,
 )
 
-foreach name : ['advice', 'blends', 'curve', 'library_life', 'report', 'stored_files']
+foreach name : ['advice', 'blends', 'curve', 'further_questions', 'library_life', 'report', 'stored_files']
   test(
     name,
     find_program('engine/test_' + name + '.py'),

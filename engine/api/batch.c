@@ -28,6 +28,7 @@ enum {
 struct item {
     rbc_demand *demand;
     int64_t line;
+    char *fault; /* why its row could not be read, or NULL */
 };
 
 struct piece {
@@ -113,7 +114,7 @@ static void give_back(struct worker *worker, int kept)
     pthread_mutex_lock(&shared->lock);
     for (struct piece *piece; worker->count > kept && (piece = add_piece(shared, worker->piece));) {
         piece->returned = worker->items[--worker->count];
-        worker->items[worker->count].demand = NULL;
+        worker->items[worker->count] = (struct item){0};
         LL_PREPEND2(shared->returned, piece, next_returned);
     }
     pthread_cond_broadcast(&shared->changed);
@@ -149,6 +150,28 @@ static bool on_progress(void *context, const rbc_progress *progress)
     return is_over(worker->shared);
 }
 
+static void clear_item(const struct item *item)
+{
+    rbc_demand_free(item->demand);
+    free(item->fault);
+}
+
+/* With "keep-going", a bad row is an item like any other. */
+static rbc_status read_item(const rbc_batch *batch, struct item *item, bool *found, rbc_error *err)
+{
+    if (item->fault) {
+        free(item->fault);
+        item->fault = NULL;
+    }
+    rbc_status status = rbc_demand_stream_next(batch->demands, item->demand, found, err);
+    if (status == RBC_OK || !batch->solver->settings.keep_going ||
+        !rbc_demand_stream_pass_over(batch->demands, status, item->demand))
+        return status;
+    *found = true;
+    item->fault = strdup(err->message);
+    return item->fault ? RBC_OK : rbc_no_memory(err);
+}
+
 /* Returns whether the stream has more. */
 static bool read_run(struct worker *worker, rbc_status *status, rbc_error *err)
 {
@@ -161,7 +184,7 @@ static bool read_run(struct worker *worker, rbc_status *status, rbc_error *err)
         if (!item->demand)
             *status = rbc_demand_new(batch->solver->catalog, &item->demand, err);
         if (*status == RBC_OK)
-            *status = rbc_demand_stream_next(batch->demands, item->demand, &found, err);
+            *status = read_item(batch, item, &found, err);
         if (*status != RBC_OK || !found)
             return false;
         item->line = rbc_demand_stream_line(batch->demands);
@@ -214,7 +237,7 @@ static bool take_run(struct worker *worker)
         if (shared->returned) {
             worker->piece = shared->returned;
             shared->returned = worker->piece->next_returned;
-            rbc_demand_free(worker->items[0].demand);
+            clear_item(&worker->items[0]);
             worker->items[0] = worker->piece->returned;
             worker->count = 1;
             worker->first = worker->alone = false;
@@ -281,6 +304,7 @@ static void answer_run(struct worker *worker)
     if (batch->threads > 1)
         worker->solver->spare_threads = &worker->shared->spare_threads;
     rbc_turn turn = {.solver = worker->solver,
+                     .demands = batch->demands,
                      .worker = worker->number,
                      .first = worker->first,
                      .alone = worker->alone,
@@ -289,6 +313,8 @@ static void answer_run(struct worker *worker)
     for (worker->at = 0; worker->at < worker->count && !is_over(worker->shared); worker->at++) {
         const struct item *item = &worker->items[worker->at];
         turn.demand = item->demand;
+        turn.line = item->line;
+        turn.fault = item->fault;
         piece->status = batch->answer(batch->context, &turn, &piece->error);
         if (piece->status != RBC_OK) {
             rbc_demands_name_place(batch->demands, item->demand, item->line, &piece->error);
@@ -373,7 +399,7 @@ static rbc_status work(void *context, int number, int64_t index, rbc_error *err)
     }
     pthread_mutex_unlock(&shared->lock);
     for (int k = 0; k < LONGEST_RUN; k++)
-        rbc_demand_free(worker.items[k].demand);
+        clear_item(&worker.items[k]);
     if (index > 0)
         rbc_solver_free(worker.solver);
     return RBC_OK;
@@ -390,6 +416,21 @@ static void free_pieces(const rbc_batch *batch, struct piece *piece)
     }
 }
 
+rbc_status rbc_solve_turn(const rbc_turn *turn, rbc_result **out, rbc_error *err)
+{
+    rbc_solver *solver = turn->solver;
+    if (!turn->fault) {
+        rbc_status status = rbc_solve(solver, turn->demand, out, err);
+        if (!solver->settings.keep_going || (status != RBC_ERR_INPUT && status != RBC_ERR_RANGE))
+            return status;
+        rbc_demands_name_place(turn->demands, turn->demand, turn->line, err);
+    }
+    RBC_TRY(
+        rbc_result_of_error(solver->catalog, turn->fault ? turn->fault : err->message, out, err));
+    (*out)->extras = rbc_solver_extras(solver);
+    return RBC_OK;
+}
+
 static bool makes_nothing_a_question(const rbc_solver *solver)
 {
     const rbc_options *settings = &solver->settings;
@@ -397,7 +438,8 @@ static bool makes_nothing_a_question(const rbc_solver *solver)
     for (int32_t j = 0; j < model->components; j++)
         if (model->min[j] > 0)
             return true;
-    return settings->maximize >= 0 || settings->what_if.min.count > 0 || settings->have.count > 0;
+    return settings->objectives.count > 0 || settings->in_use.count > 0 ||
+           settings->what_if.min.count > 0 || settings->have.count > 0;
 }
 
 rbc_status rbc_batch_check(const rbc_batch *batch, rbc_error *err)
@@ -410,6 +452,8 @@ rbc_status rbc_batch_run(const rbc_batch *batch, rbc_error *err)
 {
     rbc_solver *solver = batch->solver;
     RBC_TRY(rbc_batch_check(batch, err));
+    if (solver->settings.keep_going)
+        rbc_demand_stream_expect_faults(batch->demands);
     size_t demand_bytes = (solver->catalog->model.resources + 1) * sizeof(rbc_number);
     size_t fitting = RUN_BYTES / demand_bytes + 1;
     int64_t size = rbc_demand_stream_size(batch->demands);

@@ -14,7 +14,13 @@ typedef struct {
     bool first; /* of the stream */
     bool alone; /* the stream is known to hold no other */
     rbc_text *out;
+    const rbc_demand_stream *demands;
+    int64_t line;      /* of the demand */
+    const char *fault; /* with "keep-going", why it could not be read; else NULL */
 } rbc_turn;
+
+/* As rbc_solve(). With "keep-going", a bad demand has a result that says why. */
+rbc_status rbc_solve_turn(const rbc_turn *turn, rbc_result **out, rbc_error *err);
 
 /* The callbacks come on any thread. */
 typedef struct {
@@ -36,8 +42,8 @@ typedef struct {
 } rbc_batch;
 
 /* Refuses options that do not go together, and a stream for which nothing gave any demands. But
- * with "maximize", "have" or a least count, even a demand for nothing is a question, and the run
- * answers that. */
+ * with an objective, "from", "have" or a least count, even a demand for nothing is a question, and
+ * the run answers that. */
 rbc_status rbc_batch_check(const rbc_batch *batch, rbc_error *err);
 
 /* It makes that check first. A failure ends the run after the answers before it. A cancellation is

@@ -16,6 +16,7 @@ sources += files(
   'library_upkeep.c',
   'load.c',
   'memory_table.c',
+  'question.c',
   'result_details.c',
   'solve_many.c',
   'solver.c',

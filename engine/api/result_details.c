@@ -55,6 +55,30 @@ bool rbc_result_load_item(const rbc_result *result, size_t load, size_t k, size_
     return true;
 }
 
+static bool give_figure(const rbc_figures *list, size_t k, size_t *index, rbc_value *out)
+{
+    if (k >= list->count)
+        return false;
+    *index = list->items[k].index;
+    rbc_value_set(out, list->items[k].value);
+    return true;
+}
+
+bool rbc_result_objective(const rbc_result *result, size_t k, size_t *resource, rbc_value *amount)
+{
+    return give_figure(&result->amounts, k, resource, amount);
+}
+
+bool rbc_result_shortfall(const rbc_result *result, size_t k, size_t *resource, rbc_value *missing)
+{
+    return give_figure(&result->shortfalls, k, resource, missing);
+}
+
+bool rbc_result_change(const rbc_result *result, size_t k, size_t *component, rbc_value *units)
+{
+    return give_figure(&result->changes, k, component, units);
+}
+
 bool rbc_result_glpk_bound(const rbc_result *result, rbc_value *out)
 {
     if (result->verdict != RBC_VERDICT_INCONCLUSIVE || !result->has_glpk_bound)

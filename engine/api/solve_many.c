@@ -35,7 +35,7 @@ static rbc_status solve_one(void *context, const rbc_turn *turn, rbc_error *err)
 {
     (void)context;
     answer a = {0};
-    rbc_status status = rbc_solve(turn->solver, turn->demand, &a.result, err);
+    rbc_status status = rbc_solve_turn(turn, &a.result, err);
     if (status == RBC_OK)
         status = rbc_demand_new(turn->demand->catalog, &a.demand, err);
     if (status == RBC_OK)

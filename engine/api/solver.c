@@ -1,6 +1,6 @@
 #include "engine/api/solver.h"
 
-#include "engine/questions/questions.h"
+#include "engine/api/question.h"
 #include "engine/solve/features.h"
 #include "engine/solve/trace.h"
 #include "rbc/base/environment.h"
@@ -30,6 +30,7 @@ void rbc_solver_free(rbc_solver *solver)
     rbc_library_link_close(&solver->link);
     rbc_posed_clear(&solver->posed);
     rbc_options_clear(&solver->settings);
+    free(solver->in_use);
     rbc_sign_notes_clear(&solver->signs);
     free(solver);
 }
@@ -37,7 +38,7 @@ void rbc_solver_free(rbc_solver *solver)
 rbc_status rbc_solver_set(rbc_solver *solver, const char *option, const char *value, rbc_error *err)
 {
     RBC_OWN_ENVIRONMENT;
-    rbc_status status = rbc_options_set(&solver->settings, option, value, err);
+    rbc_status status = rbc_set_solver_option(&solver->settings, option, value, err);
     if (status == RBC_OK && rbc_options_find(&solver->settings, option)->groups & RBC_GROUP_WHAT_IF)
         rbc_posed_clear(&solver->posed);
     solver->has_new_options = true;
@@ -54,9 +55,7 @@ void rbc_solver_on_note(rbc_solver *solver, void (*note)(void *context, const ch
 unsigned rbc_solver_extras(const rbc_solver *solver)
 {
     const rbc_options *settings = &solver->settings;
-    return (settings->top > 0 ? RBC_EXTRA_RANK : 0) |
-           (settings->maximize >= 0 ? RBC_EXTRA_AMOUNT : 0) |
-           (settings->verify ? RBC_EXTRA_GLPK : 0) |
+    return rbc_question_extras(settings) | (settings->verify ? RBC_EXTRA_GLPK : 0) |
            (settings->sensitivity ? RBC_EXTRA_SENSITIVITY : 0) |
            (settings->what_if.idle.count > 0 ? RBC_EXTRA_RUNNING : 0) |
            (solver->catalog->items ? RBC_EXTRA_LOADS : 0) |
@@ -112,9 +111,7 @@ static unsigned features_of(const rbc_solver *solver)
     const rbc_options *settings = &solver->settings;
     const rbc_library *library = solver->link.library;
     return rbc_features_of(solver->catalog, &settings->what_if, settings->order) |
-           (settings->top > 0 ? RBC_WITH_TOP : 0) |
-           (settings->maximize >= 0 ? RBC_WITH_MAXIMIZE : 0) |
-           (settings->verify ? RBC_WITH_VERIFY : 0) |
+           rbc_question_features(settings) | (settings->verify ? RBC_WITH_VERIFY : 0) |
            (settings->sensitivity ? RBC_WITH_SENSITIVITY : 0) |
            (library && library->learns ? RBC_WITH_LEARN : 0) |
            (settings->trace ? RBC_WITH_TRACE : 0) | (settings->ranker.rank ? RBC_WITH_RANKER : 0) |
@@ -144,6 +141,8 @@ static rbc_status follow_settings(rbc_solver *solver, rbc_error *err)
         return rbc_fail(
             err, RBC_ERR_INPUT,
             "--order published follows a library's ranking, so it needs --library FILE");
+    RBC_TRY(rbc_question_check(settings, err));
+    RBC_TRY(rbc_list_in_use(settings, &solver->in_use, err));
     if (solver->has_new_options && rbc_options_given(settings, "steps") &&
         !rbc_method_can(settings->method, RBC_WITH_STEPS))
         rbc_note(&settings->notes, "--steps limits only the methods guided and cblr");
@@ -243,8 +242,8 @@ static rbc_status begin(rbc_solver *solver, const rbc_demand *demand, rbc_task *
     return RBC_OK;
 }
 
-static rbc_status ask(rbc_solver *solver, rbc_question question, rbc_task *task, rbc_result **out,
-                      rbc_error *err)
+static rbc_status ask(rbc_solver *solver, const rbc_question *question, rbc_task *task,
+                      rbc_result **out, rbc_error *err)
 {
     task->bounds = &solver->bounds;
     if (!solver->settings.stats)
@@ -261,7 +260,7 @@ static rbc_status ask(rbc_solver *solver, rbc_question question, rbc_task *task,
 }
 
 /* A search that was stopped is incomplete, so its trace replaces no other. */
-static rbc_status ask_with_trace(rbc_solver *solver, rbc_question question, rbc_task *task,
+static rbc_status ask_with_trace(rbc_solver *solver, const rbc_question *question, rbc_task *task,
                                  rbc_result **out, rbc_error *err)
 {
     const char *path = solver->settings.trace;
@@ -287,25 +286,41 @@ static void complete(const rbc_solver *solver, rbc_result *first)
         result->nanoseconds = nanoseconds;
         result->extras = extras;
         result->subtotal = solver->subtotal;
-        result->maximized = solver->settings.maximize;
         if (extras & RBC_EXTRA_RANK && result->has_cost)
             result->rank = ++rank;
     } while ((result = result->next));
+}
+
+static rbc_status explain(const rbc_solver *solver, const rbc_task *task, rbc_result *result,
+                          rbc_error *err)
+{
+    unsigned features = features_of(solver);
+    bool may_allow_short =
+        !(features & (RBC_WITH_SHORT | RBC_WITH_CHECK)) &&
+        rbc_features_check(solver->settings.method, features | RBC_WITH_SHORT, NULL) == RBC_OK;
+    return rbc_explain(&solver->posed, task, may_allow_short, result, err);
 }
 
 static rbc_status solve(rbc_solver *solver, const rbc_demand *demand, rbc_result **out,
                         rbc_error *err)
 {
     const rbc_options *settings = &solver->settings;
-    rbc_question question = {settings->top, settings->maximize};
     rbc_task task;
     RBC_TRY(begin(solver, demand, &task, err));
+    const rbc_claim *claims = NULL;
+    rbc_question question = {settings->top,
+                             settings->objectives,
+                             settings->tradeoff,
+                             settings->allow_short,
+                             solver->in_use,
+                             settings->max_changes,
+                             settings->verify ? &claims : NULL};
     RBC_TRY(rbc_library_link_begin(&solver->link, settings, &solver->posed, &task, err));
-    RBC_TRY((settings->trace ? ask_with_trace : ask)(solver, question, &task, out, err));
+    RBC_TRY((settings->trace ? ask_with_trace : ask)(solver, &question, &task, out, err));
     RBC_TRY(rbc_library_link_finish(&solver->link, settings, &solver->posed, &task, err));
     complete(solver, *out);
-    if (settings->reason && (*out)->outcome == RBC_INFEASIBLE)
-        RBC_TRY(rbc_explain(&solver->posed, &task, *out, err));
+    if (settings->reason && (*out)->outcome == RBC_INFEASIBLE && !(*out)->reason)
+        RBC_TRY(explain(solver, &task, *out, err));
     if (settings->sensitivity && (*out)->outcome == RBC_OPTIMAL) {
         task.limits =
             limits_from(solver, rbc_now()); /* like GLPK, it gets a time limit of its own */
@@ -314,7 +329,7 @@ static rbc_status solve(rbc_solver *solver, const rbc_demand *demand, rbc_result
     if (!settings->verify)
         return RBC_OK;
     task.limits = limits_from(solver, rbc_now()); /* GLPK gets a time limit of its own */
-    return rbc_verify(&solver->posed, question, &task, *out, err);
+    return rbc_verify(&solver->posed, claims, &task, *out, err);
 }
 
 static rbc_status keep_if_ok(rbc_status status, rbc_result **out)

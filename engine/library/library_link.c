@@ -179,7 +179,8 @@ rbc_status rbc_library_link_finish(rbc_library_link *link, const rbc_options *se
                                                          CUT_SHORT * settings->time_limit * 1e9;
     if (link->library && link->library->learns)
         return rbc_library_learn(link->library, posed, lesson, err);
-    bool is_plain = settings->top == 0 && settings->maximize < 0;
+    bool is_plain = settings->top == 0 && settings->objectives.count == 0 &&
+                    !settings->allow_short && settings->in_use.count == 0;
     return link->batch && is_plain ? rbc_batch_memory_learn(link->batch, posed, lesson, err)
                                    : RBC_OK;
 }

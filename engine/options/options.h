@@ -23,9 +23,8 @@ typedef enum {
     RBC_OPTION_INPUT,    /* likewise: a file that is read, and so one that no output may replace */
     RBC_OPTION_OUTPUT,   /* likewise: a file that is written */
     RBC_OPTION_TEXTS,    /* rbc_strings: each value that was given */
-    /* Only a store that has a catalogue fills these in. All but the first gain a value each time.
-     */
-    RBC_OPTION_RESOURCE,          /* int32_t; -1 for none */
+    /* Only a store that has a catalogue fills these in. They gain a value each time. */
+    RBC_OPTION_OBJECTIVES,        /* rbc_objectives, which two rows share; `min` is 1 to maximize */
     RBC_OPTION_PATTERNS,          /* rbc_strings, of components */
     RBC_OPTION_RESOURCE_PATTERNS, /* rbc_strings */
     RBC_OPTION_COUNTS,            /* rbc_edits */
@@ -101,6 +100,19 @@ typedef struct {
     size_t share_count, share_room;
 } rbc_edits;
 
+enum { RBC_COST = -1 };
+
+typedef struct {
+    int32_t resource; /* or RBC_COST */
+    bool maximizes;
+} rbc_objective;
+
+/* In the order in which they count. */
+typedef struct {
+    rbc_objective *items;
+    size_t count, room;
+} rbc_objectives;
+
 /* What a solve changes about its catalogue. */
 typedef struct {
     rbc_strings exclude, idle, fixed, divisible;
@@ -145,8 +157,12 @@ struct rbc_options {
     bool sensitivity;
     bool verify, reason, stats, independent;
     rbc_what_if what_if;
-    int64_t top;      /* 0 for no ranks */
-    int32_t maximize; /* a resource, or -1 */
+    int64_t top; /* 0 for no ranks */
+    rbc_objectives objectives;
+    bool tradeoff, allow_short, keep_going;
+    const char *from; /* a solver reads it at once, into the next */
+    rbc_edits in_use;
+    int64_t max_changes; /* or RBC_UNLIMITED */
     rbc_edits have;
     const char *trace, *subtotal;
 
@@ -212,7 +228,7 @@ rbc_read_options rbc_options_reading(const rbc_options *options); /* it borrows 
 
 static inline bool rbc_option_repeats(const rbc_option *row)
 {
-    return row->type == RBC_OPTION_TEXTS || row->type > RBC_OPTION_RESOURCE;
+    return row->type == RBC_OPTION_TEXTS || row->type >= RBC_OPTION_OBJECTIVES;
 }
 
 /* Reads `text`, which it borrows, into the row's field, or leaves that alone on failure. The

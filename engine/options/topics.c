@@ -87,14 +87,14 @@ const rbc_options *rbc_options_or_none(const rbc_options *options)
 static void describe(rbc_report *report, const rbc_option *row)
 {
     static const char *const kinds[] = {
-        [RBC_OPTION_SWITCH] = "switch",     [RBC_OPTION_CHOICE] = "choice",
-        [RBC_OPTION_INTEGER] = "integer",   [RBC_OPTION_REAL] = "real",
-        [RBC_OPTION_INTEGERS] = "integers", [RBC_OPTION_REALS] = "reals",
-        [RBC_OPTION_CHOICES] = "choices",   [RBC_OPTION_MONEY] = "money",
-        [RBC_OPTION_TEXT] = "text",         [RBC_OPTION_INPUT] = "file",
-        [RBC_OPTION_OUTPUT] = "file",       [RBC_OPTION_TEXTS] = "text",
-        [RBC_OPTION_RESOURCE] = "resource", [RBC_OPTION_PATTERNS] = "pattern",
-        [RBC_OPTION_COUNTS] = "count",      [RBC_OPTION_RESOURCE_PATTERNS] = "pattern",
+        [RBC_OPTION_SWITCH] = "switch",       [RBC_OPTION_CHOICE] = "choice",
+        [RBC_OPTION_INTEGER] = "integer",     [RBC_OPTION_REAL] = "real",
+        [RBC_OPTION_INTEGERS] = "integers",   [RBC_OPTION_REALS] = "reals",
+        [RBC_OPTION_CHOICES] = "choices",     [RBC_OPTION_MONEY] = "money",
+        [RBC_OPTION_TEXT] = "text",           [RBC_OPTION_INPUT] = "file",
+        [RBC_OPTION_OUTPUT] = "file",         [RBC_OPTION_TEXTS] = "text",
+        [RBC_OPTION_OBJECTIVES] = "resource", [RBC_OPTION_PATTERNS] = "pattern",
+        [RBC_OPTION_COUNTS] = "count",        [RBC_OPTION_RESOURCE_PATTERNS] = "pattern",
         [RBC_OPTION_PRICES] = "price"};
     bool is_number = row->type >= RBC_OPTION_INTEGER && row->type <= RBC_OPTION_MONEY;
     rbc_report_add_text(report, row->name);

@@ -196,14 +196,37 @@ static rbc_status add_pattern(const rbc_catalog *catalog, bool of_resources, con
                     of_resources ? "resource" : "component", pattern);
 }
 
-static rbc_status parse_resource(const rbc_catalog *catalog, const char *text, int32_t *field,
-                                 rbc_error *err)
+/* A resource that is called cost comes before the cost. */
+static rbc_status add_objective(const rbc_catalog *catalog, bool maximizes, const char *text,
+                                rbc_objectives *objectives, rbc_error *err)
 {
-    int32_t index;
-    RBC_TRY(rbc_catalog_match_resource(catalog, text, &index, err));
-    RBC_TRY(rbc_refuse_percentage(catalog, index, err));
-    *field = index;
+    int32_t resource = RBC_COST;
+    if (strcmp(text, "cost") != 0 || rbc_catalog_find_resource(catalog, text) >= 0)
+        RBC_TRY(rbc_catalog_match_resource(catalog, text, &resource, err));
+    if (resource != RBC_COST)
+        RBC_TRY(rbc_refuse_percentage(catalog, resource, err));
+    if (resource == RBC_COST && maximizes)
+        return rbc_fail(err, RBC_ERR_INPUT, "the cost can only be minimized");
+    for (size_t k = 0; k < objectives->count; k++)
+        if (objectives->items[k].resource == resource)
+            return rbc_fail(err, RBC_ERR_INPUT, "'%.100s' is an objective already", text);
+    if (!rbc_reserve(objectives->items, objectives->room, objectives->count + 1))
+        return rbc_no_memory(err);
+    objectives->items[objectives->count++] = (rbc_objective){resource, maximizes};
     return RBC_OK;
+}
+
+static void drop_objectives(rbc_objectives *objectives, bool maximizes)
+{
+    size_t kept = 0;
+    for (size_t k = 0; k < objectives->count; k++)
+        if (objectives->items[k].maximizes != maximizes)
+            objectives->items[kept++] = objectives->items[k];
+    objectives->count = kept;
+    if (kept > 0)
+        return;
+    free(objectives->items);
+    *objectives = (rbc_objectives){0};
 }
 
 rbc_status rbc_option_parse(const rbc_option *row, const char *text, rbc_options *options,
@@ -211,7 +234,7 @@ rbc_status rbc_option_parse(const rbc_option *row, const char *text, rbc_options
 {
     void *field = (char *)options + row->offset;
     const rbc_catalog *catalog = options->catalog;
-    if (!catalog && row->type >= RBC_OPTION_RESOURCE) /* a reader takes its patterns unchecked */
+    if (!catalog && row->type >= RBC_OPTION_OBJECTIVES) /* a reader takes its patterns unchecked */
         return row->groups & RBC_GROUP_SHEETS ? add_text(text, field, err) : RBC_OK;
     switch (row->type) {
     case RBC_OPTION_SWITCH:
@@ -233,8 +256,8 @@ rbc_status rbc_option_parse(const rbc_option *row, const char *text, rbc_options
         return parse_money(text, field, err);
     case RBC_OPTION_TEXTS:
         return add_text(text, field, err);
-    case RBC_OPTION_RESOURCE:
-        return parse_resource(catalog, text, field, err);
+    case RBC_OPTION_OBJECTIVES:
+        return add_objective(catalog, row->min > 0, text, field, err);
     case RBC_OPTION_PATTERNS:
     case RBC_OPTION_RESOURCE_PATTERNS:
         return add_pattern(catalog, row->type == RBC_OPTION_RESOURCE_PATTERNS, text, field, err);
@@ -258,13 +281,15 @@ void rbc_option_reset(const rbc_option *row, rbc_options *options)
         free(((rbc_edits *)field)->items);
         free(((rbc_edits *)field)->shares);
         *(rbc_edits *)field = (rbc_edits){0};
+    } else if (type == RBC_OPTION_OBJECTIVES) {
+        drop_objectives(field, row->min > 0);
     } else if (rbc_option_repeats(row)) {
         free((void *)((rbc_strings *)field)->items);
         *(rbc_strings *)field = (rbc_strings){0};
     } else if (type == RBC_OPTION_SWITCH) {
         *(bool *)field = false;
-    } else if (type == RBC_OPTION_CHOICE || type == RBC_OPTION_RESOURCE) {
-        *(int *)field = type == RBC_OPTION_CHOICE ? (int)row->none : -1;
+    } else if (type == RBC_OPTION_CHOICE) {
+        *(int *)field = (int)row->none;
     } else if (type == RBC_OPTION_INTEGER) {
         *(int64_t *)field = row->none;
     } else if (type == RBC_OPTION_REAL) {

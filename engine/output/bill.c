@@ -214,6 +214,29 @@ static rbc_report short_loads_of(const rbc_result *result)
     return loads;
 }
 
+static void add_change(rbc_report *changes, const rbc_result *result, int32_t component)
+{
+    int64_t count = rbc_result_count(result, component);
+    int64_t change = rbc_result_change_of(result, component);
+    const int64_t cells[] = {change > 0 ? count - change : count, change, -change};
+    rbc_report_add_text(changes, result->catalog->component_names[component]);
+    for (int k = 0; k < RBC_COUNT(cells); k++)
+        rbc_report_add_exact(changes, cells[k] > 0, rbc_number_whole(cells[k]));
+}
+
+rbc_report rbc_changes_of(const rbc_result *result)
+{
+    static const rbc_report_heading columns[] = {TEXT("component"), EXACT("keep"), EXACT("add"),
+                                                 EXACT("remove")};
+    rbc_report changes = RBC_REPORT_OF(columns);
+    for (int32_t k = 0; result->changes.items && k < result->used; k++)
+        add_change(&changes, result, result->uses[k].component);
+    for (size_t k = 0; k < result->changes.count; k++)
+        if (rbc_removes_all(result, &result->changes.items[k]))
+            add_change(&changes, result, result->changes.items[k].index);
+    return changes;
+}
+
 void rbc_write_and_clear(rbc_text *out, rbc_report table)
 {
     if (table.count > 0 || table.pool.failed) {
@@ -229,6 +252,7 @@ rbc_status rbc_write_tables(rbc_text *out, const rbc_demand *demand, const rbc_r
     rbc_write_and_clear(out, rbc_bill(result, false));
     if (result->catalog->origin)
         return RBC_OK;
+    rbc_write_and_clear(out, rbc_changes_of(result));
     rbc_write_and_clear(out, short_loads_of(result));
     rbc_report balances = rbc_answer_table(RBC_BALANCE_TABLE, result->catalog, 0);
     rbc_status status = rbc_add_balances(&balances, NULL, demand, result, err);

@@ -31,6 +31,8 @@ void rbc_add_loads(rbc_report *loads, const char *label, const rbc_result *resul
  * a model with shifted variables, it has their values. */
 
 rbc_report rbc_bill(const rbc_result *result, bool in_full);
+/* With "from", what to keep, add and remove. */
+rbc_report rbc_changes_of(const rbc_result *result);
 /* The bill, the loads and the balances, as text. */
 rbc_status rbc_write_tables(rbc_text *out, const rbc_demand *demand, const rbc_result *result,
                             rbc_error *err);
@@ -54,6 +56,8 @@ bool rbc_is_rounded(const char *fraction); /* whether those digits may not hold 
 /* The result's cost, or a number of its kind: a decimal if components are divisible. */
 void rbc_write_money(rbc_text *out, const rbc_result *result, rbc_number money);
 void rbc_write_json_number(rbc_text *out, rbc_number number);
+/* As "cpu=8; ram=32". Names are not escaped. */
+void rbc_write_amounts(rbc_text *out, const rbc_result *result);
 void rbc_write_json(rbc_text *out, const char *name, const rbc_result *result);
 void rbc_write_csv_heading(rbc_text *out, unsigned extras);
 void rbc_write_csv(rbc_text *out, const char *name, const rbc_result *result, unsigned extras);

@@ -30,7 +30,7 @@ static void write_headline(rbc_text *out, const char *class, const char *status,
 {
     rbc_text_print(out, "<p><span class=\"status %s\">%s</span> ", class, status);
     rbc_text facts = {0};
-    if (result->has_amount) {
+    if (result->amounts.count > 0) {
         rbc_write_amount(&facts, result);
         rbc_text_add(&facts, ", ");
     }
@@ -192,6 +192,7 @@ static rbc_status write_configuration(rbc_text *out, const rbc_demand *demand,
     rbc_report balances = rbc_answer_table(RBC_BALANCE_TABLE, result->catalog, 0);
     rbc_status status = rbc_add_balances(&balances, NULL, demand, result, err);
     write_table(out, "Shortfalls", shortfalls_in(&balances));
+    write_table(out, "Changes", rbc_changes_of(result));
     write_table(out, "Order", rbc_bill(result, true));
     if (result->load_count > 0)
         write_loads(out, result);
@@ -239,14 +240,14 @@ void rbc_write_tradeoff(rbc_text *out, const char *name, const rbc_result *first
 {
     int count = 0;
     bool amounts_differ = false;
-    for (const rbc_result *rank = first; rank && rank->has_amount && rank->has_cost;
-         rank = rank->next) {
-        amounts_differ |= rbc_number_compare(rank->amount, first->amount) != 0;
+    for (const rbc_result *rank = first; rank && rank->amounts.count > 0; rank = rank->next) {
+        amounts_differ |=
+            rbc_number_compare(rank->amounts.items->value, first->amounts.items->value) != 0;
         count++;
     }
     if (!amounts_differ)
         return;
-    const char *resource = first->catalog->resource_names[first->maximized];
+    const char *resource = first->catalog->resource_names[first->amounts.items->index];
     const rbc_report_heading columns[] = {COUNT("rank"), MONEY("cost"), EXACT(resource),
                                           TEXT("configuration")};
     rbc_report table = RBC_REPORT_OF(columns);
@@ -254,13 +255,13 @@ void rbc_write_tradeoff(rbc_text *out, const char *name, const rbc_result *first
     out->failed |= !points;
     const rbc_result *rank = first;
     for (int k = 0; points && k < count; k++, rank = rank->next) {
-        points[k] = (rbc_plot_point){.x = rbc_number_to_double(rank->amount),
+        points[k] = (rbc_plot_point){.x = rbc_number_to_double(rank->amounts.items->value),
                                      .y = rbc_number_to_double(rank->cost)};
         rbc_text counts = {0};
         rbc_write_count_list(&counts, rank);
         rbc_report_add_integer(&table, rank->rank);
         rbc_report_add_exact(&table, true, rank->cost);
-        rbc_report_add_exact(&table, true, rank->amount);
+        rbc_report_add_exact(&table, true, rank->amounts.items->value);
         rbc_report_take_text(&table, &counts);
     }
     rbc_text_add(out, "<section>\n");

@@ -39,7 +39,7 @@ static rbc_status answer(void *context, const rbc_turn *turn, rbc_error *err)
 {
     run *r = context;
     rbc_result *result;
-    RBC_TRY(rbc_solve(turn->solver, turn->demand, &result, err));
+    RBC_TRY(rbc_solve_turn(turn, &result, err));
     count(&r->workers[turn->worker].tally, result);
     if (rbc_is_told_in_full(turn, result))
         r->is_told_in_full = true;
@@ -66,7 +66,7 @@ static void write_summary(rbc_text *out, const rbc_batch_tally *tally, double se
                    (long long)tally->demands, tally->demands == 1 ? "" : "s");
     rbc_write_duration(out, seconds);
     const char *separator = ": ";
-    for (rbc_outcome outcome = RBC_OPTIMAL; outcome <= RBC_UNBOUNDED; outcome++) {
+    for (rbc_outcome outcome = RBC_OPTIMAL; outcome <= RBC_BAD_DEMAND; outcome++) {
         if (tally->outcomes[outcome] > 0) {
             rbc_text_print(out, "%s%lld %s", separator, (long long)tally->outcomes[outcome],
                            rbc_outcome_name(outcome));

@@ -6,7 +6,7 @@
 
 /* With the option "have", the outcomes are those of the given configuration. */
 typedef struct {
-    int64_t demands, outcomes[RBC_UNBOUNDED + 1], verdicts[RBC_VERDICT_REFUTES + 1];
+    int64_t demands, outcomes[RBC_BAD_DEMAND + 1], verdicts[RBC_VERDICT_REFUTES + 1];
 } rbc_batch_tally;
 
 /* The solver's notes and these callbacks come on any thread. The last three are as in rbc_batch. */

@@ -68,9 +68,24 @@ void rbc_write_count_list(rbc_text *out, const rbc_result *result)
         rbc_text_add(out, "nothing");
 }
 
-static const char *maximized_name(const rbc_result *result)
+static void add_resources(rbc_text *out, const rbc_result *result, const rbc_figures *figures)
 {
-    return result->catalog->resource_names[result->maximized];
+    for (size_t k = 0; k < figures->count; k++) {
+        rbc_text_add(out, k > 0 ? ", " : "");
+        rbc_write_readable(out, figures->items[k].value);
+        rbc_text_add(out, " ");
+        rbc_text_add_printable(out, result->catalog->resource_names[figures->items[k].index]);
+    }
+}
+
+static void add_changes(rbc_text *out, const rbc_result *result)
+{
+    for (size_t k = 0; k < result->changes.count; k++) {
+        const rbc_figure *change = &result->changes.items[k];
+        rbc_text_print(out, "%s%+lld ", k > 0 ? ", " : " (", (long long)change->value.numerator);
+        rbc_text_add_printable(out, result->catalog->component_names[change->index]);
+    }
+    rbc_text_add(out, result->changes.count > 0 ? ")" : " (no change)");
 }
 
 static void add_bound(rbc_text *out, const rbc_result *result)
@@ -87,14 +102,27 @@ static void add_bound(rbc_text *out, const rbc_result *result)
 
 void rbc_write_remark(rbc_text *out, const rbc_result *result)
 {
-    if (result->outcome == RBC_INFEASIBLE) {
+    bool has_gap = !result->has_cost || rbc_number_compare(result->cost, result->bound) != 0;
+    if (result->outcome == RBC_INFEASIBLE || result->outcome == RBC_BAD_DEMAND) {
         rbc_text_add_printable(out, result->reason ? result->reason : "no configuration exists");
     } else if (result->outcome == RBC_UNBOUNDED) {
         rbc_text_add(out, "there is no limit to ");
-        rbc_text_add_printable(out,
-                               result->catalog->origin ? "the objective" : maximized_name(result));
-    } else if (result->has_amount && rbc_number_compare(result->cost, result->bound) == 0) {
-        rbc_text_add(out, "more may be possible");
+        rbc_text_add_printable(out, result->catalog->origin
+                                        ? "the objective"
+                                        : result->catalog->resource_names[result->unbounded]);
+    } else if (result->outcome == RBC_SHORT) {
+        rbc_text_add(out, "short of ");
+        add_resources(out, result, &result->shortfalls);
+        if (result->reason)
+            rbc_text_print(out, "; %s", result->reason);
+        if (has_gap) {
+            rbc_text_add(out, "; of the costs, ");
+            add_bound(out, result);
+        }
+    } else if (!has_gap && result->amounts.count > 0) {
+        rbc_text_add(out, "a better amount may be possible");
+    } else if (!has_gap && result->changes.items) {
+        rbc_text_add(out, "fewer changes may be possible");
     } else {
         rbc_text_add(out, result->has_cost ? "" : "no configuration was found within the limits");
         rbc_text_add(out, !result->has_cost && result->has_bound ? "; " : "");
@@ -107,9 +135,7 @@ void rbc_write_remark(rbc_text *out, const rbc_result *result)
 
 void rbc_write_amount(rbc_text *out, const rbc_result *result)
 {
-    rbc_write_readable(out, result->amount);
-    rbc_text_add(out, " ");
-    rbc_text_add_printable(out, maximized_name(result));
+    add_resources(out, result, &result->amounts);
 }
 
 void rbc_write_line_heading(rbc_text *out)
@@ -166,12 +192,14 @@ void rbc_write_line(rbc_text *out, const char *name, const rbc_result *result)
     rbc_text_add(out, status);
     rbc_text_add_spaces(out, STATUS_WIDTH + 1 - strlen(status));
     add_cost_column(out, result);
-    if (result->has_amount) {
+    if (result->amounts.count > 0) {
         rbc_write_amount(out, result);
         rbc_text_add(out, " from ");
     }
     if (result->has_cost)
         rbc_write_count_list(out, result);
+    if (result->changes.items)
+        add_changes(out, result);
     if (result->outcome != RBC_OPTIMAL) {
         rbc_text_add(out, result->has_cost ? " (" : "");
         rbc_write_remark(out, result);
@@ -195,7 +223,7 @@ void rbc_write_status(rbc_text *out, const char *name, const rbc_result *result)
 {
     rbc_text_add_printable(out, name);
     rbc_text_print(out, ": %s", rbc_outcome_name(result->outcome));
-    if (result->has_amount) {
+    if (result->amounts.count > 0) {
         rbc_text_add(out, ", ");
         rbc_write_amount(out, result);
     }

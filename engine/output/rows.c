@@ -32,6 +32,16 @@ void rbc_write_loads_of(rbc_text *out, const rbc_result *result, int32_t compone
     }
 }
 
+void rbc_write_amounts(rbc_text *out, const rbc_result *result)
+{
+    for (size_t k = 0; k < result->amounts.count; k++) {
+        const rbc_figure *amount = &result->amounts.items[k];
+        rbc_text_print(out, "%s%s=", k > 0 ? "; " : "",
+                       result->catalog->resource_names[amount->index]);
+        rbc_write_number(out, amount->value);
+    }
+}
+
 void rbc_write_number(rbc_text *out, rbc_number number)
 {
     if (number.denominator == 1 && rbc_wide_fits_64(number.numerator))
@@ -172,6 +182,25 @@ static void add_json_loads(rbc_text *out, const rbc_result *result)
     rbc_text_add(out, "]");
 }
 
+/* Those whose values have that sign, without it; with 0, all as they are. */
+static void add_json_figures(rbc_text *out, const char *key, const rbc_figures *figures,
+                             const char *const *names, int sign)
+{
+    const char *separator = "";
+    rbc_text_add(out, key);
+    rbc_text_add(out, "{");
+    for (const rbc_figure *at = figures->items; at < figures->items + figures->count; at++) {
+        if (at->value.numerator * sign < 0)
+            continue;
+        rbc_text_add(out, separator);
+        rbc_text_add_json(out, names[at->index]);
+        rbc_text_add(out, ":");
+        rbc_write_json_number(out, sign < 0 ? rbc_number_negate(at->value) : at->value);
+        separator = ",";
+    }
+    rbc_text_add(out, "}");
+}
+
 static void add_json_costs(rbc_text *out, const rbc_result *result)
 {
     size_t start = 0, end = 0;
@@ -201,9 +230,11 @@ void rbc_write_json(rbc_text *out, const char *name, const rbc_result *result)
     rbc_text_add(out, ",\"status\":\"");
     rbc_text_add(out, rbc_outcome_name(result->outcome));
     rbc_text_add(out, "\"");
-    if (result->has_amount) {
+    const rbc_catalog *catalog = result->catalog;
+    if (result->amounts.count > 0) {
         rbc_text_add(out, ",\"amount\":");
-        rbc_write_json_number(out, result->amount);
+        rbc_write_json_number(out, result->amounts.items->value);
+        add_json_figures(out, ",\"amounts\":", &result->amounts, catalog->resource_names, 0);
     }
     add_json_costs(out, result);
     if (result->has_cost) {
@@ -212,6 +243,12 @@ void rbc_write_json(rbc_text *out, const char *name, const rbc_result *result)
     }
     if ((result->exact_cost || result->sensitivity) && rounds_any(result))
         add_json_exact(out, result);
+    if (result->changes.items) {
+        add_json_figures(out, ",\"add\":", &result->changes, catalog->component_names, 1);
+        add_json_figures(out, ",\"remove\":", &result->changes, catalog->component_names, -1);
+    }
+    if (result->shortfalls.count > 0)
+        add_json_figures(out, ",\"short\":", &result->shortfalls, catalog->resource_names, 0);
     if (result->running)
         add_json_running(out, result);
     if (result->loads)
@@ -246,9 +283,10 @@ void rbc_write_json(rbc_text *out, const char *name, const rbc_result *result)
 void rbc_write_csv_heading(rbc_text *out, unsigned extras)
 {
     rbc_text_add(out, "name,status,cost,bound,component,count");
-    for (int k = 0; 1U << k <= RBC_EXTRA_LOADS; k++)
+    for (int k = 0; 1U << k <= RBC_EXTRA_SHORT; k++)
         if (extras >> k & 1)
             rbc_text_print(out, ",%s", rbc_extra_names[k]);
+    rbc_text_add(out, extras & RBC_EXTRA_SHORT ? ",resource" : "");
     rbc_text_add(out, extras & RBC_EXTRA_EXACT ? ",exact\n" : "\n");
 }
 
@@ -266,23 +304,35 @@ static void add_csv_money(rbc_text *out, const rbc_result *result, bool present,
         rbc_write_money(out, result, money);
 }
 
+static void add_csv_figure(rbc_text *out, const rbc_figure *figure)
+{
+    add_csv_number(out, figure, figure ? figure->value : rbc_number_whole(0));
+}
+
+/* It clears `cell`. */
+static void add_csv_cell(rbc_text *out, rbc_text *cell)
+{
+    rbc_text_add(out, ",");
+    rbc_text_add_csv(out, rbc_text_string(cell));
+    out->failed |= cell->failed;
+    rbc_text_clear(cell);
+}
+
 static void add_csv_loads(rbc_text *out, const rbc_result *result, int32_t component)
 {
     rbc_text cell = {0};
     rbc_write_loads_of(&cell, result, component);
-    rbc_text_add(out, ",");
-    rbc_text_add_csv(out, rbc_text_string(&cell));
-    out->failed |= cell.failed;
-    rbc_text_clear(&cell);
+    add_csv_cell(out, &cell);
 }
 
-/* `component` is -1 in the one row of a result that has none. */
-static void end_csv_row(rbc_text *out, const rbc_result *result, int32_t component, unsigned extras)
+/* `component` is -1 in the row of a shortfall, and in the one row of a result that has no other. */
+static void end_csv_row(rbc_text *out, const rbc_result *result, int32_t component,
+                        const rbc_figure *shortfall, unsigned extras)
 {
     if (extras & RBC_EXTRA_RANK)
         add_csv_number(out, result->rank > 0, rbc_number_whole(result->rank));
     if (extras & RBC_EXTRA_AMOUNT)
-        add_csv_number(out, result->has_amount, result->amount);
+        add_csv_figure(out, result->amounts.count > 0 ? result->amounts.items : NULL);
     if (extras & RBC_EXTRA_GLPK) {
         rbc_text_add(out, ",");
         rbc_text_add(out, rbc_verdict_name(result->verdict));
@@ -294,6 +344,22 @@ static void end_csv_row(rbc_text *out, const rbc_result *result, int32_t compone
     }
     if (extras & RBC_EXTRA_LOADS)
         add_csv_loads(out, result, component);
+    if (extras & RBC_EXTRA_AMOUNTS) {
+        rbc_text cell = {0};
+        rbc_write_amounts(&cell, result);
+        add_csv_cell(out, &cell);
+    }
+    if (extras & RBC_EXTRA_ADD) {
+        int64_t change = rbc_result_change_of(result, component);
+        add_csv_number(out, component >= 0, rbc_number_whole(change > 0 ? change : 0));
+        add_csv_number(out, component >= 0, rbc_number_whole(change < 0 ? -change : 0));
+    }
+    if (extras & RBC_EXTRA_SHORT) {
+        add_csv_figure(out, shortfall);
+        rbc_text_add(out, ",");
+        if (shortfall)
+            rbc_text_add_csv(out, result->catalog->resource_names[shortfall->index]);
+    }
     if (extras & RBC_EXTRA_EXACT) {
         const rbc_use *use = rbc_result_use_of(result, component);
         rbc_text_add(out, ",");
@@ -302,6 +368,27 @@ static void end_csv_row(rbc_text *out, const rbc_result *result, int32_t compone
                               : "");
     }
     rbc_text_add(out, "\n");
+}
+
+/* The cells that all rows of a result begin with lie from `start` to `end`. */
+typedef struct {
+    rbc_text *out;
+    const rbc_result *result;
+    unsigned extras;
+    size_t start, end;
+} csv_rows;
+
+static void add_csv_row(const csv_rows *rows, const rbc_use *use, const rbc_figure *shortfall)
+{
+    rbc_text *out = rows->out;
+    if (out->length > rows->end)
+        repeat(out, rows->start, rows->end);
+    if (use)
+        rbc_text_add_csv(out, rows->result->catalog->component_names[use->component]);
+    rbc_text_add(out, ",");
+    if (use)
+        add_count(out, use);
+    end_csv_row(out, rows->result, use ? use->component : -1, shortfall, rows->extras);
 }
 
 void rbc_write_csv(rbc_text *out, const char *name, const rbc_result *result, unsigned extras)
@@ -313,17 +400,14 @@ void rbc_write_csv(rbc_text *out, const char *name, const rbc_result *result, un
     add_csv_money(out, result, result->has_cost, result->cost);
     add_csv_money(out, result, result->has_bound, result->bound);
     rbc_text_add(out, ",");
-    size_t end = out->length;
-    for (int32_t k = 0; k < result->used; k++) {
-        if (k > 0)
-            repeat(out, start, end);
-        rbc_text_add_csv(out, result->catalog->component_names[result->uses[k].component]);
-        rbc_text_add(out, ",");
-        add_count(out, &result->uses[k]);
-        end_csv_row(out, result, result->uses[k].component, extras);
-    }
-    if (result->used == 0) {
-        rbc_text_add(out, ",");
-        end_csv_row(out, result, -1, extras);
-    }
+    csv_rows rows = {out, result, extras, start, out->length};
+    for (int32_t k = 0; k < result->used; k++)
+        add_csv_row(&rows, &result->uses[k], NULL);
+    for (size_t k = 0; k < result->changes.count; k++)
+        if (rbc_removes_all(result, &result->changes.items[k]))
+            add_csv_row(&rows, &(rbc_use){.component = result->changes.items[k].index}, NULL);
+    for (size_t k = 0; k < result->shortfalls.count; k++)
+        add_csv_row(&rows, NULL, &result->shortfalls.items[k]);
+    if (out->length == rows.end)
+        add_csv_row(&rows, NULL, NULL);
 }

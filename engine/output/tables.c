@@ -22,7 +22,7 @@ static rbc_report order_table(const rbc_catalog *catalog, unsigned extras)
         COUNT("bought"), EXACT("unit_price"), EXACT("cost")};
     typedef char text_heading[RBC_MAX_NAME + sizeof " (catalogue)"];
     const rbc_names *texts = &catalog->store->text.headings;
-    size_t width = RBC_COUNT(usual) + texts->count, most = width + 2;
+    size_t width = RBC_COUNT(usual) + texts->count, most = width + 4;
     rbc_report_heading *columns =
         calloc(1, most * sizeof *columns + texts->count * sizeof(text_heading));
     if (!columns)
@@ -36,6 +36,10 @@ static rbc_report order_table(const rbc_catalog *catalog, unsigned extras)
         columns[width++] = (rbc_report_heading){"running", .type = RBC_REPORT_REAL};
     if (extras & RBC_EXTRA_LOADS)
         columns[width++] = (rbc_report_heading)TEXT("loads");
+    if (extras & RBC_EXTRA_ADD) {
+        columns[width++] = (rbc_report_heading)COUNT("add");
+        columns[width++] = (rbc_report_heading)COUNT("remove");
+    }
     text_heading *headings = (text_heading *)(columns + most);
     for (int32_t k = 0; k < texts->count; k++) {
         /* Programs that read a table by its headings would take the later of two alike. */
@@ -60,7 +64,8 @@ rbc_report rbc_answer_table(rbc_answer_table_kind kind, const rbc_catalog *catal
         {"remark", "", RBC_REPORT_TEXT, .audience = RBC_FOR_PEOPLE},
         ROW_CLASS};
     static const rbc_report_heading totals[] = {TEXT("demand"), TEXT("status"), MONEY("cost"),
-                                                MONEY("bound"), TEXT("reason")};
+                                                MONEY("bound"), TEXT("reason"), EXACT("amount"),
+                                                TEXT("amounts")};
     static const rbc_report_heading loads[] = {DEMAND,         COUNT("load"), TEXT("component"),
                                                COUNT("units"), TEXT("item"),  COUNT("in_each")};
     static const rbc_report_heading sensitivity[] = {DEMAND, TEXT("kind"), TEXT("subject"),
@@ -73,7 +78,8 @@ rbc_report rbc_answer_table(rbc_answer_table_kind kind, const rbc_catalog *catal
     case RBC_BALANCE_TABLE:
         return RBC_REPORT_OF(balances);
     case RBC_TOTAL_TABLE:
-        return RBC_REPORT_OF(totals);
+        return (rbc_report){totals, .width = RBC_COUNT(totals) - !(extras & RBC_EXTRA_AMOUNT) -
+                                             !(extras & RBC_EXTRA_AMOUNTS)};
     default:
         return RBC_REPORT_OF(loads);
     }
@@ -111,27 +117,44 @@ static void add_purchase(rbc_report *order, const rbc_result *result, const rbc_
     rbc_order_line_clear(&line);
 }
 
+static rbc_status add_order_row(rbc_report *order, const char *label, const rbc_result *result,
+                                const rbc_use *use, unsigned extras, rbc_error *err)
+{
+    const rbc_text_columns *texts = &result->catalog->store->text;
+    rbc_report_add_text(order, label);
+    rbc_report_add_text(order, result->catalog->component_names[use->component]);
+    if (!use->divided && use->purchase.cost == RBC_WIDE_MAX)
+        return rbc_fail(err, RBC_ERR_RANGE, "a cost has too many digits");
+    add_purchase(order, result, use);
+    for (int32_t column = 0; column < texts->headings.count; column++)
+        rbc_report_add_text(order, rbc_text_columns_cell(texts, use->component, column));
+    if (extras & RBC_EXTRA_RUNNING) {
+        const rbc_running *running = rbc_result_running_of(result, use->component);
+        rbc_report_add_real(order, running ? running->value : NAN);
+    }
+    if (extras & RBC_EXTRA_LOADS) {
+        rbc_text loads = {0};
+        rbc_write_loads_of(&loads, result, use->component);
+        rbc_report_take_text(order, &loads);
+    }
+    if (extras & RBC_EXTRA_ADD) {
+        int64_t change = rbc_result_change_of(result, use->component);
+        rbc_report_add_integer(order, change > 0 ? change : 0);
+        rbc_report_add_integer(order, change < 0 ? -change : 0);
+    }
+    return RBC_OK;
+}
+
 rbc_status rbc_add_order(rbc_report *order, const char *label, const rbc_result *result,
                          unsigned extras, rbc_error *err)
 {
-    const rbc_text_columns *texts = &result->catalog->store->text;
-    for (const rbc_use *use = result->uses; use < result->uses + result->used; use++) {
-        rbc_report_add_text(order, label);
-        rbc_report_add_text(order, result->catalog->component_names[use->component]);
-        if (!use->divided && use->purchase.cost == RBC_WIDE_MAX)
-            return rbc_fail(err, RBC_ERR_RANGE, "a cost has too many digits");
-        add_purchase(order, result, use);
-        for (int32_t column = 0; column < texts->headings.count; column++)
-            rbc_report_add_text(order, rbc_text_columns_cell(texts, use->component, column));
-        if (extras & RBC_EXTRA_RUNNING) {
-            const rbc_running *running = rbc_result_running_of(result, use->component);
-            rbc_report_add_real(order, running ? running->value : NAN);
-        }
-        if (extras & RBC_EXTRA_LOADS) {
-            rbc_text loads = {0};
-            rbc_write_loads_of(&loads, result, use->component);
-            rbc_report_take_text(order, &loads);
-        }
+    for (const rbc_use *use = result->uses; use < result->uses + result->used; use++)
+        RBC_TRY(add_order_row(order, label, result, use, extras, err));
+    for (size_t k = 0; k < result->changes.count; k++) {
+        const rbc_figure *change = &result->changes.items[k];
+        if (rbc_removes_all(result, change))
+            RBC_TRY(add_order_row(order, label, result, &(rbc_use){.component = change->index},
+                                  extras, err));
     }
     return RBC_OK;
 }
@@ -220,6 +243,15 @@ void rbc_add_total(rbc_report *totals, const char *label, const rbc_result *resu
     rbc_add_result_money(totals, result, result->has_cost, result->cost);
     rbc_add_result_money(totals, result, result->has_bound, result->bound);
     rbc_report_add_text(totals, result->reason);
+    bool has_amount = result->amounts.count > 0;
+    if (result->extras & RBC_EXTRA_AMOUNT)
+        rbc_report_add_exact(totals, has_amount,
+                             has_amount ? result->amounts.items->value : result->cost);
+    if (result->extras & RBC_EXTRA_AMOUNTS) {
+        rbc_text amounts = {0};
+        rbc_write_amounts(&amounts, result);
+        rbc_report_take_text(totals, &amounts);
+    }
 }
 
 void rbc_add_loads(rbc_report *loads, const char *label, const rbc_result *result)

@@ -126,6 +126,17 @@ static char *label_of(const rbc_demand *demand, const rbc_result *result)
                             : strdup(demand->name);
 }
 
+static void note_shortfalls(const rbc_writer *writer, const char *label, const rbc_result *result)
+{
+    for (size_t k = 0; k < result->shortfalls.count; k++) {
+        const rbc_figure *shortfall = &result->shortfalls.items[k];
+        char missing[RBC_NUMBER_TEXT];
+        rbc_note(writer->notes, "%s is short of %s %s", label,
+                 rbc_number_format(shortfall->value, missing),
+                 result->catalog->resource_names[shortfall->index]);
+    }
+}
+
 static rbc_status add_labelled(const rbc_writer *writer, const rbc_turn *turn,
                                const rbc_result *result, rbc_error *err)
 {
@@ -133,7 +144,9 @@ static rbc_status add_labelled(const rbc_writer *writer, const rbc_turn *turn,
     if (!label)
         return rbc_no_memory(err);
     bool shows_status = writer->format == RBC_FORMAT_DOT || writer->format == RBC_FORMAT_HTML;
-    if (!shows_status && result->outcome != RBC_OPTIMAL && !result->reason)
+    if (result->outcome == RBC_SHORT && writer->format != RBC_FORMAT_HTML)
+        note_shortfalls(writer, label, result);
+    else if (!shows_status && result->outcome != RBC_OPTIMAL && !result->reason)
         rbc_note(writer->notes, "%s is %s, not optimal", label, rbc_outcome_name(result->outcome));
     rbc_status status;
     if (writer->format == RBC_FORMAT_ORDER)
@@ -162,7 +175,9 @@ static rbc_status add_rank(const rbc_writer *writer, const rbc_turn *turn, const
     }
     bool shows_reason = writer->format == RBC_FORMAT_JSON || writer->format == RBC_FORMAT_TEXT ||
                         writer->format == RBC_FORMAT_HTML;
-    if (result->reason && !shows_reason)
+    if (result->outcome == RBC_BAD_DEMAND && !shows_reason)
+        rbc_note(writer->notes, "%s", result->reason);
+    else if (result->reason && !shows_reason)
         rbc_note(writer->notes, "%s is %s: %s", name,
                  result->outcome == RBC_INFEASIBLE ? "infeasible" : "unproved", result->reason);
     if (result->cut_short)

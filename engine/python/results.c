@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* What every result has is made once, as making it would take a third of a quick call. */
-enum { STATUS = RBC_UNBOUNDED + 1, COUNTS, COST, BOUND, NAME, SECONDS, STEPS, HANDLE, WORDS };
+enum { STATUS = RBC_BAD_DEMAND + 1, COUNTS, COST, BOUND, NAME, SECONDS, STEPS, HANDLE, WORDS };
 static PyObject *words[WORDS];
 
 bool py_results_init(void)
@@ -14,6 +14,8 @@ bool py_results_init(void)
                                              [RBC_INFEASIBLE] = "infeasible",
                                              [RBC_UNKNOWN] = "unknown",
                                              [RBC_UNBOUNDED] = "unbounded",
+                                             [RBC_SHORT] = "short",
+                                             [RBC_BAD_DEMAND] = "error",
                                              [STATUS] = "status",
                                              [COUNTS] = "counts",
                                              [COST] = "cost",

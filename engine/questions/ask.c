@@ -1,196 +1,166 @@
-/* The cheapest configuration, or several ranks; for the demand, or for the most of a resource. */
-#include "engine/questions/questions.h"
+/* The order of the stages: any shortfall, the objectives, the cost unless it is one of them, and
+ * then the changes. */
+#include "engine/questions/stages.h"
 
-#include "engine/glpk/verify.h"
-#include "engine/questions/maximize.h"
 #include "engine/questions/top.h"
-#include "engine/solve/result.h"
-#include "rbc/model/pooling.h"
-#include "search/audit.h"
+#include "rbc/base/text.h"
+
+/* Of the time that is left: for a stage that only one more follows, and for an earlier one. */
+static const double late_share = 0.8, early_share = 0.5;
 
 typedef struct {
-    rbc_posed *posed;
-    rbc_question question;
-    const rbc_task *task;
+    rbc_stages *s;
     rbc_result **end, *last;
-    rbc_answer peak; /* the configuration with the most of the resource to maximize, if any */
-    bool peak_is_proved;
-} asking;
+} ranking;
 
-/* What the result gives, less what its items take. If that fraction is too long, it is the need,
- * which the result meets. */
-static bool find_amount(const rbc_posed *posed, int32_t resource, rbc_result *result)
+static rbc_answer best_of(const rbc_stages *s)
 {
-    rbc_number taken;
-    if (rbc_is_item(posed->catalog, resource))
-        return rbc_posed_amount(posed, resource, posed->need[resource], &result->amount);
-    if (!rbc_items_take(posed->demand, resource, &taken))
-        return false;
-    mpq_t net, part;
-    mpq_inits(net, part, NULL);
-    rbc_result_exact_sums(result, resource, net, part);
-    mpq_sub(net, net, part);
-    rbc_mpq_set_number(part, taken);
-    mpq_sub(net, net, part);
-    bool fits = rbc_mpq_get_number(net, &result->amount);
-    mpq_clears(net, part, NULL);
-    return fits || (posed->scenario.idles &&
-                    rbc_posed_amount(posed, resource, posed->need[resource], &result->amount));
+    rbc_answer best = s->best;
+    if (rbc_stages_found(s) && best.cost <= best.bound)
+        best.outcome = RBC_OPTIMAL;
+    return best;
 }
 
-static rbc_status add_result(void *context, const rbc_answer *answer, rbc_error *err)
+static rbc_status add_rank(void *context, const rbc_answer *answer, rbc_error *err)
 {
-    asking *a = context;
-    rbc_answer given = *answer;
-    bool has_peak = a->peak.outcome == RBC_FEASIBLE;
-    if (has_peak && answer->outcome == RBC_INFEASIBLE)
-        return rbc_fail(err, RBC_ERR_INTERNAL, "two searches disagree; this is a bug in rbc");
-    if (has_peak && answer->outcome == RBC_UNKNOWN) {
-        given = a->peak;
-        given.bound = answer->bound;
-        given.obstacle = answer->obstacle;
+    ranking *r = context;
+    rbc_answer rank = *answer;
+    rank.steps += r->s->best.steps;
+    if (!rbc_outcome_has_counts(rank.outcome)) {
+        RBC_TRY(rbc_stages_take_cheapest(r->s, answer));
+        rank = r->s->best;
     }
-    given.steps = answer->steps + (has_peak ? a->peak.steps : 0);
-    if (a->posed->scenario.idles && rbc_outcome_has_counts(given.outcome) && !given.levels)
-        RBC_TRY(rbc_find_levels(a->posed->model, a->task, &given, err));
-    RBC_TRY(rbc_result_create(a->posed, &given, a->end, err));
-    rbc_result *result = a->last = *a->end;
-    a->end = &result->next;
-    if (!has_peak)
-        return RBC_OK;
-    if (!a->peak_is_proved)
-        result->outcome = RBC_FEASIBLE;
-    result->has_amount = find_amount(a->posed, a->question.maximize, result);
-    return result->has_amount ? RBC_OK
-                              : rbc_fail(err, RBC_ERR_RANGE, "the amount has too many digits");
-}
-
-static rbc_status list_cheapest(asking *a, const rbc_task *task, rbc_error *err)
-{
-    rbc_posed *posed = a->posed;
-    RBC_TRY(rbc_posed_find_floor(posed, task, err));
-    if (posed->floor == RBC_NO_FLOOR)
-        return add_result(a, &posed->answer, err);
-    if (a->question.top == 0) {
-        RBC_TRY(rbc_posed_solve(posed, task, err));
-        return add_result(a, &posed->answer, err);
-    }
-    rbc_ranks ranks = {.wanted = a->question.top, .report = add_result, .context = a};
-    RBC_TRY(rbc_posed_prepare(posed, err));
-    RBC_TRY(rbc_top(posed->searcher, task, &ranks, &posed->answer, err));
-    a->last->cut_short = ranks.cut_short;
+    r->s->err = err;
+    RBC_TRY(rbc_stages_result(r->s, rank, r->end));
+    r->last = *r->end;
+    r->end = &r->last->next;
     return RBC_OK;
 }
 
-static rbc_status pose_with(rbc_posed *posed, int32_t resource, rbc_number amount, rbc_error *err)
+static rbc_status list_ranks(rbc_stages *s, rbc_result **out)
 {
-    const rbc_demand *given = posed->demand;
-    rbc_demand *raised;
-    rbc_status status = rbc_demand_create(posed->catalog, &raised, err);
-    if (status == RBC_OK)
-        status = rbc_demand_copy(raised, given, err);
-    if (status == RBC_OK)
-        status = rbc_demand_bound(raised, resource, RBC_AT_LEAST, amount, err);
-    if (status == RBC_OK)
-        status = rbc_pose(posed, raised, err);
-    posed->demand = given;
-    rbc_demand_destroy(raised);
-    return status;
-}
-
-/* Levels can give more than any whole need asks for. This finds that fraction, and poses the demand
- * anew with it. */
-static rbc_status raise_to_fraction(asking *a, rbc_maximum *maximum, rbc_error *err)
-{
-    rbc_posed *posed = a->posed;
-    int32_t resource = maximum->resource;
-    mpq_t most, unit;
-    mpq_inits(most, unit, NULL);
-    rbc_status status = rbc_find_most_yield(posed->model, a->task, maximum, &a->peak, most, err);
-    rbc_mpq_set_number(unit, posed->scenario.units[resource]);
-    mpq_mul(most, most, unit);
-    rbc_number amount;
-    bool fits = rbc_mpq_get_number(most, &amount);
-    mpq_clears(most, unit, NULL);
+    ranking r = {s, .end = out};
+    rbc_ranks ranks = {.wanted = s->question->top, .report = add_rank, .context = &r};
+    rbc_answer first = {.counts = RBC_TAKE_ZEROS(s->task.memory, int64_t, s->model->components)};
+    if (!first.counts)
+        return rbc_no_memory(s->err);
+    rbc_task task = s->task;
+    rbc_searcher spare, *searcher;
+    RBC_TRY(rbc_stages_searcher(s, &spare, &searcher));
+    rbc_status status = rbc_top(searcher, &task, &ranks, &first, s->err);
+    rbc_searcher_clear(&spare);
     RBC_TRY(status);
-    a->peak_is_proved = rbc_maximum_is_proved(maximum);
-    rbc_wide whole_steps = posed->need[resource];
-    status = fits ? pose_with(posed, resource, amount, err) : RBC_ERR_RANGE;
-    if (status != RBC_ERR_RANGE)
-        return status;
-    a->peak_is_proved = false; /* the fraction is too long to be a need */
-    status = rbc_pose(posed, posed->demand, err);
-    posed->need[resource] = whole_steps;
-    return status;
+    r.last->cut_short = ranks.cut_short;
+    return rbc_outcome_has_counts(first.outcome) ? rbc_stages_claim(s, &first, true) : RBC_OK;
 }
 
-static rbc_status list_for_most(asking *a, rbc_error *err)
+static bool may_go_on(const rbc_stages *s, bool has_begun)
 {
-    rbc_posed *posed = a->posed;
-    rbc_answer *peak = &a->peak;
-    RBC_LOCAL_ARENA(memory);
-    peak->counts = RBC_TAKE_ZEROS(&memory, int64_t, posed->model->components);
-    if (!peak->counts)
-        return rbc_no_memory(err);
-    rbc_maximum maximum = {a->question.maximize, posed->need, RBC_NO_CEILING};
-    RBC_TRY(rbc_maximize(posed->model, a->task, &maximum, peak, err));
-    if (peak->outcome != RBC_FEASIBLE) {
-        posed->answer = (rbc_answer){.outcome = peak->outcome,
-                                     .counts = posed->answer.counts,
-                                     .bound = peak->bound,
-                                     .steps = peak->steps};
-        return add_result(a, &posed->answer, err);
+    return !has_begun || rbc_stages_found(s);
+}
+
+/* A row that limits the changes, if there is one, is `changes`. */
+static rbc_status settle_changes(rbc_stages *s, rbc_maximum changes)
+{
+    rbc_wide count = rbc_count_changes(s);
+    if (count == 0)
+        return RBC_OK;
+    if (changes.resource < 0)
+        RBC_TRY(rbc_limit_changes(s, count, &changes));
+    return rbc_settle_row(s, changes, 1);
+}
+
+static rbc_status settle_all(rbc_stages *s, rbc_maximum changes, rbc_result **out)
+{
+    const rbc_question *question = s->question;
+    const rbc_objectives *objectives = &question->objectives;
+    bool has_cost = false;
+    for (size_t k = 0; k < objectives->count && may_go_on(s, k > 0 || s->is_short); k++) {
+        bool is_last = k + 1 == objectives->count;
+        RBC_TRY(rbc_settle_objective(s, objectives->items[k], is_last ? late_share : early_share));
+        has_cost |= objectives->items[k].resource == RBC_COST;
     }
-    a->peak_is_proved = rbc_maximum_is_proved(&maximum);
-    if (posed->scenario.idles && posed->scenario.continuous[maximum.resource])
-        RBC_TRY(raise_to_fraction(a, &maximum, err));
-    rbc_task task = *a->task;
-    task.advice.start = peak->counts;
-    return list_cheapest(a, &task, err);
+    if (!may_go_on(s, objectives->count > 0 || s->is_short))
+        return rbc_stages_result(s, s->best, out);
+    if (question->top > 0)
+        return list_ranks(s, out);
+    if (!has_cost)
+        RBC_TRY(rbc_settle_cost(s, question->from ? late_share : 1));
+    if (question->from && rbc_stages_found(s))
+        RBC_TRY(settle_changes(s, changes));
+    return rbc_stages_result(s, best_of(s), out);
 }
 
-rbc_status rbc_ask(rbc_posed *posed, rbc_question question, const rbc_task *task, rbc_result **out,
-                   rbc_error *err)
+/* Where only the limit on changes may be the cause, says how many it would take. */
+static rbc_status tell_changes_needed(rbc_stages unlimited, rbc_result *result)
 {
-    if (question.top == 0 && question.maximize < 0) {
+    rbc_question question = *unlimited.question;
+    question.claims = NULL;
+    unlimited.question = &question;
+    RBC_TRY(rbc_stages_find_any(&unlimited));
+    if (unlimited.best.outcome == RBC_INFEASIBLE)
+        return RBC_OK;
+    long long most = question.max_changes;
+    if (rbc_stages_found(&unlimited)) {
+        RBC_TRY(settle_changes(&unlimited, (rbc_maximum){.resource = -1}));
+        char count[RBC_NUMBER_TEXT];
+        rbc_number_format(rbc_number_whole(rbc_count_changes(&unlimited)), count);
+        result->reason = rbc_format("--max-changes %lld is too few; %s would do", most, count);
+    } else {
+        result->reason = rbc_format("no configuration is within --max-changes %lld", most);
+    }
+    return result->reason ? RBC_OK : rbc_no_memory(unlimited.err);
+}
+
+static rbc_status solve_plainly(rbc_stages *s, rbc_result **out)
+{
+    rbc_posed *posed = s->posed;
+    RBC_TRY(rbc_posed_solve(posed, &s->task, s->err));
+    RBC_TRY(rbc_stages_claim(s, &posed->answer, true));
+    return rbc_result_create(posed, &posed->answer, out, s->err);
+}
+
+/* The stages are as they were before the demand proved infeasible. */
+static rbc_status meet_in_part(rbc_stages *s, rbc_maximum changes, rbc_result **out)
+{
+    s->best.steps = (*out)->steps;
+    rbc_result_free(*out);
+    *out = NULL;
+    if (s->question->claims)
+        *s->question->claims = NULL;
+    RBC_TRY(rbc_settle_shortfall(s, early_share));
+    RBC_TRY(settle_all(s, changes, out));
+    return (*out)->outcome == RBC_INFEASIBLE ? rbc_drop_needs(s) : RBC_OK;
+}
+
+rbc_status rbc_ask(rbc_posed *posed, const rbc_question *question, const rbc_task *task,
+                   rbc_result **out, rbc_error *err)
+{
+    bool is_plain = question->top == 0 && question->objectives.count == 0 && !question->from;
+    if (is_plain && !question->allows_short && !question->claims) {
         RBC_TRY(rbc_posed_solve(posed, task, err));
         return rbc_result_create(posed, &posed->answer, out, err);
     }
-    asking a = {posed, question, task, .end = out, .peak.outcome = RBC_UNKNOWN};
-    return question.maximize < 0 ? list_cheapest(&a, task, err) : list_for_most(&a, err);
-}
-
-static rbc_status verify_first(rbc_posed *posed, int32_t maximized, const rbc_task *task,
-                               rbc_result *first, rbc_error *err)
-{
-    first->verdict = RBC_VERDICT_INCONCLUSIVE;
-    if (posed->answer.outcome == RBC_UNBOUNDED)
-        return RBC_OK;
-    rbc_opinion opinion;
-    RBC_TRY(rbc_glpk_verify(posed->model, task, &posed->answer, &opinion, err));
-    first->verdict = opinion.verdict;
-    first->has_glpk_bound =
-        opinion.bound != RBC_NO_BUDGET && rbc_posed_cost(posed, opinion.bound, &first->glpk_bound);
-    if (!first->has_amount || first->outcome != RBC_OPTIMAL ||
-        first->verdict == RBC_VERDICT_REFUTES)
-        return RBC_OK;
-    /* The most that can be had is a second claim: that one more cannot. */
-    posed->need[maximized]++;
-    rbc_answer none = {.outcome = RBC_INFEASIBLE, .counts = posed->answer.counts};
-    RBC_TRY(rbc_glpk_verify(posed->model, task, &none, &opinion, err));
-    if (opinion.verdict != RBC_VERDICT_AGREES)
-        first->verdict = opinion.verdict;
-    return RBC_OK;
-}
-
-/* What GLPK proves of the first rank holds for its ties. */
-rbc_status rbc_verify(rbc_posed *posed, rbc_question question, const rbc_task *task,
-                      rbc_result *first, rbc_error *err)
-{
-    RBC_TRY(verify_first(posed, question.maximize, task, first, err));
-    for (rbc_result *result = first->next; result; result = result->next) {
-        bool ties = rbc_number_compare(result->cost, first->cost) == 0;
-        result->verdict = ties ? first->verdict : RBC_VERDICT_INCONCLUSIVE;
+    if (!is_plain) {
+        RBC_TRY(rbc_posed_find_floor(posed, task, err));
+        if (posed->floor == RBC_NO_FLOOR)
+            return rbc_result_create(posed, &posed->answer, out, err);
     }
+    rbc_stages s = {posed, question, posed->model, *task, .best.outcome = RBC_UNKNOWN, .err = err};
+    RBC_TRY(rbc_check_objectives(&s));
+    if (question->tradeoff)
+        return rbc_list_tradeoff(&s, out);
+    if (question->from)
+        s.task.advice.start = question->from;
+    rbc_stages unlimited = s;
+    rbc_maximum changes = {.resource = -1};
+    if (question->from && question->max_changes != RBC_UNLIMITED)
+        RBC_TRY(rbc_limit_changes(&s, question->max_changes, &changes));
+    rbc_stages whole = s;
+    RBC_TRY(is_plain ? solve_plainly(&whole, out) : settle_all(&whole, changes, out));
+    if ((*out)->outcome == RBC_INFEASIBLE && question->allows_short)
+        RBC_TRY(meet_in_part(&s, changes, out));
+    if ((*out)->outcome == RBC_INFEASIBLE && changes.resource >= 0)
+        return tell_changes_needed(unlimited, *out);
     return RBC_OK;
 }

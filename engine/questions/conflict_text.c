@@ -451,8 +451,17 @@ static rbc_status tell_conflict(const rbc_posed *posed, const rbc_task *task,
     return RBC_OK;
 }
 
-static rbc_status find_and_tell(const rbc_posed *posed, const rbc_task *task, rbc_text *out,
-                                rbc_report **report, rbc_error *err)
+static bool has_need(const rbc_posed *posed, const rbc_conflict *conflict)
+{
+    const rbc_condition *c = conflict->conditions;
+    for (; c < conflict->conditions + conflict->count; c++)
+        if (c->kept && c->kind == RBC_CONDITION_NEED && posed->need[c->subject] > 0)
+            return true;
+    return false;
+}
+
+static rbc_status find_and_tell(const rbc_posed *posed, const rbc_task *task, bool names_short,
+                                rbc_text *out, rbc_report **report, rbc_error *err)
 {
     rbc_answer unrejected = {.outcome = RBC_INFEASIBLE, .counts = posed->answer.counts};
     rbc_task plain = rbc_plain_task(*task);
@@ -466,18 +475,21 @@ static rbc_status find_and_tell(const rbc_posed *posed, const rbc_task *task, rb
     rbc_status status = rbc_conflict_find(posed, task, &conflict, err);
     if (status == RBC_OK)
         status = tell_conflict(posed, task, &conflict, out, err);
+    if (status == RBC_OK && names_short && has_need(posed, &conflict))
+        rbc_text_add(out, "; --allow-short meets what can be met");
     if (status == RBC_OK)
         status = rbc_conflict_report(posed, &conflict, report, err);
     free(conflict.conditions);
     return status;
 }
 
-rbc_status rbc_explain(const rbc_posed *posed, const rbc_task *task, rbc_result *result,
-                       rbc_error *err)
+rbc_status rbc_explain(const rbc_posed *posed, const rbc_task *task, bool names_short,
+                       rbc_result *result, rbc_error *err)
 {
     rbc_text text = {0};
-    rbc_status status = task->packed ? rbc_tell_why_unpacked(posed, task, &text, err)
-                                     : find_and_tell(posed, task, &text, &result->conflict, err);
+    rbc_status status =
+        task->packed ? rbc_tell_why_unpacked(posed, task, &text, err)
+                     : find_and_tell(posed, task, names_short, &text, &result->conflict, err);
     if (status == RBC_OK && (text.failed || !(result->reason = strdup(rbc_text_string(&text)))))
         status = rbc_no_memory(err);
     rbc_text_clear(&text);

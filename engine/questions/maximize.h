@@ -19,6 +19,9 @@ static inline bool rbc_maximum_is_proved(const rbc_maximum *maximum)
     return maximum->need[maximum->resource] + 1 >= maximum->ceiling;
 }
 
+/* Whether levels move any amount of it. */
+bool rbc_row_scales(const rbc_model *model, int32_t row);
+
 /* Makes a feasible answer's outcome RBC_UNBOUNDED if the resource is proved to have no limit. */
 rbc_status rbc_test_unbounded(const rbc_model *model, const rbc_task *task, int32_t resource,
                               rbc_answer *answer, rbc_error *err);
@@ -29,14 +32,13 @@ rbc_status rbc_test_unbounded(const rbc_model *model, const rbc_task *task, int3
 rbc_status rbc_raise_need(rbc_searcher *searcher, const rbc_task *task, rbc_maximum *maximum,
                           rbc_answer *answer, rbc_error *err);
 
-/* `answer` is infeasible, unknown, unbounded, or feasible with the most that was reached, at any
- * cost. Part of the time limit is left for finding the cheapest. */
-rbc_status rbc_maximize(const rbc_model *model, const rbc_task *task, rbc_maximum *maximum,
-                        rbc_answer *answer, rbc_error *err);
-
 /* For a resource that levels move, goes on from there, and sets `most` to what the answer is found
  * to yield within the limits. The ceiling ends up as RBC_NO_CEILING unless that is the most. */
 rbc_status rbc_find_most_yield(const rbc_model *model, const rbc_task *task, rbc_maximum *maximum,
                                rbc_answer *answer, mpq_t most, rbc_error *err);
+
+/* The cheapest configuration that yields more of such a resource than the `known` counts do. */
+rbc_status rbc_find_more_yield(const rbc_model *model, const rbc_task *task, int32_t resource,
+                               const int64_t *known, rbc_answer *answer, rbc_error *err);
 
 #endif

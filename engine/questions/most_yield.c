@@ -17,6 +17,7 @@ typedef struct {
     rbc_wide *amounts; /* scratch, per component */
     mpz_t *multiplier; /* per resource */
     mpz_t *entry;      /* of a cut: per component, and then its need */
+    bool has_risen;    /* some trial has yielded more */
     rbc_error *err;
 } cutter;
 
@@ -112,6 +113,7 @@ static rbc_status examine(cutter *c, const rbc_answer *trial, rbc_answer *answer
         rbc_levels_yield(&levels, yield);
         if (mpq_cmp(yield, most) > 0) {
             mpq_set(most, yield);
+            c->has_risen = true;
             memmove(answer->counts, trial->counts, c->model->components * sizeof *trial->counts);
             answer->cost = trial->cost;
         }
@@ -123,11 +125,14 @@ static rbc_status examine(cutter *c, const rbc_answer *trial, rbc_answer *answer
     return rbc_levels_status(outcome, c->err);
 }
 
-static rbc_status cut_off_all(cutter *c, rbc_task task, rbc_answer *answer, mpq_t most,
-                              bool *proved)
+/* Ends with a proof that no counts yield more, or at a limit. A task whose gap is below 1 wants the
+ * cheapest that do, and so ends with the first. `*trial` is the outcome of the last search. */
+static rbc_status cut_off(cutter *c, rbc_task task, rbc_answer *answer, mpq_t most,
+                          rbc_answer *trial)
 {
     const rbc_model *latest = c->model;
     task.need = c->need;
+    c->has_risen = false;
     for (int cuts = 0; cuts < MOST_CUTS && read_cut(c, latest->resources); cuts++) {
         rbc_editor *next = RBC_TAKE(c->arena, rbc_editor, 1);
         if (!next)
@@ -135,46 +140,80 @@ static rbc_status cut_off_all(cutter *c, rbc_task task, rbc_answer *answer, mpq_
         RBC_TRY(
             rbc_editor_copy(next, c->arena, latest, (rbc_added_rows){.cut = c->amounts}, c->err));
         latest = &next->model;
-        rbc_answer trial = {.counts = next->counts};
-        RBC_TRY(rbc_probe_once(latest, &task, &trial, c->err));
-        answer->steps += trial.steps;
-        *proved = trial.outcome == RBC_INFEASIBLE;
-        if (!rbc_outcome_has_counts(trial.outcome))
-            break;
-        RBC_TRY(examine(c, &trial, answer, most));
+        *trial = (rbc_answer){.counts = next->counts};
+        RBC_TRY(task.gap < 1 ? rbc_search_once(RBC_METHOD_EXACT, latest, &task, trial, c->err)
+                             : rbc_probe_once(latest, &task, trial, c->err));
+        answer->steps += trial->steps;
+        if (!rbc_outcome_has_counts(trial->outcome))
+            return RBC_OK;
+        RBC_TRY(examine(c, trial, answer, most));
+        if (task.gap < 1 && c->has_risen)
+            return RBC_OK;
     }
+    trial->outcome = RBC_UNKNOWN;
     return RBC_OK;
+}
+
+/* Sets `most` to the answer's yield. Unless `task` is NULL, it then cuts. */
+static rbc_status run_cutter(cutter c, const rbc_wide *need, const rbc_task *task,
+                             rbc_answer *answer, mpq_t most, rbc_answer *trial)
+{
+    RBC_LOCAL_ARENA(arena);
+    const rbc_model *model = c.model;
+    size_t numbers = (size_t)model->resources + model->components + 1;
+    c.arena = &arena;
+    c.need = RBC_TAKE(&arena, rbc_wide, model->resources + MOST_CUTS);
+    c.amounts = RBC_TAKE(&arena, rbc_wide, model->components);
+    c.multiplier = RBC_TAKE(&arena, mpz_t, numbers);
+    if (!c.need || !c.amounts || !c.multiplier)
+        return rbc_no_memory(c.err);
+    memcpy(c.need, need, model->resources * sizeof *c.need);
+    c.entry = c.multiplier + model->resources;
+    for (size_t n = 0; n < numbers; n++)
+        mpz_init(c.multiplier[n]);
+    rbc_mpq_set_number(most, rbc_number_whole(need[c.resource]));
+    rbc_status status = examine(&c, answer, answer, most);
+    if (status == RBC_OK && task)
+        status = cut_off(&c, *task, answer, most, trial);
+    for (size_t n = 0; n < numbers; n++)
+        mpz_clear(c.multiplier[n]);
+    return status;
 }
 
 rbc_status rbc_find_most_yield(const rbc_model *model, const rbc_task *task, rbc_maximum *maximum,
                                rbc_answer *answer, mpq_t most, rbc_error *err)
 {
-    RBC_LOCAL_ARENA(arena);
-    size_t numbers = (size_t)model->resources + model->components + 1;
-    cutter c = {model,
-                maximum->resource,
-                &task->limits,
-                &arena,
-                .need = RBC_TAKE(&arena, rbc_wide, model->resources + MOST_CUTS),
-                .amounts = RBC_TAKE(&arena, rbc_wide, model->components),
-                .multiplier = RBC_TAKE(&arena, mpz_t, numbers),
-                .err = err};
-    if (!c.need || !c.amounts || !c.multiplier)
-        return rbc_no_memory(err);
-    memcpy(c.need, maximum->need, model->resources * sizeof *c.need);
-    c.entry = c.multiplier + model->resources;
-    for (size_t n = 0; n < numbers; n++)
-        mpz_init(c.multiplier[n]);
-    rbc_mpq_set_number(most, rbc_number_whole(maximum->need[maximum->resource]));
-    rbc_status status = examine(&c, answer, answer, most);
     rbc_task probe = rbc_plain_task(*task);
+    probe.gap = 1;
     probe.limits = rbc_limits_share(task->limits, 0.5);
-    bool proved = false;
-    if (status == RBC_OK && rbc_maximum_is_proved(maximum))
-        status = cut_off_all(&c, probe, answer, most, &proved);
-    if (!proved)
+    rbc_answer last = {.outcome = RBC_UNKNOWN};
+    RBC_TRY(run_cutter((cutter){model, maximum->resource, &task->limits, .err = err}, maximum->need,
+                       rbc_maximum_is_proved(maximum) ? &probe : NULL, answer, most, &last));
+    if (last.outcome != RBC_INFEASIBLE)
         maximum->ceiling = RBC_NO_CEILING;
-    for (size_t n = 0; n < numbers; n++)
-        mpz_clear(c.multiplier[n]);
+    return RBC_OK;
+}
+
+rbc_status rbc_find_more_yield(const rbc_model *model, const rbc_task *task, int32_t resource,
+                               const int64_t *known, rbc_answer *answer, rbc_error *err)
+{
+    rbc_task cheapest = rbc_plain_task(*task);
+    rbc_answer last = {.outcome = RBC_UNKNOWN};
+    memcpy(answer->counts, known, model->components * sizeof *known);
+    mpq_t most;
+    mpq_init(most);
+    rbc_status status = run_cutter((cutter){model, resource, .err = err}, task->need, &cheapest,
+                                   answer, most, &last);
+    mpq_clear(most);
+    answer->outcome = last.outcome;
+    answer->bound = last.bound;
     return status;
+}
+
+bool rbc_row_scales(const rbc_model *model, int32_t row)
+{
+    for (int32_t e = 0; model->scales && e < model->start[model->components]; e++)
+        if (model->resource[e] == row && model->scales[e])
+            return true;
+    return false;
 }

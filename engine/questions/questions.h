@@ -5,22 +5,41 @@
 
 #include "engine/solve/result.h"
 
+/* What one search has found, for GLPK to check. It lasts until the next demand is posed. */
+typedef struct rbc_claim {
+    const rbc_model *model;
+    const rbc_wide *need;
+    rbc_wide budget;
+    rbc_answer answer;
+    bool is_of_cost; /* or else it says that no better amount can be had */
+    const struct rbc_claim *next;
+} rbc_claim;
+
+/* All zeros asks for the cheapest configuration. */
 typedef struct {
-    int64_t top;      /* how many ranks; 0 for only the cheapest */
-    int32_t maximize; /* a resource, or -1 */
+    int64_t top; /* how many ranks; 0 for only the cheapest */
+    rbc_objectives objectives;
+    bool tradeoff, allows_short;
+    const int64_t *from;      /* the counts in use, or NULL */
+    int64_t max_changes;      /* to those; or RBC_UNLIMITED */
+    const rbc_claim **claims; /* a list to add to, or NULL */
 } rbc_question;
 
-/* Leaves the first rank as the posed answer, and any amount that was reached in the posed need. */
-rbc_status rbc_ask(rbc_posed *posed, rbc_question question, const rbc_task *task, rbc_result **out,
-                   rbc_error *err);
+/* Whether any component of the catalogue provides it. */
+bool rbc_is_provided(const rbc_catalog *catalog, int32_t resource);
+
+/* A question that edits nothing leaves its answer as the posed one. */
+rbc_status rbc_ask(rbc_posed *posed, const rbc_question *question, const rbc_task *task,
+                   rbc_result **out, rbc_error *err);
 
 /* After that, gives every rank GLPK's verdict, within the task's limits. */
-rbc_status rbc_verify(rbc_posed *posed, rbc_question question, const rbc_task *task,
+rbc_status rbc_verify(const rbc_posed *posed, const rbc_claim *claims, const rbc_task *task,
                       rbc_result *first, rbc_error *err);
 
-/* Gives the result of a demand that is proved infeasible its reason, within the task's limits. */
-rbc_status rbc_explain(const rbc_posed *posed, const rbc_task *task, rbc_result *result,
-                       rbc_error *err);
+/* Gives the result of a demand that is proved infeasible its reason, within the task's limits.
+ * Where a need is among the causes, it may name --allow-short. */
+rbc_status rbc_explain(const rbc_posed *posed, const rbc_task *task, bool names_short,
+                       rbc_result *result, rbc_error *err);
 
 /* Gives the result of the posed answer, which is optimal, its sensitivity. A figure that is not
  * proved within the task's limits has no value. */

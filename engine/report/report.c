@@ -121,7 +121,7 @@ double rbc_report_number(const rbc_report *report, size_t row, const char *colum
 
 const char *rbc_outcome_name(rbc_outcome outcome)
 {
-    static const char *const names[] = {"optimal", "feasible", "infeasible", "unknown",
-                                        "unbounded"};
+    static const char *const names[] = {"optimal",   "feasible", "infeasible", "unknown",
+                                        "unbounded", "short",    "error"};
     return names[outcome];
 }

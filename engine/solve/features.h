@@ -14,21 +14,25 @@ typedef enum {
     RBC_WITH_DIVISIBLE = 1 << 4,
     RBC_WITH_TOP = 1 << 5,
     RBC_WITH_MAXIMIZE = 1 << 6,
-    RBC_WITH_VERIFY = 1 << 7,
-    RBC_WITH_LEARN = 1 << 8,
-    RBC_WITH_TRACE = 1 << 9,
-    RBC_WITH_REJECT = 1 << 10,
-    RBC_WITH_RANDOM_ORDER = 1 << 11,
-    RBC_WITH_GREEDY_ORDER = 1 << 12,
-    RBC_WITH_PUBLISHED_ORDER = 1 << 13,
-    RBC_WITH_STEPS = 1 << 14, /* a method that has no use for steps ignores them, with a note */
-    RBC_WITH_CHECK = 1 << 15,
-    RBC_WITH_CURVE = 1 << 16,
-    RBC_WITH_CONVERT = 1 << 17,
-    RBC_WITH_QUERY = 1 << 18,
-    RBC_WITH_RANKER = 1 << 19,
-    RBC_WITH_BLEND = 1 << 20,
-    RBC_WITH_SENSITIVITY = 1 << 21
+    RBC_WITH_MINIMIZE = 1 << 7,
+    RBC_WITH_TRADEOFF = 1 << 8,
+    RBC_WITH_SHORT = 1 << 9,
+    RBC_WITH_FROM = 1 << 10,
+    RBC_WITH_VERIFY = 1 << 11,
+    RBC_WITH_LEARN = 1 << 12,
+    RBC_WITH_TRACE = 1 << 13,
+    RBC_WITH_REJECT = 1 << 14,
+    RBC_WITH_RANDOM_ORDER = 1 << 15,
+    RBC_WITH_GREEDY_ORDER = 1 << 16,
+    RBC_WITH_PUBLISHED_ORDER = 1 << 17,
+    RBC_WITH_STEPS = 1 << 18, /* a method that has no use for steps ignores them, with a note */
+    RBC_WITH_CHECK = 1 << 19,
+    RBC_WITH_CURVE = 1 << 20,
+    RBC_WITH_CONVERT = 1 << 21,
+    RBC_WITH_QUERY = 1 << 22,
+    RBC_WITH_RANKER = 1 << 23,
+    RBC_WITH_BLEND = 1 << 24,
+    RBC_WITH_SENSITIVITY = 1 << 25
 } rbc_feature;
 
 typedef struct {

@@ -12,8 +12,9 @@ _Static_assert(sizeof(((rbc_value *)0)->text) >= RBC_NUMBER_TEXT, "any number mu
 
 #define SENSITIVITY_KEYS "savings", "marginal_costs", "entry_prices"
 
-const char *const rbc_extra_names[] = {"rank",  "amount", "glpk",           "running", "loads",
-                                       "stats", "given",  SENSITIVITY_KEYS, NULL};
+const char *const rbc_extra_names[] = {
+    "rank",   "amount", "glpk",  "running", "loads",          "amounts", "add",
+    "remove", "short",  "stats", "given",   SENSITIVITY_KEYS, NULL};
 const char *const rbc_sensitivity_keys[] = {SENSITIVITY_KEYS};
 
 static bool uses_negative_part(const rbc_catalog *catalog, const int64_t *counts, int32_t j)
@@ -269,6 +270,19 @@ rbc_status rbc_result_create(const rbc_posed *posed, const rbc_answer *answer, r
     return status;
 }
 
+rbc_status rbc_result_of_error(const rbc_catalog *catalog, const char *message, rbc_result **out,
+                               rbc_error *err)
+{
+    char *reason = strdup(message);
+    *out = reason ? malloc(sizeof **out) : NULL;
+    if (!*out) {
+        free(reason);
+        return rbc_no_memory(err);
+    }
+    **out = (rbc_result){.catalog = catalog, .outcome = RBC_BAD_DEMAND, .reason = reason};
+    return RBC_OK;
+}
+
 void rbc_result_free(rbc_result *result)
 {
     while (result) {
@@ -285,6 +299,9 @@ void rbc_result_free(rbc_result *result)
         free(result->fixed);
         free(result->loads);
         free(result->shares);
+        free(result->amounts.items);
+        free(result->shortfalls.items);
+        free(result->changes.items);
         free(result->reason);
         rbc_report_free(result->conflict);
         rbc_report_free(result->sensitivity);
@@ -322,6 +339,20 @@ int64_t rbc_result_count(const rbc_result *result, size_t component)
     return use ? use->count : 0;
 }
 
+static int by_index(const void *key, const void *figure)
+{
+    return *(const int32_t *)key - ((const rbc_figure *)figure)->index;
+}
+
+int64_t rbc_result_change_of(const rbc_result *result, int32_t component)
+{
+    const rbc_figures *all = &result->changes;
+    const rbc_figure *change =
+        all->count > 0 ? bsearch(&component, all->items, all->count, sizeof *change, by_index)
+                       : NULL;
+    return change ? (int64_t)change->value.numerator : 0;
+}
+
 void rbc_value_set(rbc_value *value, rbc_number number)
 {
     RBC_OWN_ENVIRONMENT;
@@ -348,7 +379,7 @@ bool rbc_result_bound(const rbc_result *result, rbc_value *out)
 
 bool rbc_result_amount(const rbc_result *result, rbc_value *out)
 {
-    return give(result->has_amount, &result->amount, out);
+    return result->amounts.count > 0 && give(true, &result->amounts.items[0].value, out);
 }
 
 bool rbc_result_saving(const rbc_result *result, rbc_value *out)

@@ -24,17 +24,22 @@ typedef struct rbc_divided {
     char amount[]; /* in the user's terms, as "3/2" or "2" */
 } rbc_divided;
 
-/* What options add to every answer. CSV has a column for each up to the loads. */
+/* What options add to every answer. CSV has a column for each up to the shortfall. */
 enum {
     RBC_EXTRA_RANK = 1 << 0,
     RBC_EXTRA_AMOUNT = 1 << 1,
     RBC_EXTRA_GLPK = 1 << 2,
     RBC_EXTRA_RUNNING = 1 << 3,
     RBC_EXTRA_LOADS = 1 << 4,
-    RBC_EXTRA_STATS = 1 << 5,
-    RBC_EXTRA_GIVEN = 1 << 6,
-    RBC_EXTRA_SENSITIVITY = 7 << 7, /* a bit for each rbc_sensitivity_kind */
-    RBC_EXTRA_EXACT = 1 << 21       /* components are divisible; it has no name */
+    RBC_EXTRA_AMOUNTS = 1 << 5, /* there are several */
+    RBC_EXTRA_ADD = 1 << 6,
+    RBC_EXTRA_REMOVE = 1 << 7,
+    RBC_EXTRA_SHORT = 1 << 8,
+    RBC_EXTRA_STATS = 1 << 9,
+    RBC_EXTRA_GIVEN = 1 << 10,
+    RBC_EXTRA_SENSITIVITY = 7 << 11, /* a bit for each rbc_sensitivity_kind */
+    RBC_EXTRA_TRADEOFF = 1 << 20,    /* the ranks are its points; it has no name */
+    RBC_EXTRA_EXACT = 1 << 21        /* components are divisible; it has no name */
 };
 extern const char *const rbc_extra_names[]; /* in that order, and then NULL */
 
@@ -53,19 +58,33 @@ typedef struct {
     double value;
 } rbc_running;
 
+/* A number for each of some resources or components. */
+typedef struct {
+    int32_t index;
+    rbc_number value;
+} rbc_figure;
+
+typedef struct {
+    rbc_figure *items;
+    size_t count;
+} rbc_figures;
+
 struct rbc_result {
     const rbc_catalog *catalog;
     rbc_outcome outcome;
     rbc_verdict verdict;
-    bool has_cost, has_bound, has_amount; /* counts come with a cost */
-    bool cut_short;                       /* a limit ended the ranks early: there may be more */
-    rbc_number cost, bound, amount;
+    bool has_cost, has_bound; /* counts come with a cost */
+    bool cut_short;           /* a limit ended the ranks early: there may be more */
+    rbc_number cost, bound;
+    rbc_figures amounts;    /* of the objectives that are resources, in their order */
+    rbc_figures shortfalls; /* by rising resource */
+    rbc_figures changes;    /* by rising component: the units to add, or minus those to remove */
     /* With divisible components, as "3/2" or "2"; else NULL. `cost` is the same number, or its
      * first 17 digits if it is too long. */
     char *exact_cost;
     rbc_number price_unit;
     unsigned extras;
-    int32_t maximized; /* the resource of `amount` */
+    int32_t unbounded; /* the resource, if that is the outcome */
     int32_t subtotal;  /* the text column of that option, or -1 */
     int64_t rank;      /* 0 without "top" or a configuration */
     rbc_result *given; /* the configuration of the option "have", as it was judged; or NULL */
@@ -92,6 +111,19 @@ struct rbc_result {
 /* With the answer's levels and loads. One that has no levels runs at full speed. */
 rbc_status rbc_result_create(const rbc_posed *posed, const rbc_answer *answer, rbc_result **out,
                              rbc_error *err);
+
+/* For a demand of a batch that could not be answered. */
+rbc_status rbc_result_of_error(const rbc_catalog *catalog, const char *message, rbc_result **out,
+                               rbc_error *err);
+
+/* With "from": the units of a component to add, or minus those to remove. */
+int64_t rbc_result_change_of(const rbc_result *result, int32_t component);
+
+/* Whether the change leaves no unit of its component. */
+static inline bool rbc_removes_all(const rbc_result *result, const rbc_figure *change)
+{
+    return rbc_result_count(result, change->index) == 0;
+}
 
 /* NULL unless the component is in use. */
 const rbc_use *rbc_result_use_of(const rbc_result *result, int32_t component);

@@ -45,6 +45,9 @@ static void label_rows(rbc_row_label *labels, const rbc_model *base, rbc_added_r
             labels[row++] = (rbc_row_label){RBC_ROW_LIMIT, i};
         }
     }
+    for (int32_t j = 0; added.counted && j < base->components; j++)
+        if (added.counted[j])
+            labels[row++] = (rbc_row_label){RBC_ROW_CUT, -1};
     if (added.counts_units)
         labels[row++] = (rbc_row_label){RBC_ROW_UNITS, -1};
     if (added.cut)
@@ -62,7 +65,7 @@ static bool scales_in_ratio(const rbc_model *base, int32_t j, const rbc_ratio *r
 }
 
 static void copy_column(rbc_editor *editor, int32_t j, rbc_added_rows added,
-                        const int32_t *limit_row)
+                        const int32_t *limit_row, int32_t *counting_row)
 {
     const rbc_model *base = editor->base;
     editor->rules[j] = base->rules ? base->rules[j] : (rbc_rules){.pack = 1};
@@ -72,7 +75,10 @@ static void copy_column(rbc_editor *editor, int32_t j, rbc_added_rows added,
     for (int32_t e = base->start[j]; e < base->start[j + 1]; e++)
         if (limit_row[base->resource[e]] > 0)
             write_like(editor, e, limit_row[base->resource[e]], -base->amount[e]);
-    int32_t row = base->resources + (added.limits ? added.limits->limit_count : 0);
+    if (added.counted && added.counted[j])
+        rbc_write_entry(editor, (*counting_row)++, 1);
+    int32_t row =
+        editor->model.resources - added.counts_units - (added.cut != NULL) - added.row_count;
     if (added.counts_units)
         rbc_write_entry(editor, row++, -1);
     if (added.cut)
@@ -87,11 +93,16 @@ static void copy_column(rbc_editor *editor, int32_t j, rbc_added_rows added,
 rbc_status rbc_editor_copy(rbc_editor *editor, rbc_arena *arena, const rbc_model *base,
                            rbc_added_rows added, rbc_error *err)
 {
-    size_t columns = base->components, own_entries = base->start[columns];
+    size_t columns = (size_t)base->components + added.spare_columns;
+    size_t own_entries = base->start[base->components];
     int32_t limits = added.limits ? added.limits->limit_count : 0;
     int32_t full_rows = added.counts_units + (added.cut != NULL) + added.row_count;
-    int32_t rows = base->resources + limits + full_rows;
-    size_t entries = (limits > 0 ? 2 : 1) * own_entries + full_rows * columns;
+    int32_t counted = 0, counting_row = base->resources + limits;
+    for (int32_t j = 0; added.counted && j < base->components; j++)
+        counted += added.counted[j];
+    int32_t rows = base->resources + limits + counted + full_rows;
+    size_t entries =
+        (limits > 0 ? 2 : 1) * own_entries + counted + full_rows * columns + added.spare_columns;
     rbc_row_label *labels = RBC_TAKE(arena, rbc_row_label, rows);
     int32_t *limit_row = RBC_TAKE_ZEROS(arena, int32_t, base->resources);
     rbc_rules *rules = RBC_TAKE(arena, rbc_rules, columns);
@@ -104,11 +115,17 @@ rbc_status rbc_editor_copy(rbc_editor *editor, rbc_arena *arena, const rbc_model
     editor->scales = scales;
     label_rows(labels, base, added, limit_row);
     for (int32_t j = 0; j < base->components; j++)
-        copy_column(editor, j, added, limit_row);
+        copy_column(editor, j, added, limit_row, &counting_row);
     editor->model.labels = labels;
     editor->model.rules = base->rules ? rules : NULL;
     editor->model.scales = base->scales ? scales : NULL;
     editor->model.divisible = base->divisible;
+    if (base->divisible && added.spare_columns > 0) {
+        bool *divisible = RBC_TAKE_ZEROS(arena, bool, columns);
+        if (!divisible)
+            return rbc_no_memory(err);
+        editor->model.divisible = memcpy(divisible, base->divisible, base->components);
+    }
     editor->model.max_kinds = base->max_kinds;
     return RBC_OK;
 }

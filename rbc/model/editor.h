@@ -31,10 +31,12 @@ typedef struct {
 /* Rows for a copy to have after those of its base, in this order. */
 typedef struct {
     const rbc_demand *limits; /* one for each of its upper limits, by rising resource; or NULL */
+    const bool *counted;      /* per component, whether it gets a row that counts it; or NULL */
     bool counts_units;
     const rbc_wide *cut; /* an amount per component; or NULL */
     const rbc_full_row *rows;
     int32_t row_count;
+    int32_t spare_columns; /* room for so many more, of one entry each */
 } rbc_added_rows;
 
 /* `base` must outlive the copy, which shares its links and breaks. */

@@ -23,7 +23,8 @@ START_TEST(each_listed_option_is_in_its_commands_help_and_takes_its_default)
         const char *name = rbc_report_text(list, row, "name");
         const char *initial = rbc_report_text(list, row, "default");
         ck_assert_ptr_nonnull(rbc_report_text(list, row, "kind"));
-        if (strcmp(name, "reason") != 0 && strcmp(name, "more-tables") != 0)
+        if (strcmp(name, "reason") != 0 && strcmp(name, "in-use") != 0 &&
+            strcmp(name, "more-tables") != 0)
             assert_contains(help, rbc_report_text(list, row, "help"));
         OK(options ? rbc_options_set(options, name, initial, &err)
                    : rbc_solver_set(solver, name, initial, &err));

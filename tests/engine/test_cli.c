@@ -48,7 +48,8 @@ static const struct {
     {"solve tests/data/reports/most-from-inputs/catalog.csv --need ore=-130 --maximize plate "
      "--format json --verify",
      0,
-     {"\"status\":\"optimal\",\"amount\":80,\"cost\":32,\"bound\":32,", "\"glpk\":\"agrees\""}},
+     {"\"status\":\"optimal\",\"amount\":80,\"amounts\":{\"plate\":80},\"cost\":32,\"bound\":32,",
+      "\"glpk\":\"agrees\""}},
     {"solve " CASE("reports/top-n") "--top 9 --format csv",
      0,
      {"count,rank\n", "10,10,pack2,2,", "10,10,pack4,1,", "\nfour,optimal,11,11,pack5,1,3\n"}},
@@ -188,7 +189,7 @@ START_TEST(a_conflict_among_thousands_of_bounds_names_only_its_own)
                     "rbc solve - --need a=5");
     assert_contains(run.out,
                     "\nthe demand is for 5 a, c7 has a max of 2, c1507 has a max of 2, and "
-                    "nothing else provides a; a demand for 4 a would do\n");
+                    "nothing else provides a; a demand for 4 a would do; --allow-short");
 }
 END_TEST
 
@@ -199,11 +200,12 @@ START_TEST(a_long_chain_is_told_by_its_ends_and_the_likeliest_remedy_comes_first
                     "mc,1,,,1,-1,,,, "
                     "md,1,,,,1,-1,,, me,1,,,,,1,-1,, mf,1,,,,,,1,-1, mg,1,,,,,,,1,-2 | "
                     "rbc solve - --need a=5 --need ore=-7");
-    assert_contains(run.out,
-                    "\nthe demand is for 5 a, that takes ore, and the supply of ore is 7; "
-                    "a supply of 10 ore would do, as would a demand for 3 a; "
-                    "the chain runs through b, c, d, e, f and g; "
-                    "a supply of 2 b would do, as would a supply of 2 c, 2 d, 2 e, 2 f or 2 g\n");
+    assert_contains(
+        run.out,
+        "\nthe demand is for 5 a, that takes ore, and the supply of ore is 7; "
+        "a supply of 10 ore would do, as would a demand for 3 a; "
+        "the chain runs through b, c, d, e, f and g; "
+        "a supply of 2 b would do, as would a supply of 2 c, 2 d, 2 e, 2 f or 2 g; --allow-short");
 }
 END_TEST
 

@@ -20,7 +20,7 @@ RBC = Path(sys.argv[1]).resolve()
 METHODS = ["exact", "guided", "cblr", "deepening"]
 NAMES = ["a", "b", "c", "gen"]
 PRICE, CPU, POWER, MAX = [3, 5, 4, 2], [4, 7, 3, 0], [-3, -4, 0, 5], [3, 2, 3, 2]
-NEED, LIMIT, ITEMS = 5, 16, [3, 3, 2]
+NEED, LIMIT, ITEMS, IN_USE = 5, 16, [3, 3, 2], [1, 0, 0, 2]
 
 # The same problem, with a from -1 in place of a from 0.
 SHIFTED = """Minimize
@@ -54,6 +54,11 @@ FEATURES = {
     "budget": ("a what-if", "--budget 14"),
     "top": ("--top", "--top 3"),
     "maximize": ("--maximize", "--maximize cpu"),
+    "minimize": ("--minimize", "--minimize power"),
+    "tradeoff": ("--tradeoff", "--tradeoff"),
+    "short": ("--allow-short", "--allow-short"),
+    "from": ("--from", "--from in-use.csv --max-changes 2"),
+    "keep-going": (None, "--keep-going"),
     "verify": ("--verify", "--verify"),
     "learn": ("--learn", "--learn --library learnt"),
     "trace": ("--trace", "--trace tree.jsonl"),
@@ -73,6 +78,12 @@ def read_table():
 
 
 TABLE = read_table()
+
+
+def completed(features):
+    """A trade-off needs an objective."""
+    lacks = "tradeoff" in features and "minimize" not in features
+    return tuple(dict.fromkeys([*features, "maximize"])) if lacks else features
 
 
 def refusals(command, method, features):
@@ -103,6 +114,22 @@ def most_cpu(counts, features):
     return cpu if runs and fits and not ("limit" in features and cpu > LIMIT) else None
 
 
+def least_power(counts, features):
+    """Generators that may idle make no more than is used."""
+    return 0 if "idle" in features else sum(n * each for n, each in zip(counts, POWER))
+
+
+def changes_to(counts):
+    return sum(abs(n - before) for n, before in zip(counts, IN_USE))
+
+
+def gains(counts, features):
+    """Return the objectives in order, each the higher the better."""
+    cpu = most_cpu(counts, features)
+    return [min(cpu, NEED)] + [cpu] * ("maximize" in features) + [
+        -least_power(counts, features)] * ("minimize" in features)
+
+
 def cost_of(counts, features):
     a, b, c, gen = counts
     bought = [Fraction(a, 6) if "price" in features else a, b,
@@ -117,8 +144,9 @@ def enumerate_valid(features):
         cpu, cost = most_cpu(counts, features), cost_of(counts, features)
         broken = {"exclude": counts[1] > 0, "min": counts[2] < 1, "max": counts[3] > 1,
                   "max-count": sum(counts) > 4, "max-kinds": sum(map(bool, counts)) > 1,
-                  "budget": cost > 14}
-        if cpu is not None and cpu >= NEED and not any(map(broken.get, features)):
+                  "budget": cost > 14, "from": changes_to(counts) > 2}
+        least = 0 if "short" in features else NEED
+        if cpu is not None and cpu >= least and not any(map(broken.get, features)):
             valid[counts] = cost
     return dict(sorted(valid.items(), key=lambda pair: (pair[1], sum(pair[0]))))
 
@@ -144,6 +172,8 @@ class Combinations(unittest.TestCase):
         rows = ["name,price,cpu,power,max"]
         rows += [",".join(map(str, row)) for row in zip(NAMES, PRICE, CPU, POWER, MAX)]
         (self.folder / "catalog.csv").write_text("\n".join(rows) + "\n")
+        in_use = "".join(f"{name},{count}\n" for name, count in zip(NAMES, IN_USE))
+        (self.folder / "in-use.csv").write_text("component,count\n" + in_use)
         (self.folder / "items.csv").write_text("name,cpu\nx,3\ny,2\n")
 
     def inputs(self, features):
@@ -187,7 +217,7 @@ class Combinations(unittest.TestCase):
         pairs = [pair for size in range(3) for pair in itertools.combinations(taken, size)
                  if sum(FEATURES[feature][1].startswith("--order") for feature in pair) < 2]
         judged = 0
-        for features in pairs:
+        for features in map(completed, pairs):
             methods = METHODS if "--method" in options else [""]
             if [FEATURES[feature][0] for feature in features] == ["a what-if"] * 2:
                 methods = methods[:1]  # one row of the table, which the others have had alone
@@ -210,16 +240,18 @@ class Combinations(unittest.TestCase):
             self.build({"shifted"} & set(features))
             more = ("--library", "built")
         rows, valid = self.rows("solve", features, *choice, *more), enumerate_valid(features)
-        most = max((most_cpu(counts, features) for counts in valid), default=None)
-        if "maximize" in features:
-            valid = {c: cost for c, cost in valid.items() if most_cpu(c, features) == most}
+        if "tradeoff" in features:
+            self.judge_tradeoff(features, rows, valid, "cblr" not in choice)
+            return
+        best = max((gains(counts, features) for counts in valid), default=[NEED])
+        valid = {c: cost for c, cost in valid.items() if gains(c, features) == best}
         ranks: list[tuple[int, ...]] = []
         for counts in valid:
             if not any(all(x <= y for x, y in zip(better, counts)) for better in ranks):
                 ranks.append(counts)
         proves = "cblr" not in choice
         if proves:
-            wanted = ["optimal"] * min(len(ranks), 3 if "top" in features else 1)
+            wanted = ["optimal" if best[0] == NEED else "short"] * min(len(ranks), 3 if "top" in features else 1)
             self.assertEqual([row["status"] for row in rows], wanted or ["infeasible"])
         shift = "shifted" in features
         for place, row in enumerate(rows):
@@ -229,10 +261,22 @@ class Combinations(unittest.TestCase):
                 continue
             counts = tuple(row["counts"].get(name, 0) + (shift and name == "a") for name in NAMES)
             self.assertEqual(row["cost"] + PRICE[0] * shift, valid[counts])
-            if row["status"] == "optimal":
+            if row["status"] != "feasible":
                 self.assertEqual(valid[counts], valid[ranks[place]])
-            if "maximize" in features:
-                self.assertEqual(Fraction(str(row["amount"])), most)
+            amounts = [Fraction(str(amount)) for amount in row.get("amounts", {}).values()]
+            self.assertEqual(sorted(amounts), sorted(map(abs, best[1:])))
+            self.assertEqual(row.get("short", {}).get("cpu", 0), NEED - best[0])
+            if "from" in features:
+                fewest = min(changes_to(c) for c in valid if valid[c] == valid[counts])
+                self.assertEqual(sum([*row["add"].values(), *row["remove"].values()]), fewest)
+
+    def judge_tradeoff(self, features, rows, valid, proves):
+        pairs = {(cost, gains(counts, features)[1]) for counts, cost in valid.items()}
+        front = [(cost, abs(gain)) for cost, gain in sorted(pairs)
+                 if sum(other <= cost and more >= gain for other, more in pairs) == 1]
+        listed = [(row["cost"], Fraction(str(row["amount"]))) for row in rows
+                  if row["status"] == "optimal"]
+        self.assertEqual(listed, [pair for pair in front if proves or pair in listed])
 
     def judge_check(self, features, choice):
         if "published" in features:

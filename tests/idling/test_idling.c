@@ -374,10 +374,10 @@ START_TEST(the_most_of_a_resource_is_the_exact_fraction)
             }
         }
         if (cost != NO_CONFIGURATION) {
-            expect(result->has_amount);
-            expect(fabs(rbc_number_to_double(result->amount) - most) < TOLERANCE);
-            posed->demand->amounts[0] = result->amount;
-            fractions += !rbc_number_is_decimal(result->amount);
+            expect(result->amounts.count == 1);
+            expect(fabs(rbc_number_to_double(result->amounts.items->value) - most) < TOLERANCE);
+            posed->demand->amounts[0] = result->amounts.items->value;
+            fractions += !rbc_number_is_decimal(result->amounts.items->value);
         }
         judge_proof(result, cost);
         finish(result);

@@ -659,8 +659,7 @@ START_TEST(no_advice_can_make_an_answer_wrong)
         rbc_task task = rbc_posed_task(&solver->posed);
         task.advice = (rbc_advice){.loads = give_loads, .context = &advice};
         rbc_result *result;
-        expect(rbc_ask(&solver->posed, (rbc_question){.maximize = -1}, &task, &result, NULL) ==
-               RBC_OK);
+        expect(rbc_ask(&solver->posed, &(rbc_question){0}, &task, &result, NULL) == RBC_OK);
         expect(c.best == NO_CONFIGURATION
                    ? result->outcome == RBC_INFEASIBLE
                    : result->outcome == RBC_OPTIMAL && judge(&c, result) == c.best);

@@ -20,6 +20,8 @@ FILES = {
     "comma.csv": b"name;price;cores\na;1,250;4\n",
     "cyrillic.csv": "name,price,cores\nсервер,10,4\n".encode("koi8-r"),
     "cores.csv": b"cores\n9\n",
+    "in-use.csv": b"component,count\ncompute-1u,2\n",
+    "bad-row.csv": b"cores\n9\nmany\n12\n",
     "prices.csv": b"name,price\na,10\nb,30\n",
     "amounts.csv": b"name,cores\na,2\nb,9\n",
     "disks.csv": b"name,price,disk\na,10,500\n",
@@ -55,6 +57,12 @@ EXAMPLES = {
     "top": (ON_RACK, {}, 3, ["3"]),
     "maximize": (ON_RACK, {"budget": 90000}, "cores", ["cores"]),
     "sensitivity": (ON_RACK, {}, True, [None]),
+    "minimize": (ON_RACK, {}, ["ram_gb", "cores"], ["ram_gb", "cores"]),
+    "tradeoff": ([RACK, "cores.csv"], {"minimize": "ram_gb"}, True, [None]),
+    "allow_short": (ON_RACK, {"max_count": 5}, True, [None]),
+    "from": ([RACK, "cores.csv"], {}, "in-use.csv", ["in-use.csv"]),
+    "max_changes": ([RACK, "cores.csv"], {"from": "in-use.csv"}, 3, ["3"]),
+    "keep_going": ([RACK, "bad-row.csv"], {}, True, [None]),
     "stats": (ON_RACK, {}, True, [None]),
     "need": (ON_RACK, {}, {"gpus": 1, "cores<=": 1000}, ["gpus=1", "cores<=1000"]),
     "limits": ([RACK, "cores.csv"], {}, "limits.csv", ["limits.csv"]),
@@ -89,6 +97,7 @@ def all_options():
     helped = re.findall(r"^  --([a-z-]+)", run("solve", "--help").stdout, re.M)
     listed = {*_options.table("solve"), *_options.table("read")}
     names = listed | {name.replace("-", "_") for name in helped}
+    names.remove("in_use")  # it is how from_ passes counts
     return sorted(names - ONLY_PRINTED - ALWAYS_ON_THE_COMMAND_LINE)
 
 
@@ -120,7 +129,7 @@ def flags(keyword, values):
 
 
 def summary(get):
-    keys = "status cost bound counts steps rank amount glpk reason loads".split()
+    keys = "status cost bound counts steps rank amount amounts short add remove glpk reason loads".split()
     facts = {key: get(key) or None for key in keys}
     levels = {name: Fraction(level) for name, level in (get("running") or {}).items()}
     return {**facts, "running": levels, "stats": sorted(get("stats") or []),
@@ -159,7 +168,7 @@ def test_an_option_gives_the_answers_of_the_command(option):
 @pytest.mark.parametrize("option", sorted(set(_options.table("solve")) & set(EXAMPLES)))
 def test_an_option_works_on_one_demand_and_does_not_outlast_its_call(option):
     paths, others, value, _ = EXAMPLES[option]
-    demand = {"cores": 96, "ram_gb": 200} if paths == ON_RACK else {"plate": 5}
+    demand = {"cores": 96, "ram_gb": 200} if paths[0] == RACK else {"plate": 5}
     options = {**others, option: value}
     catalog = rbc.Catalog.read(paths[0])
     expected = rbc.Catalog.read(paths[0]).solve_many([{"name": "demand", **demand}], **options)

@@ -17,9 +17,12 @@ static cli_exit exit_code_of(const rbc_batch_tally *tally)
 {
     if (tally->verdicts[RBC_VERDICT_REFUTES] > 0)
         return CLI_SELF_CHECK;
+    if (tally->outcomes[RBC_BAD_DEMAND] > 0)
+        return CLI_BAD_INPUT;
     if (tally->outcomes[RBC_UNKNOWN] > 0)
         return CLI_UNKNOWN;
-    bool has_failed = tally->outcomes[RBC_INFEASIBLE] > 0 || tally->outcomes[RBC_UNBOUNDED] > 0;
+    bool has_failed = tally->outcomes[RBC_INFEASIBLE] > 0 || tally->outcomes[RBC_UNBOUNDED] > 0 ||
+                      tally->outcomes[RBC_SHORT] > 0;
     return has_failed ? CLI_INFEASIBLE : CLI_SUCCESS;
 }
 
@@ -37,6 +40,8 @@ static cli_exit answer_all(const cli_workload *workload, rbc_solver *solver)
     rbc_batch_tally tally;
     rbc_error err;
     rbc_status status = rbc_print_batch(&job, &tally, &err);
+    if (status == RBC_OK && tally.outcomes[RBC_BAD_DEMAND] > 0)
+        cli_keep_output();
     /* A failed write is reported when the command ends. */
     return cli_worse(exit_code_of(&tally),
                      status == RBC_STOPPED ? CLI_BAD_INPUT : cli_report(status, &err));

@@ -112,6 +112,8 @@ FILE *cli_plot(void);
  * write failed, or memory ran out; that is reported when the command ends, so it need only stop. */
 bool cli_write(rbc_text *text);
 bool cli_flush(void);
+/* Says that the output is whole, so that a file is kept although the input had faults. */
+void cli_keep_output(void);
 
 /* Prints and frees a report. Or it tells why there is none: being stopped is a note. */
 cli_exit cli_conclude(const cli_arguments *arguments, rbc_status status, rbc_report *report,

@@ -137,6 +137,13 @@ bool cli_flush(void)
     return remember_failure(!output.stream || fflush(output.stream) == 0 ? 0 : errno);
 }
 
+static bool is_complete;
+
+void cli_keep_output(void)
+{
+    is_complete = true;
+}
+
 cli_exit cli_conclude(const cli_arguments *arguments, rbc_status status, rbc_report *report,
                       const rbc_error *err)
 {
@@ -179,7 +186,7 @@ cli_exit cli_run(const cli_arguments *arguments, cli_exit (*run)(const cli_argum
     if (code == CLI_SUCCESS)
         code = run(arguments);
     cli_clear_progress();
-    bool is_written = cli_flush(), keep = is_written && code != CLI_BAD_INPUT;
+    bool is_written = cli_flush(), keep = is_written && (code != CLI_BAD_INPUT || is_complete);
     cli_exit plot_code = close_file(&plot, keep);
     if (!is_written)
         code = cli_worse(code, report_failed_write(atomic_load(&output_errno)));

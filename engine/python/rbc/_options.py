@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import operator
+import os
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -55,10 +56,30 @@ def texts(option: _core.Row, value: Any) -> list[str]:
     return each if option["repeats"] else [",".join(each)]
 
 
+def _in_use(value: Any) -> _core.Settings:
+    """Take a path, a result, counts by name, or a data frame of `component` and `count`."""
+    if value is None:
+        return []
+    if isinstance(value, (str, bytes, os.PathLike)):
+        return [("from", encode_path(value))]
+    if hasattr(value, "status") and hasattr(value, "cut_short"):
+        if value.cost is None:
+            raise InputError("--from: this answer has no configuration")
+        value = value.counts
+    elif {"component", "count"} <= set(getattr(value, "columns", ())):
+        value = value.groupby("component", sort=False)["count"].sum()
+    if not hasattr(value, "items") or hasattr(value, "columns"):
+        raise InputError(f"--from: expected a path, a result or counts, not {type(value).__name__}")
+    return [("in-use", encode(text)) for text in list(_assignments("from", value)) or ["none"]]
+
+
 def settings(topic: str, keywords: Mapping[str, Any]) -> _core.Settings:
     known = table(topic)
-    pairs = []
+    pairs: _core.Settings = []
     for keyword, value in keywords.items():
+        if keyword in ("from", "from_") and "from" in known:
+            pairs += _in_use(value)
+            continue
         option = known.get(keyword.replace("-", "_"))
         if option is None:
             pairs.append((keyword.replace("_", "-"), b""))  # for librbc to suggest a name

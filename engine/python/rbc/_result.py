@@ -55,7 +55,7 @@ class Ratio(NamedTuple):
 class Result:
     """The answer to one demand. Its fields are the JSON keys of `rbc solve`."""
 
-    status: Literal["optimal", "feasible", "infeasible", "unknown", "unbounded"]
+    status: Literal["optimal", "feasible", "infeasible", "unknown", "unbounded", "short", "error"]
     counts: dict[str, int | Fraction]
     name: str
     seconds: float = dataclasses.field(compare=False)
@@ -75,6 +75,10 @@ class Result:
     savings: dict[str, Decimal | Fraction | None] | None = None
     marginal_costs: dict[str, Decimal | Fraction | None] | None = None
     entry_prices: dict[str, Decimal | Fraction | None] | None = None
+    amounts: dict[str, Decimal | Fraction] | None = None
+    short: dict[str, Decimal | Fraction] | None = None
+    add: dict[str, int] | None = None
+    remove: dict[str, int] | None = None
 
     # Balances and the order take longer than many a solve, so they wait until someone asks.
     _handle = None  # type: _core.ResultHandle | None
@@ -86,7 +90,7 @@ class Result:
 
     @property
     def ranks(self) -> list[Result]:
-        """This result, and with `top` the next cheapest after it."""
+        """This result, and with `top` or `tradeoff` those after it."""
         return [self, *self._later]
 
     @property
@@ -172,6 +176,10 @@ def _exact(value: Decimal | int | str) -> Decimal | Fraction:
     return Fraction(value) if isinstance(value, str) else Decimal(value)
 
 
+def _each_exact(values: dict[str, Decimal | int | str]) -> dict[str, Decimal | Fraction]:
+    return {name: _exact(value) for name, value in values.items()}
+
+
 def _with_floats(stats: dict[str, Any]) -> dict[str, Any]:
     return stats | {"seconds": {phase: float(time) for phase, time in stats["seconds"].items()}}
 
@@ -180,6 +188,10 @@ def _with_floats(stats: dict[str, Any]) -> dict[str, Any]:
 _READERS: dict[str, Callable[[Any], Any]] = {
     "rank": int,
     "amount": _exact,
+    "amounts": _each_exact,
+    "short": _each_exact,
+    "add": dict,
+    "remove": dict,
     "glpk": str,
     "glpk_bound": _exact,
     "running": lambda levels: {name: Fraction(level) for name, level in levels.items()},

@@ -10,6 +10,11 @@ from rbc import _core
 
 _IMMUTABLE = (bool, int, float, str, type(None))
 
+# These share a list, and are set anew together.
+_TOGETHER: dict[str, tuple[str, ...]] = {
+    name: names for names in [("minimize", "maximize"), ("from", "in-use")] for name in names
+}
+
 
 class Solver:
     """A solver of librbc, which learns from each demand, and what it is set to."""
@@ -28,12 +33,14 @@ class Solver:
 
     def change_to(self, settings: _core.Settings) -> None:
         """Touch only the options that differ, as a what-if option makes the solver start afresh."""
-        if settings == self._settings:
+        given = dict(settings)
+        if settings == self._settings and "from" not in given:  # whose file may have changed
             return
-        for name in dict(settings + self._settings):
-            old, new = ([v for n, v in pairs if n == name] for pairs in (self._settings, settings))
-            for value in [None, *new] if new != old else []:
-                _core.set_option(self.handle, name, value)
+        for names in dict.fromkeys(_TOGETHER.get(n, (n,)) for n, _ in settings + self._settings):
+            old, new = ([p for p in pairs if p[0] in names] for pairs in (self._settings, settings))
+            if new != old or ("from" in names and "from" in given):
+                for name, value in [*((name, None) for name in names), *new]:
+                    _core.set_option(self.handle, name, value)
         self._settings, self.extras = settings, _core.extras(self.handle)
 
 

@@ -16,6 +16,8 @@ typedef struct rbc_instance_demands rbc_instance_demands;
 /* Passes over the file's own components. */
 rbc_status rbc_instance_demands_open(const rbc_catalog *catalog, rbc_source *source,
                                      rbc_instance_demands **out, rbc_error *err);
+/* Over the rest of a demand that has failed. False if that is no JSON. */
+bool rbc_instance_demands_pass_over(rbc_instance_demands *demands);
 void rbc_instance_demands_close(rbc_instance_demands *demands); /* accepts NULL */
 
 /* Fills in a cleared demand. `*line` is where it starts, or 0 after the last. */

@@ -141,3 +141,9 @@ rbc_status rbc_instance_demands_next(rbc_instance_demands *demands, rbc_demand *
         status = key == 0 ? read_name(json, demand, err) : read_amounts(demands, demand, key, err);
     return status;
 }
+
+bool rbc_instance_demands_pass_over(rbc_instance_demands *demands)
+{
+    enum { FILE_AND_LIST = 2 };
+    return rbc_json_leave(&demands->json, FILE_AND_LIST, NULL) == RBC_OK;
+}

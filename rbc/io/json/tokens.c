@@ -309,14 +309,17 @@ rbc_status rbc_json_expect(const rbc_json *json, rbc_json_kind kind, rbc_error *
     return rbc_json_fail(json, err, "expected %s, not %s", names[kind], names[json->kind]);
 }
 
+rbc_status rbc_json_leave(rbc_json *json, int depth, rbc_error *err)
+{
+    while (json->state->depth > depth)
+        RBC_TRY(rbc_json_next(json, err));
+    return RBC_OK;
+}
+
 rbc_status rbc_json_skip(rbc_json *json, rbc_error *err)
 {
     bool nests = json->kind == RBC_JSON_OBJECT || json->kind == RBC_JSON_ARRAY;
-    int outside = json->state->depth - nests;
-    rbc_status status = RBC_OK;
-    while (status == RBC_OK && json->state->depth > outside)
-        status = rbc_json_next(json, err);
-    return status;
+    return rbc_json_leave(json, json->state->depth - nests, err);
 }
 
 rbc_status rbc_json_member(rbc_json *json, const char *const *keys, int key_count, unsigned *seen,

@@ -36,6 +36,9 @@ rbc_status rbc_json_expect(const rbc_json *json, rbc_json_kind kind, rbc_error *
 /* Passes over the value that starts at the token. */
 rbc_status rbc_json_skip(rbc_json *json, rbc_error *err);
 
+/* Moves on until no more than `depth` objects and arrays are open. */
+rbc_status rbc_json_leave(rbc_json *json, int depth, rbc_error *err);
+
 /* In an object whose keys are among `keys`: moves to the start of the next value that is not null,
  * and says which key it has; -1 at the object's end. `seen` starts at 0, and gets a bit per key. */
 rbc_status rbc_json_member(rbc_json *json, const char *const *keys, int key_count, unsigned *seen,

@@ -205,6 +205,16 @@ void rbc_demand_table_close(rbc_demand_table *demands)
     free(demands);
 }
 
+void rbc_demand_table_keep_to_lines(rbc_demand_table *demands)
+{
+    demands->records.table->row.is_one_line = true;
+}
+
+bool rbc_demand_table_can_go_on(const rbc_demand_table *demands)
+{
+    return demands->records.is_fault_of_row || demands->records.table->row.is_misquoted;
+}
+
 bool rbc_demand_table_names_items(const rbc_demand_table *demands)
 {
     return demands->names_items;
@@ -253,6 +263,8 @@ static rbc_status read_row(rbc_demand_table *demands, rbc_demand *demand, rbc_er
 {
     rbc_records *records = &demands->records;
     const rbc_table *table = records->table;
+    const char *name = rbc_records_name(records);
+    RBC_TRY(name ? rbc_demand_rename(demand, name, err) : rbc_no_memory(err));
     bool asks = false, has_label = false;
     for (int32_t i = 0; i < table->columns; i++) {
         const char *cell = table->cells[i];
@@ -273,8 +285,7 @@ static rbc_status read_row(rbc_demand_table *demands, rbc_demand *demand, rbc_er
         rbc_table_note(table, "this row has no amounts, and is solved as a demand for nothing");
         demands->noted_empty_row = true;
     }
-    const char *name = rbc_records_name(records);
-    return name ? rbc_demand_rename(demand, name, err) : rbc_no_memory(err);
+    return RBC_OK;
 }
 
 rbc_status rbc_demand_table_next(rbc_demand_table *demands, rbc_demand *demand, int64_t *line,

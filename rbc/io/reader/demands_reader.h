@@ -20,4 +20,10 @@ bool rbc_demand_table_names_items(const rbc_demand_table *demands);
 rbc_status rbc_demand_table_next(rbc_demand_table *demands, rbc_demand *demand, int64_t *line,
                                  rbc_error *err);
 
+/* From now on, no quoted cell has a line break. */
+void rbc_demand_table_keep_to_lines(rbc_demand_table *demands);
+
+/* After a failure that set no line: whether the next row can be read all the same. */
+bool rbc_demand_table_can_go_on(const rbc_demand_table *demands);
+
 #endif

@@ -243,6 +243,16 @@ static rbc_status read_next(rbc_demand_stream *stream, rbc_demand *demand, bool 
     return RBC_OK;
 }
 
+static rbc_status name_by_position(const rbc_demand_stream *stream, rbc_demand *demand,
+                                   rbc_error *err)
+{
+    if (demand->name[0] != '\0')
+        return RBC_OK;
+    char position[RBC_NUMBER_TEXT];
+    return rbc_demand_rename(demand,
+                             rbc_number_format(rbc_number_whole(stream->position), position), err);
+}
+
 rbc_status rbc_demand_stream_next(rbc_demand_stream *stream, rbc_demand *demand, bool *found,
                                   rbc_error *err)
 {
@@ -256,11 +266,25 @@ rbc_status rbc_demand_stream_next(rbc_demand_stream *stream, rbc_demand *demand,
                          : read_next(stream, demand, found, err));
     *found |= supply->next != NULL;
     stream->position += *found;
-    if (!*found || demand->name[0] != '\0')
-        return RBC_OK;
-    char position[RBC_NUMBER_TEXT];
-    return rbc_demand_rename(demand,
-                             rbc_number_format(rbc_number_whole(stream->position), position), err);
+    return *found ? name_by_position(stream, demand, err) : RBC_OK;
+}
+
+void rbc_demand_stream_expect_faults(rbc_demand_stream *stream)
+{
+    if (stream->table && rbc_source_is_pipe(stream->source))
+        rbc_demand_table_keep_to_lines(stream->table);
+}
+
+bool rbc_demand_stream_pass_over(rbc_demand_stream *stream, rbc_status status, rbc_demand *demand)
+{
+    if (status != RBC_ERR_INPUT && status != RBC_ERR_RANGE)
+        return false;
+    bool is_one =
+        stream->instance
+            ? stream->line > 0 && rbc_instance_demands_pass_over(stream->instance)
+            : stream->table && (stream->line > 0 || rbc_demand_table_can_go_on(stream->table));
+    stream->position += is_one;
+    return is_one && name_by_position(stream, demand, NULL) == RBC_OK;
 }
 
 int64_t rbc_demand_stream_size(const rbc_demand_stream *stream)

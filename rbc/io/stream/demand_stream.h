@@ -45,6 +45,13 @@ void rbc_demand_stream_close(rbc_demand_stream *stream); /* accepts NULL */
 rbc_status rbc_demand_stream_next(rbc_demand_stream *stream, rbc_demand *demand, bool *found,
                                   rbc_error *err);
 
+/* Makes each line of a pipe a row, so that an open quote does not hold up the rows after it. */
+void rbc_demand_stream_expect_faults(rbc_demand_stream *stream);
+
+/* After rbc_demand_stream_next() has failed with `status`: whether only one demand was at fault, so
+ * that the next can be read. If so, it counts as read, and `demand` has its name. */
+bool rbc_demand_stream_pass_over(rbc_demand_stream *stream, rbc_status status, rbc_demand *demand);
+
 /* How many demands it has in all, or RBC_UNKNOWN_SIZE. */
 int64_t rbc_demand_stream_size(const rbc_demand_stream *stream);
 

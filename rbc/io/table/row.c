@@ -130,9 +130,13 @@ static rbc_status read_cells(rbc_row *row, rbc_source *source, const char *line,
         bool parsed = parse(row, line, length) && parse(row, "\n", 1);
         if (row->no_memory || (!parsed && csv_error(row->parser) != CSV_EPARSE))
             return rbc_no_memory(err);
-        if (!parsed)
+        if (!parsed || (row->is_one_line && !row->complete)) {
+            row->is_misquoted = rbc_source_line_number(source) == row->line;
+            csv_set_opts(row->parser, 0);
+            csv_fini(row->parser, NULL, NULL, NULL);
             return fail(row, source,
                         "a quote is misplaced or not closed; inside quotes, write \" as \"\"", err);
+        }
         if (row->complete)
             return list_cells(row) ? RBC_OK : rbc_no_memory(err);
         rbc_status status = rbc_source_line(source, &line, &length, err);
@@ -168,6 +172,7 @@ static rbc_status read_grid_row(rbc_row *row, rbc_source *source, rbc_error *err
 
 rbc_status rbc_row_read(rbc_row *row, rbc_source *source, rbc_error *err)
 {
+    row->is_misquoted = false;
     const char *line;
     size_t length;
     row->count = 0;

@@ -14,6 +14,8 @@ typedef struct {
     int64_t line;   /* where it starts */
     uint8_t *flags; /* per cell of a grid, as in grid.h; NULL for text */
     bool is_hidden;
+    bool is_one_line;  /* the caller may set this, so that no quote reaches into the next line */
+    bool is_misquoted; /* it failed for that, and the next line can be read */
     bool starts_with_quote, lacks_line_end;
 
     size_t cell_room;
