@@ -48,7 +48,7 @@ def compare_harm(split: Split, runs: int) -> list[float]:
     proofs = ("--time-limit", 2, "--independent")
     pairs = [(mean_ms(split.solve(*proofs)), mean_ms(split.solve(*proofs, *advice)))
              for _ in range(runs)]
-    without, with_library = map(min, zip(*pairs))
+    without, with_library = min(pair[0] for pair in pairs), min(pair[1] for pair in pairs)
     figures = [without, with_library / without]
     for method in "guided", "cblr":
         alone = split.gaps(split.solve("--method", method))

@@ -69,9 +69,9 @@ def measure_batch(folder: Path, demands: int, scratch: Path) -> float:
     """Returns the excess of a batch over that of independent solves."""
     test, library = scratch / "test.csv", scratch / f"{folder.name}.library"
     test.write_text("\n".join((folder / "demands.csv").read_text().splitlines()[:1 + demands]))
-    runs = [rbc("solve", folder / "catalog.csv", test, "--time-limit", 0.1, *options)
-            for options in (["--independent"], [], ["--library", library, "--learn"],
-                            ["--library", library])]
+    ways: list[list[object]] = [["--independent"], [], ["--library", library, "--learn"],
+                                ["--library", library]]
+    runs = [rbc("solve", folder / "catalog.csv", test, "--time-limit", 0.1, *way) for way in ways]
     scores = [excess(run, best_known(folder, runs)) for run in runs]
     print(f"{folder.name:18}" + "".join(f"{100 * score:11.3f}%" for score in scores), flush=True)
     return scores[1] / scores[0] if scores[0] else 1

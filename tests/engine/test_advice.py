@@ -55,7 +55,7 @@ class Exploring(Folder):
                 self.assertEqual(costs, sorted(set(costs)), case)
                 self.assertEqual(costs[0], min(through.values()), case)
                 self.assertEqual(costs[0], int(case["cost"]), case)
-                for name in filter(None, case["bad"].split("|")):
+                for name in case["bad"].split("|") if case["bad"] else ():
                     self.assertGreater(through[name], costs[-1], case)
                 checked += 1
         self.assertEqual(checked, 200)
@@ -112,8 +112,8 @@ class Advice(Folder):
                     for name, price, *rest in rows]
         self.write("edited.csv", [header, ["new", 50, 15, 15, 15, 15], *repriced])
         self.rbc("library", "build", "edited.csv", "past.csv", "--library", "fresh")
-        none, stale, fresh = (self.excess("edited.csv", *advice)
-                              for advice in ([], ["--library", "l"], ["--library", "fresh"]))
+        none, stale, fresh = (self.excess("edited.csv", *advice.split())
+                              for advice in ("", "--library l", "--library fresh"))
         self.assertGreater(none - stale, (none - fresh) / 2)
         self.assertGreater(none, fresh)
 
@@ -145,9 +145,9 @@ class Advice(Folder):
 
     def test_a_batch_without_a_hard_demand_is_the_same_as_independent_solves(self):
         for method in "exact", "guided", "cblr":
-            runs = [[(answer["counts"], answer["steps"]) for answer in self.rows(
-                "solve", "catalog.csv", "new.csv", "--method", method, "--threads", 1, *option)]
-                for option in ([], ["--independent"])]
+            words = "solve", "catalog.csv", "new.csv", "--method", method, "--threads", 1
+            runs = [[(answer["counts"], answer["steps"]) for answer in answers]
+                    for answers in (self.rows(*words), self.rows(*words, "--independent"))]
             self.assertEqual(*runs)
 
     def test_a_curve_tests_each_search_against_the_first(self):

@@ -441,8 +441,9 @@ START_TEST(advice_that_does_harm_is_switched_off)
     rbc_catalog *catalog;
     snprintf(path, sizeof path, "%s/wide.csv", scratch_folder());
     ck_assert_int_eq(rbc_catalog_read(path, NULL, 0, NULL, &catalog, NULL), RBC_OK);
-    rbc_demand *demands[20];
-    for (int d = 0; d < RBC_COUNT(demands); d++) {
+    enum { HELD_OUT = 20 };
+    rbc_demand *demands[HELD_OUT];
+    for (int d = 0; d < HELD_OUT; d++) {
         ck_assert_int_eq(rbc_demand_new(catalog, &demands[d], NULL), RBC_OK);
         for (int i = 0; i < 6; i++) {
             char amount[16];
@@ -455,7 +456,7 @@ START_TEST(advice_that_does_harm_is_switched_off)
     snprintf(path, sizeof path, "%s/poor", scratch_folder());
     ck_assert_int_eq(rbc_recorder_open(&recorder, catalog, NULL), RBC_OK);
     ck_assert_int_eq(rbc_library_read(path, false, &recorder, NULL, &known, NULL), RBC_OK);
-    rbc_trial trial = {&known, NULL, demands, RBC_COUNT(demands), {.deadline = RBC_NEVER}};
+    rbc_trial trial = {&known, NULL, demands, HELD_OUT, {.deadline = RBC_NEVER}};
     ck_assert_int_eq(rbc_trial_record(&recorder, &trial, NULL), RBC_OK);
     ck_assert_int_eq(rbc_casefile_write(path, &recorder.base, NULL, NULL), RBC_OK);
     ck_assert_str_eq(run(0, misled).out, expected);
@@ -463,7 +464,7 @@ START_TEST(advice_that_does_harm_is_switched_off)
     free(expected);
     rbc_casebase_clear(&known);
     rbc_recorder_close(&recorder);
-    for (int d = 0; d < RBC_COUNT(demands); d++)
+    for (int d = 0; d < HELD_OUT; d++)
         rbc_demand_free(demands[d]);
     rbc_catalog_free(catalog);
 }

@@ -21,7 +21,7 @@ def _as_function(
 ) -> Function:
     """Without headings, its features and labels must be the catalogue's own, in order."""
     headings, labels = learner._names()
-    features, labels = headings or resources, labels or components
+    features, labels = headings or list(resources), labels or list(components)
     if (len(features), len(labels)) != (learner.n_features_in_, learner.n_labels_):
         raise InputError("ranker: fit it on data frames headed by resources and components")
     for feature in features:
@@ -29,10 +29,11 @@ def _as_function(
             raise InputError(f"ranker: its feature {feature!r} is no resource of the catalogue")
 
     def rank(remaining: dict[str, float]) -> list[str]:
-        positions = list(learner.predict([[remaining[name] for name in features]])[0])
+        row = [remaining[name] for name in features]
+        positions: list[float] = list(learner.predict([row])[0])
         last = max(positions)
-        ahead = [pair for pair in zip(positions, labels) if pair[0] < last or len(labels) == 1]
-        return [label for _, label in sorted(ahead, key=lambda pair: pair[0])]
+        order = sorted(range(len(labels)), key=positions.__getitem__)
+        return [labels[k] for k in order if positions[k] < last or len(labels) == 1]
 
     return rank
 
