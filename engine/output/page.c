@@ -78,7 +78,7 @@ static rbc_report shortfalls_in(const rbc_report *balances)
     rbc_report shortfalls = RBC_REPORT_OF(columns);
     for (size_t row = 0; !balances->pool.failed && row < rbc_report_rows(balances); row++) {
         double spare = rbc_report_number(balances, row, "spare");
-        if (spare >= 0)
+        if (!(spare < 0)) /* a ratio has none */
             continue;
         rbc_report_add_text(&shortfalls, rbc_report_text(balances, row, "resource"));
         rbc_report_add_value(&shortfalls, rbc_report_text(balances, row, "needed"),

@@ -195,6 +195,35 @@ class RatiosAndShares(InFolder):
             checked = json.loads(self.output(f"check {asked} {have} --format json"))
             self.assertEqual(checked["valid"], given in valid, seed)
 
+    def test_libraries_and_bounded_searches_agree_with_enumeration(self):
+        measured = 0
+        for seed in range(150, 162):
+            mix = Mix(random.Random(seed))
+            demands = [mix.demand() for _ in range(10)]
+            demands = [demand for demand in demands if mix.valid(demand)] or [{"kg": 0}]
+            optima = [mix.optimum(demand) for demand in demands]
+            self.write("c.csv", mix.table())
+            self.write("d.csv", table_of(demands))
+            asked = f"c.csv d.csv {mix.options()} --library l{seed}"
+            self.output(f"library build {asked}")
+            for method in "guided", "cblr":
+                answers = self.solve(f"{asked} --method {method}")
+                for demand, best, answer in zip(demands, optima, answers, strict=True):
+                    self.assertTrue("cost" not in answer or mix.meets(mix.counts(answer), demand))
+                    self.assertTrue(answer["status"] != "optimal" or answer["cost"] == best)
+                    self.assertNotEqual(answer["status"], "infeasible")
+            if any(optima):
+                rows = self.output(f"curve {asked} --steps 30 --per-demand --format json")
+                found = {json.loads(row)["optimum"] for row in rows.splitlines()}
+                self.assertEqual(found - {0}, set(optima) - {0}, seed)
+                measured += 1
+            mix.shares = {}
+            plain = [{"kg": demand["kg"]} for demand in demands]
+            self.write("p.csv", table_of(plain))
+            answers = self.solve(f"c.csv p.csv --library l{seed}")
+            self.assertEqual([row.get("cost") for row in answers], list(map(mix.optimum, plain)))
+        self.assertGreater(measured, 5)
+
     def test_every_way_to_state_a_ratio_gives_one_cost(self):
         self.write("f.csv", FEED)
         self.write("p.csv", FEED.replace("%", "").replace("protein,fibre", "protein %,fibre (%)"))
@@ -234,6 +263,10 @@ class RatiosAndShares(InFolder):
         report = self.output(f"solve f.csv {ASKED} --max bran=20%")
         self.assertRegex(report, r"protein/kg \(%\) +20\.2 +20 +tight")
         self.assertRegex(report, r"bran \(% of units\) +20 +20 +tight")
+        page = self.output(f"solve f.csv {ASKED} --exclude bran --sensitivity --format html")
+        for words in "protein/kg (%)", "saving without it", "used below a price of":
+            self.assertIn(words, page)
+        self.assertNotIn("Shortfalls", page)
         reason = self.solve("f.csv --need kg=9 --need 'protein/kg>=30%' --max soy=10%")[0]["reason"]
         self.assertIn("protein/kg is at least 30%", reason)
         self.assertIn("soy is at most 10% of all units", reason)
@@ -314,7 +347,8 @@ class Sensitivity(InFolder):
         for seed in range(300, 340):
             mix = Mix(random.Random(seed))
             demand, divisible = mix.demand(), self.write_with_rules(mix, mix.rng)
-            answer, = self.solve(f"c.csv {needs(demand)} {mix.options()} --sensitivity")
+            answer, = self.solve(f"c.csv {needs(demand)} {mix.options()} --sensitivity --verify")
+            self.assertEqual(answer["glpk"], "agrees", seed)
             if (best := exactly(answer, "cost")) is None:
                 continue
             counts, costs = mix.counts(answer), exactly(answer, "marginal_costs") or {}

@@ -52,6 +52,8 @@ FEATURES = {
     "max-count": ("a what-if", "--max-count 4"),
     "max-kinds": ("a what-if", "--max-kinds 1"),
     "budget": ("a what-if", "--budget 14"),
+    "share": ("a ratio or share", "--max a=25%"),
+    "sensitivity": ("--sensitivity", "--sensitivity"),
     "top": ("--top", "--top 3"),
     "maximize": ("--maximize", "--maximize cpu"),
     "minimize": ("--minimize", "--minimize power"),
@@ -143,6 +145,7 @@ def enumerate_valid(features):
     for counts in itertools.product(*(range(most + 1) for most in MAX)):
         cpu, cost = most_cpu(counts, features), cost_of(counts, features)
         broken = {"exclude": counts[1] > 0, "min": counts[2] < 1, "max": counts[3] > 1,
+                  "share": 4 * counts[0] > sum(counts),
                   "max-count": sum(counts) > 4, "max-kinds": sum(map(bool, counts)) > 1,
                   "budget": cost > 14, "from": changes_to(counts) > 2}
         least = 0 if "short" in features else NEED
