@@ -116,7 +116,7 @@ static bool serves(const shape *kept, const rbc_demand *demand)
 static rbc_status make_shape(const rbc_scenario *scenario, const rbc_demand *demand, shape **out,
                              rbc_error *err)
 {
-    shape *made = *out = calloc(1, sizeof *made);
+    shape *made = calloc(1, sizeof *made);
     if (!made)
         return rbc_no_memory(err);
     rbc_added_rows added = {.limits = demand};
@@ -129,10 +129,10 @@ static rbc_status make_shape(const rbc_scenario *scenario, const rbc_demand *dem
     }
     if (status == RBC_OK)
         status = rbc_editor_copy(&made->editor, &made->memory, scenario->model, added, err);
-    if (status != RBC_OK) {
+    if (status == RBC_OK)
+        *out = made;
+    else
         destroy_shape(made);
-        *out = NULL;
-    }
     return status;
 }
 
@@ -142,11 +142,11 @@ static rbc_status use_shape(rbc_posed *posed, const rbc_demand *demand, rbc_erro
     int place = 0;
     while (place + 1 < RBC_KEPT_SHAPES && !serves(shapes[place], demand))
         place++;
-    if (!serves(shapes[place], demand)) {
-        destroy_shape(shapes[place]);
-        RBC_TRY(make_shape(&posed->scenario, demand, &shapes[place], err));
-    }
     shape *chosen = shapes[place];
+    if (!serves(chosen, demand)) {
+        RBC_TRY(make_shape(&posed->scenario, demand, &chosen, err));
+        destroy_shape(shapes[place]);
+    }
     for (; place > 0; place--)
         shapes[place] = shapes[place - 1];
     shapes[0] = chosen;

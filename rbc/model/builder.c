@@ -177,25 +177,26 @@ rbc_share rbc_builder_share_of(const rbc_builder *builder, int32_t component)
     return (size_t)component < builder->share_count ? shares[component] : RBC_ANY_SHARE;
 }
 
-bool rbc_builder_list_extents(rbc_builder *builder)
+rbc_extent *rbc_builder_list_extents(rbc_builder *builder)
 {
     rbc_catalog_store *store = builder->catalog->store;
-    if (!rbc_reserve(store->extents, builder->extent_room, store->components.count))
-        return false;
+    if (!rbc_reserve(store->extents, builder->extent_room, store->components.count) ||
+        !store->extents)
+        return NULL;
     for (int32_t j = (int32_t)builder->extent_count; j < store->components.count; j++)
         store->extents[j] = rbc_builder_extent_of(builder, j);
     builder->extent_count = store->components.count;
-    return true;
+    return store->extents;
 }
 
-bool rbc_builder_list_shares(rbc_builder *builder)
+rbc_share *rbc_builder_list_shares(rbc_builder *builder)
 {
     rbc_catalog_store *store = builder->catalog->store;
-    if (!rbc_reserve(store->shares, builder->share_room, store->components.count))
-        return false;
+    if (!rbc_reserve(store->shares, builder->share_room, store->components.count) || !store->shares)
+        return NULL;
     while (builder->share_count < (size_t)store->components.count)
         store->shares[builder->share_count++] = RBC_ANY_SHARE;
-    return true;
+    return store->shares;
 }
 
 static int64_t round_up(rbc_number quantity)
@@ -224,14 +225,16 @@ rbc_status rbc_builder_extent(rbc_builder *builder, const rbc_extent *extent, rb
     terms->owned = round_up(extent->owned);
     note_terms(builder, terms);
     if (store->extents || !fits_model(extent)) {
-        if (!rbc_builder_list_extents(builder))
+        rbc_extent *extents = rbc_builder_list_extents(builder);
+        if (!extents)
             return rbc_no_memory(err);
-        store->extents[j] = *extent;
+        extents[j] = *extent;
     }
     if (store->shares || rbc_share_has_min(&share) || rbc_share_has_max(&share)) {
-        if (!rbc_builder_list_shares(builder))
+        rbc_share *shares = rbc_builder_list_shares(builder);
+        if (!shares)
             return rbc_no_memory(err);
-        store->shares[j] = share;
+        shares[j] = share;
     }
     return RBC_OK;
 }

@@ -312,9 +312,9 @@ static rbc_status set_origin(rbc_builder *builder, rbc_error *err)
 static rbc_status set_extents(rbc_builder *builder, rbc_error *err)
 {
     rbc_catalog *catalog = builder->catalog;
-    if (!rbc_builder_list_extents(builder))
+    rbc_extent *extents = rbc_builder_list_extents(builder);
+    if (!extents)
         return rbc_no_memory(err);
-    rbc_extent *extents = catalog->store->extents;
     catalog->extents = extents;
     for (int k = 0; k < builder->divisible.count; k++) {
         rbc_error cause;

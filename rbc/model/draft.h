@@ -47,9 +47,9 @@ struct rbc_builder {
     int32_t culprit; /* of a failure to finish, or -1 */
 };
 
-/* Gives the store an extent, or a share, for every component so far. False without memory. */
-bool rbc_builder_list_extents(rbc_builder *builder);
-bool rbc_builder_list_shares(rbc_builder *builder);
+/* Gives the store an extent, or a share, for every component so far. NULL without memory. */
+rbc_extent *rbc_builder_list_extents(rbc_builder *builder);
+rbc_share *rbc_builder_list_shares(rbc_builder *builder);
 
 /* The component that was added last, or -1. */
 static inline int32_t rbc_builder_last(const rbc_builder *builder)
