@@ -91,6 +91,7 @@ def completed(features):
 def refusals(command, method, features):
     """Return the words of each refusal that would be right."""
     rows = [row for row in [command] + [FEATURES[f][0] for f in features] if row in TABLE]
+    rows += ["a what-if"] * ("share" in features)
     return [["--method", *TABLE[row][0]] for row in rows if method not in TABLE[row][0]] + [
         [row, other] for row in rows for other in rows if other in TABLE[row][1]]
 
