@@ -109,8 +109,7 @@ rbc_status rbc_write_comparison(const rbc_turn *turn, rbc_output_format format,
 /* A section on one result, or on the configuration that was given beside it. */
 rbc_status rbc_write_section(rbc_text *out, const char *label, const rbc_demand *demand,
                              const rbc_result *result, rbc_error *err);
-/* A section with the plot of cost against amount, if the ranks from `first` trade one for the
- * other. */
+/* A section that plots the ranks from `first`, cost against amount, if there are several. */
 void rbc_write_tradeoff(rbc_text *out, const char *name, const rbc_result *first);
 /* The whole page: an overview of the totals if there are several, and then the sections. */
 void rbc_write_page(rbc_text *out, const rbc_report *totals, const rbc_text *sections);

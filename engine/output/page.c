@@ -239,13 +239,9 @@ static void write_plot(rbc_text *out, const char *resource, const rbc_plot_point
 void rbc_write_tradeoff(rbc_text *out, const char *name, const rbc_result *first)
 {
     int count = 0;
-    bool amounts_differ = false;
-    for (const rbc_result *rank = first; rank && rank->amounts.count > 0; rank = rank->next) {
-        amounts_differ |=
-            rbc_number_compare(rank->amounts.items->value, first->amounts.items->value) != 0;
+    for (const rbc_result *rank = first; rank && rank->amounts.count > 0; rank = rank->next)
         count++;
-    }
-    if (!amounts_differ)
+    if (count < 2)
         return;
     const char *resource = first->catalog->resource_names[first->amounts.items->index];
     const rbc_report_heading columns[] = {COUNT("rank"), MONEY("cost"), EXACT(resource),

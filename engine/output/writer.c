@@ -91,7 +91,7 @@ static rbc_status fill_share(const rbc_writer *writer, const rbc_demand *demand,
         return rbc_write_section(&s->sections, label, demand, result, err);
     rbc_add_total(&s->tables[RBC_TOTAL_TABLE], label, result);
     if (writer->format == RBC_FORMAT_HTML) {
-        if (result->rank == 1)
+        if (result->rank == 1 && (result->extras & RBC_EXTRA_TRADEOFF))
             rbc_write_tradeoff(&s->sections, demand->name, result);
         return rbc_write_section(&s->sections, label, demand, result, err);
     }

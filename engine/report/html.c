@@ -11,7 +11,7 @@ static const char *const style[] = {
     ".rbc section+section{margin-top:2em;padding-top:1.5em;border-top:2px solid #1b1b1b}",
     ".rbc .status{padding:.1em .6em;border-radius:1em;background:#fde7b0;font-weight:600}",
     ".rbc .optimal,.rbc .valid{background:#c9efd9}",
-    ".rbc .infeasible,.rbc .unbounded,.rbc .invalid{background:#fbd0c4}",
+    ".rbc .infeasible,.rbc .unbounded,.rbc .invalid,.rbc .error{background:#fbd0c4}",
     ".rbc .scroll{overflow-x:auto}",
     ".rbc table{border-collapse:collapse;margin:0;color:inherit;font-size:inherit}",
     ".rbc th,.rbc td{padding:.25em .7em;text-align:left;vertical-align:top;background:#fff;"

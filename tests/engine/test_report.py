@@ -98,6 +98,22 @@ class Report(unittest.TestCase):
         text = "".join(self.page(f"solve {ALL} --budget 1", 1).itertext())
         self.assertIn("a budget of 23.25 would do", text)
 
+    def test_a_tradeoff_is_plotted_and_a_list_of_the_cheapest_is_not(self):
+        self.write("c.csv", f"name,price,u,{HOSTILE}\na,1,1,9\nb,2,1,5\nc,6,1,1\n")
+        line = f"solve c.csv --need u=1 --minimize {shlex.quote(HOSTILE)} --tradeoff"
+        page = self.page(line)
+        self.assertFalse({"script", "img"} & {node.tag.split("}")[-1] for node in page.iter()})
+        section = page.findall(".//section")[1]
+        self.assertEqual([cells[1:3] for _, cells in rows(section, "Trade-off")],
+                         [["1", "9"], ["2", "5"], ["6", "1"]])
+        self.assertIn(HOSTILE, "".join(section.find(".//{*}svg").itertext()))
+        self.assertIsNone(self.page("solve c.csv --need u=1 --top 3").find(".//{*}svg"))
+
+    def test_an_answer_that_falls_short_lists_what_is_missing(self):
+        self.write("c.csv", "name,price,u,max\na,1,2,3\n")
+        section = self.page("solve c.csv --need u=10 --allow-short", 1).find(".//section")
+        self.assertEqual(rows(section, "Shortfalls"), [(None, ["u", "10", "4"])])
+
     def test_people_read_percentages_and_programs_fractions(self):
         self.write("c.csv", "name,price,u\npress,1,81\n")
         line = "solve c.csv --need u=464 --idle press"
