@@ -199,10 +199,22 @@ static bool read_counts(const inquiry *in, glp_prob *problem)
     return true;
 }
 
+static bool is_exact_in_doubles(const rbc_linear *linear)
+{
+    bool is_exact = true;
+    for (const rbc_linear_row *row = linear->rows; row < linear->rows + linear->row_count; row++) {
+        is_exact &= (rbc_wide)(double)row->bound == row->bound;
+        for (size_t e = row->start; e < row->end; e++)
+            is_exact &=
+                (rbc_wide)(double)linear->entries[e].coefficient == linear->entries[e].coefficient;
+    }
+    return is_exact;
+}
+
 static double solve_levels(const inquiry *in, glp_prob *point)
 {
     glp_prob *problem = rbc_glpk_problem(in->linear);
-    bool in_range = true;
+    bool in_range = is_exact_in_doubles(in->linear);
     for (int32_t j = 0; j < in->linear->column_count; j++) {
         int64_t count;
         if (!in->linear->columns[j].is_level && (in_range &= rbc_glpk_count(point, j, &count)))

@@ -16,8 +16,7 @@ static bool find_divisible_amount(const rbc_model *model, const rbc_answer *answ
     mpq_t net;
     mpq_init(net);
     rbc_exact_net(model, answer->counts, answer->amounts, row, net);
-    mpz_fdiv_q(mpq_numref(net), mpq_numref(net), mpq_denref(net));
-    bool fits = rbc_mpz_get_wide(mpq_numref(net), amount);
+    bool fits = rbc_mpq_round_down(net, amount);
     mpq_clear(net);
     return fits && !model->scales;
 }

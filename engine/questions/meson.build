@@ -10,6 +10,7 @@ sources += files(
   'findings.c',
   'implied_prices.c',
   'maximize.c',
+  'most_divisible.c',
   'most_yield.c',
   'objectives.c',
   'packing_reason.c',

@@ -22,13 +22,26 @@ static rbc_wide *read_row(const rbc_stages *s, const rbc_model *model, int32_t r
     return amounts;
 }
 
+/* Counts that are rounded up overstate it, so the best configuration gives no less. */
+static bool find_consumption(const rbc_stages *s, const rbc_wide *amounts, rbc_wide *net)
+{
+    bool fits = true;
+    *net = 0;
+    for (int32_t j = 0; j < s->model->components; j++)
+        if (amounts[j] < 0)
+            fits &= rbc_wide_add_product(net, amounts[j], s->best.counts[j]);
+    return fits;
+}
+
 /* Its need is what the best configuration gives, so that it rules out nothing better. */
 static rbc_status add_met_row(rbc_stages *s, const rbc_wide *amounts, int32_t resource)
 {
     int32_t row = s->model->resources;
     rbc_wide reached;
     RBC_TRY(rbc_stages_add_row(s, amounts, resource, 0));
-    if (!rbc_most_amount(s->model, s->task.need, NULL, s->best.counts, row, &reached))
+    if (s->model->divisible
+            ? !find_consumption(s, amounts, &reached)
+            : !rbc_most_amount(s->model, s->task.need, NULL, s->best.counts, row, &reached))
         return rbc_fail(s->err, RBC_ERR_RANGE, "an amount has too many digits");
     return rbc_stages_need_fraction(s, row, rbc_number_whole(reached));
 }
@@ -184,19 +197,9 @@ static rbc_status climb(const rbc_stages *s, rbc_task task, rbc_maximum *maximum
     task.bounds = s->task.bounds;
     rbc_status status = rbc_raise_need(&searcher, &task, maximum, answer, s->err);
     rbc_searcher_clear(&searcher);
-    bool levels_are_late =
-        status == RBC_ERR_RANGE && s->model->scales && rbc_limits_reached(&task.limits);
+    bool levels_are_late = status == RBC_ERR_RANGE && s->model->scales &&
+                           (s->model->divisible || rbc_limits_reached(&task.limits));
     return levels_are_late ? RBC_OK : status; /* the answer meets the need as it was */
-}
-
-/* A fraction that is too long to be a need leaves the need as it is, and a doubt. */
-static rbc_status need_exactly(rbc_stages *s, int32_t row, const mpq_t most)
-{
-    rbc_number need;
-    rbc_status status =
-        rbc_mpq_get_number(most, &need) ? rbc_stages_need_fraction(s, row, need) : RBC_ERR_RANGE;
-    s->has_doubt |= status == RBC_ERR_RANGE;
-    return status == RBC_ERR_RANGE ? RBC_OK : status;
 }
 
 rbc_status rbc_hold_row(rbc_stages *s, int32_t row, mpq_t most)
@@ -207,7 +210,7 @@ rbc_status rbc_hold_row(rbc_stages *s, int32_t row, mpq_t most)
             !rbc_most_amount(s->model, s->task.need, NULL, s->best.counts, row, &net))
             return rbc_fail(s->err, RBC_ERR_RANGE, "an amount has too many digits");
         rbc_mpq_set_number(most, rbc_number_whole(net));
-        return need_exactly(s, row, most);
+        return rbc_stages_need_exactly(s, row, most);
     }
     rbc_levels levels;
     rbc_level_question question = {s->model, s->task.need, s->best.counts, RBC_MOST_YIELD,
@@ -218,7 +221,7 @@ rbc_status rbc_hold_row(rbc_stages *s, int32_t row, mpq_t most)
         rbc_levels_yield(&levels, most);
     rbc_levels_clear(&levels);
     RBC_TRY(rbc_levels_status(outcome, s->err));
-    return need_exactly(s, row, most);
+    return rbc_stages_need_exactly(s, row, most);
 }
 
 /* Levels can give more than any whole need asks for. */
@@ -228,7 +231,7 @@ static rbc_status raise_to_fraction(rbc_stages *s, rbc_maximum *maximum, rbc_ans
     mpq_init(most);
     rbc_status status = rbc_find_most_yield(s->model, &s->task, maximum, answer, most, s->err);
     if (status == RBC_OK)
-        status = need_exactly(s, maximum->resource, most);
+        status = rbc_stages_need_exactly(s, maximum->resource, most);
     mpq_clear(most);
     return status;
 }
@@ -239,7 +242,8 @@ static rbc_status claim_no_more(const rbc_stages *s, int32_t row)
     rbc_wide *need = rbc_stages_edit_need(&more);
     if (!need)
         return rbc_no_memory(s->err);
-    need[row]++;
+    /* GLPK's tolerance is wider than a step of a fraction. */
+    need[row] += 1 + (s->model->divisible ? rbc_wide_abs(need[row]) / 1000000 : 0);
     rbc_answer none = {.outcome = RBC_INFEASIBLE, .counts = s->best.counts};
     return rbc_stages_claim(&more, &none, false);
 }
@@ -254,9 +258,14 @@ rbc_status rbc_settle_row(rbc_stages *s, rbc_maximum maximum, double share)
         return rbc_no_memory(s->err);
     rbc_task task = rbc_plain_task(s->task);
     task.limits = rbc_limits_share(task.limits, share);
+    if (s->model->divisible && rbc_budget_can_be_row(s)) {
+        RBC_TRY(rbc_settle_divisible_row(s, maximum, task));
+        return claim_no_more(s, row);
+    }
+    s->has_doubt |= s->model->divisible != NULL; /* whole steps may stop short of a fraction */
     RBC_TRY(can_be_prices(s, row) ? search_at_other_prices(s, &task, &maximum, &answer)
                                   : climb(s, task, &maximum, &answer));
-    if (rbc_row_scales(s->model, row))
+    if (rbc_row_scales(s->model, row) && !s->model->divisible)
         RBC_TRY(raise_to_fraction(s, &maximum, &answer));
     s->has_doubt |= !rbc_maximum_is_proved(&maximum);
     s->best.steps = answer.steps;

@@ -74,6 +74,15 @@ rbc_status rbc_stages_need_fraction(rbc_stages *s, int32_t row, rbc_number need)
     return RBC_OK;
 }
 
+rbc_status rbc_stages_need_exactly(rbc_stages *s, int32_t row, const mpq_t need)
+{
+    rbc_number number;
+    rbc_status status = rbc_mpq_get_number(need, &number) ? rbc_stages_need_fraction(s, row, number)
+                                                          : RBC_ERR_RANGE;
+    s->has_doubt |= status == RBC_ERR_RANGE;
+    return status == RBC_ERR_RANGE ? RBC_OK : status;
+}
+
 static int32_t row_of(const rbc_slack *slack, int32_t *next_new)
 {
     return slack->row >= 0 ? slack->row : (*next_new)++;
@@ -141,6 +150,8 @@ rbc_status rbc_stages_keep(rbc_stages *s, const rbc_answer *answer)
     s->task.advice.start = s->best.counts = counts;
     s->best.cost = answer->cost;
     s->best.loads = answer->loads;
+    s->best.amounts = answer->amounts;
+    s->best.exact_cost = answer->exact_cost;
     if (s->task.bounds)
         *s->task.bounds = (rbc_cost_bounds){true, answer->cost, s->best.bound};
     return RBC_OK;

@@ -42,6 +42,9 @@ rbc_status rbc_stages_add_row(rbc_stages *s, const rbc_wide *amounts, int32_t re
  * with nothing changed, if that takes too many digits. */
 rbc_status rbc_stages_need_fraction(rbc_stages *s, int32_t row, rbc_number need);
 
+/* Likewise, but a fraction that is too long leaves the need as it is, and a doubt. */
+rbc_status rbc_stages_need_exactly(rbc_stages *s, int32_t row, const mpq_t need);
+
 /* A free column that makes up for what a row lacks of its need, down to 0. Its count is one more
  * than the lack, so that it is always in use, and a limit on kinds can allow for it. */
 typedef struct {
@@ -92,6 +95,11 @@ rbc_status rbc_hold_row(rbc_stages *s, int32_t row, mpq_t most);
 rbc_status rbc_settle_row(rbc_stages *s, rbc_maximum maximum, double share);
 
 rbc_status rbc_settle_objective(rbc_stages *s, rbc_objective objective, double share);
+
+/* With divisible components (most_divisible.c). The second needs the first to hold. */
+
+bool rbc_budget_can_be_row(const rbc_stages *s);
+rbc_status rbc_settle_divisible_row(rbc_stages *s, rbc_maximum maximum, rbc_task task);
 
 /* Shortfalls (shortfall.c), for a task that cannot be met */
 

@@ -68,7 +68,7 @@ static inline void rbc_mpq_add_wide(mpq_t fraction, rbc_wide value)
     mpz_addmul(mpq_numref(fraction), mpq_denref(fraction), RBC_MPZ(value));
 }
 
-/* False if it does not fit. */
+/* These two return false if it does not fit. */
 static inline bool rbc_mpq_round_up(const mpq_t fraction, rbc_wide *value)
 {
     rbc_number number;
@@ -81,6 +81,13 @@ static inline bool rbc_mpq_round_up(const mpq_t fraction, rbc_wide *value)
     mpz_cdiv_q(whole, mpq_numref(fraction), mpq_denref(fraction));
     bool fits = rbc_mpz_get_wide(whole, value);
     mpz_clear(whole);
+    return fits;
+}
+
+static inline bool rbc_mpq_round_down(const mpq_t fraction, rbc_wide *value)
+{
+    bool fits = rbc_mpq_round_up(fraction, value);
+    *value -= fits && mpz_cmp_ui(mpq_denref(fraction), 1) > 0;
     return fits;
 }
 

@@ -24,6 +24,7 @@ endif
 
 python_tests = {
   'python': ['docs', 'inputs', 'libraries', 'lifetime', 'options', 'outputs', 'ranker', 'results'],
+  'python_divisible': ['divisible'],
   'python_tables': ['tables'],
   'python_rankers': ['own_ranker'],
 }

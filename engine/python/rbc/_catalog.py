@@ -299,7 +299,7 @@ class Catalog:
         ))
 
     def check(
-        self, have: Mapping[str, int], demand: Mapping[str, Any] | Series | Path | None = None, *,
+        self, have: Mapping[str, Any], demand: Mapping[str, Any] | Series | Path | None = None, *,
         threads: int | None = 1, progress: Watch = False, reject: _core.Reject | None = None,
         **options: Any,
     ) -> Check:
