@@ -44,6 +44,7 @@ FEATURES = {
     "limit": (None, ""),
     "items": ("--items", "--items items.csv"),
     "idle": ("--idle", "--idle *"),
+    "divisible": ("a divisible component", "--divisible gen"),
     "exclude": ("a what-if", "--exclude b"),
     "min": ("a what-if", "--min c=1"),
     "max": ("a what-if", "--max gen=1"),
@@ -143,7 +144,10 @@ def cost_of(counts, features):
 def enumerate_valid(features):
     """Return the cost of each valid configuration, by rising cost and then number of units."""
     valid = {}
-    for counts in itertools.product(*(range(most + 1) for most in MAX)):
+    parts = 140 if "idle" in features else 15  # every corner lies on such a grid
+    gens = [Fraction(n, parts) for n in range(MAX[3] * parts + 1)]
+    choices = [range(most + 1) for most in MAX]
+    for counts in itertools.product(*choices[:3], gens if "divisible" in features else choices[3]):
         cpu, cost = most_cpu(counts, features), cost_of(counts, features)
         broken = {"exclude": counts[1] > 0, "min": counts[2] < 1, "max": counts[3] > 1,
                   "share": 4 * counts[0] > sum(counts),
@@ -153,6 +157,10 @@ def enumerate_valid(features):
         if cpu is not None and cpu >= least and not any(map(broken.get, features)):
             valid[counts] = cost
     return dict(sorted(valid.items(), key=lambda pair: (pair[1], sum(pair[0]))))
+
+
+def restored(decimal):
+    return Fraction(decimal).limit_denominator(1000)
 
 
 def optimum_by_glpk(path):
@@ -165,7 +173,7 @@ def optimum_by_glpk(path):
     glpk.glp_simplex(problem, None)
     glpk.glp_intopt(problem, None)
     is_optimal = glpk.glp_mip_status(problem) == 5
-    return round(glpk.glp_mip_obj_val(problem), 6) if is_optimal else None
+    return restored(glpk.glp_mip_obj_val(problem)) if is_optimal else None
 
 
 class Combinations(unittest.TestCase):
@@ -200,7 +208,7 @@ class Combinations(unittest.TestCase):
     def rows(self, command, features, *more):
         done = self.run_rbc(command, features, "--format", "json", *more)
         self.assertLess(done.returncode, 3, done.stderr)
-        return [json.loads(line) for line in done.stdout.splitlines()]
+        return [json.loads(line, parse_float=restored) for line in done.stdout.splitlines()]
 
     def assert_refused(self, done, choices):
         self.assertEqual(done.returncode, 3, done.stdout)
