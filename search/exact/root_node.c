@@ -38,6 +38,16 @@ bool rbc_root_node_is_bounded(const rbc_root_node *root)
     return is_bounded(&root->node);
 }
 
+/* A gap lowers only what is wanted, so the root still holds every better point if it can. But once
+ * its box has been narrowed under a cutoff, it proves nothing beyond that. */
+static void use_widest_cutoff(const rbc_root_node *root)
+{
+    rbc_search *search = root->search;
+    rbc_wide improving =
+        rbc_search_improving(search) + (search->found && search->program.has_divisible);
+    search->cutoff = improving < root->cutoff ? improving : root->cutoff;
+}
+
 static void adopt(rbc_root_node *root, const rbc_node *node, rbc_box_state state)
 {
     rbc_search *search = root->search;
@@ -49,6 +59,7 @@ static void adopt(rbc_root_node *root, const rbc_node *node, rbc_box_state state
     if (state != RBC_BOX_OPEN)
         return;
     root->node = *node;
+    root->cutoff = search->cutoff;
     root->cost = rbc_wide_to_double(node->problem->offset) + node->objective;
     rbc_search_exclude(search, rbc_safe_excluded_cost(search, node));
 }
@@ -95,8 +106,7 @@ static double work_until_totals(const rbc_root_node *root)
 rbc_box_state rbc_root_node_strengthen(rbc_root_node *root, int64_t effort)
 {
     rbc_search *search = root->search;
-    search->cutoff =
-        rbc_search_improving(search) + (search->found && search->program.has_divisible);
+    use_widest_cutoff(root);
     bool is_first = root->effort == 0;
     root->effort = effort;
     root->gap = rbc_wide_to_double(search->cutoff) - root->cost;
@@ -223,6 +233,7 @@ static rbc_box_state solve_as_it_is(rbc_root_node *root, rbc_warm_start *warm)
     rbc_search *search = root->search;
     const rbc_problem *problem = root->node.problem;
     int64_t before = search->work;
+    use_widest_cutoff(root);
     rbc_node node;
     if (!rbc_warm_start_node(search, warm, problem, &node))
         return RBC_BOX_UNSURE;
@@ -235,6 +246,7 @@ static rbc_box_state solve_as_it_is(rbc_root_node *root, rbc_warm_start *warm)
     }
     root->first_work = search->work - before;
     root->node = node;
+    root->cutoff = search->cutoff;
     adopt(root, &node, state);
     root->plain_cost = root->cost;
     rbc_measurements *measured = &search->tuning.measured;
@@ -249,6 +261,7 @@ rbc_box_state rbc_root_node_start(rbc_root_node *root, rbc_search *search,
     /* Until its LP is solved, the node is only a box. */
     *root = (rbc_root_node){
         search, .node = {.problem = problem, .lower = problem->lower, .upper = problem->upper}};
+    root->cutoff = RBC_NO_BUDGET;
     rbc_box_state state = RBC_BOX_UNSURE;
     bool at_once = pays_at_once(&search->tuning.measured) || work_until_totals(root) <= 0;
     search->tuning.measured.demands++;

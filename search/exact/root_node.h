@@ -7,8 +7,9 @@
 
 typedef struct {
     rbc_search *search;
-    rbc_node node; /* solved; its box holds a cheapest point. Earlier ones stay valid. */
-    double cost;   /* of its LP */
+    rbc_node node;   /* solved; its box holds a cheapest point. Earlier ones stay valid. */
+    rbc_wide cutoff; /* under which its box was narrowed */
+    double cost;     /* of its LP */
     double plain_cost, strengthened_cost; /* before and after it was first strengthened */
     int64_t first_work;                   /* what the plain LP took; 0 if it went without */
     int64_t plain_work;                   /* and the search, until the first strengthening */

@@ -1,7 +1,7 @@
 /* Every exact method, plain enumeration and GLPK, on the same small problems. */
 #include "engine/glpk/verify.h"
 #include "rbc/base/random.h"
-#include "search/exact/exact.h"
+#include "search/exact/internal.h"
 #include "search/graph/deepening.h"
 #include "tests/support/enumerate.h"
 #include "tests/support/judge.h"
@@ -121,6 +121,31 @@ START_TEST(exact_says_nothing_untrue_under_limits_or_bad_advice)
 }
 END_TEST
 
+static void solve_from_start(void *optimum, const int64_t *start, rbc_wide cost)
+{
+    rbc_wide least = *(rbc_wide *)optimum;
+    if (cost == least || 2 * cost > 3 * least)
+        return;
+    rbc_task task = task_for(p.need);
+    task.gap = (double)(cost - least) / (double)cost + 1e-9; /* which just leaves the optimum out */
+    task.advice.start = start;
+    rbc_exact *exact = new_exact();
+    exact->search.thresholds.heuristics = 0;
+    rbc_answer answer = solve_exactly(exact, task);
+    expect_none(untruth(&p.model, p.need, &answer, least), "a start within the gap", 0);
+    rbc_exact_destroy(exact);
+}
+
+START_TEST(what_a_gap_leaves_unsearched_is_not_said_to_be_empty)
+{
+    for (int seed = 0; seed < seeds(400); seed++) {
+        random_problem(&p, seed, rules_for_seed(seed));
+        rbc_wide optimum = cheapest_by_enumeration(&p.model, p.need, p.box);
+        enumerate(&p.model, p.need, p.box, solve_from_start, &optimum);
+    }
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("agreement");
@@ -128,6 +153,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, exact_deepening_enumeration_and_glpk_agree, 0, 2);
     tcase_add_test(cases, what_exact_keeps_from_earlier_demands_never_misleads_it);
     tcase_add_test(cases, exact_says_nothing_untrue_under_limits_or_bad_advice);
+    tcase_add_test(cases, what_a_gap_leaves_unsearched_is_not_said_to_be_empty);
     suite_add_tcase(suite, cases);
     return suite;
 }
