@@ -102,6 +102,8 @@ rbc_status rbc_list_in_use(const rbc_options *settings, int64_t **counts, rbc_er
     if (!*counts)
         return rbc_no_memory(err);
     for (const rbc_edit *edit = in_use->items; edit < in_use->items + in_use->count; edit++)
-        (*counts)[edit->component] = (int64_t)edit->value.numerator;
+        if (rbc_number_to_count(edit->value, &(*counts)[edit->component], NULL) != RBC_OK)
+            return rbc_fail(err, RBC_ERR_INPUT, "--from: the count of '%.100s' is no whole number",
+                            settings->catalog->component_names[edit->component]);
     return RBC_OK;
 }

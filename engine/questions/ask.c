@@ -128,7 +128,7 @@ static rbc_status meet_in_part(rbc_stages *s, rbc_maximum changes, rbc_result **
     *out = NULL;
     if (s->question->claims)
         *s->question->claims = NULL;
-    RBC_TRY(rbc_settle_shortfall(s, early_share));
+    RBC_TRY(rbc_settle_shortfall(s, s->question->objectives.count > 0 ? early_share : late_share));
     RBC_TRY(settle_all(s, changes, out));
     return (*out)->outcome == RBC_INFEASIBLE ? rbc_drop_needs(s) : RBC_OK;
 }

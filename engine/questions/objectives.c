@@ -174,7 +174,18 @@ static rbc_status search_at_other_prices(const rbc_stages *s, const rbc_task *ta
     RBC_TRY(rbc_editor_copy(&copy, &arena, s->model, (rbc_added_rows){0}, s->err));
     rbc_editor_use_unit_prices(&copy);
     memcpy(copy.price, prices, copy.model.components * sizeof *prices);
+
+    /* The row itself would tie together parts that can else be solved apart. */
+    bool *kept = RBC_TAKE(&arena, bool, copy.model.resources);
+    if (!kept)
+        return rbc_no_memory(s->err);
+    for (int32_t i = 0; i < copy.model.resources; i++) {
+        kept[i] = i != maximum->resource;
+        copy.need[i] = kept[i] ? task->need[i] : 0;
+    }
+    rbc_editor_keep_rows(&copy, kept);
     rbc_task priced = *task;
+    priced.need = copy.need;
     priced.advice.start = s->best.counts;
     rbc_answer found = {.counts = copy.counts};
     RBC_TRY(rbc_search_once(RBC_METHOD_EXACT, &copy.model, &priced, &found, s->err));
@@ -182,7 +193,7 @@ static rbc_status search_at_other_prices(const rbc_stages *s, const rbc_task *ta
         return rbc_fail(s->err, RBC_ERR_INTERNAL, "two searches disagree; this is a bug in rbc");
     answer->steps += found.steps;
     maximum->ceiling = 1 - found.bound;
-    if (!rbc_outcome_has_counts(found.outcome))
+    if (!rbc_outcome_has_counts(found.outcome) || -found.cost < maximum->need[maximum->resource])
         return RBC_OK;
     maximum->need[maximum->resource] = -found.cost;
     memcpy(answer->counts, found.counts, copy.model.components * sizeof *found.counts);

@@ -65,6 +65,29 @@ static rbc_status weigh(rbc_stages *s, const shortfalls *all, rbc_wide whole, do
     return rbc_settle_row(s, maximum, share);
 }
 
+static int64_t most_units(const rbc_model *model, int32_t j)
+{
+    const rbc_rules *rules = model->rules ? &model->rules[j] : NULL;
+    int64_t most = model->max[j];
+    if (!rules || rules->owned > 0 || most == RBC_UNLIMITED)
+        return most;
+    return most < rbc_smallest_order(rules) ? 0 : most - most % rules->pack;
+}
+
+/* Per row, what all the stock would give, or RBC_WIDE_MAX. `stock` starts as zeros. */
+static void add_up_stock(const rbc_model *model, rbc_wide *stock)
+{
+    for (int32_t j = 0; j < model->components; j++) {
+        int64_t units = most_units(model, j);
+        for (int32_t e = model->start[j]; e < model->start[j + 1]; e++) {
+            rbc_wide *sum = &stock[model->resource[e]];
+            if (model->amount[e] > 0 &&
+                (units == RBC_UNLIMITED || !rbc_wide_add_product(sum, model->amount[e], units)))
+                *sum = RBC_WIDE_MAX;
+        }
+    }
+}
+
 /* Whether no resource that is short could be any less so, even if the others got nothing. Then the
  * weights do not matter. `reached` is the need that has been met. */
 static rbc_status test_each_alone(rbc_stages *s, const shortfalls *all, const rbc_wide *reached,
@@ -73,8 +96,10 @@ static rbc_status test_each_alone(rbc_stages *s, const shortfalls *all, const rb
     const rbc_wide *wanted = s->task.need;
     rbc_wide *need = RBC_COPY(s->task.memory, wanted, s->model->resources);
     rbc_answer trial = {.counts = RBC_TAKE(s->task.memory, int64_t, s->model->components)};
-    if (!need || !trial.counts)
+    rbc_wide *stock = RBC_TAKE_ZEROS(s->task.memory, rbc_wide, s->model->resources);
+    if (!need || !trial.counts || !stock)
         return rbc_no_memory(s->err);
+    add_up_stock(s->model, stock);
     for (int32_t k = 0; k < all->count; k++)
         need[all->of[k].row] = 0;
     rbc_task task = rbc_plain_task(s->task);
@@ -85,8 +110,8 @@ static rbc_status test_each_alone(rbc_stages *s, const shortfalls *all, const rb
     *is_best = true;
     for (int32_t k = 0; k < all->count && *is_best && status == RBC_OK; k++) {
         int32_t row = all->of[k].row;
-        if (reached[row] == wanted[row])
-            continue;
+        if (reached[row] == wanted[row] || reached[row] >= stock[row])
+            continue; /* a search for each part that is sold out would take quadratic time */
         need[row] = reached[row] + 1;
         status = rbc_probe(&searcher, &task, &trial, s->err);
         *is_best = trial.outcome == RBC_INFEASIBLE;

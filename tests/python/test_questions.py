@@ -32,6 +32,8 @@ def test_from_takes_a_path_a_result_counts_or_a_frame(tmp_path):
         assert (new.counts, new.add, new.remove) == ({"small": 4}, {"small": 1}, {})
     assert catalog.solve({"cpu": 16}, from_={}).add == {"big": 2}
     assert catalog.solve({"cpu": 16}).add is None
+    with pytest.raises(rbc.InputError, match="'small' is no whole number"):
+        catalog.solve({"cpu": 16}, from_={"small": 1.5})
     with pytest.raises(rbc.InputError, match="no configuration"):
         catalog.solve({"cpu": 16}, from_=catalog.solve({"cpu": 99}))
 
