@@ -159,10 +159,8 @@ static void clear_item(const struct item *item)
 /* With "keep-going", a bad row is an item like any other. */
 static rbc_status read_item(const rbc_batch *batch, struct item *item, bool *found, rbc_error *err)
 {
-    if (item->fault) {
-        free(item->fault);
-        item->fault = NULL;
-    }
+    free(item->fault);
+    item->fault = NULL;
     rbc_status status = rbc_demand_stream_next(batch->demands, item->demand, found, err);
     if (status == RBC_OK || !batch->solver->settings.keep_going ||
         !rbc_demand_stream_pass_over(batch->demands, status, item->demand))
@@ -176,10 +174,10 @@ static rbc_status read_item(const rbc_batch *batch, struct item *item, bool *fou
 static bool read_run(struct worker *worker, rbc_status *status, rbc_error *err)
 {
     const rbc_batch *batch = worker->shared->batch;
-    for (worker->count = 0; worker->count < worker->run_length; worker->count++) {
+    worker->count = 0;
+    for (struct item *item = worker->items; worker->count < worker->run_length; item++) {
         if (worker->count > 0 && rbc_demand_stream_may_wait(batch->demands))
             return true;
-        struct item *item = &worker->items[worker->count];
         bool found = false;
         if (!item->demand)
             *status = rbc_demand_new(batch->solver->catalog, &item->demand, err);
@@ -188,6 +186,7 @@ static bool read_run(struct worker *worker, rbc_status *status, rbc_error *err)
         if (*status != RBC_OK || !found)
             return false;
         item->line = rbc_demand_stream_line(batch->demands);
+        worker->count++;
     }
     return true;
 }

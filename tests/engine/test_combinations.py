@@ -263,7 +263,8 @@ class Combinations(unittest.TestCase):
                 ranks.append(counts)
         proves = "cblr" not in choice
         if proves:
-            wanted = ["optimal" if best[0] == NEED else "short"] * min(len(ranks), 3 if "top" in features else 1)
+            status = "optimal" if best[0] == NEED else "short"
+            wanted = [status] * min(len(ranks), 3 if "top" in features else 1)
             self.assertEqual([row["status"] for row in rows], wanted or ["infeasible"])
         shift = "shifted" in features
         for place, row in enumerate(rows):

@@ -162,7 +162,7 @@ static void expect_lists(const rbc_result *result, const int64_t *counts)
 static void judge(const rbc_result *result, double *keys)
 {
     const what_if *posed = asked.posed;
-    int64_t counts[SMALL];
+    int64_t counts[SMALL] = {0};
     rbc_value stated;
     for (int j = 0; j < posed->problem.model.components; j++)
         counts[j] = rbc_result_count(result, j);

@@ -129,7 +129,8 @@ def flags(keyword, values):
 
 
 def summary(get):
-    keys = "status cost bound counts steps rank amount amounts short add remove glpk reason loads".split()
+    keys = "status cost bound counts steps rank amount glpk reason loads".split()
+    keys += ["amounts", "short", "add", "remove"]
     facts = {key: get(key) or None for key in keys}
     levels = {name: Fraction(level) for name, level in (get("running") or {}).items()}
     return {**facts, "running": levels, "stats": sorted(get("stats") or []),
