@@ -437,8 +437,10 @@ static bool makes_nothing_a_question(const rbc_solver *solver)
     for (int32_t j = 0; j < model->components; j++)
         if (model->min[j] > 0)
             return true;
-    return settings->objectives.count > 0 || settings->in_use.count > 0 ||
-           settings->what_if.min.count > 0 || settings->have.count > 0;
+    for (size_t k = 0; k < settings->objectives.count; k++)
+        if (settings->objectives.items[k].maximizes)
+            return true;
+    return settings->what_if.min.count > 0 || settings->have.count > 0;
 }
 
 rbc_status rbc_batch_check(const rbc_batch *batch, rbc_error *err)

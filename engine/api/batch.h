@@ -42,7 +42,7 @@ typedef struct {
 } rbc_batch;
 
 /* Refuses options that do not go together, and a stream for which nothing gave any demands. But
- * with an objective, "from", "have" or a least count, even a demand for nothing is a question, and
+ * with "maximize", "have" or a least count, even a demand for nothing is a question, and
  * the run answers that. */
 rbc_status rbc_batch_check(const rbc_batch *batch, rbc_error *err);
 

@@ -79,6 +79,11 @@ class Questions(unittest.TestCase):
                                ("--minimize cpu --maximize cpu", "an objective already")]:
             self.assertIn(message, self.solve("--need cpu=8 " + words).stderr)
 
+    def test_a_forgotten_demand_does_not_remove_all_that_is_in_use(self):
+        self.write("old.csv", "component,count\nsmall,1\n")
+        for words in "--from old.csv", "--minimize ram":
+            self.assertIn("holds no demands", self.solve(words).stderr)
+
     def test_every_format_shows_what_is_removed_and_what_is_short(self):
         self.write("old.csv", "component,count\n=big,1\n")
         words = "--need cpu=22 --exclude =big --from old.csv --allow-short --format "
