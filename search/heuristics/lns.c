@@ -25,6 +25,7 @@ enum {
     ROWS_AT_LEAST = 4,    /* so one row's providers fill no more of a box than that part */
     PATIENCE = 30,        /* boxes in a row that bring nothing */
     CROSSING_EFFORT = 10, /* times that of another box */
+    LPS_WITH_AMOUNTS = 3, /* as dear as the first, that a box may take besides */
     PRESOLVE_SHARE = 8    /* one part in this many of a box's work */
 };
 
@@ -248,6 +249,8 @@ static bool search_box(const chooser *c, double effort)
 {
     rbc_search *search = c->search;
     const rbc_problem *problem = c->root->problem;
+    if (search->program.has_divisible) /* no box fixes an amount, so its LP is nearly the root's */
+        effort += LPS_WITH_AMOUNTS * search->tuning.measured.first_lp_work;
     int64_t work = (int64_t)(effort + 2 * rbc_problem_size(problem));
     rbc_search_count(search, RBC_NEIGHBOURHOOD_BOXES, 1);
     search->work_limit = search->work + work;
