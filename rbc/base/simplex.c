@@ -32,7 +32,7 @@ static void each_number(rbc_simplex *t, void (*apply)(mpz_ptr))
 /* The bytes after the numbers and the bounds, which a copy takes as they are. */
 static size_t plain_bytes(const rbc_simplex *t)
 {
-    return (size_t)(t->width + t->rows) * (sizeof(double) + 2 * sizeof(int) + sizeof(bool));
+    return (size_t)(t->width + t->rows) * (sizeof(double) + 3 * sizeof(int) + sizeof(bool));
 }
 
 bool rbc_simplex_init(rbc_simplex *t, int width, int rows, rbc_simplex_account account)
@@ -48,7 +48,8 @@ bool rbc_simplex_init(rbc_simplex *t, int width, int rows, rbc_simplex_account a
     t->place = (int *)(t->scale + variables);
     t->basic = t->place + variables;
     t->nonbasic = t->basic + rows;
-    t->at_upper = (bool *)(t->nonbasic + width);
+    t->choices = t->nonbasic + width;
+    t->at_upper = (bool *)(t->choices + variables);
     each_number(t, mpz_init);
     for (int k = 0; k < width; k++) {
         t->nonbasic[k] = k;
@@ -229,25 +230,33 @@ static bool may_enter_at(const rbc_simplex *t, const bool *may_enter, int k)
 }
 
 /* The row that may leave and has the fewest entries to pivot on, but some; or -1. */
-static int shortest_row(const rbc_simplex *t, const bool *may_enter, const bool *may_leave)
+static int shortest_row(rbc_simplex *t, const bool *may_enter, const bool *may_leave)
 {
     int best = -1, fewest = t->width + 1;
     for (int i = 1; i < t->rows && fewest > 1; i++) {
-        int entries = 0;
-        for (int k = 0; may_leave[i] && t->basic[i] >= t->width && k < t->width; k++)
-            entries += mpz_sgn(rbc_simplex_row(t, i)[k]) != 0 && may_enter_at(t, may_enter, k);
-        if (entries > 0 && entries < fewest) {
+        if (!may_leave[i] || t->basic[i] < t->width)
+            continue;
+        if (t->choices[i] < 0) {
+            t->choices[i] = 0;
+            for (int k = 0; k < t->width; k++)
+                t->choices[i] +=
+                    mpz_sgn(rbc_simplex_row(t, i)[k]) != 0 && may_enter_at(t, may_enter, k);
+            *t->account.work += t->width;
+        }
+        if (t->choices[i] > 0 && t->choices[i] < fewest) {
             best = i;
-            fewest = entries;
+            fewest = t->choices[i];
         }
     }
-    *t->account.work += (int64_t)number_count(t);
+    *t->account.work += 8 * (int64_t)(t->rows + t->width);
     return best;
 }
 
 /* Short rows and columns go first, which keeps the zeros (Markowitz, 1957). */
 bool rbc_simplex_crash(rbc_simplex *t, const bool *may_enter, const bool *may_leave)
 {
+    for (int i = 0; i < t->rows; i++)
+        t->choices[i] = -1;
     for (int r; (r = shortest_row(t, may_enter, may_leave)) >= 0;) {
         int best = -1, fewest = t->rows + 1;
         for (int k = 0; k < t->width; k++) {
@@ -261,6 +270,9 @@ bool rbc_simplex_crash(rbc_simplex *t, const bool *may_enter, const bool *may_le
                 fewest = entries;
             }
         }
+        for (int i = 0; i < t->rows; i++)
+            if (mpz_sgn(rbc_simplex_row(t, i)[best]) != 0)
+                t->choices[i] = -1;
         if (!pivot(t, r, best, false))
             return false;
     }

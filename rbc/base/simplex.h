@@ -34,6 +34,7 @@ typedef struct {
     int *place;                 /* its row if it is basic, and else ~k for nonbasic k */
     double *scale;              /* the largest entry of its form, or 1 */
     int *basic, *nonbasic;
+    int *choices;   /* per row, during a crash: its entries to pivot on, or -1 if not counted */
     bool *at_upper; /* per nonbasic */
     int decisive;   /* after a solve: the row that cannot reach its bounds, or else 0 */
     bool too_long;  /* its numbers outgrew `most_limbs` */

@@ -276,15 +276,21 @@ static bool solve(box *b, rbc_amounts_lp *kept, rbc_node *node, bool is_guess)
     rbc_lp_result result = rbc_node_solve(search, node, is_guess ? cutoff : INFINITY, &step);
     if (is_guess && result == RBC_LP_BEYOND)
         return false;
-    if (result == RBC_LP_OPTIMAL && !seems_whole(b, node) &&
-        node->objective <
-            (1 - TIE) * rbc_wide_to_double(search->cutoff - 1) - rbc_wide_to_double(b->fixed_cost))
+    bool gains = result == RBC_LP_OPTIMAL &&
+                 node->objective < (1 - TIE) * rbc_wide_to_double(search->cutoff - 1) -
+                                       rbc_wide_to_double(b->fixed_cost);
+    if (gains && !seems_whole(b, node))
         return false;
+    int64_t work_limit = search->work_limit;
+    if (gains) /* a heuristic that has found a better point must not lose it to the recount */
+        search->work_limit = INT64_MAX;
     uint64_t digest = digest_of_basis(node);
     kept_tableau own = {0};
     bool is_settled =
         solve_exactly(b, node, result == RBC_LP_BEYOND ? step.row : -1, digest,
                       b->is_usual ? &kept->tableaus[digest / 2 % kept->places] : &own);
+    if (work_limit < search->work_limit)
+        search->work_limit = work_limit;
     rbc_sifting_clear(&own.sifting);
     if (result == RBC_LP_STUCK)
         node->problem = NULL;
