@@ -18,6 +18,7 @@ typedef struct rbc_search {
     rbc_tuning tuning;
     rbc_thresholds thresholds;
     rbc_mechanisms disabled;
+    rbc_phase phase; /* that the time now counts for */
 
     const rbc_task *task;
     rbc_error *err;
@@ -25,6 +26,7 @@ typedef struct rbc_search {
     bool stopped;     /* by a limit, a failure, or a proof */
     bool is_helper;   /* on a thread of another search's team */
     bool until_found; /* the running part ends at the first point */
+    bool is_walking;  /* see `walker` */
 
     int64_t *best; /* per column */
     bool found;
@@ -33,8 +35,16 @@ typedef struct rbc_search {
     rbc_wide cutoff; /* the highest cost being searched for just now */
     rbc_wide bound;  /* proved: no point is cheaper */
 
-    /* With divisible components, those costs are rounded up, so a point of `best_cost` may still be
-     * better, and is wanted. To exclude a cost then says that no better point has it. */
+    /* A point that may be dearer than the best, for a walk that leaves a local optimum. While that
+     * takes a step, every valid point within the cutoff goes here, and lowers the cutoff. */
+    rbc_wide walker_cost;
+    int64_t *walker;
+
+    const int64_t *debug_solution; /* the task's, per column; or NULL */
+    rbc_wide debug_cost;
+
+    /* With divisible components, all those costs are rounded up, so a point of `best_cost` may
+     * still be better, and is wanted. To exclude a cost then says that no better point has it. */
     mpq_t best_exact_cost;
     const char **best_amounts; /* as in rbc_answer */
     rbc_arena best_memory;
@@ -76,17 +86,7 @@ typedef struct rbc_search {
     struct rbc_job *jobs;                         /* the newest that is open */
 
     rbc_statistics statistics; /* of this demand */
-    rbc_phase phase;
-    int64_t phase_began; /* on rbc_now()'s clock, if the task wants statistics */
-
-    /* A point that may be dearer than the best, for a walk that leaves a local optimum. While that
-     * takes a step, every valid point within the cutoff goes here, and lowers the cutoff. */
-    int64_t *walker;
-    rbc_wide walker_cost;
-    bool is_walking;
-
-    const int64_t *debug_solution; /* the task's, per column; or NULL */
-    rbc_wide debug_cost;
+    int64_t phase_began;       /* on rbc_now()'s clock, if the task wants statistics */
 
     int64_t *point; /* per column: the candidate that rbc_search_offer() judges */
     rbc_wide *net;  /* scratch, per row */

@@ -81,6 +81,7 @@ static bool step_upstream(rbc_search *search, const rbc_supply *supply, const in
 static bool follow(rbc_search *search, const rbc_supply *supply, int i, rbc_cut_sink sink)
 {
     inequality path[2], best;
+    best.count = 0;
     path[1].count = 0;
     path[1].need = 0;
     if (!add_row(search, supply, &path[1], i, 1, &path[0]))
@@ -95,7 +96,7 @@ static bool follow(rbc_search *search, const rbc_supply *supply, int i, rbc_cut_
             best = *next;
         }
     }
-    if (best_share == LEAST_VIOLATION)
+    if (best.count == 0)
         return true;
     for (int k = 0; k < best.count; k++)
         best.terms[k].value = rbc_max(best.terms[k].value, LEAST_ENTRY * best.need);

@@ -151,7 +151,7 @@ rbc_part_model *rbc_part_models(rbc_search *search, const rbc_problem *problem, 
     b.arrays = RBC_TAKE_ZEROS(arena, part_arrays, parts->count);
     b.place = RBC_TAKE(arena, int32_t, problem->columns);
     b.next = RBC_TAKE_ZEROS(arena, int32_t, problem->columns);
-    if (arena->failed || !take_constraints(&b))
+    if (!b.models || arena->failed || !take_constraints(&b))
         return NULL;
     for (int32_t j = 0; j < problem->columns; j++)
         if (parts->of_column[j] >= 0)

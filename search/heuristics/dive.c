@@ -112,7 +112,7 @@ static bool narrow_if_possible(const dive *d, int32_t j, double lower, double up
     rbc_arena_mark mark = d->search->arena.at;
     rbc_box box = {.lower = RBC_COPY(&d->search->arena, node->lower, problem->stride)};
     box.upper = RBC_COPY(&d->search->arena, node->upper, problem->stride);
-    bool possible = !d->search->arena.failed && lower <= upper;
+    bool possible = box.lower && box.upper && lower <= upper;
     if (possible) {
         box.lower[j] = lower;
         box.upper[j] = upper;

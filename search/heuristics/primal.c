@@ -136,22 +136,22 @@ static bool has_point_and_votes(const turn *t)
 /* Where they have done equally well, the earlier one goes first. */
 static const struct {
     rbc_mechanism mechanism;
+    int neighbourhood;
     bool (*applies)(const turn *t);
     void (*run)(const turn *t); /* NULL for a neighbourhood */
-    int neighbourhood;
 } heuristics[] = {
-    {RBC_USE_DIVES, is_fresh, .run = dive_to_nearest},
-    {RBC_USE_REPAIR, is_fresh, .run = repair},
-    {RBC_USE_DIVES, is_fresh, .run = dive_downstream},
-    {RBC_USE_CORE, is_wide, .run = search_core},
-    {RBC_USE_NEIGHBOURHOODS, has_point_and_votes, .neighbourhood = RBC_MOST_VOTED},
-    {RBC_USE_NEIGHBOURHOODS, has_point_and_votes, .neighbourhood = RBC_VOTED_BOTH_WAYS},
-    {RBC_USE_NEIGHBOURHOODS, has_point_and_votes, .neighbourhood = RBC_VOTED_UPSTREAM},
-    {RBC_USE_NEIGHBOURHOODS, has_point, .neighbourhood = RBC_BOTH_WAYS},
-    {RBC_USE_NEIGHBOURHOODS, has_point, .neighbourhood = RBC_UPSTREAM},
-    {RBC_USE_NEIGHBOURHOODS, has_point_and_lp, .neighbourhood = RBC_AGAINST_LP},
-    {RBC_USE_MULTISTART, is_stuck, .run = restart_walker},
-    {RBC_USE_BEST_FIRST, has_stalled, .run = search_best_first},
+    {RBC_USE_DIVES, .applies = is_fresh, .run = dive_to_nearest},
+    {RBC_USE_REPAIR, .applies = is_fresh, .run = repair},
+    {RBC_USE_DIVES, .applies = is_fresh, .run = dive_downstream},
+    {RBC_USE_CORE, .applies = is_wide, .run = search_core},
+    {RBC_USE_NEIGHBOURHOODS, RBC_MOST_VOTED, .applies = has_point_and_votes},
+    {RBC_USE_NEIGHBOURHOODS, RBC_VOTED_BOTH_WAYS, .applies = has_point_and_votes},
+    {RBC_USE_NEIGHBOURHOODS, RBC_VOTED_UPSTREAM, .applies = has_point_and_votes},
+    {RBC_USE_NEIGHBOURHOODS, RBC_BOTH_WAYS, .applies = has_point},
+    {RBC_USE_NEIGHBOURHOODS, RBC_UPSTREAM, .applies = has_point},
+    {RBC_USE_NEIGHBOURHOODS, RBC_AGAINST_LP, .applies = has_point_and_lp},
+    {RBC_USE_MULTISTART, .applies = is_stuck, .run = restart_walker},
+    {RBC_USE_BEST_FIRST, .applies = has_stalled, .run = search_best_first},
 };
 
 _Static_assert(sizeof heuristics / sizeof *heuristics == RBC_HEURISTICS, "each has a record");

@@ -338,7 +338,8 @@ void rbc_repair(rbc_search *search, int64_t *counts)
     rbc_arena *arena = &search->arena;
     rbc_arena_mark mark = arena->at;
     repair r;
-    begin(&r, search, counts);
+    if (!begin(&r, search, counts))
+        return;
     r.first_user = RBC_TAKE_ZEROS(arena, int32_t, model->resources + 1);
     r.rank = RBC_TAKE(arena, int32_t, model->resources);
     r.worth = RBC_TAKE(arena, double, model->resources);

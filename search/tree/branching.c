@@ -13,7 +13,7 @@
 #define FORCED_SCORE 1e100
 
 #define PAYING_PROPAGATION 0.3 /* of the nodes, cut off */
-enum { USUAL_SWEEPS = 2, LEAST_NODES = 32, TRIAL_INTERVAL = 64, NODE_MEMORY = 1000 };
+enum { USUAL_SWEEPS = 2, LEAST_NODES = 32, TRIAL_INTERVAL = 256, NODE_MEMORY = 1000 };
 
 enum { MOST_WEIGHED = 8 }; /* more hardly shrink the tree */
 
@@ -373,7 +373,8 @@ void rbc_branch_learn(rbc_search *search, const rbc_node *node, const rbc_branch
 {
     if (branch->row < 0 || !(gain < 1e30))
         return;
-    if (!node->problem->has_totals && node->problem->price[branch->column] > 0)
+    if (search->program.totals > 0 && !node->problem->has_totals &&
+        node->problem->price[branch->column] > 0)
         rbc_trend_add(&search->tuning.measured.flat, gain < 1e-3 + 1e-9 * node->objective,
                       NODE_MEMORY);
     rbc_pseudocost *history = &search->tuning.pseudocosts[node->problem->origin[branch->column]];
