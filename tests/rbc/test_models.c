@@ -384,6 +384,30 @@ START_TEST(a_shifted_model_takes_no_other_demands)
 }
 END_TEST
 
+#define SLACKS(rows) "max\n 3 x - s - t\nst\n " rows "\nbounds\n x <= 9\ngen\n x\nend"
+
+/* Whether `s` is left divisible. */
+static const struct {
+    const char *text;
+    bool is_divisible;
+} slacks[] = {
+    {SLACKS("4 x - 2 s <= 6"), false},
+    {SLACKS("4 x - 2 s <= 5"), true},
+    {SLACKS("3 x - 2 s <= 6"), true},
+    {SLACKS("x - s = 1\n 0.5 s + 0.3 t >= 1"), false},
+    {SLACKS("x - s + t <= 3\n s - t >= 1\n t >= 1"), false},
+    {SLACKS("x - s + t <= 3\n s - t >= 1\n t >= 0.5"), true},
+    {SLACKS("s + t - x >= 0\n s - t = 0"), true},
+};
+
+START_TEST(a_variable_is_an_integer_only_if_some_optimum_has_it_whole)
+{
+    rbc_catalog *catalog = catalog_from("m.lp", slacks[_i].text);
+    ck_assert(rbc_catalog_extent(catalog, 1).is_divisible == slacks[_i].is_divisible);
+    rbc_catalog_free(catalog);
+}
+END_TEST
+
 #define MIPLIB "/usr/share/coin/Data/Sample/" /* from coinor-libcoinutils-dev */
 
 static const char *const published[][2] = {
@@ -508,6 +532,8 @@ Suite *test_suite(void)
     tcase_add_test(cases, a_model_is_known_by_how_it_starts);
     tcase_add_test(cases, the_bound_of_a_maximum_lies_above_it);
     tcase_add_test(cases, a_shifted_model_takes_no_other_demands);
+    tcase_add_loop_test(cases, a_variable_is_an_integer_only_if_some_optimum_has_it_whole, 0,
+                        COUNT(slacks));
     tcase_add_loop_test(cases, files_as_tools_and_people_write_them_reach_their_optima, 0,
                         COUNT(samples));
     tcase_add_loop_test(cases, a_model_is_parsed_from_memory, 0, 2);
