@@ -144,6 +144,8 @@ static rbc_status read_row(reader *r, rbc_record record, rbc_error *err)
     rbc_row_target target = {r->to.builder, .is_late = true};
     bool is_long = records->columns.in_role[RBC_ROLE_PROVIDES] >= 0;
     rbc_status status = find_component(r, &target.component, err);
+    if (status == RBC_OK && target.component >= 0)
+        r->to.is_listed[target.component] = true;
     if (record == RBC_RECORD_LEFT_OUT) {
         if (status == RBC_OK && target.component >= 0 && !is_long)
             r->to.builder->drafts[target.component].terms.max = 0;

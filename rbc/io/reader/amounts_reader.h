@@ -10,6 +10,7 @@ typedef struct {
     rbc_resource_columns *resources;
     rbc_names *reached;
     const char *name_heading; /* of its names */
+    bool *is_listed;          /* per component: set if it has a row */
     rbc_faults *faults;
     int kind; /* for those */
 } rbc_amounts_target;

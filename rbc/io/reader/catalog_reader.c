@@ -42,6 +42,7 @@ typedef struct {
     place header, first_unpriced;
     int64_t unpriced, left_out;                  /* rows */
     bool *lacks_price;                           /* per sheet */
+    bool *is_listed;                             /* per component, in a table of amounts */
     int32_t subheading_currency, first_currency; /* of the last subheading, and of the first row */
     bool has_decimal_comma;
     rbc_error name_heading, link_advice;
@@ -298,6 +299,51 @@ static rbc_status turn_to(const reader *r, int k, rbc_error *err)
     return names.count > 1 ? rbc_source_turn_to(r->source, names.items[k], err) : RBC_OK;
 }
 
+/* One that was forgotten there would consume nothing, and pass every upper limit. */
+static rbc_status refuse_unlisted(reader *r, rbc_error *err)
+{
+    const rbc_names *names = &r->builder->catalog->store->components;
+    for (size_t j = 0; r->origins && j < r->count; j++) {
+        if (r->is_listed[j] || r->builder->drafts[j].terms.max == 0)
+            continue;
+        rbc_error_set(err,
+                      "'%.100s' has no row in the table of amounts; add one, with 0 if it has "
+                      "none, or leave it out with --where '%.100s!=%.100s'",
+                      names->names[j], r->name_heading.message, names->names[j]);
+        rbc_error_at(err, r->origins[j].place.sheet, r->origins[j].place.line, err->message);
+        RBC_TRY(rbc_faults_add(&r->faults, BAD_COMPONENT, RBC_ERR_INPUT, err));
+    }
+    return RBC_OK;
+}
+
+static int32_t columns_with_amounts(const rbc_resource_columns *resources)
+{
+    int32_t count = 0;
+    for (int32_t n = 0; n < resources->headings.count; n++)
+        count += resources->at[n].seen.has_amounts;
+    return count;
+}
+
+/* Tables that only fill in cells of the catalogue's own columns need not list every component. */
+static rbc_status read_amounts(reader *r, int sheets, rbc_error *err)
+{
+    if (!(r->is_listed = calloc(r->count + 1, sizeof *r->is_listed)))
+        return rbc_no_memory(err);
+    rbc_amounts_target target = {r->builder,   r->resources, &r->reached, r->name_heading.message,
+                                 r->is_listed, &r->faults,   BAD_AMOUNT};
+    int32_t own_columns = columns_with_amounts(r->resources);
+    for (int k = 0; r->faults.count == 0 && k < sheets; k++) {
+        if (!r->lacks_price[k])
+            continue;
+        RBC_TRY(turn_to(r, k, err));
+        RBC_TRY(rbc_amounts_read(r->source, target, err));
+    }
+    if (r->faults.count == 0 && r->amounts)
+        RBC_TRY(rbc_amounts_read(r->amounts, target, err));
+    bool has_new = columns_with_amounts(r->resources) > own_columns;
+    return has_new && r->faults.count == 0 ? refuse_unlisted(r, err) : RBC_OK;
+}
+
 /* Those with prices come first, since the others give amounts to their components. */
 static rbc_status read_tables(reader *r, rbc_error *err)
 {
@@ -312,16 +358,8 @@ static rbc_status read_tables(reader *r, rbc_error *err)
         free(s.numbers);
         RBC_TRY(status);
     }
-    rbc_amounts_target target = {r->builder, r->resources, &r->reached, r->name_heading.message,
-                                 &r->faults, BAD_AMOUNT};
-    for (int k = 0; r->faults.count == 0 && k < count; k++) {
-        if (!r->lacks_price[k])
-            continue;
-        RBC_TRY(turn_to(r, k, err));
-        RBC_TRY(rbc_amounts_read(r->source, target, err));
-    }
-    if (r->faults.count == 0 && r->amounts)
-        RBC_TRY(rbc_amounts_read(r->amounts, target, err));
+    if (r->faults.count == 0 && (r->amounts || count > 1))
+        RBC_TRY(read_amounts(r, count, err));
     if (r->faults.count > 0 || (!r->amounts && count == 1))
         return RBC_OK;
     rbc_records last;
@@ -399,6 +437,7 @@ static void clear_reader(reader *r)
     rbc_names_clear(&r->sheet_names);
     rbc_names_clear(&r->reached);
     free(r->lacks_price);
+    free(r->is_listed);
     free(r->origins);
 }
 
