@@ -26,6 +26,7 @@ typedef struct {
     rbc_labeller labeller;
     rbc_posed posed;
     rbc_demand *demand;
+    rbc_wide *need;   /* that in the catalogue's units, as a library has it */
     rbc_arena memory; /* of the row */
 } importer;
 
@@ -83,6 +84,9 @@ static rbc_status read_demand(importer *im, rbc_error *err)
         rbc_status status = rbc_restore_quantity(im->demand, table->header[c], amount, err);
         RBC_TRY(rbc_table_locate(table, status, err));
     }
+    if (!(im->need = RBC_TAKE(&im->memory, rbc_wide, im->catalog->model.resources + 1)))
+        return rbc_no_memory(err);
+    RBC_TRY(rbc_table_locate(table, rbc_demand_scale(im->demand, im->need, err), err));
     return rbc_table_locate(table, rbc_pose(&im->posed, im->demand, err), err);
 }
 
@@ -198,12 +202,15 @@ static rbc_status skip(importer *im, const char *why)
     return RBC_OK;
 }
 
-/* Loads are advice that a packing cuts down to size, so only the other resources are recounted. */
+/* Loads are advice that a packing cuts down to size, so only the other resources are recounted.
+ * Divisible amounts come rounded up to whole units, which no upper limit could allow for. */
 static bool is_valid(importer *im, rbc_answer *claim)
 {
-    const rbc_model *model = im->posed.model;
+    bool is_rounded = im->catalog->has_divisible;
+    const rbc_model *model = is_rounded ? &im->catalog->model : im->posed.model;
     const rbc_items *items = im->catalog->items;
-    rbc_wide *need = RBC_COPY(&im->memory, im->posed.need, model->resources);
+    rbc_wide *need =
+        RBC_COPY(&im->memory, is_rounded ? im->need : im->posed.need, model->resources);
     rbc_wide *net = RBC_TAKE(&im->memory, rbc_wide, model->resources);
     if (im->memory.failed)
         return false;
@@ -216,20 +223,20 @@ static rbc_status import_demand(importer *im, int64_t *counts, rbc_error *err)
 {
     const char *status = cell_of(im, STATUS);
     rbc_answer claim = {RBC_FEASIBLE, .counts = counts};
-    bool proved = false;
+    bool proved = false, is_whole = !im->catalog->has_divisible;
     if (rbc_is_word(status, "infeasible"))
         claim.outcome = RBC_INFEASIBLE;
     else if (!is_valid(im, &claim))
         return im->memory.failed ? rbc_no_memory(err)
                                  : skip(im, "its counts do not meet it, or break a rule");
-    if (claim.outcome == RBC_INFEASIBLE || rbc_is_word(status, "optimal"))
+    if (claim.outcome == RBC_INFEASIBLE || (is_whole && rbc_is_word(status, "optimal")))
         RBC_TRY(rbc_table_locate(im->table, confirm(im, &claim, &proved, err), err));
     if (claim.outcome == RBC_INFEASIBLE && !proved)
         return skip(im, "it is not proved infeasible");
     RBC_TRY(read_loads(im, &claim.loads, err));
     /* An export has its cases first, and they need no others. */
-    if (claim.outcome == RBC_FEASIBLE && im->report->cases == 0 && !im->catalog->items)
-        RBC_TRY(rbc_label_parts(&im->labeller, im->posed.need, &claim, (rbc_lesson){0}, err));
+    if (claim.outcome == RBC_FEASIBLE && im->report->cases == 0 && !im->catalog->items && is_whole)
+        RBC_TRY(rbc_label_parts(&im->labeller, im->need, &claim, (rbc_lesson){0}, err));
     im->report->demands++;
     return rbc_recorder_add_solved(im->recorder, im->demand, &claim, claim.cost, proved, err);
 }
@@ -261,7 +268,7 @@ static rbc_status import_case(importer *im, const int64_t *counts, rbc_error *er
         return rbc_no_memory(err);
     RBC_TRY(read_marks(im, RANKING, is_listed, &record, err));
     RBC_TRY(read_marks(im, BAD, is_listed, &record, err));
-    rbc_shadow_prices prices = rbc_label_prices(&im->labeller, im->posed.need);
+    rbc_shadow_prices prices = rbc_label_prices(&im->labeller, im->need);
     im->report->cases++;
     return rbc_recorder_add_marked(im->recorder, record, im->demand, counts, &prices, err);
 }

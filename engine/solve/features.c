@@ -42,7 +42,7 @@ const rbc_feature_row rbc_feature_table[] = {
     {RBC_WITH_CHECK, "check", ANY, RBC_WITH_SHIFTED | RBC_WITH_TOP | STAGED},
     {RBC_WITH_CURVE, "curve", EXACT | GUIDED | CBLR, 0},
     {RBC_WITH_CONVERT, "convert", ANY, RBC_WITH_ITEMS},
-    {RBC_WITH_QUERY, "library query", ANY, RBC_WITH_ITEMS},
+    {RBC_WITH_QUERY, "library query", ANY, RBC_WITH_ITEMS | RBC_WITH_DIVISIBLE},
     {RBC_WITH_RANKER, "a ranker", EXACT | GUIDED | CBLR, RBC_WITH_ITEMS},
     {RBC_WITH_BLEND, "a ratio or share", ANY, RBC_WITH_SHIFTED | RBC_WITH_ITEMS},
     {RBC_WITH_SENSITIVITY, "--sensitivity", EXACT,

@@ -27,6 +27,8 @@ bool rbc_mpq_get_nearest(const mpq_t fraction, rbc_number *number)
         rbc_mpq_get_number(fraction, number))
         return true;
     double decimals = DIGITS - ceil(log10(fabs(mpq_get_d(fraction))));
+    if (decimals > MOST_DECIMALS && rbc_mpq_get_number(fraction, number))
+        return true; /* cut, it would keep few digits or none */
     mpq_t cut;
     mpq_init(cut);
     mpz_ui_pow_ui(mpq_denref(cut), 10, (unsigned long)fmin(fmax(decimals, 0), MOST_DECIMALS));

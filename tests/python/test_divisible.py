@@ -152,6 +152,20 @@ def test_programs_get_fractions_and_people_decimals(sheet):
     assert "~0.333333 × loose" in run("solve", sheet, "--need", "kg=51", "--format", "dot").stdout
 
 
+def test_a_tiny_cost_keeps_its_digits(sheet):
+    row = json.loads(run("solve", sheet, "--need", "kg=1e-31", "--format", "json").stdout)
+    assert row["cost"] == 1.1e-31
+
+
+def test_an_export_imports_with_its_costs(sheet, tmp_path):
+    first, table, second = (tmp_path / name for name in ("first", "table.csv", "second"))
+    rbc.Library.build(rbc.Catalog(sheet), [{"kg": 51}, {"kg": 7.5}], first)
+    run("library", "export", first, "--output", table)
+    run("library", "import", sheet, table, "--library", second)
+    rows = sorted(table.read_text().splitlines())
+    assert len(rows) == 3 and sorted(run("library", "export", second).stdout.splitlines()) == rows
+
+
 def test_a_model_has_the_amounts_in_the_users_units(sheet, tmp_path):
     run("convert", sheet, "--need", "kg=51", "--output", tmp_path / "m.lp")
     text = (tmp_path / "m.lp").read_text()
