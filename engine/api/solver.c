@@ -31,6 +31,7 @@ void rbc_solver_free(rbc_solver *solver)
     rbc_posed_clear(&solver->posed);
     rbc_options_clear(&solver->settings);
     free(solver->in_use);
+    rbc_text_clear(&solver->inputs);
     rbc_sign_notes_clear(&solver->signs);
     free(solver);
 }
@@ -143,6 +144,9 @@ static rbc_status follow_settings(rbc_solver *solver, rbc_error *err)
             "--order published follows a library's ranking, so it needs --library FILE");
     RBC_TRY(rbc_question_check(settings, err));
     RBC_TRY(rbc_list_in_use(settings, &solver->in_use, err));
+    rbc_text_clear(&solver->inputs);
+    rbc_inputs_add(&solver->inputs, settings->from);
+    rbc_inputs_add(&solver->inputs, solver->link.library ? solver->link.library->path : NULL);
     if (solver->has_new_options && rbc_options_given(settings, "steps") &&
         !rbc_method_can(settings->method, RBC_WITH_STEPS))
         rbc_note(&settings->notes, "--steps limits only the methods guided and cblr");
@@ -277,7 +281,7 @@ static rbc_status ask_with_trace(rbc_solver *solver, const rbc_question *questio
     return status;
 }
 
-static void complete(const rbc_solver *solver, rbc_result *first)
+static rbc_status complete(const rbc_solver *solver, rbc_result *first, rbc_error *err)
 {
     int64_t nanoseconds = rbc_now() - solver->began, rank = 0;
     unsigned extras = rbc_solver_extras(solver);
@@ -288,7 +292,10 @@ static void complete(const rbc_solver *solver, rbc_result *first)
         result->subtotal = solver->subtotal;
         if (extras & RBC_EXTRA_RANK && result->has_cost)
             result->rank = ++rank;
+        if (!rbc_inputs_copy(&result->inputs, &solver->inputs))
+            return rbc_no_memory(err);
     } while ((result = result->next));
+    return RBC_OK;
 }
 
 static rbc_status explain(const rbc_solver *solver, const rbc_task *task, rbc_result *result,
@@ -318,7 +325,7 @@ static rbc_status solve(rbc_solver *solver, const rbc_demand *demand, rbc_result
     RBC_TRY(rbc_library_link_begin(&solver->link, settings, &solver->posed, &task, err));
     RBC_TRY((settings->trace ? ask_with_trace : ask)(solver, &question, &task, out, err));
     RBC_TRY(rbc_library_link_finish(&solver->link, settings, &solver->posed, &task, err));
-    complete(solver, *out);
+    RBC_TRY(complete(solver, *out, err));
     if (settings->reason && (*out)->outcome == RBC_INFEASIBLE && !(*out)->reason)
         RBC_TRY(explain(solver, &task, *out, err));
     if (settings->sensitivity && (*out)->outcome == RBC_OPTIMAL) {

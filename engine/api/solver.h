@@ -13,6 +13,7 @@ struct rbc_solver {
     rbc_posed posed; /* follows the settings: see rbc_solver_prepare() */
     rbc_library_link link;
     int64_t *in_use; /* the counts of "from", or NULL; it follows the settings too */
+    rbc_text inputs; /* likewise: the files of that and of the library */
 
     bool (*reject)(void *context, const int64_t *counts);
     void *reject_context;

@@ -346,9 +346,13 @@ rbc_status rbc_result_write(const rbc_result *result, const rbc_demand *demand, 
     RBC_OWN_ENVIRONMENT;
     if (demand->catalog != result->catalog)
         return rbc_fail(err, RBC_ERR_INPUT, "the demand was made for another catalogue");
-    if (!stream)
-        RBC_TRY(path ? rbc_catalog_spare_files(result->catalog, path, err)
-                     : rbc_fail(err, RBC_ERR_INPUT, "there is no path and no stream"));
+    if (!stream && !path)
+        return rbc_fail(err, RBC_ERR_INPUT, "there is no path and no stream");
+    if (!stream) {
+        RBC_TRY(rbc_catalog_spare_files(result->catalog, path, err));
+        RBC_TRY(rbc_inputs_spare(&demand->inputs, path, err));
+        RBC_TRY(rbc_inputs_spare(&result->inputs, path, err));
+    }
     rbc_output_format chosen;
     RBC_TRY(rbc_output_format_of(format, path, result->given ? RBC_NAMED_FORMATS : RBC_ALL_FORMATS,
                                  &chosen, err));

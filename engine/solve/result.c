@@ -303,6 +303,7 @@ void rbc_result_free(rbc_result *result)
         free(result->shortfalls.items);
         free(result->changes.items);
         free(result->reason);
+        rbc_text_clear(&result->inputs);
         rbc_report_free(result->conflict);
         rbc_report_free(result->sensitivity);
         free(result->statistics);

@@ -94,6 +94,7 @@ struct rbc_result {
     rbc_number glpk_bound; /* the cost below which GLPK found nothing */
     int64_t nanoseconds, steps;
     rbc_statistics *statistics; /* if they were asked for; only the first rank has them */
+    rbc_text inputs;            /* the files of the solver; see rbc_inputs_add() */
     char *reason;
     rbc_report *conflict, *sensitivity;
     char **faults;

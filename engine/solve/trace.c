@@ -255,6 +255,7 @@ rbc_status rbc_trace_open(const char *path, const rbc_posed *posed, rbc_tracer *
         return rbc_no_memory(err);
     trace->ends[0] = 0;
     RBC_TRY(rbc_catalog_spare_files(posed->catalog, path, err));
+    RBC_TRY(rbc_inputs_spare(&posed->demand->inputs, path, err));
     RBC_TRY(rbc_output_open(&trace->file, path, err));
     if (trace->is_dot)
         fputs("digraph search {\n  rankdir=LR;\n"

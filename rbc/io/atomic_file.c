@@ -119,6 +119,31 @@ rbc_status rbc_output_spare_inputs(const char *path, const char *const *inputs, 
     return RBC_OK;
 }
 
+void rbc_inputs_add(rbc_text *inputs, const char *path)
+{
+    char *full = path && strcmp(path, "-") != 0 ? realpath(path, NULL) : NULL;
+    if (full)
+        rbc_text_add_bytes(inputs, full, strlen(full) + 1);
+    free(full);
+}
+
+rbc_status rbc_inputs_spare(const rbc_text *inputs, const char *output, rbc_error *err)
+{
+    for (size_t at = 0; at < inputs->length; at += strlen(inputs->bytes + at) + 1) {
+        const char *input = inputs->bytes + at;
+        RBC_TRY(rbc_output_spare_inputs(output, &input, 1, err));
+    }
+    return RBC_OK;
+}
+
+bool rbc_inputs_copy(rbc_text *inputs, const rbc_text *from)
+{
+    inputs->length = 0;
+    if (from->length > 0)
+        rbc_text_add_bytes(inputs, from->bytes, from->length);
+    return !inputs->failed && !from->failed;
+}
+
 /* Beside the target, since a rename is atomic only within one file system. Unlike mkstemp(), this
  * leaves the permissions to the umask. */
 static int create_temporary(rbc_output *output, mode_t mode)

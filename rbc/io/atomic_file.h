@@ -2,7 +2,7 @@
 #ifndef RBC_IO_ATOMIC_FILE_H
 #define RBC_IO_ATOMIC_FILE_H
 
-#include "rbc/base/error.h"
+#include "rbc/base/text.h"
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -31,6 +31,12 @@ void rbc_output_discard(rbc_output *output);
  * NULL or "-". */
 rbc_status rbc_output_spare_inputs(const char *path, const char *const *inputs, int input_count,
                                    rbc_error *err);
+
+/* For a list that outlives the reading: adds the full path, with its terminator. Passes over NULL
+ * and what names no file. */
+void rbc_inputs_add(rbc_text *inputs, const char *path);
+bool rbc_inputs_copy(rbc_text *inputs, const rbc_text *from); /* false without memory */
+rbc_status rbc_inputs_spare(const rbc_text *inputs, const char *output, rbc_error *err);
 
 /* Whether writing to one would destroy what is written to the other. "-" is standard output. */
 bool rbc_outputs_collide(const char *path, const char *other);

@@ -1,6 +1,7 @@
 #include "rbc/model/demand.h"
 
 #include "rbc/base/array.h"
+#include "rbc/io/atomic_file.h"
 #include "rbc/model/catalog_store.h"
 
 rbc_status rbc_demand_create(const rbc_catalog *catalog, rbc_demand **out, rbc_error *err)
@@ -28,6 +29,7 @@ void rbc_demand_destroy(rbc_demand *demand)
     free(demand->amounts);
     free(demand->at_most);
     free(demand->ratios);
+    rbc_text_clear(&demand->inputs);
     free(demand);
 }
 
@@ -43,6 +45,7 @@ void rbc_demand_reset(rbc_demand *demand)
     demand->ratio_count = 0;
     demand->name[0] = '\0';
     demand->is_set_in_code = false;
+    demand->inputs.length = 0;
     for (int32_t i = 0; i < demand->catalog->model.resources; i++)
         demand->amounts[i] = rbc_number_whole(0);
 }
@@ -62,6 +65,8 @@ rbc_status rbc_demand_copy(rbc_demand *demand, const rbc_demand *from, rbc_error
     lift_limits(demand);
     if (from->ratio_count > 0 &&
         !rbc_reserve(demand->ratios, demand->ratio_room, from->ratio_count))
+        return rbc_no_memory(err);
+    if (!rbc_inputs_copy(&demand->inputs, &from->inputs))
         return rbc_no_memory(err);
     for (demand->ratio_count = 0; demand->ratio_count < from->ratio_count; demand->ratio_count++)
         demand->ratios[demand->ratio_count] = from->ratios[demand->ratio_count];

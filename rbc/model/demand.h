@@ -2,6 +2,7 @@
 #ifndef RBC_MODEL_DEMAND_H
 #define RBC_MODEL_DEMAND_H
 
+#include "rbc/base/text.h"
 #include "rbc/model/catalog.h"
 
 #include <stddef.h>
@@ -32,6 +33,7 @@ typedef struct rbc_demand {
     int32_t ratio_count;
     size_t ratio_room;
     bool is_set_in_code; /* and not read from a table */
+    rbc_text inputs;     /* the files that it was read from; see rbc_inputs_add() */
 } rbc_demand;
 
 /* Whether the resource has an upper limit. */

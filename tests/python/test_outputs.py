@@ -24,6 +24,25 @@ def test_no_input_is_overwritten(tmp_path, monkeypatch):
         assert (tmp_path / name).read_bytes() == before
 
 
+def test_a_result_overwrites_none_of_its_inputs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    files = {"d.csv": "cores\n8\n", "l.csv": "resource,max\ncores,99\n",
+             "f.csv": "component,count\na,1\n"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    catalog = rbc.Catalog([{"name": "a", "price": 1, "cores": 2}])
+    catalog.solve({"cores": 2}, library="cases.db", learn=True)
+    options = {"limits": "l.csv", "from_": "f.csv", "library": "cases.db"}
+    results = [catalog.solve("d.csv", **options), *catalog.solve_many("d.csv", **options)]
+    monkeypatch.chdir("/")
+    for result in results:
+        for name in *files, "cases.db":
+            with pytest.raises(rbc.InputError, match="will not overwrite an input"):
+                result.write(tmp_path / name, "csv")
+        result.write(tmp_path / "new.csv")
+    assert {name: (tmp_path / name).read_text() for name in files} == files
+
+
 def test_the_order_is_that_of_the_command_even_after_other_solves_and_a_pickle():
     office = rbc.Catalog.read(OFFICE)
     result = office.solve({"desks": 6, "screens": 8}, own={"desktop": 2}, price={"monitor": 99.5})

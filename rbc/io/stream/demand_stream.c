@@ -1,5 +1,6 @@
 #include "rbc/io/stream/demand_stream.h"
 
+#include "rbc/io/atomic_file.h"
 #include "rbc/io/format.h"
 #include "rbc/io/json/instance.h"
 #include "rbc/io/reader/demands_reader.h"
@@ -75,6 +76,8 @@ static rbc_status prepare_common(rbc_demand_stream *stream, bool has_file, rbc_e
                catalog->model.resources * sizeof *store->needs);
     if (stream->options.limits)
         RBC_TRY(read_limits(stream, has_file, err));
+    rbc_inputs_add(&stream->common->inputs, stream->options.limits);
+    rbc_inputs_add(&stream->common->inputs, has_file ? rbc_source_file(stream->source) : NULL);
     stream->adds_items = adds_items(stream);
     return RBC_OK;
 }
