@@ -201,7 +201,7 @@ static void write_amounts(rbc_search *search, rounded_values levels)
     rbc_arena_release(memory, (rbc_arena_mark){0});
     const char **amounts = search->best_amounts = RBC_TAKE_ZEROS(memory, const char *, components);
     int64_t *counts = RBC_TAKE(memory, int64_t, components);
-    bool has_counts = !memory->failed && rbc_program_counts(program, search->point, counts);
+    bool has_counts = amounts && counts && rbc_program_counts(program, search->point, counts);
     for (rounded_value *level = levels.of; has_counts && level < levels.of + levels.count;
          level++) {
         const rbc_column *column = &program->column[level->column];

@@ -395,8 +395,8 @@ static const struct {
     {SLACKS("4 x - 2 s <= 5"), true},
     {SLACKS("3 x - 2 s <= 6"), true},
     {SLACKS("x - s = 1\n 0.5 s + 0.3 t >= 1"), false},
-    {SLACKS("x - s + t <= 3\n s - t >= 1\n t >= 1"), false},
-    {SLACKS("x - s + t <= 3\n s - t >= 1\n t >= 0.5"), true},
+    {SLACKS("x - s <= 3\n x + s >= 1\n t >= 0.5"), false},
+    {SLACKS("x - s <= 3\n x + s >= 1.5"), true},
     {SLACKS("s + t - x >= 0\n s - t = 0"), true},
 };
 

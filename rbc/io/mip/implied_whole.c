@@ -5,8 +5,7 @@
 enum { FEW_INTEGERS = 50 };
 
 typedef struct {
-    rbc_number unit; /* the size of its first continuous coefficient */
-    int32_t first, continuous;
+    rbc_number unit; /* the coefficient of its continuous variable; 0 until one is met */
     bool is_whole;
 } row_facts;
 
@@ -21,25 +20,17 @@ static bool has_whole_ends(const rbc_interval *interval, rbc_number unit)
            (!interval->has_upper || is_multiple(interval->upper, unit));
 }
 
-static rbc_number size_of(rbc_number number)
-{
-    return (rbc_number){rbc_wide_abs(number.numerator), number.denominator};
-}
-
+/* `rows` is zeros. */
 static void study_rows(const rbc_integer_program *program, row_facts *rows)
 {
     const rbc_variable *variables = program->variables;
-    for (int32_t i = 0; i < program->row_names.count; i++)
-        rows[i] = (row_facts){0};
     for (int32_t j = 0; j < program->variable_names.count; j++) {
         for (size_t k = variables[j].start; !variables[j].integer && k < variables[j].end; k++) {
             const rbc_term *term = &program->terms[k];
             row_facts *row = &rows[term->row];
-            rbc_number size = size_of(term->coefficient);
-            if (row->continuous == 0)
-                *row = (row_facts){size, j, 0, has_whole_ends(&program->rows[term->row], size)};
-            row->continuous++;
-            row->is_whole &= rbc_number_compare(size, row->unit) == 0;
+            row->is_whole = row->unit.numerator == 0 &&
+                            has_whole_ends(&program->rows[term->row], term->coefficient);
+            row->unit = term->coefficient;
         }
     }
     for (int32_t j = 0; j < program->variable_names.count; j++) {
@@ -48,13 +39,6 @@ static void study_rows(const rbc_integer_program *program, row_facts *rows)
             row->is_whole = row->is_whole && is_multiple(program->terms[k].coefficient, row->unit);
         }
     }
-}
-
-static void mark(rbc_integer_program *program, int32_t j)
-{
-    program->variables[j].integer = true;
-    rbc_interval_round(&program->variables[j].bounds);
-    program->relies_on_sides = true;
 }
 
 /* A gap is a bound too, and an integer's bounds have to be countable. */
@@ -66,55 +50,17 @@ static bool may_be_integer(const rbc_variable *variable)
            (!bounds->has_upper || rbc_wide_abs(bounds->upper.numerator) <= RBC_MAX_COUNT / 2);
 }
 
-static void mark_defined(rbc_integer_program *program, const row_facts *rows)
+static bool is_implied_whole(const rbc_integer_program *program, const row_facts *rows,
+                             const rbc_variable *variable)
 {
-    for (int32_t i = 0; i < program->row_names.count; i++)
-        if (rows[i].continuous == 1 && rows[i].is_whole &&
-            rbc_interval_is_point(&program->rows[i]) &&
-            may_be_integer(&program->variables[rows[i].first]))
-            mark(program, rows[i].first);
-}
-
-static bool suits_network(const rbc_integer_program *program, const row_facts *rows,
-                          const rbc_variable *variable)
-{
-    int shared[2] = {0, 0}; /* by sign */
+    bool all_are_whole = has_whole_ends(&variable->bounds, rbc_number_whole(1));
     for (size_t k = variable->start; k < variable->end; k++) {
-        const row_facts *row = &rows[program->terms[k].row];
-        if (!row->is_whole)
-            return false;
-        shared[program->terms[k].coefficient.numerator > 0] += row->continuous > 1;
+        int32_t i = program->terms[k].row;
+        if (rows[i].is_whole && rbc_interval_is_point(&program->rows[i]))
+            return true;
+        all_are_whole &= rows[i].is_whole;
     }
-    return shared[0] <= 1 && shared[1] <= 1 && may_be_integer(variable) &&
-           has_whole_ends(&variable->bounds, rbc_number_whole(1));
-}
-
-static int32_t group_of(int32_t *parent, int32_t j)
-{
-    while (parent[j] != j)
-        j = parent[j] = parent[parent[j]];
-    return j;
-}
-
-/* `parent` and `is_spoilt` are zeros, per variable. */
-static void mark_networks(rbc_integer_program *program, const row_facts *rows, int32_t *parent,
-                          bool *is_spoilt)
-{
-    const rbc_variable *variables = program->variables;
-    int32_t count = program->variable_names.count;
-    for (int32_t j = 0; j < count; j++) {
-        parent[j] = j;
-        for (size_t k = variables[j].start; !variables[j].integer && k < variables[j].end; k++) {
-            int32_t other = group_of(parent, rows[program->terms[k].row].first);
-            parent[group_of(parent, j)] = other;
-        }
-    }
-    for (int32_t j = 0; j < count; j++)
-        if (variables[j].integer || !suits_network(program, rows, &variables[j]))
-            is_spoilt[group_of(parent, j)] = true;
-    for (int32_t j = 0; j < count; j++)
-        if (!is_spoilt[group_of(parent, j)])
-            mark(program, j);
+    return all_are_whole;
 }
 
 static bool is_worth_trying(const rbc_integer_program *program)
@@ -136,14 +82,17 @@ rbc_status rbc_mark_implied_whole(rbc_integer_program *program, rbc_error *err)
     if (!is_worth_trying(program))
         return RBC_OK;
     RBC_LOCAL_ARENA(arena);
-    row_facts *rows = RBC_TAKE(&arena, row_facts, program->row_names.count + 1);
-    int32_t *parent = RBC_TAKE_ZEROS(&arena, int32_t, program->variable_names.count);
-    bool *is_spoilt = RBC_TAKE_ZEROS(&arena, bool, program->variable_names.count);
-    if (!rows || !parent || !is_spoilt)
+    row_facts *rows = RBC_TAKE_ZEROS(&arena, row_facts, program->row_names.count + 1);
+    if (!rows)
         return rbc_no_memory(err);
     study_rows(program, rows);
-    mark_defined(program, rows);
-    study_rows(program, rows);
-    mark_networks(program, rows, parent, is_spoilt);
+    for (int32_t j = 0; j < program->variable_names.count; j++) {
+        rbc_variable *variable = &program->variables[j];
+        if (variable->integer || !may_be_integer(variable) ||
+            !is_implied_whole(program, rows, variable))
+            continue;
+        variable->integer = program->relies_on_sides = true;
+        rbc_interval_round(&variable->bounds);
+    }
     return RBC_OK;
 }

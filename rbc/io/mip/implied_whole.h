@@ -4,19 +4,15 @@
 
 #include "rbc/io/mip/integer_program.h"
 
-/* Call a row whole if, divided by some number, it has whole sides and coefficients, and those of
- * its continuous variables are 1 or -1. A variable is marked as an integer in two cases.
+/* Call a row whole if it has one continuous variable, and dividing by that one's coefficient leaves
+ * its sides and other coefficients whole. Whatever the integers are, such a row gives the variable
+ * whole limits. So the variable of a whole equation is whole in every solution. And one whose rows
+ * and bounds are all whole can move to a whole end of its range at no loss, with no other changing.
  *
- * It is the only continuous one of a whole equation. Then it is whole in every solution.
+ * The flows of a network are whole at a vertex too, but get far better cuts as they are.
  *
- * Or it belongs to a group of continuous variables that shares no row with any other, where all
- * bounds and rows are whole, and each variable has at most one 1 and one -1 in the rows that it
- * shares within the group. Those rows are a network's, and so totally unimodular, which the rows
- * with one variable of the group do not change. So whatever the integers are, each vertex of what
- * is left to the group is whole, and one is optimal (Hoffman and Kruskal, 1956).
- *
- * Both hold only for the file's own sides. So a small model that could take others is left alone,
- * and so is one with no integers. */
+ * All this holds only for the file's own sides. So a small model that could take others is left
+ * alone, and so is one with no integers. */
 rbc_status rbc_mark_implied_whole(rbc_integer_program *program, rbc_error *err);
 
 #endif
