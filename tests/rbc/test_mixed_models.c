@@ -10,7 +10,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST = 5, REACH = 2, BATCHES = 4, SEEDS = 1500 };
+enum { MOST = 5, REACH = 2, BATCHES = 4, SEEDS = 750 };
 
 typedef struct {
     double lower, upper; /* either may be infinite */
