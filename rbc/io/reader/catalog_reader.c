@@ -115,7 +115,7 @@ static rbc_status add_component(reader *r, sheet *s, const char *name, int32_t p
 {
     rbc_records *records = &s->records;
     const rbc_table *table = records->table;
-    if (!rbc_reserve(r->origins, r->origin_room, r->count + 1))
+    if (!rbc_reserve(r->origins, r->origin_room, r->count + 1) || !r->origins)
         return rbc_no_memory(err);
     rbc_status status = rbc_builder_component(r->builder, name, &r->terms.terms, err);
     if (status == RBC_ERR_INPUT && rbc_builder_find(r->builder, name) >= 0)
