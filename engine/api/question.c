@@ -2,7 +2,7 @@
 
 #include "engine/solve/features.h"
 #include "rbc/base/text.h"
-#include "rbc/io/reader/counts_reader.h"
+#include "rbc/io/stream/counts_reader.h"
 
 #include <stdlib.h>
 

@@ -51,7 +51,11 @@ void rbc_write_held(rbc_text *out, const rbc_catalog *catalog, const rbc_unit_lo
 void rbc_write_loads_of(rbc_text *out, const rbc_result *result, int32_t component);
 void rbc_write_number(rbc_text *out, rbc_number number);
 /* To 15 digits, for programs and spreadsheets that take no fractions. */
-void rbc_write_decimal(rbc_text *out, double value);
+static inline void rbc_write_decimal(rbc_text *out, double value)
+{
+    rbc_text_print(out, "%.15g", value);
+}
+
 bool rbc_is_rounded(const char *fraction); /* whether those digits may not hold it */
 /* The result's cost, or a number of its kind: a decimal if components are divisible. */
 void rbc_write_money(rbc_text *out, const rbc_result *result, rbc_number money);

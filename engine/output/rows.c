@@ -70,11 +70,6 @@ void rbc_write_json_number(rbc_text *out, rbc_number number)
     rbc_text_add(out, "\"");
 }
 
-void rbc_write_decimal(rbc_text *out, double value)
-{
-    rbc_text_print(out, "%.15g", value);
-}
-
 void rbc_write_money(rbc_text *out, const rbc_result *result, rbc_number money)
 {
     if (result->exact_cost)

@@ -16,7 +16,7 @@ within() {
     (ulimit -v "$1" && exec "${@:2}") >"$scratch/log" 2>&1 && echo 0 || echo $?
 }
 
-code=$(within 1000000 "$2" solve tests/data/hard/parity/{catalog,demands}.csv --output "$scratch/out/a")
+code=$(within 1000000 "$2" solve examples/feed/ingredients.csv --need kg=100 --output "$scratch/out/a")
 [[ $code == 3 && $(<"$scratch/log") == 'rbc: out of memory' ]] || fail "GMP: exit code $code"
 [[ -z $(ls -A "$scratch/out") ]] || fail "GMP: an unfinished output is left"
 

@@ -50,7 +50,7 @@ static const struct {
      "--learn cannot be used with --idle"},
     {"convert " SEVEN_GEARS "--output $T/out.json", 3, "only an .mps or .lp file"},
     {"convert " SEVEN_GEARS "--output $T/out.csv", 3, "only an .mps or .lp file"},
-    {"convert $T/gears.csv --fixed floor --output $T/out.csv", 3, "no effect without --idle"},
+    {"convert $T/gears.csv --fixed floor --output $T/out.csv", 3, "can hold --fixed"},
 };
 
 START_TEST(a_command_gives_the_known_answer_or_says_why_not)

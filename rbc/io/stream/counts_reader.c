@@ -1,4 +1,4 @@
-#include "rbc/io/reader/counts_reader.h"
+#include "rbc/io/stream/counts_reader.h"
 
 #include "rbc/base/text.h"
 #include "rbc/io/format.h"

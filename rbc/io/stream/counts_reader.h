@@ -1,6 +1,6 @@
 /* A configuration: a table of `component` and `count`, or one answer as rbc writes it. */
-#ifndef RBC_IO_READER_COUNTS_READER_H
-#define RBC_IO_READER_COUNTS_READER_H
+#ifndef RBC_IO_STREAM_COUNTS_READER_H
+#define RBC_IO_STREAM_COUNTS_READER_H
 
 #include "rbc/io/source.h"
 #include "rbc/model/catalog.h"
