@@ -56,7 +56,6 @@ def main() -> int:
     sample["components"][0]["min_order"] = 2  # the file stays as the first release wrote it
     sample["components"][0]["own"] = 1
     sample["components"][0]["divisible"] = True
-    sample["components"][2]["min"] = "5%"
     sample["units"] = {sample["resources"][0]: "GB"}
     sample["demands"][0]["at_most"] = dict(sample["demands"][0]["needs"])
     Draft202012Validator.check_schema(schema)
@@ -64,10 +63,12 @@ def main() -> int:
     validator.validate(sample)
     for part in (schema, schema["$defs"]["component"], schema["$defs"]["demand"]):
         assert set(part["properties"]) <= keys_in(sample), "the sample leaves a key untried"
+    # Shares do not go with the shifted variables of the other sample.
+    blend = {"components": [{"name": "a", "price": 1, "provides": {"x": 1}, "max": "5%"}]}
     faults = 0
     with tempfile.TemporaryDirectory() as folder:
         written = Path(folder, "out.json")
-        for instance in changes(sample):
+        for instance in [*changes(sample), *changes(blend)]:
             said = refusal(instance, written)
             if not said:
                 validator.validate(json.loads(written.read_text(encoding="utf-8")))
