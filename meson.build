@@ -66,7 +66,7 @@ foreach header, symbol : {
 }
   assert(
     cc.has_header_symbol(header, symbol, dependencies: sqlite),
-    header + ' is missing or too old; docs/api.md lists what rbc needs',
+    header + ' is missing or too old; docs/reference/api.md lists what rbc needs',
   )
 endforeach
 foreach name : ['csv', 'glpk', 'svm']

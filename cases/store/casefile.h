@@ -1,4 +1,4 @@
-/* The library file: a case base in one SQLite database. docs/libraries.md describes the tables.
+/* The library file: a case base in one SQLite database. See docs/reference/library-file.md.
  *
  * Each call is one transaction, and holds no lock afterwards. So a kill, a full disk or
  * another process finds the file as it was before the call, or as it is after it. */

@@ -1,5 +1,5 @@
 /* What each method can do, and what does not go together. Every such refusal comes from one table,
- * and so does the table in docs/solving.md. */
+ * and so does the table in docs/use/solving.md. */
 #ifndef RBC_ENGINE_SOLVE_FEATURES_H
 #define RBC_ENGINE_SOLVE_FEATURES_H
 

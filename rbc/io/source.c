@@ -83,7 +83,8 @@ static size_t ascii_length(rbc_span raw)
 }
 
 /* Undeclared text is UTF-8 if its first line beyond ASCII is, and otherwise Windows-1252: see
- * "Encodings" in docs/formats.md. Leaves the decoder closed if more of that line is needed. */
+ * "Encodings" in docs/reference/formats.md. Leaves the decoder closed if more of that line is
+ * needed. */
 static rbc_status choose_encoding(rbc_source *source, rbc_span scratch, rbc_error *err)
 {
     rbc_span line = {source->raw.next, 0};

@@ -27,7 +27,7 @@ typedef struct {
     rbc_notes notes;
     bool (*abandoned)(void); /* asked now and then while a pipe is silent; may be NULL */
 
-    /* See docs/sheets.md. The strings must outlive whatever reads with them. */
+    /* See docs/use/sheets.md. The strings must outlive whatever reads with them. */
     rbc_strings columns;    /* each ROLE=HEADING */
     rbc_strings conditions; /* each like HEADING<=VALUE */
     rbc_strings sheets, demand_sheets;

@@ -1,4 +1,4 @@
-/* The cheapest units that hold a demand's items, and what goes in each. See docs/packing.md. */
+/* The cheapest units that hold a demand's items, and what goes in each. See docs/use/packing.md. */
 #ifndef RBC_SEARCH_PACKING_PACKING_H
 #define RBC_SEARCH_PACKING_PACKING_H
 

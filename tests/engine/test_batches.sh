@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Runs the recipe in docs/batches.md with local workers, and kills one job of each kind.
+# Runs the recipe in docs/use/batches.md with local workers, and kills one job of each kind.
 set -euo pipefail
 RBC=$(realpath "$1")
-page=$PWD/docs/batches.md
+page=$PWD/docs/use/batches.md
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"

@@ -73,7 +73,7 @@ FEATURES = {
 
 def read_table():
     """Return each row's methods, and the rows that it does not go with."""
-    section = Path("docs/solving.md").read_text().split("## What goes with what")[1]
+    section = Path("docs/use/solving.md").read_text().split("## What goes with what")[1]
     lines = [line for line in section.split("\n## ")[0].splitlines() if line.startswith("| ")]
     rows = [[cell.strip() for cell in line.replace("`", "").split("|")[1:4]] for line in lines[1:]]
     return {name: (METHODS if methods == "any" else methods.split(", "), others.split(", "))

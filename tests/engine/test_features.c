@@ -41,8 +41,8 @@ START_TEST(the_manual_shows_the_table)
         add_row(&table, row);
     }
     rbc_text_add(&table, "\n");
-    ck_assert_msg(strstr(run_command("cat docs/solving.md").out, rbc_text_string(&table)),
-                  "docs/solving.md should have:\n%s", rbc_text_string(&table));
+    ck_assert_msg(strstr(run_command("cat docs/use/solving.md").out, rbc_text_string(&table)),
+                  "docs/use/solving.md should have:\n%s", rbc_text_string(&table));
     rbc_text_clear(&table);
 }
 END_TEST

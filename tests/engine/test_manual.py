@@ -18,7 +18,7 @@ def examples_of(page: Path) -> list[tuple[str, str]]:
 
 
 def main() -> int:
-    pages = [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
+    pages = [Path("README.md"), *sorted(Path("docs").rglob("*.md"))]
     examples = [(page, *example) for page in pages for example in examples_of(page)]
     assert len(examples) >= 30, "the pages' commands were not found"
     path = f"{Path(sys.argv[1]).resolve().parent}{os.pathsep}{os.environ['PATH']}"

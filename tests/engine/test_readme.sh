@@ -5,7 +5,7 @@ PATH=$(dirname "$(realpath "$1")"):$PATH
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 ln -s "$PWD/examples" "$work/examples"
-sed -n '/^Its three jobs/,/^```$/p' README.md | sed '1,/^```sh$/d; $d' >"$work/walk"
+sed -n '/three jobs/,/^```$/p' README.md | sed '1,/^```sh$/d; $d' >"$work/walk"
 cd "$work"
 bash -e walk >printed
 test -s curve.svg

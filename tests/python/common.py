@@ -48,7 +48,7 @@ def hard_problem():
 
 def manual():
     """Return the manual's blocks of Python, as (heading, language, code)."""
-    text = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    text = (ROOT / "docs/use/python.md").read_text(encoding="utf-8")
     return [
         (section.partition("\n")[0], language, code)
         for section in text.split("\n## ")

@@ -1,4 +1,4 @@
-"""The examples of docs/python.md run, and print what it says. test_dask.py runs those for Dask."""
+"""The examples of docs/use/python.md print what it says. test_dask.py runs those for Dask."""
 
 import doctest
 
