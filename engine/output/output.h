@@ -56,7 +56,6 @@ static inline void rbc_write_decimal(rbc_text *out, double value)
     rbc_text_print(out, "%.15g", value);
 }
 
-bool rbc_is_rounded(const char *fraction); /* whether those digits may not hold it */
 /* The result's cost, or a number of its kind: a decimal if components are divisible. */
 void rbc_write_money(rbc_text *out, const rbc_result *result, rbc_number money);
 void rbc_write_json_number(rbc_text *out, rbc_number number);

@@ -86,22 +86,12 @@ static void add_count(rbc_text *out, const rbc_use *use)
         rbc_text_add_integer(out, use->count, 1);
 }
 
-bool rbc_is_rounded(const char *fraction)
-{
-    enum { SURELY_SHORT = 15 };
-    rbc_number number;
-    char text[RBC_NUMBER_TEXT];
-    return strlen(fraction) > 2 * SURELY_SHORT ||
-           rbc_number_parse(fraction, &number, NULL) != RBC_OK || !rbc_number_is_decimal(number) ||
-           strlen(rbc_number_format(number, text)) > SURELY_SHORT;
-}
-
 static bool rounds_any(const rbc_result *result)
 {
     bool rounds = rbc_sensitivity_is_rounded(result) ||
-                  (result->exact_cost && rbc_is_rounded(result->exact_cost));
+                  (result->exact_cost && rbc_fraction_is_rounded(result->exact_cost));
     for (const rbc_use *use = result->uses; use < result->uses + result->used && !rounds; use++)
-        rounds = use->divided && rbc_is_rounded(use->divided->amount);
+        rounds = use->divided && rbc_fraction_is_rounded(use->divided->amount);
     return rounds;
 }
 
@@ -358,7 +348,7 @@ static void end_csv_row(rbc_text *out, const rbc_result *result, int32_t compone
     if (extras & RBC_EXTRA_EXACT) {
         const rbc_use *use = rbc_result_use_of(result, component);
         rbc_text_add(out, ",");
-        rbc_text_add(out, use && use->divided && rbc_is_rounded(use->divided->amount)
+        rbc_text_add(out, use && use->divided && rbc_fraction_is_rounded(use->divided->amount)
                               ? use->divided->amount
                               : "");
     }

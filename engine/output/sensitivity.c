@@ -55,7 +55,7 @@ bool rbc_sensitivity_is_rounded(const rbc_result *result)
 {
     const rbc_report *figures = result->sensitivity;
     for (size_t row = 0; figures && row < rbc_report_rows(figures); row++)
-        if (text_at(figures, row, VALUE) && rbc_is_rounded(text_at(figures, row, VALUE)))
+        if (text_at(figures, row, VALUE) && rbc_fraction_is_rounded(text_at(figures, row, VALUE)))
             return true;
     return false;
 }

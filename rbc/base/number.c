@@ -311,6 +311,16 @@ char *rbc_number_format_lasting(rbc_number number, char text[RBC_NUMBER_TEXT])
     return text;
 }
 
+bool rbc_fraction_is_rounded(const char *fraction)
+{
+    enum { SURELY_SHORT = 15 };
+    rbc_number number;
+    char text[RBC_NUMBER_TEXT];
+    return strlen(fraction) > 2 * SURELY_SHORT ||
+           rbc_number_parse(fraction, &number, NULL) != RBC_OK || !rbc_number_is_decimal(number) ||
+           strlen(rbc_number_format(number, text)) > SURELY_SHORT;
+}
+
 double rbc_number_to_double(rbc_number number)
 {
     const rbc_wide exact = (rbc_wide)1 << 53;

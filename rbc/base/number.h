@@ -50,6 +50,9 @@ char *rbc_number_format(rbc_number number, char text[RBC_NUMBER_TEXT]);
  * for it, is written as a fraction. */
 char *rbc_number_format_lasting(rbc_number number, char text[RBC_NUMBER_TEXT]);
 
+/* Whether 15 digits may not hold the fraction, which can be too long for an rbc_number. */
+bool rbc_fraction_is_rounded(const char *fraction);
+
 double rbc_number_to_double(rbc_number number);
 int rbc_number_compare(rbc_number a, rbc_number b);
 
