@@ -223,7 +223,7 @@ RBC_API rbc_status rbc_catalog_build(rbc_builder *builder, rbc_catalog **out, rb
 RBC_API rbc_status rbc_demand_new(const rbc_catalog *catalog, rbc_demand **out, rbc_error *err);
 RBC_API void rbc_demand_free(rbc_demand *demand);
 /** The amount is read as by --need, so it may have a unit. A negative one is a free supply.
- *  Here and in the next, `resource` may be a ratio such as "protein/kg", which NULL removes. */
+ *  Here and in the next, `resource` may be a ratio such as "protein/kg". NULL removes it. */
 RBC_API rbc_status rbc_demand_set(rbc_demand *demand, const char *resource, const char *amount,
                                   rbc_error *err);
 /** Sets an upper limit on the net amount; NULL removes it. For an exact amount, set both. */

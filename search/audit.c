@@ -115,7 +115,7 @@ static rbc_status accept_amounts(const rbc_model *model, const rbc_task *task, r
                                  rbc_wide *net, mpq_t cost, mpq_t claimed, rbc_error *err)
 {
     RBC_LOCAL_ARENA(scratch);
-    rbc_wide *need = RBC_COPY(&scratch, task->need, model->resources), whole_cost;
+    rbc_wide *need = RBC_COPY(&scratch, task->need, model->resources), whole_cost = 0;
     if (!need)
         return rbc_no_memory(err);
     rbc_fault fault = rbc_round_amounts(model, answer->counts, answer->amounts, need, cost);

@@ -121,6 +121,7 @@ static rbc_status set_side(rbc_demand *demand, const char *resource, rbc_side si
         return rbc_asked_state(&asked, NULL, demand, err);
     if (side == RBC_AT_LEAST)
         RBC_TRY(rbc_refuse_plain_row(demand->catalog, asked.resource, err));
+    amount = amount ? amount : "0";
     rbc_decimal mark = strchr(amount, ',') ? RBC_DECIMAL_AUTO : RBC_DECIMAL_POINT;
     rbc_number number;
     RBC_TRY(rbc_asked_read(demand->catalog, &asked, amount, mark, 0, &number, err));

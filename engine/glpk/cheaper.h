@@ -8,8 +8,8 @@
 /* cheaper.c */
 
 typedef struct {
-    rbc_linear *linear; /* it is used up */
     rbc_wide cap;       /* or RBC_NO_CAP */
+    rbc_linear *linear; /* it is used up */
     int32_t components;
     int64_t *counts; /* scratch, one per component */
     /* Hears, on GLPK's thread, of each point that GLPK accepts, and returns whether to go on. The

@@ -107,8 +107,8 @@ static void add_purchase(rbc_report *order, const rbc_result *result, const rbc_
 {
     rbc_order_line line;
     rbc_order_line_init(&line, result, use);
-    const mpq_srcptr cells[] = {line.count, line.owned, line.bought, line.price, line.cost};
-    for (int k = 0; k < RBC_COUNT(cells); k++) {
+    const mpq_srcptr cells[] = {line.count, line.owned, line.bought, line.price, line.cost, NULL};
+    for (int k = 0; cells[k]; k++) {
         if (use->divided)
             rbc_add_decimal(order, rbc_mpq_get_double(cells[k]));
         else

@@ -72,7 +72,7 @@ static inline void rbc_mpq_add_wide(mpq_t fraction, rbc_wide value)
 static inline bool rbc_mpq_round_up(const mpq_t fraction, rbc_wide *value)
 {
     rbc_number number;
-    if (rbc_mpq_get_number(fraction, &number)) {
+    if (rbc_mpq_get_number(fraction, &number) && number.denominator > 0) {
         *value = rbc_wide_ceil_divide(number.numerator, number.denominator);
         return true;
     }
@@ -87,7 +87,8 @@ static inline bool rbc_mpq_round_up(const mpq_t fraction, rbc_wide *value)
 static inline bool rbc_mpq_round_down(const mpq_t fraction, rbc_wide *value)
 {
     bool fits = rbc_mpq_round_up(fraction, value);
-    *value -= fits && mpz_cmp_ui(mpq_denref(fraction), 1) > 0;
+    if (fits && mpz_cmp_ui(mpq_denref(fraction), 1) > 0)
+        --*value;
     return fits;
 }
 

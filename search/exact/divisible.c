@@ -114,7 +114,7 @@ static rbc_node *start_from_kept(box *b, rbc_amounts_lp *kept)
     }
     rbc_problem *problem = kept->problem;
     double *old_need =
-        kept->tableaus ? RBC_COPY(&search->arena, problem->need, problem->rows) : NULL;
+        problem && kept->tableaus ? RBC_COPY(&search->arena, problem->need, problem->rows) : NULL;
     if (!old_need)
         return NULL;
     b->lp.reach = kept->reach;

@@ -177,7 +177,7 @@ START_TEST(demands_are_set_in_code_and_listed)
     ck_assert_int_ne(rbc_demand_set_at_most(demands[0], "cores", "many", &err), RBC_OK);
     ck_assert_int_ne(rbc_demand_set(demands[0], "cores", "few", &err), RBC_OK);
     for (int k = 1; k < 3; k++)
-        OK(rbc_demand_set(demands[k], "cores", k == 1 ? "2" : "0", &err) ||
+        OK(rbc_demand_set(demands[k], "cores", k == 1 ? "2" : NULL, &err) ||
            rbc_demand_set_at_most(demands[k], "cores", NULL, &err));
     OK(rbc_demand_set_name(demands[2], "", &err));
 

@@ -261,7 +261,7 @@ static rbc_status read_element(reader *r, rbc_instance_part part, rbc_error *err
 
 static rbc_status read_unit(reader *r, rbc_error *err)
 {
-    int64_t resource;
+    int64_t resource = 0;
     rbc_stated_unit measure = {0};
     RBC_TRY(read_resource(r, &resource, err));
     RBC_TRY(rbc_json_next(&r->json, err));

@@ -238,7 +238,7 @@ static rbc_status read_next(rbc_demand_stream *stream, rbc_demand *demand, bool 
         RBC_TRY(rbc_demand_rename(demand, "demand", err));
     if (stream->source && stream->line == 0)
         return RBC_OK;
-    if (stream->adds_items)
+    if (catalog->items && stream->adds_items)
         add_items(stream, demand);
     RBC_TRY(rbc_needs_apply(&stream->needs, &stream->signs, demand, err));
     rbc_sign_notes_check(&stream->signs, demand, &stream->options.notes);
