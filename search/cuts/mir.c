@@ -10,23 +10,10 @@ RBC_INLINE void combine(rbc_search *search, const rbc_problem *problem,
                         const rbc_multiple *multiples, int count, double *entries, double *need)
 {
     double relative = (count + 4) * RBC_ROUNDING;
-    const double *sums =
-        problem->matrix ? NULL : rbc_problem_combine(search, problem, multiples, count);
-    int dense_terms = problem->matrix ? count : 0;
-    for (int j = 0; j < problem->stride; j += RBC_LANES) {
-        rbc_lanes sum = RBC_AT(entries + j);
-        rbc_lanes size = rbc_abs(sum);
-        if (sums) {
-            sum += RBC_AT(sums + j);
-            size += RBC_AT(sums + problem->stride + j);
-        }
-        for (int t = 0; t < dense_terms; t++) {
-            rbc_lanes term =
-                multiples[t].multiplier * RBC_AT(rbc_problem_row(problem, multiples[t].row) + j);
-            sum += term;
-            size += rbc_abs(term);
-        }
-        RBC_AT(entries + j) = sum + relative * size;
+    const double *sums = rbc_problem_combine(search, problem, multiples, count);
+    for (int j = 0; sums && j < problem->stride; j += RBC_LANES) {
+        rbc_lanes size = rbc_abs(RBC_AT(entries + j)) + RBC_AT(sums + problem->stride + j);
+        RBC_AT(entries + j) = RBC_AT(entries + j) + RBC_AT(sums + j) + relative * size;
     }
     double size = fabs(*need);
     for (int t = 0; t < count; t++) {

@@ -6,6 +6,7 @@
 #define FEASIBILITY 1e-9 /* of a basic value; rows are scaled to entries near 1 */
 #define NEGLIGIBLE 1e-13 /* in a pivot's column: such a row is left as it is */
 
+enum { LONG_ROW = 100 }; /* two quick passes over it then beat one that keeps positions */
 enum { FEW_FLIPS = 64 }; /* each costs a pass over the row; for more, the row is sorted */
 enum { MOST_PIVOTS = 200, MOST_PIVOTS_PER_ROW = 20 }; /* beyond their sum, it must be cycling */
 
@@ -15,17 +16,18 @@ RBC_INLINE double outside_by(const rbc_node *node, int i)
     return rbc_max(node->lower[slot] - node->value[i], node->value[i] - node->upper[slot]);
 }
 
-RBC_INLINE double squared_length(const rbc_node *node, int i)
+/* A stored row keeps its length, once measured, until a pivot changes it. */
+RBC_INLINE double squared_length(const rbc_node *node, double *lengths, int i)
 {
-    if (!node->tableau)
-        return node->weight[i];
-    return rbc_dot(rbc_node_row(node, i), rbc_node_row(node, i), node->stride) + 1;
+    if (node->tableau && lengths[i] == 0)
+        lengths[i] = rbc_dot(rbc_node_row(node, i), rbc_node_row(node, i), node->stride) + 1;
+    return lengths[i];
 }
 
 /* The row that is furthest outside its bounds for its length, or -1 if none is. Here and below,
  * a list built without branches saves the mispredictions that would dominate so short a loop. */
-RBC_INLINE int choose_leaving(const rbc_node *node, int32_t *restrict listed, double *sign,
-                              double *distance)
+RBC_INLINE int choose_leaving(const rbc_node *node, double *lengths, int32_t *restrict listed,
+                              double *sign, double *distance)
 {
     int count = 0;
     for (int i = 0; i < node->rows; i++) {
@@ -38,7 +40,7 @@ RBC_INLINE int choose_leaving(const rbc_node *node, int32_t *restrict listed, do
     double best_score = 0;
     for (int c = 0; count > 1 && c < count; c++) {
         double outside = outside_by(node, listed[c]);
-        double score = outside * outside / squared_length(node, listed[c]);
+        double score = outside * outside / squared_length(node, lengths, listed[c]);
         best = rbc_pick(score > best_score, listed[c], best);
         best_score = rbc_max(score, best_score);
     }
@@ -50,6 +52,15 @@ RBC_INLINE int choose_leaving(const rbc_node *node, int32_t *restrict listed, do
 /* The position of the largest positive entry, or -1. */
 RBC_INLINE int largest_at(const double *scores, int count)
 {
+    if (count >= LONG_ROW) {
+        double largest = rbc_largest_magnitude(scores, count);
+        int k = 0;
+        while (largest > 0 && !rbc_any(RBC_AT(scores + k) == largest))
+            k += RBC_LANES;
+        while (largest > 0 && scores[k] != largest)
+            k++;
+        return largest > 0 ? k : -1;
+    }
     rbc_lanes best = rbc_spread(0);
     rbc_lanes where = rbc_spread(-1);
     rbc_lanes position = {0, 1, 2, 3};
@@ -292,12 +303,14 @@ RBC_INLINE rbc_lp_result iterate(rbc_search *search, rbc_node *node, rbc_revised
 {
     double *scratch = RBC_TAKE(&search->scratch, double, node->stride);
     int32_t *listed = RBC_TAKE(&search->scratch, int32_t, node->rows);
+    double *lengths = revised ? node->weight : RBC_TAKE_ZEROS(&search->scratch, double, node->rows);
     ratio_choice choice = {.flips = RBC_TAKE(&search->scratch, int, node->stride + 1)};
     int left = search->scratch.failed ? 0 : MOST_PIVOTS + MOST_PIVOTS_PER_ROW * node->rows;
     for (; left > 0 && !rbc_search_halted(search); left--) {
         double distance = 0;
-        step->row =
-            node->objective > cutoff ? -1 : choose_leaving(node, listed, &step->sign, &distance);
+        step->row = node->objective > cutoff
+                        ? -1
+                        : choose_leaving(node, lengths, listed, &step->sign, &distance);
         if (step->row < 0)
             return node->objective > cutoff ? RBC_LP_BEYOND : RBC_LP_OPTIMAL;
         const double *row =
@@ -315,6 +328,9 @@ RBC_INLINE rbc_lp_result iterate(rbc_search *search, rbc_node *node, rbc_revised
         for (int f = 0; f < choice.flip_count; f++)
             flip_tableau(node, choice.flips[f]);
         int changed = pivot_tableau(node, step, choice.entering, scratch, listed);
+        lengths[step->row] = 0;
+        for (int c = 0; c < changed; c++)
+            lengths[listed[c]] = 0;
         search->work += (int64_t)(changed + 2) * (node->stride + 16) / 8;
     }
     return RBC_LP_STUCK;

@@ -10,6 +10,9 @@
 
 enum { RBC_LANES = 4 };
 
+/* Each step of a sum waits for the one before, so long loops keep this many sums going. */
+enum { RBC_CHAINS = 4, RBC_BLOCK = RBC_CHAINS * RBC_LANES };
+
 typedef double rbc_lanes __attribute__((vector_size(32), may_alias));
 typedef int64_t rbc_mask __attribute__((vector_size(32), may_alias));
 
@@ -104,16 +107,26 @@ RBC_INLINE bool rbc_any(rbc_mask mask)
 
 RBC_INLINE double rbc_dot(const double *a, const double *b, int count)
 {
-    rbc_lanes sum = rbc_spread(0);
-    for (int k = 0; k < count; k += RBC_LANES)
+    rbc_lanes sums[RBC_CHAINS] = {0};
+    int k = 0;
+    for (; k + RBC_BLOCK <= count; k += RBC_BLOCK)
+        for (int c = 0; c < RBC_CHAINS; c++)
+            sums[c] += RBC_AT(a + k + c * RBC_LANES) * RBC_AT(b + k + c * RBC_LANES);
+    rbc_lanes sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    for (; k < count; k += RBC_LANES)
         sum += RBC_AT(a + k) * RBC_AT(b + k);
     return rbc_sum_of(sum);
 }
 
 RBC_INLINE double rbc_largest_magnitude(const double *a, int count)
 {
-    rbc_lanes largest = rbc_spread(0);
-    for (int k = 0; k < count; k += RBC_LANES)
+    rbc_lanes most[RBC_CHAINS] = {0};
+    int k = 0;
+    for (; k + RBC_BLOCK <= count; k += RBC_BLOCK)
+        for (int c = 0; c < RBC_CHAINS; c++)
+            most[c] = rbc_larger(most[c], rbc_abs(RBC_AT(a + k + c * RBC_LANES)));
+    rbc_lanes largest = rbc_larger(rbc_larger(most[0], most[1]), rbc_larger(most[2], most[3]));
+    for (; k < count; k += RBC_LANES)
         largest = rbc_larger(largest, rbc_abs(RBC_AT(a + k)));
     return rbc_largest_of(largest);
 }

@@ -170,24 +170,20 @@ RBC_VECTORISED void rbc_problem_index(rbc_problem *problem)
         index_dense(problem);
 }
 
-double *rbc_problem_combine(rbc_search *search, const rbc_problem *problem,
-                            const rbc_multiple *multiples, int count)
+void rbc_problem_combine_sparse(rbc_search *search, const rbc_problem *problem,
+                                const rbc_multiple *multiples, int count, double *sums)
 {
-    double *sum = RBC_TAKE(&search->arena, double, 2 * problem->stride);
-    if (!sum)
-        return NULL;
-    double *size = sum + problem->stride;
-    memset(sum, 0, sizeof *sum * 2 * problem->stride);
+    double *size = sums + problem->stride;
+    memset(sums, 0, sizeof *sums * 2 * problem->stride);
     for (const rbc_multiple *multiple = multiples; multiple < multiples + count; multiple++) {
         rbc_row row = problem->sparse[multiple->row];
         for (int e = 0; e < row.length; e++) {
             double term = multiple->multiplier * row.entry[e];
-            sum[row.column[e]] += term;
+            sums[row.column[e]] += term;
             size[row.column[e]] += fabs(term);
         }
         search->work += 4 + row.length;
     }
-    return sum;
 }
 
 /* Appends the clause unless it holds throughout the box. */

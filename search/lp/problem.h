@@ -169,10 +169,45 @@ typedef struct {
     double multiplier;
 } rbc_multiple;
 
-/* For a problem without a matrix: per column, the sum of the rows' multiples, and after those the
- * sum of their magnitudes. It is in the arena, or NULL without memory. */
-double *rbc_problem_combine(rbc_search *search, const rbc_problem *problem,
-                            const rbc_multiple *multiples, int count);
+void rbc_problem_combine_sparse(rbc_search *search, const rbc_problem *problem,
+                                const rbc_multiple *multiples, int count, double *sums);
+
+/* For `chains` times RBC_LANES columns, from column j on. */
+RBC_INLINE void rbc_problem_combine_block(const rbc_problem *problem, const rbc_multiple *multiples,
+                                          int count, int j, int chains, double *sums)
+{
+    rbc_lanes sum[RBC_CHAINS] = {0}, size[RBC_CHAINS] = {0};
+    for (const rbc_multiple *multiple = multiples; multiple < multiples + count; multiple++) {
+        const double *row = rbc_problem_row(problem, multiple->row) + j;
+        for (int c = 0; c < chains; c++) {
+            rbc_lanes entry = RBC_AT(row + c * RBC_LANES);
+            sum[c] += multiple->multiplier * entry;
+            size[c] += fabs(multiple->multiplier) * rbc_abs(entry);
+        }
+    }
+    for (int c = 0; c < chains; c++) {
+        RBC_AT(sums + j + c * RBC_LANES) = sum[c];
+        RBC_AT(sums + problem->stride + j + c * RBC_LANES) = size[c];
+    }
+}
+
+/* Per column, the sum of the rows' multiples, and after those the sum of their magnitudes. It is in
+ * the arena, or NULL without memory. */
+RBC_INLINE double *rbc_problem_combine(rbc_search *search, const rbc_problem *problem,
+                                       const rbc_multiple *multiples, int count)
+{
+    double *sums = RBC_TAKE(&search->arena, double, 2 * problem->stride);
+    if (sums && !problem->matrix)
+        rbc_problem_combine_sparse(search, problem, multiples, count, sums);
+    if (!sums || !problem->matrix)
+        return sums;
+    int j = 0;
+    for (; j + RBC_BLOCK <= problem->stride; j += RBC_BLOCK)
+        rbc_problem_combine_block(problem, multiples, count, j, RBC_CHAINS, sums);
+    for (; j < problem->stride; j += RBC_LANES)
+        rbc_problem_combine_block(problem, multiples, count, j, 1, sums);
+    return sums;
+}
 
 /* The points of `parent` between `lower` and `upper`, with room for `spare_rows` cuts. Rows whose
  * need is minus infinity are left out. NULL if the search has to stop. */

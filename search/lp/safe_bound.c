@@ -47,26 +47,17 @@ RBC_INLINE double bound_after(rbc_search *search, const rbc_node *node, rbc_dual
     if (moves && node->basic[step.row] < 0)
         include(&c, problem, ~node->basic[step.row], length);
 
-    const double *sums =
-        problem->matrix ? NULL : rbc_problem_combine(search, problem, c.terms, c.count);
-    if (search->arena.failed)
+    const double *sums = rbc_problem_combine(search, problem, c.terms, c.count);
+    if (!sums)
         return -INFINITY;
-    int dense_terms = sums ? 0 : c.count;
+    int dense_terms = problem->matrix ? c.count : 0;
     double rate_error = (c.count + 4) * RBC_ROUNDING;
     rbc_lanes sum = rbc_spread(0);
     rbc_lanes size = rbc_spread(0);
     for (int j = 0; j < problem->stride; j += RBC_LANES) {
-        rbc_lanes rate = weight * RBC_AT(problem->price + j);
-        rbc_lanes magnitude = rate;
-        if (sums) {
-            rate -= RBC_AT(sums + j);
-            magnitude += RBC_AT(sums + problem->stride + j);
-        }
-        for (int t = 0; t < dense_terms; t++) {
-            rbc_lanes entry = RBC_AT(rbc_problem_row(problem, c.terms[t].row) + j);
-            rate -= c.terms[t].multiplier * entry;
-            magnitude += c.terms[t].multiplier * rbc_abs(entry);
-        }
+        rbc_lanes price = weight * RBC_AT(problem->price + j);
+        rbc_lanes rate = price - RBC_AT(sums + j);
+        rbc_lanes magnitude = price + RBC_AT(sums + problem->stride + j);
         rate -= rate_error * magnitude; /* counts are never negative, so too low is safe */
         rbc_lanes least =
             rate * rbc_select(rate < 0, RBC_AT(node->upper + j), RBC_AT(node->lower + j));
