@@ -6,12 +6,9 @@
 #include "search/heuristics/precedent_fixing.h"
 #include "search/rational/rational_search.h"
 
-#define FIRST_MARGIN 1e-4 /* of the LP's cost, until there is a usual one */
-#define LAST_STRIDE 1.3   /* this near to the best point's margin, a round takes it all */
-#define ASSISTED_STRIDE                                                      \
-    2 /* likewise once heuristics have run, whose point is often the optimum \
-       */
-#define WIDEST_FIRST_MARGIN 0.05 /* of the LP's cost: wider ones come from larger demands */
+#define FIRST_MARGIN 1e-4        /* of the LP's cost, until there is a usual one */
+#define LAST_STRIDE 1.3          /* this near to the best point's margin, a round takes it all */
+#define WIDEST_FIRST_MARGIN 0.15 /* of the LP's cost: wider ones come from larger demands */
 #define GRACE 0.3                /* of the work */
 #define USELESS_MARGIN 4         /* times the LP's cost: such a cap fixes nothing */
 
@@ -26,8 +23,7 @@ enum {
 typedef struct {
     rbc_search *search;
     rbc_root_node root;
-    rbc_dual_cache
-        *dual_cache; /* NULL unless the root is its problem, and it is still affordable */
+    rbc_dual_cache *dual_cache; /* NULL unless it is the root's, and still affordable */
     rbc_primal *primal;
     int64_t next_parts; /* the work at which to look for parts again */
     int64_t assisted;   /* the work when the proof last took over again */
@@ -149,8 +145,7 @@ static rbc_wide cap_for(const cap_search *s, double *margin)
     *margin = rbc_max(*margin, rbc_wide_to_double(search->bound) - base);
     if (!rbc_search_may(search, RBC_USE_COST_CAPS) ||
         *margin > USELESS_MARGIN * (base + rbc_problem_highest_price(s->root.node.problem)) ||
-        base + *margin * (s->assisted > 0 ? ASSISTED_STRIDE : LAST_STRIDE) >
-            rbc_wide_to_double(search->wanted))
+        base + *margin * LAST_STRIDE > rbc_wide_to_double(search->wanted))
         return RBC_NO_BUDGET;
     rbc_wide cap = rbc_whole_below(base + *margin);
     return cap > search->bound ? cap : search->bound;

@@ -6,7 +6,7 @@
 #include "search/presolve/totals.h"
 #include "search/tree/depth_first.h"
 
-#define CLOSING_SHARE 0.4 /* of the work, for a strengthening that closes the whole gap */
+#define CLOSING_SHARE 0.2 /* of the work, for a strengthening that closes the whole gap */
 #define MOSTLY_CLOSED 0.75
 #define WEAK_BOUND 0.8  /* of the best point: such an LP would mislead the heuristics */
 #define NARROWED 0.7    /* of the gap */
@@ -21,7 +21,7 @@ enum {
     TRIAL_INTERVAL = 64,
     LEAST_SAMPLES = 3,
     EFFORT_GROWTH = 3,   /* before strengthening again is worth its price */
-    RESTART_SHARE = 8,   /* a restart under a cap gets one part in this many of the work so far */
+    RESTART_SHARE = 20,  /* a restart under a cap gets one part in this many of the work so far */
     STALL_ENTRIES = 7000 /* added to a problem's: a small one gets a fifth of a millisecond */
 };
 

@@ -13,7 +13,7 @@ enum {
     MOST_NESTING = 60,       /* of restarts */
     SPARE_NESTING = 2,       /* for those that doubles need */
     RESTART_OVERHEAD = 2000, /* in entries: cuts cost a tiny problem more than its size says */
-    RESTART_ROUNDS = 3,      /* of cuts */
+    RESTART_ROUNDS = 2,      /* of cuts */
     UNSETTLED_SHARE = 4,
     FEW_OPEN = 12,       /* columns, which are quicker to fix one by one than to settle */
     MOST_SET_ASIDE = 100 /* boxes; after that a failure ends the whole tree */

@@ -7,7 +7,7 @@
 
 /* Shares of the gap that a round of cuts closes. */
 #define EARNS_A_ROUND 0.3
-#define STALLS 0.02
+#define STALLS 0.05
 
 #define HOLDS_ITS_OWN 0.2 /* of what all rounds have closed */
 #define DEAR_SHARE 0.2    /* of a demand's work */
@@ -19,7 +19,6 @@
 
 enum {
     MOST_STALLS = 2,
-    MOST_ROOT_STALLS = 4,
     SPARE_ROWS = 10,    /* for cuts, besides one for each constraint */
     PRESOLVE_SHARE = 24 /* dominance gets one part in this many of the work */
 };
@@ -76,8 +75,7 @@ static rbc_box_state add_cuts(rbc_search *search, rbc_problem *problem, rbc_node
     double gap = expected_gap(search, root, allowed.is_root);
     double dear = rbc_max(DEAR_SHARE * rbc_search_expected_work(search), LEAST_DEAR_WORK);
     double first = root->objective, gain = 0;
-    int most_stalls = allowed.is_root ? MOST_ROOT_STALLS : MOST_STALLS;
-    for (int round = 0, stalls = 0; round < allowed.rounds && stalls < most_stalls; round++) {
+    for (int round = 0, stalls = 0; round < allowed.rounds && stalls < MOST_STALLS; round++) {
         double before = root->objective;
         int64_t spent = search->work - began;
         bool is_allowed =
@@ -93,8 +91,6 @@ static rbc_box_state add_cuts(rbc_search *search, rbc_problem *problem, rbc_node
         gain = root->objective - before;
         double yardstick = gap < INFINITY ? gap : before - first;
         stalls = gain > STALLS * yardstick ? 0 : stalls + 1;
-        if (gain < RBC_INTEGRALITY)
-            most_stalls = MOST_STALLS;
     }
     return RBC_BOX_OPEN;
 }
