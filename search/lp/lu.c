@@ -2,6 +2,8 @@
  * column, which pivots on the shortest of its rows whose entry is large enough. */
 #include "search/lp/lu.h"
 
+#include "rbc/base/simd.h"
+
 #include <assert.h>
 #include <math.h>
 #include <string.h>
@@ -21,6 +23,9 @@ struct rbc_lu_factors {
     elimination *steps;
     int32_t *with_lower; /* the steps that have entries in L */
     rbc_nonzero *entries;
+    /* U once more, by rows and with positions for indexes, so that a solve can skip its zeros. */
+    int32_t *upper_row_start;
+    rbc_nonzero *upper_rows;
 };
 
 struct rbc_lu_update {
@@ -225,8 +230,27 @@ static bool eliminate_all(factoriser *f)
     return true;
 }
 
+static void transpose_upper(rbc_arena *arena, struct rbc_lu_factors *made)
+{
+    int32_t *start = made->upper_row_start = RBC_TAKE_ZEROS(arena, int32_t, made->rows + 1);
+    made->upper_rows = RBC_TAKE(arena, rbc_nonzero, made->entry_count);
+    if (arena->failed)
+        return;
+    const elimination *last = made->steps + made->rows;
+    for (const elimination *step = made->steps; step < last; step++)
+        for (int32_t e = step->upper; e < step->lower; e++)
+            start[made->entries[e].index]++;
+    for (int i = 0; i < made->rows; i++)
+        start[i + 1] += start[i];
+    for (const elimination *step = made->steps; step < last; step++)
+        for (int32_t e = step->upper; e < step->lower; e++)
+            made->upper_rows[--start[made->entries[e].index]] =
+                (rbc_nonzero){made->entries[e].value, step->position};
+}
+
 static const struct rbc_lu_factors *keep(rbc_arena *arena, struct rbc_lu_factors made)
 {
+    transpose_upper(arena, &made);
     made.steps = RBC_COPY(arena, made.steps, made.rows);
     made.with_lower = RBC_COPY(arena, made.with_lower, made.lower_count);
     made.entries = RBC_COPY(arena, made.entries, made.entry_count);
@@ -279,11 +303,12 @@ void rbc_lu_ftran(rbc_search *search, const rbc_lu *lu, double *by_row, double *
             subtract_multiple(by_row, by_row[step->row], f->entries + step->lower,
                               f->entries + step->end);
     }
-    for (int k = f->rows - 1; k >= 0; k--) {
-        const elimination *step = &f->steps[k];
+    memset(by_position, 0, sizeof *by_position * f->rows);
+    for (const elimination *step = f->steps + f->rows; step-- > f->steps;) {
+        if (by_row[step->row] == 0)
+            continue;
         double value = by_position[step->position] = by_row[step->row] * step->inverse;
-        if (value != 0)
-            subtract_multiple(by_row, value, f->entries + step->upper, f->entries + step->lower);
+        subtract_multiple(by_row, value, f->entries + step->upper, f->entries + step->lower);
     }
     for (int k = 0; k < lu->updates; k++) {
         const struct rbc_lu_update *update = lu->update[k];
@@ -304,11 +329,13 @@ void rbc_lu_btran(rbc_search *search, const rbc_lu *lu, double *by_position, dou
         *value = (*value - dot(by_position, update->entries, update->entries + update->length)) *
                  update->inverse;
     }
-    for (int k = 0; k < f->rows; k++) {
-        const elimination *step = &f->steps[k];
-        by_row[step->row] =
-            step->inverse * (by_position[step->position] -
-                             dot(by_row, f->entries + step->upper, f->entries + step->lower));
+    memset(by_row, 0, sizeof *by_row * f->rows);
+    for (const elimination *step = f->steps; step < f->steps + f->rows; step++) {
+        if (by_position[step->position] == 0)
+            continue;
+        double value = by_row[step->row] = by_position[step->position] * step->inverse;
+        const int32_t *start = f->upper_row_start + step->row;
+        subtract_multiple(by_position, value, f->upper_rows + start[0], f->upper_rows + start[1]);
     }
     for (int k = f->lower_count - 1; k >= 0; k--) {
         const elimination *step = &f->steps[f->with_lower[k]];
@@ -317,7 +344,8 @@ void rbc_lu_btran(rbc_search *search, const rbc_lu *lu, double *by_position, dou
     search->work += 3 * f->rows + f->entry_count + lu->update_entries;
 }
 
-bool rbc_lu_update(rbc_search *search, rbc_lu *lu, int position, const double *solved)
+RBC_VECTORISED bool rbc_lu_update(rbc_search *search, rbc_lu *lu, int position,
+                                  const double *solved)
 {
     assert(lu->updates < RBC_MOST_UPDATES && solved[position] != 0);
     int rows = lu->factors->rows;

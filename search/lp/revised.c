@@ -62,6 +62,7 @@ static bool allocate(rbc_revised *r, rbc_search *search, rbc_node *node)
     r->inverse_row = block;
     r->column = block + rows;
     r->by_row = block + 2 * rows;
+    memset(r->inverse_row, 0, sizeof *block * rows); /* for its padding */
     r->by_position = block + 3 * rows;
     r->by_variable = block + 5 * rows;
     return true;
@@ -157,7 +158,6 @@ bool rbc_revised_refactorise(rbc_revised *r)
 const double *rbc_revised_row(rbc_revised *r, int row)
 {
     clear(r, r->by_position);
-    clear(r, r->inverse_row);
     r->by_position[row] = 1;
     rbc_lu_btran(r->search, r->node->lu, r->by_position, r->inverse_row);
     memset(r->by_variable, 0, sizeof *r->by_variable * r->node->problem->stride);
