@@ -16,12 +16,15 @@ RBC_INLINE double outside_by(const rbc_node *node, int i)
     return rbc_max(node->lower[slot] - node->value[i], node->value[i] - node->upper[slot]);
 }
 
-/* A stored row keeps its length, once measured, until a pivot changes it. */
+/* `lengths` has the known ones and else 0, or is NULL where rows are too short to be worth that. */
 RBC_INLINE double squared_length(const rbc_node *node, double *lengths, int i)
 {
-    if (node->tableau && lengths[i] == 0)
-        lengths[i] = rbc_dot(rbc_node_row(node, i), rbc_node_row(node, i), node->stride) + 1;
-    return lengths[i];
+    if (lengths && (lengths[i] != 0 || !node->tableau))
+        return lengths[i];
+    double length = rbc_dot(rbc_node_row(node, i), rbc_node_row(node, i), node->stride) + 1;
+    if (lengths)
+        lengths[i] = length;
+    return length;
 }
 
 /* The row that is furthest outside its bounds for its length, or -1 if none is. Here and below,
@@ -303,7 +306,9 @@ RBC_INLINE rbc_lp_result iterate(rbc_search *search, rbc_node *node, rbc_revised
 {
     double *scratch = RBC_TAKE(&search->scratch, double, node->stride);
     int32_t *listed = RBC_TAKE(&search->scratch, int32_t, node->rows);
-    double *lengths = revised ? node->weight : RBC_TAKE_ZEROS(&search->scratch, double, node->rows);
+    double *lengths = revised ? node->weight : NULL;
+    if (!revised && node->stride >= RBC_LONG)
+        lengths = RBC_TAKE_ZEROS(&search->scratch, double, node->rows);
     ratio_choice choice = {.flips = RBC_TAKE(&search->scratch, int, node->stride + 1)};
     int left = search->scratch.failed ? 0 : MOST_PIVOTS + MOST_PIVOTS_PER_ROW * node->rows;
     for (; left > 0 && !rbc_search_halted(search); left--) {
@@ -328,8 +333,8 @@ RBC_INLINE rbc_lp_result iterate(rbc_search *search, rbc_node *node, rbc_revised
         for (int f = 0; f < choice.flip_count; f++)
             flip_tableau(node, choice.flips[f]);
         int changed = pivot_tableau(node, step, choice.entering, scratch, listed);
-        lengths[step->row] = 0;
-        for (int c = 0; c < changed; c++)
+        listed[changed] = step->row;
+        for (int c = 0; lengths && c <= changed; c++)
             lengths[listed[c]] = 0;
         search->work += (int64_t)(changed + 2) * (node->stride + 16) / 8;
     }

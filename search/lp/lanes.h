@@ -11,7 +11,7 @@
 enum { RBC_LANES = 4 };
 
 /* Each step of a sum waits for the one before, so long loops keep this many sums going. */
-enum { RBC_CHAINS = 4, RBC_BLOCK = RBC_CHAINS * RBC_LANES };
+enum { RBC_CHAINS = 4, RBC_BLOCK = RBC_CHAINS * RBC_LANES, RBC_LONG = 3 * RBC_BLOCK };
 
 typedef double rbc_lanes __attribute__((vector_size(32), may_alias));
 typedef int64_t rbc_mask __attribute__((vector_size(32), may_alias));
@@ -107,12 +107,15 @@ RBC_INLINE bool rbc_any(rbc_mask mask)
 
 RBC_INLINE double rbc_dot(const double *a, const double *b, int count)
 {
-    rbc_lanes sums[RBC_CHAINS] = {0};
+    rbc_lanes sum = rbc_spread(0);
     int k = 0;
-    for (; k + RBC_BLOCK <= count; k += RBC_BLOCK)
-        for (int c = 0; c < RBC_CHAINS; c++)
-            sums[c] += RBC_AT(a + k + c * RBC_LANES) * RBC_AT(b + k + c * RBC_LANES);
-    rbc_lanes sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    if (count >= RBC_LONG) {
+        rbc_lanes sums[RBC_CHAINS] = {0};
+        for (; k + RBC_BLOCK <= count; k += RBC_BLOCK)
+            for (int c = 0; c < RBC_CHAINS; c++)
+                sums[c] += RBC_AT(a + k + c * RBC_LANES) * RBC_AT(b + k + c * RBC_LANES);
+        sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    }
     for (; k < count; k += RBC_LANES)
         sum += RBC_AT(a + k) * RBC_AT(b + k);
     return rbc_sum_of(sum);
@@ -120,12 +123,15 @@ RBC_INLINE double rbc_dot(const double *a, const double *b, int count)
 
 RBC_INLINE double rbc_largest_magnitude(const double *a, int count)
 {
-    rbc_lanes most[RBC_CHAINS] = {0};
+    rbc_lanes largest = rbc_spread(0);
     int k = 0;
-    for (; k + RBC_BLOCK <= count; k += RBC_BLOCK)
-        for (int c = 0; c < RBC_CHAINS; c++)
-            most[c] = rbc_larger(most[c], rbc_abs(RBC_AT(a + k + c * RBC_LANES)));
-    rbc_lanes largest = rbc_larger(rbc_larger(most[0], most[1]), rbc_larger(most[2], most[3]));
+    if (count >= RBC_LONG) {
+        rbc_lanes most[RBC_CHAINS] = {0};
+        for (; k + RBC_BLOCK <= count; k += RBC_BLOCK)
+            for (int c = 0; c < RBC_CHAINS; c++)
+                most[c] = rbc_larger(most[c], rbc_abs(RBC_AT(a + k + c * RBC_LANES)));
+        largest = rbc_larger(rbc_larger(most[0], most[1]), rbc_larger(most[2], most[3]));
+    }
     for (; k < count; k += RBC_LANES)
         largest = rbc_larger(largest, rbc_abs(RBC_AT(a + k)));
     return rbc_largest_of(largest);
