@@ -233,7 +233,7 @@ static rbc_status read_row(parser *p, rbc_error *err)
     rbc_reader *reader = p->reader;
     if (p->table->row.is_hidden)
         return rbc_table_fail(p->table, err, RBC_ERR_INPUT,
-                              "this row is hidden; show it or delete it");
+                              "this row is hidden or struck through; show it or delete it");
     rbc_status status =
         rbc_table_locate(p->table, rbc_reader_begin_row(reader, p->table->line, err), err);
     for (int c = 0; status == RBC_OK && c < p->table->columns; c++)

@@ -4,7 +4,7 @@
 
 #include "engine/library/library_link.h"
 #include "engine/solve/result.h"
-#include "rbc/io/stream/sign_notes.h"
+#include "rbc/io/table/sign_notes.h"
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the fields are grouped for readers */
 struct rbc_solver {

@@ -22,6 +22,8 @@ KNOWN = Path("tests/data/tables").resolve()
 DISKS = "name,price,disk (GB)\nssd,60,500\n"
 NODES = "name,price,cpu,memory,arch\narm,1,2,4Gi,arm64\nx86,3,2,4Gi,amd64\n"
 OFFERS = "Vendor,MPN,Price\nNorth,R1,2\nSouth,R1,3\nSouth,C1,5\n"
+BARE = "name,price,u\na,1,500\n"
+DRAWS = "name,price,u,w\na,1,1,-3\nb,5,1,\n"
 FOODS = "name,price\nsoup,2\nwrap,3\n"
 BARS = "name,price,length,size,grade\na,4,8',2x4,304\nb,9,8',2x6,316\n"
 PARTS = "a.csv --column provides=MPN --limits b.csv"
@@ -122,7 +124,53 @@ CASES = [
     (["name,price,LengthMm,width_inches\na,1,9,9\n", "LengthMm,width_inches\n1,1\n"],
      "a.csv --items b.csv", "refused one direction"),
 
+    # Selectors as kubectl, YAML and Docker write them
+    *[([NODES, f"name,cpu,on\na,1,{selector}\n"], "a.csv --items b.csv" + option, right)
+      for selector in ["linux/amd64", "kubernetes.io/arch: amd64", "map[arch:amd64 pool:x86]",
+                       '"{""arch"":""amd64""}"', '"arch=amd64,pool=x86"']
+      for option, right in [("", "refused match=on"), (" --column match=on", "3")]],
+    ([NODES, "name,cpu,on\na,1,arch!=arm64\n"], "a.csv --items b.csv --column match=on",
+     "refused no 'arch!=arm64'"),
+    ([NODES, "name,cpu,image\na,1,docker.io/nginx:1.25\n"], "a.csv --items b.csv", "1"),
+
+    # A unit that only the asking table states
+    ([BARE, "name,u\n,kg\nx,8\n"], "a.csv b.csv", "refused --unit"),
+    ([BARE, "name,u\n,kg\nx,8\n"], "a.csv b.csv --unit u=g", "16"),
+    ([BARE, "name,u\n,seats\nx,8\n"], "a.csv b.csv", "1"),
+    ([BARE, "name,u\n,m\nx,8\n"], "a.csv --items b.csv", "refused --unit"),
+    ([BARE, "name,u,unit\nx,50,dozen\n"], "a.csv b.csv", "refused dozen"),
+    ([BARE, "resource,min,unit\nu,8,kg\n"], "a.csv --limits b.csv", "refused --unit"),
+    ([BARE, "resource,min,unit\nu,900,g\n"], "a.csv --limits b.csv", "2"),
+    (["name,price,Calories,iron (mg each)\na,1,5,5\n",
+      "name,Calories,iron (mg each)\n,kcal,mg\nx,8,8\n"], "a.csv b.csv", "2"),
+
+    # A sign that changes nothing
+    ([BARE, "u\n-900\n"], "a.csv b.csv", "refused 'u<=900'"),
+    ([BARE, "u>=\n-900\n"], "a.csv b.csv", "0"),
+    ([DRAWS, "u,w\n-1,-3\n"], "a.csv b.csv", "0"),
+    ([DRAWS, "u,w<=\n1,9\n"], "a.csv b.csv", "refused 'w=-9'"),
+    ([DRAWS, "u,w>=,w<=\n1,,9\n"], "a.csv b.csv", "5"),
+    ([DRAWS, "resource,min,max\nu,1,\nw,,9\n"], "a.csv --limits b.csv", "refused 'w=-9'"),
+    ([DRAWS + "Maximum,,,9\n"], "a.csv --need u=1", "refused 'w=-9'"),
+    ([OFFERS, "MPN,Qty\nR1,-2\nC1,1\n"], PARTS, "refused negative"),
+
+    # What may keep a component from being bought, or at that price
+    *[([f"name,price,u,{heading}\na,1,1,{cell}\nb,2,1,\n"], "a.csv --need u=2", right)
+      for right, columns in {
+          "refused --column": [("Qty", 1), ("Stock EU", 1), ("In stock?", 1), ("Shipping ($)", 9),
+                               ("Sale price", 9), ("Part status", "EOL"), ("Active", "FALSE"),
+                               ("Note", "OUT_OF_STOCK")],
+          "2": [("Stock No.", 7), ("Stock length", 7), ("Spot", "unavailable"), ("ECC", "no")],
+      }.items() for heading, cell in columns],
+    (["name,price,Quantity\na,1,6\n"], "a.csv --need quantity=7", "2"),
+    (["name,price,u,w\na,1,1,approx. -3\nb,2,,5\n"], "a.csv --need u=1", "refused approx"),
+    ([BARE + "Item,Cost,v\nb,0,900\n"], "a.csv --need u=1 --skip-unpriced", "refused --sheet"),
+    ([BARE + "Name,Price,U\nb,0,900\n"], "a.csv --need u=1", "0"),
+
     # Parts lists and limits
+    ([OFFERS, "MPN,Qty,DNP\nR1,1,\nC1,1,x\n"], PARTS, "refused --where 'DNP!=x'"),
+    ([OFFERS, "MPN,Qty,DNP\nR1,1,\nC1,1,x\n"], PARTS + " --where DNP!=x", "2"),
+    ([OFFERS, "MPN,Qty,Fitted\nR1,1,yes\nC1,1,no\n"], PARTS, "refused --where"),
     ([OFFERS, "MPN,Qty\nR1,1\nC1,\n"], PARTS, "refused --where 'Qty>0'"),
     ([OFFERS, "MPN,Qty\nR1,1\nC1,n/a\n"], PARTS, "refused --where 'Qty>0'"),
     ([OFFERS, "MPN,Qty\nR1,1\nC1,n/a\n"], PARTS + " --where 'Qty>0'", "2"),
@@ -327,6 +375,12 @@ class Workbooks(Case):
     def test_where_does_not_pass_over_an_uncalculated_formula(self):
         self.sheet([["name", "price", "u", "zone"], ["a", 1, 1, '="eu"'], ["b", 2, 1, "eu"]])
         self.expect("--need u=1 --where zone=eu", "refused no saved value")
+
+    def test_a_row_whose_name_is_struck_through_is_as_if_hidden(self):
+        sheet = self.sheet([["name", "price", "u", "was"], ["a", 1, 1, 3], ["b", 2, 1, 3]])
+        sheet["A2"].font = sheet["D3"].font = openpyxl.styles.Font(strike=True)
+        self.expect("--need u=1", "refused --hidden")
+        self.expect("--need u=1 --hidden skip", "2")
 
     def test_a_hidden_row_of_ranking_data_is_refused(self):
         sheet = self.sheet([["x", "ranking"], [1, "a>b"], [2, "b>a"], [3, "b>a"]])

@@ -305,8 +305,17 @@ bool rbc_cell_is_placeholder(const char *cell)
 
 bool rbc_cell_is_sold_out(const char *cell)
 {
-    return RBC_IS_AMONG(cell, "out of stock", "out-of-stock", "no stock", "not in stock",
-                        "sold out", "discontinued", "obsolete");
+    char letters[sizeof "temporarily out of stock!"];
+    size_t length = 0;
+    if (strlen(cell) >= sizeof letters)
+        return false;
+    for (; *cell != '\0'; cell++)
+        if (!strchr(" -_.!", *cell))
+            letters[length++] = *cell;
+    letters[length] = '\0';
+    return RBC_IS_AMONG(letters, "outofstock", "temporarilyoutofstock", "currentlyoutofstock",
+                        "nostock", "notinstock", "soldout", "discontinued", "obsolete", "endoflife",
+                        "currentlyunavailable", "nolongeravailable", "ausverkauft");
 }
 
 bool rbc_cell_is_unlimited(const char *cell)

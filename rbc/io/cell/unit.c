@@ -269,6 +269,8 @@ bool rbc_factor_to_plain(const char *heading, const char *unit, rbc_number *fact
         *factor = (rbc_number){1, 1000 / known->size};
         return true;
     }
+    if (rbc_is_word(unit, "kcal") && rbc_contains_word(heading, "calorie"))
+        return true;
     char singular[RBC_UNIT_ROOM];
     size_t length = strlen(unit);
     snprintf(singular, sizeof singular, "%.*s",

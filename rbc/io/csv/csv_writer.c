@@ -101,14 +101,6 @@ static rbc_status check_catalog(const rbc_catalog *catalog, rbc_error *err)
     return RBC_OK;
 }
 
-static void write_resource_headings(FILE *stream, const rbc_catalog *catalog)
-{
-    for (int32_t i = 0; i < catalog->model.resources; i++) {
-        fputc(',', stream);
-        rbc_write_escaped(stream, RBC_ESCAPE_CSV, catalog->resource_names[i]);
-    }
-}
-
 static void write_amount(FILE *stream, rbc_number amount)
 {
     char text[RBC_NUMBER_TEXT];
@@ -202,7 +194,10 @@ static rbc_status write_component(FILE *stream, const rbc_catalog *catalog, cons
 static void write_header(FILE *stream, const rbc_catalog *catalog, const layout *columns)
 {
     fputs("name,price", stream);
-    write_resource_headings(stream, catalog);
+    for (int32_t i = 0; i < catalog->model.resources; i++) {
+        fputc(',', stream);
+        rbc_write_escaped(stream, RBC_ESCAPE_CSV, catalog->resource_names[i]);
+    }
     for (rbc_role role = RBC_ROLE_MIN; role <= RBC_ROLE_EXCLUDES; role++)
         if (columns->has[role])
             fprintf(stream, ",%s", rbc_role_name(role));
@@ -257,9 +252,11 @@ rbc_status rbc_csv_demands_open(rbc_csv_demands *table, const rbc_catalog *catal
     size_t room = catalog->model.resources + 1;
     *table = (rbc_csv_demands){.catalog = catalog,
                                .rows = tmpfile(),
-                               .has_column = calloc(room, sizeof *table->has_column)};
-    if (!table->has_column)
+                               .has_column = calloc(room, sizeof *table->has_column),
+                               .has_slip = calloc(room, sizeof *table->has_slip)};
+    if (!table->has_column || !table->has_slip)
         return rbc_no_memory(err);
+    RBC_TRY(rbc_sign_notes_init(&table->signs, catalog, err));
     return table->rows ? RBC_OK : temporary_file_failed(err);
 }
 
@@ -292,6 +289,8 @@ void rbc_csv_demands_add(rbc_csv_demands *table, const rbc_demand *demand)
 {
     int32_t resources = table->catalog->model.resources;
     for (int32_t i = 0; i < resources; i++) {
+        table->has_slip[i] |= rbc_sign_is_slip(&table->signs, demand, i, RBC_AT_LEAST, NULL) ||
+                              rbc_sign_is_slip(&table->signs, demand, i, RBC_AT_MOST, NULL);
         if (rbc_demand_limits(demand, i) && !table->has_column[i]) {
             table->has_column[i] = true;
             add_column(table, (rbc_ratio){i, -1, .side = RBC_AT_MOST});
@@ -313,25 +312,33 @@ void rbc_csv_demands_add(rbc_csv_demands *table, const rbc_demand *demand)
     fputc('\0', table->rows);
 }
 
+static rbc_status write_heading(FILE *stream, const rbc_catalog *catalog, rbc_ratio column,
+                                rbc_error *err)
+{
+    static const char *const signs[] = {"", [RBC_AT_LEAST] = ">=", [RBC_AT_MOST] = "<="};
+    const char *const *names = catalog->resource_names;
+    char heading[2 * (size_t)RBC_MAX_NAME + sizeof "/<="];
+    snprintf(heading, sizeof heading, "%s%s%s%s", names[column.resource], column.per < 0 ? "" : "/",
+             column.per < 0 ? "" : names[column.per], signs[column.side]);
+    if (column.side != RBC_NO_SIDE && rbc_catalog_find_resource(catalog, heading) >= 0)
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "in a table, the resource '%.100s' would hide a limit; rename it, or "
+                        "convert to .json",
+                        heading);
+    fputc(',', stream);
+    rbc_write_escaped(stream, RBC_ESCAPE_CSV, heading);
+    return RBC_OK;
+}
+
 static rbc_status write_demand_header(const rbc_csv_demands *table, FILE *stream, rbc_error *err)
 {
     fputs("name", stream);
-    write_resource_headings(stream, table->catalog);
-    for (int32_t k = 0; k < table->limit_count; k++) {
-        const rbc_ratio *column = &table->limited[k];
-        const char *const *names = table->catalog->resource_names;
-        char heading[2 * (size_t)RBC_MAX_NAME + sizeof "/<="];
-        snprintf(heading, sizeof heading, "%s%s%s%s", names[column->resource],
-                 column->per < 0 ? "" : "/", column->per < 0 ? "" : names[column->per],
-                 column->side == RBC_AT_MOST ? "<=" : ">=");
-        if (rbc_catalog_find_resource(table->catalog, heading) >= 0)
-            return rbc_fail(err, RBC_ERR_INPUT,
-                            "in a table, the resource '%.100s' would hide a limit; rename it, or "
-                            "convert to .json",
-                            heading);
-        fputc(',', stream);
-        rbc_write_escaped(stream, RBC_ESCAPE_CSV, heading);
+    for (int32_t i = 0; i < table->catalog->model.resources; i++) {
+        rbc_side side = table->has_slip[i] ? RBC_AT_LEAST : RBC_NO_SIDE;
+        RBC_TRY(write_heading(stream, table->catalog, (rbc_ratio){i, -1, .side = side}, err));
     }
+    for (int32_t k = 0; k < table->limit_count; k++)
+        RBC_TRY(write_heading(stream, table->catalog, table->limited[k], err));
     fputc('\n', stream);
     return RBC_OK;
 }
@@ -360,5 +367,7 @@ void rbc_csv_demands_close(rbc_csv_demands *table)
         fclose(table->rows);
     free(table->limited);
     free(table->has_column);
+    free(table->has_slip);
+    rbc_sign_notes_clear(&table->signs);
     *table = (rbc_csv_demands){0};
 }

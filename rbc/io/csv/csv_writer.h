@@ -2,6 +2,7 @@
 #ifndef RBC_IO_CSV_CSV_WRITER_H
 #define RBC_IO_CSV_CSV_WRITER_H
 
+#include "rbc/io/table/sign_notes.h"
 #include "rbc/model/demand.h"
 
 #include <stdio.h>
@@ -18,6 +19,8 @@ typedef struct {
     int32_t limit_count;
     size_t limit_room;
     bool *has_column; /* per resource */
+    rbc_sign_notes signs;
+    bool *has_slip; /* per resource: it would be refused without `>=` in its heading */
     bool lacks_memory;
 } rbc_csv_demands;
 

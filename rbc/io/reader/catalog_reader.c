@@ -153,6 +153,16 @@ static rbc_status add_row(reader *r, sheet *s, const char *name, rbc_error *err)
     return add_component(r, s, name, provided, err);
 }
 
+/* Passed over as a row with no price, it would leave the rows below under the wrong headings. */
+static bool is_another_header(const rbc_table *table)
+{
+    rbc_role_set wanted = RBC_ROLE(NAME) | RBC_ROLE(PRICE), found = 0;
+    for (int32_t i = 0; i < table->columns; i++)
+        if (*table->cells[i] > '9')
+            found |= 1U << rbc_heading_of(table->cells[i], wanted).role;
+    return (found & wanted) == wanted;
+}
+
 static rbc_status read_component(reader *r, sheet *s, int32_t price_column, rbc_error *err)
 {
     rbc_records *records = &s->records;
@@ -160,7 +170,12 @@ static rbc_status read_component(reader *r, sheet *s, int32_t price_column, rbc_
     const char *name = name_of_row(s);
     if (!name)
         return rbc_no_memory(err);
-    if (r->options->skip_unpriced && rbc_is_no_price(table->cells[price_column])) {
+    bool has_no_price = rbc_is_no_price(table->cells[price_column]);
+    if (has_no_price && is_another_header(table))
+        return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                              "this looks like the header of another table; give that a sheet of "
+                              "its own, and use --sheet for each");
+    if (r->options->skip_unpriced && has_no_price) {
         if (r->unpriced++ == 0)
             r->first_unpriced = (place){s->name, table->line};
         return leave_out(r, s, err);

@@ -98,7 +98,7 @@ static bool is_rival(const rbc_columns *columns, int32_t holder, int32_t other)
     int rank = meaning_of(columns, holder).rank, other_rank = meaning_of(columns, other).rank;
     if (columns->at[holder].role != RBC_ROLE_PRICE || rank == other_rank)
         return rank == other_rank;
-    return is_rate(held) || other_rank == 1 ||
+    return is_rate(held) || other_rank == 1 || other_rank >= RBC_RANK_OF_REDUCED_PRICES ||
            (rbc_contains_word(heading, "unit") && !rbc_contains_word(held, "unit"));
 }
 

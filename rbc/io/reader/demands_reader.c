@@ -12,6 +12,7 @@ enum { ROWS_OF_LIMITS = 100 };
 
 struct rbc_demand_table {
     const rbc_catalog *catalog;
+    const rbc_sign_notes *signs;
     rbc_records records;
     bool *has_text; /* per column with no role: it has shown text, and is no misspelt resource */
     int32_t (*columns)[RBC_EXACTLY + 1]; /* per resource and side, counted from 1; 0 for none */
@@ -179,14 +180,16 @@ static rbc_status read_header(rbc_demand_table *demands, rbc_source *source, rbc
     return refuse_strays(demands, false, err);
 }
 
-rbc_status rbc_demand_table_open(const rbc_catalog *catalog, rbc_source *source, rbc_names *reached,
-                                 rbc_demand_table **out, rbc_error *err)
+rbc_status rbc_demand_table_open(const rbc_catalog *catalog, const rbc_sign_notes *signs,
+                                 rbc_source *source, rbc_names *reached, rbc_demand_table **out,
+                                 rbc_error *err)
 {
     *out = NULL;
     rbc_demand_table *demands = calloc(1, sizeof *demands);
     if (!demands)
         return rbc_no_memory(err);
     demands->catalog = catalog;
+    demands->signs = signs;
     rbc_status status = read_header(demands, source, reached, err);
     if (status == RBC_OK)
         *out = demands;
@@ -259,13 +262,35 @@ static rbc_status refuse_limit_row(const rbc_records *records, const char *cell,
                           cell, records->table->header[i]);
 }
 
+/* A heading with `>=` shows that its resource's numbers are of the net amount, whatever their sign.
+ */
+static rbc_status refuse_slips(const rbc_demand_table *demands, const rbc_demand *demand,
+                               rbc_error *err)
+{
+    const rbc_table *table = demands->records.table;
+    for (int32_t i = 0; i < table->columns; i++) {
+        const rbc_column *c = &demands->records.columns.at[i];
+        rbc_error why;
+        if (c->role != RBC_ROLE_RESOURCE || c->asked.is_ratio || *table->cells[i] == '\0' ||
+            !rbc_sign_is_slip(demands->signs, demand, c->asked.resource, c->asked.side, &why))
+            continue;
+        int32_t lower = demands->columns[c->asked.resource][RBC_AT_LEAST] - 1;
+        if (lower < 0 || !(strstr(table->header[lower], ">=") || strstr(table->header[lower], "≥")))
+            return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                                  "column '%.60s': %s; a column '%.60s>=' says that it is meant",
+                                  table->header[i], why.message,
+                                  demands->catalog->resource_names[c->asked.resource]);
+    }
+    return RBC_OK;
+}
+
 static rbc_status read_row(rbc_demand_table *demands, rbc_demand *demand, rbc_error *err)
 {
     rbc_records *records = &demands->records;
     const rbc_table *table = records->table;
     const char *name = rbc_records_name(records);
     RBC_TRY(name ? rbc_demand_rename(demand, name, err) : rbc_no_memory(err));
-    bool asks = false, has_label = false;
+    bool asks = false, has_label = false, has_supply = false;
     for (int32_t i = 0; i < table->columns; i++) {
         const char *cell = table->cells[i];
         if (*cell == '\0')
@@ -280,7 +305,11 @@ static rbc_status read_row(rbc_demand_table *demands, rbc_demand *demand, rbc_er
             (role == RBC_ROLE_NAME || (role == RBC_ROLE_NONE && !has_label)))
             RBC_TRY(refuse_limit_row(records, cell, i, err));
         has_label |= role == RBC_ROLE_NAME || role == RBC_ROLE_NONE;
+        has_supply |= role == RBC_ROLE_RESOURCE &&
+                      demand->amounts[records->columns.at[i].asked.resource].numerator < 0;
     }
+    if ((has_supply || demand->limit_count > 0) && !rbc_has_real_supply(demands->signs, demand))
+        RBC_TRY(refuse_slips(demands, demand, err));
     if (!asks && !demands->noted_empty_row) {
         rbc_table_note(table, "this row has no amounts, and is solved as a demand for nothing");
         demands->noted_empty_row = true;

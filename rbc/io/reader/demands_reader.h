@@ -4,13 +4,15 @@
 
 #include "rbc/base/names.h"
 #include "rbc/io/source.h"
+#include "rbc/io/table/sign_notes.h"
 #include "rbc/model/demand.h"
 
 typedef struct rbc_demand_table rbc_demand_table;
 
 /* `reached` is as in rbc_table_form. */
-rbc_status rbc_demand_table_open(const rbc_catalog *catalog, rbc_source *source, rbc_names *reached,
-                                 rbc_demand_table **out, rbc_error *err);
+rbc_status rbc_demand_table_open(const rbc_catalog *catalog, const rbc_sign_notes *signs,
+                                 rbc_source *source, rbc_names *reached, rbc_demand_table **out,
+                                 rbc_error *err);
 void rbc_demand_table_close(rbc_demand_table *demands); /* accepts NULL */
 
 bool rbc_demand_table_names_items(const rbc_demand_table *demands);

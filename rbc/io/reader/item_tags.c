@@ -121,12 +121,20 @@ static bool is_same_text(const char *a, const char *b)
     }
 }
 
-/* Of a selector such as `kubernetes.io/arch=arm64`; or else the whole cell. */
-static const char *value_of(const char *cell)
+typedef char value_text[RBC_MAX_NAME + 1];
+
+/* Takes the next value of a selector, and returns what follows it; NULL if there is none. People
+ * write `kubernetes.io/arch=arm64,pool=a`, `{"arch": "arm64"}`, `map[arch:arm64]` or `linux/arm64`.
+ */
+static const char *next_value(const char *cell, const char *rest, value_text value)
 {
-    const char *sign = strchr(cell, '=');
-    bool is_selector = sign && sign > cell && sign[-1] != '!' && !strchr(sign + 1, '=');
-    return is_selector ? sign + 1 : cell;
+    const char *sign = strpbrk(cell, "=:") ? strpbrk(rest, "=:") : strrchr(rest, '/');
+    if (!sign)
+        return NULL;
+    const char *start = sign + 1 + strspn(sign + 1, "= \"'");
+    size_t length = strcspn(start, rbc_starts_with_word(cell, "map[") ? " ]" : ",;\"'}]\n");
+    *stpncpy(value, start, length <= RBC_MAX_NAME ? length : 0) = '\0';
+    return start + length;
 }
 
 /* A component's text in that column, or with -1 its name. */
@@ -156,15 +164,39 @@ rbc_status rbc_item_tags_refuse_selector(const rbc_records *records, int32_t col
     const char *cell = table->cells[column], *heading = table->header[column];
     if (words->count == 0)
         RBC_TRY(list_words(records->form.catalog, words, err));
-    const char *value = strrchr(cell, '=') ? strrchr(cell, '=') + 1 : cell;
-    if (*value == '\0' || RBC_IS_AMONG(cell, "yes", "no", "y", "n", "true", "false") ||
-        rbc_names_a_unit(heading) >= 0 || rbc_names_find_any_case(words, value) < 0)
+    if (RBC_IS_AMONG(cell, "yes", "no", "y", "n", "true", "false") ||
+        rbc_names_a_unit(heading) >= 0)
         return RBC_OK;
+    value_text part;
+    const char *value = cell;
+    for (const char *rest = cell; *value == '\0' || rbc_names_find_any_case(words, value) < 0;
+         value = part)
+        if (!(rest = next_value(cell, rest, part)))
+            return RBC_OK;
     return rbc_table_fail(
         table, err, RBC_ERR_INPUT,
         "column '%.60s': '%.60s' is in the catalogue too; if the item's unit must "
         "have it, use --column 'match=%.60s', and else --column 'skip=%.60s'",
         heading, value, heading, heading);
+}
+
+static bool has_word(const rbc_catalog *base, int32_t j, const char *word)
+{
+    for (int32_t k = -1; k < base->store->text.headings.count; k++)
+        if (is_same_text(word_of(base, j, k), word))
+            return true;
+    return false;
+}
+
+/* A selector with `!=` is not understood, and so fits nothing. */
+static bool is_selected(const rbc_catalog *base, int32_t j, const char *cell)
+{
+    value_text value;
+    const char *rest = strchr(cell, '!') ? NULL : next_value(cell, cell, value);
+    bool has_all = rest != NULL;
+    for (; has_all && rest; rest = next_value(cell, rest, value))
+        has_all = *value != '\0' && has_word(base, j, value);
+    return has_all || has_word(base, j, cell);
 }
 
 /* For a column that the catalogue lacks, any of a component's words will do. */
@@ -175,17 +207,15 @@ static rbc_status find_units_by_value(const rbc_records *records, int32_t column
     const rbc_table *table = records->table;
     bool fits_any = false;
     for (int32_t j = 0; j < base->model.components; j++) {
-        fits[j] = false;
-        for (int32_t k = -1; k < base->store->text.headings.count && !fits[j]; k++)
-            fits[j] = is_same_text(word_of(base, j, k), value_of(table->cells[column]));
+        fits[j] = is_selected(base, j, table->cells[column]);
         fits_any |= fits[j];
     }
-    return fits_any ? RBC_OK
-                    : rbc_table_fail(table, err, RBC_ERR_INPUT,
-                                     "--column 'match=%.100s': the catalogue has no '%.60s' and no "
-                                     "such column, or was "
-                                     "read without this option",
-                                     table->header[column], table->cells[column]);
+    if (fits_any)
+        return RBC_OK;
+    return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                          "--column 'match=%.100s': the catalogue has no '%.60s' and no such "
+                          "column, or was read without this option",
+                          table->header[column], table->cells[column]);
 }
 
 static rbc_status find_units(rbc_records *records, int32_t column, bool *fits, rbc_error *err)

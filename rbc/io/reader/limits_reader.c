@@ -67,6 +67,11 @@ static rbc_status read_limit(reader *r, int32_t i, rbc_asked asked, rbc_error *e
                               repeated & RBC_AT_LEAST ? "lower" : "upper");
     r->stated[asked.resource] |= asked.side;
     RBC_TRY(rbc_limit_read_cell(&r->records, i, &asked, r->demand, err));
+    if (is_quantity_column(r, i) && asked.side == RBC_AT_LEAST && need->numerator < 0)
+        return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                              "column '%.60s': '%.60s' is negative; if that is a supply of "
+                              "'%.100s', use --column 'min=%.60s'",
+                              table->header[i], table->cells[i], name, table->header[i]);
     if (repeated && !rbc_number_add(before, *need, need))
         return rbc_table_fail(table, err, RBC_ERR_RANGE, "the sum of '%.100s' is too long", name);
     return RBC_OK;
@@ -116,6 +121,15 @@ static const char *likely_name(const reader *r)
     return name;
 }
 
+static bool says_not_wanted(const char *heading, const char *cell)
+{
+    static const char *const phrases[] = {
+        "dnp", "dnf", "do not populate", "do not fit", "not fitted", "exclude from bom", NULL};
+    if (RBC_IS_AMONG(cell, "no", "n", "false", "0"))
+        return RBC_IS_AMONG(heading, "populate", "populated", "fitted", "mounted", "include");
+    return rbc_is_among(cell, phrases) || (*cell != '\0' && rbc_is_among(heading, phrases));
+}
+
 /* Numbers under another heading may be limits that would be lost, unless both sides are there. */
 static rbc_status judge_other_column(reader *r, int32_t i, rbc_error *err)
 {
@@ -125,7 +139,7 @@ static rbc_status judge_other_column(reader *r, int32_t i, rbc_error *err)
     if (column->role != RBC_ROLE_NONE || column->is_hidden ||
         rbc_filter_tests(&r->records.filter, i, false))
         return RBC_OK;
-    if (RBC_IS_AMONG(table->cells[i], "dnp", "dnf", "do not populate", "do not fit", "not fitted"))
+    if (says_not_wanted(heading, table->cells[i]))
         return rbc_table_fail(
             table, err, RBC_ERR_INPUT,
             "this part may not be wanted; use --where '%.60s!=%s', or --column 'skip=%.60s'",
@@ -178,7 +192,8 @@ static void take_row_unit(const reader *r, int32_t i, rbc_asked *asked)
     char own[RBC_UNIT_ROOM];
     if (asked->unit[0] == '\0' && strpbrk(heading, "(["))
         rbc_unit_of_heading(heading, asked->unit);
-    if ((asked->is_label = columns->at[i].asked.is_label))
+    asked->is_label = columns->at[i].asked.is_label;
+    if (columns->at[i].asked.unit[0] != '\0')
         stpcpy(asked->unit, columns->at[i].asked.unit);
     rbc_resource_unit(r->demand->catalog, asked->resource, own);
     size_t length = strcspn(cell, " ");

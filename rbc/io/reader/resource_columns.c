@@ -6,6 +6,9 @@
 
 #include <inttypes.h>
 
+/* Beside other resources, `Qty` may be the stock or what is wanted. Alone it is the resource. */
+static const char ROLES_OF_QUANTITY[] = "max min own";
+
 void rbc_resource_columns_clear(rbc_resource_columns *all)
 {
     for (int32_t n = 0; n < all->headings.count; n++) {
@@ -125,6 +128,9 @@ static rbc_status open_column(rbc_resource_columns *all, rbc_records *records, i
     if (records->columns.in_role[RBC_ROLE_PROVIDES] >= 0 &&
         rbc_heading_of(heading, RBC_ROLE(COUNT)).role == RBC_ROLE_COUNT)
         c->rule_roles = "amount max";
+    else if (rbc_heading_of(heading, RBC_ROLE(COUNT)).role == RBC_ROLE_COUNT &&
+             rbc_ascii_lower(*heading) == 'q')
+        c->rule_roles = ROLES_OF_QUANTITY;
     if (column->is_hidden && records->options->hidden != RBC_HIDDEN_KEEP)
         rbc_table_error(table, err, "column '%.100s' is hidden; --hidden keep reads it", heading);
     else if (rbc_may_not_add_up(heading) && !c->seen.is_percentage)
@@ -165,14 +171,30 @@ static bool looks_negative(const char *cell, rbc_cell_kind kind)
            (kind == RBC_CELL_ALMOST || strcspn(cell, "0123456789") <= strlen("− "));
 }
 
+/* As in `approx. -300`. */
+static bool holds_negative(const char *cell)
+{
+    const char *digit = strpbrk(cell, "0123456789");
+    return digit && digit - cell >= 2 && strncmp(digit - 2, " -", 2) == 0;
+}
+
+/* Under another heading, `unavailable` may be said of anything. */
+static bool is_not_for_sale(const char *heading, const char *cell)
+{
+    return rbc_cell_is_sold_out(cell) ||
+           (RBC_IS_AMONG(cell, "unavailable", "not available", "inactive", "retired", "eol", "no",
+                         "false") &&
+            rbc_names_a_status(heading));
+}
+
 /* Of words, only `sold out` and its like, or those under a heading such as `Stock`, can be a rule.
  */
 static bool may_state_rule(const rbc_resource_column *c, const rbc_records *records, int32_t column)
 {
     const char *cell = records->table->cells[column];
     if (!c->rule_roles)
-        return rbc_cell_is_sold_out(cell) && !records->table->row.is_hidden &&
-               !rbc_filter_tests(&records->filter, column, false);
+        return is_not_for_sale(records->table->header[column], cell) &&
+               !records->table->row.is_hidden && !rbc_filter_tests(&records->filter, column, false);
     if (strpbrk(cell, "0123456789"))
         return !rbc_filter_tests(&records->filter, column, true);
     return strstr(c->rule_roles, "own") && !rbc_filter_tests(&records->filter, column, false) &&
@@ -205,7 +227,7 @@ static rbc_status read_text(rbc_resource_columns *all, int32_t number, rbc_recor
         if (has_conflict && cell[strspn(cell, "-0123456789.,| ")] == '\0')
             kind = RBC_CELL_ALMOST;
         bool is_negative = looks_negative(cell, kind) || (has_conflict && strstr(cell, "| -"));
-        c->seen.is_consumed |= is_negative;
+        c->seen.is_consumed |= is_negative || holds_negative(cell);
         c->seen.has_numbers |= kind == RBC_CELL_NUMBER;
         c->seen.has_errors |= rbc_cell_is_error(cell);
         c->seen.near_numbers += kind == RBC_CELL_ALMOST || is_negative;
@@ -528,12 +550,17 @@ rbc_status rbc_resource_columns_finish(rbc_resource_columns *all, rbc_builder *b
                                        const rbc_notes *notes, rbc_faults *faults, int first_kind,
                                        rbc_error *err)
 {
+    int32_t numeric = 0;
+    for (int32_t n = 0; n < all->headings.count; n++)
+        numeric += !all->at[n].is_text;
     int32_t *resources = calloc(all->headings.count + 1, sizeof *resources);
     rbc_status status = resources ? RBC_OK : rbc_no_memory(err);
     for (int32_t n = 0; status == RBC_OK && n < all->headings.count; n++) {
         rbc_resource_column *c = &all->at[n];
         const char *heading = all->headings.names[n];
-        if (c->seen.may_be_rule && !c->seen.is_consumed && !c->is_given_resource)
+        bool is_resource = c->is_given_resource || c->seen.is_consumed ||
+                           (c->rule_roles == ROLES_OF_QUANTITY && (c->is_text || numeric == 1));
+        if (c->seen.may_be_rule && !is_resource)
             status = rbc_faults_add(faults, first_kind + n, refuse_rule(c, heading, err), err);
         else if (c->seen.has_two_bases && !c->seen.has_no_basis)
             status = rbc_faults_add(faults, first_kind + n, refuse_bases(c, heading, err), err);

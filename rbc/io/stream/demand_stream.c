@@ -60,6 +60,21 @@ static bool adds_items(const rbc_demand_stream *stream)
     return items && (items->has_counts || !names_items);
 }
 
+/* Of the limits that every demand starts from. A stated minimum shows that both are of the net. */
+static rbc_status refuse_slips(const rbc_demand_stream *stream, rbc_error *err)
+{
+    for (int32_t i = 0; i < stream->catalog->model.resources; i++) {
+        rbc_error why;
+        if (!(stream->limited[i] & RBC_AT_LEAST) &&
+            rbc_sign_is_slip(&stream->signs, stream->common, i, RBC_AT_MOST, &why))
+            return rbc_fail(err, RBC_ERR_INPUT, "%s: %s, as its minimum",
+                            stream->limited[i] ? stream->options.limits
+                                               : "the foot of the catalogue",
+                            why.message);
+    }
+    return RBC_OK;
+}
+
 static rbc_status prepare_common(rbc_demand_stream *stream, bool has_file, rbc_error *err)
 {
     const rbc_catalog *catalog = stream->catalog;
@@ -76,6 +91,7 @@ static rbc_status prepare_common(rbc_demand_stream *stream, bool has_file, rbc_e
                catalog->model.resources * sizeof *store->needs);
     if (stream->options.limits)
         RBC_TRY(read_limits(stream, has_file, err));
+    RBC_TRY(refuse_slips(stream, err));
     rbc_inputs_add(&stream->common->inputs, stream->options.limits);
     rbc_inputs_add(&stream->common->inputs, has_file ? rbc_source_file(stream->source) : NULL);
     stream->adds_items = adds_items(stream);
@@ -116,8 +132,8 @@ static rbc_status start_reading(rbc_demand_stream *stream, bool has_file, rbc_er
     else
         stream->size = catalog->has_demands || stream->options.limits || stream->needs.count > 0;
     if (stream->source && format != RBC_FILE_JSON)
-        return rbc_demand_table_open(catalog, stream->source, &stream->reached, &stream->table,
-                                     err);
+        return rbc_demand_table_open(catalog, &stream->signs, stream->source, &stream->reached,
+                                     &stream->table, err);
     RBC_TRY(require_options(stream, err));
     return stream->source
                ? rbc_instance_demands_open(catalog, stream->source, &stream->instance, err)
@@ -204,8 +220,8 @@ static rbc_status next_row(rbc_demand_stream *stream, rbc_demand *demand, rbc_er
         stream->table = NULL;
         stream->size = 0; /* should the next fail to open */
         RBC_TRY(rbc_source_turn_to(stream->source, sheets.items[++stream->sheet], err));
-        RBC_TRY(rbc_demand_table_open(stream->catalog, stream->source, &stream->reached,
-                                      &stream->table, err));
+        RBC_TRY(rbc_demand_table_open(stream->catalog, &stream->signs, stream->source,
+                                      &stream->reached, &stream->table, err));
         stream->size = RBC_UNKNOWN_SIZE;
         RBC_TRY(rbc_demand_table_next(stream->table, demand, &stream->line, err));
     }

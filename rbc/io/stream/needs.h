@@ -2,7 +2,7 @@
 #ifndef RBC_IO_STREAM_NEEDS_H
 #define RBC_IO_STREAM_NEEDS_H
 
-#include "rbc/io/stream/sign_notes.h"
+#include "rbc/io/table/sign_notes.h"
 
 /* All zeros is none. */
 typedef struct {

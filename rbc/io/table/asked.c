@@ -6,6 +6,8 @@
 #include "rbc/model/blend.h"
 #include "rbc/model/catalog_store.h"
 
+#include <math.h>
+
 typedef char name_text[RBC_MAX_NAME + 2]; /* one that is too long stays so */
 
 void rbc_stem_index_clear(rbc_stem_index *index)
@@ -267,14 +269,32 @@ static rbc_status take_percent(const rbc_catalog *catalog, const rbc_asked *aske
     return rbc_fail(err, RBC_ERR_RANGE, "'%.60s' is too long to be kept exactly", text);
 }
 
-/* A unit that only the asking table states is the catalogue's too, unless it is a number of things,
- * or one of bytes, whose sizes differ from table to table, or the catalogue may have another. */
-static bool may_be_shared(const char *resource, const char *unit)
+/* Whether the amount is near the most that a component has. It then would not be, were the
+ * catalogue in a unit a thousand times as large or as small. */
+static bool is_of_like_size(const rbc_catalog *catalog, int32_t resource, rbc_number amount)
 {
-    const char *bracket = strpbrk(resource, "([");
-    return !rbc_is_multiplier(unit) && *unit != '%' && !rbc_unit_means_pack(unit) &&
-           !rbc_unit_factor(unit, "B", 1000, &(rbc_number){0}) &&
-           (!bracket || rbc_starts_with_word(bracket + 1, unit));
+    enum { NEAR = 30 };
+    double most = 0, size = fabs(rbc_number_to_double(amount));
+    for (int32_t j = 0; j < catalog->model.components; j++) {
+        int32_t entry = rbc_entry_of(&catalog->model, j, resource);
+        if (entry >= 0)
+            most = fmax(most, fabs(rbc_number_to_double(rbc_catalog_amount(catalog, entry))));
+    }
+    return most == 0 || (size <= NEAR * most && most <= NEAR * size);
+}
+
+/* Whether a unit that only the asking table states is the catalogue's too. Not so a number of
+ * things, or a unit of bytes, whose sizes differ from table to table. */
+static bool is_shared(const rbc_catalog *catalog, const rbc_asked *asked, rbc_number amount)
+{
+    const char *unit = asked->unit;
+    const char *bracket = strpbrk(catalog->resource_names[asked->resource], "([");
+    if (bracket) /* as in `iron (mg per serving)` */
+        return rbc_starts_with_word(bracket + 1, unit) &&
+               strchr(" /,)]", bracket[1 + strlen(unit)]);
+    return asked->is_label && !rbc_is_multiplier(unit) && *unit != '%' &&
+           !rbc_unit_means_pack(unit) && !rbc_unit_factor(unit, "B", 1000, &(rbc_number){0}) &&
+           (!rbc_unit_is_known(unit) || is_of_like_size(catalog, asked->resource, amount));
 }
 
 rbc_status rbc_asked_convert(const rbc_catalog *catalog, rbc_asked *asked, const char *text,
@@ -297,7 +317,7 @@ rbc_status rbc_asked_convert(const rbc_catalog *catalog, rbc_asked *asked, const
         return take_plain(catalog, asked, text, own, err);
     rbc_number factor = rbc_number_whole(1);
     if (*own == '\0' && !rbc_factor_to_plain(name, unit, &factor)) {
-        if (is_labelled && asked->is_label && may_be_shared(name, unit))
+        if (is_labelled && is_shared(catalog, asked, *out))
             return RBC_OK;
         return rbc_fail(err, RBC_ERR_INPUT,
                         "'%.60s' is in %s, but the catalogue gives '%.100s' no unit; state that "

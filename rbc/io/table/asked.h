@@ -25,9 +25,9 @@ typedef struct {
     bool is_ratio;    /* of that to the next */
     int32_t per;
     rbc_side side;
-    char unit[RBC_UNIT_ROOM]; /* of its plain numbers; "" for the catalogue's */
-    bool needs_unit;          /* a plain number could be in any of several */
-    bool is_label; /* `unit` is from a row or column of units, and so may be the catalogue's too */
+    char unit[RBC_UNIT_ROOM];      /* of its plain numbers; "" for the catalogue's */
+    bool needs_unit;               /* a plain number could be in any of several */
+    bool is_label;                 /* `unit` labels the numbers, and may be the catalogue's too */
     bool has_converted, has_plain; /* among its amounts so far */
 } rbc_asked;
 

@@ -133,8 +133,10 @@ rbc_status rbc_columns_label(rbc_columns *columns, int32_t column, const char *l
     char unit[RBC_UNIT_ROOM];
     rbc_unit_of_label(c->label, unit);
     rbc_unit_in_context(columns->table->header[column], unit);
-    if ((c->asked.is_label = *unit != '\0'))
+    if (*unit != '\0')
         stpcpy(c->asked.unit, unit);
+    /* A word such as `seats` converts to nothing, so the catalogue can have no other. */
+    c->asked.is_label = *unit != '\0' && !rbc_unit_is_known(unit);
     return RBC_OK;
 }
 

@@ -104,6 +104,8 @@ static const struct {
     {"unit price|", {RBC_ROLE_PRICE, 3}},
     {"cost|", {RBC_ROLE_PRICE, 6}},
     {"unit cost|", {RBC_ROLE_PRICE, 9}},
+    {"net price|sale price|discounted price|your price|",
+     {RBC_ROLE_PRICE, RBC_RANK_OF_REDUCED_PRICES}},
     {"min|", {RBC_ROLE_MIN, 0}},
     {"min count|min. count|minimum count|", {RBC_ROLE_MIN, 1}},
     {"max|", {RBC_ROLE_MAX, 0}},
@@ -166,7 +168,7 @@ rbc_heading rbc_heading_of(const char *text, rbc_role_set roles)
     return (rbc_heading){RBC_ROLE_NONE, 0};
 }
 
-#define WORD_BREAKS " _-.,:/\n"
+#define WORD_BREAKS " _-.,:?/\n"
 
 /* Moves to the next word of a heading, and returns its length. `InStock` is two words, and a
  * bracket ends them. */
@@ -201,9 +203,10 @@ static bool has_any(const char *heading, const char *words)
 static bool is_made_of(const char *heading, const char *first, const char *second)
 {
     static const char fillers[] =
-        "count|qty|quantity|units|unit|pcs|pieces|instances|nodes|servings|order|purchase|buy|"
+        "count|qty|quantity|units|unit|pcs|pieces|instances|nodes|replicas|servings|order|purchase|"
+        "buy|"
         "sold|size|cost|fee|level|status|available|allowed|current|total|warehouse|factory|"
-        "supplier|standard|std|customer|per|in|on|of|";
+        "supplier|standard|std|customer|free|day|per|in|on|of|";
     if (!has_any(heading, first) || (*second != '\0' && !has_any(heading, second)))
         return false;
     for (size_t length; (length = find_word(&heading)) > 0; heading += length)
@@ -224,8 +227,10 @@ static bool is_count_but_no_year(const char *rest)
 const char *rbc_roles_in_doubt(const char *heading)
 {
     static const char *const kinds[][3] = {
-        {"minimum|min|moq|", "", "min min_order"},
-        {"maximum|max|limit|", "", "max"},
+        {"minimum|min|moq|mindestmenge|mindestbestellmenge|", "", "min min_order"},
+        {"maximum|max|limit|quota|", "", "max"},
+        {"maximum|max|", "stock|inventory|", "max"},
+        {"most|", "at|", "max"},
         {"maximum|max|", "no|#|number|", "max"},
         {"upper|", "bound|limit|", "max"},
         {"lower|", "bound|limit|", "min"},
@@ -234,7 +239,7 @@ const char *rbc_roles_in_doubt(const char *heading)
          "", "max own"},
         {"hand|", "on|stock|inventory|", "max own"},
         {"left|remaining|", "units|qty|quantity|", "max own"},
-        {"setup|fee|", "", "setup"},
+        {"setup|fee|shipping|freight|", "", "setup"},
         {"fee|", "one|time|", "setup"},
         {"set|", "up|", "setup"},
         {"setup|shipping|delivery|freight|fixed|installation|upfront|", "cost|fee|price|charge|",
@@ -249,6 +254,10 @@ const char *rbc_roles_in_doubt(const char *heading)
     for (int k = 0; k < RBC_COUNT(kinds); k++)
         if (is_made_of(heading, kinds[k][0], kinds[k][1]))
             return kinds[k][2];
+    /* That of one place, as `Stock EU`, but not the bar or sheet that parts are cut from. */
+    if (after_any(heading, "stock |inventory |") && !rbc_names_an_extent(heading) &&
+        !has_any(heading, "no|nr|number|#|id|code|name|type|size|value|days|date|"))
+        return "max own";
     const char *rest = after_any(heading, "price|");
     return rest && is_count_but_no_year(rest + strspn(rest, "_")) ? "price" : NULL;
 }
@@ -279,6 +288,11 @@ bool rbc_may_not_add_up(const char *heading)
 bool rbc_names_an_extent(const char *heading)
 {
     return ends_in_any(heading, "length|len|width|height|depth|thickness|diameter|dia|gauge|");
+}
+
+bool rbc_names_a_status(const char *heading)
+{
+    return ends_in_any(heading, "status|lifecycle|") || is_any(heading, "active|orderable|");
 }
 
 bool rbc_names_a_kind(const char *heading)

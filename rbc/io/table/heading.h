@@ -50,6 +50,8 @@ typedef struct {
 
 /* The rank of `SKU` and its like, which are the name where no other column is. */
 enum { RBC_RANK_OF_PART_NUMBERS = 10 };
+/* From this rank up, a price such as `Net price` may be the one to pay in place of any other. */
+enum { RBC_RANK_OF_REDUCED_PRICES = 12 };
 
 /* Among those roles. `price@N` is a tier. */
 rbc_heading rbc_heading_of(const char *text, rbc_role_set roles);
@@ -63,6 +65,9 @@ bool rbc_may_not_add_up(const char *heading);
 
 /* Such as `width`: a size in one direction. */
 bool rbc_names_an_extent(const char *heading);
+
+/* Such as `Part status`: whether a component is still sold. */
+bool rbc_names_a_status(const char *heading);
 
 /* Such as `grade`, under which a number is a name. */
 bool rbc_names_a_kind(const char *heading);

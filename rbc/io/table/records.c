@@ -285,8 +285,8 @@ static rbc_status judge_row(rbc_records *records, bool is_first, rbc_record *fou
     RBC_TRY(rbc_filter_test(&records->filter, &records->columns, &passes, err));
     if (passes && table->row.is_hidden && records->options->hidden == RBC_HIDDEN_REFUSE)
         return rbc_table_fail(table, err, RBC_ERR_INPUT,
-                              "this row is hidden; say whether such rows count with --hidden keep "
-                              "or --hidden skip");
+                              "this row is hidden or struck through; say whether such rows count "
+                              "with --hidden keep or --hidden skip");
     if (!passes || (table->row.is_hidden && records->options->hidden == RBC_HIDDEN_SKIP)) {
         *found = RBC_RECORD_LEFT_OUT;
         return RBC_OK;
@@ -328,7 +328,9 @@ rbc_status rbc_records_quantity(rbc_records *records, int32_t column, unsigned h
     RBC_TRY(rbc_table_quantity(table, column, table->cells[column], how, out, err));
     if (c->unit_column >= 0 && out->unit[0] == '\0') {
         const char *unit = table->cells[c->unit_column];
-        if (rbc_is_unit(unit) && rbc_unit_is_known(unit))
+        bool asks_for_packs =
+            records->form.catalog && c->role == RBC_ROLE_RESOURCE && rbc_unit_means_pack(unit);
+        if ((rbc_is_unit(unit) && rbc_unit_is_known(unit)) || asks_for_packs)
             stpcpy(out->unit, unit);
         rbc_unit_in_context(table->header[column], out->unit);
     }
@@ -355,7 +357,8 @@ static void note_unchecked_unit(rbc_records *records, const rbc_asked *asked)
         return;
     rbc_resource_unit(catalog, asked->resource, own);
     records->noted_units = *own == '\0' && rbc_unit_is_known(asked->unit) &&
-                           !rbc_factor_to_plain("", asked->unit, &(rbc_number){0});
+                           !rbc_factor_to_plain(catalog->resource_names[asked->resource],
+                                                asked->unit, &(rbc_number){0});
     if (records->noted_units)
         rbc_table_note(records->table,
                        "the catalogue gives '%.100s' no unit, so it is in %s there too; --unit "

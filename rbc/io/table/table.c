@@ -1,5 +1,7 @@
 #include "rbc/io/table/table.h"
 
+#include "rbc/base/ascii.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -143,7 +145,7 @@ static bool repeats_header(const rbc_table *table)
     if (row->count != table->columns)
         return false;
     for (int32_t i = 0; i < row->count; i++)
-        if (*row->cells[i] != *table->header[i] || strcmp(row->cells[i], table->header[i]) != 0)
+        if (!rbc_is_word(row->cells[i], table->header[i]))
             return false;
     return true;
 }

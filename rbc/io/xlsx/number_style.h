@@ -9,6 +9,7 @@ typedef enum { RBC_SHOWN_PLAIN, RBC_SHOWN_PERCENT, RBC_SHOWN_TIME, RBC_SHOWN_DAT
 typedef struct {
     rbc_shown_as shown_as;
     char currency[RBC_UNIT_ROOM], unit[RBC_UNIT_ROOM]; /* or "" */
+    bool is_struck;                                    /* through, by the cell's font */
 } rbc_number_style;
 
 rbc_number_style rbc_style_of_format(const char *code);

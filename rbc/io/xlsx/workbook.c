@@ -116,6 +116,8 @@ typedef struct {
     rbc_names format_ids; /* of the workbook's own formats */
     rbc_number_style *formats;
     size_t format_room;
+    bool *is_struck; /* per font */
+    size_t font_count, font_room;
     bool in_cell_styles;
 } style_reader;
 
@@ -126,9 +128,18 @@ static rbc_status open_style(void *context, const char *name, const char **attri
     rbc_workbook *w = r->workbook;
     const char *id = rbc_xml_attribute(attributes, "numFmtId");
     int32_t own = rbc_names_find(&r->format_ids, id);
-    if (w->style_count == MOST_ENTRIES || r->format_ids.count == MOST_ENTRIES)
+    if (w->style_count == MOST_ENTRIES || r->format_ids.count == MOST_ENTRIES ||
+        r->font_count == MOST_ENTRIES)
         return too_many("styles", err);
     r->in_cell_styles |= is(name, "cellXfs");
+    if (is(name, "font")) {
+        if (!rbc_reserve(r->is_struck, r->font_room, r->font_count + 1))
+            return rbc_no_memory(err);
+        r->is_struck[r->font_count++] = false;
+    } else if (is(name, "strike") && r->font_count > 0) {
+        const char *value = rbc_xml_attribute(attributes, "val");
+        r->is_struck[r->font_count - 1] = *value == '\0' || is_true(value);
+    }
     if (is(name, "numFmt") && own < 0 && !r->in_cell_styles) {
         if (!rbc_reserve(r->formats, r->format_room, r->format_ids.count + 1))
             return rbc_no_memory(err);
@@ -140,8 +151,10 @@ static rbc_status open_style(void *context, const char *name, const char **attri
         return RBC_OK;
     if (!rbc_reserve(w->styles, w->style_room, w->style_count + 1))
         return rbc_no_memory(err);
-    w->styles[w->style_count++] =
-        own >= 0 ? r->formats[own] : rbc_style_of_built_in(strtol(id, NULL, 10));
+    rbc_number_style *style = &w->styles[w->style_count++];
+    size_t font = strtoul(rbc_xml_attribute(attributes, "fontId"), NULL, 10);
+    *style = own >= 0 ? r->formats[own] : rbc_style_of_built_in(strtol(id, NULL, 10));
+    style->is_struck = font < r->font_count && r->is_struck[font];
     return RBC_OK;
 }
 
@@ -159,6 +172,7 @@ static rbc_status read_shared_parts(rbc_workbook *w, rbc_error *err)
                                   (rbc_xml_handler){open_style, NULL, &styles}, err);
     rbc_names_clear(&styles.format_ids);
     free(styles.formats);
+    free(styles.is_struck);
     return status == RBC_OK && w->strings.failed ? rbc_no_memory(err) : status;
 }
 

@@ -251,7 +251,14 @@ static rbc_status close_cell(reader *r, rbc_error *err)
     r->in_cell = false;
     if (r->value.failed)
         return rbc_no_memory(err);
-    return text ? rbc_grid_add_cell(r->grid, r->column - 1, text, flags, err) : misplaced(r, err);
+    if (!text)
+        return misplaced(r, err);
+    /* To strike out its name is to hide a row. A later cell may just be an old price. */
+    size_t row = r->grid->row_count - 1;
+    if (r->style->is_struck && *text != '\0' &&
+        r->grid->cell_count == rbc_grid_row_start(r->grid, row))
+        r->grid->rows[row].is_hidden = true;
+    return rbc_grid_add_cell(r->grid, r->column - 1, text, flags, err);
 }
 
 static rbc_status on_close(void *context, const char *name, const char *text, rbc_error *err)

@@ -1,6 +1,6 @@
 /* Notes on a need or limit that changes nothing because of its sign, and so was likely a slip. */
-#ifndef RBC_IO_STREAM_SIGN_NOTES_H
-#define RBC_IO_STREAM_SIGN_NOTES_H
+#ifndef RBC_IO_TABLE_SIGN_NOTES_H
+#define RBC_IO_TABLE_SIGN_NOTES_H
 
 #include "rbc/io/source.h"
 #include "rbc/model/demand.h"
@@ -20,6 +20,10 @@ void rbc_sign_notes_clear(rbc_sign_notes *signs);
  * other way. `why` then says so. */
 bool rbc_sign_is_slip(const rbc_sign_notes *signs, const rbc_demand *demand, int32_t resource,
                       rbc_side side, rbc_error *why);
+
+/* Whether the demand has a supply of something that is consumed, and so knows what a minus means.
+ */
+bool rbc_has_real_supply(const rbc_sign_notes *signs, const rbc_demand *demand);
 
 /* Writes at most one note for a resource, however many demands it is shown. */
 void rbc_sign_notes_check(rbc_sign_notes *signs, const rbc_demand *demand, const rbc_notes *notes);

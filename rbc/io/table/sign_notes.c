@@ -1,4 +1,4 @@
-#include "rbc/io/stream/sign_notes.h"
+#include "rbc/io/table/sign_notes.h"
 
 #include "rbc/model/catalog_store.h"
 
@@ -59,6 +59,14 @@ bool rbc_sign_is_slip(const rbc_sign_notes *signs, const rbc_demand *demand, int
     if (is_slip)
         explain(demand, resource, side, why);
     return is_slip;
+}
+
+bool rbc_has_real_supply(const rbc_sign_notes *signs, const rbc_demand *demand)
+{
+    for (int32_t i = 0; signs->idle && i < demand->catalog->model.resources; i++)
+        if (demand->amounts[i].numerator < 0 && !(signs->idle[i] & RBC_AT_LEAST))
+            return true;
+    return false;
 }
 
 static void note_once(rbc_sign_notes *signs, const rbc_demand *demand, int32_t i, rbc_side side,
