@@ -1,5 +1,6 @@
 #include "cases/io/dataset_reader.h"
 
+#include "rbc/base/arena.h"
 #include "rbc/base/ascii.h"
 #include "rbc/base/text.h"
 
@@ -63,36 +64,32 @@ static bool parse_shape(const char *line, size_t length, table_shape *shape)
 /* Reads the rows under the header A1, A2, ..., L1, L2, ... */
 static rbc_status read_shaped_table(rbc_reader *reader, table_shape shape, rbc_error *err)
 {
-    rbc_source *source = reader->source, *headed = NULL;
+    rbc_source *source = reader->source;
     const char *name = rbc_source_name(source), *line;
     if (shape.labels > RBC_MAX_LABELS || shape.features > RBC_MAX_LINE / 16)
         return rbc_fail(err, RBC_ERR_RANGE, "%s:1: there are too many features or labels", name);
-    rbc_text text = {0};
+    RBC_LOCAL(rbc_text_clear) rbc_text text = {0};
     for (long k = 1; k <= shape.features; k++)
         rbc_text_print(&text, "A%ld,", k);
     for (long k = 1; k <= shape.labels; k++)
         rbc_text_print(&text, "L%ld%c", k, k < shape.labels ? ',' : '\n');
     long rows = 0;
     size_t length;
-    rbc_status status;
-    while ((status = rbc_source_line(source, &line, &length, err)) == RBC_OK && line) {
+    while (RBC_TRY_AND(rbc_source_line(source, &line, &length, err), line)) {
         rbc_text_print(&text, "%.*s\n", (int)length, line);
         rows += length > 0;
     }
-    if (status == RBC_OK && rows != shape.rows)
-        status = rbc_fail(err, RBC_ERR_INPUT, "%s:1: this line counts %ld rows, but %ld follow",
-                          name, shape.rows, rows);
+    if (rows != shape.rows)
+        return rbc_fail(err, RBC_ERR_INPUT, "%s:1: this line counts %ld rows, but %ld follow", name,
+                        shape.rows, rows);
     rbc_read_options options = {.notes = rbc_source_options(source)->notes};
-    if (status == RBC_OK)
-        status = text.failed ? rbc_no_memory(err)
-                             : rbc_source_from_memory(name, text.bytes, text.length, &options,
-                                                      &headed, err);
-    rbc_text_clear(&text);
+    if (text.failed)
+        return rbc_no_memory(err);
+    RBC_LOCAL_SOURCE(headed);
+    RBC_TRY(rbc_source_from_memory(name, text.bytes, text.length, &options, &headed, err));
     reader->source = headed;
-    if (status == RBC_OK)
-        status = rbc_read_ranking_table(reader, err);
+    rbc_status status = rbc_read_ranking_table(reader, err);
     reader->source = source;
-    rbc_source_close(headed);
     return status;
 }
 
@@ -101,19 +98,18 @@ static rbc_status read_table(rbc_reader *reader, rbc_error *err)
     const char *line;
     size_t length;
     table_shape shape;
-    rbc_status status = rbc_source_line(reader->source, &line, &length, err);
-    if (status == RBC_OK && line && parse_shape(line, length, &shape))
+    RBC_TRY(rbc_source_line(reader->source, &line, &length, err));
+    if (line && parse_shape(line, length, &shape))
         return read_shaped_table(reader, shape, err);
     rbc_source_rewind(reader->source);
-    return status == RBC_OK ? rbc_read_ranking_table(reader, err) : status;
+    return rbc_read_ranking_table(reader, err);
 }
 
 static void note_oddity(const rbc_reader *reader, rbc_oddity oddity, const char *what)
 {
     if (oddity.count > 0)
-        rbc_note(&rbc_source_options(reader->source)->notes,
-                 "%s:%" PRId64 ": %s (%" PRId64 " in all)", rbc_source_name(reader->source),
-                 oddity.first_line, what, oddity.count);
+        rbc_source_note(reader->source, oddity.first_line, "%s (%" PRId64 " in all)", what,
+                        oddity.count);
 }
 
 /* In a sorted file, a row's number gives its ranking away. But it may be a true time or size. */
@@ -153,33 +149,25 @@ static rbc_status conclude(const rbc_reader *reader, rbc_error *err)
 rbc_status rbc_dataset_read(rbc_dataset *dataset, rbc_source *source, rbc_error *err)
 {
     rbc_reader reader = {.dataset = dataset, .source = source};
-    if (dataset->training) {
-        reader.present = calloc(dataset->training->feature_names.count, sizeof *reader.present);
-        if (!reader.present)
-            return rbc_no_memory(err);
-    }
-    bool xarff = false;
-    rbc_status status = rbc_source_hold(source, err);
-    if (status == RBC_OK)
-        status = detect_xarff(source, &xarff, err);
-    if (status == RBC_OK) {
-        rbc_source_rewind(source);
-        status = xarff ? rbc_read_xarff(&reader, err) : read_table(&reader, err);
-    }
-    free(reader.present);
-    return status == RBC_OK ? conclude(&reader, err) : status;
+    RBC_LOCAL_ARENA(arena);
+    if (dataset->training)
+        reader.present = RBC_TAKE_ZEROS(&arena, bool, dataset->training->feature_names.count);
+    if (arena.failed)
+        return rbc_no_memory(err);
+    bool xarff;
+    RBC_TRY(rbc_source_hold(source, err));
+    RBC_TRY(detect_xarff(source, &xarff, err));
+    rbc_source_rewind(source);
+    RBC_TRY(xarff ? rbc_read_xarff(&reader, err) : read_table(&reader, err));
+    return conclude(&reader, err);
 }
 
 rbc_status rbc_dataset_load(rbc_dataset *dataset, const char *path, const rbc_read_options *options,
                             rbc_error *err)
 {
-    rbc_source *source;
-    rbc_status status = rbc_source_open(path, options, &source, err);
-    if (status != RBC_OK)
-        return status;
-    status = rbc_dataset_read(dataset, source, err);
-    rbc_source_close(source);
-    return status;
+    RBC_LOCAL_SOURCE(source);
+    RBC_TRY(rbc_source_open(path, options, &source, err));
+    return rbc_dataset_read(dataset, source, err);
 }
 
 void rbc_dataset_clear(rbc_dataset *dataset)
@@ -269,9 +257,7 @@ rbc_status rbc_dataset_examples(const rbc_dataset *dataset, int neutral, rbc_exa
                         dimensions);
     /* Queries have no preferences, and so need no labels. */
     rbc_label_space space = {dataset->labels.count, dataset->calibrated ? neutral : 0};
-    rbc_status status = rbc_examples_init(examples, space, dataset->count, (int)dimensions, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(rbc_examples_init(examples, space, dataset->count, (int)dimensions, err));
     if (!encode(dataset, examples))
         return rbc_no_memory(err);
     if (dataset->training)

@@ -2,6 +2,7 @@
 
 #include "cases/io/notation.h"
 #include "cases/ranking/measures.h"
+#include "rbc/base/arena.h"
 #include "rbc/base/ascii.h"
 
 #include <math.h>
@@ -35,10 +36,8 @@ static rbc_status read_levels(const char *cell, rbc_names *labels, double *level
         if (length > RBC_MAX_NAME)
             return rbc_fail(err, RBC_ERR_RANGE, "a label is longer than %d bytes", RBC_MAX_NAME);
         memcpy(name, cell, length);
-        rbc_status status =
-            rbc_names_find(labels, name) < 0 ? rbc_labels_add(labels, name, err) : RBC_OK;
-        if (status != RBC_OK)
-            return status;
+        if (rbc_names_find(labels, name) < 0)
+            RBC_TRY(rbc_labels_add(labels, name, err));
         levels[rbc_names_find(labels, name)] = *level;
         cell += length;
         *level += *cell == '>';
@@ -66,62 +65,58 @@ static rbc_status read_case(const rbc_table *row, rbc_names *labels,
 static rbc_status collect_labels(const rbc_table *table, rbc_names *labels, rbc_error *err)
 {
     double levels[RBC_MAX_LABELS + 1];
-    rbc_table *ahead;
-    rbc_status status = rbc_table_twin(table, &ahead, err);
-    for (bool more = true; status == RBC_OK && more;) {
-        status = rbc_table_next(ahead, &more, err);
-        if (status == RBC_OK && more && is_case(ahead))
-            status = read_case(ahead, labels, levels, err);
-    }
-    rbc_table_close(ahead);
-    return status;
+    bool more;
+    RBC_LOCAL_TABLE(ahead);
+    RBC_TRY(rbc_table_twin(table, &ahead, err));
+    while (RBC_TRY_AND(rbc_table_next(ahead, &more, err), more))
+        if (is_case(ahead))
+            RBC_TRY(read_case(ahead, labels, levels, err));
+    return RBC_OK;
 }
 
 static rbc_status read_header(rbc_reader *reader, rbc_table *table, int *features, rbc_error *err)
 {
-    rbc_dataset *set = reader->dataset;
-    set->holds_demands = true;
-    rbc_status status = set->training ? RBC_OK : collect_labels(table, &set->labels, err);
-    if (status != RBC_OK)
-        return status;
+
     for (int c = 0; c < FIRST_RESOURCE; c++)
         rbc_table_mark_text(table, c);
-    for (int c = FIRST_RESOURCE; c < table->columns && status == RBC_OK; c++) {
+    for (int c = FIRST_RESOURCE; c < table->columns; c++) {
         features[c] = -1;
         if (*table->header[c])
-            status = rbc_reader_feature(reader, table->header[c], false, &features[c], err);
+            RBC_TRY(rbc_reader_feature(reader, table->header[c], false, &features[c], err));
     }
-    if (status == RBC_OK)
-        status = rbc_reader_check_header(reader, err);
-    return rbc_table_locate(table, status, err);
+    return rbc_reader_check_header(reader, err);
 }
 
 static rbc_status read_row(rbc_reader *reader, rbc_table *row, const int *features, rbc_error *err)
 {
     rbc_dataset *set = reader->dataset;
-    rbc_status status = rbc_table_locate(row, rbc_reader_begin_row(reader, row->line, err), err);
-    for (int c = FIRST_RESOURCE; c < row->columns && status == RBC_OK; c++)
+    RBC_TRY(rbc_table_locate(row, rbc_reader_begin_row(reader, row->line, err), err));
+    for (int c = FIRST_RESOURCE; c < row->columns; c++)
         if (features[c] >= 0)
-            status = rbc_table_double(row, c, &reader->values[features[c]], err);
-    if (status == RBC_OK && !set->training) {
+            RBC_TRY(rbc_table_double(row, c, &reader->values[features[c]], err));
+    if (!set->training) {
         double levels[RBC_MAX_LABELS + 1];
-        status = read_case(row, &set->labels, levels, err);
+        RBC_TRY(read_case(row, &set->labels, levels, err));
         rbc_preferences_from_levels(reader->preferences, levels, set->labels.count + 1);
     }
-    if (status == RBC_OK)
-        rbc_reader_end_row(reader);
-    return status;
+    rbc_reader_end_row(reader);
+    return RBC_OK;
 }
 
 rbc_status rbc_read_library_export(rbc_reader *reader, rbc_table *table, rbc_error *err)
 {
-    int *features = calloc(table->columns, sizeof *features);
-    rbc_status status = features ? read_header(reader, table, features, err) : rbc_no_memory(err);
-    for (bool more = true; status == RBC_OK && more;) {
-        status = rbc_table_next(table, &more, err);
-        if (status == RBC_OK && more && (reader->dataset->training || is_case(table)))
-            status = read_row(reader, table, features, err);
-    }
-    free(features);
-    return status;
+    rbc_dataset *set = reader->dataset;
+    RBC_LOCAL_ARENA(arena);
+    int *features = RBC_TAKE(&arena, int, table->columns);
+    if (!features)
+        return rbc_no_memory(err);
+    set->holds_demands = true;
+    if (!set->training)
+        RBC_TRY(collect_labels(table, &set->labels, err));
+    RBC_TRY(rbc_table_locate(table, read_header(reader, table, features, err), err));
+    bool more;
+    while (RBC_TRY_AND(rbc_table_next(table, &more, err), more))
+        if (set->training || is_case(table))
+            RBC_TRY(read_row(reader, table, features, err));
+    return RBC_OK;
 }

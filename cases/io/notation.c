@@ -42,19 +42,17 @@ static rbc_status next_name(scanner *s, rbc_error *err)
 rbc_status rbc_labels_collect(rbc_names *labels, const char *text, rbc_error *err)
 {
     scanner s = {.text = text, .rest = text};
-    rbc_status status = RBC_OK;
-    while (status == RBC_OK && s.rest) {
-        status = next_name(&s, err);
-        if (status != RBC_OK || strcmp(s.name, NEUTRAL) == 0 ||
-            rbc_names_find_any_case(labels, s.name) >= 0)
+    while (s.rest) {
+        RBC_TRY(next_name(&s, err));
+        if (strcmp(s.name, NEUTRAL) == 0 || rbc_names_find_any_case(labels, s.name) >= 0)
             continue;
         /* Nothing else would tell `a<b` or `a=b` from the name of a new label. */
         if (strpbrk(s.name, "<=") || (s.sign == '|' && !s.rest))
             return rbc_fail(err, RBC_ERR_INPUT, "'%.100s' is no ranking; write one as in b>a~c",
                             text);
-        status = rbc_labels_add(labels, s.name, err);
+        RBC_TRY(rbc_labels_add(labels, s.name, err));
     }
-    return status;
+    return RBC_OK;
 }
 
 static rbc_status find_slot(const rbc_names *labels, const char *name, int *slot, rbc_error *err)
@@ -73,11 +71,8 @@ rbc_status rbc_preferences_parse(const char *text, const rbc_names *labels, rbc_
     int last_statement[RBC_MAX_LABELS + 1] = {0}; /* by slot */
     for (int statement = 0, previous = 0; s.rest;) {
         int slot;
-        rbc_status status = next_name(&s, err);
-        if (status == RBC_OK)
-            status = find_slot(labels, s.name, &slot, err);
-        if (status != RBC_OK)
-            return status;
+        RBC_TRY(next_name(&s, err));
+        RBC_TRY(find_slot(labels, s.name, &slot, err));
         statement += s.sign == '|';
         if (last_statement[slot] == statement)
             return rbc_fail(err, RBC_ERR_INPUT, "'%.60s' stands twice in the ranking '%.100s'",

@@ -9,13 +9,10 @@
 
 bool rbc_cell_is_missing(const char *cell)
 {
-    static const char *const words[] = {"", "?", "na", "n/a", "#n/a", "nan", "null"};
+
     if (*cell == '-' || (*cell >= '0' && *cell <= '9'))
         return false;
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        if (rbc_is_word(cell, words[i]))
-            return true;
-    return false;
+    return RBC_IS_AMONG(cell, "", "?", "na", "n/a", "#n/a", "nan", "null");
 }
 
 rbc_ranking_form rbc_ranking_heading(const char *heading)
@@ -105,8 +102,7 @@ rbc_status rbc_ranking_columns_find(const rbc_table *table, rbc_ranking_columns 
 /* As NumPy, R and others write it. It stands for the labels behind a top k. */
 static bool is_infinite(const char *cell)
 {
-    static const char *const words[] = {"inf", "infinity", "∞", NULL};
-    return rbc_is_among(cell + (*cell == '+'), words);
+    return RBC_IS_AMONG(cell + (*cell == '+'), "inf", "infinity", "∞");
 }
 
 /* Ties may be numbered 1 2 2 3, 1 2 2 4 or 1 2.5 2.5 4. Anything else is a slip. */
@@ -143,9 +139,7 @@ static rbc_status read_positions(const rbc_ranking_columns *ranking, rbc_table *
             levels[label] = INFINITY;
             continue;
         }
-        rbc_status status = rbc_table_double(table, column, &levels[label], err);
-        if (status != RBC_OK)
-            return status;
+        RBC_TRY(rbc_table_double(table, column, &levels[label], err));
         double position = levels[label];
         if (position < 1 || position > ranking->count || 2 * position != floor(2 * position))
             return rbc_table_fail(table, err, RBC_ERR_INPUT,
@@ -168,11 +162,8 @@ static rbc_status read_ordering(const rbc_ranking_columns *ranking, rbc_table *t
         if (rbc_cell_is_missing(cell))
             continue;
         double number = rbc_names_find_any_case(labels, cell) + 1;
-        if (rbc_cell_classify(cell) == RBC_CELL_NUMBER) {
-            rbc_status status = rbc_table_double(table, column, &number, err);
-            if (status != RBC_OK)
-                return status;
-        }
+        if (rbc_cell_classify(cell) == RBC_CELL_NUMBER)
+            RBC_TRY(rbc_table_double(table, column, &number, err));
         if (number < 1 || number > ranking->count || number != floor(number))
             return rbc_table_fail(
                 table, err, RBC_ERR_INPUT,
@@ -198,10 +189,8 @@ rbc_status rbc_ranking_columns_read(const rbc_ranking_columns *ranking, rbc_tabl
     double levels[RBC_MAX_LABELS];
     for (int label = 0; label < ranking->count; label++)
         levels[label] = NAN;
-    rbc_status status = ranking->form == RBC_AS_POSITIONS
-                            ? read_positions(ranking, table, levels, err)
-                            : read_ordering(ranking, table, labels, levels, err);
-    if (status == RBC_OK)
-        rbc_preferences_from_levels(out, levels, ranking->count);
-    return status;
+    RBC_TRY(ranking->form == RBC_AS_POSITIONS ? read_positions(ranking, table, levels, err)
+                                              : read_ordering(ranking, table, labels, levels, err));
+    rbc_preferences_from_levels(out, levels, ranking->count);
+    return RBC_OK;
 }

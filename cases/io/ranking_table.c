@@ -5,7 +5,6 @@
 #include "cases/io/ranking_columns.h"
 #include "rbc/base/ascii.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 enum { FEWEST_TO_BE_NAMES = 10 }; /* so many texts, all different, are no categories */
@@ -91,39 +90,30 @@ static rbc_status survey_row(parser *p, const rbc_table *row, bool first, rbc_er
     bool types = first && is_line_of_types(row);
     if (first && !types && is_line_of_units(p, row))
         return RBC_OK;
-    rbc_status status = RBC_OK;
-    for (int c = 0; status == RBC_OK && c < row->columns; c++) {
+    for (int c = 0; c < row->columns; c++) {
         if (types)
             p->columns[c].nominal |= rbc_is_among(row->cells[c], nominal_types);
         else
-            status = survey_cell(&p->columns[c], row->cells[c], err);
+            RBC_TRY(survey_cell(&p->columns[c], row->cells[c], err));
     }
     const char *ranking = row->cells[p->ranking.columns[0]];
-    if (status == RBC_OK && !types && p->ranking.form == RBC_AS_NOTATION &&
-        !rbc_cell_is_missing(ranking))
-        status = rbc_labels_collect(&p->reader->dataset->labels, ranking, err);
-    return rbc_table_locate(row, status, err);
+    if (types || p->ranking.form != RBC_AS_NOTATION || rbc_cell_is_missing(ranking))
+        return RBC_OK;
+    return rbc_labels_collect(&p->reader->dataset->labels, ranking, err);
 }
 
 static rbc_status survey(parser *p, rbc_error *err)
 {
-    rbc_status status =
-        rbc_ranking_columns_find(p->table, &p->ranking, &p->reader->dataset->labels, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(rbc_ranking_columns_find(p->table, &p->ranking, &p->reader->dataset->labels, err));
     for (int i = 0; i < p->ranking.count; i++)
         p->columns[p->ranking.columns[i]].holds_ranking = true;
-    rbc_table *ahead;
-    status = rbc_table_twin(p->table, &ahead, err);
-    for (bool more = true, first = true; status == RBC_OK && more; first = false) {
-        status = rbc_table_next(ahead, &more, err);
-        if (status == RBC_OK && more)
-            status = survey_row(p, ahead, first, err);
-        else if (status == RBC_OK && first)
-            status = rbc_table_fail(p->table, err, RBC_ERR_INPUT, "no row follows the header");
-    }
-    rbc_table_close(ahead);
-    return status;
+    bool more, first = true;
+    RBC_LOCAL_TABLE(ahead);
+    RBC_TRY(rbc_table_twin(p->table, &ahead, err));
+    for (; RBC_TRY_AND(rbc_table_next(ahead, &more, err), more); first = false)
+        RBC_TRY(rbc_table_locate(ahead, survey_row(p, ahead, first, err), err));
+    return first ? rbc_table_fail(p->table, err, RBC_ERR_INPUT, "no row follows the header")
+                 : RBC_OK;
 }
 
 static rbc_status mark_nominal(parser *p, const char *name, rbc_error *err)
@@ -139,15 +129,13 @@ static rbc_status mark_nominal(parser *p, const char *name, rbc_error *err)
 
 static bool names_the_rows(const char *heading)
 {
-    return rbc_is_among(heading,
-                        (const char *const[]){"name", "id", "unnamed: 0" /* pandas */, NULL});
+    return RBC_IS_AMONG(heading, "name", "id", "unnamed: 0" /* pandas */);
 }
 
 static bool holds_remarks(const column *own, const char *heading)
 {
-    static const char *const words[] = {"comment", "comments", "description", "note",
-                                        "notes",   "remark",   "remarks",     NULL};
-    return own->texts > own->numbers && rbc_is_among(heading, words);
+    return own->texts > own->numbers && RBC_IS_AMONG(heading, "comment", "comments", "description",
+                                                     "note", "notes", "remark", "remarks");
 }
 
 /* Why a column of training data is no feature, or NULL if it is one. */
@@ -196,20 +184,17 @@ static rbc_status choose_feature(parser *p, int c, rbc_error *err)
 static rbc_status read_header(parser *p, rbc_error *err)
 {
     const rbc_dataset *set = p->reader->dataset;
-    rbc_status status = set->training ? RBC_OK : survey(p, err);
-    for (const char *const *name = set->nominal; status == RBC_OK && name && *name; name++)
-        status = mark_nominal(p, *name, err);
-    if (status != RBC_OK)
-        return status;
-    for (int c = 0; status == RBC_OK && c < p->table->columns; c++) {
-        status = choose_feature(p, c, err);
+    if (!set->training)
+        RBC_TRY(survey(p, err));
+    for (const char *const *name = set->nominal; name && *name; name++)
+        RBC_TRY(mark_nominal(p, *name, err));
+    for (int c = 0; c < p->table->columns; c++) {
+        RBC_TRY(rbc_table_locate(p->table, choose_feature(p, c, err), err));
         int feature = p->columns[c].feature;
-        if (status == RBC_OK && (feature < 0 || rbc_schema_of(set)->features[feature].nominal))
+        if (feature < 0 || rbc_schema_of(set)->features[feature].nominal)
             rbc_table_mark_text(p->table, c);
     }
-    if (status == RBC_OK)
-        status = rbc_reader_check_header(p->reader, err);
-    return rbc_table_locate(p->table, status, err);
+    return rbc_table_locate(p->table, rbc_reader_check_header(p->reader, err), err);
 }
 
 static rbc_status read_feature(parser *p, int c, rbc_error *err)
@@ -234,16 +219,14 @@ static rbc_status read_row(parser *p, rbc_error *err)
     if (p->table->row.is_hidden)
         return rbc_table_fail(p->table, err, RBC_ERR_INPUT,
                               "this row is hidden or struck through; show it or delete it");
-    rbc_status status =
-        rbc_table_locate(p->table, rbc_reader_begin_row(reader, p->table->line, err), err);
-    for (int c = 0; status == RBC_OK && c < p->table->columns; c++)
-        status = read_feature(p, c, err);
-    if (status == RBC_OK && !reader->dataset->training)
-        status = rbc_ranking_columns_read(&p->ranking, p->table, &reader->dataset->labels,
-                                          reader->preferences, err);
-    if (status == RBC_OK)
-        rbc_reader_end_row(reader);
-    return status;
+    RBC_TRY(rbc_table_locate(p->table, rbc_reader_begin_row(reader, p->table->line, err), err));
+    for (int c = 0; c < p->table->columns; c++)
+        RBC_TRY(read_feature(p, c, err));
+    if (!reader->dataset->training)
+        RBC_TRY(rbc_ranking_columns_read(&p->ranking, p->table, &reader->dataset->labels,
+                                         reader->preferences, err));
+    rbc_reader_end_row(reader);
+    return RBC_OK;
 }
 
 /* No header declares the labels of a `ranking` column, so a misspelt one would pass for new. */
@@ -264,16 +247,14 @@ static void note_odd_labels(const rbc_reader *reader)
     }
     for (int label = 0; label < labels; label++)
         if (rows[label] == 1 && mentions >= (int64_t)FEWEST_TO_BE_USUAL * labels)
-            rbc_note(&rbc_source_options(reader->source)->notes,
-                     "%s:%" PRId64 ": no other row has the label '%.60s'; is it misspelt?",
-                     rbc_source_name(reader->source), set->lines[last_row[label]],
-                     set->labels.names[label]);
+            rbc_source_note(reader->source, set->lines[last_row[label]],
+                            "no other row has the label '%.60s'; is it misspelt?",
+                            set->labels.names[label]);
     for (int label = 0; label < labels; label++)
         if (strchr(set->labels.names[label], ',')) {
-            rbc_note(&rbc_source_options(reader->source)->notes,
-                     "%s:%" PRId64 ": '%.60s' is read as one label; write a tie as in b>a~c",
-                     rbc_source_name(reader->source), set->lines[last_row[label]],
-                     set->labels.names[label]);
+            rbc_source_note(reader->source, set->lines[last_row[label]],
+                            "'%.60s' is read as one label; write a tie as in b>a~c",
+                            set->labels.names[label]);
             break;
         }
 }
@@ -308,13 +289,9 @@ static rbc_status read_table(rbc_reader *reader, rbc_table *table, rbc_error *er
 
 rbc_status rbc_read_ranking_table(rbc_reader *reader, rbc_error *err)
 {
-    rbc_table *table;
+    RBC_LOCAL_TABLE(table);
     rbc_headings headings = {knows_heading, reader->dataset->training};
-    rbc_status status = rbc_table_open(reader->source, headings, &table, err);
-    if (status != RBC_OK)
-        return status;
-    status = rbc_is_library_export(table) ? rbc_read_library_export(reader, table, err)
-                                          : read_table(reader, table, err);
-    rbc_table_close(table);
-    return status;
+    RBC_TRY(rbc_table_open(reader->source, headings, &table, err));
+    return rbc_is_library_export(table) ? rbc_read_library_export(reader, table, err)
+                                        : read_table(reader, table, err);
 }

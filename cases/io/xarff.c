@@ -6,7 +6,6 @@
 #include "rbc/base/number.h"
 #include "rbc/io/cell/cell.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 
 static const char BLANKS[] = " \t";
@@ -19,7 +18,8 @@ typedef struct {
     int ranking;        /* its place among the attributes, or -1 */
     int open_relations; /* relational attributes whose @end is still to come */
     bool in_data;
-    char *rest; /* of a copy of the line, which is cut into words */
+    rbc_text line; /* a copy, which is cut into words */
+    char *rest;
 } parser;
 
 typedef struct {
@@ -74,13 +74,10 @@ static rbc_status add_value(rbc_names *values, const char *value, rbc_error *err
 static rbc_status read_list(parser *p, rbc_names *names, name_adder *add, rbc_error *err)
 {
     for (word item = {.stop = ','}; item.stop != '}';) {
-        rbc_status status = next_word(p, ",}", &item, err);
-        if (status == RBC_OK && !item.stop)
-            status = rbc_fail(err, RBC_ERR_INPUT, "the list has no closing '}'");
-        if (status == RBC_OK)
-            status = add(names, item.text, err);
-        if (status != RBC_OK)
-            return status;
+        RBC_TRY(next_word(p, ",}", &item, err));
+        if (!item.stop)
+            return rbc_fail(err, RBC_ERR_INPUT, "the list has no closing '}'");
+        RBC_TRY(add(names, item.text, err));
     }
     return RBC_OK;
 }
@@ -109,46 +106,39 @@ static rbc_status declare_ranking(parser *p, word type, rbc_error *err)
 static rbc_status declare_feature(parser *p, const char *name, word type, rbc_error *err)
 {
     rbc_dataset *set = p->reader->dataset;
-    static const char *const texts[] = {"string", "date", NULL};
-    static const char *const numbers[] = {"numeric", "real", "integer", NULL};
+
     bool listed = *type.text == '\0' && type.stop == '{';
-    bool text = rbc_is_among(type.text, texts);
-    if (!listed && !text && !rbc_is_among(type.text, numbers))
+    bool text = RBC_IS_AMONG(type.text, "string", "date");
+    if (!listed && !text && !RBC_IS_AMONG(type.text, "numeric", "real", "integer"))
         return rbc_fail(err, RBC_ERR_INPUT, "'%.60s' has the unknown type '%.60s'", name,
                         type.text);
     int *feature = &p->features[p->count - 1];
     bool nominal = listed || rbc_is_among(name, set->nominal);
-    rbc_status status = text && !nominal && !set->training
-                            ? RBC_OK
-                            : rbc_reader_feature(p->reader, name, nominal, feature, err);
-    if (status == RBC_OK && *feature < 0 && !(text && set->training))
-        rbc_note(&rbc_source_options(p->reader->source)->notes,
-                 "%s:%" PRId64 ": skipping '%.60s', which %s", rbc_source_name(p->reader->source),
-                 rbc_source_line_number(p->reader->source), name,
-                 text ? "is neither numeric nor nominal" : "is no feature of the training data");
-    if (status == RBC_OK && listed && !set->training)
-        status = read_list(p, &set->features[*feature].values, add_value, err);
-    return status;
+    if (!text || nominal || set->training)
+        RBC_TRY(rbc_reader_feature(p->reader, name, nominal, feature, err));
+    if (*feature < 0 && !(text && set->training))
+        rbc_source_note(p->reader->source, rbc_source_line_number(p->reader->source),
+                        "skipping '%.60s', which %s", name,
+                        text ? "is neither numeric nor nominal"
+                             : "is no feature of the training data");
+    return listed && !set->training ? read_list(p, &set->features[*feature].values, add_value, err)
+                                    : RBC_OK;
 }
 
 /* A relational attribute is one value in a row, however many attributes it holds. */
 static void open_relation(parser *p, const char *name)
 {
     if (p->open_relations++ == 0)
-        rbc_note(&rbc_source_options(p->reader->source)->notes,
-                 "%s:%" PRId64 ": skipping '%.60s', which is a relational attribute",
-                 rbc_source_name(p->reader->source), rbc_source_line_number(p->reader->source),
-                 name);
+        rbc_source_note(p->reader->source, rbc_source_line_number(p->reader->source),
+                        "skipping '%.60s', which is a relational attribute", name);
 }
 
 static rbc_status read_attribute(parser *p, rbc_error *err)
 {
     word name, type = {.text = "", .stop = '{'};
-    rbc_status status = next_word(p, " \t{", &name, err);
-    if (status == RBC_OK && name.stop != '{')
-        status = next_word(p, " \t{", &type, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(next_word(p, " \t{", &name, err));
+    if (name.stop != '{')
+        RBC_TRY(next_word(p, " \t{", &type, err));
     if (*name.text == '\0')
         return rbc_fail(err, RBC_ERR_INPUT, "the attribute has no name");
     bool inner = p->open_relations > 0, relational = rbc_is_word(type.text, "relational");
@@ -245,61 +235,55 @@ static rbc_status read_row(parser *p, rbc_error *err)
         return rbc_fail(err, RBC_ERR_INPUT,
                         "sparse rows are not supported; save the file as dense");
     const char *separator = strchr(p->rest, ',') ? "," : "\t";
-    rbc_status status =
-        rbc_reader_begin_row(p->reader, rbc_source_line_number(p->reader->source), err);
+    RBC_TRY(rbc_reader_begin_row(p->reader, rbc_source_line_number(p->reader->source), err));
     /* A query may leave off its ranking. */
     int fewest = p->count - (p->reader->dataset->training && p->ranking == p->count - 1);
     int count = 0;
-    for (word value = {.stop = ','}; status == RBC_OK && value.stop;) {
-        status = next_word(p, separator, &value, err);
-        if (status != RBC_OK)
-            return status;
+    for (word value = {.stop = ','}; value.stop;) {
+        RBC_TRY(next_word(p, separator, &value, err));
         if (count >= fewest && !value.quoted && *value.text == '{')
-            status = check_weight(p, value.text, err);
+            RBC_TRY(check_weight(p, value.text, err));
         else if (count < p->count)
-            status = read_value(p, count++, value, err);
+            RBC_TRY(read_value(p, count++, value, err));
         else
             count += *value.text != '\0'; /* a row may end with a separator */
     }
-    if (status == RBC_OK && (count < fewest || count > p->count))
+    if (count < fewest || count > p->count)
         return rbc_fail(err, RBC_ERR_INPUT, "the row has %d values, but there are %d attributes",
                         count, p->count);
-    if (status == RBC_OK)
-        rbc_reader_end_row(p->reader);
-    return status;
+    rbc_reader_end_row(p->reader);
+    return RBC_OK;
 }
 
 static rbc_status read_line(parser *p, const char *line, size_t length, rbc_error *err)
 {
-    char *copy = malloc(length + 1);
-    if (!copy)
+    p->line.length = 0;
+    rbc_text_add_bytes(&p->line, line, length);
+    if (p->line.failed)
         return rbc_no_memory(err);
-    memcpy(copy, line, length);
-    p->rest = rbc_trim_spaces(copy, copy + length);
-    rbc_status status = RBC_OK;
-    if (*p->rest != '\0' && *p->rest != '%')
-        status = p->in_data ? read_row(p, err) : read_declaration(p, err);
-    free(copy);
-    return status;
+    p->rest = rbc_trim_spaces(p->line.bytes, p->line.bytes + length);
+    if (*p->rest == '\0' || *p->rest == '%')
+        return RBC_OK;
+    return p->in_data ? read_row(p, err) : read_declaration(p, err);
+}
+
+static void clear_parser(parser *p)
+{
+    rbc_text_clear(&p->line);
+    free(p->features);
 }
 
 rbc_status rbc_read_xarff(rbc_reader *reader, rbc_error *err)
 {
-    parser p = {.reader = reader, .ranking = -1};
-    rbc_status status = RBC_OK;
-    for (const char *line = ""; status == RBC_OK && line;) {
-        size_t length;
-        status = rbc_source_line(reader->source, &line, &length, err);
-        if (status != RBC_OK)
-            break;
-        if (line)
-            status = read_line(&p, line, length, err);
-        else if (!p.in_data)
-            status = rbc_fail(err, RBC_ERR_INPUT, "the file ends before @data");
-        if (status != RBC_OK && err)
-            rbc_error_at(err, rbc_source_name(reader->source),
-                         rbc_source_line_number(reader->source), err->message);
-    }
-    free(p.features);
-    return status;
+    RBC_LOCAL(clear_parser) parser p = {.reader = reader, .ranking = -1};
+    rbc_source *source = reader->source;
+    const char *line;
+    size_t length;
+    while (RBC_TRY_AND(rbc_source_line(source, &line, &length, err), line))
+        RBC_TRY(rbc_locate(rbc_source_name(source), rbc_source_line_number(source),
+                           read_line(&p, line, length, err), err));
+    if (p.in_data)
+        return RBC_OK;
+    return rbc_source_fail(source, rbc_source_line_number(source), err, RBC_ERR_INPUT,
+                           "the file ends before @data");
 }

@@ -3,6 +3,8 @@
 #ifndef RBC_BASE_ARENA_H
 #define RBC_BASE_ARENA_H
 
+#include "rbc/base/error.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
@@ -26,7 +28,7 @@ void *rbc_arena_grow(rbc_arena *arena, size_t bytes);
 void rbc_arena_clear(rbc_arena *arena);
 
 /* Declares an arena that is cleared as its block ends. */
-#define RBC_LOCAL_ARENA(name) __attribute__((cleanup(rbc_arena_clear))) rbc_arena name = {0}
+#define RBC_LOCAL_ARENA(name) RBC_LOCAL(rbc_arena_clear) rbc_arena name = {0}
 
 /* Aligned for vectors, and not cleared. */
 static inline void *rbc_arena_take(rbc_arena *arena, size_t bytes)

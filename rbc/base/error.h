@@ -20,6 +20,16 @@ void rbc_error_set(rbc_error *err, const char *format, ...) RBC_PRINTF(2);
             return tried_status;        \
     } while (0)
 
+/* Likewise as an expression, whose value is the `condition` after the call. It heads a loop. */
+#define RBC_TRY_AND(call, condition) \
+    __extension__({                  \
+        RBC_TRY(call);               \
+        condition;                   \
+    })
+
+/* Before a declaration: `clear` gets the variable's address as its block ends, however it ends. */
+#define RBC_LOCAL(clear) __attribute__((cleanup(clear)))
+
 /* Receives remarks that are not errors, such as a skipped column. */
 typedef struct {
     void (*write)(void *context, const char *note); /* NULL discards them */

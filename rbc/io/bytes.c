@@ -105,14 +105,11 @@ static rbc_status read_unpacked(const rbc_bytes *bytes, char *into, size_t *size
     stream->avail_out = RBC_CHUNK;
     *size = 0;
     while (*size == 0) {
-        rbc_status status = inflate_some(bytes, err);
-        if (status != RBC_OK)
-            return status;
+        RBC_TRY(inflate_some(bytes, err));
         *size = RBC_CHUNK - stream->avail_out;
         if (*size > 0 || stream->avail_in > 0)
             continue;
-        if ((status = read_packed(bytes, err)) != RBC_OK)
-            return status;
+        RBC_TRY(read_packed(bytes, err));
         if (stream->avail_in == 0 && gzip->in_member)
             return rbc_fail(err, RBC_ERR_INPUT, "%s: the gzip archive is cut short", bytes->name);
         if (stream->avail_in == 0)
@@ -158,10 +155,9 @@ static rbc_status hold_more(rbc_bytes *bytes, rbc_error *err)
 
 static rbc_status hold_at_least(rbc_bytes *bytes, size_t size, rbc_error *err)
 {
-    rbc_status status = RBC_OK;
-    while (status == RBC_OK && !bytes->all_held && bytes->held_size < size)
-        status = hold_more(bytes, err);
-    return status;
+    while (!bytes->all_held && bytes->held_size < size)
+        RBC_TRY(hold_more(bytes, err));
+    return RBC_OK;
 }
 
 /* What is held so far becomes the first packed bytes. */
@@ -186,10 +182,9 @@ static rbc_status start_unpacking(rbc_bytes *bytes, rbc_error *err)
 
 static rbc_status read_start(rbc_bytes *bytes, rbc_error *err)
 {
-    rbc_status status = hold_at_least(bytes, RBC_SIGNATURE, err);
-    if (status == RBC_OK && bytes->held_size >= 2 && memcmp(bytes->held, "\x1f\x8b", 2) == 0)
-        return start_unpacking(bytes, err);
-    return status;
+    RBC_TRY(hold_at_least(bytes, RBC_SIGNATURE, err));
+    bool is_gzip = bytes->held_size >= 2 && memcmp(bytes->held, "\x1f\x8b", 2) == 0;
+    return is_gzip ? start_unpacking(bytes, err) : RBC_OK;
 }
 
 static bool create(const char *name, rbc_bytes **out)
@@ -269,9 +264,8 @@ rbc_status rbc_bytes_fetch(rbc_bytes *bytes, size_t offset, char *into, size_t *
 {
     *size = 0;
     assert(!bytes->keeps || offset <= bytes->held_size);
-    rbc_status status = bytes->keeps ? hold_at_least(bytes, offset + 1, err) : RBC_OK;
-    if (status != RBC_OK)
-        return status;
+    if (bytes->keeps)
+        RBC_TRY(hold_at_least(bytes, offset + 1, err));
     if (offset >= bytes->held_size)
         return bytes->all_held ? RBC_OK : read_chunk(bytes, offset, into, size, err);
     size_t left = bytes->held_size - offset;

@@ -7,6 +7,8 @@
 
 #include <assert.h>
 #include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
 
 /* Room for two chunks of one-byte characters, each of which takes at most three in UTF-8. */
 enum { RAW_ROOM = 2 * RBC_CHUNK, TEXT_ROOM = 3 * RAW_ROOM };
@@ -41,6 +43,17 @@ void rbc_error_at(rbc_error *err, const char *file, int64_t line, const char *me
     rbc_error_set(err, "%s%s:%" PRId64 ": %s", cut ? "..." : "", file + cut, line, message);
 }
 
+void rbc_source_note(const rbc_source *source, int64_t line, const char *format, ...)
+{
+    rbc_error text;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text.message, sizeof text.message, format, arguments);
+    va_end(arguments);
+    rbc_error_at(&text, rbc_source_name(source), line, text.message);
+    rbc_note(&source->options.notes, "%s", text.message);
+}
+
 static bool ends_line(char c)
 {
     return c == '\n' || c == '\r';
@@ -54,9 +67,9 @@ static int64_t decoding_line(const rbc_source *source)
 
 static rbc_status undecodable(const rbc_source *source, const char *problem, rbc_error *err)
 {
-    return rbc_fail(
-        err, RBC_ERR_INPUT, "%s:%" PRId64 ": the %s text %s; %s", rbc_source_name(source),
-        decoding_line(source), source->decoder.encoding, problem,
+    return rbc_source_fail(
+        source, decoding_line(source), err, RBC_ERR_INPUT, "the %s text %s; %s",
+        source->decoder.encoding, problem,
         source->mark > 0
             ? "the file is damaged, or has a wrong byte-order mark, which --encoding obeys"
             : "if the file has another encoding, name it with --encoding");
@@ -95,15 +108,12 @@ static rbc_status choose_encoding(rbc_source *source, rbc_span scratch, rbc_erro
     bool may_stall = rbc_source_is_pipe(source) && (unsigned char)line.next[line.size - 1] < 0x80;
     if (!has_end && !may_stall && line.size < RBC_CHUNK)
         return RBC_OK;
-    rbc_status status = rbc_decoder_open(&source->decoder, "UTF-8", err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(rbc_decoder_open(&source->decoder, "UTF-8", err));
     if (rbc_decode(&source->decoder, &line, &scratch) && (line.size == 0 || !has_end))
         return RBC_OK;
     if (!source->noted_encoding)
-        rbc_note(&source->options.notes,
-                 "%s:%" PRId64 ": not UTF-8, so read as Windows-1252; --encoding names another",
-                 rbc_source_name(source), decoding_line(source));
+        rbc_source_note(source, decoding_line(source),
+                        "not UTF-8, so read as Windows-1252; --encoding names another");
     source->noted_encoding = true;
     return rbc_decoder_open(&source->decoder, "Windows-1252", err);
 }
@@ -119,13 +129,11 @@ static rbc_status decode(rbc_source *source, rbc_span *out, rbc_error *err)
         *out = (rbc_span){out->next + ascii, out->size - ascii};
         return RBC_OK;
     }
-    if (!source->decoder.encoding) {
-        rbc_status status = source->encoding
-                                ? rbc_decoder_open(&source->decoder, source->encoding, err)
-                                : choose_encoding(source, *out, err);
-        if (status != RBC_OK || !source->decoder.encoding)
-            return status;
-    }
+    if (!source->decoder.encoding)
+        RBC_TRY(source->encoding ? rbc_decoder_open(&source->decoder, source->encoding, err)
+                                 : choose_encoding(source, *out, err));
+    if (!source->decoder.encoding)
+        return RBC_OK;
     if (rbc_decode(&source->decoder, raw, out) || out->size < TEXT_ROOM)
         return RBC_OK;
     return undecodable(source, "has bytes that are no character", err);
@@ -415,9 +423,7 @@ static inline rbc_status reach_text(rbc_source *source, rbc_error *err)
         }
         if (source->start < source->end || source->exhausted)
             return RBC_OK;
-        rbc_status status = refill(source, err);
-        if (status != RBC_OK)
-            return status;
+        RBC_TRY(refill(source, err));
     }
 }
 
@@ -426,9 +432,8 @@ void rbc_source_note_fraction(rbc_source *source, int64_t line, const char *writ
 {
     char text[RBC_NUMBER_TEXT];
     if (!source->noted_fraction)
-        rbc_note(&source->options.notes,
-                 "%s:%" PRId64 ": %s is read as %s, and other rounded fractions likewise",
-                 rbc_source_name(source), line, written, rbc_number_format(value, text));
+        rbc_source_note(source, line, "%s is read as %s, and other rounded fractions likewise",
+                        written, rbc_number_format(value, text));
     source->noted_fraction = true;
 }
 
@@ -471,19 +476,17 @@ rbc_status rbc_source_line(rbc_source *source, const char **line, size_t *length
         if (source->start + scanned < source->end || source->exhausted)
             break;
         if (scanned > RBC_MAX_LINE)
-            return rbc_fail(err, RBC_ERR_RANGE, "%s:%" PRId64 ": the line is longer than 32 MB",
-                            rbc_source_name(source), source->line);
-        if ((status = refill(source, err)) != RBC_OK)
-            return status;
+            return rbc_source_fail(source, source->line, err, RBC_ERR_RANGE,
+                                   "the line is longer than 32 MB");
+        RBC_TRY(refill(source, err));
     }
     source->start += last - first;
     source->is_line_open = source->start == source->end;
     if (!source->is_line_open) {
         if (*last == '\0')
-            return rbc_fail(err, RBC_ERR_INPUT,
-                            "%s:%" PRId64
-                            ": a NUL byte; the file is damaged, is not text, or needs --encoding",
-                            rbc_source_name(source), source->line);
+            return rbc_source_fail(
+                source, source->line, err, RBC_ERR_INPUT,
+                "a NUL byte; the file is damaged, is not text, or needs --encoding");
         source->after_return = *last == '\r';
         source->start++;
     }

@@ -57,6 +57,13 @@ rbc_status rbc_source_from_memory(const char *name, const void *bytes, size_t si
                                   rbc_error *err);
 void rbc_source_close(rbc_source *source); /* accepts NULL */
 
+static inline void rbc_source_release(rbc_source **source)
+{
+    rbc_source_close(*source);
+}
+
+#define RBC_LOCAL_SOURCE(name) RBC_LOCAL(rbc_source_release) rbc_source *name = NULL
+
 /* The cells of a sheet or frame, which has no text; or NULL. */
 const rbc_grid *rbc_source_grid(const rbc_source *source);
 /* Moves to the next row of those, whose number is the line's. False after the last. */
@@ -109,5 +116,19 @@ void rbc_source_note_fraction(rbc_source *source, int64_t line, const char *writ
 
 /* Sets "FILE:LINE: message". The message may be the one that `err` holds. */
 void rbc_error_at(rbc_error *err, const char *file, int64_t line, const char *message);
+
+/* If `status` is a failure, puts that place before its message. */
+static inline rbc_status rbc_locate(const char *file, int64_t line, rbc_status status,
+                                    rbc_error *err)
+{
+    if (status != RBC_OK && err)
+        rbc_error_at(err, file, line, err->message);
+    return status;
+}
+
+#define rbc_source_fail(source, line, err, status, ...) \
+    (rbc_locate(rbc_source_name(source), line, rbc_fail(err, status, __VA_ARGS__), err), (status))
+
+void rbc_source_note(const rbc_source *source, int64_t line, const char *format, ...) RBC_PRINTF(3);
 
 #endif

@@ -108,8 +108,8 @@ static rbc_status check_terms(const char *name, const rbc_terms *terms, rbc_erro
         return rbc_fail(err, RBC_ERR_RANGE, "the min_order of '%.100s' must be 0 to 1e18", name);
     if (terms->owned < 0 || terms->owned > RBC_MAX_COUNT)
         return rbc_fail(err, RBC_ERR_RANGE, "the owned units of '%.100s' must be 0 to 1e18", name);
-    rbc_status status = check_price("price", name, terms->price, err);
-    return status == RBC_OK ? check_price("setup", name, terms->setup, err) : status;
+    RBC_TRY(check_price("price", name, terms->price, err));
+    return check_price("setup", name, terms->setup, err);
 }
 
 static void note_terms(rbc_builder *builder, const rbc_terms *terms)
@@ -135,9 +135,7 @@ rbc_status rbc_builder_component(rbc_builder *builder, const char *name, const r
         return rbc_fail(err, RBC_ERR_INPUT, "duplicate name '%.100s'", name);
     if (names->count == RBC_MAX_COMPONENTS)
         return too_many("components", RBC_MAX_COMPONENTS, err);
-    rbc_status status = check_terms(name, terms, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(check_terms(name, terms, err));
     if (!rbc_reserve(builder->drafts, builder->draft_room, names->count + 1))
         return rbc_no_memory(err);
     builder->drafts[names->count] =
@@ -154,12 +152,10 @@ static const char *component_name(const rbc_builder *builder, int32_t j)
 rbc_status rbc_builder_revise(rbc_builder *builder, const rbc_terms *terms, rbc_error *err)
 {
     int32_t j = rbc_builder_last(builder);
-    rbc_status status = check_terms(component_name(builder, j), terms, err);
-    if (status == RBC_OK) {
-        builder->drafts[j].terms = *terms;
-        note_terms(builder, terms);
-    }
-    return status;
+    RBC_TRY(check_terms(component_name(builder, j), terms, err));
+    builder->drafts[j].terms = *terms;
+    note_terms(builder, terms);
+    return RBC_OK;
 }
 
 rbc_extent rbc_builder_extent_of(const rbc_builder *builder, int32_t component)
@@ -283,9 +279,7 @@ rbc_status rbc_builder_break(rbc_builder *builder, int64_t from, rbc_number pric
     if (from < 1 || from > RBC_MAX_COUNT)
         return rbc_fail(err, RBC_ERR_INPUT, "a price break starts at 1 to 1e18 units, not %" PRId64,
                         from);
-    rbc_status status = check_price("price", component_name(builder, j), price, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(check_price("price", component_name(builder, j), price, err));
     builder->has_rules = true;
     return append(&builder->breaks, (rbc_keyed){from, price}, &builder->drafts[j].breaks_end, err);
 }
@@ -294,13 +288,8 @@ rbc_status rbc_builder_link(rbc_builder *builder, rbc_link link, const char *oth
 {
     if (builder->link_count == RBC_MAX_ENTRIES)
         return too_many("rules", RBC_MAX_ENTRIES, err);
-    int32_t name = rbc_names_find(&builder->linked, other);
-    if (name < 0) {
-        name = builder->linked.count;
-        rbc_status status = rbc_names_add(&builder->linked, other, err);
-        if (status != RBC_OK)
-            return status;
-    }
+    int32_t name;
+    RBC_TRY(rbc_names_intern(&builder->linked, other, &name, err));
     if (!rbc_reserve(builder->links, builder->link_room, builder->link_count + 1))
         return rbc_no_memory(err);
     builder->links[builder->link_count++] = (rbc_draft_link){rbc_builder_last(builder), name, link};

@@ -213,15 +213,13 @@ static rbc_status set_resources(rbc_catalog *catalog, const rbc_catalog *base,
 static rbc_status copy_limits(rbc_catalog *catalog, const rbc_demand *from, rbc_error *err)
 {
     rbc_demand **limits = &catalog->store->limits;
-    rbc_status status = rbc_demand_create(catalog, limits, err);
-    if (status == RBC_OK)
-        status = rbc_demand_rename(*limits, from->name, err);
-    for (int32_t i = 0; i < from->catalog->model.resources && status == RBC_OK; i++) {
+    RBC_TRY(rbc_demand_create(catalog, limits, err));
+    for (int32_t i = 0; i < from->catalog->model.resources; i++) {
         (*limits)->amounts[i] = from->amounts[i];
         if (rbc_demand_limits(from, i))
-            status = rbc_demand_bound(*limits, i, RBC_AT_MOST, from->at_most[i], err);
+            RBC_TRY(rbc_demand_bound(*limits, i, RBC_AT_MOST, from->at_most[i], err));
     }
-    return status;
+    return rbc_demand_rename(*limits, from->name, err);
 }
 
 rbc_status rbc_catalog_with_items(const rbc_catalog *base, const rbc_item_list *list,

@@ -1,6 +1,6 @@
 #include "rbc/model/count_bounds.h"
 
-#include <stdlib.h>
+#include "rbc/base/arena.h"
 
 /* Rounds go on while they make a bound finite, and for a few more while they lower one: around a
  * lossy loop that could last for ever. Each looks only at what the last one changed, and all of
@@ -104,6 +104,11 @@ typedef struct {
     bool *holds;
 } worklist;
 
+static worklist empty_worklist(rbc_arena *arena, int32_t room)
+{
+    return (worklist){RBC_TAKE(arena, int32_t, room), 0, RBC_TAKE_ZEROS(arena, bool, room)};
+}
+
 static void enlist(worklist *list, int32_t item)
 {
     if (!list->holds[item])
@@ -206,28 +211,20 @@ static void run_rounds(propagation *p, bool optimal)
 static rbc_status propagate(const rbc_model *model, const rbc_wide *need, bool optimal,
                             int64_t *upper, rbc_error *err)
 {
-    size_t rows = (size_t)model->resources + 1, both = rows + model->components;
+    RBC_LOCAL_ARENA(arena);
     propagation p = {model,
                      need,
                      upper,
-                     .rows = calloc(rows, sizeof *p.rows),
-                     .first_user = calloc(rows, sizeof *p.first_user),
-                     .users = calloc((size_t)model->start[model->components] + 1, sizeof *p.users)};
-    int32_t *items = calloc(both, sizeof *items);
-    bool *holds = calloc(both, sizeof *holds);
-    bool has_memory = p.rows && p.first_user && p.users && items && holds;
-    if (has_memory) {
-        p.resources = (worklist){items, 0, holds};
-        p.components = (worklist){items + rows, 0, holds + rows};
-        index_users(&p);
-        run_rounds(&p, optimal);
-    }
-    free(p.rows);
-    free(p.first_user);
-    free(p.users);
-    free(items);
-    free(holds);
-    return has_memory ? RBC_OK : rbc_no_memory(err);
+                     .rows = RBC_TAKE(&arena, activity, model->resources),
+                     .first_user = RBC_TAKE_ZEROS(&arena, int32_t, model->resources + 1),
+                     .users = RBC_TAKE(&arena, user, model->start[model->components]),
+                     .resources = empty_worklist(&arena, model->resources),
+                     .components = empty_worklist(&arena, model->components)};
+    if (arena.failed)
+        return rbc_no_memory(err);
+    index_users(&p);
+    run_rounds(&p, optimal);
+    return RBC_OK;
 }
 
 rbc_status rbc_bound_valid_counts(const rbc_model *model, const rbc_wide *need, int64_t *upper,

@@ -281,12 +281,11 @@ static rbc_status set_rules(rbc_builder *builder, rbc_error *err)
     model->rules = store->rules;
     if (builder->left_out.count > 0)
         drop_links_to_left_out(builder);
-    rbc_status status = resolve_links(builder, err);
-    for (int32_t j = 0; status == RBC_OK && j < model->components; j++)
-        status = set_price_rules(builder, j, err);
-    if (status == RBC_OK)
-        set_links(builder);
-    return status;
+    RBC_TRY(resolve_links(builder, err));
+    for (int32_t j = 0; j < model->components; j++)
+        RBC_TRY(set_price_rules(builder, j, err));
+    set_links(builder);
+    return RBC_OK;
 }
 
 static rbc_status set_origin(rbc_builder *builder, rbc_error *err)
@@ -374,26 +373,26 @@ static rbc_status lay_out_model(rbc_builder *builder, rbc_error *err)
     return store->extents || builder->divisible.count > 0 ? set_extents(builder, err) : RBC_OK;
 }
 
+static rbc_status make_catalog(rbc_builder *builder, rbc_error *err)
+{
+    if (builder->late_count > 0)
+        RBC_TRY(insert_late_amounts(builder, err));
+    RBC_TRY(lay_out_model(builder, err));
+    RBC_TRY(merge_amounts(builder, err));
+    RBC_TRY(scale_amounts(builder, err));
+    RBC_TRY(scale_prices(builder, err));
+    if (builder->has_rules)
+        RBC_TRY(set_rules(builder, err));
+    clear_unusable_extents(builder->catalog);
+    return builder->has_origin ? set_origin(builder, err) : RBC_OK;
+}
+
 rbc_status rbc_builder_finish(rbc_builder *builder, rbc_catalog **out, int32_t *culprit,
                               rbc_error *err)
 {
     builder->culprit = -1;
     builder->is_finished = true;
-    rbc_status status = builder->late_count > 0 ? insert_late_amounts(builder, err) : RBC_OK;
-    if (status == RBC_OK)
-        status = lay_out_model(builder, err);
-    if (status == RBC_OK)
-        status = merge_amounts(builder, err);
-    if (status == RBC_OK)
-        status = scale_amounts(builder, err);
-    if (status == RBC_OK)
-        status = scale_prices(builder, err);
-    if (status == RBC_OK && builder->has_rules)
-        status = set_rules(builder, err);
-    if (status == RBC_OK && builder->has_origin)
-        status = set_origin(builder, err);
-    if (status == RBC_OK)
-        clear_unusable_extents(builder->catalog);
+    rbc_status status = make_catalog(builder, err);
     if (culprit)
         *culprit = builder->culprit;
     *out = status == RBC_OK ? builder->catalog : NULL;

@@ -65,9 +65,8 @@ static rbc_status add_detail(reader *r, detail d, rbc_error *err)
 static rbc_status read_resource(reader *r, int64_t *number, rbc_error *err)
 {
     int32_t resource;
-    rbc_status status = rbc_builder_resource(r->builder, r->json.text, &resource, err);
-    if (status != RBC_OK)
-        return rbc_json_locate(&r->json, status, err);
+    RBC_TRY(rbc_json_locate(&r->json,
+                            rbc_builder_resource(r->builder, r->json.text, &resource, err), err));
     if (!rbc_reserve(r->listed_in, r->listed_room, resource + 1))
         return rbc_no_memory(err);
     if ((size_t)resource == r->resource_count)
@@ -91,14 +90,12 @@ static rbc_status read_break_start(reader *r, int64_t *from, rbc_error *err)
 static rbc_status read_pair(reader *r, component_key key, rbc_error *err)
 {
     detail d = {.key = key};
-    rbc_status status = key == PRICE_BREAKS ? read_break_start(r, &d.number, err)
-                                            : read_resource(r, &d.number, err);
-    if (status == RBC_OK)
-        status = rbc_json_next(&r->json, err);
-    if (status != RBC_OK || r->json.kind == RBC_JSON_NULL)
-        return status;
-    if ((status = rbc_json_number(&r->json, key == PRICE_BREAKS, &d.value, err)) != RBC_OK)
-        return status;
+    RBC_TRY(key == PRICE_BREAKS ? read_break_start(r, &d.number, err)
+                                : read_resource(r, &d.number, err));
+    RBC_TRY(rbc_json_next(&r->json, err));
+    if (r->json.kind == RBC_JSON_NULL)
+        return RBC_OK;
+    RBC_TRY(rbc_json_number(&r->json, key == PRICE_BREAKS, &d.value, err));
     /* Whoever writes that may mean either sign. */
     if (key == CONSUMES && d.value.numerator < 0)
         return rbc_json_fail(&r->json, err, "what is consumed is written without a minus sign");
@@ -109,30 +106,25 @@ static rbc_status read_pair(reader *r, component_key key, rbc_error *err)
 
 static rbc_status read_link(reader *r, component_key key, rbc_error *err)
 {
-    rbc_status status = rbc_json_expect(&r->json, RBC_JSON_STRING, err);
-    if (status == RBC_OK)
-        status = rbc_json_locate(&r->json, rbc_names_add(&r->linked, r->json.text, err), err);
-    return status == RBC_OK ? add_detail(r, (detail){key, r->linked.count - 1, {0, 1}}, err)
-                            : status;
+    RBC_TRY(rbc_json_expect(&r->json, RBC_JSON_STRING, err));
+    RBC_TRY(rbc_json_locate(&r->json, rbc_names_add(&r->linked, r->json.text, err), err));
+    return add_detail(r, (detail){key, r->linked.count - 1, {0, 1}}, err);
 }
 
 static rbc_status read_details(reader *r, component_key key, rbc_error *err)
 {
     bool links = key == REQUIRES || key == EXCLUDES;
-    rbc_status status = rbc_json_expect(&r->json, links ? RBC_JSON_ARRAY : RBC_JSON_OBJECT, err);
+    RBC_TRY(rbc_json_expect(&r->json, links ? RBC_JSON_ARRAY : RBC_JSON_OBJECT, err));
     r->objects++;
-    while (status == RBC_OK && (status = rbc_json_next(&r->json, err)) == RBC_OK &&
-           r->json.kind != RBC_JSON_CLOSE)
-        status = links ? read_link(r, key, err) : read_pair(r, key, err);
-    return status;
+    while (RBC_JSON_HAS_NEXT(&r->json, err))
+        RBC_TRY(links ? read_link(r, key, err) : read_pair(r, key, err));
+    return RBC_OK;
 }
 
 static rbc_status read_offset(reader *r, rbc_error *err)
 {
     rbc_number offset;
-    rbc_status status = rbc_json_number(&r->json, false, &offset, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(rbc_json_number(&r->json, false, &offset, err));
     if (offset.denominator != 1 || rbc_wide_abs(offset.numerator) > RBC_MAX_COUNT)
         return rbc_json_fail(&r->json, err, "expected a whole number from -1e18 to 1e18");
     r->terms.offset = (int64_t)offset.numerator;
@@ -185,21 +177,19 @@ static rbc_status read_component_value(reader *r, component_key key, rbc_error *
 
 static rbc_status build_component(reader *r, rbc_error *err)
 {
-    rbc_status status = rbc_builder_component(r->builder, r->name, &r->terms, err);
-    if (status == RBC_OK)
-        status = rbc_builder_extent(r->builder, &r->extent, r->share, err);
-    for (size_t k = 0; status == RBC_OK && k < r->detail_count; k++) {
+    RBC_TRY(rbc_builder_component(r->builder, r->name, &r->terms, err));
+    RBC_TRY(rbc_builder_extent(r->builder, &r->extent, r->share, err));
+    for (size_t k = 0; k < r->detail_count; k++) {
         const detail *d = &r->details[k];
+        rbc_link link = d->key == REQUIRES ? RBC_LINK_REQUIRES : RBC_LINK_EXCLUDES;
         if (d->key == PRICE_BREAKS)
-            status = rbc_builder_break(r->builder, d->number, d->value, err);
+            RBC_TRY(rbc_builder_break(r->builder, d->number, d->value, err));
         else if (d->key == PROVIDES || d->key == CONSUMES)
-            status = rbc_builder_amount(r->builder, (int32_t)d->number, d->value, err);
+            RBC_TRY(rbc_builder_amount(r->builder, (int32_t)d->number, d->value, err));
         else
-            status = rbc_builder_link(r->builder,
-                                      d->key == REQUIRES ? RBC_LINK_REQUIRES : RBC_LINK_EXCLUDES,
-                                      r->linked.names[d->number], err);
+            RBC_TRY(rbc_builder_link(r->builder, link, r->linked.names[d->number], err));
     }
-    return rbc_json_locate(&r->json, status, err);
+    return RBC_OK;
 }
 
 static rbc_status read_component(reader *r, rbc_error *err)
@@ -215,15 +205,12 @@ static rbc_status read_component(reader *r, rbc_error *err)
     rbc_names_clear(&r->linked);
     unsigned seen = 0;
     int key;
-    rbc_status status = rbc_json_expect(&r->json, RBC_JSON_OBJECT, err);
-    while (status == RBC_OK &&
-           (status = rbc_json_member(&r->json, component_keys, RBC_COUNT(component_keys), &seen,
-                                     &key, err)) == RBC_OK &&
-           key >= 0)
-        status = read_component_value(r, key, err);
-    if (status == RBC_OK && r->name[0] != '\0' && !(seen & 1U << PRICE))
+    RBC_TRY(rbc_json_expect(&r->json, RBC_JSON_OBJECT, err));
+    while (RBC_JSON_HAS_MEMBER(&r->json, component_keys, &seen, &key, err))
+        RBC_TRY(read_component_value(r, key, err));
+    if (r->name[0] != '\0' && !(seen & 1U << PRICE))
         return rbc_json_fail(&r->json, err, "'%.100s' has no price; write 0 if free", r->name);
-    return status == RBC_OK ? build_component(r, err) : status;
+    return rbc_json_locate(&r->json, build_component(r, err), err);
 }
 
 static rbc_status read_objective(reader *r, rbc_error *err)
@@ -233,17 +220,13 @@ static rbc_status read_objective(reader *r, rbc_error *err)
     bool maximizing = false;
     unsigned seen = 0;
     int key;
-    rbc_status status = RBC_OK;
-    while (status == RBC_OK &&
-           (status = rbc_json_member(&r->json, keys, RBC_COUNT(keys), &seen, &key, err)) ==
-               RBC_OK &&
-           key >= 0) {
-        status = key == 0 ? rbc_json_number(&r->json, true, &constant, err)
-                          : rbc_json_expect(&r->json, RBC_JSON_BOOLEAN, err);
+    while (RBC_JSON_HAS_MEMBER(&r->json, keys, &seen, &key, err)) {
+        RBC_TRY(key == 0 ? rbc_json_number(&r->json, true, &constant, err)
+                         : rbc_json_expect(&r->json, RBC_JSON_BOOLEAN, err));
         maximizing |= key == 1 && *r->json.text == 't';
     }
     rbc_builder_objective(r->builder, constant, maximizing);
-    return status;
+    return RBC_OK;
 }
 
 static rbc_status read_element(reader *r, rbc_instance_part part, rbc_error *err)
@@ -255,8 +238,8 @@ static rbc_status read_element(reader *r, rbc_instance_part part, rbc_error *err
         return rbc_json_skip(&r->json, err);
     }
     int64_t resource;
-    rbc_status status = rbc_json_expect(&r->json, RBC_JSON_STRING, err);
-    return status == RBC_OK ? read_resource(r, &resource, err) : status;
+    RBC_TRY(rbc_json_expect(&r->json, RBC_JSON_STRING, err));
+    return read_resource(r, &resource, err);
 }
 
 static rbc_status read_unit(reader *r, rbc_error *err)
@@ -278,45 +261,37 @@ static rbc_status read_part(reader *r, rbc_instance_part part, rbc_error *err)
     if (part == RBC_PART_OBJECTIVE)
         return read_objective(r, err);
     r->objects++;
-    rbc_status status = RBC_OK;
-    while (status == RBC_OK && (status = rbc_json_next(&r->json, err)) == RBC_OK &&
-           r->json.kind != RBC_JSON_CLOSE)
-        status = part == RBC_PART_UNITS ? read_unit(r, err) : read_element(r, part, err);
-    return status;
+    while (RBC_JSON_HAS_NEXT(&r->json, err))
+        RBC_TRY(part == RBC_PART_UNITS ? read_unit(r, err) : read_element(r, part, err));
+    return RBC_OK;
 }
 
 static rbc_status read_catalog(reader *r, rbc_source *source, rbc_catalog **out, rbc_error *err)
 {
-    rbc_status status = rbc_builder_create(&r->builder, err);
-    if (status == RBC_OK)
-        status = rbc_instance_begin(&r->json, source, err);
+    RBC_TRY(rbc_source_hold(source, err));
+    RBC_TRY(rbc_builder_create(&r->builder, err));
+    RBC_TRY(rbc_instance_begin(&r->json, source, err));
     unsigned seen = 0;
     rbc_instance_part part;
-    while (status == RBC_OK &&
-           (status = rbc_instance_next_part(&r->json, &seen, &part, err)) == RBC_OK &&
-           part != RBC_PART_END)
-        status = read_part(r, part, err);
-    if (status != RBC_OK)
-        return status;
+    while (RBC_TRY_AND(rbc_instance_next_part(&r->json, &seen, &part, err), part != RBC_PART_END))
+        RBC_TRY(read_part(r, part, err));
+
     int32_t culprit;
     rbc_builder_divide(r->builder, rbc_source_options(source)->divisible);
-    status = rbc_builder_finish(r->builder, out, &culprit, err);
-    if (status != RBC_OK && err)
-        rbc_error_at(err, rbc_source_name(source), culprit >= 0 && r->lines ? r->lines[culprit] : 1,
-                     err->message);
-    return status;
+    rbc_status status = rbc_builder_finish(r->builder, out, &culprit, err);
+    return rbc_locate(rbc_source_name(source), culprit >= 0 && r->lines ? r->lines[culprit] : 1,
+                      status, err);
 }
 
 static rbc_status check_demands(const rbc_catalog *catalog, rbc_source *source, rbc_error *err)
 {
+    RBC_LOCAL(rbc_instance_demands_close) rbc_instance_demands demands;
+    RBC_TRY(rbc_instance_demands_open(&demands, catalog, source, err));
     rbc_demand *demand;
-    rbc_instance_demands *demands = NULL;
     rbc_status status = rbc_demand_create(catalog, &demand, err);
-    if (status == RBC_OK)
-        status = rbc_instance_demands_open(catalog, source, &demands, err);
     for (int64_t line = 1, k = 0; status == RBC_OK && line > 0 && k < CHECKED_DEMANDS; k++)
-        status = rbc_instance_demands_next(demands, demand, &line, err);
-    rbc_instance_demands_close(demands);
+        status = rbc_instance_demands_next(&demands, demand, &line, err);
+
     rbc_demand_destroy(demand);
     return status;
 }
@@ -335,9 +310,7 @@ rbc_status rbc_instance_read(rbc_source *source, rbc_catalog **out, rbc_error *e
 {
     reader r = {0};
     rbc_catalog *catalog = NULL;
-    rbc_status status = rbc_source_hold(source, err);
-    if (status == RBC_OK)
-        status = read_catalog(&r, source, &catalog, err);
+    rbc_status status = read_catalog(&r, source, &catalog, err);
     bool has_demands = r.demands > 0;
     clear(&r);
     if (status == RBC_OK && has_demands)

@@ -11,14 +11,20 @@
 /* Takes over `source`, on failure too: the catalogue keeps it, to read the demands from. */
 rbc_status rbc_instance_read(rbc_source *source, rbc_catalog **out, rbc_error *err);
 
-typedef struct rbc_instance_demands rbc_instance_demands;
+typedef struct {
+    rbc_json json;
+    unsigned seen_parts;
+    bool ended;
+    int64_t position;
+    int64_t *listed_in; /* per resource and side, the last demand that listed it */
+} rbc_instance_demands;
 
-/* Passes over the file's own components. */
-rbc_status rbc_instance_demands_open(const rbc_catalog *catalog, rbc_source *source,
-                                     rbc_instance_demands **out, rbc_error *err);
+/* Passes over the file's own components. Needs closing even if it fails. */
+rbc_status rbc_instance_demands_open(rbc_instance_demands *demands, const rbc_catalog *catalog,
+                                     rbc_source *source, rbc_error *err);
 /* Over the rest of a demand that has failed. False if that is no JSON. */
 bool rbc_instance_demands_pass_over(rbc_instance_demands *demands);
-void rbc_instance_demands_close(rbc_instance_demands *demands); /* accepts NULL */
+void rbc_instance_demands_close(rbc_instance_demands *demands); /* harmless on zeros */
 
 /* Fills in a cleared demand. `*line` is where it starts, or 0 after the last. */
 rbc_status rbc_instance_demands_next(rbc_instance_demands *demands, rbc_demand *demand,

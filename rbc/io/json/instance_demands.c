@@ -7,57 +7,35 @@
 
 #include <stdlib.h>
 
-struct rbc_instance_demands {
-    rbc_json json;
-    unsigned seen_parts;
-    bool ended;
-    int64_t position;
-    int64_t *listed_in; /* per resource and side, the last demand that listed it */
-};
-
 /* To the start of the demands, or else to the end of the file. */
 static rbc_status skip_other_parts(rbc_instance_demands *demands, rbc_error *err)
 {
     rbc_instance_part part;
-    rbc_status status;
-    while ((status = rbc_instance_next_part(&demands->json, &demands->seen_parts, &part, err)) ==
-               RBC_OK &&
-           part != RBC_PART_END && part != RBC_PART_DEMANDS)
-        if ((status = rbc_json_skip(&demands->json, err)) != RBC_OK)
-            break;
-    demands->ended = part != RBC_PART_DEMANDS;
-    return status;
+    demands->ended = true;
+    while (RBC_TRY_AND(rbc_instance_next_part(&demands->json, &demands->seen_parts, &part, err),
+                       part != RBC_PART_END && part != RBC_PART_DEMANDS))
+        RBC_TRY(rbc_json_skip(&demands->json, err));
+    demands->ended = part == RBC_PART_END;
+    return RBC_OK;
 }
 
-rbc_status rbc_instance_demands_open(const rbc_catalog *catalog, rbc_source *source,
-                                     rbc_instance_demands **out, rbc_error *err)
+rbc_status rbc_instance_demands_open(rbc_instance_demands *demands, const rbc_catalog *catalog,
+                                     rbc_source *source, rbc_error *err)
 {
-    *out = NULL;
-    rbc_instance_demands *demands = calloc(1, sizeof *demands);
-    if (!demands)
+    *demands = (rbc_instance_demands){
+        .listed_in = calloc(2 * (size_t)catalog->model.resources + 1, sizeof(int64_t))};
+    if (!demands->listed_in)
         return rbc_no_memory(err);
-    demands->listed_in =
-        calloc(2 * (size_t)catalog->model.resources + 1, sizeof *demands->listed_in);
-    rbc_status status =
-        demands->listed_in ? rbc_instance_begin(&demands->json, source, err) : rbc_no_memory(err);
-    if (status == RBC_OK)
-        status = skip_other_parts(demands, err);
-    if (status == RBC_OK && demands->ended)
-        status = rbc_json_fail(&demands->json, err, "the file has no \"demands\"");
-    if (status == RBC_OK)
-        *out = demands;
-    else
-        rbc_instance_demands_close(demands);
-    return status;
+    RBC_TRY(rbc_instance_begin(&demands->json, source, err));
+    RBC_TRY(skip_other_parts(demands, err));
+    return demands->ended ? rbc_json_fail(&demands->json, err, "the file has no \"demands\"")
+                          : RBC_OK;
 }
 
 void rbc_instance_demands_close(rbc_instance_demands *demands)
 {
-    if (!demands)
-        return;
     rbc_json_close(&demands->json);
     free(demands->listed_in);
-    free(demands);
 }
 
 static rbc_status read_ratio(rbc_json *json, rbc_asked *asked, rbc_demand *demand, rbc_error *err)
@@ -103,11 +81,10 @@ static rbc_status read_amount(rbc_instance_demands *demands, rbc_demand *demand,
 static rbc_status read_amounts(rbc_instance_demands *demands, rbc_demand *demand, rbc_side side,
                                rbc_error *err)
 {
-    rbc_status status = rbc_json_expect(&demands->json, RBC_JSON_OBJECT, err);
-    while (status == RBC_OK && (status = rbc_json_next(&demands->json, err)) == RBC_OK &&
-           demands->json.kind != RBC_JSON_CLOSE)
-        status = read_amount(demands, demand, side, err);
-    return status;
+    RBC_TRY(rbc_json_expect(&demands->json, RBC_JSON_OBJECT, err));
+    while (RBC_JSON_HAS_NEXT(&demands->json, err))
+        RBC_TRY(read_amount(demands, demand, side, err));
+    return RBC_OK;
 }
 
 static rbc_status read_name(const rbc_json *json, rbc_demand *demand, rbc_error *err)
@@ -125,21 +102,16 @@ rbc_status rbc_instance_demands_next(rbc_instance_demands *demands, rbc_demand *
     *line = 0;
     if (demands->ended)
         return RBC_OK;
-    rbc_status status = rbc_json_next(json, err);
-    if (status != RBC_OK)
-        return status;
-    if (json->kind == RBC_JSON_CLOSE)
+    if (!RBC_JSON_HAS_NEXT(json, err))
         return skip_other_parts(demands, err);
     *line = rbc_source_line_number(json->source);
     demands->position++;
     unsigned seen = 0;
     int key;
-    status = rbc_json_expect(json, RBC_JSON_OBJECT, err);
-    while (status == RBC_OK &&
-           (status = rbc_json_member(json, keys, RBC_COUNT(keys), &seen, &key, err)) == RBC_OK &&
-           key >= 0)
-        status = key == 0 ? read_name(json, demand, err) : read_amounts(demands, demand, key, err);
-    return status;
+    RBC_TRY(rbc_json_expect(json, RBC_JSON_OBJECT, err));
+    while (RBC_JSON_HAS_MEMBER(json, keys, &seen, &key, err))
+        RBC_TRY(key == 0 ? read_name(json, demand, err) : read_amounts(demands, demand, key, err));
+    return RBC_OK;
 }
 
 bool rbc_instance_demands_pass_over(rbc_instance_demands *demands)

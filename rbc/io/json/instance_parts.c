@@ -9,19 +9,18 @@ rbc_status rbc_instance_begin(rbc_json *json, rbc_source *source, rbc_error *err
 {
     rbc_source_rewind(source);
     rbc_source_stream(source);
-    rbc_status status = rbc_json_open(json, source, err);
-    if (status == RBC_OK)
-        status = rbc_json_next(json, err);
-    return status == RBC_OK ? rbc_json_expect(json, RBC_JSON_OBJECT, err) : status;
+    RBC_TRY(rbc_json_open(json, source, err));
+    RBC_TRY(rbc_json_next(json, err));
+    return rbc_json_expect(json, RBC_JSON_OBJECT, err);
 }
 
 static rbc_status check_format(rbc_json *json, rbc_error *err)
 {
     int64_t format;
-    rbc_status status = rbc_json_count(json, &format, err);
-    if (status == RBC_OK && format != FORMAT)
+    RBC_TRY(rbc_json_count(json, &format, err));
+    if (format != FORMAT)
         return rbc_json_fail(json, err, "this rbc reads format %d, not %s", FORMAT, json->text);
-    return status;
+    return RBC_OK;
 }
 
 rbc_status rbc_instance_next_part(rbc_json *json, unsigned *seen, rbc_instance_part *part,
@@ -31,17 +30,15 @@ rbc_status rbc_instance_next_part(rbc_json *json, unsigned *seen, rbc_instance_p
                                        "objective",  "format",  "$schema"};
     enum { FORMAT_KEY = RBC_PART_OBJECTIVE + 1 };
     int key;
-    rbc_status status;
-    do {
-        status = rbc_json_member(json, keys, RBC_COUNT(keys), seen, &key, err);
-        if (status == RBC_OK && key >= FORMAT_KEY)
-            status = key == FORMAT_KEY ? check_format(json, err)
-                                       : rbc_json_expect(json, RBC_JSON_STRING, err);
-    } while (status == RBC_OK && key >= FORMAT_KEY);
-    *part = status == RBC_OK ? key : RBC_PART_END;
-    if (status != RBC_OK)
-        return status;
-    if (key == RBC_PART_END)
-        return rbc_json_next(json, err); /* finds anything after the closing brace */
-    return rbc_json_expect(json, key >= RBC_PART_UNITS ? RBC_JSON_OBJECT : RBC_JSON_ARRAY, err);
+    *part = RBC_PART_END;
+    while (RBC_JSON_HAS_MEMBER(json, keys, seen, &key, err)) {
+        if (key < FORMAT_KEY) {
+            *part = key;
+            return rbc_json_expect(json, key >= RBC_PART_UNITS ? RBC_JSON_OBJECT : RBC_JSON_ARRAY,
+                                   err);
+        }
+        RBC_TRY(key == FORMAT_KEY ? check_format(json, err)
+                                  : rbc_json_expect(json, RBC_JSON_STRING, err));
+    }
+    return rbc_json_next(json, err); /* finds anything after the closing brace */
 }

@@ -181,8 +181,7 @@ rbc_status rbc_json_locate(const rbc_json *json, rbc_status status, rbc_error *e
     }
     rbc_error_set(err, "%s%s%s", path, length ? ": " : "", err->message);
     int64_t line = rbc_source_line_number(json->source);
-    rbc_error_at(err, rbc_source_name(json->source), line > 0 ? line : 1, err->message);
-    return status;
+    return rbc_locate(rbc_source_name(json->source), line > 0 ? line : 1, status, err);
 }
 
 /* YAJL says "KIND error: cause.", and not what it was looking at. */
@@ -231,20 +230,18 @@ static rbc_status read_tokens(rbc_json *json, rbc_error *err)
 {
     state *s = json->state;
     s->next = s->count = s->texts_size = 0;
-    rbc_status status = RBC_OK;
-    while (status == RBC_OK && s->count == 0) {
+    while (s->count == 0) {
         if (*s->fault.message != '\0')
             return rbc_json_fail(json, err, "%s", s->fault.message);
         if (s->unfinished > MAX_TOKEN)
             return rbc_json_fail(json, err, "a value or comment is longer than 1 MB");
         const char *piece;
         size_t length;
-        status = rbc_source_piece(json->source, '}', &piece, &length, err);
+        RBC_TRY(rbc_source_piece(json->source, '}', &piece, &length, err));
         s->unfinished += length;
-        if (status == RBC_OK)
-            status = parse(s, piece, length, err);
+        RBC_TRY(parse(s, piece, length, err));
     }
-    return status;
+    return RBC_OK;
 }
 
 static rbc_status take_text(rbc_json *json, const token *t, rbc_error *err)
@@ -290,13 +287,12 @@ rbc_status rbc_json_next(rbc_json *json, rbc_error *err)
     state *s = json->state;
     if (json->kind == RBC_JSON_END)
         return RBC_OK;
-    rbc_status status = s->next < s->count ? RBC_OK : read_tokens(json, err);
-    if (status != RBC_OK)
-        return status;
+    if (s->next == s->count)
+        RBC_TRY(read_tokens(json, err));
     const token *t = &s->tokens[s->next++];
     json->kind = t->kind;
-    status = take_text(json, t, err);
-    return status == RBC_OK ? follow_path(json, err) : status;
+    RBC_TRY(take_text(json, t, err));
+    return follow_path(json, err);
 }
 
 rbc_status rbc_json_expect(const rbc_json *json, rbc_json_kind kind, rbc_error *err)
@@ -325,11 +321,8 @@ rbc_status rbc_json_skip(rbc_json *json, rbc_error *err)
 rbc_status rbc_json_member(rbc_json *json, const char *const *keys, int key_count, unsigned *seen,
                            int *key, rbc_error *err)
 {
-    rbc_status status;
-    do {
-        *key = -1;
-        if ((status = rbc_json_next(json, err)) != RBC_OK || json->kind == RBC_JSON_CLOSE)
-            return status;
+    *key = -1;
+    while (RBC_JSON_HAS_NEXT(json, err)) {
         int found = 0;
         while (found < key_count && strcmp(keys[found], json->text) != 0)
             found++;
@@ -339,11 +332,14 @@ rbc_status rbc_json_member(rbc_json *json, const char *const *keys, int key_coun
         }
         if (*seen & 1U << found)
             return rbc_json_fail(json, err, "duplicate key");
-        status = rbc_json_next(json, err);
-        *key = found;
-    } while (status == RBC_OK && json->kind == RBC_JSON_NULL);
-    *seen |= 1U << *key;
-    return status;
+        RBC_TRY(rbc_json_next(json, err));
+        if (json->kind != RBC_JSON_NULL) {
+            *key = found;
+            *seen |= 1U << found;
+            break;
+        }
+    }
+    return RBC_OK;
 }
 
 rbc_status rbc_json_number(rbc_json *json, bool price, rbc_number *out, rbc_error *err)
@@ -361,8 +357,6 @@ rbc_status rbc_json_number(rbc_json *json, bool price, rbc_number *out, rbc_erro
 rbc_status rbc_json_count(rbc_json *json, int64_t *out, rbc_error *err)
 {
     rbc_number number;
-    rbc_status status = rbc_json_number(json, false, &number, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(rbc_json_number(json, false, &number, err));
     return rbc_json_locate(json, rbc_number_to_count(number, out, err), err);
 }

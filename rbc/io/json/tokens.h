@@ -30,6 +30,10 @@ void rbc_json_close(rbc_json *json); /* harmless on zeros */
 /* Moves on by one token. Reads no further than the next line end or `}`. */
 rbc_status rbc_json_next(rbc_json *json, rbc_error *err);
 
+/* For the head of a loop over an array's values or an object's keys. It returns on failure. */
+#define RBC_JSON_HAS_NEXT(json, err) \
+    RBC_TRY_AND(rbc_json_next(json, err), (json)->kind != RBC_JSON_CLOSE)
+
 /* Fails unless the token is of that kind. */
 rbc_status rbc_json_expect(const rbc_json *json, rbc_json_kind kind, rbc_error *err);
 
@@ -43,6 +47,10 @@ rbc_status rbc_json_leave(rbc_json *json, int depth, rbc_error *err);
  * and says which key it has; -1 at the object's end. `seen` starts at 0, and gets a bit per key. */
 rbc_status rbc_json_member(rbc_json *json, const char *const *keys, int key_count, unsigned *seen,
                            int *key, rbc_error *err);
+
+/* Likewise for the head of a loop. `keys` is an array. */
+#define RBC_JSON_HAS_MEMBER(json, keys, seen, key, err) \
+    RBC_TRY_AND(rbc_json_member(json, keys, RBC_COUNT(keys), seen, key, err), *(key) >= 0)
 
 /* The token as a number, which may be written as a string. */
 rbc_status rbc_json_number(rbc_json *json, bool price, rbc_number *out, rbc_error *err);

@@ -384,7 +384,8 @@ void rbc_lp_read(rbc_mip_input *in)
     while (read && !at_end(&s) && s.section != RBC_SECTION_END)
         read = read_section(&s);
     if (in->status == RBC_OK && s.section != RBC_SECTION_END)
-        rbc_mip_note(in, rbc_mip_line_number(in), "the file ends without End; is it whole?");
+        rbc_source_note(in->source, rbc_mip_line_number(in),
+                        "the file ends without End; is it whole?");
     for (int32_t j = 0; in->status == RBC_OK && j < in->program.variable_names.count; j++)
         if (in->program.variables[j].binary)
             bound_binary(in, j);

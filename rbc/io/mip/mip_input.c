@@ -5,8 +5,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
 
 /* From these sizes on, other solvers take a limit for none. */
 #define HUGE_BOUND ((rbc_wide)10000000000 * 10000000000)
@@ -51,17 +49,6 @@ bool rbc_mip_check(rbc_mip_input *in, rbc_status status)
     if (status != RBC_OK)
         rbc_mip_record(in, rbc_mip_line_number(in), status);
     return status == RBC_OK;
-}
-
-void rbc_mip_note(const rbc_mip_input *in, int64_t line, const char *format, ...)
-{
-    rbc_error note;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(note.message, sizeof note.message, format, arguments);
-    va_end(arguments);
-    rbc_note(&rbc_source_options(in->source)->notes, "%s:%" PRId64 ": %s",
-             rbc_source_name(in->source), line, note.message);
 }
 
 bool rbc_mip_is_infinity(const char *text)

@@ -30,8 +30,6 @@ bool rbc_mip_check(rbc_mip_input *in, rbc_status status); /* but true for RBC_OK
     (rbc_error_set(&(in)->cause, __VA_ARGS__), rbc_mip_record(in, line, RBC_ERR_INPUT), false)
 void rbc_mip_record(rbc_mip_input *in, int64_t line, rbc_status status);
 
-void rbc_mip_note(const rbc_mip_input *in, int64_t line, const char *format, ...) RBC_PRINTF(3);
-
 /* Restores a rounded fraction, unless it is a `cost`, which must stay a decimal. `inf`, `infinity`
  * and whatever is too large to keep are infinite, which only a limit can be. */
 bool rbc_mip_number(rbc_mip_input *in, const char *text, bool cost, rbc_number *out);

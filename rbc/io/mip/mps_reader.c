@@ -167,9 +167,9 @@ static bool is_first_set(reader *r, first_set *set, const char *name)
     if (strncmp(set->name, name, RBC_MAX_NAME) == 0)
         return true;
     if (!set->noted)
-        rbc_mip_note(r->in, rbc_mip_line_number(r->in),
-                     "the set '%.60s' is left out: only a section's first, '%.60s', is read", name,
-                     set->name);
+        rbc_source_note(r->in->source, rbc_mip_line_number(r->in),
+                        "the set '%.60s' is left out: only a section's first, '%.60s', is read",
+                        name, set->name);
     set->noted = true;
     return false;
 }
@@ -382,17 +382,18 @@ static void set_default_bounds(reader *r)
         if (variable->integer && !variable->upper_given) {
             narrow_to_binary(&variable->bounds);
             if (!noted_binary)
-                rbc_mip_note(r->in, variable->line,
-                             "'%.100s' and any other integer with no bounds is read as 0 or 1; a "
-                             "PL bound lifts that",
-                             name);
+                rbc_source_note(
+                    r->in->source, variable->line,
+                    "'%.100s' and any other integer with no bounds is read as 0 or 1; a "
+                    "PL bound lifts that",
+                    name);
             noted_binary = true;
         } else if (variable->bounds.has_upper && variable->bounds.upper.numerator < 0) {
             variable->bounds.has_lower = false;
             if (!noted_negative)
-                rbc_mip_note(r->in, variable->line,
-                             "'%.100s' has a negative upper bound, so its lower bound is not 0",
-                             name);
+                rbc_source_note(r->in->source, variable->line,
+                                "'%.100s' has a negative upper bound, so its lower bound is not 0",
+                                name);
             noted_negative = true;
         }
     }

@@ -416,8 +416,7 @@ static rbc_status finish(reader *r, rbc_catalog **out, rbc_error *err)
         place at = culprit >= 0 && r->origins ? r->origins[culprit].place : r->header;
         if (strstr(err->message, "unknown component"))
             rbc_error_set(err, "%s%s", err->message, r->link_advice.message);
-        rbc_error_at(err, at.sheet, at.line, err->message);
-        return status;
+        return rbc_locate(at.sheet, at.line, status, err);
     }
     rbc_catalog_store *store = (*out)->store;
     store->has_decimal_comma = r->has_decimal_comma;

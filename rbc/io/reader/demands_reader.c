@@ -4,7 +4,6 @@
 #include "rbc/io/table/side.h"
 #include "rbc/model/catalog_store.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 /* A longer table is no table of limits, and a batch is spared the search for their names. */
@@ -32,9 +31,8 @@ static rbc_status refuse_stray(const rbc_demand_table *demands, int32_t i, int64
     const char *heading = table->header[i];
     if (!heads_limits(heading))
         return rbc_records_refuse_stray(&demands->records, i, line, err);
-    return rbc_fail(err, RBC_ERR_INPUT,
-                    "%s:%" PRId64 ": '%.100s' is no resource; for a table of limits, use --limits",
-                    table->name, table->header_line, heading);
+    return rbc_source_fail(table->source, table->header_line, err, RBC_ERR_INPUT,
+                           "'%.100s' is no resource; for a table of limits, use --limits", heading);
 }
 
 /* A cell of a column that is no resource. Only text may be skipped, and not what the catalogue has
@@ -49,11 +47,12 @@ static rbc_status judge_stray(rbc_demand_table *demands, int32_t i, rbc_cell_kin
     if (kind == RBC_CELL_EMPTY || demands->has_text[i])
         return RBC_OK;
     if (rbc_text_columns_reason(&demands->catalog->store->text, heading))
-        return rbc_fail(err, RBC_ERR_INPUT,
-                        "%s:%" PRId64 ": the catalogue has a column '%.60s' too, but a demand "
-                        "cannot choose components by it; use --where '%.60s=VALUE', or --column "
-                        "'skip=%.60s'",
-                        records->table->name, line, heading, heading, heading);
+        return rbc_source_fail(
+            records->table->source, line, err, RBC_ERR_INPUT,
+            "the catalogue has a column '%.60s' too, but a demand "
+            "cannot choose components by it; use --where '%.60s=VALUE', or --column "
+            "'skip=%.60s'",
+            heading, heading, heading);
     bool has_names =
         records->columns.name_count > 0 || records->columns.in_role[RBC_ROLE_DEMAND] >= 0;
     rbc_table_note(records->table, "column '%.100s' holds text, and is skipped%s", heading,

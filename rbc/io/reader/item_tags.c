@@ -3,6 +3,7 @@
 #include "rbc/base/ascii.h"
 #include "rbc/model/catalog_store.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /* The catalogue's column of words with that heading, in whichever unit; or -1. */
@@ -10,15 +11,13 @@ static rbc_status find_partner(const rbc_catalog *base, const char *heading, int
                                rbc_error *err)
 {
     const rbc_text_columns *text = &base->store->text;
-    rbc_stem_index stems = {0};
-    rbc_status status = RBC_OK;
+    RBC_LOCAL(rbc_stem_index_clear) rbc_stem_index stems = {0};
     *partner = rbc_names_match(&text->headings, heading);
     if (*partner < 0)
-        status = rbc_stem_index_find(&stems, &text->headings, heading, partner, err);
-    rbc_stem_index_clear(&stems);
+        RBC_TRY(rbc_stem_index_find(&stems, &text->headings, heading, partner, err));
     if (*partner >= 0)
         *partner = rbc_text_columns_find_words(text, text->headings.names[*partner]);
-    return status;
+    return RBC_OK;
 }
 
 /* As `architecture` is to `arch`. */
@@ -257,18 +256,16 @@ rbc_status rbc_item_tags_read(rbc_records *records, int32_t column, rbc_item_lis
     if (rbc_cell_is_error(cell))
         return rbc_table_fail(table, err, RBC_ERR_INPUT, "column '%.100s': '%.60s' is no value%s",
                               table->header[column], cell, rbc_cell_advice(cell));
-    char *name = rbc_format("%s=%s", table->header[column], cell);
-    int32_t tag = name ? rbc_names_find(&list->tags, name) : -1;
-    rbc_status status = name ? RBC_OK : rbc_no_memory(err);
-    if (name && tag < 0) {
+    char name[RBC_MAX_NAME + 2]; /* one that is too long stays so */
+    snprintf(name, sizeof name, "%s=%s", table->header[column], cell);
+    int32_t tag = rbc_names_find(&list->tags, name);
+    if (tag < 0) {
         bool *fits;
         tag = list->tags.count;
-        status = rbc_item_list_tag(list, records->form.catalog, name, &fits, err);
-        if (rbc_table_locate(table, status, err) == RBC_OK)
-            status = find_units(records, column, fits, err);
+        RBC_TRY(rbc_table_locate(
+            table, rbc_item_list_tag(list, records->form.catalog, name, &fits, err), err));
+        RBC_TRY(find_units(records, column, fits, err));
     }
-    free(name);
-    if (status == RBC_OK)
-        *tags |= (rbc_tag_set)1 << tag;
-    return status;
+    *tags |= (rbc_tag_set)1 << tag;
+    return RBC_OK;
 }

@@ -279,11 +279,8 @@ static rbc_status name_items(reader *r, rbc_error *err)
             snprintf(name, sizeof name, "%s (line %" PRId64 ")", written, item.line);
         else
             stpcpy(name, written);
-        rbc_status status = rbc_item_list_name(&r->list, r->base, name, err);
-        if (status != RBC_OK) {
-            rbc_error_at(err, r->records.table->name, item.line, err->message);
-            return status;
-        }
+        RBC_TRY(rbc_locate(r->records.table->name, item.line,
+                           rbc_item_list_name(&r->list, r->base, name, err), err));
     }
     return RBC_OK;
 }
@@ -309,10 +306,7 @@ static rbc_status read_table(reader *r, rbc_source *source, rbc_catalog **out, r
     for (int32_t k = 0; k < earlier->count; k++)
         RBC_TRY(rbc_names_intern(&r->reached, earlier->names[k], &(int32_t){0}, err));
     rbc_status status = rbc_catalog_with_items(r->base, &r->list, out, err);
-    if (status != RBC_OK) {
-        rbc_error_at(err, records->table->name, records->table->header_line, err->message);
-        return status;
-    }
+    RBC_TRY(rbc_locate(records->table->name, records->table->header_line, status, err));
     (*out)->store->reached = r->reached;
     r->reached = (rbc_names){0};
     return RBC_OK;

@@ -21,8 +21,7 @@ static rbc_status read_json_counts(const rbc_catalog *catalog, rbc_json *json, i
                                    rbc_error *err)
 {
     RBC_TRY(rbc_json_expect(json, RBC_JSON_OBJECT, err));
-    RBC_TRY(rbc_json_next(json, err));
-    while (json->kind != RBC_JSON_CLOSE) {
+    while (RBC_JSON_HAS_NEXT(json, err)) {
         int32_t j;
         int64_t count;
         RBC_TRY(
@@ -30,7 +29,6 @@ static rbc_status read_json_counts(const rbc_catalog *catalog, rbc_json *json, i
         RBC_TRY(rbc_json_next(json, err));
         RBC_TRY(rbc_json_count(json, &count, err));
         RBC_TRY(rbc_json_locate(json, add_count(&counts[j], count, err), err));
-        RBC_TRY(rbc_json_next(json, err));
     }
     return RBC_OK;
 }
@@ -41,14 +39,12 @@ static rbc_status read_answer(const rbc_catalog *catalog, rbc_json *json, int64_
     bool has_counts = false;
     RBC_TRY(rbc_json_next(json, err));
     RBC_TRY(rbc_json_expect(json, RBC_JSON_OBJECT, err));
-    RBC_TRY(rbc_json_next(json, err));
-    while (json->kind != RBC_JSON_CLOSE) {
+    while (RBC_JSON_HAS_NEXT(json, err)) {
         bool is_counts = strcmp(json->text, "counts") == 0;
         has_counts |= is_counts;
         RBC_TRY(rbc_json_next(json, err));
         RBC_TRY(is_counts ? read_json_counts(catalog, json, counts, err)
                           : rbc_json_skip(json, err));
-        RBC_TRY(rbc_json_next(json, err));
     }
     if (!has_counts)
         return rbc_json_fail(json, err, "%s: it lacks the key \"counts\"", none);
@@ -146,11 +142,9 @@ static rbc_status read_table(const rbc_catalog *catalog, reader *r, int64_t *cou
     for (int32_t i = 0; i < table->columns; i++)
         if (i != r->count)
             rbc_table_mark_text(table, i);
-    for (bool found = true; found;) {
-        RBC_TRY(rbc_table_next(table, &found, err));
-        if (found)
-            RBC_TRY(read_row(catalog, r, counts, err));
-    }
+    bool found;
+    while (RBC_TRY_AND(rbc_table_next(table, &found, err), found))
+        RBC_TRY(read_row(catalog, r, counts, err));
     return RBC_OK;
 }
 
@@ -160,12 +154,9 @@ rbc_status rbc_counts_read(const rbc_catalog *catalog, rbc_source *source, int64
     rbc_file_format format;
     RBC_TRY(rbc_format_of_source(source, &format, err));
     if (format == RBC_FILE_JSON) {
-        rbc_json json;
-        rbc_status status = rbc_json_open(&json, source, err);
-        if (status == RBC_OK)
-            status = read_answer(catalog, &json, counts, err);
-        rbc_json_close(&json);
-        return status;
+        RBC_LOCAL(rbc_json_close) rbc_json json;
+        RBC_TRY(rbc_json_open(&json, source, err));
+        return read_answer(catalog, &json, counts, err);
     }
     reader r = {0};
     RBC_TRY(rbc_table_open(source, (rbc_headings){is_expected, NULL}, &r.table, err));

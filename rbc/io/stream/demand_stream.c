@@ -18,7 +18,7 @@ struct rbc_demand_stream {
     rbc_read_options options;
     rbc_source *source; /* with one of the next two; without, there is at most one demand */
     rbc_demand_table *table;
-    rbc_instance_demands *instance;
+    rbc_instance_demands instance;
     rbc_demand *common; /* what each demand starts from */
     rbc_side *limited;  /* per resource: the sides that --limits states */
     rbc_needs needs;
@@ -42,12 +42,9 @@ static rbc_status read_limits(rbc_demand_stream *stream, bool has_file, rbc_erro
                         "--limits: a model from MPS or LP has its limits in its rows");
     if (sheets.count > 1)
         return rbc_fail(err, RBC_ERR_INPUT, "--limits reads one sheet; give --demand-sheet once");
-    rbc_source *source;
+    RBC_LOCAL_SOURCE(source);
     RBC_TRY(rbc_source_open_sheet(options.limits, sheets, &options, &source, err));
-    rbc_status status =
-        rbc_limit_table_read(source, &stream->reached, stream->common, stream->limited, err);
-    rbc_source_close(source);
-    return status;
+    return rbc_limit_table_read(source, &stream->reached, stream->common, stream->limited, err);
 }
 
 /* Items with no column of counts are one each, unless the options ask for some by name. */
@@ -136,7 +133,7 @@ static rbc_status start_reading(rbc_demand_stream *stream, bool has_file, rbc_er
                                      &stream->table, err);
     RBC_TRY(require_options(stream, err));
     return stream->source
-               ? rbc_instance_demands_open(catalog, stream->source, &stream->instance, err)
+               ? rbc_instance_demands_open(&stream->instance, catalog, stream->source, err)
                : RBC_OK;
 }
 
@@ -194,7 +191,7 @@ void rbc_demand_stream_close(rbc_demand_stream *stream)
     if (!stream)
         return;
     rbc_demand_table_close(stream->table);
-    rbc_instance_demands_close(stream->instance);
+    rbc_instance_demands_close(&stream->instance);
     rbc_source_close(stream->source);
     rbc_demand_destroy(stream->common);
     rbc_needs_clear(&stream->needs);
@@ -248,8 +245,8 @@ static rbc_status read_next(rbc_demand_stream *stream, rbc_demand *demand, bool 
     RBC_TRY(rbc_demand_copy(demand, stream->common, err));
     if (stream->table)
         RBC_TRY(next_row(stream, demand, err));
-    else if (stream->instance)
-        RBC_TRY(rbc_instance_demands_next(stream->instance, demand, &stream->line, err));
+    else if (stream->source)
+        RBC_TRY(rbc_instance_demands_next(&stream->instance, demand, &stream->line, err));
     else if (!catalog->has_demands || stream->options.limits || catalog->items)
         RBC_TRY(rbc_demand_rename(demand, "demand", err));
     if (stream->source && stream->line == 0)
@@ -299,8 +296,8 @@ bool rbc_demand_stream_pass_over(rbc_demand_stream *stream, rbc_status status, r
     if (status != RBC_ERR_INPUT && status != RBC_ERR_RANGE)
         return false;
     bool is_one =
-        stream->instance
-            ? stream->line > 0 && rbc_instance_demands_pass_over(stream->instance)
+        stream->instance.json.source
+            ? stream->line > 0 && rbc_instance_demands_pass_over(&stream->instance)
             : stream->table && (stream->line > 0 || rbc_demand_table_can_go_on(stream->table));
     stream->position += is_one;
     return is_one && name_by_position(stream, demand, NULL) == RBC_OK;
@@ -315,7 +312,7 @@ bool rbc_demand_stream_may_wait(const rbc_demand_stream *stream)
 {
     if (!stream->source || !rbc_source_is_pipe(stream->source))
         return false;
-    return stream->instance || !rbc_source_has_plain_line(stream->source);
+    return !stream->table || !rbc_source_has_plain_line(stream->source);
 }
 
 const char *rbc_demand_stream_file(const rbc_demand_stream *stream)

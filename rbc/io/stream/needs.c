@@ -62,18 +62,19 @@ rbc_status rbc_needs_read(rbc_needs *needs, const rbc_catalog *catalog,
                           const rbc_read_options *options, rbc_error *err)
 {
     *needs = (rbc_needs){.at = calloc(options->needs.count + 1, sizeof(need))};
-    rbc_status status = needs->at ? RBC_OK : rbc_no_memory(err);
-    rbc_stem_index stems = {0};
-    for (; status == RBC_OK && needs->count < options->needs.count; needs->count++) {
+    if (!needs->at)
+        return rbc_no_memory(err);
+    RBC_LOCAL(rbc_stem_index_clear) rbc_stem_index stems = {0};
+    for (; needs->count < options->needs.count; needs->count++) {
         need *n = &needs->at[needs->count];
         rbc_error cause;
-        status = read_need(catalog, options, &stems, options->needs.items[needs->count], n, &cause);
+        rbc_status status =
+            read_need(catalog, options, &stems, options->needs.items[needs->count], n, &cause);
         if (status != RBC_OK)
-            rbc_error_set(err, "--need: %s", cause.message);
+            return rbc_fail(err, status, "--need: %s", cause.message);
         needs->names_items |= rbc_is_item(catalog, n->asked.resource);
     }
-    rbc_stem_index_clear(&stems);
-    return status;
+    return RBC_OK;
 }
 
 rbc_status rbc_needs_apply(const rbc_needs *needs, const rbc_sign_notes *signs, rbc_demand *demand,

@@ -29,14 +29,12 @@ static rbc_status spare_inputs(const rbc_output_set *set, const char *path, rbc_
 rbc_status rbc_output_set_add(rbc_output_set *set, const char *suffix, FILE **stream,
                               rbc_error *err)
 {
-    rbc_status status =
-        set->count > 0 ? rbc_output_flush(&set->files[set->count - 1], err) : RBC_OK;
-    if (status != RBC_OK)
-        return status;
+    if (set->count > 0)
+        RBC_TRY(rbc_output_flush(&set->files[set->count - 1], err));
     char *path = rbc_format("%.*s%s%s", stem_length(set->path), set->path, suffix,
                             rbc_path_extension(set->path));
     bool has_room = path && rbc_reserve(set->files, set->room, set->count + 1);
-    status = has_room ? spare_inputs(set, path, err) : rbc_no_memory(err);
+    rbc_status status = has_room ? spare_inputs(set, path, err) : rbc_no_memory(err);
     if (status == RBC_OK)
         status = rbc_output_open(&set->files[set->count], path, err);
     free(path);

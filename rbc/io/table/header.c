@@ -2,8 +2,6 @@
 #include "rbc/base/text.h"
 #include "rbc/io/table/row.h"
 
-#include <inttypes.h>
-
 enum { SEARCHED_LINES = 100 }; /* not counting empty ones */
 
 typedef struct {
@@ -88,18 +86,15 @@ static rbc_status check_above(const rbc_source *source, const candidate *lines,
         return RBC_OK;
     const candidate *above = header - 1;
     if (is_row_of(above, header) && above->numbers >= above->words && above->numbers > 1)
-        return rbc_fail(err, RBC_ERR_INPUT,
-                        "%s:%" PRId64 ": this looks like data, but the header is below it",
-                        rbc_source_name(source), above->line);
-    rbc_note(&rbc_source_options(source)->notes,
-             "%s:%" PRId64 ": this is the header; the lines above it are skipped",
-             rbc_source_name(source), header->line);
+        return rbc_source_fail(source, above->line, err, RBC_ERR_INPUT,
+                               "this looks like data, but the header is below it");
+    rbc_source_note(source, header->line, "this is the header; the lines above it are skipped");
     return RBC_OK;
 }
 
 /* A heading that is wrapped in its cell spreads the header over several lines. */
 typedef struct {
-    rbc_text text;    /* the lines so far */
+    rbc_text *text;   /* the lines so far */
     candidate *first; /* NULL unless a quote is open */
     int64_t line;
 } wrapped_row;
@@ -118,11 +113,11 @@ static candidate *follow_quotes(wrapped_row *row, const char *line, size_t lengt
     if (!row->first && odd && starts_cell) {
         row->first = place;
         row->line = place->line;
-        row->text.length = 0;
+        row->text->length = 0;
     }
     if (row->first) {
-        rbc_text_add_bytes(&row->text, line, length);
-        rbc_text_add(&row->text, "\n");
+        rbc_text_add_bytes(row->text, line, length);
+        rbc_text_add(row->text, "\n");
     }
     if (closed)
         row->first = NULL;
@@ -135,8 +130,8 @@ static bool join_lines(rbc_row *row, const wrapped_row *wrapped, rbc_headings he
                        candidate *first, candidate **last, const candidate **best)
 {
     candidate whole;
-    if (wrapped->text.failed ||
-        !judge_line(row, wrapped->text.bytes, wrapped->text.length, headings, &whole))
+    if (wrapped->text->failed ||
+        !judge_line(row, wrapped->text->bytes, wrapped->text->length, headings, &whole))
         return false;
     if (*best && *best >= first) {
         if ((*best)->known > whole.known)
@@ -152,21 +147,20 @@ static bool join_lines(rbc_row *row, const wrapped_row *wrapped, rbc_headings he
 static rbc_status judge_lines(rbc_source *source, rbc_headings headings, candidate *lines,
                               const candidate **best, rbc_error *err)
 {
-    rbc_row row = {0};
-    wrapped_row wrapped = {0};
-    rbc_status status = RBC_OK;
+    RBC_LOCAL(rbc_row_clear) rbc_row row = {0};
+    RBC_LOCAL(rbc_text_clear) rbc_text joined = {0};
+    wrapped_row wrapped = {&joined, NULL, 0};
     for (candidate *next = lines; next < lines + SEARCHED_LINES;) {
         const char *line;
         size_t length;
-        if ((status = rbc_source_line(source, &line, &length, err)) != RBC_OK || !line)
+        RBC_TRY(rbc_source_line(source, &line, &length, err));
+        if (!line)
             break;
         bool judged = judge_line(&row, line, length, headings, next);
         next->line = rbc_source_line_number(source);
         candidate *first = follow_quotes(&wrapped, line, length, next);
-        if (!judged || (first && !join_lines(&row, &wrapped, headings, first, &next, best))) {
-            status = rbc_no_memory(err);
-            break;
-        }
+        if (!judged || (first && !join_lines(&row, &wrapped, headings, first, &next, best)))
+            return rbc_no_memory(err);
         if (next->words + next->numbers == 0)
             continue;
         if (!*best || is_better(next, *best))
@@ -174,18 +168,16 @@ static rbc_status judge_lines(rbc_source *source, rbc_headings headings, candida
         if (has_seen_enough(*best, next++, rbc_source_is_pipe(source)) && !wrapped.first)
             break;
     }
-    rbc_row_clear(&row);
-    rbc_text_clear(&wrapped.text);
-    return status;
+    return RBC_OK;
 }
 
 static rbc_status judge_grid_rows(rbc_source *source, rbc_headings headings, candidate *lines,
                                   const candidate **best, rbc_error *err)
 {
-    rbc_row row = {.separator = '\t'};
-    rbc_status status = RBC_OK;
+    RBC_LOCAL(rbc_row_clear) rbc_row row = {.separator = '\t'};
     for (candidate *next = lines; next < lines + SEARCHED_LINES; next++) {
-        if ((status = rbc_row_read(&row, source, err)) != RBC_OK || row.count == 0)
+        RBC_TRY(rbc_row_read(&row, source, err));
+        if (row.count == 0)
             break;
         bool is_frame = rbc_source_grid(source)->is_frame;
         *next = is_frame ? (candidate){.separator = row.separator} : judge(&row, headings);
@@ -195,8 +187,7 @@ static rbc_status judge_grid_rows(rbc_source *source, rbc_headings headings, can
         if (is_frame || has_seen_enough(*best, next, false))
             break;
     }
-    rbc_row_clear(&row);
-    return status;
+    return RBC_OK;
 }
 
 rbc_status rbc_find_header(rbc_source *source, rbc_headings headings, int64_t *line,

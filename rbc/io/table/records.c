@@ -400,6 +400,5 @@ rbc_status rbc_records_refuse_stray(const rbc_records *records, int32_t column, 
                           cause.message, heading);
         line = table->header_line;
     }
-    rbc_error_at(err, table->name, line, cause.message);
-    return RBC_ERR_INPUT;
+    return rbc_source_fail(table->source, line, err, RBC_ERR_INPUT, "%s", cause.message);
 }

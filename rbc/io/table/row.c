@@ -5,7 +5,6 @@
 #include "rbc/io/cell/cell.h"
 
 #include <csv.h>
-#include <inttypes.h>
 
 void rbc_row_clear(rbc_row *row)
 {
@@ -114,13 +113,6 @@ bool rbc_row_split(rbc_row *row, const char *line, size_t length)
     return !row->no_memory && list_cells(row);
 }
 
-static rbc_status fail(const rbc_row *row, const rbc_source *source, const char *message,
-                       rbc_error *err)
-{
-    return rbc_fail(err, RBC_ERR_INPUT, "%s:%" PRId64 ": %s", rbc_source_name(source), row->line,
-                    message);
-}
-
 static rbc_status read_cells(rbc_row *row, rbc_source *source, const char *line, size_t length,
                              rbc_error *err)
 {
@@ -134,16 +126,16 @@ static rbc_status read_cells(rbc_row *row, rbc_source *source, const char *line,
             row->is_misquoted = rbc_source_line_number(source) == row->line;
             csv_set_opts(row->parser, 0);
             csv_fini(row->parser, NULL, NULL, NULL);
-            return fail(row, source,
-                        "a quote is misplaced or not closed; inside quotes, write \" as \"\"", err);
+            return rbc_source_fail(
+                source, row->line, err, RBC_ERR_INPUT,
+                "a quote is misplaced or not closed; inside quotes, write \" as \"\"");
         }
         if (row->complete)
             return list_cells(row) ? RBC_OK : rbc_no_memory(err);
-        rbc_status status = rbc_source_line(source, &line, &length, err);
-        if (status != RBC_OK)
-            return status;
+        RBC_TRY(rbc_source_line(source, &line, &length, err));
     }
-    return fail(row, source, "a quote opens here and is never closed", err);
+    return rbc_source_fail(source, row->line, err, RBC_ERR_INPUT,
+                           "a quote opens here and is never closed");
 }
 
 static rbc_status read_grid_row(rbc_row *row, rbc_source *source, rbc_error *err)
@@ -186,8 +178,8 @@ rbc_status rbc_row_read(rbc_row *row, rbc_source *source, rbc_error *err)
     status = read_cells(row, source, line, length, err);
     row->lacks_line_end = rbc_source_line_is_open(source);
     if (status == RBC_OK && row->count > RBC_MAX_COLUMNS)
-        return rbc_fail(err, RBC_ERR_RANGE, "%s:%" PRId64 ": too many columns: the limit is %d",
-                        rbc_source_name(source), row->line, RBC_MAX_COLUMNS);
+        return rbc_source_fail(source, row->line, err, RBC_ERR_RANGE,
+                               "too many columns: the limit is %d", RBC_MAX_COLUMNS);
     return status;
 }
 

@@ -2,31 +2,9 @@
 
 #include "rbc/base/ascii.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-void rbc_table_error(const rbc_table *table, rbc_error *err, const char *format, ...)
-{
-    rbc_error text;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text.message, sizeof text.message, format, arguments);
-    va_end(arguments);
-    rbc_error_at(err, table->name, table->line, text.message);
-}
-
-void rbc_table_note(const rbc_table *table, const char *format, ...)
-{
-    rbc_error text;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text.message, sizeof text.message, format, arguments);
-    va_end(arguments);
-    rbc_error_at(&text, table->name, table->line, text.message);
-    rbc_note(&rbc_source_options(table->source)->notes, "%s", text.message);
-}
 
 static rbc_status read_header(rbc_table *table, char separator, rbc_error *err)
 {

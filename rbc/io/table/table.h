@@ -46,6 +46,13 @@ rbc_status rbc_table_open(rbc_source *source, rbc_headings headings, rbc_table *
                           rbc_error *err);
 void rbc_table_close(rbc_table *table); /* accepts NULL */
 
+static inline void rbc_table_release(rbc_table **table)
+{
+    rbc_table_close(*table);
+}
+
+#define RBC_LOCAL_TABLE(name) RBC_LOCAL(rbc_table_release) rbc_table *name = NULL
+
 /* Moves to the next row that holds anything. A cell beyond the last column is an error. */
 rbc_status rbc_table_next(rbc_table *table, bool *found, rbc_error *err);
 
@@ -87,16 +94,15 @@ rbc_status rbc_table_quantity(rbc_table *table, int32_t column, const char *text
 rbc_status rbc_table_double(rbc_table *table, int32_t column, double *out, rbc_error *err);
 
 /* These put "FILE:LINE: " before the message. */
-void rbc_table_error(const rbc_table *table, rbc_error *err, const char *format, ...) RBC_PRINTF(3);
-void rbc_table_note(const rbc_table *table, const char *format, ...) RBC_PRINTF(2);
+#define rbc_table_note(table, ...) rbc_source_note((table)->source, (table)->line, __VA_ARGS__)
+#define rbc_table_error(table, err, ...) \
+    rbc_table_locate(table, rbc_fail(err, RBC_ERR_INPUT, __VA_ARGS__), err)
 #define rbc_table_fail(table, err, status, ...) (rbc_table_error(table, err, __VA_ARGS__), (status))
 
 /* If `status` is a failure, these put "FILE:LINE: " and any column before the message in `err`. */
 static inline rbc_status rbc_table_locate(const rbc_table *table, rbc_status status, rbc_error *err)
 {
-    if (status != RBC_OK && err)
-        rbc_error_at(err, table->name, table->line, err->message);
-    return status;
+    return rbc_locate(table->name, table->line, status, err);
 }
 
 static inline rbc_status rbc_table_locate_cell(const rbc_table *table, int32_t column,

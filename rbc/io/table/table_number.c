@@ -53,7 +53,7 @@ static rbc_status look_for_evidence(rbc_table *table, int32_t column, const char
     weigh_row(table, table);
     if (known->is_firm)
         return RBC_OK;
-    rbc_table *ahead;
+    RBC_LOCAL_TABLE(ahead);
     rbc_status status = rbc_table_twin(table, &ahead, err);
     known->has_searched = ahead != NULL;
     for (bool more = ahead != NULL; more && !known->is_firm;) {
@@ -61,7 +61,7 @@ static rbc_status look_for_evidence(rbc_table *table, int32_t column, const char
         if (more)
             weigh_row(table, ahead);
     }
-    rbc_table_close(ahead);
+
     return status == RBC_ERR_INPUT ? RBC_OK : status; /* a bad row is reported in its turn */
 }
 
