@@ -9,6 +9,10 @@
 
 #define RBC_COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
+/* Points `array` at so many zeros, and one more. False if there is no memory. */
+#define RBC_ALLOCATE(array, count) \
+    (((array) = calloc((size_t)(count) + 1, sizeof *(array))) != NULL)
+
 /* `array` is the address of a pointer of any type. It is left as it was on failure. */
 static inline bool rbc_array_grow(void *array, size_t *room, size_t wanted, size_t item_size)
 {

@@ -11,6 +11,11 @@ static inline int rbc_ascii_lower(char c)
     return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
 }
 
+static inline bool rbc_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
 /* Reads no more of `text` than the length of `word`, nor past its end. */
 static inline bool rbc_starts_with_word(const char *text, const char *word)
 {

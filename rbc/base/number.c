@@ -1,5 +1,6 @@
 #include "rbc/base/number.h"
 
+#include "rbc/base/ascii.h"
 #include "rbc/base/environment.h"
 
 #include <math.h>
@@ -37,20 +38,15 @@ static rbc_number reduced(rbc_wide numerator, rbc_wide denominator)
     return (rbc_number){divide_exactly(numerator, common), divide_exactly(denominator, common)};
 }
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 /* The scanners return where they stopped, or NULL if there is no number. */
 static const char *scan_exponent(const char *text, int64_t *exponent)
 {
     bool negative = *text == '-';
     text += negative || *text == '+';
-    if (!is_digit(*text))
+    if (!rbc_is_digit(*text))
         return NULL;
     int64_t value = 0;
-    for (; is_digit(*text); text++)
+    for (; rbc_is_digit(*text); text++)
         if (value < INT32_MAX)
             value = value * 10 + (*text - '0');
     *exponent = negative ? -value : value;
@@ -62,7 +58,7 @@ static const char *scan_decimal(const char *text, decimal *out)
     decimal d = {0};
     int64_t zeros = 0, exponent = 0;
     bool any = false, after_point = false;
-    for (; is_digit(*text) || (*text == '.' && !after_point); text++) {
+    for (; rbc_is_digit(*text) || (*text == '.' && !after_point); text++) {
         if (*text == '.') {
             after_point = true;
             continue;

@@ -3,8 +3,6 @@
 #include "rbc/base/array.h"
 #include "rbc/model/catalog_store.h"
 
-#define ALLOCATE(array, count) (((array) = calloc((size_t)(count) + 1, sizeof *(array))) != NULL)
-
 rbc_wide rbc_items_room(const rbc_catalog *catalog, int32_t entry, int32_t dimension)
 {
     rbc_wide amount = catalog->model.amount[entry];
@@ -139,7 +137,7 @@ static rbc_status set_tags(rbc_item_store *store, const rbc_item_list *list, int
                            rbc_error *err)
 {
     size_t tags = list->tags.count, dimensions = list->dimensions + tags;
-    if (!ALLOCATE(store->fits, tags * components))
+    if (!RBC_ALLOCATE(store->fits, tags * components))
         return rbc_no_memory(err);
     for (size_t t = 0; t < tags; t++) {
         size_t d = list->dimensions + t;
@@ -158,9 +156,10 @@ static rbc_status set_items(rbc_catalog *catalog, const rbc_catalog *base,
 {
     rbc_item_store *store = &catalog->store->items;
     int32_t count = list->count, dimensions = list->dimensions + list->tags.count;
-    if (!ALLOCATE(store->resource, dimensions) || !ALLOCATE(store->unit, dimensions) ||
-        !ALLOCATE(store->ratio, dimensions) || !ALLOCATE(store->size, (size_t)count * dimensions) ||
-        !ALLOCATE(store->max, count) || !ALLOCATE(store->wanted, count))
+    if (!RBC_ALLOCATE(store->resource, dimensions) || !RBC_ALLOCATE(store->unit, dimensions) ||
+        !RBC_ALLOCATE(store->ratio, dimensions) ||
+        !RBC_ALLOCATE(store->size, (size_t)count * dimensions) ||
+        !RBC_ALLOCATE(store->max, count) || !RBC_ALLOCATE(store->wanted, count))
         return rbc_no_memory(err);
     for (int32_t d = 0; d < list->dimensions; d++) {
         store->resource[d] = list->resource[d];
@@ -194,7 +193,8 @@ static rbc_status set_resources(rbc_catalog *catalog, const rbc_catalog *base,
 {
     rbc_catalog_store *store = catalog->store;
     int32_t own = base->model.resources, all = own + items->count;
-    if (!ALLOCATE(store->units, all) || (base->store->needs && !ALLOCATE(store->needs, all)))
+    if (!RBC_ALLOCATE(store->units, all) ||
+        (base->store->needs && !RBC_ALLOCATE(store->needs, all)))
         return rbc_no_memory(err);
     rbc_status status = RBC_OK;
     for (int32_t i = 0; i < all && status == RBC_OK; i++) {

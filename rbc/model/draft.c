@@ -5,8 +5,6 @@
 
 #include <inttypes.h>
 
-#define ALLOCATE(array, count) (((array) = calloc((size_t)(count) + 1, sizeof *(array))) != NULL)
-
 static int by_key(const void *a, const void *b)
 {
     int64_t left = ((const rbc_keyed *)a)->key, right = ((const rbc_keyed *)b)->key;
@@ -274,9 +272,9 @@ static rbc_status set_rules(rbc_builder *builder, rbc_error *err)
 {
     rbc_model *model = &builder->catalog->model;
     rbc_catalog_store *store = builder->catalog->store;
-    if (!ALLOCATE(store->rules, model->components) ||
-        !ALLOCATE(store->breaks, builder->breaks.count) ||
-        !ALLOCATE(store->links, 2 * builder->link_count))
+    if (!RBC_ALLOCATE(store->rules, model->components) ||
+        !RBC_ALLOCATE(store->breaks, builder->breaks.count) ||
+        !RBC_ALLOCATE(store->links, 2 * builder->link_count))
         return rbc_no_memory(err);
     model->rules = store->rules;
     if (builder->left_out.count > 0)
@@ -292,9 +290,9 @@ static rbc_status set_origin(rbc_builder *builder, rbc_error *err)
 {
     rbc_catalog *catalog = builder->catalog;
     rbc_catalog_store *store = catalog->store;
-    if (!ALLOCATE(store->offset, catalog->model.components) ||
-        !ALLOCATE(store->mirrored, catalog->model.components) ||
-        !ALLOCATE(store->part, catalog->model.components))
+    if (!RBC_ALLOCATE(store->offset, catalog->model.components) ||
+        !RBC_ALLOCATE(store->mirrored, catalog->model.components) ||
+        !RBC_ALLOCATE(store->part, catalog->model.components))
         return rbc_no_memory(err);
     for (int32_t j = 0; j < catalog->model.components; j++) {
         store->offset[j] = builder->drafts[j].terms.offset;
@@ -346,10 +344,11 @@ static rbc_status lay_out_model(rbc_builder *builder, rbc_error *err)
     int32_t components = store->components.count, resources = store->resources.count;
     if (components == 0)
         return rbc_fail(err, RBC_ERR_INPUT, "the catalogue has no components");
-    if (!ALLOCATE(store->start, components) || !ALLOCATE(store->price, components) ||
-        !ALLOCATE(store->min, components) || !ALLOCATE(store->max, components) ||
-        !ALLOCATE(store->resource, builder->amounts.count) ||
-        !ALLOCATE(store->amount, builder->amounts.count) || !ALLOCATE(store->units, resources))
+    if (!RBC_ALLOCATE(store->start, components) || !RBC_ALLOCATE(store->price, components) ||
+        !RBC_ALLOCATE(store->min, components) || !RBC_ALLOCATE(store->max, components) ||
+        !RBC_ALLOCATE(store->resource, builder->amounts.count) ||
+        !RBC_ALLOCATE(store->amount, builder->amounts.count) ||
+        !RBC_ALLOCATE(store->units, resources))
         return rbc_no_memory(err);
     for (int32_t j = 0; j < components; j++) {
         store->min[j] = builder->drafts[j].terms.min;

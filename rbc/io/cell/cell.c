@@ -50,15 +50,10 @@ size_t rbc_plain_spaces(char *text, size_t length)
     return kept;
 }
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 /* The ASCII character that the next one stands for, or FOREIGN. */
 static char next_simple(const char **text, size_t available, int32_t *currency)
 {
-    size_t length = is_digit(**text) ? 0 : rbc_currency_at(*text, currency);
+    size_t length = rbc_is_digit(**text) ? 0 : rbc_currency_at(*text, currency);
     if (length > 0) {
         *text += length;
         return CURRENCY;
@@ -105,7 +100,7 @@ static const char *scan_ornaments(const char *text, bool before, ornaments *seen
 static size_t copy_digits(const char **text, char **out)
 {
     size_t count = 0;
-    for (; is_digit(**text); count++)
+    for (; rbc_is_digit(**text); count++)
         *(*out)++ = *(*text)++;
     return count;
 }
@@ -115,7 +110,7 @@ static bool copy_groups(const char **text, char **out)
 {
     char separator = **text;
     size_t last = 0, middle = 0;
-    while (**text == separator && is_digit((*text)[1])) {
+    while (**text == separator && rbc_is_digit((*text)[1])) {
         if (last > 0 && last != 3 && !(last == 2 && separator == ','))
             return false;
         if (middle > 0 && last != middle)
@@ -132,7 +127,8 @@ static const char *copy_number(const char *text, char point, char *out)
 {
     bool leading_zero = *text == '0';
     size_t digits = copy_digits(&text, &out);
-    bool grouped = *text != '\0' && *text != point && strchr(".,' ", *text) && is_digit(text[1]);
+    bool grouped =
+        *text != '\0' && *text != point && strchr(".,' ", *text) && rbc_is_digit(text[1]);
     if (grouped && (digits < 1 || digits > 3 || leading_zero || !copy_groups(&text, &out)))
         return NULL;
     if (*text == point) {
@@ -258,7 +254,7 @@ static bool has_unit(const char *cell)
         return false;
     const char *digits = simple + strspn(simple, "-+$ ~<>.");
     const char *unit = digits + strspn(digits, "0123456789.,' ");
-    if (unit == digits || (*unit == '\0' && is_digit(*simple))) /* such as 1.2.3 */
+    if (unit == digits || (*unit == '\0' && rbc_is_digit(*simple))) /* such as 1.2.3 */
         return false;
     size_t length = strlen(unit);
     return length <= LONGEST_UNIT && strcspn(unit, "0123456789 ") == length;
@@ -268,7 +264,7 @@ static bool has_unit(const char *cell)
 static bool may_hold_number(const char *cell)
 {
     for (; *cell != '\0'; cell++)
-        if (is_digit(*cell) || *cell & 0x80 || *cell == '$')
+        if (rbc_is_digit(*cell) || *cell & 0x80 || *cell == '$')
             return true;
     return false;
 }

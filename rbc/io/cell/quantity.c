@@ -1,5 +1,6 @@
 #include "rbc/io/cell/quantity.h"
 
+#include "rbc/base/ascii.h"
 #include "rbc/io/cell/currency.h"
 
 #include <stdio.h>
@@ -22,14 +23,9 @@ static size_t fraction_at(const char *text)
     return byte[0] == 0xe2 && byte[1] == 0x85 && byte[2] >= 0x90 && byte[2] <= 0x9e ? 3 : 0;
 }
 
-static bool starts_with_digit(const char *text)
-{
-    return *text >= '0' && *text <= '9';
-}
-
 static const char *start_of_digits(const char *text)
 {
-    while (*text != '\0' && !starts_with_digit(text) && fraction_at(text) == 0)
+    while (*text != '\0' && !rbc_is_digit(*text) && fraction_at(text) == 0)
         text++;
     return text;
 }
@@ -42,8 +38,8 @@ static const char *end_of_number(const char *text)
         text += strspn(text, DIGITS "., ");
         bool is_group = *text == '\'' && strspn(text + 1, DIGITS) == 3;
         bool is_exponent = (*text == 'e' || *text == 'E') &&
-                           starts_with_digit(text + 1 + (text[1] == '-' || text[1] == '+'));
-        if (is_group || ((*text == '/' || *text == '-') && starts_with_digit(text + 1)))
+                           rbc_is_digit(text[1 + (text[1] == '-' || text[1] == '+')]);
+        if (is_group || ((*text == '/' || *text == '-') && rbc_is_digit(text[1])))
             text++;
         else if (is_exponent)
             text += 2;

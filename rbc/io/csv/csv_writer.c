@@ -18,15 +18,9 @@ typedef struct {
     size_t break_count, break_room;
 } layout;
 
-static const rbc_rules *rules_of(const rbc_model *model, int32_t j)
-{
-    static const rbc_rules none = {.pack = 1};
-    return model->rules ? &model->rules[j] : &none;
-}
-
 static bool fills(const rbc_catalog *catalog, int32_t j, rbc_role role)
 {
-    const rbc_rules *rules = rules_of(&catalog->model, j);
+    const rbc_rules *rules = rbc_rules_of(&catalog->model, j);
     rbc_extent extent = rbc_catalog_extent(catalog, j);
     rbc_share share = rbc_catalog_share_of(catalog, j);
     const bool filled[] = {true,
@@ -54,7 +48,7 @@ static bool plan(layout *columns, const rbc_catalog *catalog)
     const rbc_model *model = &catalog->model;
     size_t count = 0;
     for (int32_t j = 0; j < model->components; j++) {
-        const rbc_rules *rules = rules_of(model, j);
+        const rbc_rules *rules = rbc_rules_of(model, j);
         for (rbc_role role = 0; role <= RBC_ROLE_EXCLUDES; role++)
             columns->has[role] |= fills(catalog, j, role);
         for (int32_t k = 0; k < rules->break_count; k++) {
@@ -141,7 +135,7 @@ static rbc_status write_optional(FILE *stream, const rbc_catalog *catalog, int32
                                  rbc_error *err)
 {
     const rbc_model *model = &catalog->model;
-    const rbc_rules *rules = rules_of(model, j);
+    const rbc_rules *rules = rbc_rules_of(model, j);
     if (role == RBC_ROLE_REQUIRES)
         return write_links(stream, catalog, rules->required, rules->required_count, err);
     if (role == RBC_ROLE_EXCLUDES)
@@ -181,7 +175,7 @@ static rbc_status write_component(FILE *stream, const rbc_catalog *catalog, cons
         if (status == RBC_OK && fills(catalog, j, role))
             status = write_optional(stream, catalog, j, role, err);
     }
-    const rbc_rules *rules = rules_of(model, j);
+    const rbc_rules *rules = rbc_rules_of(model, j);
     for (size_t column = 0, k = 0; column < columns->break_count; column++) {
         fputc(',', stream);
         if (k < (size_t)rules->break_count && rules->breaks[k].from == columns->breaks[column])

@@ -8,8 +8,8 @@
 typedef struct {
     rbc_amounts_target to;
     rbc_records records;
-    int32_t *numbers; /* as in rbc_resource_columns_open() */
-    bool *has_row;    /* per component */
+
+    bool *has_row; /* per component */
 } reader;
 
 static bool names_amounts(const char *heading)
@@ -17,19 +17,15 @@ static bool names_amounts(const char *heading)
     return RBC_IS_AMONG(heading, "amount", "quantity", "qty", "value", "content");
 }
 
-static bool is_free(const rbc_columns *columns, int32_t i)
-{
-    return columns->at[i].role == RBC_ROLE_NONE && *columns->table->header[i] != '\0';
-}
-
 /* Besides the names, a row for each amount has one column of text and one that is headed as an
  * amount. */
-static rbc_status find_long_form(rbc_columns *columns, const rbc_first_cell *first, rbc_error *err)
+static rbc_status find_long_form(rbc_columns *columns, rbc_error *err)
 {
+    const rbc_first_cell *first = columns->first;
     const rbc_table *table = columns->table;
     int32_t *in_role = columns->in_role, texts = 0, text = -1, numbers = 0, number = -1;
     for (int32_t i = 0; i < table->columns; i++) {
-        if (!is_free(columns, i) || rbc_names_a_remark(table->header[i]))
+        if (!rbc_column_is_free(columns, i) || rbc_names_a_remark(table->header[i]))
             continue;
         if (in_role[RBC_ROLE_AMOUNT] < 0 && names_amounts(table->header[i]))
             rbc_columns_assign(columns, i, RBC_ROLE_AMOUNT);
@@ -69,7 +65,7 @@ static rbc_status refuse_terms(const rbc_columns *columns, rbc_error *err)
 {
     for (int32_t i = 0; i < columns->table->columns; i++) {
         const char *heading = columns->table->header[i];
-        if (is_free(columns, i) &&
+        if (rbc_column_is_free(columns, i) &&
             rbc_heading_of(heading, RBC_ROLES_UP_TO(EXCLUDES) & ~RBC_ROLE(NAME)).role !=
                 RBC_ROLE_NONE)
             return rbc_table_fail(columns->table, err, RBC_ERR_INPUT,
@@ -81,9 +77,10 @@ static rbc_status refuse_terms(const rbc_columns *columns, rbc_error *err)
 }
 
 /* Failing a heading like the catalogue's, the first column that starts with a component. */
-static int32_t find_names(const reader *r, const rbc_first_cell *first)
+static int32_t find_names(const reader *r)
 {
     const rbc_columns *columns = &r->records.columns;
+    const rbc_first_cell *first = columns->first;
     const rbc_names *components = &r->to.builder->catalog->store->components;
     int32_t alike = rbc_columns_find(columns, r->to.name_heading);
     for (int32_t i = 0; alike < 0 && i < columns->table->columns; i++)
@@ -95,24 +92,15 @@ static int32_t find_names(const reader *r, const rbc_first_cell *first)
 static rbc_status read_header(reader *r, rbc_error *err)
 {
     rbc_columns *columns = &r->records.columns;
-    const rbc_table *table = r->records.table;
-    rbc_first_cell *first = calloc(table->columns, sizeof *first);
-    r->numbers = calloc(table->columns, sizeof *r->numbers);
-    r->has_row = calloc(rbc_builder_last(r->to.builder) + 2, sizeof *r->has_row);
-    rbc_status status = first && r->numbers && r->has_row ? RBC_OK : rbc_no_memory(err);
-    for (int32_t i = 0; status == RBC_OK && i < table->columns; i++)
-        first[i].wanted = columns->at[i].role == RBC_ROLE_NONE;
-    if (status == RBC_OK)
-        status = rbc_table_survey(table, first, err);
-    if (status == RBC_OK && columns->name_count == 0)
-        rbc_columns_assign(columns, find_names(r, first), RBC_ROLE_NAME);
-    if (status == RBC_OK)
-        status = find_long_form(columns, first, err);
-    free(first);
-    RBC_TRY(status);
+    if (!(r->has_row = calloc(rbc_builder_last(r->to.builder) + 2, sizeof *r->has_row)))
+        return rbc_no_memory(err);
+    RBC_TRY(rbc_columns_survey(columns, err));
+    if (columns->name_count == 0)
+        rbc_columns_assign(columns, find_names(r), RBC_ROLE_NAME);
+    RBC_TRY(find_long_form(columns, err));
     RBC_TRY(refuse_terms(columns, err));
     RBC_TRY(rbc_catalog_roles_label(&r->records, err));
-    return rbc_resource_columns_open(r->to.resources, &r->records, r->numbers, err);
+    return rbc_resource_columns_open(r->to.resources, &r->records, err);
 }
 
 /* Sets -1 for a row that is to be passed over. A misspelt name would lose an amount. */
@@ -120,9 +108,7 @@ static rbc_status find_component(reader *r, int32_t *component, rbc_error *err)
 {
     const rbc_builder *builder = r->to.builder;
     const rbc_names *names = &builder->catalog->store->components;
-    const char *name = rbc_records_name(&r->records);
-    if (!name)
-        return rbc_no_memory(err);
+    const char *name = r->records.name;
     bool is_left_out = rbc_names_find(&builder->left_out, name) >= 0;
     *component = is_left_out ? rbc_names_find(names, name) : rbc_names_match(names, name);
     if (*component >= 0 || r->records.options->skip_unpriced ||
@@ -138,8 +124,9 @@ static rbc_status find_component(reader *r, int32_t *component, rbc_error *err)
                           strchr(cause.message, '?') ? "" : ";");
 }
 
-static rbc_status read_row(reader *r, rbc_record record, rbc_error *err)
+static rbc_status read_row(void *context, rbc_record record, rbc_error *err)
 {
+    reader *r = context;
     rbc_records *records = &r->records;
     rbc_row_target target = {r->to.builder, .is_late = true};
     bool is_long = records->columns.in_role[RBC_ROLE_PROVIDES] >= 0;
@@ -164,7 +151,7 @@ static rbc_status read_row(reader *r, rbc_record record, rbc_error *err)
                               "provides=HEADING --column amount=HEADING",
                               rbc_cell_in_role(&records->columns, RBC_ROLE_NAME));
     r->has_row[target.component] = true;
-    return rbc_resource_columns_read(r->to.resources, r->numbers, records, target, err);
+    return rbc_resource_columns_read(r->to.resources, records, target, err);
 }
 
 static rbc_status read_table(reader *r, rbc_source *source, rbc_error *err)
@@ -174,16 +161,7 @@ static rbc_status read_table(reader *r, rbc_source *source, rbc_error *err)
                            .reached = r->to.reached};
     RBC_TRY(rbc_records_open(&r->records, source, form, err));
     RBC_TRY(read_header(r, err));
-    for (;;) {
-        rbc_record record;
-        rbc_status status = rbc_records_next(&r->records, &record, err);
-        if (record != RBC_NO_RECORD && status == RBC_OK)
-            status = read_row(r, record, err);
-        else if (!r->records.is_fault_of_row)
-            return status;
-        RBC_TRY(status == RBC_ERR_INPUT ? rbc_faults_add(r->to.faults, r->to.kind, status, err)
-                                        : status);
-    }
+    return rbc_records_each(&r->records, read_row, r, r->to.faults, r->to.kind, err);
 }
 
 rbc_status rbc_amounts_read(rbc_source *source, rbc_amounts_target target, rbc_error *err)
@@ -191,7 +169,7 @@ rbc_status rbc_amounts_read(rbc_source *source, rbc_amounts_target target, rbc_e
     reader r = {.to = target};
     rbc_status status = read_table(&r, source, err);
     rbc_records_close(&r.records);
-    free(r.numbers);
+
     free(r.has_row);
     return status;
 }

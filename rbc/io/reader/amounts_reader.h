@@ -12,7 +12,7 @@ typedef struct {
     const char *name_heading; /* of its names */
     bool *is_listed;          /* per component: set if it has a row */
     rbc_faults *faults;
-    int kind; /* for those */
+    int kind; /* for those, as in rbc_records_each() */
 } rbc_amounts_target;
 
 rbc_status rbc_amounts_read(rbc_source *source, rbc_amounts_target target, rbc_error *err);

@@ -11,7 +11,7 @@
 #include <inttypes.h>
 
 /* Kinds of fault, after those of the roles. */
-enum { BAD_ROW = RBC_ROLE_NONE + 1, BAD_COMPONENT, BAD_AMOUNT, BAD_COLUMN };
+enum { BAD_ROW = RBC_ROLE_NONE + 1, BAD_COMPONENT, BAD_ROW_OF_AMOUNTS, BAD_AMOUNT, BAD_COLUMN };
 
 /* A second reading may settle the decimal mark otherwise, and so find more text. */
 enum { MOST_READINGS = 4 };
@@ -49,25 +49,25 @@ typedef struct {
 } reader;
 
 typedef struct {
+    reader *reader;
     rbc_records records;
     const char *name; /* outlasts the table */
     rbc_tier_columns tiers;
-    int32_t *numbers; /* as in rbc_resource_columns_open() */
+
 } sheet;
 
-/* An offer with no name of its own has that of its part. NULL if there is no memory. */
-static const char *name_of_row(sheet *s)
+/* An offer with no name of its own has that of its part. */
+static const char *name_of_row(const sheet *s)
 {
-    const char *name = rbc_records_name(&s->records);
-    return !name || *name != '\0' ? name : rbc_cell_in_role(&s->records.columns, RBC_ROLE_PROVIDES);
+    const char *name = s->records.name;
+    return *name != '\0' ? name : rbc_cell_in_role(&s->records.columns, RBC_ROLE_PROVIDES);
 }
 
 /* Its part is still a resource, though perhaps one that nothing provides. */
 static rbc_status leave_out(reader *r, sheet *s, rbc_error *err)
 {
-    const char *name = name_of_row(s);
     RBC_TRY(rbc_resource_columns_provided(r->resources, &s->records, &(int32_t){0}, err));
-    return name ? rbc_builder_leave_out(r->builder, name, err) : rbc_no_memory(err);
+    return rbc_builder_leave_out(r->builder, name_of_row(s), err);
 }
 
 /* Such as a subheading, or a total under its label: with no amount and no rule, and without both a
@@ -126,7 +126,7 @@ static rbc_status add_component(reader *r, sheet *s, const char *name, int32_t p
     RBC_TRY(rbc_table_locate(table, status, err));
     rbc_row_target target = {r->builder, (int32_t)r->count, false};
     r->origins[r->count++] = (origin){{s->name, table->line}, provided};
-    RBC_TRY(rbc_resource_columns_read(r->resources, s->numbers, records, target, err));
+    RBC_TRY(rbc_resource_columns_read(r->resources, records, target, err));
     RBC_TRY(rbc_resource_columns_provide(r->resources, provided, records, target, err));
     status = rbc_row_terms_add_rules(&r->terms, &records->columns, r->builder, err);
     return rbc_table_locate(table, status, err);
@@ -168,8 +168,7 @@ static rbc_status read_component(reader *r, sheet *s, int32_t price_column, rbc_
     rbc_records *records = &s->records;
     const rbc_table *table = records->table;
     const char *name = name_of_row(s);
-    if (!name)
-        return rbc_no_memory(err);
+
     bool has_no_price = rbc_is_no_price(table->cells[price_column]);
     if (has_no_price && is_another_header(table))
         return rbc_table_fail(table, err, RBC_ERR_INPUT,
@@ -208,8 +207,10 @@ static rbc_status read_component(reader *r, sheet *s, int32_t price_column, rbc_
     return add_row(r, s, name, err);
 }
 
-static rbc_status read_row(reader *r, sheet *s, rbc_record record, rbc_error *err)
+static rbc_status read_row(void *context, rbc_record record, rbc_error *err)
 {
+    sheet *s = context;
+    reader *r = s->reader;
     rbc_records *records = &s->records;
     const rbc_columns *columns = &records->columns;
     int32_t price = rbc_price_column(columns, &s->tiers);
@@ -218,29 +219,12 @@ static rbc_status read_row(reader *r, sheet *s, rbc_record record, rbc_error *er
     if (!records->table->row.is_hidden || r->options->hidden == RBC_HIDDEN_KEEP) {
         RBC_TRY(rbc_limit_rows_enter(&r->foot, records->table, name, price, err));
         if (r->foot.side != RBC_NO_SIDE)
-            return rbc_limit_rows_read(&r->foot, records, r->resources, s->numbers, err);
+            return rbc_limit_rows_read(&r->foot, records, r->resources, err);
     }
     if (record == RBC_RECORD)
         return read_component(r, s, price, err);
     r->left_out++;
     return leave_out(r, s, err);
-}
-
-static rbc_status read_rows(reader *r, sheet *s, rbc_error *err)
-{
-    for (;;) {
-        rbc_record record;
-        rbc_status status = rbc_records_next(&s->records, &record, err);
-        bool has_row = record != RBC_NO_RECORD && status == RBC_OK;
-        if (has_row)
-            status = read_row(r, s, record, err);
-        else if (!s->records.is_fault_of_row)
-            return status;
-        /* A limit of size would be broken again by every later row. */
-        if (status == RBC_ERR_INPUT)
-            status = rbc_faults_add(&r->faults, has_row ? BAD_COMPONENT : BAD_ROW, status, err);
-        RBC_TRY(status);
-    }
 }
 
 /* Keeps what later messages need of the header. */
@@ -285,6 +269,12 @@ static rbc_status open_records(reader *r, rbc_records *records, rbc_error *err)
     return rbc_records_open(records, r->source, form, err);
 }
 
+static void close_sheet(sheet *s)
+{
+    rbc_records_close(&s->records);
+    free(s->tiers.at);
+}
+
 static rbc_status read_sheet(reader *r, sheet *s, bool *lacks_price, bool is_needed, rbc_error *err)
 {
     rbc_records *records = &s->records;
@@ -299,11 +289,10 @@ static rbc_status read_sheet(reader *r, sheet *s, bool *lacks_price, bool is_nee
     if (r->faults.count > 0)
         return RBC_OK;
     RBC_TRY(remember_header(r, s, err));
-    if (!(s->numbers = calloc(records->table->columns, sizeof *s->numbers)))
-        return rbc_no_memory(err);
+
     RBC_TRY(rbc_row_terms_begin(&r->terms, records->table, err));
-    RBC_TRY(rbc_resource_columns_open(r->resources, records, s->numbers, err));
-    RBC_TRY(read_rows(r, s, err));
+    RBC_TRY(rbc_resource_columns_open(r->resources, records, err));
+    RBC_TRY(rbc_records_each(records, read_row, s, &r->faults, BAD_ROW, err));
     r->has_decimal_comma |= records->table->decimal.mark == RBC_DECIMAL_COMMA;
     return RBC_OK;
 }
@@ -344,8 +333,9 @@ static rbc_status read_amounts(reader *r, int sheets, rbc_error *err)
 {
     if (!(r->is_listed = calloc(r->count + 1, sizeof *r->is_listed)))
         return rbc_no_memory(err);
-    rbc_amounts_target target = {r->builder,   r->resources, &r->reached, r->name_heading.message,
-                                 r->is_listed, &r->faults,   BAD_AMOUNT};
+    rbc_amounts_target target = {
+        r->builder,   r->resources, &r->reached,       r->name_heading.message,
+        r->is_listed, &r->faults,   BAD_ROW_OF_AMOUNTS};
     int32_t own_columns = columns_with_amounts(r->resources);
     for (int k = 0; r->faults.count == 0 && k < sheets; k++) {
         if (!r->lacks_price[k])
@@ -364,25 +354,17 @@ static rbc_status read_tables(reader *r, rbc_error *err)
 {
     int count = r->options->sheets.count > 1 ? r->options->sheets.count : 1;
     for (int k = 0; r->faults.count == 0 && k < count; k++) {
-        sheet s = {0};
-        rbc_status status = turn_to(r, k, err);
-        if (status == RBC_OK)
-            status = read_sheet(r, &s, &r->lacks_price[k], k == count - 1 && !r->header.sheet, err);
-        rbc_records_close(&s.records);
-        free(s.tiers.at);
-        free(s.numbers);
-        RBC_TRY(status);
+        RBC_TRY(turn_to(r, k, err));
+        RBC_LOCAL(close_sheet) sheet s = {.reader = r};
+        RBC_TRY(read_sheet(r, &s, &r->lacks_price[k], k == count - 1 && !r->header.sheet, err));
     }
     if (r->faults.count == 0 && (r->amounts || count > 1))
         RBC_TRY(read_amounts(r, count, err));
     if (r->faults.count > 0 || (!r->amounts && count == 1))
         return RBC_OK;
-    rbc_records last;
-    rbc_status status = open_records(r, &last, err);
-    if (status == RBC_OK)
-        status = require_options(r, &last, err);
-    rbc_records_close(&last);
-    return status;
+    RBC_LOCAL(rbc_records_close) rbc_records last;
+    RBC_TRY(open_records(r, &last, err));
+    return require_options(r, &last, err);
 }
 
 static void note_prices(const reader *r)
@@ -455,44 +437,38 @@ static void clear_reader(reader *r)
     free(r->origins);
 }
 
-static rbc_status read_until_settled(rbc_source *source, rbc_source *amounts, rbc_catalog **out,
-                                     rbc_error *err)
+static rbc_status read_until_settled(rbc_source *source, rbc_catalog **out, rbc_error *err)
 {
     const rbc_read_options options = *rbc_source_options(source);
-    rbc_resource_columns resources = {0};
-    rbc_status status = RBC_OK;
-    for (int reading = 0; status == RBC_OK && !*out && reading < MOST_READINGS; reading++) {
+    RBC_LOCAL_SOURCE(amounts);
+    RBC_TRY(rbc_source_hold(source, err));
+    if (options.amounts) {
+        RBC_TRY(rbc_source_open(options.amounts, &options, &amounts, err));
+        RBC_TRY(rbc_source_hold(amounts, err));
+    }
+    RBC_LOCAL(rbc_resource_columns_clear) rbc_resource_columns resources = {0};
+    for (int reading = 0; reading < MOST_READINGS; reading++) {
+        RBC_LOCAL(clear_reader)
         reader r = {
             .options = &options, .source = source, .amounts = amounts, .resources = &resources};
-        status = read_once(&r, out, err);
-        clear_reader(&r);
-        if (status == RBC_OK && !*out)
-            rbc_resource_columns_restart(&resources);
+        RBC_TRY(read_once(&r, out, err));
         rbc_source_mute(source);
+        if (*out)
+            return RBC_OK;
+        rbc_resource_columns_restart(&resources);
         if (amounts)
             rbc_source_mute(amounts);
     }
-    rbc_resource_columns_clear(&resources);
-    if (status == RBC_OK && !*out)
-        return rbc_fail(err, RBC_ERR_INPUT, "%s: its columns mix decimal marks; use --decimal",
-                        rbc_source_name(source));
-    return status;
+    return rbc_fail(err, RBC_ERR_INPUT, "%s: its columns mix decimal marks; use --decimal",
+                    rbc_source_name(source));
 }
 
 rbc_status rbc_catalog_read_table(rbc_source *source, rbc_catalog **out, rbc_error *err)
 {
-    const rbc_read_options *options = rbc_source_options(source);
-    rbc_source *amounts = NULL;
+
     rbc_error fault; /* `err` may be NULL */
     *out = NULL;
-    rbc_status status = rbc_source_hold(source, &fault);
-    if (status == RBC_OK && options->amounts)
-        status = rbc_source_open(options->amounts, options, &amounts, &fault);
-    if (status == RBC_OK && amounts)
-        status = rbc_source_hold(amounts, &fault);
-    if (status == RBC_OK)
-        status = read_until_settled(source, amounts, out, &fault);
-    rbc_source_close(amounts);
+    rbc_status status = read_until_settled(source, out, &fault);
     if (status == RBC_OK)
         return RBC_OK;
     rbc_catalog_destroy(*out);

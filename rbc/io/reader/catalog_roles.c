@@ -141,15 +141,11 @@ static rbc_status release_numeric_columns(rbc_columns *columns, rbc_error *err)
         int32_t i = columns->in_role[of_text[k]];
         if (i < 0 || columns->at[i].is_chosen || meaning_of(columns, i).rank == 0)
             continue;
-        rbc_first_cell *first = calloc(columns->table->columns, sizeof *first);
-        if (!first)
-            return rbc_no_memory(err);
-        first[i].wanted = true;
-        rbc_status status = rbc_table_survey(columns->table, first, err);
-        if (first[i].kind == RBC_CELL_NUMBER || first[i].kind == RBC_CELL_EMPTY)
+        rbc_first_cell *first = &columns->first[i];
+        first->wanted = true;
+        RBC_TRY(rbc_table_survey(columns->table, columns->first, err));
+        if (first->kind == RBC_CELL_NUMBER || first->kind == RBC_CELL_EMPTY)
             release(columns, of_text[k]);
-        free(first);
-        RBC_TRY(status);
     }
     return RBC_OK;
 }
@@ -219,16 +215,12 @@ static int likelihood(const char *heading, const rbc_first_cell *first, rbc_role
     return is_number;
 }
 
-static rbc_status refuse_missing(const rbc_columns *columns, rbc_role role, rbc_error *err)
+static rbc_status refuse_missing(rbc_columns *columns, rbc_role role, rbc_error *err)
 {
     enum { LISTED = 6 };
     const rbc_table *table = columns->table;
-    rbc_first_cell *first = calloc(table->columns, sizeof *first);
-    if (!first)
-        return rbc_no_memory(err);
-    for (int32_t i = 0; i < table->columns; i++)
-        first[i].wanted = columns->at[i].role == RBC_ROLE_NONE && *table->header[i] != '\0';
-    rbc_status status = rbc_table_survey(table, first, err);
+    const rbc_first_cell *first = columns->first;
+    RBC_TRY(rbc_columns_survey(columns, err));
     rbc_error list = {""};
     const char *best = NULL;
     for (int wanted = 2, count = 0; wanted >= 0; wanted--) {
@@ -243,18 +235,17 @@ static rbc_status refuse_missing(const rbc_columns *columns, rbc_role role, rbc_
             best = best ? best : heading;
         }
     }
-    free(first);
-    RBC_TRY(status);
+
     const char *name = rbc_role_name(role);
     return rbc_table_fail(table, err, RBC_ERR_INPUT,
                           "the header has no '%s' column%s; say which with --column '%s=%.60s'",
                           name, list.message, name, best ? best : "HEADING");
 }
 
-rbc_status rbc_catalog_roles_require(const rbc_records *records, bool has_price, rbc_faults *faults,
+rbc_status rbc_catalog_roles_require(rbc_records *records, bool has_price, rbc_faults *faults,
                                      rbc_error *err)
 {
-    const rbc_columns *columns = &records->columns;
+    rbc_columns *columns = &records->columns;
     bool has_names = columns->name_count > 0 || columns->in_role[RBC_ROLE_PROVIDES] >= 0;
     if (records->table->columns == 1)
         return rbc_table_fail(records->table, err, RBC_ERR_INPUT,

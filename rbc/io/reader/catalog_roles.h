@@ -25,7 +25,7 @@ rbc_status rbc_catalog_roles_settle(rbc_records *records, rbc_tier_columns *tier
 rbc_status rbc_catalog_roles_label(rbc_records *records, rbc_error *err);
 
 /* Adds a fault for a missing price, and one for missing names. */
-rbc_status rbc_catalog_roles_require(const rbc_records *records, bool has_price, rbc_faults *faults,
+rbc_status rbc_catalog_roles_require(rbc_records *records, bool has_price, rbc_faults *faults,
                                      rbc_error *err);
 
 #endif

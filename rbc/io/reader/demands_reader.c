@@ -9,15 +9,6 @@
 /* A longer table is no table of limits, and a batch is spared the search for their names. */
 enum { ROWS_OF_LIMITS = 100 };
 
-struct rbc_demand_table {
-    const rbc_catalog *catalog;
-    const rbc_sign_notes *signs;
-    rbc_records records;
-    bool *has_text; /* per column with no role: it has shown text, and is no misspelt resource */
-    int32_t (*columns)[RBC_EXACTLY + 1]; /* per resource and side, counted from 1; 0 for none */
-    bool names_items, noted_empty_row;
-};
-
 static bool heads_limits(const char *heading)
 {
     return rbc_side_of_label(heading) != RBC_NO_SIDE ||
@@ -40,11 +31,12 @@ static rbc_status refuse_stray(const rbc_demand_table *demands, int32_t i, int64
 static rbc_status judge_stray(rbc_demand_table *demands, int32_t i, rbc_cell_kind kind,
                               int64_t line, rbc_error *err)
 {
-    const rbc_records *records = &demands->records;
+    rbc_records *records = &demands->records;
+    rbc_column *column = &records->columns.at[i];
     const char *heading = records->table->header[i];
-    if (kind == RBC_CELL_NUMBER || (kind == RBC_CELL_ALMOST && !demands->has_text[i]))
+    if (kind == RBC_CELL_NUMBER || (kind == RBC_CELL_ALMOST && !column->has_text))
         return refuse_stray(demands, i, line, err);
-    if (kind == RBC_CELL_EMPTY || demands->has_text[i])
+    if (kind == RBC_CELL_EMPTY || column->has_text)
         return RBC_OK;
     if (rbc_text_columns_reason(&demands->catalog->store->text, heading))
         return rbc_source_fail(
@@ -53,18 +45,18 @@ static rbc_status judge_stray(rbc_demand_table *demands, int32_t i, rbc_cell_kin
             "cannot choose components by it; use --where '%.60s=VALUE', or --column "
             "'skip=%.60s'",
             heading, heading, heading);
-    bool has_names =
-        records->columns.name_count > 0 || records->columns.in_role[RBC_ROLE_DEMAND] >= 0;
-    rbc_table_note(records->table, "column '%.100s' holds text, and is skipped%s", heading,
-                   has_names ? "" : "; --column demand=HEADING names the demands");
-    demands->has_text[i] = true;
+
+    rbc_table_note(
+        records->table, "column '%.100s' holds text, and is skipped%s", heading,
+        rbc_has_names(&records->columns) ? "" : "; --column demand=HEADING names the demands");
+    column->has_text = true;
     return RBC_OK;
 }
 
 static bool is_unjudged(const rbc_demand_table *demands, int32_t i)
 {
-    return demands->records.columns.at[i].role == RBC_ROLE_NONE && !demands->has_text[i] &&
-           *demands->records.table->header[i] != '\0';
+    const rbc_columns *columns = &demands->records.columns;
+    return rbc_column_is_free(columns, i) && !columns->at[i].has_text;
 }
 
 /* Those that have not shown any text. An empty one changes nothing, unless it is a slip. */
@@ -85,24 +77,15 @@ static rbc_status survey_strays(rbc_demand_table *demands, rbc_error *err)
     rbc_columns *columns = &demands->records.columns;
     const rbc_table *table = columns->table;
     const rbc_grid *grid = rbc_source_grid(table->source);
-    rbc_first_cell *first = calloc(table->columns, sizeof *first);
-    if (!first)
-        return rbc_no_memory(err);
-    bool has_strays = false;
-    for (int32_t i = 0; i < table->columns; i++)
-        has_strays |= first[i].wanted = is_unjudged(demands, i);
-    rbc_status status = has_strays ? rbc_table_survey(table, first, err) : RBC_OK;
+    const rbc_first_cell *first = columns->first;
+    RBC_TRY(rbc_columns_survey(columns, err));
     /* Not in CSV, where programs rely on such demands being numbered. */
-    if (grid && !grid->is_frame && columns->name_count == 0 &&
-        columns->in_role[RBC_ROLE_DEMAND] < 0 && first[0].kind == RBC_CELL_TEXT) {
+    if (grid && !grid->is_frame && !rbc_has_names(columns) && first[0].kind == RBC_CELL_TEXT)
         rbc_columns_assign(columns, 0, RBC_ROLE_NAME);
-        first[0].kind = RBC_CELL_EMPTY;
-    }
-    for (int32_t i = 0; status == RBC_OK && i < table->columns; i++)
-        if (!rbc_cell_is_placeholder(first[i].text))
-            status = judge_stray(demands, i, first[i].kind, first[i].line, err);
-    free(first);
-    return status;
+    for (int32_t i = 0; i < table->columns; i++)
+        if (rbc_column_is_free(columns, i) && !rbc_cell_is_placeholder(first[i].text))
+            RBC_TRY(judge_stray(demands, i, first[i].kind, first[i].line, err));
+    return RBC_OK;
 }
 
 static rbc_status refuse_second_ratio(const rbc_columns *columns, int32_t i, rbc_error *err)
@@ -147,9 +130,11 @@ static rbc_status match_column(rbc_demand_table *demands, int32_t i, rbc_error *
     return RBC_OK;
 }
 
-static rbc_status read_header(rbc_demand_table *demands, rbc_source *source, rbc_names *reached,
-                              rbc_error *err)
+rbc_status rbc_demand_table_open(rbc_demand_table *demands, const rbc_catalog *catalog,
+                                 const rbc_sign_notes *signs, rbc_source *source,
+                                 rbc_names *reached, rbc_error *err)
 {
+    *demands = (rbc_demand_table){.catalog = catalog, .signs = signs};
     rbc_records *records = &demands->records;
     rbc_table_form form = {.roles = RBC_ROLE(NAME) | RBC_ROLE(DEMAND),
                            .catalog = demands->catalog,
@@ -159,8 +144,8 @@ static rbc_status read_header(rbc_demand_table *demands, rbc_source *source, rbc
     rbc_table *table = records->table;
     table->keeps_every_row = rbc_source_grid(source) && rbc_source_grid(source)->is_frame;
     demands->columns = calloc(demands->catalog->model.resources + 1, sizeof *demands->columns);
-    demands->has_text = calloc(table->columns, sizeof *demands->has_text);
-    if (!demands->columns || !demands->has_text)
+
+    if (!demands->columns)
         return rbc_no_memory(err);
     bool has_resources = false;
     for (int32_t i = 0; i < table->columns; i++) {
@@ -179,47 +164,13 @@ static rbc_status read_header(rbc_demand_table *demands, rbc_source *source, rbc
     return refuse_strays(demands, false, err);
 }
 
-rbc_status rbc_demand_table_open(const rbc_catalog *catalog, const rbc_sign_notes *signs,
-                                 rbc_source *source, rbc_names *reached, rbc_demand_table **out,
-                                 rbc_error *err)
-{
-    *out = NULL;
-    rbc_demand_table *demands = calloc(1, sizeof *demands);
-    if (!demands)
-        return rbc_no_memory(err);
-    demands->catalog = catalog;
-    demands->signs = signs;
-    rbc_status status = read_header(demands, source, reached, err);
-    if (status == RBC_OK)
-        *out = demands;
-    else
-        rbc_demand_table_close(demands);
-    return status;
-}
-
 void rbc_demand_table_close(rbc_demand_table *demands)
 {
-    if (!demands)
-        return;
+
     rbc_records_close(&demands->records);
-    free(demands->has_text);
+
     free(demands->columns);
-    free(demands);
-}
-
-void rbc_demand_table_keep_to_lines(rbc_demand_table *demands)
-{
-    demands->records.table->row.is_one_line = true;
-}
-
-bool rbc_demand_table_can_go_on(const rbc_demand_table *demands)
-{
-    return demands->records.is_fault_of_row || demands->records.table->row.is_misquoted;
-}
-
-bool rbc_demand_table_names_items(const rbc_demand_table *demands)
-{
-    return demands->names_items;
+    *demands = (rbc_demand_table){0};
 }
 
 static rbc_status check_exact_amount(const rbc_demand_table *demands, int32_t i, rbc_error *err)
@@ -287,8 +238,7 @@ static rbc_status read_row(rbc_demand_table *demands, rbc_demand *demand, rbc_er
 {
     rbc_records *records = &demands->records;
     const rbc_table *table = records->table;
-    const char *name = rbc_records_name(records);
-    RBC_TRY(name ? rbc_demand_rename(demand, name, err) : rbc_no_memory(err));
+    RBC_TRY(rbc_demand_rename(demand, records->name, err));
     bool asks = false, has_label = false, has_supply = false;
     for (int32_t i = 0; i < table->columns; i++) {
         const char *cell = table->cells[i];

@@ -19,8 +19,7 @@ typedef struct {
     const rbc_catalog *base;
     rbc_records records;
     rbc_names reached;
-    int32_t *dimensions; /* per column, or -1 */
-    bool *has_text;      /* per column with no role */
+
     rbc_item_list list;
     rbc_faults faults;
     rbc_names names, unit_words;
@@ -51,7 +50,7 @@ static rbc_status add_dimension(reader *r, int32_t i, rbc_error *err)
         return rbc_table_fail(table, err, RBC_ERR_RANGE,
                               "the items name too many resources: the limit is %d",
                               RBC_MAX_DIMENSIONS);
-    r->dimensions[i] = list->dimensions;
+    r->records.columns.at[i].number = list->dimensions;
     list->resource[list->dimensions++] = asked.resource;
     return RBC_OK;
 }
@@ -86,15 +85,11 @@ static rbc_status find_other_name(rbc_columns *columns, rbc_error *err)
 {
     if (columns->name_count > 0 || columns->at[0].role != RBC_ROLE_NONE)
         return RBC_OK;
-    rbc_first_cell *first = calloc(columns->table->columns, sizeof *first);
-    if (!first)
-        return rbc_no_memory(err);
-    first->wanted = true;
-    rbc_status status = rbc_table_survey(columns->table, first, err);
-    if (!rbc_is_quantity(first->text) || rbc_names_a_remark(columns->table->header[0]))
+    columns->first->wanted = true;
+    RBC_TRY(rbc_table_survey(columns->table, columns->first, err));
+    if (!rbc_is_quantity(columns->first->text) || rbc_names_a_remark(columns->table->header[0]))
         rbc_columns_assign(columns, 0, RBC_ROLE_NAME);
-    free(first);
-    return status;
+    return RBC_OK;
 }
 
 static rbc_status read_header(reader *r, rbc_error *err)
@@ -102,10 +97,7 @@ static rbc_status read_header(reader *r, rbc_error *err)
     rbc_records *records = &r->records;
     rbc_columns *columns = &records->columns;
     const rbc_table *table = records->table;
-    r->dimensions = calloc(table->columns, sizeof *r->dimensions);
-    r->has_text = calloc(table->columns, sizeof *r->has_text);
-    if (!r->dimensions || !r->has_text)
-        return rbc_no_memory(err);
+
     /* A heading that --column makes the count here may be the `max` of the catalogue. */
     if (columns->in_role[RBC_ROLE_MAX] == columns->in_role[RBC_ROLE_COUNT])
         columns->in_role[RBC_ROLE_MAX] = -1;
@@ -119,7 +111,7 @@ static rbc_status read_header(reader *r, rbc_error *err)
     if (r->list.dimensions > 0)
         return RBC_OK;
     for (int32_t i = 0; i < table->columns; i++)
-        if (columns->at[i].role == RBC_ROLE_NONE && *table->header[i] != '\0')
+        if (rbc_column_is_free(columns, i))
             return rbc_records_refuse_stray(records, i, table->line, err);
     return rbc_table_fail(table, err, RBC_ERR_INPUT,
                           "the header names no resource; add a column for each that the items "
@@ -139,7 +131,7 @@ static rbc_status judge_stray(reader *r, int32_t i, rbc_error *err)
         return RBC_OK;
     rbc_cell_kind kind = rbc_cell_classify(table->cells[i]);
     bool is_size = kind == RBC_CELL_ALMOST || rbc_is_quantity(table->cells[i]);
-    if (kind == RBC_CELL_NUMBER || (is_size && !r->has_text[i])) {
+    if (kind == RBC_CELL_NUMBER || (is_size && !column->has_text)) {
         column->role = RBC_ROLE_SKIP; /* one error is enough */
         rbc_status status = rbc_records_refuse_stray(&r->records, i, table->line, err);
         if (!r->list.has_counts && strstr(err->message, "skip="))
@@ -152,9 +144,9 @@ static rbc_status judge_stray(reader *r, int32_t i, rbc_error *err)
         column->role = RBC_ROLE_SKIP;
         return status;
     }
-    if (!r->has_text[i])
+    if (!column->has_text)
         rbc_table_note(table, "column '%.100s' holds text, and is skipped", table->header[i]);
-    r->has_text[i] = true;
+    column->has_text = true;
     return RBC_OK;
 }
 
@@ -209,14 +201,15 @@ static rbc_status add_item(reader *r, const char *name, const rbc_number *size,
     return rbc_item_list_add(&r->list, size, terms, err);
 }
 
-static rbc_status read_item(reader *r, rbc_error *err)
+static rbc_status read_item(void *context, rbc_record record, rbc_error *err)
 {
+    reader *r = context;
     rbc_records *records = &r->records;
     const rbc_columns *columns = &records->columns;
     const rbc_table *table = records->table;
-    const char *name = rbc_records_name(records);
-    if (!name)
-        return rbc_no_memory(err);
+    const char *name = records->name;
+    if (record == RBC_RECORD_LEFT_OUT)
+        return RBC_OK;
     if (is_remark_row(r) && (*name == '\0' || records->is_unproved_summary)) {
         rbc_table_note(table, "this row has nothing to place, and is skipped");
         return RBC_OK;
@@ -237,7 +230,7 @@ static rbc_status read_item(reader *r, rbc_error *err)
         const char *cell = table->cells[i];
         rbc_role role = columns->at[i].role;
         if (role == RBC_ROLE_RESOURCE)
-            RBC_TRY(read_size(r, i, &size[r->dimensions[i]], err));
+            RBC_TRY(read_size(r, i, &size[columns->at[i].number], err));
         else if (*cell == '\0')
             continue;
         else if (i == columns->in_role[RBC_ROLE_COUNT])
@@ -250,20 +243,6 @@ static rbc_status read_item(reader *r, rbc_error *err)
             RBC_TRY(judge_stray(r, i, err));
     }
     return rbc_table_locate(table, add_item(r, name, size, terms, err), err);
-}
-
-static rbc_status read_rows(reader *r, rbc_error *err)
-{
-    for (;;) {
-        rbc_record record;
-        rbc_status status = rbc_records_next(&r->records, &record, err);
-        if (status == RBC_OK && record == RBC_RECORD)
-            status = read_item(r, err);
-        else if (record == RBC_NO_RECORD && !r->records.is_fault_of_row)
-            return status;
-        /* A limit of size would be broken again by every later row. */
-        RBC_TRY(status == RBC_ERR_INPUT ? rbc_faults_add(&r->faults, 0, status, err) : status);
-    }
 }
 
 /* Items that share a name, or have none, are told apart by their lines. */
@@ -298,7 +277,7 @@ static rbc_status read_table(reader *r, rbc_source *source, rbc_catalog **out, r
     if (!records->options->more_tables)
         RBC_TRY(rbc_records_require_options(records, err));
     RBC_TRY(read_header(r, err));
-    RBC_TRY(read_rows(r, err));
+    RBC_TRY(rbc_records_each(records, read_item, r, &r->faults, 0, err));
     RBC_TRY(rbc_faults_report(&r->faults, &records->options->notes, err));
     RBC_TRY(rbc_records_conclude(records, err));
     RBC_TRY(name_items(r, err));
@@ -324,8 +303,7 @@ rbc_status rbc_items_read(const rbc_catalog *base, rbc_source *source, rbc_catal
     rbc_names_clear(&r.reached);
     rbc_names_clear(&r.names);
     rbc_names_clear(&r.unit_words);
-    free(r.dimensions);
-    free(r.has_text);
+
     free(r.written);
     free(r.uses);
     return status == RBC_OK ? RBC_OK : rbc_fail(err, status, "%s", fault.message);

@@ -84,11 +84,10 @@ static rbc_status read_limit(rbc_limit_rows *rows, rbc_records *records,
 }
 
 rbc_status rbc_limit_rows_read(rbc_limit_rows *rows, rbc_records *records,
-                               const rbc_resource_columns *all, const int32_t *numbers,
-                               rbc_error *err)
+                               const rbc_resource_columns *all, rbc_error *err)
 {
     for (int32_t i = 0; i < records->table->columns; i++)
-        RBC_TRY(read_limit(rows, records, all, numbers[i], i, err));
+        RBC_TRY(read_limit(rows, records, all, records->columns.at[i].number, i, err));
     return RBC_OK;
 }
 

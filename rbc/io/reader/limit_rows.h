@@ -19,10 +19,9 @@ typedef struct {
 rbc_status rbc_limit_rows_enter(rbc_limit_rows *rows, const rbc_table *table, int32_t name_column,
                                 int32_t price_column, rbc_error *err);
 
-/* Takes the cells of such a row. `numbers` is as in rbc_resource_columns_open(). */
+/* Takes the cells of such a row.  */
 rbc_status rbc_limit_rows_read(rbc_limit_rows *rows, rbc_records *records,
-                               const rbc_resource_columns *all, const int32_t *numbers,
-                               rbc_error *err);
+                               const rbc_resource_columns *all, rbc_error *err);
 
 /* Gives the catalogue its limits, if there were any. */
 rbc_status rbc_limit_rows_attach(const rbc_limit_rows *rows, const rbc_resource_columns *all,

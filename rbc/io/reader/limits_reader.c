@@ -9,7 +9,7 @@
 typedef struct {
     rbc_records records;
     rbc_demand *demand;
-    rbc_side *sides;  /* per column */
+
     rbc_side headed;  /* every side that has a column; none if there is a row per side */
     rbc_side *stated; /* per resource */
     int32_t parts;    /* the column that is headed as the offers' `provides`, or -1 */
@@ -79,8 +79,8 @@ static rbc_status read_limit(reader *r, int32_t i, rbc_asked asked, rbc_error *e
 
 static bool holds_limits(const reader *r, int32_t i)
 {
-    return r->headed ? r->sides[i] != RBC_NO_SIDE
-                     : r->records.columns.at[i].role == RBC_ROLE_RESOURCE;
+    const rbc_column *c = &r->records.columns.at[i];
+    return r->headed ? c->asked.side != RBC_NO_SIDE : c->role == RBC_ROLE_RESOURCE;
 }
 
 static bool may_name_row(const reader *r, int32_t i)
@@ -243,7 +243,7 @@ static rbc_status read_row_of_resource(reader *r, rbc_error *err)
             /* A name such as `sodium<=`, or a cell such as `max`, says which side a quantity is
              * for. */
             if (row.side == RBC_AT_LEAST || r->records.columns.at[i].role != RBC_ROLE_NEED)
-                asked.side = r->sides[i];
+                asked.side = r->records.columns.at[i].asked.side;
             take_row_unit(r, i, &asked);
             RBC_TRY(read_limit(r, i, asked, err));
         } else if (i != name_column) {
@@ -304,12 +304,12 @@ static rbc_status read_header(reader *r, rbc_error *err)
     bool has_resources = false;
     for (int32_t i = 0; i < columns->table->columns; i++) {
         has_resources |= columns->at[i].role == RBC_ROLE_RESOURCE;
-        r->sides[i] = side_of_column(columns, i);
-        r->headed |= i != need ? r->sides[i] : RBC_NO_SIDE;
+        columns->at[i].asked.side = side_of_column(columns, i);
+        r->headed |= i != need ? columns->at[i].asked.side : RBC_NO_SIDE;
     }
     if (need >= 0 && r->headed & RBC_AT_LEAST && !columns->at[need].is_chosen) {
         rbc_columns_assign(columns, need, RBC_ROLE_NONE);
-        r->sides[need] = RBC_NO_SIDE;
+        columns->at[need].asked.side = RBC_NO_SIDE;
     } else if (need >= 0) {
         r->headed |= RBC_AT_LEAST;
     }
@@ -318,9 +318,10 @@ static rbc_status read_header(reader *r, rbc_error *err)
     else if (!r->headed)
         return refuse_no_side(columns, err);
     for (int32_t i = 0; r->headed && i < columns->table->columns; i++) {
-        columns->at[i].unit_column = -1;
-        if (r->sides[i] != RBC_NO_SIDE && columns->at[i].role == RBC_ROLE_NONE)
-            columns->at[i].role = r->sides[i] == RBC_AT_LEAST ? RBC_ROLE_MIN : RBC_ROLE_MAX;
+        rbc_column *c = &columns->at[i];
+        c->unit_column = -1;
+        if (c->asked.side != RBC_NO_SIDE && c->role == RBC_ROLE_NONE)
+            c->role = c->asked.side == RBC_AT_LEAST ? RBC_ROLE_MIN : RBC_ROLE_MAX;
     }
     return RBC_OK;
 }
@@ -355,16 +356,13 @@ static rbc_status read_table(reader *r, rbc_source *source, rbc_names *reached, 
     RBC_TRY(records->options->more_tables
                 ? rbc_columns_require(&records->columns, &form, RBC_ROLE(NEED), err)
                 : rbc_records_require_options(records, err));
-    r->sides = calloc(records->table->columns, sizeof *r->sides);
-    if (!r->sides)
-        return rbc_no_memory(err);
+
     RBC_TRY(read_header(r, err));
     r->parts = find_parts(records);
-    for (rbc_record record = RBC_RECORD; record != RBC_NO_RECORD;) {
-        RBC_TRY(rbc_records_next(records, &record, err));
+    rbc_record record;
+    while (RBC_TRY_AND(rbc_records_next(records, &record, err), record != RBC_NO_RECORD))
         if (record == RBC_RECORD)
             RBC_TRY(r->headed ? read_row_of_resource(r, err) : read_row_of_side(r, err));
-    }
     RBC_TRY(rbc_records_conclude(records, err));
     if (r->rows == 0)
         return rbc_fail(err, RBC_ERR_INPUT, "%s: the table holds no limits", records->table->name);
@@ -378,6 +376,6 @@ rbc_status rbc_limit_table_read(rbc_source *source, rbc_names *reached, rbc_dema
     rbc_error fault; /* `err` may be NULL */
     rbc_status status = read_table(&r, source, reached, &fault);
     rbc_records_close(&r.records);
-    free(r.sides);
+
     return status == RBC_OK ? RBC_OK : rbc_fail(err, status, "%s", fault.message);
 }

@@ -1,5 +1,6 @@
 #include "rbc/io/reader/resource_columns.h"
 
+#include "rbc/base/arena.h"
 #include "rbc/base/array.h"
 #include "rbc/base/ascii.h"
 #include "rbc/io/reader/price_basis.h"
@@ -143,17 +144,15 @@ static rbc_status open_column(rbc_resource_columns *all, rbc_records *records, i
 }
 
 rbc_status rbc_resource_columns_open(rbc_resource_columns *all, rbc_records *records,
-                                     int32_t *numbers, rbc_error *err)
+                                     rbc_error *err)
 {
     const rbc_role_set kept = RBC_ROLE(NONE) | RBC_ROLE(RESOURCE) | RBC_ROLE(SKIP) |
                               RBC_ROLE(MATCH) | RBC_ROLE(CURRENCY) | RBC_ROLE(PER) |
                               (records->form.roles & RBC_ROLE(PRICE) ? RBC_ROLE(PROVIDES) : 0);
     all->table++;
-    for (int32_t i = 0; i < records->table->columns; i++) {
-        numbers[i] = -1;
+    for (int32_t i = 0; i < records->table->columns; i++)
         if (kept >> records->columns.at[i].role & 1 && *records->table->header[i] != '\0')
-            RBC_TRY(open_column(all, records, i, &numbers[i], err));
-    }
+            RBC_TRY(open_column(all, records, i, &records->columns.at[i].number, err));
     return RBC_OK;
 }
 
@@ -362,18 +361,19 @@ static rbc_status read_cell(rbc_resource_columns *all, int32_t number, rbc_recor
     return read_text(all, number, records, i, target.component, err);
 }
 
-rbc_status rbc_resource_columns_read(rbc_resource_columns *all, const int32_t *numbers,
-                                     rbc_records *records, rbc_row_target target, rbc_error *err)
+rbc_status rbc_resource_columns_read(rbc_resource_columns *all, rbc_records *records,
+                                     rbc_row_target target, rbc_error *err)
 {
     const rbc_table *table = records->table;
     for (int32_t i = 0; i < table->columns; i++) {
         const char *cell = table->cells[i];
         if (*cell == '\0')
             continue;
-        if (numbers[i] >= 0)
-            RBC_TRY(read_cell(all, numbers[i], records, i, target, err));
-        else if (records->columns.at[i].role == RBC_ROLE_NONE &&
-                 !records->columns.at[i].is_hidden && rbc_cell_classify(cell) == RBC_CELL_NUMBER)
+        const rbc_column *column = &records->columns.at[i];
+        if (column->number >= 0)
+            RBC_TRY(read_cell(all, column->number, records, i, target, err));
+        else if (column->role == RBC_ROLE_NONE && !column->is_hidden &&
+                 rbc_cell_classify(cell) == RBC_CELL_NUMBER)
             return rbc_table_fail(table, err, RBC_ERR_INPUT,
                                   "'%.60s' stands in column %d, which has no heading", cell, i + 1);
     }
@@ -475,21 +475,18 @@ static rbc_status refuse_bases(const rbc_resource_column *c, const char *heading
                     c->place, heading, heading, heading);
 }
 
-/* In the order of the table, in which the first cells of its text need not come. */
-static rbc_status list_text(rbc_resource_columns *all, rbc_error *err)
+/* In the order of the table, in which the first cells of its text need not come. `columns` is
+ * scratch. */
+static rbc_status list_text(rbc_resource_columns *all, int32_t *columns, rbc_error *err)
 {
-    int32_t *columns = calloc(all->headings.count + 1, sizeof *columns);
-    rbc_status status = columns ? RBC_OK : rbc_no_memory(err);
-    for (int32_t n = 0; status == RBC_OK && n < all->headings.count; n++)
+    for (int32_t n = 0; n < all->headings.count; n++) {
+        columns[n] = -1;
         if (all->at[n].is_text && !all->at[n].is_hidden)
-            status =
-                rbc_names_intern(&all->text.headings, all->headings.names[n], &columns[n], err);
-        else
-            columns[n] = -1;
-    if (status == RBC_OK)
-        rbc_text_columns_arrange(&all->text, columns);
-    free(columns);
-    return status;
+            RBC_TRY(
+                rbc_names_intern(&all->text.headings, all->headings.names[n], &columns[n], err));
+    }
+    rbc_text_columns_arrange(&all->text, columns);
+    return RBC_OK;
 }
 
 /* What is no resource cannot be consumed, and a formula that failed may have been negative. */
@@ -523,10 +520,8 @@ static rbc_status finish_resource(rbc_resource_column *c, const char *heading, r
 {
     char headed[RBC_UNIT_ROOM];
     rbc_status status = rbc_builder_resource(builder, heading, &c->seen.resource, err);
-    if (status != RBC_OK) {
-        rbc_error_set(err, "%s: %s", c->place, err->message);
-        return status;
-    }
+    if (status != RBC_OK)
+        return rbc_fail(err, status, "%s: %s", c->place, err->message);
     if (c->seen.is_percentage && c->seen.is_consumed)
         return rbc_fail(err, RBC_ERR_INPUT,
                         "%s: '%.100s' may not add up over units; if it does, use --column "
@@ -553,25 +548,25 @@ rbc_status rbc_resource_columns_finish(rbc_resource_columns *all, rbc_builder *b
     int32_t numeric = 0;
     for (int32_t n = 0; n < all->headings.count; n++)
         numeric += !all->at[n].is_text;
-    int32_t *resources = calloc(all->headings.count + 1, sizeof *resources);
-    rbc_status status = resources ? RBC_OK : rbc_no_memory(err);
-    for (int32_t n = 0; status == RBC_OK && n < all->headings.count; n++) {
+    RBC_LOCAL_ARENA(arena);
+    int32_t *resources = RBC_TAKE(&arena, int32_t, all->headings.count);
+    if (!resources)
+        return rbc_no_memory(err);
+    for (int32_t n = 0; n < all->headings.count; n++) {
         rbc_resource_column *c = &all->at[n];
         const char *heading = all->headings.names[n];
         bool is_resource = c->is_given_resource || c->seen.is_consumed ||
                            (c->rule_roles == ROLES_OF_QUANTITY && (c->is_text || numeric == 1));
         if (c->seen.may_be_rule && !is_resource)
-            status = rbc_faults_add(faults, first_kind + n, refuse_rule(c, heading, err), err);
+            RBC_TRY(rbc_faults_add(faults, first_kind + n, refuse_rule(c, heading, err), err));
         else if (c->seen.has_two_bases && !c->seen.has_no_basis)
-            status = rbc_faults_add(faults, first_kind + n, refuse_bases(c, heading, err), err);
+            RBC_TRY(rbc_faults_add(faults, first_kind + n, refuse_bases(c, heading, err), err));
         else if (c->is_text)
-            status = finish_text(all, n, notes, faults, first_kind + n, err);
+            RBC_TRY(finish_text(all, n, notes, faults, first_kind + n, err));
         else
-            status = finish_resource(c, heading, builder, notes, err);
+            RBC_TRY(finish_resource(c, heading, builder, notes, err));
         resources[n] = c->seen.resource;
     }
-    if (status == RBC_OK)
-        rbc_builder_renumber(builder, resources);
-    free(resources);
-    return status == RBC_OK ? list_text(all, err) : status;
+    rbc_builder_renumber(builder, resources);
+    return list_text(all, resources, err);
 }

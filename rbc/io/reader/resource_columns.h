@@ -55,9 +55,9 @@ void rbc_resource_columns_clear(rbc_resource_columns *all);
 /* Forgets all but which columns are text, and why. */
 void rbc_resource_columns_restart(rbc_resource_columns *all);
 
-/* Sets `numbers`, per column of the table, to its place in `all`, or -1. */
+/* Sets the `number` of each column that is a resource or text to its place in `all`. */
 rbc_status rbc_resource_columns_open(rbc_resource_columns *all, rbc_records *records,
-                                     int32_t *numbers, rbc_error *err);
+                                     rbc_error *err);
 
 /* Where the amounts of a row go. The builder numbers them by their place in `all` until the end. */
 typedef struct {
@@ -67,8 +67,8 @@ typedef struct {
 } rbc_row_target;
 
 /* Takes the current row's cells in those columns. */
-rbc_status rbc_resource_columns_read(rbc_resource_columns *all, const int32_t *numbers,
-                                     rbc_records *records, rbc_row_target target, rbc_error *err);
+rbc_status rbc_resource_columns_read(rbc_resource_columns *all, rbc_records *records,
+                                     rbc_row_target target, rbc_error *err);
 
 /* The place in `all` of the resource that the current row provides, or -1 if it names none. */
 rbc_status rbc_resource_columns_provided(rbc_resource_columns *all, rbc_records *records,

@@ -17,8 +17,9 @@ struct rbc_demand_stream {
     rbc_stream_lender lender;
     rbc_read_options options;
     rbc_source *source; /* with one of the next two; without, there is at most one demand */
-    rbc_demand_table *table;
+    rbc_demand_table table;
     rbc_instance_demands instance;
+    bool reads_table;
     rbc_demand *common; /* what each demand starts from */
     rbc_side *limited;  /* per resource: the sides that --limits states */
     rbc_needs needs;
@@ -114,6 +115,12 @@ static rbc_status require_options(const rbc_demand_stream *stream, rbc_error *er
     return RBC_OK;
 }
 
+static rbc_status open_table(rbc_demand_stream *stream, rbc_error *err)
+{
+    return rbc_demand_table_open(&stream->table, stream->catalog, &stream->signs, stream->source,
+                                 &stream->reached, err);
+}
+
 static rbc_status start_reading(rbc_demand_stream *stream, bool has_file, rbc_error *err)
 {
     const rbc_catalog *catalog = stream->catalog;
@@ -128,9 +135,9 @@ static rbc_status start_reading(rbc_demand_stream *stream, bool has_file, rbc_er
         RBC_TRY(rbc_format_of_source(stream->source, &format, err));
     else
         stream->size = catalog->has_demands || stream->options.limits || stream->needs.count > 0;
-    if (stream->source && format != RBC_FILE_JSON)
-        return rbc_demand_table_open(catalog, &stream->signs, stream->source, &stream->reached,
-                                     &stream->table, err);
+    stream->reads_table = stream->source && format != RBC_FILE_JSON;
+    if (stream->reads_table)
+        return open_table(stream, err);
     RBC_TRY(require_options(stream, err));
     return stream->source
                ? rbc_instance_demands_open(&stream->instance, catalog, stream->source, err)
@@ -190,7 +197,7 @@ void rbc_demand_stream_close(rbc_demand_stream *stream)
 {
     if (!stream)
         return;
-    rbc_demand_table_close(stream->table);
+    rbc_demand_table_close(&stream->table);
     rbc_instance_demands_close(&stream->instance);
     rbc_source_close(stream->source);
     rbc_demand_destroy(stream->common);
@@ -211,16 +218,15 @@ void rbc_demand_stream_keep(rbc_demand_stream *stream, rbc_stream_lender lender)
 static rbc_status next_row(rbc_demand_stream *stream, rbc_demand *demand, rbc_error *err)
 {
     rbc_strings sheets = stream->options.demand_sheets;
-    RBC_TRY(rbc_demand_table_next(stream->table, demand, &stream->line, err));
+    RBC_TRY(rbc_demand_table_next(&stream->table, demand, &stream->line, err));
     while (stream->line == 0 && stream->sheet + 1 < sheets.count) {
-        rbc_demand_table_close(stream->table);
-        stream->table = NULL;
+        rbc_demand_table_close(&stream->table);
+
         stream->size = 0; /* should the next fail to open */
         RBC_TRY(rbc_source_turn_to(stream->source, sheets.items[++stream->sheet], err));
-        RBC_TRY(rbc_demand_table_open(stream->catalog, &stream->signs, stream->source,
-                                      &stream->reached, &stream->table, err));
+        RBC_TRY(open_table(stream, err));
         stream->size = RBC_UNKNOWN_SIZE;
-        RBC_TRY(rbc_demand_table_next(stream->table, demand, &stream->line, err));
+        RBC_TRY(rbc_demand_table_next(&stream->table, demand, &stream->line, err));
     }
     return RBC_OK;
 }
@@ -230,7 +236,7 @@ static void add_items(const rbc_demand_stream *stream, rbc_demand *demand)
     const rbc_items *items = stream->catalog->items;
     rbc_number *amounts = demand->amounts + items->first;
     const rbc_side *limited = stream->limited + items->first;
-    bool names_items = stream->table && rbc_demand_table_names_items(stream->table);
+    bool names_items = stream->table.names_items;
     for (int32_t i = 0; i < items->count; i++)
         names_items |= !limited[i] && amounts[i].numerator != 0;
     for (int32_t i = 0; !names_items && i < items->count; i++)
@@ -243,7 +249,7 @@ static rbc_status read_next(rbc_demand_stream *stream, rbc_demand *demand, bool 
 {
     const rbc_catalog *catalog = stream->catalog;
     RBC_TRY(rbc_demand_copy(demand, stream->common, err));
-    if (stream->table)
+    if (stream->reads_table)
         RBC_TRY(next_row(stream, demand, err));
     else if (stream->source)
         RBC_TRY(rbc_instance_demands_next(&stream->instance, demand, &stream->line, err));
@@ -287,18 +293,20 @@ rbc_status rbc_demand_stream_next(rbc_demand_stream *stream, rbc_demand *demand,
 
 void rbc_demand_stream_expect_faults(rbc_demand_stream *stream)
 {
-    if (stream->table && rbc_source_is_pipe(stream->source))
-        rbc_demand_table_keep_to_lines(stream->table);
+    if (stream->reads_table && rbc_source_is_pipe(stream->source))
+        stream->table.records.table->row.is_one_line = true;
 }
 
 bool rbc_demand_stream_pass_over(rbc_demand_stream *stream, rbc_status status, rbc_demand *demand)
 {
     if (status != RBC_ERR_INPUT && status != RBC_ERR_RANGE)
         return false;
-    bool is_one =
-        stream->instance.json.source
-            ? stream->line > 0 && rbc_instance_demands_pass_over(&stream->instance)
-            : stream->table && (stream->line > 0 || rbc_demand_table_can_go_on(stream->table));
+    const rbc_records *records = &stream->table.records;
+    bool is_one = stream->source && stream->line > 0;
+    if (!stream->reads_table)
+        is_one = is_one && rbc_instance_demands_pass_over(&stream->instance);
+    else if (stream->size == RBC_UNKNOWN_SIZE) /* or else a later sheet has failed to open */
+        is_one |= records->is_fault_of_row || records->table->row.is_misquoted;
     stream->position += is_one;
     return is_one && name_by_position(stream, demand, NULL) == RBC_OK;
 }
@@ -312,7 +320,7 @@ bool rbc_demand_stream_may_wait(const rbc_demand_stream *stream)
 {
     if (!stream->source || !rbc_source_is_pipe(stream->source))
         return false;
-    return !stream->table || !rbc_source_has_plain_line(stream->source);
+    return !stream->reads_table || !rbc_source_has_plain_line(stream->source);
 }
 
 const char *rbc_demand_stream_file(const rbc_demand_stream *stream)

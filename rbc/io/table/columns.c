@@ -54,6 +54,7 @@ void rbc_columns_clear(rbc_columns *columns)
     rbc_names_clear(&columns->headings);
     rbc_stem_index_clear(&columns->stems);
     free(columns->at);
+    free(columns->first);
     free(columns->names);
     free(columns->repeats);
     free(columns->of_heading);
@@ -89,6 +90,14 @@ int32_t rbc_columns_find(const rbc_columns *columns, const char *heading)
         found = columns->of_heading[k];
     }
     return found;
+}
+
+rbc_status rbc_columns_survey(rbc_columns *columns, rbc_error *err)
+{
+    bool wants_any = false;
+    for (int32_t i = 0; i < columns->table->columns; i++)
+        wants_any |= columns->first[i].wanted = rbc_column_is_free(columns, i);
+    return wants_any ? rbc_table_survey(columns->table, columns->first, err) : RBC_OK;
 }
 
 rbc_status rbc_columns_lack(const rbc_columns *columns, const char *option, const char *heading,
@@ -290,6 +299,7 @@ static rbc_status assign_roles(rbc_columns *columns, const rbc_table_form *form,
                                       .headed_as = RBC_ROLE_NONE,
                                       .is_hidden = is_hidden,
                                       .unit_column = -1,
+                                      .number = -1,
                                       .asked.resource = -1};
         RBC_TRY(index_heading(columns, i, err));
         if (is_hidden && options->hidden == RBC_HIDDEN_SKIP)
@@ -312,13 +322,15 @@ rbc_status rbc_columns_init(rbc_columns *columns, rbc_table *table, const rbc_ta
     size_t count = table->columns + 1, choices = rbc_source_options(table->source)->columns.count;
     *columns = (rbc_columns){.table = table,
                              .at = calloc(count, sizeof *columns->at),
+                             .first = calloc(count, sizeof *columns->first),
                              .names = calloc(choices + 2, sizeof *columns->names),
                              .of_heading = calloc(count, sizeof *columns->of_heading)};
     memset(columns->in_role, -1, sizeof columns->in_role);
     rbc_heading *meanings = calloc(count, sizeof *meanings);
-    rbc_status status = columns->at && columns->names && columns->of_heading && meanings
-                            ? assign_roles(columns, form, meanings, err)
-                            : rbc_no_memory(err);
+    rbc_status status =
+        columns->at && columns->first && columns->names && columns->of_heading && meanings
+            ? assign_roles(columns, form, meanings, err)
+            : rbc_no_memory(err);
     free(meanings);
     return status;
 }

@@ -23,6 +23,9 @@ typedef struct {
     int32_t unit_column; /* that gives the unit of each of its cells, or -1 */
     char *label;         /* from the row of units or --unit, or NULL */
     bool is_label_chosen;
+    bool has_text;   /* it has no role, and has shown text, so it is no misspelt resource */
+    int32_t number;  /* the reader's own, or -1: among a catalogue's resources or the items'
+                        dimensions */
     rbc_asked asked; /* the resource that it holds, if the form has a catalogue; its unit in any */
 } rbc_column;
 
@@ -35,6 +38,7 @@ typedef struct {
 typedef struct {
     rbc_table *table;
     rbc_column *at;
+    rbc_first_cell *first;          /* per column, as far as rbc_columns_survey() has looked */
     int32_t in_role[RBC_ROLE_TIER]; /* the column, or -1 */
     int32_t *names;                 /* the columns that are joined into the name */
     int32_t name_count;
@@ -59,6 +63,19 @@ void rbc_columns_assign(rbc_columns *columns, int32_t column, rbc_role role);
 
 /* The column that a user means by that heading, which may lack its unit in brackets; or -1. */
 int32_t rbc_columns_find(const rbc_columns *columns, const char *heading);
+
+/* Finds the first cell of each column with a heading and no role. A pipe is not searched. */
+rbc_status rbc_columns_survey(rbc_columns *columns, rbc_error *err);
+
+static inline bool rbc_column_is_free(const rbc_columns *columns, int32_t i)
+{
+    return columns->at[i].role == RBC_ROLE_NONE && *columns->table->header[i] != '\0';
+}
+
+static inline bool rbc_has_names(const rbc_columns *columns)
+{
+    return columns->name_count > 0 || columns->in_role[RBC_ROLE_DEMAND] >= 0;
+}
 
 /* Takes the unit of a column's plain numbers from text such as `[kg]`. */
 rbc_status rbc_columns_label(rbc_columns *columns, int32_t column, const char *label,

@@ -30,7 +30,7 @@ void rbc_records_close(rbc_records *records)
     rbc_filter_clear(&records->filter);
     rbc_columns_clear(&records->columns);
     rbc_table_close(records->table);
-    rbc_text_clear(&records->name);
+    rbc_text_clear(&records->joined_name);
     *records = (rbc_records){0};
 }
 
@@ -55,14 +55,15 @@ rbc_status rbc_records_conclude(const rbc_records *records, rbc_error *err)
     return RBC_OK;
 }
 
-const char *rbc_records_name(rbc_records *records)
+/* NULL if there is no memory. */
+static const char *find_name(rbc_records *records)
 {
     const rbc_columns *columns = &records->columns;
     if (columns->in_role[RBC_ROLE_DEMAND] >= 0)
         return rbc_cell_in_role(columns, RBC_ROLE_DEMAND);
     if (columns->name_count <= 1)
         return rbc_cell_in_role(columns, RBC_ROLE_NAME);
-    rbc_text *name = &records->name;
+    rbc_text *name = &records->joined_name;
     name->length = 0;
     for (int32_t k = 0; k < columns->name_count; k++) {
         const char *part = records->table->cells[columns->names[k]];
@@ -76,11 +77,6 @@ const char *rbc_records_name(rbc_records *records)
 bool rbc_records_chooses_names(const rbc_records *records)
 {
     return rbc_filter_tests(&records->filter, records->columns.in_role[RBC_ROLE_NAME], true);
-}
-
-static bool has_names(const rbc_records *records)
-{
-    return records->columns.name_count > 0 || records->columns.in_role[RBC_ROLE_DEMAND] >= 0;
 }
 
 /* Settles what depends on the roles, which are final once the first row is read. */
@@ -123,7 +119,8 @@ static bool is_units_row(const rbc_records *records, const char *name)
         has_known_unit |= columns->at[i].role == RBC_ROLE_RESOURCE && rbc_unit_is_known(word);
         has_known_unit |= columns->at[i].role == RBC_ROLE_PRICE && rbc_currency_of(word) != 0;
     }
-    return has_known_unit || (has_names(records) && *name == '\0') || rbc_names_a_unit(name) == 0;
+    return has_known_unit || (rbc_has_names(&records->columns) && *name == '\0') ||
+           rbc_names_a_unit(name) == 0;
 }
 
 static rbc_status take_units(rbc_records *records, rbc_error *err)
@@ -203,7 +200,7 @@ static rbc_summary summary_to_test(const rbc_records *records, const char *name)
 {
     rbc_side side;
     rbc_summary summary = *name != '\0' ? rbc_summary_named(name) : RBC_LIKE_SUM;
-    if (summary == RBC_NO_SUMMARY || !has_names(records))
+    if (summary == RBC_NO_SUMMARY || !rbc_has_names(&records->columns))
         return RBC_NO_SUMMARY;
     if (records->form.roles & RBC_ROLE(DEMAND))
         return summary == RBC_SUM ? summary : RBC_NO_SUMMARY;
@@ -219,7 +216,8 @@ static rbc_status test_summary(rbc_records *records, const char *name, bool *is_
 {
     const rbc_table *table = records->table;
     rbc_summary summary = summary_to_test(records, name);
-    bool is_labelled = *name == '\0' && has_names(records) && is_labelled_total(table);
+    bool is_labelled =
+        *name == '\0' && rbc_has_names(&records->columns) && is_labelled_total(table);
     *is_summary = is_labelled;
     bool can_sum = summary != RBC_NO_SUMMARY && records->rows + records->left_out > 0;
     if (can_sum && !rbc_source_is_pipe(table->source))
@@ -237,11 +235,6 @@ static rbc_status test_summary(rbc_records *records, const char *name, bool *is_
     return RBC_OK;
 }
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 /* `# old` is a comment and `#10 screw` a name. `#old` and `# 2 pencil` may be either. */
 static rbc_status test_comment(const rbc_records *records, bool *is_comment, rbc_error *err)
 {
@@ -250,9 +243,9 @@ static rbc_status test_comment(const rbc_records *records, bool *is_comment, rbc
     const char *first = table->cells[0], *word = first + strspn(first, "#");
     *is_comment = false;
     if (word == first || table->row.starts_with_quote || (grid && grid->is_frame) ||
-        rbc_cell_is_error(first) || rbc_records_chooses_names(records) || is_digit(*word))
+        rbc_cell_is_error(first) || rbc_records_chooses_names(records) || rbc_is_digit(*word))
         return RBC_OK;
-    *is_comment = *word == ' ' && !is_digit(word[1]);
+    *is_comment = *word == ' ' && !rbc_is_digit(word[1]);
     if (*is_comment)
         rbc_table_note(table, "this row is a comment, and is skipped");
     else if (!(records->form.roles & RBC_ROLE(DEMAND)))
@@ -269,14 +262,14 @@ static rbc_status judge_row(rbc_records *records, bool is_first, rbc_record *fou
     const rbc_table *table = records->table;
     drop_merged_terms(&records->columns);
     RBC_TRY(join_repeats(&records->columns, err));
-    const char *name = rbc_records_name(records);
+    const char *name = records->name = find_name(records);
     bool is_no_data = false, passes;
     if (!name)
         return rbc_no_memory(err);
     if (!table->keeps_every_row) {
         if (is_first && is_units_row(records, name))
             return take_units(records, err);
-        if (*name == '\0' && has_names(records) && is_units_row(records, name))
+        if (*name == '\0' && rbc_has_names(&records->columns) && is_units_row(records, name))
             RBC_TRY(refuse_new_units(records, err));
         RBC_TRY(test_summary(records, name, &is_no_data, err));
     }
@@ -314,6 +307,24 @@ rbc_status rbc_records_next(rbc_records *records, rbc_record *found, rbc_error *
     }
     ++*(*found == RBC_RECORD ? &records->rows : &records->left_out);
     return RBC_OK;
+}
+
+rbc_status rbc_records_each(rbc_records *records, rbc_row_taker *take, void *context,
+                            rbc_faults *faults, int kind, rbc_error *err)
+{
+    for (;;) {
+        rbc_record record;
+        rbc_status status = rbc_records_next(records, &record, err);
+        bool has_row = record != RBC_NO_RECORD && status == RBC_OK;
+        if (has_row)
+            status = take(context, record, err);
+        else if (!records->is_fault_of_row)
+            return status;
+        /* A limit of size would be broken again by every later row. */
+        if (status == RBC_ERR_INPUT)
+            status = rbc_faults_add(faults, kind + has_row, status, err);
+        RBC_TRY(status);
+    }
 }
 
 rbc_status rbc_records_quantity(rbc_records *records, int32_t column, unsigned how,

@@ -4,6 +4,7 @@
 #ifndef RBC_IO_TABLE_RECORDS_H
 #define RBC_IO_TABLE_RECORDS_H
 
+#include "rbc/io/table/faults.h"
 #include "rbc/io/table/filter.h"
 #include "rbc/io/table/summary.h"
 
@@ -20,7 +21,8 @@ typedef struct {
     rbc_columns columns;
     rbc_filter filter;
     rbc_summaries summaries;
-    rbc_text name;
+    const char *name; /* of the current row: its name columns, joined with `/` */
+    rbc_text joined_name;
     int64_t rows, left_out; /* so far */
     bool has_begun, noted_units;
     bool is_unproved_summary; /* the current row is named as one, but does not agree */
@@ -35,15 +37,20 @@ void rbc_records_close(rbc_records *records);
 
 rbc_status rbc_records_next(rbc_records *records, rbc_record *found, rbc_error *err);
 
+/* Takes the current row, which may be one that is left out. */
+typedef rbc_status rbc_row_taker(void *context, rbc_record record, rbc_error *err);
+
+/* Gives it every row. A bad one is added to `faults`: as `kind`, or if the taker refused it, as the
+ * kind after that.  */
+rbc_status rbc_records_each(rbc_records *records, rbc_row_taker *take, void *context,
+                            rbc_faults *faults, int kind, rbc_error *err);
+
 /* For the last table of a run, refuses an option that has named no column of any. */
 rbc_status rbc_records_require_options(const rbc_records *records, rbc_error *err);
 
 /* For a table that is no catalogue, says how many rows were left out. It is an error if all were.
  */
 rbc_status rbc_records_conclude(const rbc_records *records, rbc_error *err);
-
-/* The current row's name: its name columns, joined with `/`. NULL if there is no memory. */
-const char *rbc_records_name(rbc_records *records);
 
 /* Whether --where has asked for rows by their names, which settles that such a row is data. */
 bool rbc_records_chooses_names(const rbc_records *records);
