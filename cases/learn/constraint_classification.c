@@ -77,12 +77,10 @@ static rbc_status fit(rbc_machine *machine, const constraint_list *list, rbc_err
     return status;
 }
 
-static rbc_status train(const rbc_training *training, const rbc_learning *settings, void **state,
+static rbc_status train(const rbc_training *training, const rbc_learning *settings, void *state,
                         rbc_error *err)
 {
-    rbc_machine *machine = *state = calloc(1, sizeof *machine);
-    if (!machine)
-        return rbc_no_memory(err);
+    rbc_machine *machine = state;
     constraint_list list = {0};
     rbc_status status =
         rbc_machine_init(machine, training, settings, rbc_label_slots(training->space), err);
@@ -114,10 +112,10 @@ static rbc_status predict(const void *state, const rbc_queries *queries, rbc_err
     return rbc_machine_predict(state, queries, read_utilities, state, err);
 }
 
-static void destroy(void *state)
+static void clear(void *state)
 {
     rbc_machine_clear(state);
-    free(state);
 }
 
-const rbc_learner rbc_cc_learner = {"cc", RBC_MACHINE_SETTINGS, NULL, train, predict, destroy};
+const rbc_learner rbc_cc_learner = {
+    "cc", RBC_MACHINE_SETTINGS, NULL, sizeof(rbc_machine), train, predict, clear};

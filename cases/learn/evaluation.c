@@ -1,8 +1,7 @@
 #include "cases/learn/evaluation.h"
 
 #include "cases/learn/tuning.h"
-
-#include <stdlib.h>
+#include "rbc/base/arena.h"
 
 void rbc_measure_sample(rbc_sample sample, const float *scores, rbc_mean measures[RBC_MEASURES])
 {
@@ -66,17 +65,14 @@ static void measure_consensus(rbc_sample kept, rbc_sample held_out, float *score
 rbc_status rbc_evaluate_fold(const rbc_examples *examples, const rbc_learning *settings, int folds,
                              int fold, rbc_evaluation *evaluation, rbc_error *err)
 {
-    int *rows = calloc(examples->count, sizeof *rows);
-    float *scores =
-        calloc(examples->count / folds + 1, rbc_label_slots(examples->space) * sizeof *scores);
-    rbc_status status = rows && scores ? RBC_OK : rbc_no_memory(err);
-    if (status == RBC_OK) {
-        rbc_sample kept, held_out;
-        rbc_sample_split(rbc_all_examples(examples), folds, fold, rows, &kept, &held_out);
-        measure_consensus(kept, held_out, scores, evaluation);
-        status = run_fold(kept, held_out, *settings, scores, evaluation, err);
-    }
-    free(rows);
-    free(scores);
-    return status;
+    RBC_LOCAL_ARENA(arena);
+    size_t most_held_out = examples->count / folds + 1;
+    int *rows = RBC_TAKE(&arena, int, examples->count);
+    float *scores = RBC_TAKE(&arena, float, rbc_label_slots(examples->space) * most_held_out);
+    if (!rows || !scores)
+        return rbc_no_memory(err);
+    rbc_sample kept, held_out;
+    rbc_sample_split(rbc_all_examples(examples), folds, fold, rows, &kept, &held_out);
+    measure_consensus(kept, held_out, scores, evaluation);
+    return run_fold(kept, held_out, *settings, scores, evaluation, err);
 }

@@ -46,12 +46,10 @@ static rbc_status grow(void *context, int worker, int64_t index, rbc_error *err)
     return rbc_learning_proceed(model->settings, step, err);
 }
 
-static rbc_status train(const rbc_training *training, const rbc_learning *settings, void **state,
+static rbc_status train(const rbc_training *training, const rbc_learning *settings, void *state,
                         rbc_error *err)
 {
-    forest *model = *state = calloc(1, sizeof *model);
-    if (!model)
-        return rbc_no_memory(err);
+    forest *model = state;
     *model = (forest){
         .training = training,
         .settings = settings,
@@ -111,7 +109,7 @@ static rbc_status predict(const void *state, const rbc_queries *queries, rbc_err
     return RBC_OK;
 }
 
-static void destroy(void *state)
+static void clear(void *state)
 {
     forest *model = state;
     for (int t = 0; model->trees && t < model->settings->trees; t++)
@@ -119,8 +117,9 @@ static void destroy(void *state)
     free(model->trees);
     free(model->data.points);
     free(model->data.ranks);
-    free(model);
 }
 
-const rbc_learner rbc_forest_learner = {
-    "forest", RBC_SETS_TREES | RBC_SETS_LEAF | RBC_SETS_TIE_GAP, NULL, train, predict, destroy};
+const rbc_learner rbc_forest_learner = {"forest", RBC_SETS_TREES | RBC_SETS_LEAF | RBC_SETS_TIE_GAP,
+                                        NULL,     sizeof(forest),
+                                        train,    predict,
+                                        clear};

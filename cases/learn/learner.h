@@ -74,12 +74,13 @@ struct rbc_learner {
     const char *name;
     unsigned settings;            /* those that it uses */
     rbc_aggregation *aggregation; /* of a learner that asks the nearest neighbours */
-    /* `settings` outlives the state, which must be destroyed even if training fails. */
-    rbc_status (*train)(const rbc_training *training, const rbc_learning *settings, void **state,
+    size_t state_size;
+    /* The state starts as zeros, and is cleared even if training fails. `settings` outlives it. */
+    rbc_status (*train)(const rbc_training *training, const rbc_learning *settings, void *state,
                         rbc_error *err);
     /* Several threads may call it at once. */
     rbc_status (*predict)(const void *state, const rbc_queries *queries, rbc_error *err);
-    void (*destroy)(void *state);
+    void (*clear)(void *state);
 };
 
 extern const rbc_learner rbc_cblr_learner, rbc_vote_learner, rbc_cc_learner, rbc_pw_learner,

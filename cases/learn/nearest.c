@@ -11,12 +11,10 @@ typedef struct {
     rbc_index *index;
 } nearest_model;
 
-static rbc_status train(const rbc_training *training, const rbc_learning *settings, void **state,
+static rbc_status train(const rbc_training *training, const rbc_learning *settings, void *state,
                         rbc_error *err)
 {
-    nearest_model *model = *state = calloc(1, sizeof *model);
-    if (!model)
-        return rbc_no_memory(err);
+    nearest_model *model = state;
     *model = (nearest_model){.training = training, .settings = settings};
     return rbc_index_build_mixed(training->points, training->count, training->dimensions,
                                  training->categories, &model->index, err);
@@ -49,14 +47,15 @@ static rbc_status predict(const void *state, const rbc_queries *queries, rbc_err
     return ready ? RBC_OK : rbc_no_memory(err);
 }
 
-static void destroy(void *state)
+static void clear(void *state)
 {
     nearest_model *model = state;
     rbc_index_destroy(model->index);
-    free(model);
 }
 
 enum { SETTINGS = RBC_SETS_SCALE | RBC_SETS_NEIGHBOURS | RBC_SETS_WEIGHTING | RBC_SETS_TIE_GAP };
 
-const rbc_learner rbc_cblr_learner = {"cblr", SETTINGS, rbc_borda, train, predict, destroy};
-const rbc_learner rbc_vote_learner = {"vote", SETTINGS, rbc_plurality, train, predict, destroy};
+const rbc_learner rbc_cblr_learner = {"cblr", SETTINGS, rbc_borda, sizeof(nearest_model),
+                                      train,  predict,  clear};
+const rbc_learner rbc_vote_learner = {"vote", SETTINGS, rbc_plurality, sizeof(nearest_model),
+                                      train,  predict,  clear};

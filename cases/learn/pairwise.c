@@ -7,6 +7,7 @@
 #include "cases/learn/kernel.h"
 #include "cases/learn/platt.h"
 #include "cases/learn/svm.h"
+#include "rbc/base/arena.h"
 #include "rbc/base/parallel.h"
 
 #include <stdlib.h>
@@ -56,17 +57,16 @@ static rbc_status train_with_sigmoid(const pairwise_model *model, rbc_svm_task *
                                      rbc_sigmoid *sigmoid, rbc_error *err)
 {
     int count = model->machine.training->count;
-    double *outputs = calloc(count, sizeof *outputs);
+    RBC_LOCAL_ARENA(arena);
+    double *outputs = RBC_TAKE_ZEROS(&arena, double, count);
     if (!outputs)
         return rbc_no_memory(err);
     bool hold_out = rarer >= FEWEST_TO_HOLD_OUT && !model->machine.settings->as_published;
-    rbc_status status = rbc_svm_train(model->points, task, hold_out ? NULL : outputs, err);
-    if (status == RBC_OK && hold_out)
-        status = rbc_svm_cross_validate(model->points, task, outputs, err);
-    if (status == RBC_OK)
-        *sigmoid = rbc_sigmoid_fit(outputs, task->classes, count);
-    free(outputs);
-    return status;
+    RBC_TRY(rbc_svm_train(model->points, task, hold_out ? NULL : outputs, err));
+    if (hold_out)
+        RBC_TRY(rbc_svm_cross_validate(model->points, task, outputs, err));
+    *sigmoid = rbc_sigmoid_fit(outputs, task->classes, count);
+    return RBC_OK;
 }
 
 static rbc_status train_pair(void *context, int worker, int64_t index, rbc_error *err)
@@ -76,21 +76,22 @@ static rbc_status train_pair(void *context, int worker, int64_t index, rbc_error
     rbc_machine *machine = &model->machine;
     pair *p = &model->pairs[index];
     size_t count = machine->training->count;
-    signed char *classes = malloc(count);
-    rbc_svm_task task = {classes, machine->settings->penalty, calloc(count, sizeof(double)), 0};
+    RBC_LOCAL_ARENA(arena);
+    signed char *classes = RBC_TAKE(&arena, signed char, count);
+    rbc_svm_task task = {classes, machine->settings->penalty, RBC_TAKE_ZEROS(&arena, double, count),
+                         0};
+    if (!classes || !task.weights)
+        return rbc_no_memory(err);
     rbc_learning_step step = {"SVM", (int)index, machine->outputs};
-    rbc_status status = classes && task.weights ? rbc_learning_proceed(machine->settings, step, err)
-                                                : rbc_no_memory(err);
-    int rarer = status == RBC_OK ? classify(machine->training, p, classes) : 0;
+    RBC_TRY(rbc_learning_proceed(machine->settings, step, err));
+    int rarer = classify(machine->training, p, classes);
     if (p->trained)
-        status = model->soft ? train_with_sigmoid(model, &task, rarer, &p->sigmoid, err)
-                             : rbc_svm_train(model->points, &task, NULL, err);
-    for (size_t i = 0; status == RBC_OK && i < count; i++)
+        RBC_TRY(model->soft ? train_with_sigmoid(model, &task, rarer, &p->sigmoid, err)
+                            : rbc_svm_train(model->points, &task, NULL, err));
+    for (size_t i = 0; i < count; i++)
         machine->weights[i * machine->outputs + index] = task.weights[i];
     machine->biases[index] = task.bias;
-    free(classes);
-    free(task.weights);
-    return status;
+    return RBC_OK;
 }
 
 static bool is_ever_tied(rbc_sample sample, int a, int b)
@@ -116,27 +117,23 @@ static int list_pairs(const rbc_training *training, pair *pairs)
     return count;
 }
 
-static rbc_status train(const rbc_training *training, const rbc_learning *settings, void **state,
+static rbc_status train(const rbc_training *training, const rbc_learning *settings, void *state,
                         rbc_error *err)
 {
-    pairwise_model *model = *state = calloc(1, sizeof *model);
-    if (!model)
-        return rbc_no_memory(err);
+    pairwise_model *model = state;
     size_t slots = rbc_label_slots(training->space);
     model->pairs = calloc(slots * (slots - 1), sizeof *model->pairs);
     if (!model->pairs)
         return rbc_no_memory(err);
     int pairs = list_pairs(training, model->pairs);
-    rbc_status status = rbc_machine_init(&model->machine, training, settings, pairs, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(rbc_machine_init(&model->machine, training, settings, pairs, err));
     model->soft = settings->learner == &rbc_ppw_learner;
     model->points = training->count <= RBC_MOST_TABULATED
                         ? rbc_svm_tabulate(training->count, training_row, &model->machine)
                         : rbc_svm_copy(training, settings);
     if (!model->points)
         return rbc_no_memory(err);
-    status = rbc_parallel_for(settings->threads, pairs, train_pair, model, err);
+    rbc_status status = rbc_parallel_for(settings->threads, pairs, train_pair, model, err);
     rbc_svm_points_destroy(model->points);
     model->points = NULL;
     return status;
@@ -184,14 +181,15 @@ static rbc_status predict(const void *state, const rbc_queries *queries, rbc_err
     return rbc_machine_predict(&model->machine, queries, count_votes, model, err);
 }
 
-static void destroy(void *state)
+static void clear(void *state)
 {
     pairwise_model *model = state;
     rbc_machine_clear(&model->machine);
     rbc_svm_points_destroy(model->points);
     free(model->pairs);
-    free(model);
 }
 
-const rbc_learner rbc_pw_learner = {"pw", RBC_MACHINE_SETTINGS, NULL, train, predict, destroy};
-const rbc_learner rbc_ppw_learner = {"ppw", RBC_MACHINE_SETTINGS, NULL, train, predict, destroy};
+const rbc_learner rbc_pw_learner = {
+    "pw", RBC_MACHINE_SETTINGS, NULL, sizeof(pairwise_model), train, predict, clear};
+const rbc_learner rbc_ppw_learner = {
+    "ppw", RBC_MACHINE_SETTINGS, NULL, sizeof(pairwise_model), train, predict, clear};

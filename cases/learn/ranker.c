@@ -57,9 +57,10 @@ rbc_status rbc_ranker_train(rbc_sample sample, const rbc_learning *settings, rbc
     if (!ranker)
         return rbc_no_memory(err);
     ranker->settings = *settings;
+    ranker->state = calloc(1, settings->learner->state_size);
     rbc_status status =
-        prepare(ranker, sample)
-            ? settings->learner->train(&ranker->training, &ranker->settings, &ranker->state, err)
+        ranker->state && prepare(ranker, sample)
+            ? settings->learner->train(&ranker->training, &ranker->settings, ranker->state, err)
             : rbc_no_memory(err);
     if (status == RBC_OK)
         *out = ranker;
@@ -73,7 +74,8 @@ void rbc_ranker_destroy(rbc_ranker *ranker)
     if (!ranker)
         return;
     if (ranker->state)
-        ranker->settings.learner->destroy(ranker->state);
+        ranker->settings.learner->clear(ranker->state);
+    free(ranker->state);
     free(ranker->scaling);
     free(ranker->points);
     free(ranker->rankings);
@@ -111,12 +113,11 @@ static rbc_status predict_batch(void *context, int worker, int64_t index, rbc_er
         .doubts = job->all.doubts ? &job->all.doubts[first] : NULL,
     };
     rbc_learning_step step = {"query", first, job->all.count};
-    rbc_status status = rbc_learning_proceed(&ranker->settings, step, err);
-    if (status == RBC_OK)
-        status = ranker->settings.learner->predict(ranker->state, &batch, err);
-    for (int i = 0; status == RBC_OK && i < batch.count; i++)
+    RBC_TRY(rbc_learning_proceed(&ranker->settings, step, err));
+    RBC_TRY(ranker->settings.learner->predict(ranker->state, &batch, err));
+    for (int i = 0; i < batch.count; i++)
         rbc_tie_close_scores(&batch.scores[i * slots], space, ranker->settings.tie_gap);
-    return status;
+    return RBC_OK;
 }
 
 static float *new_scores(rbc_label_space space, int count)

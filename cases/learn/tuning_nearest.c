@@ -1,6 +1,7 @@
 #include "cases/learn/tuning.h"
 
 #include "cases/learn/feature_scaling.h"
+#include "rbc/base/arena.h"
 #include "rbc/base/parallel.h"
 
 #include <math.h>
@@ -119,9 +120,7 @@ static rbc_status choose(trial *t, const rbc_tuning_score *blank, rbc_learning *
         if (!(t->settings->open & RBC_SETS_SCALE) && scale != t->settings->scale)
             continue;
         t->settings->trial++;
-        rbc_status status = try_scale(t, scale, blank, err);
-        if (status != RBC_OK)
-            return status;
+        RBC_TRY(try_scale(t, scale, blank, err));
         double to_beat = best + CLEAR_GAIN;
         for (int c = 0; c < t->count; c++) {
             rbc_tuning_best judgement = rbc_tuning_score_best(&t->judges[0][c]);
@@ -140,20 +139,17 @@ static rbc_status choose(trial *t, const rbc_tuning_score *blank, rbc_learning *
 rbc_status rbc_tune_nearest(rbc_sample sample, rbc_learning *settings, rbc_error *err)
 {
     rbc_learning given = *settings;
-    trial *t = calloc(1, sizeof *t);
-    rbc_ranking *rankings = calloc(sample.count, sizeof *rankings);
-    rbc_status status = t && rankings ? RBC_OK : rbc_no_memory(err);
-    if (status == RBC_OK) {
-        for (int i = 0; i < sample.count; i++)
-            rankings[i] = sample.examples->rankings[rbc_sample_row(sample, i)];
-        t->sample = sample;
-        t->settings = &given;
-        t->rankings = rankings;
-        list_candidates(t);
-        rbc_tuning_score blank = rbc_tuning_score_for(sample, settings);
-        status = choose(t, &blank, settings, err);
-    }
-    free(rankings);
-    free(t);
-    return status;
+    RBC_LOCAL_ARENA(arena);
+    trial *t = RBC_TAKE_ZEROS(&arena, trial, 1);
+    rbc_ranking *rankings = RBC_TAKE(&arena, rbc_ranking, sample.count);
+    if (!t || !rankings)
+        return rbc_no_memory(err);
+    for (int i = 0; i < sample.count; i++)
+        rankings[i] = sample.examples->rankings[rbc_sample_row(sample, i)];
+    t->sample = sample;
+    t->settings = &given;
+    t->rankings = rankings;
+    list_candidates(t);
+    rbc_tuning_score blank = rbc_tuning_score_for(sample, settings);
+    return choose(t, &blank, settings, err);
 }

@@ -50,9 +50,7 @@ rbc_status rbc_sample_restrict(rbc_sample sample, const int *labels, int count, 
 {
     const rbc_examples *all = sample.examples;
     rbc_label_space space = {count, all->space.neutral};
-    rbc_status status = rbc_examples_init(out, space, sample.count, all->dimensions, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(rbc_examples_init(out, space, sample.count, all->dimensions, err));
     out->categories = all->categories;
     memcpy(out->indicator, all->indicator, all->dimensions * sizeof *all->indicator);
     for (int i = 0; i < sample.count; i++) {

@@ -1,5 +1,6 @@
 #include "cases/store/casebase.h"
 
+#include "rbc/base/arena.h"
 #include "rbc/base/array.h"
 #include "rbc/base/digest.h"
 
@@ -68,6 +69,17 @@ size_t rbc_casebase_stale(const rbc_casebase *base, uint64_t edition)
 {
     return rbc_record_table_stale(&base->tables[RBC_CASES], edition) +
            rbc_record_table_stale(&base->tables[RBC_SOLVED], edition);
+}
+
+size_t rbc_casebase_longest_loads(const rbc_casebase *base)
+{
+    int32_t longest = 0;
+    for (const rbc_record_table *each = base->tables; each < base->tables + RBC_RECORD_KINDS;
+         each++)
+        for (size_t i = 0; i < each->count; i++)
+            if (each->records[i]->load_length > longest)
+                longest = each->records[i]->load_length;
+    return longest;
 }
 
 bool rbc_casebase_rename_edition(rbc_casebase *base, uint64_t from, uint64_t to)
@@ -173,14 +185,10 @@ const rbc_record *rbc_casebase_find(const rbc_casebase *base, rbc_record_kind ki
 
 static bool insert_record(rbc_record_table *records, const rbc_record *record)
 {
-    if (records->count == records->room) {
-        size_t room = 2 * records->room + 64;
-        const rbc_record **grown = realloc(records->records, room * sizeof(const rbc_record *));
-        if (!grown)
-            return false;
-        records->records = grown;
-        records->room = room;
-    }
+    if (records->count == records->room &&
+        !rbc_array_grow(&records->records, &records->room, records->count + 1,
+                        sizeof(rbc_record *)))
+        return false;
     struct rbc_record_table_entry *entry = malloc(sizeof *entry);
     if (!entry)
         return false;
@@ -275,10 +283,9 @@ bool rbc_casebase_related(const rbc_casebase *a, const rbc_casebase *b)
 static rbc_status absorb_names(rbc_names *names, const rbc_names *other, int32_t *numbers,
                                rbc_error *err)
 {
-    rbc_status status = RBC_OK;
-    for (int32_t i = 0; i < other->count && status == RBC_OK; i++)
-        status = rbc_names_intern(names, other->names[i], &numbers[i], err);
-    return status;
+    for (int32_t i = 0; i < other->count; i++)
+        RBC_TRY(rbc_names_intern(names, other->names[i], &numbers[i], err));
+    return RBC_OK;
 }
 
 /* Another case base's numbers in ours, and room for one record in them. */
@@ -287,7 +294,6 @@ typedef struct {
     rbc_record_entry *marks;
     rbc_stored_amount *quantities;
     rbc_load_entry *loads;
-    size_t load_room;
 } translation;
 
 static const rbc_stored_amount *translate_quantities(const translation *to,
@@ -327,42 +333,30 @@ static rbc_record translate(const translation *to, const rbc_record *record)
     return result;
 }
 
-static rbc_status absorb_record(rbc_casebase *base, translation *to, rbc_record_kind kind,
-                                const rbc_record *record, rbc_error *err)
-{
-    if (!rbc_reserve(to->loads, to->load_room, record->load_length + 1) || !to->loads)
-        return rbc_no_memory(err);
-    rbc_record translated = translate(to, record);
-    return rbc_casebase_add(base, kind, &translated, err);
-}
-
 rbc_status rbc_casebase_absorb(rbc_casebase *base, const rbc_casebase *other, rbc_error *err)
 {
     size_t components = other->components.count + 1, resources = other->resources.count + 1;
+    RBC_LOCAL_ARENA(arena);
     translation to = {
-        .component = calloc(components, sizeof *to.component),
-        .resource = calloc(resources, sizeof *to.resource),
-        .marks = calloc(2 * components, sizeof *to.marks),
-        .quantities = calloc(2 * resources, sizeof *to.quantities),
+        .component = RBC_TAKE(&arena, int32_t, components),
+        .resource = RBC_TAKE(&arena, int32_t, resources),
+        .marks = RBC_TAKE(&arena, rbc_record_entry, 2 * components),
+        .quantities = RBC_TAKE(&arena, rbc_stored_amount, 2 * resources),
+        .loads = RBC_TAKE(&arena, rbc_load_entry, rbc_casebase_longest_loads(other)),
     };
-    rbc_status status = to.component && to.resource && to.marks && to.quantities
-                            ? absorb_names(&base->components, &other->components, to.component, err)
-                            : rbc_no_memory(err);
-    if (status == RBC_OK)
-        status = absorb_names(&base->resources, &other->resources, to.resource, err);
-    for (int kind = 0; kind < RBC_RECORD_KINDS; kind++) {
-        const rbc_record_table *records = &other->tables[kind];
-        for (size_t i = 0; i < records->count && status == RBC_OK; i++)
-            status = absorb_record(base, &to, kind, records->records[i], err);
-    }
-    for (size_t i = 0; i < other->blob_count && status == RBC_OK; i++)
-        status = rbc_casebase_add_blob(base, other->blobs[i], err);
+    if (!to.component || !to.resource || !to.marks || !to.quantities || !to.loads)
+        return rbc_no_memory(err);
     if (other->former_edition != 0)
         base->former_edition = other->former_edition;
-    free(to.component);
-    free(to.resource);
-    free(to.marks);
-    free(to.loads);
-    free(to.quantities);
-    return status;
+    RBC_TRY(absorb_names(&base->components, &other->components, to.component, err));
+    RBC_TRY(absorb_names(&base->resources, &other->resources, to.resource, err));
+    for (int kind = 0; kind < RBC_RECORD_KINDS; kind++) {
+        for (size_t i = 0; i < other->tables[kind].count; i++) {
+            rbc_record translated = translate(&to, other->tables[kind].records[i]);
+            RBC_TRY(rbc_casebase_add(base, kind, &translated, err));
+        }
+    }
+    for (size_t i = 0; i < other->blob_count; i++)
+        RBC_TRY(rbc_casebase_add_blob(base, other->blobs[i], err));
+    return RBC_OK;
 }

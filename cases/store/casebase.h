@@ -114,6 +114,8 @@ void rbc_casebase_clear_records(rbc_casebase *base); /* likewise, but keeps the 
 /* How many records are from another edition than this. */
 size_t rbc_casebase_stale(const rbc_casebase *base, uint64_t edition);
 
+size_t rbc_casebase_longest_loads(const rbc_casebase *base); /* of any record, in entries */
+
 /* Of its records and blobs. If it has any, `from` becomes its former edition, and this is true. */
 bool rbc_casebase_rename_edition(rbc_casebase *base, uint64_t from, uint64_t to);
 

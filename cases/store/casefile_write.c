@@ -2,7 +2,8 @@
  * process may have added to it since we last looked. */
 #include "cases/store/database.h"
 
-#include <stdlib.h>
+#include "rbc/base/arena.h"
+
 #include <string.h>
 
 typedef struct {
@@ -240,41 +241,26 @@ static void write_casebase(writer *to, const rbc_casefile_options *options)
         thin_cases(database, options);
 }
 
-static size_t longest_loads(const rbc_casebase *base)
-{
-    int32_t longest = 0;
-    for (const rbc_record_table *each = base->tables; each < base->tables + RBC_RECORD_KINDS;
-         each++)
-        for (size_t i = 0; i < each->count; i++)
-            if (each->records[i]->load_length > longest)
-                longest = each->records[i]->load_length;
-    return longest;
-}
-
 rbc_status rbc_casefile_write(const char *path, const rbc_casebase *base,
                               const rbc_casefile_options *options, rbc_error *err)
 {
     size_t components = base->components.count + 1, resources = base->resources.count + 1;
+    size_t longest = components + resources + rbc_casebase_longest_loads(base);
+    RBC_LOCAL_ARENA(arena);
     writer to = {
         .base = base,
-        .component_id = calloc(components, sizeof *to.component_id),
-        .resource_id = calloc(resources, sizeof *to.resource_id),
-        .pairs = calloc(components + resources + longest_loads(base), RBC_PAIR_BYTES),
+        .component_id = RBC_TAKE_ZEROS(&arena, int32_t, components),
+        .resource_id = RBC_TAKE_ZEROS(&arena, int32_t, resources),
+        .pairs = RBC_TAKE(&arena, unsigned char, RBC_PAIR_BYTES *longest),
     };
-    rbc_status status;
-    if (to.component_id && to.resource_id && to.pairs) {
-        do {
-            to.database = rbc_database_begin(path, true, err);
-            write_casebase(&to, options);
-            status = rbc_database_end(&to.database);
-        } while (to.database.overtaken);
-    } else {
-        status = rbc_no_memory(err);
-    }
-    free(to.component_id);
-    free(to.resource_id);
-    free(to.pairs);
-    return status;
+    if (!to.component_id || !to.resource_id || !to.pairs)
+        return rbc_no_memory(err);
+    do {
+        to.database = rbc_database_begin(path, true, err);
+        write_casebase(&to, options);
+        RBC_TRY(rbc_database_end(&to.database));
+    } while (to.database.overtaken);
+    return RBC_OK;
 }
 
 rbc_status rbc_casefile_check_writable(const char *path, rbc_error *err)

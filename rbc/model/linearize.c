@@ -1,5 +1,6 @@
 #include "rbc/model/linearize.h"
 
+#include "rbc/base/arena.h"
 #include "rbc/base/array.h"
 #include "rbc/model/count_bounds.h"
 
@@ -251,11 +252,12 @@ static rbc_status status_of(const writer *w, rbc_error *err)
 rbc_status rbc_linear_create(const rbc_model *model, const rbc_wide *need, rbc_wide cap,
                              rbc_linear **out, int32_t *unbounded, rbc_error *err)
 {
+    RBC_LOCAL_ARENA(arena);
     writer w = {.model = model,
                 .linear = calloc(1, sizeof *w.linear),
-                .upper = calloc(model->components + 1, sizeof *w.upper),
-                .used = calloc(model->components + 1, sizeof *w.used),
-                .level = calloc(model->components + 1, sizeof *w.level),
+                .upper = RBC_TAKE_ZEROS(&arena, int64_t, model->components),
+                .used = RBC_TAKE_ZEROS(&arena, int32_t, model->components),
+                .level = RBC_TAKE_ZEROS(&arena, int32_t, model->components),
                 .unbounded = -1};
     w.no_memory = !w.linear || !w.upper || !w.used || !w.level;
     if (!w.no_memory && (model->rules || model->max_kinds < model->components))
@@ -268,9 +270,7 @@ rbc_status rbc_linear_create(const rbc_model *model, const rbc_wide *need, rbc_w
     if (status != RBC_OK)
         rbc_linear_destroy(w.linear);
     *out = status == RBC_OK ? w.linear : NULL;
-    free(w.upper);
-    free(w.used);
-    free(w.level);
+
     return status;
 }
 

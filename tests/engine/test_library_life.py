@@ -123,7 +123,7 @@ class Life(Folder):
         for price in 1, 2:
             self.write(f"{price}.csv", [["name", "price", "x", "y"], ["seventh", price, "1/7", ""],
                                         ["tenth", price, "", "0.1"]])
-        self.write("odd.csv", [["x", "y"], ["45/7", ""], ["", "0.3"], ["-5", "123456.7"]])
+        self.write("odd.csv", [["x>=", "y"], ["45/7", ""], ["", "0.3"], ["-5", "123456.7"]])
         self.build("1.csv", "odd", "odd.csv")
         self.rbc("library", "refresh", "2.csv", "--library", "odd")
         self.assertEqual(sorted(int(row["cost"]) for row in self.export("odd", "demand")),

@@ -382,6 +382,14 @@ class Workbooks(Case):
         self.expect("--need u=1", "refused --hidden")
         self.expect("--need u=1 --hidden skip", "2")
 
+    def test_a_hidden_row_of_a_configuration_in_use_is_refused(self):
+        self.sheet([["component", "count"], ["a", 2]]).row_dimensions[2].hidden = True
+        self.book.save(self.folder / "c.xlsx")
+        (self.folder / "a.csv").write_text(BARE)
+        run = subprocess.run([RBC, "solve", "a.csv", "--need", "u=1", "--from", "c.xlsx"],
+                             cwd=self.folder, text=True, capture_output=True)
+        self.assertIn(":2: this row is hidden", run.stderr)
+
     def test_a_hidden_row_of_ranking_data_is_refused(self):
         sheet = self.sheet([["x", "ranking"], [1, "a>b"], [2, "b>a"], [3, "b>a"]])
         sheet.row_dimensions[3].hidden = True

@@ -1,6 +1,7 @@
 #include "rbc/io/mip/listing.h"
 
 #include "rbc/base/ascii.h"
+#include "rbc/io/cell/cell.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,54 +22,14 @@ static bool is_allowed(char c, rbc_file_format format)
 /* Whether some reader would take the name for a keyword or a number. */
 static bool is_reserved(const char *name)
 {
-    static const char *const words[] = {RBC_OBJECTIVE_NAME,
-                                        RBC_CONSTANT_NAME,
-                                        "min",
-                                        "minimize",
-                                        "minimise",
-                                        "minimum",
-                                        "max",
-                                        "maximize",
-                                        "maximise",
-                                        "maximum",
-                                        "subject",
-                                        "such",
-                                        "st",
-                                        "s.t.",
-                                        "st.",
-                                        "bound",
-                                        "bounds",
-                                        "free",
-                                        "gen",
-                                        "general",
-                                        "generals",
-                                        "int",
-                                        "integer",
-                                        "integers",
-                                        "bin",
-                                        "binary",
-                                        "binaries",
-                                        "semi",
-                                        "semis",
-                                        "sos",
-                                        "end",
-                                        "name",
-                                        "objsense",
-                                        "rows",
-                                        "columns",
-                                        "rhs",
-                                        "ranges",
-                                        "bnd",
-                                        "endata",
-                                        "marker",
-                                        "sets",
-                                        "qsection",
-                                        "qmatrix",
-                                        "quadobj"};
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        if (rbc_is_word(name, words[i]))
-            return true;
-    return !is_letter(*name) || rbc_starts_with_word(name, "inf") ||
+    return RBC_IS_AMONG(name, RBC_OBJECTIVE_NAME, RBC_CONSTANT_NAME, "min", "minimize", "minimise",
+                        "minimum", "max", "maximize", "maximise", "maximum", "subject", "such",
+                        "st", "s.t.", "st.", "bound", "bounds", "free", "gen", "general",
+                        "generals", "int", "integer", "integers", "bin", "binary", "binaries",
+                        "semi", "semis", "sos", "end", "name", "objsense", "rows", "columns", "rhs",
+                        "ranges", "bnd", "endata", "marker", "sets", "qsection", "qmatrix",
+                        "quadobj") ||
+           !is_letter(*name) || rbc_starts_with_word(name, "inf") ||
            rbc_starts_with_word(name, "nan");
 }
 

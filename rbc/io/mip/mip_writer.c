@@ -1,5 +1,6 @@
 #include "rbc/io/mip/mip_writer.h"
 
+#include "rbc/base/arena.h"
 #include "rbc/base/escape.h"
 #include "rbc/io/mip/listing.h"
 
@@ -60,17 +61,19 @@ static void write_marker(FILE *stream, bool are_whole)
 static bool write_mps_columns(FILE *stream, const rbc_listing *listing)
 {
     const rbc_linear *linear = listing->linear;
-    size_t *first = calloc(linear->column_count, sizeof *first);
-    column_link *links = calloc(linear->entry_count + 1, sizeof *links);
-    bool allocated = first && links;
-    for (int32_t i = linear->row_count - 1; allocated && i >= 0; i--) {
+    RBC_LOCAL_ARENA(arena);
+    size_t *first = RBC_TAKE_ZEROS(&arena, size_t, linear->column_count);
+    column_link *links = RBC_TAKE(&arena, column_link, linear->entry_count + 1);
+    if (!first || !links)
+        return false;
+    for (int32_t i = linear->row_count - 1; i >= 0; i--) {
         for (size_t k = linear->rows[i].start; k < linear->rows[i].end; k++) {
             links[k + 1] = (column_link){first[linear->entries[k].column], i};
             first[linear->entries[k].column] = k + 1;
         }
     }
     bool are_whole = false;
-    for (int32_t j = 0; allocated && j < linear->column_count; j++) {
+    for (int32_t j = 0; j < linear->column_count; j++) {
         const char *name = listing->columns.names[j];
         if (are_whole == linear->columns[j].is_level) {
             are_whole = !are_whole;
@@ -83,9 +86,7 @@ static bool write_mps_columns(FILE *stream, const rbc_listing *listing)
     }
     if (are_whole)
         write_marker(stream, false);
-    free(first);
-    free(links);
-    return allocated;
+    return true;
 }
 
 static rbc_number in_units(const rbc_linear_column *column, int64_t bound)

@@ -107,6 +107,9 @@ static rbc_status check_answer(reader *r, rbc_error *err)
 static rbc_status read_row(const rbc_catalog *catalog, reader *r, int64_t *counts, rbc_error *err)
 {
     rbc_table *table = r->table;
+    if (table->row.is_hidden)
+        return rbc_table_fail(table, err, RBC_ERR_INPUT,
+                              "this row is hidden or struck through; show it or delete it");
     RBC_TRY(check_answer(r, err));
     if (*cell(r, r->component) == '\0' && *cell(r, r->count) == '\0')
         return RBC_OK;

@@ -170,9 +170,7 @@ rbc_heading rbc_heading_of(const char *text, rbc_role_set roles)
 
 #define WORD_BREAKS " _-.,:?/\n"
 
-/* Moves to the next word of a heading, and returns its length. `InStock` is two words, and a
- * bracket ends them. */
-static size_t find_word(const char **text)
+size_t rbc_find_word(const char **text)
 {
     const char *word = *text += strspn(*text, WORD_BREAKS);
     size_t length = strcspn(word, WORD_BREAKS "([");
@@ -193,7 +191,7 @@ static bool is_listed(const char *word, size_t length, const char *words)
 
 static bool has_any(const char *heading, const char *words)
 {
-    for (size_t length; (length = find_word(&heading)) > 0; heading += length)
+    for (size_t length; (length = rbc_find_word(&heading)) > 0; heading += length)
         if (is_listed(heading, length, words))
             return true;
     return false;
@@ -209,7 +207,7 @@ static bool is_made_of(const char *heading, const char *first, const char *secon
         "supplier|standard|std|customer|free|day|per|in|on|of|";
     if (!has_any(heading, first) || (*second != '\0' && !has_any(heading, second)))
         return false;
-    for (size_t length; (length = find_word(&heading)) > 0; heading += length)
+    for (size_t length; (length = rbc_find_word(&heading)) > 0; heading += length)
         if (!is_listed(heading, length, first) && !is_listed(heading, length, second) &&
             !is_listed(heading, length, fillers))
             return false;
@@ -266,7 +264,7 @@ const char *rbc_roles_in_doubt(const char *heading)
 static bool ends_in_any(const char *heading, const char *words)
 {
     bool ends = false;
-    for (size_t length; (length = find_word(&heading)) > 0; heading += length) {
+    for (size_t length; (length = rbc_find_word(&heading)) > 0; heading += length) {
         ends = is_listed(heading, length, words) ||
                (ends && (strlen(heading) <= strlen("°C") || rbc_unit_is_known(heading)));
     }
@@ -313,7 +311,7 @@ bool rbc_names_a_remark(const char *heading)
 int rbc_names_a_unit(const char *heading)
 {
     const char *word = heading, *end = heading;
-    for (size_t length; (length = find_word(&word)) > 0; end = word += length)
+    for (size_t length; (length = rbc_find_word(&word)) > 0; end = word += length)
         if (is_any_before(word, "unit|units|uom|unit of measure|", is_bracket))
             return (int)(end - heading);
     return -1;

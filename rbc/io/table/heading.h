@@ -3,6 +3,7 @@
 #define RBC_IO_TABLE_HEADING_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef enum {
     RBC_ROLE_NAME,
@@ -55,6 +56,10 @@ enum { RBC_RANK_OF_REDUCED_PRICES = 12 };
 
 /* Among those roles. `price@N` is a tier. */
 rbc_heading rbc_heading_of(const char *text, rbc_role_set roles);
+
+/* Moves to the next word of a heading, and returns its length. `InStock` is two words, and a
+ * bracket ends them. */
+size_t rbc_find_word(const char **text);
 
 /* What to tell the user of a catalogue's heading that may have been meant as a rule, such as
  * `Stock` or `Min qty`: the roles that it may have, apart by spaces. NULL for any other. */

@@ -2,6 +2,7 @@
 
 #include "rbc/base/array.h"
 #include "rbc/io/cell/cell.h"
+#include "rbc/io/table/heading.h"
 
 #include <string.h>
 
@@ -32,30 +33,6 @@ rbc_side rbc_side_of_sign(const char *text, size_t *length)
         }
     }
     return RBC_NO_SIDE;
-}
-
-static bool is_small(char c)
-{
-    return c >= 'a' && c <= 'z';
-}
-
-static bool is_capital(char c)
-{
-    return c >= 'A' && c <= 'Z';
-}
-
-/* Copies the next word, and returns what follows it, or NULL. `MinIntake` is two words. */
-static const char *next_word(const char *text, char word[LONGEST_WORD + 1])
-{
-    text += strspn(text, " \n_-.,:/");
-    if (*text == '\0' || *text == '(' || *text == '[')
-        return NULL; /* a unit in brackets ends the label */
-    size_t length = strcspn(text, " \n_-.,:/([");
-    for (size_t k = 1; k < length; k++)
-        if (is_small(text[k - 1]) && is_capital(text[k]))
-            length = k;
-    *stpncpy(word, text, length < LONGEST_WORD ? length : LONGEST_WORD) = '\0';
-    return text + length;
 }
 
 /* These words mean a limit whatever stands beside them. */
@@ -92,7 +69,8 @@ static rbc_side side_of_words(const char *cell, bool is_expected)
     rbc_side found = RBC_NO_SIDE;
     bool is_sure = is_expected, has_other_words = false;
     char word[LONGEST_WORD + 1];
-    while ((label = next_word(label, word))) {
+    for (; (length = rbc_find_word(&label)) > 0; label += length) {
+        *stpncpy(word, label, length < LONGEST_WORD ? length : LONGEST_WORD) = '\0';
         rbc_side side = side_of_full_word(word);
         is_sure |= side != RBC_NO_SIDE;
         if (side == RBC_NO_SIDE)
