@@ -1,4 +1,4 @@
-#include "cases/io/library_export.h"
+#include "cases/io/dataset_reader.h"
 
 #include "cases/io/notation.h"
 #include "cases/ranking/measures.h"

@@ -1,4 +1,4 @@
-#include "cases/io/ranking_columns.h"
+#include "cases/io/dataset_reader.h"
 
 #include "cases/io/notation.h"
 #include "rbc/base/ascii.h"

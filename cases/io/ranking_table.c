@@ -1,8 +1,6 @@
 /* Ranking data as a table. A first pass over training data finds out what each column holds. */
 #include "cases/io/dataset_reader.h"
-#include "cases/io/library_export.h"
 #include "cases/io/notation.h"
-#include "cases/io/ranking_columns.h"
 #include "rbc/base/ascii.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Constraint classification (`cc`): one SVM learns a utility function for every label. See Brinker,
  * "Active Learning of Label Ranking Functions", 2004, sections 2.1 and 3. */
-#include "cases/learn/constraint_svm.h"
+#include "cases/learn/kernel.h"
 
 #include "rbc/base/array.h"
 

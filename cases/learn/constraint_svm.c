@@ -1,4 +1,4 @@
-#include "cases/learn/constraint_svm.h"
+#include "cases/learn/kernel.h"
 
 #include "rbc/base/simd.h"
 

@@ -1,4 +1,4 @@
-#include "cases/learn/feature_scaling.h"
+#include "cases/learn/ranker.h"
 
 #include <math.h>
 #include <stdlib.h>

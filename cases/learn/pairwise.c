@@ -5,7 +5,6 @@
  * A pair that some example ties gets two SVMs with half a vote each. One counts ties for the first
  * label and one for the second, so they disagree where a tie is to be expected. */
 #include "cases/learn/kernel.h"
-#include "cases/learn/platt.h"
 #include "cases/learn/svm.h"
 #include "rbc/base/arena.h"
 #include "rbc/base/parallel.h"

@@ -1,4 +1,4 @@
-#include "cases/learn/platt.h"
+#include "cases/learn/svm.h"
 
 typedef struct {
     const double *outputs;

@@ -1,6 +1,5 @@
 #include "cases/learn/ranker.h"
 
-#include "cases/learn/feature_scaling.h"
 #include "rbc/base/parallel.h"
 
 #include <stdlib.h>

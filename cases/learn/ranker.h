@@ -27,4 +27,17 @@ rbc_status rbc_ranker_predict(const rbc_ranker *ranker, rbc_sample queries, floa
 rbc_status rbc_train_and_predict(rbc_sample training, const rbc_learning *settings,
                                  rbc_sample queries, float **scores, rbc_error *err);
 
+/* Turns features into the points that a learner sees. It is fitted to training rows alone. */
+
+typedef struct {
+    double missing; /* stands in for a missing value: the mean */
+    double origin, factor;
+} rbc_scaling;
+
+/* One for each dimension, for the caller to free; NULL if there is no memory. */
+rbc_scaling *rbc_scaling_fit(rbc_sample sample, rbc_feature_scale scale);
+
+/* A finite point for each row, for the caller to free; NULL if there is no memory. */
+float *rbc_scaling_apply(const rbc_scaling *scaling, rbc_sample sample);
+
 #endif

@@ -4,6 +4,8 @@
 
 #include "cases/learn/learner.h"
 
+#include <math.h>
+
 /* Points or their kernel table in libsvm's form. Threads may share them. */
 typedef struct rbc_svm_points rbc_svm_points;
 
@@ -32,5 +34,19 @@ rbc_status rbc_svm_train(const rbc_svm_points *points, rbc_svm_task *task, doubl
  * class must occur twice. libsvm's own way would use rand(). */
 rbc_status rbc_svm_cross_validate(const rbc_svm_points *points, const rbc_svm_task *task,
                                   double *outputs, rbc_error *err);
+
+/* Platt's sigmoid, which turns an SVM's output into the probability of the positive class. */
+
+typedef struct {
+    double slope, offset; /* of the log-odds */
+} rbc_sigmoid;
+
+/* Fits it by maximum likelihood to the outputs whose class is 1 or -1, and not 0. */
+rbc_sigmoid rbc_sigmoid_fit(const double *outputs, const signed char *classes, int count);
+
+static inline double rbc_sigmoid_at(rbc_sigmoid sigmoid, double output)
+{
+    return 1 / (1 + exp(-(sigmoid.slope * output + sigmoid.offset)));
+}
 
 #endif

@@ -3,7 +3,6 @@
  * an SVM is slowest. */
 #include "cases/learn/tuning.h"
 
-#include "cases/learn/feature_scaling.h"
 #include "cases/learn/ranker.h"
 #include "rbc/base/parallel.h"
 

@@ -1,6 +1,6 @@
 #include "cases/learn/tuning.h"
 
-#include "cases/learn/feature_scaling.h"
+#include "cases/learn/ranker.h"
 #include "rbc/base/arena.h"
 #include "rbc/base/parallel.h"
 

@@ -1,4 +1,4 @@
-#include "cases/learn/tuning_score.h"
+#include "cases/learn/tuning.h"
 
 #include <string.h>
 

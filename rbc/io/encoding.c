@@ -1,4 +1,4 @@
-#include "rbc/io/encoding.h"
+#include "rbc/io/bytes.h"
 
 #include <errno.h>
 #include <string.h>

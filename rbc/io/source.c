@@ -2,7 +2,6 @@
 
 #include "rbc/base/array.h"
 #include "rbc/io/bytes.h"
-#include "rbc/io/encoding.h"
 #include "rbc/io/xlsx/workbook.h"
 
 #include <assert.h>

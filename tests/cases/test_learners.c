@@ -1,6 +1,5 @@
 #include "cases/learn/active_selection.h"
 #include "cases/learn/evaluation.h"
-#include "cases/learn/platt.h"
 #include "cases/learn/svm.h"
 #include "cases/learn/tuning.h"
 #include "engine/experiments/synthetic_agents.h"

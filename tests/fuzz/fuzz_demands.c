@@ -1,6 +1,6 @@
 /* Demands, as a table, a table of limits or an instance file. */
 #include "engine/api/load.h"
-#include "rbc/io/reader/limits_reader.h"
+#include "rbc/io/reader/demands_reader.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>

@@ -2,7 +2,6 @@
 
 #include "rbc/base/array.h"
 #include "rbc/base/ascii.h"
-#include "rbc/io/cell/currency.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "rbc/io/cell/currency.h"
+#include "rbc/io/cell/cell.h"
 
 #include "rbc/base/array.h"
 #include "rbc/base/ascii.h"

@@ -1,7 +1,7 @@
 #include "rbc/io/cell/quantity.h"
 
 #include "rbc/base/ascii.h"
-#include "rbc/io/cell/currency.h"
+#include "rbc/io/cell/cell.h"
 
 #include <stdio.h>
 #include <string.h>

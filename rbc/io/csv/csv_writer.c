@@ -4,8 +4,8 @@
 #include "rbc/base/escape.h"
 #include "rbc/base/names.h"
 #include "rbc/base/text.h"
-#include "rbc/io/reader/tiers.h"
-#include "rbc/io/table/summary.h"
+#include "rbc/io/reader/catalog_roles.h"
+#include "rbc/io/table/columns.h"
 #include "rbc/model/blend.h"
 #include "rbc/model/extent.h"
 

@@ -1,7 +1,6 @@
-#include "rbc/io/mip/continuous.h"
+#include "rbc/io/mip/to_catalog.h"
 
 #include "rbc/base/arena.h"
-#include "rbc/io/mip/row_bounds.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "rbc/io/mip/implied_whole.h"
+#include "rbc/io/mip/to_catalog.h"
 
 #include "rbc/base/arena.h"
 

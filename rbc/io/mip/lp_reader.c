@@ -1,4 +1,4 @@
-#include "rbc/io/mip/lp_reader.h"
+#include "rbc/io/mip/mip_input.h"
 
 #include "rbc/base/ascii.h"
 #include "rbc/io/mip/lp_scanner.h"

@@ -49,4 +49,12 @@ bool rbc_mip_set_side(rbc_mip_input *in, int32_t row, rbc_side sense, rbc_number
                       rbc_number constant);
 bool rbc_mip_is_huge_side(rbc_number value);
 
+/* CPLEX LP, as the well-known solvers and modelling tools write it.
+ * Fills the input's program, or records a failure there. */
+void rbc_lp_read(rbc_mip_input *in);
+
+/* Fixed and free MPS, as the well-known solvers and modelling tools write them.
+ * Fills the input's program, or records a failure there. */
+void rbc_mps_read(rbc_mip_input *in);
+
 #endif

@@ -1,10 +1,6 @@
 #include "rbc/io/mip/mip_reader.h"
 
-#include "rbc/io/mip/continuous.h"
-#include "rbc/io/mip/implied_whole.h"
-#include "rbc/io/mip/lp_reader.h"
-#include "rbc/io/mip/missing_bounds.h"
-#include "rbc/io/mip/mps_reader.h"
+#include "rbc/io/mip/mip_input.h"
 #include "rbc/io/mip/to_catalog.h"
 
 static rbc_status mark_divisible(rbc_integer_program *program, const char *pattern, rbc_error *err)

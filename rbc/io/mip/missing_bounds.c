@@ -1,7 +1,5 @@
-#include "rbc/io/mip/missing_bounds.h"
-
-#include "rbc/io/mip/row_bounds.h"
 #include "rbc/io/mip/to_catalog.h"
+
 #include "rbc/model/catalog_store.h"
 #include "rbc/model/count_bounds.h"
 #include "rbc/model/demand.h"

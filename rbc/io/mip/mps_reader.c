@@ -1,4 +1,4 @@
-#include "rbc/io/mip/mps_reader.h"
+#include "rbc/io/mip/mip_input.h"
 
 #include "rbc/base/array.h"
 #include "rbc/base/ascii.h"

@@ -1,4 +1,4 @@
-#include "rbc/io/mip/row_bounds.h"
+#include "rbc/io/mip/to_catalog.h"
 
 #include <stdlib.h>
 

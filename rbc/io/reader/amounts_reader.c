@@ -1,4 +1,4 @@
-#include "rbc/io/reader/amounts_reader.h"
+#include "rbc/io/reader/resource_columns.h"
 
 #include "rbc/io/reader/catalog_roles.h"
 #include "rbc/model/draft.h"

@@ -2,9 +2,8 @@
 
 #include "rbc/base/array.h"
 #include "rbc/base/ascii.h"
-#include "rbc/io/reader/amounts_reader.h"
-#include "rbc/io/reader/limit_rows.h"
-#include "rbc/io/reader/price_basis.h"
+#include "rbc/io/reader/catalog_roles.h"
+#include "rbc/io/reader/resource_columns.h"
 #include "rbc/io/reader/terms.h"
 #include "rbc/model/draft.h"
 

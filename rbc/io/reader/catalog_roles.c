@@ -1,7 +1,6 @@
 #include "rbc/io/reader/catalog_roles.h"
 
 #include "rbc/base/ascii.h"
-#include "rbc/io/reader/tiers.h"
 
 #include <stdlib.h>
 

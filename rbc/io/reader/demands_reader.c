@@ -1,7 +1,6 @@
 #include "rbc/io/reader/demands_reader.h"
 
-#include "rbc/io/reader/limits_reader.h"
-#include "rbc/io/table/side.h"
+#include "rbc/io/table/heading.h"
 #include "rbc/model/catalog_store.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
-#include "rbc/io/reader/limit_rows.h"
+#include "rbc/io/reader/resource_columns.h"
 
 #include "rbc/base/array.h"
-#include "rbc/io/table/side.h"
+#include "rbc/io/table/heading.h"
 #include "rbc/model/blend.h"
 #include "rbc/model/catalog_store.h"
 

@@ -1,7 +1,7 @@
-#include "rbc/io/reader/limits_reader.h"
+#include "rbc/io/reader/demands_reader.h"
 
 #include "rbc/base/ascii.h"
-#include "rbc/io/table/side.h"
+#include "rbc/io/table/heading.h"
 #include "rbc/model/blend.h"
 
 #include <stdlib.h>

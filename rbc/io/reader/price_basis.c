@@ -1,10 +1,9 @@
-#include "rbc/io/reader/price_basis.h"
+#include "rbc/io/reader/catalog_roles.h"
 
 #include "rbc/base/array.h"
 #include "rbc/base/ascii.h"
 #include "rbc/base/digest.h"
 #include "rbc/io/cell/cell.h"
-#include "rbc/io/cell/currency.h"
 
 #define SEPARATORS " _()[]:\n"
 

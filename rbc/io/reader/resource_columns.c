@@ -3,7 +3,7 @@
 #include "rbc/base/arena.h"
 #include "rbc/base/array.h"
 #include "rbc/base/ascii.h"
-#include "rbc/io/reader/price_basis.h"
+#include "rbc/io/reader/catalog_roles.h"
 
 #include <inttypes.h>
 

@@ -10,6 +10,7 @@
 #include "rbc/io/table/faults.h"
 #include "rbc/io/table/records.h"
 #include "rbc/model/builder.h"
+#include "rbc/model/demand.h"
 #include "rbc/model/text_columns.h"
 
 typedef struct {
@@ -88,5 +89,46 @@ rbc_status rbc_resource_columns_limit(const rbc_resource_columns *all, int32_t n
 rbc_status rbc_resource_columns_finish(rbc_resource_columns *all, rbc_builder *builder,
                                        const rbc_notes *notes, rbc_faults *faults, int first_kind,
                                        rbc_error *err);
+
+/* The rows at the foot of a catalogue that have no price, and are called minimum or maximum. */
+
+/* All zeros is an empty one. */
+typedef struct {
+    struct rbc_stated_limit *limits;
+    size_t count, room;
+    rbc_side sides; /* of the rows so far */
+    rbc_side side;  /* of the current row, or RBC_NO_SIDE if it is no row of limits */
+    int32_t label;  /* the column that says so */
+    int64_t line;   /* of the first */
+} rbc_limit_rows;
+
+/* Sets `side` for the table's current row. A priced row below the limits is an error. */
+rbc_status rbc_limit_rows_enter(rbc_limit_rows *rows, const rbc_table *table, int32_t name_column,
+                                int32_t price_column, rbc_error *err);
+
+/* Takes the cells of such a row.  */
+rbc_status rbc_limit_rows_read(rbc_limit_rows *rows, rbc_records *records,
+                               const rbc_resource_columns *all, rbc_error *err);
+
+/* Gives the catalogue its limits, if there were any. */
+rbc_status rbc_limit_rows_attach(const rbc_limit_rows *rows, const rbc_resource_columns *all,
+                                 rbc_catalog *catalog, rbc_error *err);
+
+void rbc_limit_rows_clear(rbc_limit_rows *rows);
+
+/* A table of amounts by component: a column for each resource, or a row for each amount. */
+
+/* The catalogue that is being read, whose components are all there. */
+typedef struct {
+    rbc_builder *builder;
+    rbc_resource_columns *resources;
+    rbc_names *reached;
+    const char *name_heading; /* of its names */
+    bool *is_listed;          /* per component: set if it has a row */
+    rbc_faults *faults;
+    int kind; /* for those, as in rbc_records_each() */
+} rbc_amounts_target;
+
+rbc_status rbc_amounts_read(rbc_source *source, rbc_amounts_target target, rbc_error *err);
 
 #endif

@@ -3,8 +3,8 @@
 #include "rbc/base/array.h"
 #include "rbc/base/ascii.h"
 #include "rbc/base/digest.h"
-#include "rbc/io/cell/currency.h"
-#include "rbc/io/reader/tiers.h"
+#include "rbc/io/cell/cell.h"
+#include "rbc/io/reader/catalog_roles.h"
 
 #include <stdio.h>
 

@@ -3,7 +3,6 @@
 #define RBC_IO_READER_TERMS_H
 
 #include "rbc/io/reader/catalog_roles.h"
-#include "rbc/io/reader/price_basis.h"
 #include "rbc/model/builder.h"
 
 /* Starts as zeros, and serves every row of a catalogue. */

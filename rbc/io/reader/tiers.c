@@ -1,9 +1,9 @@
-#include "rbc/io/reader/tiers.h"
+#include "rbc/io/reader/catalog_roles.h"
 
 #include "rbc/base/array.h"
 #include "rbc/base/ascii.h"
 #include "rbc/base/wide.h"
-#include "rbc/io/cell/currency.h"
+#include "rbc/io/cell/cell.h"
 
 #define DIGITS "0123456789"
 

@@ -4,7 +4,6 @@
 #include "rbc/io/format.h"
 #include "rbc/io/json/instance.h"
 #include "rbc/io/reader/demands_reader.h"
-#include "rbc/io/reader/limits_reader.h"
 #include "rbc/io/stream/needs.h"
 #include "rbc/model/catalog_store.h"
 

@@ -1,7 +1,7 @@
 #include "rbc/io/stream/needs.h"
 
 #include "rbc/io/table/asked.h"
-#include "rbc/io/table/side.h"
+#include "rbc/io/table/heading.h"
 #include "rbc/model/catalog_items.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include "rbc/base/array.h"
 #include "rbc/base/ascii.h"
-#include "rbc/io/table/side.h"
+#include "rbc/io/table/heading.h"
 #include "rbc/model/blend.h"
 #include "rbc/model/catalog_store.h"
 

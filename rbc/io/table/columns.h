@@ -101,4 +101,54 @@ static inline const char *rbc_cell_in_role(const rbc_columns *columns, rbc_role 
     return columns->in_role[role] < 0 ? "" : columns->table->cells[columns->in_role[role]];
 }
 
+/* The conditions of --where, on the rows of one table. */
+
+/* All zeros passes every row. */
+typedef struct {
+    struct rbc_condition *conditions;
+    int count;
+} rbc_filter;
+
+/* Takes the conditions on columns of this table. Needs clearing even if it fails. */
+rbc_status rbc_filter_init(rbc_filter *filter, const rbc_columns *columns,
+                           const rbc_table_form *form, rbc_error *err);
+void rbc_filter_clear(rbc_filter *filter);
+
+/* Whether the current row meets them all. */
+rbc_status rbc_filter_test(rbc_filter *filter, const rbc_columns *columns, bool *passes,
+                           rbc_error *err);
+
+/* Whether a condition is on that column; with `by_equality`, one with `=`. */
+bool rbc_filter_tests(const rbc_filter *filter, int32_t column, bool by_equality);
+
+/* Refuses a --where that has reached no table. */
+rbc_status rbc_filter_require(const rbc_columns *columns, const rbc_table_form *form,
+                              rbc_error *err);
+
+/* Rows such as `Total` and `Average`, which are no data if they agree with the rows above. */
+
+typedef enum {
+    RBC_NO_SUMMARY,
+    RBC_SUM,
+    RBC_LIKE_SUM, /* `Servers Total`, or no name at all */
+    RBC_MEAN,
+    RBC_LEAST,
+    RBC_MOST
+} rbc_summary;
+
+/* What a row of that name may be. */
+rbc_summary rbc_summary_named(const char *name);
+
+/* The rows are tallied only once one needs it, by a twin that follows behind. Starts as zeros. */
+typedef struct {
+    rbc_table *behind;
+    struct rbc_tally *tallies; /* per column: of all rows, and of those since the last summary */
+} rbc_summaries;
+
+void rbc_summaries_clear(rbc_summaries *summaries);
+
+/* Whether the current row is that summary of the rows above it. Not for a pipe. */
+rbc_status rbc_summaries_test(rbc_summaries *summaries, const rbc_columns *columns,
+                              rbc_summary summary, bool *agrees, rbc_error *err);
+
 #endif

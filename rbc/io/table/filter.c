@@ -1,4 +1,4 @@
-#include "rbc/io/table/filter.h"
+#include "rbc/io/table/columns.h"
 
 #include "rbc/base/array.h"
 

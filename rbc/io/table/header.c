@@ -1,4 +1,3 @@
-#include "rbc/io/table/header.h"
 #include "rbc/base/text.h"
 #include "rbc/io/table/row.h"
 

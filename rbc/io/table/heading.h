@@ -2,6 +2,8 @@
 #ifndef RBC_IO_TABLE_HEADING_H
 #define RBC_IO_TABLE_HEADING_H
 
+#include "rbc/model/demand.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -83,5 +85,22 @@ bool rbc_names_a_remark(const char *heading);
 /* Such as `unit` or `size unit`. Returns the length of the heading that it is the unit of, which
  * is 0 if it does not say; or -1. */
 int rbc_names_a_unit(const char *heading);
+
+/* How people say which side of a resource a number is for: `sodium<=`, or `Maximum daily intake`.
+ */
+
+/* The side of a sign such as `<=` at the end of the text's first `*length` bytes, which then become
+ * those of the name before it. Without one, it is RBC_NO_SIDE. */
+rbc_side rbc_side_of_sign(const char *text, size_t *length);
+
+/* The side that a row or column of that name holds, or RBC_NO_SIDE. It takes `Max per day` for a
+ * limit, but not `Pro Max`. */
+rbc_side rbc_side_of_label(const char *label);
+
+/* Likewise where limits are expected, so that short names such as `ub` are safe. */
+rbc_side rbc_side_of_heading(const char *heading);
+
+/* Whether a cell where a limit may stand is one such as `NA` or `none`. */
+bool rbc_says_no_limit(const char *cell);
 
 #endif

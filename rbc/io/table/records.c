@@ -2,7 +2,7 @@
 
 #include "rbc/base/array.h"
 #include "rbc/base/ascii.h"
-#include "rbc/io/cell/currency.h"
+#include "rbc/io/cell/cell.h"
 #include "rbc/model/catalog_store.h"
 
 #include <inttypes.h>

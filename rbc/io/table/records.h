@@ -4,9 +4,8 @@
 #ifndef RBC_IO_TABLE_RECORDS_H
 #define RBC_IO_TABLE_RECORDS_H
 
+#include "rbc/io/table/columns.h"
 #include "rbc/io/table/faults.h"
-#include "rbc/io/table/filter.h"
-#include "rbc/io/table/summary.h"
 
 typedef enum {
     RBC_NO_RECORD, /* after the last */

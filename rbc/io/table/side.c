@@ -1,8 +1,7 @@
-#include "rbc/io/table/side.h"
+#include "rbc/io/table/heading.h"
 
 #include "rbc/base/array.h"
 #include "rbc/io/cell/cell.h"
-#include "rbc/io/table/heading.h"
 
 #include <string.h>
 

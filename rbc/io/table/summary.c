@@ -1,4 +1,4 @@
-#include "rbc/io/table/summary.h"
+#include "rbc/io/table/columns.h"
 
 #include "rbc/base/ascii.h"
 

@@ -6,7 +6,6 @@
 #define RBC_IO_TABLE_TABLE_H
 
 #include "rbc/io/cell/quantity.h"
-#include "rbc/io/table/header.h"
 #include "rbc/io/table/row.h"
 
 /* What the cells so far say of the decimal mark. */

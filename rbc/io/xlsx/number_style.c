@@ -1,9 +1,8 @@
-#include "rbc/io/xlsx/number_style.h"
+#include "rbc/io/xlsx/worksheet.h"
 
 #include "rbc/base/array.h"
 #include "rbc/base/ascii.h"
 #include "rbc/io/cell/cell.h"
-#include "rbc/io/cell/currency.h"
 
 #include <stdio.h>
 #include <string.h>

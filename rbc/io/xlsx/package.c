@@ -1,4 +1,4 @@
-#include "rbc/io/xlsx/package.h"
+#include "rbc/io/xlsx/worksheet.h"
 
 #include <expat.h>
 #include <stdlib.h>
