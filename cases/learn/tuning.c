@@ -239,18 +239,17 @@ static rbc_status tune_on_some_labels(rbc_sample sample, rbc_learning *settings,
     int *order = rbc_permutation(labels, &(rbc_random){settings->seed});
     if (!order)
         return rbc_no_memory(err);
-    rbc_examples fewer;
+    RBC_LOCAL(rbc_examples_clear) rbc_examples fewer;
     rbc_learning tuned = *settings;
     rbc_status status =
         rbc_sample_restrict(sample, order, (int)lround(share * labels), &fewer, err);
-    if (status == RBC_OK)
-        status = tune_by_climbing(rbc_all_examples(&fewer), &tuned, err);
-    rbc_examples_clear(&fewer);
     free(order);
+    RBC_TRY(status);
+    RBC_TRY(tune_by_climbing(rbc_all_examples(&fewer), &tuned, err));
     tuned.tie_gap = settings->tie_gap;
     tuned.open &= RBC_SETS_TIE_GAP;
     *settings = tuned;
-    return status == RBC_OK && settings->open ? tune_by_climbing(sample, settings, err) : status;
+    return settings->open ? tune_by_climbing(sample, settings, err) : RBC_OK;
 }
 
 /* More trees are never worse, so their number is not tuned. Nor is a tie gap without ties. */

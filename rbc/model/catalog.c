@@ -121,11 +121,10 @@ const char *rbc_catalog_file(const rbc_catalog *catalog)
 
 rbc_status rbc_catalog_spare_files(const rbc_catalog *catalog, const char *output, rbc_error *err)
 {
-    rbc_status status = RBC_OK;
-    for (; catalog && status == RBC_OK; catalog = catalog->store->base)
-        status = rbc_output_spare_inputs(output, (const char *const *)catalog->store->files,
-                                         (int)catalog->store->file_count, err);
-    return status;
+    for (; catalog; catalog = catalog->store->base)
+        RBC_TRY(rbc_output_spare_inputs(output, (const char *const *)catalog->store->files,
+                                        (int)catalog->store->file_count, err));
+    return RBC_OK;
 }
 
 static void destroy_one(rbc_catalog *catalog)

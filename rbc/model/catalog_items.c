@@ -196,18 +196,17 @@ static rbc_status set_resources(rbc_catalog *catalog, const rbc_catalog *base,
     if (!RBC_ALLOCATE(store->units, all) ||
         (base->store->needs && !RBC_ALLOCATE(store->needs, all)))
         return rbc_no_memory(err);
-    rbc_status status = RBC_OK;
-    for (int32_t i = 0; i < all && status == RBC_OK; i++) {
+    for (int32_t i = 0; i < all; i++) {
         store->units[i] = i < own ? base->resource_units[i] : rbc_number_whole(1);
         if (store->needs && base->store->needs)
             store->needs[i] = i < own ? base->store->needs[i] : rbc_number_whole(0);
-        status = rbc_names_add(&store->resources,
-                               i < own ? base->resource_names[i] : items->names[i - own], err);
+        RBC_TRY(rbc_names_add(&store->resources,
+                              i < own ? base->resource_names[i] : items->names[i - own], err));
     }
     catalog->model.resources = all;
     catalog->resource_names = (const char *const *)store->resources.names;
     catalog->resource_units = store->units;
-    return status;
+    return RBC_OK;
 }
 
 static rbc_status copy_limits(rbc_catalog *catalog, const rbc_demand *from, rbc_error *err)

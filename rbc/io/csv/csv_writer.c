@@ -112,23 +112,19 @@ static void write_price(FILE *stream, const rbc_catalog *catalog, rbc_wide scale
 static rbc_status write_links(FILE *stream, const rbc_catalog *catalog, const int32_t *others,
                               int32_t count, rbc_error *err)
 {
-    rbc_text cell = {0};
-    rbc_status status = RBC_OK;
+    RBC_LOCAL(rbc_text_clear) rbc_text cell = {0};
     for (int32_t k = 0; k < count; k++) {
         const char *name = catalog->component_names[others[k]];
         if (strchr(name, '|'))
-            status = rbc_fail(err, RBC_ERR_INPUT,
-                              "a rule in a table cannot name '%.100s', which holds a '|'; rename "
-                              "it, or convert to .json",
-                              name);
+            return rbc_fail(err, RBC_ERR_INPUT,
+                            "a rule in a table cannot name '%.100s', which holds a '|'; rename "
+                            "it, or convert to .json",
+                            name);
         rbc_text_add(&cell, k > 0 ? "|" : "");
         rbc_text_add(&cell, name);
     }
     rbc_write_escaped(stream, RBC_ESCAPE_CSV, rbc_text_string(&cell));
-    if (cell.failed)
-        status = rbc_no_memory(err);
-    rbc_text_clear(&cell);
-    return status;
+    return cell.failed ? rbc_no_memory(err) : RBC_OK;
 }
 
 static rbc_status write_optional(FILE *stream, const rbc_catalog *catalog, int32_t j, rbc_role role,
@@ -168,12 +164,11 @@ static rbc_status write_component(FILE *stream, const rbc_catalog *catalog, cons
         bool listed = k < model->start[j + 1] && model->resource[k] == i;
         write_amount(stream, listed ? rbc_catalog_amount(catalog, k++) : rbc_number_whole(0));
     }
-    rbc_status status = RBC_OK;
     for (rbc_role role = RBC_ROLE_MIN; role <= RBC_ROLE_EXCLUDES; role++) {
         if (columns->has[role])
             fputc(',', stream);
-        if (status == RBC_OK && fills(catalog, j, role))
-            status = write_optional(stream, catalog, j, role, err);
+        if (fills(catalog, j, role))
+            RBC_TRY(write_optional(stream, catalog, j, role, err));
     }
     const rbc_rules *rules = rbc_rules_of(model, j);
     for (size_t column = 0, k = 0; column < columns->break_count; column++) {
@@ -182,7 +177,7 @@ static rbc_status write_component(FILE *stream, const rbc_catalog *catalog, cons
             write_price(stream, catalog, rules->breaks[k++].price);
     }
     fputc('\n', stream);
-    return status;
+    return RBC_OK;
 }
 
 static void write_header(FILE *stream, const rbc_catalog *catalog, const layout *columns)
@@ -343,16 +338,16 @@ rbc_status rbc_csv_demands_write(rbc_csv_demands *table, FILE *stream, rbc_error
         return rbc_no_memory(err);
     if (ferror(table->rows) || fseek(table->rows, 0, SEEK_SET) != 0)
         return temporary_file_failed(err);
-    rbc_status status = write_demand_header(table, stream, err);
+    RBC_TRY(write_demand_header(table, stream, err));
     int32_t cells;
-    while (status == RBC_OK && fread(&cells, sizeof cells, 1, table->rows) == 1) {
+    while (fread(&cells, sizeof cells, 1, table->rows) == 1) {
         for (int byte; (byte = getc_unlocked(table->rows)) > 0;)
             putc_unlocked(byte, stream);
         for (; cells < table->limit_count; cells++)
             fputc(',', stream);
         fputc('\n', stream);
     }
-    return ferror(table->rows) ? temporary_file_failed(err) : status;
+    return ferror(table->rows) ? temporary_file_failed(err) : RBC_OK;
 }
 
 void rbc_csv_demands_close(rbc_csv_demands *table)

@@ -6,7 +6,6 @@
 #include "rbc/base/names.h"
 #include "rbc/io/cell/cell.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* A linear form with the names and the objective that its file is to show. */
@@ -68,19 +67,18 @@ static rbc_status name_everything(rbc_listing *listing, rbc_file_format format, 
 {
     const rbc_linear *linear = listing->linear;
     const char *const *components = listing->catalog->component_names;
-    rbc_status status = RBC_OK;
-    for (int32_t j = 0; status == RBC_OK && j < linear->column_count; j++)
-        status = add_name(&listing->columns, format, components[linear->columns[j].component],
-                          linear->columns[j].role, err);
-    for (int32_t i = 0; status == RBC_OK && i < linear->row_count; i++) {
+    for (int32_t j = 0; j < linear->column_count; j++)
+        RBC_TRY(add_name(&listing->columns, format, components[linear->columns[j].component],
+                         linear->columns[j].role, err));
+    for (int32_t i = 0; i < linear->row_count; i++) {
         const rbc_linear_row *row = &linear->rows[i];
         const char *subject = !row->role || row->is_limit
                                   ? listing->catalog->resource_names[row->subject]
                               : row->subject >= 0 ? components[row->subject]
                                                   : "all";
-        status = add_name(&listing->rows, format, subject, row->role, err);
+        RBC_TRY(add_name(&listing->rows, format, subject, row->role, err));
     }
-    return status;
+    return RBC_OK;
 }
 
 static bool set_costs(rbc_listing *listing)
@@ -138,12 +136,13 @@ static bool restore_variables(rbc_listing *listing, rbc_linear *linear)
 
 /* `listing` needs clearing even if this fails. */
 static rbc_status listing_make(rbc_listing *listing, rbc_file_format format,
-                               const rbc_catalog *catalog, rbc_linear *linear, rbc_error *err)
+                               const rbc_catalog *catalog, rbc_linear *linear, rbc_arena *arena,
+                               rbc_error *err)
 {
     const rbc_origin *origin = catalog->origin;
     *listing = (rbc_listing){.catalog = catalog,
                              .linear = linear,
-                             .costs = calloc(linear->column_count, sizeof *listing->costs),
+                             .costs = RBC_TAKE(arena, rbc_number, linear->column_count),
                              .constant = origin ? origin->constant : rbc_number_whole(0),
                              .maximizing = origin && origin->maximizing};
     if (!listing->costs)
@@ -157,7 +156,6 @@ static void listing_clear(rbc_listing *listing)
 {
     rbc_names_clear(&listing->columns);
     rbc_names_clear(&listing->rows);
-    free(listing->costs);
 }
 
 enum { WRAP_AT = 78 };
@@ -370,12 +368,11 @@ static void write_lp(FILE *stream, const rbc_listing *listing)
 rbc_status rbc_mip_write(FILE *stream, rbc_file_format format, const rbc_catalog *catalog,
                          rbc_linear *linear, rbc_error *err)
 {
-    rbc_listing listing;
-    rbc_status status = listing_make(&listing, format, catalog, linear, err);
-    if (status == RBC_OK && format == RBC_FILE_MPS)
-        status = write_mps(stream, &listing, err);
-    else if (status == RBC_OK)
-        write_lp(stream, &listing);
-    listing_clear(&listing);
-    return status;
+    RBC_LOCAL_ARENA(arena);
+    RBC_LOCAL(listing_clear) rbc_listing listing;
+    RBC_TRY(listing_make(&listing, format, catalog, linear, &arena, err));
+    if (format == RBC_FILE_MPS)
+        return write_mps(stream, &listing, err);
+    write_lp(stream, &listing);
+    return RBC_OK;
 }

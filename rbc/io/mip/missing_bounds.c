@@ -1,10 +1,9 @@
 #include "rbc/io/mip/to_catalog.h"
 
+#include "rbc/base/arena.h"
 #include "rbc/model/catalog_store.h"
 #include "rbc/model/count_bounds.h"
 #include "rbc/model/demand.h"
-
-#include <stdlib.h>
 
 /* Counting down from further away would cost a continuous variable too many of a double's digits.
  */
@@ -36,10 +35,10 @@ static void take_missing(rbc_variable *variable, rbc_interval implied)
 /* A variable that nothing depends on may as well be 0. */
 static rbc_status propagate(rbc_integer_program *program, rbc_error *err)
 {
-    rbc_interval *implied = calloc(program->variable_names.count, sizeof *implied);
-    rbc_status status =
-        implied ? rbc_propagate_row_bounds(program, implied, err) : rbc_no_memory(err);
-    for (int32_t j = 0; status == RBC_OK && j < program->variable_names.count; j++) {
+    RBC_LOCAL_ARENA(arena);
+    rbc_interval *implied = RBC_TAKE(&arena, rbc_interval, program->variable_names.count);
+    RBC_TRY(implied ? rbc_propagate_row_bounds(program, implied, err) : rbc_no_memory(err));
+    for (int32_t j = 0; j < program->variable_names.count; j++) {
         rbc_variable *variable = &program->variables[j];
         rbc_interval *bounds = &variable->bounds;
         if (variable->gap.numerator == 0 &&
@@ -51,32 +50,29 @@ static rbc_status propagate(rbc_integer_program *program, rbc_error *err)
             bounds->has_upper = true;
         }
     }
-    free(implied);
-    return status;
+    return RBC_OK;
 }
 
-static rbc_status bound_counts(const rbc_catalog *catalog, int64_t *counts, rbc_error *err)
+static void release_catalog(rbc_catalog **catalog)
 {
-    rbc_wide *need = calloc(catalog->model.resources + 1, sizeof *need);
-    rbc_demand demand = {.catalog = catalog, .amounts = catalog->store->needs};
-    rbc_status status = need ? rbc_demand_scale(&demand, need, err) : rbc_no_memory(err);
-    if (status == RBC_OK)
-        status = rbc_bound_valid_counts(&catalog->model, need, counts, err);
-    free(need);
-    return status;
+    rbc_catalog_destroy(*catalog);
 }
 
 /* For a program of integers that all have lower bounds, by way of a catalogue with no prices.
  * Stored libraries count down from these very bounds. */
 static rbc_status propagate_upper(rbc_integer_program *program, rbc_error *err)
 {
-    rbc_catalog *unpriced = NULL;
-    int64_t *counts = calloc(program->variable_names.count, sizeof *counts);
-    rbc_status status =
-        counts ? rbc_integer_program_to_unpriced(program, &unpriced, err) : rbc_no_memory(err);
-    if (status == RBC_OK)
-        status = bound_counts(unpriced, counts, err);
-    for (int32_t j = 0; status == RBC_OK && j < program->variable_names.count; j++) {
+    RBC_LOCAL(release_catalog) rbc_catalog *unpriced = NULL;
+    RBC_TRY(rbc_integer_program_to_unpriced(program, &unpriced, err));
+    RBC_LOCAL_ARENA(arena);
+    int64_t *counts = RBC_TAKE(&arena, int64_t, unpriced->model.components);
+    rbc_wide *need = RBC_TAKE(&arena, rbc_wide, unpriced->model.resources);
+    if (!counts || !need)
+        return rbc_no_memory(err);
+    rbc_demand demand = {.catalog = unpriced, .amounts = unpriced->store->needs};
+    RBC_TRY(rbc_demand_scale(&demand, need, err));
+    RBC_TRY(rbc_bound_valid_counts(&unpriced->model, need, counts, err));
+    for (int32_t j = 0; j < program->variable_names.count; j++) {
         if (!rbc_improves_without_bound(program, j))
             continue;
         int32_t c = rbc_catalog_find_component(unpriced, program->variable_names.names[j]);
@@ -85,9 +81,7 @@ static rbc_status propagate_upper(rbc_integer_program *program, rbc_error *err)
         bounds->has_upper = counts[c] != RBC_UNLIMITED;
         bounds->upper = rbc_number_whole((rbc_wide)counts[c] + offset);
     }
-    rbc_catalog_destroy(unpriced);
-    free(counts);
-    return status;
+    return RBC_OK;
 }
 
 rbc_status rbc_find_missing_bounds(rbc_integer_program *program, rbc_error *err)

@@ -58,13 +58,10 @@ rbc_status rbc_output_set_add_numbered(rbc_output_set *set, FILE **stream, rbc_e
 {
     char suffix[24];
     snprintf(suffix, sizeof suffix, "-%" PRId64, ++set->numbered);
-    rbc_text mark = make_mark(set);
-    rbc_status status =
-        mark.failed ? rbc_no_memory(err) : rbc_output_set_add(set, suffix, stream, err);
-    if (status == RBC_OK)
-        fputs(rbc_text_string(&mark), *stream);
-    rbc_text_clear(&mark);
-    return status;
+    RBC_LOCAL(rbc_text_clear) rbc_text mark = make_mark(set);
+    RBC_TRY(mark.failed ? rbc_no_memory(err) : rbc_output_set_add(set, suffix, stream, err));
+    fputs(rbc_text_string(&mark), *stream);
+    return RBC_OK;
 }
 
 static bool is_marked(const rbc_output_set *set, const char *path)
@@ -72,14 +69,12 @@ static bool is_marked(const rbc_output_set *set, const char *path)
     FILE *file = set->comment && is_regular_file(path) ? fopen(path, "re") : NULL;
     if (!file)
         return false;
-    rbc_text mark = make_mark(set);
+    RBC_LOCAL(rbc_text_clear) rbc_text mark = make_mark(set);
     size_t matched = 0;
     while (matched < mark.length && getc(file) == (unsigned char)mark.bytes[matched])
         matched++;
-    bool is_whole = !mark.failed && matched == mark.length;
-    rbc_text_clear(&mark);
     fclose(file);
-    return is_whole;
+    return !mark.failed && matched == mark.length;
 }
 
 static bool have_same_bytes(const char *path, const char *other)
@@ -118,25 +113,23 @@ static rbc_status remove_unless_input(const rbc_output_set *set, const char *pat
 static rbc_status remove_stale_files(const rbc_output_set *set, rbc_error *err)
 {
     int stem = stem_length(set->path);
-    rbc_text pattern = {0};
+    RBC_LOCAL(rbc_text_clear) rbc_text pattern = {0};
     for (int k = 0; k < stem; k++)
         rbc_text_print(&pattern, "%s%c", strchr("*?[\\", set->path[k]) ? "\\" : "", set->path[k]);
     rbc_text_print(&pattern, "-[1-9]*%s", rbc_path_extension(set->path));
-    glob_t found = {0};
+    RBC_LOCAL(globfree) glob_t found = {0};
     int code = glob(rbc_text_string(&pattern), GLOB_NOSORT, NULL, &found);
-    rbc_status status = pattern.failed || code == GLOB_NOSPACE ? rbc_no_memory(err) : RBC_OK;
-    for (size_t k = 0; k < found.gl_pathc && status == RBC_OK; k++) {
+    if (pattern.failed || code == GLOB_NOSPACE)
+        return rbc_no_memory(err);
+    for (size_t k = 0; k < found.gl_pathc; k++) {
         const char *path = found.gl_pathv[k];
         char *end;
         bool is_beyond = strtoll(path + stem + 1, &end, 10) > set->numbered;
         if (is_beyond && end == rbc_path_extension(path) && is_marked(set, path))
-            status = remove_unless_input(set, path, err);
+            RBC_TRY(remove_unless_input(set, path, err));
     }
-    globfree(&found);
-    rbc_text_clear(&pattern);
-    if (status == RBC_OK && set->numbered > 0 && is_regular_file(set->path))
-        status = remove_unless_input(set, set->path, err);
-    return status;
+    bool is_stale = set->numbered > 0 && is_regular_file(set->path);
+    return is_stale ? remove_unless_input(set, set->path, err) : RBC_OK;
 }
 
 rbc_status rbc_output_set_commit(rbc_output_set *set, rbc_error *err)

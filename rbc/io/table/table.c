@@ -229,13 +229,13 @@ static bool survey_row(const rbc_table *table, rbc_first_cell *columns)
 
 rbc_status rbc_table_survey(const rbc_table *table, rbc_first_cell *columns, rbc_error *err)
 {
-    rbc_table *ahead;
+    RBC_LOCAL_TABLE(ahead);
     rbc_status status = rbc_table_twin(table, &ahead, err);
     for (bool more = ahead != NULL; status == RBC_OK && more;) {
         status = rbc_table_next(ahead, &more, err);
         if (more && ahead->line > table->line)
             more = survey_row(ahead, columns);
     }
-    rbc_table_close(ahead);
+
     return status == RBC_ERR_INPUT ? RBC_OK : status; /* a bad row is reported in its turn */
 }

@@ -207,17 +207,15 @@ static rbc_status add_parts(zip_t *archive, const rbc_sheet_table *sheets, int c
     if (!add_content_types(archive, count) || !add_relationships(archive, count) ||
         !add_workbook_and_styles(archive, sheets, count))
         return rbc_no_memory(err);
-    rbc_status status = RBC_OK;
-    for (int k = 0; k < count && status == RBC_OK; k++) {
+    for (int k = 0; k < count; k++) {
         char name[48];
         snprintf(name, sizeof name, "xl/worksheets/sheet%d.xml", k + 1);
-        rbc_text xml = {0};
-        status = add_sheet(&xml, &sheets[k], err);
-        if (status == RBC_OK && !add_part(archive, name, &xml))
-            status = rbc_no_memory(err);
-        rbc_text_clear(&xml);
+        RBC_LOCAL(rbc_text_clear) rbc_text xml = {0};
+        RBC_TRY(add_sheet(&xml, &sheets[k], err));
+        if (!add_part(archive, name, &xml))
+            return rbc_no_memory(err);
     }
-    return status;
+    return RBC_OK;
 }
 
 static bool copy_bytes(zip_source_t *file, rbc_text *out)
