@@ -29,6 +29,7 @@ sources += files(
   'io/mip/continuous.c',
   'io/mip/implied_whole.c',
   'io/mip/integer_program.c',
+  'io/mip/listing.c',
   'io/mip/lp_reader.c',
   'io/mip/lp_scanner.c',
   'io/mip/mip_input.c',

@@ -62,7 +62,7 @@ static inline void rbc_source_release(rbc_source **source)
     rbc_source_close(*source);
 }
 
-#define RBC_LOCAL_SOURCE(name) RBC_LOCAL(rbc_source_release) rbc_source *name = NULL
+#define RBC_LOCAL_SOURCE(name) RBC_LOCAL(rbc_source_release) rbc_source *(name) = NULL
 
 /* The cells of a sheet or frame, which has no text; or NULL. */
 const rbc_grid *rbc_source_grid(const rbc_source *source);

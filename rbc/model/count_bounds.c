@@ -220,7 +220,8 @@ static rbc_status propagate(const rbc_model *model, const rbc_wide *need, bool o
                      .users = RBC_TAKE(&arena, user, model->start[model->components]),
                      .resources = empty_worklist(&arena, model->resources),
                      .components = empty_worklist(&arena, model->components)};
-    if (arena.failed)
+    if (!p.rows || !p.first_user || !p.users || !p.resources.items || !p.resources.holds ||
+        !p.components.items || !p.components.holds)
         return rbc_no_memory(err);
     index_users(&p);
     run_rounds(&p, optimal);

@@ -305,7 +305,7 @@ bool rbc_cell_is_sold_out(const char *cell)
     if (strlen(cell) >= sizeof letters)
         return false;
     for (; *cell != '\0'; cell++)
-        if (!strchr(" -_.!", *cell))
+        if (*cell >= '0' && *cell != '_') /* all but spaces and punctuation */
             letters[length++] = *cell;
     letters[length] = '\0';
     return RBC_IS_AMONG(letters, "outofstock", "temporarilyoutofstock", "currentlyoutofstock",

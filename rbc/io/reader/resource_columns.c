@@ -126,6 +126,7 @@ static rbc_status open_column(rbc_resource_columns *all, rbc_records *records, i
                              (strchr(heading, '%') || rbc_contains_word(heading, "percent") ||
                               rbc_contains_word(heading, "pct"));
     c->rule_roles = rbc_roles_in_doubt(heading);
+    c->is_status = rbc_names_a_status(heading);
     if (records->columns.in_role[RBC_ROLE_PROVIDES] >= 0 &&
         rbc_heading_of(heading, RBC_ROLE(COUNT)).role == RBC_ROLE_COUNT)
         c->rule_roles = "amount max";
@@ -178,12 +179,11 @@ static bool holds_negative(const char *cell)
 }
 
 /* Under another heading, `unavailable` may be said of anything. */
-static bool is_not_for_sale(const char *heading, const char *cell)
+static bool is_not_for_sale(const rbc_resource_column *c, const char *cell)
 {
     return rbc_cell_is_sold_out(cell) ||
-           (RBC_IS_AMONG(cell, "unavailable", "not available", "inactive", "retired", "eol", "no",
-                         "false") &&
-            rbc_names_a_status(heading));
+           (c->is_status && RBC_IS_AMONG(cell, "unavailable", "not available", "inactive",
+                                         "retired", "eol", "no", "false"));
 }
 
 /* Of words, only `sold out` and its like, or those under a heading such as `Stock`, can be a rule.
@@ -192,8 +192,8 @@ static bool may_state_rule(const rbc_resource_column *c, const rbc_records *reco
 {
     const char *cell = records->table->cells[column];
     if (!c->rule_roles)
-        return is_not_for_sale(records->table->header[column], cell) &&
-               !records->table->row.is_hidden && !rbc_filter_tests(&records->filter, column, false);
+        return is_not_for_sale(c, cell) && !records->table->row.is_hidden &&
+               !rbc_filter_tests(&records->filter, column, false);
     if (strpbrk(cell, "0123456789"))
         return !rbc_filter_tests(&records->filter, column, true);
     return strstr(c->rule_roles, "own") && !rbc_filter_tests(&records->filter, column, false) &&

@@ -19,7 +19,7 @@ typedef struct {
     bool is_text;
     bool is_given_text;     /* by its role */
     bool is_given_resource; /* by --column */
-    bool is_hidden;
+    bool is_hidden, is_status;
 
     char *faults[RBC_FAULTS_OF_A_KIND]; /* why it is text: its heading, or its first odd cells */
     int fault_count;

@@ -50,7 +50,7 @@ static inline void rbc_table_release(rbc_table **table)
     rbc_table_close(*table);
 }
 
-#define RBC_LOCAL_TABLE(name) RBC_LOCAL(rbc_table_release) rbc_table *name = NULL
+#define RBC_LOCAL_TABLE(name) RBC_LOCAL(rbc_table_release) rbc_table *(name) = NULL
 
 /* Moves to the next row that holds anything. A cell beyond the last column is an error. */
 rbc_status rbc_table_next(rbc_table *table, bool *found, rbc_error *err);
