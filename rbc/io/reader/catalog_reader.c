@@ -168,7 +168,8 @@ static rbc_status read_component(reader *r, sheet *s, int32_t price_column, rbc_
     const rbc_table *table = records->table;
     const char *name = name_of_row(s);
 
-    bool has_no_price = rbc_is_no_price(table->cells[price_column]);
+    const char *price = table->cells[price_column];
+    bool has_no_price = !rbc_is_digit(*price) && rbc_is_no_price(price);
     if (has_no_price && is_another_header(table))
         return rbc_table_fail(table, err, RBC_ERR_INPUT,
                               "this looks like the header of another table; give that a sheet of "

@@ -174,8 +174,8 @@ static bool looks_negative(const char *cell, rbc_cell_kind kind)
 /* As in `approx. -300`. */
 static bool holds_negative(const char *cell)
 {
-    const char *digit = strpbrk(cell, "0123456789");
-    return digit && digit - cell >= 2 && strncmp(digit - 2, " -", 2) == 0;
+    const char *sign = strstr(cell, " -");
+    return sign && strpbrk(cell, "0123456789") == sign + 2;
 }
 
 /* Under another heading, `unavailable` may be said of anything. */
