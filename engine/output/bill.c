@@ -153,8 +153,7 @@ static void end_total(rbc_report *bill, const char *class)
 static void add_lines(rbc_report *bill, const rbc_result *result, const line *lines, int32_t texts,
                       bool has_subtotals)
 {
-    mpq_t subtotal;
-    mpq_init(subtotal);
+    RBC_LOCAL_FRACTION(subtotal);
     for (const line *at = lines, *end = lines + result->used; at < end; at++) {
         add_line(bill, result, at->use, texts, subtotal);
         if (has_subtotals && (at + 1 == end || strcmp(at->group, at[1].group) != 0)) {
@@ -169,7 +168,6 @@ static void add_lines(rbc_report *bill, const rbc_result *result, const line *li
     if (result->exact_cost)
         mpq_set_str(subtotal, result->exact_cost, 10);
     add_money(bill, subtotal);
-    mpq_clear(subtotal);
     end_total(bill, "total");
 }
 

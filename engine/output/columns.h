@@ -13,13 +13,6 @@
 #define DEMAND {"demand", .type = RBC_REPORT_TEXT, .audience = RBC_FOR_PROGRAMS}
 /* clang-format on */
 
-static inline void rbc_add_fraction(rbc_report *report, const mpq_t fraction)
-{
-    rbc_value value;
-    rbc_value_set_fraction(&value, fraction);
-    rbc_report_add_value(report, value.text, value.value);
-}
-
 /* A spreadsheet would take 3/2 for a date, or for text. */
 void rbc_add_decimal(rbc_report *report, double value);
 /* As rbc_write_money(). */

@@ -45,11 +45,10 @@ static rbc_status list_ranks(rbc_stages *s, rbc_result **out)
     if (!first.counts)
         return rbc_no_memory(s->err);
     rbc_task task = s->task;
-    rbc_searcher spare, *searcher;
+    RBC_LOCAL_SEARCHER(spare, s->posed->method, s->model);
+    rbc_searcher *searcher;
     RBC_TRY(rbc_stages_searcher(s, &spare, &searcher));
-    rbc_status status = rbc_top(searcher, &task, &ranks, &first, s->err);
-    rbc_searcher_clear(&spare);
-    RBC_TRY(status);
+    RBC_TRY(rbc_top(searcher, &task, &ranks, &first, s->err));
     r.last->cut_short = ranks.cut_short;
     return rbc_outcome_has_counts(first.outcome) ? rbc_stages_claim(s, &first, true) : RBC_OK;
 }

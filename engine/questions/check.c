@@ -1,12 +1,11 @@
 /* Everything that is wrong with a given configuration. */
 #include "engine/questions/questions.h"
 
+#include "engine/questions/maximize.h"
 #include "engine/questions/prose.h"
-#include "engine/solve/result.h"
 #include "rbc/base/array.h"
 #include "rbc/model/blend.h"
 #include "rbc/model/extent.h"
-#include "rbc/model/levels.h"
 #include "rbc/model/pooling.h"
 #include "search/audit.h"
 
@@ -37,6 +36,14 @@ static void RBC_PRINTF(2) add_fault(struct judgement *judgement, const char *for
         free(fault);
         judgement->out_of_memory = true;
     }
+}
+
+/* Adds a fault that was built in `text`, which it clears. */
+static void take_fault(struct judgement *judgement, rbc_text *text)
+{
+    add_fault(judgement, "%s", rbc_text_string(text));
+    judgement->out_of_memory |= text->failed;
+    rbc_text_clear(text);
 }
 
 /* The sign of what was given, less so many grains. `text` gets those in the user's units. */
@@ -113,21 +120,13 @@ static bool is_continuous(const rbc_posed *posed, int32_t row)
     return posed->scenario.idles && resource >= 0 && posed->scenario.continuous[resource];
 }
 
-static rbc_number negative(rbc_number number)
-{
-    return (rbc_number){-number.numerator, number.denominator};
-}
-
 /* What was given comes to in a row, at full speed and in the model's units. False on overflow. */
 static bool exact_net(const struct judgement *judgement, int32_t row, rbc_number *net)
 {
     const rbc_answer *answer = &judgement->posed->answer;
-    mpq_t exact;
-    mpq_init(exact);
+    RBC_LOCAL_FRACTION(exact);
     rbc_exact_net(judgement->posed->model, answer->counts, answer->amounts, row, exact);
-    bool fits = rbc_mpq_get_number(exact, net);
-    mpq_clear(exact);
-    return fits;
+    return rbc_mpq_get_number(exact, net);
 }
 
 /* For a row that is short. Returns false on overflow. */
@@ -152,12 +151,13 @@ static bool tell_row(struct judgement *judgement, int32_t row)
     bool is_placed = rbc_is_item(posed->catalog, i) && posed->need[i] > 0;
     if (!(is_placed || exact_net(judgement, i, &amount)) ||
         !rbc_number_multiply(amount, posed->scenario.units[i], &amount) ||
-        !rbc_items_take(demand, i, &taken) || !rbc_number_add(amount, negative(taken), &amount))
+        !rbc_items_take(demand, i, &taken) ||
+        !rbc_number_add(amount, rbc_number_negate(taken), &amount))
         return false;
     if (label.kind == RBC_ROW_LIMIT)
         add_fault(judgement, "%s is at most %s, but comes to %s", name,
                   rbc_number_format(demand->at_most[i], limit), rbc_number_format(amount, text));
-    else if (rbc_number_add(demand->amounts[i], negative(amount), &lack))
+    else if (rbc_number_add(demand->amounts[i], rbc_number_negate(amount), &lack))
         add_fault(judgement, "%s is short by %s", name, rbc_number_format(lack, text));
     else
         return false;
@@ -198,9 +198,7 @@ static void judge_blend(struct judgement *judgement, const rbc_result *result)
                                                      posed->demand->ratios[label.resource].resource)
                                     : "%");
         }
-        add_fault(judgement, "%s", rbc_text_string(&fault));
-        judgement->out_of_memory |= fault.failed;
-        rbc_text_clear(&fault);
+        take_fault(judgement, &fault);
     }
 }
 
@@ -208,8 +206,7 @@ static void name_conflict(struct judgement *judgement, const rbc_levels *levels)
 {
     const rbc_posed *posed = judgement->posed;
     rbc_prose_list names = {0};
-    mpq_t multiplier;
-    mpq_init(multiplier);
+    RBC_LOCAL_FRACTION(multiplier);
     for (int32_t i = 0; i < levels->rows; i++) {
         rbc_row_label label = rbc_label_of_row(posed->model, levels->resource[i]);
         rbc_levels_multiplier(levels, i, multiplier);
@@ -221,12 +218,10 @@ static void name_conflict(struct judgement *judgement, const rbc_levels *levels)
                            label.kind == RBC_ROW_NEED ? "need for" : "limit on",
                            posed->catalog->resource_names[label.resource]);
     }
-    mpq_clear(multiplier);
     rbc_text text = {0};
+    rbc_text_add(&text, "no run levels meet ");
     rbc_prose_join(&text, &names, " and ");
-    add_fault(judgement, "no run levels meet %s", rbc_text_string(&text));
-    judgement->out_of_memory |= text.failed;
-    rbc_text_clear(&text);
+    take_fault(judgement, &text);
 }
 
 /* Raises the need for resource i as near to what is wanted as levels allow. */
@@ -235,28 +230,19 @@ static rbc_status raise_need(struct judgement *judgement, rbc_level_question que
 {
     const rbc_posed *posed = judgement->posed;
     int32_t i = question.resource;
-    rbc_levels levels;
-    rbc_status status = rbc_levels_status(rbc_levels_solve(&levels, question), err);
-    mpq_t most, lack;
-    mpq_inits(most, lack, NULL);
-    if (status == RBC_OK) {
-        rbc_levels_yield(&levels, most);
-        rbc_mpq_set_number(lack, rbc_number_whole(wanted));
-        mpq_sub(lack, lack, most);
+    RBC_LOCAL_FRACTION(most);
+    RBC_TRY(rbc_yield_of(question, most, err));
+    if (mpq_cmp_z(most, RBC_MPZ(wanted)) >= 0) {
         need[i] = wanted;
+        return RBC_OK;
     }
-    if (mpq_sgn(lack) > 0) {
-        mpz_fdiv_q(mpq_numref(most), mpq_numref(most), mpq_denref(most));
-        rbc_mpz_get_wide(mpq_numref(most), &need[i]);
-        rbc_mpq_set_number(most, posed->scenario.units[i]);
-        mpq_mul(lack, lack, most);
-        rbc_value value;
-        rbc_value_set_fraction(&value, lack);
-        add_fault(judgement, "%s is short by %s", posed->catalog->resource_names[i], value.text);
-    }
-    mpq_clears(most, lack, NULL);
-    rbc_levels_clear(&levels);
-    return status;
+    rbc_mpq_round_down(most, &need[i]);
+    rbc_mpq_add_wide(most, -wanted);
+    rbc_mpq_multiply(most, rbc_number_negate(posed->scenario.units[i]));
+    rbc_value lack;
+    rbc_value_set_fraction(&lack, most);
+    add_fault(judgement, "%s is short by %s", posed->catalog->resource_names[i], lack.text);
+    return RBC_OK;
 }
 
 /* The resources that levels move. What is asked for gets its turn in the catalogue's order, so a
@@ -295,7 +281,7 @@ static rbc_status judge_levels(struct judgement *judgement, rbc_error *err)
 }
 
 /* Packs the items into just these units, with nothing else asked of them. */
-static rbc_status pack_units(struct judgement *judgement, const rbc_demand *nothing, rbc_error *err)
+static rbc_status judge_items(struct judgement *judgement, rbc_error *err)
 {
     rbc_posed *posed = judgement->posed;
     const rbc_model *own = &posed->catalog->model;
@@ -310,6 +296,8 @@ static rbc_status pack_units(struct judgement *judgement, const rbc_demand *noth
             rbc_write_entry(&units, own->resource[e], own->amount[e] > 0 ? own->amount[e] : 0);
     }
     memcpy(units.need + items->first, posed->need + items->first, items->count * sizeof(rbc_wide));
+    RBC_LOCAL_DEMAND(nothing);
+    RBC_TRY(rbc_demand_create(posed->catalog, &nothing, err));
     rbc_task task = rbc_plain_task(*judgement->task);
     task.need = units.need;
     task.budget = RBC_NO_BUDGET;
@@ -322,15 +310,6 @@ static rbc_status pack_units(struct judgement *judgement, const rbc_demand *noth
     judgement->is_undecided = packing.outcome == RBC_UNKNOWN;
     posed->answer.loads = packing.loads;
     return RBC_OK;
-}
-
-static rbc_status judge_items(struct judgement *judgement, rbc_error *err)
-{
-    rbc_demand *nothing;
-    RBC_TRY(rbc_demand_create(judgement->posed->catalog, &nothing, err));
-    rbc_status status = pack_units(judgement, nothing, err);
-    rbc_demand_destroy(nothing);
-    return status;
 }
 
 /* As a count of the model, and an amount if that is rounded. */
@@ -349,32 +328,13 @@ static rbc_status take_given(const struct judgement *judgement, int32_t j, const
     posed->answer.counts[j] = (int64_t)rbc_wide_ceil_divide(grains.numerator, grains.denominator);
     if (grains.denominator == 1)
         return RBC_OK;
-    mpq_t exact;
-    mpq_init(exact);
+    RBC_LOCAL_FRACTION(exact);
     rbc_mpq_set_number(exact, grains);
     amounts[j] = rbc_mpq_text(&posed->answer_memory, exact);
-    mpq_clear(exact);
     return amounts[j] ? RBC_OK : rbc_no_memory(err);
 }
 
-static rbc_status round_amounts(struct judgement *judgement, rbc_error *err)
-{
-    rbc_posed *posed = judgement->posed;
-    rbc_answer *answer = &posed->answer;
-    mpq_t cost;
-    mpq_init(cost);
-    rbc_mpq_add_wide(cost, answer->cost);
-    rbc_fault fault =
-        rbc_round_amounts(posed->model, answer->counts, answer->amounts, judgement->need, cost);
-    rbc_mpq_round_up(cost, &answer->cost);
-    answer->exact_cost = rbc_mpq_text(&posed->answer_memory, cost);
-    mpq_clear(cost);
-    if (fault.kind == RBC_FAULT_OVERFLOW)
-        return rbc_fail(err, RBC_ERR_RANGE, "the configuration's sums are too large to check");
-    return answer->exact_cost ? RBC_OK : rbc_no_memory(err);
-}
-
-/* Makes the counts the posed answer. A count that no purchase makes is priced as loose units. */
+/* Makes the counts the posed answer. */
 static rbc_status add_up(struct judgement *judgement, rbc_error *err)
 {
     rbc_posed *posed = judgement->posed;
@@ -389,14 +349,17 @@ static rbc_status add_up(struct judgement *judgement, rbc_error *err)
     judgement->need = RBC_COPY(&posed->answer_memory, posed->need, posed->model->resources);
     if (!amounts || !judgement->net || !judgement->need)
         return rbc_no_memory(err);
-    for (int32_t j = 0; j < posed->model->components; j++) {
+    bool fits = true;
+    for (int32_t j = 0; j < posed->model->components && fits; j++) {
         RBC_TRY(take_given(judgement, j, amounts, err));
-        rbc_wide part = rbc_purchase_for(posed->model, j, counts[j]).cost;
-        if (part == RBC_WIDE_MAX || !rbc_wide_add(answer->cost, part, &answer->cost) ||
-            !rbc_add_units(posed->model, j, counts[j], judgement->net))
-            return rbc_fail(err, RBC_ERR_RANGE, "the configuration's sums are too large to check");
+        fits = rbc_add_units(posed->model, j, counts[j], judgement->net);
     }
-    return answer->amounts ? round_amounts(judgement, err) : RBC_OK;
+    rbc_status status =
+        fits ? rbc_price_answer(posed->model, &posed->answer_memory, answer, judgement->need, err)
+             : RBC_ERR_RANGE;
+    if (status == RBC_ERR_RANGE)
+        return rbc_fail(err, status, "the configuration's sums are too large to check");
+    return status;
 }
 
 static rbc_status judge(struct judgement *judgement, rbc_result **out, rbc_error *err)

@@ -42,6 +42,7 @@ typedef struct {
 typedef struct {
     rbc_condition *conditions; /* all of the problem's, by kind */
     size_t count, room;
+    bool failed;      /* for lack of memory */
     bool whole_units; /* proved: fractions of components could meet the demand */
 } rbc_conflict;
 

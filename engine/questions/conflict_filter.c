@@ -65,9 +65,9 @@ static rbc_status filter(struct finder *finder, size_t first, size_t end, bool n
     if (out_of_time(finder))
         return RBC_OK;
     if (!needed) {
-        rbc_status status = drop_block(finder, first, end, gone);
-        if (status != RBC_OK || *gone)
-            return status;
+        RBC_TRY(drop_block(finder, first, end, gone));
+        if (*gone)
+            return RBC_OK;
         needed = found(finder);
     }
     if (end - first == 1) {
@@ -78,8 +78,8 @@ static rbc_status filter(struct finder *finder, size_t first, size_t end, bool n
     bool is_option = finder->conflict->conditions[finder->open[first]].kind <= RBC_CONDITION_COUNT;
     size_t middle = is_option ? first + 1 : first + (end - first) / 2;
     bool half_gone;
-    rbc_status status = filter(finder, first, middle, false, &half_gone);
-    return status == RBC_OK ? filter(finder, middle, end, needed && half_gone, &half_gone) : status;
+    RBC_TRY(filter(finder, first, middle, false, &half_gone));
+    return filter(finder, middle, end, needed && half_gone, &half_gone);
 }
 
 static size_t list_open(struct finder *finder)
@@ -127,17 +127,17 @@ static rbc_status minimize(struct finder *finder)
 {
     int64_t *steps = &finder->relaxation.task.max_steps;
     *steps = FIRST_STEPS;
-    rbc_status status =
-        finder->conflict->count > MANY_CONDITIONS ? drop_unstated_needs(finder) : RBC_OK;
+    if (finder->conflict->count > MANY_CONDITIONS)
+        RBC_TRY(drop_unstated_needs(finder));
     drop_needless_maxima(finder);
     /* A probe may also be unknown because its numbers are too large, which no budget mends. */
     for (; *steps < INT64_MAX / STEP_GROWTH; *steps *= STEP_GROWTH) {
         bool gone;
-        if (status != RBC_OK || list_open(finder) == 0 || out_of_time(finder))
+        if (list_open(finder) == 0 || out_of_time(finder))
             break;
-        status = filter(finder, 0, finder->open_count, false, &gone);
+        RBC_TRY(filter(finder, 0, finder->open_count, false, &gone));
     }
-    return status;
+    return RBC_OK;
 }
 
 static rbc_status test_fractions(struct finder *finder)
@@ -152,9 +152,9 @@ static rbc_status test_fractions(struct finder *finder)
     rbc_relaxation_apply(&finder->relaxation, finder->conflict, true, NULL);
     if (!rbc_relaxation_split_units(&finder->relaxation))
         return RBC_OK;
-    rbc_status status = probe(finder);
-    finder->conflict->whole_units = status == RBC_OK && found(finder);
-    return status;
+    RBC_TRY(probe(finder));
+    finder->conflict->whole_units = found(finder);
+    return RBC_OK;
 }
 
 /* Each of these three starts from a configuration that breaks only `condition`. */
@@ -188,8 +188,7 @@ static rbc_status nearest_budget(struct finder *finder, rbc_condition *condition
 static rbc_status nearest_kinds(struct finder *finder, rbc_condition *condition)
 {
     rbc_editor *copy = &finder->relaxation.copy;
-    rbc_status status = RBC_OK;
-    while (status == RBC_OK && found(finder)) {
+    while (found(finder)) {
         int64_t kinds = 0;
         for (int32_t j = 0; j < copy->model.components; j++)
             kinds += finder->answer.counts[j] > 0;
@@ -198,10 +197,10 @@ static rbc_status nearest_kinds(struct finder *finder, rbc_condition *condition)
             break;
         rbc_searcher_clear(&finder->relaxation.searcher);
         copy->model.max_kinds = kinds - 1;
-        status = probe(finder);
+        RBC_TRY(probe(finder));
     }
     condition->settled = finder->answer.outcome != RBC_UNKNOWN;
-    return status;
+    return RBC_OK;
 }
 
 static bool is_nearer(const rbc_condition *a, const rbc_condition *b)
@@ -258,36 +257,33 @@ static rbc_status find_remedies(struct finder *finder, rbc_limits limits, bool s
     size_t left = 0;
     for (size_t k = 0; k < conflict->count; k++)
         left += wants_remedy(finder, &conflict->conditions[k], stated_only);
-    rbc_status status = RBC_OK;
-    for (size_t k = 0; k < conflict->count && status == RBC_OK; k++) {
+    for (size_t k = 0; k < conflict->count; k++) {
         rbc_condition *condition = &conflict->conditions[k];
         if (wants_remedy(finder, condition, stated_only) && !rbc_limits_reached(&limits)) {
             /* Most take far less than an even share, so each may take several. */
             finder->relaxation.task.limits = rbc_limits_share(limits, 3 / (2 + (double)left--));
-            status = find_remedy(finder, condition);
+            RBC_TRY(find_remedy(finder, condition));
         }
     }
-    return status;
+    return RBC_OK;
 }
 
 static rbc_status explain(struct finder *finder, rbc_limits limits)
 {
     rbc_task *task = &finder->relaxation.task;
     task->limits = rbc_limits_share(limits, 0.7);
-    rbc_status status = minimize(finder);
+    RBC_TRY(minimize(finder));
     task->max_steps = FIRST_STEPS;
     task->limits = rbc_limits_share(limits, 0.2);
-    if (status == RBC_OK)
-        status = test_fractions(finder);
-    if (status == RBC_OK)
-        status = find_remedies(finder, limits, false);
+    RBC_TRY(test_fractions(finder));
+    RBC_TRY(find_remedies(finder, limits, false));
     /* A remedy that works is at hand by now, so a nearer one is not worth a long wait. */
     int64_t soon = rbc_now() + REFINING_NANOSECONDS;
     if (limits.deadline != RBC_NEVER && limits.deadline > soon)
         limits.deadline = soon;
-    while (status == RBC_OK && (task->max_steps *= STEP_GROWTH) <= MOST_REMEDY_STEPS)
-        status = find_remedies(finder, limits, true);
-    return status;
+    while ((task->max_steps *= STEP_GROWTH) <= MOST_REMEDY_STEPS)
+        RBC_TRY(find_remedies(finder, limits, true));
+    return RBC_OK;
 }
 
 rbc_status rbc_conflict_find(const rbc_posed *posed, const rbc_task *task, rbc_conflict *conflict,

@@ -486,12 +486,9 @@ static rbc_status find_and_tell(const rbc_posed *posed, const rbc_task *task, bo
 rbc_status rbc_explain(const rbc_posed *posed, const rbc_task *task, bool names_short,
                        rbc_result *result, rbc_error *err)
 {
-    rbc_text text = {0};
-    rbc_status status =
-        task->packed ? rbc_tell_why_unpacked(posed, task, &text, err)
-                     : find_and_tell(posed, task, names_short, &text, &result->conflict, err);
-    if (status == RBC_OK && (text.failed || !(result->reason = strdup(rbc_text_string(&text)))))
-        status = rbc_no_memory(err);
-    rbc_text_clear(&text);
-    return status;
+    RBC_LOCAL_TEXT(text);
+    RBC_TRY(task->packed ? rbc_tell_why_unpacked(posed, task, &text, err)
+                         : find_and_tell(posed, task, names_short, &text, &result->conflict, err));
+    return !text.failed && (result->reason = strdup(rbc_text_string(&text))) ? RBC_OK
+                                                                             : rbc_no_memory(err);
 }

@@ -17,21 +17,37 @@ bool rbc_is_provided(const rbc_catalog *catalog, int32_t resource)
     return false;
 }
 
+rbc_status rbc_price_answer(const rbc_model *model, rbc_arena *memory, rbc_answer *answer,
+                            rbc_wide *need, rbc_error *err)
+{
+    bool fits = true;
+    answer->cost = 0;
+    for (int32_t j = 0; j < model->components && fits; j++) {
+        rbc_wide part = rbc_purchase_for(model, j, answer->counts[j]).cost;
+        fits = part != RBC_WIDE_MAX && rbc_wide_add(answer->cost, part, &answer->cost);
+    }
+    if (fits && model->divisible) {
+        if (!need && !(need = RBC_TAKE_ZEROS(memory, rbc_wide, model->resources)))
+            return rbc_no_memory(err);
+        RBC_LOCAL_FRACTION(cost);
+        rbc_mpq_add_wide(cost, answer->cost);
+        rbc_fault fault = rbc_round_amounts(model, answer->counts, answer->amounts, need, cost);
+        fits = fault.kind != RBC_FAULT_OVERFLOW && rbc_mpq_round_up(cost, &answer->cost);
+        if (!(answer->exact_cost = rbc_mpq_text(memory, cost)))
+            return rbc_no_memory(err);
+    }
+    return fits ? RBC_OK : rbc_fail(err, RBC_ERR_RANGE, "the cost has too many digits");
+}
+
 /* A fraction that is too long is rounded to the resource's unit, on the side that can be had. */
 static bool read_amount(mpq_t amount, rbc_number unit, bool rounds_down, rbc_number *out)
 {
     if (rbc_mpq_get_number(amount, out))
         return true;
-    mpq_t step;
-    mpq_init(step);
-    rbc_mpq_set_number(step, unit);
-    mpq_div(amount, amount, step);
-    (rounds_down ? mpz_fdiv_q : mpz_cdiv_q)(mpq_numref(amount), mpq_numref(amount),
-                                            mpq_denref(amount));
-    mpz_set_ui(mpq_denref(amount), 1);
-    mpq_mul(amount, amount, step);
-    mpq_clear(step);
-    return rbc_mpq_get_number(amount, out);
+    rbc_wide units;
+    rbc_mpq_multiply(amount, (rbc_number){unit.denominator, unit.numerator});
+    return (rounds_down ? rbc_mpq_round_down : rbc_mpq_round_up)(amount, &units) &&
+           rbc_number_multiply(rbc_number_whole(units), unit, out);
 }
 
 /* What the result gives, less what its items take; or what it consumes. */
@@ -45,17 +61,15 @@ static bool find_amount(const rbc_stages *s, rbc_objective objective, const rbc_
         return rbc_posed_amount(posed, resource, s->task.need[resource], amount);
     if (!rbc_items_take(posed->demand, resource, &taken))
         return false;
-    mpq_t net, part;
-    mpq_inits(net, part, NULL);
+    RBC_LOCAL_FRACTION(net);
+    RBC_LOCAL_FRACTION(part);
     rbc_result_exact_sums(result, resource, net, part);
     mpq_sub(net, net, part);
     rbc_mpq_set_number(part, taken);
     mpq_sub(net, net, part);
     if (!objective.maximizes && !rbc_is_provided(posed->catalog, resource))
         mpq_neg(net, net);
-    bool fits = read_amount(net, posed->scenario.units[resource], objective.maximizes, amount);
-    mpq_clears(net, part, NULL);
-    return fits;
+    return read_amount(net, posed->scenario.units[resource], objective.maximizes, amount);
 }
 
 static rbc_status make_room(rbc_figures *list, size_t count, rbc_error *err)

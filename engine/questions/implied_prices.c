@@ -1,5 +1,7 @@
 #include "engine/questions/implied_prices.h"
 
+#include "engine/local.h"
+
 enum { MOST_PLACES = 500 }; /* the elimination is dense */
 
 static bool is_linear(const rbc_model *model)
@@ -19,8 +21,7 @@ static bool is_between_bounds(const rbc_model *model, const rbc_answer *answer, 
 /* Makes `line` 0 at the pivot of `by`, whose other pivots are 0. */
 static void eliminate(const rbc_implied_prices *prices, mpq_t *line, mpq_t *by, int32_t pivot)
 {
-    mpq_t term;
-    mpq_init(term);
+    RBC_LOCAL_FRACTION(term);
     for (int32_t c = 0; mpq_sgn(line[pivot]) != 0 && c < prices->width; c++) {
         if (c != pivot && mpq_sgn(by[c]) != 0) {
             mpq_mul(term, line[pivot], by[c]);
@@ -28,7 +29,6 @@ static void eliminate(const rbc_implied_prices *prices, mpq_t *line, mpq_t *by, 
         }
     }
     mpq_set_ui(line[pivot], 0, 1);
-    mpq_clear(term);
 }
 
 /* Leaves in the spare line what the others do not span of the component, at that price. Returns the

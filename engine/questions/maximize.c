@@ -3,8 +3,6 @@
 #include "rbc/model/pieces.h"
 #include "rbc/model/pooling.h"
 
-#include <stdlib.h>
-
 static bool is_item(const rbc_task *task, int32_t resource)
 {
     return task->packed && rbc_is_item(task->packed->catalog, resource);
@@ -13,12 +11,9 @@ static bool is_item(const rbc_task *task, int32_t resource)
 static bool find_divisible_amount(const rbc_model *model, const rbc_answer *answer, int32_t row,
                                   rbc_wide *amount)
 {
-    mpq_t net;
-    mpq_init(net);
+    RBC_LOCAL_FRACTION(net);
     rbc_exact_net(model, answer->counts, answer->amounts, row, net);
-    bool fits = rbc_mpq_round_down(net, amount);
-    mpq_clear(net);
-    return fits && !model->scales;
+    return rbc_mpq_round_down(net, amount) && !model->scales;
 }
 
 /* What counts that meet the present need give of the resource. False if that is not known. */
@@ -96,12 +91,29 @@ rbc_status rbc_raise_need(rbc_searcher *searcher, const rbc_task *task, rbc_maxi
     if (!find_amount(searcher->model, task, maximum, answer, &reached) ||
         rbc_wide_abs(reached) > RBC_MAX_SCALED)
         return rbc_fail(err, RBC_ERR_RANGE, "an amount has too many digits");
-    rbc_answer trial = {.counts = calloc(searcher->model->components + 1, sizeof(int64_t))};
+    RBC_LOCAL_ARENA(arena);
+    rbc_answer trial = {.counts = RBC_TAKE_ZEROS(&arena, int64_t, searcher->model->components)};
     if (!trial.counts)
         return rbc_no_memory(err);
     rbc_status status = climb_up(searcher, task, maximum, &reached, answer, &trial, err);
     maximum->need[maximum->resource] = reached;
     answer->steps += trial.steps;
-    free(trial.counts);
     return status;
+}
+
+bool rbc_row_scales(const rbc_model *model, int32_t row)
+{
+    for (int32_t e = 0; model->scales && e < model->start[model->components]; e++)
+        if (model->resource[e] == row && model->scales[e])
+            return true;
+    return false;
+}
+
+rbc_status rbc_yield_of(rbc_level_question question, mpq_t most, rbc_error *err)
+{
+    RBC_LOCAL(rbc_levels_clear) rbc_levels levels = {0};
+    rbc_level_outcome outcome = rbc_levels_solve(&levels, question);
+    if (outcome == RBC_LEVELS_FOUND)
+        rbc_levels_yield(&levels, most);
+    return rbc_levels_status(outcome, err);
 }

@@ -4,7 +4,7 @@
 #define RBC_ENGINE_QUESTIONS_MAXIMIZE_H
 
 #include "engine/solve/method.h"
-#include "rbc/base/big_number.h"
+#include "rbc/model/levels.h"
 
 #define RBC_NO_CEILING RBC_WIDE_MAX
 
@@ -32,13 +32,7 @@ rbc_status rbc_test_unbounded(const rbc_model *model, const rbc_task *task, int3
 rbc_status rbc_raise_need(rbc_searcher *searcher, const rbc_task *task, rbc_maximum *maximum,
                           rbc_answer *answer, rbc_error *err);
 
-/* For a resource that levels move, goes on from there, and sets `most` to what the answer is found
- * to yield within the limits. The ceiling ends up as RBC_NO_CEILING unless that is the most. */
-rbc_status rbc_find_most_yield(const rbc_model *model, const rbc_task *task, rbc_maximum *maximum,
-                               rbc_answer *answer, mpq_t most, rbc_error *err);
-
-/* The cheapest configuration that yields more of such a resource than the `known` counts do. */
-rbc_status rbc_find_more_yield(const rbc_model *model, const rbc_task *task, int32_t resource,
-                               const int64_t *known, rbc_answer *answer, rbc_error *err);
+/* Sets `most` to the yield that the question asks for, if there are any levels. */
+rbc_status rbc_yield_of(rbc_level_question question, mpq_t most, rbc_error *err);
 
 #endif

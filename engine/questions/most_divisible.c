@@ -33,13 +33,10 @@ static rbc_status turn_budget_into_row(rbc_stages *s)
     s->task.budget = RBC_NO_BUDGET;
     if (!is_held)
         return RBC_OK;
-    mpq_t least;
-    mpq_init(least);
+    RBC_LOCAL_FRACTION(least);
     mpq_set_str(least, s->best.exact_cost, 10);
     mpq_neg(least, least);
-    rbc_status status = rbc_stages_need_exactly(s, row, least);
-    mpq_clear(least);
-    return status;
+    return rbc_stages_need_exactly(s, row, least);
 }
 
 static rbc_wide largest_entry(const rbc_model *model, int32_t row)
@@ -80,7 +77,6 @@ static rbc_status find_least_lack(const rbc_stages *s, rbc_maximum maximum, rbc_
     rbc_wide step = largest_entry(s->model, row), reached = s->task.need[row];
     rbc_editor copy;
     RBC_TRY(price_the_lack(s, row, step, &copy));
-    task.need = copy.need;
     task.budget = RBC_NO_BUDGET;
     for (bool is_too_low = true; is_too_low;) {
         rbc_wide ceiling = maximum.ceiling;
@@ -89,10 +85,7 @@ static rbc_status find_least_lack(const rbc_stages *s, rbc_maximum maximum, rbc_
              ceiling > RBC_MAX_SCALED))
             return rbc_fail(s->err, RBC_ERR_RANGE, "an amount has too many digits");
         copy.need[row] = ceiling + step;
-        int64_t steps = found->steps;
-        found->counts = copy.counts;
-        RBC_TRY(rbc_search_once(RBC_METHOD_EXACT, &copy.model, &task, found, s->err));
-        found->steps += steps;
+        RBC_TRY(rbc_search_repriced(s, &copy, task, found));
         if (!rbc_outcome_has_counts(found->outcome))
             return RBC_OK;
         is_too_low = found->cost == LACK_PRICE && maximum.ceiling == RBC_NO_CEILING;
@@ -104,36 +97,14 @@ static rbc_status find_least_lack(const rbc_stages *s, rbc_maximum maximum, rbc_
     return RBC_OK;
 }
 
-/* Gives the answer its cost at the true prices. */
-static rbc_status restore_cost(const rbc_stages *s, rbc_answer *answer)
+rbc_status rbc_settle_divisible_row(rbc_stages *s, rbc_maximum maximum, rbc_task task)
 {
-    const rbc_model *model = s->model;
-    rbc_wide *need = RBC_TAKE_ZEROS(s->task.memory, rbc_wide, model->resources);
-    if (!need)
-        return rbc_no_memory(s->err);
-    mpq_t cost;
-    mpq_init(cost);
-    for (int32_t j = 0; j < model->components; j++)
-        if (answer->counts[j] > 0)
-            rbc_mpq_add_wide(cost, rbc_purchase_for(model, j, answer->counts[j]).cost);
-    rbc_fault fault = rbc_round_amounts(model, answer->counts, answer->amounts, need, cost);
-    bool fits = fault.kind == RBC_FAULT_NONE && rbc_mpq_round_up(cost, &answer->cost);
-    answer->exact_cost = rbc_mpq_text(s->task.memory, cost);
-    mpq_clear(cost);
-    if (!answer->exact_cost)
-        return rbc_no_memory(s->err);
-    return fits ? RBC_OK : rbc_fail(s->err, RBC_ERR_RANGE, "the cost has too many digits");
-}
-
-static rbc_status settle(rbc_stages *s, rbc_maximum maximum, rbc_task task, mpq_t most)
-{
+    RBC_LOCAL_FRACTION(most);
     int32_t row = maximum.resource;
     rbc_stages unpriced = *s;
     rbc_answer found = {.steps = s->best.steps};
     RBC_TRY(turn_budget_into_row(&unpriced));
     RBC_TRY(find_least_lack(&unpriced, maximum, task, &found, most));
-    if (found.outcome == RBC_INFEASIBLE)
-        return rbc_fail(s->err, RBC_ERR_INTERNAL, "two searches disagree; this is a bug in rbc");
     s->best.steps = found.steps;
     s->has_doubt = unpriced.has_doubt || found.outcome != RBC_OPTIMAL;
     rbc_wide whole, *need = rbc_stages_edit_need(s);
@@ -143,16 +114,7 @@ static rbc_status settle(rbc_stages *s, rbc_maximum maximum, rbc_task task, mpq_
         whole < need[row])
         return RBC_OK;
     need[row] = whole;
-    RBC_TRY(restore_cost(s, &found));
+    RBC_TRY(rbc_price_answer(s->model, s->task.memory, &found, NULL, s->err));
     RBC_TRY(rbc_stages_keep(s, &found));
     return rbc_stages_need_exactly(s, row, most);
-}
-
-rbc_status rbc_settle_divisible_row(rbc_stages *s, rbc_maximum maximum, rbc_task task)
-{
-    mpq_t most;
-    mpq_init(most);
-    rbc_status status = settle(s, maximum, task, most);
-    mpq_clear(most);
-    return status;
 }

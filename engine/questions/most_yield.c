@@ -1,10 +1,7 @@
 /* The most of a resource that levels move. That is a fraction, and no whole need can ask for "more
  * than this". So the counts that yield no more are cut off one dual solution at a time (Benders,
  * 1962), which comes to an end because there are only so many. */
-#include "engine/questions/maximize.h"
-
-#include "rbc/model/editor.h"
-#include "rbc/model/levels.h"
+#include "engine/questions/stages.h"
 
 enum { MOST_CUTS = 200 }; /* each makes every later probe slower */
 
@@ -23,11 +20,7 @@ typedef struct {
 
 static void add_product(mpz_t sum, const mpz_t multiplier, rbc_wide amount)
 {
-    mpz_t factor;
-    mpz_init(factor);
-    rbc_mpz_set_wide(factor, amount);
-    mpz_addmul(sum, multiplier, factor);
-    mpz_clear(factor);
+    mpz_addmul(sum, multiplier, RBC_MPZ(amount));
 }
 
 /* Over their common denominator, which is the multiplier of the resource itself. */
@@ -36,8 +29,7 @@ static void read_multipliers(cutter *c, const rbc_levels *levels)
     for (int32_t i = 0; i < c->model->resources; i++)
         mpz_set_ui(c->multiplier[i], i == c->resource);
     mpz_ptr denominator = c->multiplier[c->resource];
-    mpq_t y;
-    mpq_init(y);
+    RBC_LOCAL_FRACTION(y);
     for (int32_t i = 0; i < levels->rows; i++) {
         rbc_levels_multiplier(levels, i, y);
         mpz_lcm(denominator, denominator, mpq_denref(y));
@@ -47,7 +39,6 @@ static void read_multipliers(cutter *c, const rbc_levels *levels)
         mpz_divexact(mpq_denref(y), denominator, mpq_denref(y));
         mpz_mul(c->multiplier[levels->resource[i]], mpq_numref(y), mpq_denref(y));
     }
-    mpq_clear(y);
 }
 
 /* The most that a unit adds to the sum of the rows: at full speed, or at none. */
@@ -103,13 +94,12 @@ static bool read_cut(cutter *c, int32_t row)
 /* Takes the trial as the answer if it yields more, and writes the cut that rules it out. */
 static rbc_status examine(cutter *c, const rbc_answer *trial, rbc_answer *answer, mpq_t most)
 {
-    rbc_levels levels;
+    RBC_LOCAL(rbc_levels_clear) rbc_levels levels = {0};
     rbc_level_question question = {c->model,       c->need,     trial->counts,
                                    RBC_MOST_YIELD, c->resource, .limits = c->limits};
     rbc_level_outcome outcome = rbc_levels_solve(&levels, question);
     if (outcome == RBC_LEVELS_FOUND) {
-        mpq_t yield;
-        mpq_init(yield);
+        RBC_LOCAL_FRACTION(yield);
         rbc_levels_yield(&levels, yield);
         if (mpq_cmp(yield, most) > 0) {
             mpq_set(most, yield);
@@ -117,11 +107,9 @@ static rbc_status examine(cutter *c, const rbc_answer *trial, rbc_answer *answer
             memmove(answer->counts, trial->counts, c->model->components * sizeof *trial->counts);
             answer->cost = trial->cost;
         }
-        mpq_clear(yield);
         read_multipliers(c, &levels);
         write_cut(c, most);
     }
-    rbc_levels_clear(&levels);
     return rbc_levels_status(outcome, c->err);
 }
 
@@ -180,40 +168,30 @@ static rbc_status run_cutter(cutter c, const rbc_wide *need, const rbc_task *tas
     return status;
 }
 
-rbc_status rbc_find_most_yield(const rbc_model *model, const rbc_task *task, rbc_maximum *maximum,
-                               rbc_answer *answer, mpq_t most, rbc_error *err)
+rbc_status rbc_find_most_yield(rbc_stages *s, rbc_maximum *maximum, rbc_answer *answer)
 {
-    rbc_task probe = rbc_plain_task(*task);
+    rbc_task probe = rbc_plain_task(s->task);
     probe.gap = 1;
-    probe.limits = rbc_limits_share(task->limits, 0.5);
+    probe.limits = rbc_limits_share(probe.limits, 0.5);
     rbc_answer last = {.outcome = RBC_UNKNOWN};
-    RBC_TRY(run_cutter((cutter){model, maximum->resource, &task->limits, .err = err}, maximum->need,
-                       rbc_maximum_is_proved(maximum) ? &probe : NULL, answer, most, &last));
+    RBC_LOCAL_FRACTION(most);
+    RBC_TRY(run_cutter((cutter){s->model, maximum->resource, &s->task.limits, .err = s->err},
+                       maximum->need, rbc_maximum_is_proved(maximum) ? &probe : NULL, answer, most,
+                       &last));
     if (last.outcome != RBC_INFEASIBLE)
         maximum->ceiling = RBC_NO_CEILING;
-    return RBC_OK;
+    return rbc_stages_need_exactly(s, maximum->resource, most);
 }
 
-rbc_status rbc_find_more_yield(const rbc_model *model, const rbc_task *task, int32_t resource,
-                               const int64_t *known, rbc_answer *answer, rbc_error *err)
+rbc_status rbc_find_more_yield(const rbc_stages *s, int32_t row, rbc_answer *answer)
 {
-    rbc_task cheapest = rbc_plain_task(*task);
+    rbc_task cheapest = rbc_plain_task(s->task);
     rbc_answer last = {.outcome = RBC_UNKNOWN};
-    memcpy(answer->counts, known, model->components * sizeof *known);
-    mpq_t most;
-    mpq_init(most);
-    rbc_status status = run_cutter((cutter){model, resource, .err = err}, task->need, &cheapest,
-                                   answer, most, &last);
-    mpq_clear(most);
+    memcpy(answer->counts, s->best.counts, s->model->components * sizeof *answer->counts);
+    RBC_LOCAL_FRACTION(most);
+    RBC_TRY(run_cutter((cutter){s->model, row, .err = s->err}, cheapest.need, &cheapest, answer,
+                       most, &last));
     answer->outcome = last.outcome;
     answer->bound = last.bound;
-    return status;
-}
-
-bool rbc_row_scales(const rbc_model *model, int32_t row)
-{
-    for (int32_t e = 0; model->scales && e < model->start[model->components]; e++)
-        if (model->resource[e] == row && model->scales[e])
-            return true;
-    return false;
+    return RBC_OK;
 }

@@ -3,7 +3,6 @@
 #include "engine/questions/stages.h"
 
 #include "rbc/model/configuration.h"
-#include "rbc/model/levels.h"
 #include "rbc/model/pooling.h"
 
 static bool is_item(const rbc_stages *s, int32_t row)
@@ -150,18 +149,6 @@ static bool can_be_prices(const rbc_stages *s, int32_t row)
     return s->task.budget == RBC_NO_BUDGET && !is_item(s, row);
 }
 
-static rbc_status restore_cost(const rbc_stages *s, rbc_answer *answer)
-{
-    answer->cost = 0;
-    for (int32_t j = 0; j < s->model->components; j++) {
-        rbc_wide cost;
-        if (rbc_component_cost(s->model, j, answer->counts[j], &cost) != RBC_FAULT_NONE ||
-            !rbc_wide_add_product(&answer->cost, cost, 1))
-            return rbc_fail(s->err, RBC_ERR_RANGE, "the cost has too many digits");
-    }
-    return RBC_OK;
-}
-
 /* Like climb(), it leaves the best configuration in `answer`, and its amount in the need. */
 static rbc_status search_at_other_prices(const rbc_stages *s, const rbc_task *task,
                                          rbc_maximum *maximum, rbc_answer *answer)
@@ -185,12 +172,9 @@ static rbc_status search_at_other_prices(const rbc_stages *s, const rbc_task *ta
     }
     rbc_editor_keep_rows(&copy, kept);
     rbc_task priced = *task;
-    priced.need = copy.need;
     priced.advice.start = s->best.counts;
-    rbc_answer found = {.counts = copy.counts};
-    RBC_TRY(rbc_search_once(RBC_METHOD_EXACT, &copy.model, &priced, &found, s->err));
-    if (found.outcome == RBC_INFEASIBLE)
-        return rbc_fail(s->err, RBC_ERR_INTERNAL, "two searches disagree; this is a bug in rbc");
+    rbc_answer found = {0};
+    RBC_TRY(rbc_search_repriced(s, &copy, priced, &found));
     answer->steps += found.steps;
     maximum->ceiling = 1 - found.bound;
     if (!rbc_outcome_has_counts(found.outcome) || -found.cost < maximum->need[maximum->resource])
@@ -198,16 +182,15 @@ static rbc_status search_at_other_prices(const rbc_stages *s, const rbc_task *ta
     maximum->need[maximum->resource] = -found.cost;
     memcpy(answer->counts, found.counts, copy.model.components * sizeof *found.counts);
     answer->loads = found.loads;
-    return restore_cost(s, answer);
+    return rbc_price_answer(s->model, s->task.memory, answer, NULL, s->err);
 }
 
 static rbc_status climb(const rbc_stages *s, rbc_task task, rbc_maximum *maximum,
                         rbc_answer *answer)
 {
-    rbc_searcher searcher = {.method = RBC_METHOD_EXACT, .model = s->model};
+    RBC_LOCAL_SEARCHER(searcher, RBC_METHOD_EXACT, s->model);
     task.bounds = s->task.bounds;
     rbc_status status = rbc_raise_need(&searcher, &task, maximum, answer, s->err);
-    rbc_searcher_clear(&searcher);
     bool levels_are_late = status == RBC_ERR_RANGE && s->model->scales &&
                            (s->model->divisible || rbc_limits_reached(&task.limits));
     return levels_are_late ? RBC_OK : status; /* the answer meets the need as it was */
@@ -216,35 +199,16 @@ static rbc_status climb(const rbc_stages *s, rbc_task task, rbc_maximum *maximum
 rbc_status rbc_hold_row(rbc_stages *s, int32_t row, mpq_t most)
 {
     rbc_wide net = s->task.need[row];
-    if (!rbc_row_scales(s->model, row)) {
-        if (!is_item(s, row) &&
-            !rbc_most_amount(s->model, s->task.need, NULL, s->best.counts, row, &net))
-            return rbc_fail(s->err, RBC_ERR_RANGE, "an amount has too many digits");
-        rbc_mpq_set_number(most, rbc_number_whole(net));
-        return rbc_stages_need_exactly(s, row, most);
-    }
-    rbc_levels levels;
+    bool scales = rbc_row_scales(s->model, row);
+    if (!scales && !is_item(s, row) &&
+        !rbc_most_amount(s->model, s->task.need, NULL, s->best.counts, row, &net))
+        return rbc_fail(s->err, RBC_ERR_RANGE, "an amount has too many digits");
+    rbc_mpq_set_number(most, rbc_number_whole(net));
     rbc_level_question question = {s->model, s->task.need, s->best.counts, RBC_MOST_YIELD,
                                    .resource = row};
-    rbc_level_outcome outcome = rbc_levels_solve(&levels, question);
-    rbc_mpq_set_number(most, rbc_number_whole(net));
-    if (outcome == RBC_LEVELS_FOUND)
-        rbc_levels_yield(&levels, most);
-    rbc_levels_clear(&levels);
-    RBC_TRY(rbc_levels_status(outcome, s->err));
+    if (scales)
+        RBC_TRY(rbc_yield_of(question, most, s->err));
     return rbc_stages_need_exactly(s, row, most);
-}
-
-/* Levels can give more than any whole need asks for. */
-static rbc_status raise_to_fraction(rbc_stages *s, rbc_maximum *maximum, rbc_answer *answer)
-{
-    mpq_t most;
-    mpq_init(most);
-    rbc_status status = rbc_find_most_yield(s->model, &s->task, maximum, answer, most, s->err);
-    if (status == RBC_OK)
-        status = rbc_stages_need_exactly(s, maximum->resource, most);
-    mpq_clear(most);
-    return status;
 }
 
 static rbc_status claim_no_more(const rbc_stages *s, int32_t row)
@@ -277,7 +241,7 @@ rbc_status rbc_settle_row(rbc_stages *s, rbc_maximum maximum, double share)
     RBC_TRY(can_be_prices(s, row) ? search_at_other_prices(s, &task, &maximum, &answer)
                                   : climb(s, task, &maximum, &answer));
     if (rbc_row_scales(s->model, row) && !s->model->divisible)
-        RBC_TRY(raise_to_fraction(s, &maximum, &answer));
+        RBC_TRY(rbc_find_most_yield(s, &maximum, &answer));
     s->has_doubt |= !rbc_maximum_is_proved(&maximum);
     s->best.steps = answer.steps;
     RBC_TRY(rbc_stages_keep(s, &answer));

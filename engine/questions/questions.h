@@ -28,6 +28,11 @@ typedef struct {
 /* Whether any component of the catalogue provides it. */
 bool rbc_is_provided(const rbc_catalog *catalog, int32_t resource);
 
+/* Gives an answer's counts and amounts their cost at the model's prices. Those that no purchase
+ * makes are priced as loose units. `need` is NULL, or is raised as by rbc_round_amounts(). */
+rbc_status rbc_price_answer(const rbc_model *model, rbc_arena *memory, rbc_answer *answer,
+                            rbc_wide *need, rbc_error *err);
+
 /* A question that edits nothing leaves its answer as the posed one. */
 rbc_status rbc_ask(rbc_posed *posed, const rbc_question *question, const rbc_task *task,
                    rbc_result **out, rbc_error *err);

@@ -3,77 +3,72 @@
 #include "rbc/base/array.h"
 #include "rbc/model/blend.h"
 
-static bool add(rbc_conflict *conflict, rbc_condition_kind kind, int32_t subject, int32_t other)
+static void add(rbc_conflict *conflict, rbc_condition_kind kind, int32_t subject, int32_t other)
 {
-    if (!rbc_reserve(conflict->conditions, conflict->room, conflict->count + 1))
-        return false;
-    conflict->conditions[conflict->count++] =
-        (rbc_condition){.kind = kind, .subject = subject, .other = other, .kept = true};
-    return true;
+    conflict->failed |= !rbc_reserve(conflict->conditions, conflict->room, conflict->count + 1);
+    if (!conflict->failed)
+        conflict->conditions[conflict->count++] =
+            (rbc_condition){.kind = kind, .subject = subject, .other = other, .kept = true};
 }
 
-static bool list_rules(const rbc_model *model, rbc_conflict *conflict)
+static void list_rules(const rbc_model *model, rbc_conflict *conflict)
 {
     const rbc_rules *rules = model->rules;
-    bool fits = true;
     for (int32_t j = 0; j < model->components; j++)
         if (rules[j].pack > 1)
-            fits = fits && add(conflict, RBC_CONDITION_PACK, j, -1);
+            add(conflict, RBC_CONDITION_PACK, j, -1);
     for (int32_t j = 0; j < model->components; j++)
         if (rules[j].min_order > !rbc_is_divisible(model, j))
-            fits = fits && add(conflict, RBC_CONDITION_MIN_ORDER, j, -1);
+            add(conflict, RBC_CONDITION_MIN_ORDER, j, -1);
     for (int32_t j = 0; j < model->components; j++)
         for (int32_t k = 0; k < rules[j].required_count; k++)
-            fits = fits && add(conflict, RBC_CONDITION_REQUIRES, j, rules[j].required[k]);
+            add(conflict, RBC_CONDITION_REQUIRES, j, rules[j].required[k]);
     for (int32_t j = 0; j < model->components; j++)
         for (int32_t k = 0; k < rules[j].excluded_count; k++)
             if (j < rules[j].excluded[k])
-                fits = fits && add(conflict, RBC_CONDITION_EXCLUDES, j, rules[j].excluded[k]);
-    return fits;
+                add(conflict, RBC_CONDITION_EXCLUDES, j, rules[j].excluded[k]);
 }
 
-static bool list_bounds(const rbc_posed *posed, rbc_conflict *conflict)
+static void list_bounds(const rbc_posed *posed, rbc_conflict *conflict)
 {
     const rbc_model *model = posed->model;
-    bool fits = true;
     for (int32_t j = 0; j < model->components; j++)
         if (model->min[j] > 0)
-            fits = fits && add(conflict, RBC_CONDITION_MIN, j, -1);
+            add(conflict, RBC_CONDITION_MIN, j, -1);
     for (int32_t j = 0; j < model->components; j++)
         if (posed->scenario.stated_max[j] != RBC_UNLIMITED)
-            fits = fits && add(conflict, RBC_CONDITION_MAX, j, -1);
+            add(conflict, RBC_CONDITION_MAX, j, -1);
     for (int k = 0; k < posed->scenario.what_if->exclude.count; k++)
-        fits = fits && add(conflict, RBC_CONDITION_PATTERN, (int32_t)k, -1);
-    return fits;
+        add(conflict, RBC_CONDITION_PATTERN, (int32_t)k, -1);
 }
 
-static bool list_added_rows(const rbc_posed *posed, rbc_conflict *conflict)
+static void list_added_rows(const rbc_posed *posed, rbc_conflict *conflict)
 {
-    bool fits = true;
     for (int32_t row = posed->catalog->model.resources; row < posed->model->resources; row++) {
         rbc_row_label label = rbc_label_of_row(posed->model, row);
         rbc_condition_kind kind =
             label.kind == RBC_ROW_LIMIT ? RBC_CONDITION_LIMIT : RBC_CONDITION_COUNT;
-        fits = fits && add(conflict, rbc_is_blend_row(label) ? RBC_CONDITION_BLEND : kind, row,
-                           label.resource);
+        add(conflict, rbc_is_blend_row(label) ? RBC_CONDITION_BLEND : kind, row, label.resource);
     }
-    return fits;
 }
 
 rbc_status rbc_list_conditions(const rbc_posed *posed, rbc_conflict *conflict, rbc_error *err)
 {
     const rbc_model *model = posed->model;
-    bool has_budget = posed->scenario.budget != RBC_NO_BUDGET;
-    bool fits = (!has_budget || add(conflict, RBC_CONDITION_BUDGET, -1, -1)) &&
-                (model->max_kinds == RBC_UNLIMITED || add(conflict, RBC_CONDITION_KINDS, -1, -1)) &&
-                list_added_rows(posed, conflict) &&
-                (!model->rules || list_rules(model, conflict)) && list_bounds(posed, conflict);
+    if (posed->scenario.budget != RBC_NO_BUDGET)
+        add(conflict, RBC_CONDITION_BUDGET, -1, -1);
+    if (model->max_kinds != RBC_UNLIMITED)
+        add(conflict, RBC_CONDITION_KINDS, -1, -1);
+    list_added_rows(posed, conflict);
+    if (model->rules)
+        list_rules(model, conflict);
+    list_bounds(posed, conflict);
     /* What was asked for comes last, so that the conflict is told in its terms. */
     for (int asked = 0; asked <= 1; asked++)
         for (int32_t i = 0; i < posed->catalog->model.resources; i++)
             if ((posed->need[i] > 0) == asked)
-                fits = fits && add(conflict, RBC_CONDITION_NEED, i, -1);
-    return fits ? RBC_OK : rbc_no_memory(err);
+                add(conflict, RBC_CONDITION_NEED, i, -1);
+    return conflict->failed ? rbc_no_memory(err) : RBC_OK;
 }
 
 rbc_status rbc_relaxation_init(rbc_relaxation *relaxation, rbc_arena *arena, const rbc_posed *posed,

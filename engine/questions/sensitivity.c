@@ -4,7 +4,6 @@
 #include "engine/questions/questions.h"
 
 #include "engine/questions/implied_prices.h"
-#include "engine/report/report.h"
 #include "rbc/model/blend.h"
 
 #define SHARE_OF_TIME 0.25 /* of what is left, so that one hard figure leaves time for others */
@@ -38,17 +37,6 @@ static void set_exact(mpq_t out, const char *fraction, rbc_wide whole)
         mpq_set_str(out, fraction, 10);
     else
         rbc_mpq_set_number(out, rbc_number_whole(whole));
-}
-
-static void set_amount(mpq_t out, const rbc_answer *answer, int32_t j)
-{
-    set_exact(out, answer->amounts ? answer->amounts[j] : NULL, answer->counts[j]);
-}
-
-static void multiply(analysis *a, mpq_t value, rbc_number factor)
-{
-    rbc_mpq_set_number(a->term, factor);
-    mpq_mul(value, value, a->term);
 }
 
 /* The answer is unknown from here until a search says otherwise. */
@@ -87,13 +75,10 @@ static rbc_status solve_copy(analysis *a, rbc_wide budget)
 /* Takes the subject. `figure` is in the user's money. */
 static void add_figure(analysis *a, rbc_sensitivity_kind kind, rbc_text *subject, bool is_proved)
 {
-    rbc_value value = {0};
-    if (is_proved)
-        rbc_value_set_fraction(&value, a->figure);
     rbc_report_add_text(a->report, rbc_sensitivity_keys[kind]);
     rbc_report_take_text(a->report, subject);
     if (is_proved)
-        rbc_report_add_value(a->report, value.text, value.value);
+        rbc_add_fraction(a->report, a->figure);
     else
         rbc_report_add_text(a->report, NULL);
 }
@@ -131,7 +116,7 @@ static void add_saving(analysis *a, limit lifted, bool is_proved)
         rbc_text_print(&name, "%s %s", lifted.kind == MIN ? "min" : "max",
                        a->posed->catalog->component_names[lifted.subject]);
     mpq_sub(a->figure, a->optimum, a->cost);
-    multiply(a, a->figure, a->posed->scenario.price_unit);
+    rbc_mpq_multiply(a->figure, a->posed->scenario.price_unit);
     add_figure(a, RBC_SAVINGS, &name, is_proved);
 }
 
@@ -187,19 +172,13 @@ static bool *find_reached_rows(analysis *a, rbc_arena *arena)
     const rbc_model *model = posed->model;
     bool *reached = RBC_TAKE(arena, bool, model->resources);
     for (int32_t row = 0; reached && row < model->resources; row++) {
-        rbc_mpq_set_number(a->figure, rbc_number_whole(-posed->need[row]));
-        reached[row] = true;
-        for (int32_t j = 0; j < model->components; j++) {
-            int32_t entry = posed->answer.counts[j] > 0 ? rbc_entry_of(model, j, row) : -1;
-            if (entry < 0)
-                continue;
-            reached[row] &= !rbc_entry_scales(model, entry);
-            set_amount(a->cost, &posed->answer, j);
-            multiply(a, a->cost, rbc_number_whole(model->amount[entry]));
-            mpq_add(a->figure, a->figure, a->cost);
-        }
-        reached[row] &= mpq_sgn(a->figure) == 0;
+        rbc_exact_net(model, posed->answer.counts, posed->answer.amounts, row, a->figure);
+        reached[row] = mpq_cmp_z(a->figure, RBC_MPZ(posed->need[row])) == 0;
     }
+    for (int32_t j = 0; reached && j < model->components; j++)
+        for (int32_t e = model->start[j]; posed->answer.counts[j] > 0 && e < model->start[j + 1];
+             e++)
+            reached[model->resource[e]] &= !rbc_entry_scales(model, e);
     return reached;
 }
 
@@ -289,9 +268,9 @@ static rbc_status add_marginal_cost(analysis *a, rbc_posed *other, rbc_demand *d
     }
     if (a->answer.outcome == RBC_INFEASIBLE)
         return RBC_OK;
-    multiply(a, a->cost, other->scenario.price_unit);
+    rbc_mpq_multiply(a->cost, other->scenario.price_unit);
     mpq_set(a->figure, a->optimum);
-    multiply(a, a->figure, posed->scenario.price_unit);
+    rbc_mpq_multiply(a->figure, posed->scenario.price_unit);
     mpq_sub(a->figure, a->cost, a->figure);
     rbc_text name = {0};
     name_row(&name, posed, row);
@@ -315,16 +294,14 @@ static rbc_status add_marginal_costs(analysis *a)
         uses_divisible |= rbc_is_divisible(posed->model, j) && posed->answer.counts[j] > 0;
     if (!uses_divisible)
         return RBC_OK;
-    rbc_posed other;
-    rbc_demand *demand = NULL;
+    RBC_LOCAL(rbc_posed_clear) rbc_posed other = {0};
+    RBC_LOCAL_DEMAND(demand);
     RBC_TRY(rbc_posed_init(&other, posed->catalog, posed->scenario.what_if, a->err));
-    rbc_status status = rbc_demand_create(posed->catalog, &demand, a->err);
-    for (int32_t row = 0; status == RBC_OK && row < posed->model->resources; row++)
+    RBC_TRY(rbc_demand_create(posed->catalog, &demand, a->err));
+    for (int32_t row = 0; row < posed->model->resources; row++)
         if (is_stated_need(posed, row))
-            status = add_marginal_cost(a, &other, demand, row);
-    rbc_posed_clear(&other);
-    rbc_demand_destroy(demand);
-    return status;
+            RBC_TRY(add_marginal_cost(a, &other, demand, row));
+    return RBC_OK;
 }
 
 /* Entry prices */
@@ -352,15 +329,15 @@ static rbc_status solve_at_price(analysis *a, int32_t j)
     rbc_wide common = reduce_prices(&a->copy), budget;
     rbc_number price;
     mpq_set(a->cost, a->figure);
-    multiply(a, a->cost, (rbc_number){1, common});
+    rbc_mpq_multiply(a->cost, (rbc_number){1, common});
     if (!rbc_mpq_get_number(a->cost, &price) || price.numerator > RBC_MAX_SCALED ||
         !rbc_editor_multiply_prices(&a->copy, &a->memory, price.denominator, NULL) ||
         !rbc_wide_multiply(a->posed->answer.cost / common + 1, price.denominator, &budget))
         return a->memory.failed ? rbc_no_memory(a->err) : RBC_OK;
     a->copy.price[j] = price.numerator;
     RBC_TRY(solve_copy(a, budget));
-    multiply(a, a->cost, rbc_number_whole(common));
-    multiply(a, a->cost, (rbc_number){1, price.denominator});
+    rbc_mpq_multiply(a->cost, rbc_number_whole(common));
+    rbc_mpq_multiply(a->cost, (rbc_number){1, price.denominator});
     return RBC_OK;
 }
 
@@ -373,7 +350,7 @@ static void set_bought(analysis *a, int32_t j, mpq_t bought)
         mpq_set_si(bought, rbc_purchase_for(model, j, a->answer.counts[j]).bought, 1);
         return;
     }
-    set_amount(bought, &a->answer, j);
+    rbc_get_amount(a->answer.counts, a->answer.amounts, j, bought);
     mpz_submul_ui(mpq_numref(bought), mpq_denref(bought), rules->owned);
     if (mpq_cmp_si(bought, rules->min_order, 1) < 0)
         mpq_set_si(bought, rules->min_order, 1);
@@ -405,8 +382,8 @@ static rbc_status add_entry_price(analysis *a, int32_t j)
         RBC_TRY(search_entry_price(a, j, &is_proved));
     if (mpq_sgn(a->figure) < 0)
         mpq_set_ui(a->figure, 0, 1);
-    multiply(a, a->figure, scenario->price_unit);
-    multiply(a, a->figure, rbc_number_whole(rbc_grain_of(scenario, j)));
+    rbc_mpq_multiply(a->figure, scenario->price_unit);
+    rbc_mpq_multiply(a->figure, rbc_number_whole(rbc_grain_of(scenario, j)));
     rbc_text name = {0};
     rbc_text_add(&name, scenario->catalog->component_names[j]);
     add_figure(a, RBC_ENTRY_PRICES, &name, is_proved);
@@ -435,7 +412,7 @@ rbc_status rbc_find_sensitivity(const rbc_posed *posed, const rbc_task *task, rb
     static const rbc_report_heading columns[] = {{"kind", .type = RBC_REPORT_TEXT},
                                                  {"subject", .type = RBC_REPORT_TEXT},
                                                  {"value", .type = RBC_REPORT_EXACT}};
-    rbc_report report = RBC_REPORT_OF(columns);
+    RBC_LOCAL(rbc_report_clear) rbc_report report = RBC_REPORT_OF(columns);
     analysis a = {posed, rbc_plain_task(*task), .report = &report, .err = err};
     mpq_inits(a.optimum, a.cost, a.figure, a.term, NULL);
     RBC_LOCAL_ARENA(arena);
@@ -443,8 +420,5 @@ rbc_status rbc_find_sensitivity(const rbc_posed *posed, const rbc_task *task, rb
     rbc_implied_prices_clear(&a.implied);
     mpq_clears(a.optimum, a.cost, a.figure, a.term, NULL);
     rbc_arena_clear(&a.memory);
-    if (status == RBC_OK)
-        return rbc_report_finish(&report, &result->sensitivity, err);
-    rbc_report_clear(&report);
-    return status;
+    return status == RBC_OK ? rbc_report_finish(&report, &result->sensitivity, err) : status;
 }

@@ -105,21 +105,19 @@ static rbc_status test_each_alone(rbc_stages *s, const shortfalls *all, const rb
     rbc_task task = rbc_plain_task(s->task);
     task.need = need;
     task.limits = rbc_limits_share(task.limits, 0.25);
-    rbc_searcher searcher = {.method = RBC_METHOD_EXACT, .model = s->model};
-    rbc_status status = RBC_OK;
+    RBC_LOCAL_SEARCHER(searcher, RBC_METHOD_EXACT, s->model);
     *is_best = true;
-    for (int32_t k = 0; k < all->count && *is_best && status == RBC_OK; k++) {
+    for (int32_t k = 0; k < all->count && *is_best; k++) {
         int32_t row = all->of[k].row;
         if (reached[row] == wanted[row] || reached[row] >= stock[row])
             continue; /* a search for each part that is sold out would take quadratic time */
         need[row] = reached[row] + 1;
-        status = rbc_probe(&searcher, &task, &trial, s->err);
+        RBC_TRY(rbc_probe(&searcher, &task, &trial, s->err));
         *is_best = trial.outcome == RBC_INFEASIBLE;
         need[row] = 0;
     }
     s->best.steps += trial.steps;
-    rbc_searcher_clear(&searcher);
-    return status;
+    return RBC_OK;
 }
 
 /* If each shortfall is the least that it can be, the needs are simply lowered. That spares the

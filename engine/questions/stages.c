@@ -189,7 +189,6 @@ rbc_status rbc_stages_find_any(rbc_stages *s)
 
 rbc_status rbc_stages_searcher(rbc_stages *s, rbc_searcher *spare, rbc_searcher **out)
 {
-    *spare = (rbc_searcher){.method = s->posed->method, .model = s->model};
     *out = s->model == s->posed->model ? s->posed->searcher : spare;
     return *out == spare ? RBC_OK : rbc_posed_prepare(s->posed, s->err);
 }
@@ -218,13 +217,25 @@ rbc_status rbc_settle_cost(rbc_stages *s, double share)
         return rbc_no_memory(s->err);
     rbc_task task = s->task;
     task.limits = rbc_limits_share(task.limits, share);
-    rbc_searcher spare, *searcher;
+    RBC_LOCAL_SEARCHER(spare, s->posed->method, s->model);
+    rbc_searcher *searcher;
     RBC_TRY(rbc_stages_searcher(s, &spare, &searcher));
-    rbc_status status = rbc_searcher_run(searcher, &task, &answer, s->err);
-    rbc_searcher_clear(&spare);
-    RBC_TRY(status);
+    RBC_TRY(rbc_searcher_run(searcher, &task, &answer, s->err));
     RBC_TRY(rbc_stages_take_cheapest(s, &answer));
     if (rbc_stages_found(s))
         s->task.budget = s->best.cost;
+    return RBC_OK;
+}
+
+rbc_status rbc_search_repriced(const rbc_stages *s, rbc_editor *copy, rbc_task task,
+                               rbc_answer *found)
+{
+    int64_t steps = found->steps;
+    task.need = copy->need;
+    found->counts = copy->counts;
+    RBC_TRY(rbc_search_once(RBC_METHOD_EXACT, &copy->model, &task, found, s->err));
+    found->steps += steps;
+    if (found->outcome == RBC_INFEASIBLE)
+        return rbc_fail(s->err, RBC_ERR_INTERNAL, "two searches disagree; this is a bug in rbc");
     return RBC_OK;
 }

@@ -63,8 +63,8 @@ rbc_status rbc_stages_find_any(rbc_stages *s);
 /* Takes a copy of the answer's configuration as the best. */
 rbc_status rbc_stages_keep(rbc_stages *s, const rbc_answer *answer);
 
-/* The posed searcher, with all that it has learnt, while the model is the posed one. Else it is
- * `spare`, which starts as zeros, and which the caller clears. */
+/* Takes a searcher of the stages' model. While that is the posed model, it gives the posed searcher
+ * in its place, with all that it has learnt. */
 rbc_status rbc_stages_searcher(rbc_stages *s, rbc_searcher *spare, rbc_searcher **out);
 
 /* Notes the answer to the present task, if the question wants claims. */
@@ -74,6 +74,11 @@ rbc_status rbc_stages_claim(rbc_stages *s, const rbc_answer *answer, bool is_of_
 rbc_status rbc_stages_take_cheapest(rbc_stages *s, const rbc_answer *answer);
 
 rbc_status rbc_settle_cost(rbc_stages *s, double share);
+
+/* Solves a copy that has other prices, and a need that the best configuration meets. The counts are
+ * the copy's, and the steps are added to those in `found`. */
+rbc_status rbc_search_repriced(const rbc_stages *s, rbc_editor *copy, rbc_task task,
+                               rbc_answer *found);
 
 /* Rows (objectives.c). All but the first and the last need a best configuration. */
 
@@ -95,6 +100,15 @@ rbc_status rbc_hold_row(rbc_stages *s, int32_t row, mpq_t most);
 rbc_status rbc_settle_row(rbc_stages *s, rbc_maximum maximum, double share);
 
 rbc_status rbc_settle_objective(rbc_stages *s, rbc_objective objective, double share);
+
+/* For a row that levels move (most_yield.c), which can give more than any whole need asks for */
+
+/* Goes on from rbc_raise_need(), and raises the need to what the answer is found to yield within
+ * the limits. The ceiling ends up as RBC_NO_CEILING unless that is the most. */
+rbc_status rbc_find_most_yield(rbc_stages *s, rbc_maximum *maximum, rbc_answer *answer);
+
+/* The cheapest configuration that yields more than the best does. */
+rbc_status rbc_find_more_yield(const rbc_stages *s, int32_t row, rbc_answer *answer);
 
 /* With divisible components (most_divisible.c). The second needs the first to hold. */
 

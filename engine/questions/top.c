@@ -185,9 +185,10 @@ static bool may_tie_with_less(const rbc_model *model, const rbc_point *point)
 
 /* Among the points that `point` covers, one with the fewest units covers no other. It is found by
  * bisection on a row that counts units, after a first try that nearly always settles it. */
-static rbc_status find_fewest_units(struct top *top, rbc_searcher *searcher, rbc_point **point)
+static rbc_status find_fewest_units(struct top *top, rbc_point **point)
 {
     rbc_editor *copy = &top->counted;
+    RBC_LOCAL_SEARCHER(searcher, top->searcher->method, &copy->model);
     int32_t components = copy->model.components, row = copy->base->resources;
     rbc_task task = *top->task;
     task.need = memcpy(copy->need, task.need, row * sizeof *task.need);
@@ -200,7 +201,7 @@ static rbc_status find_fewest_units(struct top *top, rbc_searcher *searcher, rbc
         rbc_answer answer = {.outcome = RBC_UNKNOWN, .counts = copy->counts};
         copy->need[row] = -cap;
         if (!rbc_limits_reached(&task.limits))
-            RBC_TRY(rbc_searcher_run(searcher, &task, &answer, top->err));
+            RBC_TRY(rbc_searcher_run(&searcher, &task, &answer, top->err));
         top->steps += answer.steps;
         if (answer.outcome == RBC_UNKNOWN)
             return RBC_OK;
@@ -236,10 +237,7 @@ static rbc_status shrink(struct top *top, const rbc_point *best, rbc_point **out
         RBC_TRY(rbc_editor_copy(&top->counted, &top->memory, model,
                                 (rbc_added_rows){.counts_units = true}, top->err));
     spread(*out, model->components, top->counted.max);
-    rbc_searcher searcher = {.method = top->searcher->method, .model = &top->counted.model};
-    rbc_status status = find_fewest_units(top, &searcher, out);
-    rbc_searcher_clear(&searcher);
-    return status;
+    return find_fewest_units(top, out);
 }
 
 static rbc_status add_rank(struct top *top, rbc_point *point)

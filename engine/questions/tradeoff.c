@@ -12,7 +12,7 @@ typedef struct {
     rbc_searcher *searcher;
     rbc_result **first, *last;
     int64_t points;
-    mpq_t amount; /* of the candidate */
+    mpq_ptr amount; /* of the candidate */
 } front;
 
 /* Only after a search with no proof can a later point be as cheap as one that is listed. */
@@ -60,12 +60,7 @@ static rbc_status find_next(front *f, rbc_answer *next)
     rbc_wide *need = rbc_stages_edit_need(s);
     if (!need)
         return rbc_no_memory(s->err);
-    mpz_t whole;
-    mpz_init(whole);
-    mpz_fdiv_q(whole, mpq_numref(f->amount), mpq_denref(f->amount));
-    bool fits = rbc_mpz_get_wide(whole, &need[row]) && rbc_wide_abs(need[row]) < RBC_MAX_SCALED;
-    mpz_clear(whole);
-    if (!fits)
+    if (!rbc_mpq_round_down(f->amount, &need[row]) || rbc_wide_abs(need[row]) >= RBC_MAX_SCALED)
         return rbc_fail(s->err, RBC_ERR_RANGE, "an amount has too many digits");
     need[row] += !scales;
     *next = (rbc_answer){.outcome = RBC_INFEASIBLE, .counts = next->counts};
@@ -74,10 +69,8 @@ static rbc_status find_next(front *f, rbc_answer *next)
     next->outcome = RBC_UNKNOWN;
     if (rbc_limits_reached(&s->task.limits))
         return RBC_OK;
-    rbc_task task = s->task;
-    if (!scales)
-        return rbc_searcher_run(f->searcher, &task, next, s->err);
-    return rbc_find_more_yield(s->model, &task, row, s->best.counts, next, s->err);
+    return scales ? rbc_find_more_yield(s, row, next)
+                  : rbc_searcher_run(f->searcher, &s->task, next, s->err);
 }
 
 /* Free units may raise the amount a great many times. This takes them all at once. */
@@ -124,7 +117,8 @@ static rbc_status walk(front *f)
 rbc_status rbc_list_tradeoff(rbc_stages *s, rbc_result **out)
 {
     const rbc_objective *objective = s->question->objectives.items;
-    front f = {s, .first = out};
+    RBC_LOCAL_FRACTION(amount);
+    front f = {s, .first = out, .amount = amount};
     rbc_wide budget = s->task.budget;
     RBC_TRY(rbc_settle_cost(s, 0.5));
     s->task.budget = budget;
@@ -134,11 +128,7 @@ rbc_status rbc_list_tradeoff(rbc_stages *s, rbc_result **out)
     }
     if (!rbc_stages_found(s))
         return rbc_stages_result(s, s->best, out);
-    rbc_searcher spare;
+    RBC_LOCAL_SEARCHER(spare, s->posed->method, s->model);
     RBC_TRY(rbc_stages_searcher(s, &spare, &f.searcher));
-    mpq_init(f.amount);
-    rbc_status status = walk(&f);
-    mpq_clear(f.amount);
-    rbc_searcher_clear(&spare);
-    return status;
+    return walk(&f);
 }

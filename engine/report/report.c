@@ -65,6 +65,7 @@ void rbc_report_clear(rbc_report *report)
     free(report->owned);
     rbc_text_clear(&report->pool);
     rbc_text_clear(&report->footnote);
+    *report = (rbc_report){0};
 }
 
 rbc_status rbc_report_finish(rbc_report *report, rbc_report **out, rbc_error *err)
@@ -75,6 +76,7 @@ rbc_status rbc_report_finish(rbc_report *report, rbc_report **out, rbc_error *er
         *kept = *report;
     else
         rbc_report_clear(report);
+    *report = (rbc_report){0};
     if (out)
         *out = kept;
     return kept || !out ? RBC_OK : rbc_no_memory(err);

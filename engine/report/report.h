@@ -2,10 +2,9 @@
 #ifndef RBC_ENGINE_REPORT_REPORT_H
 #define RBC_ENGINE_REPORT_REPORT_H
 
+#include "engine/local.h"
 #include "engine/rbc.h"
 #include "rbc/base/array.h"
-#include "rbc/base/number.h"
-#include "rbc/base/text.h"
 
 /* Where a column is printed. People are never shown one whose cells are all empty. */
 typedef enum {
@@ -76,9 +75,9 @@ static inline const char *rbc_report_cell_text(const rbc_report *report, rbc_rep
     return cell.start == SIZE_MAX ? NULL : report->pool.bytes + cell.start;
 }
 
-/* Moves the report to the heap. It is cleared if that fails, or if `out` is NULL. */
+/* Moves the report to the heap, unless that fails or `out` is NULL. It is cleared in any case. */
 rbc_status rbc_report_finish(rbc_report *report, rbc_report **out, rbc_error *err);
-void rbc_report_clear(rbc_report *report);
+void rbc_report_clear(rbc_report *report); /* leaves all zeros, which is safe to clear again */
 
 const char *rbc_outcome_name(rbc_outcome outcome);
 

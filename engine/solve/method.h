@@ -2,6 +2,7 @@
 #ifndef RBC_ENGINE_SOLVE_METHOD_H
 #define RBC_ENGINE_SOLVE_METHOD_H
 
+#include "engine/local.h"
 #include "search/exact/exact.h"
 #include "search/graph/state.h"
 
@@ -20,6 +21,9 @@ rbc_status rbc_searcher_prepare(rbc_searcher *searcher, rbc_error *err);
 
 /* Frees that memory. The searcher can be used again, and its model may change before then. */
 void rbc_searcher_clear(rbc_searcher *searcher);
+
+#define RBC_LOCAL_SEARCHER(name, how, on) \
+    RBC_LOCAL(rbc_searcher_clear) rbc_searcher name = {.method = (how), .model = (on)}
 
 /* The answer has been through rbc_accept(). */
 rbc_status rbc_searcher_run(rbc_searcher *searcher, const rbc_task *task, rbc_answer *answer,

@@ -67,8 +67,8 @@ static size_t text_room(const mpq_t fraction)
 static bool convert_exact_cost(const rbc_posed *posed, const rbc_answer *answer, rbc_result *result)
 {
     const rbc_origin *origin = posed->catalog->origin;
-    mpq_t cost, constant;
-    mpq_inits(cost, constant, NULL);
+    RBC_LOCAL_FRACTION(cost);
+    RBC_LOCAL_FRACTION(constant);
     rbc_mpq_set_number(cost, rbc_number_whole(answer->cost));
     if (answer->exact_cost)
         mpq_set_str(cost, answer->exact_cost, 10);
@@ -82,7 +82,6 @@ static bool convert_exact_cost(const rbc_posed *posed, const rbc_answer *answer,
     bool fits = result->exact_cost && rbc_mpq_get_nearest(cost, &result->cost);
     if (result->exact_cost)
         mpq_get_str(result->exact_cost, 10, cost);
-    mpq_clears(cost, constant, NULL);
     return fits;
 }
 
@@ -105,22 +104,12 @@ static rbc_piece piece_for(const rbc_model *model, int32_t j, const mpq_t amount
     rbc_piece piece = {.buys_more = true, .price = model->price[j]};
     if (!model->rules)
         return piece;
-    mpq_t bought, cost;
-    mpq_inits(bought, cost, NULL);
+    RBC_LOCAL_FRACTION(bought);
+    RBC_LOCAL_FRACTION(cost);
     int32_t number = rbc_cheapest_piece(model, j, amount, bought, cost);
     if (number >= 0)
         rbc_piece_of(model, j, number, &piece);
-    mpq_clears(bought, cost, NULL);
     return piece;
-}
-
-static void subtract_amount(const rbc_answer *answer, int32_t j, mpq_t from)
-{
-    mpq_t amount;
-    mpq_init(amount);
-    rbc_get_amount(answer->counts, answer->amounts, j, amount);
-    mpq_sub(from, from, amount);
-    mpq_clear(amount);
 }
 
 /* False without memory. */
@@ -128,8 +117,7 @@ static bool copy_amount(const rbc_posed *posed, const rbc_answer *answer, rbc_us
 {
     const rbc_origin *origin = posed->catalog->origin;
     int32_t j = use->component;
-    mpq_t amount;
-    mpq_init(amount);
+    RBC_LOCAL_FRACTION(amount);
     rbc_get_amount(answer->counts, answer->amounts, j, amount);
     rbc_divided divided = {piece_for(posed->model, j, amount), .grain = posed->scenario.grain[j]};
     if (divided.grain > 1 || (origin && origin->mirrored[j]))
@@ -137,8 +125,11 @@ static bool copy_amount(const rbc_posed *posed, const rbc_answer *answer, rbc_us
                          (rbc_number){origin && origin->mirrored[j] ? -1 : 1, divided.grain});
     if (origin)
         rbc_mpq_add_wide(amount, origin->offset[j]);
-    if (uses_negative_part(posed->catalog, answer->counts, j))
-        subtract_amount(answer, j + 1, amount);
+    if (uses_negative_part(posed->catalog, answer->counts, j)) {
+        RBC_LOCAL_FRACTION(negative);
+        rbc_get_amount(answer->counts, answer->amounts, j + 1, negative);
+        mpq_sub(amount, amount, negative);
+    }
     divided.value = rbc_mpq_get_double(amount);
     rbc_wide count = 0;
     rbc_mpq_round_up(amount, &count);
@@ -152,7 +143,6 @@ static bool copy_amount(const rbc_posed *posed, const rbc_answer *answer, rbc_us
         else
             mpq_get_str(use->divided->amount, 10, amount);
     }
-    mpq_clear(amount);
     return use->divided;
 }
 
@@ -173,12 +163,10 @@ static bool copy_levels(const rbc_scenario *scenario, const rbc_answer *answer, 
         char *level = text ? strdup(text) : rbc_format("%" PRId64, whole);
         if (!level)
             return false;
-        mpq_t exact;
-        mpq_init(exact);
+        RBC_LOCAL_FRACTION(exact);
         mpq_set_str(exact, level, 10);
         result->running[result->running_count++] =
             (rbc_running){use->component, level, mpq_get_d(exact)};
-        mpq_clear(exact);
     }
     return true;
 }

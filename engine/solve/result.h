@@ -2,9 +2,8 @@
 #ifndef RBC_ENGINE_SOLVE_RESULT_H
 #define RBC_ENGINE_SOLVE_RESULT_H
 
-#include "engine/rbc.h"
+#include "engine/report/report.h"
 #include "engine/solve/posed.h"
-#include "rbc/base/big_number.h"
 #include "rbc/model/pieces.h"
 
 /* result.c */
@@ -166,5 +165,12 @@ void rbc_result_exact_sums(const rbc_result *result, int32_t resource, mpq_t pro
 
 /* A fraction that is too long for the text is rounded to 17 digits. */
 void rbc_value_set_fraction(rbc_value *value, const mpq_t fraction);
+
+static inline void rbc_add_fraction(rbc_report *report, const mpq_t fraction)
+{
+    rbc_value value;
+    rbc_value_set_fraction(&value, fraction);
+    rbc_report_add_value(report, value.text, value.value);
+}
 
 #endif

@@ -85,8 +85,7 @@ void rbc_result_exact_sums(const rbc_result *result, int32_t resource, mpq_t pro
                            mpq_t consumed)
 {
     const rbc_model *model = &result->catalog->model;
-    mpq_t flow;
-    mpq_init(flow);
+    RBC_LOCAL_FRACTION(flow);
     mpq_set_ui(provided, 0, 1);
     mpq_set_ui(consumed, 0, 1);
     for (int32_t u = 0; u < result->used; u++) {
@@ -101,7 +100,6 @@ void rbc_result_exact_sums(const rbc_result *result, int32_t resource, mpq_t pro
                 mpq_sub(consumed, consumed, flow);
         }
     }
-    mpq_clear(flow);
 }
 
 void rbc_value_set_fraction(rbc_value *value, const mpq_t fraction)
@@ -119,9 +117,7 @@ void rbc_value_set_fraction(rbc_value *value, const mpq_t fraction)
 
 void rbc_result_flow(const rbc_result *result, int32_t component, int32_t entry, rbc_value *out)
 {
-    mpq_t flow;
-    mpq_init(flow);
+    RBC_LOCAL_FRACTION(flow);
     rbc_result_exact_flow(result, component, entry, flow);
     rbc_value_set_fraction(out, flow);
-    mpq_clear(flow);
 }
