@@ -55,16 +55,17 @@ static rbc_status write_instance(converter *c, rbc_error *err)
 }
 
 /* From the demand at hand. */
-static rbc_status write_demands_table(converter *c, rbc_csv_demands *table, rbc_error *err)
+static rbc_status write_demands_table(converter *c, rbc_error *err)
 {
+    RBC_LOCAL(rbc_csv_demands_close) rbc_csv_demands table = {0};
     FILE *stream;
     RBC_TRY(rbc_output_set_add(&c->files, "-demands", &stream, err));
-    RBC_TRY(rbc_csv_demands_open(table, c->catalog, err));
+    RBC_TRY(rbc_csv_demands_open(&table, c->catalog, err));
     for (bool found = true; found;) {
-        rbc_csv_demands_add(table, c->demand);
+        rbc_csv_demands_add(&table, c->demand);
         RBC_TRY(next_demand(c, c->demand, &found, err));
     }
-    RBC_TRY(rbc_csv_demands_write(table, stream, err));
+    RBC_TRY(rbc_csv_demands_write(&table, stream, err));
     rbc_note(&c->options.notes, "the demands go to %s", c->files.files[1].path);
     return RBC_OK;
 }
@@ -76,10 +77,7 @@ static rbc_status write_tables(converter *c, rbc_error *err)
     RBC_TRY(rbc_output_set_add(&c->files, "", &stream, err));
     RBC_TRY(rbc_csv_write_catalog(stream, &c->edited, err));
     RBC_TRY(next_demand(c, c->demand, &found, err));
-    rbc_csv_demands table = {0};
-    rbc_status status = found ? write_demands_table(c, &table, err) : RBC_OK;
-    rbc_csv_demands_close(&table);
-    return status;
+    return found ? write_demands_table(c, err) : RBC_OK;
 }
 
 /* The cost of some configuration. If there is none, any cap keeps the program infeasible. */

@@ -2,6 +2,7 @@
 #include "cases/learn/evaluation.h"
 #include "engine/api/learner_settings.h"
 #include "engine/api/watch.h"
+#include "engine/local.h"
 #include "rbc/base/environment.h"
 
 #include <math.h>
@@ -87,11 +88,8 @@ static rbc_status train(void *context, rbc_watch *watch, rbc_error *err)
     const training *t = context;
     rbc_label_ranker *ranker = t->ranker;
     rbc_learning settings;
-    rbc_status status = rbc_learning_from_options(t->options, &settings, err);
-    if (status == RBC_OK)
-        status = make_examples(t->data, &ranker->examples, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(rbc_learning_from_options(t->options, &settings, err));
+    RBC_TRY(make_examples(t->data, &ranker->examples, err));
     size_t unranked = t->data.rows - ranker->examples.count;
     if (ranker->examples.count == 0 || t->data.columns == 0)
         return rbc_fail(err, RBC_ERR_INPUT, "there is nothing to learn from");
@@ -102,7 +100,7 @@ static rbc_status train(void *context, rbc_watch *watch, rbc_error *err)
     settings.limits = &ranker->limits;
     settings.progress = show_step;
     settings.progress_context = ranker;
-    status =
+    rbc_status status =
         rbc_tune_and_train(&ranker->examples, settings, NULL, &ranker->tuned, &ranker->ranker, err);
     ranker->watch = NULL;
     return rbc_watch_is_stopped(watch) ? rbc_fail(err, RBC_STOPPED, "interrupted") : status;
@@ -115,13 +113,11 @@ rbc_status rbc_label_ranker_fit(const double *features, const double *positions,
     RBC_OWN_ENVIRONMENT;
     *out = NULL;
     training t = {.data = {features, positions, rows, columns, labels}, .options = options};
-    rbc_status status = rbc_options_expect(&t.options, "rank", err);
-    if (status == RBC_OK)
-        status = check_data(t.data, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(rbc_options_expect(&t.options, "rank", err));
+    RBC_TRY(check_data(t.data, err));
     t.ranker = calloc(1, sizeof *t.ranker);
-    status = t.ranker ? rbc_watch_run(t.options->stopper, train, &t, err) : rbc_no_memory(err);
+    rbc_status status =
+        t.ranker ? rbc_watch_run(t.options->stopper, train, &t, err) : rbc_no_memory(err);
     if (status == RBC_OK)
         *out = t.ranker;
     else
@@ -168,18 +164,16 @@ static rbc_status answer_block(query *q, size_t first, float *scores, rbc_error 
     block.rows = block.rows - first < BLOCK ? block.rows - first : BLOCK;
     block.features += first * block.columns;
     block.positions = q->predicted ? NULL : block.positions + first * block.labels;
-    rbc_examples examples;
-    rbc_status status = make_examples(block, &examples, err);
+    RBC_LOCAL(rbc_examples_clear) rbc_examples examples = {0};
+    RBC_TRY(make_examples(block, &examples, err));
     rbc_sample all = rbc_all_examples(&examples);
-    if (status == RBC_OK)
-        status = rbc_ranker_predict(q->ranker->ranker, all, scores, NULL, err);
-    if (status == RBC_OK && !q->predicted)
+    RBC_TRY(rbc_ranker_predict(q->ranker->ranker, all, scores, NULL, err));
+    if (!q->predicted)
         rbc_measure_sample(all, scores, q->measures);
-    for (size_t row = 0; status == RBC_OK && q->predicted && row < block.rows; row++)
+    for (size_t row = 0; q->predicted && row < block.rows; row++)
         place_labels(&scores[row * block.labels], block.labels,
                      &q->predicted[(first + row) * block.labels]);
-    rbc_examples_clear(&examples);
-    return status;
+    return RBC_OK;
 }
 
 static rbc_status answer(void *context, rbc_watch *watch, rbc_error *err)

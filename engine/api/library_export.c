@@ -1,8 +1,8 @@
 /* A library's cases and demands as CSV. */
 #include "cases/store/casefile.h"
+#include "engine/local.h"
 #include "engine/rbc.h"
 #include "rbc/base/environment.h"
-#include "rbc/base/text.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -114,7 +114,7 @@ static bool write_line(rbc_text *line, FILE *csv)
 
 static rbc_status write_rows(const rbc_casebase *base, double *amounts, FILE *csv, rbc_error *err)
 {
-    rbc_text line = {0};
+    RBC_LOCAL_TEXT(line);
     rbc_text_add(&line, "kind,name,status,cost,counts,ranking,bad");
     bool has_loads = rbc_record_table_loads(&base->tables[RBC_SOLVED]) > 0;
     rbc_text_add(&line, has_loads ? ",loads" : "");
@@ -134,22 +134,19 @@ static rbc_status write_rows(const rbc_casebase *base, double *amounts, FILE *cs
             written = write_line(&line, csv);
         }
     }
-    rbc_status status = line.failed ? rbc_no_memory(err) : RBC_OK;
-    if (status == RBC_OK && (!written || fflush(csv) != 0))
-        status = rbc_fail(err, RBC_ERR_IO, "cannot write the library's rows: %s", strerror(errno));
-    rbc_text_clear(&line);
-    return status;
+    if (line.failed)
+        return rbc_no_memory(err);
+    if (!written || fflush(csv) != 0)
+        return rbc_fail(err, RBC_ERR_IO, "cannot write the library's rows: %s", strerror(errno));
+    return RBC_OK;
 }
 
 rbc_status rbc_library_file_export(const char *path, FILE *csv, rbc_error *err)
 {
     RBC_OWN_ENVIRONMENT;
-    rbc_casebase base = {0};
-    rbc_status status = rbc_casefile_read(path, false, &base, err);
-    double *amounts = calloc(base.resources.count + 1, sizeof *amounts);
-    if (status == RBC_OK)
-        status = amounts ? write_rows(&base, amounts, csv, err) : rbc_no_memory(err);
-    free(amounts);
-    rbc_casebase_clear(&base);
-    return status;
+    RBC_LOCAL(rbc_casebase_clear) rbc_casebase base = {0};
+    RBC_TRY(rbc_casefile_read(path, false, &base, err));
+    RBC_LOCAL_ARENA(arena);
+    double *amounts = RBC_TAKE_ZEROS(&arena, double, base.resources.count);
+    return amounts ? write_rows(&base, amounts, csv, err) : rbc_no_memory(err);
 }

@@ -49,50 +49,41 @@ rbc_status rbc_library_file_info(const char *path, const rbc_catalog *catalog,
     RBC_OWN_ENVIRONMENT;
     if (out)
         *out = NULL;
-    rbc_recorder today = {0};
-    rbc_casebase base = {0};
-    rbc_status status = catalog ? rbc_recorder_open(&today, catalog, err)
-                                : rbc_casefile_read(path, false, &base, err);
-    if (status == RBC_OK && catalog)
-        status =
-            rbc_library_read(path, false, &today, &rbc_options_or_none(options)->notes, &base, err);
-    if (status == RBC_OK)
-        status = describe(&base, catalog ? &today : NULL, out, err);
-    rbc_casebase_clear(&base);
-    rbc_recorder_close(&today);
-    return status;
+    RBC_LOCAL(rbc_recorder_close) rbc_recorder today = {0};
+    RBC_LOCAL(rbc_casebase_clear) rbc_casebase base = {0};
+    const rbc_notes *notes = &rbc_options_or_none(options)->notes;
+    if (catalog)
+        RBC_TRY(rbc_recorder_open(&today, catalog, err));
+    RBC_TRY(catalog ? rbc_library_read(path, false, &today, notes, &base, err)
+                    : rbc_casefile_read(path, false, &base, err));
+    return describe(&base, catalog ? &today : NULL, out, err);
 }
 
 /* Where both have a blob for one edition, gives `base` that of `other`. */
 static rbc_status yield_blobs(rbc_casebase *base, const rbc_casebase *other, rbc_error *err)
 {
-    rbc_status status = RBC_OK;
-    for (size_t i = 0; i < other->blob_count && status == RBC_OK; i++) {
+    for (size_t i = 0; i < other->blob_count; i++) {
         const rbc_blob *blob = other->blobs[i];
         if (rbc_casebase_find_blob(base, blob->kind, blob->version, blob->edition))
-            status = rbc_casebase_add_blob(base, blob, err);
+            RBC_TRY(rbc_casebase_add_blob(base, blob, err));
     }
-    return status;
+    return RBC_OK;
 }
 
 /* Trainings cannot be joined, so that of the file with the `most_demands` so far stays. */
 static rbc_status absorb_file(rbc_casebase *merged, const char *path, size_t *most_demands,
                               rbc_error *err)
 {
-    rbc_casebase base = {0};
-    rbc_status status = rbc_casefile_read(path, false, &base, err);
-    if (status == RBC_OK && !rbc_casebase_related(merged, &base))
-        status =
-            rbc_fail(err, RBC_ERR_INPUT,
-                     "%s: the library belongs to another catalogue than those before it", path);
+    RBC_LOCAL(rbc_casebase_clear) rbc_casebase base = {0};
+    RBC_TRY(rbc_casefile_read(path, false, &base, err));
+    if (!rbc_casebase_related(merged, &base))
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "%s: the library belongs to another catalogue than those before it", path);
     if (base.tables[RBC_SOLVED].count >= *most_demands)
         *most_demands = base.tables[RBC_SOLVED].count;
-    else if (status == RBC_OK)
-        status = yield_blobs(&base, merged, err);
-    if (status == RBC_OK)
-        status = rbc_casebase_absorb(merged, &base, err);
-    rbc_casebase_clear(&base);
-    return status;
+    else
+        RBC_TRY(yield_blobs(&base, merged, err));
+    return rbc_casebase_absorb(merged, &base, err);
 }
 
 static rbc_status check_output(const char *path, const char *const *inputs, size_t count,
@@ -116,15 +107,11 @@ rbc_status rbc_library_file_merge(const char *path, const char *const *inputs, s
         *out = NULL;
     if (count == 0)
         return rbc_fail(err, RBC_ERR_INPUT, "there are no libraries to merge");
-    rbc_casebase merged = {.format = RBC_CASEFILE_FORMAT};
+    RBC_LOCAL(rbc_casebase_clear) rbc_casebase merged = {.format = RBC_CASEFILE_FORMAT};
     size_t most_demands = 0;
-    rbc_status status = check_output(path, inputs, count, err);
-    for (size_t i = 0; i < count && status == RBC_OK; i++)
-        status = absorb_file(&merged, inputs[i], &most_demands, err);
-    if (status == RBC_OK)
-        status = rbc_casefile_write(path, &merged, NULL, err);
-    if (status == RBC_OK)
-        status = describe(&merged, NULL, out, err);
-    rbc_casebase_clear(&merged);
-    return status;
+    RBC_TRY(check_output(path, inputs, count, err));
+    for (size_t i = 0; i < count; i++)
+        RBC_TRY(absorb_file(&merged, inputs[i], &most_demands, err));
+    RBC_TRY(rbc_casefile_write(path, &merged, NULL, err));
+    return describe(&merged, NULL, out, err);
 }

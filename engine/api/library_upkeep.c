@@ -61,20 +61,18 @@ static rbc_status report_study(const call *c, const rbc_build_report *study, int
         {"seconds", .type = RBC_REPORT_REAL, .decimals = 2},
         {"unadvised", "advice is switched off for", .type = RBC_REPORT_TEXT}};
     double seconds = (double)(rbc_now() - began) * 1e-9;
-    rbc_casebase base = {0};
-    rbc_status status = c->out ? rbc_casefile_read(c->path, false, &base, err) : RBC_OK;
-    if (status == RBC_OK) {
-        rbc_report report = RBC_RECORD_OF(columns);
-        rbc_report_add_integer(&report, study->explored);
-        rbc_report_add_integer(&report, study->surveyed);
-        rbc_report_add_integer(&report, study->unmet);
-        rbc_report_add_integer(&report, (int64_t)base.tables[RBC_CASES].count);
-        rbc_report_add_real(&report, seconds);
-        rbc_trial_report(&report, rbc_trial_recall(&base, rbc_catalog_edition(c->catalog)));
-        status = rbc_report_finish(&report, c->out, err);
-    }
-    rbc_casebase_clear(&base);
-    return status;
+    if (!c->out)
+        return RBC_OK;
+    RBC_LOCAL(rbc_casebase_clear) rbc_casebase base = {0};
+    RBC_TRY(rbc_casefile_read(c->path, false, &base, err));
+    rbc_report report = RBC_RECORD_OF(columns);
+    rbc_report_add_integer(&report, study->explored);
+    rbc_report_add_integer(&report, study->surveyed);
+    rbc_report_add_integer(&report, study->unmet);
+    rbc_report_add_integer(&report, (int64_t)base.tables[RBC_CASES].count);
+    rbc_report_add_real(&report, seconds);
+    rbc_trial_report(&report, rbc_trial_recall(&base, rbc_catalog_edition(c->catalog)));
+    return rbc_report_finish(&report, c->out, err);
 }
 
 /* With "sample", draws as many demands as the user's own fall short by. */
@@ -113,19 +111,16 @@ static rbc_status build(void *context, rbc_watch *watch, rbc_error *err)
     plan.file = (rbc_casefile_options){.thin = rbc_options_given(c->options, "size"),
                                        .most_cases = c->options->size,
                                        .seed = plan.study.seed};
-    rbc_demand_list pool = {0};
+    RBC_LOCAL(rbc_demand_list_clear) rbc_demand_list pool = {0};
     rbc_build_report study;
-    rbc_status status = rbc_demands_collect(c->catalog, c->demands, watch, &pool, err);
+    RBC_TRY(rbc_demands_collect(c->catalog, c->demands, watch, &pool, err));
     int64_t began = rbc_now();
-    if (status == RBC_OK)
-        status = fill_pool(c, &pool, &plan, err);
-    if (status == RBC_OK)
-        status = rbc_library_build(c->catalog, &pool, &plan, &study, err);
-    if (status == RBC_OK && rbc_watch_is_stopped(watch))
+    RBC_TRY(fill_pool(c, &pool, &plan, err));
+    RBC_TRY(rbc_library_build(c->catalog, &pool, &plan, &study, err));
+    if (rbc_watch_is_stopped(watch))
         rbc_note(&plan.notes,
                  "interrupted: the demands studied so far are saved, but training is not updated");
-    rbc_demand_list_clear(&pool);
-    return status == RBC_OK ? report_study(c, &study, began, err) : status;
+    return report_study(c, &study, began, err);
 }
 
 static rbc_status left_as_it_was(rbc_error *err)
@@ -140,9 +135,7 @@ static rbc_status refresh(void *context, rbc_watch *watch, rbc_error *err)
     rbc_build_options plan = study_options(c, watch);
     rbc_build_report study;
     bool is_saved;
-    rbc_status status = rbc_library_refresh(c->catalog, &plan, &study, &is_saved, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(rbc_library_refresh(c->catalog, &plan, &study, &is_saved, err));
     return is_saved ? report_study(c, &study, began, err) : left_as_it_was(err);
 }
 
@@ -155,9 +148,7 @@ static rbc_status prune(void *context, rbc_watch *watch, rbc_error *err)
     rbc_watch_report(watch, 0, 0, "pruning");
     rbc_prune_options plan = {c->path, c->size, rbc_watch_limits(watch), c->options->notes};
     rbc_prune_report pruned;
-    rbc_status status = rbc_library_prune(c->catalog, &plan, &pruned, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(rbc_library_prune(c->catalog, &plan, &pruned, err));
     if (!pruned.is_saved)
         return left_as_it_was(err);
     rbc_report report = RBC_RECORD_OF(columns);
@@ -175,13 +166,10 @@ static rbc_status run(rbc_watched_work *work, const char *topic, call c, rbc_err
     if (topic)
         RBC_TRY(rbc_options_expect(&c.options, topic, err));
     c.options = rbc_options_or_none(c.options);
-    rbc_options bound;
+    RBC_LOCAL(rbc_options_clear) rbc_options bound = {0};
     c.what_if = &bound.what_if;
-    rbc_status status = rbc_bind_what_if(&bound, c.options, c.catalog, RBC_METHOD_EXACT, 0, err);
-    if (status == RBC_OK)
-        status = rbc_watch_run(c.options->stopper, work, &c, err);
-    rbc_options_clear(&bound);
-    return status;
+    RBC_TRY(rbc_bind_what_if(&bound, c.options, c.catalog, RBC_METHOD_EXACT, 0, err));
+    return rbc_watch_run(c.options->stopper, work, &c, err);
 }
 
 rbc_status rbc_library_file_build(const char *path, const rbc_catalog *catalog,

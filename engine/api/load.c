@@ -65,7 +65,7 @@ rbc_status rbc_input_load(const char *path, const rbc_read_options *options, rbc
 {
     *out = NULL;
     rbc_source *source;
-    rbc_status status = rbc_source_open_sheet(path, options ? options->sheets : (rbc_strings){0},
-                                              options, &source, err);
-    return status == RBC_OK ? rbc_input_read(source, out, err) : status;
+    RBC_TRY(rbc_source_open_sheet(path, options ? options->sheets : (rbc_strings){0}, options,
+                                  &source, err));
+    return rbc_input_read(source, out, err);
 }

@@ -1,4 +1,4 @@
-#include "engine/api/question.h"
+#include "engine/api/solver.h"
 
 #include "engine/solve/features.h"
 #include "rbc/base/text.h"

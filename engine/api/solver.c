@@ -1,6 +1,6 @@
 #include "engine/api/solver.h"
 
-#include "engine/api/question.h"
+#include "engine/questions/questions.h"
 #include "engine/solve/features.h"
 #include "engine/solve/trace.h"
 #include "rbc/base/environment.h"

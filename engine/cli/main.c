@@ -81,6 +81,18 @@ static cli_exit print_help(const cli_command *command)
     return finish_printing();
 }
 
+static cli_exit carry_out(const cli_arguments *arguments)
+{
+    const cli_command *command = arguments->command;
+    if (!command->experiment)
+        return command->use ? cli_use_workload(arguments) : command->run(arguments);
+    rbc_error err;
+    rbc_report *report = NULL;
+    rbc_experiment job = {arguments->operands, &arguments->options, cli_plot(), &report};
+    rbc_status status = rbc_watch_run(arguments->options.stopper, command->experiment, &job, &err);
+    return cli_conclude(arguments, status, report, &err);
+}
+
 static cli_exit run(const cli_command *command, int count, char **words)
 {
     cli_arguments arguments;
@@ -88,7 +100,7 @@ static cli_exit run(const cli_command *command, int count, char **words)
     if (code == CLI_SUCCESS && arguments.wants_help)
         code = print_help(command);
     else if (code == CLI_SUCCESS)
-        code = cli_run(&arguments, command->use ? cli_use_workload : command->run);
+        code = cli_run(&arguments, carry_out);
     cli_arguments_clear(&arguments);
     return code;
 }

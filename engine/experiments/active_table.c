@@ -3,6 +3,7 @@
 #include "cases/learn/active_selection.h"
 #include "cases/learn/evaluation.h"
 #include "engine/experiments/synthetic_agents.h"
+#include "rbc/base/arena.h"
 
 #include <stdlib.h>
 
@@ -37,24 +38,20 @@ static rbc_status test(const rbc_ranker *ranker, rbc_sample tests, rbc_active_ac
                        rbc_error *err)
 {
     int labels = tests.examples->space.labels;
-    float *scores = calloc(tests.count, labels * sizeof *scores);
-    if (!scores)
-        return rbc_no_memory(err);
-    rbc_status status = rbc_ranker_predict(ranker, tests, scores, NULL, err);
-    if (status == RBC_OK) {
-        rbc_mean on_orderings = {0};
-        rbc_mean measures[RBC_MEASURES] = {0};
-        for (int i = 0; i < tests.count; i++) {
-            float *own = &scores[(size_t)i * labels];
-            rbc_break_ties(own, labels, NULL);
-            rbc_mean_add(&on_orderings,
-                         spearman_on_orderings(&tests.examples->rankings[tests.rows[i]], own));
-        }
-        rbc_measure_sample(tests, scores, measures);
-        *out = (rbc_active_accuracy){measures[RBC_SPEARMAN].mean, on_orderings.mean};
+    RBC_LOCAL_ARENA(arena);
+    float *scores = RBC_TAKE_ZEROS(&arena, float, (size_t)tests.count *labels);
+    RBC_TRY(scores ? rbc_ranker_predict(ranker, tests, scores, NULL, err) : rbc_no_memory(err));
+    rbc_mean on_orderings = {0};
+    rbc_mean measures[RBC_MEASURES] = {0};
+    for (int i = 0; i < tests.count; i++) {
+        float *own = &scores[(size_t)i * labels];
+        rbc_break_ties(own, labels, NULL);
+        rbc_mean_add(&on_orderings,
+                     spearman_on_orderings(&tests.examples->rankings[tests.rows[i]], own));
     }
-    free(scores);
-    return status;
+    rbc_measure_sample(tests, scores, measures);
+    *out = (rbc_active_accuracy){measures[RBC_SPEARMAN].mean, on_orderings.mean};
+    return RBC_OK;
 }
 
 /* Moves the example that is most worth labelling to the front of the pool. */
@@ -62,14 +59,11 @@ static rbc_status bring_forward(const rbc_ranker *ranker, const rbc_examples *ex
                                 int count, rbc_error *err)
 {
     rbc_choice choice;
-    rbc_status status =
-        rbc_select_examples(ranker, (rbc_sample){examples, pool, count}, 1, &choice, err);
-    if (status == RBC_OK) {
-        int row = pool[choice.place];
-        pool[choice.place] = pool[0];
-        pool[0] = row;
-    }
-    return status;
+    RBC_TRY(rbc_select_examples(ranker, (rbc_sample){examples, pool, count}, 1, &choice, err));
+    int row = pool[choice.place];
+    pool[choice.place] = pool[0];
+    pool[0] = row;
+    return RBC_OK;
 }
 
 /* `rows` holds the labelled examples, then the rest of the pool, and in its second half the tests.

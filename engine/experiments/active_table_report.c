@@ -1,14 +1,11 @@
 /* rbc experiment active-table */
 #include "cases/io/dataset.h"
-#include "engine/api/watch.h"
 #include "engine/experiments/active_table.h"
 #include "engine/experiments/commands.h"
 #include "engine/report/plot.h"
 #include "engine/report/report.h"
 #include "rbc/base/mean.h"
 #include "rbc/base/parallel.h"
-
-#include <stdlib.h>
 
 enum {
     STRATEGIES = RBC_ACTIVE_STRATEGIES,
@@ -30,12 +27,8 @@ typedef struct {
 
 typedef struct {
     const rbc_options *options;
-    FILE *svg;
-    rbc_report **out;
     rbc_watch *watch;
     int runs;
-    rbc_dataset qrank_file;
-    rbc_examples qrank;
     outcome *outcomes;
     int count;
     const rbc_active_study *study; /* the one at hand */
@@ -93,7 +86,7 @@ static void add_row(rbc_report *report, const outcome *o, int strategy, int poin
     rbc_report_add_real(report, o->published[strategy][point].y);
 }
 
-static rbc_status report_table(const experiment *e, rbc_error *err)
+static rbc_status report_table(const experiment *e, rbc_report **out, rbc_error *err)
 {
     static const rbc_report_heading columns[] = {
         {"setting", .type = RBC_REPORT_TEXT},
@@ -113,7 +106,7 @@ static rbc_status report_table(const experiment *e, rbc_error *err)
         for (int s = 0; s < STRATEGIES; s++)
             for (int p = 0; p < o->study.points; p++)
                 add_row(&report, o, s, p, e->runs);
-    return rbc_report_finish(&report, e->out, err);
+    return rbc_report_finish(&report, out, err);
 }
 
 static void lay_out_panels(outcome *o, rbc_plot_panel *true_measure, rbc_plot_panel *papers_measure)
@@ -141,39 +134,38 @@ static void lay_out_panels(outcome *o, rbc_plot_panel *true_measure, rbc_plot_pa
                                        2 * STRATEGIES};
 }
 
-static void plot_curves(const experiment *e)
+static void plot_curves(const experiment *e, FILE *svg)
 {
     rbc_plot_panel panels[2 * MOST_STUDIES];
     for (int i = 0; i < e->count; i++)
         lay_out_panels(&e->outcomes[i], &panels[2 * i], &panels[2 * i + 1]);
     rbc_plot plot = {"Active and random selection of examples", panels, 2 * e->count, 2};
-    rbc_plot_write(&plot, e->svg);
+    rbc_plot_write(&plot, svg);
 }
 
-static rbc_status load_qrank(experiment *e, rbc_active_study *study, rbc_error *err)
+static rbc_status load_qrank(const rbc_options *options, rbc_examples *qrank,
+                             rbc_active_study *study, rbc_error *err)
 {
-    const char *path = e->options->qrank;
-    rbc_read_options options = rbc_options_reading(e->options);
-    rbc_status status = rbc_dataset_load(&e->qrank_file, path, &options, err);
-    if (status == RBC_OK)
-        status = rbc_dataset_examples(&e->qrank_file, 1, &e->qrank, err);
-    if (status != RBC_OK)
-        return status;
-    study->labels = e->qrank.space.labels;
-    study->data = &e->qrank;
-    status = rbc_active_table_check(study, err);
-    return status == RBC_OK ? status : rbc_fail(err, status, "%s: %s", path, err->message);
+    rbc_read_options reading = rbc_options_reading(options);
+    RBC_LOCAL(rbc_dataset_clear) rbc_dataset file = {0};
+    RBC_TRY(rbc_dataset_load(&file, options->qrank, &reading, err));
+    RBC_TRY(rbc_dataset_examples(&file, 1, qrank, err));
+    study->labels = qrank->space.labels;
+    study->data = qrank;
+    rbc_status status = rbc_active_table_check(study, err);
+    return status == RBC_OK ? status
+                            : rbc_fail(err, status, "%s: %s", options->qrank, err->message);
 }
 
-static rbc_status plan(experiment *e, rbc_error *err)
+static rbc_status plan(experiment *e, rbc_arena *arena, rbc_examples *qrank, rbc_error *err)
 {
     int examples = (int)e->options->examples;
     if (examples % RBC_ACTIVE_STRIDE != 0)
         return rbc_fail(err, RBC_ERR_INPUT, "--examples takes a multiple of %d", RBC_ACTIVE_STRIDE);
     int points = examples / RBC_ACTIVE_STRIDE;
     const rbc_number_list *labels = &e->options->labels;
-    e->outcomes = calloc(2 * labels->count + 1, sizeof *e->outcomes);
-    e->curves = calloc(e->runs, sizeof *e->curves);
+    e->outcomes = RBC_TAKE_ZEROS(arena, outcome, 2 * labels->count + 1);
+    e->curves = RBC_TAKE_ZEROS(arena, rbc_active_curves, e->runs);
     if (!e->outcomes || !e->curves)
         return rbc_no_memory(err);
     for (rbc_active_setting setting = 0; setting < RBC_QRANK_SETTING; setting++)
@@ -186,32 +178,19 @@ static rbc_status plan(experiment *e, rbc_error *err)
     }
     rbc_active_study *study = &e->outcomes[e->count++].study;
     *study = (rbc_active_study){.setting = RBC_QRANK_SETTING, .points = points};
-    return load_qrank(e, study, err);
+    return load_qrank(e->options, qrank, study, err);
 }
 
-static rbc_status run_experiment(void *context, rbc_watch *watch, rbc_error *err)
+rbc_status rbc_experiment_active_table(void *context, rbc_watch *watch, rbc_error *err)
 {
-    experiment *e = context;
-    e->watch = watch;
-    e->runs = (int)e->options->runs;
-    rbc_status status = plan(e, err);
-    for (int i = 0; status == RBC_OK && i < e->count; i++)
-        status = measure(e, &e->outcomes[i], err);
-    if (status == RBC_OK && e->svg)
-        plot_curves(e);
-    if (status == RBC_OK)
-        status = report_table(e, err);
-    rbc_dataset_clear(&e->qrank_file);
-    rbc_examples_clear(&e->qrank);
-    free(e->outcomes);
-    free(e->curves);
-    return status;
-}
-
-rbc_status rbc_experiment_active_table(const rbc_options *options, FILE *svg, rbc_report **out,
-                                       rbc_error *err)
-{
-    *out = NULL;
-    experiment e = {.options = options, .svg = svg, .out = out};
-    return rbc_watch_run(options->stopper, run_experiment, &e, err);
+    const rbc_experiment *job = context;
+    RBC_LOCAL_ARENA(arena);
+    RBC_LOCAL(rbc_examples_clear) rbc_examples qrank = {0};
+    experiment e = {job->options, watch, .runs = (int)job->options->runs};
+    RBC_TRY(plan(&e, &arena, &qrank, err));
+    for (int i = 0; i < e.count; i++)
+        RBC_TRY(measure(&e, &e.outcomes[i], err));
+    if (job->svg)
+        plot_curves(&e, job->svg);
+    return report_table(&e, job->out, err);
 }

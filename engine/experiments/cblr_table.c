@@ -43,20 +43,18 @@ static rbc_status tune_and_test(run *r, rbc_sample training, rbc_sample tests,
     rbc_cblr_accuracy got;
     int position_k = 1, spearman_k = 1;
     for (int k = 1; k <= LARGEST_K; k += 2) {
-        rbc_status status = test(r, k, most, rest, &got, err);
-        if (status != RBC_OK)
-            return status;
+        RBC_TRY(test(r, k, most, rest, &got, err));
         position_k = got.position > best.position ? k : position_k;
         spearman_k = got.spearman > best.spearman ? k : spearman_k;
         best = (rbc_cblr_accuracy){fmax(best.position, got.position),
                                    fmax(best.spearman, got.spearman)};
     }
-    rbc_status status = test(r, position_k, training, tests, out, err);
-    if (status == RBC_OK && spearman_k != position_k) {
-        status = test(r, spearman_k, training, tests, &got, err);
+    RBC_TRY(test(r, position_k, training, tests, out, err));
+    if (spearman_k != position_k) {
+        RBC_TRY(test(r, spearman_k, training, tests, &got, err));
         out->spearman = got.spearman;
     }
-    return status;
+    return RBC_OK;
 }
 
 rbc_status rbc_cblr_table_run(rbc_cblr_cell cell, rbc_random random, const rbc_limits *limits,

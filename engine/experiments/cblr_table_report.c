@@ -1,5 +1,4 @@
 /* rbc experiment cblr-table */
-#include "engine/api/watch.h"
 #include "engine/experiments/cblr_table.h"
 #include "engine/experiments/commands.h"
 #include "engine/report/plot.h"
@@ -7,16 +6,12 @@
 #include "rbc/base/mean.h"
 #include "rbc/base/parallel.h"
 
-#include <stdlib.h>
-
 enum { LEARNERS = RBC_CBLR_TABLE_LEARNERS, STATE_COUNTS = 3, CURVE_POINTS = 5, CURVE_STATES = 10 };
 static const int state_counts[STATE_COUNTS] = {5, 10, 20};
 static const int curve_examples[CURVE_POINTS] = {10, 30, 100, 300, RBC_CBLR_TABLE_EXAMPLES};
 
 typedef struct {
     const rbc_options *options;
-    FILE *svg;
-    rbc_report **out;
     rbc_watch *watch;
     int runs;
     rbc_cblr_cell cell;                     /* the one at hand */
@@ -60,7 +55,7 @@ static void add_figure(rbc_report *report, const rbc_mean *ours, double publishe
     rbc_report_add_real(report, published);
 }
 
-static rbc_status measure_table(experiment *e, rbc_error *err)
+static rbc_status measure_table(experiment *e, rbc_report **out, rbc_error *err)
 {
     static const rbc_report_heading columns[] = {
         {"labels", .type = RBC_REPORT_INTEGER},
@@ -74,17 +69,13 @@ static rbc_status measure_table(experiment *e, rbc_error *err)
         {"spearman_se", "±", .type = RBC_REPORT_REAL, .decimals = 3},
         {"spearman_published", "paper", .type = RBC_REPORT_REAL, .decimals = 3},
     };
-    rbc_report report = RBC_REPORT_OF(columns);
+    RBC_LOCAL(rbc_report_clear) rbc_report report = RBC_REPORT_OF(columns);
     const rbc_number_list *labels = &e->options->labels;
     for (int i = 0; i < labels->count * STATE_COUNTS; i++) {
         rbc_cblr_cell cell = {(int)labels->integers[i / STATE_COUNTS],
                               state_counts[i % STATE_COUNTS], RBC_CBLR_TABLE_EXAMPLES};
         cell_means means;
-        rbc_status status = measure(e, cell, &means, err);
-        if (status != RBC_OK) {
-            rbc_report_clear(&report);
-            return status;
-        }
+        RBC_TRY(measure(e, cell, &means, err));
         for (int l = 0; l < LEARNERS; l++) {
             rbc_cblr_accuracy published = rbc_cblr_table_published(cell, l);
             rbc_report_add_integer(&report, cell.labels);
@@ -95,7 +86,7 @@ static rbc_status measure_table(experiment *e, rbc_error *err)
             add_figure(&report, &means.spearman[l], published.spearman);
         }
     }
-    return rbc_report_finish(&report, e->out, err);
+    return rbc_report_finish(&report, out, err);
 }
 
 /* The learning curves for one number of labels. */
@@ -113,9 +104,7 @@ static rbc_status measure_curves(experiment *e, int labels, curves *c, rbc_plot_
     for (int p = 0; p < CURVE_POINTS; p++) {
         rbc_cblr_cell cell = {labels, CURVE_STATES, curve_examples[p]};
         cell_means means;
-        rbc_status status = measure(e, cell, &means, err);
-        if (status != RBC_OK)
-            return status;
+        RBC_TRY(measure(e, cell, &means, err));
         for (int l = 0; l < LEARNERS; l++) {
             c->ours[l][p] = (rbc_plot_point){cell.examples, means.spearman[l].mean,
                                              .error = rbc_mean_error(&means.spearman[l])};
@@ -135,40 +124,27 @@ static rbc_status measure_curves(experiment *e, int labels, curves *c, rbc_plot_
     return RBC_OK;
 }
 
-static rbc_status plot_curves(experiment *e, rbc_error *err)
+static rbc_status plot_curves(experiment *e, FILE *svg, rbc_error *err)
 {
     const rbc_number_list *labels = &e->options->labels;
     curves all[RBC_LIST_ROOM];
     rbc_plot_panel panels[RBC_LIST_ROOM];
-    rbc_status status = RBC_OK;
-    for (int i = 0; status == RBC_OK && i < labels->count; i++)
-        status = measure_curves(e, (int)labels->integers[i], &all[i], &panels[i], err);
+    for (int i = 0; i < labels->count; i++)
+        RBC_TRY(measure_curves(e, (int)labels->integers[i], &all[i], &panels[i], err));
     rbc_plot plot = {"Case-based label ranking and plain k-NN", panels, labels->count,
                      labels->count > 1 ? 2 : 1};
-    if (status == RBC_OK)
-        rbc_plot_write(&plot, e->svg);
-    return status;
+    rbc_plot_write(&plot, svg);
+    return RBC_OK;
 }
 
-static rbc_status run_experiment(void *context, rbc_watch *watch, rbc_error *err)
+rbc_status rbc_experiment_cblr_table(void *context, rbc_watch *watch, rbc_error *err)
 {
-    experiment *e = context;
-    e->watch = watch;
-    e->runs = (int)e->options->runs;
-    e->results = calloc(e->runs, sizeof *e->results);
-    rbc_status status = e->results ? RBC_OK : rbc_no_memory(err);
-    if (status == RBC_OK && e->svg)
-        status = plot_curves(e, err);
-    if (status == RBC_OK)
-        status = measure_table(e, err);
-    free(e->results);
-    return status;
-}
-
-rbc_status rbc_experiment_cblr_table(const rbc_options *options, FILE *svg, rbc_report **out,
-                                     rbc_error *err)
-{
-    *out = NULL;
-    experiment e = {.options = options, .svg = svg, .out = out};
-    return rbc_watch_run(options->stopper, run_experiment, &e, err);
+    const rbc_experiment *job = context;
+    RBC_LOCAL_ARENA(arena);
+    experiment e = {job->options, watch, .runs = (int)job->options->runs};
+    if (!(e.results = rbc_arena_take_zeros(&arena, e.runs * sizeof *e.results)))
+        return rbc_no_memory(err);
+    if (job->svg)
+        RBC_TRY(plot_curves(&e, job->svg, err));
+    return measure_table(&e, job->out, err);
 }

@@ -1,14 +1,14 @@
 #include "engine/experiments/curve.h"
 
-#include "engine/experiments/curve_score.h"
-#include "engine/experiments/folds.h"
 #include "engine/glpk/verify.h"
+#include "engine/library/library_build.h"
 #include "engine/library/own_ranker.h"
 #include "engine/library/predictor.h"
 #include "engine/library/training.h"
 #include "engine/library/trial.h"
 #include "engine/solve/posed.h"
 #include "rbc/base/parallel.h"
+#include "rbc/base/random.h"
 
 #include <stdlib.h>
 
@@ -284,38 +284,63 @@ static rbc_status test_library(measurement *m, const rbc_casebase *base, rbc_err
     return status;
 }
 
+/* Tests a fold on what `rbc library build` makes of the demands outside it. */
+static rbc_status test_fold(measurement *m, rbc_error *err)
+{
+    const rbc_curve_plan *plan = m->plan;
+    RBC_LOCAL_ARENA(arena);
+    rbc_demand_list borrowed = {.items = RBC_TAKE(&arena, rbc_demand *, m->demands)};
+    if (!borrowed.items)
+        return rbc_no_memory(err);
+    for (int64_t d = 0; d < m->demands; d++)
+        if (!is_in_trial(m, d))
+            borrowed.items[borrowed.count++] = plan->demands->items[d];
+    RBC_LOCAL(rbc_casebase_clear) rbc_casebase base = {0};
+    rbc_build_options options = {
+        .memory = &base,
+        .wanted = borrowed.count,
+        .threads = plan->threads,
+        .study = {.seconds = -1,
+                  .seed = m->seed,
+                  .what_if = plan->what_if,
+                  .cancelled = rbc_watch_is_stopped,
+                  .context = plan->watch},
+    };
+    rbc_build_report report;
+    RBC_TRY(rbc_library_build(plan->catalog, &borrowed, &options, &report, err));
+    return test_library(m, &base, err);
+}
+
+/* Each demand gets a fold at random. The folds' sizes differ by at most one. */
 static rbc_status cross_validate(measurement *m, rbc_error *err)
 {
     const rbc_curve_plan *plan = m->plan;
     int *folds = m->curve->folds + m->repeat * m->demands;
-    rbc_folds_draw(folds, m->demands, plan->folds, m->seed);
-    rbc_status status = RBC_OK;
-    for (m->fold = 0; m->fold < plan->folds && status == RBC_OK &&
-                      goes_on(plan, "building the library of fold", m->fold, plan->folds);
-         m->fold++) {
-        rbc_casebase base = {0};
-        status = rbc_folds_build(plan, folds, m->fold, m->seed, &base, err);
-        if (status == RBC_OK)
-            status = test_library(m, &base, err);
-        rbc_casebase_clear(&base);
+    rbc_random random = {m->seed};
+    for (int64_t d = 0; d < m->demands; d++) {
+        int64_t other = rbc_random_between(&random, 0, d);
+        folds[d] = folds[other];
+        folds[other] = (int)(d % plan->folds);
     }
-    return status;
+    for (m->fold = 0; m->fold < plan->folds &&
+                      goes_on(plan, "building the library of fold", m->fold, plan->folds);
+         m->fold++)
+        RBC_TRY(test_fold(m, err));
+    return RBC_OK;
 }
 
 static rbc_status measure(measurement *m, rbc_error *err)
 {
     const rbc_curve_plan *plan = m->plan;
-    rbc_status status = RBC_OK;
-    for (int t = 0; t < plan->threads && status == RBC_OK; t++)
-        status = open_worker(&m->workers[t], plan, err);
+    for (int t = 0; t < plan->threads; t++)
+        RBC_TRY(open_worker(&m->workers[t], plan, err));
     m->curve->price_unit = m->workers[0].posed.scenario.price_unit;
-    if (status == RBC_OK)
-        status = rbc_parallel_for(plan->threads, m->demands, find_optimum, m, err);
-    for (; m->repeat < plan->repeats && status == RBC_OK && !is_cancelled(plan); m->repeat++) {
+    RBC_TRY(rbc_parallel_for(plan->threads, m->demands, find_optimum, m, err));
+    for (; m->repeat < plan->repeats && !is_cancelled(plan); m->repeat++) {
         m->seed = plan->seed + m->repeat;
-        status = plan->folds > 0 ? cross_validate(m, err) : test_library(m, plan->base, err);
+        RBC_TRY(plan->folds > 0 ? cross_validate(m, err) : test_library(m, plan->base, err));
     }
-    return status == RBC_OK && !is_cancelled(plan) ? rbc_curve_score(plan, m->curve, err) : status;
+    return is_cancelled(plan) ? RBC_OK : rbc_curve_score(plan, m->curve, err);
 }
 
 rbc_status rbc_curve_run(const rbc_curve_plan *plan, rbc_curve *curve, rbc_error *err)

@@ -7,6 +7,7 @@
 #include "engine/experiments/score.h"
 #include "engine/library/demand_list.h"
 #include "engine/options/options.h"
+#include "engine/report/plot.h"
 
 enum { RBC_CURVE_ROOM = RBC_LIST_ROOM + 1 }; /* for the sizes: those asked for, and 0 */
 
@@ -90,5 +91,36 @@ static inline rbc_curve_place rbc_curve_place_of(const rbc_curve_plan *plan, con
 /* Clear the curve even on failure. After a cancellation its figures mean nothing. */
 rbc_status rbc_curve_run(const rbc_curve_plan *plan, rbc_curve *curve, rbc_error *err);
 void rbc_curve_clear(rbc_curve *curve);
+
+/* curve_score.c */
+
+/* Lowers each unproved reference to the best cost that any attempt found, and fills the scores. */
+rbc_status rbc_curve_score(const rbc_curve_plan *plan, rbc_curve *curve, rbc_error *err);
+
+/* A curve's two tables (curve_report.c). Each ends with the rows of `exact`, which set the optima.
+ */
+
+typedef struct {
+    const rbc_curve_plan *plan;
+    const rbc_curve *curve;
+    int64_t unproved, unconfirmed, refuted; /* optima */
+} rbc_curve_findings;
+
+/* A row for each search, size and budget. */
+rbc_status rbc_curve_report_scores(const rbc_curve_findings *findings, rbc_report **out,
+                                   rbc_error *err);
+/* And for each repeat and demand. */
+rbc_status rbc_curve_report_attempts(const rbc_curve_findings *findings, rbc_report **out,
+                                     rbc_error *err);
+
+/* Its plot (curve_plot.c): the gap against time, and each measure that has something to show
+ * against the library's size and against the budget. */
+
+rbc_plot_point rbc_ratio_point(double x, const rbc_score *score);
+rbc_plot_point rbc_percent_point(double x, const rbc_mean *share);
+
+/* False without memory. A failed write shows in the stream's error flag. */
+bool rbc_curve_plot(const rbc_curve_plan *plan, const rbc_curve *curve, const char *title,
+                    FILE *svg);
 
 #endif

@@ -1,12 +1,10 @@
 /* The public face of curves: from options to a plan, and from a curve to notes, tables and a plot.
  */
 #include "engine/api/demands.h"
-#include "engine/experiments/curve_plot.h"
-#include "engine/experiments/curve_report.h"
+#include "engine/experiments/curve.h"
 #include "engine/library/library.h"
 #include "engine/solve/features.h"
 #include "rbc/base/environment.h"
-#include "rbc/base/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -111,7 +109,7 @@ static rbc_status plot(const call *c, const rbc_curve_findings *findings, rbc_er
 {
     const rbc_options *options = c->options;
     const rbc_curve_plan *plan = findings->plan;
-    rbc_text title = {0};
+    RBC_LOCAL_TEXT(title);
     rbc_text_print(&title, "%s: --method %s", c->name ? c->name : "catalogue",
                    rbc_options_text(options, "method"));
     for (size_t k = 0; k < options->given_count; k++)
@@ -124,9 +122,7 @@ static rbc_status plot(const call *c, const rbc_curve_findings *findings, rbc_er
     if (plan->repeats > 1)
         rbc_text_print(&title, ", %d repeats", plan->repeats);
     bool is_drawn = rbc_curve_plot(plan, findings->curve, rbc_text_string(&title), c->svg);
-    rbc_status status = is_drawn && !title.failed ? RBC_OK : rbc_no_memory(err);
-    rbc_text_clear(&title);
-    return status;
+    return is_drawn && !title.failed ? RBC_OK : rbc_no_memory(err);
 }
 
 static rbc_status tell(const call *c, const rbc_curve_plan *plan, const rbc_curve *curve,
@@ -145,11 +141,11 @@ static rbc_status tell(const call *c, const rbc_curve_plan *plan, const rbc_curv
                      plan->catalog->items ? "optimum proved, but GLPK cannot confirm a packing"
                                           : "optimum proved, but unconfirmed by GLPK in time");
     f.refuted = note_demands(&f, notes, is_refuted, "refuted by GLPK, which is a bug in rbc");
-    rbc_status status = c->svg ? plot(c, &f, err) : RBC_OK;
-    if (status == RBC_OK && c->scores)
-        status = rbc_curve_report_scores(&f, c->scores, err);
-    if (status == RBC_OK && c->attempts)
-        status = rbc_curve_report_attempts(&f, c->attempts, err);
+    if (c->svg)
+        RBC_TRY(plot(c, &f, err));
+    if (c->scores)
+        RBC_TRY(rbc_curve_report_scores(&f, c->scores, err));
+    rbc_status status = c->attempts ? rbc_curve_report_attempts(&f, c->attempts, err) : RBC_OK;
     if (status != RBC_OK && c->scores) {
         rbc_report_free(*c->scores);
         *c->scores = NULL;
@@ -233,18 +229,15 @@ static rbc_status measure(const call *c, const rbc_demand_list *demands, const r
         .watch = watch,
     };
     RBC_TRY(list_searches(c, &plan, err));
-    rbc_curve curve;
-    rbc_status status = rbc_curve_run(&plan, &curve, err);
-    if (status == RBC_OK && rbc_watch_is_stopped(watch))
-        status = rbc_fail(err, RBC_STOPPED, "interrupted before the curve was complete");
-    else if (status == RBC_OK && curve.exact.demands == 0)
-        status = rbc_fail(err, RBC_ERR_INPUT,
-                          "there is nothing to measure: every demand is infeasible, or got no "
-                          "configuration within --time-limit");
-    if (status == RBC_OK)
-        status = tell(c, &plan, &curve, err);
-    rbc_curve_clear(&curve);
-    return status;
+    RBC_LOCAL(rbc_curve_clear) rbc_curve curve = {0};
+    RBC_TRY(rbc_curve_run(&plan, &curve, err));
+    if (rbc_watch_is_stopped(watch))
+        return rbc_fail(err, RBC_STOPPED, "interrupted before the curve was complete");
+    if (curve.exact.demands == 0)
+        return rbc_fail(err, RBC_ERR_INPUT,
+                        "there is nothing to measure: every demand is infeasible, or got no "
+                        "configuration within --time-limit");
+    return tell(c, &plan, &curve, err);
 }
 
 static rbc_status check_demands(const call *c, size_t count, rbc_error *err)
@@ -271,20 +264,16 @@ static rbc_status read_and_measure(void *context, rbc_watch *watch, rbc_error *e
 {
     const call *c = context;
     const char *path = c->options->library;
-    rbc_demand_list demands = {0};
-    rbc_recorder names = {0};
-    rbc_casebase base = {0};
-    rbc_status status = rbc_demands_collect(c->catalog, c->demands, watch, &demands, err);
-    if (status == RBC_OK)
-        status = check_demands(c, demands.count, err);
-    if (status == RBC_OK && path && (status = rbc_recorder_open(&names, c->catalog, err)) == RBC_OK)
-        status = rbc_library_read(path, false, &names, &c->options->notes, &base, err);
-    if (status == RBC_OK)
-        status = measure(c, &demands, &base, watch, err);
-    rbc_casebase_clear(&base);
-    rbc_recorder_close(&names);
-    rbc_demand_list_clear(&demands);
-    return status;
+    RBC_LOCAL(rbc_demand_list_clear) rbc_demand_list demands = {0};
+    RBC_LOCAL(rbc_recorder_close) rbc_recorder names = {0};
+    RBC_LOCAL(rbc_casebase_clear) rbc_casebase base = {0};
+    RBC_TRY(rbc_demands_collect(c->catalog, c->demands, watch, &demands, err));
+    RBC_TRY(check_demands(c, demands.count, err));
+    if (path) {
+        RBC_TRY(rbc_recorder_open(&names, c->catalog, err));
+        RBC_TRY(rbc_library_read(path, false, &names, &c->options->notes, &base, err));
+    }
+    return measure(c, &demands, &base, watch, err);
 }
 
 static rbc_status check_options(const rbc_options *options, rbc_error *err)
@@ -315,14 +304,9 @@ rbc_status rbc_curve_measure(const rbc_catalog *catalog, rbc_demand_stream *dema
         *attempts = NULL;
     RBC_TRY(rbc_options_expect(&options, "curve", err));
     RBC_TRY(check_options(options, err));
-    rbc_options bound;
+    RBC_LOCAL(rbc_options_clear) rbc_options bound = {0};
     call c = {catalog, demands, options, &bound.what_if, name, svg, scores, attempts};
-    rbc_status status =
-        rbc_bind_what_if(&bound, options, catalog, RBC_METHOD_EXACT, RBC_WITH_CURVE, err);
-    if (status == RBC_OK)
-        status = list_searches(&c, &(rbc_curve_plan){0}, err);
-    if (status == RBC_OK)
-        status = rbc_watch_run(options->stopper, read_and_measure, &c, err);
-    rbc_options_clear(&bound);
-    return status;
+    RBC_TRY(rbc_bind_what_if(&bound, options, catalog, RBC_METHOD_EXACT, RBC_WITH_CURVE, err));
+    RBC_TRY(list_searches(&c, &(rbc_curve_plan){0}, err));
+    return rbc_watch_run(options->stopper, read_and_measure, &c, err);
 }

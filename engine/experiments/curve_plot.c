@@ -1,6 +1,4 @@
-#include "engine/experiments/curve_plot.h"
-
-#include "rbc/base/arena.h"
+#include "engine/experiments/curve.h"
 
 enum { USUAL_STEPS = 100, MOST_COLUMNS = 2, LABEL_ROOM = 64, GREY = 6 };
 

@@ -1,6 +1,4 @@
-#include "engine/experiments/curve_report.h"
-
-#include "engine/report/report.h"
+#include "engine/experiments/curve.h"
 
 #include <math.h>
 

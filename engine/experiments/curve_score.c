@@ -1,4 +1,4 @@
-#include "engine/experiments/curve_score.h"
+#include "engine/experiments/curve.h"
 
 static const rbc_attempt *attempt_at(const rbc_curve_plan *plan, const rbc_curve_cell *cell,
                                      int repeat, size_t d)

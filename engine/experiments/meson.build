@@ -8,12 +8,10 @@ sources += files(
   'curve_plot.c',
   'curve_report.c',
   'curve_score.c',
-  'folds.c',
   'generate.c',
   'generator.c',
   'rank_commands.c',
   'score.c',
   'search_curve.c',
-  'search_curve_report.c',
   'synthetic_agents.c',
 )

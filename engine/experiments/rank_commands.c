@@ -4,23 +4,18 @@
 #include "cases/learn/active_selection.h"
 #include "cases/learn/evaluation.h"
 #include "engine/api/learner_settings.h"
-#include "engine/api/watch.h"
 #include "engine/experiments/commands.h"
 #include "engine/report/report.h"
-
-#include <stdlib.h>
 
 typedef struct {
     rbc_dataset file;
     rbc_examples examples;
 } ranking_data;
 
-typedef struct call {
+typedef struct {
     const char *const *files;
     const rbc_options *options;
     rbc_report **out;
-    rbc_status (*answer)(struct call *c, rbc_error *err);
-
     rbc_watch *watch;
     rbc_limits limits;
     char stage[48]; /* shown before each step */
@@ -28,6 +23,15 @@ typedef struct call {
     ranking_data training, queries;
     rbc_ranker *ranker;
 } call;
+
+static void clear_call(call *c)
+{
+    rbc_ranker_destroy(c->ranker);
+    rbc_dataset_clear(&c->queries.file);
+    rbc_examples_clear(&c->queries.examples);
+    rbc_dataset_clear(&c->training.file);
+    rbc_examples_clear(&c->training.examples);
+}
 
 static void show_step(const void *context, int trial, rbc_learning_step step)
 {
@@ -41,7 +45,8 @@ static void show_step(const void *context, int trial, rbc_learning_step step)
 static rbc_status load(const char *path, const rbc_options *options, const ranking_data *training,
                        ranking_data *data, rbc_error *err)
 {
-    const char **nominal = calloc(options->nominal.count + 1, sizeof *nominal);
+    RBC_LOCAL_ARENA(arena);
+    const char **nominal = RBC_TAKE_ZEROS(&arena, const char *, options->nominal.count + 1);
     if (!nominal)
         return rbc_no_memory(err);
     for (int i = 0; !training && i < options->nominal.count; i++)
@@ -50,9 +55,7 @@ static rbc_status load(const char *path, const rbc_options *options, const ranki
     data->file = (rbc_dataset){.training = training ? &training->file : NULL, .nominal = nominal};
     rbc_status status = rbc_dataset_load(&data->file, path, &reading, err);
     data->file.nominal = NULL;
-    free(nominal);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(status);
     if (!training && !data->file.calibrated && rbc_options_given(options, "neutral"))
         rbc_note(&options->notes,
                  "%s: no ranking has the calibration label *, so --neutral changes nothing", path);
@@ -106,22 +109,24 @@ static rbc_status cross_validate(call *c, rbc_error *err)
     rbc_evaluation evaluation = {0};
     for (int fold = 0; fold < folds; fold++) {
         snprintf(c->stage, sizeof c->stage, "fold %d of %d, ", fold + 1, folds);
-        rbc_status status =
-            rbc_evaluate_fold(examples, &c->settings, folds, fold, &evaluation, err);
-        if (status != RBC_OK)
-            return status;
+        RBC_TRY(rbc_evaluate_fold(examples, &c->settings, folds, fold, &evaluation, err));
     }
     return report_evaluation(c, folds, &evaluation, err);
 }
 
-static rbc_status report_rankings(const call *c, const float *scores, rbc_error *err)
+static rbc_status predict_all(call *c, rbc_error *err)
 {
     static const rbc_report_heading columns[] = {
         {"row", .type = RBC_REPORT_INTEGER, .audience = RBC_FOR_PROGRAMS},
         {"ranking", "", .type = RBC_REPORT_TEXT}};
     rbc_label_space space = c->training.examples.space;
+    rbc_sample queries = rbc_all_examples(&c->queries.examples);
+    RBC_LOCAL_ARENA(arena);
+    float *scores = RBC_TAKE_ZEROS(&arena, float, (size_t)queries.count *rbc_label_slots(space));
+    RBC_TRY(scores ? rbc_ranker_predict(c->ranker, queries, scores, NULL, err)
+                   : rbc_no_memory(err));
     rbc_report report = RBC_REPORT_OF(columns);
-    for (int row = 0; row < c->queries.examples.count; row++) {
+    for (int row = 0; row < queries.count; row++) {
         rbc_text ranking = {0};
         rbc_ranking_print(&ranking, &scores[(size_t)row * rbc_label_slots(space)], space,
                           &c->training.file.labels);
@@ -129,19 +134,6 @@ static rbc_status report_rankings(const call *c, const float *scores, rbc_error 
         rbc_report_take_text(&report, &ranking);
     }
     return rbc_report_finish(&report, c->out, err);
-}
-
-static rbc_status predict_all(call *c, rbc_error *err)
-{
-    rbc_sample queries = rbc_all_examples(&c->queries.examples);
-    float *scores =
-        calloc(queries.count + 1, rbc_label_slots(c->training.examples.space) * sizeof *scores);
-    rbc_status status =
-        scores ? rbc_ranker_predict(c->ranker, queries, scores, NULL, err) : rbc_no_memory(err);
-    if (status == RBC_OK)
-        status = report_rankings(c, scores, err);
-    free(scores);
-    return status;
 }
 
 static rbc_status select_some(call *c, rbc_error *err)
@@ -153,68 +145,52 @@ static rbc_status select_some(call *c, rbc_error *err)
     };
     rbc_sample pool = rbc_all_examples(&c->queries.examples);
     int count = c->options->count < pool.count ? (int)c->options->count : pool.count;
-    rbc_choice *choices = calloc(count + 1, sizeof *choices);
-    rbc_status status =
-        choices ? rbc_select_examples(c->ranker, pool, count, choices, err) : rbc_no_memory(err);
+    RBC_LOCAL_ARENA(arena);
+    rbc_choice *choices = RBC_TAKE_ZEROS(&arena, rbc_choice, count + 1);
+    RBC_TRY(choices ? rbc_select_examples(c->ranker, pool, count, choices, err)
+                    : rbc_no_memory(err));
     rbc_report report = RBC_REPORT_OF(columns);
-    for (int i = 0; status == RBC_OK && i < count; i++) {
+    for (int i = 0; i < count; i++) {
         rbc_report_add_integer(&report, choices[i].place + 1);
         rbc_report_add_integer(&report, c->queries.file.lines[choices[i].place]);
         rbc_report_add_real(&report, choices[i].doubt);
     }
-    free(choices);
-    return status == RBC_OK ? rbc_report_finish(&report, c->out, err) : status;
+    return rbc_report_finish(&report, c->out, err);
 }
 
 /* If there are queries, it trains a ranker for them before it answers. */
-static rbc_status work(void *context, rbc_watch *watch, rbc_error *err)
+static rbc_status run(const rbc_experiment *job, rbc_watch *watch,
+                      rbc_status (*answer)(call *c, rbc_error *err), rbc_error *err)
 {
-    call *c = context;
-    const char *queries = c->files[1];
-    rbc_status status = rbc_learning_from_options(c->options, &c->settings, err);
-    c->watch = watch;
-    c->limits = rbc_watch_limits(watch);
-    c->settings.limits = &c->limits;
-    c->settings.progress = show_step;
-    c->settings.progress_context = c;
-    if (status == RBC_OK)
-        status = load(c->files[0], c->options, NULL, &c->training, err);
-    if (status == RBC_OK && queries)
-        status = load(queries, c->options, &c->training, &c->queries, err);
-    if (status == RBC_OK && queries)
-        status = rbc_tune_and_train(&c->training.examples, c->settings, &c->options->notes,
-                                    &(rbc_tuned){0}, &c->ranker, err);
-    return status == RBC_OK ? c->answer(c, err) : status;
-}
-
-static rbc_status run(call c, rbc_error *err)
-{
-    *c.out = NULL;
-    if (c.files[1] && strcmp(c.files[0], "-") == 0 && strcmp(c.files[1], "-") == 0)
+    const char *training = job->files[0], *queries = job->files[1];
+    if (queries && strcmp(training, "-") == 0 && strcmp(queries, "-") == 0)
         return rbc_fail(err, RBC_ERR_INPUT, "only one of the two files can be standard input");
-    rbc_status status = rbc_watch_run(c.options->stopper, work, &c, err);
-    rbc_ranker_destroy(c.ranker);
-    rbc_dataset_clear(&c.queries.file);
-    rbc_examples_clear(&c.queries.examples);
-    rbc_dataset_clear(&c.training.file);
-    rbc_examples_clear(&c.training.examples);
-    return status;
+    RBC_LOCAL(clear_call)
+    call c = {job->files, job->options, job->out, watch, .limits = rbc_watch_limits(watch)};
+    RBC_TRY(rbc_learning_from_options(c.options, &c.settings, err));
+    c.settings.limits = &c.limits;
+    c.settings.progress = show_step;
+    c.settings.progress_context = &c;
+    RBC_TRY(load(training, c.options, NULL, &c.training, err));
+    if (queries) {
+        RBC_TRY(load(queries, c.options, &c.training, &c.queries, err));
+        RBC_TRY(rbc_tune_and_train(&c.training.examples, c.settings, &c.options->notes,
+                                   &(rbc_tuned){0}, &c.ranker, err));
+    }
+    return answer(&c, err);
 }
 
-rbc_status rbc_rank_evaluate(const char *const *files, const rbc_options *options, rbc_report **out,
-                             rbc_error *err)
+rbc_status rbc_rank_evaluate(void *context, rbc_watch *watch, rbc_error *err)
 {
-    return run((call){files, options, out, .answer = cross_validate}, err);
+    return run(context, watch, cross_validate, err);
 }
 
-rbc_status rbc_rank_predict(const char *const *files, const rbc_options *options, rbc_report **out,
-                            rbc_error *err)
+rbc_status rbc_rank_predict(void *context, rbc_watch *watch, rbc_error *err)
 {
-    return run((call){files, options, out, .answer = predict_all}, err);
+    return run(context, watch, predict_all, err);
 }
 
-rbc_status rbc_rank_select(const char *const *files, const rbc_options *options, rbc_report **out,
-                           rbc_error *err)
+rbc_status rbc_rank_select(void *context, rbc_watch *watch, rbc_error *err)
 {
-    return run((call){files, options, out, .answer = select_some}, err);
+    return run(context, watch, select_some, err);
 }

@@ -1,7 +1,5 @@
 #include "engine/experiments/score.h"
 
-#include "engine/solve/method.h"
-
 double rbc_attempt_ratio(const rbc_attempt *attempt, rbc_wide optimum)
 {
     if (!rbc_outcome_has_counts(attempt->outcome))
@@ -72,18 +70,12 @@ double rbc_score_p_value(const rbc_mean *mean)
     return fmax(0, 1 - within);
 }
 
-rbc_ratio_interval rbc_score_ratio(const rbc_score *score)
-{
-    double mean = rbc_mean_value(&score->ratio), margin = rbc_score_margin(&score->ratio);
-    return (rbc_ratio_interval){mean, mean - margin < 1 ? 1 : mean - margin, mean + margin};
-}
-
 void rbc_report_add_score(rbc_report *report, const rbc_score *score)
 {
-    rbc_ratio_interval ratio = rbc_score_ratio(score);
-    rbc_report_add_real(report, ratio.mean);
-    rbc_report_add_real(report, ratio.low);
-    rbc_report_add_real(report, ratio.high);
+    double ratio = rbc_mean_value(&score->ratio), margin = rbc_score_margin(&score->ratio);
+    rbc_report_add_real(report, ratio);
+    rbc_report_add_real(report, ratio - margin < 1 ? 1 : ratio - margin);
+    rbc_report_add_real(report, ratio + margin);
     rbc_report_add_real(report, rbc_mean_value(&score->optimal));
     rbc_report_add_real(report, rbc_mean_value(&score->unanswered));
     rbc_report_add_real(report, rbc_mean_value(&score->seconds));

@@ -38,13 +38,6 @@ double rbc_score_margin(const rbc_mean *mean);
 /* The two-sided p-value of Student's test that the true mean is 0; NaN likewise. */
 double rbc_score_p_value(const rbc_mean *mean);
 
-typedef struct {
-    double mean, low, high;
-} rbc_ratio_interval;
-
-/* The mean ratio with that interval, cut off at 1. */
-rbc_ratio_interval rbc_score_ratio(const rbc_score *score);
-
 /* clang-format off */
 #define RBC_RATIO_COLUMN(name, title) \
     {name, title, RBC_REPORT_REAL, .decimals = 6, .shown_decimals = 4}
@@ -59,7 +52,7 @@ rbc_ratio_interval rbc_score_ratio(const rbc_score *score);
     RBC_SHARE_COLUMN("unanswered", "no answer"), RBC_SECONDS_COLUMN
 /* clang-format on */
 
-/* Adds the cells of RBC_SCORE_COLUMNS. */
+/* Adds the cells of RBC_SCORE_COLUMNS. The ratio's interval is cut off at 1. */
 void rbc_report_add_score(rbc_report *report, const rbc_score *score);
 
 #endif

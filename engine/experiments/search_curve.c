@@ -1,13 +1,27 @@
-#include "engine/experiments/search_curve.h"
-
+/* rbc experiment search-curve. Figure 2 of Brinker and Hüllermeier (2007): the cost of a 100-step
+ * search against the size of its library, on random problems of 5 resources and 5 components. */
+#include "engine/experiments/commands.h"
+#include "engine/experiments/curve.h"
 #include "engine/experiments/generator.h"
 #include "engine/library/library_build.h"
+#include "rbc/base/digest.h"
+#include "rbc/base/parallel.h"
 #include "search/graph/cblr.h"
 #include "search/graph/deepening.h"
 
-enum { LIBRARY_DEMANDS = 10, STEPS = 100 };
+#include <inttypes.h>
 
-const int rbc_search_curve_sizes[RBC_SEARCH_CURVE_SIZES] = {25, 50, 100, 200, 300, 400, 500, 600};
+enum { LIBRARY_DEMANDS = 10, STEPS = 100, SIZES = 8 };
+
+static const int library_sizes[SIZES] = {25, 50, 100, 200, 300, 400, 500, 600};
+
+/* All zeros is an empty one. */
+typedef struct {
+    rbc_score published[SIZES];
+    rbc_score improved[SIZES]; /* `--method cblr`, on the same library */
+    rbc_score greedy;          /* `--method cblr` with no library */
+    rbc_score deepening;
+} search_curve;
 
 typedef rbc_status method(rbc_state *state, const rbc_task *task, rbc_answer *answer,
                           rbc_error *err);
@@ -45,13 +59,10 @@ static rbc_status build_library(run *r, rbc_error *err)
         .wanted = LIBRARY_DEMANDS,
         .threads = 1,
         .study = {.seconds = -1, .seed = r->seed, .explore = RBC_EXPLORE_FULL}};
-    rbc_demand_list demands = {0};
+    RBC_LOCAL(rbc_demand_list_clear) rbc_demand_list demands = {0};
     rbc_build_report report;
-    rbc_status status = draw_demands(r, &demands, err);
-    if (status == RBC_OK)
-        status = rbc_library_build(catalog, &demands, &options, &report, err);
-    rbc_demand_list_clear(&demands);
-    return status;
+    RBC_TRY(draw_demands(r, &demands, err));
+    return rbc_library_build(catalog, &demands, &options, &report, err);
 }
 
 /* Deepening goes first, and sets the optimum. */
@@ -93,29 +104,23 @@ static rbc_status try_library(run *r, rbc_order order, int size, rbc_score *scor
     return status;
 }
 
-static rbc_status test_on_new_demand(run *r, rbc_search_curve *curve, rbc_error *err)
+static rbc_status test_on_new_demand(run *r, search_curve *curve, rbc_error *err)
 {
     const rbc_demand *demand;
-    rbc_status status = rbc_generator_next(r->generator, &demand, err);
-    if (status == RBC_OK)
-        status = rbc_demand_scale(demand, r->need, err);
-    if (status == RBC_OK)
-        status = try_method(r, rbc_deepening_solve, RBC_ORDER_GREEDY, (rbc_advice){0},
-                            &curve->deepening, err);
-    if (status == RBC_OK)
-        status =
-            try_method(r, rbc_cblr_solve, RBC_ORDER_GREEDY, (rbc_advice){0}, &curve->greedy, err);
-    for (int k = 0; k < RBC_SEARCH_CURVE_SIZES && status == RBC_OK; k++) {
-        status = try_library(r, RBC_ORDER_PUBLISHED, rbc_search_curve_sizes[k],
-                             &curve->published[k], err);
-        if (status == RBC_OK)
-            status = try_library(r, RBC_ORDER_CASES, rbc_search_curve_sizes[k], &curve->improved[k],
-                                 err);
+    RBC_TRY(rbc_generator_next(r->generator, &demand, err));
+    RBC_TRY(rbc_demand_scale(demand, r->need, err));
+    RBC_TRY(try_method(r, rbc_deepening_solve, RBC_ORDER_GREEDY, (rbc_advice){0}, &curve->deepening,
+                       err));
+    RBC_TRY(try_method(r, rbc_cblr_solve, RBC_ORDER_GREEDY, (rbc_advice){0}, &curve->greedy, err));
+    for (int k = 0; k < SIZES; k++) {
+        RBC_TRY(try_library(r, RBC_ORDER_PUBLISHED, library_sizes[k], &curve->published[k], err));
+        RBC_TRY(try_library(r, RBC_ORDER_CASES, library_sizes[k], &curve->improved[k], err));
     }
-    return status;
+    return RBC_OK;
 }
 
-rbc_status rbc_search_curve_run(rbc_search_curve *curve, uint64_t seed, rbc_error *err)
+/* A catalogue, a library from ten demands, and a test on one more. */
+static rbc_status measure_run(search_curve *curve, uint64_t seed, rbc_error *err)
 {
     run r = {.seed = seed};
     rbc_status status =
@@ -131,12 +136,109 @@ rbc_status rbc_search_curve_run(rbc_search_curve *curve, uint64_t seed, rbc_erro
     return status;
 }
 
-void rbc_search_curve_merge(rbc_search_curve *curve, const rbc_search_curve *other)
+static void add_run(search_curve *curve, const search_curve *other)
 {
-    for (int k = 0; k < RBC_SEARCH_CURVE_SIZES; k++) {
+    for (int k = 0; k < SIZES; k++) {
         rbc_score_add_mean(&curve->published[k], &other->published[k]);
         rbc_score_add_mean(&curve->improved[k], &other->improved[k]);
     }
     rbc_score_add_mean(&curve->greedy, &other->greedy);
     rbc_score_add_mean(&curve->deepening, &other->deepening);
+}
+
+typedef struct {
+    const rbc_options *options;
+    rbc_watch *watch;
+    search_curve *runs; /* kept apart and summed in order, so that threads change nothing */
+} experiment;
+
+static rbc_status run_one(void *context, int worker, int64_t index, rbc_error *err)
+{
+    (void)worker;
+    experiment *e = context;
+    if (rbc_watch_is_stopped(e->watch))
+        return RBC_OK;
+    int64_t runs = e->options->runs;
+    rbc_watch_report(e->watch, index, runs, "run %" PRId64 " of %" PRId64, index + 1, runs);
+    return measure_run(&e->runs[index], rbc_digest(e->options->seed, index), err);
+}
+
+static void add_row(rbc_report *report, const char *search, int size, const rbc_score *score)
+{
+    rbc_report_add_text(report, search);
+    rbc_report_add_integer(report, size);
+    rbc_report_add_integer(report, score->demands);
+    rbc_report_add_score(report, score);
+}
+
+static rbc_status report_curve(const search_curve *curve, rbc_report **out, rbc_error *err)
+{
+    static const rbc_report_heading columns[] = {
+        {"search", .type = RBC_REPORT_TEXT},
+        {"size", "cases", .type = RBC_REPORT_INTEGER},
+        {"runs", .type = RBC_REPORT_INTEGER},
+        RBC_SCORE_COLUMNS,
+    };
+    rbc_report report = RBC_REPORT_OF(columns);
+    for (int k = 0; k < SIZES; k++)
+        add_row(&report, "published", library_sizes[k], &curve->published[k]);
+    for (int k = 0; k < SIZES; k++)
+        add_row(&report, "improved", library_sizes[k], &curve->improved[k]);
+    add_row(&report, "greedy", 0, &curve->greedy);
+    add_row(&report, "deepening", 0, &curve->deepening);
+    if (curve->deepening.demands > 0)
+        rbc_text_print(
+            &report.footnote,
+            "\nAt %d cases the paper reports a ratio of at most 1.10, and that deepening takes\n"
+            "10 times as long. Here it takes %.2g times as long as the published search, and\n"
+            "%.2g times as long as the improved one (--method cblr).\n",
+            library_sizes[SIZES - 1],
+            curve->deepening.seconds.mean / curve->published[SIZES - 1].seconds.mean,
+            curve->deepening.seconds.mean / curve->improved[SIZES - 1].seconds.mean);
+    return rbc_report_finish(&report, out, err);
+}
+
+static void plot_curve(const search_curve *curve, FILE *svg)
+{
+    enum { SEARCHES = 3 };
+    static const char *const names[SEARCHES] = {"as published", "improved (--method cblr)",
+                                                "improved, greedy with no library"};
+    rbc_plot_point ratios[SEARCHES][SIZES], optimal[SEARCHES][SIZES];
+    rbc_plot_series series[2][SEARCHES];
+    for (int s = 0; s < SEARCHES; s++) {
+        for (int k = 0; k < SIZES; k++) {
+            const rbc_score *scores[] = {&curve->published[k], &curve->improved[k], &curve->greedy};
+            ratios[s][k] = rbc_ratio_point(library_sizes[k], scores[s]);
+            optimal[s][k] = rbc_percent_point(library_sizes[k], &scores[s]->optimal);
+        }
+        rbc_plot_style style = s == SEARCHES - 1 ? RBC_PLOT_DASHED : RBC_PLOT_SOLID;
+        series[0][s] = (rbc_plot_series){names[s], s, style, ratios[s], SIZES};
+        series[1][s] = (rbc_plot_series){names[s], s, style, optimal[s], SIZES};
+    }
+    rbc_plot_axis cases = {"cases in the library", true};
+    rbc_plot_panel panels[] = {
+        {NULL, cases, {"cost / optimum (mean, 95% interval)", false}, series[0], SEARCHES},
+        {NULL, cases, {"solved optimally (%)", false}, series[1], SEARCHES},
+    };
+    char title[96];
+    snprintf(title, sizeof title, "100 steps on random 5 × 5 problems, %" PRId64 " runs",
+             curve->greedy.demands);
+    rbc_plot_write(&(rbc_plot){title, panels, 2, 0}, svg);
+}
+
+rbc_status rbc_experiment_search_curve(void *context, rbc_watch *watch, rbc_error *err)
+{
+    const rbc_experiment *job = context;
+    int64_t count = job->options->runs;
+    RBC_LOCAL_ARENA(arena);
+    experiment e = {job->options, watch, RBC_TAKE_ZEROS(&arena, search_curve, count)};
+    if (!e.runs)
+        return rbc_no_memory(err);
+    RBC_TRY(rbc_parallel_for(rbc_options_threads(e.options), count, run_one, &e, err));
+    search_curve curve = {0};
+    for (int64_t k = 0; k < count; k++)
+        add_run(&curve, &e.runs[k]);
+    if (job->svg)
+        plot_curve(&curve, job->svg);
+    return report_curve(&curve, job->out, err);
 }

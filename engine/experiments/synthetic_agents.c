@@ -50,9 +50,7 @@ rbc_status rbc_draw_decisions(rbc_decision_problem problem, rbc_random *random,
                               rbc_examples *examples, rbc_error *err)
 {
     rbc_label_space space = {.labels = problem.actions};
-    rbc_status status = rbc_examples_init(examples, space, problem.count, problem.states, err);
-    if (status != RBC_OK)
-        return status;
+    RBC_TRY(rbc_examples_init(examples, space, problem.count, problem.states, err));
     double *utilities = calloc(problem.actions, problem.states * sizeof *utilities);
     if (!utilities)
         return rbc_no_memory(err);

@@ -13,8 +13,6 @@
 #define DEMAND {"demand", .type = RBC_REPORT_TEXT, .audience = RBC_FOR_PROGRAMS}
 /* clang-format on */
 
-/* A spreadsheet would take 3/2 for a date, or for text. */
-void rbc_add_decimal(rbc_report *report, double value);
 /* As rbc_write_money(). */
 void rbc_add_result_money(rbc_report *report, const rbc_result *result, bool present,
                           rbc_number money);

@@ -49,7 +49,6 @@ const char *rbc_verdict_name(rbc_verdict verdict);
  * "3 × (1 database, 2 web); 1 × (5 web)". Names are not escaped. */
 void rbc_write_held(rbc_text *out, const rbc_catalog *catalog, const rbc_unit_load *load);
 void rbc_write_loads_of(rbc_text *out, const rbc_result *result, int32_t component);
-void rbc_write_number(rbc_text *out, rbc_number number);
 /* To 15 digits, for programs and spreadsheets that take no fractions. */
 static inline void rbc_write_decimal(rbc_text *out, double value)
 {
@@ -58,7 +57,6 @@ static inline void rbc_write_decimal(rbc_text *out, double value)
 
 /* The result's cost, or a number of its kind: a decimal if components are divisible. */
 void rbc_write_money(rbc_text *out, const rbc_result *result, rbc_number money);
-void rbc_write_json_number(rbc_text *out, rbc_number number);
 /* As "cpu=8; ram=32". Names are not escaped. */
 void rbc_write_amounts(rbc_text *out, const rbc_result *result);
 void rbc_write_json(rbc_text *out, const char *name, const rbc_result *result);

@@ -32,22 +32,22 @@ void rbc_write_loads_of(rbc_text *out, const rbc_result *result, int32_t compone
     }
 }
 
+static void add_number(rbc_text *out, rbc_number number)
+{
+    if (number.denominator == 1 && rbc_wide_fits_64(number.numerator))
+        rbc_text_add_integer(out, (int64_t)number.numerator, 1);
+    else if (rbc_text_grow(out, RBC_NUMBER_TEXT))
+        out->length += strlen(rbc_number_format(number, out->bytes + out->length));
+}
+
 void rbc_write_amounts(rbc_text *out, const rbc_result *result)
 {
     for (size_t k = 0; k < result->amounts.count; k++) {
         const rbc_figure *amount = &result->amounts.items[k];
         rbc_text_print(out, "%s%s=", k > 0 ? "; " : "",
                        result->catalog->resource_names[amount->index]);
-        rbc_write_number(out, amount->value);
+        add_number(out, amount->value);
     }
-}
-
-void rbc_write_number(rbc_text *out, rbc_number number)
-{
-    if (number.denominator == 1 && rbc_wide_fits_64(number.numerator))
-        rbc_text_add_integer(out, (int64_t)number.numerator, 1);
-    else if (rbc_text_grow(out, RBC_NUMBER_TEXT))
-        out->length += strlen(rbc_number_format(number, out->bytes + out->length));
 }
 
 /* Writes again what was written from `start` to `end`. */
@@ -57,16 +57,16 @@ static void repeat(rbc_text *out, size_t start, size_t end)
         rbc_text_add_bytes(out, out->bytes + start, end - start);
 }
 
-void rbc_write_json_number(rbc_text *out, rbc_number number)
+static void add_json_number(rbc_text *out, rbc_number number)
 {
     size_t start = out->length;
-    rbc_write_number(out, number);
+    add_number(out, number);
     if (number.denominator == 1 || out->failed ||
         !memchr(out->bytes + start, '/', out->length - start))
         return;
     out->length = start; /* JSON has no fractions, so it becomes a string */
     rbc_text_add(out, "\"");
-    rbc_write_number(out, number);
+    add_number(out, number);
     rbc_text_add(out, "\"");
 }
 
@@ -75,7 +75,7 @@ void rbc_write_money(rbc_text *out, const rbc_result *result, rbc_number money)
     if (result->exact_cost)
         rbc_write_decimal(out, rbc_number_to_double(money));
     else
-        rbc_write_json_number(out, money);
+        add_json_number(out, money);
 }
 
 static void add_count(rbc_text *out, const rbc_use *use)
@@ -95,6 +95,25 @@ static bool rounds_any(const rbc_result *result)
     return rounds;
 }
 
+/* Exact ones are strings. */
+static void add_json_counts(rbc_text *out, const rbc_result *result, bool is_exact)
+{
+    rbc_text_add(out, ",\"counts\":{");
+    for (const rbc_use *use = result->uses; use < result->uses + result->used; use++) {
+        if (use > result->uses)
+            rbc_text_add(out, ",");
+        rbc_text_add_json(out, result->catalog->component_names[use->component]);
+        rbc_text_add(out, ":");
+        if (!is_exact)
+            add_count(out, use);
+        else if (use->divided)
+            rbc_text_add_json(out, use->divided->amount);
+        else
+            rbc_text_print(out, "\"%lld\"", (long long)use->count);
+    }
+    rbc_text_add(out, "}");
+}
+
 static void add_json_exact(rbc_text *out, const rbc_result *result)
 {
     char text[RBC_NUMBER_TEXT];
@@ -104,33 +123,10 @@ static void add_json_exact(rbc_text *out, const rbc_result *result)
     if (result->outcome == RBC_OPTIMAL)
         rbc_text_add(out, cost);
     else if (result->has_bound)
-        rbc_write_number(out, result->bound);
-    rbc_text_add(out, "\",\"counts\":{");
-    for (const rbc_use *use = result->uses; use < result->uses + result->used; use++) {
-        rbc_text_add(out, use > result->uses ? "," : "");
-        rbc_text_add_json(out, result->catalog->component_names[use->component]);
-        rbc_text_add(out, ":\"");
-        if (use->divided)
-            rbc_text_add(out, use->divided->amount);
-        else
-            add_count(out, use);
-        rbc_text_add(out, "\"");
-    }
-    rbc_text_add(out, "}");
+        add_number(out, result->bound);
+    rbc_text_add(out, "\"");
+    add_json_counts(out, result, true);
     rbc_write_sensitivity_json(out, result, true);
-    rbc_text_add(out, "}");
-}
-
-static void add_json_counts(rbc_text *out, const rbc_result *result)
-{
-    rbc_text_add(out, "{");
-    for (int32_t k = 0; k < result->used; k++) {
-        if (k > 0)
-            rbc_text_add(out, ",");
-        rbc_text_add_json(out, result->catalog->component_names[result->uses[k].component]);
-        rbc_text_add(out, ":");
-        add_count(out, &result->uses[k]);
-    }
     rbc_text_add(out, "}");
 }
 
@@ -180,7 +176,7 @@ static void add_json_figures(rbc_text *out, const char *key, const rbc_figures *
         rbc_text_add(out, separator);
         rbc_text_add_json(out, names[at->index]);
         rbc_text_add(out, ":");
-        rbc_write_json_number(out, sign < 0 ? rbc_number_negate(at->value) : at->value);
+        add_json_number(out, sign < 0 ? rbc_number_negate(at->value) : at->value);
         separator = ",";
     }
     rbc_text_add(out, "}");
@@ -218,14 +214,12 @@ void rbc_write_json(rbc_text *out, const char *name, const rbc_result *result)
     const rbc_catalog *catalog = result->catalog;
     if (result->amounts.count > 0) {
         rbc_text_add(out, ",\"amount\":");
-        rbc_write_json_number(out, result->amounts.items->value);
+        add_json_number(out, result->amounts.items->value);
         add_json_figures(out, ",\"amounts\":", &result->amounts, catalog->resource_names, 0);
     }
     add_json_costs(out, result);
-    if (result->has_cost) {
-        rbc_text_add(out, ",\"counts\":");
-        add_json_counts(out, result);
-    }
+    if (result->has_cost)
+        add_json_counts(out, result, false);
     if ((result->exact_cost || result->sensitivity) && rounds_any(result))
         add_json_exact(out, result);
     if (result->changes.items) {
@@ -252,7 +246,7 @@ void rbc_write_json(rbc_text *out, const char *name, const rbc_result *result)
     }
     if (result->verdict == RBC_VERDICT_INCONCLUSIVE && result->has_glpk_bound) {
         rbc_text_add(out, ",\"glpk_bound\":");
-        rbc_write_json_number(out, result->glpk_bound);
+        add_json_number(out, result->glpk_bound);
     }
     if (result->reason) {
         rbc_text_add(out, ",\"reason\":");
@@ -279,7 +273,7 @@ static void add_csv_number(rbc_text *out, bool present, rbc_number number)
 {
     rbc_text_add(out, ",");
     if (present)
-        rbc_write_number(out, number);
+        add_number(out, number);
 }
 
 static void add_csv_money(rbc_text *out, const rbc_result *result, bool present, rbc_number money)

@@ -1,6 +1,5 @@
 /* The figures of --sensitivity in each format. */
 #include "engine/output/columns.h"
-#include "engine/output/output.h"
 
 enum { KIND, SUBJECT, VALUE }; /* the columns of the result's report */
 

@@ -85,7 +85,8 @@ rbc_report rbc_answer_table(rbc_answer_table_kind kind, const rbc_catalog *catal
     }
 }
 
-void rbc_add_decimal(rbc_report *report, double value)
+/* A spreadsheet would take 3/2 for a date, or for text. */
+static void add_decimal(rbc_report *report, double value)
 {
     rbc_text text = {0};
     rbc_write_decimal(&text, value);
@@ -98,7 +99,7 @@ void rbc_add_result_money(rbc_report *report, const rbc_result *result, bool pre
                           rbc_number money)
 {
     if (present && result->exact_cost)
-        rbc_add_decimal(report, rbc_number_to_double(money));
+        add_decimal(report, rbc_number_to_double(money));
     else
         rbc_report_add_exact(report, present, money);
 }
@@ -110,7 +111,7 @@ static void add_purchase(rbc_report *order, const rbc_result *result, const rbc_
     const mpq_srcptr cells[] = {line.count, line.owned, line.bought, line.price, line.cost, NULL};
     for (int k = 0; cells[k]; k++) {
         if (use->divided)
-            rbc_add_decimal(order, rbc_mpq_get_double(cells[k]));
+            add_decimal(order, rbc_mpq_get_double(cells[k]));
         else
             rbc_add_fraction(order, cells[k]);
     }

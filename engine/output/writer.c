@@ -53,23 +53,19 @@ static rbc_report rows_for(const rbc_writer *writer, rbc_answer_table_kind kind)
 static rbc_status add_order(const rbc_writer *writer, rbc_text *out, const char *label,
                             const rbc_result *result, rbc_error *err)
 {
-    rbc_report order = rows_for(writer, RBC_ORDER_TABLE);
-    rbc_status status = rbc_add_order(&order, label, result, writer->extras, err);
-    if (status == RBC_OK)
-        rbc_report_print_csv_rows(&order, out);
-    rbc_report_clear(&order);
-    return status;
+    RBC_LOCAL(rbc_report_clear) rbc_report order = rows_for(writer, RBC_ORDER_TABLE);
+    RBC_TRY(rbc_add_order(&order, label, result, writer->extras, err));
+    rbc_report_print_csv_rows(&order, out);
+    return RBC_OK;
 }
 
 static rbc_status add_graph(const rbc_turn *turn, const char *label, const rbc_result *result,
                             rbc_error *err)
 {
-    rbc_report graph;
-    rbc_status status = rbc_flow_graph(label, turn->demand, result, &graph, err);
-    if (status == RBC_OK)
-        rbc_report_print_dot(&graph, turn->out);
-    rbc_report_clear(&graph);
-    return status;
+    RBC_LOCAL(rbc_report_clear) rbc_report graph = {0};
+    RBC_TRY(rbc_flow_graph(label, turn->demand, result, &graph, err));
+    rbc_report_print_dot(&graph, turn->out);
+    return RBC_OK;
 }
 
 static void clear_tables(rbc_report *tables)
@@ -119,13 +115,6 @@ static rbc_status add_share(const rbc_writer *writer, const rbc_turn *turn, cons
     return status;
 }
 
-/* The demand's name, and any rank. */
-static char *label_of(const rbc_demand *demand, const rbc_result *result)
-{
-    return result->rank > 0 ? rbc_format("%s #%lld", demand->name, (long long)result->rank)
-                            : strdup(demand->name);
-}
-
 static void note_shortfalls(const rbc_writer *writer, const char *label, const rbc_result *result)
 {
     for (size_t k = 0; k < result->shortfalls.count; k++) {
@@ -140,23 +129,23 @@ static void note_shortfalls(const rbc_writer *writer, const char *label, const r
 static rbc_status add_labelled(const rbc_writer *writer, const rbc_turn *turn,
                                const rbc_result *result, rbc_error *err)
 {
-    char *label = label_of(turn->demand, result);
-    if (!label)
+    RBC_LOCAL_TEXT(name);
+    rbc_text_add(&name, turn->demand->name);
+    if (result->rank > 0)
+        rbc_text_print(&name, " #%lld", (long long)result->rank);
+    const char *label = rbc_text_string(&name);
+    if (name.failed)
         return rbc_no_memory(err);
     bool shows_status = writer->format == RBC_FORMAT_DOT || writer->format == RBC_FORMAT_HTML;
     if (result->outcome == RBC_SHORT && writer->format != RBC_FORMAT_HTML)
         note_shortfalls(writer, label, result);
     else if (!shows_status && result->outcome != RBC_OPTIMAL && !result->reason)
         rbc_note(writer->notes, "%s is %s, not optimal", label, rbc_outcome_name(result->outcome));
-    rbc_status status;
     if (writer->format == RBC_FORMAT_ORDER)
-        status = add_order(writer, turn->out, label, result, err);
-    else if (writer->format == RBC_FORMAT_DOT)
-        status = add_graph(turn, label, result, err);
-    else
-        status = add_share(writer, turn, label, result, err);
-    free(label);
-    return status;
+        return add_order(writer, turn->out, label, result, err);
+    if (writer->format == RBC_FORMAT_DOT)
+        return add_graph(turn, label, result, err);
+    return add_share(writer, turn, label, result, err);
 }
 
 static rbc_status add_rank(const rbc_writer *writer, const rbc_turn *turn, const rbc_result *result,
@@ -307,12 +296,10 @@ rbc_status rbc_result_order(const rbc_result *result, rbc_report **out, rbc_erro
     RBC_OWN_ENVIRONMENT;
     *out = NULL;
     RBC_TRY(check_orderable(result->catalog, err));
+    RBC_LOCAL(rbc_report_clear)
     rbc_report order = rbc_answer_table(RBC_ORDER_TABLE, result->catalog, result->extras);
-    rbc_status status = rbc_add_order(&order, NULL, result, result->extras, err);
-    if (status == RBC_OK)
-        return rbc_report_finish(&order, out, err);
-    rbc_report_clear(&order);
-    return status;
+    RBC_TRY(rbc_add_order(&order, NULL, result, result->extras, err));
+    return rbc_report_finish(&order, out, err);
 }
 
 static rbc_status render(const rbc_result *result, const rbc_demand *demand,
@@ -328,16 +315,6 @@ static rbc_status render(const rbc_result *result, const rbc_demand *demand,
         status = rbc_writer_end(&writer, out, err);
     rbc_writer_clear(&writer);
     return status;
-}
-
-static rbc_status put(const rbc_text *bytes, const char *path, FILE *stream, rbc_error *err)
-{
-    if (stream)
-        return rbc_text_write(bytes, stream, err);
-    rbc_output file;
-    RBC_TRY(rbc_output_open(&file, path, err));
-    fwrite(bytes->bytes, 1, bytes->length, file.stream);
-    return rbc_output_commit(&file, err);
 }
 
 rbc_status rbc_result_write(const rbc_result *result, const rbc_demand *demand, const char *format,
@@ -356,10 +333,12 @@ rbc_status rbc_result_write(const rbc_result *result, const rbc_demand *demand, 
     rbc_output_format chosen;
     RBC_TRY(rbc_output_format_of(format, path, result->given ? RBC_NAMED_FORMATS : RBC_ALL_FORMATS,
                                  &chosen, err));
-    rbc_text bytes = {0};
-    rbc_status status = render(result, demand, chosen, &bytes, err);
-    if (status == RBC_OK)
-        status = put(&bytes, path, stream, err);
-    rbc_text_clear(&bytes);
-    return status;
+    RBC_LOCAL_TEXT(bytes);
+    RBC_TRY(render(result, demand, chosen, &bytes, err));
+    if (stream)
+        return rbc_text_write(&bytes, stream, err);
+    rbc_output file;
+    RBC_TRY(rbc_output_open(&file, path, err));
+    fwrite(bytes.bytes, 1, bytes.length, file.stream);
+    return rbc_output_commit(&file, err);
 }

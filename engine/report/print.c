@@ -385,10 +385,7 @@ rbc_status rbc_report_write(const rbc_report *report, const char *format, FILE *
     RBC_OWN_ENVIRONMENT;
     rbc_output_format chosen;
     RBC_TRY(rbc_output_format_of(format, NULL, RBC_NAMED_FORMATS, &chosen, err));
-    rbc_text text = {0};
-    rbc_status status = rbc_report_print(report, chosen, &text, err);
-    if (status == RBC_OK)
-        status = rbc_text_write(&text, stream, err);
-    rbc_text_clear(&text);
-    return status;
+    RBC_LOCAL_TEXT(text);
+    RBC_TRY(rbc_report_print(report, chosen, &text, err));
+    return rbc_text_write(&text, stream, err);
 }

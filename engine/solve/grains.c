@@ -1,6 +1,6 @@
 /* Puts divisible components into a scenario's model, whose numbers are whole. Each is counted in a
  * fraction of its unit, the grain, that makes its bounds and rules whole. */
-#include "engine/solve/grains.h"
+#include "engine/solve/scenario.h"
 
 #include "rbc/base/array.h"
 

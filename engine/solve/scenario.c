@@ -1,6 +1,5 @@
 #include "engine/solve/scenario.h"
 
-#include "engine/solve/grains.h"
 #include "rbc/base/names.h"
 #include "rbc/model/blend.h"
 #include "rbc/model/extent.h"

@@ -1,29 +1,5 @@
 /* rbc experiment search-curve, cblr-table and active-table */
 #include "engine/cli/support/cli.h"
-#include "engine/experiments/commands.h"
-
-static cli_exit run(const cli_arguments *arguments, rbc_experiment *experiment)
-{
-    rbc_error err;
-    rbc_report *report;
-    rbc_status status = experiment(&arguments->options, cli_plot(), &report, &err);
-    return cli_conclude(arguments, status, report, &err);
-}
-
-static cli_exit search_curve(const cli_arguments *arguments)
-{
-    return run(arguments, rbc_experiment_search_curve);
-}
-
-static cli_exit cblr_table(const cli_arguments *arguments)
-{
-    return run(arguments, rbc_experiment_cblr_table);
-}
-
-static cli_exit active_table(const cli_arguments *arguments)
-{
-    return run(arguments, rbc_experiment_active_table);
-}
 
 static const rbc_option search_curve_options[] = {
     {"runs", RBC_OPTION_INTEGER, "N", "how many catalogues to draw", .initial = "400", .min = 1,
@@ -41,7 +17,7 @@ const cli_command cli_search_curve = {
     .options = search_curve_options,
     .groups =
         RBC_GROUP_PLOT | RBC_GROUP_FORMAT | RBC_GROUP_OUTPUT | RBC_GROUP_SEED | RBC_GROUP_THREADS,
-    .run = search_curve,
+    .experiment = rbc_experiment_search_curve,
 };
 
 static const rbc_option cblr_table_options[] = {
@@ -64,7 +40,7 @@ const cli_command cli_cblr_table = {
     .options = cblr_table_options,
     .groups =
         RBC_GROUP_PLOT | RBC_GROUP_FORMAT | RBC_GROUP_OUTPUT | RBC_GROUP_SEED | RBC_GROUP_THREADS,
-    .run = cblr_table,
+    .experiment = rbc_experiment_cblr_table,
 };
 
 static const rbc_option active_table_options[] = {
@@ -90,5 +66,5 @@ const cli_command cli_active_table = {
     .options = active_table_options,
     .groups = RBC_GROUP_PLOT | RBC_GROUP_FORMAT | RBC_GROUP_OUTPUT | RBC_GROUP_READING |
               RBC_GROUP_SEED | RBC_GROUP_THREADS,
-    .run = active_table,
+    .experiment = rbc_experiment_active_table,
 };

@@ -1,6 +1,5 @@
 /* rbc generate */
 #include "engine/cli/support/cli.h"
-#include "engine/experiments/commands.h"
 
 #include <signal.h>
 

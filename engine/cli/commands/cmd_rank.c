@@ -1,6 +1,5 @@
 /* rbc rank evaluate, predict and select */
 #include "engine/cli/support/cli.h"
-#include "engine/experiments/commands.h"
 
 #define CLI_LEARNING_DETAILS                                                                   \
     "Data is XARFF, or a table with the columns L1, L2, ... (each label's position), O1, O2, " \
@@ -13,29 +12,6 @@ enum {
     GROUPS = RBC_GROUP_LEARNER | RBC_GROUP_RANKING_DATA | RBC_GROUP_FORMAT | RBC_GROUP_OUTPUT |
              RBC_GROUP_READING | RBC_GROUP_SEED | RBC_GROUP_THREADS
 };
-
-static cli_exit run(const cli_arguments *arguments, rbc_rank_command *command)
-{
-    rbc_error err;
-    rbc_report *report;
-    rbc_status status = command(arguments->operands, &arguments->options, &report, &err);
-    return cli_conclude(arguments, status, report, &err);
-}
-
-static cli_exit evaluate(const cli_arguments *arguments)
-{
-    return run(arguments, rbc_rank_evaluate);
-}
-
-static cli_exit predict(const cli_arguments *arguments)
-{
-    return run(arguments, rbc_rank_predict);
-}
-
-static cli_exit select_rows(const cli_arguments *arguments)
-{
-    return run(arguments, rbc_rank_select);
-}
 
 static const rbc_option evaluate_options[] = {
     {"folds", RBC_OPTION_INTEGER, "K", "folds; an example's is its number mod K", .initial = "10",
@@ -56,7 +32,7 @@ const cli_command cli_rank_evaluate = {
     .details = CLI_LEARNING_DETAILS,
     .options = evaluate_options,
     .groups = GROUPS,
-    .run = evaluate,
+    .experiment = rbc_rank_evaluate,
 };
 
 const cli_command cli_rank_predict = {
@@ -67,7 +43,7 @@ const cli_command cli_rank_predict = {
                "matched by\n"
                "name, and rankings in QUERIES are ignored.\n\n" CLI_LEARNING_DETAILS,
     .groups = GROUPS,
-    .run = predict,
+    .experiment = rbc_rank_predict,
 };
 
 const cli_command cli_rank_select = {
@@ -79,5 +55,5 @@ const cli_command cli_rank_select = {
         "their lines.\nA row is put off if it is much like one before it.\n\n" CLI_LEARNING_DETAILS,
     .options = select_options,
     .groups = GROUPS,
-    .run = select_rows,
+    .experiment = rbc_rank_select,
 };

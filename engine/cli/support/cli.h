@@ -2,7 +2,7 @@
 #ifndef RBC_ENGINE_CLI_SUPPORT_CLI_H
 #define RBC_ENGINE_CLI_SUPPORT_CLI_H
 
-#include "engine/options/options.h"
+#include "engine/experiments/commands.h"
 #include "engine/report/print.h"
 #include "rbc/base/deadline.h"
 #include "rbc/io/atomic_file.h"
@@ -42,6 +42,7 @@ typedef struct {
      * output could not be written, or after Ctrl-C. */
     cli_exit (*run)(const cli_arguments *arguments);
     cli_exit (*use)(const cli_workload *workload); /* in its place, once those have been read */
+    rbc_watched_work *experiment;                  /* or this, whose report is printed */
 } cli_command;
 
 struct cli_arguments {
@@ -78,7 +79,6 @@ extern const rbc_notes cli_notes; /* passes the library's notes to cli_note() */
 
 /* Rewrites one line, on a terminal only and at most ten times a second. */
 void cli_progress(const char *format, ...) RBC_PRINTF(1);
-bool cli_progress_is_shown(void);
 void cli_clear_progress(void); /* messages and cli_write() do this themselves */
 
 /* Signals (signals.c). Likewise. */

@@ -66,7 +66,7 @@ static void pass_note(void *context, const char *note)
 
 const rbc_notes cli_notes = {.write = pass_note};
 
-bool cli_progress_is_shown(void)
+static bool progress_is_shown(void)
 {
     const char *terminal = getenv("TERM");
     return isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
@@ -82,7 +82,7 @@ static bool progress_is_due(void)
 
 void cli_progress(const char *format, ...)
 {
-    if (!progress_is_due() || !cli_progress_is_shown())
+    if (!progress_is_due() || !progress_is_shown())
         return;
     char message[256];
     struct winsize window = {0};
