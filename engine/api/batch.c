@@ -426,8 +426,7 @@ rbc_status rbc_solve_turn(const rbc_turn *turn, rbc_result **out, rbc_error *err
     }
     RBC_TRY(
         rbc_result_of_error(solver->catalog, turn->fault ? turn->fault : err->message, out, err));
-    (*out)->extras = rbc_solver_extras(solver);
-    return RBC_OK;
+    return rbc_solver_complete(solver, out, err);
 }
 
 static bool makes_nothing_a_question(const rbc_solver *solver)

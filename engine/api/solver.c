@@ -348,6 +348,13 @@ static rbc_status keep_if_ok(rbc_status status, rbc_result **out)
     return status;
 }
 
+rbc_status rbc_solver_complete(const rbc_solver *solver, rbc_result **result, rbc_error *err)
+{
+    (*result)->extras = rbc_solver_extras(solver);
+    bool is_copied = rbc_inputs_copy(&(*result)->inputs, &solver->inputs);
+    return keep_if_ok(is_copied ? RBC_OK : rbc_no_memory(err), result);
+}
+
 static rbc_status list_given_counts(const rbc_solver *solver, rbc_number *counts, rbc_error *err)
 {
     const rbc_edits *have = &solver->settings.have;
@@ -396,8 +403,8 @@ static rbc_status check(rbc_solver *solver, const rbc_demand *demand, const int6
     RBC_TRY(rbc_features_check(solver->settings.method, features, err));
     RBC_TRY(begin(solver, demand, &task, err));
     RBC_TRY(keep_if_ok(rbc_check_counts(&solver->posed, &task, counts, out, err), out));
-    (*out)->extras =
-        rbc_solver_extras(solver) & (RBC_EXTRA_RUNNING | RBC_EXTRA_LOADS | RBC_EXTRA_EXACT);
+    RBC_TRY(rbc_solver_complete(solver, out, err));
+    (*out)->extras &= RBC_EXTRA_RUNNING | RBC_EXTRA_LOADS | RBC_EXTRA_EXACT;
     return RBC_OK;
 }
 

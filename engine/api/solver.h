@@ -31,6 +31,9 @@ struct rbc_solver {
 /* Does what a solve would do first, and refuses options that do not go together. */
 rbc_status rbc_solver_prepare(rbc_solver *solver, rbc_error *err);
 
+/* Gives a result that no solve made its extras and inputs. On failure it frees the result. */
+rbc_status rbc_solver_complete(const rbc_solver *solver, rbc_result **result, rbc_error *err);
+
 /* The RBC_EXTRA_ bits of its results. */
 unsigned rbc_solver_extras(const rbc_solver *solver);
 

@@ -43,6 +43,16 @@ def test_a_result_overwrites_none_of_its_inputs(tmp_path, monkeypatch):
     assert {name: (tmp_path / name).read_text() for name in files} == files
 
 
+def test_no_result_overwrites_the_library_that_its_solve_created(tmp_path):
+    catalog, library = rbc.Catalog([{"name": "a", "price": 1, "cores": 2}]), tmp_path / "cases.db"
+    demands = [{"cores": 2}, {"cores": "many"}]
+    results = catalog.solve_many(demands, library=library, learn=True, keep_going=True)
+    assert [result.status for result in results] == ["optimal", "error"]
+    for result in results:
+        with pytest.raises(rbc.InputError, match="will not overwrite an input"):
+            result.write(library, "csv")
+
+
 def test_the_order_is_that_of_the_command_even_after_other_solves_and_a_pickle():
     office = rbc.Catalog.read(OFFICE)
     result = office.solve({"desks": 6, "screens": 8}, own={"desktop": 2}, price={"monitor": 99.5})
