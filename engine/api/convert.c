@@ -12,6 +12,7 @@
 #include "rbc/io/mip/mip_writer.h"
 #include "rbc/io/stream/demand_stream.h"
 #include "rbc/io/stream/output_set.h"
+#include "rbc/model/configuration.h"
 
 #include <inttypes.h>
 
@@ -111,6 +112,31 @@ static rbc_status take_floor(converter *c, rbc_error *err)
     return rbc_fail(err, RBC_ERR_INPUT, "a model whose objective has no bound cannot be converted");
 }
 
+/* Any bounds keep an infeasible demand so. Where no cost yields one for a count that a rule has to
+ * switch off, it gets the least that the rules leave. */
+static rbc_status bound_at_will(converter *c, rbc_linear **linear, int32_t *unbounded,
+                                rbc_error *err)
+{
+    const rbc_posed *posed = &c->posed;
+    RBC_LOCAL_ARENA(arena);
+    rbc_editor copy;
+    RBC_TRY(rbc_editor_copy(&copy, &arena, posed->model, (rbc_added_rows){0}, err));
+    rbc_note(&c->options.notes,
+             "demand '%s' is infeasible, so '%s' and the like get an arbitrary max",
+             c->demand->name, c->catalog->component_names[*unbounded]);
+    rbc_status status = RBC_OK;
+    while (*unbounded >= 0) {
+        for (int32_t j = 0; j < copy.model.components; j++) {
+            const rbc_rules *rules = rbc_rules_of(&copy.model, j);
+            int64_t least = rules->owned + rbc_smallest_order(rules);
+            if (copy.max[j] == RBC_UNLIMITED && (j == *unbounded || rules->min_order > 1))
+                copy.max[j] = least > copy.min[j] ? least : copy.min[j];
+        }
+        status = rbc_linear_create(&copy.model, posed->need, 0, linear, unbounded, err);
+    }
+    return status;
+}
+
 static rbc_status linearize(converter *c, rbc_linear **linear, rbc_error *err)
 {
     rbc_posed *posed = &c->posed;
@@ -124,6 +150,8 @@ static rbc_status linearize(converter *c, rbc_linear **linear, rbc_error *err)
         RBC_TRY(find_cap(c, &cap, err));
         status = rbc_linear_create(posed->model, posed->need, cap, linear, &unbounded, err);
     }
+    if (unbounded >= 0 && posed->answer.outcome == RBC_INFEASIBLE)
+        status = bound_at_will(c, linear, &unbounded, err);
     if (unbounded >= 0)
         return rbc_fail(err, status,
                         "the rules of '%.100s' need a finite bound on its count, and none is "

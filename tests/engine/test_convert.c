@@ -212,6 +212,15 @@ START_TEST(a_loop_with_rules_is_bounded_by_the_cost_of_a_solution)
 }
 END_TEST
 
+START_TEST(an_infeasible_model_needs_no_bounds_to_be_converted)
+{
+    write_file("a.lp", "min\n x + y\nst\n a: x + s + t >= 3\n b: x + s + t <= 2\n c: y - x >= 0\n"
+                       "bounds\n x free\n s >= 2\n t >= 1\nsemi\n s t\nend\n");
+    MUST(convert("a.lp", NULL, "b.mps"));
+    ck_assert(optimum_in("b.mps") == NO_CONFIGURATION);
+}
+END_TEST
+
 START_TEST(several_demands_make_numbered_models)
 {
     write_file("a.csv", "name,price,u\na,1,2\n");
@@ -313,6 +322,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, a_maximisation_keeps_its_variables_and_sense_or_is_refused);
     tcase_add_test(cases, a_variable_with_no_lower_bound_survives_every_format);
     tcase_add_test(cases, a_loop_with_rules_is_bounded_by_the_cost_of_a_solution);
+    tcase_add_test(cases, an_infeasible_model_needs_no_bounds_to_be_converted);
     tcase_add_test(cases, several_demands_make_numbered_models);
     tcase_add_test(cases, a_name_that_looks_like_an_empty_cell_survives_a_table);
     tcase_add_test(cases, no_input_is_overwritten_under_any_name);
