@@ -93,8 +93,10 @@ static bool fill_fractional(const rbc_result *result, const rbc_demand *demand,
     rbc_number taken;
     if (!rbc_items_take(placed, i, &taken))
         return false;
-    mpq_t provided, consumed, net, amount;
-    mpq_inits(provided, consumed, net, amount, NULL);
+    RBC_LOCAL_FRACTION(provided);
+    RBC_LOCAL_FRACTION(consumed);
+    RBC_LOCAL_FRACTION(net);
+    RBC_LOCAL_FRACTION(amount);
     rbc_result_exact_sums(result, i, provided, consumed);
     rbc_mpq_set_number(amount, taken);
     mpq_add(consumed, consumed, amount);
@@ -109,7 +111,6 @@ static bool fill_fractional(const rbc_result *result, const rbc_demand *demand,
         rbc_mpq_set_number(amount, demand->at_most[i]);
         balance->tight |= mpq_equal(net, amount);
     }
-    mpq_clears(provided, consumed, net, amount, NULL);
     return true;
 }
 
@@ -133,9 +134,16 @@ static void add_items(const rbc_result *result, const rbc_wide *need, struct sum
     }
 }
 
-static rbc_status fill(const rbc_result *result, const rbc_demand *demand, rbc_balance *balances,
-                       rbc_error *err)
+rbc_status rbc_result_balances(const rbc_result *result, const rbc_demand *demand,
+                               rbc_balance *balances, rbc_error *err)
 {
+    RBC_OWN_ENVIRONMENT;
+    if (demand->catalog != result->catalog)
+        return rbc_fail(err, RBC_ERR_INPUT, "the demand was made for another catalogue");
+    if (!result->has_cost)
+        return rbc_fail(err, RBC_ERR_INPUT, "the result holds no configuration");
+    if (result->catalog->origin)
+        return rbc_fail(err, RBC_ERR_INPUT, "a model with shifted variables has no balances");
     const rbc_catalog *catalog = result->catalog;
     RBC_LOCAL_ARENA(arena);
     rbc_wide *need = RBC_TAKE(&arena, rbc_wide, catalog->model.resources);
@@ -157,17 +165,4 @@ static rbc_status fill(const rbc_result *result, const rbc_demand *demand, rbc_b
     for (int32_t i = 0; i < catalog->model.resources && fits; i++)
         fits = !sums[i].is_fractional || fill_fractional(result, demand, &placed, i, &balances[i]);
     return fits ? RBC_OK : rbc_fail(err, RBC_ERR_RANGE, "a balance has too many digits");
-}
-
-rbc_status rbc_result_balances(const rbc_result *result, const rbc_demand *demand,
-                               rbc_balance *balances, rbc_error *err)
-{
-    RBC_OWN_ENVIRONMENT;
-    if (demand->catalog != result->catalog)
-        return rbc_fail(err, RBC_ERR_INPUT, "the demand was made for another catalogue");
-    if (!result->has_cost)
-        return rbc_fail(err, RBC_ERR_INPUT, "the result holds no configuration");
-    if (result->catalog->origin)
-        return rbc_fail(err, RBC_ERR_INPUT, "a model with shifted variables has no balances");
-    return fill(result, demand, balances, err);
 }

@@ -72,10 +72,11 @@ typedef struct {
     bool required;       /* on the command line */
     bool takes_shares;   /* as well as counts */
     unsigned groups;
-    size_t offset; /* of its field */
+    size_t offset, size; /* of its field */
 } rbc_option;
 
-#define RBC_FIELD(field) .offset = offsetof(rbc_options, field)
+#define RBC_FIELD(field) \
+    .offset = offsetof(rbc_options, field), .size = sizeof((rbc_options *)0)->field
 
 enum { RBC_LIST_ROOM = 64, RBC_MOST_OPTIONS = 128 /* of any one store */ };
 

@@ -277,29 +277,21 @@ void rbc_option_reset(const rbc_option *row, rbc_options *options)
     rbc_option_type type = row->type;
     if (row->initial) {
         rbc_option_parse(row, row->initial, options, NULL);
-    } else if (type == RBC_OPTION_COUNTS || type == RBC_OPTION_PRICES) {
-        free(((rbc_edits *)field)->items);
-        free(((rbc_edits *)field)->shares);
-        *(rbc_edits *)field = (rbc_edits){0};
     } else if (type == RBC_OPTION_OBJECTIVES) {
         drop_objectives(field, row->min > 0);
-    } else if (rbc_option_repeats(row)) {
-        free((void *)((rbc_strings *)field)->items);
-        *(rbc_strings *)field = (rbc_strings){0};
-    } else if (type == RBC_OPTION_SWITCH) {
-        *(bool *)field = false;
     } else if (type == RBC_OPTION_CHOICE) {
         *(int *)field = (int)row->none;
     } else if (type == RBC_OPTION_INTEGER) {
         *(int64_t *)field = row->none;
-    } else if (type == RBC_OPTION_REAL) {
-        *(double *)field = 0;
-    } else if (type == RBC_OPTION_INTEGERS || type == RBC_OPTION_REALS ||
-               type == RBC_OPTION_CHOICES) {
-        ((rbc_number_list *)field)->count = 0;
     } else if (type == RBC_OPTION_MONEY) {
         *(rbc_number *)field = rbc_number_whole(-1);
     } else {
-        *(const char **)field = NULL;
+        if (type == RBC_OPTION_COUNTS || type == RBC_OPTION_PRICES) {
+            free(((rbc_edits *)field)->items);
+            free(((rbc_edits *)field)->shares);
+        } else if (rbc_option_repeats(row)) {
+            free((void *)((rbc_strings *)field)->items);
+        }
+        memset(field, 0, row->size);
     }
 }

@@ -1,7 +1,6 @@
 /* Answers as a page of HTML, to hand to a colleague. */
 #include "engine/output/columns.h"
 
-#include "engine/report/html.h"
 #include "engine/report/plot.h"
 #include "rbc/model/catalog_items.h"
 

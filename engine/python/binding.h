@@ -32,6 +32,7 @@ typedef enum { PY_CATALOG, PY_LIBRARY, PY_SOLVER, PY_DEMAND, PY_RESULT, PY_RANKE
 
 /* Takes over `object`, also on failure. */
 PyObject *py_handle_new(py_kind kind, void *object, PyObject *needs);
+void py_object_free(py_kind kind, void *object); /* accepts NULL */
 void *py_handle_object(PyObject *handle, py_kind kind);
 PyObject *py_handle_needs(PyObject *handle); /* borrowed */
 const rbc_catalog *py_catalog_of(PyObject *demand);
@@ -85,6 +86,7 @@ typedef struct {
     double next_poll;
     rbc_options *options, *reading;
     rbc_demand_stream *demands;
+    rbc_report *report;
     rbc_status status;
     rbc_error err;
 } py_call;
@@ -120,8 +122,9 @@ bool py_call_poll(void *context, const rbc_progress *progress);
 
 /* Frees what the call holds, turns its notes into warnings, and raises its failure. */
 bool py_call_end(py_call *call);
-/* Likewise, and returns the report's rows. Frees the report. */
-PyObject *py_call_end_with_report(py_call *call, rbc_report *report);
+/* Likewise, and returns the rows of its report, or a handle as py_handle_new() does. */
+PyObject *py_call_end_with_report(py_call *call);
+PyObject *py_call_end_with_handle(py_call *call, py_kind kind, void *object, PyObject *needs);
 
 /* What librbc writes to a stream. */
 typedef struct {

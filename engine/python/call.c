@@ -142,11 +142,19 @@ bool py_call_end(py_call *call)
     return !call->raised[0] && call->status == RBC_OK;
 }
 
-PyObject *py_call_end_with_report(py_call *call, rbc_report *report)
+PyObject *py_call_end_with_report(py_call *call)
 {
-    PyObject *rows = py_call_end(call) ? py_report_rows(report) : NULL;
-    rbc_report_free(report);
+    PyObject *rows = py_call_end(call) ? py_report_rows(call->report) : NULL;
+    rbc_report_free(call->report);
     return rows;
+}
+
+PyObject *py_call_end_with_handle(py_call *call, py_kind kind, void *object, PyObject *needs)
+{
+    if (py_call_end(call))
+        return py_handle_new(kind, object, needs);
+    py_object_free(kind, object);
+    return NULL;
 }
 
 void py_call_run_out_of_memory(py_call *call)

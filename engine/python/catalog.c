@@ -4,14 +4,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-static PyObject *end_with_catalog(py_call *call, rbc_catalog *catalog)
-{
-    if (py_call_end(call))
-        return py_handle_new(PY_CATALOG, catalog, NULL);
-    rbc_catalog_free(catalog);
-    return NULL;
-}
-
 static PyObject *read_catalog(PyObject *Py_UNUSED(module), PyObject *args)
 {
     py_source source;
@@ -22,7 +14,7 @@ static PyObject *read_catalog(PyObject *Py_UNUSED(module), PyObject *args)
     py_call_set_reading(&call, &source);
     PY_RUN(&call, rbc_catalog_read(source.path, source.bytes, source.size, call.reading, &catalog,
                                    &call.err));
-    return end_with_catalog(&call, catalog);
+    return py_call_end_with_handle(&call, PY_CATALOG, catalog, NULL);
 }
 
 static PyObject *read_items(PyObject *Py_UNUSED(module), PyObject *args)
@@ -36,7 +28,7 @@ static PyObject *read_items(PyObject *Py_UNUSED(module), PyObject *args)
     py_call_set_reading(&call, &source);
     PY_RUN(&call, rbc_catalog_read_items(base.object, source.path, source.bytes, source.size,
                                          call.reading, &catalog, &call.err));
-    return end_with_catalog(&call, catalog);
+    return py_call_end_with_handle(&call, PY_CATALOG, catalog, NULL);
 }
 
 static PyObject *write_catalog(PyObject *Py_UNUSED(module), PyObject *args)
@@ -76,26 +68,17 @@ static PyObject *deserialize(PyObject *Py_UNUSED(module), PyObject *args)
     py_call call = {0};
     rbc_catalog *catalog = NULL;
     PY_RUN(&call, rbc_catalog_deserialize(bytes, size, &catalog, &call.err));
-    return end_with_catalog(&call, catalog);
+    return py_call_end_with_handle(&call, PY_CATALOG, catalog, NULL);
 }
 
 static PyObject *list_names(const rbc_catalog *catalog,
-                            const char *(*name_of)(const rbc_catalog *, size_t))
+                            const char *(*name_of)(const rbc_catalog *, size_t), bool items_only)
 {
     PyObject *list = PyList_New(0);
     bool ok = list;
     for (size_t k = 0; ok && name_of(catalog, k); k++)
-        ok = py_append(list, py_text(name_of(catalog, k)));
-    return py_keep_if(ok, list);
-}
-
-static PyObject *list_items(const rbc_catalog *catalog)
-{
-    PyObject *list = PyList_New(0);
-    bool ok = list;
-    for (size_t k = 0; ok && k < rbc_resource_count(catalog); k++)
-        if (rbc_resource_is_item(catalog, k))
-            ok = py_append(list, py_text(rbc_resource_name(catalog, k)));
+        if (!items_only || rbc_resource_is_item(catalog, k))
+            ok = py_append(list, py_text(name_of(catalog, k)));
     return py_keep_if(ok, list);
 }
 
@@ -105,10 +88,10 @@ static PyObject *names(PyObject *Py_UNUSED(module), PyObject *args)
     py_held catalog;
     if (!PyArg_ParseTuple(args, "O&", py_to_catalog, &catalog))
         return NULL;
-    PyObject *components = list_names(catalog.object, rbc_component_name);
-    PyObject *resources = components ? list_names(catalog.object, rbc_resource_name) : NULL;
+    PyObject *components = list_names(catalog.object, rbc_component_name, false);
+    PyObject *resources = components ? list_names(catalog.object, rbc_resource_name, false) : NULL;
     return Py_BuildValue("NNN", components, resources,
-                         resources ? list_items(catalog.object) : NULL);
+                         resources ? list_names(catalog.object, rbc_resource_name, true) : NULL);
 }
 
 /* Such as "12.5%". */

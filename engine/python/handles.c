@@ -12,7 +12,7 @@ static void free_solver(rbc_solver *solver)
     PyEval_RestoreThread(thread);
 }
 
-static void free_object(py_kind kind, void *object)
+void py_object_free(py_kind kind, void *object)
 {
     switch (kind) {
     case PY_CATALOG:
@@ -41,7 +41,7 @@ static void destroy(PyObject *handle)
     py_kind kind = PY_CATALOG;
     while (names[kind] != PyCapsule_GetName(handle))
         kind++;
-    free_object(kind, py_handle_object(handle, kind));
+    py_object_free(kind, py_handle_object(handle, kind));
     Py_DecRef(py_handle_needs(handle));
 }
 
@@ -49,7 +49,7 @@ PyObject *py_handle_new(py_kind kind, void *object, PyObject *needs)
 {
     PyObject *handle = PyCapsule_New(object, names[kind], destroy);
     if (!handle) {
-        free_object(kind, object);
+        py_object_free(kind, object);
         return NULL;
     }
     Py_IncRef(needs);

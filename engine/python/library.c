@@ -12,10 +12,7 @@ static PyObject *open_library(PyObject *Py_UNUSED(module), PyObject *args)
     rbc_library *library = NULL;
     py_call_set_options(&call, "read", NULL);
     PY_RUN(&call, rbc_library_open(catalog.object, path, learn, call.options, &library, &call.err));
-    if (py_call_end(&call))
-        return py_handle_new(PY_LIBRARY, library, catalog.handle);
-    rbc_library_free(library);
-    return NULL;
+    return py_call_end_with_handle(&call, PY_LIBRARY, library, catalog.handle);
 }
 
 static bool stop_at_once(void *Py_UNUSED(context), const rbc_progress *Py_UNUSED(progress))
@@ -52,12 +49,11 @@ static PyObject *build_library(PyObject *Py_UNUSED(module), PyObject *args)
     if (!PyArg_ParseTuple(args, "yO&O&O!O", &path, py_to_catalog, &catalog, py_to_source, &demands,
                           &PyList_Type, &settings, &call.progress))
         return NULL;
-    rbc_report *report = NULL;
     py_call_set_options(&call, "build", settings);
     py_call_open_demands(&call, catalog.object, &demands);
-    PY_RUN(&call, rbc_library_file_build(path, catalog.object, call.demands, call.options, &report,
-                                         &call.err));
-    return py_call_end_with_report(&call, report);
+    PY_RUN(&call, rbc_library_file_build(path, catalog.object, call.demands, call.options,
+                                         &call.report, &call.err));
+    return py_call_end_with_report(&call);
 }
 
 static PyObject *import_library(PyObject *Py_UNUSED(module), PyObject *args)
@@ -69,11 +65,10 @@ static PyObject *import_library(PyObject *Py_UNUSED(module), PyObject *args)
     if (!PyArg_ParseTuple(args, "yO&O&O", &path, py_to_catalog, &catalog, py_to_source, &table,
                           &call.progress))
         return NULL;
-    rbc_report *report = NULL;
     py_call_set_reading(&call, &table);
     PY_RUN(&call, rbc_library_file_import(path, catalog.object, table.path, table.bytes, table.size,
-                                          call.reading, &report, &call.err));
-    return py_call_end_with_report(&call, report);
+                                          call.reading, &call.report, &call.err));
+    return py_call_end_with_report(&call);
 }
 
 static PyObject *refresh_library(PyObject *Py_UNUSED(module), PyObject *args)
@@ -85,10 +80,10 @@ static PyObject *refresh_library(PyObject *Py_UNUSED(module), PyObject *args)
     if (!PyArg_ParseTuple(args, "yO&O!O", &path, py_to_catalog, &catalog, &PyList_Type, &settings,
                           &call.progress))
         return NULL;
-    rbc_report *report = NULL;
     py_call_set_options(&call, "refresh", settings);
-    PY_RUN(&call, rbc_library_file_refresh(path, catalog.object, call.options, &report, &call.err));
-    return py_call_end_with_report(&call, report);
+    PY_RUN(&call,
+           rbc_library_file_refresh(path, catalog.object, call.options, &call.report, &call.err));
+    return py_call_end_with_report(&call);
 }
 
 static PyObject *prune_library(PyObject *Py_UNUSED(module), PyObject *args)
@@ -99,11 +94,10 @@ static PyObject *prune_library(PyObject *Py_UNUSED(module), PyObject *args)
     py_call call = {0};
     if (!PyArg_ParseTuple(args, "yO&nO", &path, py_to_catalog, &catalog, &size, &call.progress))
         return NULL;
-    rbc_report *report = NULL;
     py_call_set_options(&call, "read", NULL);
-    PY_RUN(&call,
-           rbc_library_file_prune(path, catalog.object, size, call.options, &report, &call.err));
-    return py_call_end_with_report(&call, report);
+    PY_RUN(&call, rbc_library_file_prune(path, catalog.object, size, call.options, &call.report,
+                                         &call.err));
+    return py_call_end_with_report(&call);
 }
 
 static PyObject *library_info(PyObject *Py_UNUSED(module), PyObject *args)
@@ -113,10 +107,10 @@ static PyObject *library_info(PyObject *Py_UNUSED(module), PyObject *args)
     if (!PyArg_ParseTuple(args, "y|O&", &path, py_to_catalog, &catalog))
         return NULL;
     py_call call = {0};
-    rbc_report *report = NULL;
     py_call_set_options(&call, "read", NULL);
-    PY_RUN(&call, rbc_library_file_info(path, catalog.object, call.options, &report, &call.err));
-    return py_call_end_with_report(&call, report);
+    PY_RUN(&call,
+           rbc_library_file_info(path, catalog.object, call.options, &call.report, &call.err));
+    return py_call_end_with_report(&call);
 }
 
 static PyObject *merge_libraries(PyObject *Py_UNUSED(module), PyObject *args)
@@ -133,10 +127,9 @@ static PyObject *merge_libraries(PyObject *Py_UNUSED(module), PyObject *args)
     for (Py_ssize_t k = 0; k < count; k++)
         if (!PyArg_Parse(PyTuple_GetItem(paths, k), "y", &inputs[k]))
             py_call_catch(&call);
-    rbc_report *report = NULL;
-    PY_RUN(&call, rbc_library_file_merge(path, inputs, count, &report, &call.err));
+    PY_RUN(&call, rbc_library_file_merge(path, inputs, count, &call.report, &call.err));
     PyMem_Free(inputs);
-    return py_call_end_with_report(&call, report);
+    return py_call_end_with_report(&call);
 }
 
 static PyObject *export_library(PyObject *Py_UNUSED(module), PyObject *args)

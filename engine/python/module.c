@@ -7,9 +7,8 @@ static PyObject *list_options(PyObject *Py_UNUSED(module), PyObject *args)
     if (!PyArg_ParseTuple(args, "s", &topic))
         return NULL;
     py_call call = {0};
-    rbc_report *report = NULL;
-    call.status = rbc_options_list(topic, &report, &call.err);
-    return py_call_end_with_report(&call, report);
+    call.status = rbc_options_list(topic, &call.report, &call.err);
+    return py_call_end_with_report(&call);
 }
 
 static PyMethodDef functions[] = {PY_FUNCTION(list_options), {0}};

@@ -31,10 +31,7 @@ static PyObject *fit_ranker(PyObject *Py_UNUSED(module), PyObject *args)
     PY_RUN(&call,
            rbc_label_ranker_fit(features.values, positions.values, features.rows, features.columns,
                                 positions.columns, call.options, &ranker, &call.err));
-    if (py_call_end(&call))
-        return py_handle_new(PY_RANKER, ranker, NULL);
-    rbc_label_ranker_free(ranker);
-    return NULL;
+    return py_call_end_with_handle(&call, PY_RANKER, ranker, NULL);
 }
 
 static PyObject *predict_positions(PyObject *Py_UNUSED(module), PyObject *args)

@@ -211,9 +211,8 @@ static PyObject *order(PyObject *Py_UNUSED(module), PyObject *args)
     if (!PyArg_ParseTuple(args, "O&", to_answer, &a))
         return NULL;
     py_call call = {0};
-    rbc_report *report;
-    call.status = rbc_result_order(a.result, &report, &call.err);
-    return py_call_end_with_report(&call, report);
+    call.status = rbc_result_order(a.result, &call.report, &call.err);
+    return py_call_end_with_report(&call);
 }
 
 /* Without a path, it returns the bytes. */

@@ -8,7 +8,7 @@ PyObject *py_demand_new(const py_held *catalog)
     py_call call = {0};
     rbc_demand *demand;
     call.status = rbc_demand_new(catalog->object, &demand, &call.err);
-    return py_call_end(&call) ? py_handle_new(PY_DEMAND, demand, catalog->handle) : NULL;
+    return py_call_end_with_handle(&call, PY_DEMAND, demand, catalog->handle);
 }
 
 /* Up to two, which shows whether there is just one. */
@@ -51,10 +51,7 @@ static PyObject *new_solver(PyObject *Py_UNUSED(module), PyObject *args)
     rbc_solver *solver;
     call.status = rbc_solver_new(catalog.object, &solver, &call.err);
     PY_RUN(&call, rbc_solver_set_library(solver, library, &call.err));
-    PyObject *made = solver ? py_handle_new(PY_SOLVER, solver, args) : NULL;
-    if (solver && !made)
-        py_call_catch(&call);
-    return py_keep_if(py_call_end(&call), made);
+    return py_call_end_with_handle(&call, PY_SOLVER, solver, args);
 }
 
 static PyObject *set_option(PyObject *Py_UNUSED(module), PyObject *args)

@@ -1,4 +1,4 @@
-#include "engine/report/html.h"
+#include "engine/report/print.h"
 
 /* The colours are those of the plots, lightened so that black text shows on them. */
 static const char *const style[] = {

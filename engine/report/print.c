@@ -1,6 +1,5 @@
 #include "engine/report/print.h"
 
-#include "engine/report/html.h"
 #include "rbc/base/environment.h"
 #include "rbc/io/xlsx/workbook_writer.h"
 
