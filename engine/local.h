@@ -7,7 +7,8 @@
 #include "rbc/model/demand.h"
 
 /* Goes before a declaration. `clear` gets the variable's address, so it must have been set by the
- * time that anything returns. */
+ * time that anything returns. The analyser does not see the call, and so takes memory for lost
+ * if the same file allocates it. */
 #define RBC_LOCAL(clear) __attribute__((cleanup(clear)))
 
 #define RBC_LOCAL_TEXT(name) RBC_LOCAL(rbc_text_clear) rbc_text name = {0}
@@ -27,6 +28,6 @@ static inline void rbc_demand_release(rbc_demand **demand)
     rbc_demand_destroy(*demand);
 }
 
-#define RBC_LOCAL_DEMAND(name) RBC_LOCAL(rbc_demand_release) rbc_demand *name = NULL
+#define RBC_LOCAL_DEMAND(name) RBC_LOCAL(rbc_demand_release) rbc_demand *(name) = NULL
 
 #endif

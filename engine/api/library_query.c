@@ -93,9 +93,12 @@ rbc_status rbc_library_query(rbc_solver *solver, const rbc_demand *demand, rbc_r
         return rbc_fail(err, RBC_ERR_INPUT, "the demand was made for another catalogue");
     unsigned features = rbc_features_of(solver->catalog, NULL, RBC_ORDER_CASES) | RBC_WITH_QUERY;
     RBC_TRY(rbc_features_check(RBC_METHOD_CBLR, features, err));
-    RBC_LOCAL(rbc_report_clear) rbc_report report = RBC_REPORT_OF(columns);
+    rbc_report report = RBC_REPORT_OF(columns);
     report.print = rbc_print_query;
     report.owned = strdup(demand->name);
-    RBC_TRY(report.owned ? predict(solver, demand, &report, err) : rbc_no_memory(err));
-    return rbc_report_finish(&report, out, err);
+    rbc_status status = report.owned ? predict(solver, demand, &report, err) : rbc_no_memory(err);
+    if (status == RBC_OK)
+        return rbc_report_finish(&report, out, err);
+    rbc_report_clear(&report);
+    return status;
 }

@@ -227,7 +227,9 @@ rbc_report rbc_changes_of(const rbc_result *result)
     static const rbc_report_heading columns[] = {TEXT("component"), EXACT("keep"), EXACT("add"),
                                                  EXACT("remove")};
     rbc_report changes = RBC_REPORT_OF(columns);
-    for (int32_t k = 0; result->changes.items && k < result->used; k++)
+    if (!result->changes.items)
+        return changes;
+    for (int32_t k = 0; k < result->used; k++)
         add_change(&changes, result, result->uses[k].component);
     for (size_t k = 0; k < result->changes.count; k++)
         if (rbc_removes_all(result, &result->changes.items[k]))

@@ -49,7 +49,8 @@ static rbc_status list_ranks(rbc_stages *s, rbc_result **out)
     rbc_searcher *searcher;
     RBC_TRY(rbc_stages_searcher(s, &spare, &searcher));
     RBC_TRY(rbc_top(searcher, &task, &ranks, &first, s->err));
-    r.last->cut_short = ranks.cut_short;
+    if (r.last)
+        r.last->cut_short = ranks.cut_short;
     return rbc_outcome_has_counts(first.outcome) ? rbc_stages_claim(s, &first, true) : RBC_OK;
 }
 

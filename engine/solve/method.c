@@ -104,8 +104,10 @@ rbc_status rbc_searcher_run(rbc_searcher *searcher, const rbc_task *task, rbc_an
 rbc_status rbc_search_once(rbc_method method, const rbc_model *model, const rbc_task *task,
                            rbc_answer *answer, rbc_error *err)
 {
-    RBC_LOCAL_SEARCHER(searcher, method, model);
-    return rbc_searcher_run(&searcher, task, answer, err);
+    rbc_searcher searcher = {.method = method, .model = model};
+    rbc_status status = rbc_searcher_run(&searcher, task, answer, err);
+    rbc_searcher_clear(&searcher);
+    return status;
 }
 
 rbc_status rbc_probe(rbc_searcher *searcher, const rbc_task *task, rbc_answer *answer,
@@ -129,6 +131,8 @@ rbc_status rbc_probe(rbc_searcher *searcher, const rbc_task *task, rbc_answer *a
 rbc_status rbc_probe_once(const rbc_model *model, const rbc_task *task, rbc_answer *answer,
                           rbc_error *err)
 {
-    RBC_LOCAL_SEARCHER(searcher, RBC_METHOD_EXACT, model);
-    return rbc_probe(&searcher, task, answer, err);
+    rbc_searcher searcher = {.method = RBC_METHOD_EXACT, .model = model};
+    rbc_status status = rbc_probe(&searcher, task, answer, err);
+    rbc_searcher_clear(&searcher);
+    return status;
 }
