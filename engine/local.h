@@ -6,11 +6,6 @@
 #include "rbc/base/text.h"
 #include "rbc/model/demand.h"
 
-/* Goes before a declaration. `clear` gets the variable's address, so it must have been set by the
- * time that anything returns. The analyser does not see the call, and so takes memory for lost
- * if the same file allocates it. */
-#define RBC_LOCAL(clear) __attribute__((cleanup(clear)))
-
 #define RBC_LOCAL_TEXT(name) RBC_LOCAL(rbc_text_clear) rbc_text name = {0}
 
 static inline void rbc_fraction_clear(mpq_t *fraction)

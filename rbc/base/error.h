@@ -27,7 +27,9 @@ void rbc_error_set(rbc_error *err, const char *format, ...) RBC_PRINTF(2);
         condition;                   \
     })
 
-/* Before a declaration: `clear` gets the variable's address as its block ends, however it ends. */
+/* Before a declaration: `clear` gets the variable's address as its block ends, however it ends.
+ * The analyser does not see that call, and so takes memory for lost if the same file allocates it.
+ */
 #define RBC_LOCAL(clear) __attribute__((cleanup(clear)))
 
 /* Receives remarks that are not errors, such as a skipped column. */

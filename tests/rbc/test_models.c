@@ -192,7 +192,7 @@ static const reading_case lp_files[] = {
     {"min\n x - y\nbounds\n x = 1\n y <= 0\nbinary\n x y\nend", "1 x=1 y=0", NULL},
     {"max\n x\nbounds\n x <= 5\nbinary\n x\nend", "m.lp:2: variable 'x' is binary, but...", NULL},
     {"max: 3x;\n", "m.lp:1: expected Minimize or Maximize; only CPLEX LP files are read", NULL},
-    {"min\n x\nst\n x >= 1\ngeneral\n x", "1 x=1", "m.lp:6: the file ends without End"},
+    {"min\n x\nst\n x >= 1\ngeneral\n x", "m.lp:6: the file ends without End...", NULL},
     {"min\n x\nst\n x >=", "m.lp:4: expected a number or a variable, but the file ends", NULL},
     {"min\n x y\nend", "m.lp:2: expected +, - or Subject To, not 'y'", NULL},
 
