@@ -384,7 +384,7 @@ void rbc_lp_read(rbc_mip_input *in)
     while (read && !at_end(&s) && s.section != RBC_SECTION_END)
         read = read_section(&s);
     if (in->status == RBC_OK && s.section != RBC_SECTION_END)
-        rbc_mip_fail(in, "the file ends without End; add that line if the file is whole");
+        (void)rbc_mip_fail(in, "the file ends without End; add that line if the file is whole");
     for (int32_t j = 0; in->status == RBC_OK && j < in->program.variable_names.count; j++)
         if (in->program.variables[j].binary)
             bound_binary(in, j);
