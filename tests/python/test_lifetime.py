@@ -21,6 +21,8 @@ import pytest
 import rbc
 from common import FACTORY, NODES, OFFICE, PODS, RACK, hard_problem, rack_demands
 
+IS_SANITIZED = hasattr(ctypes.CDLL(None), "__sanitizer_get_current_allocated_bytes")
+
 
 @pytest.fixture
 def quick_collector():
@@ -34,7 +36,7 @@ def bytes_in_use():
     gc.collect()
     getattr(sys, "_clear_internal_caches", sys._clear_type_cache)()  # which keep names for a while
     process = ctypes.CDLL(None)
-    if hasattr(process, "__sanitizer_get_current_allocated_bytes"):
+    if IS_SANITIZED:
         count = process["__sanitizer_get_current_allocated_bytes"]
         count.restype = ctypes.c_size_t
         return count()
@@ -242,5 +244,6 @@ sys.exit(any(codes))
 """
 
 
+@pytest.mark.skipif(IS_SANITIZED, reason="AddressSanitizer's malloc() can stay locked in a child")
 def test_a_child_that_is_forked_while_a_thread_learns_can_solve():
     subprocess.run([sys.executable, "-c", FORK_WHILE_LEARNING, RACK], check=True)
