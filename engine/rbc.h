@@ -113,7 +113,7 @@ typedef struct {
     size_t rows, columns;
     size_t
         index_columns; /**< the last ones; they count only if a resource or an option names them */
-    /** The cell's text, which need only last until the next call; NULL or "" if it is empty. */
+    /** The cell's UTF-8, which need only last until the next call; NULL or "" if it is empty. */
     const char *(*cell)(void *context, size_t row, size_t column, rbc_cell_type *type);
     void *context;
 } rbc_memory_table;

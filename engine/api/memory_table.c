@@ -1,5 +1,6 @@
 /* Tables that a program passes in memory. */
 #include "engine/options/options.h"
+#include "rbc/base/escape.h"
 #include "rbc/io/table/row.h"
 
 static rbc_status copy_cells(const rbc_memory_table *table, rbc_grid *grid, rbc_error *err)
@@ -13,6 +14,9 @@ static rbc_status copy_cells(const rbc_memory_table *table, rbc_grid *grid, rbc_
             const char *text = table->cell(table->context, row, column, &type);
             if ((unsigned)type > RBC_TYPE_EXACT)
                 return rbc_fail(err, RBC_ERR_INPUT, "row %zu, column %zu: there is no such type",
+                                row, column);
+            if (text && !rbc_is_utf8(text))
+                return rbc_fail(err, RBC_ERR_INPUT, "row %zu, column %zu: the text is not UTF-8",
                                 row, column);
             if (text)
                 RBC_TRY(rbc_grid_add_cell(grid, (int32_t)column, text, flags[type], err));

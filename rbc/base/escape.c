@@ -15,6 +15,16 @@ static int32_t next_code(const char **text)
     return length > 0 ? code : REPLACEMENT;
 }
 
+bool rbc_is_utf8(const char *text)
+{
+    const utf8proc_uint8_t *bytes = (const utf8proc_uint8_t *)text;
+    utf8proc_int32_t code;
+    for (utf8proc_ssize_t length; *bytes; bytes += length)
+        if ((length = *bytes < 0x80 ? 1 : utf8proc_iterate(bytes, -1, &code)) < 1)
+            return false;
+    return true;
+}
+
 static bool is_control(int32_t code)
 {
     return code < 0x20 || (code >= 0x7f && code < 0xa0);

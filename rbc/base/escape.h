@@ -22,6 +22,9 @@ size_t rbc_escape(rbc_escape_style style, const char *text, char *out);
 /* A failed write shows in ferror(). */
 void rbc_write_escaped(FILE *stream, rbc_escape_style style, const char *text);
 
+/* Any other text is written with replacement characters, and so does not read back. */
+bool rbc_is_utf8(const char *text);
+
 /* In a table, this is an empty cell. */
 bool rbc_is_lone_dash(const char *text);
 

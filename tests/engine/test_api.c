@@ -129,6 +129,32 @@ START_TEST(a_demand_for_another_catalogue_is_refused)
 }
 END_TEST
 
+static const char *cell_beside_name(void *name, size_t row, size_t column, rbc_cell_type *type)
+{
+    const char *cells[2][3] = {{"price", "name", "cpu"}, {"5", name, "2"}};
+    *type = RBC_TYPE_TEXT;
+    return cells[row][column];
+}
+
+START_TEST(a_table_in_memory_must_be_utf8)
+{
+    char latin1[] = "caf\xe9", utf8[] = "caf\xc3\xa9";
+    rbc_memory_table cells = {.rows = 2, .columns = 3, .cell = cell_beside_name, .context = latin1};
+    rbc_options *options;
+    rbc_catalog *read;
+    ck_assert_int_eq(rbc_options_new("read", &options, &err), RBC_OK);
+    ck_assert_int_eq(rbc_options_add_table(options, "parts", &cells, &err), RBC_ERR_INPUT);
+    ck_assert_str_eq(err.message, "row 1, column 1: the text is not UTF-8");
+
+    cells.context = utf8;
+    ck_assert_int_eq(rbc_options_add_table(options, "parts", &cells, &err), RBC_OK);
+    ck_assert_int_eq(rbc_catalog_load("parts", options, &read, &err), RBC_OK);
+    ck_assert_str_eq(rbc_component_name(read, 0), utf8);
+    rbc_catalog_free(read);
+    rbc_options_free(options);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("api");
@@ -139,6 +165,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, a_reject_callback_needs_a_method_that_can_obey_it);
     tcase_add_test(cases, a_progress_callback_can_end_a_solve);
     tcase_add_test(cases, a_demand_for_another_catalogue_is_refused);
+    tcase_add_test(cases, a_table_in_memory_must_be_utf8);
     suite_add_tcase(suite, cases);
     return suite;
 }

@@ -3,6 +3,7 @@
 #define _DEFAULT_SOURCE /* NOLINT: for strsep() */
 
 #include "engine/api/load.h"
+#include "rbc/base/escape.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>
@@ -27,6 +28,10 @@ static void add_frame(rbc_frame **frames, const char *name, char *text)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *text = strndup((const char *)data, size), *amounts = text;
+    if (!rbc_is_utf8(text)) { /* which rbc_options_add_table() refuses */
+        free(text);
+        return 0;
+    }
     rbc_read_options options = fuzz_options(size);
     add_frame(&options.frames, "catalogue", strsep(&amounts, "\f"));
     if (amounts) {
