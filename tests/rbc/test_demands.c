@@ -40,6 +40,7 @@ static const reading_case tables[] = {
     {"cpus,gpus\n1,2\n", "<stdin>:1: unknown resource 'cpus'; did you mean 'cpu'?", NULL},
     {"cpu,disk\n1,2 TB\n", "<stdin>:1: unknown resource 'disk'; if it does not matter...", NULL},
     {"cpu,CPU\n1,2\n", "<stdin>:2: duplicate column 'cpu', with '1 | 2'; keep one", NULL},
+    {"cpu,CPU\n1,\n", "<stdin>:2: duplicate column 'cpu', with '1 |'; keep one", NULL},
     {"cpu,CPU\n2,2\n", "1 cpu=2", NULL},
     {"cpu,ram_gb\n250m,8 GB\n1.5,4\n", "1 cpu=0.25 ram_gb=8; 2 cpu=1.5 ram_gb=4", NULL},
     {"name,ram_gb\n,TB\na,2\n", "<stdin>:3: column 'ram_gb': '2' is in TB, but the catalogue...",

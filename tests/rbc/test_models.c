@@ -381,6 +381,12 @@ START_TEST(a_shifted_model_takes_no_other_demands)
     catalog = catalog_from("m.lp", "min\n x\nst\n c1: x >= 5\nbounds\n x free\ngen\n x\nend");
     ck_assert_ptr_nonnull(strstr(read_demands(catalog, "d.csv", "c1\n3\n"), "no other demands"));
     rbc_catalog_free(catalog);
+    /* Nor once it is converted, where that bound is 0 and so leaves no offset. */
+    catalog = catalog_from("m.json", "{\"objective\": {\"maximize\": false, \"constant\": 0}, "
+                                     "\"components\": [{\"name\": \"x\", \"price\": 1, "
+                                     "\"provides\": {\"c1\": 1}}]}");
+    ck_assert_ptr_nonnull(strstr(read_demands(catalog, "d.csv", "c1\n-3\n"), "no other demands"));
+    rbc_catalog_free(catalog);
 }
 END_TEST
 

@@ -226,6 +226,7 @@ static rbc_status read_objective(reader *r, rbc_error *err)
         maximizing |= key == 1 && *r->json.text == 't';
     }
     rbc_builder_objective(r->builder, constant, maximizing);
+    rbc_builder_keep_origin(r->builder); /* its bounds may hold only for its own demand */
     return RBC_OK;
 }
 

@@ -177,10 +177,10 @@ static rbc_status join_repeats(rbc_columns *columns, rbc_error *err)
             continue;
         r->both.length = 0;
         rbc_text_print(&r->both, "%s | %s", cells[r->first], cells[r->again]);
-        cells[r->first] = rbc_text_string(&r->both);
-        columns->at[r->first].has_conflict = true;
         if (r->both.failed)
             return rbc_no_memory(err);
+        cells[r->first] = rbc_trim_spaces(r->both.bytes, r->both.bytes + r->both.length);
+        columns->at[r->first].has_conflict = true;
     }
     return RBC_OK;
 }
