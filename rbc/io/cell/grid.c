@@ -36,9 +36,7 @@ rbc_status rbc_grid_add_cell(rbc_grid *grid, int32_t column, const char *text, u
     rbc_text_add_bytes(&grid->text, text, length + 1);
     if (grid->text.failed || !rbc_reserve(grid->cells, grid->cell_room, grid->cell_count + 1))
         return rbc_no_memory(err);
-    char *copy = grid->text.bytes + start;
-    if (!(flags & RBC_CELL_TYPED))
-        copy = rbc_trim_spaces(copy, copy + length);
+    char *copy = rbc_trim_spaces(grid->text.bytes + start, grid->text.bytes + start + length);
     if (*copy == '\0' || rbc_is_lone_dash(copy))
         return RBC_OK;
     grid->filled_rows += grid->cell_count == rbc_grid_row_start(grid, grid->row_count - 1);
