@@ -70,6 +70,9 @@ static rbc_outcome solve(void *solver, stopwatch *watch, int32_t components, int
     /* It calls a problem infeasible if the limit ends its preprocessing. */
     if (Cbc_isProvenInfeasible(c->model) && stopwatch_read(watch) < watch->limit)
         return RBC_INFEASIBLE;
+    /* An LP never reaches the search, which is what keeps a best solution. */
+    if (Cbc_getNumIntegers(c->model) == 0)
+        return Cbc_isInitialSolveProvenOptimal(c->model) ? RBC_OPTIMAL : RBC_UNKNOWN;
     const double *values = Cbc_bestSolution(c->model);
     if (!values)
         return RBC_UNKNOWN;
