@@ -68,7 +68,7 @@ def batch_times(path: Path, demands: pandas.DataFrame, given: argparse.Namespace
 def added_by_solve(catalog: rbc.Catalog, demands: pandas.DataFrame, limit: float) -> str:
     """Time each call beyond its search. After a long search, Python's code has left the caches."""
     calls = []
-    for demand in demands.to_dict("records"):
+    for demand in [row.dropna().to_dict() for _, row in demands.iterrows()]:
         start = time.perf_counter()
         seconds = catalog.solve(demand, time_limit=limit).seconds
         calls.append((seconds * 1e6, (time.perf_counter() - start - seconds) * 1e6))
